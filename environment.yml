@@ -1,0 +1,33 @@
+name: scree
+channels:
+  - conda-forge
+dependencies:
+  - c-compiler
+  - cxx-compiler
+  - cmake
+  - ninja
+  - pkg-config
+  - clang-tools>=20
+  - clang-format>=20
+  - mesa-lavapipe=26.2
+  - libvulkan-loader
+  - libvulkan-headers
+  - vulkan-validation-layers
+  - vulkan-memory-allocator
+  - glslang
+  - spirv-tools
+  - meshoptimizer
+  - draco
+  - jansson
+  - zstd
+  - xxhash
+  - libpng
+  - zlib
+  - libjpeg-turbo
+  - libwebp
+  - sdl3
+  - cmocka
+  - python=3.12
+  - numpy
+  - mypy
+  - ruff

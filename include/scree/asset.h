@@ -1,0 +1,56 @@
+/* Assets: models cooked into cluster hierarchies, in memory or in a .scree file. Nothing here needs a GPU.
+ * An asset never changes, so any number of threads and scenes may use one at a time. */
+#ifndef SCREE_ASSET_H
+#define SCREE_ASSET_H
+
+#include <scree/content.h>
+
+typedef struct ScreeAsset ScreeAsset;
+
+typedef struct ScreeCookDesc {
+    uint32_t threads;     /* default: one per core; the result never depends on it */
+    bool face_ids;        /* keep each source triangle's number */
+    double position_step; /* largest grid step for positions, in the mesh's units; default: from the mesh */
+    /* Optional. Told how far along cooking is, from 0 to 1, by one thread at a time. Return false to cancel. */
+    bool (*progress)(void *user, double fraction);
+    void *progress_user;
+    ScreeLogger logger;
+} ScreeCookDesc;
+
+/* Opens a .scree file, or reads and cooks a source file; the extension decides, in any letter case. Errors and warnings
+ * begin with the path. `desc` may be NULL. */
+SCREE_API ScreeResult scree_asset_open(const char *path, const ScreeCookDesc *desc, ScreeAsset **out);
+
+/* Cooks one mesh into an asset that has one instance of it, at the origin. `material` and `desc` may be NULL. */
+SCREE_API ScreeResult scree_asset_from_mesh(const ScreeMeshDesc *mesh, const ScreeMaterialDesc *material,
+                                            const ScreeCookDesc *desc, ScreeAsset **out);
+
+/* Writes a .scree file, whole or not at all. Of `desc`, which may be NULL, it uses the threads and the progress. */
+SCREE_API ScreeResult scree_asset_save(const ScreeAsset *asset, const char *path, const ScreeCookDesc *desc);
+
+SCREE_API void scree_asset_destroy(ScreeAsset *asset);
+
+typedef struct ScreeAssetInfo {
+    uint64_t triangles;        /* as instanced, and counted as the source has them */
+    uint64_t unique_triangles; /* each mesh once */
+    uint32_t instances, meshes, materials, cameras;
+    double bounds[2][3]; /* the lowest and the highest corner */
+    bool face_ids;
+    /* The rest is zero until the file is cooked. */
+    uint64_t clusters;
+    uint32_t levels;         /* of the deepest mesh */
+    uint32_t root_triangles; /* of the mesh with the largest root */
+    uint32_t pages;
+    uint64_t geometry_bytes; /* in GPU memory, if every page were there */
+    uint64_t file_bytes;     /* zero unless it was opened from a .scree file */
+} ScreeAssetInfo;
+
+SCREE_API ScreeAssetInfo scree_asset_info(const ScreeAsset *asset);
+
+/* Describes any file that scree_asset_open takes, without cooking it. `logger` may be NULL. */
+SCREE_API ScreeResult scree_file_info(const char *path, const ScreeLogger *logger, ScreeAssetInfo *out);
+
+/* A camera of the source file, in the order of its nodes. */
+SCREE_API ScreeResult scree_asset_camera(const ScreeAsset *asset, uint32_t index, ScreeCamera *out);
+
+#endif

@@ -1,0 +1,63 @@
+/* What every part of Scree shares: results, warnings and transforms.
+ *
+ * Conventions of the whole API:
+ * - A function that can fail returns a ScreeResult, and on failure leaves its outputs zero and its objects usable.
+ * - In a descriptor, zero always means the default. Descriptors and their strings are read only during the call.
+ * - Handles are small values, and zero means none. Pointers to opaque objects are owned by whoever created them.
+ * - Destroying NULL or a zero handle does nothing.
+ * - An object is used by one thread at a time, unless its header says otherwise.
+ * - Paths and names are UTF-8. */
+#ifndef SCREE_CORE_H
+#define SCREE_CORE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define SCREE_VERSION "0.1.0"
+
+#ifdef __cplusplus
+#define SCREE_LINKAGE extern "C"
+#else
+#define SCREE_LINKAGE
+#endif
+
+#if defined(__GNUC__) && !defined(_WIN32)
+#define SCREE_API SCREE_LINKAGE __attribute__((visibility("default")))
+#else
+#define SCREE_API SCREE_LINKAGE
+#endif
+
+typedef enum ScreeResult {
+    SCREE_OK,
+    SCREE_ERROR_ARGUMENT,     /* the caller broke a documented rule */
+    SCREE_ERROR_STALE_HANDLE, /* the handle's object was destroyed, or never existed */
+    SCREE_ERROR_MEMORY,       /* host or GPU memory ran out */
+    SCREE_ERROR_LIMIT,        /* past a limit of Scree or of the device */
+    SCREE_ERROR_IO,           /* a file could not be opened, read or written */
+    SCREE_ERROR_FORMAT,       /* a file's content is wrong */
+    SCREE_ERROR_UNSUPPORTED,  /* valid, but not something that Scree or the device can do */
+    SCREE_ERROR_DEVICE,       /* the graphics API failed, or its validation objected */
+    SCREE_ERROR_DEVICE_LOST,
+    SCREE_ERROR_CANCELLED,
+} ScreeResult;
+
+/* One line that names the cause of the calling thread's last failure. Valid until that thread's next failure. */
+SCREE_API const char *scree_error_message(void);
+
+/* Receives warnings, one line each, possibly on a worker thread. The library itself never prints. */
+typedef struct ScreeLogger {
+    void (*warn)(void *user, const char *message);
+    void *user;
+} ScreeLogger;
+
+/* An affine transform in doubles, so that survey coordinates stay exact: the first three rows of a 4x4 matrix that
+ * multiplies column vectors. rows[i][3] is the translation. */
+typedef struct ScreeTransform {
+    double rows[3][4];
+} ScreeTransform;
+
+/* Scales, then rotates by a quaternion (x, y, z, w), then translates. NULL leaves that step out. */
+SCREE_API ScreeTransform scree_transform(const double translation[3], const double rotation[4], const double scale[3]);
+
+#endif

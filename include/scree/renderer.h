@@ -1,0 +1,103 @@
+/* Draws a scene on a device, live or into memory. */
+#ifndef SCREE_RENDERER_H
+#define SCREE_RENDERER_H
+
+#include <scree/graph.h>
+#include <scree/scene.h>
+
+#define SCREE_NO_ID 0xFFFFFFFFU
+
+typedef struct ScreeRenderer ScreeRenderer;
+
+typedef struct ScreeRendererDesc {
+    ScreeDevice *device; /* both must outlive the renderer */
+    ScreeScene *scene;
+    ScreeLogger logger;
+} ScreeRendererDesc;
+
+/* Fails, naming what is missing, on a device that cannot run the renderer. */
+SCREE_API ScreeResult scree_renderer_create(const ScreeRendererDesc *desc, ScreeRenderer **out);
+SCREE_API void scree_renderer_destroy(ScreeRenderer *renderer);
+
+/* Who rasterizes clusters. */
+typedef enum ScreeRaster {
+    SCREE_RASTER_AUTO, /* the fastest split between them for the device */
+    SCREE_RASTER_COMPUTE,
+    SCREE_RASTER_HARDWARE,
+    SCREE_RASTER_MESH,
+} ScreeRaster;
+
+typedef enum ScreeSides {
+    SCREE_SIDES_AUTO, /* as each material says */
+    SCREE_SIDES_ONE,
+    SCREE_SIDES_TWO,
+} ScreeSides;
+
+typedef enum ScreeShow {
+    SCREE_SHOW_SHADED,
+    SCREE_SHOW_ALBEDO,
+    SCREE_SHOW_NORMALS, /* in world space; a PNG's bytes are 255 * (n + 1) / 2 */
+    SCREE_SHOW_CLUSTERS,
+    SCREE_SHOW_TRIANGLES,
+    SCREE_SHOW_LOD,
+    SCREE_SHOW_OVERDRAW,
+} ScreeShow;
+
+typedef enum ScreeTonemap {
+    SCREE_TONEMAP_NEUTRAL, /* Khronos PBR Neutral */
+    SCREE_TONEMAP_NONE,    /* clamps */
+} ScreeTonemap;
+
+typedef struct ScreeFrameDesc {
+    uint32_t width, height; /* default 1920 by 1080 */
+    ScreeCamera camera;
+    const ScreeCamera *culling_camera; /* chooses what is drawn, to look at the cut from outside; default: `camera` */
+    float error_px;                    /* the largest deviation allowed on screen; default 1 */
+    bool full_detail;                  /* an error of 0: draws the source triangles */
+    ScreeRaster raster;
+    ScreeSides sides;
+    ScreeShow show;
+    ScreeTonemap tonemap;
+    bool no_occlusion;
+    const float *background; /* a flat linear red, green and blue; default: the sky */
+    ScreeTiming timing;
+} ScreeFrameDesc;
+
+/* Submits one frame inside the device's current frame, and does not wait for it. `picture` (may be NULL) receives an
+ * RGBA8 texture of sRGB values, ready for SCREE_ACCESS_COPY_READ and valid until the renderer next draws. If a list on
+ * the GPU overflows, the frame lacks geometry and its statistics say so; later frames have longer lists. */
+SCREE_API ScreeResult scree_renderer_draw(ScreeRenderer *renderer, const ScreeFrameDesc *frame, ScreeTexture *picture);
+
+/* The caller's arrays of width * height pixels, top row first. Each may be NULL. */
+typedef struct ScreePicture {
+    uint8_t *rgba; /* sRGB */
+    float *depth;  /* distance along the view axis; 0 where nothing is hit */
+    uint32_t *ids; /* instance, then source triangle; SCREE_NO_ID if there is none or it is not known */
+} ScreePicture;
+
+/* Draws frames until one is complete, which is often the first, and waits for it. The same scene and descriptor always
+ * give the same picture. Call it outside the device's frames. */
+SCREE_API ScreeResult scree_renderer_capture(ScreeRenderer *renderer, const ScreeFrameDesc *frame,
+                                             const ScreePicture *picture);
+
+typedef struct ScreeFrameStats {
+    uint64_t frame; /* counted from 1; zero if no frame has finished */
+    uint32_t instances_drawn, clusters_drawn;
+    uint64_t triangles_drawn; /* in the main view, before per-triangle tests */
+    bool overflow;            /* a list on the GPU was too short */
+    bool settled;             /* nothing overflowed, and nothing that the view wants is still on its way */
+    uint64_t resident_bytes;  /* of geometry in GPU memory */
+    uint32_t draw_calls, dispatches;
+    double cpu_ms;        /* in scree_renderer_draw */
+    double frame_ms;      /* all GPU work */
+    double visibility_ms; /* clearing, culling, depth pyramids and rasterizing the main view */
+    ScreeGraphTimes gpu;
+} ScreeFrameStats;
+
+/* Of the newest frame that the GPU has finished. Never waits. */
+SCREE_API ScreeFrameStats scree_renderer_stats(ScreeRenderer *renderer);
+
+/* The last frame's graph, for scree_graph_dot. The renderer owns it. */
+SCREE_API ScreeGraph *scree_renderer_graph(ScreeRenderer *renderer);
+
+#endif

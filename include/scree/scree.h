@@ -1,0 +1,13 @@
+/* All of Scree. core.h has the conventions that the other headers share. */
+#ifndef SCREE_SCREE_H
+#define SCREE_SCREE_H
+
+#include <scree/asset.h>
+#include <scree/content.h>
+#include <scree/core.h>
+#include <scree/graph.h>
+#include <scree/renderer.h>
+#include <scree/rhi.h>
+#include <scree/scene.h>
+
+#endif

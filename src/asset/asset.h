@@ -1,0 +1,63 @@
+/* A cooked model, as the cooker makes it, the file stores it and the renderer uses it. */
+#ifndef SCREE_ASSET_ASSET_H
+#define SCREE_ASSET_ASSET_H
+
+#include <scree/asset.h>
+
+#include "asset/layout.h"
+#include "asset/mesh.h"
+#include "asset/stage.h"
+
+/* One level of one mesh's hierarchy. Its tree is stored breadth first, so the nodes at each depth are consecutive. */
+typedef struct AssetLevel {
+    uint32_t root_node, node_count;
+    uint32_t height; /* 0 when the root node is itself the only group */
+    uint32_t cluster_count, triangle_count;
+    float least_cluster_error;
+} AssetLevel;
+
+typedef struct AssetMesh {
+    DVec3 grid_origin; /* source coordinates are grid_origin + position * grid_step */
+    double grid_step;  /* a power of two */
+    DBox bounds;       /* in source coordinates, of clusters and plain part together; empty if it has no triangles */
+    uint32_t source_triangle_count;
+    uint32_t first_level, level_count; /* finest first; none if no triangle is in a cluster */
+    PlainMesh plain;                   /* the triangles that clusters cannot draw, if any; it has normals */
+} AssetMesh;
+
+/* A page may be used only while its parent pages are: those that hold parents of its groups. They have lower numbers.
+ * Root pages have none, and come first. They hold each mesh's root group and all its last levels of a single cluster.
+ */
+typedef struct AssetPage {
+    uint32_t word_count; /* expanded, with the closing zero word; a multiple of 4 */
+    uint32_t cluster_count;
+    uint32_t first_parent, parent_count; /* in page_parents */
+    uint32_t stored_bytes;
+    uint64_t file_offset;
+    uint64_t checksum;
+    uint8_t *stored; /* the compressed page, a heap block; NULL if it is in the file */
+} AssetPage;
+
+struct ScreeAsset {
+    Stage stage;
+    Array(AssetMesh) meshes;
+    Array(AssetLevel) levels;
+    Array(Node) nodes; /* `first` and `page` count from the start of these arrays, not of the mesh */
+    Array(AssetPage) pages;
+    Array(uint32_t) page_parents;
+    uint32_t root_page_count;
+    bool has_face_ids;
+    struct AssetFile *file; /* NULL unless it was opened from one */
+};
+
+/* Compresses a page's words into page->stored, and sets its sizes and checksum. Safe on any thread. */
+ScreeResult asset_page_store(AssetPage *page, const uint32_t *words, uint32_t word_count, uint32_t cluster_count);
+
+/* Expands a page into `words`, which has room for PAGE_WORDS, and checks all that shaders rely on. Safe on any thread.
+ */
+ScreeResult asset_page_load(const ScreeAsset *asset, uint32_t page, uint32_t *words);
+
+/* Opens a .scree file: reads and checks everything but the pages. Errors begin with the path. */
+ScreeResult asset_file_open(const char *path, ScreeAsset **out);
+
+#endif

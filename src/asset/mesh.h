@@ -1,0 +1,44 @@
+/* A plain indexed triangle mesh: what readers produce, and what an asset keeps of meshes that clusters cannot draw. */
+#ifndef SCREE_ASSET_MESH_H
+#define SCREE_ASSET_MESH_H
+
+#include "base/error.h"
+#include "base/maths.h"
+
+enum {
+    MESH_MAX_INFLUENCES = 4
+};
+
+/* Consecutive triangles with one material. A mesh's parts cover its triangles in order, and may repeat a material. */
+typedef struct MeshPart {
+    uint32_t first_triangle, triangle_count;
+    uint32_t material;
+} MeshPart;
+
+/* Per-vertex displacements; any may be NULL. */
+typedef struct MorphTarget {
+    Vec3 *positions, *normals, *tangents;
+} MorphTarget;
+
+/* Every array is its own heap block, and all but positions, indices and parts may be NULL. */
+typedef struct PlainMesh {
+    DVec3 origin; /* source coordinates are origin + position, so that floats keep survey coordinates sharp */
+    uint32_t vertex_count, triangle_count;
+    uint32_t source_triangle_count; /* before any were dropped */
+    uint32_t part_count, morph_count;
+    Vec3 *positions;
+    Vec3 *normals;        /* unit length; a zero vector stands for a missing one */
+    float (*tangents)[4]; /* with the bitangent's sign last; a zero vector stands for a missing one */
+    float (*uvs[2])[2];
+    uint8_t (*colors)[4]; /* sRGB, with linear alpha */
+    uint16_t (*joints)[MESH_MAX_INFLUENCES];
+    float (*weights)[MESH_MAX_INFLUENCES]; /* they sum to 1 */
+    MorphTarget *morphs;
+    uint32_t *indices;
+    uint32_t *face_ids; /* each triangle's number in the source; NULL if that is its own index */
+    MeshPart *parts;
+} PlainMesh;
+
+void plain_mesh_free(PlainMesh *mesh);
+
+#endif

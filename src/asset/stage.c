@@ -1,0 +1,48 @@
+#include "asset/stage.h"
+
+#include "base/maths.h"
+
+ScreeMaterialDesc scree_material_default(void) {
+    return (ScreeMaterialDesc){
+        .base_color = {0.6F, 0.6F, 0.6F, 1},
+        .roughness = 0.6F,
+        .normal_scale = 1,
+        .occlusion_strength = 1,
+        .alpha_cutoff = 0.5F,
+    };
+}
+
+StageMaterial stage_material_default(void) {
+    StageMaterial material = {.factors = scree_material_default()};
+    for (int kind = 0; kind < MAP_KIND_COUNT; kind++)
+        material.maps[kind] = (StageMap){.image = NO_INDEX, .transform = {{1, 0, 0}, {0, 1, 0}}};
+    return material;
+}
+
+void stage_world_transforms(const StageNode *nodes, size_t count, ScreeTransform *worlds) {
+    for (size_t i = 0; i < count; i++) {
+        const StageNode *node = &nodes[i];
+        ScreeTransform local =
+            node->has_matrix ? node->matrix : scree_transform(node->translation, node->rotation, node->scale);
+        worlds[i] = node->parent == NO_INDEX ? local : transform_multiply(&worlds[node->parent], &local);
+    }
+}
+
+ScreeTransform stage_instance_world(const StageInstance *instance, const ScreeTransform *worlds) {
+    if (instance->node == NO_INDEX)
+        return instance->transform;
+    return transform_multiply(&worlds[instance->node], &instance->transform);
+}
+
+void stage_free(Stage *stage) {
+    arena_free(&stage->arena);
+    free(stage->images.items);
+    free(stage->materials.items);
+    free(stage->nodes.items);
+    free(stage->instances.items);
+    free(stage->skins.items);
+    free(stage->animations.items);
+    free(stage->cameras.items);
+    free(stage->lights.items);
+    *stage = (Stage){0};
+}

@@ -1,0 +1,6 @@
+find_package(Threads REQUIRED)
+
+scree_add_layer(base
+    SOURCES error.c file_posix.c jobs.c maths.c memory.c pool.c thread_posix.c
+    LIBRARIES Threads::Threads m)
+target_compile_definitions(scree_base PRIVATE _GNU_SOURCE)

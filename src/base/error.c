@@ -1,0 +1,50 @@
+#include "base/error.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+/* The library's only state outside its objects. */
+static _Thread_local char last_message[ERROR_MESSAGE_BYTES];
+
+/* Messages quote names from files, which must not break the line or steer a terminal. */
+static void replace_control_characters(char *text) {
+    for (; *text; text++)
+        if ((unsigned char)*text < ' ' || *text == 0x7F)
+            *text = '?';
+}
+
+const char *scree_error_message(void) {
+    return last_message;
+}
+
+void error_set(const char *format, ...) {
+    char text[ERROR_MESSAGE_BYTES]; /* the arguments may quote the last message */
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    replace_control_characters(text);
+    memcpy(last_message, text, strlen(text) + 1);
+}
+
+void error_prefix(const char *format, ...) {
+    char prefix[ERROR_MESSAGE_BYTES / 2];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(prefix, sizeof prefix, format, arguments);
+    va_end(arguments);
+    error_set("%s: %s", prefix, last_message);
+}
+
+void log_warning(const ScreeLogger *logger, const char *format, ...) {
+    if (!logger || !logger->warn)
+        return;
+    char text[ERROR_MESSAGE_BYTES];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    replace_control_characters(text);
+    logger->warn(logger->user, text);
+}

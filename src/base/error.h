@@ -1,0 +1,38 @@
+/* Failing with a message, and warning. */
+#ifndef SCREE_BASE_ERROR_H
+#define SCREE_BASE_ERROR_H
+
+#include <scree/core.h>
+
+enum {
+    ERROR_MESSAGE_BYTES = 1024
+};
+
+#if defined(__MINGW32__)
+#define PRINTF_LIKE(format_at) __attribute__((format(gnu_printf, format_at, (format_at) + 1)))
+#elif defined(__GNUC__)
+#define PRINTF_LIKE(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
+#else
+#define PRINTF_LIKE(format_at)
+#endif
+
+void error_set(const char *format, ...) PRINTF_LIKE(1);
+
+/* Puts "text: " before the current message, to name the file or pass that a lower layer did not know. */
+void error_prefix(const char *format, ...) PRINTF_LIKE(1);
+
+/* `return FAIL(SCREE_ERROR_FORMAT, "face %u has no corners", face);` A macro, so that analyzers see the code. */
+#define FAIL(code, ...) (error_set(__VA_ARGS__), (code))
+
+/* Returns from the calling function if `call` fails. */
+#define TRY(call)                                                                                                      \
+    do {                                                                                                               \
+        ScreeResult tried_ = (call);                                                                                   \
+        if (tried_ != SCREE_OK)                                                                                        \
+            return tried_;                                                                                             \
+    } while (0)
+
+/* `logger` may be NULL or empty. */
+void log_warning(const ScreeLogger *logger, const char *format, ...) PRINTF_LIKE(2);
+
+#endif

@@ -1,0 +1,31 @@
+/* Reading regular files through a mapping, and writing files whole or not at all.
+ * Messages give the cause alone; the caller adds the file's name with error_prefix. */
+#ifndef SCREE_BASE_FILE_H
+#define SCREE_BASE_FILE_H
+
+#include "base/error.h"
+
+typedef struct MappedFile {
+    const uint8_t *bytes; /* not terminated; NULL for an empty file */
+    size_t size;
+} MappedFile;
+
+/* Refuses anything but a regular file, without blocking on a pipe. */
+ScreeResult file_map(const char *path, MappedFile *out);
+void file_unmap(MappedFile *file);
+
+/* Writes under a temporary name beside the destination. */
+typedef struct FileWriter FileWriter;
+
+ScreeResult file_writer_open(const char *path, FileWriter **out);
+ScreeResult file_writer_append(FileWriter *writer, const void *bytes, size_t size);
+
+/* Frees the writer. If `result` is SCREE_OK the file takes its name; otherwise it is removed and `result` returned. */
+ScreeResult file_writer_close(FileWriter *writer, ScreeResult result);
+
+ScreeResult file_write(const char *path, const void *bytes, size_t size);
+
+/* `extension` is lower case and has its dot; the path may have any letter case. */
+bool path_has_extension(const char *path, const char *extension);
+
+#endif

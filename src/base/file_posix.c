@@ -1,0 +1,105 @@
+#include "base/file.h"
+
+#include "base/memory.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <string.h>
+#include <strings.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+struct FileWriter {
+    FILE *stream;
+    char *path, *temporary_path;
+};
+
+static ScreeResult fail_with_errno(const char *action) {
+    return FAIL(errno == ENOMEM ? SCREE_ERROR_MEMORY : SCREE_ERROR_IO, "cannot %s: %s", action, strerror(errno));
+}
+
+static ScreeResult map_descriptor(int descriptor, MappedFile *out) {
+    struct stat status;
+    if (fstat(descriptor, &status) != 0)
+        return fail_with_errno("read");
+    if (!S_ISREG(status.st_mode))
+        return FAIL(SCREE_ERROR_IO, "not a regular file");
+    if (status.st_size == 0)
+        return SCREE_OK;
+    void *bytes = mmap(NULL, (size_t)status.st_size, PROT_READ, MAP_PRIVATE, descriptor, 0);
+    if (bytes == MAP_FAILED)
+        return fail_with_errno("read");
+    *out = (MappedFile){bytes, (size_t)status.st_size};
+    return SCREE_OK;
+}
+
+ScreeResult file_map(const char *path, MappedFile *out) {
+    *out = (MappedFile){0};
+    int descriptor = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    if (descriptor < 0)
+        return fail_with_errno("open");
+    ScreeResult result = map_descriptor(descriptor, out);
+    close(descriptor);
+    return result;
+}
+
+void file_unmap(MappedFile *file) {
+    if (file->bytes)
+        munmap((void *)file->bytes, file->size);
+    *file = (MappedFile){0};
+}
+
+static ScreeResult open_temporary(FileWriter *writer, const char *path) {
+    size_t size = strlen(path) + 64;
+    TRY(ALLOCATE(writer->path, size));
+    TRY(ALLOCATE(writer->temporary_path, size));
+    snprintf(writer->path, size, "%s", path);
+    snprintf(writer->temporary_path, size, "%s.%ld-%p.part", path, (long)getpid(), (void *)writer);
+    struct stat status;
+    if (stat(path, &status) == 0 && !S_ISREG(status.st_mode))
+        return FAIL(SCREE_ERROR_IO, "cannot write: it exists and is not a regular file");
+    writer->stream = fopen(writer->temporary_path, "wbx");
+    return writer->stream ? SCREE_OK : fail_with_errno("write");
+}
+
+ScreeResult file_writer_open(const char *path, FileWriter **out) {
+    TRY(ALLOCATE(*out, 1));
+    ScreeResult result = open_temporary(*out, path);
+    if (result != SCREE_OK) {
+        file_writer_close(*out, result);
+        *out = NULL;
+    }
+    return result;
+}
+
+ScreeResult file_writer_append(FileWriter *writer, const void *bytes, size_t size) {
+    return !size || fwrite(bytes, 1, size, writer->stream) == size ? SCREE_OK : fail_with_errno("write");
+}
+
+ScreeResult file_writer_close(FileWriter *writer, ScreeResult result) {
+    if (writer->stream) {
+        if (fclose(writer->stream) != 0 && result == SCREE_OK)
+            result = fail_with_errno("write");
+        if (result == SCREE_OK && rename(writer->temporary_path, writer->path) != 0)
+            result = fail_with_errno("write");
+        if (result != SCREE_OK)
+            unlink(writer->temporary_path);
+    }
+    free(writer->path);
+    free(writer->temporary_path);
+    free(writer);
+    return result;
+}
+
+ScreeResult file_write(const char *path, const void *bytes, size_t size) {
+    FileWriter *writer = NULL;
+    TRY(file_writer_open(path, &writer));
+    return file_writer_close(writer, file_writer_append(writer, bytes, size));
+}
+
+bool path_has_extension(const char *path, const char *extension) {
+    const char *dot = strrchr(path, '.');
+    return dot && strcasecmp(dot, extension) == 0;
+}

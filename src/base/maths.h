@@ -1,0 +1,113 @@
+/* Small vector maths: floats for mesh data, doubles for anything in world space. */
+#ifndef SCREE_BASE_MATHS_H
+#define SCREE_BASE_MATHS_H
+
+#include <scree/core.h>
+
+#include <math.h>
+
+#define PI 3.14159265358979323846
+
+/* These evaluate their arguments more than once. */
+#define MIN(a, b) ((a) < (b) ? (a) : (b))
+#define MAX(a, b) ((a) > (b) ? (a) : (b))
+#define CLAMP(value, low, high) MIN(MAX(value, low), high)
+#define DIVIDE_UP(value, divisor) (((value) + (divisor) - 1) / (divisor))
+#define ALIGN_UP(value, alignment) (DIVIDE_UP(value, alignment) * (alignment))
+
+typedef struct Vec3 {
+    float x, y, z;
+} Vec3;
+
+typedef struct DVec3 {
+    double x, y, z;
+} DVec3;
+
+/* Empty while min.x > max.x. */
+typedef struct DBox {
+    DVec3 min, max;
+} DBox;
+
+/* Bits needed to store `value`: 0 for 0. */
+static inline uint32_t bit_width(uint32_t value) {
+    return value ? 32 - (uint32_t)__builtin_clz(value) : 0;
+}
+
+static inline Vec3 vec3_add(Vec3 a, Vec3 b) {
+    return (Vec3){a.x + b.x, a.y + b.y, a.z + b.z};
+}
+static inline Vec3 vec3_sub(Vec3 a, Vec3 b) {
+    return (Vec3){a.x - b.x, a.y - b.y, a.z - b.z};
+}
+static inline Vec3 vec3_scale(Vec3 a, float factor) {
+    return (Vec3){a.x * factor, a.y * factor, a.z * factor};
+}
+static inline float vec3_dot(Vec3 a, Vec3 b) {
+    return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+static inline Vec3 vec3_cross(Vec3 a, Vec3 b) {
+    return (Vec3){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
+static inline float vec3_length(Vec3 a) {
+    return sqrtf(vec3_dot(a, a));
+}
+
+/* Zero stays zero. */
+static inline Vec3 vec3_normalize(Vec3 a) {
+    float length = vec3_length(a);
+    return length > 0 ? vec3_scale(a, 1 / length) : a;
+}
+
+static inline DVec3 dvec3_load(const double xyz[3]) {
+    return (DVec3){xyz[0], xyz[1], xyz[2]};
+}
+static inline void dvec3_store(double xyz[3], DVec3 a) {
+    xyz[0] = a.x;
+    xyz[1] = a.y;
+    xyz[2] = a.z;
+}
+static inline DVec3 dvec3_add(DVec3 a, DVec3 b) {
+    return (DVec3){a.x + b.x, a.y + b.y, a.z + b.z};
+}
+static inline DVec3 dvec3_sub(DVec3 a, DVec3 b) {
+    return (DVec3){a.x - b.x, a.y - b.y, a.z - b.z};
+}
+static inline DVec3 dvec3_scale(DVec3 a, double factor) {
+    return (DVec3){a.x * factor, a.y * factor, a.z * factor};
+}
+static inline double dvec3_dot(DVec3 a, DVec3 b) {
+    return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+static inline DVec3 dvec3_cross(DVec3 a, DVec3 b) {
+    return (DVec3){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
+static inline double dvec3_length(DVec3 a) {
+    return sqrt(dvec3_dot(a, a));
+}
+
+/* Zero stays zero. */
+static inline DVec3 dvec3_normalize(DVec3 a) {
+    double length = dvec3_length(a);
+    return length > 0 ? dvec3_scale(a, 1 / length) : a;
+}
+
+static inline DBox dbox_empty(void) {
+    return (DBox){{HUGE_VAL, HUGE_VAL, HUGE_VAL}, {-HUGE_VAL, -HUGE_VAL, -HUGE_VAL}};
+}
+
+static inline DBox dbox_union(DBox a, DBox b) {
+    return (DBox){{MIN(a.min.x, b.min.x), MIN(a.min.y, b.min.y), MIN(a.min.z, b.min.z)},
+                  {MAX(a.max.x, b.max.x), MAX(a.max.y, b.max.y), MAX(a.max.z, b.max.z)}};
+}
+
+/* The transform that applies `second` after `first`. */
+ScreeTransform transform_multiply(const ScreeTransform *second, const ScreeTransform *first);
+DVec3 transform_point(const ScreeTransform *transform, DVec3 point);
+/* Column 0 to 2 is where that axis goes; column 3 is the translation. */
+DVec3 transform_column(const ScreeTransform *transform, int column);
+double transform_determinant(const ScreeTransform *transform);
+bool transform_is_finite(const ScreeTransform *transform);
+/* The box around a transformed box, which must not be empty. */
+DBox transform_box(const ScreeTransform *transform, DBox box);
+
+#endif

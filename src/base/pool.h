@@ -1,0 +1,37 @@
+/* Slots with generations, which stand behind handles.
+ *
+ * Items never move, so pool_find may run on any thread while another adds items or removes other items. Adding and
+ * removing need the owner's lock. */
+#ifndef SCREE_BASE_POOL_H
+#define SCREE_BASE_POOL_H
+
+#include "base/error.h"
+
+#include <stdatomic.h>
+
+enum {
+    POOL_CHUNK_SLOTS = 256,
+    POOL_MAX_CHUNKS = 4096
+};
+
+/* Set item_bytes and leave the rest zero. */
+typedef struct Pool {
+    size_t item_bytes;
+    _Atomic uint32_t slot_count; /* slots ever used */
+    uint32_t first_free;         /* slot + 1, or 0 */
+    struct PoolChunk *chunks[POOL_MAX_CHUNKS];
+} Pool;
+
+/* Gives a zeroed item. Live generations are odd, so a zero handle is never found. */
+ScreeResult pool_add(Pool *pool, uint32_t *slot, uint32_t *generation, void **item);
+
+/* The handle's item, or NULL if the handle is zero or stale. */
+void *pool_find(const Pool *pool, uint32_t slot, uint32_t generation);
+
+/* A slot's item, live or not, or NULL past the last slot. A removed item keeps its bytes until the slot is reused. */
+void *pool_at(const Pool *pool, uint32_t slot, bool *live);
+
+void pool_remove(Pool *pool, uint32_t slot);
+void pool_free(Pool *pool);
+
+#endif

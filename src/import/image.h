@@ -1,0 +1,21 @@
+/* PNG, JPEG and WebP files in memory. Safe on any thread. */
+#ifndef SCREE_IMPORT_IMAGE_H
+#define SCREE_IMPORT_IMAGE_H
+
+#include "base/error.h"
+
+enum {
+    IMAGE_MAX_SIZE = 32768
+};
+
+typedef struct Image {
+    uint32_t width, height;
+    uint8_t *rgba; /* a heap block, top row first; values as the file has them, with no colour management */
+} Image;
+
+/* Reads the size from the header alone. Fails, naming the kind if it knows it, on anything image_decode cannot read. */
+ScreeResult image_measure(const uint8_t *bytes, size_t size, uint32_t *width, uint32_t *height);
+
+ScreeResult image_decode(const uint8_t *bytes, size_t size, Image *out);
+
+#endif

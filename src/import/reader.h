@@ -1,0 +1,21 @@
+/* What source_read asks of each format's reader. */
+#ifndef SCREE_IMPORT_READER_H
+#define SCREE_IMPORT_READER_H
+
+#include "base/file.h"
+#include "import/source.h"
+
+/* Readers leave the path out of errors and warnings; source_read adds it. */
+typedef struct ReadRequest {
+    const char *path; /* to find the files beside it */
+    MappedFile file;  /* not empty */
+    const ScreeLogger *logger;
+} ReadRequest;
+
+/* Each adds to an empty source, which the caller frees on failure too. The caller then checks vertex indices, drops
+ * degenerate and non-finite triangles, mends attributes, sets source_triangle_count, and refuses a file without
+ * triangles, naming skipped points and lines as the cause if `skipped_points_or_lines` was set. */
+ScreeResult gltf_read(const ReadRequest *request, Source *source, bool *skipped_points_or_lines);
+ScreeResult ply_read(const ReadRequest *request, Source *source, bool *skipped_points_or_lines);
+
+#endif

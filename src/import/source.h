@@ -1,0 +1,24 @@
+/* A model as its source file has it, whatever the format. */
+#ifndef SCREE_IMPORT_SOURCE_H
+#define SCREE_IMPORT_SOURCE_H
+
+#include "asset/mesh.h"
+#include "asset/stage.h"
+
+/* After source_read: every index is in range, every number that a triangle uses is finite, no triangle has two corners
+ * at one position, every part has a material, and some instance has a triangle. A mesh may have none. */
+typedef struct Source {
+    Stage stage;
+    Array(PlainMesh) meshes;
+} Source;
+
+/* Reads a file by its extension. Errors and warnings begin with the path. `logger` may be NULL. */
+ScreeResult source_read(const char *path, const ScreeLogger *logger, Source *out);
+
+/* Copies the caller's arrays into a source with one instance, under the same guarantees. `material` may be NULL. */
+ScreeResult source_from_mesh(const ScreeMeshDesc *mesh, const ScreeMaterialDesc *material, const ScreeLogger *logger,
+                             Source *out);
+
+void source_free(Source *source);
+
+#endif

@@ -1,0 +1,20 @@
+pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
+
+add_library(test_support STATIC support/test.c)
+target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(test_support PUBLIC scree_base PkgConfig::cmocka)
+target_compile_definitions(test_support PUBLIC _GNU_SOURCE PRIVATE SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
+target_compile_options(test_support PUBLIC -Wall)
+
+# scree_add_test(<name> SOURCES ... LIBRARIES ...) makes the program test_<name>.
+function(scree_add_test name)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
+    add_executable(test_${name} ${arg_SOURCES})
+    target_link_libraries(test_${name} PRIVATE test_support ${arg_LIBRARIES})
+    add_test(NAME ${name} COMMAND test_${name})
+endfunction()
+
+foreach(folder IN LISTS SCREE_LAYERS ITEMS apps)
+    add_subdirectory(${folder})
+endforeach()
