@@ -1,33 +1,42 @@
 name: scree
 channels:
   - conda-forge
+  - nodefaults
 dependencies:
-  - c-compiler
-  - cxx-compiler
-  - cmake
-  - ninja
-  - pkg-config
-  - clang-tools>=20
-  - clang-format>=20
+  # Building
+  - c-compiler=2.0
+  - cxx-compiler=2.0
+  - gcc=15
+  - gxx=15
+  - cmake=4.4
+  - ninja=1.13
+  - pkg-config=0.29
+  - glslang=16.6
+  - spirv-tools=2026.4
+  # Graphics
+  - libvulkan-headers=1.4
+  - libvulkan-loader=1.4
+  - vulkan-memory-allocator=3.3
+  - volk=3.3
+  - vulkan-validation-layers=1.4
   - mesa-lavapipe=26.2
-  - libvulkan-loader
-  - libvulkan-headers
-  - vulkan-validation-layers
-  - vulkan-memory-allocator
-  - glslang
-  - spirv-tools
-  - meshoptimizer
-  - draco
-  - jansson
-  - zstd
-  - xxhash
-  - libpng
-  - zlib
-  - libjpeg-turbo
-  - libwebp
-  - sdl3
-  - cmocka
+  - sdl3=3.4
+  # Geometry, pictures and files
+  - meshoptimizer=1.0
+  - draco=1.5
+  - jansson=2.15
+  - zstd=1.5
+  - xxhash=0.8
+  - zlib=1.3
+  - libpng=1.6
+  - libjpeg-turbo=3.2
+  - libwebp=1.6
+  # Tests, checks and benchmark scenes
+  - cmocka=2.0
+  - clang-22=22.1 # for the headers that clang-tidy needs
+  - clang-format=22.1
+  - clang-tools=22.1
   - python=3.12
-  - numpy
-  - mypy
-  - ruff
+  - numpy=2.5
+  - mypy=1.20
+  - ruff=0.16

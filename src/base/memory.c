@@ -35,7 +35,7 @@ void *array_grow(void *items, size_t *capacity, size_t needed, size_t item_bytes
     void *moved = is_too_large(grown, item_bytes) ? NULL : realloc(items, grown * item_bytes);
     if (!moved) {
         out_of_memory(grown, item_bytes);
-        return items;
+        return items; /* NOLINT(clang-analyzer-unix.Malloc): no item has size zero */
     }
     *capacity = grown;
     return moved;
