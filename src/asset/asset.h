@@ -47,10 +47,15 @@ struct ScreeAsset {
     Array(uint32_t) page_parents;
     uint32_t root_page_count;
     bool has_face_ids;
+    ScreeAssetInfo summary; /* from asset_summarize */
     struct AssetFile *file; /* NULL unless it was opened from one */
 };
 
-/* Compresses a page's words into page->stored, and sets its sizes and checksum. Safe on any thread. */
+/* The last step of making an asset, once its stage and meshes are complete: counts what scree_asset_info reports. */
+ScreeResult asset_summarize(ScreeAsset *asset);
+
+/* Compresses a page's words into page->stored, and sets its sizes and checksum. The words are as cluster_pack and
+ * page_finish leave them. Safe on any thread. */
 ScreeResult asset_page_store(AssetPage *page, const uint32_t *words, uint32_t word_count, uint32_t cluster_count);
 
 /* Expands a page into `words`, which has room for PAGE_WORDS, and checks all that shaders rely on. Safe on any thread.

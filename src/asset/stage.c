@@ -1,7 +1,5 @@
 #include "asset/stage.h"
 
-#include "base/maths.h"
-
 ScreeMaterialDesc scree_material_default(void) {
     return (ScreeMaterialDesc){
         .base_color = {0.6F, 0.6F, 0.6F, 1},
@@ -32,6 +30,34 @@ ScreeTransform stage_instance_world(const StageInstance *instance, const ScreeTr
     if (instance->node == NO_INDEX)
         return instance->transform;
     return transform_multiply(&worlds[instance->node], &instance->transform);
+}
+
+ScreeResult stage_describe(const Stage *stage, const MeshSummary *meshes, size_t mesh_count, ScreeAssetInfo *out) {
+    *out = (ScreeAssetInfo){0};
+    ScreeTransform *worlds = NULL;
+    TRY(ALLOCATE(worlds, stage->nodes.count));
+    stage_world_transforms(stage->nodes.items, stage->nodes.count, worlds);
+    DBox bounds = dbox_empty();
+    for (size_t i = 0; i < stage->instances.count; i++) {
+        const StageInstance *instance = &stage->instances.items[i];
+        const MeshSummary *mesh = &meshes[instance->mesh];
+        out->triangles += mesh->source_triangle_count;
+        ScreeTransform world = stage_instance_world(instance, worlds);
+        if (mesh->bounds.min.x <= mesh->bounds.max.x)
+            bounds = dbox_union(bounds, transform_box(&world, mesh->bounds));
+    }
+    free(worlds);
+    if (bounds.min.x <= bounds.max.x) {
+        dvec3_store(out->bounds[0], bounds.min);
+        dvec3_store(out->bounds[1], bounds.max);
+    }
+    for (size_t i = 0; i < mesh_count; i++)
+        out->unique_triangles += meshes[i].source_triangle_count;
+    out->instances = (uint32_t)stage->instances.count;
+    out->meshes = (uint32_t)mesh_count;
+    out->materials = (uint32_t)stage->materials.count;
+    out->cameras = (uint32_t)stage->cameras.count;
+    return SCREE_OK;
 }
 
 void stage_free(Stage *stage) {

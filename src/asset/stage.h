@@ -2,8 +2,9 @@
 #ifndef SCREE_ASSET_STAGE_H
 #define SCREE_ASSET_STAGE_H
 
-#include <scree/content.h>
+#include <scree/asset.h>
 
+#include "base/maths.h"
 #include "base/memory.h"
 
 #define NO_INDEX UINT32_MAX
@@ -126,6 +127,14 @@ void stage_world_transforms(const StageNode *nodes, size_t count, ScreeTransform
 
 /* From the instance's mesh to the world, given the nodes' world transforms. */
 ScreeTransform stage_instance_world(const StageInstance *instance, const ScreeTransform *worlds);
+
+typedef struct MeshSummary {
+    DBox bounds; /* in source coordinates; empty if it has no triangles */
+    uint32_t source_triangle_count;
+} MeshSummary;
+
+/* Fills in the part of an asset's description that needs no cooking, and zeroes the rest. */
+ScreeResult stage_describe(const Stage *stage, const MeshSummary *meshes, size_t mesh_count, ScreeAssetInfo *out);
 
 void stage_free(Stage *stage);
 

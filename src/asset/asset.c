@@ -1,0 +1,61 @@
+#include "asset/asset.h"
+
+void scree_asset_destroy(ScreeAsset *asset) {
+    if (!asset)
+        return;
+    stage_free(&asset->stage);
+    for (size_t i = 0; i < asset->meshes.count; i++)
+        plain_mesh_free(&asset->meshes.items[i].plain);
+    for (size_t i = 0; i < asset->pages.count; i++)
+        free(asset->pages.items[i].stored);
+    free(asset->meshes.items);
+    free(asset->levels.items);
+    free(asset->nodes.items);
+    free(asset->pages.items);
+    free(asset->page_parents.items);
+    free(asset);
+}
+
+ScreeResult asset_summarize(ScreeAsset *asset) {
+    MeshSummary *meshes = NULL;
+    TRY(ALLOCATE(meshes, asset->meshes.count));
+    for (size_t i = 0; i < asset->meshes.count; i++)
+        meshes[i] = (MeshSummary){asset->meshes.items[i].bounds, asset->meshes.items[i].source_triangle_count};
+    ScreeResult result = stage_describe(&asset->stage, meshes, asset->meshes.count, &asset->summary);
+    free(meshes);
+    return result;
+}
+
+ScreeAssetInfo scree_asset_info(const ScreeAsset *asset) {
+    if (!asset)
+        return (ScreeAssetInfo){0};
+    ScreeAssetInfo info = asset->summary;
+    info.face_ids = asset->has_face_ids;
+    info.pages = (uint32_t)asset->pages.count;
+    for (size_t i = 0; i < asset->pages.count; i++) {
+        info.clusters += asset->pages.items[i].cluster_count;
+        info.geometry_bytes += asset->pages.items[i].word_count * sizeof(uint32_t);
+    }
+    info.geometry_bytes += asset->nodes.count * sizeof(Node);
+    for (size_t i = 0; i < asset->meshes.count; i++) {
+        const AssetMesh *mesh = &asset->meshes.items[i];
+        if (!mesh->level_count)
+            continue;
+        const AssetLevel *root = &asset->levels.items[mesh->first_level + mesh->level_count - 1];
+        info.levels = MAX(info.levels, mesh->level_count);
+        info.root_triangles = MAX(info.root_triangles, root->triangle_count);
+    }
+    return info;
+}
+
+ScreeResult scree_asset_camera(const ScreeAsset *asset, uint32_t index, ScreeCamera *out) {
+    if (out)
+        *out = (ScreeCamera){0};
+    if (!asset || !out)
+        return FAIL(SCREE_ERROR_ARGUMENT, "scree_asset_camera needs an asset and a place for the camera");
+    if (index >= asset->stage.cameras.count)
+        return FAIL(SCREE_ERROR_ARGUMENT, "there is no camera %u: the model has %zu", index,
+                    asset->stage.cameras.count);
+    *out = asset->stage.cameras.items[index].camera;
+    return SCREE_OK;
+}

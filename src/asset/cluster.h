@@ -1,0 +1,60 @@
+/* A cluster as plain integers, and the way to and from the words that layout.h describes. */
+#ifndef SCREE_ASSET_CLUSTER_H
+#define SCREE_ASSET_CLUSTER_H
+
+#include "asset/layout.h"
+#include "base/maths.h"
+
+enum {
+    CLUSTER_UV_SETS = 2
+};
+
+#define CLUSTER_DISTANCE_MASK 0xFFFFU /* of Cluster.data; the flags are above it */
+
+/* Packing derives the box, the material ranges, and each UV set's base and widths. Arrays that `flags` leaves out, and
+ * items past the counts, are neither read nor written. */
+typedef struct UnpackedCluster {
+    uint32_t vertex_count, triangle_count;      /* at least 1 each */
+    uint32_t flags;                             /* CLUSTER_HAS_* and CLUSTER_ANY_* */
+    uint32_t normal_bits;                       /* 2 to 15, of tangents too */
+    uint32_t uv_fraction_bits[CLUSTER_UV_SETS]; /* at most 31 */
+    float lod_sphere[4], error;                 /* these five are as in Cluster */
+    uint32_t child_page, cone, id;
+
+    uint8_t corners[CLUSTER_MAX_TRIANGLES][3];
+    uint32_t materials[CLUSTER_MAX_TRIANGLES]; /* below 2^24; each run of equal ones costs a word */
+    uint32_t face_ids[CLUSTER_MAX_TRIANGLES];
+
+    uint32_t positions[CLUSTER_MAX_VERTICES][3]; /* on the mesh's grid */
+    uint16_t normals[CLUSTER_MAX_VERTICES][2];   /* from octahedral_encode */
+    uint16_t tangents[CLUSTER_MAX_VERTICES][2];
+    bool negative_bitangents[CLUSTER_MAX_VERTICES];
+    int32_t uvs[CLUSTER_UV_SETS][CLUSTER_MAX_VERTICES][2]; /* times 2^fraction bits; they span less than 2^31 */
+    uint8_t colors[CLUSTER_MAX_VERTICES][4];
+} UnpackedCluster;
+
+static inline bool cluster_has_uvs(uint32_t flags, uint32_t set) {
+    return flags & (CLUSTER_HAS_UV0 << set);
+}
+
+/* The words of its data, without the CLUSTER_WORDS of its header. */
+uint32_t cluster_data_words(const UnpackedCluster *cluster);
+
+/* Writes the header at `header` and the data at `data`, which is later in the same page, and returns
+ * cluster_data_words(). A page has all its headers, then their data in the same order without gaps; page_finish ends
+ * it. */
+uint32_t cluster_pack(const UnpackedCluster *cluster, uint32_t *header, uint32_t *data);
+
+/* Appends the zero words that close a page of `used_words`, which is below PAGE_WORDS, and returns its word count. */
+uint32_t page_finish(uint32_t *words, uint32_t used_words);
+
+/* Cluster number `index` of a page that was packed here or loaded: the words are trusted. */
+void cluster_unpack(const uint32_t *page_words, uint32_t index, UnpackedCluster *out);
+
+/* The nearest point of the octahedral map with `bits` per axis. Any length will do; zero gives +z. */
+void octahedral_encode(Vec3 direction, uint32_t bits, uint16_t out[2]);
+
+/* Of unit length. */
+Vec3 octahedral_decode(const uint16_t code[2], uint32_t bits);
+
+#endif
