@@ -17,5 +17,16 @@ typedef struct ReadRequest {
  * triangles, naming skipped points and lines as the cause if `skipped_points_or_lines` was set. */
 ScreeResult gltf_read(const ReadRequest *request, Source *source, bool *skipped_points_or_lines);
 ScreeResult ply_read(const ReadRequest *request, Source *source, bool *skipped_points_or_lines);
+ScreeResult obj_read(const ReadRequest *request, Source *source, bool *skipped_points_or_lines);
+ScreeResult stl_read(const ReadRequest *request, Source *source, bool *skipped_points_or_lines);
+
+/* Gives an empty source one empty mesh and one instance of it. */
+ScreeResult source_add_lone_mesh(Source *source, PlainMesh **out);
+
+/* Lets vertex colours or a texture show as they are. */
+static inline void material_whiten(StageMaterial *material) {
+    for (int channel = 0; channel < 3; channel++)
+        material->factors.base_color[channel] = 1;
+}
 
 #endif

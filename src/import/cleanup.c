@@ -1,0 +1,170 @@
+#include "import/cleanup.h"
+
+#include <float.h>
+#include <string.h>
+
+/* How far a squared length or a sum of weights may be from 1. */
+#define UNIT_TOLERANCE 1e-4F
+
+typedef struct Flaws {
+    size_t degenerate_triangles, non_finite_triangles, non_finite_values;
+} Flaws;
+
+ScreeResult cleanup_check_indices(const PlainMesh *mesh) {
+    size_t count = (size_t)mesh->triangle_count * 3;
+    uint32_t highest = 0;
+    for (size_t i = 0; i < count; i++)
+        highest = MAX(highest, mesh->indices[i]);
+    if (count && highest >= mesh->vertex_count)
+        return FAIL(SCREE_ERROR_FORMAT, "vertex index %u is out of range: there are %u vertices", highest,
+                    mesh->vertex_count);
+    return SCREE_OK;
+}
+
+static bool is_finite(Vec3 a) {
+    return fabsf(a.x) <= FLT_MAX && fabsf(a.y) <= FLT_MAX && fabsf(a.z) <= FLT_MAX;
+}
+
+/* Adds up the differences: comparing each coordinate would branch unpredictably on gridded scans. */
+static bool is_same(Vec3 a, Vec3 b) {
+    return fabsf(a.x - b.x) + fabsf(a.y - b.y) + fabsf(a.z - b.z) == 0;
+}
+
+static inline bool is_sound(const PlainMesh *mesh, size_t triangle, Flaws *flaws) {
+    const uint32_t *corners = &mesh->indices[triangle * 3];
+    Vec3 a = mesh->positions[corners[0]];
+    Vec3 b = mesh->positions[corners[1]];
+    Vec3 c = mesh->positions[corners[2]];
+    if (!is_finite(a) || !is_finite(b) || !is_finite(c))
+        flaws->non_finite_triangles++;
+    else if (is_same(a, b) || is_same(b, c) || is_same(c, a))
+        flaws->degenerate_triangles++;
+    else
+        return true;
+    return false;
+}
+
+static ScreeResult drop_bad_triangles(PlainMesh *mesh, Flaws *flaws) {
+    uint32_t sound_count = 0;
+    Flaws ignored = {0};
+    while (sound_count < mesh->triangle_count && is_sound(mesh, sound_count, &ignored))
+        sound_count++;
+    if (sound_count == mesh->triangle_count)
+        return SCREE_OK;
+    if (!mesh->face_ids) {
+        TRY(ALLOCATE(mesh->face_ids, mesh->triangle_count));
+        for (uint32_t i = 0; i < mesh->triangle_count; i++)
+            mesh->face_ids[i] = i;
+    }
+    uint32_t kept = 0;
+    uint32_t kept_parts = 0;
+    for (uint32_t p = 0; p < mesh->part_count; p++) {
+        MeshPart part = mesh->parts[p];
+        uint32_t first = kept;
+        for (size_t i = part.first_triangle; i < part.first_triangle + part.triangle_count; i++) {
+            if (i >= sound_count && !is_sound(mesh, i, flaws))
+                continue;
+            memmove(&mesh->indices[(size_t)kept * 3], &mesh->indices[i * 3], 3 * sizeof *mesh->indices);
+            mesh->face_ids[kept++] = mesh->face_ids[i];
+        }
+        if (kept > first)
+            mesh->parts[kept_parts++] = (MeshPart){first, kept - first, part.material};
+    }
+    mesh->triangle_count = kept;
+    mesh->part_count = kept_parts;
+    return SCREE_OK;
+}
+
+/* `array` holds `count` floats, or is NULL. */
+static void zero_non_finite(void *array, size_t count, Flaws *flaws) {
+    float *values = array;
+    for (size_t i = 0; values && i < count; i++) {
+        if (!isfinite(values[i])) {
+            values[i] = 0;
+            flaws->non_finite_values++;
+        }
+    }
+}
+
+/* `array` holds `count` directions, `stride` floats apart, or is NULL. */
+static void mend_directions(void *array, size_t count, size_t stride, Flaws *flaws) {
+    for (size_t i = 0; array && i < count; i++) {
+        float *xyz = (float *)array + i * stride;
+        Vec3 given = {xyz[0], xyz[1], xyz[2]};
+        if (fabsf(vec3_dot(given, given) - 1) <= UNIT_TOLERANCE)
+            continue;
+        DVec3 unit = {0};
+        if (is_finite(given))
+            unit = dvec3_normalize((DVec3){given.x, given.y, given.z});
+        else
+            flaws->non_finite_values++;
+        xyz[0] = (float)unit.x;
+        xyz[1] = (float)unit.y;
+        xyz[2] = (float)unit.z;
+    }
+}
+
+static void mend_weights(float weights[MESH_MAX_INFLUENCES]) {
+    double sum = 0;
+    for (int i = 0; i < MESH_MAX_INFLUENCES; i++) {
+        weights[i] = MAX(weights[i], 0);
+        sum += weights[i];
+    }
+    if (sum == 0)
+        weights[0] = 1;
+    else if (fabs(sum - 1) > UNIT_TOLERANCE)
+        for (int i = 0; i < MESH_MAX_INFLUENCES; i++)
+            weights[i] = (float)(weights[i] / sum);
+}
+
+static void mend_attributes(PlainMesh *mesh, Flaws *flaws) {
+    size_t count = mesh->vertex_count;
+    mend_directions(mesh->normals, count, 3, flaws);
+    mend_directions(mesh->tangents, count, 4, flaws);
+    for (size_t i = 0; mesh->tangents && i < count; i++)
+        mesh->tangents[i][3] = mesh->tangents[i][3] < 0 ? -1 : 1;
+    for (size_t set = 0; set < COUNT_OF(mesh->uvs); set++)
+        zero_non_finite(mesh->uvs[set], count * 2, flaws);
+    zero_non_finite(mesh->weights, count * MESH_MAX_INFLUENCES, flaws);
+    for (size_t i = 0; mesh->weights && i < count; i++)
+        mend_weights(mesh->weights[i]);
+    for (uint32_t i = 0; i < mesh->morph_count; i++) {
+        zero_non_finite(mesh->morphs[i].positions, count * 3, flaws);
+        zero_non_finite(mesh->morphs[i].normals, count * 3, flaws);
+        zero_non_finite(mesh->morphs[i].tangents, count * 3, flaws);
+    }
+}
+
+static bool shows_a_triangle(const Source *source) {
+    for (size_t i = 0; i < source->stage.instances.count; i++)
+        if (source->meshes.items[source->stage.instances.items[i].mesh].triangle_count)
+            return true;
+    return false;
+}
+
+ScreeResult cleanup_source(Source *source, bool skipped_points_or_lines, const ScreeLogger *logger) {
+    Flaws flaws = {0};
+    for (size_t i = 0; i < source->meshes.count; i++) {
+        PlainMesh *mesh = &source->meshes.items[i];
+        mesh->source_triangle_count = mesh->triangle_count;
+        TRY(cleanup_check_indices(mesh));
+        TRY(drop_bad_triangles(mesh, &flaws));
+        mend_attributes(mesh, &flaws);
+    }
+    size_t dropped = flaws.degenerate_triangles + flaws.non_finite_triangles;
+    if (!shows_a_triangle(source)) {
+        if (dropped)
+            return FAIL(SCREE_ERROR_FORMAT, "no triangles but degenerate or non-finite ones");
+        if (skipped_points_or_lines)
+            return FAIL(SCREE_ERROR_UNSUPPORTED, "no triangles, only points or lines, which Scree does not draw");
+        return FAIL(SCREE_ERROR_FORMAT, "no triangles");
+    }
+    if (skipped_points_or_lines)
+        log_warning(logger, "skipped points and lines");
+    if (dropped)
+        log_warning(logger, "dropped %zu triangle%s: %zu degenerate, %zu with NaN or infinite positions", dropped,
+                    dropped == 1 ? "" : "s", flaws.degenerate_triangles, flaws.non_finite_triangles);
+    if (flaws.non_finite_values)
+        log_warning(logger, "replaced NaN or infinite vertex attributes: %zu", flaws.non_finite_values);
+    return SCREE_OK;
+}

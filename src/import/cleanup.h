@@ -1,0 +1,12 @@
+/* Turns what a reader found into a source that keeps the promises of source.h. */
+#ifndef SCREE_IMPORT_CLEANUP_H
+#define SCREE_IMPORT_CLEANUP_H
+
+#include "import/source.h"
+
+/* Works in place, and allocates only if a triangle is dropped. */
+ScreeResult cleanup_source(Source *source, bool skipped_points_or_lines, const ScreeLogger *logger);
+
+ScreeResult cleanup_check_indices(const PlainMesh *mesh);
+
+#endif

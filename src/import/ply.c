@@ -1,0 +1,275 @@
+/* The rows of a PLY file: vertices, faces and triangle strips. */
+#include "import/ply_header.h"
+#include "import/polygons.h"
+
+typedef Array(double) Values;
+
+typedef struct Ply {
+    PlyHeader header;
+    Polygons polygons;
+    Text rest;
+    double row[PLY_ROLE_COUNT]; /* the last row's single values */
+    Values indices, uvs;        /* and its lists */
+} Ply;
+
+/* Takes what read_row left in `ply`. */
+typedef ScreeResult RowUser(Ply *ply, const PlyElement *element, size_t row);
+
+/* Scree runs on little-endian machines. */
+static inline double decode(const char *bytes, PlyType type, bool swapped) {
+    uint64_t wide = 0;
+    uint32_t word = 0;
+    uint16_t half = 0;
+    float single = 0;
+    double real = 0;
+    switch (ply_type_bytes(type)) {
+    case 1:
+        return type == PLY_INT8 ? (int8_t)*bytes : (uint8_t)*bytes;
+    case 2:
+        memcpy(&half, bytes, sizeof half);
+        half = swapped ? __builtin_bswap16(half) : half;
+        return type == PLY_INT16 ? (int16_t)half : half;
+    case 4:
+        memcpy(&word, bytes, sizeof word);
+        word = swapped ? __builtin_bswap32(word) : word;
+        memcpy(&single, &word, sizeof word);
+        if (type == PLY_FLOAT32)
+            return single;
+        return type == PLY_INT32 ? (double)(int32_t)word : (double)word;
+    default:
+        memcpy(&wide, bytes, sizeof wide);
+        wide = swapped ? __builtin_bswap64(wide) : wide;
+        memcpy(&real, &wide, sizeof wide);
+        if (type == PLY_FLOAT64)
+            return real;
+        return type == PLY_INT64 ? (double)(int64_t)wide : (double)wide;
+    }
+}
+
+static inline ScreeResult read_value(Ply *ply, PlyType type, double *out) {
+    if (ply->header.format == PLY_TEXT)
+        return text_number(&ply->rest, out);
+    if (text_length(ply->rest) < ply_type_bytes(type))
+        return FAIL(SCREE_ERROR_FORMAT, "the file is cut short");
+    *out = decode(ply->rest.at, type, ply->header.format == PLY_BIG_ENDIAN);
+    ply->rest.at += ply_type_bytes(type);
+    return SCREE_OK;
+}
+
+static ScreeResult read_list(Ply *ply, PlyProperty property) {
+    double length = 0;
+    TRY(read_value(ply, property.count_type, &length));
+    if (!(length >= 0 && length <= (double)text_length(ply->rest)))
+        return FAIL(SCREE_ERROR_FORMAT, "a list claims %.0f values; the file is damaged or cut short", length);
+    size_t count = (size_t)length;
+    if (property.role == PLY_UNUSED) {
+        for (size_t i = 0; i < count; i++)
+            TRY(read_value(ply, property.type, &ply->row[PLY_UNUSED]));
+        return SCREE_OK;
+    }
+    Values *list = property.role == PLY_INDEX_LIST ? &ply->indices : &ply->uvs;
+    TRY(ARRAY_RESERVE(*list, count));
+    for (list->count = 0; list->count < count; list->count++)
+        TRY(read_value(ply, property.type, &list->items[list->count]));
+    return SCREE_OK;
+}
+
+static ScreeResult read_row(Ply *ply, const PlyElement *element) {
+    for (size_t i = 0; i < element->properties.count; i++) {
+        PlyProperty property = element->properties.items[i];
+        TRY(property.count_type ? read_list(ply, property) : read_value(ply, property.type, &ply->row[property.role]));
+    }
+    return SCREE_OK;
+}
+
+static ScreeResult read_rows(Ply *ply, const PlyElement *element, size_t first_row, RowUser *use) {
+    ply->indices.count = ply->uvs.count = 0;
+    for (size_t row = first_row; row < element->row_count && element->properties.count; row++) {
+        ScreeResult result = read_row(ply, element);
+        if (result == SCREE_OK && use)
+            result = use(ply, element, row);
+        if (result != SCREE_OK) {
+            error_prefix("%.*s %zu of %zu", TEXT_QUOTE(element->name), row + 1, element->row_count);
+            return result;
+        }
+    }
+    return SCREE_OK;
+}
+
+static bool has_roles(const PlyElement *element, PlyRole first, PlyRole last) {
+    for (PlyRole role = first; role <= last; role++)
+        if (!element->role_types[role])
+            return false;
+    return true;
+}
+
+static void store_color(const Ply *ply, const PlyElement *element, uint8_t color[4]) {
+    for (int channel = 0; channel < 4; channel++) {
+        PlyType type = element->role_types[PLY_RED + channel];
+        double value = type ? ply->row[PLY_RED + channel] : 255;
+        if (type == PLY_UINT16)
+            value /= 257;
+        else if (type >= PLY_FLOAT32 && value < 2) /* some tools keep the range of bytes in floats */
+            value *= 255;
+        color[channel] = polygons_color_byte(value);
+    }
+}
+
+static ScreeResult use_vertex(Ply *ply, const PlyElement *element, size_t row) {
+    PlainMesh *mesh = ply->polygons.mesh;
+    const double *values = ply->row;
+    if (mesh->positions)
+        mesh->positions[row] = (Vec3){(float)values[PLY_X], (float)values[PLY_Y], (float)values[PLY_Z]};
+    else
+        ply->polygons.points.items[ply->polygons.points.count++] = dvec3_load(&values[PLY_X]);
+    if (mesh->normals)
+        mesh->normals[row] =
+            (Vec3){(float)values[PLY_NORMAL_X], (float)values[PLY_NORMAL_Y], (float)values[PLY_NORMAL_Z]};
+    if (mesh->uvs[0]) {
+        Uv uv = polygons_uv(values[PLY_U], values[PLY_V]);
+        memcpy(mesh->uvs[0][row], &uv, sizeof uv);
+    }
+    if (mesh->colors)
+        store_color(ply, element, mesh->colors[row]);
+    return SCREE_OK;
+}
+
+static ScreeResult read_vertices(Ply *ply, const PlyElement *element) {
+    PlainMesh *mesh = ply->polygons.mesh;
+    size_t count = element->row_count;
+    if (mesh->vertex_count)
+        return FAIL(SCREE_ERROR_FORMAT, "there are two 'vertex' elements");
+    if (!has_roles(element, PLY_X, PLY_Z))
+        return FAIL(SCREE_ERROR_FORMAT, "the vertices have no x, y and z");
+    mesh->vertex_count = (uint32_t)count;
+    bool fits_floats = ply->header.format != PLY_TEXT;
+    for (PlyRole role = PLY_X; role <= PLY_Z; role++)
+        fits_floats &= element->role_types[role] == PLY_FLOAT32;
+    TRY(fits_floats ? ALLOCATE(mesh->positions, count) : ARRAY_RESERVE(ply->polygons.points, count));
+    if (has_roles(element, PLY_NORMAL_X, PLY_NORMAL_Z))
+        TRY(ALLOCATE(mesh->normals, count));
+    if (has_roles(element, PLY_U, PLY_V))
+        TRY(ALLOCATE(mesh->uvs[0], count));
+    if (has_roles(element, PLY_RED, PLY_BLUE))
+        TRY(ALLOCATE(mesh->colors, count));
+    return read_rows(ply, element, 0, use_vertex);
+}
+
+static ScreeResult push_corner(Ply *ply, double index, CornerLook look) {
+    if (!(index >= 0 && index <= UINT32_MAX) || index != (uint32_t)index)
+        return FAIL(SCREE_ERROR_FORMAT, "vertex index %g is out of range", index);
+    return ARRAY_PUSH(ply->polygons.face, (Corner){(uint32_t)index, look});
+}
+
+static ScreeResult use_face(Ply *ply, const PlyElement *element, size_t row) {
+    (void)row;
+    Polygons *polygons = &ply->polygons;
+    CornerLook look = {0};
+    if (polygons->has_corner_colors) {
+        store_color(ply, element, look.color);
+        look.color[3] = 255;
+    }
+    for (size_t i = 0; i < ply->indices.count; i++) {
+        if (ply->uvs.count == 2 * ply->indices.count) {
+            TRY(ARRAY_PUSH(polygons->uvs, polygons_uv(ply->uvs.items[2 * i], ply->uvs.items[2 * i + 1])));
+            look.uv = (uint32_t)polygons->uvs.count;
+        }
+        TRY(push_corner(ply, ply->indices.items[i], look));
+    }
+    /* There is a material for each texture, and then one without. */
+    double texture = element->role_types[PLY_TEXTURE_NUMBER] ? ply->row[PLY_TEXTURE_NUMBER] : 0;
+    double untextured = (double)ply->header.texture_names.count;
+    return polygons_add_face(polygons, (uint32_t)(texture >= 0 && texture < untextured ? texture : untextured));
+}
+
+/* The fast way through what nearly every large file has: rows of a byte that says 3, and three 32-bit indices.
+ * Stops at the first row that is different, and returns its number. */
+static size_t copy_plain_triangles(Ply *ply, const PlyElement *element) {
+    const size_t row_bytes = 1 + 3 * sizeof(uint32_t);
+    PlyProperty list = element->properties.items[0];
+    if (ply->header.format == PLY_TEXT || element->properties.count != 1 || ply_type_bytes(list.count_type) != 1 ||
+        (list.type != PLY_INT32 && list.type != PLY_UINT32))
+        return 0;
+    size_t limit = MIN(element->row_count, text_length(ply->rest) / row_bytes);
+    const char *rows = ply->rest.at;
+    size_t first = ply->polygons.indices.count;
+    uint32_t *indices = ply->polygons.indices.items;
+    size_t count = 0;
+    for (; count < limit && rows[count * row_bytes] == 3; count++)
+        memcpy(&indices[first + count * 3], &rows[count * row_bytes + 1], row_bytes - 1);
+    for (size_t i = first; ply->header.format == PLY_BIG_ENDIAN && i < first + count * 3; i++)
+        indices[i] = __builtin_bswap32(indices[i]);
+    ply->polygons.indices.count += count * 3;
+    ply->rest.at += count * row_bytes;
+    return count;
+}
+
+static ScreeResult read_faces(Ply *ply, const PlyElement *element) {
+    Polygons *polygons = &ply->polygons;
+    if (!element->role_types[PLY_INDEX_LIST])
+        return FAIL(SCREE_ERROR_FORMAT, "the faces have no list named 'vertex_indices'");
+    polygons->has_corner_colors = has_roles(element, PLY_RED, PLY_BLUE) && !polygons->mesh->colors;
+    size_t expected = MIN(element->row_count, text_length(ply->rest) / 4);
+    TRY(ARRAY_RESERVE(polygons->indices, polygons->indices.count + expected * 3));
+    size_t copied = copy_plain_triangles(ply, element);
+    TRY(polygons_assign_material(polygons, 0));
+    return read_rows(ply, element, copied, use_face);
+}
+
+/* -1 starts a new strip. A repeated index joins two strips, and makes no triangle. */
+static ScreeResult use_strips(Ply *ply, const PlyElement *element, size_t row) {
+    (void)element, (void)row;
+    size_t length = 0;
+    for (size_t i = 0; i < ply->indices.count; i++) {
+        length = ply->indices.items[i] == -1 ? 0 : length + 1;
+        if (length < 3)
+            continue;
+        const double *last = &ply->indices.items[i - 2];
+        if (last[0] == last[1] || last[1] == last[2] || last[2] == last[0])
+            continue;
+        TRY(push_corner(ply, last[1 - length % 2], (CornerLook){0}));
+        TRY(push_corner(ply, last[length % 2], (CornerLook){0}));
+        TRY(push_corner(ply, last[2], (CornerLook){0}));
+        TRY(polygons_add_face(&ply->polygons, 0));
+    }
+    return SCREE_OK;
+}
+
+static ScreeResult read_element(Ply *ply, const PlyElement *element) {
+    if (!element->row_count)
+        return SCREE_OK;
+    if (text_is(element->name, "vertex"))
+        return read_vertices(ply, element);
+    if (text_is(element->name, "face"))
+        return read_faces(ply, element);
+    ply->polygons.skipped_points_or_lines |= text_is(element->name, "edge");
+    return read_rows(ply, element, 0, text_is(element->name, "tristrips") ? use_strips : NULL);
+}
+
+static ScreeResult add_materials(const Ply *ply, Stage *stage) {
+    for (size_t i = 0; i <= ply->header.texture_names.count; i++) {
+        StageMaterial material = polygons_material();
+        if (ply->polygons.mesh->colors || ply->polygons.has_corner_colors)
+            material_whiten(&material);
+        TRY(ARRAY_PUSH(stage->materials, material));
+    }
+    return SCREE_OK;
+}
+
+static ScreeResult read_file(Ply *ply, const ReadRequest *request, Stage *stage) {
+    TRY(ply_header_read(request->file, &ply->header));
+    ply->rest = ply->header.body;
+    for (size_t i = 0; i < ply->header.elements.count; i++)
+        TRY(read_element(ply, &ply->header.elements.items[i]));
+    return add_materials(ply, stage);
+}
+
+ScreeResult ply_read(const ReadRequest *request, Source *source, bool *skipped_points_or_lines) {
+    Ply ply = {0};
+    TRY(source_add_lone_mesh(source, &ply.polygons.mesh));
+    ScreeResult result = read_file(&ply, request, &source->stage);
+    ply_header_free(&ply.header);
+    free(ply.indices.items);
+    free(ply.uvs.items);
+    return polygons_close(&ply.polygons, result, skipped_points_or_lines);
+}

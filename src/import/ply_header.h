@@ -1,0 +1,79 @@
+/* The header of a PLY file, which describes the rows that follow it. */
+#ifndef SCREE_IMPORT_PLY_HEADER_H
+#define SCREE_IMPORT_PLY_HEADER_H
+
+#include "base/memory.h"
+#include "import/text.h"
+
+typedef enum PlyFormat {
+    PLY_NO_FORMAT,
+    PLY_TEXT,
+    PLY_LITTLE_ENDIAN,
+    PLY_BIG_ENDIAN,
+} PlyFormat;
+
+typedef enum PlyType {
+    PLY_NO_TYPE,
+    PLY_INT8,
+    PLY_UINT8,
+    PLY_INT16,
+    PLY_UINT16,
+    PLY_INT32,
+    PLY_UINT32,
+    PLY_INT64,
+    PLY_UINT64,
+    PLY_FLOAT32,
+    PLY_FLOAT64,
+} PlyType;
+
+/* What a property's name means. */
+typedef enum PlyRole {
+    PLY_UNUSED,
+    PLY_X,
+    PLY_Y,
+    PLY_Z,
+    PLY_NORMAL_X,
+    PLY_NORMAL_Y,
+    PLY_NORMAL_Z,
+    PLY_U,
+    PLY_V,
+    PLY_RED,
+    PLY_GREEN,
+    PLY_BLUE,
+    PLY_ALPHA,
+    PLY_TEXTURE_NUMBER,
+    PLY_INDEX_LIST,
+    PLY_UV_LIST,
+    PLY_ROLE_COUNT,
+} PlyRole;
+
+typedef struct PlyProperty {
+    PlyType type;
+    PlyType count_type; /* of a list */
+    PlyRole role;
+} PlyProperty;
+
+typedef struct PlyElement {
+    Text name;
+    size_t row_count;
+    Array(PlyProperty) properties;
+    PlyType role_types[PLY_ROLE_COUNT]; /* PLY_NO_TYPE for the roles that it lacks */
+} PlyElement;
+
+typedef struct PlyHeader {
+    PlyFormat format;
+    Array(PlyElement) elements;
+    Array(Text) texture_names;
+    Text body;
+} PlyHeader;
+
+static inline size_t ply_type_bytes(PlyType type) {
+    static const uint8_t bytes[] = {0, 1, 1, 2, 2, 4, 4, 8, 8, 4, 8};
+    return bytes[type];
+}
+
+/* Refuses row counts that the file is too short for. Free the header on failure too. */
+ScreeResult ply_header_read(MappedFile file, PlyHeader *header);
+void ply_header_free(PlyHeader *header);
+
+#endif

@@ -1,0 +1,274 @@
+#include "import/polygons.h"
+
+#include "import/cleanup.h"
+#include "import/triangulate.h"
+
+#include <string.h>
+
+enum {
+    ORIGIN_SAMPLES = 63,
+    /* A model keeps its coordinates unless it lies this many times its own size from zero. */
+    FAR_FROM_ZERO = 16,
+    /* How many copies of a vertex a corner is compared with. Any repeats beyond are left for the cooker to weld. */
+    COPIES_SEARCHED = 16
+};
+
+StageMaterial polygons_material(void) {
+    StageMaterial material = stage_material_default();
+    material.factors.two_sided = true;
+    return material;
+}
+
+ScreeResult polygons_assign_material(Polygons *polygons, uint32_t material) {
+    size_t total = polygons->indices.count / 3;
+    if (total > POLYGONS_MAX_TRIANGLES)
+        return FAIL(SCREE_ERROR_LIMIT, "more than %d triangles", POLYGONS_MAX_TRIANGLES);
+    uint32_t first = 0;
+    if (polygons->parts.count) {
+        MeshPart *last = &polygons->parts.items[polygons->parts.count - 1];
+        if (last->material == material)
+            last->triangle_count = (uint32_t)total - last->first_triangle;
+        first = last->first_triangle + last->triangle_count;
+    }
+    if (first == total)
+        return SCREE_OK;
+    return ARRAY_PUSH(polygons->parts, (MeshPart){first, (uint32_t)total - first, material});
+}
+
+static bool is_same_look(const CornerLook *a, const CornerLook *b) {
+    return memcmp(a, b, sizeof *a) == 0;
+}
+
+/* Which of a face's corners stands at a place in its fan's indices. */
+static size_t fan_corner(size_t place) {
+    return place % 3 ? place / 3 + place % 3 : 0;
+}
+
+static ScreeResult pad_looks(Polygons *polygons) {
+    size_t count = polygons->indices.count;
+    TRY(ARRAY_RESERVE(polygons->looks, count));
+    while (polygons->looks.count < count)
+        polygons->looks.items[polygons->looks.count++] = (CornerLook){0};
+    return SCREE_OK;
+}
+
+ScreeResult polygons_add_face(Polygons *polygons, uint32_t material) {
+    const Corner *corners = polygons->face.items;
+    size_t count = polygons->face.count;
+    polygons->face.count = 0;
+    if (count < 3) {
+        polygons->skipped_points_or_lines |= count > 0;
+        return SCREE_OK;
+    }
+    size_t first = polygons->indices.count;
+    size_t added = (count - 2) * 3;
+    TRY(ARRAY_RESERVE(polygons->indices, first + added));
+    polygons->indices.count += added;
+    for (size_t i = 0; i < added; i++)
+        polygons->indices.items[first + i] = corners[fan_corner(i)].vertex;
+
+    bool has_look = false;
+    for (size_t i = 0; i < count && !has_look; i++)
+        has_look = !is_same_look(&corners[i].look, &(CornerLook){0});
+    if (has_look) {
+        TRY(pad_looks(polygons));
+        for (size_t i = 0; i < added; i++)
+            polygons->looks.items[first + i] = corners[fan_corner(i)].look;
+    }
+    if (count > 3)
+        TRY(ARRAY_PUSH(polygons->fans, (Fan){(uint32_t)(first / 3), (uint32_t)count}));
+    return polygons_assign_material(polygons, material);
+}
+
+static int compare_doubles(const void *a, const void *b) {
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+/* A round point amid the triangles. Medians of a sample, so that stray vertices cannot pull it away. */
+static DVec3 choose_origin(const PlainMesh *mesh, const DVec3 *points) {
+    double samples[3][ORIGIN_SAMPLES];
+    size_t count = 0;
+    for (uint64_t i = 0; i < ORIGIN_SAMPLES; i++) {
+        DVec3 point = points[mesh->indices[i * mesh->triangle_count / ORIGIN_SAMPLES * 3 + i % 3]];
+        samples[0][count] = point.x;
+        samples[1][count] = point.y;
+        samples[2][count] = point.z;
+        count += isfinite(dvec3_dot(point, point)) != 0;
+    }
+    if (!count)
+        return (DVec3){0};
+    double size = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        qsort(samples[axis], count, sizeof(double), compare_doubles);
+        size = fmax(size, samples[axis][count * 7 / 8] - samples[axis][count / 8]);
+    }
+    double step = size > 0 ? ldexp(1, ilogb(size)) : 1;
+    double origin[3] = {0};
+    for (int axis = 0; axis < 3; axis++) {
+        double median = samples[axis][count / 2];
+        if (fabs(median) > FAR_FROM_ZERO * step)
+            origin[axis] = median - remainder(median, step);
+    }
+    return dvec3_load(origin);
+}
+
+static ScreeResult narrow_points(PlainMesh *mesh, const DVec3 *points) {
+    mesh->origin = choose_origin(mesh, points);
+    TRY(ALLOCATE(mesh->positions, mesh->vertex_count));
+    for (size_t i = 0; i < mesh->vertex_count; i++) {
+        DVec3 offset = dvec3_sub(points[i], mesh->origin);
+        mesh->positions[i] = (Vec3){(float)offset.x, (float)offset.y, (float)offset.z};
+    }
+    return SCREE_OK;
+}
+
+typedef struct Copy {
+    Corner corner;
+    uint32_t previous; /* of the same vertex, from 1; 0 for none */
+} Copy;
+
+/* A vertex is copied once for each look that its corners have. */
+typedef struct Splitter {
+    uint32_t *latest; /* each vertex's last copy, from 1 */
+    Array(Copy) copies;
+    PlainMesh vertices;
+} Splitter;
+
+static bool has_same_uv(const Polygons *polygons, uint32_t a, uint32_t b) {
+    const Uv *uvs = polygons->uvs.items;
+    return a == b || (a && b && uvs[a - 1].u == uvs[b - 1].u && uvs[a - 1].v == uvs[b - 1].v);
+}
+
+static uint32_t find_copy(const Polygons *polygons, const Splitter *splitter, Corner corner) {
+    uint32_t copy = splitter->latest[corner.vertex];
+    for (int tries = 0; copy && tries < COPIES_SEARCHED; tries++) {
+        const Copy *known = &splitter->copies.items[copy - 1];
+        const CornerLook *look = &known->corner.look;
+        if (look->normal == corner.look.normal && !memcmp(look->color, corner.look.color, sizeof look->color) &&
+            has_same_uv(polygons, look->uv, corner.look.uv))
+            return copy;
+        copy = known->previous;
+    }
+    return 0;
+}
+
+static ScreeResult point_indices_at_copies(const Polygons *polygons, Splitter *splitter) {
+    PlainMesh *mesh = polygons->mesh;
+    TRY(ALLOCATE(splitter->latest, mesh->vertex_count));
+    TRY(ARRAY_RESERVE(splitter->copies, mesh->vertex_count));
+    for (size_t i = 0; i < (size_t)mesh->triangle_count * 3; i++) {
+        Corner corner = {mesh->indices[i], i < polygons->looks.count ? polygons->looks.items[i] : (CornerLook){0}};
+        /* Exporters that leave out a whole table often keep the references to it. */
+        corner.look.uv = polygons->uvs.count ? corner.look.uv : 0;
+        corner.look.normal = polygons->normals.count ? corner.look.normal : 0;
+        if (corner.look.uv > polygons->uvs.count)
+            return FAIL(SCREE_ERROR_FORMAT, "texture coordinate %u is out of range: there are %zu", corner.look.uv,
+                        polygons->uvs.count);
+        if (corner.look.normal > polygons->normals.count)
+            return FAIL(SCREE_ERROR_FORMAT, "normal %u is out of range: there are %zu", corner.look.normal,
+                        polygons->normals.count);
+        uint32_t copy = find_copy(polygons, splitter, corner);
+        if (!copy) {
+            TRY(ARRAY_PUSH(splitter->copies, (Copy){corner, splitter->latest[corner.vertex]}));
+            copy = splitter->latest[corner.vertex] = (uint32_t)splitter->copies.count;
+        }
+        mesh->indices[i] = copy - 1;
+    }
+    return SCREE_OK;
+}
+
+static void fill_copy(const Polygons *polygons, Corner corner, PlainMesh *out, size_t at) {
+    static const uint8_t none[4] = {0};
+    static const uint8_t white[4] = {255, 255, 255, 255};
+    const PlainMesh *mesh = polygons->mesh;
+    CornerLook look = corner.look;
+    out->positions[at] = mesh->positions[corner.vertex];
+    if (look.normal)
+        out->normals[at] = polygons->normals.items[look.normal - 1];
+    else if (mesh->normals)
+        out->normals[at] = mesh->normals[corner.vertex];
+    if (look.uv)
+        memcpy(out->uvs[0][at], &polygons->uvs.items[look.uv - 1], sizeof(Uv));
+    else if (mesh->uvs[0])
+        memcpy(out->uvs[0][at], mesh->uvs[0][corner.vertex], sizeof(Uv));
+    if (out->colors) {
+        const uint8_t *of_vertex = mesh->colors ? mesh->colors[corner.vertex] : white;
+        memcpy(out->colors[at], memcmp(look.color, none, sizeof none) ? look.color : of_vertex, sizeof none);
+    }
+}
+
+static ScreeResult split_vertices(const Polygons *polygons, Splitter *splitter) {
+    TRY(point_indices_at_copies(polygons, splitter));
+    PlainMesh *mesh = polygons->mesh;
+    PlainMesh *out = &splitter->vertices;
+    size_t count = splitter->copies.count;
+    TRY(ALLOCATE(out->positions, count));
+    if (mesh->normals || polygons->normals.count)
+        TRY(ALLOCATE(out->normals, count));
+    if (mesh->uvs[0] || polygons->uvs.count)
+        TRY(ALLOCATE(out->uvs[0], count));
+    if (mesh->colors || polygons->has_corner_colors)
+        TRY(ALLOCATE(out->colors, count));
+    for (size_t i = 0; i < count; i++)
+        fill_copy(polygons, splitter->copies.items[i].corner, out, i);
+
+    PlainMesh old = {
+        .positions = mesh->positions, .normals = mesh->normals, .uvs = {mesh->uvs[0]}, .colors = mesh->colors};
+    mesh->vertex_count = (uint32_t)count;
+    mesh->positions = out->positions;
+    mesh->normals = out->normals;
+    mesh->uvs[0] = out->uvs[0];
+    mesh->colors = out->colors;
+    *out = old;
+    return SCREE_OK;
+}
+
+static ScreeResult triangulate_fans(const Polygons *polygons) {
+    PlainMesh *mesh = polygons->mesh;
+    Triangulator triangulator = {0};
+    ScreeResult result = SCREE_OK;
+    for (size_t i = 0; i < polygons->fans.count && result == SCREE_OK; i++) {
+        Fan fan = polygons->fans.items[i];
+        uint32_t *indices = &mesh->indices[(size_t)fan.first_triangle * 3];
+        result = triangulate_fan(&triangulator, mesh->positions, indices, fan.corner_count);
+    }
+    free(triangulator.ring.items);
+    return result;
+}
+
+static ScreeResult complete_mesh(const Polygons *polygons) {
+    PlainMesh *mesh = polygons->mesh;
+    if (!mesh->triangle_count)
+        return SCREE_OK;
+    if (polygons->points.count || polygons->looks.count || polygons->fans.count)
+        TRY(cleanup_check_indices(mesh));
+    if (polygons->points.count)
+        TRY(narrow_points(mesh, polygons->points.items));
+    if (polygons->looks.count) {
+        Splitter splitter = {0};
+        ScreeResult result = split_vertices(polygons, &splitter);
+        free(splitter.latest);
+        free(splitter.copies.items);
+        plain_mesh_free(&splitter.vertices);
+        TRY(result);
+    }
+    return triangulate_fans(polygons);
+}
+
+ScreeResult polygons_close(Polygons *polygons, ScreeResult result, bool *skipped_points_or_lines) {
+    PlainMesh *mesh = polygons->mesh;
+    mesh->indices = polygons->indices.items;
+    mesh->triangle_count = (uint32_t)(polygons->indices.count / 3);
+    mesh->parts = polygons->parts.items;
+    mesh->part_count = (uint32_t)polygons->parts.count;
+    *skipped_points_or_lines = polygons->skipped_points_or_lines || (mesh->vertex_count && !mesh->triangle_count);
+    if (result == SCREE_OK)
+        result = complete_mesh(polygons);
+    free(polygons->points.items);
+    free(polygons->uvs.items);
+    free(polygons->normals.items);
+    free(polygons->face.items);
+    free(polygons->looks.items);
+    free(polygons->fans.items);
+    return result;
+}

@@ -1,0 +1,135 @@
+#include "import/source.h"
+
+#include "import/cleanup.h"
+#include "import/reader.h"
+
+#include <stdio.h>
+#include <string.h>
+
+typedef struct Reader {
+    const char *extension;
+    ScreeResult (*read)(const ReadRequest *request, Source *source, bool *skipped_points_or_lines);
+} Reader;
+
+static const Reader readers[] = {
+    {".ply", ply_read},
+};
+
+typedef struct PathLogger {
+    const char *path;
+    const ScreeLogger *logger;
+} PathLogger;
+
+static void warn_with_path(void *user, const char *message) {
+    const PathLogger *target = user;
+    log_warning(target->logger, "%s: %s", target->path, message);
+}
+
+static ScreeResult find_reader(const char *path, const Reader **out) {
+    char known[64] = "";
+    for (size_t i = 0; i < COUNT_OF(readers); i++) {
+        *out = &readers[i];
+        if (path_has_extension(path, readers[i].extension))
+            return SCREE_OK;
+        size_t length = strlen(known);
+        snprintf(known + length, sizeof known - length, "%s%s", i ? ", " : "", readers[i].extension);
+    }
+    return FAIL(SCREE_ERROR_UNSUPPORTED, "unknown kind of file; models are read from %s", known);
+}
+
+static ScreeResult read_file(ReadRequest *request, Source *source) {
+    const Reader *reader = NULL;
+    bool skipped_points_or_lines = false;
+    TRY(file_map(request->path, &request->file));
+    TRY(find_reader(request->path, &reader));
+    if (!request->file.size)
+        return FAIL(SCREE_ERROR_FORMAT, "the file is empty");
+    TRY(reader->read(request, source, &skipped_points_or_lines));
+    return cleanup_source(source, skipped_points_or_lines, request->logger);
+}
+
+ScreeResult source_read(const char *path, const ScreeLogger *logger, Source *out) {
+    *out = (Source){0};
+    PathLogger target = {path, logger};
+    ScreeLogger prefixed = {warn_with_path, &target};
+    ReadRequest request = {.path = path, .logger = &prefixed};
+    ScreeResult result = read_file(&request, out);
+    file_unmap(&request.file);
+    if (result != SCREE_OK) {
+        source_free(out);
+        error_prefix("%s", path);
+    }
+    return result;
+}
+
+ScreeResult source_add_lone_mesh(Source *source, PlainMesh **out) {
+    StageInstance instance = {.transform = scree_transform(NULL, NULL, NULL), .node = NO_INDEX, .skin = NO_INDEX};
+    TRY(ARRAY_PUSH(source->stage.instances, instance));
+    TRY(ARRAY_PUSH(source->meshes, (PlainMesh){0}));
+    *out = source->meshes.items;
+    return SCREE_OK;
+}
+
+/* NULL for NULL. A failure is left in `result`. */
+static void *duplicate(const void *items, size_t count, size_t item_bytes, ScreeResult *result) {
+    if (!items)
+        return NULL;
+    void *copy = memory_allocate(count, item_bytes);
+    if (copy)
+        return memcpy(copy, items, count * item_bytes);
+    *result = SCREE_ERROR_MEMORY;
+    return NULL;
+}
+
+static ScreeResult copy_mesh(const ScreeMeshDesc *desc, PlainMesh *mesh) {
+    size_t corner_count = (size_t)desc->triangle_count * 3;
+    uint32_t count = mesh->vertex_count = desc->vertex_count;
+    mesh->triangle_count = desc->triangle_count;
+    TRY(ALLOCATE(mesh->indices, corner_count));
+    for (size_t i = 0; i < corner_count; i++)
+        mesh->indices[i] = desc->indices ? desc->indices[i] : (uint32_t)i;
+    TRY(ALLOCATE(mesh->parts, 1));
+    mesh->parts[mesh->part_count++].triangle_count = desc->triangle_count;
+
+    ScreeResult result = SCREE_OK;
+    mesh->positions = duplicate(desc->positions, count, sizeof *mesh->positions, &result);
+    mesh->normals = duplicate(desc->normals, count, sizeof *mesh->normals, &result);
+    mesh->tangents = duplicate(desc->tangents, count, sizeof *mesh->tangents, &result);
+    mesh->colors = duplicate(desc->colors, count, sizeof *mesh->colors, &result);
+    for (size_t set = 0; set < COUNT_OF(mesh->uvs); set++)
+        mesh->uvs[set] = duplicate(desc->uvs[set], count, sizeof *mesh->uvs[set], &result);
+    return result;
+}
+
+static ScreeResult fill_from_mesh(const ScreeMeshDesc *desc, const ScreeMaterialDesc *factors,
+                                  const ScreeLogger *logger, Source *source) {
+    if (!desc || !desc->positions)
+        return FAIL(SCREE_ERROR_ARGUMENT, "the mesh has no positions");
+    StageMaterial material = stage_material_default();
+    if (factors)
+        material.factors = *factors;
+    else if (desc->colors)
+        material_whiten(&material);
+    PlainMesh *mesh = NULL;
+    TRY(ARRAY_PUSH(source->stage.materials, material));
+    TRY(source_add_lone_mesh(source, &mesh));
+    TRY(copy_mesh(desc, mesh));
+    return cleanup_source(source, false, logger);
+}
+
+ScreeResult source_from_mesh(const ScreeMeshDesc *mesh, const ScreeMaterialDesc *material, const ScreeLogger *logger,
+                             Source *out) {
+    *out = (Source){0};
+    ScreeResult result = fill_from_mesh(mesh, material, logger, out);
+    if (result != SCREE_OK)
+        source_free(out);
+    return result == SCREE_ERROR_FORMAT ? SCREE_ERROR_ARGUMENT : result;
+}
+
+void source_free(Source *source) {
+    for (size_t i = 0; i < source->meshes.count; i++)
+        plain_mesh_free(&source->meshes.items[i]);
+    free(source->meshes.items);
+    stage_free(&source->stage);
+    *source = (Source){0};
+}

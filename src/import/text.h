@@ -1,0 +1,77 @@
+/* Lines, words and numbers in text that is not terminated. Nothing here depends on the locale. */
+#ifndef SCREE_IMPORT_TEXT_H
+#define SCREE_IMPORT_TEXT_H
+
+#include "base/file.h"
+#include "base/maths.h"
+
+#include <string.h>
+
+/* The bytes that are still to be read. */
+typedef struct Text {
+    const char *at, *end;
+} Text;
+
+/* The arguments for "%.*s". */
+#define TEXT_QUOTE(text) (int)MIN(text_length(text), 200), (text).at
+
+/* Skips a UTF-8 byte order mark, and refuses UTF-16. */
+ScreeResult text_open(MappedFile file, Text *out);
+
+/* Puts the number of the line that holds `at` before the error message, and returns `result`. */
+ScreeResult text_blame_line(MappedFile file, const char *at, ScreeResult result);
+
+static inline size_t text_length(Text text) {
+    return (size_t)(text.end - text.at);
+}
+
+static inline bool text_is_line_end(char character) {
+    return character == '\n' || character == '\r';
+}
+
+/* Control characters count as space, which covers line ends and the padding that some tools append. */
+static inline bool text_is_space(char character) {
+    return (unsigned char)character <= ' ';
+}
+
+/* Returns whether anything is left. */
+static inline bool text_skip_space(Text *text) {
+    while (text->at < text->end && text_is_space(*text->at))
+        text->at++;
+    return text->at < text->end;
+}
+
+/* Takes the next word, which is empty at the end. */
+static inline Text text_word(Text *text) {
+    text_skip_space(text);
+    const char *start = text->at;
+    while (text->at < text->end && !text_is_space(*text->at))
+        text->at++;
+    return (Text){start, text->at};
+}
+
+static inline char text_lower(char character) {
+    return (char)(character >= 'A' && character <= 'Z' ? character - 'A' + 'a' : character);
+}
+
+/* `keyword` is in lower case; the word may have any. */
+static inline bool text_is(Text word, const char *keyword) {
+    for (; word.at < word.end && *keyword; word.at++, keyword++)
+        if (text_lower(*word.at) != *keyword)
+            return false;
+    return word.at == word.end && !*keyword;
+}
+
+/* Takes the rest of the line, and leaves its ending (LF, CR or both) unread. */
+Text text_line(Text *text);
+
+Text text_trim(Text text);
+
+/* Takes the next word if it is a number, with a decimal point or comma. NaN and infinity count, as any C library
+ * spells them. Exact up to 15 digits, and within a few units in the last place beyond. */
+bool text_try_number(Text *text, double *out);
+
+/* As text_try_number, but fails if there is none. */
+ScreeResult text_number(Text *text, double *out);
+
+#endif
