@@ -1,0 +1,16 @@
+/* Where the program's camera stands. */
+#ifndef SCREE_CLI_CAMERA_H
+#define SCREE_CLI_CAMERA_H
+
+#include "options.h"
+
+#include <scree/scene.h>
+
+/* Lays the view options over the scene's own camera, or over a view of the whole scene if that is NULL. The result
+ * always has an up. */
+Status camera_choose(const Options *options, ScreeScene *scene, const ScreeCamera *own, ScreeCamera *out);
+
+/* The benchmark's camera: each frame turns 0.1 degrees and steps sideways, swinging about `start`. */
+ScreeCamera camera_swing(const ScreeCamera *start, uint64_t frame);
+
+#endif

@@ -1,0 +1,55 @@
+#include "console.h"
+
+#include "system.h"
+
+#include <ctype.h>
+#include <stdarg.h>
+#include <stdio.h>
+
+void console_clear_progress(void) {
+    if (system_stderr_is_terminal())
+        fputs("\r\033[K", stderr);
+}
+
+void console_line(const char *format, ...) {
+    char line[8192];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(line, sizeof line, format, arguments);
+    va_end(arguments);
+    for (char *letter = line; *letter; letter++)
+        if (iscntrl((unsigned char)*letter))
+            *letter = '?';
+    console_clear_progress();
+    fprintf(stderr, "scree: %s\n", line);
+}
+
+Status check(ScreeResult result, const char *subject) {
+    if (result == SCREE_OK)
+        return STATUS_DONE;
+    return subject ? FAIL("%s: %s", subject, scree_error_message()) : FAIL("%s", scree_error_message());
+}
+
+static void warn(void *user, const char *message) {
+    (void)user;
+    console_line("warning: %s", message);
+}
+
+ScreeLogger console_logger(void) {
+    return (ScreeLogger){.warn = warn};
+}
+
+static bool show_progress(void *user, double fraction) {
+    static const char bar[] = "==============================";
+    const int width = (int)sizeof bar - 1;
+    Progress *progress = user;
+    int percent = (int)(100 * fraction);
+    if (percent != progress->percent && system_stderr_is_terminal())
+        fprintf(stderr, "\r%s [%-*.*s] %3d%%", progress->activity, width, width * percent / 100, bar, percent);
+    progress->percent = percent;
+    return !system_interrupted();
+}
+
+ScreeCookDesc console_cook_desc(Progress *progress) {
+    return (ScreeCookDesc){.progress = show_progress, .progress_user = progress, .logger = console_logger()};
+}

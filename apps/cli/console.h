@@ -1,0 +1,43 @@
+/* What the program says on standard error: failures, warnings and progress. */
+#ifndef SCREE_CLI_CONSOLE_H
+#define SCREE_CLI_CONSOLE_H
+
+#include <scree/asset.h>
+
+/* The program's exit status. Whoever returns a failure has already reported it. */
+typedef enum Status {
+    STATUS_DONE,
+    STATUS_FAILED,
+    STATUS_WRONG_USAGE,
+} Status;
+
+#define TRY(call)                                                                                                      \
+    do {                                                                                                               \
+        Status tried = (call);                                                                                         \
+        if (tried != STATUS_DONE)                                                                                      \
+            return tried;                                                                                              \
+    } while (0)
+
+#define FAIL(...) (console_line(__VA_ARGS__), STATUS_FAILED)
+#define WRONG_USAGE(...) (console_line(__VA_ARGS__), STATUS_WRONG_USAGE)
+#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
+
+/* Always one line, whatever the arguments hold. */
+__attribute__((format(printf, 1, 2))) void console_line(const char *format, ...);
+
+/* Reports a failure of the library, after `subject` unless that is NULL. */
+Status check(ScreeResult result, const char *subject);
+
+ScreeLogger console_logger(void);
+
+/* A bar that appears on a terminal only. */
+typedef struct Progress {
+    const char *activity;
+    int percent;
+} Progress;
+
+/* Options that show progress and warnings, and cancel on a deferred interrupt. */
+ScreeCookDesc console_cook_desc(Progress *progress);
+void console_clear_progress(void);
+
+#endif

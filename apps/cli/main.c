@@ -1,0 +1,71 @@
+#include "commands.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+
+typedef struct Command {
+    const char *name;
+    Status (*run)(const Options *options);
+    OptionGroups groups;
+    const char *usage, *summary, *example;
+} Command;
+
+static const Command commands[] = {
+    {"render", command_render, OPTIONS_FILE | OPTIONS_PICTURE | OPTIONS_DRAW, "FILE -o OUT.png [options]",
+     "Draw a picture of a model", "statue.ply -o statue.png --eye 2,1,3 --size 1280x720 --depth depth.npy"},
+    {"cook", command_cook, OPTIONS_FILE | OPTIONS_COOK, "FILE -o OUT.scree [options]",
+     "Build a model's cluster hierarchy once, so that it opens quickly", "statue.ply -o statue.scree"},
+    {"info", command_info, OPTIONS_FILE | OPTIONS_JSON, "FILE [--json]", "Count what a model holds",
+     "statue.scree --json"},
+    {"bench", command_bench, OPTIONS_FILE | OPTIONS_BENCH | OPTIONS_JSON | OPTIONS_DRAW, "FILE [options]",
+     "Time frames under a moving camera", "city.glb --error 0.5 --frames 500"},
+    {"devices", command_devices, OPTIONS_JSON, "[--json]", "List the devices that can draw, best first", "--json"},
+};
+
+static const char file_help[] = "FILE is a .scree, .glb, .gltf, .obj, .ply or .stl file.";
+
+static void print_overview(FILE *stream) {
+    fputs("Scree draws scenes of any triangle count.\n\nUsage: scree COMMAND [arguments]\n\n", stream);
+    for (size_t i = 0; i < COUNT_OF(commands); i++)
+        fprintf(stream, "  %-9s %s\n", commands[i].name, commands[i].summary);
+    fprintf(stream, "\n'scree COMMAND --help' has its options and an example; 'scree --version' has the version.\n");
+}
+
+static Status run_command(const Command *command, char **arguments) {
+    Options options;
+    TRY(options_parse(command->name, command->groups, arguments, &options));
+    if (!options.help)
+        return command->run(&options);
+    printf("%s.\n\nUsage: scree %s %s\n\n", command->summary, command->name, command->usage);
+    if (command->groups & OPTIONS_FILE)
+        printf("%s\n\n", file_help);
+    options_print_help(command->groups);
+    printf("\nExample: scree %s %s\n", command->name, command->example);
+    return STATUS_DONE;
+}
+
+static Status run(char **arguments) {
+    const char *name = arguments[0];
+    if (!name) {
+        print_overview(stderr);
+        return STATUS_WRONG_USAGE;
+    }
+    for (size_t i = 0; i < COUNT_OF(commands); i++)
+        if (strcmp(name, commands[i].name) == 0)
+            return run_command(&commands[i], arguments + 1);
+    if (strcmp(name, "--version") == 0)
+        puts("scree " SCREE_VERSION);
+    else if (strcmp(name, "--help") == 0 || strcmp(name, "-h") == 0 || strcmp(name, "help") == 0)
+        print_overview(stdout);
+    else
+        return WRONG_USAGE("there is no command '%s'; see 'scree --help'", name);
+    return STATUS_DONE;
+}
+
+int main(int argc, char **argv) {
+    Status status = run(argc ? argv + 1 : argv);
+    if (status == STATUS_DONE && (fflush(stdout) != 0 || ferror(stdout)))
+        status = FAIL("standard output: cannot write: %s", strerror(errno));
+    return (int)status;
+}

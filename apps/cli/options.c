@@ -1,0 +1,135 @@
+#include "options.h"
+
+#include "values.h"
+
+#include <scree/renderer.h>
+
+#include <stdio.h>
+#include <string.h>
+
+typedef struct Option {
+    const char *name;
+    const char *value_name; /* NULL for a flag or a choice */
+    OptionGroups groups;
+    const ValueType *type;
+    size_t offset;
+    const char *help;
+} Option;
+
+#define FIELD(name) offsetof(Options, name)
+#define CHOICE(...) (&(const ValueType){.choices = (const Choice[]){__VA_ARGS__, {0}}})
+
+/* clang-format off */
+static const Option table[] = {
+    {"-o", "OUT.scree", OPTIONS_COOK, &value_path, FIELD(output), "the cooked file"},
+    {"--threads", "N", OPTIONS_COOK, &value_count, FIELD(threads), "default: one per core"},
+    {"--face-ids", NULL, OPTIONS_COOK, &value_flag, FIELD(face_ids), "keep each source triangle's number, for --ids"},
+
+    {"-o", "OUT.png", OPTIONS_PICTURE, &value_path, FIELD(output), "the picture"},
+    {"--depth", "OUT.npy", OPTIONS_PICTURE, &value_path, FIELD(depth), "each pixel's distance along the view axis"},
+    {"--ids", "OUT.npy", OPTIONS_PICTURE, &value_path, FIELD(ids), "each pixel's instance and source triangle"},
+    {"--stats", "OUT.json", OPTIONS_PICTURE, &value_path, FIELD(stats), "the last frame's counts and times"},
+    {"--graph", "OUT.dot", OPTIONS_PICTURE, &value_path, FIELD(graph), "the frame graph, for Graphviz"},
+
+    {"--frames", "N", OPTIONS_BENCH, &value_count, FIELD(frames), "how many to time; default 200"},
+    {"--json", NULL, OPTIONS_JSON, &value_flag, FIELD(json), "print JSON instead of a table"},
+
+    {"--size", "WxH", OPTIONS_DRAW, &value_size, FIELD(size), "default 1920x1080"},
+    {"--eye", "X,Y,Z", OPTIONS_DRAW, &value_point, FIELD(eye), "default: the file's camera, else a view of it all"},
+    {"--target", "X,Y,Z", OPTIONS_DRAW, &value_point, FIELD(target), "default with --eye: the scene's centre"},
+    {"--up", "X,Y,Z", OPTIONS_DRAW, &value_direction, FIELD(up), "default 0,1,0"},
+    {"--fov", "DEGREES", OPTIONS_DRAW, &value_angle, FIELD(fov_degrees), "vertical; default: the file's, else 60"},
+    {"--near", "DISTANCE", OPTIONS_DRAW, &value_positive, FIELD(near_distance), "default: from the scene's size"},
+
+    {"--error", "PIXELS", OPTIONS_DRAW, &value_amount, FIELD(error_px), "default 1; 0 draws the source triangles"},
+    {"--raster", NULL, OPTIONS_DRAW,
+     CHOICE({"auto", SCREE_RASTER_AUTO}, {"compute", SCREE_RASTER_COMPUTE}, {"hardware", SCREE_RASTER_HARDWARE},
+            {"mesh", SCREE_RASTER_MESH}),
+     FIELD(raster), "who rasterizes clusters"},
+    {"--occlusion", NULL, OPTIONS_DRAW, CHOICE({"on", true}, {"off", false}), FIELD(occlusion), "skip what is hidden"},
+    {"--sides", NULL, OPTIONS_DRAW,
+     CHOICE({"auto", SCREE_SIDES_AUTO}, {"one", SCREE_SIDES_ONE}, {"two", SCREE_SIDES_TWO}),
+     FIELD(sides), "auto: glTF as its materials say, other formats two"},
+    {"--tonemap", NULL, OPTIONS_DRAW, CHOICE({"neutral", SCREE_TONEMAP_NEUTRAL}, {"none", SCREE_TONEMAP_NONE}),
+     FIELD(tonemap), "Khronos PBR Neutral, or clamping"},
+    {"--background", "R,G,B", OPTIONS_DRAW, &value_color, FIELD(background), "a linear colour instead of the sky"},
+    {"--show", NULL, OPTIONS_DRAW,
+     CHOICE({"shaded", SCREE_SHOW_SHADED}, {"albedo", SCREE_SHOW_ALBEDO}, {"normals", SCREE_SHOW_NORMALS},
+            {"clusters", SCREE_SHOW_CLUSTERS}, {"triangles", SCREE_SHOW_TRIANGLES}, {"lod", SCREE_SHOW_LOD},
+            {"overdraw", SCREE_SHOW_OVERDRAW}),
+     FIELD(show), "what the picture shows"},
+
+    {"--backend", NULL, OPTIONS_DRAW, CHOICE({"vulkan", SCREE_BACKEND_VULKAN}), FIELD(backend), "the graphics API"},
+    {"--device", "N", OPTIONS_DRAW, &value_index, FIELD(device), "as 'scree devices' numbers them; default 0"},
+    {"--validate", NULL, OPTIONS_DRAW, &value_flag, FIELD(validate), "fail on any message of the API's validation"},
+};
+/* clang-format on */
+
+static const Options defaults = {.frames = 200, .size = {1920, 1080}, .error_px = 1, .occlusion = true};
+
+static const Option *find_option(OptionGroups groups, const char *name, size_t length) {
+    for (size_t i = 0; i < COUNT_OF(table); i++)
+        if ((table[i].groups & groups) && strlen(table[i].name) == length && strncmp(table[i].name, name, length) == 0)
+            return &table[i];
+    return NULL;
+}
+
+/* Leaves `cursor` at the last argument that it used. */
+static Status parse_option(const char *command, OptionGroups groups, char ***cursor, Options *out) {
+    const char *argument = **cursor;
+    size_t length = strcspn(argument, "=");
+    const Option *option = find_option(groups, argument, length);
+    if (!option)
+        return WRONG_USAGE("%s has no option %.*s; see 'scree %s --help'", command, (int)length, argument, command);
+    const char *text = argument[length] ? argument + length + 1 : NULL;
+    if (!text && option->type != &value_flag) {
+        text = *++*cursor;
+        if (!text || strncmp(text, "--", 2) == 0)
+            return WRONG_USAGE("%s needs %s", option->name, value_describe(option->type).text);
+    }
+    if (!value_parse(option->type, text, (char *)out + option->offset))
+        return WRONG_USAGE("%s needs %s, not '%s'", option->name, value_describe(option->type).text, text);
+    return STATUS_DONE;
+}
+
+Status options_parse(const char *command, OptionGroups groups, char **arguments, Options *out) {
+    *out = defaults;
+    bool options_ended = false;
+    for (char **cursor = arguments; *cursor && !out->help; cursor++) {
+        const char *argument = *cursor;
+        if (options_ended || argument[0] != '-') {
+            if (out->file || !(groups & OPTIONS_FILE))
+                return WRONG_USAGE("unexpected argument '%s'; see 'scree %s --help'", argument, command);
+            out->file = argument;
+        } else if (strcmp(argument, "--") == 0) {
+            options_ended = true;
+        } else if (strcmp(argument, "--help") == 0 || strcmp(argument, "-h") == 0) {
+            out->help = true;
+        } else {
+            TRY(parse_option(command, groups, &cursor, out));
+        }
+    }
+    if ((groups & OPTIONS_FILE) && !out->file && !out->help)
+        return WRONG_USAGE("%s needs a FILE; see 'scree %s --help'", command, command);
+    return STATUS_DONE;
+}
+
+static void print_option(const Option *option) {
+    const int column = 28;
+    int width = printf("  %s ", option->name);
+    if (option->type->choices)
+        width += printf("%s ", value_describe(option->type).text);
+    else if (option->value_name)
+        width += printf("%s ", option->value_name);
+    if (width > column) {
+        putchar('\n');
+        width = 0;
+    }
+    printf("%*s%s\n", column - width, "", option->help);
+}
+
+void options_print_help(OptionGroups groups) {
+    for (size_t i = 0; i < COUNT_OF(table); i++)
+        if (table[i].groups & groups)
+            print_option(&table[i]);
+}

@@ -1,0 +1,41 @@
+/* The command line's options: one table gives both their parsing and their help. */
+#ifndef SCREE_CLI_OPTIONS_H
+#define SCREE_CLI_OPTIONS_H
+
+#include "console.h"
+
+/* A command takes the options of some of these groups. */
+typedef uint32_t OptionGroups;
+enum {
+    OPTIONS_FILE = 1 << 0, /* the FILE argument */
+    OPTIONS_COOK = 1 << 1,
+    OPTIONS_PICTURE = 1 << 2,
+    OPTIONS_BENCH = 1 << 3,
+    OPTIONS_JSON = 1 << 4,
+    OPTIONS_DRAW = 1 << 5, /* view, renderer and device */
+};
+
+typedef struct OptionalVector {
+    double xyz[3];
+    bool given;
+} OptionalVector;
+
+/* A choice holds the value of the library's enum that the table names. */
+typedef struct Options {
+    const char *file;
+    const char *output, *depth, *ids, *stats, *graph;
+    bool help, json, face_ids, validate;
+    uint32_t threads, frames, device;
+    uint32_t size[2];
+    OptionalVector eye, target, up, background;
+    double fov_degrees, near_distance; /* zero unless given */
+    double error_px;
+    int raster, occlusion, sides, tonemap, show, backend;
+} Options;
+
+/* `arguments` are those after the command's name, and end with NULL. */
+Status options_parse(const char *command, OptionGroups groups, char **arguments, Options *out);
+
+void options_print_help(OptionGroups groups);
+
+#endif

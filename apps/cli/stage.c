@@ -1,0 +1,80 @@
+#include "stage.h"
+
+#include "camera.h"
+
+static Status open_renderer(const Options *options, Stage *stage) {
+    ScreeDeviceDesc device = {
+        .backend = (ScreeBackend)options->backend,
+        .index = options->device,
+        .validate = options->validate,
+        .logger = console_logger(),
+    };
+    TRY(check(scree_device_create(&device, &stage->device), stage->name));
+    const ScreeDeviceInfo *info = scree_device_info(stage->device);
+    uint32_t limit = info->limits.max_texture_size;
+    if (options->size[0] > limit || options->size[1] > limit)
+        return FAIL("%s: cannot draw %ux%u pixels; %s allows %ux%u", stage->name, options->size[0], options->size[1],
+                    info->name, limit, limit);
+    TRY(check(scree_scene_create(&stage->scene), stage->name));
+    ScreeRendererDesc renderer = {.device = stage->device, .scene = stage->scene, .logger = console_logger()};
+    return check(scree_renderer_create(&renderer, &stage->renderer), stage->name);
+}
+
+static Status load_file(const Options *options, const ScreeCookDesc *cook, Stage *stage) {
+    TRY(check(scree_asset_open(options->file, cook, &stage->asset), NULL));
+    TRY(check(scree_model_add(stage->scene, &(ScreeModelDesc){.asset = stage->asset}, NULL), stage->name));
+    ScreeAssetInfo info = scree_asset_info(stage->asset);
+    if (options->ids && !info.face_ids)
+        console_line("warning: %s: it was cooked without --face-ids, so --ids has instances only", stage->name);
+    ScreeCamera own;
+    if (info.cameras)
+        TRY(check(scree_asset_camera(stage->asset, 0, &own), stage->name));
+    return camera_choose(options, stage->scene, info.cameras ? &own : NULL, &stage->frame.camera);
+}
+
+static void describe_frame(const Options *options, Stage *stage) {
+    for (int i = 0; i < 3; i++)
+        stage->background[i] = (float)options->background.xyz[i];
+    stage->frame = (ScreeFrameDesc){
+        .width = options->size[0],
+        .height = options->size[1],
+        .error_px = (float)options->error_px,
+        .full_detail = (float)options->error_px == 0,
+        .raster = (ScreeRaster)options->raster,
+        .sides = (ScreeSides)options->sides,
+        .show = (ScreeShow)options->show,
+        .tonemap = (ScreeTonemap)options->tonemap,
+        .no_occlusion = !options->occlusion,
+        .background = options->background.given ? stage->background : NULL,
+    };
+}
+
+Status stage_open(const Options *options, Stage *stage) {
+    *stage = (Stage){.name = options->file};
+    describe_frame(options, stage);
+    TRY(open_renderer(options, stage)); /* first, as cooking may take long */
+
+    Progress progress = {.activity = "cooking"};
+    ScreeCookDesc cook = console_cook_desc(&progress);
+    cook.face_ids = options->ids != NULL;
+    TRY(load_file(options, &cook, stage));
+    console_clear_progress();
+
+    const ScreeDeviceInfo *info = scree_device_info(stage->device);
+    if (info->kind == SCREE_DEVICE_SOFTWARE)
+        console_line("drawing in software with %s, which is far slower than a GPU", info->name);
+    return STATUS_DONE;
+}
+
+void stage_close(Stage *stage) {
+    scree_renderer_destroy(stage->renderer);
+    scree_scene_destroy(stage->scene);
+    scree_asset_destroy(stage->asset);
+    scree_device_destroy(stage->device);
+}
+
+Status stage_draw(Stage *stage, const ScreeFrameDesc *frame) {
+    TRY(check(scree_frame_begin(stage->device), stage->name));
+    TRY(check(scree_renderer_draw(stage->renderer, frame, NULL), stage->name));
+    return check(scree_frame_end(stage->device), stage->name);
+}

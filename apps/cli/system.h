@@ -1,0 +1,27 @@
+/* All that the program needs of the operating system beyond standard C. */
+#ifndef SCREE_CLI_SYSTEM_H
+#define SCREE_CLI_SYSTEM_H
+
+#include <stdbool.h>
+
+enum {
+    PATH_BYTES = 4096
+};
+
+bool system_stderr_is_terminal(void);
+
+/* Between these two, Ctrl-C and its kin are only noted, so that unfinished files can be removed. Resuming ends the
+ * program if one came. */
+void system_defer_interrupts(void);
+void system_resume_interrupts(void);
+bool system_interrupted(void);
+
+typedef struct Destination {
+    char path[PATH_BYTES];      /* absolute, with links followed, so that equal paths mean the same file */
+    char temporary[PATH_BYTES]; /* an unused name beside it; empty for a pipe or a device, which is written in place */
+} Destination;
+
+/* Finds where writing to `path` leads. `number` tells one run's temporary names apart. On failure, sets errno. */
+bool system_find_destination(const char *path, unsigned number, Destination *out);
+
+#endif

@@ -1,0 +1,88 @@
+#include "system.h"
+
+#include <errno.h>
+#include <libgen.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static atomic_int deferred_signal;
+
+bool system_stderr_is_terminal(void) {
+    return isatty(STDERR_FILENO);
+}
+
+static void note_signal(int number) {
+    deferred_signal = number;
+}
+
+static void handle_interrupts(void (*handler)(int)) {
+    static const int numbers[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE};
+    for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++) {
+        struct sigaction action;
+        if (sigaction(numbers[i], NULL, &action) == 0 && action.sa_handler != SIG_IGN)
+            sigaction(numbers[i], &(struct sigaction){.sa_handler = handler}, NULL);
+    }
+}
+
+void system_defer_interrupts(void) {
+    signal(SIGXFSZ, SIG_IGN); /* a file size limit then fails the write, as a full disk does */
+    handle_interrupts(note_signal);
+}
+
+void system_resume_interrupts(void) {
+    handle_interrupts(SIG_DFL);
+    if (deferred_signal)
+        raise(deferred_signal);
+}
+
+bool system_interrupted(void) {
+    return deferred_signal != 0;
+}
+
+static bool fail_with(int cause) {
+    errno = cause;
+    return false;
+}
+
+static bool join(char out[PATH_BYTES], const char *folder, const char *name) {
+    return snprintf(out, PATH_BYTES, "%s/%s", strcmp(folder, "/") ? folder : "", name) < PATH_BYTES ||
+           fail_with(ENAMETOOLONG);
+}
+
+static bool find_folder(const char *path, char folder[PATH_BYTES]) {
+    char copy[PATH_BYTES];
+    snprintf(copy, sizeof copy, "%s", path);
+    return realpath(dirname(copy), folder);
+}
+
+static bool resolve_new_file(const char *path, char out[PATH_BYTES]) {
+    const char *slash = strrchr(path, '/');
+    const char *name = slash ? slash + 1 : path;
+    char folder[PATH_BYTES];
+    return *name ? find_folder(path, folder) && join(out, folder, name) : fail_with(EISDIR);
+}
+
+bool system_find_destination(const char *path, unsigned number, Destination *out) {
+    *out = (Destination){0};
+    struct stat status;
+    bool exists = stat(path, &status) == 0;
+    if (!exists && errno != ENOENT)
+        return false;
+    if (exists && S_ISDIR(status.st_mode))
+        return fail_with(EISDIR);
+    if (exists && !S_ISREG(status.st_mode)) {
+        snprintf(out->path, sizeof out->path, "%s", path);
+        return true;
+    }
+    if (exists ? !realpath(path, out->path) : !resolve_new_file(path, out->path))
+        return false;
+    char folder[PATH_BYTES];
+    char name[64];
+    snprintf(name, sizeof name, ".scree-%ld-%u.part", (long)getpid(), number);
+    return find_folder(out->path, folder) && join(out->temporary, folder, name);
+}
