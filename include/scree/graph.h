@@ -5,8 +5,8 @@
  * repeats the shape of the last one allocates nothing. Declaring calls keep their first error for scree_graph_compile.
  *
  * A ScreeResource is one version of a buffer or texture, and each write makes the next. A pass runs after the writer of
- * each version that it uses, and before the writer of the version after one that it reads. Otherwise passes keep the
- * order in which they were added. A pass is kept if it leads to a write of an imported or persistent resource. */
+ * each version that it uses, and before the writer of the version after one that it reads. Of the passes that
+ * may run, the one added first does. A pass is kept if it leads to a write of an imported or persistent resource. */
 #ifndef SCREE_GRAPH_H
 #define SCREE_GRAPH_H
 
@@ -35,21 +35,22 @@ SCREE_API void *scree_graph_allocate(ScreeGraph *graph, size_t size_bytes);
 /* ---- Resources ---- */
 
 /* Transient: it exists between its first and its last use, and must be written before it is read. The graph adds the
- * usage that the passes imply, and chooses the placement. */
+ * usage that the passes imply, except to a readback buffer, and chooses the placement. */
 SCREE_API ScreeResource scree_graph_buffer(ScreeGraph *graph, const ScreeBufferDesc *desc);
 SCREE_API ScreeResource scree_graph_texture(ScreeGraph *graph, const ScreeTextureDesc *desc);
 
 /* Persistent: the graph keeps it, by name, for as long as each executed frame declares it with the same descriptor,
- * usage included. `is_new` (may be NULL) tells that there are no earlier contents, so it must be written first. */
+ * which must give all its usage. `is_new` (may be NULL) tells that there are no earlier contents, so it must be written
+ * first. */
 SCREE_API ScreeResource scree_graph_persistent_buffer(ScreeGraph *graph, const ScreeBufferDesc *desc, bool *is_new);
 SCREE_API ScreeResource scree_graph_persistent_texture(ScreeGraph *graph, const ScreeTextureDesc *desc, bool *is_new);
 
-/* Imported: the caller owns it. */
+/* Imported: the caller owns it, and imports it at most once a frame. */
 typedef struct ScreeImportDesc {
     ScreeBuffer buffer; /* set one of these two */
     ScreeTexture texture;
-    /* Required. On entry, how the resource was last used; NONE if never. A successful scree_graph_execute updates it,
-     * so keep it beside the resource and pass it again next frame. */
+    /* Required. On entry, how the resource was last used; NONE if never, and then it must be written first. A
+     * successful scree_graph_execute updates it, so keep it beside the resource and pass it again next frame. */
     ScreeAccess *state;
     ScreeAccess final_access; /* to prepare it for after the last pass, such as HOST_READ; default: leave it as it is */
 } ScreeImportDesc;
@@ -70,7 +71,8 @@ typedef struct ScreePassDesc {
 SCREE_API ScreePass scree_graph_add_pass(ScreeGraph *graph, const ScreePassDesc *desc);
 
 /* A write keeps what it does not overwrite, so it also depends on the version that it is given. A version can be
- * written once. A pass may use one resource several times, with accesses that can be combined or on different mips. */
+ * written once. A pass may use one resource several times, with accesses that can be combined or on different mips.
+ * Here and below, a mip count of zero means all the rest. */
 SCREE_API void scree_pass_read(ScreeGraph *graph, ScreePass pass, ScreeResource resource, ScreeAccess access);
 SCREE_API ScreeResource scree_pass_write(ScreeGraph *graph, ScreePass pass, ScreeResource resource, ScreeAccess access);
 SCREE_API void scree_pass_read_mips(ScreeGraph *graph, ScreePass pass, ScreeResource texture, ScreeAccess access,
@@ -78,8 +80,8 @@ SCREE_API void scree_pass_read_mips(ScreeGraph *graph, ScreePass pass, ScreeReso
 SCREE_API ScreeResource scree_pass_write_mips(ScreeGraph *graph, ScreePass pass, ScreeResource texture,
                                               ScreeAccess access, uint32_t first_mip, uint32_t mip_count);
 
-/* For `record`: the object behind any version of a resource that the pass declared. Otherwise they give a zero handle
- * and fail the frame. A mip count of zero means all the rest. */
+/* For `record`, on its own thread: the object behind any version of a resource that the pass declared. Otherwise they
+ * give a zero handle and fail the frame. */
 SCREE_API ScreeBuffer scree_pass_buffer(ScreeGraph *graph, ScreeResource resource);
 SCREE_API ScreeTexture scree_pass_texture(ScreeGraph *graph, ScreeResource resource);
 SCREE_API ScreeView scree_pass_view(ScreeGraph *graph, ScreeResource resource, uint32_t first_mip, uint32_t mip_count);
@@ -107,7 +109,8 @@ typedef enum ScreeTiming {
     SCREE_TIMING_OFF,
 } ScreeTiming;
 
-/* Records and submits the compiled plan, inside the device's current frame. `fence` may be NULL. */
+/* Records and submits the compiled plan, once, inside the device's current frame. `fence` may be NULL. After a failure,
+ * imported and persistent resources are as they were. On a device without timestamps, timing is off. */
 SCREE_API ScreeResult scree_graph_execute(ScreeGraph *graph, ScreeTiming timing, ScreeFence *fence);
 
 typedef struct ScreePassTime {
@@ -122,8 +125,8 @@ typedef struct ScreeGraphTimes {
     const ScreePassTime *passes; /* valid until the graph next executes */
 } ScreeGraphTimes;
 
-/* The times of the execution that gave `fence`, if it has finished and is among the last four; with a zero fence, of
- * the newest finished one. Never waits. */
+/* The times of the execution that gave `fence`, if it has finished and is among the last four timed; with a zero fence,
+ * of the newest finished one. Never waits. */
 SCREE_API ScreeGraphTimes scree_graph_times(ScreeGraph *graph, ScreeFence fence);
 
 #endif
