@@ -5,7 +5,8 @@
 #include "base/error.h"
 
 enum {
-    IMAGE_MAX_SIZE = 32768
+    IMAGE_MAX_SIZE = 32768,
+    IMAGE_MAX_PIXELS = 16384 * 16384,
 };
 
 typedef struct Image {

@@ -12,6 +12,8 @@ typedef struct Reader {
 } Reader;
 
 static const Reader readers[] = {
+    {".glb", gltf_read},
+    {".gltf", gltf_read},
     {".ply", ply_read},
 };
 

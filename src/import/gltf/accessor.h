@@ -1,0 +1,34 @@
+/* Finding accessors, and reading them as floats or integers. */
+#ifndef SCREE_IMPORT_GLTF_ACCESSOR_H
+#define SCREE_IMPORT_GLTF_ACCESSOR_H
+
+#include "import/gltf/elements.h"
+#include "import/gltf/gltf.h"
+
+/* Which elements to read: those in `picks`, or without it the first `count`. */
+typedef struct GltfSelection {
+    const uint32_t *picks;
+    uint32_t count;
+} GltfSelection;
+
+/* The accessor that the owner's member `key` names, which must have `width` components; none if there is no member. */
+ScreeResult gltf_accessor(Gltf *gltf, const json_t *owner, const char *key, uint32_t width, GltfAccessor *out);
+
+/* The same for any width. */
+ScreeResult gltf_any_accessor(Gltf *gltf, const json_t *owner, const char *key, GltfAccessor *out);
+
+size_t gltf_element_bytes(const GltfAccessor *accessor);
+bool gltf_holds_indices(const GltfAccessor *accessor);
+
+void gltf_element(const GltfAccessor *accessor, uint32_t index, float *out);
+void gltf_floats(const GltfAccessor *accessor, GltfSelection selection, void *out);
+
+/* These need an accessor that holds indices. */
+uint32_t gltf_index(const GltfAccessor *accessor, uint32_t index);
+void gltf_indices(const GltfAccessor *accessor, uint32_t count, uint32_t *out);
+
+static inline uint32_t gltf_selected(GltfSelection selection, uint32_t index) {
+    return selection.picks ? selection.picks[index] : index;
+}
+
+#endif

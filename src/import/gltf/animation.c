@@ -1,0 +1,178 @@
+/* Skins and animations. */
+#include "import/gltf/accessor.h"
+
+#include <string.h>
+
+/* NO_INDEX for a channel that targets something other than a node. */
+static ScreeResult find_target(const Gltf *gltf, const json_t *channel, uint32_t *node) {
+    return field_index(field_get(channel, "target"), "node", gltf->node_count, node);
+}
+
+static ScreeResult mark_targets(Gltf *gltf, const json_t *animation) {
+    json_t *channels = NULL;
+    TRY(field_list(animation, "channels", &channels));
+    for (size_t i = 0; i < json_array_size(channels); i++) {
+        uint32_t node = 0;
+        TRY(gltf_within("channel", i, find_target(gltf, json_array_get(channels, i), &node)));
+        if (node != NO_INDEX)
+            gltf->nodes[node].moves = true;
+    }
+    return SCREE_OK;
+}
+
+static ScreeResult mark_joints(Gltf *gltf, const json_t *skin) {
+    json_t *joints = NULL;
+    TRY(field_list(skin, "joints", &joints));
+    for (size_t i = 0; i < json_array_size(joints); i++) {
+        uint32_t node = 0;
+        TRY(field_as_index(json_array_get(joints, i), "joints", gltf->node_count, &node));
+        gltf->nodes[node].is_kept = true;
+    }
+    return SCREE_OK;
+}
+
+ScreeResult gltf_mark_animated(Gltf *gltf) {
+    for (size_t i = 0; i < json_array_size(gltf->json.animations); i++)
+        TRY(gltf_within("animation", i, mark_targets(gltf, json_array_get(gltf->json.animations, i))));
+    for (size_t i = 0; i < json_array_size(gltf->json.skins); i++)
+        TRY(gltf_within("skin", i, mark_joints(gltf, json_array_get(gltf->json.skins, i))));
+    return SCREE_OK;
+}
+
+static ScreeTransform inverse_bind(const GltfAccessor *matrices, uint32_t joint) {
+    ScreeTransform transform = scree_transform(NULL, NULL, NULL);
+    if (!matrices->bytes)
+        return transform;
+    float columns[16];
+    gltf_element(matrices, joint, columns);
+    for (int row = 0; row < 3; row++)
+        for (int column = 0; column < 4; column++)
+            transform.rows[row][column] = columns[4 * column + row];
+    return transform;
+}
+
+static ScreeResult read_skin(Gltf *gltf, const json_t *json) {
+    Stage *stage = &gltf->source->stage;
+    const json_t *list = field_get(json, "joints");
+    uint32_t count = (uint32_t)json_array_size(list);
+    GltfAccessor matrices;
+    TRY(gltf_accessor(gltf, json, "inverseBindMatrices", 16, &matrices));
+    if (matrices.bytes && matrices.count < count)
+        return FAIL(SCREE_ERROR_FORMAT, "it has %u joints but %u inverse bind matrices", count, matrices.count);
+    uint32_t *joints = NULL;
+    ScreeTransform *inverse_binds = NULL;
+    TRY(ARENA_ALLOCATE(&stage->arena, joints, count));
+    TRY(ARENA_ALLOCATE(&stage->arena, inverse_binds, count));
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t node = 0;
+        TRY(field_as_index(json_array_get(list, i), "joints", gltf->node_count, &node));
+        joints[i] = gltf->nodes[node].stage_node;
+        inverse_binds[i] = inverse_bind(&matrices, i);
+        if (!transform_is_finite(&inverse_binds[i]))
+            return FAIL(SCREE_ERROR_FORMAT, "inverse bind matrix %u is not finite", i);
+    }
+    return ARRAY_PUSH(stage->skins, (StageSkin){count, joints, inverse_binds});
+}
+
+ScreeResult gltf_read_skins(Gltf *gltf) {
+    for (size_t i = 0; i < json_array_size(gltf->json.skins); i++)
+        TRY(gltf_within("skin", i, read_skin(gltf, json_array_get(gltf->json.skins, i))));
+    return SCREE_OK;
+}
+
+static ScreeResult copy_keys(Gltf *gltf, const GltfAccessor *accessor, const float **out) {
+    size_t count = (size_t)accessor->count * accessor->width;
+    float *values = NULL;
+    TRY(gltf_spend(gltf, count, sizeof *values));
+    TRY(ARENA_ALLOCATE(&gltf->source->stage.arena, values, count));
+    gltf_floats(accessor, (GltfSelection){.count = accessor->count}, values);
+    *out = values;
+    return SCREE_OK;
+}
+
+static bool keys_can_play(const StageChannel *channel, size_t value_count) {
+    for (uint32_t i = 0; i < channel->key_count; i++)
+        if (!isfinite(channel->times[i]) || (i && channel->times[i] < channel->times[i - 1]))
+            return false;
+    for (size_t i = 0; i < value_count; i++)
+        if (!isfinite(channel->values[i]))
+            return false;
+    return true;
+}
+
+/* Sets `fault` if the keys are well-formed accessors but make no sense as a curve. */
+static ScreeResult read_sampler(Gltf *gltf, const json_t *json, StageChannel *channel, const char **fault) {
+    static const char *const names[] = {
+        [INTERPOLATION_LINEAR] = "LINEAR", [INTERPOLATION_STEP] = "STEP", [INTERPOLATION_CUBIC] = "CUBICSPLINE", NULL};
+    uint32_t interpolation = INTERPOLATION_LINEAR;
+    GltfAccessor times, values;
+    TRY(field_choice(json, "interpolation", names, &interpolation));
+    TRY(gltf_accessor(gltf, json, "input", 1, &times));
+    TRY(gltf_any_accessor(gltf, json, "output", &values));
+    channel->interpolation = (Interpolation)interpolation;
+    channel->key_count = times.count;
+    uint64_t value_count = (uint64_t)values.count * values.width;
+    if (!times.count ||
+        value_count != (uint64_t)times.count * channel->width * (interpolation == INTERPOLATION_CUBIC ? 3 : 1)) {
+        *fault = "have no keys, or not a value for each";
+        return SCREE_OK;
+    }
+    TRY(copy_keys(gltf, &times, &channel->times));
+    TRY(copy_keys(gltf, &values, &channel->values));
+    if (!keys_can_play(channel, value_count))
+        *fault = "go back in time or are not finite";
+    return SCREE_OK;
+}
+
+/* A channel that cannot be played sets `fault`: the model is still worth showing without it. */
+static ScreeResult read_channel(Gltf *gltf, const json_t *json, const json_t *samplers, StageChannel *channel,
+                                const char **fault) {
+    static const char *const path_names[] = {[CHANNEL_TRANSLATION] = "translation",
+                                             [CHANNEL_ROTATION] = "rotation",
+                                             [CHANNEL_SCALE] = "scale",
+                                             [CHANNEL_WEIGHTS] = "weights",
+                                             NULL};
+    uint32_t target = 0, sampler = 0, path = CHANNEL_TRANSLATION;
+    TRY(find_target(gltf, json, &target));
+    if (target == NO_INDEX) {
+        *fault = "target something other than a node";
+        return SCREE_OK;
+    }
+    TRY(field_choice(field_get(json, "target"), "path", path_names, &path));
+    TRY(field_required_index(json, "sampler", json_array_size(samplers), &sampler));
+    const GltfNode *node = &gltf->nodes[target];
+    const uint32_t widths[] = {[CHANNEL_TRANSLATION] = 3,
+                               [CHANNEL_ROTATION] = 4,
+                               [CHANNEL_SCALE] = 3,
+                               [CHANNEL_WEIGHTS] = node->pose.weight_count};
+    *channel = (StageChannel){.node = node->stage_node, .path = (ChannelPath)path, .width = widths[path]};
+    if (path == CHANNEL_WEIGHTS ? !channel->width : node->pose.has_matrix) {
+        *fault = "morph a node without targets, or move one that has a matrix";
+        return SCREE_OK;
+    }
+    return read_sampler(gltf, json_array_get(samplers, sampler), channel, fault);
+}
+
+static ScreeResult read_animation(Gltf *gltf, const json_t *json) {
+    Stage *stage = &gltf->source->stage;
+    const json_t *list = field_get(json, "channels"), *samplers = field_get(json, "samplers");
+    StageChannel *channels = NULL;
+    TRY(ARENA_ALLOCATE(&stage->arena, channels, json_array_size(list)));
+    uint32_t count = 0;
+    for (size_t i = 0; i < json_array_size(list); i++) {
+        const char *fault = NULL;
+        TRY(gltf_within("channel", i, read_channel(gltf, json_array_get(list, i), samplers, &channels[count], &fault)));
+        if (fault)
+            gltf_warn(gltf, "skipped animation channels that %s", fault);
+        else
+            count++;
+    }
+    const char *name = arena_string(&stage->arena, field_text(json, "name"));
+    return name ? ARRAY_PUSH(stage->animations, (StageAnimation){name, count, channels}) : SCREE_ERROR_MEMORY;
+}
+
+ScreeResult gltf_read_animations(Gltf *gltf) {
+    for (size_t i = 0; i < json_array_size(gltf->json.animations); i++)
+        TRY(gltf_within("animation", i, read_animation(gltf, json_array_get(gltf->json.animations, i))));
+    return SCREE_OK;
+}

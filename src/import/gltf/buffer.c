@@ -1,0 +1,75 @@
+/* Buffers, and the views into them. */
+#include "import/gltf/accessor.h"
+
+#include <inttypes.h>
+
+enum {
+    MAX_STRIDE_BYTES = 65536
+};
+
+static json_t *meshopt_extension(const json_t *object) {
+    json_t *extension = field_extension(object, "EXT_meshopt_compression");
+    return extension ? extension : field_extension(object, "KHR_meshopt_compression");
+}
+
+static ScreeResult load_buffer(Gltf *gltf, size_t index) {
+    const json_t *json = json_array_get(gltf->json.buffers, index);
+    const char *uri = field_text(json, "uri");
+    bool is_fallback = false; /* for readers that cannot decompress */
+    TRY(field_flag(meshopt_extension(json), "fallback", &is_fallback));
+    if (*uri && !is_fallback) {
+        TRY(gltf_uri_load(gltf, uri, &gltf->buffers[index]));
+        if (!gltf_uri_is_data(uri))
+            gltf_earn(gltf, gltf->buffers[index].size);
+    } else if (index == 0) {
+        gltf->buffers[index] = gltf->binary_chunk;
+    }
+    return SCREE_OK;
+}
+
+ScreeResult gltf_load_buffers(Gltf *gltf) {
+    TRY(ARENA_ALLOCATE(&gltf->arena, gltf->buffers, json_array_size(gltf->json.buffers)));
+    TRY(ARENA_ALLOCATE(&gltf->arena, gltf->views, json_array_size(gltf->json.views)));
+    TRY(ARENA_ALLOCATE(&gltf->arena, gltf->accessors, json_array_size(gltf->json.accessors)));
+    for (size_t i = 0; i < json_array_size(gltf->json.buffers); i++)
+        TRY(gltf_within("buffer", i, load_buffer(gltf, i)));
+    return SCREE_OK;
+}
+
+static ScreeResult slice_buffer(const Gltf *gltf, const json_t *json, GltfBytes *out) {
+    uint32_t index = 0;
+    uint64_t offset = 0, length = 0;
+    TRY(field_required_index(json, "buffer", json_array_size(gltf->json.buffers), &index));
+    TRY(field_size(json, "byteOffset", &offset));
+    TRY(field_size(json, "byteLength", &length));
+    GltfBytes buffer = gltf->buffers[index];
+    if (!buffer.size || offset + length > buffer.size)
+        return FAIL(SCREE_ERROR_FORMAT, "buffer %u is cut short: it has %zu bytes of the %" PRIu64 " needed", index,
+                    buffer.size, offset + length);
+    *out = (GltfBytes){buffer.bytes + offset, (size_t)length};
+    return SCREE_OK;
+}
+
+static ScreeResult load_view(Gltf *gltf, const json_t *json, GltfView *view) {
+    uint64_t stride = 0;
+    TRY(field_size(json, "byteStride", &stride));
+    if (stride > MAX_STRIDE_BYTES)
+        return FAIL(SCREE_ERROR_LIMIT, "\"byteStride\" is past the limit of %d", MAX_STRIDE_BYTES);
+    view->stride = (size_t)stride;
+    const json_t *meshopt = meshopt_extension(json);
+    if (!meshopt)
+        return slice_buffer(gltf, json, &view->data);
+    GltfBytes packed;
+    TRY(slice_buffer(gltf, meshopt, &packed));
+    return gltf_meshopt_decode(gltf, meshopt, packed, &view->data);
+}
+
+ScreeResult gltf_view(Gltf *gltf, const json_t *owner, GltfView *out) {
+    uint32_t index = 0;
+    TRY(field_required_index(owner, "bufferView", json_array_size(gltf->json.views), &index));
+    GltfView *view = &gltf->views[index];
+    if (!view->data.bytes)
+        TRY(gltf_within("buffer view", index, load_view(gltf, json_array_get(gltf->json.views, index), view)));
+    *out = *view;
+    return SCREE_OK;
+}

@@ -1,0 +1,24 @@
+/* The Draco decoder, for C. No exception leaves these functions. */
+#ifndef SCREE_IMPORT_GLTF_DRACO_H
+#define SCREE_IMPORT_GLTF_DRACO_H
+
+#include "import/gltf/elements.h"
+
+typedef struct DracoMesh DracoMesh;
+
+/* The vertices plus triangles that the stream claims. The decoder allocates for them before it can know better. */
+SCREE_LINKAGE ScreeResult draco_measure(const uint8_t *bytes, size_t size, uint64_t *element_count);
+
+SCREE_LINKAGE ScreeResult draco_decode(const uint8_t *bytes, size_t size, DracoMesh **out);
+SCREE_LINKAGE void draco_free(DracoMesh *mesh);
+
+SCREE_LINKAGE uint32_t draco_vertex_count(const DracoMesh *mesh);
+SCREE_LINKAGE uint32_t draco_corner_count(const DracoMesh *mesh);
+
+/* Writes a uint32_t per corner. */
+SCREE_LINKAGE void draco_copy_corners(const DracoMesh *mesh, void *out);
+
+/* Writes an element per vertex, as `layout` describes it. False if the attribute is absent or does not convert. */
+SCREE_LINKAGE bool draco_copy_attribute(const DracoMesh *mesh, uint32_t id, const GltfAccessor *layout, void *out);
+
+#endif

@@ -1,0 +1,124 @@
+/* Reads glTF 2.0. docs/gltf.md lists what is supported, approximated and refused. */
+#include "import/gltf/gltf.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+enum {
+    ALLOWANCE_MIB = 256,
+    ALLOWANCE_PER_FILE_BYTE = 512,
+};
+
+void gltf_earn(Gltf *gltf, size_t file_bytes) {
+    gltf->allowance_bytes += (uint64_t)file_bytes * ALLOWANCE_PER_FILE_BYTE;
+}
+
+ScreeResult gltf_spend(Gltf *gltf, uint64_t count, uint64_t item_bytes) {
+    if (item_bytes && count > gltf->allowance_bytes / item_bytes)
+        return FAIL(SCREE_ERROR_LIMIT, "the file describes more data than the limit of %d MiB plus %d times its size",
+                    ALLOWANCE_MIB, ALLOWANCE_PER_FILE_BYTE);
+    gltf->allowance_bytes -= count * item_bytes;
+    return SCREE_OK;
+}
+
+void gltf_warn(Gltf *gltf, const char *format, ...) {
+    char text[ERROR_MESSAGE_BYTES];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    if (json_object_get(gltf->warnings, text))
+        return;
+    json_object_set_new_nocheck(gltf->warnings, text, json_true()); /* if this fails, the warning may repeat */
+    log_warning(gltf->request->logger, "%s", text);
+}
+
+ScreeResult gltf_within(const char *kind, size_t index, ScreeResult result) {
+    if (result != SCREE_OK)
+        error_prefix("%s %zu", kind, index);
+    return result;
+}
+
+static bool can_do_without(const char *extension) {
+    return strstr(extension, "_materials_") || strstr(extension, "_texture_");
+}
+
+static bool is_supported(const char *extension) {
+    static const char *const names[] = {
+        "EXT_mesh_gpu_instancing", "EXT_meshopt_compression", "KHR_draco_mesh_compression",
+        "KHR_lights_punctual",     "KHR_mesh_quantization",   "KHR_meshopt_compression",
+    };
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (strcmp(extension, names[i]) == 0)
+            return true;
+    return false;
+}
+
+static ScreeResult check_requirements(const json_t *root) {
+    const char *version = field_text(field_get(root, "asset"), "version");
+    if (!*version)
+        return FAIL(SCREE_ERROR_FORMAT, "not a glTF file: its JSON has no asset version");
+    if (version[0] != '2' || (version[1] && version[1] != '.'))
+        return FAIL(SCREE_ERROR_UNSUPPORTED, "glTF version %.20s is not supported, only 2", version);
+    json_t *required = NULL;
+    TRY(field_list(root, "extensionsRequired", &required));
+    for (size_t i = 0; i < json_array_size(required); i++) {
+        const char *name = json_string_value(json_array_get(required, i));
+        if (name && !is_supported(name) && !can_do_without(name))
+            return FAIL(SCREE_ERROR_UNSUPPORTED, "the required extension %.200s is not supported", name);
+    }
+    return SCREE_OK;
+}
+
+static ScreeResult find_lists(Gltf *gltf) {
+    const struct {
+        const char *key;
+        json_t **list;
+    } lists[] = {
+        {"accessors", &gltf->json.accessors}, {"animations", &gltf->json.animations}, {"buffers", &gltf->json.buffers},
+        {"bufferViews", &gltf->json.views},   {"cameras", &gltf->json.cameras},       {"images", &gltf->json.images},
+        {"materials", &gltf->json.materials}, {"meshes", &gltf->json.meshes},         {"nodes", &gltf->json.nodes},
+        {"samplers", &gltf->json.samplers},   {"scenes", &gltf->json.scenes},         {"skins", &gltf->json.skins},
+        {"textures", &gltf->json.textures},
+    };
+    for (size_t i = 0; i < COUNT_OF(lists); i++)
+        TRY(field_list(gltf->root, lists[i].key, lists[i].list));
+    return field_list(field_extension(gltf->root, "KHR_lights_punctual"), "lights", &gltf->json.lights);
+}
+
+static ScreeResult read_all(Gltf *gltf) {
+    gltf->warnings = json_object();
+    gltf->image_files = json_object();
+    if (!gltf->warnings || !gltf->image_files)
+        return FAIL(SCREE_ERROR_MEMORY, "out of memory");
+    gltf_earn(gltf, gltf->request->file.size);
+    TRY(gltf_parse(gltf));
+    TRY(check_requirements(gltf->root));
+    TRY(find_lists(gltf));
+    TRY(gltf_load_buffers(gltf));
+    TRY(gltf_prepare_images(gltf));
+    TRY(gltf_read_materials(gltf));
+    TRY(gltf_read_meshes(gltf));
+    TRY(gltf_read_nodes(gltf));
+    TRY(gltf_mark_animated(gltf));
+    TRY(gltf_place_nodes(gltf));
+    TRY(gltf_read_skins(gltf));
+    return gltf_read_animations(gltf);
+}
+
+ScreeResult gltf_read(const ReadRequest *request, Source *source, bool *skipped_points_or_lines) {
+    Gltf gltf = {.request = request, .source = source, .allowance_bytes = (uint64_t)ALLOWANCE_MIB << 20};
+    ScreeResult result = read_all(&gltf);
+    *skipped_points_or_lines = gltf.skipped_points_or_lines;
+    for (size_t i = 0; i < gltf.files.count; i++)
+        file_unmap(&gltf.files.items[i]);
+    free(gltf.files.items);
+    for (uint32_t i = 0; i < gltf.node_count; i++)
+        json_decref(gltf.nodes[i].instancing);
+    json_decref(gltf.root);
+    json_decref(gltf.warnings);
+    json_decref(gltf.image_files);
+    arena_free(&gltf.arena);
+    return result;
+}

@@ -1,0 +1,102 @@
+/* The state of one read of a glTF file, and the steps that fill it in. gltf.c runs them in order. */
+#ifndef SCREE_IMPORT_GLTF_GLTF_H
+#define SCREE_IMPORT_GLTF_GLTF_H
+
+#include "import/gltf/fields.h"
+#include "import/reader.h"
+
+typedef struct GltfBytes {
+    const uint8_t *bytes;
+    size_t size;
+} GltfBytes;
+
+typedef struct GltfView {
+    GltfBytes data;
+    size_t stride; /* 0 when tightly packed */
+} GltfView;
+
+/* What nodes need to know of a mesh. */
+typedef struct GltfMesh {
+    const float *weights; /* in the stage's arena, one per morph target */
+    uint32_t joint_count; /* that a skin must have for it; 0 if it has no joints */
+} GltfMesh;
+
+typedef struct GltfNode {
+    StageNode pose; /* `parent` is the file's number here */
+    uint32_t mesh, skin, camera, light;
+    uint32_t first_child, next_sibling;
+    uint32_t stage_node; /* NO_INDEX unless it is kept */
+    bool in_scene;
+    bool moves;         /* an animation targets it or an ancestor */
+    bool is_kept;       /* in the stage; other nodes are folded into their instances */
+    json_t *instancing; /* the attributes of EXT_mesh_gpu_instancing; a reference of its own */
+} GltfNode;
+
+typedef struct Gltf {
+    const ReadRequest *request;
+    Source *source;
+    bool skipped_points_or_lines;
+    uint64_t allowance_bytes; /* see gltf_spend */
+    Arena arena;              /* for all that dies with the read */
+    json_t *warnings;         /* the set of those given */
+
+    json_t *root;
+    struct {
+        json_t *accessors, *animations, *buffers, *cameras, *images, *lights, *materials, *meshes, *nodes, *samplers,
+            *scenes, *skins, *textures, *views;
+    } json;
+    GltfBytes binary_chunk;
+    Array(MappedFile) files;
+
+    /* Each of these has an item per item of the file's list. */
+    GltfBytes *buffers;
+    GltfView *views;                /* filled on first use */
+    struct GltfAccessor *accessors; /* filled on first use */
+    struct GltfImage *images;       /* filled on first use */
+    GltfMesh *meshes;
+    GltfNode *nodes;
+
+    json_t *image_files;  /* from URI to stage image */
+    uint32_t *node_order; /* depth first, the scene's nodes before the others */
+    uint32_t node_count;
+    uint32_t grey_material, white_material; /* NO_INDEX until a primitive needs them */
+} Gltf;
+
+/* References and compression let a small file describe any amount of data. So whatever is made from them is first
+ * charged against an allowance that grows with the bytes on disk. */
+ScreeResult gltf_spend(Gltf *gltf, uint64_t count, uint64_t item_bytes);
+void gltf_earn(Gltf *gltf, size_t file_bytes);
+
+/* Gives each distinct warning once. */
+void gltf_warn(Gltf *gltf, const char *format, ...) PRINTF_LIKE(2);
+
+/* Passes `result` on; if it is a failure, puts "kind index: " before its message. */
+ScreeResult gltf_within(const char *kind, size_t index, ScreeResult result);
+
+/* container.c */
+ScreeResult gltf_parse(Gltf *gltf);
+
+/* uri.c: the bytes of a data URI or of a file beside the model, valid until the read ends. */
+bool gltf_uri_is_data(const char *uri);
+ScreeResult gltf_uri_load(Gltf *gltf, const char *uri, GltfBytes *out);
+
+/* buffer.c */
+ScreeResult gltf_load_buffers(Gltf *gltf);
+ScreeResult gltf_view(Gltf *gltf, const json_t *owner, GltfView *out); /* of the owner's "bufferView" */
+
+/* meshopt.c: expands the buffer view that `extension` describes and `packed` holds. */
+ScreeResult gltf_meshopt_decode(Gltf *gltf, const json_t *extension, GltfBytes packed, GltfBytes *out);
+
+/* texture.c: leaves map->image NO_INDEX, with a warning, if the texture cannot be used. */
+ScreeResult gltf_prepare_images(Gltf *gltf);
+ScreeResult gltf_read_map(Gltf *gltf, const json_t *texture_info, StageMap *map);
+
+ScreeResult gltf_read_materials(Gltf *gltf);  /* material.c */
+ScreeResult gltf_read_meshes(Gltf *gltf);     /* mesh.c */
+ScreeResult gltf_read_nodes(Gltf *gltf);      /* node.c */
+ScreeResult gltf_mark_animated(Gltf *gltf);   /* animation.c: sets `moves` on targets and `is_kept` on joints */
+ScreeResult gltf_place_nodes(Gltf *gltf);     /* scene.c */
+ScreeResult gltf_read_skins(Gltf *gltf);      /* animation.c */
+ScreeResult gltf_read_animations(Gltf *gltf); /* animation.c */
+
+#endif

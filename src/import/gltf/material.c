@@ -1,0 +1,129 @@
+/* Materials, and the nearest core material for those that need an extension we lack. */
+#include "import/gltf/gltf.h"
+
+#include <string.h>
+
+#define UNLIT "KHR_materials_unlit"
+#define EMISSIVE_STRENGTH "KHR_materials_emissive_strength"
+
+static const float DIELECTRIC_REFLECTANCE = 0.04F;
+static const float CLEAR_GLASS_OPACITY = 0.25F; /* enough to show its shape and highlights */
+
+static ScreeResult read_metallic_roughness(Gltf *gltf, const json_t *json, StageMaterial *material) {
+    ScreeMaterialDesc *factors = &material->factors;
+    const json_t *texture = field_get(json, "metallicRoughnessTexture");
+    factors->metallic = factors->roughness = 1;
+    TRY(field_floats(json, "baseColorFactor", 4, factors->base_color));
+    TRY(field_float(json, "metallicFactor", &factors->metallic));
+    TRY(field_float(json, "roughnessFactor", &factors->roughness));
+    TRY(gltf_read_map(gltf, field_get(json, "baseColorTexture"), &material->maps[MAP_BASE_COLOR]));
+    TRY(gltf_read_map(gltf, texture, &material->maps[MAP_METALLIC_ROUGHNESS]));
+    if (texture && material->maps[MAP_METALLIC_ROUGHNESS].image == NO_INDEX) {
+        /* The factors are mostly 1 and leave it to the map; alone they would make everything dull metal. */
+        factors->metallic *= scree_material_default().metallic;
+        factors->roughness *= scree_material_default().roughness;
+    }
+    return SCREE_OK;
+}
+
+static float brightest(const float *color) {
+    return fmaxf(color[0], fmaxf(color[1], color[2]));
+}
+
+/* Diffuse becomes the base colour. A surface with a strong specular colour and next to no diffuse one is a metal. */
+static ScreeResult read_specular_glossiness(Gltf *gltf, const json_t *json, StageMaterial *material) {
+    ScreeMaterialDesc *factors = &material->factors;
+    float specular[3] = {1, 1, 1}, glossiness = 1;
+    TRY(field_floats(json, "diffuseFactor", 4, factors->base_color));
+    TRY(field_floats(json, "specularFactor", 3, specular));
+    TRY(field_float(json, "glossinessFactor", &glossiness));
+    if (!field_get(json, "specularGlossinessTexture")) {
+        factors->roughness = 1 - glossiness;
+        if (brightest(factors->base_color) < DIELECTRIC_REFLECTANCE && brightest(specular) > 0.5F) {
+            factors->metallic = 1;
+            memcpy(factors->base_color, specular, sizeof specular);
+        }
+    }
+    return gltf_read_map(gltf, field_get(json, "diffuseTexture"), &material->maps[MAP_BASE_COLOR]);
+}
+
+static ScreeResult read_emission(Gltf *gltf, const json_t *json, StageMaterial *material) {
+    const json_t *texture = field_get(json, "emissiveTexture");
+    float strength = 1;
+    TRY(field_floats(json, "emissiveFactor", 3, material->factors.emissive));
+    TRY(field_float(field_extension(json, EMISSIVE_STRENGTH), "emissiveStrength", &strength));
+    TRY(gltf_read_map(gltf, texture, &material->maps[MAP_EMISSIVE]));
+    if (texture && material->maps[MAP_EMISSIVE].image == NO_INDEX)
+        strength = 0; /* or the whole surface would glow */
+    for (int i = 0; i < 3; i++)
+        material->factors.emissive[i] = fminf(fmaxf(material->factors.emissive[i] * strength, 0), 1e30F);
+    return SCREE_OK;
+}
+
+/* Blending stands in for transmission, unless a map says which parts transmit: those surfaces stay solid. */
+static ScreeResult approximate_transmission(const json_t *json, StageMaterial *material) {
+    ScreeMaterialDesc *factors = &material->factors;
+    float transmission = 0;
+    TRY(field_float(json, "transmissionFactor", &transmission));
+    bool is_metal = factors->metallic >= 1 && material->maps[MAP_METALLIC_ROUGHNESS].image == NO_INDEX;
+    if (transmission <= 0 || is_metal || field_get(json, "transmissionTexture"))
+        return SCREE_OK;
+    if (factors->alpha_mode == SCREE_ALPHA_OPAQUE)
+        factors->base_color[3] = 1;
+    factors->base_color[3] *= 1 - fminf(transmission, 1) * (1 - CLEAR_GLASS_OPACITY);
+    factors->alpha_mode = SCREE_ALPHA_BLEND;
+    return SCREE_OK;
+}
+
+static void warn_of_extensions(Gltf *gltf, json_t *extensions) {
+    for (void *at = json_object_iter(extensions); at; at = json_object_iter_next(extensions, at)) {
+        const char *name = json_object_iter_key(at);
+        if (strcmp(name, UNLIT) != 0 && strcmp(name, EMISSIVE_STRENGTH) != 0)
+            gltf_warn(gltf, "%.200s is not supported; the nearest core material stands in for it", name);
+    }
+}
+
+static void clamp_factors(ScreeMaterialDesc *factors) {
+    for (int i = 0; i < 4; i++)
+        factors->base_color[i] = CLAMP(factors->base_color[i], 0, 1);
+    factors->metallic = CLAMP(factors->metallic, 0, 1);
+    factors->roughness = CLAMP(factors->roughness, 0, 1);
+    factors->occlusion_strength = CLAMP(factors->occlusion_strength, 0, 1);
+    factors->alpha_cutoff = MAX(factors->alpha_cutoff, 0);
+}
+
+static ScreeResult read_material(Gltf *gltf, const json_t *json, StageMaterial *material) {
+    static const char *const alpha_names[] = {
+        [SCREE_ALPHA_OPAQUE] = "OPAQUE", [SCREE_ALPHA_MASK] = "MASK", [SCREE_ALPHA_BLEND] = "BLEND", NULL};
+    ScreeMaterialDesc *factors = &material->factors;
+    material_whiten(material);
+    const json_t *glossy = field_extension(json, "KHR_materials_pbrSpecularGlossiness");
+    const json_t *core = field_get(json, "pbrMetallicRoughness");
+    TRY(glossy && !field_get(core, "baseColorTexture") ? read_specular_glossiness(gltf, glossy, material)
+                                                       : read_metallic_roughness(gltf, core, material));
+    const json_t *normal = field_get(json, "normalTexture"), *occlusion = field_get(json, "occlusionTexture");
+    TRY(gltf_read_map(gltf, normal, &material->maps[MAP_NORMAL]));
+    TRY(field_float(normal, "scale", &factors->normal_scale));
+    TRY(gltf_read_map(gltf, occlusion, &material->maps[MAP_OCCLUSION]));
+    TRY(field_float(occlusion, "strength", &factors->occlusion_strength));
+    TRY(read_emission(gltf, json, material));
+    uint32_t alpha_mode = SCREE_ALPHA_OPAQUE;
+    TRY(field_choice(json, "alphaMode", alpha_names, &alpha_mode));
+    factors->alpha_mode = (ScreeAlphaMode)alpha_mode;
+    TRY(field_float(json, "alphaCutoff", &factors->alpha_cutoff));
+    TRY(field_flag(json, "doubleSided", &factors->two_sided));
+    factors->unlit = field_extension(json, UNLIT) != NULL;
+    TRY(approximate_transmission(field_extension(json, "KHR_materials_transmission"), material));
+    clamp_factors(factors);
+    warn_of_extensions(gltf, field_get(json, "extensions"));
+    return SCREE_OK;
+}
+
+ScreeResult gltf_read_materials(Gltf *gltf) {
+    for (size_t i = 0; i < json_array_size(gltf->json.materials); i++) {
+        StageMaterial material = stage_material_default();
+        TRY(gltf_within("material", i, read_material(gltf, json_array_get(gltf->json.materials, i), &material)));
+        TRY(ARRAY_PUSH(gltf->source->stage.materials, material));
+    }
+    return SCREE_OK;
+}

@@ -1,0 +1,245 @@
+/* Joins the primitives of each glTF mesh into one PlainMesh. */
+#include "import/gltf/primitive.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum {
+    MODE_TRIANGLES = 4,
+    MODE_STRIP,
+    MODE_FAN
+};
+
+#define MAX_TRIANGLES (UINT32_MAX / 3)
+
+typedef struct Primitive {
+    size_t number; /* in the file */
+    GltfRun *run;
+    GltfAccessor indices;
+    uint64_t mode;
+    MeshPart part;
+} Primitive;
+
+typedef struct Builder {
+    Gltf *gltf;
+    PlainMesh *mesh;
+    Arena *arena;
+    json_t *run_numbers; /* from a set of accessors to its latest run */
+    Primitive *primitives;
+    GltfRun *runs;
+    uint32_t primitive_count, run_count;
+} Builder;
+
+/* Default materials follow the file's own: a grey one, and a white one that lets vertex colours show as they are. */
+static ScreeResult find_material(Gltf *gltf, const json_t *json, bool has_colors, uint32_t *index) {
+    TRY(field_index(json, "material", json_array_size(gltf->json.materials), index));
+    if (*index != NO_INDEX)
+        return SCREE_OK;
+    uint32_t *known = has_colors ? &gltf->white_material : &gltf->grey_material;
+    if (*known == NO_INDEX) {
+        StageMaterial material = stage_material_default();
+        if (has_colors)
+            material_whiten(&material);
+        *known = (uint32_t)gltf->source->stage.materials.count;
+        TRY(ARRAY_PUSH(gltf->source->stage.materials, material));
+    }
+    *index = *known;
+    return SCREE_OK;
+}
+
+/* Keeps the run just past the builder's last, unless an earlier one holds the same vertices. */
+static ScreeResult share_run(Builder *builder, Primitive *primitive) {
+    const uint8_t *key[GLTF_ATTRIBUTE_COUNT];
+    GltfRun *fresh = &builder->runs[builder->run_count];
+    for (int i = 0; i < GLTF_ATTRIBUTE_COUNT; i++)
+        key[i] = fresh->attributes[i].bytes;
+    const json_t *number = json_object_getn(builder->run_numbers, (const char *)key, sizeof key);
+    primitive->run = &builder->runs[json_integer_value(number)];
+    bool same =
+        number && (primitive->run->targets == fresh->targets || json_equal(primitive->run->targets, fresh->targets));
+    for (int i = 0; same && i < GLTF_ATTRIBUTE_COUNT; i++) {
+        const GltfAccessor *a = &fresh->attributes[i], *b = &primitive->run->attributes[i];
+        same = a->count == b->count && a->stride == b->stride && a->width == b->width && a->component == b->component &&
+               a->normalized == b->normalized;
+    }
+    if (same)
+        return SCREE_OK;
+    primitive->run = fresh;
+    if (json_object_setn_new_nocheck(builder->run_numbers, (const char *)key, sizeof key,
+                                     json_integer(builder->run_count++)) != 0)
+        return FAIL(SCREE_ERROR_MEMORY, "out of memory");
+    return SCREE_OK;
+}
+
+static ScreeResult add_primitive(Builder *builder, const json_t *json, size_t number) {
+    Gltf *gltf = builder->gltf;
+    Primitive primitive = {.number = number, .mode = MODE_TRIANGLES};
+    TRY(field_size(json, "mode", &primitive.mode));
+    if (primitive.mode > MODE_FAN)
+        return FAIL(SCREE_ERROR_FORMAT, "unknown \"mode\" %" PRIu64, primitive.mode);
+    if (primitive.mode < MODE_TRIANGLES) {
+        gltf->skipped_points_or_lines = true;
+        return SCREE_OK;
+    }
+    if (!field_get(field_get(json, "attributes"), gltf_attribute_names[GLTF_POSITION])) {
+        gltf_warn(gltf, "skipped primitives without positions");
+        return SCREE_OK;
+    }
+    GltfRun *run = &builder->runs[builder->run_count];
+    TRY(gltf_primitive_accessors(gltf, json, builder->arena, run, &primitive.indices));
+    uint32_t length = primitive.indices.bytes ? primitive.indices.count : run->attributes[GLTF_POSITION].count;
+    if (length < 3)
+        return SCREE_OK;
+    PlainMesh *mesh = builder->mesh;
+    primitive.part = (MeshPart){mesh->triangle_count, primitive.mode == MODE_TRIANGLES ? length / 3 : length - 2, 0};
+    if (primitive.part.triangle_count > MAX_TRIANGLES - mesh->triangle_count)
+        return FAIL(SCREE_ERROR_LIMIT, "the mesh is past the limit of %u triangles", MAX_TRIANGLES);
+    TRY(find_material(gltf, json, run->attributes[GLTF_COLOR].bytes != NULL, &primitive.part.material));
+    TRY(share_run(builder, &primitive));
+    mesh->triangle_count += primitive.part.triangle_count;
+    mesh->morph_count = MAX(mesh->morph_count, (uint32_t)json_array_size(run->targets));
+    primitive.run->corner_count += 3 * primitive.part.triangle_count;
+    builder->primitives[builder->primitive_count++] = primitive;
+    return SCREE_OK;
+}
+
+static uint32_t *corners_of(const Builder *builder, const Primitive *primitive) {
+    return builder->mesh->indices + 3 * (size_t)primitive->part.first_triangle;
+}
+
+/* Which of the primitive's indices a triangle's corner takes. */
+static uint32_t corner_place(uint64_t mode, uint32_t triangle, uint32_t corner) {
+    if (mode == MODE_STRIP)
+        return triangle + (triangle % 2 && corner ? 3 - corner : corner);
+    if (mode == MODE_FAN)
+        return corner == 2 ? 0 : triangle + corner + 1;
+    return 3 * triangle + corner;
+}
+
+static ScreeResult read_corners(const Primitive *primitive, uint32_t *corners) {
+    const GltfAccessor *indices = &primitive->indices;
+    uint32_t count = 3 * primitive->part.triangle_count;
+    if (indices->bytes && primitive->mode == MODE_TRIANGLES) {
+        gltf_indices(indices, count, corners);
+    } else {
+        for (uint32_t i = 0; i < count; i++) {
+            uint32_t place = corner_place(primitive->mode, i / 3, i % 3);
+            corners[i] = indices->bytes ? gltf_index(indices, place) : place;
+        }
+    }
+    uint32_t largest = 0, vertex_count = primitive->run->attributes[GLTF_POSITION].count;
+    for (size_t i = 0; i < count; i++)
+        largest = MAX(largest, corners[i]);
+    if (largest >= vertex_count)
+        return FAIL(SCREE_ERROR_FORMAT, "vertex index %u is out of range: there are %u", largest, vertex_count);
+    return SCREE_OK;
+}
+
+static int compare_indices(const void *left, const void *right) {
+    uint32_t a = *(const uint32_t *)left, b = *(const uint32_t *)right;
+    return (a > b) - (a < b);
+}
+
+/* Some exporters put the vertices of all meshes in one accessor. Each mesh then takes only those that it uses. */
+static ScreeResult collect_picks(Builder *builder, const Primitive *primitive) {
+    GltfRun *run = primitive->run;
+    if (run->corner_count >= run->attributes[GLTF_POSITION].count)
+        return SCREE_OK;
+    if (!run->picks)
+        TRY(ARENA_ALLOCATE(builder->arena, run->picks, run->corner_count));
+    uint32_t count = 3 * primitive->part.triangle_count;
+    memcpy(run->picks + run->vertex_count, corners_of(builder, primitive), count * sizeof *run->picks);
+    run->vertex_count += count;
+    return SCREE_OK;
+}
+
+/* A run has no more vertices than corners, so the sum cannot overflow. */
+static void place_run(GltfRun *run, PlainMesh *mesh) {
+    run->vertex_count = run->attributes[GLTF_POSITION].count;
+    if (run->picks) {
+        qsort(run->picks, run->corner_count, sizeof *run->picks, compare_indices);
+        run->vertex_count = 1;
+        for (uint32_t i = 1; i < run->corner_count; i++)
+            if (run->picks[i] != run->picks[run->vertex_count - 1])
+                run->picks[run->vertex_count++] = run->picks[i];
+    }
+    run->first_vertex = mesh->vertex_count;
+    mesh->vertex_count += run->vertex_count;
+}
+
+static void renumber_corners(const Primitive *primitive, uint32_t *corners) {
+    const GltfRun *run = primitive->run;
+    size_t count = 3 * (size_t)primitive->part.triangle_count;
+    for (size_t i = 0; run->picks && i < count; i++) {
+        const uint32_t *pick = bsearch(&corners[i], run->picks, run->vertex_count, sizeof *pick, compare_indices);
+        corners[i] = (uint32_t)(pick - run->picks);
+    }
+    for (size_t i = 0; run->first_vertex && i < count; i++)
+        corners[i] += run->first_vertex;
+}
+
+static ScreeResult build_triangles(Builder *builder) {
+    PlainMesh *mesh = builder->mesh;
+    TRY(gltf_spend(builder->gltf, mesh->triangle_count, 3 * sizeof *mesh->indices));
+    TRY(ALLOCATE(mesh->indices, 3 * (size_t)mesh->triangle_count));
+    TRY(ALLOCATE(mesh->parts, builder->primitive_count));
+    for (uint32_t i = 0; i < builder->primitive_count; i++) {
+        const Primitive *primitive = &builder->primitives[i];
+        TRY(gltf_within("primitive", primitive->number, read_corners(primitive, corners_of(builder, primitive))));
+        TRY(collect_picks(builder, primitive));
+        mesh->parts[mesh->part_count++] = primitive->part;
+    }
+    for (uint32_t i = 0; i < builder->run_count; i++)
+        place_run(&builder->runs[i], mesh);
+    for (uint32_t i = 0; i < builder->primitive_count; i++)
+        renumber_corners(&builder->primitives[i], corners_of(builder, &builder->primitives[i]));
+    return SCREE_OK;
+}
+
+static ScreeResult describe_mesh(Gltf *gltf, const json_t *json, const PlainMesh *mesh, GltfMesh *out) {
+    for (uint32_t i = 0; mesh->joints && i < mesh->vertex_count; i++)
+        for (int k = 0; k < MESH_MAX_INFLUENCES; k++)
+            out->joint_count = MAX(out->joint_count, mesh->joints[i][k] + 1U);
+    if (!mesh->morph_count)
+        return SCREE_OK;
+    float *weights = NULL;
+    TRY(ARENA_ALLOCATE(&gltf->source->stage.arena, weights, mesh->morph_count));
+    out->weights = weights;
+    return field_floats(json, "weights", mesh->morph_count, weights);
+}
+
+static ScreeResult read_mesh(Builder *builder, size_t index) {
+    const json_t *json = json_array_get(builder->gltf->json.meshes, index);
+    json_t *primitives = NULL;
+    TRY(field_list(json, "primitives", &primitives));
+    size_t count = json_array_size(primitives);
+    TRY(ARENA_ALLOCATE(builder->arena, builder->primitives, count));
+    TRY(ARENA_ALLOCATE(builder->arena, builder->runs, count));
+    for (size_t i = 0; i < count; i++)
+        TRY(gltf_within("primitive", i, add_primitive(builder, json_array_get(primitives, i), i)));
+    TRY(build_triangles(builder));
+    TRY(gltf_spend(builder->gltf, builder->mesh->vertex_count, sizeof(Vec3)));
+    TRY(ALLOCATE(builder->mesh->positions, builder->mesh->vertex_count));
+    for (uint32_t i = 0; i < builder->run_count; i++)
+        TRY(gltf_copy_vertices(builder->gltf, &builder->runs[i], builder->mesh));
+    return describe_mesh(builder->gltf, json, builder->mesh, &builder->gltf->meshes[index]);
+}
+
+ScreeResult gltf_read_meshes(Gltf *gltf) {
+    Source *source = gltf->source;
+    size_t count = json_array_size(gltf->json.meshes);
+    TRY(ARENA_ALLOCATE(&gltf->arena, gltf->meshes, count));
+    TRY(ARRAY_RESERVE(source->meshes, count));
+    gltf->grey_material = gltf->white_material = NO_INDEX;
+    for (size_t i = 0; i < count; i++) {
+        source->meshes.items[source->meshes.count++] = (PlainMesh){0};
+        Arena arena = {0};
+        Builder builder = {
+            .gltf = gltf, .mesh = &source->meshes.items[i], .arena = &arena, .run_numbers = json_object()};
+        ScreeResult result = read_mesh(&builder, i);
+        json_decref(builder.run_numbers);
+        arena_free(&arena);
+        TRY(gltf_within("mesh", i, result));
+    }
+    return SCREE_OK;
+}

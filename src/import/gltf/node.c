@@ -1,0 +1,121 @@
+/* Reads the nodes, checks that they form trees, and orders them. Nothing recurses, so any depth will do. */
+#include "import/gltf/gltf.h"
+
+#include <string.h>
+
+static ScreeResult read_pose(const json_t *json, StageNode *pose) {
+    static const double identity[16] = {[0] = 1, [5] = 1, [10] = 1, [15] = 1};
+    double columns[16];
+    memcpy(columns, identity, sizeof columns);
+    TRY(field_doubles(json, "matrix", 16, columns));
+    for (int i = 0; i < 12; i++) {
+        int row = i % 3, column = i / 3;
+        pose->matrix.rows[row][column] = columns[4 * column + row];
+        pose->has_matrix |= columns[4 * column + row] != identity[4 * column + row];
+    }
+    pose->rotation[3] = pose->scale[0] = pose->scale[1] = pose->scale[2] = 1;
+    TRY(field_doubles(json, "translation", 3, pose->translation));
+    TRY(field_doubles(json, "rotation", 4, pose->rotation));
+    return field_doubles(json, "scale", 3, pose->scale);
+}
+
+static ScreeResult read_deformation(Gltf *gltf, const json_t *json, GltfNode *node) {
+    const GltfMesh *mesh = &gltf->meshes[node->mesh];
+    if (mesh->joint_count)
+        TRY(field_index(json, "skin", json_array_size(gltf->json.skins), &node->skin));
+    size_t joint_count = json_array_size(field_get(json_array_get(gltf->json.skins, node->skin), "joints"));
+    if (node->skin != NO_INDEX && mesh->joint_count > joint_count)
+        return FAIL(SCREE_ERROR_FORMAT, "joint %u of its mesh is out of range: its skin has %zu", mesh->joint_count - 1,
+                    joint_count);
+    uint32_t count = node->pose.weight_count = gltf->source->meshes.items[node->mesh].morph_count;
+    node->pose.weights = mesh->weights;
+    node->is_kept = count || node->skin != NO_INDEX;
+    TRY(gltf_spend(gltf, count, sizeof(float)));
+    if (!count || !field_get(json, "weights"))
+        return SCREE_OK;
+    float *weights = NULL;
+    TRY(ARENA_ALLOCATE(&gltf->source->stage.arena, weights, count));
+    node->pose.weights = weights;
+    return field_floats(json, "weights", count, weights);
+}
+
+static ScreeResult link_children(Gltf *gltf, const json_t *json, uint32_t parent) {
+    json_t *children = NULL;
+    TRY(field_list(json, "children", &children));
+    uint32_t *link = &gltf->nodes[parent].first_child;
+    for (size_t i = 0; i < json_array_size(children); i++) {
+        TRY(field_as_index(json_array_get(children, i), "children", gltf->node_count, link));
+        GltfNode *child = &gltf->nodes[*link];
+        if (child->pose.parent != NO_INDEX)
+            return FAIL(SCREE_ERROR_FORMAT, "node %u is already a child of node %u", *link, child->pose.parent);
+        child->pose.parent = parent;
+        link = &child->next_sibling;
+    }
+    return SCREE_OK;
+}
+
+static ScreeResult read_node(Gltf *gltf, const json_t *json, uint32_t index) {
+    GltfNode *node = &gltf->nodes[index];
+    TRY(read_pose(json, &node->pose));
+    TRY(field_index(json, "mesh", json_array_size(gltf->json.meshes), &node->mesh));
+    TRY(field_index(json, "camera", json_array_size(gltf->json.cameras), &node->camera));
+    TRY(field_index(field_extension(json, "KHR_lights_punctual"), "light", json_array_size(gltf->json.lights),
+                    &node->light));
+    if (node->mesh != NO_INDEX)
+        TRY(read_deformation(gltf, json, node));
+    node->instancing = json_incref(field_get(field_extension(json, "EXT_mesh_gpu_instancing"), "attributes"));
+    return link_children(gltf, json, index);
+}
+
+/* Appends the tree under `root` to the order. */
+static void visit_tree(Gltf *gltf, uint32_t root, uint32_t *count) {
+    const GltfNode *nodes = gltf->nodes;
+    for (uint32_t at = root; at != NO_INDEX;) {
+        gltf->node_order[(*count)++] = at;
+        uint32_t next = nodes[at].first_child;
+        for (; next == NO_INDEX && at != root; at = nodes[at].pose.parent)
+            next = nodes[at].next_sibling;
+        at = next;
+    }
+}
+
+static ScreeResult order_nodes(Gltf *gltf) {
+    size_t scene_count = json_array_size(gltf->json.scenes);
+    uint32_t scene = 0, count = 0;
+    if (scene_count && field_get(gltf->root, "scene"))
+        TRY(field_index(gltf->root, "scene", scene_count, &scene));
+    json_t *roots = NULL;
+    TRY(field_list(json_array_get(gltf->json.scenes, scene), "nodes", &roots));
+    for (size_t i = 0; i < json_array_size(roots); i++) {
+        uint32_t root = 0;
+        TRY(gltf_within("scene", scene, field_as_index(json_array_get(roots, i), "nodes", gltf->node_count, &root)));
+        if (!gltf->nodes[root].in_scene && gltf->nodes[root].pose.parent == NO_INDEX)
+            visit_tree(gltf, root, &count);
+        gltf->nodes[root].in_scene = true;
+    }
+    for (uint32_t i = 0; i < gltf->node_count; i++) {
+        if (gltf->nodes[i].in_scene || gltf->nodes[i].pose.parent != NO_INDEX)
+            continue;
+        visit_tree(gltf, i, &count);
+        gltf->nodes[i].in_scene = scene_count == 0;
+    }
+    if (count < gltf->node_count)
+        return FAIL(SCREE_ERROR_FORMAT, "the nodes form a cycle: %u have no root above them", gltf->node_count - count);
+    return SCREE_OK;
+}
+
+ScreeResult gltf_read_nodes(Gltf *gltf) {
+    size_t count = json_array_size(gltf->json.nodes);
+    TRY(ARENA_ALLOCATE(&gltf->arena, gltf->nodes, count));
+    TRY(ARENA_ALLOCATE(&gltf->arena, gltf->node_order, count));
+    gltf->node_count = (uint32_t)count;
+    for (size_t i = 0; i < count; i++)
+        gltf->nodes[i] = (GltfNode){.pose.parent = NO_INDEX,
+                                    .skin = NO_INDEX,
+                                    .first_child = NO_INDEX,
+                                    .next_sibling = NO_INDEX,
+                                    .stage_node = NO_INDEX};
+    for (uint32_t i = 0; i < count; i++)
+        TRY(gltf_within("node", i, read_node(gltf, json_array_get(gltf->json.nodes, i), i)));
+    return order_nodes(gltf);
+}

@@ -1,0 +1,97 @@
+/* Where a primitive's data is: in accessors, or in a Draco stream that stands in for them. */
+#include "import/gltf/primitive.h"
+
+#include "import/gltf/draco.h"
+
+const char *const gltf_attribute_names[GLTF_ATTRIBUTE_COUNT] = {
+    "POSITION", "NORMAL",   "TANGENT",   "TEXCOORD_0", "TEXCOORD_1",
+    "COLOR_0",  "JOINTS_0", "WEIGHTS_0", "JOINTS_1",   "WEIGHTS_1",
+};
+
+#ifdef SCREE_HAS_DRACO
+
+static ScreeResult make_room(Gltf *gltf, Arena *arena, uint32_t count, GltfAccessor *accessor, uint8_t **bytes) {
+    accessor->count = count;
+    accessor->stride = gltf_element_bytes(accessor);
+    TRY(gltf_spend(gltf, count, accessor->stride));
+    TRY(ARENA_ALLOCATE(arena, *bytes, count * accessor->stride));
+    accessor->bytes = *bytes;
+    return SCREE_OK;
+}
+
+static ScreeResult copy_draco(Gltf *gltf, const DracoMesh *draco, const json_t *ids, Arena *arena, GltfRun *run,
+                              GltfAccessor *indices) {
+    uint8_t *bytes = NULL;
+    *indices = (GltfAccessor){.width = 1, .component = GLTF_UINT32};
+    TRY(make_room(gltf, arena, draco_corner_count(draco), indices, &bytes));
+    draco_copy_corners(draco, bytes);
+    for (int i = 0; i < GLTF_ATTRIBUTE_COUNT; i++) {
+        GltfAccessor *accessor = &run->attributes[i];
+        uint32_t id = 0;
+        TRY(field_index(ids, gltf_attribute_names[i], NO_INDEX, &id));
+        if (!accessor->bytes || id == NO_INDEX)
+            continue;
+        TRY(make_room(gltf, arena, draco_vertex_count(draco), accessor, &bytes));
+        if (!draco_copy_attribute(draco, id, accessor, bytes))
+            return FAIL(SCREE_ERROR_FORMAT, "its Draco data has no %s that fits the accessor", gltf_attribute_names[i]);
+    }
+    return SCREE_OK;
+}
+
+static ScreeResult decode_draco(Gltf *gltf, const json_t *extension, Arena *arena, GltfRun *run,
+                                GltfAccessor *indices) {
+    enum {
+        DECODER_BYTES_PER_ELEMENT = 32
+    };
+    GltfView view;
+    uint64_t element_count = 0;
+    TRY(gltf_view(gltf, extension, &view));
+    TRY(draco_measure(view.data.bytes, view.data.size, &element_count));
+    TRY(gltf_spend(gltf, element_count, DECODER_BYTES_PER_ELEMENT));
+    DracoMesh *draco = NULL;
+    TRY(draco_decode(view.data.bytes, view.data.size, &draco));
+    ScreeResult result = copy_draco(gltf, draco, field_get(extension, "attributes"), arena, run, indices);
+    draco_free(draco);
+    return result;
+}
+
+#else
+
+static ScreeResult decode_draco(Gltf *gltf, const json_t *extension, Arena *arena, GltfRun *run,
+                                GltfAccessor *indices) {
+    (void)gltf, (void)extension, (void)arena, (void)indices;
+    bool has_uncompressed_copy = run->attributes[GLTF_POSITION].stride != 0;
+    return has_uncompressed_copy
+               ? SCREE_OK
+               : FAIL(SCREE_ERROR_UNSUPPORTED, "this build lacks Draco, which KHR_draco_mesh_compression needs");
+}
+
+#endif
+
+static ScreeResult check_accessors(const GltfRun *run, const GltfAccessor *indices) {
+    uint32_t count = run->attributes[GLTF_POSITION].count;
+    for (int i = 0; i < GLTF_ATTRIBUTE_COUNT; i++)
+        if (run->attributes[i].bytes && run->attributes[i].count != count)
+            return FAIL(SCREE_ERROR_FORMAT, "%s has %u elements, but POSITION has %u", gltf_attribute_names[i],
+                        run->attributes[i].count, count);
+    if (indices->bytes && !gltf_holds_indices(indices))
+        return FAIL(SCREE_ERROR_FORMAT, "its indices are not unsigned integers");
+    return SCREE_OK;
+}
+
+ScreeResult gltf_primitive_accessors(Gltf *gltf, const json_t *primitive, Arena *arena, GltfRun *run,
+                                     GltfAccessor *indices) {
+    static const uint32_t widths[GLTF_ATTRIBUTE_COUNT] = {3, 3, 4, 2, 2, 4, 4, 4, 4, 4};
+    const json_t *attributes = field_get(primitive, "attributes");
+    for (int i = 0; i < GLTF_ATTRIBUTE_COUNT; i++) {
+        TRY(gltf_any_accessor(gltf, attributes, gltf_attribute_names[i], &run->attributes[i]));
+        bool lacks_alpha = i == GLTF_COLOR && run->attributes[i].width == 3;
+        TRY(gltf_accessor(gltf, attributes, gltf_attribute_names[i], lacks_alpha ? 3 : widths[i], &run->attributes[i]));
+    }
+    TRY(gltf_accessor(gltf, primitive, "indices", 1, indices));
+    TRY(field_list(primitive, "targets", &run->targets));
+    const json_t *draco = field_extension(primitive, "KHR_draco_mesh_compression");
+    if (draco)
+        TRY(decode_draco(gltf, draco, arena, run, indices));
+    return check_accessors(run, indices);
+}

@@ -1,0 +1,39 @@
+/* The primitives of one mesh, on their way into a PlainMesh. */
+#ifndef SCREE_IMPORT_GLTF_PRIMITIVE_H
+#define SCREE_IMPORT_GLTF_PRIMITIVE_H
+
+#include "import/gltf/accessor.h"
+
+typedef enum GltfAttribute {
+    GLTF_POSITION,
+    GLTF_NORMAL,
+    GLTF_TANGENT,
+    GLTF_UV0,
+    GLTF_UV1,
+    GLTF_COLOR,
+    GLTF_JOINTS0,
+    GLTF_WEIGHTS0,
+    GLTF_JOINTS1,
+    GLTF_WEIGHTS1,
+    GLTF_ATTRIBUTE_COUNT,
+} GltfAttribute;
+
+extern const char *const gltf_attribute_names[GLTF_ATTRIBUTE_COUNT];
+
+/* Consecutive vertices of the mesh, which come from one set of accessors. Primitives with the same set share a run. */
+typedef struct GltfRun {
+    GltfAccessor attributes[GLTF_ATTRIBUTE_COUNT]; /* those present have one count */
+    json_t *targets;
+    uint32_t corner_count; /* of all its primitives */
+    uint32_t *picks;       /* if it has fewer corners than its accessors have elements: those used, ascending */
+    uint32_t first_vertex, vertex_count;
+} GltfRun;
+
+/* Finds the accessors of a primitive's vertices and indices. What Draco decodes goes into `arena`. */
+ScreeResult gltf_primitive_accessors(Gltf *gltf, const json_t *primitive, Arena *arena, GltfRun *run,
+                                     GltfAccessor *indices);
+
+/* Copies a run into the mesh, whose vertex and morph counts are set. Adds arrays as they are first needed. */
+ScreeResult gltf_copy_vertices(Gltf *gltf, const GltfRun *run, PlainMesh *mesh);
+
+#endif

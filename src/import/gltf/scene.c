@@ -1,0 +1,183 @@
+/* Turns the ordered nodes into the stage's nodes, instances, cameras and lights. */
+#include "import/gltf/accessor.h"
+
+#define DEGREES_PER_RADIAN (180 / PI)
+
+static ScreeResult add_instance(Gltf *gltf, const GltfNode *node, const ScreeTransform *world,
+                                const ScreeTransform *local) {
+    ScreeTransform placed = transform_multiply(world, local);
+    if (!transform_is_finite(&placed)) {
+        gltf_warn(gltf, "dropped instances whose transforms are not finite");
+        return SCREE_OK;
+    }
+    StageInstance instance = {node->is_kept ? *local : placed, node->mesh, node->stage_node, node->skin};
+    return ARRAY_PUSH(gltf->source->stage.instances, instance);
+}
+
+/* NULL if there is no accessor, which scree_transform takes for no change. */
+static const double *instance_value(const GltfAccessor *accessor, uint32_t index, double value[4]) {
+    if (!accessor->bytes)
+        return NULL;
+    float narrow[4] = {0};
+    gltf_element(accessor, index, narrow);
+    for (int i = 0; i < 4; i++)
+        value[i] = narrow[i];
+    return value;
+}
+
+/* A node without EXT_mesh_gpu_instancing has no accessors, and one instance. */
+static ScreeResult add_instances(Gltf *gltf, const GltfNode *node, const ScreeTransform *world) {
+    GltfAccessor parts[3];
+    TRY(gltf_accessor(gltf, node->instancing, "TRANSLATION", 3, &parts[0]));
+    TRY(gltf_accessor(gltf, node->instancing, "ROTATION", 4, &parts[1]));
+    TRY(gltf_accessor(gltf, node->instancing, "SCALE", 3, &parts[2]));
+    uint32_t count = 1;
+    for (int i = 0; i < 3; i++)
+        count = parts[i].bytes ? parts[i].count : count;
+    for (int i = 0; i < 3; i++)
+        if (parts[i].bytes && parts[i].count != count)
+            return FAIL(SCREE_ERROR_FORMAT, "its instancing attributes differ in length");
+    Stage *stage = &gltf->source->stage;
+    TRY(gltf_spend(gltf, count, sizeof(StageInstance)));
+    TRY(ARRAY_RESERVE(stage->instances, stage->instances.count + count));
+    for (uint32_t i = 0; i < count; i++) {
+        double values[3][4];
+        ScreeTransform local =
+            scree_transform(instance_value(&parts[0], i, values[0]), instance_value(&parts[1], i, values[1]),
+                            instance_value(&parts[2], i, values[2]));
+        TRY(add_instance(gltf, node, world, &local));
+    }
+    return SCREE_OK;
+}
+
+static DVec3 forward_of(const ScreeTransform *world) {
+    return dvec3_normalize(dvec3_scale(transform_column(world, 2), -1));
+}
+
+static ScreeResult read_lens(const json_t *json, ScreeCamera *camera, bool *is_usable) {
+    const json_t *orthographic = field_get(json, "orthographic");
+    const json_t *lens = orthographic ? orthographic : field_get(json, "perspective");
+    double extent = 0;
+    TRY(field_double(lens, orthographic ? "ymag" : "yfov", &extent));
+    TRY(field_double(lens, "znear", &camera->near_distance));
+    TRY(field_double(lens, "zfar", &camera->far_distance));
+    camera->near_distance = MAX(camera->near_distance, 0);
+    if (camera->far_distance <= camera->near_distance)
+        camera->far_distance = 0;
+    if (orthographic)
+        camera->ortho_height = 2 * fabs(extent);
+    else
+        camera->fov_degrees = extent * DEGREES_PER_RADIAN;
+    *is_usable = orthographic ? isnormal(camera->ortho_height) : extent > 0 && extent < PI;
+    return SCREE_OK;
+}
+
+static ScreeResult add_camera(Gltf *gltf, const GltfNode *node, const ScreeTransform *world) {
+    StageCamera out = {.node = node->stage_node};
+    bool is_usable = false;
+    TRY(read_lens(json_array_get(gltf->json.cameras, node->camera), &out.camera, &is_usable));
+    DVec3 eye = transform_column(world, 3), forward = forward_of(world),
+          up = dvec3_normalize(transform_column(world, 1));
+    if (!is_usable || !transform_is_finite(world) || !isnormal(dvec3_length(dvec3_cross(forward, up)))) {
+        gltf_warn(gltf, "camera %u is left out: it has no field of view or no direction", node->camera);
+        return SCREE_OK;
+    }
+    dvec3_store(out.camera.eye, eye);
+    dvec3_store(out.camera.target, dvec3_add(eye, forward));
+    dvec3_store(out.camera.up, up);
+    return ARRAY_PUSH(gltf->source->stage.cameras, out);
+}
+
+static ScreeResult read_light(const json_t *json, ScreeLightDesc *light) {
+    static const char *const kind_names[] = {
+        [SCREE_LIGHT_POINT] = "point", [SCREE_LIGHT_SPOT] = "spot", [SCREE_LIGHT_DIRECTIONAL] = "directional", NULL};
+    uint32_t kind = SCREE_LIGHT_POINT;
+    TRY(field_choice(json, "type", kind_names, &kind));
+    *light = (ScreeLightDesc){.kind = (ScreeLightKind)kind, .color = {1, 1, 1}, .intensity = 1};
+    TRY(field_floats(json, "color", 3, light->color));
+    TRY(field_float(json, "intensity", &light->intensity));
+    TRY(field_float(json, "range", &light->range));
+    light->intensity = MAX(light->intensity, 0);
+    light->range = MAX(light->range, 0);
+    if (kind != SCREE_LIGHT_SPOT)
+        return SCREE_OK;
+    double inner = 0, outer = PI / 4;
+    TRY(field_double(field_get(json, "spot"), "innerConeAngle", &inner));
+    TRY(field_double(field_get(json, "spot"), "outerConeAngle", &outer));
+    outer = CLAMP(outer, 0, PI / 2);
+    light->outer_degrees = (float)(outer * DEGREES_PER_RADIAN);
+    light->inner_degrees = (float)(CLAMP(inner, 0, outer) * DEGREES_PER_RADIAN);
+    return SCREE_OK;
+}
+
+static ScreeResult add_light(Gltf *gltf, const GltfNode *node, const ScreeTransform *world) {
+    StageLight out = {.node = node->stage_node};
+    TRY(read_light(json_array_get(gltf->json.lights, node->light), &out.light));
+    DVec3 forward = forward_of(world);
+    if (!transform_is_finite(world) || !isnormal(dvec3_length(forward))) {
+        gltf_warn(gltf, "light %u is left out: it has no place or no direction", node->light);
+        return SCREE_OK;
+    }
+    dvec3_store(out.light.position, transform_column(world, 3));
+    dvec3_store(out.light.direction, forward);
+    return ARRAY_PUSH(gltf->source->stage.lights, out);
+}
+
+/* Keeps the nodes that move or deform, and their ancestors. In a still scene that is none. */
+static void choose_kept_nodes(Gltf *gltf) {
+    for (uint32_t i = 0; i < gltf->node_count; i++) {
+        GltfNode *node = &gltf->nodes[gltf->node_order[i]];
+        if (node->pose.parent != NO_INDEX) {
+            node->in_scene |= gltf->nodes[node->pose.parent].in_scene;
+            node->moves |= gltf->nodes[node->pose.parent].moves;
+        }
+        node->is_kept |= node->moves;
+    }
+    for (uint32_t i = gltf->node_count; i-- > 0;) {
+        const GltfNode *node = &gltf->nodes[gltf->node_order[i]];
+        if (node->pose.parent != NO_INDEX)
+            gltf->nodes[node->pose.parent].is_kept |= node->is_kept;
+    }
+}
+
+static ScreeResult place_node(Gltf *gltf, uint32_t index, ScreeTransform *worlds) {
+    Stage *stage = &gltf->source->stage;
+    GltfNode *node = &gltf->nodes[index];
+    StageNode pose = node->pose;
+    ScreeTransform *world = &worlds[index];
+    *world = pose.has_matrix ? pose.matrix : scree_transform(pose.translation, pose.rotation, pose.scale);
+    if (pose.parent != NO_INDEX) {
+        *world = transform_multiply(&worlds[pose.parent], world);
+        pose.parent = gltf->nodes[pose.parent].stage_node;
+    }
+    if (node->is_kept) {
+        node->stage_node = (uint32_t)stage->nodes.count;
+        TRY(ARRAY_PUSH(stage->nodes, pose));
+    }
+    if (!node->in_scene)
+        return SCREE_OK;
+    if (node->mesh != NO_INDEX)
+        TRY(add_instances(gltf, node, world));
+    if (node->camera != NO_INDEX)
+        TRY(gltf_within("camera", node->camera, add_camera(gltf, node, world)));
+    return node->light != NO_INDEX ? gltf_within("light", node->light, add_light(gltf, node, world)) : SCREE_OK;
+}
+
+/* A file of meshes without nodes is a library of parts, which is best shown as it lies. */
+static ScreeResult place_bare_meshes(Source *source) {
+    for (uint32_t i = 0; i < source->meshes.count; i++)
+        TRY(ARRAY_PUSH(source->stage.instances,
+                       (StageInstance){scree_transform(NULL, NULL, NULL), i, NO_INDEX, NO_INDEX}));
+    return SCREE_OK;
+}
+
+ScreeResult gltf_place_nodes(Gltf *gltf) {
+    if (!gltf->node_count)
+        return place_bare_meshes(gltf->source);
+    choose_kept_nodes(gltf);
+    ScreeTransform *worlds = NULL;
+    TRY(ARENA_ALLOCATE(&gltf->arena, worlds, gltf->node_count));
+    for (uint32_t i = 0; i < gltf->node_count; i++)
+        TRY(gltf_within("node", gltf->node_order[i], place_node(gltf, gltf->node_order[i], worlds)));
+    return SCREE_OK;
+}

@@ -1,0 +1,149 @@
+/* Textures, their samplers and their images. An image enters the stage, undecoded, when a material first uses it. */
+#include "import/gltf/gltf.h"
+
+#include "import/image.h"
+
+#include <string.h>
+
+enum {
+    GL_NEAREST = 9728,
+    GL_LINEAR = 9729,
+    GL_NEAREST_MIPMAP_NEAREST = 9984,
+    GL_LINEAR_MIPMAP_NEAREST = 9985,
+    GL_NEAREST_MIPMAP_LINEAR = 9986,
+    GL_CLAMP_TO_EDGE = 33071,
+    GL_MIRRORED_REPEAT = 33648,
+};
+
+typedef struct GltfImage {
+    bool was_tried;
+    uint32_t stage_image; /* NO_INDEX if it cannot be used */
+} GltfImage;
+
+ScreeResult gltf_prepare_images(Gltf *gltf) {
+    return ARENA_ALLOCATE(&gltf->arena, gltf->images, json_array_size(gltf->json.images));
+}
+
+static ScreeResult find_image_bytes(Gltf *gltf, const json_t *json, GltfBytes *out) {
+    if (*field_text(json, "uri"))
+        return gltf_uri_load(gltf, field_text(json, "uri"), out);
+    GltfView view;
+    TRY(gltf_view(gltf, json, &view));
+    *out = view.data;
+    return gltf_spend(gltf, out->size, 1);
+}
+
+static ScreeResult add_image(Gltf *gltf, const json_t *json, uint32_t *stage_image) {
+    const char *uri = field_text(json, "uri");
+    bool is_file = *uri && !gltf_uri_is_data(uri);
+    const json_t *earlier = is_file ? json_object_get(gltf->image_files, uri) : NULL;
+    if (earlier) {
+        *stage_image = (uint32_t)json_integer_value(earlier);
+        return SCREE_OK;
+    }
+    GltfBytes data;
+    uint32_t width = 0, height = 0;
+    TRY(find_image_bytes(gltf, json, &data));
+    ScreeResult result = image_measure(data.bytes, data.size, &width, &height);
+    if (result != SCREE_OK && is_file)
+        error_prefix("%s", uri);
+    TRY(result);
+    Stage *stage = &gltf->source->stage;
+    StageImage image = {arena_string(&stage->arena, is_file ? uri : field_text(json, "name")),
+                        arena_copy(&stage->arena, data.bytes, data.size), data.size};
+    if (!image.name || !image.bytes)
+        return SCREE_ERROR_MEMORY;
+    *stage_image = (uint32_t)stage->images.count;
+    if (is_file && json_object_set_new_nocheck(gltf->image_files, uri, json_integer(*stage_image)) != 0)
+        return FAIL(SCREE_ERROR_MEMORY, "out of memory");
+    return ARRAY_PUSH(stage->images, image);
+}
+
+/* Follows the owner's "source", if it has one. */
+static ScreeResult use_image(Gltf *gltf, const json_t *owner, uint32_t *stage_image) {
+    uint32_t index = 0;
+    TRY(field_index(owner, "source", json_array_size(gltf->json.images), &index));
+    if (index == NO_INDEX)
+        return SCREE_OK;
+    GltfImage *image = &gltf->images[index];
+    if (!image->was_tried) {
+        *image = (GltfImage){true, NO_INDEX};
+        ScreeResult result = add_image(gltf, json_array_get(gltf->json.images, index), &image->stage_image);
+        if (result == SCREE_ERROR_MEMORY)
+            return result;
+        if (result != SCREE_OK)
+            gltf_warn(gltf, "image %u is left out: %s", index, scree_error_message());
+    }
+    *stage_image = image->stage_image;
+    return SCREE_OK;
+}
+
+static ScreeResult choose_image(Gltf *gltf, const json_t *texture, uint32_t *stage_image) {
+    const json_t *webp = field_extension(texture, "EXT_texture_webp");
+    TRY(use_image(gltf, webp, stage_image));
+    if (*stage_image == NO_INDEX)
+        TRY(use_image(gltf, texture, stage_image));
+    if (webp || field_get(texture, "source"))
+        return SCREE_OK;
+    const char *name = json_object_iter_key(json_object_iter(field_get(texture, "extensions")));
+    if (name)
+        gltf_warn(gltf, "%s images (%.200s) are not supported; flat colours stand in for them",
+                  strcmp(name, "KHR_texture_basisu") == 0 ? "KTX2" : "extension", name);
+    return SCREE_OK;
+}
+
+static MapWrap to_wrap(uint64_t mode) {
+    if (mode == GL_CLAMP_TO_EDGE)
+        return MAP_WRAP_CLAMP;
+    return mode == GL_MIRRORED_REPEAT ? MAP_WRAP_MIRROR : MAP_WRAP_REPEAT;
+}
+
+static ScreeResult read_texture(Gltf *gltf, const json_t *texture, StageMap *map) {
+    uint32_t index = 0;
+    TRY(field_index(texture, "sampler", json_array_size(gltf->json.samplers), &index));
+    const json_t *sampler = json_array_get(gltf->json.samplers, index);
+    uint64_t wrap_u = 0, wrap_v = 0, mag = 0, min = 0;
+    TRY(field_size(sampler, "wrapS", &wrap_u));
+    TRY(field_size(sampler, "wrapT", &wrap_v));
+    TRY(field_size(sampler, "magFilter", &mag));
+    TRY(field_size(sampler, "minFilter", &min));
+    map->wrap_u = to_wrap(wrap_u);
+    map->wrap_v = to_wrap(wrap_v);
+    map->nearest_mag = mag == GL_NEAREST;
+    map->nearest_min = min == GL_NEAREST || min == GL_NEAREST_MIPMAP_NEAREST || min == GL_NEAREST_MIPMAP_LINEAR;
+    map->nearest_mip = min == GL_NEAREST_MIPMAP_NEAREST || min == GL_LINEAR_MIPMAP_NEAREST;
+    map->first_mip_only = min == GL_NEAREST || min == GL_LINEAR;
+    return choose_image(gltf, texture, &map->image);
+}
+
+/* Scales, rotates, then offsets. With v pointing down, a positive rotation turns the u axis towards -v. */
+static ScreeResult read_transform(const json_t *json, StageMap *map) {
+    float offset[2] = {0, 0}, scale[2] = {1, 1}, rotation = 0;
+    TRY(field_floats(json, "offset", 2, offset));
+    TRY(field_floats(json, "scale", 2, scale));
+    TRY(field_float(json, "rotation", &rotation));
+    float sine = sinf(rotation), cosine = cosf(rotation);
+    float rows[2][3] = {{cosine * scale[0], sine * scale[1], offset[0]},
+                        {-sine * scale[0], cosine * scale[1], offset[1]}};
+    memcpy(map->transform, rows, sizeof rows);
+    return SCREE_OK;
+}
+
+ScreeResult gltf_read_map(Gltf *gltf, const json_t *texture_info, StageMap *map) {
+    if (!texture_info)
+        return SCREE_OK;
+    const json_t *transform = field_extension(texture_info, "KHR_texture_transform");
+    uint32_t index = 0;
+    uint64_t uv_set = 0;
+    TRY(field_required_index(texture_info, "index", json_array_size(gltf->json.textures), &index));
+    TRY(field_size(texture_info, "texCoord", &uv_set));
+    TRY(field_size(transform, "texCoord", &uv_set));
+    if (uv_set > 1) {
+        gltf_warn(gltf, "left out textures that use a UV set past the first two");
+        return SCREE_OK;
+    }
+    map->uv_set = (uint32_t)uv_set;
+    if (transform)
+        TRY(read_transform(transform, map));
+    return gltf_within("texture", index, read_texture(gltf, json_array_get(gltf->json.textures, index), map));
+}

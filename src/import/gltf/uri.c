@@ -1,0 +1,80 @@
+/* Data URIs and relative paths. Nothing else is followed, so a model cannot make us reach the network. */
+#include "import/gltf/gltf.h"
+
+#include <string.h>
+
+bool gltf_uri_is_data(const char *uri) {
+    return strncmp(uri, "data:", 5) == 0;
+}
+
+static ScreeResult decode_base64(Arena *arena, const char *text, GltfBytes *out) {
+    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    uint8_t value_plus_one[256] = {0};
+    for (uint8_t i = 0; i < 64; i++)
+        value_plus_one[(uint8_t)digits[i]] = i + 1;
+    uint8_t *bytes = NULL;
+    TRY(ARENA_ALLOCATE(arena, bytes, strlen(text) / 4 * 3 + 2));
+    size_t size = 0;
+    for (uint32_t bits = 0, bit_count = 0; *text; text++) {
+        uint32_t digit = value_plus_one[(uint8_t)*text];
+        if (!digit && !strchr("= \r\n", *text))
+            return FAIL(SCREE_ERROR_FORMAT, "its data URI is not valid base64");
+        if (!digit)
+            continue;
+        bits = bits << 6 | (digit - 1);
+        bit_count += 6;
+        if (bit_count >= 8) {
+            bit_count -= 8;
+            bytes[size++] = (uint8_t)(bits >> bit_count);
+        }
+    }
+    *out = (GltfBytes){bytes, size};
+    return SCREE_OK;
+}
+
+/* Writes the URI as a path: escapes decoded, and backslashes as slashes. A "%" that starts no escape stays. */
+static void decode_path(const char *uri, char *path) {
+    for (; *uri; uri++, path++) {
+        char hex[3] = {0};
+        *path = *uri;
+        if (*uri == '%' && uri[1])
+            memcpy(hex, uri + 1, 2);
+        if (strspn(hex, "0123456789abcdefABCDEF") == 2 && strcmp(hex, "00") != 0) {
+            *path = (char)strtol(hex, NULL, 16);
+            uri += 2;
+        }
+        if (*path == '\\')
+            *path = '/';
+    }
+    *path = 0;
+}
+
+static ScreeResult map_beside(Gltf *gltf, const char *uri, GltfBytes *out) {
+    const char *model = gltf->request->path, *slash = strrchr(model, '/');
+    size_t folder_length = slash ? (size_t)(slash - model) + 1 : 0;
+    char *path = NULL;
+    TRY(ARENA_ALLOCATE(&gltf->arena, path, folder_length + strlen(uri) + 1));
+    memcpy(path, model, folder_length);
+    char *relative = path + folder_length;
+    decode_path(uri, relative);
+    if (relative[0] == '/' || relative[strcspn(relative, ":/")] == ':')
+        return FAIL(SCREE_ERROR_UNSUPPORTED, "only relative paths and data URIs are followed");
+    TRY(ARRAY_RESERVE(gltf->files, gltf->files.count + 1));
+    MappedFile file;
+    TRY(file_map(path, &file));
+    gltf->files.items[gltf->files.count++] = file;
+    *out = (GltfBytes){file.bytes, file.size};
+    return SCREE_OK;
+}
+
+ScreeResult gltf_uri_load(Gltf *gltf, const char *uri, GltfBytes *out) {
+    if (gltf_uri_is_data(uri)) {
+        const char *marker = strstr(uri, ";base64,");
+        return marker ? decode_base64(&gltf->arena, strchr(marker, ',') + 1, out)
+                      : FAIL(SCREE_ERROR_UNSUPPORTED, "its data URI is not base64");
+    }
+    ScreeResult result = map_beside(gltf, uri, out);
+    if (result != SCREE_OK)
+        error_prefix("%s", uri);
+    return result;
+}

@@ -1,0 +1,159 @@
+#include "import/image.h"
+
+#include "base/memory.h"
+
+#include <png.h>
+#include <string.h>
+#include <turbojpeg.h>
+#include <webp/decode.h>
+
+/* Reads the image's size, and its pixels too if image->rgba is set, which a first call has sized. */
+typedef ScreeResult Codec(const uint8_t *bytes, size_t size, Image *image);
+
+typedef struct PngInput {
+    const uint8_t *bytes;
+    size_t size;
+} PngInput;
+
+static void take_png_bytes(png_structp png, png_bytep out, size_t size) {
+    PngInput *input = png_get_io_ptr(png);
+    if (size > input->size)
+        png_error(png, "it is cut short");
+    memcpy(out, input->bytes, size);
+    *input = (PngInput){input->bytes + size, input->size - size};
+}
+
+static void on_png_error(png_structp png, png_const_charp message) {
+    error_set("bad PNG image: %s", message);
+    png_longjmp(png, 1);
+}
+
+static void on_png_warning(png_structp png, png_const_charp message) {
+    (void)png, (void)message; /* libpng would print it */
+}
+
+static void read_png_pixels(png_structp png, png_infop info, const Image *image) {
+    png_set_expand(png);
+    png_set_scale_16(png);
+    png_set_gray_to_rgb(png);
+    png_set_add_alpha(png, 0xFF, PNG_FILLER_AFTER);
+    int pass_count = png_set_interlace_handling(png);
+    png_read_update_info(png, info);
+    for (int pass = 0; pass < pass_count; pass++)
+        for (size_t y = 0; y < image->height; y++)
+            png_read_row(png, image->rgba + y * image->width * 4, NULL);
+}
+
+static ScreeResult run_png(png_structp png, png_infop info, Image *image) {
+    if (setjmp(png_jmpbuf(png)))
+        return SCREE_ERROR_FORMAT;
+    png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, NULL, -1); /* text and profiles can inflate without end */
+    png_read_info(png, info);
+    image->width = png_get_image_width(png, info);
+    image->height = png_get_image_height(png, info);
+    if (image->rgba)
+        read_png_pixels(png, info, image);
+    return SCREE_OK;
+}
+
+/* Not libpng's simplified reader, which applies the file's gamma and so would bend normal maps. */
+static ScreeResult read_png(const uint8_t *bytes, size_t size, Image *image) {
+    PngInput input = {bytes, size};
+    png_structp png = png_create_read_struct(PNG_LIBPNG_VER_STRING, NULL, on_png_error, on_png_warning);
+    png_infop info = png_create_info_struct(png);
+    png_set_read_fn(png, &input, take_png_bytes);
+    ScreeResult result = info ? run_png(png, info, image) : FAIL(SCREE_ERROR_MEMORY, "out of memory");
+    png_destroy_read_struct(&png, &info, NULL);
+    return result;
+}
+
+/* Cameras and editors leave harmless oddities that libjpeg warns of. Only missing data is worth a failure. */
+static ScreeResult check_jpeg(tjhandle decoder, int status) {
+    if (status == 0 || (tjGetErrorCode(decoder) == TJERR_WARNING && !strstr(tjGetErrorStr2(decoder), "remature end")))
+        return SCREE_OK;
+    return FAIL(SCREE_ERROR_FORMAT, "bad JPEG image: %s", tjGetErrorStr2(decoder));
+}
+
+static ScreeResult run_jpeg(tjhandle decoder, const uint8_t *bytes, unsigned long size, Image *image) {
+    int width = 0, height = 0, subsampling = 0, color_space = 0;
+    TRY(check_jpeg(decoder, tjDecompressHeader3(decoder, bytes, size, &width, &height, &subsampling, &color_space)));
+    if (color_space == TJCS_CMYK || color_space == TJCS_YCCK)
+        return FAIL(SCREE_ERROR_UNSUPPORTED, "CMYK JPEG images are not supported");
+    image->width = (uint32_t)width;
+    image->height = (uint32_t)height;
+    if (!image->rgba)
+        return SCREE_OK;
+    return check_jpeg(decoder,
+                      tjDecompress2(decoder, bytes, size, image->rgba, width, 0, height, TJPF_RGBA, TJFLAG_LIMITSCANS));
+}
+
+static ScreeResult read_jpeg(const uint8_t *bytes, size_t size, Image *image) {
+    tjhandle decoder = tjInitDecompress();
+    if (!decoder)
+        return FAIL(SCREE_ERROR_MEMORY, "out of memory");
+    ScreeResult result = run_jpeg(decoder, bytes, (unsigned long)size, image);
+    tjDestroy(decoder);
+    return result;
+}
+
+static ScreeResult read_webp(const uint8_t *bytes, size_t size, Image *image) {
+    WebPBitstreamFeatures features;
+    if (WebPGetFeatures(bytes, size, &features) != VP8_STATUS_OK)
+        return FAIL(SCREE_ERROR_FORMAT, "bad WebP image: its header is damaged");
+    if (features.has_animation)
+        return FAIL(SCREE_ERROR_UNSUPPORTED, "animated WebP images are not supported");
+    image->width = (uint32_t)features.width;
+    image->height = (uint32_t)features.height;
+    size_t rgba_bytes = (size_t)image->width * image->height * 4;
+    if (image->rgba && !WebPDecodeRGBAInto(bytes, size, image->rgba, rgba_bytes, features.width * 4))
+        return FAIL(SCREE_ERROR_FORMAT, "bad WebP image: it is damaged or cut short");
+    return SCREE_OK;
+}
+
+static ScreeResult read_image(const uint8_t *bytes, size_t size, Image *image) {
+    static const struct {
+        const char *name, *signature;
+        size_t offset;
+        Codec *read;
+    } kinds[] = {
+        {"PNG", "\x89PNG", 0, read_png}, {"JPEG", "\xFF\xD8\xFF", 0, read_jpeg},
+        {"WebP", "WEBP", 8, read_webp},  {"KTX2", "\xABKTX 20", 0, NULL},
+        {"DDS", "DDS ", 0, NULL},        {"AVIF", "ftypavif", 4, NULL},
+        {"GIF", "GIF8", 0, NULL},        {"TIFF", "II*", 0, NULL},
+        {"BMP", "BM", 0, NULL},
+    };
+    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
+        size_t length = strlen(kinds[i].signature);
+        if (size < kinds[i].offset + length || memcmp(bytes + kinds[i].offset, kinds[i].signature, length) != 0)
+            continue;
+        return kinds[i].read ? kinds[i].read(bytes, size, image)
+                             : FAIL(SCREE_ERROR_UNSUPPORTED, "%s images are not supported", kinds[i].name);
+    }
+    return FAIL(SCREE_ERROR_FORMAT, "not a PNG, JPEG or WebP image");
+}
+
+ScreeResult image_measure(const uint8_t *bytes, size_t size, uint32_t *width, uint32_t *height) {
+    Image image = {0};
+    *width = *height = 0;
+    TRY(read_image(bytes, size, &image));
+    if (!image.width || !image.height)
+        return FAIL(SCREE_ERROR_FORMAT, "the image has no pixels");
+    if (image.width > IMAGE_MAX_SIZE || image.height > IMAGE_MAX_SIZE || image.width * image.height > IMAGE_MAX_PIXELS)
+        return FAIL(SCREE_ERROR_LIMIT, "an image of %u by %u is past the limit of %d on a side and %d pixels in all",
+                    image.width, image.height, IMAGE_MAX_SIZE, IMAGE_MAX_PIXELS);
+    *width = image.width;
+    *height = image.height;
+    return SCREE_OK;
+}
+
+ScreeResult image_decode(const uint8_t *bytes, size_t size, Image *out) {
+    Image image = *out = (Image){0};
+    TRY(image_measure(bytes, size, &image.width, &image.height));
+    TRY(ALLOCATE(image.rgba, (size_t)image.width * image.height * 4));
+    ScreeResult result = read_image(bytes, size, &image);
+    if (result == SCREE_OK)
+        *out = image;
+    else
+        free(image.rgba);
+    return result;
+}
