@@ -22,7 +22,7 @@ void error_set(const char *format, ...) PRINTF_LIKE(1);
 void error_prefix(const char *format, ...) PRINTF_LIKE(1);
 
 /* `return FAIL(SCREE_ERROR_FORMAT, "face %u has no corners", face);` A macro, so that analyzers see the code. */
-#define FAIL(code, ...) (error_set(__VA_ARGS__), (code))
+#define FAIL(code, ...) (error_set(__VA_ARGS__), (ScreeResult)(code))
 
 /* Returns from the calling function if `call` fails. */
 #define TRY(call)                                                                                                      \
