@@ -1,0 +1,2 @@
+add_executable(bench_import import.c)
+target_link_libraries(bench_import PRIVATE scree_import)
