@@ -1,0 +1,52 @@
+# The front door. CMake does the building, with the tools and libraries of the environment in .env.
+
+SHELL := bash
+ENVIRONMENT := $(CURDIR)/.env
+CORES := $(shell nproc)
+
+export PATH := $(ENVIRONMENT)/bin:$(PATH)
+export CMAKE_PREFIX_PATH := $(ENVIRONMENT)
+export PKG_CONFIG_PATH := $(ENVIRONMENT)/lib/pkgconfig
+export CC := gcc
+export CXX := g++
+
+sources = $(wildcard $(shell git ls-files --cached --others --exclude-standard $(foreach type,$(1),'*.$(type)')))
+FORMATTED = $(call sources,c h cpp glsl comp vert frag mesh)
+
+.PHONY: build demo test test-sanitize lint format clean environment
+
+build: environment
+	cmake --preset release --log-level=WARNING
+	cmake --build build
+
+demo: build
+	build/bin/scree demo -o build/demo.png
+
+test: build
+	ctest --test-dir build --output-on-failure --no-tests=error --parallel $(CORES)
+
+test-sanitize: environment
+	cmake --preset sanitize --log-level=WARNING
+	cmake --build build/sanitize
+	ctest --test-dir build/sanitize --output-on-failure --no-tests=error --parallel $(CORES)
+
+# clang-tidy reads the build's compile commands and its embedded shaders.
+lint: build
+	@echo clang-format; clang-format --dry-run --Werror $(FORMATTED)
+	ruff format --check
+	ruff check
+	mypy
+	python -m unittest discover --start-directory tools --quiet
+	python tools/check_includes.py
+	tools/check_headers.sh
+	@echo clang-tidy; printf '%s\n' $(call sources,c) | xargs -n 1 -P $(CORES) clang-tidy -p build --quiet
+
+format: environment
+	@echo clang-format; clang-format -i $(FORMATTED)
+	ruff format
+
+clean:
+	rm -rf build
+
+environment:
+	@tools/environment.sh
