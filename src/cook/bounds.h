@@ -1,0 +1,50 @@
+/* Boxes and LOD spheres, in grid steps. */
+#ifndef SCREE_COOK_BOUNDS_H
+#define SCREE_COOK_BOUNDS_H
+
+#include "base/maths.h"
+
+typedef struct Box {
+    Vec3 low, high;
+} Box;
+
+typedef struct Sphere {
+    Vec3 center;
+    float radius;
+} Sphere;
+
+static inline Box box_empty(void) {
+    return (Box){{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
+}
+
+static inline Box box_union(Box a, Box b) {
+    return (Box){{MIN(a.low.x, b.low.x), MIN(a.low.y, b.low.y), MIN(a.low.z, b.low.z)},
+                 {MAX(a.high.x, b.high.x), MAX(a.high.y, b.high.y), MAX(a.high.z, b.high.z)}};
+}
+
+static inline Box box_with_point(Box box, Vec3 point) {
+    return box_union(box, (Box){point, point});
+}
+
+static inline Vec3 box_center(Box box) {
+    return vec3_add(vec3_scale(box.low, 0.5F), vec3_scale(box.high, 0.5F));
+}
+
+static inline Vec3 box_nearest(Box box, Vec3 point) {
+    return (Vec3){CLAMP(point.x, box.low.x, box.high.x), CLAMP(point.y, box.low.y, box.high.y),
+                  CLAMP(point.z, box.low.z, box.high.z)};
+}
+
+static inline DVec3 vec3_widen(Vec3 a) {
+    return (DVec3){a.x, a.y, a.z};
+}
+
+static inline float vec3_axis(Vec3 a, uint32_t axis) {
+    return axis == 0 ? a.x : axis == 1 ? a.y : a.z;
+}
+
+/* A sphere around others, with the margin that keeps the GPU's test monotonic under rounding. `mesh_extent` is the
+ * diagonal of the mesh's box. */
+Sphere sphere_around(const Sphere *spheres, uint32_t count, float mesh_extent);
+
+#endif

@@ -1,0 +1,134 @@
+/* A sampled Hausdorff distance. Only the largest distance matters, so a sample is done as soon as any triangle is
+ * nearer than the largest so far; and simplifying keeps the order of triangles, so that one is usually close to the
+ * last. (Taha and Hanbury, "An efficient algorithm for calculating the exact Hausdorff distance", 2015.) */
+#include "cook/deviation.h"
+
+#include "cook/bounds.h"
+
+enum {
+    RUN_TRIANGLES = 16,
+    DENSE_SAMPLING_TRIANGLES = 1024, /* smaller patches are sampled along their edges too */
+};
+
+typedef struct Target {
+    const Patch *patch;
+    Box *boxes;     /* per triangle */
+    Box *run_boxes; /* per RUN_TRIANGLES of them */
+    uint32_t run_count;
+    uint32_t last_run;
+    float largest_squared;
+} Target;
+
+static float box_distance_squared(const Box *box, Vec3 point) {
+    Vec3 offset = vec3_sub(box_nearest(*box, point), point);
+    return vec3_dot(offset, offset);
+}
+
+/* From the origin. */
+static float segment_distance_squared(Vec3 from, Vec3 to) {
+    Vec3 edge = vec3_sub(to, from);
+    float along = -vec3_dot(from, edge) / vec3_dot(edge, edge);
+    Vec3 nearest = vec3_add(from, vec3_scale(edge, along > 0 ? MIN(along, 1) : 0));
+    return vec3_dot(nearest, nearest);
+}
+
+static float triangle_distance_squared(const Patch *patch, uint32_t triangle, Vec3 point) {
+    Vec3 a = vec3_sub(patch_corner(patch, triangle, 0), point);
+    Vec3 b = vec3_sub(patch_corner(patch, triangle, 1), point);
+    Vec3 c = vec3_sub(patch_corner(patch, triangle, 2), point);
+    Vec3 normal = vec3_cross(vec3_sub(b, a), vec3_sub(c, a));
+    if (vec3_dot(vec3_cross(a, b), normal) > 0 && vec3_dot(vec3_cross(b, c), normal) > 0 &&
+        vec3_dot(vec3_cross(c, a), normal) > 0) {
+        float height = vec3_dot(a, normal);
+        return height / vec3_dot(normal, normal) * height;
+    }
+    float ab = segment_distance_squared(a, b);
+    float bc = segment_distance_squared(b, c);
+    float ca = segment_distance_squared(c, a);
+    return MIN(ab, MIN(bc, ca));
+}
+
+static ScreeResult target_build(Arena *arena, const Patch *patch, Target *target) {
+    target->patch = patch;
+    target->run_count = DIVIDE_UP(patch->triangle_count, RUN_TRIANGLES);
+    target->last_run = 0;
+    TRY(ARENA_ALLOCATE(arena, target->boxes, patch->triangle_count));
+    TRY(ARENA_ALLOCATE(arena, target->run_boxes, target->run_count));
+    for (uint32_t t = 0; t < patch->triangle_count; t++) {
+        Box box = box_empty();
+        for (uint32_t corner = 0; corner < 3; corner++)
+            box = box_with_point(box, patch_corner(patch, t, corner));
+        target->boxes[t] = box;
+        target->run_boxes[t / RUN_TRIANGLES] =
+            t % RUN_TRIANGLES ? box_union(target->run_boxes[t / RUN_TRIANGLES], box) : box;
+    }
+    return SCREE_OK;
+}
+
+/* The squared distance to the nearest triangle whose box is within `reach`, or to the first that is near enough. */
+static float search(Target *target, Vec3 point, float reach_squared) {
+    float nearest = INFINITY;
+    uint32_t up = target->last_run;
+    uint32_t down = target->last_run;
+    for (uint32_t step = 0; step < target->run_count; step++) {
+        uint32_t run = down == 0 || (step % 2 == 0 && up < target->run_count) ? up++ : --down;
+        if (box_distance_squared(&target->run_boxes[run], point) > reach_squared)
+            continue;
+        uint32_t end = MIN((run + 1) * RUN_TRIANGLES, target->patch->triangle_count);
+        for (uint32_t t = run * RUN_TRIANGLES; t < end; t++) {
+            if (box_distance_squared(&target->boxes[t], point) > reach_squared)
+                continue;
+            float distance = triangle_distance_squared(target->patch, t, point);
+            nearest = MIN(nearest, distance);
+            reach_squared = MIN(reach_squared, distance);
+            if (distance <= target->largest_squared) {
+                target->last_run = run;
+                return distance;
+            }
+        }
+    }
+    return nearest;
+}
+
+static void sample_point(Target *target, Vec3 point) {
+    float near = search(target, point, target->largest_squared);
+    if (near > target->largest_squared)
+        near = search(target, point, near);
+    target->largest_squared = MAX(target->largest_squared, near);
+}
+
+static void sample_triangles(Target *target, const Patch *patch, bool densely) {
+    for (uint32_t t = 0; t < patch->triangle_count; t++) {
+        Vec3 a = patch_corner(patch, t, 0);
+        Vec3 to_b = vec3_sub(patch_corner(patch, t, 1), a);
+        Vec3 to_c = vec3_sub(patch_corner(patch, t, 2), a);
+        sample_point(target, vec3_add(a, vec3_scale(vec3_add(to_b, to_c), 1.0F / 3)));
+        if (!densely)
+            continue;
+        sample_point(target, a);
+        sample_point(target, vec3_add(a, vec3_scale(to_b, 0.5F)));
+        sample_point(target, vec3_add(a, vec3_scale(to_c, 0.5F)));
+        sample_point(target, vec3_add(a, vec3_scale(vec3_add(to_b, to_c), 0.5F)));
+    }
+}
+
+ScreeResult deviation_measure(Arena *arena, const Patch *before, const Patch *after, float *deviation) {
+    bool densely = before->triangle_count <= DENSE_SAMPLING_TRIANGLES;
+    bool *kept = NULL;
+    TRY(ARENA_ALLOCATE(arena, kept, before->vertex_count));
+    for (uint32_t i = 0; i < 3 * after->triangle_count && after->vertices == before->vertices; i++)
+        kept[after->indices[i]] = true;
+
+    Target target = {.largest_squared = *deviation * *deviation};
+    TRY(target_build(arena, after, &target));
+    for (uint32_t v = 0; v < before->vertex_count; v++)
+        if (!kept[v])
+            sample_point(&target, before->vertices[v].position);
+    if (densely)
+        sample_triangles(&target, before, true);
+
+    TRY(target_build(arena, before, &target));
+    sample_triangles(&target, after, densely);
+    *deviation = sqrtf(target.largest_squared);
+    return SCREE_OK;
+}

@@ -1,0 +1,9 @@
+#ifndef SCREE_COOK_DEVIATION_H
+#define SCREE_COOK_DEVIATION_H
+
+#include "cook/patch.h"
+
+/* Raises `deviation` to the largest distance from a sample of either patch to the other. Both have triangles. */
+ScreeResult deviation_measure(Arena *arena, const Patch *before, const Patch *after, float *deviation);
+
+#endif

@@ -1,0 +1,197 @@
+#include "cook/encoding.h"
+
+#include "cook/hash.h"
+
+enum {
+    SURVEY_BLOCK_TRIANGLES = 1 << 18,
+    EDGE_SAMPLES = 1024,
+    /* Meshes up to the first size get the most bits, since all of theirs cost little; from the second on, the fewest.
+     */
+    SMALL_MESH_TRIANGLES = 1 << 15,
+    DENSE_MESH_TRIANGLES = 1 << 19,
+    SMALL_MESH_GRID_BITS = 22,
+    DENSE_MESH_GRID_BITS = 14,
+    FACE_ID_GRID_BITS = 16,
+    SMALL_MESH_NORMAL_BITS = 12,
+    DENSE_MESH_NORMAL_BITS = 8,
+    SHINY_EXTRA_NORMAL_BITS = 2,
+    STEPS_PER_SHORT_EDGE = 8,
+    FACE_ID_STEPS_PER_SHORT_EDGE = 64,
+    UV_FRACTION_BITS = 16,
+    UV_MAGNITUDE_BITS = 29,
+};
+
+#define SHORT_EDGE_QUANTILE 0.1
+#define SHINY_ROUGHNESS 0.3F
+
+/* Of the vertices that triangles use; the others may hold anything. */
+typedef struct Ranges {
+    Box box;
+    float largest_uv[CLUSTER_UV_SETS];
+} Ranges;
+
+typedef struct Survey {
+    const PlainMesh *mesh;
+    Ranges *blocks;
+} Survey;
+
+static ScreeResult survey_block(void *user, uint32_t block, uint32_t lane) {
+    (void)lane;
+    const Survey *survey = user;
+    const PlainMesh *mesh = survey->mesh;
+    size_t first = (size_t)block * SURVEY_BLOCK_TRIANGLES;
+    size_t end = MIN(first + SURVEY_BLOCK_TRIANGLES, mesh->triangle_count);
+    Ranges ranges = {.box = box_empty()};
+    for (size_t corner = 3 * first; corner < 3 * end; corner++) {
+        uint32_t vertex = mesh->indices[corner];
+        ranges.box = box_with_point(ranges.box, mesh->positions[vertex]);
+        for (uint32_t set = 0; set < CLUSTER_UV_SETS; set++)
+            for (int axis = 0; axis < 2 && mesh->uvs[set]; axis++)
+                ranges.largest_uv[set] = MAX(ranges.largest_uv[set], fabsf(mesh->uvs[set][vertex][axis]));
+    }
+    survey->blocks[block] = ranges;
+    return SCREE_OK;
+}
+
+static ScreeResult survey_ranges(Jobs *jobs, const PlainMesh *mesh, Ranges *out) {
+    uint32_t block_count = DIVIDE_UP(mesh->triangle_count, SURVEY_BLOCK_TRIANGLES);
+    Survey survey = {.mesh = mesh};
+    TRY(ALLOCATE(survey.blocks, block_count));
+    ScreeResult result = jobs_for(jobs, block_count, survey_block, &survey);
+    *out = (Ranges){.box = box_empty()};
+    for (uint32_t block = 0; block < block_count; block++) {
+        out->box = box_union(out->box, survey.blocks[block].box);
+        for (uint32_t set = 0; set < CLUSTER_UV_SETS; set++)
+            out->largest_uv[set] = MAX(out->largest_uv[set], survey.blocks[block].largest_uv[set]);
+    }
+    free(survey.blocks);
+    return result;
+}
+
+static int compare_lengths(const void *a, const void *b) {
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+static double short_edge_length(const PlainMesh *mesh) {
+    double lengths[EDGE_SAMPLES];
+    uint32_t count = MIN(mesh->triangle_count, EDGE_SAMPLES);
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t *corners = &mesh->indices[3 * (hash_mix(i) % mesh->triangle_count)];
+        lengths[i] = dvec3_length(
+            dvec3_sub(vec3_widen(mesh->positions[corners[i % 3]]), vec3_widen(mesh->positions[corners[(i + 1) % 3]])));
+    }
+    qsort(lengths, count, sizeof *lengths, compare_lengths);
+    return lengths[(size_t)(count * SHORT_EDGE_QUANTILE)];
+}
+
+static uint32_t bits_for_size(const PlainMesh *mesh, uint32_t small_bits, uint32_t dense_bits) {
+    uint32_t small = bit_width(SMALL_MESH_TRIANGLES - 1);
+    uint32_t dense = bit_width(DENSE_MESH_TRIANGLES);
+    uint32_t size = CLAMP(bit_width(mesh->triangle_count), small, dense);
+    return small_bits - (small_bits - dense_bits) * (size - small) / (dense - small);
+}
+
+static double power_of_two_at_most(double value) {
+    return ldexp(1, ilogb(value));
+}
+
+static double choose_step(const ScreeCookDesc *desc, const PlainMesh *mesh, Box box) {
+    DVec3 size = dvec3_sub(vec3_widen(box.high), vec3_widen(box.low));
+    double across = fmax(size.x, fmax(size.y, size.z));
+    double step = desc->position_step;
+    if (step == 0)
+        step = fmin(across / (1U << bits_for_size(mesh, SMALL_MESH_GRID_BITS, DENSE_MESH_GRID_BITS)),
+                    short_edge_length(mesh) / (desc->face_ids ? FACE_ID_STEPS_PER_SHORT_EDGE : STEPS_PER_SHORT_EDGE));
+    if (desc->face_ids)
+        step = fmin(step, across / (1U << FACE_ID_GRID_BITS));
+
+    /* Two steps are spare: for aligning the origin and for rounding. */
+    double finest = 2 * power_of_two_at_most(across / ((1U << GRID_BITS) - 3));
+    if (desc->position_step > 0 && desc->position_step < finest)
+        log_warning(&desc->logger, "a mesh that is %g across cannot have a position step of %g; it gets %g", across,
+                    desc->position_step, finest);
+    return power_of_two_at_most(fmax(step, finest));
+}
+
+/* Halves round up, not to even, so that the result does not depend on the origin and meshes on one grid meet. */
+static Vec3 snap(const Encoding *encoding, Vec3 position) {
+    DVec3 steps = dvec3_scale(dvec3_add(encoding->offset, vec3_widen(position)), 1 / encoding->grid_step);
+    return (Vec3){(float)(int32_t)(steps.x + 0.5), (float)(int32_t)(steps.y + 0.5), (float)(int32_t)(steps.z + 0.5)};
+}
+
+static void place_grid(const PlainMesh *mesh, Box box, double step, Encoding *out) {
+    /* The large origin and the small positions are aligned apart, so that neither rounds the other away. */
+    DVec3 rest = {fmod(mesh->origin.x, step), fmod(mesh->origin.y, step), fmod(mesh->origin.z, step)};
+    DVec3 low = dvec3_scale(dvec3_add(rest, vec3_widen(box.low)), 1 / step);
+    low = dvec3_scale((DVec3){floor(low.x), floor(low.y), floor(low.z)}, step);
+    out->grid_step = step;
+    out->grid_origin = dvec3_add(dvec3_sub(mesh->origin, rest), low);
+    out->offset = dvec3_sub(rest, low);
+    out->box = (Box){snap(out, box.low), snap(out, box.high)};
+    out->extent = vec3_length(vec3_sub(out->box.high, out->box.low));
+}
+
+static bool is_shiny(const PlainMesh *mesh, const StageMaterial *materials) {
+    for (uint32_t i = 0; i < mesh->part_count; i++)
+        if (materials[mesh->parts[i].material].factors.roughness < SHINY_ROUGHNESS)
+            return true;
+    return false;
+}
+
+/* A cluster cannot say that one vertex lacks a tangent, so a mesh keeps them only if every normal map has them. */
+static bool has_needed_tangents(const PlainMesh *mesh, const StageMaterial *materials) {
+    for (uint32_t i = 0; i < mesh->part_count; i++) {
+        MeshPart part = mesh->parts[i];
+        if (materials[part.material].maps[MAP_NORMAL].image == NO_INDEX)
+            continue;
+        for (size_t corner = 0; corner < 3 * (size_t)part.triangle_count; corner++) {
+            const float *tangent = mesh->tangents[mesh->indices[3 * (size_t)part.first_triangle + corner]];
+            if (tangent[0] == 0 && tangent[1] == 0 && tangent[2] == 0)
+                return false;
+        }
+    }
+    return true;
+}
+
+/* UVs that stay far below 1 are scaled up by their material, so they get more; very large ones must do with fewer. */
+static uint32_t choose_uv_fraction_bits(float largest) {
+    int whole_bits = largest > 0 ? ilogbf(largest) + 1 : 0;
+    int bits = MIN(UV_FRACTION_BITS - MIN(whole_bits, 0), UV_MAGNITUDE_BITS - whole_bits);
+    return (uint32_t)CLAMP(bits, 0, 31);
+}
+
+ScreeResult encoding_choose(Cook *cook, const PlainMesh *mesh, const StageMaterial *materials, Encoding *out) {
+    Ranges ranges;
+    TRY(survey_ranges(cook->jobs, mesh, &ranges));
+    *out = (Encoding){.materials = materials};
+    place_grid(mesh, ranges.box, choose_step(&cook->desc, mesh, ranges.box), out);
+    out->normal_bits = bits_for_size(mesh, SMALL_MESH_NORMAL_BITS, DENSE_MESH_NORMAL_BITS) +
+                       (is_shiny(mesh, materials) ? SHINY_EXTRA_NORMAL_BITS : 0);
+    out->flags |= mesh->tangents && has_needed_tangents(mesh, materials) ? CLUSTER_HAS_TANGENTS : 0;
+    out->flags |= mesh->colors ? CLUSTER_HAS_COLORS : 0;
+    for (uint32_t set = 0; set < CLUSTER_UV_SETS; set++) {
+        out->flags |= mesh->uvs[set] ? CLUSTER_HAS_UV0 << set : 0;
+        out->uv_fraction_bits[set] = choose_uv_fraction_bits(ranges.largest_uv[set]);
+    }
+    return SCREE_OK;
+}
+
+Vertex encoding_quantize(const Encoding *encoding, const PlainMesh *mesh, uint32_t vertex) {
+    Vertex out = {.position = snap(encoding, mesh->positions[vertex])};
+    octahedral_encode(mesh->normals[vertex], encoding->normal_bits, out.normal);
+    if (encoding->flags & CLUSTER_HAS_TANGENTS) {
+        const float *tangent = mesh->tangents[vertex];
+        octahedral_encode((Vec3){tangent[0], tangent[1], tangent[2]}, encoding->normal_bits, out.tangent);
+        out.negative_bitangent = tangent[3] < 0;
+    }
+    for (uint32_t set = 0; set < CLUSTER_UV_SETS; set++) {
+        for (int axis = 0; axis < 2 && mesh->uvs[set]; axis++) {
+            double limit = 1U << UV_MAGNITUDE_BITS;
+            double scaled = (double)mesh->uvs[set][vertex][axis] * (1U << encoding->uv_fraction_bits[set]);
+            out.uvs[set][axis] = (int32_t)lrint(CLAMP(scaled, -limit, limit));
+        }
+    }
+    if (mesh->colors)
+        memcpy(out.color, mesh->colors[vertex], sizeof out.color);
+    return out;
+}

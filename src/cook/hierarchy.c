@@ -1,0 +1,178 @@
+#include "cook/hierarchy.h"
+
+#include "cook/leaves.h"
+#include "cook/normals.h"
+#include "cook/simplify.h"
+
+enum {
+    ROOT_TRIANGLES = 8, /* a level of more is halved again */
+    MESH_MAX_TRIANGLES = 1 << 30,
+};
+
+/* The GPU's test needs 1.001 to be monotonic under rounding. */
+#define ERROR_LEAST_GROWTH 1.0011F
+#define ERROR_LEAST_STEPS 0.25F
+
+/* The largest deviation is at one point of thousands, so the error is this share of it. */
+#define DEVIATION_SHARE 0.6F
+
+/* A level that keeps this share of the triangles below it has stalled. */
+#define STALL_SHARE 0.95
+
+typedef struct Ascent {
+    Cook *cook;
+    const Encoding *encoding;
+    Level *level;
+    const Level *below; /* NULL at level 0 */
+    Borders borders;
+    ClusterList *parents; /* per group */
+} Ascent;
+
+/* Gives a group the bounds and the error of its clusters and all below them. */
+static void enclose_members(const Ascent *ascent, Group *group) {
+    Sphere spheres[GROUP_MAX_CLUSTERS];
+    group->box = box_empty();
+    group->lod = (Lod){0};
+    for (uint32_t i = 0; i < group->member_count; i++) {
+        const CookedCluster *cluster = &ascent->level->clusters.items[ascent->level->members[group->first_member + i]];
+        spheres[i] = cluster->lod.sphere;
+        group->box =
+            box_union(group->box, ascent->below ? ascent->below->groups.items[cluster->child_group].box : cluster->box);
+        group->lod.error = fmaxf(group->lod.error, cluster->lod.error);
+        group->lod.deviation = fmaxf(group->lod.deviation, cluster->lod.deviation);
+    }
+    group->lod.sphere = sphere_around(spheres, group->member_count, ascent->encoding->extent);
+}
+
+/* The worst points of two levels seldom coincide or push the same way, so deviations add like independent ones. */
+static void add_cost(Lod *lod, SimplifyCost cost) {
+    lod->deviation = sqrtf(lod->deviation * lod->deviation + cost.deviation * cost.deviation);
+    lod->error = fmaxf(fmaxf(lod->error * ERROR_LEAST_GROWTH, ERROR_LEAST_STEPS),
+                       fmaxf(cost.error, DEVIATION_SHARE * lod->deviation));
+}
+
+static ScreeResult make_parents(Arena *arena, const Ascent *ascent, uint32_t index) {
+    const Level *level = ascent->level;
+    Group *group = &level->groups.items[index];
+    ClusterList *parents = &ascent->parents[index];
+    Patch patch;
+    SimplifyCost cost;
+    TRY(clusters_join(arena, level->clusters.items, level->members + group->first_member, group->member_count, &patch));
+    TRY(cook_advance(ascent->cook, patch.triangle_count));
+    TRY(simplify_patch(arena, ascent->encoding, &ascent->borders, &patch, &cost));
+    TRY(clusters_cut(arena, ascent->encoding, &patch, parents));
+
+    enclose_members(ascent, group);
+    add_cost(&group->lod, cost);
+    group->parent_count = (uint32_t)parents->count;
+    for (CookedCluster *parent = parents->items; parent < parents->items + parents->count; parent++) {
+        parent->lod = group->lod;
+        parent->child_group = index;
+        group->box = box_union(group->box, parent->box);
+    }
+    return SCREE_OK;
+}
+
+static ScreeResult group_job(void *user, uint32_t index, uint32_t lane) {
+    (void)lane;
+    Arena arena = {0};
+    ScreeResult result = make_parents(&arena, user, index);
+    arena_free(&arena);
+    return result;
+}
+
+static void count_triangles(Level *level) {
+    for (size_t i = 0; i < level->clusters.count; i++)
+        level->triangle_count += level->clusters.items[i].triangle_count;
+}
+
+static void free_rims(Level *level) {
+    for (size_t i = 0; i < level->clusters.count; i++) {
+        free(level->clusters.items[i].rim);
+        level->clusters.items[i].rim = NULL;
+    }
+}
+
+static bool has_stalled(const Level *level, const Level *below) {
+    return below && level->triangle_count > STALL_SHARE * below->triangle_count;
+}
+
+/* Makes the clusters of the next level. Where a level has stalled, nearly every vertex is shared between groups: the
+ * triangles are a tangle rather than a surface that could crack, and its borders are let go. */
+static ScreeResult ascend(Ascent *ascent, Level *next) {
+    Level *level = ascent->level;
+    uint32_t group_count = (uint32_t)level->groups.count;
+    TRY(ALLOCATE(ascent->parents, group_count));
+    ScreeResult result = SCREE_OK;
+    if (group_count > 1 && !has_stalled(level, ascent->below))
+        result = borders_find(ascent->cook->jobs, level, &ascent->borders);
+    free_rims(level);
+    if (result == SCREE_OK)
+        result = jobs_for(ascent->cook->jobs, group_count, group_job, ascent);
+    free((void *)ascent->borders.slots);
+    TRY(clusters_collect(result, ascent->parents, group_count, &next->clusters));
+    for (uint32_t g = 0, first = 0; g < group_count; first += level->groups.items[g++].parent_count)
+        level->groups.items[g].first_parent = first;
+    count_triangles(next);
+    return SCREE_OK;
+}
+
+/* Groups the last level, and either adds another above it or makes it the root. */
+static ScreeResult grow(Cook *cook, Hierarchy *hierarchy, bool *done) {
+    uint32_t count = (uint32_t)hierarchy->levels.count;
+    TRY(ARRAY_RESERVE(hierarchy->levels, count + 1));
+    Level *level = &hierarchy->levels.items[count - 1];
+    Ascent ascent = {
+        .cook = cook, .encoding = &hierarchy->encoding, .level = level, .below = count > 1 ? level - 1 : NULL};
+    TRY(groups_build(cook->jobs, count - 1, level));
+    bool may_be_root = level->groups.count == 1;
+    if (count == MESH_MAX_LEVELS && !may_be_root)
+        return FAIL(SCREE_ERROR_LIMIT, "a mesh still has %u triangles after %u levels of simplifying",
+                    level->triangle_count, count);
+
+    if (!may_be_root || (level->triangle_count > ROOT_TRIANGLES && count < MESH_MAX_LEVELS)) {
+        Level *next = &hierarchy->levels.items[hierarchy->levels.count++];
+        *next = (Level){0};
+        TRY(ascend(&ascent, next));
+        if (!may_be_root || (next->triangle_count && !has_stalled(next, level)))
+            return SCREE_OK;
+        clusters_free(&next->clusters);
+        hierarchy->levels.count--;
+    }
+    Group *root = level->groups.items;
+    enclose_members(&ascent, root);
+    root->lod.error = ROOT_ERROR;
+    root->parent_count = 0;
+    *done = true;
+    return SCREE_OK;
+}
+
+ScreeResult hierarchy_build(Cook *cook, PlainMesh *mesh, const StageMaterial *materials, Hierarchy *out) {
+    if (!mesh->triangle_count)
+        return SCREE_OK;
+    if (mesh->triangle_count > MESH_MAX_TRIANGLES)
+        return FAIL(SCREE_ERROR_LIMIT, "a mesh has %u triangles; the limit is %d", mesh->triangle_count,
+                    MESH_MAX_TRIANGLES);
+    TRY(normals_generate(cook->jobs, mesh));
+    TRY(encoding_choose(cook, mesh, materials, &out->encoding));
+    TRY(ARRAY_PUSH(out->levels, (Level){0}));
+    TRY(leaves_build(cook, &out->encoding, mesh, &out->levels.items->clusters));
+    plain_mesh_free(mesh);
+    count_triangles(out->levels.items);
+    if (!out->levels.items->triangle_count)
+        return FAIL(SCREE_ERROR_ARGUMENT, "a position step of %g leaves a mesh without triangles",
+                    out->encoding.grid_step);
+    for (bool done = false; !done;)
+        TRY(grow(cook, out, &done));
+    return SCREE_OK;
+}
+
+void hierarchy_free(Hierarchy *hierarchy) {
+    for (size_t i = 0; i < hierarchy->levels.count; i++) {
+        clusters_free(&hierarchy->levels.items[i].clusters);
+        free(hierarchy->levels.items[i].members);
+        free(hierarchy->levels.items[i].groups.items);
+    }
+    free(hierarchy->levels.items);
+    *hierarchy = (Hierarchy){0};
+}

@@ -1,0 +1,171 @@
+/* A tree of planes, fitted to a sample of the triangles, deals all of them into compact chunks. Each chunk is then
+ * quantized, welded and cut by one job, in memory that fits the cache. */
+#include "cook/leaves.h"
+
+#include "cook/hash.h"
+#include "cook/spatial.h"
+
+#include <meshoptimizer.h>
+
+enum {
+    CHUNK_TRIANGLES = 1 << 15, /* at most, on average */
+    SAMPLES_PER_CHUNK = 64,
+    DEAL_MAX_BLOCKS = 256,
+};
+
+typedef struct Plane {
+    uint32_t axis;
+    float offset;
+} Plane;
+
+typedef struct Leaves {
+    Cook *cook;
+    const Encoding *encoding;
+    const PlainMesh *mesh;
+    uint32_t chunk_count; /* a power of two */
+    Plane *planes;        /* a binary heap from 1; below it, node chunk_count + i is chunk i */
+    uint32_t block_count;
+    uint16_t *chunks;    /* per triangle */
+    uint32_t *cursors;   /* per block and chunk: first a count, then a place in `triangles` */
+    uint32_t *triangles; /* by chunk */
+    ClusterList *lists;  /* per chunk */
+} Leaves;
+
+static Vec3 triangle_center(const PlainMesh *mesh, size_t triangle) {
+    Box box = box_empty();
+    for (size_t corner = 3 * triangle; corner < 3 * triangle + 3; corner++)
+        box = box_with_point(box, mesh->positions[mesh->indices[corner]]);
+    return box_center(box);
+}
+
+static ScreeResult fit_planes(Leaves *leaves) {
+    uint32_t sample_count = leaves->chunk_count * SAMPLES_PER_CHUNK;
+    SpatialPoint *samples = NULL;
+    TRY(ALLOCATE(leaves->planes, leaves->chunk_count));
+    TRY(ALLOCATE(samples, sample_count));
+    for (uint32_t i = 0; i < sample_count; i++)
+        samples[i].position = triangle_center(leaves->mesh, hash_mix(i) % leaves->mesh->triangle_count);
+    for (uint32_t node = 1; node < leaves->chunk_count; node++) {
+        uint32_t depth = bit_width(node) - 1;
+        uint32_t count = sample_count >> depth;
+        SpatialPoint *own = samples + (size_t)(node - (1U << depth)) * count;
+        uint32_t axis = spatial_divide(own, count, count / 2);
+        leaves->planes[node] = (Plane){axis, vec3_axis(own[count / 2].position, axis)};
+    }
+    free(samples);
+    return SCREE_OK;
+}
+
+static uint32_t block_start(const Leaves *leaves, uint32_t block) {
+    return (uint32_t)((uint64_t)leaves->mesh->triangle_count * block / leaves->block_count);
+}
+
+static ScreeResult count_block(void *user, uint32_t block, uint32_t lane) {
+    (void)lane;
+    const Leaves *leaves = user;
+    uint32_t *counts = leaves->cursors + (size_t)block * leaves->chunk_count;
+    for (uint32_t t = block_start(leaves, block), end = block_start(leaves, block + 1); t < end; t++) {
+        Vec3 center = triangle_center(leaves->mesh, t);
+        uint32_t node = 1;
+        while (node < leaves->chunk_count)
+            node = 2 * node + (vec3_axis(center, leaves->planes[node].axis) >= leaves->planes[node].offset);
+        leaves->chunks[t] = (uint16_t)(node - leaves->chunk_count);
+        counts[leaves->chunks[t]]++;
+    }
+    return cook_advance(leaves->cook, 0);
+}
+
+static ScreeResult deal_block(void *user, uint32_t block, uint32_t lane) {
+    (void)lane;
+    const Leaves *leaves = user;
+    uint32_t *cursors = leaves->cursors + (size_t)block * leaves->chunk_count;
+    for (uint32_t t = block_start(leaves, block), end = block_start(leaves, block + 1); t < end; t++)
+        leaves->triangles[cursors[leaves->chunks[t]]++] = t;
+    return SCREE_OK;
+}
+
+/* Leaves each chunk's triangles in ascending order, and the last block's cursors at the chunks' ends. */
+static ScreeResult deal_triangles(Leaves *leaves) {
+    TRY(fit_planes(leaves));
+    TRY(ALLOCATE(leaves->chunks, leaves->mesh->triangle_count));
+    TRY(ALLOCATE(leaves->cursors, (size_t)leaves->block_count * leaves->chunk_count));
+    TRY(ALLOCATE(leaves->triangles, leaves->mesh->triangle_count));
+    TRY(jobs_for(leaves->cook->jobs, leaves->block_count, count_block, leaves));
+    uint32_t total = 0;
+    for (uint32_t chunk = 0; chunk < leaves->chunk_count; chunk++) {
+        for (size_t block = 0; block < leaves->block_count; block++) {
+            uint32_t *cursor = &leaves->cursors[block * leaves->chunk_count + chunk];
+            total += *cursor;
+            *cursor = total - *cursor;
+        }
+    }
+    return jobs_for(leaves->cook->jobs, leaves->block_count, deal_block, leaves);
+}
+
+static uint32_t material_of(const PlainMesh *mesh, uint32_t triangle) {
+    uint32_t low = 0;
+    for (uint32_t high = mesh->part_count; high - low > 1;) {
+        uint32_t middle = low + (high - low) / 2;
+        *(mesh->parts[middle].first_triangle <= triangle ? &low : &high) = middle;
+    }
+    return mesh->parts[low].material;
+}
+
+static ScreeResult gather_patch(Arena *arena, const Leaves *leaves, const uint32_t *triangles, Patch *patch) {
+    const PlainMesh *mesh = leaves->mesh;
+    size_t index_count = 3 * (size_t)patch->triangle_count;
+    uint32_t *sources = NULL;
+    TRY(ARENA_ALLOCATE(arena, sources, index_count));
+    TRY(ARENA_ALLOCATE(arena, patch->indices, index_count));
+    TRY(ARENA_ALLOCATE(arena, patch->materials, patch->triangle_count));
+    if (leaves->cook->desc.face_ids)
+        TRY(ARENA_ALLOCATE(arena, patch->face_ids, patch->triangle_count));
+    for (size_t t = 0; t < patch->triangle_count; t++) {
+        memcpy(&sources[3 * t], &mesh->indices[3 * (size_t)triangles[t]], 3 * sizeof *sources);
+        patch->materials[t] = material_of(mesh, triangles[t]);
+        if (patch->face_ids)
+            patch->face_ids[t] = mesh->face_ids ? mesh->face_ids[triangles[t]] : triangles[t];
+    }
+
+    /* This numbers the source vertices in the order of their first use. */
+    size_t vertex_count =
+        meshopt_generateVertexRemap(patch->indices, NULL, index_count, sources, index_count, sizeof *sources);
+    TRY(ARENA_ALLOCATE(arena, patch->vertices, vertex_count));
+    for (size_t i = 0; i < index_count; i++)
+        if (patch->indices[i] == patch->vertex_count)
+            patch->vertices[patch->vertex_count++] = encoding_quantize(leaves->encoding, mesh, sources[i]);
+    patch_drop_collapsed(patch);
+    return patch_weld(arena, patch);
+}
+
+static ScreeResult cut_chunk(void *user, uint32_t chunk, uint32_t lane) {
+    (void)lane;
+    const Leaves *leaves = user;
+    const uint32_t *ends = leaves->cursors + (size_t)(leaves->block_count - 1) * leaves->chunk_count;
+    uint32_t first = chunk ? ends[chunk - 1] : 0;
+    Arena arena = {0};
+    Patch patch = {.triangle_count = ends[chunk] - first};
+    ScreeResult result = gather_patch(&arena, leaves, leaves->triangles + first, &patch);
+    if (result == SCREE_OK)
+        result = clusters_cut(&arena, leaves->encoding, &patch, &leaves->lists[chunk]);
+    arena_free(&arena);
+    return result == SCREE_OK ? cook_advance(leaves->cook, ends[chunk] - first) : result;
+}
+
+ScreeResult leaves_build(Cook *cook, const Encoding *encoding, const PlainMesh *mesh, ClusterList *out) {
+    uint32_t chunk_count = 1U << bit_width((mesh->triangle_count - 1) / CHUNK_TRIANGLES);
+    Leaves leaves = {.cook = cook,
+                     .encoding = encoding,
+                     .mesh = mesh,
+                     .chunk_count = chunk_count,
+                     .block_count = MIN(chunk_count, DEAL_MAX_BLOCKS)};
+    TRY(ALLOCATE(leaves.lists, chunk_count));
+    ScreeResult result = deal_triangles(&leaves);
+    free(leaves.planes);
+    free(leaves.chunks);
+    if (result == SCREE_OK)
+        result = jobs_for(cook->jobs, chunk_count, cut_chunk, &leaves);
+    free(leaves.cursors);
+    free(leaves.triangles);
+    return clusters_collect(result, leaves.lists, chunk_count, out);
+}

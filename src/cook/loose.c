@@ -1,0 +1,131 @@
+#include "cook/loose.h"
+
+#include "cook/sets.h"
+#include "cook/spatial.h"
+
+#include <meshoptimizer.h>
+
+enum {
+    LEAST_PARTS = 4, /* fewer are objects, not an aggregate */
+    SIMPLE_PART_TRIANGLES = 4,
+};
+
+#define THINNED_SIZE_RATIO 2.5F /* to the median; larger parts wait for a later level */
+#define GROWN_SIZE_RATIO 8.0F   /* of a part's diagonal to the deviation */
+#define LEAST_GROWTH 1.02F
+#define MOST_GROWTH 2.0F
+
+static float part_size(const LoosePart *part) {
+    return vec3_length(vec3_sub(part->box.high, part->box.low));
+}
+
+ScreeResult loose_find(Arena *arena, const Patch *patch, const uint32_t *places, const uint8_t *locks,
+                       LooseParts *out) {
+    uint32_t *links = arena_copy(arena, places, patch->vertex_count * sizeof *places);
+    if (!links)
+        return SCREE_ERROR_MEMORY;
+    for (uint32_t t = 0; t < patch->triangle_count; t++) {
+        set_join(links, patch->indices[3 * t], patch->indices[3 * t + 1]);
+        set_join(links, patch->indices[3 * t], patch->indices[3 * t + 2]);
+    }
+    *out = (LooseParts){0};
+    TRY(ARENA_ALLOCATE(arena, out->of_vertex, patch->vertex_count));
+    for (uint32_t v = 0; v < patch->vertex_count; v++)
+        out->of_vertex[v] = links[v] == v ? out->count++ : out->of_vertex[links[v]];
+    if (out->count < LEAST_PARTS) {
+        out->count = 0;
+        return SCREE_OK;
+    }
+
+    TRY(ARENA_ALLOCATE(arena, out->parts, out->count));
+    for (uint32_t v = 0; v < patch->vertex_count; v++) {
+        LoosePart *part = &out->parts[out->of_vertex[v]];
+        part->box = box_with_point(links[v] == v ? box_empty() : part->box, patch->vertices[v].position);
+        part->pinned |= (locks[v] & meshopt_SimplifyVertex_Lock) != 0;
+    }
+    for (uint32_t t = 0; t < patch->triangle_count; t++) {
+        LoosePart *part = &out->parts[out->of_vertex[patch->indices[3 * t]]];
+        part->area += patch_triangle_area(patch, t);
+        part->triangle_count++;
+    }
+    return SCREE_OK;
+}
+
+/* Lists the simple parts of ordinary size, unless simple parts are the lesser share of the patch. */
+static uint32_t list_thinnable(const LooseParts *loose, uint32_t triangle_count, SpatialPoint *points) {
+    uint32_t count = 0;
+    uint32_t simple_triangles = 0;
+    for (uint32_t i = 0; i < loose->count; i++) {
+        if (loose->parts[i].pinned || loose->parts[i].triangle_count > SIMPLE_PART_TRIANGLES)
+            continue;
+        simple_triangles += loose->parts[i].triangle_count;
+        points[count++] = (SpatialPoint){{part_size(&loose->parts[i]), 0, 0}, i};
+    }
+    if (count < LEAST_PARTS || 2 * simple_triangles < triangle_count)
+        return 0;
+    spatial_divide(points, count, count / 2);
+    float largest = THINNED_SIZE_RATIO * points[count / 2].position.x;
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < count; i++)
+        if (points[i].position.x <= largest)
+            points[kept++] = (SpatialPoint){box_center(loose->parts[points[i].id].box), points[i].id};
+    return kept;
+}
+
+ScreeResult loose_thin(Arena *arena, const LooseParts *loose, Patch *patch) {
+    SpatialPoint *points = NULL;
+    bool *dropped = NULL;
+    TRY(ARENA_ALLOCATE(arena, points, loose->count));
+    TRY(ARENA_ALLOCATE(arena, dropped, loose->count));
+    uint32_t count = list_thinnable(loose, patch->triangle_count, points);
+    if (!count)
+        return SCREE_OK;
+    spatial_sort(points, count);
+    /* Which of a pair goes alternates, or the survivors would drift to one side. */
+    for (uint32_t i = 0; i + 1 < count; i += 2)
+        dropped[points[i + (uint32_t)__builtin_parity(i)].id] = true;
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < 3 * patch->triangle_count; i++)
+        if (!dropped[loose->of_vertex[patch->indices[i]]])
+            patch->indices[kept++] = patch->indices[i];
+    patch->triangle_count = kept / 3;
+    return SCREE_OK;
+}
+
+static bool may_grow(const LoosePart *part, float deviation) {
+    return !part->pinned && part_size(part) <= GROWN_SIZE_RATIO * deviation;
+}
+
+static float growth_needed(const LooseParts *loose, float deviation, const Patch *patch) {
+    uint32_t count = 0;
+    float before = 0;
+    for (uint32_t i = 0; i < loose->count; i++) {
+        count += may_grow(&loose->parts[i], deviation);
+        before += may_grow(&loose->parts[i], deviation) ? loose->parts[i].area : 0;
+    }
+    if (count < LEAST_PARTS)
+        return 1;
+    float after = 0;
+    for (uint32_t t = 0; t < patch->triangle_count; t++)
+        if (may_grow(&loose->parts[loose->of_vertex[patch->indices[3 * t]]], deviation))
+            after += patch_triangle_area(patch, t);
+    return after > 0 ? fminf(sqrtf(before / after), MOST_GROWTH) : 1;
+}
+
+ScreeResult loose_regrow(Arena *arena, const LooseParts *loose, float deviation, Box limits, Patch *patch) {
+    float growth = growth_needed(loose, deviation, patch);
+    if (growth < LEAST_GROWTH)
+        return SCREE_OK;
+    patch->vertices = arena_copy(arena, patch->vertices, patch->vertex_count * sizeof(Vertex));
+    if (!patch->vertices)
+        return SCREE_ERROR_MEMORY;
+    for (uint32_t v = 0; v < patch->vertex_count; v++) {
+        const LoosePart *part = &loose->parts[loose->of_vertex[v]];
+        if (!may_grow(part, deviation))
+            continue;
+        Vec3 *position = &patch->vertices[v].position;
+        Vec3 move = vec3_scale(vec3_sub(*position, box_center(part->box)), growth - 1);
+        *position = box_nearest(limits, vec3_add(*position, (Vec3){rintf(move.x), rintf(move.y), rintf(move.z)}));
+    }
+    return SCREE_OK;
+}

@@ -1,0 +1,381 @@
+#include "cook/normals.h"
+
+#include "cook/bounds.h"
+#include "cook/hash.h"
+#include "cook/patch.h"
+#include "cook/sets.h"
+
+enum {
+    BLOCK_ITEMS = 1 << 15,
+    SHORT_SORT_ITEMS = 32,
+    EDGE_MAX_FACES = 4, /* more on one edge are compared only with their neighbours in the list */
+    SCAN_MIN_TRIANGLES = 1 << 13,
+    SCAN_SAMPLES = 1024,
+};
+
+#define CREASE_COSINE 0.766F      /* 40 degrees: a chamfer is a crease, the side of a 10-sided rod is not */
+#define SCAN_CREASE_COSINE 0.087F /* 85 degrees: in a scan, anything less is noise */
+#define FLAT_COSINE 0.999999F
+#define SCAN_MAX_FLAT_SHARE 0.1
+
+/* A copy of a vertex, for another side of a crease. */
+typedef struct Split {
+    uint32_t vertex;
+    Vec3 normal;
+} Split;
+
+typedef struct Rewire {
+    uint32_t corner, split;
+} Rewire;
+
+typedef struct Block {
+    Array(Split) splits;
+    Array(Rewire) rewires;
+} Block;
+
+/* A place is a position, named by the lowest vertex that has it. */
+typedef struct Smoother {
+    PlainMesh *mesh;
+    _Atomic uint32_t *table; /* vertex + 1, by position */
+    size_t table_size;
+    uint32_t *places;       /* per vertex */
+    _Atomic uint32_t *ends; /* per place, in `corners` */
+    uint32_t *corners;      /* those without a normal, by place */
+    float crease_cosine;
+    Block *blocks;
+} Smoother;
+
+typedef struct Face {
+    uint32_t corner;
+    Vec3 normal;
+    Vec3 sum;       /* the weighted normal; in the first face of a fan, that of the whole fan */
+    uint32_t split; /* in the first face of a fan: its latest split + 1 */
+} Face;
+
+/* The faces around one place. */
+typedef struct Star {
+    uint32_t count;
+    Face *faces;
+    uint64_t *edges; /* the place at the far end << 32 | face; two per face, sorted */
+    uint32_t *fans;  /* sets of faces */
+} Star;
+
+static bool is_missing(Vec3 normal) {
+    return vec3_equal(normal, (Vec3){0});
+}
+
+static size_t block_end(uint32_t block, size_t count) {
+    return MIN(((size_t)block + 1) * BLOCK_ITEMS, count);
+}
+
+static uint32_t block_count(size_t count) {
+    return (uint32_t)DIVIDE_UP(count, BLOCK_ITEMS);
+}
+
+/* Enters the vertex, and returns the lowest one entered so far at its position. */
+static uint32_t enter_vertex(const Smoother *smoother, uint32_t vertex) {
+    const Vec3 *positions = smoother->mesh->positions;
+    if (!vec3_equal(positions[vertex], positions[vertex]))
+        return vertex; /* not a number, so unused */
+    size_t slot = hash_position(positions[vertex]) % smoother->table_size;
+    for (;;) {
+        uint32_t held = smoother->table[slot];
+        if (held && !vec3_equal(positions[held - 1], positions[vertex]))
+            slot = slot + 1 == smoother->table_size ? 0 : slot + 1;
+        else if (held && held - 1 <= vertex)
+            return held - 1;
+        else if (atomic_compare_exchange_strong(&smoother->table[slot], &held, vertex + 1))
+            return vertex;
+    }
+}
+
+static ScreeResult find_places(void *user, uint32_t block, uint32_t lane) {
+    (void)lane;
+    const Smoother *smoother = user;
+    for (uint32_t v = block * BLOCK_ITEMS; v < block_end(block, smoother->mesh->vertex_count); v++)
+        smoother->places[v] = enter_vertex(smoother, v);
+    return SCREE_OK;
+}
+
+/* Counts each place's corners or, once `corners` is there, lists them. */
+static ScreeResult list_corners(void *user, uint32_t block, uint32_t lane) {
+    (void)lane;
+    const Smoother *smoother = user;
+    const PlainMesh *mesh = smoother->mesh;
+    for (uint32_t c = block * BLOCK_ITEMS; c < block_end(block, 3 * (size_t)mesh->triangle_count); c++) {
+        if (!is_missing(mesh->normals[mesh->indices[c]]))
+            continue;
+        uint32_t at = smoother->ends[smoother->places[mesh->indices[c]]]++;
+        if (smoother->corners)
+            smoother->corners[at] = c;
+    }
+    return SCREE_OK;
+}
+
+static ScreeResult connect(Jobs *jobs, Smoother *smoother) {
+    uint32_t vertex_count = smoother->mesh->vertex_count;
+    size_t corner_count = 3 * (size_t)smoother->mesh->triangle_count;
+    smoother->table_size = 2 * (size_t)vertex_count;
+    TRY(ALLOCATE(smoother->table, smoother->table_size));
+    TRY(ALLOCATE(smoother->places, vertex_count));
+    /* Only the second pass sees every vertex, whatever the order of the threads. */
+    for (int pass = 0; pass < 2; pass++)
+        TRY(jobs_for(jobs, block_count(vertex_count), find_places, smoother));
+    free((void *)smoother->table);
+    smoother->table = NULL;
+
+    TRY(ALLOCATE(smoother->ends, vertex_count));
+    TRY(jobs_for(jobs, block_count(corner_count), list_corners, smoother));
+    uint32_t total = 0;
+    for (uint32_t place = 0; place < vertex_count; place++) {
+        uint32_t count = smoother->ends[place];
+        atomic_store_explicit(&smoother->ends[place], total, memory_order_relaxed);
+        total += count;
+    }
+    TRY(ALLOCATE(smoother->corners, total));
+    return jobs_for(jobs, block_count(corner_count), list_corners, smoother);
+}
+
+static int compare_keys(const void *a, const void *b) {
+    return (*(const uint64_t *)a > *(const uint64_t *)b) - (*(const uint64_t *)a < *(const uint64_t *)b);
+}
+
+static void sort_keys(uint64_t *keys, size_t count) {
+    if (count > SHORT_SORT_ITEMS) {
+        qsort(keys, count, sizeof *keys, compare_keys);
+        return;
+    }
+    for (size_t i = 1; i < count; i++) {
+        uint64_t key = keys[i];
+        size_t at = i;
+        for (; at > 0 && keys[at - 1] > key; at--)
+            keys[at] = keys[at - 1];
+        keys[at] = key;
+    }
+}
+
+static Vec3 narrow(DVec3 a) {
+    return (Vec3){(float)a.x, (float)a.y, (float)a.z};
+}
+
+static uint32_t corner_after(uint32_t corner, uint32_t steps) {
+    return corner - corner % 3 + (corner % 3 + steps) % 3;
+}
+
+static DVec3 edge_from(const PlainMesh *mesh, uint32_t corner, uint32_t steps) {
+    return dvec3_sub(vec3_widen(mesh->positions[mesh->indices[corner_after(corner, steps)]]),
+                     vec3_widen(mesh->positions[mesh->indices[corner]]));
+}
+
+/* Weighs by angle, so that the way a face is cut into triangles does not matter, and by area, so that slivers do not.
+ * `unit` is a length at this place, which keeps the weights within a float's range. */
+static Face make_face(const PlainMesh *mesh, uint32_t corner, double unit) {
+    DVec3 next = dvec3_scale(edge_from(mesh, corner, 1), 1 / unit);
+    DVec3 previous = dvec3_scale(edge_from(mesh, corner, 2), 1 / unit);
+    DVec3 cross = dvec3_cross(next, previous);
+    float angle = atan2f((float)dvec3_length(cross), (float)dvec3_dot(next, previous));
+    return (Face){.corner = corner, .normal = narrow(dvec3_normalize(cross)), .sum = vec3_scale(narrow(cross), angle)};
+}
+
+static ScreeResult gather_star(Arena *arena, const Smoother *smoother, uint32_t place, Star *star) {
+    const PlainMesh *mesh = smoother->mesh;
+    uint32_t first = place ? smoother->ends[place - 1] : 0;
+    *star = (Star){.count = smoother->ends[place] - first};
+    if (!star->count)
+        return SCREE_OK;
+    arena_reset(arena);
+    TRY(ARENA_ALLOCATE(arena, star->faces, star->count));
+    TRY(ARENA_ALLOCATE(arena, star->edges, 2 * (size_t)star->count));
+    TRY(ARENA_ALLOCATE(arena, star->fans, star->count));
+
+    /* Threads listed the corners in any order, and sums of floats depend on it. */
+    for (uint32_t i = 0; i < star->count; i++)
+        star->edges[i] = smoother->corners[first + i];
+    sort_keys(star->edges, star->count);
+    double unit = dvec3_length(edge_from(mesh, (uint32_t)star->edges[0], 1));
+    for (uint32_t i = 0; i < star->count; i++)
+        star->faces[i] = make_face(mesh, (uint32_t)star->edges[i], unit);
+
+    for (uint32_t i = 0; i < star->count; i++) {
+        star->fans[i] = i;
+        for (uint32_t side = 0; side < 2; side++) {
+            uint32_t far = mesh->indices[corner_after(star->faces[i].corner, side + 1)];
+            star->edges[2 * (size_t)i + side] = (uint64_t)smoother->places[far] << 32 | i;
+        }
+    }
+    sort_keys(star->edges, 2 * (size_t)star->count);
+    return SCREE_OK;
+}
+
+/* Joins faces across edges that bend less than the limit, and returns how many such edges there are. A face without
+ * area has no normal, and joins one neighbour only, so that it does not bridge a crease. */
+static uint32_t join_fans(Star *star, float least_cosine) {
+    uint32_t joined = 0;
+    for (size_t i = 1; i < 2 * (size_t)star->count; i++) {
+        for (size_t back = 1; back <= MIN(i, EDGE_MAX_FACES - 1); back++) {
+            if (star->edges[i - back] >> 32 != star->edges[i] >> 32)
+                break;
+            Face *a = &star->faces[(uint32_t)star->edges[i]];
+            Face *b = &star->faces[(uint32_t)star->edges[i - back]];
+            a->normal = is_missing(a->normal) ? b->normal : a->normal;
+            b->normal = is_missing(b->normal) ? a->normal : b->normal;
+            if (vec3_dot(a->normal, b->normal) < least_cosine)
+                continue;
+            set_join(star->fans, (uint32_t)star->edges[i], (uint32_t)star->edges[i - back]);
+            joined++;
+        }
+    }
+    return joined;
+}
+
+/* Modelled surfaces are full of flat edges, if only the diagonals of their quads. Scans have almost none. */
+static ScreeResult choose_crease(Smoother *smoother) {
+    const PlainMesh *mesh = smoother->mesh;
+    Arena arena = {0};
+    ScreeResult result = SCREE_OK;
+    double edges = 0;
+    double flat_edges = 0;
+    for (uint32_t i = 0; i < SCAN_SAMPLES && mesh->triangle_count >= SCAN_MIN_TRIANGLES && result == SCREE_OK; i++) {
+        Star star;
+        uint32_t vertex = mesh->indices[hash_mix(i) % (3 * (size_t)mesh->triangle_count)];
+        result = gather_star(&arena, smoother, smoother->places[vertex], &star);
+        edges += 1;
+        flat_edges += result == SCREE_OK && star.count ? (double)join_fans(&star, FLAT_COSINE) / star.count : 0;
+    }
+    arena_free(&arena);
+    smoother->crease_cosine = flat_edges < SCAN_MAX_FLAT_SHARE * edges ? SCAN_CREASE_COSINE : CREASE_COSINE;
+    return result;
+}
+
+/* The first fan to reach a vertex keeps it; others get copies. */
+static ScreeResult assign_normal(PlainMesh *mesh, uint32_t corner, Face *fan, Block *block) {
+    uint32_t vertex = mesh->indices[corner];
+    Vec3 normal = vec3_normalize(fan->sum);
+    if (!(vec3_dot(normal, normal) > 0.5F))
+        normal = is_missing(fan->normal) ? (Vec3){0, 0, 1} : fan->normal;
+    if (is_missing(mesh->normals[vertex]))
+        mesh->normals[vertex] = normal;
+    if (vec3_equal(mesh->normals[vertex], normal))
+        return SCREE_OK;
+    if (!fan->split || block->splits.items[fan->split - 1].vertex != vertex) {
+        TRY(ARRAY_PUSH(block->splits, (Split){vertex, normal}));
+        fan->split = (uint32_t)block->splits.count;
+    }
+    return ARRAY_PUSH(block->rewires, (Rewire){corner, fan->split - 1});
+}
+
+static ScreeResult smooth_place(Arena *arena, const Smoother *smoother, uint32_t place, Block *block) {
+    Star star;
+    TRY(gather_star(arena, smoother, place, &star));
+    join_fans(&star, smoother->crease_cosine);
+    for (uint32_t i = 0; i < star.count; i++) {
+        Face *fan = &star.faces[set_find(star.fans, i)];
+        if (fan != &star.faces[i])
+            fan->sum = vec3_add(fan->sum, star.faces[i].sum);
+    }
+    for (uint32_t i = 0; i < star.count; i++)
+        TRY(assign_normal(smoother->mesh, star.faces[i].corner, &star.faces[set_find(star.fans, i)], block));
+    return SCREE_OK;
+}
+
+static ScreeResult smooth_block(void *user, uint32_t block, uint32_t lane) {
+    (void)lane;
+    const Smoother *smoother = user;
+    Arena arena = {0};
+    ScreeResult result = SCREE_OK;
+    size_t end = block_end(block, smoother->mesh->vertex_count);
+    for (uint32_t place = block * BLOCK_ITEMS; place < end && result == SCREE_OK; place++)
+        result = smooth_place(&arena, smoother, place, &smoother->blocks[block]);
+    arena_free(&arena);
+    return result;
+}
+
+/* Lengthens one per-vertex array, given by its address, with a copy for each split. */
+static ScreeResult append_copies(const Smoother *smoother, size_t new_count, void *address, size_t item_bytes) {
+    uint8_t *items = NULL;
+    memcpy(&items, address, sizeof items);
+    if (!items)
+        return SCREE_OK;
+    size_t count = smoother->mesh->vertex_count;
+    size_t capacity = 0;
+    items = array_grow(items, &capacity, new_count, item_bytes);
+    memcpy(address, &items, sizeof items);
+    if (!capacity)
+        return SCREE_ERROR_MEMORY;
+    for (uint32_t b = 0; b < block_count(smoother->mesh->vertex_count); b++)
+        for (size_t i = 0; i < smoother->blocks[b].splits.count; i++)
+            memcpy(items + count++ * item_bytes, items + smoother->blocks[b].splits.items[i].vertex * item_bytes,
+                   item_bytes);
+    return SCREE_OK;
+}
+
+static ScreeResult copy_attributes(const Smoother *smoother, size_t new_count) {
+    PlainMesh *mesh = smoother->mesh;
+#define APPEND(array) TRY(append_copies(smoother, new_count, (void *)&(array), sizeof *(array)))
+    APPEND(mesh->positions);
+    APPEND(mesh->normals);
+    APPEND(mesh->tangents);
+    APPEND(mesh->uvs[0]);
+    APPEND(mesh->uvs[1]);
+    APPEND(mesh->colors);
+    APPEND(mesh->joints);
+    APPEND(mesh->weights);
+    for (uint32_t i = 0; i < mesh->morph_count; i++) {
+        APPEND(mesh->morphs[i].positions);
+        APPEND(mesh->morphs[i].normals);
+        APPEND(mesh->morphs[i].tangents);
+    }
+#undef APPEND
+    return SCREE_OK;
+}
+
+static ScreeResult apply_splits(const Smoother *smoother) {
+    PlainMesh *mesh = smoother->mesh;
+    const Block *end = smoother->blocks + block_count(mesh->vertex_count);
+    size_t new_count = mesh->vertex_count;
+    for (const Block *block = smoother->blocks; block < end; block++)
+        new_count += block->splits.count;
+    if (new_count >= UINT32_MAX)
+        return FAIL(SCREE_ERROR_LIMIT, "a mesh needs %zu vertices for its creases, which is too many", new_count);
+    TRY(copy_attributes(smoother, new_count));
+    for (const Block *block = smoother->blocks; block < end; block++) {
+        for (size_t i = 0; i < block->rewires.count; i++)
+            mesh->indices[block->rewires.items[i].corner] = mesh->vertex_count + block->rewires.items[i].split;
+        for (size_t i = 0; i < block->splits.count; i++)
+            mesh->normals[mesh->vertex_count++] = block->splits.items[i].normal;
+    }
+    return SCREE_OK;
+}
+
+static ScreeResult smooth(Jobs *jobs, Smoother *smoother) {
+    uint32_t blocks = block_count(smoother->mesh->vertex_count);
+    TRY(connect(jobs, smoother));
+    TRY(choose_crease(smoother));
+    TRY(ALLOCATE(smoother->blocks, blocks));
+    TRY(jobs_for(jobs, blocks, smooth_block, smoother));
+    return apply_splits(smoother);
+}
+
+ScreeResult normals_generate(Jobs *jobs, PlainMesh *mesh) {
+    if (!mesh->normals)
+        TRY(ALLOCATE(mesh->normals, mesh->vertex_count));
+    uint32_t present = 0;
+    while (present < mesh->vertex_count && !is_missing(mesh->normals[present]))
+        present++;
+    if (present == mesh->vertex_count)
+        return SCREE_OK;
+
+    Smoother smoother = {.mesh = mesh};
+    uint32_t blocks = block_count(mesh->vertex_count);
+    ScreeResult result = smooth(jobs, &smoother);
+    for (uint32_t i = 0; smoother.blocks && i < blocks; i++) {
+        free(smoother.blocks[i].splits.items);
+        free(smoother.blocks[i].rewires.items);
+    }
+    free(smoother.blocks);
+    free(smoother.corners);
+    free((void *)smoother.ends);
+    free(smoother.places);
+    free((void *)smoother.table);
+    return result;
+}

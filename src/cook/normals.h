@@ -1,0 +1,12 @@
+#ifndef SCREE_COOK_NORMALS_H
+#define SCREE_COOK_NORMALS_H
+
+#include "asset/mesh.h"
+#include "base/jobs.h"
+
+/* Gives a normal to every used vertex that lacks one. Faces that meet at a position are smoothed together, welded or
+ * not, unless a crease parts them; a vertex on a crease is copied, with all its attributes. The mesh has fewer than
+ * 2^32 corners. After a failure it is fit only to be freed. */
+ScreeResult normals_generate(Jobs *jobs, PlainMesh *mesh);
+
+#endif

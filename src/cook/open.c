@@ -1,0 +1,90 @@
+/* The public ways to an asset. */
+#include "base/file.h"
+#include "cook/bounds.h"
+#include "cook/cook.h"
+
+static bool is_cooked(const char *path) {
+    return path_has_extension(path, ".scree");
+}
+
+typedef struct PathLogger {
+    const char *path;
+    const ScreeLogger *logger;
+} PathLogger;
+
+static void warn_with_path(void *user, const char *message) {
+    const PathLogger *named = user;
+    log_warning(named->logger, "%s: %s", named->path, message);
+}
+
+ScreeResult scree_asset_open(const char *path, const ScreeCookDesc *desc, ScreeAsset **out) {
+    if (out)
+        *out = NULL;
+    if (!path || !out)
+        return FAIL(SCREE_ERROR_ARGUMENT, "scree_asset_open needs a path and a place for the asset");
+    if (is_cooked(path))
+        return asset_file_open(path, out);
+
+    PathLogger named = {path, desc ? &desc->logger : NULL};
+    Source source;
+    TRY(source_read(path, named.logger, &source));
+    ScreeCookDesc own = desc ? *desc : (ScreeCookDesc){0};
+    own.logger = (ScreeLogger){warn_with_path, &named};
+    ScreeResult result = cook_source(&source, &own, out);
+    if (result != SCREE_OK)
+        error_prefix("%s", path);
+    return result;
+}
+
+ScreeResult scree_asset_from_mesh(const ScreeMeshDesc *mesh, const ScreeMaterialDesc *material,
+                                  const ScreeCookDesc *desc, ScreeAsset **out) {
+    if (out)
+        *out = NULL;
+    if (!mesh || !out)
+        return FAIL(SCREE_ERROR_ARGUMENT, "scree_asset_from_mesh needs a mesh and a place for the asset");
+    Source source;
+    TRY(source_from_mesh(mesh, material, desc ? &desc->logger : NULL, &source));
+    return cook_source(&source, desc, out);
+}
+
+static MeshSummary summarize_mesh(const PlainMesh *mesh) {
+    MeshSummary summary = {dbox_empty(), mesh->source_triangle_count};
+    Box box = box_empty();
+    for (size_t i = 0; i < 3 * (size_t)mesh->triangle_count; i++)
+        box = box_with_point(box, mesh->positions[mesh->indices[i]]);
+    if (mesh->triangle_count)
+        summary.bounds =
+            (DBox){dvec3_add(mesh->origin, vec3_widen(box.low)), dvec3_add(mesh->origin, vec3_widen(box.high))};
+    return summary;
+}
+
+static ScreeResult describe_source(const Source *source, ScreeAssetInfo *out) {
+    MeshSummary *meshes = NULL;
+    TRY(ALLOCATE(meshes, source->meshes.count));
+    for (size_t i = 0; i < source->meshes.count; i++)
+        meshes[i] = summarize_mesh(&source->meshes.items[i]);
+    ScreeResult result = stage_describe(&source->stage, meshes, source->meshes.count, out);
+    free(meshes);
+    return result;
+}
+
+ScreeResult scree_file_info(const char *path, const ScreeLogger *logger, ScreeAssetInfo *out) {
+    if (out)
+        *out = (ScreeAssetInfo){0};
+    if (!path || !out)
+        return FAIL(SCREE_ERROR_ARGUMENT, "scree_file_info needs a path and a place for the description");
+    if (is_cooked(path)) {
+        ScreeAsset *asset = NULL;
+        TRY(asset_file_open(path, &asset));
+        *out = scree_asset_info(asset);
+        scree_asset_destroy(asset);
+        return SCREE_OK;
+    }
+    Source source;
+    TRY(source_read(path, logger, &source));
+    ScreeResult result = describe_source(&source, out);
+    source_free(&source);
+    if (result != SCREE_OK)
+        error_prefix("%s", path);
+    return result;
+}

@@ -1,0 +1,48 @@
+/* A piece of a mesh, small enough for one job, with its own quantized vertices. */
+#ifndef SCREE_COOK_PATCH_H
+#define SCREE_COOK_PATCH_H
+
+#include "asset/cluster.h"
+#include "base/memory.h"
+
+/* Has no padding, and what a mesh lacks is zero, so equal vertices have equal bytes. */
+typedef struct Vertex {
+    Vec3 position; /* whole grid steps */
+    uint16_t normal[2], tangent[2];
+    int32_t uvs[CLUSTER_UV_SETS][2];
+    uint8_t color[4];
+    uint32_t negative_bitangent;
+    uint32_t material; /* zero except while the patch is being simplified */
+} Vertex;
+
+/* Its arrays live in the job's arena. */
+typedef struct Patch {
+    uint32_t vertex_count, triangle_count;
+    Vertex *vertices;
+    uint32_t *indices;
+    uint32_t *materials; /* per triangle */
+    uint32_t *face_ids;  /* per triangle, or NULL */
+} Patch;
+
+static inline Vec3 patch_corner(const Patch *patch, uint32_t triangle, uint32_t corner) {
+    return patch->vertices[patch->indices[3 * triangle + corner]].position;
+}
+
+static inline bool vec3_equal(Vec3 a, Vec3 b) {
+    return a.x == b.x && a.y == b.y && a.z == b.z;
+}
+
+float patch_triangle_area(const Patch *patch, uint32_t triangle);
+bool patch_has_one_material(const Patch *patch);
+
+/* Drops triangles with two corners at one position, which leaves a closed surface closed. */
+void patch_drop_collapsed(Patch *patch);
+
+/* Merges equal vertices and drops unused ones. */
+ScreeResult patch_weld(Arena *arena, Patch *patch);
+
+/* Adds a triangle to `rim`, a zeroed word per vertex. Opposite edges cancel, so once all triangles are in, the words
+ * that are not zero mark the vertices of open edges. */
+void rim_add_triangle(uint64_t *rim, uint32_t a, uint32_t b, uint32_t c);
+
+#endif

@@ -1,0 +1,17 @@
+#ifndef SCREE_COOK_SIMPLIFY_H
+#define SCREE_COOK_SIMPLIFY_H
+
+#include "cook/borders.h"
+
+/* What one simplification cost, in grid steps. */
+typedef struct SimplifyCost {
+    float deviation; /* the largest distance found between the two surfaces */
+    float error;     /* the simplifier's own estimate, which counts attributes and material borders too */
+} SimplifyCost;
+
+/* Brings a welded patch down to about half its triangles, or as near as its borders allow, but never to none. It stays
+ * welded, and closed if it was. */
+ScreeResult simplify_patch(Arena *arena, const Encoding *encoding, const Borders *borders, Patch *patch,
+                           SimplifyCost *cost);
+
+#endif
