@@ -28,4 +28,8 @@ ScreeResult file_write(const char *path, const void *bytes, size_t size);
 /* `extension` is lower case and has its dot; the path may have any letter case. */
 bool path_has_extension(const char *path, const char *extension);
 
+/* Respells each part of `path` that does not exist as an entry that differs only in ASCII letter case, if there is one.
+ */
+void path_match_case(char *path);
+
 #endif

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
@@ -102,4 +103,37 @@ ScreeResult file_write(const char *path, const void *bytes, size_t size) {
 bool path_has_extension(const char *path, const char *extension) {
     const char *dot = strrchr(path, '.');
     return dot && strcasecmp(dot, extension) == 0;
+}
+
+/* `name` is the last part of `path`. */
+static bool match_last_part(char *path, char *name) {
+    if (!*name || access(path, F_OK) == 0)
+        return true;
+    char first = *name;
+    *name = 0;
+    DIR *folder = opendir(*path ? path : ".");
+    *name = first;
+    if (!folder)
+        return false;
+    const struct dirent *entry = readdir(folder);
+    while (entry && strcasecmp(entry->d_name, name) != 0)
+        entry = readdir(folder);
+    bool found = entry != NULL;
+    if (found)
+        memcpy(name, entry->d_name, strlen(name) + 1);
+    closedir(folder);
+    return found;
+}
+
+void path_match_case(char *path) {
+    char *name = path;
+    for (char *slash = strchr(name, '/'); slash; slash = strchr(name, '/')) {
+        *slash = 0;
+        bool found = match_last_part(path, name);
+        *slash = '/';
+        if (!found)
+            return;
+        name = slash + 1;
+    }
+    match_last_part(path, name);
 }
