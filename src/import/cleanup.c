@@ -10,13 +10,13 @@ typedef struct Flaws {
     size_t degenerate_triangles, non_finite_triangles, non_finite_values;
 } Flaws;
 
-ScreeResult cleanup_check_indices(const PlainMesh *mesh) {
+ScreeResult cleanup_check_indices(const PlainMesh *mesh, uint32_t first_index) {
     size_t count = (size_t)mesh->triangle_count * 3;
     uint32_t highest = 0;
     for (size_t i = 0; i < count; i++)
         highest = MAX(highest, mesh->indices[i]);
     if (count && highest >= mesh->vertex_count)
-        return FAIL(SCREE_ERROR_FORMAT, "vertex index %u is out of range: there are %u vertices", highest,
+        return FAIL(SCREE_ERROR_FORMAT, "vertex index %u is out of range: there are %u vertices", highest + first_index,
                     mesh->vertex_count);
     return SCREE_OK;
 }
@@ -147,7 +147,7 @@ ScreeResult cleanup_source(Source *source, bool skipped_points_or_lines, const S
     for (size_t i = 0; i < source->meshes.count; i++) {
         PlainMesh *mesh = &source->meshes.items[i];
         mesh->source_triangle_count = mesh->triangle_count;
-        TRY(cleanup_check_indices(mesh));
+        TRY(cleanup_check_indices(mesh, 0));
         TRY(drop_bad_triangles(mesh, &flaws));
         mend_attributes(mesh, &flaws);
     }

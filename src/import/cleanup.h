@@ -7,6 +7,7 @@
 /* Works in place, and allocates only if a triangle is dropped. */
 ScreeResult cleanup_source(Source *source, bool skipped_points_or_lines, const ScreeLogger *logger);
 
-ScreeResult cleanup_check_indices(const PlainMesh *mesh);
+/* The message counts vertices from `first_index`, as the file does. */
+ScreeResult cleanup_check_indices(const PlainMesh *mesh, uint32_t first_index);
 
 #endif

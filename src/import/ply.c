@@ -1,6 +1,7 @@
 /* The rows of a PLY file: vertices, faces and triangle strips. */
 #include "import/ply_header.h"
 #include "import/polygons.h"
+#include "import/textures.h"
 
 typedef Array(double) Values;
 
@@ -246,14 +247,19 @@ static ScreeResult read_element(Ply *ply, const PlyElement *element) {
     return read_rows(ply, element, 0, text_is(element->name, "tristrips") ? use_strips : NULL);
 }
 
-static ScreeResult add_materials(const Ply *ply, Stage *stage) {
-    for (size_t i = 0; i <= ply->header.texture_names.count; i++) {
+static ScreeResult add_materials(const Ply *ply, const char *path, Textures *textures) {
+    bool has_uvs = ply->polygons.mesh->uvs[0] || ply->polygons.uvs.count;
+    for (size_t i = 0; i < ply->header.texture_names.count; i++) {
         StageMaterial material = polygons_material();
-        if (ply->polygons.mesh->colors || ply->polygons.has_corner_colors)
+        uint32_t file = NO_INDEX;
+        if (has_uvs)
+            TRY(textures_open(textures, path, ply->header.texture_names.items[i], &file));
+        TRY(textures_use(textures, file, &material.maps[MAP_BASE_COLOR].image));
+        if (file != NO_INDEX)
             material_whiten(&material);
-        TRY(ARRAY_PUSH(stage->materials, material));
+        TRY(ARRAY_PUSH(textures->stage->materials, material));
     }
-    return SCREE_OK;
+    return ARRAY_PUSH(textures->stage->materials, polygons_material());
 }
 
 static ScreeResult read_file(Ply *ply, const ReadRequest *request, Stage *stage) {
@@ -261,7 +267,10 @@ static ScreeResult read_file(Ply *ply, const ReadRequest *request, Stage *stage)
     ply->rest = ply->header.body;
     for (size_t i = 0; i < ply->header.elements.count; i++)
         TRY(read_element(ply, &ply->header.elements.items[i]));
-    return add_materials(ply, stage);
+    Textures textures = {.stage = stage, .logger = request->logger};
+    ScreeResult result = add_materials(ply, request->path, &textures);
+    textures_free(&textures);
+    return result;
 }
 
 ScreeResult ply_read(const ReadRequest *request, Source *source, bool *skipped_points_or_lines) {
@@ -271,5 +280,5 @@ ScreeResult ply_read(const ReadRequest *request, Source *source, bool *skipped_p
     ply_header_free(&ply.header);
     free(ply.indices.items);
     free(ply.uvs.items);
-    return polygons_close(&ply.polygons, result, skipped_points_or_lines);
+    return polygons_close(&ply.polygons, result, &source->stage, skipped_points_or_lines);
 }

@@ -35,6 +35,13 @@ ScreeResult polygons_assign_material(Polygons *polygons, uint32_t material) {
     return ARRAY_PUSH(polygons->parts, (MeshPart){first, (uint32_t)total - first, material});
 }
 
+ScreeResult polygons_count_points(Polygons *polygons) {
+    if (polygons->points.count > POLYGONS_MAX_VERTICES)
+        return FAIL(SCREE_ERROR_LIMIT, "more than %d vertices", POLYGONS_MAX_VERTICES);
+    polygons->mesh->vertex_count = (uint32_t)polygons->points.count;
+    return SCREE_OK;
+}
+
 static bool is_same_look(const CornerLook *a, const CornerLook *b) {
     return memcmp(a, b, sizeof *a) == 0;
 }
@@ -236,12 +243,25 @@ static ScreeResult triangulate_fans(const Polygons *polygons) {
     return result;
 }
 
-static ScreeResult complete_mesh(const Polygons *polygons) {
+/* Colours show as they are. Beside textures on every face, they are only a blurred copy or a tool's default. */
+static void settle_colors(PlainMesh *mesh, Stage *stage) {
+    bool all_textured = true;
+    for (uint32_t i = 0; i < mesh->part_count; i++) {
+        StageMaterial *material = &stage->materials.items[mesh->parts[i].material];
+        all_textured &= material->maps[MAP_BASE_COLOR].image != NO_INDEX;
+        material_whiten(material);
+    }
+    if (all_textured) {
+        free(mesh->colors);
+        mesh->colors = NULL;
+    }
+}
+
+static ScreeResult complete_mesh(const Polygons *polygons, Stage *stage) {
     PlainMesh *mesh = polygons->mesh;
     if (!mesh->triangle_count)
         return SCREE_OK;
-    if (polygons->points.count || polygons->looks.count || polygons->fans.count)
-        TRY(cleanup_check_indices(mesh));
+    TRY(cleanup_check_indices(mesh, polygons->first_index));
     if (polygons->points.count)
         TRY(narrow_points(mesh, polygons->points.items));
     if (polygons->looks.count) {
@@ -252,10 +272,12 @@ static ScreeResult complete_mesh(const Polygons *polygons) {
         plain_mesh_free(&splitter.vertices);
         TRY(result);
     }
+    if (mesh->colors)
+        settle_colors(mesh, stage);
     return triangulate_fans(polygons);
 }
 
-ScreeResult polygons_close(Polygons *polygons, ScreeResult result, bool *skipped_points_or_lines) {
+ScreeResult polygons_close(Polygons *polygons, ScreeResult result, Stage *stage, bool *skipped_points_or_lines) {
     PlainMesh *mesh = polygons->mesh;
     mesh->indices = polygons->indices.items;
     mesh->triangle_count = (uint32_t)(polygons->indices.count / 3);
@@ -263,7 +285,7 @@ ScreeResult polygons_close(Polygons *polygons, ScreeResult result, bool *skipped
     mesh->part_count = (uint32_t)polygons->parts.count;
     *skipped_points_or_lines = polygons->skipped_points_or_lines || (mesh->vertex_count && !mesh->triangle_count);
     if (result == SCREE_OK)
-        result = complete_mesh(polygons);
+        result = complete_mesh(polygons, stage);
     free(polygons->points.items);
     free(polygons->uvs.items);
     free(polygons->normals.items);

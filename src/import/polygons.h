@@ -33,6 +33,7 @@ typedef struct Fan {
  * positions either there or as `points`. Faces may refer to vertices and table entries that come later. */
 typedef struct Polygons {
     PlainMesh *mesh;
+    uint32_t first_index; /* what the file calls its first vertex, for messages */
     Array(DVec3) points;
     Array(Uv) uvs;
     Array(Vec3) normals;
@@ -50,8 +51,12 @@ ScreeResult polygons_add_face(Polygons *polygons, uint32_t material);
 /* Gives a material to the triangles that were appended to `indices` since the last call. */
 ScreeResult polygons_assign_material(Polygons *polygons, uint32_t material);
 
-/* If `result` is SCREE_OK, completes the mesh. Either way, frees the rest and returns the outcome. */
-ScreeResult polygons_close(Polygons *polygons, ScreeResult result, bool *skipped_points_or_lines);
+/* Sets the mesh's vertex count from `points`. */
+ScreeResult polygons_count_points(Polygons *polygons);
+
+/* If `result` is SCREE_OK, completes the mesh and fits the stage's materials to its colours. Either way, frees the rest
+ * and returns the outcome. */
+ScreeResult polygons_close(Polygons *polygons, ScreeResult result, Stage *stage, bool *skipped_points_or_lines);
 
 /* The default for these formats, which do not promise a consistent winding. */
 StageMaterial polygons_material(void);

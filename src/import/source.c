@@ -12,9 +12,7 @@ typedef struct Reader {
 } Reader;
 
 static const Reader readers[] = {
-    {".glb", gltf_read},
-    {".gltf", gltf_read},
-    {".ply", ply_read},
+    {".glb", gltf_read}, {".gltf", gltf_read}, {".obj", obj_read}, {".ply", ply_read}, {".stl", stl_read},
 };
 
 typedef struct PathLogger {

@@ -1,0 +1,24 @@
+/* Numbers distinct strings of bytes in the order in which they first appear. */
+#ifndef SCREE_IMPORT_NAMES_H
+#define SCREE_IMPORT_NAMES_H
+
+#include "asset/stage.h"
+#include "import/text.h"
+
+/* All zero is empty. */
+typedef struct Names {
+    Arena arena;
+    Array(Text) list;
+    uint32_t *slots; /* a hash table of numbers plus 1 */
+    size_t slot_count;
+} Names;
+
+/* The name's number, or NO_INDEX. */
+uint32_t names_find(const Names *names, Text name);
+
+/* Gives the name's number, and keeps a copy of the name if it is new. */
+ScreeResult names_add(Names *names, Text name, uint32_t *number);
+
+void names_free(Names *names);
+
+#endif
