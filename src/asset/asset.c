@@ -1,8 +1,11 @@
 #include "asset/asset.h"
 
+#include "base/file.h"
+
 void scree_asset_destroy(ScreeAsset *asset) {
     if (!asset)
         return;
+    file_reader_close(asset->file);
     stage_free(&asset->stage);
     for (size_t i = 0; i < asset->meshes.count; i++)
         plain_mesh_free(&asset->meshes.items[i].plain);

@@ -8,11 +8,17 @@
 #include "asset/mesh.h"
 #include "asset/stage.h"
 
+enum {
+    LEVEL_MAX_HEIGHT = 16,
+    PAGE_MAX_CODED_BYTES = 4 << 20, /* of a page in its stored form, before or after zstd */
+};
+
 /* One level of one mesh's hierarchy. Its tree is stored breadth first, so the nodes at each depth are consecutive. */
 typedef struct AssetLevel {
     uint32_t root_node, node_count;
     uint32_t height; /* 0 when the root node is itself the only group */
-    uint32_t cluster_count, triangle_count;
+    uint32_t cluster_count;
+    uint32_t triangle_count; /* a file may misstate it, within what its clusters could hold: size no buffer by it */
     float least_cluster_error;
 } AssetLevel;
 
@@ -47,8 +53,9 @@ struct ScreeAsset {
     Array(uint32_t) page_parents;
     uint32_t root_page_count;
     bool has_face_ids;
-    ScreeAssetInfo summary; /* from asset_summarize */
-    struct AssetFile *file; /* NULL unless it was opened from one */
+    ScreeAssetInfo summary;  /* from asset_summarize */
+    struct FileReader *file; /* NULL unless it was opened from one */
+    const char *path;        /* of that file; in the stage's arena */
 };
 
 /* The last step of making an asset, once its stage and meshes are complete: counts what scree_asset_info reports. */
@@ -61,6 +68,9 @@ ScreeResult asset_page_store(AssetPage *page, const uint32_t *words, uint32_t wo
 /* Expands a page into `words`, which has room for PAGE_WORDS, and checks all that shaders rely on. Safe on any thread.
  */
 ScreeResult asset_page_load(const ScreeAsset *asset, uint32_t page, uint32_t *words);
+
+/* Reads the stored bytes of a page that is in the file into a heap block, and verifies their checksum. */
+ScreeResult asset_page_read(const ScreeAsset *asset, uint32_t page, uint8_t **out);
 
 /* Opens a .scree file: reads and checks everything but the pages. Errors begin with the path. */
 ScreeResult asset_file_open(const char *path, ScreeAsset **out);

@@ -1,24 +1,178 @@
-#include "asset/asset.h"
+/* Stores and loads pages. Loading decodes each cluster and packs it afresh, so the words that reach a shader are laid
+ * out by cluster_pack, whatever the file says. */
+#include "asset/check.h"
+#include "asset/coder.h"
+#include "base/file.h"
 
-#include <string.h>
-#include <xxhash.h>
-#include <zstd.h>
+enum {
+    /* More than any cluster's data: a range, a face id and corners per triangle, and at most 296 bits per vertex. */
+    CLUSTER_MAX_DATA_WORDS = 3 * CLUSTER_MAX_TRIANGLES + 10 * CLUSTER_MAX_VERTICES
+};
+
+typedef struct Storer {
+    PageEncoder encoder;
+    UnpackedCluster cluster;
+    uint32_t repacked[PAGE_WORDS + CLUSTER_MAX_DATA_WORDS];
+} Storer;
+
+static ScreeResult make_room(PageEncoder *encoder) {
+    for (int i = 0; i < CODER_STREAMS; i++)
+        TRY(ARRAY_RESERVE(encoder->streams[i], encoder->streams[i].count + CLUSTER_MAX_SYMBOLS));
+    TRY(ARRAY_RESERVE(encoder->bit_words, encoder->bit_words.count + CLUSTER_MAX_BIT_BYTES / sizeof(uint32_t)));
+    encoder->bits.next = encoder->bit_words.items + encoder->bit_words.count;
+    return SCREE_OK;
+}
+
+static ScreeResult encode_page(Storer *storer, const uint32_t *words, uint32_t word_count, uint32_t cluster_count) {
+    PageEncoder *encoder = &storer->encoder;
+    uint32_t used = cluster_count * CLUSTER_WORDS;
+    for (uint32_t i = 0; i < cluster_count && used < PAGE_WORDS; i++) {
+        TRY(make_room(encoder));
+        cluster_unpack(words, i, &storer->cluster);
+        cluster_encode(encoder, &storer->cluster);
+        if (i + 1 == cluster_count)
+            bits_flush(&encoder->bits);
+        encoder->bit_words.count = (size_t)(encoder->bits.next - encoder->bit_words.items);
+        used += cluster_pack(&storer->cluster, storer->repacked + (size_t)i * CLUSTER_WORDS, storer->repacked + used);
+    }
+    if (!cluster_count || used >= PAGE_WORDS || page_finish(storer->repacked, used) != word_count ||
+        memcmp(storer->repacked, words, word_count * sizeof *words) != 0)
+        return FAIL(SCREE_ERROR_ARGUMENT, "a page is not laid out as cluster_pack and page_finish would");
+    return SCREE_OK;
+}
+
+static ScreeResult compress_page(const PageEncoder *encoder, uint32_t word_count, ByteArray *stored) {
+    uint32_t sizes[CODER_STREAMS];
+    Bytes pieces[CODER_STREAMS + 2] = {{(const uint8_t *)sizes, sizeof sizes}};
+    for (int i = 0; i < CODER_STREAMS; i++) {
+        sizes[i] = (uint32_t)encoder->streams[i].count;
+        pieces[i + 1] = (Bytes){encoder->streams[i].items, sizes[i]};
+    }
+    pieces[CODER_STREAMS + 1] =
+        (Bytes){(const uint8_t *)encoder->bit_words.items, encoder->bit_words.count * sizeof(uint32_t)};
+    return compress_pieces(pieces, COUNT_OF(pieces), DIVIDE_UP(word_count * sizeof(uint32_t), MAX_EXPANSION), stored);
+}
 
 ScreeResult asset_page_store(AssetPage *page, const uint32_t *words, uint32_t word_count, uint32_t cluster_count) {
-    size_t capacity = ZSTD_compressBound(word_count * sizeof *words);
-    TRY(ALLOCATE(page->stored, capacity));
-    size_t size = ZSTD_compress(page->stored, capacity, words, word_count * sizeof *words, 1);
-    if (ZSTD_isError(size))
-        return FAIL(SCREE_ERROR_MEMORY, "cannot compress a page: %s", ZSTD_getErrorName(size));
+    Storer *storer = NULL;
+    TRY(ALLOCATE(storer, 1));
+    ByteArray stored = {0};
+    ScreeResult result = encode_page(storer, words, word_count, cluster_count);
+    if (result == SCREE_OK)
+        result = compress_page(&storer->encoder, word_count, &stored);
+    for (int i = 0; i < CODER_STREAMS; i++)
+        free(storer->encoder.streams[i].items);
+    free(storer->encoder.bit_words.items);
+    free(storer);
+    if (result != SCREE_OK) {
+        free(stored.items);
+        return result;
+    }
     page->word_count = word_count;
     page->cluster_count = cluster_count;
-    page->stored_bytes = (uint32_t)size;
-    page->checksum = XXH3_64bits(page->stored, size);
+    page->stored = stored.items;
+    page->stored_bytes = (uint32_t)stored.count;
+    page->checksum = bytes_checksum(stored.items, stored.count);
     return SCREE_OK;
+}
+
+static ScreeResult begin_decoding(ByteArray coded, PageDecoder *decoder) {
+    uint32_t sizes[CODER_STREAMS];
+    memcpy(sizes, coded.items, sizeof sizes);
+    size_t offset = sizeof sizes;
+    for (int i = 0; i < CODER_STREAMS; i++) {
+        REQUIRE(offset + sizes[i] <= coded.count, "its streams claim more than it holds");
+        decoder->streams[i] = coded.items + offset;
+        offset += sizes[i];
+        decoder->stream_ends[i] = coded.items + offset;
+    }
+    decoder->bits = coded.items + offset;
+    decoder->bit_count = (coded.count - offset) * 8;
+    return SCREE_OK;
+}
+
+static bool has_overrun(const PageDecoder *decoder) {
+    bool overrun = decoder->bits_read > decoder->bit_count;
+    for (int i = 0; i < CODER_STREAMS; i++)
+        overrun |= decoder->streams[i] > decoder->stream_ends[i];
+    return overrun;
+}
+
+/* Whether `parent` is certain to be resident while `child` is. */
+static bool is_kept_by(const ScreeAsset *asset, uint32_t parent, uint32_t child) {
+    if (parent == child || parent < asset->root_page_count)
+        return true;
+    const AssetPage *page = &asset->pages.items[child];
+    for (uint32_t i = 0; i < page->parent_count; i++)
+        if (asset->page_parents.items[page->first_parent + i] == parent)
+            return true;
+    return false;
+}
+
+static ScreeResult check_cluster(const ScreeAsset *asset, uint32_t page, const UnpackedCluster *cluster) {
+    REQUIRE(lod_is_valid(cluster->lod_sphere, cluster->error), "a cluster has an impossible sphere or error");
+    bool is_leaf = cluster->id >> CLUSTER_LEVEL_SHIFT == 0;
+    REQUIRE(is_leaf == (cluster->error == 0) && is_leaf == (cluster->child_page == NO_PAGE),
+            "a cluster's level, error and children disagree");
+    REQUIRE(is_leaf || (cluster->child_page < asset->pages.count && is_kept_by(asset, page, cluster->child_page)),
+            "a cluster's children are not in a page that depends on this one");
+    uint32_t highest = 0;
+    for (uint32_t t = 0; t < cluster->triangle_count; t++)
+        highest = MAX(highest, cluster->materials[t]);
+    REQUIRE(highest < asset->stage.materials.count, "a cluster has material %u, which does not exist", highest);
+    return SCREE_OK;
+}
+
+static ScreeResult decode_page(const ScreeAsset *asset, uint32_t index, ByteArray coded, uint32_t *words) {
+    const AssetPage *page = &asset->pages.items[index];
+    PageDecoder decoder = {0};
+    TRY(begin_decoding(coded, &decoder));
+    UnpackedCluster cluster;
+    uint32_t used = page->cluster_count * CLUSTER_WORDS;
+    for (uint32_t i = 0; i < page->cluster_count; i++) {
+        TRY(cluster_decode(&decoder, &cluster));
+        REQUIRE(!has_overrun(&decoder), "its clusters run past the end of its streams");
+        TRY(check_cluster(asset, index, &cluster));
+        REQUIRE(used + CLUSTER_MAX_DATA_WORDS < page->word_count ||
+                    used + cluster_data_words(&cluster) < page->word_count,
+                "it is larger than the table of pages says");
+        used += cluster_pack(&cluster, words + (size_t)i * CLUSTER_WORDS, words + used);
+    }
+    REQUIRE(page_finish(words, used) == page->word_count, "it is smaller than the table of pages says");
+    return SCREE_OK;
+}
+
+static ScreeResult name_page(const ScreeAsset *asset, uint32_t page, ScreeResult result) {
+    if (result != SCREE_OK)
+        error_prefix("%s: page %u", asset->path ? asset->path : "cooked asset", page);
+    return result;
+}
+
+ScreeResult asset_page_read(const ScreeAsset *asset, uint32_t page, uint8_t **out) {
+    const AssetPage *entry = &asset->pages.items[page];
+    ScreeResult result = ALLOCATE(*out, entry->stored_bytes);
+    if (result == SCREE_OK)
+        result = file_reader_read(asset->file, entry->file_offset, *out, entry->stored_bytes);
+    if (result == SCREE_OK && bytes_checksum(*out, entry->stored_bytes) != entry->checksum)
+        result = FAIL(SCREE_ERROR_FORMAT, "it is damaged: its checksum does not match");
+    if (result != SCREE_OK) {
+        free(*out);
+        *out = NULL;
+    }
+    return name_page(asset, page, result);
 }
 
 ScreeResult asset_page_load(const ScreeAsset *asset, uint32_t page, uint32_t *words) {
     const AssetPage *entry = &asset->pages.items[page];
-    size_t size = ZSTD_decompress(words, PAGE_WORDS * sizeof *words, entry->stored, entry->stored_bytes);
-    return size == entry->word_count * sizeof *words ? SCREE_OK : FAIL(SCREE_ERROR_FORMAT, "page %u is damaged", page);
+    uint8_t *read = NULL;
+    if (!entry->stored)
+        TRY(asset_page_read(asset, page, &read));
+    ByteArray coded = {0};
+    Bytes stored = {read ? read : entry->stored, entry->stored_bytes};
+    ScreeResult result = compress_expand(stored, PAGE_MAX_CODED_BYTES, CLUSTER_MAX_BIT_BYTES, &coded);
+    if (result == SCREE_OK)
+        result = decode_page(asset, page, coded, words);
+    free(coded.items);
+    free(read);
+    return name_page(asset, page, result);
 }

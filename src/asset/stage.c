@@ -38,16 +38,23 @@ ScreeResult stage_describe(const Stage *stage, const MeshSummary *meshes, size_t
     TRY(ALLOCATE(worlds, stage->nodes.count));
     stage_world_transforms(stage->nodes.items, stage->nodes.count, worlds);
     DBox bounds = dbox_empty();
+    bool finite = true;
     for (size_t i = 0; i < stage->instances.count; i++) {
         const StageInstance *instance = &stage->instances.items[i];
         const MeshSummary *mesh = &meshes[instance->mesh];
         out->triangles += mesh->source_triangle_count;
         ScreeTransform world = stage_instance_world(instance, worlds);
+        finite = finite && transform_is_finite(&world);
         if (mesh->bounds.min.x <= mesh->bounds.max.x)
             bounds = dbox_union(bounds, transform_box(&world, mesh->bounds));
     }
     free(worlds);
-    if (bounds.min.x <= bounds.max.x) {
+    bool has_bounds = bounds.min.x <= bounds.max.x;
+    if (!finite || (has_bounds && !isfinite(dvec3_length(dvec3_sub(bounds.max, bounds.min))))) {
+        *out = (ScreeAssetInfo){0};
+        return FAIL(SCREE_ERROR_FORMAT, "the transforms place an instance beyond the range of numbers");
+    }
+    if (has_bounds) {
         dvec3_store(out->bounds[0], bounds.min);
         dvec3_store(out->bounds[1], bounds.max);
     }

@@ -1,4 +1,4 @@
-/* Reading regular files through a mapping, and writing files whole or not at all.
+/* Reading regular files through a mapping or piece by piece, and writing files whole or not at all.
  * Messages give the cause alone; the caller adds the file's name with error_prefix. */
 #ifndef SCREE_BASE_FILE_H
 #define SCREE_BASE_FILE_H
@@ -13,6 +13,16 @@ typedef struct MappedFile {
 /* Refuses anything but a regular file, without blocking on a pipe. */
 ScreeResult file_map(const char *path, MappedFile *out);
 void file_unmap(MappedFile *file);
+
+/* Reads at any offset, from any number of threads at once. Unlike a mapping, it reports a file that shrinks while open.
+ */
+typedef struct FileReader FileReader;
+
+/* Refuses what file_map refuses. */
+ScreeResult file_reader_open(const char *path, FileReader **out);
+uint64_t file_reader_size(const FileReader *reader); /* when it was opened */
+ScreeResult file_reader_read(const FileReader *reader, uint64_t offset, void *bytes, size_t size);
+void file_reader_close(FileReader *reader);
 
 /* Writes under a temporary name beside the destination. */
 typedef struct FileWriter FileWriter;

@@ -12,6 +12,11 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+struct FileReader {
+    int descriptor;
+    uint64_t size;
+};
+
 struct FileWriter {
     FILE *stream;
     char *path, *temporary_path;
@@ -21,28 +26,65 @@ static ScreeResult fail_with_errno(const char *action) {
     return FAIL(errno == ENOMEM ? SCREE_ERROR_MEMORY : SCREE_ERROR_IO, "cannot %s: %s", action, strerror(errno));
 }
 
-static ScreeResult map_descriptor(int descriptor, MappedFile *out) {
+static ScreeResult open_regular(const char *path, FileReader *reader) {
+    reader->descriptor = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    if (reader->descriptor < 0)
+        return fail_with_errno("open");
     struct stat status;
-    if (fstat(descriptor, &status) != 0)
+    if (fstat(reader->descriptor, &status) != 0)
         return fail_with_errno("read");
-    if (!S_ISREG(status.st_mode))
-        return FAIL(SCREE_ERROR_IO, "not a regular file");
-    if (status.st_size == 0)
+    reader->size = (uint64_t)status.st_size;
+    return S_ISREG(status.st_mode) ? SCREE_OK : FAIL(SCREE_ERROR_IO, "not a regular file");
+}
+
+ScreeResult file_reader_open(const char *path, FileReader **out) {
+    TRY(ALLOCATE(*out, 1));
+    ScreeResult result = open_regular(path, *out);
+    if (result != SCREE_OK) {
+        file_reader_close(*out);
+        *out = NULL;
+    }
+    return result;
+}
+
+uint64_t file_reader_size(const FileReader *reader) {
+    return reader->size;
+}
+
+ScreeResult file_reader_read(const FileReader *reader, uint64_t offset, void *bytes, size_t size) {
+    for (size_t done = 0; done < size;) {
+        ssize_t count = pread(reader->descriptor, (char *)bytes + done, size - done, (off_t)(offset + done));
+        if (count == 0)
+            return FAIL(SCREE_ERROR_IO, "cannot read: the file was cut short while open");
+        if (count < 0 && errno != EINTR)
+            return fail_with_errno("read");
+        done += count > 0 ? (size_t)count : 0;
+    }
+    return SCREE_OK;
+}
+
+void file_reader_close(FileReader *reader) {
+    if (reader && reader->descriptor >= 0)
+        close(reader->descriptor);
+    free(reader);
+}
+
+static ScreeResult map_whole(const FileReader *reader, MappedFile *out) {
+    if (reader->size == 0)
         return SCREE_OK;
-    void *bytes = mmap(NULL, (size_t)status.st_size, PROT_READ, MAP_PRIVATE, descriptor, 0);
+    void *bytes = mmap(NULL, reader->size, PROT_READ, MAP_PRIVATE, reader->descriptor, 0);
     if (bytes == MAP_FAILED)
         return fail_with_errno("read");
-    *out = (MappedFile){bytes, (size_t)status.st_size};
+    *out = (MappedFile){bytes, reader->size};
     return SCREE_OK;
 }
 
 ScreeResult file_map(const char *path, MappedFile *out) {
     *out = (MappedFile){0};
-    int descriptor = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
-    if (descriptor < 0)
-        return fail_with_errno("open");
-    ScreeResult result = map_descriptor(descriptor, out);
-    close(descriptor);
+    FileReader *reader = NULL;
+    TRY(file_reader_open(path, &reader));
+    ScreeResult result = map_whole(reader, out);
+    file_reader_close(reader);
     return result;
 }
 

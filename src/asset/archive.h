@@ -1,0 +1,41 @@
+/* Moves fields between structs and a file's bytes, in either direction, so that one function describes a record for
+ * both reading and writing. The first failure sticks, and later calls do nothing. Writing never changes the structs. */
+#ifndef SCREE_ASSET_ARCHIVE_H
+#define SCREE_ASSET_ARCHIVE_H
+
+#include "asset/compress.h"
+
+typedef struct Archive {
+    bool reading;
+    ByteArray bytes;
+    size_t read_bytes;
+    Arena *arena; /* when reading: the stage's */
+    ScreeResult result;
+} Archive;
+
+static inline bool archive_ok(const Archive *archive) {
+    return archive->result == SCREE_OK;
+}
+
+void archive_bytes(Archive *archive, void *bytes, size_t size);
+void archive_u32(Archive *archive, uint32_t *value);
+void archive_u64(Archive *archive, uint64_t *value);
+void archive_bool(Archive *archive, bool *value);
+
+/* Any enum, whose values run from 0 to `last`. */
+void archive_enum(Archive *archive, void *value, uint32_t last);
+
+/* Arrays of floats and of doubles. A file holds only finite ones: reading refuses others, and writing, which meets them
+ * only where nothing uses them, stores zero. */
+void archive_f32s(Archive *archive, void *values, size_t count);
+void archive_f64s(Archive *archive, void *values, size_t count);
+
+/* When reading: zeroed room for `count` items, if the rest of the input can hold them at `least_bytes` each. It comes
+ * from `arena`, or from the heap if that is NULL. */
+void *archive_allocate(Archive *archive, Arena *arena, size_t count, size_t least_bytes, size_t item_bytes);
+
+#define ARCHIVE_ALLOCATE(archive, arena, pointer, count, least_bytes)                                                  \
+    ((archive)->reading ? (void)((pointer) = archive_allocate(archive, arena, count, least_bytes, sizeof *(pointer)))  \
+                        : (void)0)
+
+#endif

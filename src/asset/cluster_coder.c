@@ -1,0 +1,225 @@
+/* Codes one cluster: its fields, its materials, its triangles, then its channels. */
+#include "asset/check.h"
+#include "asset/coder.h"
+
+#define KNOWN_FLAGS                                                                                                    \
+    (CLUSTER_HAS_TANGENTS | CLUSTER_HAS_UV0 | CLUSTER_HAS_UV1 | CLUSTER_HAS_COLORS | CLUSTER_HAS_FACE_IDS |            \
+     CLUSTER_ANY_MASKED | CLUSTER_ANY_TWO_SIDED | CLUSTER_ANY_ONE_SIDED)
+
+_Static_assert(CLUSTER_MAX_TRIANGLES <= CLUSTER_MAX_VERTICES, "face ids are coded like a channel of the vertices");
+
+enum {
+    RUN_BITS = 7,
+    MATERIAL_BITS = 24,
+    GUIDE_BITS = 16, /* of a summed face normal, so that scaling it to the octahedral map fits 32 bits */
+};
+
+/* Where the fields are, in their stored order. Each has 32 bits, and floats are coded by their bits. */
+static const size_t field_offsets[CODER_FIELDS] = {
+    offsetof(UnpackedCluster, vertex_count),
+    offsetof(UnpackedCluster, triangle_count),
+    offsetof(UnpackedCluster, flags),
+    offsetof(UnpackedCluster, normal_bits),
+    offsetof(UnpackedCluster, uv_fraction_bits[0]),
+    offsetof(UnpackedCluster, uv_fraction_bits[1]),
+    offsetof(UnpackedCluster, lod_sphere[0]),
+    offsetof(UnpackedCluster, lod_sphere[1]),
+    offsetof(UnpackedCluster, lod_sphere[2]),
+    offsetof(UnpackedCluster, lod_sphere[3]),
+    offsetof(UnpackedCluster, error),
+    offsetof(UnpackedCluster, child_page),
+    offsetof(UnpackedCluster, cone),
+    offsetof(UnpackedCluster, id),
+};
+
+/* Where a channel's values are in an UnpackedCluster. */
+typedef struct Column {
+    bool present;
+    size_t offset, stride, item_bytes;
+    uint32_t bits; /* that a value may have */
+} Column;
+
+#define COLUMN(is_present, member, component, components, value_bits)                                                  \
+    (Column) {                                                                                                         \
+        is_present, offsetof(UnpackedCluster, member) + (component) * sizeof cluster->member[0] / (components),        \
+            sizeof cluster->member[0], sizeof cluster->member[0] / (components), value_bits                            \
+    }
+
+static Column find_column(const UnpackedCluster *cluster, uint32_t channel) {
+    uint32_t flags = cluster->flags;
+    if (channel < CHANNEL_OF_NORMALS)
+        return COLUMN(true, positions, channel, 3, GRID_BITS);
+    if (channel < CHANNEL_OF_TANGENTS)
+        return COLUMN(true, normals, channel - CHANNEL_OF_NORMALS, 2, cluster->normal_bits);
+    if (channel < CHANNEL_OF_SIGNS)
+        return COLUMN(flags & CLUSTER_HAS_TANGENTS, tangents, channel - CHANNEL_OF_TANGENTS, 2, cluster->normal_bits);
+    if (channel < CHANNEL_OF_UVS)
+        return COLUMN(flags & CLUSTER_HAS_TANGENTS, negative_bitangents, 0, 1, 1);
+    if (channel < CHANNEL_OF_UVS + 2)
+        return COLUMN(flags & CLUSTER_HAS_UV0, uvs[0], channel - CHANNEL_OF_UVS, 2, 32);
+    if (channel < CHANNEL_OF_COLORS)
+        return COLUMN(flags & CLUSTER_HAS_UV1, uvs[1], channel - CHANNEL_OF_UVS - 2, 2, 32);
+    if (channel < CHANNEL_OF_FACE_IDS)
+        return COLUMN(flags & CLUSTER_HAS_COLORS, colors, channel - CHANNEL_OF_COLORS, 4, 8);
+    return COLUMN(flags & CLUSTER_HAS_FACE_IDS, face_ids, 0, 1, 32);
+}
+
+/* Copies the low bytes of each item. The constant sizes let each copy become one move. */
+static void copy_items(void *to, size_t to_stride, const void *from, size_t from_stride, size_t bytes, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        uint8_t *target = (uint8_t *)to + i * to_stride;
+        const uint8_t *source = (const uint8_t *)from + i * from_stride;
+        if (bytes == sizeof(uint32_t))
+            memcpy(target, source, sizeof(uint32_t));
+        else if (bytes == sizeof(uint16_t))
+            memcpy(target, source, sizeof(uint16_t));
+        else
+            *target = *source;
+    }
+}
+
+/* The octahedral code of a direction, in integers so that every machine finds the same. */
+static void guide_from_direction(const int64_t direction[3], uint32_t bits, uint32_t *x, uint32_t *y) {
+    uint64_t size[3] = {(uint64_t)llabs(direction[0]), (uint64_t)llabs(direction[1]), (uint64_t)llabs(direction[2])};
+    uint64_t sum = size[0] + size[1] + size[2];
+    uint32_t width = 64 - (uint32_t)__builtin_clzll(sum | 1);
+    uint32_t shift = MAX(width, GUIDE_BITS) - GUIDE_BITS;
+    uint32_t divisor = (uint32_t)((sum | !sum) >> shift);
+    uint32_t half = (1U << (bits - 1)) - 1;
+    uint32_t u = ((uint32_t)(size[0] >> shift) * half + divisor / 2) / divisor;
+    uint32_t v = ((uint32_t)(size[1] >> shift) * half + divisor / 2) / divisor;
+    uint32_t folded_u = direction[2] < 0 ? half - v : u;
+    uint32_t folded_v = direction[2] < 0 ? half - u : v;
+    *x = direction[0] < 0 ? half - folded_u : half + folded_u;
+    *y = direction[1] < 0 ? half - folded_v : half + folded_v;
+}
+
+/* Guesses each normal as the sum of the cross products of the triangles around its vertex. */
+static void guess_normals(const UnpackedCluster *cluster, uint32_t guides[2][CLUSTER_MAX_VERTICES]) {
+    int64_t sums[CLUSTER_MAX_VERTICES][3] = {0};
+    for (uint32_t t = 0; t < cluster->triangle_count; t++) {
+        const uint8_t *corners = cluster->corners[t];
+        int64_t a[3];
+        int64_t b[3];
+        for (int axis = 0; axis < 3; axis++) {
+            a[axis] = (int64_t)cluster->positions[corners[1]][axis] - cluster->positions[corners[0]][axis];
+            b[axis] = (int64_t)cluster->positions[corners[2]][axis] - cluster->positions[corners[0]][axis];
+        }
+        int64_t cross[3] = {a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]};
+        for (int corner = 0; corner < 3; corner++)
+            for (int axis = 0; axis < 3; axis++)
+                sums[corners[corner]][axis] += cross[axis];
+    }
+    for (uint32_t v = 0; v < cluster->vertex_count; v++)
+        guide_from_direction(sums[v], cluster->normal_bits, &guides[0][v], &guides[1][v]);
+}
+
+typedef struct Predictions {
+    Neighbours neighbours[CLUSTER_MAX_VERTICES];
+    uint32_t normals[2][CLUSTER_MAX_VERTICES];
+} Predictions;
+
+/* Called in the order of the channels, when all lower ones are known. */
+static Channel begin_channel(const UnpackedCluster *cluster, uint32_t index, Predictions *predictions) {
+    Channel channel = {.index = index, .count = cluster->vertex_count, .neighbours = predictions->neighbours};
+    if (index == CHANNEL_OF_NORMALS)
+        guess_normals(cluster, predictions->normals);
+    if (index >= CHANNEL_OF_NORMALS && index < CHANNEL_OF_TANGENTS)
+        channel.guide = predictions->normals[index - CHANNEL_OF_NORMALS];
+    if (index == CHANNEL_OF_FACE_IDS) {
+        neighbours_in_sequence(predictions->neighbours);
+        channel.count = cluster->triangle_count;
+    }
+    return channel;
+}
+
+static void encode_materials(PageEncoder *encoder, const UnpackedCluster *cluster) {
+    for (uint32_t first = 0, end = 0; first < cluster->triangle_count; first = end) {
+        while (end < cluster->triangle_count && cluster->materials[end] == cluster->materials[first])
+            end++;
+        number_encode(encoder, cluster->materials[first], &encoder->history.material);
+        bits_put(&encoder->bits, end - first - 1, RUN_BITS);
+    }
+}
+
+void cluster_encode(PageEncoder *encoder, const UnpackedCluster *cluster) {
+    for (int i = 0; i < CODER_FIELDS; i++) {
+        uint32_t field = 0;
+        memcpy(&field, (const uint8_t *)cluster + field_offsets[i], sizeof field);
+        number_encode(encoder, field, &encoder->history.fields[i]);
+    }
+    encode_materials(encoder, cluster);
+    Predictions predictions;
+    connectivity_encode(encoder, cluster, predictions.neighbours);
+    for (uint32_t index = 0; index < CODER_CHANNELS; index++) {
+        Column column = find_column(cluster, index);
+        if (!column.present)
+            continue;
+        Channel channel = begin_channel(cluster, index, &predictions);
+        uint32_t values[CLUSTER_MAX_VERTICES] = {0};
+        copy_items(values, sizeof *values, (const uint8_t *)cluster + column.offset, column.stride, column.item_bytes,
+                   channel.count);
+        channel_encode(encoder, channel, values);
+    }
+}
+
+static ScreeResult decode_fields(PageDecoder *decoder, UnpackedCluster *cluster) {
+    for (int i = 0; i < CODER_FIELDS; i++) {
+        uint32_t field = number_decode(decoder, &decoder->history.fields[i]);
+        memcpy((uint8_t *)cluster + field_offsets[i], &field, sizeof field);
+    }
+    REQUIRE(cluster->vertex_count - 1 < CLUSTER_MAX_VERTICES && cluster->triangle_count - 1 < CLUSTER_MAX_TRIANGLES,
+            "a cluster has %u vertices and %u triangles", cluster->vertex_count, cluster->triangle_count);
+    REQUIRE(!(cluster->flags & ~KNOWN_FLAGS), "a cluster has unknown flags");
+    REQUIRE(cluster->normal_bits >= 2 && cluster->normal_bits <= 15 && cluster->uv_fraction_bits[0] <= 31 &&
+                cluster->uv_fraction_bits[1] <= 31,
+            "a cluster's normals or UVs have an impossible precision");
+    return SCREE_OK;
+}
+
+static ScreeResult decode_materials(PageDecoder *decoder, UnpackedCluster *cluster) {
+    for (uint32_t t = 0; t < cluster->triangle_count;) {
+        uint32_t material = number_decode(decoder, &decoder->history.material);
+        uint32_t end = t + 1 + decoder_take_bits(decoder, RUN_BITS);
+        REQUIRE(end <= cluster->triangle_count && !(material >> MATERIAL_BITS), "a cluster has a bad material range");
+        while (t < end)
+            cluster->materials[t++] = material;
+    }
+    return SCREE_OK;
+}
+
+static bool values_fit(Channel channel, Column column, const uint32_t *values) {
+    if (channel.index >= CHANNEL_OF_UVS && channel.index < CHANNEL_OF_COLORS) {
+        int32_t least = INT32_MAX;
+        int32_t most = INT32_MIN;
+        for (uint32_t i = 0; i < channel.count; i++) {
+            least = MIN(least, (int32_t)values[i]);
+            most = MAX(most, (int32_t)values[i]);
+        }
+        return (int64_t)most - least <= INT32_MAX;
+    }
+    uint32_t all = 0;
+    for (uint32_t i = 0; i < channel.count; i++)
+        all |= values[i];
+    return bit_width(all) <= column.bits;
+}
+
+ScreeResult cluster_decode(PageDecoder *decoder, UnpackedCluster *cluster) {
+    TRY(decode_fields(decoder, cluster));
+    TRY(decode_materials(decoder, cluster));
+    Predictions predictions;
+    REQUIRE(connectivity_decode(decoder, cluster, predictions.neighbours),
+            "a triangle refers to a vertex or triangle that does not exist");
+    for (uint32_t index = 0; index < CODER_CHANNELS; index++) {
+        Column column = find_column(cluster, index);
+        if (!column.present)
+            continue;
+        Channel channel = begin_channel(cluster, index, &predictions);
+        uint32_t values[CLUSTER_MAX_VERTICES];
+        REQUIRE(channel_decode(decoder, channel, values) && values_fit(channel, column, values),
+                "channel %u of a cluster is out of range", index);
+        copy_items((uint8_t *)cluster + column.offset, column.stride, values, sizeof *values, column.item_bytes,
+                   channel.count);
+    }
+    return SCREE_OK;
+}

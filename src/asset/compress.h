@@ -1,0 +1,33 @@
+/* Bytes as the file keeps them: one zstd frame, then zeros up to a least size. The least size bounds the memory that a
+ * small file can ask for. */
+#ifndef SCREE_ASSET_COMPRESS_H
+#define SCREE_ASSET_COMPRESS_H
+
+#include "base/memory.h"
+
+#if __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
+#error "The file is little-endian, and its numbers are copied as they are"
+#endif
+
+enum {
+    MAX_EXPANSION = 256 /* bytes in memory per stored byte */
+};
+
+typedef struct Bytes {
+    const uint8_t *start;
+    size_t size;
+} Bytes;
+
+typedef Array(uint8_t) ByteArray;
+
+/* Compresses the pieces as one sequence, each with entropy tables of its own. The caller frees out->items, also after
+ * a failure. */
+ScreeResult compress_pieces(const Bytes *pieces, size_t piece_count, size_t least_bytes, ByteArray *out);
+
+/* Expands at most `most_bytes` into `out`, followed by `spare_bytes` zeros that its count leaves out. The caller frees
+ * out->items, also after a failure. */
+ScreeResult compress_expand(Bytes stored, size_t most_bytes, size_t spare_bytes, ByteArray *out);
+
+uint64_t bytes_checksum(const void *bytes, size_t size);
+
+#endif

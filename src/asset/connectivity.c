@@ -1,0 +1,177 @@
+/* Codes triangles in their given order and rotation. Most share an edge, the gate, with a recent triangle, and their
+ * third corner, the tip, is the next unused vertex or closes a gap in the rim of those before. One symbol, a step,
+ * names gate, rotation and tip; the idea is that of Gumhold and Strasser's cut-border machine (1998). */
+#include "asset/coder.h"
+
+typedef enum Tip {
+    TIP_NEW,
+    TIP_BEFORE, /* on the rim before the gate */
+    TIP_AFTER,
+    TIP_NAMED, /* by an operand */
+    TIP_KINDS,
+} Tip;
+
+enum {
+    NEAR_TRIANGLES = 6, /* a gate further back takes an operand */
+    STEP_WITHOUT_GATE = (NEAR_TRIANGLES + 1) * 3 * 3 * TIP_KINDS,
+    VERTEX_MASK = CLUSTER_MAX_VERTICES - 1,
+};
+
+/* What encoder and decoder both know of the triangles so far. */
+typedef struct Rim {
+    uint32_t unused; /* one more than the highest vertex met */
+    uint8_t before[CLUSTER_MAX_VERTICES], after[CLUSTER_MAX_VERTICES];
+    Neighbours *neighbours;
+} Rim;
+
+/* Edge e of a triangle runs from its corner e to the next. */
+static uint32_t next_corner(uint32_t corner) {
+    return (1U << corner) & 3;
+}
+
+static uint32_t previous_corner(uint32_t corner) {
+    return next_corner(next_corner(corner));
+}
+
+static Neighbours gate_of(const uint8_t corners[3], uint32_t edge) {
+    return (Neighbours){corners[edge], corners[next_corner(edge)], corners[previous_corner(edge)]};
+}
+
+void neighbours_in_sequence(Neighbours *neighbours) {
+    for (uint32_t i = 0; i < CLUSTER_MAX_VERTICES; i++) {
+        uint8_t previous = (uint8_t)(i ? i - 1 : 0);
+        neighbours[i] = (Neighbours){previous, previous, previous};
+    }
+}
+
+static void rim_link(Rim *rim, uint8_t from, uint8_t to) {
+    rim->after[from] = to;
+    rim->before[to] = from;
+}
+
+static void rim_meet(Rim *rim, uint8_t vertex, Neighbours from) {
+    if (vertex < rim->unused)
+        return;
+    rim->neighbours[vertex] = from;
+    rim->unused = vertex + 1U;
+}
+
+static inline void rim_cross_gate(Rim *rim, Neighbours gate, Tip kind, uint8_t tip) {
+    if (kind != TIP_BEFORE)
+        rim_link(rim, gate.left, tip);
+    if (kind != TIP_AFTER)
+        rim_link(rim, tip, gate.right);
+    rim_meet(rim, tip, gate);
+}
+
+static void rim_add_alone(Rim *rim, const uint8_t corners[3]) {
+    uint8_t lowest = MIN(corners[0], MIN(corners[1], corners[2]));
+    for (uint32_t corner = 0; corner < 3; corner++) {
+        uint8_t vertex = corners[corner];
+        rim_link(rim, vertex, corners[next_corner(corner)]);
+        rim_meet(rim, vertex, vertex > lowest ? (Neighbours){lowest, lowest, lowest} : rim->neighbours[vertex]);
+    }
+}
+
+/* Vertices are named by how far they are below the next unused one. This is its own inverse. */
+static uint8_t relative_vertex(uint32_t unused, uint32_t vertex) {
+    return (uint8_t)((unused - vertex) & VERTEX_MASK);
+}
+
+/* Finds the latest half-edge, as 3 * triangle + edge, that runs against one of triangle t's. The table is never
+ * cleared, so an entry counts only if the cluster bears it out. */
+static bool find_gate(const PageEncoder *encoder, const UnpackedCluster *cluster, uint32_t t, uint32_t *half_edge,
+                      uint32_t *rotation) {
+    bool found = false;
+    for (uint32_t edge = 0; edge < 3; edge++) {
+        Neighbours own = gate_of(cluster->corners[t], edge);
+        uint32_t other = encoder->half_edges[own.right][own.left];
+        if (other >= 3 * t || (found && other <= *half_edge))
+            continue;
+        Neighbours gate = gate_of(cluster->corners[other / 3], other % 3);
+        if (gate.left == own.right && gate.right == own.left) {
+            found = true;
+            *half_edge = other;
+            *rotation = edge;
+        }
+    }
+    return found;
+}
+
+static Tip classify_tip(const Rim *rim, Neighbours gate, uint8_t tip) {
+    if (tip == rim->unused)
+        return TIP_NEW;
+    if (tip == rim->before[gate.left])
+        return TIP_BEFORE;
+    return tip == rim->after[gate.right] ? TIP_AFTER : TIP_NAMED;
+}
+
+static void encode_triangle(PageEncoder *encoder, const UnpackedCluster *cluster, uint32_t t, Rim *rim) {
+    const uint8_t *corners = cluster->corners[t];
+    uint32_t half_edge = 0;
+    uint32_t rotation = 0;
+    if (!find_gate(encoder, cluster, t, &half_edge, &rotation)) {
+        encoder_put_symbol(encoder, STREAM_OF_STEPS, STEP_WITHOUT_GATE);
+        for (int corner = 0; corner < 3; corner++)
+            encoder_put_symbol(encoder, STREAM_OF_OPERANDS, relative_vertex(rim->unused, corners[corner]));
+        rim_add_alone(rim, corners);
+        return;
+    }
+    Neighbours gate = gate_of(cluster->corners[half_edge / 3], half_edge % 3);
+    uint8_t tip = corners[previous_corner(rotation)];
+    Tip kind = classify_tip(rim, gate, tip);
+    uint32_t back = t - 1 - half_edge / 3;
+    uint32_t step = ((MIN(back, NEAR_TRIANGLES) * 3 + half_edge % 3) * 3 + rotation) * TIP_KINDS + kind;
+    encoder_put_symbol(encoder, STREAM_OF_STEPS, step);
+    if (back >= NEAR_TRIANGLES)
+        encoder_put_symbol(encoder, STREAM_OF_OPERANDS, back - NEAR_TRIANGLES);
+    if (kind == TIP_NAMED)
+        encoder_put_symbol(encoder, STREAM_OF_OPERANDS, relative_vertex(rim->unused, tip));
+    rim_cross_gate(rim, gate, kind, tip);
+}
+
+void connectivity_encode(PageEncoder *encoder, const UnpackedCluster *cluster, Neighbours *neighbours) {
+    neighbours_in_sequence(neighbours);
+    Rim rim = {.neighbours = neighbours};
+    for (uint32_t t = 0; t < cluster->triangle_count; t++) {
+        encode_triangle(encoder, cluster, t, &rim);
+        const uint8_t *corners = cluster->corners[t];
+        for (uint32_t edge = 0; edge < 3; edge++)
+            encoder->half_edges[corners[edge]][corners[next_corner(edge)]] = (uint16_t)(3 * t + edge);
+    }
+}
+
+bool connectivity_decode(PageDecoder *decoder, UnpackedCluster *cluster, Neighbours *neighbours) {
+    neighbours_in_sequence(neighbours);
+    Rim rim = {.neighbours = neighbours};
+    const uint8_t *steps = decoder->streams[STREAM_OF_STEPS];
+    const uint8_t *operands = decoder->streams[STREAM_OF_OPERANDS];
+    for (uint32_t t = 0, count = cluster->triangle_count; t < count; t++) {
+        uint8_t *corners = cluster->corners[t];
+        uint32_t step = *steps++;
+        if (step >= STEP_WITHOUT_GATE) {
+            for (int corner = 0; corner < 3; corner++)
+                corners[corner] = relative_vertex(rim.unused, *operands++);
+            rim_add_alone(&rim, corners);
+            continue;
+        }
+        Tip kind = step % TIP_KINDS;
+        uint32_t rotation = step / TIP_KINDS % 3;
+        uint32_t edge = step / (TIP_KINDS * 3) % 3;
+        uint32_t back = step / (TIP_KINDS * 3 * 3);
+        back += back == NEAR_TRIANGLES ? *operands++ : 0;
+        if (back >= t)
+            return false;
+        Neighbours gate = gate_of(cluster->corners[t - 1 - back], edge);
+        const uint8_t tips[TIP_KINDS] = {relative_vertex(rim.unused, 0), rim.before[gate.left], rim.after[gate.right],
+                                         relative_vertex(rim.unused, *operands)};
+        operands += kind == TIP_NAMED;
+        corners[rotation] = gate.right;
+        corners[next_corner(rotation)] = gate.left;
+        corners[previous_corner(rotation)] = tips[kind];
+        rim_cross_gate(&rim, gate, kind, tips[kind]);
+    }
+    decoder->streams[STREAM_OF_STEPS] = steps;
+    decoder->streams[STREAM_OF_OPERANDS] = operands;
+    return rim.unused <= cluster->vertex_count;
+}

@@ -1,0 +1,83 @@
+#include "asset/check.h"
+#include "asset/container.h"
+#include "asset/sections.h"
+
+#include <string.h>
+
+static bool is_known(const Section *section) {
+    for (uint32_t i = 0; i < SECTION_KIND_COUNT; i++)
+        if (strcmp(section->name, section_kind(i)->name) == 0)
+            return true;
+    return strcmp(section->name, PAGE_DATA_SECTION) == 0;
+}
+
+static ScreeResult find_section(const Container *container, const char *name, const Section **out) {
+    *out = NULL;
+    for (uint32_t i = 0; i < container->section_count; i++) {
+        if (strcmp(container->sections[i].name, name) != 0)
+            continue;
+        if (*out)
+            return FAIL(SCREE_ERROR_FORMAT, "section '%s' appears twice", name);
+        *out = &container->sections[i];
+    }
+    return *out ? SCREE_OK : FAIL(SCREE_ERROR_FORMAT, "section '%s' is missing", name);
+}
+
+static ScreeResult read_section(const Container *container, const SectionKind *kind, ScreeAsset *asset) {
+    const Section *section = NULL;
+    TRY(find_section(container, kind->name, &section));
+    Archive archive = {.reading = true, .arena = &asset->stage.arena};
+    archive.result = section_load(section, asset->file, &archive.bytes);
+    kind->transfer(&archive, asset);
+    if (archive_ok(&archive) && archive.read_bytes != archive.bytes.count)
+        archive.result = FAIL(SCREE_ERROR_FORMAT, "it holds more than it claims");
+    free(archive.bytes.items);
+    if (!archive_ok(&archive))
+        error_prefix("section '%s'", kind->name);
+    return archive.result;
+}
+
+static ScreeResult locate_pages(const Container *container, ScreeAsset *asset) {
+    const Section *section = NULL;
+    TRY(find_section(container, PAGE_DATA_SECTION, &section));
+    uint64_t size = 0;
+    for (size_t i = 0; i < asset->pages.count; i++) {
+        asset->pages.items[i].file_offset = section->offset + size;
+        size += asset->pages.items[i].stored_bytes;
+    }
+    return size == section->size ? SCREE_OK : FAIL(SCREE_ERROR_FORMAT, "the pages' sizes do not add up to their data");
+}
+
+static ScreeResult read_asset(const char *path, ScreeAsset *asset) {
+    asset->path = arena_string(&asset->stage.arena, path);
+    if (!asset->path)
+        return SCREE_ERROR_MEMORY;
+    TRY(file_reader_open(path, &asset->file));
+    Container container;
+    TRY(container_read(asset->file, &container));
+    for (uint32_t i = 0; i < container.section_count; i++) {
+        const Section *section = &container.sections[i];
+        if ((section->flags & SECTION_REQUIRED) && !is_known(section))
+            return FAIL(SCREE_ERROR_UNSUPPORTED, "the file needs section '%s', which only a newer Scree reads",
+                        section->name);
+    }
+    for (uint32_t i = 0; i < SECTION_KIND_COUNT; i++)
+        TRY(read_section(&container, section_kind(i), asset));
+    TRY(locate_pages(&container, asset));
+    TRY(asset_check(asset));
+    TRY(asset_summarize(asset));
+    asset->summary.file_bytes = container.file_bytes;
+    return SCREE_OK;
+}
+
+ScreeResult asset_file_open(const char *path, ScreeAsset **out) {
+    ScreeResult result = ALLOCATE(*out, 1);
+    if (result == SCREE_OK)
+        result = read_asset(path, *out);
+    if (result != SCREE_OK) {
+        scree_asset_destroy(*out);
+        *out = NULL;
+        error_prefix("%s", path);
+    }
+    return result;
+}

@@ -1,0 +1,324 @@
+#include "asset/sections.h"
+
+#include <string.h>
+
+/* The size of each record, or its least size if it has arrays. */
+enum {
+    WORD_BYTES = 4,
+    TRANSFORM_BYTES = 96,
+    IMAGE_BYTES = 12,
+    MATERIAL_BYTES = 340,
+    NODE_BYTES = 92,
+    INSTANCE_BYTES = 108,
+    CHANNEL_BYTES = 20,
+    ANIMATION_BYTES = 8,
+    CAMERA_BYTES = 132,
+    LIGHT_BYTES = 84,
+    MORPH_BYTES = 12,
+    PART_BYTES = 12,
+    MESH_BYTES = 52,
+    LEVEL_BYTES = 24,
+    TREE_NODE_BYTES = 56,
+    PAGE_BYTES = 28,
+};
+
+/* A count, then that many records. */
+#define TRANSFER_ARRAY(archive, array, least_bytes, transfer)                                                          \
+    do {                                                                                                               \
+        uint32_t count_ = (uint32_t)(array).count;                                                                     \
+        archive_u32(archive, &count_);                                                                                 \
+        ARCHIVE_ALLOCATE(archive, NULL, (array).items, count_, least_bytes);                                           \
+        if ((archive)->reading && (array).items)                                                                       \
+            (array).count = (array).capacity = count_;                                                                 \
+        for (uint32_t i_ = 0; i_ < count_ && archive_ok(archive); i_++)                                                \
+            transfer(archive, &(array).items[i_]);                                                                     \
+    } while (0)
+
+/* A flag that says whether an optional part follows. */
+static bool transfer_presence(Archive *archive, bool present) {
+    archive_bool(archive, &present);
+    return present && archive_ok(archive);
+}
+
+static void transfer_name(Archive *archive, const char **name) {
+    if (!transfer_presence(archive, *name))
+        return;
+    uint32_t length = *name ? (uint32_t)strlen(*name) : 0;
+    archive_u32(archive, &length);
+    if (archive->reading) /* two bytes a character leave room for the terminator */
+        *name = length ? archive_allocate(archive, archive->arena, length, 1, 2) : "";
+    archive_bytes(archive, (char *)*name, length);
+}
+
+/* `count` runs of `width` floats, in the stage's arena. */
+static void transfer_floats(Archive *archive, const float **values, size_t count, size_t width) {
+    if (archive->reading)
+        *values = archive_allocate(archive, archive->arena, count, width * sizeof(float), width * sizeof(float));
+    archive_f32s(archive, (float *)*values, count * width);
+}
+
+static void transfer_image(Archive *archive, StageImage *image) {
+    transfer_name(archive, &image->name);
+    uint64_t size = image->size;
+    archive_u64(archive, &size);
+    if (archive->reading)
+        image->size = size;
+    ARCHIVE_ALLOCATE(archive, archive->arena, image->bytes, size, 1);
+    archive_bytes(archive, (uint8_t *)image->bytes, size);
+}
+
+static void transfer_map(Archive *archive, StageMap *map) {
+    archive_u32(archive, &map->image);
+    archive_enum(archive, &map->uv_set, 1);
+    archive_f32s(archive, map->transform, 6);
+    archive_enum(archive, &map->wrap_u, MAP_WRAP_MIRROR);
+    archive_enum(archive, &map->wrap_v, MAP_WRAP_MIRROR);
+    archive_bool(archive, &map->nearest_mag);
+    archive_bool(archive, &map->nearest_min);
+    archive_bool(archive, &map->nearest_mip);
+    archive_bool(archive, &map->first_mip_only);
+}
+
+static void transfer_material(Archive *archive, StageMaterial *material) {
+    ScreeMaterialDesc *factors = &material->factors;
+    archive_f32s(archive, factors->base_color, 4);
+    archive_f32s(archive, factors->emissive, 3);
+    archive_f32s(archive, &factors->metallic, 1);
+    archive_f32s(archive, &factors->roughness, 1);
+    archive_f32s(archive, &factors->normal_scale, 1);
+    archive_f32s(archive, &factors->occlusion_strength, 1);
+    archive_f32s(archive, &factors->alpha_cutoff, 1);
+    archive_enum(archive, &factors->alpha_mode, SCREE_ALPHA_BLEND);
+    archive_bool(archive, &factors->two_sided);
+    archive_bool(archive, &factors->unlit);
+    for (int kind = 0; kind <= MAP_EMISSIVE; kind++)
+        transfer_map(archive, &material->maps[kind]);
+}
+
+static void transfer_node(Archive *archive, StageNode *node) {
+    archive_u32(archive, &node->parent);
+    archive_f64s(archive, node->translation, 3);
+    archive_f64s(archive, node->rotation, 4);
+    archive_f64s(archive, node->scale, 3);
+    archive_bool(archive, &node->has_matrix);
+    if (node->has_matrix)
+        archive_f64s(archive, node->matrix.rows, 12);
+    archive_u32(archive, &node->weight_count);
+    if (node->weight_count)
+        transfer_floats(archive, &node->weights, node->weight_count, 1);
+}
+
+static void transfer_instance(Archive *archive, StageInstance *instance) {
+    archive_f64s(archive, instance->transform.rows, 12);
+    archive_u32(archive, &instance->mesh);
+    archive_u32(archive, &instance->node);
+    archive_u32(archive, &instance->skin);
+}
+
+static void transfer_skin(Archive *archive, StageSkin *skin) {
+    archive_u32(archive, &skin->joint_count);
+    size_t count = skin->joint_count;
+    ARCHIVE_ALLOCATE(archive, archive->arena, skin->joints, count, WORD_BYTES);
+    archive_bytes(archive, (uint32_t *)skin->joints, count * WORD_BYTES);
+    ARCHIVE_ALLOCATE(archive, archive->arena, skin->inverse_binds, count, TRANSFORM_BYTES);
+    archive_f64s(archive, (ScreeTransform *)skin->inverse_binds, count * 12);
+}
+
+static void transfer_channel(Archive *archive, StageChannel *channel) {
+    archive_u32(archive, &channel->node);
+    archive_enum(archive, &channel->path, CHANNEL_WEIGHTS);
+    archive_enum(archive, &channel->interpolation, INTERPOLATION_CUBIC);
+    archive_u32(archive, &channel->key_count);
+    archive_u32(archive, &channel->width);
+    transfer_floats(archive, &channel->times, channel->key_count, 1);
+    transfer_floats(archive, &channel->values, (size_t)channel->key_count * channel->width,
+                    channel->interpolation == INTERPOLATION_CUBIC ? 3 : 1);
+}
+
+static void transfer_animation(Archive *archive, StageAnimation *animation) {
+    transfer_name(archive, &animation->name);
+    archive_u32(archive, &animation->channel_count);
+    ARCHIVE_ALLOCATE(archive, archive->arena, animation->channels, animation->channel_count, CHANNEL_BYTES);
+    for (uint32_t i = 0; i < animation->channel_count && archive_ok(archive); i++)
+        transfer_channel(archive, (StageChannel *)&animation->channels[i]);
+}
+
+static void transfer_camera(Archive *archive, StageCamera *placed) {
+    ScreeCamera *camera = &placed->camera;
+    archive_f64s(archive, camera->eye, 3);
+    archive_f64s(archive, camera->target, 3);
+    archive_f64s(archive, camera->up, 3);
+    archive_f64s(archive, &camera->fov_degrees, 1);
+    archive_f64s(archive, &camera->ortho_height, 1);
+    archive_f64s(archive, &camera->near_distance, 1);
+    archive_f64s(archive, &camera->far_distance, 1);
+    archive_f64s(archive, camera->shift, 2);
+    archive_f64s(archive, &camera->pixel_aspect, 1);
+    archive_u32(archive, &placed->node);
+}
+
+static void transfer_light(Archive *archive, StageLight *placed) {
+    ScreeLightDesc *light = &placed->light;
+    archive_enum(archive, &light->kind, SCREE_LIGHT_DIRECTIONAL);
+    archive_f64s(archive, light->position, 3);
+    archive_f64s(archive, light->direction, 3);
+    archive_f32s(archive, light->color, 3);
+    archive_f32s(archive, &light->intensity, 1);
+    archive_f32s(archive, &light->range, 1);
+    archive_f32s(archive, &light->inner_degrees, 1);
+    archive_f32s(archive, &light->outer_degrees, 1);
+    archive_u32(archive, &placed->node);
+}
+
+static void transfer_point(Archive *archive, DVec3 *point) {
+    archive_f64s(archive, &point->x, 1);
+    archive_f64s(archive, &point->y, 1);
+    archive_f64s(archive, &point->z, 1);
+}
+
+/* An optional heap array of a plain mesh, with `width` numbers to an item. `transfer` moves numbers. */
+#define TRANSFER_OPTIONAL(archive, pointer, count, transfer, width)                                                    \
+    do {                                                                                                               \
+        if (!transfer_presence(archive, pointer))                                                                      \
+            break;                                                                                                     \
+        ARCHIVE_ALLOCATE(archive, NULL, pointer, count, sizeof *(pointer));                                            \
+        transfer(archive, pointer, (size_t)(count) * (width));                                                         \
+    } while (0)
+
+static void transfer_vectors(Archive *archive, Vec3 **vectors, uint32_t count) {
+    TRANSFER_OPTIONAL(archive, *vectors, count, archive_f32s, 3);
+}
+
+static void transfer_vertices(Archive *archive, PlainMesh *mesh) {
+    uint32_t count = mesh->vertex_count;
+    transfer_vectors(archive, &mesh->positions, count);
+    transfer_vectors(archive, &mesh->normals, count);
+    TRANSFER_OPTIONAL(archive, mesh->tangents, count, archive_f32s, 4);
+    for (int set = 0; set < 2; set++)
+        TRANSFER_OPTIONAL(archive, mesh->uvs[set], count, archive_f32s, 2);
+    TRANSFER_OPTIONAL(archive, mesh->colors, count, archive_bytes, 4);
+    TRANSFER_OPTIONAL(archive, mesh->joints, count, archive_bytes, 8);
+    TRANSFER_OPTIONAL(archive, mesh->weights, count, archive_f32s, 4);
+}
+
+static void transfer_triangles(Archive *archive, PlainMesh *mesh) {
+    size_t corner_count = (size_t)mesh->triangle_count * 3;
+    ARCHIVE_ALLOCATE(archive, NULL, mesh->indices, corner_count, WORD_BYTES);
+    archive_bytes(archive, mesh->indices, corner_count * WORD_BYTES);
+    TRANSFER_OPTIONAL(archive, mesh->face_ids, mesh->triangle_count, archive_bytes, WORD_BYTES);
+    archive_u32(archive, &mesh->part_count);
+    ARCHIVE_ALLOCATE(archive, NULL, mesh->parts, mesh->part_count, PART_BYTES);
+    for (uint32_t i = 0; i < mesh->part_count && archive_ok(archive); i++) {
+        archive_u32(archive, &mesh->parts[i].first_triangle);
+        archive_u32(archive, &mesh->parts[i].triangle_count);
+        archive_u32(archive, &mesh->parts[i].material);
+    }
+}
+
+static void transfer_plain(Archive *archive, PlainMesh *mesh) {
+    archive_u32(archive, &mesh->triangle_count);
+    if (!mesh->triangle_count)
+        return;
+    archive_u32(archive, &mesh->source_triangle_count);
+    archive_u32(archive, &mesh->vertex_count);
+    transfer_point(archive, &mesh->origin);
+    transfer_vertices(archive, mesh);
+    transfer_triangles(archive, mesh);
+    archive_u32(archive, &mesh->morph_count);
+    if (mesh->morph_count)
+        ARCHIVE_ALLOCATE(archive, NULL, mesh->morphs, mesh->morph_count, MORPH_BYTES);
+    for (uint32_t i = 0; i < mesh->morph_count && archive_ok(archive); i++) {
+        transfer_vectors(archive, &mesh->morphs[i].positions, mesh->vertex_count);
+        transfer_vectors(archive, &mesh->morphs[i].normals, mesh->vertex_count);
+        transfer_vectors(archive, &mesh->morphs[i].tangents, mesh->vertex_count);
+    }
+}
+
+static void transfer_mesh(Archive *archive, AssetMesh *mesh) {
+    transfer_point(archive, &mesh->grid_origin);
+    archive_f64s(archive, &mesh->grid_step, 1);
+    if (transfer_presence(archive, mesh->bounds.min.x <= mesh->bounds.max.x)) {
+        transfer_point(archive, &mesh->bounds.min);
+        transfer_point(archive, &mesh->bounds.max);
+    } else if (archive->reading) {
+        mesh->bounds = dbox_empty();
+    }
+    archive_u32(archive, &mesh->source_triangle_count);
+    archive_u32(archive, &mesh->first_level);
+    archive_u32(archive, &mesh->level_count);
+    transfer_plain(archive, &mesh->plain);
+}
+
+static void transfer_level(Archive *archive, AssetLevel *level) {
+    archive_u32(archive, &level->root_node);
+    archive_u32(archive, &level->node_count);
+    archive_u32(archive, &level->height);
+    archive_u32(archive, &level->cluster_count);
+    archive_u32(archive, &level->triangle_count);
+    archive_f32s(archive, &level->least_cluster_error, 1);
+}
+
+static void transfer_tree_node(Archive *archive, Node *node) {
+    archive_f32s(archive, node->lod_sphere, 4);
+    float *floats[] = {&node->low_x,  &node->low_y,  &node->low_z, &node->high_x,
+                       &node->high_y, &node->high_z, &node->error};
+    for (size_t i = 0; i < COUNT_OF(floats); i++)
+        archive_f32s(archive, floats[i], 1);
+    archive_u32(archive, &node->page);
+    archive_u32(archive, &node->first);
+    archive_u32(archive, &node->count);
+}
+
+static void transfer_page(Archive *archive, AssetPage *page) {
+    archive_u32(archive, &page->word_count);
+    archive_u32(archive, &page->cluster_count);
+    archive_u32(archive, &page->first_parent);
+    archive_u32(archive, &page->parent_count);
+    archive_u32(archive, &page->stored_bytes);
+    archive_u64(archive, &page->checksum);
+}
+
+static void transfer_general(Archive *archive, ScreeAsset *asset) {
+    archive_u32(archive, &asset->root_page_count);
+    archive_bool(archive, &asset->has_face_ids);
+}
+
+/* Defines the function for a section that is one array of the asset. */
+#define ARRAY_SECTION(function, array, least_bytes, transfer)                                                          \
+    static void function(Archive *archive, ScreeAsset *asset) {                                                        \
+        TRANSFER_ARRAY(archive, asset->array, least_bytes, transfer);                                                  \
+    }
+
+ARRAY_SECTION(transfer_images, stage.images, IMAGE_BYTES, transfer_image)
+ARRAY_SECTION(transfer_materials, stage.materials, MATERIAL_BYTES, transfer_material)
+ARRAY_SECTION(transfer_nodes, stage.nodes, NODE_BYTES, transfer_node)
+ARRAY_SECTION(transfer_instances, stage.instances, INSTANCE_BYTES, transfer_instance)
+ARRAY_SECTION(transfer_skins, stage.skins, WORD_BYTES, transfer_skin)
+ARRAY_SECTION(transfer_animations, stage.animations, ANIMATION_BYTES, transfer_animation)
+ARRAY_SECTION(transfer_cameras, stage.cameras, CAMERA_BYTES, transfer_camera)
+ARRAY_SECTION(transfer_lights, stage.lights, LIGHT_BYTES, transfer_light)
+ARRAY_SECTION(transfer_meshes, meshes, MESH_BYTES, transfer_mesh)
+ARRAY_SECTION(transfer_levels, levels, LEVEL_BYTES, transfer_level)
+ARRAY_SECTION(transfer_trees, nodes, TREE_NODE_BYTES, transfer_tree_node)
+ARRAY_SECTION(transfer_pages, pages, PAGE_BYTES, transfer_page)
+ARRAY_SECTION(transfer_page_parents, page_parents, WORD_BYTES, archive_u32)
+
+const SectionKind *section_kind(uint32_t index) {
+    static const SectionKind kinds[SECTION_KIND_COUNT] = {
+        {"general", 1, transfer_general},
+        {"images", 1, transfer_images},
+        {"materials", 1, transfer_materials},
+        {"nodes", NODE_BYTES, transfer_nodes},
+        {"instances", INSTANCE_BYTES, transfer_instances},
+        {"skins", 1, transfer_skins},
+        {"animations", 1, transfer_animations},
+        {"cameras", 1, transfer_cameras},
+        {"lights", 1, transfer_lights},
+        {"meshes", WORD_BYTES, transfer_meshes},
+        {"levels", LEVEL_BYTES, transfer_levels},
+        {"trees", TREE_NODE_BYTES, transfer_trees},
+        {"pages", PAGE_BYTES, transfer_pages},
+        {"page parents", WORD_BYTES, transfer_page_parents},
+    };
+    return &kinds[index];
+}

@@ -1,0 +1,21 @@
+/* What the sections of a .scree file hold. docs/file-format.md lists the same records. */
+#ifndef SCREE_ASSET_SECTIONS_H
+#define SCREE_ASSET_SECTIONS_H
+
+#include "asset/archive.h"
+#include "asset/asset.h"
+
+enum {
+    SECTION_KIND_COUNT = 14
+};
+
+typedef struct SectionKind {
+    const char *name;
+    uint32_t stride; /* bytes from one value to the next of its kind, which helps compression */
+    void (*transfer)(Archive *archive, ScreeAsset *asset);
+} SectionKind;
+
+/* Every section but the page data, in the order in which they are written. */
+const SectionKind *section_kind(uint32_t index);
+
+#endif
