@@ -1,0 +1,9 @@
+add_library(asset_sample STATIC sample.c)
+target_link_libraries(asset_sample PUBLIC scree_asset test_support)
+
+add_executable(write_sample write_sample.c)
+target_link_libraries(write_sample PRIVATE asset_sample)
+
+scree_add_test(asset_pages SOURCES test_pages.c LIBRARIES asset_sample)
+scree_add_test(asset_file SOURCES test_file.c LIBRARIES asset_sample)
+scree_add_test(asset_bad_files SOURCES test_bad_files.c LIBRARIES asset_sample)

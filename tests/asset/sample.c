@@ -1,0 +1,196 @@
+#include "sample.h"
+
+enum {
+    NO_VERTEX = 255
+};
+
+static uint32_t scramble(uint32_t value) {
+    value = (value ^ value >> 15) * 2654435761U;
+    return (value ^ value >> 13) * 2246822519U >> 8;
+}
+
+static uint8_t patch_vertex(UnpackedCluster *cluster, uint8_t *number, uint32_t x, uint32_t y, uint32_t seed) {
+    if (*number != NO_VERTEX)
+        return *number;
+    uint32_t v = cluster->vertex_count++;
+    uint32_t noise = scramble(seed * 100 + y * 10 + x);
+    cluster->positions[v][0] = seed * 800 + x * 100 + noise % 8;
+    cluster->positions[v][1] = y * 100;
+    cluster->positions[v][2] = 5000 + 3 * x * x + 2 * y * y + (v == 20 ? 90 : 0);
+    /* Close to the surface's normal, which has slopes of 6x and 4y in 100. */
+    cluster->normals[v][0] = (uint16_t)(511 - 511 * 6 * x / (100 + 6 * x + 4 * y));
+    cluster->normals[v][1] = (uint16_t)(511 - 511 * 4 * y / (100 + 6 * x + 4 * y));
+    for (uint32_t i = 0; i < 2; i++) {
+        cluster->tangents[v][i] = (uint16_t)(700 + (noise >> 4 * i) % 32);
+        cluster->uvs[i][v][0] = (int32_t)(x << (6 + i)) - 200;
+        cluster->uvs[i][v][1] = (int32_t)(y << (6 + i)) + (x == 3 ? 70000 : 0);
+    }
+    cluster->negative_bitangents[v] = x > 2;
+    memcpy(cluster->colors[v], (uint8_t[]){(uint8_t)(30 * x), (uint8_t)(30 * y), (uint8_t)noise, 255}, 4);
+    return *number = (uint8_t)v;
+}
+
+UnpackedCluster sample_patch(uint32_t side, uint32_t flags, uint32_t seed) {
+    UnpackedCluster cluster = {
+        .flags = flags,
+        .normal_bits = 10,
+        .uv_fraction_bits = {flags & CLUSTER_HAS_UV0 ? 12 : 0, flags & CLUSTER_HAS_UV1 ? 14 : 0},
+        .lod_sphere = {(float)seed * 800 + 400, 400, 5100, 620.5F},
+        .child_page = NO_PAGE,
+        .cone = 0x407F0000U + seed,
+        .id = seed,
+    };
+    static const uint32_t steps[2][3][2] = {{{0, 0}, {1, 0}, {0, 1}}, {{1, 0}, {1, 1}, {0, 1}}};
+    uint8_t numbers[9][9];
+    memset(numbers, NO_VERTEX, sizeof numbers);
+    for (uint32_t t = 0; t < 2 * side * side; t++) {
+        for (uint32_t corner = 0; corner < 3; corner++) {
+            const uint32_t *step = steps[t % 2][(corner + seed) % 3];
+            uint32_t x = t / 2 % side + step[0];
+            uint32_t y = t / 2 / side + step[1];
+            cluster.corners[t][corner] = patch_vertex(&cluster, &numbers[y][x], x, y, seed);
+        }
+        cluster.materials[t] = t > side;
+        cluster.face_ids[t] = seed * 128 + (t ^ 1);
+        cluster.triangle_count++;
+    }
+    return cluster;
+}
+
+uint32_t pack_page(const UnpackedCluster *clusters, uint32_t count, uint32_t words[PAGE_WORDS]) {
+    uint32_t used = count * CLUSTER_WORDS;
+    for (uint32_t i = 0; i < count; i++)
+        used += cluster_pack(&clusters[i], words + (size_t)i * CLUSTER_WORDS, words + used);
+    return page_finish(words, used);
+}
+
+static void add_page(ScreeAsset *asset, const UnpackedCluster clusters[2], bool is_root) {
+    static uint32_t words[PAGE_WORDS];
+    AssetPage page = {.first_parent = (uint32_t)asset->page_parents.count, .parent_count = !is_root};
+    assert_ok(asset_page_store(&page, words, pack_page(clusters, 2, words), 2));
+    assert_ok(ARRAY_PUSH(asset->pages, page));
+    if (!is_root)
+        assert_ok(ARRAY_PUSH(asset->page_parents, 0));
+}
+
+static void add_node(ScreeAsset *asset, float error, uint32_t page, uint32_t first) {
+    Node node = {{1600, 400, 5100, 2000}, 0, 1, 5000, error, 3300, 800, 5400, page, first, 2, {0}};
+    assert_ok(ARRAY_PUSH(asset->nodes, node));
+}
+
+static void add_clustered_mesh(ScreeAsset *asset) {
+    UnpackedCluster parents[2] = {sample_patch(2, CLUSTER_ANY_ONE_SIDED, 0), sample_patch(2, CLUSTER_HAS_UV0, 1)};
+    for (uint32_t i = 0; i < 2; i++) {
+        parents[i].error = 12.5F;
+        parents[i].child_page = 1 + i;
+        parents[i].id |= 1U << CLUSTER_LEVEL_SHIFT;
+    }
+    add_page(asset, parents, true);
+    add_page(asset, (UnpackedCluster[]){sample_patch(8, ALL_ATTRIBUTES, 0), sample_patch(4, ALL_ATTRIBUTES, 1)}, false);
+    add_page(asset, (UnpackedCluster[]){sample_patch(4, CLUSTER_HAS_FACE_IDS, 2), sample_patch(1, 0, 3)}, false);
+    add_node(asset, 12.5F, NO_PAGE, 1);
+    add_node(asset, 12.5F, 1, 0);
+    add_node(asset, 12.5F, 2, 0);
+    add_node(asset, ROOT_ERROR, 0, 0);
+    assert_ok(ARRAY_PUSH(asset->levels, (AssetLevel){0, 3, 1, 4, 194, 0}));
+    assert_ok(ARRAY_PUSH(asset->levels, (AssetLevel){3, 1, 0, 2, 16, 12.5F}));
+    AssetMesh mesh = {{-1, -2, -3}, 1.0 / 1024, {{-1, -2, 1}, {3, -1, 3}}, 194, 0, 2, {{0}}};
+    assert_ok(ARRAY_PUSH(asset->meshes, mesh));
+    asset->root_page_count = 1;
+    asset->has_face_ids = true;
+}
+
+static void *heap_copy(const void *bytes, size_t size) {
+    void *copy = malloc(size);
+    assert_non_null(copy);
+    return memcpy(copy, bytes, size);
+}
+
+#define ON_HEAP(Type, ...) heap_copy((Type[]){__VA_ARGS__}, sizeof((Type[]){__VA_ARGS__}))
+#define IN_ARENA(stage, Type, ...) arena_copy(&(stage)->arena, (Type[]){__VA_ARGS__}, sizeof((Type[]){__VA_ARGS__}))
+
+static void add_plain_meshes(ScreeAsset *asset) {
+    PlainMesh plain = {
+        .origin = {1, 2, 3},
+        .vertex_count = 3,
+        .triangle_count = 2,
+        .source_triangle_count = 5,
+        .part_count = 2,
+        .morph_count = 2,
+        .positions = ON_HEAP(float, 0, 0, 0, 1, 0, 0, 0, 1, 0),
+        .normals = ON_HEAP(float, 0, 0, 1, 0, 0.6F, 0.8F, 0, 0, 1),
+        .tangents = ON_HEAP(float, 1, 0, 0, 1, 1, 0, 0, -1, 0, 1, 0, 1),
+        .uvs = {ON_HEAP(float, 0, 0, 1, 0, 0, 1), ON_HEAP(float, 2, 3, 4, 5, 6, 7)},
+        .colors = ON_HEAP(uint8_t, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12),
+        .joints = ON_HEAP(uint16_t, 0, 1, 0, 0, 1, 0, 0, 0, 0, 0, 0, 1),
+        .weights = ON_HEAP(float, 0.5F, 0.5F, 0, 0, 1, 0, 0, 0, 0.25F, 0, 0, 0.75F),
+        .morphs = ON_HEAP(MorphTarget, {0}, {0}),
+        .indices = ON_HEAP(uint32_t, 0, 1, 2, 2, 1, 0),
+        .face_ids = ON_HEAP(uint32_t, 1, 4),
+        .parts = ON_HEAP(MeshPart, {0, 1, 1}, {1, 1, 0}),
+    };
+    plain.morphs[0].positions = ON_HEAP(float, 1, 2, 3, 4, 5, 6, 7, 8, 9);
+    plain.morphs[1].normals = ON_HEAP(float, 9, 8, 7, 6, 5, 4, 3, 2, 1);
+    plain.morphs[1].tangents = ON_HEAP(float, 0, 0, 1, 0, 1, 0, 1, 0, 0);
+    AssetMesh mesh = {.bounds = {{1, 2, 3}, {2, 3, 3}}, .source_triangle_count = 5, .first_level = 2, .plain = plain};
+    assert_ok(ARRAY_PUSH(asset->meshes, mesh));
+    assert_ok(ARRAY_PUSH(asset->meshes, (AssetMesh){.bounds = dbox_empty(), .first_level = 2}));
+}
+
+static void add_materials(Stage *stage) {
+    static const uint8_t pixel_png[] = {137, 80,  78,  71,  13, 10, 26, 10,  0,   0,  0,  13, 73,  72,  68,  82, 0,
+                                        0,   0,   1,   0,   0,  0,  1,  8,   0,   0,  0,  0,  58,  126, 155, 85, 0,
+                                        0,   0,   10,  73,  68, 65, 84, 120, 156, 99, 96, 0,  0,   0,   2,   0,  1,
+                                        72,  175, 164, 113, 0,  0,  0,  0,   73,  69, 78, 68, 174, 66,  96,  130};
+    assert_ok(ARRAY_PUSH(stage->images, (StageImage){"caf\xC3\xA9.png", pixel_png, sizeof pixel_png}));
+    assert_ok(ARRAY_PUSH(stage->images, (StageImage){NULL, pixel_png, sizeof pixel_png}));
+    StageMaterial material = stage_material_default();
+    material.factors = (ScreeMaterialDesc){{1, 1, 1, 1}, .roughness = 1, .unlit = true};
+    assert_ok(ARRAY_PUSH(stage->materials, material));
+    material.factors = (ScreeMaterialDesc){{0.1F, 0.2F, 0.3F, 0.4F}, {5, 6, 7}, 0.8F, 0.9F, 1.5F, 0.25F, 0.75F,
+                                           SCREE_ALPHA_MASK,         true,      false};
+    material.maps[MAP_NORMAL] =
+        (StageMap){1, 1, {{1, 2, 3}, {4, 5, 6}}, MAP_WRAP_CLAMP, MAP_WRAP_MIRROR, true, false, true, false};
+    material.maps[MAP_EMISSIVE] = (StageMap){.nearest_min = true, .nearest_mip = true};
+    material.maps[MAP_BASE_COLOR] = (StageMap){.first_mip_only = true};
+    assert_ok(ARRAY_PUSH(stage->materials, material));
+}
+
+static void add_placements(Stage *stage) {
+    ScreeTransform identity = scree_transform(NULL, NULL, NULL);
+    ScreeTransform shifted = scree_transform((double[]){10, 0, 0}, NULL, NULL);
+    assert_ok(ARRAY_PUSH(stage->nodes, (StageNode){.parent = NO_INDEX, .has_matrix = true, .matrix = shifted}));
+    StageNode child = {.translation = {0, 20, 0}, .rotation = {0, 0, 0, 1}, .scale = {2, 2, 2}, .weight_count = 2};
+    child.weights = IN_ARENA(stage, float, 0.25F, 0.5F);
+    assert_ok(ARRAY_PUSH(stage->nodes, child));
+    assert_ok(ARRAY_PUSH(stage->instances, (StageInstance){identity, 0, NO_INDEX, NO_INDEX}));
+    assert_ok(ARRAY_PUSH(stage->instances, (StageInstance){shifted, 0, 0, NO_INDEX}));
+    assert_ok(ARRAY_PUSH(stage->instances, (StageInstance){identity, 1, 1, 0}));
+    assert_ok(ARRAY_PUSH(stage->instances, (StageInstance){identity, 2, NO_INDEX, NO_INDEX}));
+    StageSkin skin = {2, IN_ARENA(stage, uint32_t, 1, 0), IN_ARENA(stage, ScreeTransform, shifted, identity)};
+    assert_ok(ARRAY_PUSH(stage->skins, skin));
+
+    const float *times = IN_ARENA(stage, float, 0, 1.5F);
+    const float *values = IN_ARENA(stage, float, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12);
+    StageAnimation animation = {"wave", 2,
+                                IN_ARENA(stage, StageChannel,
+                                         {1, CHANNEL_TRANSLATION, INTERPOLATION_STEP, 2, 3, times, values},
+                                         {1, CHANNEL_WEIGHTS, INTERPOLATION_CUBIC, 2, 2, times, values})};
+    assert_ok(ARRAY_PUSH(stage->animations, animation));
+    assert_ok(ARRAY_PUSH(stage->animations, (StageAnimation){.name = ""}));
+    StageCamera camera = {{{1, 2, 30}, {4, 5, 6}, {0, 1, 0}, 45, 7, 0.5, 900, {8, 9}, 1.25}, 1};
+    assert_ok(ARRAY_PUSH(stage->cameras, camera));
+    StageLight light = {{SCREE_LIGHT_SPOT, {1, 2, 3}, {0, -1, 0}, {1, 0.5F, 0.25F}, 100, 50, 20, 30}, NO_INDEX};
+    assert_ok(ARRAY_PUSH(stage->lights, light));
+}
+
+ScreeAsset *sample_asset(void) {
+    ScreeAsset *asset = calloc(1, sizeof *asset);
+    assert_non_null(asset);
+    add_clustered_mesh(asset);
+    add_plain_meshes(asset);
+    add_materials(&asset->stage);
+    add_placements(&asset->stage);
+    assert_ok(asset_summarize(asset));
+    return asset;
+}

@@ -1,0 +1,23 @@
+/* Generated clusters, pages and a whole asset. version1.scree holds sample_asset(), so what these make must not change.
+ */
+#ifndef SCREE_TESTS_SAMPLE_H
+#define SCREE_TESTS_SAMPLE_H
+
+#include "asset/asset.h"
+#include "asset/cluster.h"
+#include "support/test.h"
+
+#define ALL_ATTRIBUTES                                                                                                 \
+    (CLUSTER_HAS_TANGENTS | CLUSTER_HAS_UV0 | CLUSTER_HAS_UV1 | CLUSTER_HAS_COLORS | CLUSTER_HAS_FACE_IDS)
+
+/* A leaf cluster on a bumpy surface, `side` by `side` squares with `side` at most 8, and materials 0 and 1. */
+UnpackedCluster sample_patch(uint32_t side, uint32_t flags, uint32_t seed);
+
+/* Returns the word count. */
+uint32_t pack_page(const UnpackedCluster *clusters, uint32_t count, uint32_t words[PAGE_WORDS]);
+
+/* Has something in every section. Mesh 0 has two levels in three pages, mesh 1 is skinned and morphed, and mesh 2 is
+ * empty. */
+ScreeAsset *sample_asset(void);
+
+#endif

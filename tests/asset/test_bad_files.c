@@ -1,0 +1,248 @@
+/* Files that are cut, altered, newer, or wrong in content under correct checksums. */
+#include "asset/container.h"
+#include "asset/sections.h"
+#include "sample.h"
+
+#define BAD_NAME "bad.scree"
+
+/* Opens the file and loads every page. */
+static ScreeResult use_file(TestPath path) {
+    static uint32_t words[PAGE_WORDS];
+    ScreeAsset *asset = NULL;
+    ScreeResult result = asset_file_open(path.text, &asset);
+    assert_true(!asset == (result != SCREE_OK));
+    for (uint32_t i = 0; asset && i < asset->pages.count && result == SCREE_OK; i++)
+        result = asset_page_load(asset, i, words);
+    scree_asset_destroy(asset);
+    return result;
+}
+
+static ByteArray read_sample(void) {
+    MappedFile file;
+    ByteArray copy = {0};
+    assert_ok(file_map(source_path("tests/asset/version1.scree").text, &file));
+    assert_ok(ALLOCATE(copy.items, file.size + 1));
+    memcpy(copy.items, file.bytes, file.size);
+    copy.count = file.size;
+    file_unmap(&file);
+    return copy;
+}
+
+static void every_cut_is_refused(void **state) {
+    ByteArray file = read_sample();
+    for (size_t size = 0; size < file.count; size++)
+        assert_fails(use_file(scratch_file(BAD_NAME, file.items, size)), SCREE_ERROR_FORMAT,
+                     size < 8 ? BAD_NAME ": not a .scree file" : BAD_NAME ": the file is cut short");
+    assert_fails(use_file(scratch_file(BAD_NAME, file.items, file.count + 1)), SCREE_ERROR_FORMAT, "too long");
+    free(file.items);
+}
+
+static void every_altered_byte_is_noticed(void **state) {
+    ByteArray file = read_sample();
+    for (size_t i = 0; i < file.count; i++) {
+        file.items[i] ^= 1 << i % 8;
+        ScreeResult result = use_file(scratch_file(BAD_NAME, file.items, file.count));
+        assert_fails(result, i > 8 && i < 12 ? SCREE_ERROR_UNSUPPORTED : SCREE_ERROR_FORMAT, BAD_NAME ": ");
+        file.items[i] ^= 1 << i % 8;
+    }
+    free(file.items);
+}
+
+static void a_newer_version_is_named(void **state) {
+    ByteArray file = read_sample();
+    file.items[8] = 77;
+    assert_fails(use_file(scratch_file(BAD_NAME, file.items, file.count)), SCREE_ERROR_UNSUPPORTED, "version 77");
+    free(file.items);
+}
+
+/* The sample file in pieces, to be changed and written again with correct checksums. */
+typedef struct Pieces {
+    Container container;
+    ByteArray contents[SECTION_KIND_COUNT + 2];
+} Pieces;
+
+static int take_apart(void **state) {
+    Pieces *pieces = *state = calloc(1, sizeof *pieces);
+    FileReader *reader = NULL;
+    assert_ok(file_reader_open(source_path("tests/asset/version1.scree").text, &reader));
+    assert_ok(container_read(reader, &pieces->container));
+    for (uint32_t i = 0; i < SECTION_KIND_COUNT; i++)
+        assert_ok(section_load(&pieces->container.sections[i], reader, &pieces->contents[i]));
+    const Section *pages = &pieces->container.sections[SECTION_KIND_COUNT];
+    ByteArray *data = &pieces->contents[SECTION_KIND_COUNT];
+    assert_ok(ALLOCATE(data->items, pages->size));
+    assert_ok(file_reader_read(reader, pages->offset, data->items, pages->size));
+    file_reader_close(reader);
+    return 0;
+}
+
+static int free_pieces(void **state) {
+    Pieces *pieces = *state;
+    for (size_t i = 0; i < COUNT_OF(pieces->contents); i++)
+        free(pieces->contents[i].items);
+    free(pieces);
+    return 0;
+}
+
+static ScreeResult use_pieces(Pieces *pieces) {
+    Container *container = &pieces->container;
+    ByteArray stored[SECTION_KIND_COUNT];
+    for (uint32_t i = 0; i < SECTION_KIND_COUNT; i++) {
+        container->sections[i].stride = 1;
+        assert_ok(section_store(&container->sections[i], pieces->contents[i], &stored[i]));
+    }
+    FileWriter *writer = NULL;
+    assert_ok(file_writer_open(scratch_path(BAD_NAME).text, &writer));
+    assert_ok(container_write(container, writer));
+    for (uint32_t i = 0; i < container->section_count; i++) {
+        const ByteArray *bytes = i < SECTION_KIND_COUNT ? &stored[i] : &pieces->contents[i];
+        assert_ok(file_writer_append(writer, bytes->items, container->sections[i].size));
+    }
+    assert_ok(file_writer_close(writer, SCREE_OK));
+    for (uint32_t i = 0; i < SECTION_KIND_COUNT; i++)
+        free(stored[i].items);
+    return use_file(scratch_path(BAD_NAME));
+}
+
+static void unknown_sections_are_skipped_unless_required(void **state) {
+    Pieces *pieces = *state;
+    assert_ok(ALLOCATE(pieces->contents[pieces->container.section_count].items, 10));
+    Section *section = &pieces->container.sections[pieces->container.section_count++];
+    *section = (Section){.name = "hair\n", .size = 10};
+    assert_ok(use_pieces(pieces));
+    section->flags = SECTION_REQUIRED;
+    assert_fails(use_pieces(pieces), SCREE_ERROR_UNSUPPORTED, "needs section 'hair?'");
+    *section = (Section){.name = "lights"};
+    assert_fails(use_pieces(pieces), SCREE_ERROR_FORMAT, "'lights' appears twice");
+    pieces->container.sections[0] = (Section){.name = "other"};
+    assert_fails(use_pieces(pieces), SCREE_ERROR_FORMAT, "'general' is missing");
+}
+
+static void huge_counts_are_refused_before_allocating(void **state) {
+    Pieces *pieces = *state;
+    for (uint32_t i = SECTION_KIND_COUNT - 1; i > 0; i--) {
+        memset(pieces->contents[i].items, 0xFF, 4);
+        assert_fails(use_pieces(pieces), SCREE_ERROR_FORMAT, "claims more than it holds");
+        assert_non_null(strstr(scree_error_message(), section_kind(i)->name));
+    }
+}
+
+static void data_that_expands_too_far_is_refused(void **state) {
+    static const uint8_t zeros[1 << 20];
+    ByteArray stored;
+    assert_ok(compress_pieces(&(Bytes){zeros, sizeof zeros}, 1, 0, &stored));
+    Section section = {.stride = 1, .size = stored.count, .checksum = bytes_checksum(stored.items, stored.count)};
+    FileReader *reader = NULL;
+    assert_ok(file_reader_open(scratch_file(BAD_NAME, stored.items, stored.count).text, &reader));
+    assert_fails(section_load(&section, reader, &(ByteArray){0}), SCREE_ERROR_FORMAT, "claim to hold more");
+    file_reader_close(reader);
+    free(stored.items);
+}
+
+/* Under the sanitizers, this also shows that no change makes the reader overrun or leak. */
+static void any_changed_word_is_accepted_or_named(void **state) {
+    Pieces *pieces = *state;
+    int not_finite = 0;
+    for (uint32_t i = 0; i < SECTION_KIND_COUNT; i++) {
+        for (size_t offset = 0; offset + 4 <= pieces->contents[i].count; offset += 4) {
+            uint8_t *word = pieces->contents[i].items + offset;
+            uint32_t original = 0;
+            memcpy(&original, word, 4);
+            const uint32_t changes[] = {original + 1, original - 1, 0, 0x7FFFFFFF};
+            for (size_t k = 0; k < COUNT_OF(changes); k++) {
+                memcpy(word, &changes[k], 4);
+                ScreeResult result = use_pieces(pieces);
+                if (result != SCREE_OK)
+                    assert_fails(result, SCREE_ERROR_FORMAT, BAD_NAME ": ");
+                not_finite += result != SCREE_OK && strstr(scree_error_message(), "not finite");
+            }
+            memcpy(word, &original, 4);
+        }
+    }
+    assert_true(not_finite > 300);
+}
+
+static ScreeResult use_asset(ScreeAsset *asset) {
+    assert_ok(scree_asset_save(asset, scratch_path(BAD_NAME).text, NULL));
+    scree_asset_destroy(asset);
+    return use_file(scratch_path(BAD_NAME));
+}
+
+/* Saves the sample asset with one member changed. */
+#define assert_refused(change, text)                                                                                   \
+    do {                                                                                                               \
+        ScreeAsset *asset = sample_asset();                                                                            \
+        asset->change;                                                                                                 \
+        assert_fails(use_asset(asset), SCREE_ERROR_FORMAT, text);                                                      \
+    } while (0)
+
+static void a_wrong_stage_is_named(void **state) {
+    assert_refused(stage.materials.items[1].maps[2].image = 2, "material 1 has an image");
+    assert_refused(stage.nodes.items[1].parent = 1, "node 1 does not come after");
+    assert_refused(stage.nodes.items[1].weight_count = 1, "wrong width");
+    assert_refused(stage.nodes.items[1].scale[0] = 1e308, "beyond the range");
+    assert_refused(stage.instances.items[1].mesh = 3, "instance 1 has a mesh");
+    assert_refused(stage.instances.items[1].node = 2, "instance 1 has a mesh");
+    assert_refused(stage.instances.items[1].skin = 1, "instance 1 has a mesh");
+    assert_refused(stage.instances.items[2].node = 0, "weight for each morph");
+    assert_refused(stage.skins.items[0].joint_count = 1, "too few joints");
+    assert_refused(stage.nodes.count = 1, "skin 0 has a joint");
+    assert_refused(stage.cameras.items[0].node = 2, "camera 0");
+    assert_refused(stage.lights.items[0].node = 2, "light 0");
+}
+
+static void a_wrong_mesh_is_named(void **state) {
+    assert_refused(meshes.items[0].grid_step = 3, "no power of two");
+    assert_refused(meshes.items[0].bounds.max.y = -9, "empty bounds");
+    assert_refused(meshes.items[0].level_count = 3, "too many levels");
+    assert_refused(meshes.items[0].level_count = 1, "root group");
+    assert_refused(meshes.items[0].level_count = 0, "do not account");
+    assert_refused(meshes.items[1].plain.indices[5] = 3, "vertex that does not exist");
+    assert_refused(meshes.items[1].plain.parts[1].material = 2, "material that does not exist");
+    assert_refused(meshes.items[1].plain.parts[1].first_triangle = 0, "out of order");
+    assert_refused(meshes.items[1].plain.parts[1].triangle_count = 2, "do not cover");
+}
+
+static void a_wrong_hierarchy_is_named(void **state) {
+    assert_refused(levels.items[0].height = 99, "too deep");
+    assert_refused(levels.items[0].height = 2, "wrong kind");
+    assert_refused(levels.items[0].node_count = 4, "outside its tree");
+    assert_refused(levels.items[1].root_node = UINT32_MAX, "outside their table");
+    assert_refused(levels.items[0].cluster_count = 5, "do not fit");
+    assert_refused(nodes.items[0].first = 0, "out of place");
+    assert_refused(nodes.items[0].count = 33, "33 members");
+    assert_refused(nodes.items[1].page = 3, "clusters that do not exist");
+    assert_refused(nodes.items[1].first = UINT32_MAX, "clusters that do not exist");
+    assert_refused(nodes.items[2].lod_sphere[3] = -1, "impossible bounds");
+    assert_refused(nodes.items[3].page = 1, "root page");
+    assert_refused(nodes.items[3].error = 5, "root group");
+}
+
+static void a_wrong_table_of_pages_is_named(void **state) {
+    assert_refused(pages.items[1].word_count = PAGE_WORDS + 4, "impossible sizes");
+    assert_refused(pages.items[1].word_count -= 4, "page 1: it is larger");
+    assert_refused(pages.items[1].word_count += 4, "page 1: it is smaller");
+    assert_refused(pages.items[2].first_parent = 2, "outside their table");
+    assert_refused(page_parents.items[0] = 1, "after its parents");
+    assert_refused(root_page_count = 2, "lack parents");
+    assert_refused(root_page_count = 4, "more root pages");
+}
+
+#define WITH_PIECES(test) cmocka_unit_test_setup_teardown(test, take_apart, free_pieces)
+
+int main(int argc, char **argv) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_cut_is_refused),
+        cmocka_unit_test(every_altered_byte_is_noticed),
+        cmocka_unit_test(a_newer_version_is_named),
+        WITH_PIECES(unknown_sections_are_skipped_unless_required),
+        WITH_PIECES(huge_counts_are_refused_before_allocating),
+        cmocka_unit_test(data_that_expands_too_far_is_refused),
+        WITH_PIECES(any_changed_word_is_accepted_or_named),
+        cmocka_unit_test(a_wrong_stage_is_named),
+        cmocka_unit_test(a_wrong_mesh_is_named),
+        cmocka_unit_test(a_wrong_hierarchy_is_named),
+        cmocka_unit_test(a_wrong_table_of_pages_is_named),
+    };
+    return RUN_TESTS(argc, argv, tests, NULL, NULL);
+}
