@@ -1,0 +1,161 @@
+#include "reading.h"
+
+#include <stdio.h>
+
+#define TEXT_HEADER "ply\nformat ascii 1.0\n"
+#define XYZ "property float x\nproperty float y\nproperty float z\n"
+#define SQUARE_HEADER TEXT_HEADER "element vertex 4\n" XYZ
+#define SQUARE_BODY "end_header\n0 0 0\n1 0 0\n1 1 0\n0 1 0\n"
+#define INDICES "property list uchar int vertex_indices\n"
+
+typedef struct Bytes {
+    char data[1024];
+    size_t size;
+    bool big_endian;
+} Bytes;
+
+static void append(Bytes *bytes, const void *value, size_t size) {
+    for (size_t i = 0; i < size; i++)
+        bytes->data[bytes->size++] = ((const char *)value)[bytes->big_endian ? size - 1 - i : i];
+}
+
+#define APPEND(bytes, Type, value) append(bytes, &(Type){value}, sizeof(Type))
+
+/* A triangle and a quad, among properties and elements of no use. The first byte of the rows is a line feed. */
+static Bytes binary_sample(bool big_endian, const char *line_end) {
+    Bytes bytes = {.big_endian = big_endian};
+    const char *const lines[] = {"ply",
+                                 big_endian ? "format binary_big_endian 1.0" : "format binary_little_endian 1.0",
+                                 "comment end_header is not here",
+                                 "element vertex 4",
+                                 "property uchar red",
+                                 "property short z",
+                                 "property list ushort char extra",
+                                 "property float64 x",
+                                 "property ushort green",
+                                 "property float y",
+                                 "property float blue",
+                                 "element camera 1",
+                                 "property uint x",
+                                 "element face 2",
+                                 "property list uint8 uint32 vertex_index",
+                                 "end_header"};
+    for (size_t i = 0; i < COUNT_OF(lines); i++)
+        bytes.size += (size_t)sprintf(bytes.data + bytes.size, "%s%s", lines[i], line_end);
+    for (int i = 0; i < 4; i++) {
+        APPEND(&bytes, uint8_t, '\n');
+        APPEND(&bytes, int16_t, -300);
+        APPEND(&bytes, uint16_t, 1);
+        APPEND(&bytes, int8_t, 5);
+        APPEND(&bytes, double, 7000000.001 + (i == 1 || i == 2));
+        APPEND(&bytes, uint16_t, 51 * 257);
+        APPEND(&bytes, float, i >= 2 ? 0.5F : 0);
+        APPEND(&bytes, float, 1);
+    }
+    APPEND(&bytes, uint32_t, 9);
+    for (uint8_t corners = 3; corners <= 4; corners++) {
+        APPEND(&bytes, uint8_t, corners);
+        for (uint32_t i = 0; i < corners; i++)
+            APPEND(&bytes, uint32_t, i);
+    }
+    return bytes;
+}
+
+static void binary_rows_of_any_type_and_order(void **state) {
+    const char *const line_ends[] = {"\n", "\r\n", "\r", " \n"};
+    for (size_t i = 0; i < 2 * COUNT_OF(line_ends); i++) {
+        Bytes bytes = binary_sample(i % 2, line_ends[i / 2]);
+        Reading reading = read_bytes("binary.ply", bytes.data, bytes.size);
+        assert_int_equal(reading.mesh->triangle_count, 3);
+        assert_position(reading.mesh, 1, 7000001.001, 0, -300);
+        assert_position(reading.mesh, 8, 7000000.001, 0.5, -300);
+        assert_color(reading.mesh, 0, '\n', 51, 255);
+        assert_true(part_material(&reading, 0)->factors.base_color[0] == 1);
+        source_free(&reading.source);
+    }
+}
+
+static void a_cut_anywhere_is_refused(void **state) {
+    Bytes bytes = binary_sample(false, "\n");
+    for (size_t size = strlen("ply"); size < bytes.size; size++)
+        assert_bytes_refused("cut.ply", bytes.data, size, SCREE_ERROR_FORMAT, "cut short");
+}
+
+static void text_with_faces_before_vertices(void **state) {
+    Reading reading =
+        read_text("text.ply", "\xEF\xBB\xBFply\r\nformat ascii 1.0\r\nMade by a tool\r\n"
+                              "element face 1\n" INDICES "element vertex 3\n" XYZ
+                              "property float nx\nproperty float ny\nproperty float nz\n"
+                              "property float s\nproperty float t\nend_header\n3 2 1 0\n\n"
+                              "4000000.001 0 0 0 0 1 0 0\n4000001 0 0 0 0 1 1 0\n4000000 1 0 0 -3 0 0 .75");
+    assert_position(reading.mesh, 2, 4000000.001, 0, 0);
+    assert_uv(reading.mesh, 0, 0, 0.25F);
+    assert_true(reading.mesh->normals[2].y == -1);
+    source_free(&reading.source);
+}
+
+static void strips_keep_their_winding(void **state) {
+    Reading reading =
+        read_text("strips.ply", SQUARE_HEADER "element tristrips 1\nproperty list int int vertex_indices\n" SQUARE_BODY
+                                              "10 0 1 3 2 -1 1 1 0 2 -1\n");
+    assert_warned(&reading, 0, "");
+    assert_int_equal(reading.mesh->triangle_count, 3);
+    for (uint32_t i = 0; i < 3; i++)
+        assert_true(triangle_area(reading.mesh, i).z == 1);
+    source_free(&reading.source);
+}
+
+static void faces_have_colours_of_their_own(void **state) {
+    Reading reading = read_text("faces.ply", SQUARE_HEADER
+                                "element face 2\n" INDICES
+                                "property uchar red\nproperty uchar green\nproperty uchar blue\n" SQUARE_BODY
+                                "3 0 1 2 255 1 2\n3 0 2 3 0 0 0\n");
+    assert_color(reading.mesh, 0, 255, 1, 2);
+    assert_color(reading.mesh, 3, 0, 0, 0);
+    source_free(&reading.source);
+}
+
+static void textures_as_meshlab_writes_them(void **state) {
+    write_png("second page.png", (uint8_t[]){1, 2, 3, 255, 4, 5, 6, 255});
+    Reading reading =
+        read_text("wedges.ply", SQUARE_HEADER "comment TextureFile gone.png\ncomment TextureFile second page.png\n"
+                                              "element face 2\n" INDICES
+                                              "property list uchar float texcoord\nproperty int texnumber\n" SQUARE_BODY
+                                              "3 0 1 2 6 0 0 1 0 1 1 1\n3 0 2 3 6 0 0 0.5 0.25 0 1 0\n");
+    assert_warned(&reading, 1, "gone.png");
+    assert_int_equal(reading.mesh->vertex_count, 5);
+    assert_uv(reading.mesh, 2, 1, 0);
+    assert_uv(reading.mesh, 4, 0.5F, 0.75F);
+    assert_int_equal(part_material(&reading, 0)->maps[MAP_BASE_COLOR].image, 0);
+    assert_int_equal(part_material(&reading, 1)->maps[MAP_BASE_COLOR].image, NO_INDEX);
+    source_free(&reading.source);
+}
+
+static void mistakes_and_false_claims_are_named(void **state) {
+    const char *const cases[][2] = {
+        {"solid\n", "not a PLY file"},
+        {TEXT_HEADER "element vertex 2000000000\n" XYZ SQUARE_BODY, "no room for 2000000000 rows"},
+        {TEXT_HEADER "element vertex -1\n" XYZ SQUARE_BODY, "line 3"},
+        {TEXT_HEADER "element vertex 4\nproperty half x\n" SQUARE_BODY, "line 4: unknown property type 'half'"},
+        {TEXT_HEADER "element vertex 4\nproperty float x\n" SQUARE_BODY, "no x, y and z"},
+        {TEXT_HEADER "element nothing 2000000000\nend_header\n", "no triangles"},
+        {SQUARE_HEADER "element face 1\n" INDICES SQUARE_BODY "3 0 1 4\n", "vertex index 4 is out of range"},
+        {SQUARE_HEADER "element face 1\n" INDICES SQUARE_BODY "3 0 1 -1\n", "face 1 of 1: vertex index -1"},
+        {SQUARE_HEADER "element face 1\n" INDICES SQUARE_BODY "4000000000 0 1 2\n", "claims 4000000000 values"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        assert_text_refused("wrong.ply", cases[i][0], SCREE_ERROR_FORMAT, cases[i][1]);
+    assert_text_refused("huge.ply", TEXT_HEADER "element vertex 9000000000\n" XYZ SQUARE_BODY, SCREE_ERROR_LIMIT,
+                        "9000000000");
+    assert_text_refused("cloud.ply", SQUARE_HEADER "element face 0\n" SQUARE_BODY, SCREE_ERROR_UNSUPPORTED, "points");
+}
+
+int main(int argc, char **argv) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(binary_rows_of_any_type_and_order),   cmocka_unit_test(a_cut_anywhere_is_refused),
+        cmocka_unit_test(text_with_faces_before_vertices),     cmocka_unit_test(strips_keep_their_winding),
+        cmocka_unit_test(faces_have_colours_of_their_own),     cmocka_unit_test(textures_as_meshlab_writes_them),
+        cmocka_unit_test(mistakes_and_false_claims_are_named),
+    };
+    return RUN_TESTS(argc, argv, tests, NULL, NULL);
+}
