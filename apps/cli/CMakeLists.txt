@@ -2,7 +2,8 @@ pkg_check_modules(cli_libraries REQUIRED IMPORTED_TARGET libpng zlib jansson)
 
 add_executable(scree_cli EXCLUDE_FROM_ALL
     main.c options.c values.c console.c outputs.c formats.c system_posix.c camera.c stage.c
-    bench.c cook.c devices.c info.c render.c)
+    bench.c cook.c devices.c info.c render.c
+    demo/demo.c demo/land.c demo/noise.c demo/rock.c demo/surface.c)
 set_target_properties(scree_cli PROPERTIES OUTPUT_NAME scree)
 set_source_files_properties(system_posix.c PROPERTIES COMPILE_DEFINITIONS _XOPEN_SOURCE=700)
 target_link_libraries(scree_cli PRIVATE scree PkgConfig::cli_libraries m)

@@ -12,6 +12,8 @@ typedef struct Command {
 } Command;
 
 static const Command commands[] = {
+    {"demo", command_demo, OPTIONS_PICTURE | OPTIONS_DRAW, "[-o OUT.png] [options]",
+     "Draw a generated slope of rocks, by default into scree-demo.png", "-o clusters.png --show clusters"},
     {"render", command_render, OPTIONS_FILE | OPTIONS_PICTURE | OPTIONS_DRAW, "FILE -o OUT.png [options]",
      "Draw a picture of a model", "statue.ply -o statue.png --eye 2,1,3 --size 1280x720 --depth depth.npy"},
     {"cook", command_cook, OPTIONS_FILE | OPTIONS_COOK, "FILE -o OUT.scree [options]",
@@ -22,8 +24,6 @@ static const Command commands[] = {
      "Time frames under a moving camera", "city.glb --error 0.5 --frames 500"},
     {"devices", command_devices, OPTIONS_JSON, "[--json]", "List the devices that can draw, best first", "--json"},
 };
-
-static const char file_help[] = "FILE is a .scree, .glb, .gltf, .obj, .ply or .stl file.";
 
 static void print_overview(FILE *stream) {
     fputs("Scree draws scenes of any triangle count.\n\nUsage: scree COMMAND [arguments]\n\n", stream);
@@ -39,7 +39,8 @@ static Status run_command(const Command *command, char **arguments) {
         return command->run(&options);
     printf("%s.\n\nUsage: scree %s %s\n\n", command->summary, command->name, command->usage);
     if (command->groups & OPTIONS_FILE)
-        printf("%s\n\n", file_help);
+        printf("FILE is a .scree, .glb, .gltf, .obj, .ply or .stl file%s.\n\n",
+               command->groups & OPTIONS_DRAW ? ", or the word 'demo'" : "");
     options_print_help(command->groups);
     printf("\nExample: scree %s %s\n", command->name, command->example);
     return STATUS_DONE;

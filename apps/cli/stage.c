@@ -2,6 +2,8 @@
 
 #include "camera.h"
 
+#include <string.h>
+
 static Status open_renderer(const Options *options, Stage *stage) {
     ScreeDeviceDesc device = {
         .backend = (ScreeBackend)options->backend,
@@ -32,6 +34,13 @@ static Status load_file(const Options *options, const ScreeCookDesc *cook, Stage
     return camera_choose(options, stage->scene, info.cameras ? &own : NULL, &stage->frame.camera);
 }
 
+static Status load_demo(const Options *options, const ScreeCookDesc *cook, Stage *stage) {
+    TRY(demo_build(stage->scene, cook, &stage->demo));
+    console_line("the demo has %.1f billion triangles in %u instances", (double)stage->demo.triangles / 1e9,
+                 stage->demo.instances);
+    return camera_choose(options, stage->scene, &stage->demo.camera, &stage->frame.camera);
+}
+
 static void describe_frame(const Options *options, Stage *stage) {
     for (int i = 0; i < 3; i++)
         stage->background[i] = (float)options->background.xyz[i];
@@ -57,7 +66,7 @@ Status stage_open(const Options *options, Stage *stage) {
     Progress progress = {.activity = "cooking"};
     ScreeCookDesc cook = console_cook_desc(&progress);
     cook.face_ids = options->ids != NULL;
-    TRY(load_file(options, &cook, stage));
+    TRY(strcmp(options->file, DEMO_NAME) == 0 ? load_demo(options, &cook, stage) : load_file(options, &cook, stage));
     console_clear_progress();
 
     const ScreeDeviceInfo *info = scree_device_info(stage->device);
@@ -70,6 +79,7 @@ void stage_close(Stage *stage) {
     scree_renderer_destroy(stage->renderer);
     scree_scene_destroy(stage->scene);
     scree_asset_destroy(stage->asset);
+    demo_destroy(&stage->demo);
     scree_device_destroy(stage->device);
 }
 

@@ -2,6 +2,7 @@
 #ifndef SCREE_CLI_STAGE_H
 #define SCREE_CLI_STAGE_H
 
+#include "demo/demo.h"
 #include "options.h"
 
 #include <scree/renderer.h>
@@ -9,7 +10,8 @@
 typedef struct Stage {
     const char *name; /* of the file, for messages */
     ScreeDevice *device;
-    ScreeAsset *asset;
+    ScreeAsset *asset; /* or */
+    Demo demo;
     ScreeScene *scene;
     ScreeRenderer *renderer;
     ScreeFrameDesc frame;

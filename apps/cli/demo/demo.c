@@ -1,0 +1,155 @@
+#include "demo.h"
+
+#include "land.h"
+#include "noise.h"
+#include "rock.h"
+
+enum {
+    BOULDER_KINDS = 2, /* the first rocks: weathered, and detailed enough to stand close to */
+    ROCK_KINDS = 8,
+    GROUND = ROCK_KINDS,
+    LAKE,
+    MOUNTAIN,
+};
+
+static const RockDesc rocks[ROCK_KINDS] = {
+    {11, 280, {0.33, 0.31, 0.28}, 1},   {23, 240, {0.38, 0.33, 0.27}, 0.9}, {31, 128, {0.36, 0.34, 0.31}, 0.7},
+    {47, 128, {0.45, 0.41, 0.35}, 0.2}, {59, 128, {0.22, 0.22, 0.23}, 0.5}, {61, 128, {0.4, 0.29, 0.2}, 0},
+    {73, 128, {0.31, 0.29, 0.27}, 0},   {89, 128, {0.52, 0.49, 0.44}, 0},
+};
+
+static const Surface *const landforms[DEMO_ASSETS] = {
+    [GROUND] = &land_ground, [LAKE] = &land_lake, [MOUNTAIN] = &land_mountain};
+
+typedef struct Landmark {
+    int kind;
+    double x, z, radius, turn_degrees;
+} Landmark;
+
+static const Landmark mountains[] = {
+    {MOUNTAIN, 900, -3500, 2100, 20},   {MOUNTAIN, 2500, -2500, 1600, 140}, {MOUNTAIN, -600, -2200, 1400, 250},
+    {MOUNTAIN, 3400, -5200, 2700, 300}, {MOUNTAIN, 2200, -900, 1300, 75},   {MOUNTAIN, -900, -5200, 2800, 190},
+    {MOUNTAIN, 2300, 1000, 1600, 220},  {MOUNTAIN, 300, 3000, 2000, 100},   {MOUNTAIN, -1500, 300, 1500, 330},
+};
+
+static const Landmark boulders[] = {{0, -0.9, -5.2, 1.25, 40}, {1, 3.6, -6.5, 0.8, 200}, {1, -5, -17, 2.3, 110}};
+
+typedef struct Builder {
+    Demo *demo;
+    ScreeScene *scene;
+    ScreeMesh meshes[DEMO_ASSETS];
+    uint64_t triangles[DEMO_ASSETS];
+    uint64_t random;
+} Builder;
+
+static Status cook_kind(Builder *builder, int kind) {
+    ScreeAsset **asset = &builder->demo->assets[kind];
+    TRY(kind < ROCK_KINDS ? rock_cook(&rocks[kind], asset) : surface_cook(landforms[kind], asset));
+    builder->triangles[kind] = scree_asset_info(*asset).triangles;
+    ScreeModel model;
+    TRY(check(scree_model_add(builder->scene, &(ScreeModelDesc){*asset, .meshes_only = true}, &model), DEMO_NAME));
+    return check(scree_model_mesh(builder->scene, model, 0, &builder->meshes[kind]), DEMO_NAME);
+}
+
+/* Scales by `size`, turns about y, then leans so that y points along `up`. */
+static Status place(Builder *builder, int kind, Vector at, Vector size, double turn_degrees, Vector up) {
+    double turn = turn_degrees * RADIANS_PER_DEGREE;
+    Vector y = vector_normalize(up);
+    Vector z = vector_normalize(vector_cross((Vector){cos(turn), 0, -sin(turn)}, y));
+    Vector x = vector_cross(y, z);
+    ScreeTransform transform = {{
+        {x.x * size.x, y.x * size.y, z.x * size.z, at.x},
+        {x.y * size.x, y.y * size.y, z.y * size.z, at.y},
+        {x.z * size.x, y.z * size.y, z.z * size.z, at.z},
+    }};
+    builder->demo->instances++;
+    builder->demo->triangles += builder->triangles[kind];
+    ScreeInstanceDesc instance = {.mesh = builder->meshes[kind], .transform = &transform};
+    return check(scree_instance_add(builder->scene, &instance, NULL), DEMO_NAME);
+}
+
+static Status place_upright(Builder *builder, const Landmark *landmark, double height) {
+    Vector size = {landmark->radius, landmark->radius, landmark->radius};
+    return place(builder, landmark->kind, (Vector){landmark->x, height, landmark->z}, size, landmark->turn_degrees,
+                 (Vector){0, 1, 0});
+}
+
+static Status place_landmarks(Builder *builder) {
+    TRY(place_upright(builder, &(Landmark){.kind = GROUND, .radius = 1}, 0));
+    TRY(place_upright(builder, &(Landmark){.kind = LAKE, .radius = 1}, 0));
+    for (size_t i = 0; i < COUNT_OF(mountains); i++)
+        TRY(place_upright(builder, &mountains[i], LAND_LAKE_LEVEL - 30));
+    for (const Landmark *boulder = boulders; boulder < boulders + COUNT_OF(boulders); boulder++)
+        TRY(place_upright(builder, boulder, land_height(boulder->x, boulder->z) + 0.5 * boulder->radius));
+    return STATUS_DONE;
+}
+
+static double draw(Builder *builder, double low, double high) {
+    return random_between(&builder->random, low, high);
+}
+
+static Status drop_rock(Builder *builder, double x, double z, double radius) {
+    int kind = (int)(radius > 0.5 ? draw(builder, 0, BOULDER_KINDS + 3) : draw(builder, BOULDER_KINDS, ROCK_KINDS));
+    Vector size = {radius, radius, radius};
+    size.x *= draw(builder, 1, 1.45);
+    size.y *= draw(builder, 0.5, 0.95);
+    Vector up = vector_add((Vector){0.3, 1, 0}, vector_scale(random_direction(&builder->random), 0.55));
+    /* Small stones come to rest on top of the bed of pebbles. */
+    Vector at = {x, land_height(x, z) + 0.35 * size.y + draw(builder, 0, 0.06), z};
+    return place(builder, kind, at, size, draw(builder, 0, 360), up);
+}
+
+/* Rocks of one size, one to a cell of a grid, as far out as they are worth a few pixels. Doubling the size quarters
+ * the number in an area, as in real scree. */
+static Status scatter(Builder *builder, double radius) {
+    const int reach = 150; /* cells */
+    double cell = 2.7 * radius;
+    for (int row = -reach; row < reach; row++) {
+        for (int column = -reach; column < reach; column++) {
+            double x = cell * (column + draw(builder, 0, 1));
+            double z = cell * (row - 0.6 * reach + draw(builder, 0, 1));
+            /* Falling rock sorts itself into streaks of coarse and fine. */
+            double coarseness = noise_fractal((Vector){x / 70, 2.5, z / 16}, 2);
+            double largest = (0.55 + 0.006 * hypot(x, z)) * exp(1.3 * coarseness);
+            double chance = ramp(2.5, 0.4, radius / fmin(largest, 2.2)) * ramp(4, 14, hypot(x, z) / radius / radius);
+            chance *= ramp(reach, 0.75 * reach, hypot(row, column));
+            if (chance > 0 && draw(builder, 0, 1) < chance * (0.004 + land_scree(x, z)))
+                TRY(drop_rock(builder, x, z, radius * draw(builder, 0.7, 1.4)));
+        }
+    }
+    return STATUS_DONE;
+}
+
+/* The broken cliff that the rocks fell from. */
+static Status place_crags(Builder *builder) {
+    for (int i = 0; i < 2600; i++) {
+        double x = draw(builder, -420, 20);
+        double z = draw(builder, -900, 300);
+        double height = land_height(x, z);
+        double radius = draw(builder, 7, 22) * ramp(35, 110, height + 45 * noise((Vector){x / 150, 7.7, z / 70}));
+        Vector up = vector_add((Vector){-0.15, 1, 0}, vector_scale(random_direction(&builder->random), 0.12));
+        Vector size = {radius, radius * draw(builder, 1.6, 2.8), 1.2 * radius};
+        if (radius > 3)
+            TRY(place(builder, i % BOULDER_KINDS, (Vector){x, height, z}, size, draw(builder, 0, 360), up));
+    }
+    return STATUS_DONE;
+}
+
+Status demo_build(ScreeScene *scene, const ScreeCookDesc *cook, Demo *demo) {
+    Builder builder = {.demo = demo, .scene = scene};
+    for (int kind = 0; kind < DEMO_ASSETS; kind++) {
+        cook->progress(cook->progress_user, (double)kind / DEMO_ASSETS);
+        TRY(cook_kind(&builder, kind));
+    }
+    TRY(place_landmarks(&builder));
+    TRY(place_crags(&builder));
+    for (int size = 0; size < 8; size++)
+        TRY(scatter(&builder, ldexp(0.03, size)));
+    demo->camera = (ScreeCamera){.eye = {0, 2, 0}, .target = {6, 1.6, -20}, .fov_degrees = 50, .near_distance = 0.05};
+    return STATUS_DONE;
+}
+
+void demo_destroy(Demo *demo) {
+    for (int kind = 0; kind < DEMO_ASSETS; kind++)
+        scree_asset_destroy(demo->assets[kind]);
+}

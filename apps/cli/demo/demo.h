@@ -1,0 +1,27 @@
+/* The demo: a generated mountain slope of loose rock. */
+#ifndef SCREE_CLI_DEMO_H
+#define SCREE_CLI_DEMO_H
+
+#include "../console.h"
+
+#include <scree/scene.h>
+
+/* What stands for it in place of a file's name. */
+#define DEMO_NAME "demo"
+
+enum {
+    DEMO_ASSETS = 11
+};
+
+typedef struct Demo {
+    ScreeAsset *assets[DEMO_ASSETS];
+    ScreeCamera camera;
+    uint64_t triangles; /* as instanced */
+    uint32_t instances;
+} Demo;
+
+/* `demo` starts zeroed. Destroy it after the scene, even if this fails. Of `cook` it uses the progress. */
+Status demo_build(ScreeScene *scene, const ScreeCookDesc *cook, Demo *demo);
+void demo_destroy(Demo *demo);
+
+#endif

@@ -1,0 +1,94 @@
+#include "land.h"
+
+#include "noise.h"
+
+static double noise_on_map(double x, double z, double width, int layers) {
+    return noise_fractal((Vector){x / width, 0.37, z / width}, layers);
+}
+
+double land_height(double x, double z) {
+    /* The slope curves out into the valley ahead, and fans of fallen rock swell it. */
+    double across = x - 90 * ramp(0, -520, z) + 330 * ramp(-480, -1000, z) + 9 * (cos(z / 31) - 1);
+    double slope = 86 * (exp(-fmax(across, -60) / 170) - 1) + 0.72 * fmin(fmax(-60 - across, 0), 150);
+    double far_shore = 50 * ramp(620, 1100, x) + 50 * ramp(-1300, -2000, z);
+    double bumps = 7 * noise_on_map(x, z, 160, 4) * ramp(10, 250, hypot(x, z)) + 0.5 * noise_on_map(x, z, 12, 2);
+    return slope + far_shore + bumps;
+}
+
+double land_scree(double x, double z) {
+    return ramp(-66, -44, land_height(x, z) + 22 * noise_on_map(x / 2.5, z, 45, 3)) * ramp(600, 450, x) *
+           ramp(-1000, -800, z);
+}
+
+static Vector grass_color(double x, double z) {
+    return vector_mix((Vector){0.075, 0.125, 0.035}, (Vector){0.22, 0.21, 0.07},
+                      ramp(-0.6, 0.8, noise_on_map(x, z, 70, 4)));
+}
+
+/* Cells grow with their distance from the origin, where the camera stands. */
+static Vector ground_position(const void *shape, double u, double v) {
+    (void)shape;
+    double x = 30 * sinh(5.6 * u);
+    double z = 30 * sinh(5.6 * v);
+    return (Vector){x, land_height(x, z), z};
+}
+
+static Vector ground_color(const void *shape, Vector at, Vector normal) {
+    (void)shape, (void)normal;
+    /* Near by, the ground shows only in the dark gaps between stones; far off it stands in for the smallest. */
+    Vector gravel = vector_scale((Vector){0.2, 0.18, 0.16}, 0.12 + 0.88 * ramp(15, 350, hypot(at.x, at.z)));
+    Vector color = vector_mix(grass_color(at.x, at.z), gravel, land_scree(at.x, at.z));
+    return vector_mix(color, (Vector){0.38, 0.35, 0.29}, ramp(LAND_LAKE_LEVEL + 1.5, LAND_LAKE_LEVEL + 0.3, at.y));
+}
+
+static Vector lake_position(const void *shape, double u, double v) {
+    (void)shape;
+    return (Vector){300 + 900 * u, LAND_LAKE_LEVEL, 2000 * v};
+}
+
+static Vector lake_color(const void *shape, Vector at, Vector normal) {
+    (void)shape, (void)normal;
+    double depth = at.y - land_height(at.x, at.z);
+    return vector_mix((Vector){0.1, 0.33, 0.3}, (Vector){0.008, 0.12, 0.18}, ramp(0, 9, depth));
+}
+
+/* Sharp crests, with finer crests only on the high ground of coarser ones. */
+static double ridges(double x, double z) {
+    double sum = 0;
+    double height = 0.5;
+    double weight = 1;
+    for (int layer = 0; layer < 7; layer++) {
+        double crest = 1 - fabs(noise((Vector){x, 4.4 + layer, z}));
+        sum += height * weight * crest * crest;
+        weight = fmin(1, 0.25 + 1.2 * weight * crest * crest);
+        height *= 0.5;
+        double turned = 1.66 * x + 1.24 * z;
+        z = 1.66 * z - 1.24 * x;
+        x = turned;
+    }
+    return sum;
+}
+
+static Vector mountain_position(const void *shape, double u, double v) {
+    (void)shape;
+    double cone = fmax(0, 1 - hypot(u, v));
+    double bend = 0.12 * noise_on_map(u, v, 0.4, 2);
+    return (Vector){u, 0.3 * cone + 0.36 * pow(cone, 0.8) * ridges(2.1 * (u + bend), 2.1 * (v - bend)), v};
+}
+
+static Vector mountain_color(const void *shape, Vector at, Vector normal) {
+    (void)shape;
+    double patches = noise_on_map(at.x, at.z, 0.08, 4);
+    double layers = noise_fractal((Vector){3 * at.x, 60 * at.y + 14 * at.x, 3 * at.z}, 3);
+    Vector color = vector_scale((Vector){0.17, 0.165, 0.175}, 1 + 0.35 * layers);
+    color = vector_mix(color, (Vector){0.29, 0.275, 0.26}, ramp(0.72, 0.86, normal.y));
+    Vector green =
+        vector_mix((Vector){0.035, 0.07, 0.045}, (Vector){0.13, 0.16, 0.07}, ramp(0.05, 0.12, at.y + 0.05 * patches));
+    color = vector_mix(color, green, ramp(0.19, 0.12, at.y + 0.05 * patches) * ramp(0.6, 0.78, normal.y));
+    double snow = ramp(0.28, 0.3, at.y + 0.04 * patches + 0.42 * (normal.y - 0.74));
+    return vector_mix(color, (Vector){0.86, 0.88, 0.93}, snow);
+}
+
+const Surface land_ground = {.cells = 256, .roughness = 1, .position = ground_position, .color = ground_color};
+const Surface land_lake = {.cells = 128, .roughness = 0.35F, .position = lake_position, .color = lake_color};
+const Surface land_mountain = {.cells = 440, .roughness = 1, .position = mountain_position, .color = mountain_color};

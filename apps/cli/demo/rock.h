@@ -1,0 +1,17 @@
+/* Broken stone. */
+#ifndef SCREE_CLI_DEMO_ROCK_H
+#define SCREE_CLI_DEMO_ROCK_H
+
+#include "surface.h"
+
+typedef struct RockDesc {
+    uint64_t seed;
+    uint32_t cells; /* it has twice this squared triangles */
+    Vector color;
+    double lichen; /* from 0, freshly broken, to 1 */
+} RockDesc;
+
+/* A rock about the origin, of a radius near 1, that lies with its weathered side up. */
+Status rock_cook(const RockDesc *desc, ScreeAsset **out);
+
+#endif

@@ -1,0 +1,21 @@
+/* Cooks a coloured surface that is given as a function over a square. */
+#ifndef SCREE_CLI_DEMO_SURFACE_H
+#define SCREE_CLI_DEMO_SURFACE_H
+
+#include "../console.h"
+#include "../vector.h"
+
+typedef struct Surface {
+    uint32_t cells; /* along each side; even */
+    bool closed;    /* each side is folded in half onto itself, as on an octahedron cut open */
+    float roughness;
+    /* `u` and `v` run from -1 to 1. With u along x and v along z, the front faces up. */
+    Vector (*position)(const void *shape, double u, double v);
+    /* Linear. */
+    Vector (*color)(const void *shape, Vector position, Vector normal);
+    const void *shape;
+} Surface;
+
+Status surface_cook(const Surface *surface, ScreeAsset **out);
+
+#endif
