@@ -10,16 +10,17 @@ enum {
     GROUND = ROCK_KINDS,
     LAKE,
     MOUNTAIN,
+    TREE,
 };
 
 static const RockDesc rocks[ROCK_KINDS] = {
-    {11, 280, {0.33, 0.31, 0.28}, 1},   {23, 240, {0.38, 0.33, 0.27}, 0.9}, {31, 128, {0.36, 0.34, 0.31}, 0.7},
-    {47, 128, {0.45, 0.41, 0.35}, 0.2}, {59, 128, {0.22, 0.22, 0.23}, 0.5}, {61, 128, {0.4, 0.29, 0.2}, 0},
+    {11, 360, {0.33, 0.31, 0.28}, 1},   {23, 280, {0.38, 0.33, 0.27}, 0.9}, {31, 128, {0.36, 0.34, 0.31}, 0.7},
+    {47, 128, {0.45, 0.41, 0.35}, 0.2}, {59, 128, {0.22, 0.22, 0.23}, 0.5}, {61, 128, {0.37, 0.3, 0.23}, 0},
     {73, 128, {0.31, 0.29, 0.27}, 0},   {89, 128, {0.52, 0.49, 0.44}, 0},
 };
 
 static const Surface *const landforms[DEMO_ASSETS] = {
-    [GROUND] = &land_ground, [LAKE] = &land_lake, [MOUNTAIN] = &land_mountain};
+    [GROUND] = &land_ground, [LAKE] = &land_lake, [MOUNTAIN] = &land_mountain, [TREE] = &land_tree};
 
 typedef struct Landmark {
     int kind;
@@ -32,7 +33,7 @@ static const Landmark mountains[] = {
     {MOUNTAIN, 2300, 1000, 1600, 220},  {MOUNTAIN, 300, 3000, 2000, 100},   {MOUNTAIN, -1500, 300, 1500, 330},
 };
 
-static const Landmark boulders[] = {{0, -0.9, -5.2, 1.25, 40}, {1, 3.6, -6.5, 0.8, 200}, {1, -5, -17, 2.3, 110}};
+static const Landmark boulders[] = {{0, -0.8, -8, 1.3, 40}, {1, 5.6, -10, 1, 200}, {1, -3, -27, 2.3, 110}};
 
 typedef struct Builder {
     Demo *demo;
@@ -74,25 +75,43 @@ static Status place_upright(Builder *builder, const Landmark *landmark, double h
                  (Vector){0, 1, 0});
 }
 
+static double draw(Builder *builder, double low, double high) {
+    return random_between(&builder->random, low, high);
+}
+
+static Status place_mountain(Builder *builder, const Landmark *mountain) {
+    const double foot = LAND_LAKE_LEVEL - 30;
+    double cosine = cos(mountain->turn_degrees * RADIANS_PER_DEGREE);
+    double sine = sin(mountain->turn_degrees * RADIANS_PER_DEGREE);
+    for (int i = 0; i < 45000; i++) {
+        double u = draw(builder, -1, 1);
+        double v = draw(builder, -1, 1);
+        double x = mountain->x + mountain->radius * (u * cosine + v * sine);
+        double z = mountain->z + mountain->radius * (v * cosine - u * sine);
+        double height = fmax(foot + mountain->radius * land_mountain.position(NULL, u, v).y, land_height(x, z));
+        double tree_line = 60 + 260 * noise_fractal((Vector){x / 330, 1.5, z / 330}, 2) + draw(builder, -60, 60);
+        Landmark tree = {TREE, x, z, draw(builder, 11, 24), draw(builder, 0, 360)};
+        if (height > LAND_LAKE_LEVEL + 3 && height < tree_line && land_scree(x, z) == 0)
+            TRY(place_upright(builder, &tree, height - 1));
+    }
+    return place_upright(builder, mountain, foot);
+}
+
 static Status place_landmarks(Builder *builder) {
     TRY(place_upright(builder, &(Landmark){.kind = GROUND, .radius = 1}, 0));
     TRY(place_upright(builder, &(Landmark){.kind = LAKE, .radius = 1}, 0));
     for (size_t i = 0; i < COUNT_OF(mountains); i++)
-        TRY(place_upright(builder, &mountains[i], LAND_LAKE_LEVEL - 30));
+        TRY(place_mountain(builder, &mountains[i]));
     for (const Landmark *boulder = boulders; boulder < boulders + COUNT_OF(boulders); boulder++)
         TRY(place_upright(builder, boulder, land_height(boulder->x, boulder->z) + 0.5 * boulder->radius));
     return STATUS_DONE;
 }
 
-static double draw(Builder *builder, double low, double high) {
-    return random_between(&builder->random, low, high);
-}
-
 static Status drop_rock(Builder *builder, double x, double z, double radius) {
     int kind = (int)(radius > 0.5 ? draw(builder, 0, BOULDER_KINDS + 3) : draw(builder, BOULDER_KINDS, ROCK_KINDS));
     Vector size = {radius, radius, radius};
-    size.x *= draw(builder, 1, 1.45);
-    size.y *= draw(builder, 0.5, 0.95);
+    size.x *= draw(builder, 1, 1.35);
+    size.y *= draw(builder, 0.55, 1);
     Vector up = vector_add((Vector){0.3, 1, 0}, vector_scale(random_direction(&builder->random), 0.55));
     /* Small stones come to rest on top of the bed of pebbles. */
     Vector at = {x, land_height(x, z) + 0.35 * size.y + draw(builder, 0, 0.06), z};
@@ -110,8 +129,8 @@ static Status scatter(Builder *builder, double radius) {
             double z = cell * (row - 0.6 * reach + draw(builder, 0, 1));
             /* Falling rock sorts itself into streaks of coarse and fine. */
             double coarseness = noise_fractal((Vector){x / 70, 2.5, z / 16}, 2);
-            double largest = (0.55 + 0.006 * hypot(x, z)) * exp(1.3 * coarseness);
-            double chance = ramp(2.5, 0.4, radius / fmin(largest, 2.2)) * ramp(4, 14, hypot(x, z) / radius / radius);
+            double largest = (0.42 + 0.009 * hypot(x, z)) * exp(1.5 * coarseness);
+            double chance = ramp(2.5, 0.4, radius / fmin(largest, 2.2)) * ramp(9, 30, hypot(x, z) / radius);
             chance *= ramp(reach, 0.75 * reach, hypot(row, column));
             if (chance > 0 && draw(builder, 0, 1) < chance * (0.004 + land_scree(x, z)))
                 TRY(drop_rock(builder, x, z, radius * draw(builder, 0.7, 1.4)));
@@ -126,7 +145,7 @@ static Status place_crags(Builder *builder) {
         double x = draw(builder, -420, 20);
         double z = draw(builder, -900, 300);
         double height = land_height(x, z);
-        double radius = draw(builder, 7, 22) * ramp(35, 110, height + 45 * noise((Vector){x / 150, 7.7, z / 70}));
+        double radius = draw(builder, 6, 20) * ramp(55, 130, height + 45 * noise((Vector){x / 150, 7.7, z / 70}));
         Vector up = vector_add((Vector){-0.15, 1, 0}, vector_scale(random_direction(&builder->random), 0.12));
         Vector size = {radius, radius * draw(builder, 1.6, 2.8), 1.2 * radius};
         if (radius > 3)
@@ -145,7 +164,7 @@ Status demo_build(ScreeScene *scene, const ScreeCookDesc *cook, Demo *demo) {
     TRY(place_crags(&builder));
     for (int size = 0; size < 8; size++)
         TRY(scatter(&builder, ldexp(0.03, size)));
-    demo->camera = (ScreeCamera){.eye = {0, 2, 0}, .target = {6, 1.6, -20}, .fov_degrees = 50, .near_distance = 0.05};
+    demo->camera = (ScreeCamera){.eye = {0, 2.8, 0}, .target = {6, 2.4, -20}, .fov_degrees = 50, .near_distance = 0.05};
     return STATUS_DONE;
 }
 

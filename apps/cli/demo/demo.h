@@ -10,7 +10,7 @@
 #define DEMO_NAME "demo"
 
 enum {
-    DEMO_ASSETS = 11
+    DEMO_ASSETS = 12
 };
 
 typedef struct Demo {

@@ -8,7 +8,7 @@ static double noise_on_map(double x, double z, double width, int layers) {
 
 double land_height(double x, double z) {
     /* The slope curves out into the valley ahead, and fans of fallen rock swell it. */
-    double across = x - 90 * ramp(0, -520, z) + 330 * ramp(-480, -1000, z) + 9 * (cos(z / 31) - 1);
+    double across = x - 190 * ramp(0, -480, z) + 480 * ramp(-440, -1000, z) + 9 * (cos(z / 31) - 1);
     double slope = 86 * (exp(-fmax(across, -60) / 170) - 1) + 0.72 * fmin(fmax(-60 - across, 0), 150);
     double far_shore = 50 * ramp(620, 1100, x) + 50 * ramp(-1300, -2000, z);
     double bumps = 7 * noise_on_map(x, z, 160, 4) * ramp(10, 250, hypot(x, z)) + 0.5 * noise_on_map(x, z, 12, 2);
@@ -21,7 +21,7 @@ double land_scree(double x, double z) {
 }
 
 static Vector grass_color(double x, double z) {
-    return vector_mix((Vector){0.075, 0.125, 0.035}, (Vector){0.22, 0.21, 0.07},
+    return vector_mix((Vector){0.06, 0.1, 0.04}, (Vector){0.16, 0.17, 0.07},
                       ramp(-0.6, 0.8, noise_on_map(x, z, 70, 4)));
 }
 
@@ -60,8 +60,8 @@ static double ridges(double x, double z) {
     for (int layer = 0; layer < 7; layer++) {
         double crest = 1 - fabs(noise((Vector){x, 4.4 + layer, z}));
         sum += height * weight * crest * crest;
-        weight = fmin(1, 0.25 + 1.2 * weight * crest * crest);
-        height *= 0.5;
+        weight = fmin(1, 0.55 + 0.9 * weight * crest * crest);
+        height *= 0.48;
         double turned = 1.66 * x + 1.24 * z;
         z = 1.66 * z - 1.24 * x;
         x = turned;
@@ -72,15 +72,15 @@ static double ridges(double x, double z) {
 static Vector mountain_position(const void *shape, double u, double v) {
     (void)shape;
     double cone = fmax(0, 1 - hypot(u, v));
-    double bend = 0.12 * noise_on_map(u, v, 0.4, 2);
-    return (Vector){u, 0.3 * cone + 0.36 * pow(cone, 0.8) * ridges(2.1 * (u + bend), 2.1 * (v - bend)), v};
+    double bend = 0.06 * noise_on_map(u, v, 0.4, 2);
+    return (Vector){u, 0.3 * cone + 0.3 * pow(cone, 0.6) * ridges(2.6 * (u + bend), 2.6 * (v - bend)), v};
 }
 
 static Vector mountain_color(const void *shape, Vector at, Vector normal) {
     (void)shape;
     double patches = noise_on_map(at.x, at.z, 0.08, 4);
     double layers = noise_fractal((Vector){3 * at.x, 60 * at.y + 14 * at.x, 3 * at.z}, 3);
-    Vector color = vector_scale((Vector){0.17, 0.165, 0.175}, 1 + 0.35 * layers);
+    Vector color = vector_scale((Vector){0.17, 0.175, 0.2}, 1 + 0.25 * layers);
     color = vector_mix(color, (Vector){0.29, 0.275, 0.26}, ramp(0.72, 0.86, normal.y));
     Vector green =
         vector_mix((Vector){0.035, 0.07, 0.045}, (Vector){0.13, 0.16, 0.07}, ramp(0.05, 0.12, at.y + 0.05 * patches));
@@ -89,6 +89,21 @@ static Vector mountain_color(const void *shape, Vector at, Vector normal) {
     return vector_mix(color, (Vector){0.86, 0.88, 0.93}, snow);
 }
 
+/* Tiers of drooping branches. */
+static Vector tree_position(const void *shape, double u, double v) {
+    (void)shape;
+    double down = fmax(fabs(u), fabs(v));
+    double spread = 0.2 * down * (0.7 + 0.5 * fmod(6 * down, 1)) / fmax(hypot(u, v), 1e-9);
+    spread *= 1 + 0.3 * noise_on_map(u, v, 0.13, 1);
+    return (Vector){u * spread, 1 - down, v * spread};
+}
+
+static Vector tree_color(const void *shape, Vector at, Vector normal) {
+    (void)shape, (void)normal;
+    return vector_mix((Vector){0.008, 0.022, 0.018}, (Vector){0.045, 0.095, 0.05}, at.y);
+}
+
+const Surface land_tree = {.cells = 48, .roughness = 1, .position = tree_position, .color = tree_color};
 const Surface land_ground = {.cells = 256, .roughness = 1, .position = ground_position, .color = ground_color};
 const Surface land_lake = {.cells = 128, .roughness = 0.35F, .position = lake_position, .color = lake_color};
 const Surface land_mountain = {.cells = 440, .roughness = 1, .position = mountain_position, .color = mountain_color};

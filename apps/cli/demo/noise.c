@@ -19,24 +19,32 @@ Vector random_direction(uint64_t *state) {
     return (Vector){radius * cos(angle), y, radius * sin(angle)};
 }
 
-/* Three numbers from -1 to 1 for a point with whole coordinates. */
-static Vector lattice_vector(Vector point) {
-    uint64_t bits = scramble((uint64_t)(int64_t)(point.x * 73856093 + point.y * 19349663 + point.z * 83492791));
-    return vector_scale((Vector){(int16_t)bits, (int16_t)(bits >> 16), (int16_t)(bits >> 32)}, 0x1p-15);
+/* One of the eight lattice points around a position. */
+typedef struct Corner {
+    Vector offset; /* from it to the position */
+    Vector random; /* its own three numbers, from -1 to 1 */
+} Corner;
+
+static inline Corner find_corner(Vector at, int corner) {
+    const double bias = 0x1p20; /* makes truncation round down */
+    int64_t x = (int64_t)(at.x + bias) + (corner & 1);
+    int64_t y = (int64_t)(at.y + bias) + (corner >> 1 & 1);
+    int64_t z = (int64_t)(at.z + bias) + (corner >> 2);
+    uint64_t bits = scramble((uint64_t)(x * 73856093 + y * 19349663 + z * 83492791));
+    return (Corner){vector_sub(at, (Vector){(double)x - bias, (double)y - bias, (double)z - bias}),
+                    vector_scale((Vector){(int16_t)bits, (int16_t)(bits >> 16), (int16_t)(bits >> 32)}, 0x1p-15)};
 }
 
-static Vector lattice_floor(Vector at) {
-    return (Vector){floor(at.x), floor(at.y), floor(at.z)};
+static double fade(double offset) {
+    return 1 - offset * offset * (3 - 2 * fabs(offset));
 }
 
 double noise(Vector at) {
-    Vector origin = lattice_floor(at);
     double sum = 0;
-    for (int corner = 0; corner < 8; corner++) {
-        Vector point = vector_add(origin, (Vector){corner & 1, corner >> 1 & 1, corner >> 2});
-        Vector offset = vector_sub(at, point);
-        double weight = ramp(1, 0, fabs(offset.x)) * ramp(1, 0, fabs(offset.y)) * ramp(1, 0, fabs(offset.z));
-        sum += weight * vector_dot(lattice_vector(point), offset);
+    for (int i = 0; i < 8; i++) {
+        Corner corner = find_corner(at, i);
+        Vector offset = corner.offset;
+        sum += fade(offset.x) * fade(offset.y) * fade(offset.z) * vector_dot(corner.random, offset);
     }
     return 1.8 * sum;
 }
@@ -54,19 +62,17 @@ double noise_fractal(Vector at, int layers) {
 }
 
 Cell noise_cell(Vector at) {
-    Vector origin = lattice_floor(vector_add(at, (Vector){0.5, 0.5, 0.5}));
-    double nearest = HUGE_VAL;
+    double nearest = HUGE_VAL; /* of squared distances */
     double second = HUGE_VAL;
     double value = 0;
-    for (int i = 0; i < 27; i++) {
-        int step[3] = {i % 3 - 1, i / 3 % 3 - 1, i / 9 - 1};
-        Vector point = vector_add(origin, (Vector){step[0], step[1], step[2]});
-        Vector jitter = lattice_vector(point);
-        double distance = vector_length(vector_sub(vector_add(point, vector_scale(jitter, 0.48)), at));
+    for (int i = 0; i < 8; i++) {
+        Corner corner = find_corner(at, i);
+        Vector offset = vector_add(corner.offset, vector_scale(corner.random, 0.33));
+        double distance = vector_dot(offset, offset);
         if (distance < nearest) {
             second = nearest;
             nearest = distance;
-            value = jitter.x;
+            value = corner.random.x;
         } else if (distance < second) {
             second = distance;
         }

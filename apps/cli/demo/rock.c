@@ -4,8 +4,8 @@
 #include "noise.h"
 
 enum {
-    FACES = 13,
-    PLANES = 48
+    FACES = 10,
+    PLANES = 26
 };
 
 typedef struct Rock {
@@ -46,22 +46,22 @@ static void cut(Rock *rock) {
     for (int i = 0; i < PLANES; i++) {
         Vector normal = random_direction(&random);
         if (i < (int)COUNT_OF(block))
-            normal = vector_normalize(vector_add(block[i], vector_scale(normal, 0.4)));
-        double distance = i < FACES ? random_between(&random, 0.68, 0.92)
-                                    : fmax(0.86, find_facet(rock, i, normal).radius * random_between(&random, 0.9, 1));
+            normal = vector_normalize(vector_add(block[i], vector_scale(normal, 0.5)));
+        double distance = i < FACES ? random_between(&random, 0.6, 0.88)
+                                    : fmax(0.9, find_facet(rock, i, normal).radius * random_between(&random, 0.93, 1));
         rock->planes[i] = vector_scale(normal, 1 / distance);
     }
 }
 
 /* Where to read noise that has `frequency` features to a unit along the layers, and more across them. */
 static Vector grain(const Rock *rock, Vector position, double frequency) {
-    Vector squeezed = vector_add(position, vector_scale(rock->bedding, 1.3 * vector_dot(position, rock->bedding)));
+    Vector squeezed = vector_add(position, vector_scale(rock->bedding, 0.6 * vector_dot(position, rock->bedding)));
     return vector_add(vector_scale(squeezed, frequency), rock->offset);
 }
 
-static Cell find_flake(const Rock *rock, Vector direction, double frequency) {
-    double wobble = 0.1 * noise_fractal(grain(rock, direction, 3 * frequency), 2);
-    return noise_cell(vector_add(grain(rock, direction, frequency), (Vector){wobble, wobble, -wobble}));
+static Cell find_flake(const Rock *rock, Vector position, double frequency) {
+    double wobble = 0.07 * noise(grain(rock, position, 4 * frequency));
+    return noise_cell(vector_add(grain(rock, position, frequency), (Vector){wobble, wobble, -wobble}));
 }
 
 static Vector rock_position(const void *shape, double u, double v) {
@@ -72,11 +72,12 @@ static Vector rock_position(const void *shape, double u, double v) {
     Vector direction = vector_normalize(on_octahedron);
 
     Facet facet = find_facet(rock, PLANES, direction);
-    Cell slab = find_flake(rock, direction, 1.1);
-    Cell flake = find_flake(rock, direction, 3.3);
+    Vector on_facet = vector_scale(direction, facet.radius);
+    Cell slab = find_flake(rock, on_facet, 1.4);
+    Cell flake = find_flake(rock, on_facet, 4.3);
     double radius = facet.radius - 0.006 * ramp(0.04, 0, facet.edge);
-    radius += 0.03 * slab.value * ramp(0, 0.07, slab.border) + 0.009 * flake.value * ramp(0, 0.15, flake.border);
-    radius += 0.012 * noise_fractal(grain(rock, direction, 2.5), 5);
+    radius += 0.045 * slab.value * ramp(0, 0.07, slab.border) + 0.014 * flake.value * ramp(0, 0.15, flake.border);
+    radius += 0.009 * noise_fractal(grain(rock, on_facet, 6), 4);
     return vector_scale(direction, radius);
 }
 
@@ -88,26 +89,26 @@ static Vector add_lichen(const Rock *rock, Vector position, Vector normal, Vecto
     double pale = noise_fractal(vector_scale(at, -4.1), 2) + speckle;
     double orange = noise_fractal(vector_scale(at, -1.7), 3) - speckle;
     color = vector_mix(color, (Vector){0.06, 0.06, 0.055}, 0.6 * cover * ramp(0.2, 0.5, green));
-    color = vector_mix(color, (Vector){0.36, 0.39, 0.11}, cover * ramp(0.48, 0.56, green));
+    color = vector_mix(color, (Vector){0.3, 0.31, 0.1}, cover * ramp(0.48, 0.56, green));
     color = vector_mix(color, (Vector){0.56, 0.57, 0.5}, cover * ramp(0.55, 0.62, pale));
-    return vector_mix(color, (Vector){0.58, 0.22, 0.04}, cover * ramp(0.66, 0.74, orange));
+    return vector_mix(color, (Vector){0.5, 0.22, 0.06}, cover * ramp(0.66, 0.74, orange));
 }
 
 static Vector rock_color(const void *shape, Vector position, Vector normal) {
     const Rock *rock = shape;
     Vector direction = vector_normalize(position);
     Facet facet = find_facet(rock, PLANES, direction);
-    Cell slab = find_flake(rock, direction, 1.1);
+    Cell slab = find_flake(rock, vector_scale(direction, facet.radius), 1.4);
     double mottle = noise_fractal(grain(rock, position, 1.5), 4);
     double grit = noise(vector_scale(position, 55));
 
     Vector color = vector_mix(rock->desc.color, (Vector){0.36, 0.21, 0.11}, 0.55 * ramp(0.1, 0.9, mottle));
-    double tone = 1 + 0.14 * sin(12.9 * facet.plane) + 0.12 * slab.value + 0.15 * mottle + 0.25 * grit;
+    double tone = 1 + 0.14 * sin(12.9 * facet.plane) + 0.12 * slab.value + 0.15 * mottle + 0.35 * grit;
     tone *= 1 + 0.3 * ramp(0.035, 0, facet.edge);
     color = add_lichen(rock, position, normal, vector_scale(color, tone));
     /* Dirt in the cracks, and damp where it meets the ground. */
     double dirt = 0.6 * ramp(0.035, 0, slab.border) * ramp(-0.3, 0.3, mottle);
-    return vector_scale(color, (1 - dirt) * (0.12 + 0.88 * ramp(-0.65, 0.45, position.y)));
+    return vector_scale(color, (1 - dirt) * (0.06 + 0.94 * ramp(-0.5, 0.6, position.y)));
 }
 
 Status rock_cook(const RockDesc *desc, ScreeAsset **out) {
