@@ -60,6 +60,7 @@ typedef struct ScreeFrameDesc {
     ScreeTonemap tonemap;
     bool no_occlusion;
     const float *background; /* a flat linear red, green and blue; default: the sky */
+    double sky_up[3];        /* where the sky is, and so the sun; default 0, 1, 0 */
     ScreeTiming timing;
 } ScreeFrameDesc;
 

@@ -1,0 +1,24 @@
+scree_add_layer(render
+    SOURCES
+        capture.c frame.c frame_plan.c gpu_buffer.c gpu_instances.c gpu_scene.c pass.c pipelines.c renderer.c reports.c
+        transfers.c view.c
+        clusters/lists.c clusters/raster.c clusters/routes.c clusters/visibility.c
+        post/post.c
+        shading/materials.c shading/shading.c
+        streaming/pool.c
+    LIBRARIES scree_graph scree_scene)
+
+# shaders/clusters/pyramid.comp becomes pyramid_comp.
+set(shaders ${PROJECT_SOURCE_DIR}/shaders)
+foreach(path IN ITEMS
+        scatter_instances.comp
+        clusters/cull_clusters.comp clusters/cull_instances.comp clusters/cull_nodes.comp clusters/depth_and_ids.comp
+        clusters/hardware.frag clusters/hardware.mesh clusters/hardware.vert clusters/hardware_draws.comp
+        clusters/pyramid.comp clusters/raster_large.comp clusters/raster_small.comp
+        post/tonemap.comp
+        shading/shade_clusters.comp)
+    cmake_path(GET path FILENAME name)
+    string(REPLACE "." "_" name ${name})
+    scree_add_shader(scree_render ${name} ${shaders}/${path})
+endforeach()
+scree_add_shader(scree_render hardware_after_mesh_frag ${shaders}/clusters/hardware.frag DEFINES AFTER_MESH_SHADER)

@@ -1,0 +1,68 @@
+// Decodes what a cluster's vertices have besides positions.
+#ifndef CLUSTERS_ATTRIBUTES_GLSL
+#define CLUSTERS_ATTRIBUTES_GLSL
+
+#include "clusters/cluster.glsl"
+#include "color.glsl"
+
+// Where each attribute starts within a vertex, in bits. The normal is first.
+struct VertexLayout {
+    uint tangent, uv0, uv1, color, stride;
+};
+
+uint uv_header(ClusterData data, uint set) {
+    return data.uv_headers + (set == 1 && cluster_has(data, CLUSTER_HAS_UV0) ? UV_HEADER_WORDS : 0);
+}
+
+bool cluster_has_uvs(ClusterData data, uint set) {
+    return cluster_has(data, CLUSTER_HAS_UV0 << set);
+}
+
+uint uv_bits(ClusterData data, uint set) {
+    uint format = cluster_has_uvs(data, set) ? pool[uv_header(data, set) + 2] : 0;
+    return (format & 0xFF) + (format >> 8 & 0xFF);
+}
+
+VertexLayout cluster_vertex_layout(ClusterData data) {
+    VertexLayout at;
+    at.tangent = 2 * data.normal_bits;
+    at.uv0 = at.tangent + (cluster_has(data, CLUSTER_HAS_TANGENTS) ? 2 * data.normal_bits + 1 : 0);
+    at.uv1 = at.uv0 + uv_bits(data, 0);
+    at.color = at.uv1 + uv_bits(data, 1);
+    at.stride = at.color + (cluster_has(data, CLUSTER_HAS_COLORS) ? 32 : 0);
+    return at;
+}
+
+vec3 decode_octahedral(uint word, uint bits) {
+    vec2 xy = vec2(low_bits(word, bits), low_bits(word >> bits, bits)) / float((1u << (bits - 1)) - 1) - 1;
+    float z = 1 - abs(xy.x) - abs(xy.y), fold = max(-z, 0);
+    return normalize(vec3(xy + mix(vec2(fold), vec2(-fold), greaterThanEqual(xy, vec2(0))), z));
+}
+
+vec3 cluster_normal(ClusterData data, VertexLayout at, uint vertex) {
+    return decode_octahedral(pool_bits(data.attributes, vertex * at.stride), data.normal_bits);
+}
+
+vec4 cluster_tangent(ClusterData data, VertexLayout at, uint vertex) {
+    uint word = pool_bits(data.attributes, vertex * at.stride + at.tangent);
+    return vec4(decode_octahedral(word, data.normal_bits), (word >> 2 * data.normal_bits & 1) != 0 ? -1 : 1);
+}
+
+vec2 cluster_uv(ClusterData data, VertexLayout at, uint set, uint vertex) {
+    uint header = uv_header(data, set), format = pool[header + 2];
+    uint bit = vertex * at.stride + (set == 0 ? at.uv0 : at.uv1), u_bits = format & 0xFF, v_bits = format >> 8 & 0xFF;
+    uvec2 q = uvec2(pool_field(data.attributes, bit, u_bits), pool_field(data.attributes, bit + u_bits, v_bits));
+    return vec2(ivec2(uvec2(pool[header], pool[header + 1]) + q)) * exp2(-float(format >> 16));
+}
+
+// Linear.
+vec4 cluster_color(ClusterData data, VertexLayout at, uint vertex) {
+    vec4 color = unpackUnorm4x8(pool_bits(data.attributes, vertex * at.stride + at.color));
+    return vec4(srgb_to_linear(color.rgb), color.a);
+}
+
+uint cluster_face_id(ClusterData data, uint triangle) {
+    return pool[data.attributes + words_for(data.vertex_count * cluster_vertex_layout(data).stride) + triangle];
+}
+
+#endif

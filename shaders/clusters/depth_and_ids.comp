@@ -1,0 +1,34 @@
+#version 460
+// Turns the visibility buffer into the distances and ids that a capture returns.
+
+#include "clusters/attributes.glsl"
+#include "clusters/hit.glsl"
+
+layout(local_size_x = SCREEN_GROUP_X, local_size_y = SCREEN_GROUP_Y) in;
+
+layout(push_constant) uniform Push {
+    uint view;
+};
+layout(binding = BIND_OUTPUT) restrict writeonly buffer Distances {
+    float distances[];
+};
+layout(binding = BIND_SECOND_OUTPUT) restrict writeonly buffer Ids {
+    uvec2 ids[];
+};
+
+const uint NO_ID = 0xFFFFFFFF;
+
+void main() {
+    uvec2 pixel = gl_GlobalInvocationID.xy;
+    if (any(greaterThanEqual(pixel, view_size(view))))
+        return;
+    Hit hit = read_hit(view, pixel);
+    uint index = pixel.y * views[view].width + pixel.x;
+    distances[index] = 0;
+    ids[index] = uvec2(NO_ID);
+    if (hit.depth == 0)
+        return;
+    ClusterData data = cluster_open(hit.cluster);
+    distances[index] = view_distance(view, hit.depth);
+    ids[index] = uvec2(hit.instance, cluster_has(data, CLUSTER_HAS_FACE_IDS) ? cluster_face_id(data, hit.triangle) : NO_ID);
+}

@@ -1,0 +1,27 @@
+#version 460
+// Both hardware routes write the visibility buffer as the compute rasterizer does, and have no target.
+
+#ifdef AFTER_MESH_SHADER
+#extension GL_EXT_mesh_shader : require
+#define PER_TRIANGLE perprimitiveEXT flat
+#else
+#define PER_TRIANGLE flat
+#endif
+
+#include "clusters/fragment.glsl"
+#include "clusters/sides.glsl"
+#include "view.glsl"
+
+layout(push_constant) uniform Push {
+    ClusterStep stage;
+};
+
+layout(location = 0) PER_TRIANGLE in uvec2 id_and_windings;
+
+void main() {
+    // One draw mixes mirrored, plain and two-sided triangles, so the pipeline cannot cull faces.
+    if (gl_HelperInvocation || (id_and_windings.y & (gl_FrontFacing ? COUNTER_CLOCKWISE : CLOCKWISE)) == 0)
+        return;
+    uint pixel = view_pixel_index(stage.view + stage.view_offset, uvec2(gl_FragCoord.xy));
+    write_fragment(pixel, gl_FragCoord.z, id_and_windings.x);
+}

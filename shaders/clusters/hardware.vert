@@ -1,0 +1,26 @@
+#version 460
+// The indirect-draw route: an instance of the draw to a cluster, and three vertices to each triangle it could have.
+
+#include "clusters/project.glsl"
+#include "clusters/sides.glsl"
+
+layout(push_constant) uniform Push {
+    ClusterStep stage;
+};
+
+layout(location = 0) flat out uvec2 id_and_windings;
+
+void main() {
+    uint slot = list_first(LIST(LIST_HARDWARE, stage.phase)) + gl_InstanceIndex, triangle = gl_VertexIndex / 3;
+    uvec2 item = items[slot];
+    ClusterData data = cluster_open(item.y);
+    gl_Position = vec4(0, 0, -1, 1);
+    id_and_windings = uvec2(0);
+    if (triangle >= data.triangle_count || subject_view(item.x) != stage.view)
+        return;
+    uint view = stage.view + stage.view_offset;
+    Instance instance = instances[subject_instance(item.x)];
+    vec3 position = cluster_position(data, cluster_corners(data, triangle)[gl_VertexIndex % 3]);
+    gl_Position = snap_for_hardware(transform_point(grid_to_clip(instance, views[view].now), position), view);
+    id_and_windings = uvec2(triangle_id(slot, triangle), drawn_windings(data, instance, triangle));
+}

@@ -1,0 +1,56 @@
+// Reading the cluster pipeline's lists. Define APPENDS, through append.glsl, to write them too.
+#ifndef CLUSTERS_LISTS_GLSL
+#define CLUSTERS_LISTS_GLSL
+
+#include "render/clusters/layout.h"
+
+#ifdef APPENDS
+#define LISTS_ACCESS restrict
+#else
+#define LISTS_ACCESS restrict readonly
+#endif
+
+layout(binding = BIND_CLUSTER_SETUP) uniform Setup {
+    ClusterSetup setup;
+};
+layout(binding = BIND_LISTS) LISTS_ACCESS buffer Lists {
+    uvec2 items[];
+};
+layout(binding = BIND_COUNTERS) LISTS_ACCESS buffer Counters {
+    uint counters[];
+};
+
+uint list_first(uint list) {
+    return setup.lists[list].x;
+}
+
+uint list_capacity(uint list) {
+    return setup.lists[list].y;
+}
+
+uint list_length(uint list) {
+    return min(counters[list * COUNTER_STRIDE], list_capacity(list));
+}
+
+uint subject_instance(uint subject) {
+    return subject >> VIEW_BITS;
+}
+
+uint subject_view(uint subject) {
+    return subject % MAX_VIEWS;
+}
+
+uint triangle_id(uint slot, uint triangle) {
+    return slot << CORNER_BITS | triangle;
+}
+
+// The subject and the cluster.
+uvec2 id_item(uint id) {
+    return items[id >> CORNER_BITS];
+}
+
+uint id_triangle(uint id) {
+    return id % CLUSTER_MAX_TRIANGLES;
+}
+
+#endif

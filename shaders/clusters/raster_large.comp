@@ -1,0 +1,149 @@
+#version 460
+// Each thread fetches and clips one triangle; then the whole group fills each of them, 8x4 pixels at a time.
+
+#include "clusters/triangle.glsl"
+
+const ivec2 STAMP = ivec2(8, RASTER_GROUP / 8);
+const uint MOST_CORNERS = 3 + CLIP_PLANES;
+
+struct Share {
+    Triangle triangle;
+    uint view, id, part, parts;
+};
+
+shared Share shares[RASTER_GROUP];
+shared uint share_count;
+shared uint most_corners;
+
+vec4 polygon[MOST_CORNERS];
+uint corner_count;
+
+// Always from the inner end, so that the two triangles at an edge cut it at the same point.
+vec4 cut_edge(vec4 inner, float inner_distance, vec4 outer, float outer_distance) {
+    precise vec4 cut = inner + (outer - inner) * (inner_distance / (inner_distance - outer_distance));
+    return cut;
+}
+
+void clip_polygon(uint view, uint plane) {
+    vec4 kept[MOST_CORNERS];
+    uint count = 0;
+    for (uint i = 0; i < corner_count; i++) {
+        vec4 from = polygon[i], to = polygon[i + 1 < corner_count ? i + 1 : 0];
+        float from_distance = clip_distance(from, view, plane), to_distance = clip_distance(to, view, plane);
+        if (from_distance >= 0 && count < MOST_CORNERS)
+            kept[count++] = from;
+        if ((from_distance >= 0) != (to_distance >= 0) && count < MOST_CORNERS) {
+            vec4 cut = from_distance >= 0 ? cut_edge(from, from_distance, to, to_distance) : cut_edge(to, to_distance, from, from_distance);
+            if (plane == 0) // a near plane close to the eye can drown in the rounding of w
+                cut.w = cut.z;
+            kept[count++] = cut;
+        }
+    }
+    polygon = kept;
+    corner_count = count;
+}
+
+// Rounding may leave a cut corner slightly outside.
+ScreenVertex snap_corner(uint corner, uint view) {
+    ScreenVertex vertex = snap(polygon[corner], view);
+    const int LIMIT = 2 * int(GUARD_BAND_PX) * SUBPIXELS;
+    return ScreenVertex(clamp(vertex.xy, -LIMIT, LIMIT), min(vertex.depth, 1));
+}
+
+// Fills `polygon`, and returns the windings to draw.
+uint fetch_polygon(uint id, uint view) {
+    uvec2 item = id_item(id);
+    Instance instance = instances[subject_instance(item.x)];
+    ClusterData data = cluster_open(item.y);
+    mat4 to_clip = grid_to_clip(instance, views[view].now);
+    uvec3 corners = cluster_corners(data, id_triangle(id));
+    bool clipped = false;
+    for (corner_count = 0; corner_count < 3; corner_count++) {
+        polygon[corner_count] = transform_point(to_clip, cluster_position(data, corners[corner_count]));
+        clipped = clipped || needs_clipping(polygon[corner_count], view);
+    }
+    for (uint plane = 0; clipped && plane < CLIP_PLANES; plane++)
+        clip_polygon(view, plane);
+    return drawn_windings(data, instance, id_triangle(id));
+}
+
+// An edge's function in whole pixels from the tile's corner. Far from the edge only its sign matters.
+int edge_in_tile(int64_t value, ivec2 edge) {
+    return int(clamp((value - edge_bias(edge)) >> SUBPIXEL_BITS, -(1l << 30), 1l << 30));
+}
+
+void fill_tile(Share share, ivec2 corner) {
+    Triangle t = share.triangle;
+    ivec2 start = corner * SUBPIXELS, a = t.a.xy - start, b = t.b.xy - start, c = t.c.xy - start;
+    ivec2 bc = c - b, ca = a - c, ab = b - a, last = min(t.high - corner, TILE_PX - 1);
+    i64vec3 exact = i64vec3(cross_64(b, c), cross_64(c, a), cross_64(a, b));
+    ivec3 edges = ivec3(edge_in_tile(exact.x, bc), edge_in_tile(exact.y, ca), edge_in_tile(exact.z, ab));
+    ivec3 step_x = -ivec3(bc.y, ca.y, ab.y), step_y = ivec3(bc.x, ca.x, ab.x);
+    if (any(lessThan(edges + max(step_x, 0) * last.x + max(step_y, 0) * last.y, ivec3(0))))
+        return;
+
+    // Measured from the furthest corner, depth stays sharp both where it barely varies and where it spans decades.
+    vec3 depths = vec3(t.a.depth, t.b.depth, t.c.depth);
+    float furthest = min(depths.x, min(depths.y, depths.z)), nearest = max(depths.x, max(depths.y, depths.z));
+    vec3 weights = (depths - furthest) / t.area;
+    float base = furthest + dot(vec3(exact), weights);
+    vec2 slope = vec2(dot(vec3(step_x), weights), dot(vec3(step_y), weights)) * SUBPIXELS;
+
+    int lane = int(gl_LocalInvocationID.x);
+    uint first = view_pixel_index(share.view, uvec2(corner)), pitch = views[share.view].pitch;
+    for (int y = lane / STAMP.x; y <= last.y; y += STAMP.y) {
+        for (int x = lane % STAMP.x; x <= last.x; x += STAMP.x) {
+            ivec3 here = edges + step_x * x + step_y * y;
+            if ((here.x | here.y | here.z) >= 0)
+                write_fragment(first + y * pitch + x, clamp(base + slope.x * x + slope.y * y, furthest, nearest), share.id);
+        }
+    }
+}
+
+void fill_share(Share share) {
+    uvec2 tiles = uvec2(share.triangle.high - share.triangle.low) / TILE_PX + 1;
+    for (uint tile = share.part; tile < tiles.x * tiles.y; tile += share.parts)
+        fill_tile(share, share.triangle.low + ivec2(tile % tiles.x, tile / tiles.x) * TILE_PX);
+}
+
+void draw_batch(bool listed, uvec2 item) {
+    Share share;
+    uint windings = 0;
+    corner_count = 0;
+    if (gl_LocalInvocationID.x == 0) {
+        most_corners = 0;
+        share_count = 0;
+    }
+    barrier();
+    if (listed) {
+        share.id = item.x;
+        share.view = subject_view(id_item(item.x).x) + stage.view_offset;
+        share.part = item.y & 0xFFFF;
+        share.parts = item.y >> 16;
+        windings = fetch_polygon(share.id, share.view);
+        atomicMax(most_corners, corner_count);
+    }
+    barrier();
+
+    // The polygons as fans, a triangle of each at a time. share_count keeps rising.
+    uint corners = most_corners, done = 0;
+    for (uint corner = 2; corner < corners; corner++) {
+        if (corner < corner_count && triangle_set_up(snap_corner(0, share.view), snap_corner(corner - 1, share.view),
+                                                     snap_corner(corner, share.view), windings, share.view, share.triangle))
+            shares[atomicAdd(share_count, 1) % RASTER_GROUP] = share;
+        barrier();
+        for (uint end = share_count; done < end; done++)
+            fill_share(shares[done % RASTER_GROUP]);
+        barrier();
+    }
+    barrier();
+}
+
+void main() {
+    // Items go to groups first and to their threads second, so a short list still spreads over the whole GPU.
+    uint list = LIST(LIST_LARGE, stage.phase), length = list_length(list), groups = gl_NumWorkGroups.x;
+    for (uint first = gl_WorkGroupID.x; first < length; first += groups * RASTER_GROUP) {
+        uint i = first + gl_LocalInvocationID.x * groups;
+        draw_batch(i < length, i < length ? items[list_first(list) + i] : uvec2(0));
+    }
+}

@@ -1,0 +1,33 @@
+#version 460
+// Turns the scene's linear colour into the sRGB picture.
+
+#include "color.glsl"
+#include "render/layout.h"
+
+layout(local_size_x = SCREEN_GROUP_X, local_size_y = SCREEN_GROUP_Y) in;
+
+layout(push_constant) uniform Push {
+    uint is_neutral;
+};
+layout(binding = BIND_INPUT, rgba16f) uniform restrict readonly image2D scene_color;
+layout(binding = BIND_OUTPUT, rgba8) uniform restrict writeonly image2D picture;
+
+// Khronos PBR Neutral: takes off the 4% that every dielectric reflects, and rolls highlights off towards white.
+vec3 neutral(vec3 color) {
+    const float F90 = 0.04, KNEE = 0.8 - F90, DESATURATION = 0.15;
+    float least = min(color.r, min(color.g, color.b));
+    color -= least <= 2 * F90 ? least - least * least / (4 * F90) : F90;
+    float peak = max(color.r, max(color.g, color.b));
+    if (peak <= KNEE)
+        return color;
+    float new_peak = 1 - (1 - KNEE) * (1 - KNEE) / (peak + 1 - 2 * KNEE);
+    return mix(vec3(new_peak), color * (new_peak / peak), 1 / (DESATURATION * (peak - new_peak) + 1));
+}
+
+void main() {
+    ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
+    if (any(greaterThanEqual(pixel, imageSize(picture))))
+        return;
+    vec3 color = max(imageLoad(scene_color, pixel).rgb, 0);
+    imageStore(picture, pixel, vec4(linear_to_srgb(min(is_neutral != 0 ? neutral(color) : color, 1)), 1));
+}

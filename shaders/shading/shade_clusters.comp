@@ -1,0 +1,48 @@
+#version 460
+// Shades each pixel of the visibility buffer once.
+
+#include "shading/cluster_surface.glsl"
+#include "shading/false_colors.glsl"
+#include "shading/lighting.glsl"
+
+layout(local_size_x = SCREEN_GROUP_X, local_size_y = SCREEN_GROUP_Y) in;
+
+layout(constant_id = 0) const uint SHOW = SHOW_SHADED;
+
+layout(push_constant) uniform Push {
+    uint view;
+};
+layout(binding = BIND_OUTPUT, rgba16f) uniform restrict writeonly image2D scene_color;
+
+const float HALF_MAX = 65504;
+
+vec3 false_color(Hit hit) {
+    uint id = clusters[hit.cluster].id, cluster = scramble(scramble(hit.instance) + id);
+    if (SHOW == SHOW_LOD)
+        return color_of_level(id >> CLUSTER_LEVEL_SHIFT);
+    return color_of_id(SHOW == SHOW_TRIANGLES ? cluster + hit.triangle : cluster);
+}
+
+vec3 shade(uvec2 pixel) {
+    if (SHOW == SHOW_OVERDRAW)
+        return color_of_count(read_overdraw(view, pixel));
+    vec2 position = vec2(pixel) + 0.5;
+    vec3 to_eye = -normalize(view_ray(view, position).direction);
+    Hit hit = read_hit(view, pixel);
+    if (hit.depth == 0)
+        return background(-to_eye);
+    Surface surface = cluster_surface(hit, view, position);
+    if (SHOW == SHOW_SHADED)
+        return light_surface(surface, to_eye);
+    if (SHOW == SHOW_ALBEDO)
+        return surface.base_color.rgb;
+    if (SHOW == SHOW_NORMALS)
+        return srgb_to_linear(surface.normal * 0.5 + 0.5);
+    return false_color(hit) * (0.3 + 0.7 * abs(dot(surface.normal, to_eye)));
+}
+
+void main() {
+    uvec2 pixel = gl_GlobalInvocationID.xy;
+    if (all(lessThan(pixel, view_size(view))))
+        imageStore(scene_color, ivec2(pixel), vec4(min(shade(pixel), HALF_MAX), 1));
+}

@@ -1,0 +1,14 @@
+// A point of a surface, ready to be lit, whichever path drew it.
+#ifndef SHADING_SURFACE_GLSL
+#define SHADING_SURFACE_GLSL
+
+struct Surface {
+    vec3 position; // relative to the eye
+    vec3 normal;   // on the side that is seen
+    vec4 base_color;
+    vec3 emissive;
+    float metallic, roughness, occlusion;
+    bool unlit;
+};
+
+#endif

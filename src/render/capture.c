@@ -1,0 +1,79 @@
+/* Drawing a complete picture into the caller's memory. */
+#include "render/renderer.h"
+
+#include <string.h>
+
+static ScreeResource import_readback(PassBuilder *builder, GpuBuffer *buffer, uint64_t size_bytes) {
+    if (!pass_check(builder, gpu_buffer_reserve(buffer, builder->device, size_bytes)))
+        return (ScreeResource){0};
+    return gpu_buffer_import(buffer, builder->graph);
+}
+
+void capture_add_passes(ScreeRenderer *renderer, PassBuilder *builder, const Frame *frame, Visibility *visibility,
+                        ScreeResource picture) {
+    const ScreePicture *wanted = frame->capture;
+    uint64_t pixel_count = (uint64_t)frame->desc.width * frame->desc.height;
+    ScreeResource depth = {0}, ids = {0};
+    if (wanted->depth || wanted->ids)
+        visibility_add_depth_and_ids(builder, visibility, frame->views.count - 1, &depth, &ids);
+
+    Transfers *transfers = transfers_begin(builder, "capture");
+    if (wanted->rgba) {
+        uint64_t size = (uint64_t)scree_row_pitch(SCREE_FORMAT_RGBA8, frame->desc.width) * frame->desc.height;
+        ScreeResource to = import_readback(builder, &renderer->captured_rgba, size);
+        transfers_copy_texture(transfers, &to, 0, picture);
+    }
+    if (wanted->depth) {
+        ScreeResource to = import_readback(builder, &renderer->captured_depth, pixel_count * 4);
+        transfers_copy(transfers, &to, 0, depth, pixel_count * 4);
+    }
+    if (wanted->ids) {
+        ScreeResource to = import_readback(builder, &renderer->captured_ids, pixel_count * 8);
+        transfers_copy(transfers, &to, 0, ids, pixel_count * 8);
+    }
+}
+
+static ScreeResult read_rows(ScreeDevice *device, const GpuBuffer *from, size_t pitch, void *to, size_t row_bytes,
+                             uint32_t rows) {
+    if (!to)
+        return SCREE_OK;
+    const void *bytes = NULL;
+    TRY(scree_buffer_read(device, from->handle, &bytes));
+    for (size_t row = 0; row < rows; row++)
+        memcpy((uint8_t *)to + row * row_bytes, (const uint8_t *)bytes + row * pitch, row_bytes);
+    return SCREE_OK;
+}
+
+static ScreeResult read_picture(ScreeRenderer *renderer, const Frame *frame) {
+    const ScreePicture *picture = frame->capture;
+    uint32_t height = frame->desc.height, rgba_pitch = scree_row_pitch(SCREE_FORMAT_RGBA8, frame->desc.width);
+    size_t row = (size_t)frame->desc.width * 4;
+    TRY(read_rows(renderer->device, &renderer->captured_rgba, rgba_pitch, picture->rgba, row, height));
+    TRY(read_rows(renderer->device, &renderer->captured_depth, row, picture->depth, row, height));
+    return read_rows(renderer->device, &renderer->captured_ids, 2 * row, picture->ids, 2 * row, height);
+}
+
+static ScreeResult draw_and_wait(ScreeRenderer *renderer, Frame *frame) {
+    TRY(scree_frame_begin(renderer->device));
+    ScreeResult submitted = renderer_submit(renderer, frame);
+    ScreeResult ended = scree_frame_end(renderer->device);
+    TRY(submitted != SCREE_OK ? submitted : ended);
+    TRY(scree_fence_wait(renderer->device, frame->report->fence));
+    return reports_collect(&renderer->reports, renderer->device, &renderer->lists);
+}
+
+ScreeResult scree_renderer_capture(ScreeRenderer *renderer, const ScreeFrameDesc *frame, const ScreePicture *picture) {
+    if (!picture)
+        return FAIL(SCREE_ERROR_ARGUMENT, "a capture needs a picture");
+    double bounds[2][3];
+    scree_scene_bounds(renderer->scene, bounds); /* tightens them, so that the near plane owes nothing to the past */
+    Frame planned;
+    do {
+        TRY(frame_plan(renderer, frame, picture, &planned));
+        TRY(draw_and_wait(renderer, &planned));
+        if (renderer->reports.latest_outcome == LISTS_AT_LIMIT)
+            return FAIL(SCREE_ERROR_LIMIT, "the view needs more clusters than %s can list; allow a larger error",
+                        scree_device_info(renderer->device)->name);
+    } while (!renderer->reports.latest.settled);
+    return read_picture(renderer, &planned);
+}

@@ -1,0 +1,79 @@
+/* The lists that carry work from one stage of the cluster pipeline to the next. C and GLSL both include this file. */
+#ifndef SCREE_RENDER_CLUSTERS_LAYOUT_H
+#define SCREE_RENDER_CLUSTERS_LAYOUT_H
+
+#include "render/layout.h"
+
+/* The early phase draws what last frame's depth does not hide, and hands the rest to the late phase's lists. */
+#define PHASE_EARLY 0U
+#define PHASE_LATE 1U
+#define PHASE_COUNT 2U
+
+/* A list's number is kind * PHASE_COUNT + phase. An item is two words; a subject is instance << VIEW_BITS | view. */
+#define LIST_COMPUTE 0U   /* subject, cluster: visible, for the compute rasterizer */
+#define LIST_HARDWARE 1U  /* the same, for the graphics pipeline */
+#define LIST_LARGE 2U     /* triangle id, parts << 16 | part: a share of a triangle that is too large for one thread */
+#define LIST_INSTANCES 3U /* subject, nothing; late phase only */
+#define LIST_CLUSTERS 4U  /* subject, a run of clusters to test */
+#define LIST_NODES 5U     /* subject, a run of nodes to test; one kind for each height above the groups */
+#define MAX_ENTRY_HEIGHT 3U
+#define LIST_COUNT ((LIST_NODES + MAX_ENTRY_HEIGHT + 1U) * PHASE_COUNT)
+#define LIST(kind, phase) ((kind) * PHASE_COUNT + (phase))
+
+/* A run is first << RUN_BITS | count - 1, and takes RUN_LENGTH threads. */
+#define RUN_BITS 3U
+#define RUN_LENGTH 8U
+
+/* A pixel is depth << 32 | triangle id, and a triangle id is slot << CORNER_BITS | triangle. A slot is the place of a
+ * visible cluster in the buffer of all lists, which begins with those. */
+#define SLOT_BITS 25U
+
+/* Each list has a counter, which may pass its capacity. Two more follow. Each has a cache line to itself. */
+#define COUNTER_INSTANCES LIST_COUNT
+#define COUNTER_TRIANGLES (LIST_COUNT + 1U)
+#define COUNTER_COUNT (LIST_COUNT + 2U)
+#define COUNTER_STRIDE 32U
+
+#define RASTER_GROUP 32U
+
+/* The pyramid's levels have texels of 2 to PYRAMID_TILE pixels a side, so that one group can reduce a tile alone. */
+#define PYRAMID_TILE 64U
+#define PYRAMID_LEVELS 6U
+#define PYRAMID_TILE_TEXELS 1365U
+
+#define MESH_DRAW_WIDTH 256U /* mesh groups along x, as no axis is sure to take them all */
+
+/* Bits of specialization constant 0. */
+#define VARIANT_EXACT_TIES 1U /* equal depths go to the lowest (instance, cluster, triangle) */
+#define VARIANT_OVERDRAW 2U   /* count fragments, ClusterSetup.pixel_count after each pixel */
+
+#define SIDES_AUTO 0U
+#define SIDES_ONE 1U
+#define SIDES_TWO 2U
+
+SHARED_STRUCT(ClusterSetup) {
+    uvec4 lists[LIST_COUNT]; /* x: the first item; y: the capacity */
+    U32 instance_count;
+    U32 entry_heights; /* how many kinds of LIST_NODES are in use */
+    U32 sides;
+    U32 occlusion;
+    float hardware_from_px; /* clusters at least this large on screen go to LIST_HARDWARE */
+    U32 pixel_count;
+    U32 unused_0, unused_1;
+};
+
+/* Push constants of every stage. */
+SHARED_STRUCT(ClusterStep) {
+    U32 phase;
+    U32 height;      /* of the nodes to test */
+    U32 view_offset; /* rasterizers draw view v's clusters as view v + view_offset sees them */
+    U32 view;        /* the one that a graphics pass draws */
+};
+
+/* Indirect arguments of one phase's LIST_HARDWARE. */
+SHARED_STRUCT(HardwareDraws) {
+    uvec4 vertices;
+    uvec4 mesh_groups;
+};
+
+#endif

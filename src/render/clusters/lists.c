@@ -1,0 +1,79 @@
+#include "render/clusters/lists.h"
+
+#include "base/maths.h"
+
+enum {
+    FIRST_CAPACITY = 1 << 16,
+    ITEM_BYTES = 8,
+    VISIBLE_LISTS = LIST(LIST_LARGE, 0), /* they come first, as their items' places must fit a slot */
+    MOST_LIST_ITEMS = 1 << 26,           /* so that counting their threads and their children stays within 32 bits */
+    MOST_GROUPS = 65535,
+};
+
+ClusterLists cluster_lists_init(const ScreeDeviceInfo *device) {
+    const ScreeLimits *limits = &device->limits;
+    bool is_software = device->kind == SCREE_DEVICE_SOFTWARE;
+    ClusterLists lists = {
+        .most_items = MIN(MIN(limits->max_storage_binding_bytes, limits->max_buffer_bytes), limits->memory_bytes / 4) /
+                      ITEM_BYTES,
+        .least_threads = is_software ? 1 << 13 : 1 << 15,
+        .most_threads = 1 << 20,
+    };
+    for (uint32_t list = 0; list < LIST_COUNT; list++)
+        lists.capacities.items[list] = lists.recent_lengths[list] = FIRST_CAPACITY;
+    return lists;
+}
+
+uint64_t cluster_lists_place(const ClusterLists *lists, ClusterSetup *setup) {
+    uint32_t first = 0;
+    for (uint32_t list = 0; list < LIST_COUNT; list++) {
+        setup->lists[list][0] = first;
+        setup->lists[list][1] = lists->capacities.items[list];
+        first += lists->capacities.items[list];
+    }
+    return (uint64_t)first * ITEM_BYTES;
+}
+
+uint32_t cluster_groups_for(const ClusterLists *lists, uint64_t threads, uint32_t group_threads) {
+    return (uint32_t)CLAMP(DIVIDE_UP(MIN(threads, lists->most_threads), group_threads), 1, MOST_GROUPS);
+}
+
+uint32_t cluster_lists_groups(const ClusterLists *lists, uint32_t list, uint32_t threads_per_item,
+                              uint32_t group_threads) {
+    uint64_t expected = (uint64_t)lists->recent_lengths[list] * threads_per_item;
+    return cluster_groups_for(lists, MAX(expected + expected / 8, lists->least_threads), group_threads);
+}
+
+static uint64_t items_before(const ListCapacities *capacities, uint32_t end) {
+    uint64_t total = 0;
+    for (uint32_t list = 0; list < end; list++)
+        total += capacities->items[list];
+    return total;
+}
+
+static void grow(ClusterLists *lists, uint32_t list, uint32_t length) {
+    uint32_t *capacity = &lists->capacities.items[list];
+    uint64_t room = lists->most_items - items_before(&lists->capacities, LIST_COUNT);
+    if (list < VISIBLE_LISTS)
+        room = MIN(room, (1U << SLOT_BITS) - items_before(&lists->capacities, VISIBLE_LISTS));
+    uint64_t wanted = MIN((uint64_t)length + length / 2, MOST_LIST_ITEMS);
+    if (wanted > *capacity)
+        *capacity += (uint32_t)MIN(wanted - *capacity, room);
+}
+
+ListOutcome cluster_lists_learn(ClusterLists *lists, const ListCapacities *used, const ClusterCounters *counters) {
+    bool overflowed = false, grew = false;
+    for (uint32_t list = 0; list < LIST_COUNT; list++) {
+        uint32_t length = cluster_counter(counters, list), capacity = lists->capacities.items[list];
+        lists->recent_lengths[list] = length;
+        if (length > capacity - capacity / 8) /* ahead of need, so that a moving camera rarely overflows */
+            grow(lists, list, length);
+        if (length > used->items[list]) {
+            overflowed = true;
+            grew |= lists->capacities.items[list] > used->items[list];
+        }
+    }
+    if (!overflowed)
+        return LISTS_SUFFICED;
+    return grew ? LISTS_GREW : LISTS_AT_LIMIT;
+}

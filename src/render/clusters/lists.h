@@ -1,0 +1,48 @@
+/* How long the cluster pipeline's lists are, and how many groups work through each. Both follow what the GPU counted in
+ * earlier frames. */
+#ifndef SCREE_RENDER_CLUSTERS_LISTS_H
+#define SCREE_RENDER_CLUSTERS_LISTS_H
+
+#include <scree/rhi.h>
+
+#include "render/clusters/layout.h"
+
+typedef struct ClusterCounters {
+    uint32_t words[COUNTER_COUNT * COUNTER_STRIDE];
+} ClusterCounters;
+
+typedef struct ListCapacities {
+    uint32_t items[LIST_COUNT];
+} ListCapacities;
+
+typedef struct ClusterLists {
+    ListCapacities capacities;
+    uint32_t recent_lengths[LIST_COUNT];
+    uint64_t most_items; /* of all lists together */
+    uint32_t least_threads, most_threads;
+} ClusterLists;
+
+static inline uint32_t cluster_counter(const ClusterCounters *counters, uint32_t counter) {
+    return counters->words[(size_t)counter * COUNTER_STRIDE];
+}
+
+ClusterLists cluster_lists_init(const ScreeDeviceInfo *device);
+
+/* Places the lists in one buffer, and returns its size in bytes. */
+uint64_t cluster_lists_place(const ClusterLists *lists, ClusterSetup *setup);
+
+/* Any number of groups gives the same result; this many should be fastest. */
+uint32_t cluster_lists_groups(const ClusterLists *lists, uint32_t list, uint32_t threads_per_item,
+                              uint32_t group_threads);
+uint32_t cluster_groups_for(const ClusterLists *lists, uint64_t threads, uint32_t group_threads);
+
+typedef enum ListOutcome {
+    LISTS_SUFFICED,
+    LISTS_GREW,
+    LISTS_AT_LIMIT, /* one overflowed, and the device has no room for a longer one */
+} ListOutcome;
+
+/* Takes in the counters of a finished frame, which had the capacities `used`. */
+ListOutcome cluster_lists_learn(ClusterLists *lists, const ListCapacities *used, const ClusterCounters *counters);
+
+#endif

@@ -1,0 +1,79 @@
+#include "render/clusters/raster.h"
+
+#include "hardware_after_mesh_frag.shader.h"
+#include "hardware_draws_comp.shader.h"
+#include "hardware_frag.shader.h"
+#include "hardware_mesh.shader.h"
+#include "hardware_vert.shader.h"
+#include "raster_large_comp.shader.h"
+#include "raster_small_comp.shader.h"
+
+static const Program RASTER_SMALL = {"raster small", .compute = &raster_small_comp};
+static const Program RASTER_LARGE = {"raster large", .compute = &raster_large_comp};
+static const Program HARDWARE_DRAWS = {"hardware draws", .compute = &hardware_draws_comp};
+static const Program RASTER_VERTICES = {"raster vertices", .vertex = &hardware_vert, .fragment = &hardware_frag};
+static const Program RASTER_MESHES = {"raster meshes", .mesh = &hardware_mesh, .fragment = &hardware_after_mesh_frag};
+
+/* Only the rasterizer of small triangles appends. */
+static ShaderPass raster_pass(Visibility *v, const Program *program, const ClusterStep *step) {
+    SceneResources *scene = v->scene;
+    ScreeAccess list_access = program == &RASTER_SMALL ? SCREE_ACCESS_COMPUTE_WRITE : SCREE_ACCESS_COMPUTE_READ;
+    return (ShaderPass){
+        .program = program,
+        .variant = v->desc.variant,
+        .uses = {UNIFORM(BIND_VIEWS, v->views),
+                 UNIFORM(BIND_CLUSTER_SETUP, v->setup),
+                 READS(BIND_INSTANCES, scene->instances),
+                 READS(BIND_MESHES, scene->meshes),
+                 READS(BIND_MATERIALS, scene->materials),
+                 READS(BIND_POOL, scene->geometry.pool),
+                 {&v->lists, BIND_LISTS, list_access, false},
+                 {&v->counters, BIND_COUNTERS, list_access, false},
+                 WRITES(BIND_PIXELS, v->pixels)},
+        .push = step,
+        .push_bytes = sizeof *step,
+    };
+}
+
+static void add_compute_route(PassBuilder *builder, Visibility *v, ClusterStep step) {
+    ShaderPass small = raster_pass(v, &RASTER_SMALL, &step);
+    small.name = step.phase == PHASE_EARLY ? "raster small" : "late raster small";
+    small.groups[0] = cluster_lists_groups(v->desc.lists, LIST(LIST_COMPUTE, step.phase), RASTER_GROUP, RASTER_GROUP);
+    pass_add(builder, &small);
+
+    ShaderPass large = raster_pass(v, &RASTER_LARGE, &step);
+    large.name = step.phase == PHASE_EARLY ? "raster large" : "late raster large";
+    large.groups[0] = cluster_lists_groups(v->desc.lists, LIST(LIST_LARGE, step.phase), RASTER_GROUP / 4, RASTER_GROUP);
+    pass_add(builder, &large);
+}
+
+static void add_hardware_route(PassBuilder *builder, Visibility *v, ClusterStep step) {
+    ScreeResource draws = scree_graph_buffer(
+        builder->graph, &(ScreeBufferDesc){.name = "hardware draws", .size_bytes = sizeof(HardwareDraws)});
+    pass_add(builder, &(ShaderPass){
+                          .name = step.phase == PHASE_EARLY ? "count draws" : "late count draws",
+                          .program = &HARDWARE_DRAWS,
+                          .uses = {UNIFORM(BIND_CLUSTER_SETUP, v->setup), READS(BIND_LISTS, v->lists),
+                                   READS(BIND_COUNTERS, v->counters), WRITES(BIND_OUTPUT, draws)},
+                          .push = &step,
+                          .push_bytes = sizeof step,
+                      });
+
+    bool meshes = v->desc.routes.mesh_shaders;
+    for (step.view = 0; step.view < v->view_count; step.view++) {
+        ShaderPass pass = raster_pass(v, meshes ? &RASTER_MESHES : &RASTER_VERTICES, &step);
+        pass.name = step.phase == PHASE_EARLY ? "raster hardware" : "late raster hardware";
+        pass.arguments = draws;
+        pass.arguments_offset = meshes ? offsetof(HardwareDraws, mesh_groups) : offsetof(HardwareDraws, vertices);
+        pass.width = v->desc.views->views[step.view].width;
+        pass.height = v->desc.views->views[step.view].height;
+        pass_add(builder, &pass);
+    }
+}
+
+void raster_add_passes(PassBuilder *builder, Visibility *v, ClusterStep step) {
+    if (v->desc.routes.hardware)
+        add_hardware_route(builder, v, step);
+    if (v->desc.routes.compute)
+        add_compute_route(builder, v, step);
+}

@@ -1,0 +1,9 @@
+/* The passes that turn one phase's visible clusters into pixels. */
+#ifndef SCREE_RENDER_CLUSTERS_RASTER_H
+#define SCREE_RENDER_CLUSTERS_RASTER_H
+
+#include "render/clusters/visibility.h"
+
+void raster_add_passes(PassBuilder *builder, Visibility *v, ClusterStep step);
+
+#endif

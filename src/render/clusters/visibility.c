@@ -1,0 +1,145 @@
+#include "render/clusters/visibility.h"
+
+#include "render/clusters/raster.h"
+
+#include "cull_clusters_comp.shader.h"
+#include "cull_instances_comp.shader.h"
+#include "cull_nodes_comp.shader.h"
+#include "depth_and_ids_comp.shader.h"
+#include "pyramid_comp.shader.h"
+
+static const Program CULL_INSTANCES = {"cull instances", .compute = &cull_instances_comp};
+static const Program CULL_NODES = {"cull nodes", .compute = &cull_nodes_comp};
+static const Program CULL_CLUSTERS = {"cull clusters", .compute = &cull_clusters_comp};
+static const Program PYRAMID = {"depth pyramid", .compute = &pyramid_comp};
+static const Program DEPTH_AND_IDS = {"depth and ids", .compute = &depth_and_ids_comp};
+
+static void begin(PassBuilder *builder, Transfers *transfers, Visibility *v) {
+    const VisibilityDesc *desc = &v->desc;
+    ClusterSetup setup = {
+        .instance_count = v->scene->instance_count,
+        .entry_heights = v->scene->entry_heights,
+        .sides = desc->sides,
+        .occlusion = desc->occlusion,
+        .hardware_from_px = desc->routes.hardware_from_px,
+        .pixel_count = (uint32_t)desc->views->pixel_count,
+    };
+    ScreeBufferDesc lists = {.name = "cluster lists", .size_bytes = cluster_lists_place(desc->lists, &setup)};
+    ScreeBufferDesc counters = {.name = "cluster counters", .size_bytes = sizeof(ClusterCounters)};
+    ScreeBufferDesc pixels = {.name = "visibility buffer",
+                              .size_bytes = desc->views->pixel_count * (desc->variant & VARIANT_OVERDRAW ? 16 : 8)};
+    ScreeBufferDesc pyramid = {
+        .name = "depth pyramid", .size_bytes = desc->views->texel_count * sizeof(float), .usage = SCREE_BUFFER_STORAGE};
+    bool pyramid_is_new = false;
+    v->lists = scree_graph_buffer(builder->graph, &lists);
+    v->counters = scree_graph_buffer(builder->graph, &counters);
+    v->pixels = scree_graph_buffer(builder->graph, &pixels);
+    v->pyramid = scree_graph_persistent_buffer(builder->graph, &pyramid, &pyramid_is_new);
+
+    v->views = transfers_constants(transfers, "views", desc->views->views, sizeof desc->views->views);
+    v->setup = transfers_constants(transfers, "cluster setup", &setup, sizeof setup);
+    transfers_clear(transfers, &v->counters);
+    transfers_clear(transfers, &v->pixels);
+    if (pyramid_is_new)
+        transfers_clear(transfers, &v->pyramid); /* as far as can be, so it hides nothing */
+}
+
+static void add_cull_pass(PassBuilder *builder, Visibility *v, const char *name, const Program *program,
+                          ClusterStep step, uint32_t groups_x, uint32_t groups_y) {
+    SceneResources *scene = v->scene;
+    pass_add(builder,
+             &(ShaderPass){
+                 .name = name,
+                 .program = program,
+                 .uses = {UNIFORM(BIND_VIEWS, v->views), UNIFORM(BIND_CLUSTER_SETUP, v->setup),
+                          READS(BIND_INSTANCES, scene->instances), READS(BIND_MESHES, scene->meshes),
+                          READS(BIND_LEVELS, scene->levels), READS(BIND_NODES, scene->nodes),
+                          READS(BIND_POOL, scene->geometry.pool), READS(BIND_PAGE_TABLE, scene->geometry.page_table),
+                          READS(BIND_PYRAMID, v->pyramid), WRITES(BIND_PAGE_WANTS, scene->geometry.page_wants),
+                          WRITES(BIND_LISTS, v->lists), WRITES(BIND_COUNTERS, v->counters)},
+                 .push = &step,
+                 .push_bytes = sizeof step,
+                 .groups = {groups_x, groups_y},
+             });
+}
+
+static void add_culling(PassBuilder *builder, Visibility *v, uint32_t phase) {
+    static const char *const NODE_PASSES[][PHASE_COUNT] = {
+        {"cull groups", "late cull groups"},
+        {"cull nodes 1", "late cull nodes 1"},
+        {"cull nodes 2", "late cull nodes 2"},
+        {"cull nodes 3", "late cull nodes 3"},
+    };
+    _Static_assert(COUNT_OF(NODE_PASSES) == MAX_ENTRY_HEIGHT + 1, "a name for each height");
+    const ClusterLists *lists = v->desc.lists;
+    ClusterStep step = {.phase = phase};
+    if (phase == PHASE_EARLY)
+        add_cull_pass(builder, v, "cull instances", &CULL_INSTANCES, step,
+                      cluster_groups_for(lists, v->scene->instance_count, LINEAR_GROUP), v->view_count);
+    else
+        add_cull_pass(builder, v, "late cull instances", &CULL_INSTANCES, step,
+                      cluster_lists_groups(lists, LIST(LIST_INSTANCES, phase), 1, LINEAR_GROUP), 1);
+    if (!v->scene->entry_heights)
+        return;
+    for (step.height = v->scene->entry_heights; step.height-- > 0;) {
+        uint32_t groups = cluster_lists_groups(lists, LIST(LIST_NODES + step.height, phase), RUN_LENGTH, LINEAR_GROUP);
+        add_cull_pass(builder, v, NODE_PASSES[step.height][phase], &CULL_NODES, step, groups, 1);
+    }
+    uint32_t groups = cluster_lists_groups(lists, LIST(LIST_CLUSTERS, phase), RUN_LENGTH, LINEAR_GROUP);
+    add_cull_pass(builder, v, phase == PHASE_EARLY ? "cull clusters" : "late cull clusters", &CULL_CLUSTERS, step,
+                  groups, 1);
+}
+
+static void add_pyramid(PassBuilder *builder, Visibility *v, uint32_t phase) {
+    uint32_t width = 0, height = 0;
+    for (uint32_t i = 0; i < v->view_count; i++) {
+        width = MAX(width, v->desc.views->views[i].width);
+        height = MAX(height, v->desc.views->views[i].height);
+    }
+    pass_add(builder, &(ShaderPass){
+                          .name = phase == PHASE_EARLY ? "depth pyramid" : "late depth pyramid",
+                          .program = &PYRAMID,
+                          .uses = {UNIFORM(BIND_VIEWS, v->views), READS(BIND_PIXELS, v->pixels),
+                                   WRITES(BIND_PYRAMID, v->pyramid)},
+                          .groups = {DIVIDE_UP(width, PYRAMID_TILE), DIVIDE_UP(height, PYRAMID_TILE), v->view_count},
+                      });
+}
+
+Visibility visibility_add_passes(PassBuilder *builder, Transfers *transfers, SceneResources *scene,
+                                 const VisibilityDesc *desc) {
+    Visibility v = {
+        .desc = *desc, .scene = scene, .view_count = desc->culling_views ? desc->culling_views : desc->views->count};
+    uint32_t phases = desc->occlusion ? PHASE_COUNT : 1;
+    begin(builder, transfers, &v);
+    for (uint32_t phase = 0; phase < phases; phase++) {
+        add_culling(builder, &v, phase);
+        raster_add_passes(builder, &v, (ClusterStep){.phase = phase});
+        if (desc->occlusion)
+            add_pyramid(builder, &v, phase);
+    }
+    if (desc->culling_views) {
+        Transfers *clears = transfers_begin(builder, "clear to draw again");
+        transfers_clear(clears, &v.pixels);
+        transfers_clear_range(clears, &v.counters, sizeof(uint32_t) * COUNTER_STRIDE * LIST(LIST_LARGE, 0),
+                              sizeof(uint32_t) * COUNTER_STRIDE * PHASE_COUNT);
+        for (uint32_t phase = 0; phase < phases; phase++)
+            raster_add_passes(builder, &v, (ClusterStep){.phase = phase, .view_offset = desc->culling_views});
+    }
+    return v;
+}
+
+void visibility_add_depth_and_ids(PassBuilder *builder, Visibility *v, uint32_t view, ScreeResource *depth,
+                                  ScreeResource *ids) {
+    uint32_t width = v->desc.views->views[view].width, height = v->desc.views->views[view].height;
+    uint64_t pixel_count = (uint64_t)width * height;
+    *depth = scree_graph_buffer(builder->graph, &(ScreeBufferDesc){.name = "distances", .size_bytes = pixel_count * 4});
+    *ids = scree_graph_buffer(builder->graph, &(ScreeBufferDesc){.name = "ids", .size_bytes = pixel_count * 8});
+    pass_add(builder, &(ShaderPass){
+                          .name = "depth and ids",
+                          .program = &DEPTH_AND_IDS,
+                          .uses = {READS_VISIBILITY(v), WRITES(BIND_OUTPUT, *depth), WRITES(BIND_SECOND_OUTPUT, *ids)},
+                          .push = &view,
+                          .push_bytes = sizeof view,
+                          .groups = {DIVIDE_UP(width, SCREEN_GROUP_X), DIVIDE_UP(height, SCREEN_GROUP_Y)},
+                      });
+}

@@ -1,0 +1,85 @@
+#include "render/gpu_buffer.h"
+
+#include "base/maths.h"
+
+#include <inttypes.h>
+
+enum {
+    LEAST_BUFFER_BYTES = 256
+};
+
+ScreeResult gpu_buffer_reserve(GpuBuffer *buffer, ScreeDevice *device, uint64_t size_bytes) {
+    if (buffer->size_bytes && size_bytes <= buffer->size_bytes)
+        return SCREE_OK;
+    const ScreeLimits *limits = &scree_device_info(device)->limits;
+    uint64_t most = limits->max_buffer_bytes;
+    if (buffer->usage & SCREE_BUFFER_STORAGE)
+        most = MIN(most, limits->max_storage_binding_bytes);
+    most -= most % LEAST_BUFFER_BYTES;
+    if (size_bytes > most)
+        return FAIL(SCREE_ERROR_LIMIT, "'%s' needs %" PRIu64 " MiB, and the device allows a buffer %" PRIu64 " MiB",
+                    buffer->name, DIVIDE_UP(size_bytes, 1U << 20), most >> 20);
+    uint64_t grown = MAX(size_bytes + 1, buffer->size_bytes * 2);
+    ScreeBufferDesc desc = {
+        .name = buffer->name, .size_bytes = MIN(ALIGN_UP(grown, LEAST_BUFFER_BYTES), most), .usage = buffer->usage};
+    ScreeBuffer handle;
+    TRY(scree_buffer_create(device, &desc, &handle));
+    gpu_buffer_free(buffer, device);
+    buffer->handle = handle;
+    buffer->size_bytes = desc.size_bytes;
+    return SCREE_OK;
+}
+
+ScreeResource gpu_buffer_import(GpuBuffer *buffer, ScreeGraph *graph) {
+    ScreeAccess final_access = buffer->usage & SCREE_BUFFER_READBACK ? SCREE_ACCESS_HOST_READ : SCREE_ACCESS_NONE;
+    return scree_graph_import(
+        graph, &(ScreeImportDesc){.buffer = buffer->handle, .state = &buffer->state, .final_access = final_access});
+}
+
+void gpu_buffer_free(GpuBuffer *buffer, ScreeDevice *device) {
+    scree_buffer_destroy(device, buffer->handle);
+    *buffer = (GpuBuffer){.name = buffer->name, .usage = buffer->usage};
+}
+
+uint32_t gpu_table_count(const GpuTable *table) {
+    return (uint32_t)(table->bytes.count / table->item_bytes);
+}
+
+ScreeResult gpu_table_reserve(GpuTable *table, size_t count) {
+    return ARRAY_RESERVE(table->bytes, table->bytes.count + MAX(count, 1) * table->item_bytes);
+}
+
+void *gpu_table_edit(GpuTable *table, size_t first, size_t count) {
+    size_t begin = first * table->item_bytes, end = begin + count * table->item_bytes;
+    table->dirty_begin = table->dirty_end ? MIN(table->dirty_begin, begin) : begin;
+    table->dirty_end = MAX(table->dirty_end, end);
+    table->bytes.count = MAX(table->bytes.count, end);
+    return table->bytes.items + begin;
+}
+
+void *gpu_table_append(GpuTable *table, size_t count) {
+    return gpu_table_edit(table, gpu_table_count(table), count);
+}
+
+ScreeResource gpu_table_sync(GpuTable *table, PassBuilder *builder, Transfers *transfers) {
+    table->buffer.usage = SCREE_BUFFER_STORAGE;
+    if (!pass_check(builder, gpu_buffer_reserve(&table->buffer, builder->device, table->bytes.count)))
+        return (ScreeResource){0};
+    ScreeResource resource = gpu_buffer_import(&table->buffer, builder->graph);
+    bool is_new = table->buffer.state == SCREE_ACCESS_NONE;
+    size_t begin = is_new ? 0 : table->dirty_begin, end = is_new ? table->bytes.count : table->dirty_end;
+    if (begin < end)
+        transfers_upload(transfers, &resource, begin, table->bytes.items + begin, end - begin);
+    else if (is_new)
+        transfers_clear(transfers, &resource);
+    return resource;
+}
+
+void gpu_table_submitted(GpuTable *table) {
+    table->dirty_begin = table->dirty_end = 0;
+}
+
+void gpu_table_free(GpuTable *table, ScreeDevice *device) {
+    gpu_buffer_free(&table->buffer, device);
+    free(table->bytes.items);
+}

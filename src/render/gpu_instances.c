@@ -1,0 +1,101 @@
+#include "render/gpu_instances.h"
+
+#include "render/layout.h"
+
+#include "scatter_instances_comp.shader.h"
+
+enum {
+    MOST_SCATTERED = 1 << 20
+}; /* within any device's limits on a binding and on a dispatch */
+
+static const Program SCATTER = {"scatter instances", .compute = &scatter_instances_comp};
+
+GpuInstances gpu_instances_init(void) {
+    return (GpuInstances){.buffer = {.name = "instances", .usage = SCREE_BUFFER_STORAGE}};
+}
+
+void gpu_instances_free(GpuInstances *instances, ScreeDevice *device) {
+    gpu_buffer_free(&instances->buffer, device);
+}
+
+static Instance convert_instance(const ScreeScene *scene, uint32_t slot) {
+    const SceneInstance *from = &scene->instances.items[slot];
+    const AssetMesh *mesh = instance_is_live(from) ? scene->meshes.items[from->mesh].cooked : NULL;
+    if (!mesh || !mesh->level_count)
+        return (Instance){.mesh = NO_MESH};
+    Instance instance = {.mesh = from->mesh | (transform_determinant(&from->transform) < 0 ? INSTANCE_MIRRORED : 0)};
+    double origin[3];
+    dvec3_store(origin, transform_point(&from->transform, mesh->grid_origin));
+    for (int row = 0; row < 3; row++) {
+        for (int column = 0; column < 3; column++)
+            instance.rows[row][column] = (float)(from->transform.rows[row][column] * mesh->grid_step);
+        instance.rows[row][3] = (float)origin[row];
+    }
+    instance.low_x = (float)(origin[0] - instance.rows[0][3]);
+    instance.low_y = (float)(origin[1] - instance.rows[1][3]);
+    instance.low_z = (float)(origin[2] - instance.rows[2][3]);
+    return instance;
+}
+
+static ScreeResult record_all(ScreeGraph *graph, ScreeCommands *commands, void *user) {
+    const GpuInstances *instances = user;
+    uint32_t count = (uint32_t)instances->scene->instances.count;
+    ScreeStaging staging = scree_cmd_stage(commands, MAX(count, 1) * sizeof(Instance));
+    Instance *staged = staging.bytes;
+    for (uint32_t slot = 0; staged && slot < count; slot++)
+        staged[slot] = convert_instance(instances->scene, slot);
+    scree_cmd_copy_buffer(commands, scree_pass_buffer(graph, instances->resource), 0, staging.buffer,
+                          staging.offset_bytes, MAX(count, 1) * sizeof(Instance));
+    return SCREE_OK;
+}
+
+/* A slot that changed twice is written twice, with the same bytes. */
+static ScreeResult record_changes(ScreeGraph *graph, ScreeCommands *commands, void *user) {
+    const GpuInstances *instances = user;
+    const ChangeLog *log = &instances->scene->changes;
+    uint32_t count = (uint32_t)(instances->changes_end - instances->changes_submitted);
+    ScreeStaging staging = scree_cmd_stage(commands, count * sizeof(Instance) + ALIGN_UP(count, 4) * sizeof(uint32_t));
+    if (!staging.bytes)
+        return SCREE_OK; /* the list has the error */
+    Instance *staged = staging.bytes;
+    uint32_t *slots = (uint32_t *)(staged + count);
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t slot = log->slots[(instances->changes_submitted + i) & (log->capacity - 1)];
+        staged[i] = convert_instance(instances->scene, slot);
+        slots[i] = slot;
+    }
+    ScreeBinding bindings[] = {
+        {BIND_INPUT, .buffer = staging.buffer, .offset_bytes = staging.offset_bytes, .size_bytes = staging.size_bytes},
+        {BIND_INSTANCES, .buffer = scree_pass_buffer(graph, instances->resource)},
+    };
+    scree_cmd_set_pipeline(commands, instances->scatter);
+    scree_cmd_bind(commands, 0, bindings, COUNT_OF(bindings));
+    scree_cmd_push(commands, &count, sizeof count);
+    scree_cmd_dispatch(commands, DIVIDE_UP(4 * count, LINEAR_GROUP), 1, 1);
+    return SCREE_OK;
+}
+
+ScreeResource gpu_instances_sync(GpuInstances *instances, const ScreeScene *scene, PassBuilder *builder) {
+    if (!pass_check(builder,
+                    gpu_buffer_reserve(&instances->buffer, builder->device, scene->instances.count * sizeof(Instance))))
+        return (ScreeResource){0};
+    instances->scene = scene;
+    instances->changes_end = scene->changes.end;
+    instances->resource = gpu_buffer_import(&instances->buffer, builder->graph);
+
+    uint64_t changed = scene->changes.end - instances->changes_submitted;
+    bool all = instances->buffer.state == SCREE_ACCESS_NONE || instances->changes_submitted < scene->changes.begin ||
+               changed > MIN(scene->instances.count / 2, MOST_SCATTERED);
+    if (!all && !changed)
+        return instances->resource;
+    if (!all)
+        pass_check(builder, pipelines_get(builder->pipelines, &SCATTER, 0, &instances->scatter));
+    ScreePassDesc desc = {"upload instances", builder->section, all ? record_all : record_changes, instances, false};
+    ScreePass pass = scree_graph_add_pass(builder->graph, &desc);
+    return scree_pass_write(builder->graph, pass, instances->resource,
+                            all ? SCREE_ACCESS_COPY_WRITE : SCREE_ACCESS_COMPUTE_WRITE);
+}
+
+void gpu_instances_submitted(GpuInstances *instances) {
+    instances->changes_submitted = instances->changes_end;
+}

@@ -1,0 +1,114 @@
+/* The scene and its views as shaders read them. C and GLSL both include this file. */
+#ifndef SCREE_RENDER_LAYOUT_H
+#define SCREE_RENDER_LAYOUT_H
+
+#include "asset/layout.h"
+
+/* Each resource has one binding in set 0, whichever shader uses it. */
+#define BIND_VIEWS 0
+#define BIND_INSTANCES 1
+#define BIND_MESHES 2
+#define BIND_LEVELS 3
+#define BIND_NODES 4
+#define BIND_MATERIALS 5
+#define BIND_POOL 6
+#define BIND_PAGE_TABLE 7
+#define BIND_PAGE_WANTS 8
+#define BIND_CLUSTER_SETUP 9
+#define BIND_LISTS 10
+#define BIND_COUNTERS 11
+#define BIND_PIXELS 12
+#define BIND_PYRAMID 13
+#define BIND_LIGHTING 14
+#define BIND_INPUT 15 /* these are whatever a single pass reads and writes */
+#define BIND_OUTPUT 16
+#define BIND_SECOND_OUTPUT 17
+
+#define MAX_VIEWS 8U
+#define VIEW_BITS 3U
+
+#define LINEAR_GROUP 128U /* threads in a group that works through a list */
+#define SCREEN_GROUP_X 16U
+#define SCREEN_GROUP_Y 8U
+
+/* From the world to clip space. Positions are first made relative to the eye, so floats stay sharp far from the origin.
+ */
+SHARED_STRUCT(Projection) {
+    vec4 rows[4];
+    vec4 eye_high, eye_low; /* their sum is the eye */
+};
+SHARED_SIZE(Projection, 96)
+
+SHARED_STRUCT(View) {
+    Projection now;
+    Projection before; /* of the frame that left the depth pyramid */
+    /* ray + x * ray_dx + y * ray_dy for picture position (x, y) is the direction of its ray, scaled to a distance of 1
+     * along `forward`; or, if orthographic, the ray's start relative to the eye. */
+    vec4 ray, ray_dx, ray_dy;
+    vec4 forward;
+    U32 width, height;
+    U32 is_orthographic;
+    float lod_factor; /* pixels per unit at distance 1, over the pixels of error allowed */
+    float half_width, half_height;
+    float depth_scale, depth_offset; /* depth = scale / distance - offset; if orthographic, offset - scale * distance */
+    U32 first_pixel, pitch;          /* its place in the buffer of pixels */
+    U32 first_texel, tiles_x;        /* and in the depth pyramid */
+    U32 tile_count;
+    U32 unused_0, unused_1, unused_2;
+};
+SHARED_SIZE(View, 320)
+
+#define INSTANCE_MIRRORED 0x80000000U
+#define INSTANCE_MESH_MASK 0x7FFFFFFFU
+#define NO_MESH INSTANCE_MESH_MASK
+
+SHARED_STRUCT(Instance) {
+    vec4 rows[3];              /* from the mesh's grid to the world; w is the translation's high part */
+    float low_x, low_y, low_z; /* the translation's low part */
+    U32 mesh;                  /* or NO_MESH; with INSTANCE_MIRRORED */
+};
+SHARED_SIZE(Instance, 64)
+
+SHARED_STRUCT(Mesh) {
+    float low_x, low_y, low_z; /* its box on the grid */
+    U32 first_level;
+    float high_x, high_y, high_z;
+    U32 level_count;
+    U32 first_single_level; /* from here up, each level is one cluster; level_count if there is none */
+    U32 first_material;     /* clusters count materials and pages from the start of their asset */
+    U32 first_page;
+    U32 unused;
+};
+SHARED_SIZE(Mesh, 48)
+
+/* Where the walk enters one level's tree: not at the root, but at the lowest row of nodes that is still short. */
+SHARED_STRUCT(Level) {
+    vec4 lod_sphere; /* these two are the root's */
+    float error;
+    U32 first_node, node_count;
+    U32 height; /* of that row above the groups */
+};
+SHARED_SIZE(Level, 32)
+
+#define PAGE_ABSENT 0xFFFFFFFFU /* in the page table, which otherwise gives a page's place in the pool, in Clusters */
+
+/* A group that the cut needs raises its page's want to 1 + WANT_STEPS * log2(its parents' error over the allowed). */
+#define WANT_STEPS 8U
+#define WANT_MOST 255U
+
+#define MATERIAL_TWO_SIDED 1U
+#define MATERIAL_MASKED 2U
+#define MATERIAL_UNLIT 4U
+
+SHARED_STRUCT(Material) {
+    vec4 base_color;
+    float emissive_r, emissive_g, emissive_b;
+    U32 flags;
+    float metallic, roughness;
+    float normal_scale, occlusion_strength;
+    float alpha_cutoff;
+    U32 unused_0, unused_1, unused_2;
+};
+SHARED_SIZE(Material, 64)
+
+#endif

@@ -1,0 +1,112 @@
+#include "render/pass.h"
+
+#include "base/maths.h"
+
+#include <string.h>
+
+typedef struct RecordedUse {
+    ScreeResource resource;
+    uint32_t binding;
+    bool is_texture;
+} RecordedUse;
+
+typedef struct RecordedPass {
+    const Program *program;
+    ScreePipeline pipeline;
+    RecordedUse uses[PASS_MAX_USES];
+    uint32_t use_count;
+    uint8_t push[PASS_MAX_PUSH_BYTES];
+    uint32_t push_bytes;
+    uint32_t groups[3];
+    ScreeResource arguments;
+    uint32_t arguments_offset, width, height;
+} RecordedPass;
+
+bool pass_check(PassBuilder *builder, ScreeResult result) {
+    if (builder->result == SCREE_OK)
+        builder->result = result;
+    return builder->result == SCREE_OK;
+}
+
+static void bind(ScreeGraph *graph, ScreeCommands *commands, const RecordedPass *pass) {
+    ScreeBinding bindings[PASS_MAX_USES];
+    for (uint32_t i = 0; i < pass->use_count; i++) {
+        const RecordedUse *use = &pass->uses[i];
+        bindings[i] = (ScreeBinding){.binding = use->binding};
+        if (use->is_texture)
+            bindings[i].view = scree_pass_view(graph, use->resource, 0, 0);
+        else
+            bindings[i].buffer = scree_pass_buffer(graph, use->resource);
+    }
+    scree_cmd_set_pipeline(commands, pass->pipeline);
+    scree_cmd_bind(commands, 0, bindings, pass->use_count);
+    if (pass->push_bytes)
+        scree_cmd_push(commands, pass->push, pass->push_bytes);
+}
+
+static ScreeResult record_dispatch(ScreeGraph *graph, ScreeCommands *commands, void *user) {
+    const RecordedPass *pass = user;
+    bind(graph, commands, pass);
+    scree_cmd_dispatch(commands, MAX(pass->groups[0], 1), MAX(pass->groups[1], 1), MAX(pass->groups[2], 1));
+    return SCREE_OK;
+}
+
+static ScreeResult record_draw(ScreeGraph *graph, ScreeCommands *commands, void *user) {
+    const RecordedPass *pass = user;
+    ScreeIndirect indirect = {.buffer = scree_pass_buffer(graph, pass->arguments),
+                              .offset_bytes = pass->arguments_offset};
+    scree_cmd_begin_render_pass(commands, &(ScreeRenderPassDesc){.width = pass->width, .height = pass->height});
+    bind(graph, commands, pass);
+    if (pass->program->mesh)
+        scree_cmd_draw_mesh_indirect(commands, &indirect);
+    else
+        scree_cmd_draw_indirect(commands, &indirect);
+    scree_cmd_end_render_pass(commands);
+    return SCREE_OK;
+}
+
+static ScreeAccess graphics_access(ScreeAccess access) {
+    switch (access) {
+    case SCREE_ACCESS_COMPUTE_SAMPLE:
+        return SCREE_ACCESS_GRAPHICS_SAMPLE;
+    case SCREE_ACCESS_COMPUTE_READ:
+        return SCREE_ACCESS_GRAPHICS_READ;
+    case SCREE_ACCESS_COMPUTE_WRITE:
+        return SCREE_ACCESS_GRAPHICS_WRITE;
+    default:
+        return access;
+    }
+}
+
+void pass_add(PassBuilder *builder, const ShaderPass *desc) {
+    RecordedPass *recorded = scree_graph_allocate(builder->graph, sizeof *recorded);
+    if (!recorded || builder->result != SCREE_OK)
+        return;
+    *recorded = (RecordedPass){
+        .program = desc->program,
+        .push_bytes = desc->push_bytes,
+        .groups = {desc->groups[0], desc->groups[1], desc->groups[2]},
+        .arguments = desc->arguments,
+        .arguments_offset = desc->arguments_offset,
+        .width = desc->width,
+        .height = desc->height,
+    };
+    if (desc->push)
+        memcpy(recorded->push, desc->push, desc->push_bytes);
+    pass_check(builder, pipelines_get(builder->pipelines, desc->program, desc->variant, &recorded->pipeline));
+
+    bool draws = !desc->program->compute;
+    ScreePassDesc pass_desc = {desc->name, builder->section, draws ? record_draw : record_dispatch, recorded, false};
+    ScreePass pass = scree_graph_add_pass(builder->graph, &pass_desc);
+    if (draws)
+        scree_pass_read(builder->graph, pass, desc->arguments, SCREE_ACCESS_INDIRECT);
+    for (const PassUse *use = desc->uses; use < desc->uses + PASS_MAX_USES && use->resource; use++) {
+        ScreeAccess access = draws ? graphics_access(use->access) : use->access;
+        if (use->access == SCREE_ACCESS_COMPUTE_WRITE)
+            *use->resource = scree_pass_write(builder->graph, pass, *use->resource, access);
+        else
+            scree_pass_read(builder->graph, pass, *use->resource, access);
+        if (use->binding != UNBOUND)
+            recorded->uses[recorded->use_count++] = (RecordedUse){*use->resource, use->binding, use->is_texture};
+    }
+}

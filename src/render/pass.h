@@ -1,0 +1,56 @@
+/* Declaring the renderer's passes. A pass lists its resources once, and that list serves both the graph and the
+ * shader's bindings. Like the graph, these calls keep their first error for later. */
+#ifndef SCREE_RENDER_PASS_H
+#define SCREE_RENDER_PASS_H
+
+#include <scree/graph.h>
+
+#include "render/pipelines.h"
+
+enum {
+    PASS_MAX_USES = 20,
+    PASS_MAX_PUSH_BYTES = 64
+};
+
+#define UNBOUND UINT32_MAX
+
+typedef struct PassBuilder {
+    ScreeDevice *device;
+    ScreeGraph *graph;
+    Pipelines *pipelines;
+    const char *section; /* of the passes added from now on */
+    ScreeResult result;
+} PassBuilder;
+
+typedef struct PassUse {
+    ScreeResource *resource; /* a write replaces it with the new version; NULL ends the list */
+    uint32_t binding;        /* or UNBOUND */
+    ScreeAccess access;      /* in a graphics pass, the COMPUTE bits stand for the GRAPHICS ones */
+    bool is_texture;
+} PassUse;
+
+#define UNIFORM(binding, resource) {&(resource), binding, SCREE_ACCESS_UNIFORM, false}
+#define READS(binding, resource) {&(resource), binding, SCREE_ACCESS_COMPUTE_READ, false}
+#define WRITES(binding, resource) {&(resource), binding, SCREE_ACCESS_COMPUTE_WRITE, false}
+#define READS_IMAGE(binding, resource) {&(resource), binding, SCREE_ACCESS_COMPUTE_READ, true}
+#define WRITES_IMAGE(binding, resource) {&(resource), binding, SCREE_ACCESS_COMPUTE_WRITE, true}
+
+/* One dispatch or, for a graphics program, one indirect draw without targets. */
+typedef struct ShaderPass {
+    const char *name;
+    const Program *program;
+    uint32_t variant;
+    PassUse uses[PASS_MAX_USES];
+    const void *push;
+    uint32_t push_bytes;
+    uint32_t groups[3]; /* 0 means 1 */
+    ScreeResource arguments;
+    uint32_t arguments_offset, width, height;
+} ShaderPass;
+
+void pass_add(PassBuilder *builder, const ShaderPass *desc);
+
+/* Keeps a failure for later; true if there has been none. */
+bool pass_check(PassBuilder *builder, ScreeResult result);
+
+#endif

@@ -1,0 +1,107 @@
+#include "render/renderer.h"
+
+#include "base/thread.h"
+
+static ScreeResult check_device(const ScreeDeviceInfo *device) {
+    if (!(device->capabilities & SCREE_CAN_ATOMICS_64))
+        return FAIL(SCREE_ERROR_UNSUPPORTED, "%s lacks 64-bit atomics, which the renderer needs", device->name);
+    if (!(device->capabilities & SCREE_CAN_SUBGROUPS))
+        return FAIL(SCREE_ERROR_UNSUPPORTED, "%s lacks subgroup operations, which the renderer needs", device->name);
+    return SCREE_OK;
+}
+
+ScreeResult scree_renderer_create(const ScreeRendererDesc *desc, ScreeRenderer **out) {
+    *out = NULL;
+    if (!desc->device || !desc->scene)
+        return FAIL(SCREE_ERROR_ARGUMENT, "a renderer needs a device and a scene");
+    TRY(check_device(scree_device_info(desc->device)));
+    ScreeRenderer *renderer = NULL;
+    TRY(ALLOCATE(renderer, 1));
+    *renderer = (ScreeRenderer){
+        .device = desc->device,
+        .scene = desc->scene,
+        .logger = desc->logger,
+        .pipelines.device = desc->device,
+        .gpu_scene = gpu_scene_init(desc->scene),
+        .lists = cluster_lists_init(scree_device_info(desc->device)),
+        .captured_rgba = {.name = "captured colours", .usage = SCREE_BUFFER_READBACK},
+        .captured_depth = {.name = "captured distances", .usage = SCREE_BUFFER_READBACK},
+        .captured_ids = {.name = "captured ids", .usage = SCREE_BUFFER_READBACK},
+    };
+    ScreeResult result = scree_graph_create(desc->device, &renderer->graph);
+    if (result == SCREE_OK)
+        *out = renderer;
+    else
+        scree_renderer_destroy(renderer);
+    return result;
+}
+
+void scree_renderer_destroy(ScreeRenderer *renderer) {
+    if (!renderer)
+        return;
+    ScreeDevice *device = renderer->device;
+    scree_graph_destroy(renderer->graph);
+    pipelines_free(&renderer->pipelines);
+    gpu_scene_free(&renderer->gpu_scene, device);
+    reports_free(&renderer->reports, device);
+    scree_texture_destroy(device, renderer->picture);
+    gpu_buffer_free(&renderer->captured_rgba, device);
+    gpu_buffer_free(&renderer->captured_depth, device);
+    gpu_buffer_free(&renderer->captured_ids, device);
+    free(renderer);
+}
+
+static ScreeResult size_picture(ScreeRenderer *renderer, uint32_t width, uint32_t height) {
+    ScreeTextureDesc desc = {0};
+    if (renderer->picture.generation)
+        TRY(scree_texture_describe(renderer->device, renderer->picture, &desc));
+    if (desc.width == width && desc.height == height)
+        return SCREE_OK;
+    TRY(scree_texture_destroy(renderer->device, renderer->picture));
+    renderer->picture_state = SCREE_ACCESS_NONE;
+    desc = (ScreeTextureDesc){
+        .name = "picture", .width = width, .height = height, .usage = SCREE_TEXTURE_STORAGE | SCREE_TEXTURE_SAMPLED};
+    return scree_texture_create(renderer->device, &desc, &renderer->picture);
+}
+
+ScreeResult renderer_submit(ScreeRenderer *renderer, Frame *frame) {
+    TRY(reports_begin(&renderer->reports, renderer->device, &renderer->lists, &frame->report));
+    double start = clock_seconds();
+    ScreeFrameCounts before = scree_frame_counts(renderer->device);
+    TRY(size_picture(renderer, frame->desc.width, frame->desc.height));
+    TRY(frame_add_passes(renderer, frame));
+    TRY(scree_graph_compile(renderer->graph, NULL));
+    TRY(scree_graph_execute(renderer->graph, frame->desc.timing, &frame->report->fence));
+
+    gpu_scene_submitted(&renderer->gpu_scene);
+    renderer->last_projection = frame->views.views[0].now;
+    renderer->reports.submitted++;
+    ScreeFrameCounts after = scree_frame_counts(renderer->device);
+    ScreeFrameStats *stats = &frame->report->stats;
+    stats->draw_calls = after.draw_calls - before.draw_calls;
+    stats->dispatches = after.dispatches - before.dispatches;
+    stats->resident_bytes = renderer->gpu_scene.pool.used_words * sizeof(uint32_t);
+    stats->cpu_ms = (clock_seconds() - start) * 1e3;
+    return SCREE_OK;
+}
+
+ScreeResult scree_renderer_draw(ScreeRenderer *renderer, const ScreeFrameDesc *frame, ScreeTexture *picture) {
+    if (picture)
+        *picture = (ScreeTexture){0};
+    Frame planned;
+    TRY(frame_plan(renderer, frame, NULL, &planned));
+    TRY(renderer_submit(renderer, &planned));
+    if (picture)
+        *picture = renderer->picture;
+    return SCREE_OK;
+}
+
+ScreeFrameStats scree_renderer_stats(ScreeRenderer *renderer) {
+    /* If this fails the figures are older, and the next frame returns the error. */
+    reports_collect(&renderer->reports, renderer->device, &renderer->lists);
+    return reports_latest(&renderer->reports, renderer->graph);
+}
+
+ScreeGraph *scree_renderer_graph(ScreeRenderer *renderer) {
+    return renderer->graph;
+}

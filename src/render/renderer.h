@@ -1,0 +1,45 @@
+/* What a renderer keeps between frames. */
+#ifndef SCREE_RENDER_RENDERER_H
+#define SCREE_RENDER_RENDERER_H
+
+#include "render/clusters/visibility.h"
+#include "render/reports.h"
+
+struct ScreeRenderer {
+    ScreeDevice *device;
+    ScreeScene *scene;
+    ScreeLogger logger;
+    ScreeGraph *graph;
+    Pipelines pipelines;
+    GpuScene gpu_scene;
+    ClusterLists lists;
+    Reports reports;
+    Projection last_projection; /* that chose the last frame's clusters */
+    ScreeTexture picture;
+    ScreeAccess picture_state;
+    GpuBuffer captured_rgba, captured_depth, captured_ids;
+};
+
+/* One frame's request, with its defaults filled in. */
+typedef struct Frame {
+    ScreeFrameDesc desc;
+    const ScreePicture *capture; /* which arrays to read back; NULL in a live frame */
+    ViewSet views;               /* the culling view, and after it the drawing one if that differs */
+    RasterRoutes routes;
+    Report *report;
+} Frame;
+
+/* Checks the descriptor, and works out the views and the routes. */
+ScreeResult frame_plan(ScreeRenderer *renderer, const ScreeFrameDesc *desc, const ScreePicture *capture, Frame *out);
+
+/* Declares every pass of the frame. */
+ScreeResult frame_add_passes(ScreeRenderer *renderer, const Frame *frame);
+
+/* Builds, records and submits a planned frame. */
+ScreeResult renderer_submit(ScreeRenderer *renderer, Frame *frame);
+
+/* Copies what `frame->capture` asks for into the renderer's readback buffers. */
+void capture_add_passes(ScreeRenderer *renderer, PassBuilder *builder, const Frame *frame, Visibility *visibility,
+                        ScreeResource picture);
+
+#endif

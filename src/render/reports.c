@@ -1,0 +1,61 @@
+#include "render/reports.h"
+
+#include <string.h>
+
+static ScreeResult collect(Reports *reports, const Report *report, ScreeDevice *device, ClusterLists *lists) {
+    const void *bytes = NULL;
+    TRY(scree_buffer_read(device, report->readback.handle, &bytes));
+    const ClusterCounters *counters = bytes;
+    ScreeFrameStats stats = report->stats;
+    stats.instances_drawn = cluster_counter(counters, COUNTER_INSTANCES);
+    stats.triangles_drawn = cluster_counter(counters, COUNTER_TRIANGLES);
+    for (uint32_t phase = 0; phase < PHASE_COUNT; phase++)
+        stats.clusters_drawn += cluster_counter(counters, LIST(LIST_COMPUTE, phase)) +
+                                cluster_counter(counters, LIST(LIST_HARDWARE, phase));
+    reports->latest_outcome = cluster_lists_learn(lists, &report->capacities, counters);
+    stats.overflow = reports->latest_outcome != LISTS_SUFFICED;
+    stats.settled = !stats.overflow;
+    reports->latest = stats;
+    reports->latest_fence = report->fence;
+    return SCREE_OK;
+}
+
+ScreeResult reports_collect(Reports *reports, ScreeDevice *device, ClusterLists *lists) {
+    for (; reports->collected < reports->submitted; reports->collected++) {
+        const Report *report = &reports->ring[reports->collected % REPORT_COUNT];
+        if (!scree_fence_is_done(device, report->fence))
+            break;
+        TRY(collect(reports, report, device, lists));
+    }
+    return SCREE_OK;
+}
+
+ScreeResult reports_begin(Reports *reports, ScreeDevice *device, ClusterLists *lists, Report **out) {
+    Report *report = *out = &reports->ring[reports->submitted % REPORT_COUNT];
+    if (reports->submitted - reports->collected == REPORT_COUNT)
+        TRY(scree_fence_wait(device, report->fence));
+    TRY(reports_collect(reports, device, lists));
+    report->capacities = lists->capacities;
+    report->stats = (ScreeFrameStats){.frame = reports->submitted + 1};
+    report->readback.name = "frame report";
+    report->readback.usage = SCREE_BUFFER_READBACK;
+    return gpu_buffer_reserve(&report->readback, device, sizeof(ClusterCounters));
+}
+
+ScreeFrameStats reports_latest(const Reports *reports, ScreeGraph *graph) {
+    ScreeFrameStats stats = reports->latest;
+    if (!stats.frame)
+        return stats;
+    stats.gpu = scree_graph_times(graph, reports->latest_fence);
+    for (uint32_t i = 0; i < stats.gpu.count; i++) {
+        const ScreePassTime *pass = &stats.gpu.passes[i];
+        stats.frame_ms += pass->gpu_ms;
+        stats.visibility_ms += strcmp(pass->section, VISIBILITY_SECTION) == 0 ? pass->gpu_ms : 0;
+    }
+    return stats;
+}
+
+void reports_free(Reports *reports, ScreeDevice *device) {
+    for (int i = 0; i < REPORT_COUNT; i++)
+        gpu_buffer_free(&reports->ring[i].readback, device);
+}

@@ -1,0 +1,109 @@
+#include "scene/camera.h"
+
+#include "scene/scene.h"
+
+/* Reversed float depth is as sharp with a close near plane, so it only has to stay clear of rounding. */
+static const double NEAR_SHARE_OF_SCENE = 4e-6;
+
+static double or_default(double value, double fallback) {
+    return value != 0 ? value : fallback;
+}
+
+static double tan_half_fov(const ScreeCamera *camera) {
+    return tan(or_default(camera->fov_degrees, 60) * PI / 360);
+}
+
+static DVec3 camera_up(const ScreeCamera *camera) {
+    DVec3 up = dvec3_normalize(dvec3_load(camera->up));
+    return dvec3_length(up) > 0 ? up : (DVec3){0, 1, 0};
+}
+
+/* Straight up or down, the top of the picture is the horizontal that a camera tilting there would keep. */
+static DVec3 right_of(DVec3 forward, DVec3 up) {
+    DVec3 right = dvec3_cross(forward, up);
+    if (dvec3_length(right) > 1e-9)
+        return dvec3_normalize(right);
+    DVec3 axis = fabs(up.x) < 0.9 ? (DVec3){1, 0, 0} : (DVec3){0, 0, 1};
+    return dvec3_normalize(dvec3_sub(axis, dvec3_scale(forward, dvec3_dot(axis, forward))));
+}
+
+static DVec3 box_corner(DBox box, int corner) {
+    return (DVec3){corner & 1 ? box.max.x : box.min.x, corner & 2 ? box.max.y : box.min.y,
+                   corner & 4 ? box.max.z : box.min.z};
+}
+
+static ScreeResult check_camera(const ScreeCamera *c) {
+    double sum = c->fov_degrees + c->ortho_height + c->near_distance + c->shift[0] + c->shift[1] + c->pixel_aspect;
+    for (int axis = 0; axis < 3; axis++)
+        sum += c->eye[axis] + c->target[axis] + c->up[axis];
+    if (!isfinite(sum) || isnan(c->far_distance))
+        return FAIL(SCREE_ERROR_ARGUMENT, "the camera has a number that is not finite");
+    if (dvec3_length(dvec3_sub(dvec3_load(c->target), dvec3_load(c->eye))) == 0)
+        return FAIL(SCREE_ERROR_ARGUMENT, "the camera's eye and target are the same point");
+    if (c->fov_degrees < 0 || c->fov_degrees >= 180)
+        return FAIL(SCREE_ERROR_ARGUMENT, "the field of view is %g degrees, not between 0 and 180", c->fov_degrees);
+    if (c->ortho_height < 0 || c->near_distance < 0 || c->pixel_aspect < 0)
+        return FAIL(SCREE_ERROR_ARGUMENT, "the camera's height, near distance or pixel aspect is negative");
+    if (c->far_distance != 0 && c->far_distance <= c->near_distance)
+        return FAIL(SCREE_ERROR_ARGUMENT, "the far distance, %g, is not beyond the near distance, %g", c->far_distance,
+                    c->near_distance);
+    return SCREE_OK;
+}
+
+/* Defaults are powers of two, so that small changes to the scene leave depths as they were. */
+static void choose_depth_range(const ScreeCamera *camera, DBox bounds, Lens *lens) {
+    if (bounds.min.x > bounds.max.x)
+        bounds = (DBox){lens->eye, dvec3_add(lens->eye, (DVec3){1, 1, 1})};
+    double size = or_default(dvec3_length(dvec3_sub(bounds.max, bounds.min)), 1);
+    lens->far_distance = or_default(camera->far_distance, HUGE_VAL);
+    lens->near_distance =
+        or_default(camera->near_distance, exp2(floor(log2(MIN(size, lens->far_distance) * NEAR_SHARE_OF_SCENE))));
+    if (!lens->is_orthographic)
+        return;
+    double furthest = lens->near_distance;
+    for (int corner = 0; corner < 8; corner++)
+        furthest = fmax(furthest, dvec3_dot(dvec3_sub(box_corner(bounds, corner), lens->eye), lens->forward));
+    lens->far_distance = MIN(lens->far_distance, exp2(ceil(log2(furthest * 1.01))));
+}
+
+ScreeResult lens_from_camera(const ScreeCamera *camera, uint32_t width, uint32_t height, DBox bounds, Lens *out) {
+    TRY(check_camera(camera));
+    Lens lens = {
+        .eye = dvec3_load(camera->eye), .width = width, .height = height, .is_orthographic = camera->ortho_height > 0};
+    lens.forward = dvec3_normalize(dvec3_sub(dvec3_load(camera->target), lens.eye));
+    lens.right = right_of(lens.forward, camera_up(camera));
+    lens.up = dvec3_cross(lens.right, lens.forward);
+    lens.focal_y = height / (lens.is_orthographic ? camera->ortho_height : 2 * tan_half_fov(camera));
+    lens.focal_x = lens.focal_y * or_default(camera->pixel_aspect, 1);
+    lens.center_x = width / 2.0 + camera->shift[0];
+    lens.center_y = height / 2.0 + camera->shift[1];
+    choose_depth_range(camera, bounds, &lens);
+    *out = lens;
+    return SCREE_OK;
+}
+
+void scree_scene_frame(ScreeScene *scene, double aspect, ScreeCamera *camera) {
+    const double MARGIN = 1.06, TURN = 30 * PI / 180, TILT = 20 * PI / 180;
+    double corners[2][3];
+    scree_scene_bounds(scene, corners);
+    DBox box = {dvec3_load(corners[0]), dvec3_load(corners[1])};
+    DVec3 center = dvec3_scale(dvec3_add(box.min, box.max), 0.5);
+
+    /* Models face +z when y is up, and -y when z is. */
+    DVec3 world_up = camera_up(camera), side = right_of(world_up, world_up), front = dvec3_cross(side, world_up);
+    DVec3 level = dvec3_add(dvec3_scale(front, cos(TURN)), dvec3_scale(side, sin(TURN)));
+    DVec3 back = dvec3_add(dvec3_scale(level, cos(TILT)), dvec3_scale(world_up, sin(TILT)));
+    DVec3 right = dvec3_cross(world_up, level), up = dvec3_cross(back, right);
+
+    double wide = (aspect > 0 ? aspect : 1) / or_default(camera->pixel_aspect, 1), distance = 0, half_height = 0;
+    for (int corner = 0; corner < 8; corner++) {
+        DVec3 offset = dvec3_sub(box_corner(box, corner), center);
+        double reach = MARGIN * fmax(fabs(dvec3_dot(offset, up)), fabs(dvec3_dot(offset, right)) / wide);
+        half_height = fmax(half_height, reach);
+        distance = fmax(distance, MARGIN * dvec3_dot(offset, back) + reach / tan_half_fov(camera));
+    }
+    if (camera->ortho_height > 0)
+        camera->ortho_height = or_default(2 * half_height, 1);
+    dvec3_store(camera->target, center);
+    dvec3_store(camera->eye, dvec3_add(center, dvec3_scale(back, or_default(distance, 1))));
+}
