@@ -1,5 +1,6 @@
 #include "import/image.h"
 
+#include "base/maths.h"
 #include "base/memory.h"
 
 #include <png.h>
@@ -79,8 +80,8 @@ static ScreeResult run_jpeg(tjhandle decoder, const uint8_t *bytes, unsigned lon
     TRY(check_jpeg(decoder, tjDecompressHeader3(decoder, bytes, size, &width, &height, &subsampling, &color_space)));
     if (color_space == TJCS_CMYK || color_space == TJCS_YCCK)
         return FAIL(SCREE_ERROR_UNSUPPORTED, "CMYK JPEG images are not supported");
-    image->width = (uint32_t)width;
-    image->height = (uint32_t)height;
+    image->width = (uint32_t)MAX(width, 0); /* negative if the stream ends before the frame */
+    image->height = (uint32_t)MAX(height, 0);
     if (!image->rgba)
         return SCREE_OK;
     return check_jpeg(decoder,

@@ -5,7 +5,7 @@
 
 /* NO_INDEX for a channel that targets something other than a node. */
 static ScreeResult find_target(const Gltf *gltf, const json_t *channel, uint32_t *node) {
-    return field_index(field_get(channel, "target"), "node", gltf->node_count, node);
+    return field_index(field_get(channel, "target"), "node", gltf->nodes.count, node);
 }
 
 static ScreeResult mark_targets(Gltf *gltf, const json_t *animation) {
@@ -15,7 +15,7 @@ static ScreeResult mark_targets(Gltf *gltf, const json_t *animation) {
         uint32_t node = 0;
         TRY(gltf_within("channel", i, find_target(gltf, json_array_get(channels, i), &node)));
         if (node != NO_INDEX)
-            gltf->nodes[node].moves = true;
+            gltf->nodes.items[node].moves = true;
     }
     return SCREE_OK;
 }
@@ -25,8 +25,8 @@ static ScreeResult mark_joints(Gltf *gltf, const json_t *skin) {
     TRY(field_list(skin, "joints", &joints));
     for (size_t i = 0; i < json_array_size(joints); i++) {
         uint32_t node = 0;
-        TRY(field_as_index(json_array_get(joints, i), "joints", gltf->node_count, &node));
-        gltf->nodes[node].is_kept = true;
+        TRY(field_as_index(json_array_get(joints, i), "joints", gltf->nodes.count, &node));
+        gltf->nodes.items[node].is_kept = true;
     }
     return SCREE_OK;
 }
@@ -65,8 +65,8 @@ static ScreeResult read_skin(Gltf *gltf, const json_t *json) {
     TRY(ARENA_ALLOCATE(&stage->arena, inverse_binds, count));
     for (uint32_t i = 0; i < count; i++) {
         uint32_t node = 0;
-        TRY(field_as_index(json_array_get(list, i), "joints", gltf->node_count, &node));
-        joints[i] = gltf->nodes[node].stage_node;
+        TRY(field_as_index(json_array_get(list, i), "joints", gltf->nodes.count, &node));
+        joints[i] = gltf->nodes.items[node].stage_node;
         inverse_binds[i] = inverse_bind(&matrices, i);
         if (!transform_is_finite(&inverse_binds[i]))
             return FAIL(SCREE_ERROR_FORMAT, "inverse bind matrix %u is not finite", i);
@@ -140,7 +140,7 @@ static ScreeResult read_channel(Gltf *gltf, const json_t *json, const json_t *sa
     }
     TRY(field_choice(field_get(json, "target"), "path", path_names, &path));
     TRY(field_required_index(json, "sampler", json_array_size(samplers), &sampler));
-    const GltfNode *node = &gltf->nodes[target];
+    const GltfNode *node = &gltf->nodes.items[target];
     const uint32_t widths[] = {[CHANNEL_TRANSLATION] = 3,
                                [CHANNEL_ROTATION] = 4,
                                [CHANNEL_SCALE] = 3,

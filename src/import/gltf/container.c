@@ -1,4 +1,4 @@
-/* Finds the JSON in a .gltf or .glb file, and parses it. */
+/* Finds the JSON in a .gltf or .glb file. */
 #include "import/gltf/gltf.h"
 
 #include <string.h>
@@ -46,15 +46,10 @@ static GltfBytes trim(GltfBytes text) {
     return text;
 }
 
-ScreeResult gltf_parse(Gltf *gltf) {
+ScreeResult gltf_open(Gltf *gltf) {
     MappedFile file = gltf->request->file;
     GltfBytes text = {file.bytes, file.size};
     if (file.size >= 4 && memcmp(file.bytes, "glTF", 4) == 0)
         TRY(split_glb(file, &text, &gltf->binary_chunk));
-    text = trim(text);
-    json_error_t error;
-    gltf->root = json_loadb((const char *)text.bytes, text.size, JSON_DECODE_INT_AS_REAL | JSON_ALLOW_NUL, &error);
-    if (!gltf->root)
-        return FAIL(SCREE_ERROR_FORMAT, "bad JSON at line %d, column %d: %s", error.line, error.column, error.text);
-    return SCREE_OK;
+    return gltf_parse_json(gltf, trim(text));
 }

@@ -76,31 +76,35 @@ static ScreeResult find_lists(Gltf *gltf) {
         const char *key;
         json_t **list;
     } lists[] = {
-        {"accessors", &gltf->json.accessors}, {"animations", &gltf->json.animations}, {"buffers", &gltf->json.buffers},
-        {"bufferViews", &gltf->json.views},   {"cameras", &gltf->json.cameras},       {"images", &gltf->json.images},
-        {"materials", &gltf->json.materials}, {"meshes", &gltf->json.meshes},         {"nodes", &gltf->json.nodes},
-        {"samplers", &gltf->json.samplers},   {"scenes", &gltf->json.scenes},         {"skins", &gltf->json.skins},
-        {"textures", &gltf->json.textures},
+        {"accessors", &gltf->json.accessors}, {"animations", &gltf->json.animations},
+        {"buffers", &gltf->json.buffers},     {"bufferViews", &gltf->json.views},
+        {"cameras", &gltf->json.cameras},     {"images", &gltf->json.images},
+        {"materials", &gltf->json.materials}, {"meshes", &gltf->json.meshes},
+        {"samplers", &gltf->json.samplers},   {"scenes", &gltf->json.scenes},
+        {"skins", &gltf->json.skins},         {"textures", &gltf->json.textures},
     };
     for (size_t i = 0; i < COUNT_OF(lists); i++)
         TRY(field_list(gltf->root, lists[i].key, lists[i].list));
+    json_t *stray_nodes = NULL; /* the parser has taken them if they are a list */
+    TRY(field_list(gltf->root, "nodes", &stray_nodes));
     return field_list(field_extension(gltf->root, "KHR_lights_punctual"), "lights", &gltf->json.lights);
 }
 
 static ScreeResult read_all(Gltf *gltf) {
+    gltf->root = json_object();
     gltf->warnings = json_object();
     gltf->image_files = json_object();
-    if (!gltf->warnings || !gltf->image_files)
+    if (!gltf->root || !gltf->warnings || !gltf->image_files)
         return FAIL(SCREE_ERROR_MEMORY, "out of memory");
     gltf_earn(gltf, gltf->request->file.size);
-    TRY(gltf_parse(gltf));
+    TRY(gltf_open(gltf));
     TRY(check_requirements(gltf->root));
     TRY(find_lists(gltf));
     TRY(gltf_load_buffers(gltf));
     TRY(gltf_prepare_images(gltf));
     TRY(gltf_read_materials(gltf));
     TRY(gltf_read_meshes(gltf));
-    TRY(gltf_read_nodes(gltf));
+    TRY(gltf_link_nodes(gltf));
     TRY(gltf_mark_animated(gltf));
     TRY(gltf_place_nodes(gltf));
     TRY(gltf_read_skins(gltf));
@@ -114,8 +118,9 @@ ScreeResult gltf_read(const ReadRequest *request, Source *source, bool *skipped_
     for (size_t i = 0; i < gltf.files.count; i++)
         file_unmap(&gltf.files.items[i]);
     free(gltf.files.items);
-    for (uint32_t i = 0; i < gltf.node_count; i++)
-        json_decref(gltf.nodes[i].instancing);
+    for (size_t i = 0; i < gltf.nodes.count; i++)
+        json_decref(gltf.nodes.items[i].json);
+    free(gltf.nodes.items);
     json_decref(gltf.root);
     json_decref(gltf.warnings);
     json_decref(gltf.image_files);

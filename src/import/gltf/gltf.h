@@ -27,9 +27,9 @@ typedef struct GltfNode {
     uint32_t first_child, next_sibling;
     uint32_t stage_node; /* NO_INDEX unless it is kept */
     bool in_scene;
-    bool moves;         /* an animation targets it or an ancestor */
-    bool is_kept;       /* in the stage; other nodes are folded into their instances */
-    json_t *instancing; /* the attributes of EXT_mesh_gpu_instancing; a reference of its own */
+    bool moves;   /* an animation targets it or an ancestor */
+    bool is_kept; /* in the stage; other nodes are folded into their instances */
+    json_t *json; /* NULL if the node has no more than a pose and a mesh */
 } GltfNode;
 
 typedef struct Gltf {
@@ -40,10 +40,10 @@ typedef struct Gltf {
     Arena arena;              /* for all that dies with the read */
     json_t *warnings;         /* the set of those given */
 
-    json_t *root;
+    json_t *root; /* without the nodes */
     struct {
-        json_t *accessors, *animations, *buffers, *cameras, *images, *lights, *materials, *meshes, *nodes, *samplers,
-            *scenes, *skins, *textures, *views;
+        json_t *accessors, *animations, *buffers, *cameras, *images, *lights, *materials, *meshes, *samplers, *scenes,
+            *skins, *textures, *views;
     } json;
     GltfBytes binary_chunk;
     Array(MappedFile) files;
@@ -54,11 +54,11 @@ typedef struct Gltf {
     struct GltfAccessor *accessors; /* filled on first use */
     struct GltfImage *images;       /* filled on first use */
     GltfMesh *meshes;
-    GltfNode *nodes;
+    Array(GltfNode) nodes;
 
     json_t *image_files;  /* from URI to stage image */
     uint32_t *node_order; /* depth first, the scene's nodes before the others */
-    uint32_t node_count;
+
     uint32_t grey_material, white_material; /* NO_INDEX until a primitive needs them */
 } Gltf;
 
@@ -73,8 +73,11 @@ void gltf_warn(Gltf *gltf, const char *format, ...) PRINTF_LIKE(2);
 /* Passes `result` on; if it is a failure, puts "kind index: " before its message. */
 ScreeResult gltf_within(const char *kind, size_t index, ScreeResult result);
 
-/* container.c */
-ScreeResult gltf_parse(Gltf *gltf);
+ScreeResult gltf_open(Gltf *gltf);                       /* container.c */
+ScreeResult gltf_parse_json(Gltf *gltf, GltfBytes text); /* document.c */
+
+/* node.c: takes what needs no other part of the file, and a reference to `json` only if there is more. */
+ScreeResult gltf_add_node(Gltf *gltf, json_t *json);
 
 /* uri.c: the bytes of a data URI or of a file beside the model, valid until the read ends. */
 bool gltf_uri_is_data(const char *uri);
@@ -93,7 +96,7 @@ ScreeResult gltf_read_map(Gltf *gltf, const json_t *texture_info, StageMap *map)
 
 ScreeResult gltf_read_materials(Gltf *gltf);  /* material.c */
 ScreeResult gltf_read_meshes(Gltf *gltf);     /* mesh.c */
-ScreeResult gltf_read_nodes(Gltf *gltf);      /* node.c */
+ScreeResult gltf_link_nodes(Gltf *gltf);      /* node.c */
 ScreeResult gltf_mark_animated(Gltf *gltf);   /* animation.c: sets `moves` on targets and `is_kept` on joints */
 ScreeResult gltf_place_nodes(Gltf *gltf);     /* scene.c */
 ScreeResult gltf_read_skins(Gltf *gltf);      /* animation.c */

@@ -19,6 +19,24 @@ static ScreeResult read_pose(const json_t *json, StageNode *pose) {
     return field_doubles(json, "scale", 3, pose->scale);
 }
 
+ScreeResult gltf_add_node(Gltf *gltf, json_t *json) {
+    static const char *const later_keys[] = {"children", "camera", "skin", "weights", "extensions"};
+    GltfNode node = {.pose.parent = NO_INDEX,
+                     .skin = NO_INDEX,
+                     .first_child = NO_INDEX,
+                     .next_sibling = NO_INDEX,
+                     .stage_node = NO_INDEX};
+    TRY(gltf_spend(gltf, 1, sizeof node + sizeof(ScreeTransform)));
+    TRY(read_pose(json, &node.pose));
+    TRY(field_index(json, "mesh", NO_INDEX, &node.mesh));
+    for (size_t i = 0; i < COUNT_OF(later_keys); i++)
+        if (field_get(json, later_keys[i]))
+            node.json = json;
+    TRY(ARRAY_PUSH(gltf->nodes, node));
+    json_incref(node.json);
+    return SCREE_OK;
+}
+
 static ScreeResult read_deformation(Gltf *gltf, const json_t *json, GltfNode *node) {
     const GltfMesh *mesh = &gltf->meshes[node->mesh];
     if (mesh->joint_count)
@@ -42,34 +60,36 @@ static ScreeResult read_deformation(Gltf *gltf, const json_t *json, GltfNode *no
 static ScreeResult link_children(Gltf *gltf, const json_t *json, uint32_t parent) {
     json_t *children = NULL;
     TRY(field_list(json, "children", &children));
-    uint32_t *link = &gltf->nodes[parent].first_child;
+    uint32_t *link = &gltf->nodes.items[parent].first_child;
     for (size_t i = 0; i < json_array_size(children); i++) {
-        TRY(field_as_index(json_array_get(children, i), "children", gltf->node_count, link));
-        GltfNode *child = &gltf->nodes[*link];
+        TRY(field_as_index(json_array_get(children, i), "children", gltf->nodes.count, link));
+        GltfNode *child = &gltf->nodes.items[*link];
         if (child->pose.parent != NO_INDEX)
-            return FAIL(SCREE_ERROR_FORMAT, "node %u is already a child of node %u", *link, child->pose.parent);
+            return FAIL(SCREE_ERROR_FORMAT, "node %u is already a child of node %u: a second parent or a cycle", *link,
+                        child->pose.parent);
         child->pose.parent = parent;
         link = &child->next_sibling;
     }
     return SCREE_OK;
 }
 
-static ScreeResult read_node(Gltf *gltf, const json_t *json, uint32_t index) {
-    GltfNode *node = &gltf->nodes[index];
-    TRY(read_pose(json, &node->pose));
-    TRY(field_index(json, "mesh", json_array_size(gltf->json.meshes), &node->mesh));
+static ScreeResult link_node(Gltf *gltf, uint32_t index) {
+    GltfNode *node = &gltf->nodes.items[index];
+    const json_t *json = node->json;
+    size_t mesh_count = gltf->source->meshes.count;
+    if (node->mesh != NO_INDEX && node->mesh >= mesh_count)
+        return FAIL(SCREE_ERROR_FORMAT, "\"mesh\" %u is out of range: there are %zu", node->mesh, mesh_count);
     TRY(field_index(json, "camera", json_array_size(gltf->json.cameras), &node->camera));
     TRY(field_index(field_extension(json, "KHR_lights_punctual"), "light", json_array_size(gltf->json.lights),
                     &node->light));
     if (node->mesh != NO_INDEX)
         TRY(read_deformation(gltf, json, node));
-    node->instancing = json_incref(field_get(field_extension(json, "EXT_mesh_gpu_instancing"), "attributes"));
     return link_children(gltf, json, index);
 }
 
 /* Appends the tree under `root` to the order. */
 static void visit_tree(Gltf *gltf, uint32_t root, uint32_t *count) {
-    const GltfNode *nodes = gltf->nodes;
+    const GltfNode *nodes = gltf->nodes.items;
     for (uint32_t at = root; at != NO_INDEX;) {
         gltf->node_order[(*count)++] = at;
         uint32_t next = nodes[at].first_child;
@@ -88,34 +108,26 @@ static ScreeResult order_nodes(Gltf *gltf) {
     TRY(field_list(json_array_get(gltf->json.scenes, scene), "nodes", &roots));
     for (size_t i = 0; i < json_array_size(roots); i++) {
         uint32_t root = 0;
-        TRY(gltf_within("scene", scene, field_as_index(json_array_get(roots, i), "nodes", gltf->node_count, &root)));
-        if (!gltf->nodes[root].in_scene && gltf->nodes[root].pose.parent == NO_INDEX)
+        TRY(gltf_within("scene", scene, field_as_index(json_array_get(roots, i), "nodes", gltf->nodes.count, &root)));
+        if (!gltf->nodes.items[root].in_scene && gltf->nodes.items[root].pose.parent == NO_INDEX)
             visit_tree(gltf, root, &count);
-        gltf->nodes[root].in_scene = true;
+        gltf->nodes.items[root].in_scene = true;
     }
-    for (uint32_t i = 0; i < gltf->node_count; i++) {
-        if (gltf->nodes[i].in_scene || gltf->nodes[i].pose.parent != NO_INDEX)
+    for (uint32_t i = 0; i < gltf->nodes.count; i++) {
+        if (gltf->nodes.items[i].in_scene || gltf->nodes.items[i].pose.parent != NO_INDEX)
             continue;
         visit_tree(gltf, i, &count);
-        gltf->nodes[i].in_scene = scene_count == 0;
+        gltf->nodes.items[i].in_scene = scene_count == 0;
     }
-    if (count < gltf->node_count)
-        return FAIL(SCREE_ERROR_FORMAT, "the nodes form a cycle: %u have no root above them", gltf->node_count - count);
+    if (count < gltf->nodes.count)
+        return FAIL(SCREE_ERROR_FORMAT, "the nodes form a cycle: %zu have no root above them",
+                    gltf->nodes.count - count);
     return SCREE_OK;
 }
 
-ScreeResult gltf_read_nodes(Gltf *gltf) {
-    size_t count = json_array_size(gltf->json.nodes);
-    TRY(ARENA_ALLOCATE(&gltf->arena, gltf->nodes, count));
-    TRY(ARENA_ALLOCATE(&gltf->arena, gltf->node_order, count));
-    gltf->node_count = (uint32_t)count;
-    for (size_t i = 0; i < count; i++)
-        gltf->nodes[i] = (GltfNode){.pose.parent = NO_INDEX,
-                                    .skin = NO_INDEX,
-                                    .first_child = NO_INDEX,
-                                    .next_sibling = NO_INDEX,
-                                    .stage_node = NO_INDEX};
-    for (uint32_t i = 0; i < count; i++)
-        TRY(gltf_within("node", i, read_node(gltf, json_array_get(gltf->json.nodes, i), i)));
+ScreeResult gltf_link_nodes(Gltf *gltf) {
+    TRY(ARENA_ALLOCATE(&gltf->arena, gltf->node_order, gltf->nodes.count));
+    for (uint32_t i = 0; i < gltf->nodes.count; i++)
+        TRY(gltf_within("node", i, link_node(gltf, i)));
     return order_nodes(gltf);
 }

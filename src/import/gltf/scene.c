@@ -27,10 +27,11 @@ static const double *instance_value(const GltfAccessor *accessor, uint32_t index
 
 /* A node without EXT_mesh_gpu_instancing has no accessors, and one instance. */
 static ScreeResult add_instances(Gltf *gltf, const GltfNode *node, const ScreeTransform *world) {
+    const json_t *attributes = field_get(field_extension(node->json, "EXT_mesh_gpu_instancing"), "attributes");
     GltfAccessor parts[3];
-    TRY(gltf_accessor(gltf, node->instancing, "TRANSLATION", 3, &parts[0]));
-    TRY(gltf_accessor(gltf, node->instancing, "ROTATION", 4, &parts[1]));
-    TRY(gltf_accessor(gltf, node->instancing, "SCALE", 3, &parts[2]));
+    TRY(gltf_accessor(gltf, attributes, "TRANSLATION", 3, &parts[0]));
+    TRY(gltf_accessor(gltf, attributes, "ROTATION", 4, &parts[1]));
+    TRY(gltf_accessor(gltf, attributes, "SCALE", 3, &parts[2]));
     uint32_t count = 1;
     for (int i = 0; i < 3; i++)
         count = parts[i].bytes ? parts[i].count : count;
@@ -125,30 +126,30 @@ static ScreeResult add_light(Gltf *gltf, const GltfNode *node, const ScreeTransf
 
 /* Keeps the nodes that move or deform, and their ancestors. In a still scene that is none. */
 static void choose_kept_nodes(Gltf *gltf) {
-    for (uint32_t i = 0; i < gltf->node_count; i++) {
-        GltfNode *node = &gltf->nodes[gltf->node_order[i]];
+    for (uint32_t i = 0; i < gltf->nodes.count; i++) {
+        GltfNode *node = &gltf->nodes.items[gltf->node_order[i]];
         if (node->pose.parent != NO_INDEX) {
-            node->in_scene |= gltf->nodes[node->pose.parent].in_scene;
-            node->moves |= gltf->nodes[node->pose.parent].moves;
+            node->in_scene |= gltf->nodes.items[node->pose.parent].in_scene;
+            node->moves |= gltf->nodes.items[node->pose.parent].moves;
         }
         node->is_kept |= node->moves;
     }
-    for (uint32_t i = gltf->node_count; i-- > 0;) {
-        const GltfNode *node = &gltf->nodes[gltf->node_order[i]];
+    for (size_t i = gltf->nodes.count; i-- > 0;) {
+        const GltfNode *node = &gltf->nodes.items[gltf->node_order[i]];
         if (node->pose.parent != NO_INDEX)
-            gltf->nodes[node->pose.parent].is_kept |= node->is_kept;
+            gltf->nodes.items[node->pose.parent].is_kept |= node->is_kept;
     }
 }
 
 static ScreeResult place_node(Gltf *gltf, uint32_t index, ScreeTransform *worlds) {
     Stage *stage = &gltf->source->stage;
-    GltfNode *node = &gltf->nodes[index];
+    GltfNode *node = &gltf->nodes.items[index];
     StageNode pose = node->pose;
     ScreeTransform *world = &worlds[index];
     *world = pose.has_matrix ? pose.matrix : scree_transform(pose.translation, pose.rotation, pose.scale);
     if (pose.parent != NO_INDEX) {
         *world = transform_multiply(&worlds[pose.parent], world);
-        pose.parent = gltf->nodes[pose.parent].stage_node;
+        pose.parent = gltf->nodes.items[pose.parent].stage_node;
     }
     if (node->is_kept) {
         node->stage_node = (uint32_t)stage->nodes.count;
@@ -172,12 +173,12 @@ static ScreeResult place_bare_meshes(Source *source) {
 }
 
 ScreeResult gltf_place_nodes(Gltf *gltf) {
-    if (!gltf->node_count)
+    if (!gltf->nodes.count)
         return place_bare_meshes(gltf->source);
     choose_kept_nodes(gltf);
     ScreeTransform *worlds = NULL;
-    TRY(ARENA_ALLOCATE(&gltf->arena, worlds, gltf->node_count));
-    for (uint32_t i = 0; i < gltf->node_count; i++)
+    TRY(ARENA_ALLOCATE(&gltf->arena, worlds, gltf->nodes.count));
+    for (uint32_t i = 0; i < gltf->nodes.count; i++)
         TRY(gltf_within("node", gltf->node_order[i], place_node(gltf, gltf->node_order[i], worlds)));
     return SCREE_OK;
 }

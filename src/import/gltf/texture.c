@@ -45,6 +45,10 @@ static ScreeResult add_image(Gltf *gltf, const json_t *json, uint32_t *stage_ima
     uint32_t width = 0, height = 0;
     TRY(find_image_bytes(gltf, json, &data));
     ScreeResult result = image_measure(data.bytes, data.size, &width, &height);
+    if (result == SCREE_ERROR_UNSUPPORTED) { /* one warning for all images of its kind */
+        gltf_warn(gltf, "%s; flat colours stand in for them", scree_error_message());
+        return SCREE_OK;
+    }
     if (result != SCREE_OK && is_file)
         error_prefix("%s", uri);
     TRY(result);
@@ -79,16 +83,14 @@ static ScreeResult use_image(Gltf *gltf, const json_t *owner, uint32_t *stage_im
 }
 
 static ScreeResult choose_image(Gltf *gltf, const json_t *texture, uint32_t *stage_image) {
-    const json_t *webp = field_extension(texture, "EXT_texture_webp");
-    TRY(use_image(gltf, webp, stage_image));
+    TRY(use_image(gltf, field_extension(texture, "EXT_texture_webp"), stage_image));
     if (*stage_image == NO_INDEX)
         TRY(use_image(gltf, texture, stage_image));
-    if (webp || field_get(texture, "source"))
-        return SCREE_OK;
-    const char *name = json_object_iter_key(json_object_iter(field_get(texture, "extensions")));
-    if (name)
-        gltf_warn(gltf, "%s images (%.200s) are not supported; flat colours stand in for them",
-                  strcmp(name, "KHR_texture_basisu") == 0 ? "KTX2" : "extension", name);
+    /* Trying the images of other extensions gives the warning that names their kind. */
+    json_t *extensions = field_get(texture, "extensions");
+    for (void *at = json_object_iter(extensions); at && *stage_image == NO_INDEX;
+         at = json_object_iter_next(extensions, at))
+        TRY(use_image(gltf, json_object_iter_value(at), stage_image));
     return SCREE_OK;
 }
 
