@@ -1,0 +1,177 @@
+/* Containers and URIs, files that must be refused, and other people's files. */
+#include "gltf_model.h"
+
+#include "base/file.h"
+#include "import/image.h"
+
+#include <stdio.h>
+#include <sys/stat.h>
+
+static ScreeResult read_with_buffer(Model *model, const char *uri) {
+    char text[1024];
+    snprintf(
+        text, sizeof text,
+        "\xEF\xBB\xBF{\r\n'asset' : {'version':'2.0'},\r\n'buffers':[{'uri':'%s','byteLength':9}],"
+        "'bufferViews':[{'buffer':0,'byteLength':9}],'extras':12345678901234567890123,'nodes' : [ {'mesh':0} , {} ],"
+        "'accessors':[{'bufferView':0,'type':'VEC3','componentType':5121,'count':3}]," TRIANGLE_MESH "\r\n}\r\n",
+        uri);
+    return model_read_text(model, text);
+}
+
+static void buffers_come_from_data_uris_and_relative_paths(void **state) {
+    Model *model = *state;
+    const uint8_t bytes[] = {0, 0, 0, 251, 255, 254, 0, 1, 0};
+    scratch_file("a b❤.bin", bytes, sizeof bytes);
+    scratch_file("100%.bin", bytes, sizeof bytes);
+    const char *uris[] = {"data:application/octet-stream;base64,AAAA+//+AAEA",
+                          "data:;base64,AAAA+//+AAEAAA==",
+                          "a b❤.bin",
+                          "a%20b%e2%9D%A4.bin",
+                          ".\\\\100%.bin",
+                          "./100%25.bin"};
+    for (size_t i = 0; i < COUNT_OF(uris); i++) {
+        assert_ok(read_with_buffer(model, uris[i]));
+        assert_numbers((float *)model->source.meshes.items->positions, 0, 0, 0, 251, 255, 254, 0, 1, 0);
+    }
+}
+
+static void other_uris_are_refused(void **state) {
+    TestPath absolute = scratch_file("short.bin", "1234", 4);
+    assert_int_equal(mkfifo(scratch_path("pipe").text, 0600), 0);
+    const char *uris[] = {"scheme:short.bin", "C:\\\\short.bin", "%2Fshort.bin", "\\\\short.bin", absolute.text};
+    for (size_t i = 0; i < COUNT_OF(uris); i++)
+        assert_fails(read_with_buffer(*state, uris[i]), SCREE_ERROR_UNSUPPORTED, "only relative paths");
+    assert_fails(read_with_buffer(*state, "pipe"), SCREE_ERROR_IO, "pipe: not a regular file");
+    assert_fails(read_with_buffer(*state, "."), SCREE_ERROR_IO, "not a regular file");
+    assert_fails(read_with_buffer(*state, "short.bin%00"), SCREE_ERROR_IO, "short.bin%00: cannot open");
+    assert_fails(read_with_buffer(*state, "short.bin"), SCREE_ERROR_FORMAT, "buffer 0 is cut short");
+    assert_fails(read_with_buffer(*state, "data:;base64,AA*A"), SCREE_ERROR_FORMAT, "not valid base64");
+}
+
+static void text_that_is_not_gltf_2(void **state) {
+    assert_fails(model_read_text(*state, "solid"), SCREE_ERROR_FORMAT, "not a glTF file");
+    assert_fails(model_read_text(*state, "{}"), SCREE_ERROR_FORMAT, "no asset version");
+    assert_fails(model_read_text(*state, "{'asset':{'version':'1.0'},'nodes':{'a':{}}}"), SCREE_ERROR_UNSUPPORTED,
+                 "version 1.0");
+    assert_fails(model_read_text(*state, "{\n'nodes':[{},\n{'a':}\n]}"), SCREE_ERROR_FORMAT, "line 3");
+    assert_fails(model_read_text(*state, "{'nodes':[{}"), SCREE_ERROR_FORMAT, "cut short");
+    assert_fails(model_read_text(*state, "{} {}"), SCREE_ERROR_FORMAT, "text follows");
+    char deep[8192] = "{'extras':";
+    memset(deep + strlen(deep), '[', 8000);
+    assert_fails(model_read_text(*state, deep), SCREE_ERROR_FORMAT, "depth");
+}
+
+#define PRIMITIVE(members) "'meshes':[{'primitives':[{" members "}]}]"
+
+static void wrong_references_and_claims_name_their_cause(void **state) {
+    Model *model = *state;
+    model_triangle(model);
+    MODEL_UINT8S(model, "SCALAR", 0, 1, 3);
+    model_accessor(model, "'type':'VEC3','componentType':5126,'count':900000000");
+    model_accessor(model, "'bufferView':0,'type':'VEC3','componentType':5126,'count':4000000000");
+    model_accessor(model, "'type':'VEC3','componentType':5126,'count':9e9");
+    model_accessor(model, "'type':'VEC3','componentType':5126,'count':3,'sparse':{'count':3,"
+                          "'indices':{'bufferView':1,'componentType':5121},'values':{'bufferView':0}}");
+    model_view(model, "", 1, ",'extensions':{'EXT_meshopt_compression':{'buffer':0,'count':4e9,'byteStride':12}}");
+    model_accessor(model, "'bufferView':2,'type':'VEC3','componentType':5126,'count':3");
+    static const struct {
+        const char *members;
+        ScreeResult result;
+        const char *cause;
+    } cases[] = {
+        {PRIMITIVE("'attributes':{'POSITION':0},'indices':1"), SCREE_ERROR_FORMAT,
+         "mesh 0: primitive 0: vertex index 3 is out of range"},
+        {PRIMITIVE("'attributes':{'POSITION':1}"), SCREE_ERROR_FORMAT, "1 components to an element, not 3"},
+        {PRIMITIVE("'attributes':{'POSITION':2}"), SCREE_ERROR_LIMIT, "more data than the limit"},
+        {PRIMITIVE("'attributes':{'POSITION':3}"), SCREE_ERROR_FORMAT, "accessor 3: its 4000000000 elements run past"},
+        {PRIMITIVE("'attributes':{'POSITION':4}"), SCREE_ERROR_LIMIT, "9000000000 elements"},
+        {PRIMITIVE("'attributes':{'POSITION':5}"), SCREE_ERROR_FORMAT, "sparse index 3 is out of range"},
+        {PRIMITIVE("'attributes':{'POSITION':6}"), SCREE_ERROR_LIMIT, "more data than the limit"},
+        {PRIMITIVE("'attributes':{'POSITION':7}"), SCREE_ERROR_FORMAT, "\"POSITION\" 7 is out of range"},
+        {PRIMITIVE("'attributes':{'POSITION':0,'NORMAL':2}"), SCREE_ERROR_FORMAT, "but POSITION has 3"},
+        {PRIMITIVE("'attributes':{'POSITION':0},'targets':[{'NORMAL':2}]"), SCREE_ERROR_FORMAT, "morph target 0"},
+        {PRIMITIVE("'attributes':{'POSITION':0},'material':-1"), SCREE_ERROR_FORMAT,
+         "\"material\" is not a whole number"},
+        {PRIMITIVE("'attributes':{'POSITION':0},'mode':0"), SCREE_ERROR_UNSUPPORTED, "only points or lines"},
+        {TRIANGLE_MESH ",'extensionsRequired':['ACME_nurbs']", SCREE_ERROR_UNSUPPORTED, "ACME_nurbs"},
+        {TRIANGLE_MESH ",'nodes':[{'mesh':1}]", SCREE_ERROR_FORMAT, "node 0: \"mesh\" 1 is out of range"},
+        {TRIANGLE_MESH ",'nodes':[{},{'scale':[1,1]}]", SCREE_ERROR_FORMAT, "node 1: \"scale\" has 2 numbers"},
+        {TRIANGLE_MESH ",'nodes':[{'children':[0]}]", SCREE_ERROR_FORMAT, "cycle"},
+        {TRIANGLE_MESH ",'nodes':[{'children':[1]},{'children':[0]}],'scenes':[{'nodes':[0]}]", SCREE_ERROR_FORMAT,
+         "cycle"},
+        {TRIANGLE_MESH ",'nodes':[{'children':[1]},{'children':[2]},{'children':[1]}]", SCREE_ERROR_FORMAT, "cycle"},
+        {TRIANGLE_MESH ",'nodes':[{'mesh':0,'extensions':{'EXT_mesh_gpu_instancing':{'attributes':{'SCALE':2}}}}]",
+         SCREE_ERROR_LIMIT, "more data than the limit"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        assert_fails(model_read(model, cases[i].members), cases[i].result, cases[i].cause);
+}
+
+static void a_glb_cut_anywhere_is_refused(void **state) {
+    Model *model = *state;
+    model_triangle(model);
+    assert_ok(model_read(model, TRIANGLE_MESH));
+    for (size_t size = 4; size < model->glb_size; size++)
+        assert_fails(model_read_file(model, scratch_file("cut.glb", model->glb, size).text), SCREE_ERROR_FORMAT,
+                     "cut short");
+}
+
+static void check_against_manifest(Model *model, const char *path, uint64_t expected) {
+    ScreeResult result = model_read_file(model, path);
+#ifndef SCREE_HAS_DRACO
+    if (result == SCREE_ERROR_UNSUPPORTED && strstr(scree_error_message(), "lacks Draco"))
+        return;
+#endif
+    if (!expected) {
+        assert_fails(result, SCREE_ERROR_UNSUPPORTED, "only points or lines");
+        return;
+    }
+    assert_ok(result);
+    const Source *source = &model->source;
+    uint64_t count = 0;
+    for (size_t i = 0; i < source->stage.instances.count; i++)
+        count += source->meshes.items[source->stage.instances.items[i].mesh].source_triangle_count;
+    if (count != expected || strstr(model->warnings, "left out"))
+        fail_msg("%s has %llu triangles, and warns: %s", path, (unsigned long long)count, model->warnings);
+    for (size_t i = 0; i < source->stage.images.count; i++) {
+        Image image;
+        assert_ok(image_decode(source->stage.images.items[i].bytes, source->stage.images.items[i].size, &image));
+        free(image.rgba);
+    }
+}
+
+static void check_folder(Model *model, const char *name) {
+    TestPath folder = shared_path(name);
+    char line[4096], path[8192];
+    snprintf(path, sizeof path, "%s/MANIFEST.tsv", folder.text);
+    FILE *manifest = fopen(path, "r");
+    assert_non_null(manifest);
+    int checked = 0;
+    while (fgets(line, sizeof line, manifest)) {
+        int length = (int)strcspn(line, "\t");
+        snprintf(path, sizeof path, "%s/%.*s", folder.text, length, line);
+        if (path_has_extension(path, ".gltf") || path_has_extension(path, ".glb")) {
+            check_against_manifest(model, path, strtoull(line + length, NULL, 10));
+            checked++;
+        }
+    }
+    fclose(manifest);
+    assert_true(checked > 0);
+}
+
+static void public_files_give_their_triangle_counts(void **state) {
+    check_folder(*state, "corpus");
+    check_folder(*state, "models");
+}
+
+int main(int argc, char **argv) {
+    const struct CMUnitTest tests[] = {
+        MODEL_TEST(buffers_come_from_data_uris_and_relative_paths),
+        MODEL_TEST(other_uris_are_refused),
+        MODEL_TEST(text_that_is_not_gltf_2),
+        MODEL_TEST(wrong_references_and_claims_name_their_cause),
+        MODEL_TEST(a_glb_cut_anywhere_is_refused),
+        MODEL_TEST(public_files_give_their_triangle_counts),
+    };
+    return RUN_TESTS(argc, argv, tests, NULL, NULL);
+}

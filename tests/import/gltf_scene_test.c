@@ -1,0 +1,181 @@
+#include "gltf_model.h"
+
+#include <stdio.h>
+
+#define QUARTER_TURN_Y "[0,0.70710678,0,0.70710678]"
+
+static const Stage *read_stage(Model *model, const char *members) {
+    assert_ok(model_read(model, members));
+    return &model->source.stage;
+}
+
+static void assert_moves_x_to(const Stage *stage, size_t instance, DVec3 expected) {
+    ScreeTransform worlds[8];
+    assert_true(stage->nodes.count <= COUNT_OF(worlds));
+    stage_world_transforms(stage->nodes.items, stage->nodes.count, worlds);
+    ScreeTransform world = stage_instance_world(&stage->instances.items[instance], worlds);
+    assert_true(dvec3_length(dvec3_sub(transform_point(&world, (DVec3){1, 0, 0}), expected)) < 1e-5);
+}
+
+static void the_default_scene_is_walked_depth_first(void **state) {
+    model_triangle(*state);
+    const Stage *stage =
+        read_stage(*state, TRIANGLE_MESH ",'scene':1,'scenes':[{'nodes':[4]},{'nodes':[3,0,3]}],'nodes':["
+                                         "{'mesh':0,'translation':[5000000.125,0,0]},{'mesh':0,'scale':[-2,1,1]},"
+                                         "{'mesh':0,'matrix':[0,1,0,0,-1,0,0,0,0,0,1,0,0,0,7,1],'children':[5]},"
+                                         "{'translation':[10,0,0],'rotation':" QUARTER_TURN_Y
+                                         ",'children':[2,1]},{'mesh':0},{'mesh':0,'scale':[3,3,3]}]");
+    assert_int_equal(stage->instances.count, 4);
+    assert_int_equal(stage->nodes.count, 0);
+    assert_moves_x_to(stage, 0, (DVec3){17, 1, 0});
+    assert_moves_x_to(stage, 1, (DVec3){17, 3, 0});
+    assert_moves_x_to(stage, 2, (DVec3){10, 0, 2});
+    assert_moves_x_to(stage, 3, (DVec3){5000001.125, 0, 0});
+}
+
+static void files_without_scenes_or_nodes_show_everything(void **state) {
+    model_triangle(*state);
+    assert_int_equal(read_stage(*state, TRIANGLE_MESH)->instances.count, 1);
+    assert_int_equal(
+        read_stage(*state, TRIANGLE_MESH ",'nodes':[{'mesh':0},{'mesh':0,'children':[0]}]")->instances.count, 2);
+}
+
+static void a_chain_of_nodes_may_be_deeper_than_the_stack(void **state) {
+    enum {
+        DEPTH = 100000
+    };
+    Model *model = *state;
+    model_triangle(model);
+    scratch_file("chain.bin", model->binary, model->binary_size);
+    TestPath path = scratch_path("chain.gltf");
+    FILE *file = fopen(path.text, "w");
+    assert_non_null(file);
+    fputs("{\"asset\":{\"version\":\"2.0\"},\"buffers\":[{\"uri\":\"chain.bin\"}],\"bufferViews\":[{\"buffer\":0,"
+          "\"byteLength\":36}],"
+          "\"accessors\":[{\"bufferView\":0,\"type\":\"VEC3\",\"componentType\":5126,\"count\":3}],"
+          "\"meshes\":[{\"primitives\":[{\"attributes\":{\"POSITION\":0}}]}],\"nodes\":[{\"mesh\":0}",
+          file);
+    for (int i = 0; i < DEPTH; i++)
+        fprintf(file, ",{\"translation\":[0,1,0],\"children\":[%d]}", i);
+    fputs("]}", file);
+    assert_int_equal(fclose(file), 0);
+    assert_ok(model_read_file(model, path.text));
+    assert_moves_x_to(&model->source.stage, 0, (DVec3){1, DEPTH, 0});
+}
+
+static void gpu_instances_lie_inside_their_node(void **state) {
+    Model *model = *state;
+    model_triangle(model);
+    MODEL_FLOATS(model, "VEC3", 1, 0, 0, 0, 2, 0, NAN, 0, 0);
+    model_array(model, "VEC4", GLTF_INT8, (int8_t[]){0, 0, 0, 127, 0, 0, 90, 90, 0, 0, 0, 127}, 12,
+                ",'normalized':true");
+    MODEL_FLOATS(model, "VEC3", 1, 1, 1, 5, 1, 1, 1, 1, 1);
+    const Stage *stage = read_stage(
+        model, TRIANGLE_MESH ",'nodes':[{'mesh':0,'scale':[10,10,10],'extensions':"
+                             "{'EXT_mesh_gpu_instancing':{'attributes':{'TRANSLATION':1,'ROTATION':2,'SCALE':3}}}}]");
+    assert_int_equal(stage->instances.count, 2);
+    assert_moves_x_to(stage, 0, (DVec3){20, 0, 0});
+    assert_moves_x_to(stage, 1, (DVec3){0, 70, 0});
+    assert_non_null(strstr(model->warnings, "not finite"));
+}
+
+static void cameras_and_lights_are_in_world_space(void **state) {
+    model_triangle(*state);
+    const Stage *stage = read_stage(
+        *state, TRIANGLE_MESH
+        ",'cameras':[{'perspective':{'yfov':0.78539816,'znear':0.5}},"
+        "{'orthographic':{'xmag':9,'ymag':2,'znear':0,'zfar':30}},{'perspective':{'yfov':0}}],"
+        "'extensions':{'KHR_lights_punctual':{'lights':[{'type':'directional'},"
+        "{'type':'spot','color':[1,0.5,0],'intensity':20,'range':6,'spot':{'innerConeAngle':0.52359878}}]}},"
+        "'nodes':[{'mesh':0,'translation':[1,2,3],'rotation':" QUARTER_TURN_Y ",'scale':[4,4,4],'children':[1]},"
+        "{'camera':0,'translation':[0,1,0],'extensions':{'KHR_lights_punctual':{'light':1}}},"
+        "{'camera':1,'extensions':{'KHR_lights_punctual':{'light':0}}},{'camera':2}]");
+    assert_int_equal(stage->cameras.count, 2);
+    const ScreeCamera *camera = &stage->cameras.items[0].camera, *flat = &stage->cameras.items[1].camera;
+    assert_numbers(camera->eye, 1, 6, 3);
+    assert_numbers(camera->target, 0, 6, 3);
+    assert_numbers(camera->up, 0, 1, 0);
+    assert_numbers(((double[]){camera->fov_degrees, camera->near_distance, camera->far_distance}), 45, 0.5, 0);
+    assert_numbers(((double[]){flat->ortho_height, flat->far_distance}), 4, 30);
+    const ScreeLightDesc *spot = &stage->lights.items[0].light;
+    assert_int_equal(spot->kind, SCREE_LIGHT_SPOT);
+    assert_numbers(spot->position, 1, 6, 3);
+    assert_numbers(spot->direction, -1, 0, 0);
+    assert_numbers(spot->color, 1, 0.5, 0);
+    assert_numbers(((double[]){spot->intensity, spot->range, spot->inner_degrees, spot->outer_degrees}), 20, 6, 30, 45);
+    assert_int_equal(stage->lights.items[1].light.kind, SCREE_LIGHT_DIRECTIONAL);
+}
+
+static void skins_name_stage_nodes(void **state) {
+    Model *model = *state;
+    model_triangle(model);
+    MODEL_UINT8S(model, "VEC4", 0, 0, 0, 0, 1, 0, 0, 0, 1, 99, 0, 0);
+    MODEL_FLOATS(model, "VEC4", 1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0);
+    MODEL_FLOATS(model, "MAT4", 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 1, 0, 0, 0, 2, 1, 0, 0, 0, 0, 1, 0, 7,
+                 8, 9, 1);
+#define SKINNED                                                                                                        \
+    "'meshes':[{'primitives':[{'attributes':{'POSITION':0,'JOINTS_0':1,'WEIGHTS_0':2}}]}],'scenes':[{'nodes':[3,2]}]," \
+    "'nodes':[{'translation':[0,5,0]},{'children':[0]},{'mesh':0,'skin':0},{}]"
+    const Stage *stage = read_stage(model, SKINNED ",'skins':[{'joints':[0,1],'inverseBindMatrices':3}]");
+    assert_int_equal(stage->nodes.count, 3);
+    assert_int_equal(stage->instances.items[0].skin, 0);
+    const StageSkin *skin = stage->skins.items;
+    assert_int_equal(stage->nodes.items[skin->joints[0]].parent, skin->joints[1]);
+    assert_numbers(stage->nodes.items[skin->joints[0]].translation, 0, 5, 0);
+    assert_numbers(skin->inverse_binds[1].rows[0], 1, 2, 0, 7);
+    assert_fails(model_read(model, SKINNED ",'skins':[{'joints':[0]}]"), SCREE_ERROR_FORMAT,
+                 "joint 1 of its mesh is out of range");
+}
+
+static void animations_keep_the_nodes_that_move(void **state) {
+    Model *model = *state;
+    model_triangle(model);
+    MODEL_FLOATS(model, "SCALAR", 0, 0.5F, 2);
+    MODEL_FLOATS(model, "SCALAR", 3);
+    MODEL_FLOATS(model, "SCALAR", 2, 1, 0);
+    model_array(model, "VEC4", GLTF_INT16, (int16_t[]){0, 0, 0, -32768}, 8, ",'normalized':true");
+    const Stage *stage = read_stage(
+        model,
+        "'meshes':[{'primitives':[{'attributes':{'POSITION':0}}]},"
+        "{'primitives':[{'attributes':{'POSITION':0},'targets':[{'POSITION':0}]}]}],"
+        "'nodes':[{'mesh':0},{'translation':[0,0,4],'children':[2,4]},{'children':[3]},{'mesh':0,'scale':[2,2,2]},{'"
+        "mesh':0},{'mesh':1}],"
+        "'animations':[{'name':'Walk','samplers':[{'input':1,'output':0},{'input':2,'output':4,'interpolation':'STEP'},"
+        "{'input':2,'output':1,'interpolation':'CUBICSPLINE'},{'input':3,'output':0}],'channels':["
+        "{'sampler':0,'target':{'node':2,'path':'translation'}},{'sampler':1,'target':{'node':2,'path':'rotation'}},"
+        "{'sampler':3,'target':{'node':2,'path':'scale'}},{'sampler':0,'target':{'path':'pointer'}},"
+        "{'sampler':2,'target':{'node':5,'path':'weights'}},{'sampler':1,'target':{'node':2,'path':'scale'}}]}]");
+    const uint32_t nodes[] = {NO_INDEX, 2, NO_INDEX, 3};
+    for (size_t i = 0; i < COUNT_OF(nodes); i++)
+        assert_int_equal(stage->instances.items[i].node, nodes[i]);
+    assert_moves_x_to(stage, 1, (DVec3){2, 0, 4});
+    assert_moves_x_to(stage, 2, (DVec3){1, 0, 4});
+    const StageAnimation *walk = stage->animations.items;
+    assert_string_equal(walk->name, "Walk");
+    assert_int_equal(walk->channel_count, 3);
+    assert_int_equal(model->warning_count, 3);
+    const uint32_t expected[][5] = {{1, CHANNEL_TRANSLATION, INTERPOLATION_LINEAR, 3, 3},
+                                    {1, CHANNEL_ROTATION, INTERPOLATION_STEP, 1, 4},
+                                    {3, CHANNEL_WEIGHTS, INTERPOLATION_CUBIC, 1, 1}};
+    for (int i = 0; i < 3; i++) {
+        const StageChannel *channel = &walk->channels[i];
+        uint32_t actual[] = {channel->node, channel->path, channel->interpolation, channel->key_count, channel->width};
+        assert_memory_equal(actual, expected[i], sizeof actual);
+    }
+    assert_numbers(walk->channels[0].times, 0, 0.5, 2);
+    assert_numbers(walk->channels[1].values, 0, 0, 0, -1);
+    assert_numbers(walk->channels[2].values, 0, 0.5, 2);
+}
+
+int main(int argc, char **argv) {
+    const struct CMUnitTest tests[] = {
+        MODEL_TEST(the_default_scene_is_walked_depth_first),
+        MODEL_TEST(files_without_scenes_or_nodes_show_everything),
+        MODEL_TEST(a_chain_of_nodes_may_be_deeper_than_the_stack),
+        MODEL_TEST(gpu_instances_lie_inside_their_node),
+        MODEL_TEST(cameras_and_lights_are_in_world_space),
+        MODEL_TEST(skins_name_stage_nodes),
+        MODEL_TEST(animations_keep_the_nodes_that_move),
+    };
+    return RUN_TESTS(argc, argv, tests, NULL, NULL);
+}
