@@ -1,0 +1,3 @@
+foreach(topic IN ITEMS error file jobs maths memory pool)
+    scree_add_test(base_${topic} SOURCES ${topic}.c)
+endforeach()
