@@ -1,7 +1,18 @@
 #include "import/companion.h"
 
+enum {
+    MAX_PARTS_KEPT = 4 /* of a name that is not found whole */
+};
+
 static bool is_separator(char character) {
     return character == '/' || character == '\\';
+}
+
+static Text last_parts(Text name, int count) {
+    for (const char *at = name.end; at > name.at; at--)
+        if (is_separator(at[-1]) && --count == 0)
+            return (Text){at, name.end};
+    return name;
 }
 
 static ScreeResult try_path(Text folder, Text name, Companion *out) {
@@ -23,22 +34,18 @@ ScreeResult companion_map(const char *beside, Text name, Companion *out) {
         folder.end--;
     if (text_length(name) >= 2 && *name.at == '"' && name.end[-1] == '"')
         name = (Text){name.at + 1, name.end - 1};
-
     /* Two separators at the start would name another machine. */
-    if (text_length(name) >= 2 && *name.at == '/' && !is_separator(name.at[1])) {
-        ScreeResult result = try_path((Text){beside, beside}, name, out);
-        if (result != SCREE_ERROR_IO)
-            return result;
+    while (text_length(name) >= 2 && is_separator(name.at[0]) && is_separator(name.at[1]))
+        name.at++;
+
+    bool is_absolute = name.at < name.end && is_separator(*name.at);
+    ScreeResult result = try_path(is_absolute ? (Text){beside, beside} : folder, name, out);
+    for (int parts = MAX_PARTS_KEPT; parts > 0 && result == SCREE_ERROR_IO; parts--) {
+        Text tail = last_parts(name, parts);
+        if (tail.at != name.at)
+            result = try_path(folder, tail, out);
     }
-    for (;;) {
-        while (name.at < name.end && is_separator(*name.at))
-            name.at++;
-        ScreeResult result = try_path(folder, name, out);
-        while (name.at < name.end && !is_separator(*name.at))
-            name.at++;
-        if (result != SCREE_ERROR_IO || name.at == name.end)
-            return result;
-    }
+    return result;
 }
 
 ScreeResult companion_warn(const ScreeLogger *logger, const char *kind, Text name, ScreeResult result) {

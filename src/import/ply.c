@@ -11,6 +11,7 @@ typedef struct Ply {
     Text rest;
     double row[PLY_ROLE_COUNT]; /* the last row's single values */
     Values indices, uvs;        /* and its lists */
+    bool float_colors_reach_255;
 } Ply;
 
 /* Takes what read_row left in `ply`. */
@@ -104,13 +105,16 @@ static bool has_roles(const PlyElement *element, PlyRole first, PlyRole last) {
     return true;
 }
 
-static void store_color(const Ply *ply, const PlyElement *element, uint8_t color[4]) {
+static void store_color(Ply *ply, const PlyElement *element, uint8_t color[4]) {
+    const double *values = &ply->row[PLY_RED];
+    if (element->role_types[PLY_RED] >= PLY_FLOAT32 && fmax(values[0], fmax(values[1], values[2])) >= 2)
+        ply->float_colors_reach_255 = true;
     for (int channel = 0; channel < 4; channel++) {
         PlyType type = element->role_types[PLY_RED + channel];
-        double value = type ? ply->row[PLY_RED + channel] : 255;
+        double value = type ? values[channel] : 255;
         if (type == PLY_UINT16)
             value /= 257;
-        else if (type >= PLY_FLOAT32 && value < 2) /* some tools keep the range of bytes in floats */
+        else if (type >= PLY_FLOAT32 && !ply->float_colors_reach_255)
             value *= 255;
         color[channel] = polygons_color_byte(value);
     }
@@ -183,26 +187,38 @@ static ScreeResult use_face(Ply *ply, const PlyElement *element, size_t row) {
     return polygons_add_face(polygons, (uint32_t)(texture >= 0 && texture < untextured ? texture : untextured));
 }
 
-/* The fast way through what nearly every large file has: rows of a byte that says 3, and three 32-bit indices.
- * Stops at the first row that is different, and returns its number. */
-static size_t copy_plain_triangles(Ply *ply, const PlyElement *element) {
-    const size_t row_bytes = 1 + 3 * sizeof(uint32_t);
+/* Whether a row is a byte and that many 32-bit indices, as in nearly every large file. */
+static bool has_plain_faces(const Ply *ply, const PlyElement *element) {
     PlyProperty list = element->properties.items[0];
-    if (ply->header.format == PLY_TEXT || element->properties.count != 1 || ply_type_bytes(list.count_type) != 1 ||
-        (list.type != PLY_INT32 && list.type != PLY_UINT32))
-        return 0;
-    size_t limit = MIN(element->row_count, text_length(ply->rest) / row_bytes);
-    const char *rows = ply->rest.at;
-    size_t first = ply->polygons.indices.count;
-    uint32_t *indices = ply->polygons.indices.items;
-    size_t count = 0;
-    for (; count < limit && rows[count * row_bytes] == 3; count++)
-        memcpy(&indices[first + count * 3], &rows[count * row_bytes + 1], row_bytes - 1);
-    for (size_t i = first; ply->header.format == PLY_BIG_ENDIAN && i < first + count * 3; i++)
-        indices[i] = __builtin_bswap32(indices[i]);
-    ply->polygons.indices.count += count * 3;
-    ply->rest.at += count * row_bytes;
-    return count;
+    return ply->header.format != PLY_TEXT && element->properties.count == 1 && ply_type_bytes(list.count_type) == 1 &&
+           (list.type == PLY_INT32 || list.type == PLY_UINT32);
+}
+
+/* The fast way through plain faces. Stops at the first row that is not a whole triangle or quad. */
+static ScreeResult copy_plain_faces(Ply *ply, size_t row_count, size_t *copied) {
+    Polygons *polygons = &ply->polygons;
+    size_t first = polygons->indices.count;
+    for (*copied = 0; *copied < row_count && text_length(ply->rest) > 4 * sizeof(uint32_t); ++*copied) {
+        uint32_t count = (uint8_t)*ply->rest.at;
+        if (count != 3 && count != 4)
+            break;
+        uint32_t corners[4];
+        memcpy(corners, ply->rest.at + 1, sizeof corners);
+        ply->rest.at += 1 + count * sizeof(uint32_t);
+        size_t at = polygons->indices.count;
+        size_t end = at + (size_t)(count - 2) * 3;
+        TRY(ARRAY_RESERVE(polygons->indices, end));
+        memcpy(&polygons->indices.items[at], corners, 3 * sizeof(uint32_t));
+        if (count == 4) {
+            memcpy(&polygons->indices.items[at + 3], (uint32_t[]){corners[0], corners[2], corners[3]},
+                   3 * sizeof(uint32_t));
+            TRY(ARRAY_PUSH(polygons->fans, (Fan){(uint32_t)(at / 3), count}));
+        }
+        polygons->indices.count = end;
+    }
+    for (size_t i = first; ply->header.format == PLY_BIG_ENDIAN && i < polygons->indices.count; i++)
+        polygons->indices.items[i] = __builtin_bswap32(polygons->indices.items[i]);
+    return polygons_assign_material(polygons, 0);
 }
 
 static ScreeResult read_faces(Ply *ply, const PlyElement *element) {
@@ -212,8 +228,9 @@ static ScreeResult read_faces(Ply *ply, const PlyElement *element) {
     polygons->has_corner_colors = has_roles(element, PLY_RED, PLY_BLUE) && !polygons->mesh->colors;
     size_t expected = MIN(element->row_count, text_length(ply->rest) / 4);
     TRY(ARRAY_RESERVE(polygons->indices, polygons->indices.count + expected * 3));
-    size_t copied = copy_plain_triangles(ply, element);
-    TRY(polygons_assign_material(polygons, 0));
+    size_t copied = 0;
+    if (has_plain_faces(ply, element))
+        TRY(copy_plain_faces(ply, element->row_count, &copied));
     return read_rows(ply, element, copied, use_face);
 }
 
@@ -267,6 +284,9 @@ static ScreeResult read_file(Ply *ply, const ReadRequest *request, Stage *stage)
     ply->rest = ply->header.body;
     for (size_t i = 0; i < ply->header.elements.count; i++)
         TRY(read_element(ply, &ply->header.elements.items[i]));
+    if (text_skip_space(&ply->rest))
+        log_warning(request->logger, "ignored %zu bytes after the rows that the header describes",
+                    text_length(ply->rest));
     Textures textures = {.stage = stage, .logger = request->logger};
     ScreeResult result = add_materials(ply, request->path, &textures);
     textures_free(&textures);

@@ -12,26 +12,37 @@ static ScreeResult give_up_on_failure(const Textures *textures, TextureFile *tex
     return companion_warn(textures->logger, "the texture", texture->name, result);
 }
 
-ScreeResult textures_open(Textures *textures, const char *beside, Text name, uint32_t *file) {
-    TRY(names_add(&textures->names, name, file));
-    if (*file == textures->files.count) {
-        TRY(ARRAY_PUSH(textures->files, (TextureFile){.name = textures->names.list.items[*file]}));
-        Companion companion;
-        uint32_t width = 0;
-        uint32_t height = 0;
-        ScreeResult result = companion_map(beside, name, &companion);
-        if (result == SCREE_OK)
-            result = image_measure(companion.file.bytes, companion.file.size, &width, &height);
-        textures->files.items[*file].file = companion.file;
-        TRY(give_up_on_failure(textures, &textures->files.items[*file], result));
-    }
-    if (!textures->files.items[*file].file.size)
-        *file = NO_INDEX;
-    return SCREE_OK;
-}
-
 static bool is_usable(const Textures *textures, uint32_t file) {
     return file != NO_INDEX && textures->files.items[file].file.size;
+}
+
+/* Takes over `mapped` if it is new. `opened` is how mapping it went. */
+static ScreeResult remember(Textures *textures, Text name, Companion *mapped, ScreeResult opened, uint32_t *file) {
+    Text key = opened == SCREE_OK ? (Text){mapped->path, mapped->path + strlen(mapped->path)} : name;
+    TRY(names_add(&textures->names, key, file));
+    if (*file < textures->files.count)
+        return SCREE_OK;
+    char *copy = NULL;
+    TRY(ARENA_ALLOCATE(&textures->stage->arena, copy, text_length(name) + 1));
+    memcpy(copy, name.at, text_length(name));
+    TRY(ARRAY_PUSH(textures->files, (TextureFile){.file = mapped->file, .name = {copy, copy + text_length(name)}}));
+    mapped->file = (MappedFile){0};
+
+    TextureFile *texture = &textures->files.items[*file];
+    Image size;
+    if (opened == SCREE_OK)
+        opened = image_measure(texture->file.bytes, texture->file.size, &size.width, &size.height);
+    return give_up_on_failure(textures, texture, opened);
+}
+
+ScreeResult textures_open(Textures *textures, const char *beside, Text name, uint32_t *file) {
+    Companion companion;
+    ScreeResult opened = companion_map(beside, name, &companion);
+    ScreeResult result = opened == SCREE_ERROR_MEMORY ? opened : remember(textures, name, &companion, opened, file);
+    file_unmap(&companion.file);
+    if (result != SCREE_OK || !is_usable(textures, *file))
+        *file = NO_INDEX;
+    return result;
 }
 
 static void inspect_pixels(TextureFile *texture, Image image) {
@@ -163,9 +174,7 @@ ScreeResult textures_combine(Textures *textures, const uint32_t files[4], uint32
     if (*image < stage->images.count)
         return SCREE_OK;
 
-    char *name = NULL;
-    TRY(ARENA_ALLOCATE(&stage->arena, name, text_length(lead->name) + 1));
-    StageImage added = {.name = memcpy(name, lead->name.at, text_length(lead->name)), .size = lead->file.size};
+    StageImage added = {.name = lead->name.at, .size = lead->file.size};
     if (files[0] == files[1] && files[1] == files[2] && files[2] == files[3])
         added.bytes = arena_copy(&stage->arena, lead->file.bytes, lead->file.size);
     else

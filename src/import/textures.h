@@ -1,4 +1,4 @@
-/* The image files that OBJ and PLY materials name. Each is opened and warned about once, and joins the stage only when
+/* The image files that OBJ and PLY materials name. Each is kept and warned about once, and joins the stage only when
  * a material uses it. */
 #ifndef SCREE_IMPORT_TEXTURES_H
 #define SCREE_IMPORT_TEXTURES_H
@@ -7,7 +7,7 @@
 
 typedef struct TextureFile {
     MappedFile file; /* empty if it is missing or cannot be decoded */
-    Text name;
+    Text name;       /* terminated, in the stage's arena */
     bool is_inspected, has_transparency, is_normal_map;
 } TextureFile;
 
@@ -15,7 +15,7 @@ typedef struct TextureFile {
 typedef struct Textures {
     Stage *stage;
     const ScreeLogger *logger;
-    Names names;
+    Names names;              /* where each file was found, or what it was called if it was not */
     Array(TextureFile) files; /* by name */
     Names recipes;            /* by image in the stage, which must have no others */
 } Textures;

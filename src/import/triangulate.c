@@ -12,7 +12,7 @@ static DVec3 edge(const Vec3 *positions, uint32_t from, uint32_t to) {
     return (DVec3){(double)b.x - a.x, (double)b.y - a.y, (double)b.z - a.z};
 }
 
-static DVec3 triangle_normal(const Vec3 *positions, const uint32_t *corners) {
+static inline DVec3 triangle_normal(const Vec3 *positions, const uint32_t *corners) {
     return dvec3_cross(edge(positions, corners[0], corners[1]), edge(positions, corners[0], corners[2]));
 }
 
@@ -89,6 +89,9 @@ ScreeResult triangulate_fan(Triangulator *triangulator, const Vec3 *positions, u
                             uint32_t corner_count) {
     size_t index_count = (size_t)(corner_count - 2) * 3;
     triangulator->corners_seen += corner_count;
+    if (corner_count == 4 &&
+        dvec3_dot(triangle_normal(positions, indices), triangle_normal(positions, &indices[3])) > 0)
+        return SCREE_OK; /* by far the commonest case */
     DVec3 normal = {0};
     for (size_t i = 0; i < index_count; i += 3)
         normal = dvec3_add(normal, triangle_normal(positions, &indices[i]));

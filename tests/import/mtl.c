@@ -79,6 +79,17 @@ static void textures_are_found_however_they_are_named(void **state) {
     }
 }
 
+static void textures_are_relative_to_their_library(void **state) {
+    write_png("Maps/opaque.png", cut_out);
+    write_text("Maps/inner.mtl", "newmtl inner\nmap_Kd opaque.png\n");
+    write_text("outer.mtl", "newmtl outer\nmap_Kd opaque.png\n");
+    Reading reading = read_text("two.obj", "mtllib outer.mtl\nmtllib maps\\inner.mtl\n" VERTICES "usemtl inner\n" FACE
+                                           "usemtl outer\n" FACE);
+    assert_int_equal(reading.source.stage.images.count, 2);
+    assert_map_pixels(&reading, MAP_BASE_COLOR, cut_out);
+    source_free(&reading.source);
+}
+
 static void options_place_the_map(void **state) {
     Reading reading = read_material("map_Kd -s 2 3 1 -o 0.25 0.5 -clamp on opaque.png");
     StageMap map = part_material(&reading, 0)->maps[MAP_BASE_COLOR];
@@ -173,6 +184,7 @@ int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(factors_become_metallic_roughness),
         cmocka_unit_test(textures_are_found_however_they_are_named),
+        cmocka_unit_test(textures_are_relative_to_their_library),
         cmocka_unit_test(options_place_the_map),
         cmocka_unit_test(transparent_maps_give_masks),
         cmocka_unit_test(other_maps_reach_their_channels),

@@ -131,6 +131,12 @@ static void textures_as_meshlab_writes_them(void **state) {
     source_free(&reading.source);
 }
 
+static void rows_that_the_header_leaves_out_give_a_warning(void **state) {
+    Reading reading = read_text("more.ply", SQUARE_HEADER "element face 1\n" INDICES SQUARE_BODY "3 0 1 2\n3 0 2 3\n");
+    assert_warned(&reading, 1, "ignored 8 bytes");
+    source_free(&reading.source);
+}
+
 static void mistakes_and_false_claims_are_named(void **state) {
     const char *const cases[][2] = {
         {"solid\n", "not a PLY file"},
@@ -152,9 +158,13 @@ static void mistakes_and_false_claims_are_named(void **state) {
 
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(binary_rows_of_any_type_and_order),   cmocka_unit_test(a_cut_anywhere_is_refused),
-        cmocka_unit_test(text_with_faces_before_vertices),     cmocka_unit_test(strips_keep_their_winding),
-        cmocka_unit_test(faces_have_colours_of_their_own),     cmocka_unit_test(textures_as_meshlab_writes_them),
+        cmocka_unit_test(binary_rows_of_any_type_and_order),
+        cmocka_unit_test(a_cut_anywhere_is_refused),
+        cmocka_unit_test(text_with_faces_before_vertices),
+        cmocka_unit_test(strips_keep_their_winding),
+        cmocka_unit_test(faces_have_colours_of_their_own),
+        cmocka_unit_test(textures_as_meshlab_writes_them),
+        cmocka_unit_test(rows_that_the_header_leaves_out_give_a_warning),
         cmocka_unit_test(mistakes_and_false_claims_are_named),
     };
     return RUN_TESTS(argc, argv, tests, NULL, NULL);
