@@ -30,20 +30,44 @@ static uint32_t corner(uint32_t triangle, int which) {
     return cell + cell / (GRID - 1) + offsets[triangle % 2][which];
 }
 
-static void write_ply_header(FILE *file, const char *format) {
+static void write_ply_header(FILE *file, const char *format, uint32_t face_count, const char *face_properties) {
     fprintf(file,
             "ply\nformat %s 1.0\nelement vertex %d\nproperty float x\nproperty float y\nproperty float z\n"
-            "element face %u\nproperty list uchar int vertex_indices\nend_header\n",
-            format, GRID * GRID, triangle_count);
+            "element face %u\nproperty list uchar int vertex_indices\n%send_header\n",
+            format, GRID * GRID, face_count, face_properties);
 }
 
-static void write_binary_ply(FILE *file) {
-    write_ply_header(file, "binary_little_endian");
+static void begin_binary_ply(FILE *file, uint32_t face_count, const char *face_properties) {
+    write_ply_header(file, "binary_little_endian", face_count, face_properties);
     for (uint32_t i = 0; i < GRID * GRID; i++)
         fwrite((Vec3[]){position(i)}, sizeof(Vec3), 1, file);
+}
+
+/* Each item has four bytes. */
+static void write_list(FILE *file, uint8_t count, const void *items) {
+    fputc(count, file);
+    fwrite(items, 4, count, file);
+}
+
+static void write_triangle_ply(FILE *file) {
+    begin_binary_ply(file, triangle_count, "");
+    for (uint32_t i = 0; i < triangle_count; i++)
+        write_list(file, 3, (uint32_t[]){corner(i, 0), corner(i, 1), corner(i, 2)});
+}
+
+static void write_quad_ply(FILE *file) {
+    begin_binary_ply(file, triangle_count / 2, "");
+    for (uint32_t i = 0; i < triangle_count; i += 2)
+        write_list(file, 4, (uint32_t[]){corner(i, 0), corner(i, 1), corner(i + 1, 2), corner(i, 2)});
+}
+
+static void write_face_uv_ply(FILE *file) {
+    begin_binary_ply(file, triangle_count, "property list uchar float texcoord\n");
     for (uint32_t i = 0; i < triangle_count; i++) {
-        fputc(3, file);
-        fwrite((uint32_t[]){corner(i, 0), corner(i, 1), corner(i, 2)}, sizeof(uint32_t), 3, file);
+        uint32_t corners[] = {corner(i, 0), corner(i, 1), corner(i, 2)};
+        Vec3 at[] = {position(corners[0]), position(corners[1]), position(corners[2])};
+        write_list(file, 3, corners);
+        write_list(file, 6, (float[]){at[0].x, at[0].z, at[1].x, at[1].z, at[2].x, at[2].z});
     }
 }
 
@@ -55,7 +79,7 @@ static void write_positions(FILE *file, const char *prefix) {
 }
 
 static void write_text_ply(FILE *file) {
-    write_ply_header(file, "ascii");
+    write_ply_header(file, "ascii", triangle_count, "");
     write_positions(file, "");
     for (uint32_t i = 0; i < triangle_count; i++)
         fprintf(file, "3 %u %u %u\n", corner(i, 0), corner(i, 1), corner(i, 2));
@@ -117,10 +141,9 @@ static ScreeResult generate_and_measure(const char *folder) {
     static const struct {
         const char *name;
         void (*write)(FILE *file);
-    } kinds[] = {{"binary.ply", write_binary_ply},
-                 {"text.ply", write_text_ply},
-                 {"positions.obj", write_bare_obj},
-                 {"uvs_normals.obj", write_full_obj},
+    } kinds[] = {{"triangles.ply", write_triangle_ply}, {"quads.ply", write_quad_ply},
+                 {"face_uvs.ply", write_face_uv_ply},   {"text.ply", write_text_ply},
+                 {"positions.obj", write_bare_obj},     {"uvs_normals.obj", write_full_obj},
                  {"binary.stl", write_binary_stl}};
     for (size_t i = 0; i < COUNT_OF(kinds); i++) {
         char path[4096];
