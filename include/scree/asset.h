@@ -28,6 +28,7 @@ SCREE_API ScreeResult scree_asset_from_mesh(const ScreeMeshDesc *mesh, const Scr
 /* Writes a .scree file, whole or not at all. Of `desc`, which may be NULL, it uses the threads and the progress. */
 SCREE_API ScreeResult scree_asset_save(const ScreeAsset *asset, const char *path, const ScreeCookDesc *desc);
 
+/* Scenes that show the asset keep it alive until they are done with it. */
 SCREE_API void scree_asset_destroy(ScreeAsset *asset);
 
 typedef struct ScreeAssetInfo {

@@ -2,8 +2,14 @@
 
 #include "base/file.h"
 
+ScreeAsset *asset_retain(const ScreeAsset *asset) {
+    ScreeAsset *shared = (ScreeAsset *)asset;
+    shared->retained++;
+    return shared;
+}
+
 void scree_asset_destroy(ScreeAsset *asset) {
-    if (!asset)
+    if (!asset || asset->retained-- > 0)
         return;
     file_reader_close(asset->file);
     stage_free(&asset->stage);

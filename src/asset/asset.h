@@ -8,6 +8,8 @@
 #include "asset/mesh.h"
 #include "asset/stage.h"
 
+#include <stdatomic.h>
+
 enum {
     LEVEL_MAX_HEIGHT = 16,
     PAGE_MAX_CODED_BYTES = 4 << 20, /* of a page in its stored form, before or after zstd */
@@ -56,7 +58,11 @@ struct ScreeAsset {
     ScreeAssetInfo summary;  /* from asset_summarize */
     struct FileReader *file; /* NULL unless it was opened from one */
     const char *path;        /* of that file; in the stage's arena */
+    _Atomic size_t retained; /* references besides one */
 };
+
+/* Another reference, which scree_asset_destroy drops. Safe on any thread. */
+ScreeAsset *asset_retain(const ScreeAsset *asset);
 
 /* The last step of making an asset, once its stage and meshes are complete: counts what scree_asset_info reports. */
 ScreeResult asset_summarize(ScreeAsset *asset);
