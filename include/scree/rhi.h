@@ -20,8 +20,9 @@ enum {
     SCREE_MAX_COLOR_TARGETS = 8,
     SCREE_MAX_VERTEX_BUFFERS = 8,
     SCREE_MAX_VERTEX_ATTRIBUTES = 16,
-    SCREE_MAX_SETS = 3,      /* `set` in GLSL */
-    SCREE_MAX_BINDINGS = 32, /* `binding` in GLSL */
+    SCREE_MAX_SETS = 3,            /* `set` in GLSL */
+    SCREE_MAX_BINDINGS = 32,       /* `binding` in GLSL */
+    SCREE_MAX_SET_RESOURCES = 128, /* in one set, counting every element of its arrays */
     SCREE_MAX_PUSH_BYTES = 128,
     SCREE_MAX_CONSTANTS = 16, /* `constant_id` in GLSL */
 };
@@ -76,6 +77,7 @@ typedef struct ScreeLimits {
     uint32_t max_texture_layers;
     uint32_t max_dispatch_groups; /* along each axis */
     uint32_t max_mesh_groups;     /* along each axis */
+    uint32_t max_mesh_groups_total;
     uint32_t max_group_threads;
     uint32_t max_shared_bytes;
     uint32_t subgroup_size;
@@ -100,6 +102,9 @@ typedef struct ScreeDeviceDesc {
     ScreeCapabilities disabled; /* behave as if the device lacked these */
     bool validate; /* the API's validation, synchronization included; any message fails the next submit or wait */
     ScreeLogger logger;
+    /* A file that keeps compiled pipelines between runs, written when the device is destroyed. Its folder must exist.
+     * One that is missing, damaged or from another device is ignored. */
+    const char *pipeline_cache_path;
 } ScreeDeviceDesc;
 
 /* Describes up to `capacity` devices, best first, and sets `count` to how many there are. Fails, with the likely
@@ -328,10 +333,11 @@ typedef struct ScreeBinding {
     uint64_t offset_bytes, size_bytes; /* size 0: the rest of the buffer */
     ScreeView view;
     ScreeSampler sampler;
+    uint32_t element; /* of an array, all of whose elements must be given */
 } ScreeBinding;
 
-/* Resources for one `set` of `pipeline`, and of any pipeline that declares that set alike. Bindings that the shaders
- * do not declare are ignored; one that they declare and that is missing is an error. */
+/* Resources for one `set` of `pipeline`, and of any pipeline that declares that set alike, `readonly` included.
+ * Bindings that the shaders do not declare are ignored; one that they declare and that is missing is an error. */
 typedef struct ScreeSetDesc {
     const char *name;
     ScreePipeline pipeline;

@@ -1,0 +1,26 @@
+pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
+find_path(SCREE_VULKAN_HEADERS vulkan/vulkan_core.h REQUIRED)
+find_path(SCREE_VMA_HEADERS vk_mem_alloc.h PATH_SUFFIXES vma REQUIRED)
+
+scree_add_layer(rhi
+    SOURCES barriers.c bindings.c buffer.c cache.c commands.c copies.c device.c draws.c format.c frame.c heap.c
+            object.c pipeline.c reflect.c render_pass.c set.c staging.c texture.c timer.c
+            null/null.c
+            vulkan/adapter.c vulkan/barriers.c vulkan/commands.c vulkan/device.c vulkan/instance.c
+            vulkan/pipelines.c vulkan/resources.c vulkan/sets.c vulkan/vma.cpp
+    LIBRARIES scree_base PkgConfig::xxhash)
+target_include_directories(scree_rhi SYSTEM PRIVATE ${SCREE_VULKAN_HEADERS} ${SCREE_VMA_HEADERS})
+
+# The loader, software driver and validation layer beside the headers, so that programs run with no environment set up.
+# Each is optional, here and at run time.
+cmake_path(GET SCREE_VULKAN_HEADERS PARENT_PATH prefix)
+find_library(SCREE_VULKAN_LOADER vulkan PATHS ${prefix}/lib NO_DEFAULT_PATH)
+find_library(SCREE_LAVAPIPE vulkan_lvp PATHS ${prefix}/lib NO_DEFAULT_PATH)
+find_path(SCREE_VULKAN_LAYERS VkLayer_khronos_validation.json
+    PATHS ${prefix}/share/vulkan/explicit_layer.d NO_DEFAULT_PATH)
+if(SCREE_VULKAN_LOADER)
+    target_link_options(scree_rhi INTERFACE $<BUILD_INTERFACE:LINKER:-rpath,${prefix}/lib>)
+endif()
+set_property(SOURCE vulkan/instance.c PROPERTY COMPILE_DEFINITIONS
+    LAVAPIPE_PATH="$<$<BOOL:${SCREE_LAVAPIPE}>:${SCREE_LAVAPIPE}>"
+    LAYER_FOLDER="$<$<BOOL:${SCREE_VULKAN_LAYERS}>:${SCREE_VULKAN_LAYERS}>")

@@ -1,0 +1,160 @@
+/* The function table that a back end fills. Every request is complete and legal: a back end only translates. */
+#ifndef SCREE_RHI_BACKEND_H
+#define SCREE_RHI_BACKEND_H
+
+#include "base/error.h"
+#include "rhi/objects.h"
+
+enum {
+    BARRIER_BATCH = 64,
+    STAGING_CHUNK_BYTES = 256 * 1024, /* larger staging buffers are bulk uploads */
+};
+
+/* Each back end defines these: its device, and its side of a command list. */
+typedef struct Gpu Gpu;
+typedef struct Recorder Recorder;
+
+/* Where the API's validation sends its messages, from any thread. */
+typedef struct Validation {
+    void (*report)(void *user, const char *message);
+    void *user;
+} Validation;
+
+typedef struct Bytes {
+    const void *start;
+    size_t size;
+} Bytes;
+
+typedef struct GpuDesc {
+    uint32_t index;
+    ScreeCapabilities disabled;
+    Validation validation; /* empty: off */
+    Bytes pipeline_cache;  /* intact, but perhaps another device's */
+} GpuDesc;
+
+typedef struct Barrier {
+    const Buffer *buffer;
+    const Texture *texture;
+    ScreeTextureRange range;
+    ScreeAccess before, after;
+    bool discard;
+} Barrier;
+
+typedef struct BufferAt {
+    const Buffer *buffer;
+    uint64_t offset_bytes;
+} BufferAt;
+
+typedef struct Region {
+    const Texture *texture;
+    uint32_t mip, layer;
+    ScreeRect rect;
+} Region;
+
+typedef struct RenderPass {
+    const ScreeRenderPassDesc *desc;
+    const View *colors[SCREE_MAX_COLOR_TARGETS], *depth;
+    TargetFormats formats;
+    uint32_t width, height;
+} RenderPass;
+
+typedef enum DrawKind {
+    DRAW_PLAIN,
+    DRAW_INDEXED,
+    DRAW_MESH,
+} DrawKind;
+
+typedef struct IndirectDraws {
+    DrawKind kind;
+    BufferAt arguments, count; /* the count's buffer may be NULL */
+    uint32_t draw_count, stride_bytes;
+} IndirectDraws;
+
+/* Safe on many threads at once. */
+typedef struct ResourceCalls {
+    ScreeResult (*buffer_needs)(Gpu *gpu, const Buffer *buffer, ScreeMemoryNeeds *out);
+    ScreeResult (*texture_needs)(Gpu *gpu, const Texture *texture, ScreeMemoryNeeds *out);
+    ScreeResult (*create_heap)(Gpu *gpu, Heap *heap);
+    ScreeResult (*create_buffer)(Gpu *gpu, Buffer *buffer);
+    ScreeResult (*create_texture)(Gpu *gpu, Texture *texture);
+    ScreeResult (*create_view)(Gpu *gpu, View *view);
+    ScreeResult (*create_sampler)(Gpu *gpu, Sampler *sampler);
+    ScreeResult (*create_timer)(Gpu *gpu, Timer *timer);
+    ScreeResult (*read_timer)(Gpu *gpu, const Timer *timer, uint32_t count, double *times_ms);
+} ResourceCalls;
+
+/* Safe on many threads at once. */
+typedef struct PipelineCalls {
+    ScreeResult (*create_compute)(Gpu *gpu, Pipeline *pipeline, const ScreeComputePipelineDesc *desc);
+    ScreeResult (*create_graphics)(Gpu *gpu, Pipeline *pipeline, const ScreeGraphicsPipelineDesc *desc);
+    /* Gives what GpuDesc.pipeline_cache takes, for free(). */
+    ScreeResult (*save_cache)(Gpu *gpu, void **bytes, size_t *size);
+} PipelineCalls;
+
+typedef struct SetCalls {
+    /* These two run under the device's lock. */
+    ScreeResult (*create_layout)(Gpu *gpu, SetLayout *layout);
+    ScreeResult (*create)(Gpu *gpu, Set *set, const BoundResource *resources);
+    /* The set lasts until the recorder next begins. */
+    ScreeResult (*create_transient)(Recorder *recorder, const SetLayout *layout, const BoundResource *resources,
+                                    void **out);
+} SetCalls;
+
+typedef struct CommandCalls {
+    ScreeResult (*create)(Gpu *gpu, Recorder **out);
+    void (*destroy)(Recorder *recorder);
+    /* Forgets what was recorded, which the GPU has finished or never got. */
+    ScreeResult (*begin)(Recorder *recorder);
+    ScreeResult (*end)(Recorder *recorder);
+
+    void (*barriers)(Recorder *recorder, const Barrier *barriers, uint32_t count); /* at most BARRIER_BATCH */
+    void (*copy_buffer)(Recorder *recorder, BufferAt to, BufferAt from, uint64_t size_bytes);
+    void (*fill_buffer)(Recorder *recorder, BufferAt to, uint64_t size_bytes, uint32_t value);
+    void (*copy_texture)(Recorder *recorder, const Region *to, const Region *from);
+    void (*copy_to_buffer)(Recorder *recorder, BufferAt to, const Region *from);
+    void (*copy_to_texture)(Recorder *recorder, const Region *to, BufferAt from);
+
+    /* Push constants outlast a change of pipeline. Sets do up to the first whose layout differs. */
+    void (*set_pipeline)(Recorder *recorder, const Pipeline *pipeline);
+    void (*bind_set)(Recorder *recorder, const Pipeline *pipeline, uint32_t index, void *set);
+    void (*push)(Recorder *recorder, const void *bytes, uint32_t size_bytes);
+    void (*dispatch)(Recorder *recorder, uint32_t groups_x, uint32_t groups_y, uint32_t groups_z);
+    void (*dispatch_indirect)(Recorder *recorder, BufferAt arguments);
+
+    void (*begin_render_pass)(Recorder *recorder, const RenderPass *pass);
+    void (*end_render_pass)(Recorder *recorder);
+    void (*set_viewport)(Recorder *recorder, ScreeRect rect);
+    void (*set_scissor)(Recorder *recorder, ScreeRect rect);
+    void (*set_vertex_buffer)(Recorder *recorder, uint32_t index, BufferAt at);
+    void (*set_index_buffer)(Recorder *recorder, BufferAt at, uint32_t index_bytes);
+    void (*draw)(Recorder *recorder, const ScreeDraw *draw);
+    void (*draw_indexed)(Recorder *recorder, const ScreeIndexedDraw *draw);
+    void (*draw_mesh)(Recorder *recorder, uint32_t groups_x, uint32_t groups_y, uint32_t groups_z);
+    void (*draw_indirect)(Recorder *recorder, const IndirectDraws *draws);
+
+    void (*timestamp)(Recorder *recorder, const Timer *timer, uint32_t index);
+    void (*begin_label)(Recorder *recorder, const char *name);
+    void (*end_label)(Recorder *recorder);
+} CommandCalls;
+
+typedef struct Backend {
+    ScreeResult (*list)(ScreeDeviceInfo *infos, uint32_t capacity, uint32_t *count);
+    /* Sets `out` even when it fails, if there is anything to close. */
+    ScreeResult (*open)(const GpuDesc *desc, ScreeDeviceInfo *info, Gpu **out);
+    void (*close)(Gpu *gpu);
+    void (*destroy_object)(Gpu *gpu, ObjectKind kind, Native native); /* under the device's lock */
+
+    /* Runs the recorders in order, then marks `fence` as done. */
+    ScreeResult (*submit)(Gpu *gpu, Recorder *const *recorders, uint32_t count, uint64_t fence);
+    ScreeResult (*last_done)(Gpu *gpu, uint64_t *fence);
+    ScreeResult (*wait)(Gpu *gpu, uint64_t fence);
+
+    const ResourceCalls *resources;
+    const PipelineCalls *pipelines;
+    const SetCalls *sets;
+    const CommandCalls *commands;
+} Backend;
+
+extern const Backend vulkan_backend, null_backend;
+
+#endif

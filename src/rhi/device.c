@@ -1,0 +1,134 @@
+#include "rhi/commands.h"
+
+#include <stdio.h>
+
+static const char *const capability_names[] = {
+    "64-bit atomics", "subgroup operations",    "mesh shaders",     "indirect draw counts",
+    "timestamps",     "fragment shader stores", "placed resources",
+};
+
+static ScreeResult find_backend(ScreeBackend backend, const Backend **out) {
+    static const Backend *const backends[] = {
+        [SCREE_BACKEND_DEFAULT] = &vulkan_backend,
+        [SCREE_BACKEND_VULKAN] = &vulkan_backend,
+        [SCREE_BACKEND_NULL] = &null_backend,
+    };
+    if ((size_t)backend >= COUNT_OF(backends))
+        return FAIL(SCREE_ERROR_ARGUMENT, "there is no back end %u", (unsigned)backend);
+    *out = backends[backend];
+    return SCREE_OK;
+}
+
+ScreeResult scree_device_list(ScreeBackend backend, ScreeDeviceInfo *infos, uint32_t capacity, uint32_t *count) {
+    const Backend *found;
+    *count = 0;
+    TRY(find_backend(backend, &found));
+    return found->list(infos, capacity, count);
+}
+
+ScreeResult device_require(const ScreeDevice *device, ScreeCapabilities needed) {
+    ScreeCapabilities missing = needed & ~device->info.capabilities;
+    if (!missing)
+        return SCREE_OK;
+    if (missing >> COUNT_OF(capability_names))
+        return FAIL(SCREE_ERROR_ARGUMENT, "unknown capabilities 0x%x", missing);
+    error_set("%s lacks", device->info.name);
+    for (uint32_t bit = 0; missing >> bit; bit++)
+        if (missing >> bit & 1)
+            error_set("%s %s%s", scree_error_message(), capability_names[bit], missing >> bit > 1 ? "," : "");
+    return SCREE_ERROR_UNSUPPORTED;
+}
+
+ScreeResult device_check_alive(const ScreeDevice *device) {
+    return device->lost ? FAIL(SCREE_ERROR_DEVICE_LOST, "%s was lost", device->info.name) : SCREE_OK;
+}
+
+static void keep_validation_message(void *user, const char *message) {
+    ScreeDevice *device = user;
+    log_warning(&device->logger, "validation: %s", message);
+    lock_acquire(device->message_lock);
+    if (!device->message[0])
+        snprintf(device->message, sizeof device->message, "%s", message);
+    lock_release(device->message_lock);
+}
+
+ScreeResult device_check_validation(ScreeDevice *device) {
+    lock_acquire(device->message_lock);
+    ScreeResult result = device->message[0] ? FAIL(SCREE_ERROR_DEVICE, "validation: %s", device->message) : SCREE_OK;
+    device->message[0] = '\0';
+    lock_release(device->message_lock);
+    return result;
+}
+
+static ScreeResult open_gpu(ScreeDevice *device, const ScreeDeviceDesc *desc) {
+    GpuDesc gpu_desc = {.index = desc->index, .disabled = desc->disabled};
+    if (desc->validate)
+        gpu_desc.validation = (Validation){keep_validation_message, device};
+    MappedFile cache = {0};
+    if (desc->pipeline_cache_path && file_map(desc->pipeline_cache_path, &cache) == SCREE_OK)
+        gpu_desc.pipeline_cache = pipeline_cache_open(&cache, &device->cache_checksum);
+    ScreeResult result = device->backend->open(&gpu_desc, &device->info, &device->gpu);
+    file_unmap(&cache);
+    return result;
+}
+
+static ScreeResult init_device(ScreeDevice *device, const ScreeDeviceDesc *desc) {
+    device->logger = desc->logger;
+    device->frames_in_flight = desc->frames_in_flight ? desc->frames_in_flight : 2;
+    if (device->frames_in_flight > SCREE_MAX_FRAMES_IN_FLIGHT)
+        return FAIL(SCREE_ERROR_LIMIT, "%u frames in flight; the most is %d", device->frames_in_flight,
+                    SCREE_MAX_FRAMES_IN_FLIGHT);
+    objects_init(device);
+    TRY(find_backend(desc->backend, &device->backend));
+    TRY(lock_create(&device->lock));
+    TRY(lock_create(&device->message_lock));
+    TRY(open_gpu(device, desc));
+    TRY(device_require(device, desc->required));
+    if (desc->pipeline_cache_path) {
+        size_t bytes = strlen(desc->pipeline_cache_path) + 1;
+        TRY(ALLOCATE(device->cache_path, bytes));
+        memcpy(device->cache_path, desc->pipeline_cache_path, bytes);
+    }
+    return SCREE_OK;
+}
+
+ScreeResult scree_device_create(const ScreeDeviceDesc *desc, ScreeDevice **out) {
+    TRY(ALLOCATE(*out, 1));
+    ScreeResult result = init_device(*out, desc);
+    if (result != SCREE_OK) {
+        scree_device_destroy(*out);
+        *out = NULL;
+    }
+    return result;
+}
+
+static void close_gpu(ScreeDevice *device) {
+    if (device->submitted)
+        device->backend->wait(device->gpu, device->submitted);
+    if (device->cache_path && pipeline_cache_save(device) != SCREE_OK)
+        log_warning(&device->logger, "%s: pipelines were not kept: %s", device->cache_path, scree_error_message());
+    for (DeviceFrame *frame = device->frames; frame < device->frames + device->frames_in_flight; frame++) {
+        for (size_t i = 0; i < frame->lists.count; i++)
+            commands_destroy(frame->lists.items[i]);
+        free((void *)frame->lists.items);
+    }
+    objects_destroy_all(device);
+    device->backend->close(device->gpu);
+}
+
+void scree_device_destroy(ScreeDevice *device) {
+    if (!device)
+        return;
+    if (device->gpu)
+        close_gpu(device);
+    free(device->staging.items);
+    free((void *)device->submission.items);
+    free(device->cache_path);
+    lock_destroy(device->message_lock);
+    lock_destroy(device->lock);
+    free(device);
+}
+
+const ScreeDeviceInfo *scree_device_info(const ScreeDevice *device) {
+    return &device->info;
+}

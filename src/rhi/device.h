@@ -1,0 +1,137 @@
+/* The front end's device, and what its files share. */
+#ifndef SCREE_RHI_DEVICE_H
+#define SCREE_RHI_DEVICE_H
+
+#include "base/file.h"
+#include "base/maths.h"
+#include "base/memory.h"
+#include "base/pool.h"
+#include "base/thread.h"
+#include "rhi/backend.h"
+#include "rhi/format.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+/* A destroyed object that waits for the GPU to finish `frame`. */
+typedef struct Retired {
+    ObjectKind kind;
+    Native native;
+    uint64_t frame;
+} Retired;
+
+typedef struct StagingChunk {
+    Buffer *buffer;
+    uint64_t frame; /* the last one that used it */
+} StagingChunk;
+
+typedef struct DeviceFrame {
+    ScreeFence fence;
+    Array(ScreeCommands *) lists;
+    size_t lists_begun;
+} DeviceFrame;
+
+struct ScreeDevice {
+    const Backend *backend;
+    Gpu *gpu;
+    ScreeDeviceInfo info;
+    ScreeLogger logger;
+    char *cache_path;
+    uint64_t cache_checksum; /* of the file as it was loaded */
+    _Atomic bool lost;
+
+    /* Of the thread that submits. */
+    _Atomic uint64_t submitted; /* the last fence */
+    Array(Recorder *) submission;
+    ScreeFrameCounts counts;
+
+    Lock *message_lock;
+    char message[ERROR_MESSAGE_BYTES]; /* validation's first since the last check */
+
+    Lock *lock; /* guards the rest, but for finding objects */
+    uint32_t frames_in_flight;
+    uint64_t frame;          /* the current or last one, from 1 */
+    uint64_t finished_frame; /* the GPU is done with this one and all before it */
+    bool in_frame;
+    DeviceFrame frames[SCREE_MAX_FRAMES_IN_FLIGHT];
+    Array(StagingChunk) staging;
+    Array(Retired) retired; /* oldest first, with room for every live object: destroying cannot fail */
+    size_t live_count;
+    _Atomic uint64_t destroyed_count; /* of buffers, textures and samplers */
+    Pool pools[OBJECT_KIND_COUNT];
+};
+
+/* ---- device.c ---- */
+
+/* Fails, naming what is missing, unless the device has all of `needed`. */
+ScreeResult device_require(const ScreeDevice *device, ScreeCapabilities needed);
+ScreeResult device_check_alive(const ScreeDevice *device);
+/* Fails once with validation's first message, if there was any. */
+ScreeResult device_check_validation(ScreeDevice *device);
+
+/* ---- object.c ---- */
+
+void objects_init(ScreeDevice *device);
+void objects_destroy_all(ScreeDevice *device);
+Object object_named(const char *name);
+/* If `result` is a failure, puts the object's kind and name before its message. */
+ScreeResult object_blame(ScreeResult result, ObjectKind kind, const Object *object);
+
+/* On failure: NULL, with the error message set. */
+void *object_find(const ScreeDevice *device, ObjectKind kind, uint32_t slot, uint32_t generation);
+#define FIND(device, kind, handle, pointer)                                                                            \
+    (((pointer) = object_find((device), (kind), (handle).slot, (handle).generation)) ? SCREE_OK                        \
+                                                                                     : SCREE_ERROR_STALE_HANDLE)
+#define HANDLE_OF(Type, object) ((Type){(object)->base.slot, (object)->base.generation})
+#define IS_SET(handle) ((handle).slot || (handle).generation)
+
+/* Takes over an object that the back end has created, even on failure, and gives it its slot and generation. */
+ScreeResult object_add(ScreeDevice *device, ObjectKind kind, Object *object);
+ScreeResult object_destroy(ScreeDevice *device, ObjectKind kind, uint32_t slot, uint32_t generation);
+
+/* These need the lock. */
+ScreeResult object_add_locked(ScreeDevice *device, ObjectKind kind, Object *object);
+void object_retire(ScreeDevice *device, ObjectKind kind, Object *object);
+void objects_collect(ScreeDevice *device);
+
+/* ---- heap.c ---- */
+
+/* Finds the heap, checks that the resource fits, and counts it in. */
+ScreeResult heap_place(ScreeDevice *device, ScreePlacement placement, const ScreeMemoryNeeds *needs, Heap **out);
+void heap_release(ScreeDevice *device, Heap *heap); /* may be NULL */
+
+/* ---- buffer.c, texture.c ---- */
+
+/* Finds a buffer that has all of `usage`, and `size_bytes` after an offset that is a multiple of 4. */
+ScreeResult buffer_find_range(const ScreeDevice *device, ScreeBuffer handle, ScreeBufferUsage usage,
+                              uint64_t offset_bytes, uint64_t size_bytes, BufferAt *out);
+ScreeResult buffer_check_usage(const Buffer *buffer, ScreeBufferUsage usage);
+ScreeResult texture_check_usage(const Texture *texture, ScreeTextureUsage usage);
+/* Checks the range, and fills in its counts. */
+ScreeResult texture_resolve_range(const Texture *texture, ScreeTextureRange *range);
+ScreeRect texture_mip_rect(const Texture *texture, uint32_t mip);
+
+/* ---- set.c ---- */
+
+/* Gives NULL for a set without bindings. */
+ScreeResult set_layout_share(ScreeDevice *device, const BindingShape *bindings, const SetLayout **out);
+ScreeResult set_resolve_binding(const ScreeDevice *device, BindingShape shape, const ScreeBinding *binding,
+                                BoundResource *out);
+/* `pipeline` must declare the set. */
+ScreeResult set_resolve(const ScreeDevice *device, const Pipeline *pipeline, const ScreeSetDesc *desc,
+                        BoundResource out[SCREE_MAX_SET_RESOURCES]);
+/* Fails if one of its resources was destroyed. */
+ScreeResult set_check_alive(const ScreeDevice *device, Set *set);
+
+/* ---- staging.c ---- */
+
+/* Retires the chunks that have lain unused for a while. Needs the lock. */
+void staging_trim(ScreeDevice *device);
+
+/* ---- cache.c ---- */
+
+/* The content of a pipeline cache file, or nothing if it is damaged. */
+Bytes pipeline_cache_open(const MappedFile *file, uint64_t *checksum);
+ScreeResult pipeline_cache_save(const ScreeDevice *device);
+
+#endif

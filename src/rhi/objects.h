@@ -1,0 +1,140 @@
+/* The objects behind handles. The front end fills them in; a back end reads them and sets `native`. */
+#ifndef SCREE_RHI_OBJECTS_H
+#define SCREE_RHI_OBJECTS_H
+
+#include <scree/rhi.h>
+
+#include <stdatomic.h>
+
+enum {
+    OBJECT_NAME_BYTES = 64,
+    BINDING_NAME_BYTES = 32,
+};
+
+/* Each kind comes before those that it refers to. */
+typedef enum ObjectKind {
+    OBJECT_SET,
+    OBJECT_PIPELINE,
+    OBJECT_SET_LAYOUT,
+    OBJECT_TIMER,
+    OBJECT_SAMPLER,
+    OBJECT_VIEW,
+    OBJECT_TEXTURE,
+    OBJECT_BUFFER,
+    OBJECT_HEAP,
+    OBJECT_KIND_COUNT,
+} ObjectKind;
+
+/* All that a back end keeps of an object: the API's own, and what it was allocated from or with. */
+typedef struct Native {
+    void *object, *companion;
+} Native;
+
+/* The first member of every object. */
+typedef struct Object {
+    Native native;
+    void *owned; /* heap memory of the front end's, freed with the handle */
+    uint32_t slot, generation;
+    char name[OBJECT_NAME_BYTES];
+} Object;
+
+typedef struct Heap {
+    Object base;
+    ScreeHeapDesc desc;
+    uint32_t placed_count;
+} Heap;
+
+typedef struct Buffer {
+    Object base;
+    ScreeBufferDesc desc;
+    Heap *heap;
+    bool staging;
+    void *mapped; /* set by the back end for staging and readback buffers; coherent */
+} Buffer;
+
+typedef struct Texture {
+    Object base;
+    ScreeTextureDesc desc;
+    Heap *heap;
+    struct View *views;
+} Texture;
+
+typedef struct View {
+    Object base;
+    const Texture *texture;
+    ScreeTextureRange range;
+    bool array;
+    struct View *next;
+} View;
+
+typedef struct Sampler {
+    Object base;
+    ScreeSamplerDesc desc;
+} Sampler;
+
+typedef struct Timer {
+    Object base; /* owns a bool for each timestamp: submitted, and not yet read */
+    uint32_t count;
+    ScreeFence fence;
+} Timer;
+
+typedef enum BindingKind {
+    BINDING_NONE,
+    BINDING_UNIFORM_BUFFER,
+    BINDING_STORAGE_BUFFER,
+    BINDING_SAMPLED_TEXTURE,
+    BINDING_STORAGE_TEXTURE,
+    BINDING_SAMPLER,
+    BINDING_KIND_COUNT,
+} BindingKind;
+
+/* What shaders declare at one `binding`. It has no padding, so that it can be compared as bytes. */
+typedef struct BindingShape {
+    uint8_t kind; /* a BindingKind */
+    uint8_t count;
+    bool read_only, layered;
+} BindingShape;
+
+/* Shared by all that declare a set alike, and kept as long as the device. */
+typedef struct SetLayout {
+    Object base;
+    BindingShape bindings[SCREE_MAX_BINDINGS];
+    uint8_t first_resource[SCREE_MAX_BINDINGS]; /* each binding's place in a set's BoundResource array */
+    uint32_t resource_count;
+} SetLayout;
+
+typedef struct BoundResource {
+    void *native; /* of a buffer, a view or a sampler */
+    uint64_t offset_bytes, size_bytes;
+} BoundResource;
+
+typedef struct Set {
+    Object base; /* owns the ScreeBinding of each resource */
+    const SetLayout *layout;
+    uint32_t index;
+    _Atomic uint64_t checked_at; /* the device's destroyed_count when the resources were last seen alive */
+} Set;
+
+typedef enum PipelineKind {
+    PIPELINE_COMPUTE = 1,
+    PIPELINE_VERTEX,
+    PIPELINE_MESH,
+} PipelineKind;
+
+typedef struct TargetFormats {
+    ScreeFormat colors[SCREE_MAX_COLOR_TARGETS], depth;
+    uint32_t color_count;
+} TargetFormats;
+
+typedef struct Pipeline {
+    Object base;
+    PipelineKind kind;
+    const SetLayout *layouts[SCREE_MAX_SETS]; /* NULL where it declares nothing */
+    uint32_t push_bytes;
+    uint32_t attribute_mask, vertex_buffer_mask; /* those that the vertex shader declares */
+    bool depth_write;
+    TargetFormats formats;
+    char binding_names[SCREE_MAX_SETS][SCREE_MAX_BINDINGS][BINDING_NAME_BYTES];
+} Pipeline;
+
+#endif

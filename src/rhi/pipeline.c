@@ -1,0 +1,121 @@
+#include "rhi/device.h"
+#include "rhi/reflect.h"
+
+enum {
+    MAX_VERTEX_STRIDE_BYTES = 2048 /* what every API allows */
+};
+
+static ScreeResult reflect_stage(ScreeShader shader, ShaderStage stage, const char *noun, Reflection *reflection) {
+    ScreeResult result = reflect_shader(shader, stage, reflection);
+    if (result != SCREE_OK)
+        error_prefix("%s shader", noun);
+    return result;
+}
+
+static ScreeResult adopt_reflection(ScreeDevice *device, Pipeline *pipeline, const Reflection *reflection,
+                                    const ScreeConstants *constants) {
+    TRY(device_require(device, reflection->capabilities));
+    if (constants->count > SCREE_MAX_CONSTANTS)
+        return FAIL(SCREE_ERROR_LIMIT, "it has %u constants; the most is %d", constants->count, SCREE_MAX_CONSTANTS);
+    if (reflection->push_bytes > SCREE_MAX_PUSH_BYTES)
+        return FAIL(SCREE_ERROR_LIMIT, "its push constants take %u bytes; the most is %d", reflection->push_bytes,
+                    SCREE_MAX_PUSH_BYTES);
+    if (reflection->group_threads > device->info.limits.max_group_threads)
+        return FAIL(SCREE_ERROR_LIMIT, "its groups have %" PRIu64 " threads; the device allows %u",
+                    reflection->group_threads, device->info.limits.max_group_threads);
+    for (uint32_t set = 0; set < SCREE_MAX_SETS; set++)
+        TRY(set_layout_share(device, reflection->bindings[set], &pipeline->layouts[set]));
+    pipeline->push_bytes = reflection->push_bytes;
+    memcpy(pipeline->binding_names, reflection->names, sizeof reflection->names);
+    return SCREE_OK;
+}
+
+static ScreeResult create_compute(ScreeDevice *device, Pipeline *pipeline, const ScreeComputePipelineDesc *desc) {
+    Reflection reflection = {0};
+    TRY(reflect_stage(desc->shader, SHADER_COMPUTE, "compute", &reflection));
+    TRY(adopt_reflection(device, pipeline, &reflection, &desc->constants));
+    TRY(device->backend->pipelines->create_compute(device->gpu, pipeline, desc));
+    return object_add(device, OBJECT_PIPELINE, &pipeline->base);
+}
+
+ScreeResult scree_compute_pipeline_create(ScreeDevice *device, const ScreeComputePipelineDesc *desc,
+                                          ScreePipeline *out) {
+    Pipeline pipeline = {.base = object_named(desc->name), .kind = PIPELINE_COMPUTE};
+    ScreeResult result = create_compute(device, &pipeline, desc);
+    *out = HANDLE_OF(ScreePipeline, &pipeline);
+    return object_blame(result, OBJECT_PIPELINE, &pipeline.base);
+}
+
+static ScreeResult adopt_attributes(Pipeline *pipeline, const ScreeGraphicsPipelineDesc *desc, uint32_t needed_mask) {
+    for (uint32_t location = 0; location < SCREE_MAX_VERTEX_ATTRIBUTES; location++) {
+        const ScreeVertexAttribute *attribute = &desc->attributes[location];
+        const FormatInfo *format = format_info(attribute->format);
+        if (!attribute->format || !(needed_mask >> location & 1))
+            continue;
+        if (!format->attribute)
+            return FAIL(SCREE_ERROR_UNSUPPORTED, "attribute %u cannot have format %s", location, format->name);
+        if (attribute->buffer >= SCREE_MAX_VERTEX_BUFFERS)
+            return FAIL(SCREE_ERROR_LIMIT, "attribute %u is in vertex buffer %u", location, attribute->buffer);
+        uint32_t stride = desc->vertex_buffers[attribute->buffer].stride_bytes;
+        if ((uint64_t)attribute->offset_bytes + format->bytes > (stride ? stride : MAX_VERTEX_STRIDE_BYTES) ||
+            stride > MAX_VERTEX_STRIDE_BYTES)
+            return FAIL(SCREE_ERROR_ARGUMENT, "attribute %u must fit in its stride of %u bytes, and that in %d",
+                        location, stride, MAX_VERTEX_STRIDE_BYTES);
+        pipeline->vertex_buffer_mask |= 1U << attribute->buffer;
+        pipeline->attribute_mask |= 1U << location;
+        needed_mask &= ~(1U << location);
+    }
+    if (needed_mask)
+        return FAIL(SCREE_ERROR_ARGUMENT, "the vertex shader's attribute %u has no format", bit_width(needed_mask) - 1);
+    return SCREE_OK;
+}
+
+static ScreeResult adopt_targets(Pipeline *pipeline, const ScreeGraphicsPipelineDesc *desc) {
+    TargetFormats *formats = &pipeline->formats;
+    for (uint32_t i = 0; i < SCREE_MAX_COLOR_TARGETS && desc->color_formats[i]; i++) {
+        const FormatInfo *format = format_info(desc->color_formats[i]);
+        if (!(format->usage & SCREE_TEXTURE_TARGET) || desc->color_formats[i] == SCREE_FORMAT_D32)
+            return FAIL(SCREE_ERROR_ARGUMENT, "%s is not a colour format", format->name);
+        if (format->integer && desc->blend)
+            return FAIL(SCREE_ERROR_ARGUMENT, "%s cannot be blended", format->name);
+        formats->colors[formats->color_count++] = desc->color_formats[i];
+    }
+    if (desc->depth_format && desc->depth_format != SCREE_FORMAT_D32)
+        return FAIL(SCREE_ERROR_ARGUMENT, "%s is not a depth format", format_info(desc->depth_format)->name);
+    if (!desc->depth_format && (desc->depth_compare || desc->depth_write))
+        return FAIL(SCREE_ERROR_ARGUMENT, "it tests or writes depth but has no depth format");
+    formats->depth = desc->depth_format;
+    pipeline->depth_write = desc->depth_write;
+    return SCREE_OK;
+}
+
+static ScreeResult create_graphics(ScreeDevice *device, Pipeline *pipeline, const ScreeGraphicsPipelineDesc *desc) {
+    if (!desc->vertex.spirv == !desc->mesh.spirv)
+        return FAIL(SCREE_ERROR_ARGUMENT, "it needs either a vertex or a mesh shader");
+    if ((unsigned)desc->cull > SCREE_CULL_FRONT || (unsigned)desc->blend > SCREE_BLEND_ADD ||
+        (unsigned)desc->depth_compare > SCREE_COMPARE_ALWAYS)
+        return FAIL(SCREE_ERROR_ARGUMENT, "unknown culling, blending or comparison");
+    Reflection reflection = {.capabilities = desc->mesh.spirv ? SCREE_CAN_MESH_SHADERS : 0};
+    TRY(desc->mesh.spirv ? reflect_stage(desc->mesh, SHADER_MESH, "mesh", &reflection)
+                         : reflect_stage(desc->vertex, SHADER_VERTEX, "vertex", &reflection));
+    if (desc->fragment.spirv)
+        TRY(reflect_stage(desc->fragment, SHADER_FRAGMENT, "fragment", &reflection));
+    if (desc->vertex.spirv)
+        TRY(adopt_attributes(pipeline, desc, reflection.attribute_mask));
+    TRY(adopt_targets(pipeline, desc));
+    TRY(adopt_reflection(device, pipeline, &reflection, &desc->constants));
+    TRY(device->backend->pipelines->create_graphics(device->gpu, pipeline, desc));
+    return object_add(device, OBJECT_PIPELINE, &pipeline->base);
+}
+
+ScreeResult scree_graphics_pipeline_create(ScreeDevice *device, const ScreeGraphicsPipelineDesc *desc,
+                                           ScreePipeline *out) {
+    Pipeline pipeline = {.base = object_named(desc->name), .kind = desc->mesh.spirv ? PIPELINE_MESH : PIPELINE_VERTEX};
+    ScreeResult result = create_graphics(device, &pipeline, desc);
+    *out = HANDLE_OF(ScreePipeline, &pipeline);
+    return object_blame(result, OBJECT_PIPELINE, &pipeline.base);
+}
+
+ScreeResult scree_pipeline_destroy(ScreeDevice *device, ScreePipeline pipeline) {
+    return object_destroy(device, OBJECT_PIPELINE, pipeline.slot, pipeline.generation);
+}

@@ -1,0 +1,29 @@
+/* Reads what a pipeline needs from the SPIR-V of its shaders. */
+#ifndef SCREE_RHI_REFLECT_H
+#define SCREE_RHI_REFLECT_H
+
+#include "base/error.h"
+#include "rhi/objects.h"
+
+/* The values are SPIR-V's execution models. */
+typedef enum ShaderStage {
+    SHADER_VERTEX = 0,
+    SHADER_FRAGMENT = 4,
+    SHADER_COMPUTE = 5,
+    SHADER_MESH = 5365,
+} ShaderStage;
+
+typedef struct Reflection {
+    BindingShape bindings[SCREE_MAX_SETS][SCREE_MAX_BINDINGS];
+    char names[SCREE_MAX_SETS][SCREE_MAX_BINDINGS][BINDING_NAME_BYTES];
+    uint32_t push_bytes;
+    uint32_t attribute_mask;
+    uint64_t group_threads; /* as far as specialization does not set them */
+    ScreeCapabilities capabilities;
+} Reflection;
+
+/* Adds one stage to `reflection`, which starts as zero. Checks the module's structure and declarations, not its code.
+ */
+ScreeResult reflect_shader(ScreeShader shader, ShaderStage stage, Reflection *reflection);
+
+#endif

@@ -1,0 +1,87 @@
+/* Memory for one frame. A list takes a chunk from the device, and then cuts pieces from it without a lock. */
+#include "rhi/commands.h"
+
+enum {
+    IDLE_FRAMES = 16,                   /* after which a chunk is freed */
+    LARGE_STEP_BYTES = 16 * 1024 * 1024 /* chunks double up to this size, and then grow by it */
+};
+
+static uint64_t chunk_bytes_for(uint64_t size_bytes) {
+    uint64_t step = STAGING_CHUNK_BYTES;
+    while (step < size_bytes && step < LARGE_STEP_BYTES)
+        step *= 2;
+    return ALIGN_UP(size_bytes, step);
+}
+
+static ScreeResult add_chunk(ScreeDevice *device, uint64_t size_bytes, const Buffer **out) {
+    Buffer buffer = {.base = object_named("staging"), .desc.size_bytes = size_bytes, .staging = true};
+    buffer.desc.usage =
+        SCREE_BUFFER_STORAGE | SCREE_BUFFER_UNIFORM | SCREE_BUFFER_VERTEX | SCREE_BUFFER_INDEX | SCREE_BUFFER_INDIRECT;
+    StagingChunk chunk = {.frame = device->frame};
+    TRY(ARRAY_RESERVE(device->staging, device->staging.count + 1));
+    TRY(device->backend->resources->create_buffer(device->gpu, &buffer));
+    TRY(object_add_locked(device, OBJECT_BUFFER, &buffer.base));
+    TRY(FIND(device, OBJECT_BUFFER, buffer.base, chunk.buffer));
+    device->staging.items[device->staging.count++] = chunk;
+    *out = chunk.buffer;
+    return SCREE_OK;
+}
+
+static ScreeResult take_chunk(ScreeDevice *device, uint64_t size_bytes, const Buffer **out) {
+    for (size_t i = 0; i < device->staging.count; i++) {
+        StagingChunk *chunk = &device->staging.items[i];
+        if (chunk->frame <= device->finished_frame && chunk->buffer->desc.size_bytes == size_bytes) {
+            chunk->frame = device->frame;
+            *out = chunk->buffer;
+            return SCREE_OK;
+        }
+    }
+    return add_chunk(device, size_bytes, out);
+}
+
+void staging_trim(ScreeDevice *device) {
+    size_t kept = 0;
+    for (size_t i = 0; i < device->staging.count; i++) {
+        StagingChunk chunk = device->staging.items[i];
+        if (chunk.frame + IDLE_FRAMES < device->frame)
+            object_retire(device, OBJECT_BUFFER, &chunk.buffer->base);
+        else
+            device->staging.items[kept++] = chunk;
+    }
+    device->staging.count = kept;
+}
+
+ScreeResult staging_take(ScreeCommands *commands, uint64_t size_bytes, BufferAt *at, void **bytes) {
+    ScreeDevice *device = commands->device;
+    uint64_t most = device->info.limits.max_buffer_bytes;
+    if (size_bytes > most)
+        return FAIL(SCREE_ERROR_LIMIT, "%" PRIu64 " bytes of staging memory; the device allows %" PRIu64, size_bytes,
+                    most);
+    size_bytes = MAX(size_bytes, 1);
+    BufferAt *next = &commands->state.staging;
+    if (!next->buffer || next->offset_bytes + size_bytes > next->buffer->desc.size_bytes) {
+        lock_acquire(device->lock);
+        ScreeResult result = take_chunk(device, MIN(chunk_bytes_for(size_bytes), most), &next->buffer);
+        lock_release(device->lock);
+        TRY(result);
+        next->offset_bytes = 0;
+    }
+    *at = *next;
+    *bytes = (uint8_t *)at->buffer->mapped + at->offset_bytes;
+    next->offset_bytes += ALIGN_UP(size_bytes, STAGING_ALIGNMENT_BYTES);
+    return SCREE_OK;
+}
+
+static ScreeResult stage(ScreeCommands *commands, uint64_t size_bytes, ScreeStaging *out) {
+    BufferAt at;
+    void *bytes;
+    TRY(staging_take(commands, size_bytes, &at, &bytes));
+    *out = (ScreeStaging){bytes, HANDLE_OF(ScreeBuffer, at.buffer), at.offset_bytes, size_bytes};
+    return SCREE_OK;
+}
+
+ScreeStaging scree_cmd_stage(ScreeCommands *commands, uint64_t size_bytes) {
+    ScreeStaging staging = {0};
+    RECORD(commands, stage(commands, size_bytes, &staging));
+    return staging;
+}

@@ -1,0 +1,224 @@
+/* What a physical device can do, and opening it with those features. */
+#include "rhi/vulkan/gpu.h"
+
+#include <stdio.h>
+
+#define PORTABILITY_SUBSET "VK_KHR_portability_subset" /* its macro is in the beta header */
+
+enum {
+    MAX_QUEUE_FAMILIES = 16
+};
+
+typedef struct Features {
+    VkPhysicalDeviceFeatures2 v10;
+    VkPhysicalDeviceVulkan11Features v11;
+    VkPhysicalDeviceVulkan12Features v12;
+    VkPhysicalDeviceVulkan13Features v13;
+    VkPhysicalDeviceMeshShaderFeaturesEXT mesh;
+} Features;
+
+typedef struct Properties {
+    VkPhysicalDeviceProperties2 v10;
+    VkPhysicalDeviceVulkan11Properties v11;
+    VkPhysicalDeviceVulkan12Properties v12;
+    VkPhysicalDeviceVulkan13Properties v13;
+    VkPhysicalDeviceMeshShaderPropertiesEXT mesh;
+} Properties;
+
+/* Enabled where present. Robust buffer access is not among them, since it slows every load. */
+/* clang-format off */
+#define WANTED_FEATURES(X) \
+    X(v10.features.multiDrawIndirect) X(v10.features.drawIndirectFirstInstance) X(v10.features.fullDrawIndexUint32) \
+    X(v10.features.samplerAnisotropy) X(v10.features.shaderClipDistance) X(v10.features.shaderInt64) \
+    X(v10.features.fragmentStoresAndAtomics) X(v10.features.vertexPipelineStoresAndAtomics) \
+    X(v10.features.geometryShader) /* for gl_PrimitiveID in fragment shaders */ \
+    X(v10.features.shaderStorageImageExtendedFormats) \
+    X(v10.features.shaderStorageImageReadWithoutFormat) X(v10.features.shaderStorageImageWriteWithoutFormat) \
+    X(v10.features.shaderSampledImageArrayDynamicIndexing) X(v10.features.shaderStorageImageArrayDynamicIndexing) \
+    X(v10.features.shaderStorageBufferArrayDynamicIndexing) X(v10.features.shaderUniformBufferArrayDynamicIndexing) \
+    X(v11.shaderDrawParameters) \
+    X(v12.timelineSemaphore) X(v12.hostQueryReset) X(v12.drawIndirectCount) X(v12.scalarBlockLayout) \
+    X(v12.shaderBufferInt64Atomics) X(v12.shaderSharedInt64Atomics) X(v12.shaderSubgroupExtendedTypes) \
+    X(v12.subgroupBroadcastDynamicId) X(v12.runtimeDescriptorArray) X(v12.descriptorBindingPartiallyBound) \
+    X(v12.descriptorBindingUpdateUnusedWhilePending) \
+    X(v12.shaderSampledImageArrayNonUniformIndexing) X(v12.descriptorBindingSampledImageUpdateAfterBind) \
+    X(v12.shaderStorageImageArrayNonUniformIndexing) X(v12.descriptorBindingStorageImageUpdateAfterBind) \
+    X(v12.shaderStorageBufferArrayNonUniformIndexing) X(v12.descriptorBindingStorageBufferUpdateAfterBind) \
+    X(v13.dynamicRendering) X(v13.synchronization2) X(v13.maintenance4) X(v13.shaderDemoteToHelperInvocation) \
+    X(v13.shaderTerminateInvocation) X(mesh.meshShader)
+/* clang-format on */
+
+static void chain_features(Features *features, bool mesh) {
+    *features = (Features){
+        .v10 = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, .pNext = &features->v11},
+        .v11 = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_FEATURES, .pNext = &features->v12},
+        .v12 = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES, .pNext = &features->v13},
+        .v13 = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES, .pNext = mesh ? &features->mesh : NULL},
+        .mesh = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MESH_SHADER_FEATURES_EXT},
+    };
+}
+
+static void chain_properties(Properties *all, bool mesh) {
+    *all = (Properties){
+        .v10 = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, .pNext = &all->v11},
+        .v11 = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_PROPERTIES, .pNext = &all->v12},
+        .v12 = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_PROPERTIES, .pNext = &all->v13},
+        .v13 = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_PROPERTIES, .pNext = mesh ? &all->mesh : NULL},
+        .mesh = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MESH_SHADER_PROPERTIES_EXT},
+    };
+}
+
+static ScreeResult find_extensions(const VulkanInstance *instance, Adapter *adapter, bool *mesh) {
+    uint32_t count = 0;
+    VkExtensionProperties *extensions;
+    TRY(vulkan_check(instance->vk.EnumerateDeviceExtensionProperties(adapter->handle, NULL, &count, NULL),
+                     "list extensions"));
+    TRY(ALLOCATE(extensions, count));
+    VkResult result = instance->vk.EnumerateDeviceExtensionProperties(adapter->handle, NULL, &count, extensions);
+    *mesh = vulkan_has_extension(extensions, count, VK_EXT_MESH_SHADER_EXTENSION_NAME);
+    adapter->portability_subset = vulkan_has_extension(extensions, count, PORTABILITY_SUBSET);
+    free(extensions);
+    return vulkan_check(result, "list extensions");
+}
+
+static bool find_queue(const VulkanInstance *instance, Adapter *adapter) {
+    const VkQueueFlags needed = VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT;
+    VkQueueFamilyProperties families[MAX_QUEUE_FAMILIES];
+    uint32_t count = MAX_QUEUE_FAMILIES;
+    instance->vk.GetPhysicalDeviceQueueFamilyProperties(adapter->handle, &count, families);
+    for (uint32_t i = 0; i < count; i++)
+        if ((families[i].queueFlags & needed) == needed) {
+            adapter->queue_family = i;
+            adapter->timestamp_bits = families[i].timestampValidBits;
+            return true;
+        }
+    return false;
+}
+
+static uint64_t device_memory_bytes(const VulkanInstance *instance, VkPhysicalDevice handle) {
+    VkPhysicalDeviceMemoryProperties memory;
+    instance->vk.GetPhysicalDeviceMemoryProperties(handle, &memory);
+    uint64_t largest = 0;
+    for (uint32_t i = 0; i < memory.memoryHeapCount; i++)
+        if (memory.memoryHeaps[i].flags & VK_MEMORY_HEAP_DEVICE_LOCAL_BIT)
+            largest = MAX(largest, memory.memoryHeaps[i].size);
+    return largest;
+}
+
+static ScreeCapabilities capabilities_of(const Adapter *adapter, const Features *has, const Properties *properties) {
+    const VkSubgroupFeatureFlags operations = VK_SUBGROUP_FEATURE_BASIC_BIT | VK_SUBGROUP_FEATURE_VOTE_BIT |
+                                              VK_SUBGROUP_FEATURE_BALLOT_BIT | VK_SUBGROUP_FEATURE_SHUFFLE_BIT |
+                                              VK_SUBGROUP_FEATURE_ARITHMETIC_BIT;
+    ScreeCapabilities can = SCREE_CAN_PLACE_RESOURCES;
+    if (has->v10.features.shaderInt64 && has->v12.shaderBufferInt64Atomics)
+        can |= SCREE_CAN_ATOMICS_64;
+    if ((properties->v11.subgroupSupportedOperations & operations) == operations)
+        can |= SCREE_CAN_SUBGROUPS;
+    if (has->mesh.meshShader)
+        can |= SCREE_CAN_MESH_SHADERS;
+    if (has->v12.drawIndirectCount)
+        can |= SCREE_CAN_INDIRECT_COUNT;
+    if (adapter->timestamp_bits)
+        can |= SCREE_CAN_TIMESTAMPS;
+    if (has->v10.features.fragmentStoresAndAtomics)
+        can |= SCREE_CAN_FRAGMENT_STORES;
+    return can;
+}
+
+static uint32_t least_of_three(const uint32_t values[3]) {
+    return MIN(values[0], MIN(values[1], values[2]));
+}
+
+static ScreeLimits limits_of(const Properties *properties) {
+    const VkPhysicalDeviceLimits *limits = &properties->v10.properties.limits;
+    return (ScreeLimits){
+        .max_buffer_bytes = MIN(properties->v13.maxBufferSize, properties->v11.maxMemoryAllocationSize),
+        .max_storage_binding_bytes = limits->maxStorageBufferRange,
+        .max_uniform_binding_bytes = limits->maxUniformBufferRange,
+        .binding_alignment_bytes =
+            (uint32_t)MAX(limits->minStorageBufferOffsetAlignment, limits->minUniformBufferOffsetAlignment),
+        .max_texture_size = limits->maxImageDimension2D,
+        .max_texture_layers = limits->maxImageArrayLayers,
+        .max_dispatch_groups = least_of_three(limits->maxComputeWorkGroupCount),
+        .max_mesh_groups = least_of_three(properties->mesh.maxMeshWorkGroupCount),
+        .max_mesh_groups_total = properties->mesh.maxMeshWorkGroupTotalCount,
+        .max_group_threads = limits->maxComputeWorkGroupInvocations,
+        .max_shared_bytes = limits->maxComputeSharedMemorySize,
+        .subgroup_size = properties->v11.subgroupSize,
+        .subpixel_bits = limits->subPixelPrecisionBits,
+    };
+}
+
+static ScreeDeviceKind kind_of(VkPhysicalDeviceType type) {
+    switch (type) {
+    case VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU:
+        return SCREE_DEVICE_DISCRETE;
+    case VK_PHYSICAL_DEVICE_TYPE_INTEGRATED_GPU:
+        return SCREE_DEVICE_INTEGRATED;
+    case VK_PHYSICAL_DEVICE_TYPE_CPU:
+        return SCREE_DEVICE_SOFTWARE;
+    default:
+        return SCREE_DEVICE_OTHER;
+    }
+}
+
+ScreeResult vulkan_adapter_describe(const VulkanInstance *instance, VkPhysicalDevice handle, Adapter *out) {
+    VkPhysicalDeviceProperties basic;
+    instance->vk.GetPhysicalDeviceProperties(handle, &basic);
+    if (basic.apiVersion < VK_API_VERSION_1_3)
+        return FAIL(SCREE_ERROR_UNSUPPORTED, "the driver of %s has Vulkan 1.%u, and 1.3 is needed", basic.deviceName,
+                    VK_API_VERSION_MINOR(basic.apiVersion));
+    *out = (Adapter){
+        .handle = handle,
+        .info = {.backend = SCREE_BACKEND_VULKAN, .kind = kind_of(basic.deviceType), .vendor_id = basic.vendorID},
+        .timestamp_period_ns = basic.limits.timestampPeriod,
+        .max_anisotropy = basic.limits.maxSamplerAnisotropy,
+        .granularity_bytes = basic.limits.bufferImageGranularity,
+    };
+    bool mesh;
+    Features features;
+    Properties properties;
+    TRY(find_extensions(instance, out, &mesh));
+    chain_features(&features, mesh);
+    chain_properties(&properties, mesh);
+    instance->vk.GetPhysicalDeviceFeatures2(handle, &features.v10);
+    instance->vk.GetPhysicalDeviceProperties2(handle, &properties.v10);
+    if (!find_queue(instance, out) || !features.v10.features.multiDrawIndirect ||
+        !features.v10.features.drawIndirectFirstInstance)
+        return FAIL(SCREE_ERROR_UNSUPPORTED, "%s lacks a graphics queue or full indirect draws", basic.deviceName);
+
+    ScreeDeviceInfo *info = &out->info;
+    snprintf(info->name, sizeof info->name, "%s", basic.deviceName);
+    snprintf(info->driver, sizeof info->driver, "%.60s %.190s", properties.v12.driverName, properties.v12.driverInfo);
+    info->capabilities = capabilities_of(out, &features, &properties);
+    info->limits = limits_of(&properties);
+    info->limits.memory_bytes = device_memory_bytes(instance, handle);
+    return SCREE_OK;
+}
+
+ScreeResult vulkan_adapter_open(const VulkanInstance *instance, const Adapter *adapter, VkDevice *out) {
+    bool mesh = adapter->info.capabilities & SCREE_CAN_MESH_SHADERS;
+    Features present, enabled;
+    chain_features(&present, mesh);
+    chain_features(&enabled, mesh);
+    instance->vk.GetPhysicalDeviceFeatures2(adapter->handle, &present.v10);
+#define ENABLE(feature) enabled.feature = present.feature;
+    WANTED_FEATURES(ENABLE)
+#undef ENABLE
+
+    const char *extensions[2];
+    VkDeviceQueueCreateInfo queue = {.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
+                                     .queueFamilyIndex = adapter->queue_family,
+                                     .queueCount = 1,
+                                     .pQueuePriorities = &(float){1}};
+    VkDeviceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
+                               .pNext = &enabled.v10,
+                               .queueCreateInfoCount = 1,
+                               .pQueueCreateInfos = &queue,
+                               .ppEnabledExtensionNames = extensions};
+    if (mesh)
+        extensions[info.enabledExtensionCount++] = VK_EXT_MESH_SHADER_EXTENSION_NAME;
+    if (adapter->portability_subset)
+        extensions[info.enabledExtensionCount++] = PORTABILITY_SUBSET;
+    return vulkan_check(instance->vk.CreateDevice(adapter->handle, &info, NULL, out), "open the device");
+}

@@ -1,0 +1,99 @@
+/* What the files of the Vulkan back end share. */
+#ifndef SCREE_RHI_VULKAN_GPU_H
+#define SCREE_RHI_VULKAN_GPU_H
+
+#include "base/maths.h"
+#include "base/memory.h"
+#include "rhi/backend.h"
+#include "rhi/format.h"
+#include "rhi/vulkan/functions.h"
+
+#include <string.h>
+
+_Static_assert(VK_USE_64_BIT_PTR_DEFINES, "a Native holds Vulkan's handles as pointers");
+
+enum {
+    MAX_ADAPTERS = 32
+};
+
+/* A physical device that we can use. */
+typedef struct Adapter {
+    VkPhysicalDevice handle;
+    ScreeDeviceInfo info;
+    uint32_t queue_family, timestamp_bits;
+    float timestamp_period_ns, max_anisotropy;
+    uint64_t granularity_bytes; /* between buffers and textures in one heap */
+    bool portability_subset;
+} Adapter;
+
+typedef struct VulkanInstance {
+    PFN_vkGetInstanceProcAddr get_function;
+    VkInstance handle;
+    InstanceFunctions vk;
+    Validation validation;
+    VkDebugUtilsMessengerEXT messenger;
+    bool debug_utils;
+    Adapter adapters[MAX_ADAPTERS]; /* best first */
+    uint32_t adapter_count;
+    char refusal[ERROR_MESSAGE_BYTES / 2]; /* why a device that we cannot use was left out */
+} VulkanInstance;
+
+/* Pools are added as they fill up. */
+typedef struct DescriptorPools {
+    Array(VkDescriptorPool) all;
+    size_t current;
+    VkDescriptorPoolCreateFlags flags;
+} DescriptorPools;
+
+struct Gpu {
+    DeviceFunctions vk;
+    VkDevice device;
+    VkQueue queue;
+    VkSemaphore timeline;
+    VmaAllocator allocator;
+    VkPipelineCache cache;
+    VkDescriptorSetLayout empty_set_layout;
+    VkPipelineLayout push_layout; /* every pipeline has this push range */
+    DescriptorPools pools;
+    Array(VkCommandBufferSubmitInfo) submission;
+    Adapter adapter;
+    VulkanInstance instance;
+};
+
+struct Recorder {
+    const DeviceFunctions *vk;
+    VkCommandBuffer buffer;
+    Gpu *gpu;
+    VkCommandPool pool;
+    DescriptorPools pools;
+};
+
+extern const ResourceCalls vulkan_resource_calls;
+extern const PipelineCalls vulkan_pipeline_calls;
+extern const SetCalls vulkan_set_calls;
+extern const CommandCalls vulkan_command_calls;
+
+/* `doing` finishes the sentence "Vulkan could not ...". */
+ScreeResult vulkan_check(VkResult result, const char *doing);
+void vulkan_name(const Gpu *gpu, VkObjectType type, const Object *object);
+
+/* Finds at least one adapter. Unless `want_all`, it may leave out those that come after the best. The instance must be
+ * closed even after a failure, and must not move. */
+ScreeResult vulkan_instance_open(VulkanInstance *instance, Validation validation, bool want_all);
+void vulkan_instance_close(VulkanInstance *instance);
+bool vulkan_has_extension(const VkExtensionProperties *extensions, uint32_t count, const char *name);
+
+/* Fails with SCREE_ERROR_UNSUPPORTED for a device that we cannot use. */
+ScreeResult vulkan_adapter_describe(const VulkanInstance *instance, VkPhysicalDevice handle, Adapter *out);
+ScreeResult vulkan_adapter_open(const VulkanInstance *instance, const Adapter *adapter, VkDevice *out);
+
+VkFormat vulkan_format(ScreeFormat format);
+VkCompareOp vulkan_compare(ScreeCompare compare);
+VkImageSubresourceRange vulkan_range(const Texture *texture, ScreeTextureRange range);
+
+ScreeResult vulkan_pipelines_init(Gpu *gpu, Bytes cache);
+void vulkan_pools_reset(const Gpu *gpu, DescriptorPools *pools);
+void vulkan_pools_destroy(const Gpu *gpu, DescriptorPools *pools);
+void vulkan_barriers(Recorder *recorder, const Barrier *barriers, uint32_t count);
+
+#endif

@@ -1,0 +1,205 @@
+/* Finding the loader, the drivers and the validation layer. The build defines LAVAPIPE_PATH and LAYER_FOLDER, which
+ * may be empty or lead nowhere. */
+#include "base/library.h"
+#include "rhi/vulkan/gpu.h"
+
+#include <stdio.h>
+
+#if defined(_WIN32)
+#define LOADER_NAME "vulkan-1.dll"
+#elif defined(__APPLE__)
+#define LOADER_NAME "libvulkan.1.dylib"
+#else
+#define LOADER_NAME "libvulkan.so.1"
+#endif
+
+#define GLOBAL_FUNCTION(instance, name) ((PFN_##name)(instance)->get_function(NULL, #name))
+
+enum {
+    MAX_INSTANCE_EXTENSIONS = 128
+};
+
+static const char *const validation_layer = "VK_LAYER_KHRONOS_validation";
+
+bool vulkan_has_extension(const VkExtensionProperties *extensions, uint32_t count, const char *name) {
+    for (uint32_t i = 0; i < count; i++)
+        if (strcmp(extensions[i].extensionName, name) == 0)
+            return true;
+    return false;
+}
+
+static VKAPI_ATTR VkBool32 VKAPI_CALL report(VkDebugUtilsMessageSeverityFlagBitsEXT severity,
+                                             VkDebugUtilsMessageTypeFlagsEXT types,
+                                             const VkDebugUtilsMessengerCallbackDataEXT *data, void *user) {
+    (void)severity;
+    (void)types;
+    const Validation *validation = user;
+    char text[ERROR_MESSAGE_BYTES];
+    snprintf(text, sizeof text, "%s: %s", data->pMessageIdName ? data->pMessageIdName : "Vulkan", data->pMessage);
+    for (char *at = strchr(text, '\n'); at; at = strchr(at, '\n'))
+        *at = ' ';
+    validation->report(validation->user, text);
+    return VK_FALSE;
+}
+
+/* General messages are left out: they are the loader's remarks on drivers that we do not use. */
+static ScreeResult create_messenger(VulkanInstance *instance) {
+    VkDebugUtilsMessengerCreateInfoEXT info = {
+        .sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT,
+        .messageSeverity =
+            VK_DEBUG_UTILS_MESSAGE_SEVERITY_WARNING_BIT_EXT | VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT,
+        .messageType = VK_DEBUG_UTILS_MESSAGE_TYPE_VALIDATION_BIT_EXT | VK_DEBUG_UTILS_MESSAGE_TYPE_PERFORMANCE_BIT_EXT,
+        .pfnUserCallback = report,
+        .pUserData = &instance->validation,
+    };
+    return vulkan_check(instance->vk.CreateDebugUtilsMessengerEXT(instance->handle, &info, NULL, &instance->messenger),
+                        "listen to validation");
+}
+
+static VkLayerSettingEXT switched(const char *name, bool on) {
+    static const VkBool32 values[] = {VK_FALSE, VK_TRUE};
+    return (VkLayerSettingEXT){validation_layer, name, VK_LAYER_SETTING_TYPE_BOOL32_EXT, 1, &values[on]};
+}
+
+static VkResult create_with_layers(VulkanInstance *instance, VkInstanceCreateInfo info, const char **extensions) {
+    const VkLayerSettingEXT settings[] = {
+        switched("validate_sync", true),
+        switched("syncval_submit_time_validation", true),
+        switched("syncval_shader_accesses_heuristic", true),
+        switched("enable_message_limit", false),
+        switched("check_shaders_caching", false), /* it would write a file */
+    };
+    VkLayerSettingsCreateInfoEXT layer_settings = {VK_STRUCTURE_TYPE_LAYER_SETTINGS_CREATE_INFO_EXT, info.pNext,
+                                                   COUNT_OF(settings), settings};
+    if (instance->validation.report) {
+        extensions[info.enabledExtensionCount++] = VK_EXT_LAYER_SETTINGS_EXTENSION_NAME;
+        info.pNext = &layer_settings;
+        info.enabledLayerCount = 1;
+        info.ppEnabledLayerNames = &validation_layer;
+    }
+    info.ppEnabledExtensionNames = extensions;
+    return GLOBAL_FUNCTION(instance, vkCreateInstance)(&info, NULL, &instance->handle);
+}
+
+/* `extra_driver` may be NULL. */
+static VkResult create_instance(VulkanInstance *instance, LibraryFunction extra_driver) {
+    VkExtensionProperties offered[MAX_INSTANCE_EXTENSIONS];
+    uint32_t count = COUNT_OF(offered);
+    if (GLOBAL_FUNCTION(instance, vkEnumerateInstanceExtensionProperties)(NULL, &count, offered) < 0)
+        count = 0;
+    VkApplicationInfo application = {
+        .sType = VK_STRUCTURE_TYPE_APPLICATION_INFO, .pEngineName = "Scree", .apiVersion = VK_API_VERSION_1_3};
+    VkInstanceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO, .pApplicationInfo = &application};
+    const char *extensions[4];
+    instance->debug_utils =
+        instance->validation.report || vulkan_has_extension(offered, count, VK_EXT_DEBUG_UTILS_EXTENSION_NAME);
+    if (instance->debug_utils)
+        extensions[info.enabledExtensionCount++] = VK_EXT_DEBUG_UTILS_EXTENSION_NAME;
+    if (vulkan_has_extension(offered, count, VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME)) {
+        extensions[info.enabledExtensionCount++] = VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME;
+        info.flags = VK_INSTANCE_CREATE_ENUMERATE_PORTABILITY_BIT_KHR;
+    }
+    VkDirectDriverLoadingInfoLUNARG driver = {.sType = VK_STRUCTURE_TYPE_DIRECT_DRIVER_LOADING_INFO_LUNARG,
+                                              .pfnGetInstanceProcAddr = (PFN_vkGetInstanceProcAddrLUNARG)extra_driver};
+    VkDirectDriverLoadingListLUNARG drivers = {VK_STRUCTURE_TYPE_DIRECT_DRIVER_LOADING_LIST_LUNARG, NULL,
+                                               VK_DIRECT_DRIVER_LOADING_MODE_INCLUSIVE_LUNARG, 1, &driver};
+    if (extra_driver && vulkan_has_extension(offered, count, VK_LUNARG_DIRECT_DRIVER_LOADING_EXTENSION_NAME)) {
+        extensions[info.enabledExtensionCount++] = VK_LUNARG_DIRECT_DRIVER_LOADING_EXTENSION_NAME;
+        info.pNext = &drivers;
+    }
+    return create_with_layers(instance, info, extensions);
+}
+
+static int rank(const Adapter *adapter) {
+    static const int ranks[] = {[SCREE_DEVICE_DISCRETE] = 0,
+                                [SCREE_DEVICE_INTEGRATED] = 1,
+                                [SCREE_DEVICE_OTHER] = 2,
+                                [SCREE_DEVICE_SOFTWARE] = 3};
+    return ranks[adapter->info.kind];
+}
+
+static ScreeResult find_adapters(VulkanInstance *instance) {
+    VkPhysicalDevice handles[MAX_ADAPTERS];
+    uint32_t count = MAX_ADAPTERS;
+    VkResult listed = instance->vk.EnumeratePhysicalDevices(instance->handle, &count, handles);
+    if (listed == VK_ERROR_INITIALIZATION_FAILED) /* drivers are installed, but none has its hardware */
+        return SCREE_OK;
+    TRY(vulkan_check(listed, "list devices"));
+    for (uint32_t i = 0; i < count; i++) {
+        Adapter adapter;
+        ScreeResult result = vulkan_adapter_describe(instance, handles[i], &adapter);
+        if (result == SCREE_ERROR_UNSUPPORTED) {
+            snprintf(instance->refusal, sizeof instance->refusal, "%s", scree_error_message());
+            continue;
+        }
+        TRY(result);
+        uint32_t at = instance->adapter_count++;
+        for (; at && rank(&instance->adapters[at - 1]) > rank(&adapter); at--)
+            instance->adapters[at] = instance->adapters[at - 1];
+        instance->adapters[at] = adapter;
+    }
+    return SCREE_OK;
+}
+
+/* Succeeds with no adapters if there is no driver. */
+static ScreeResult open_with(VulkanInstance *instance, LibraryFunction extra_driver) {
+    VkResult result = create_instance(instance, extra_driver);
+    if (result != VK_SUCCESS)
+        instance->handle = NULL;
+    if (result == VK_ERROR_INCOMPATIBLE_DRIVER)
+        return SCREE_OK;
+    if (result == VK_ERROR_LAYER_NOT_PRESENT ||
+        (result == VK_ERROR_EXTENSION_NOT_PRESENT && instance->validation.report))
+        return FAIL(SCREE_ERROR_UNSUPPORTED,
+                    "validation needs the layer %s, version 1.3.272 or later: install it, or "
+                    "name its folder in VK_ADD_LAYER_PATH",
+                    validation_layer);
+    TRY(vulkan_check(result, "start"));
+#define LOAD(name) instance->vk.name = (PFN_vk##name)instance->get_function(instance->handle, "vk" #name);
+    INSTANCE_FUNCTIONS(LOAD)
+#undef LOAD
+    if (instance->validation.report)
+        TRY(create_messenger(instance));
+    return find_adapters(instance);
+}
+
+/* Loading lavapipe loads LLVM, so we do it only when it adds something, and never against the user's own list. */
+static bool wants_lavapipe(const VulkanInstance *instance, bool want_all) {
+    if (!LAVAPIPE_PATH[0] || getenv("VK_DRIVER_FILES") || getenv("VK_ICD_FILENAMES"))
+        return false;
+    uint32_t count = instance->adapter_count;
+    return !count || (want_all && instance->adapters[count - 1].info.kind != SCREE_DEVICE_SOFTWARE);
+}
+
+ScreeResult vulkan_instance_open(VulkanInstance *instance, Validation validation, bool want_all) {
+    LibraryFunction function;
+    if (library_function(LOADER_NAME, "vkGetInstanceProcAddr", &function) != SCREE_OK)
+        return FAIL(SCREE_ERROR_UNSUPPORTED, "the Vulkan loader is not installed (%s)", scree_error_message());
+    instance->get_function = (PFN_vkGetInstanceProcAddr)function;
+    instance->validation = validation;
+    if (validation.report && LAYER_FOLDER[0])
+        environment_set_default("VK_ADD_LAYER_PATH", LAYER_FOLDER);
+    TRY(open_with(instance, NULL));
+    if (wants_lavapipe(instance, want_all) &&
+        library_function(LAVAPIPE_PATH, "vk_icdGetInstanceProcAddr", &function) == SCREE_OK) {
+        vulkan_instance_close(instance);
+        TRY(open_with(instance, function));
+    }
+    if (instance->adapter_count)
+        return SCREE_OK;
+    if (instance->refusal[0])
+        return FAIL(SCREE_ERROR_UNSUPPORTED, "no usable Vulkan device: %s", instance->refusal);
+    return FAIL(SCREE_ERROR_UNSUPPORTED,
+                "no Vulkan driver loaded: install your GPU's driver or Mesa's lavapipe; in an NVIDIA container, add "
+                "graphics to NVIDIA_DRIVER_CAPABILITIES and install libEGL (libglvnd)");
+}
+
+void vulkan_instance_close(VulkanInstance *instance) {
+    if (instance->messenger)
+        instance->vk.DestroyDebugUtilsMessengerEXT(instance->handle, instance->messenger, NULL);
+    if (instance->handle)
+        instance->vk.DestroyInstance(instance->handle, NULL);
+    instance->messenger = NULL;
+    instance->handle = NULL;
+    instance->adapter_count = 0;
+}

@@ -1,0 +1,2 @@
+#define VMA_IMPLEMENTATION
+#include "rhi/vulkan/vma.h"
