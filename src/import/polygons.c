@@ -151,6 +151,7 @@ static uint32_t find_copy(const Polygons *polygons, const Splitter *splitter, Co
     for (int tries = 0; copy && tries < COPIES_SEARCHED; tries++) {
         const Copy *known = &splitter->copies.items[copy - 1];
         const CornerLook *look = &known->corner.look;
+        /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): `latest` starts as zeros, and names only real copies. */
         if (look->normal == corner.look.normal && !memcmp(look->color, corner.look.color, sizeof look->color) &&
             has_same_uv(polygons, look->uv, corner.look.uv))
             return copy;

@@ -81,14 +81,12 @@ static inline int take_sign(Text *text) {
 static double decimal_value(Decimal decimal) {
     static const double powers[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8,  1e9,  1e10, 1e11,
                                     1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
-    const int64_t last = COUNT_OF(powers) - 1;
+    const size_t last = COUNT_OF(powers) - 1;
     double value = (double)(int64_t)decimal.digits;
-    int64_t exponent = CLAMP(decimal.exponent, -400, 400);
-    for (; exponent > last; exponent -= last)
-        value *= powers[last];
-    for (; exponent < -last; exponent += last)
-        value /= powers[last];
-    return exponent < 0 ? value / powers[-exponent] : value * powers[exponent];
+    uint64_t left = MIN((uint64_t)llabs(decimal.exponent), 400);
+    for (; left > last; left -= last)
+        value = decimal.exponent < 0 ? value / powers[last] : value * powers[last];
+    return decimal.exponent < 0 ? value / powers[left] : value * powers[left];
 }
 
 static inline bool take_decimal(Text *text, double *out) {

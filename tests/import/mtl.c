@@ -161,18 +161,17 @@ static void a_material_per_face_keeps_the_files_order(void **state) {
         MATERIALS = 100,
         FACES = 250
     };
-    FILE *libraries[] = {fopen(scratch_path("even ones.mtl").text, "w"), fopen(scratch_path("odd.mtl").text, "w")};
-    for (int i = 0; i < MATERIALS; i++)
-        fprintf(libraries[i % 2], "newmtl m%d\nKe %d\nmap_Kd opaque.png\n", i, i);
-    fclose(libraries[0]);
-    fclose(libraries[1]);
-    FILE *model = fopen(scratch_path("many.obj").text, "w");
-    fprintf(model, "mtllib even ones.mtl ODD.mtl\n" VERTICES);
+    char text[FACES * 32];
+    for (int half = 0; half < 2; half++) {
+        for (int i = half, length = 0; i < MATERIALS; i += 2)
+            length += sprintf(text + length, "newmtl m%d\nKe %d\nmap_Kd opaque.png\n", i, i);
+        write_text(half ? "odd.mtl" : "even ones.mtl", text);
+    }
+    int length = sprintf(text, "mtllib even ones.mtl ODD.mtl\n" VERTICES);
     for (int i = 0; i < FACES; i++)
-        fprintf(model, "usemtl m%d\n" FACE, i * 7 % MATERIALS);
-    fclose(model);
+        length += sprintf(text + length, "usemtl m%d\n" FACE, i * 7 % MATERIALS);
 
-    Reading reading = read_path(scratch_path("many.obj").text);
+    Reading reading = read_text("many.obj", text);
     assert_int_equal(reading.source.stage.materials.count, MATERIALS);
     assert_int_equal(reading.source.stage.images.count, 1);
     for (uint32_t i = 0; i < FACES; i++)
