@@ -5,6 +5,7 @@
 #include <scree/core.h>
 
 typedef enum GltfComponent {
+    GLTF_NO_COMPONENT,
     GLTF_INT8 = 5120,
     GLTF_UINT8 = 5121,
     GLTF_INT16 = 5122,

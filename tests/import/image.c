@@ -80,7 +80,7 @@ static void jpeg_comes_top_row_first(void **state) {
     Image image;
     assert_ok(image_decode(jpeg.bytes, jpeg.size, &image));
     assert_true(image.width == WIDTH && image.height == HEIGHT);
-    for (size_t i = 0; i < sizeof rgba; i++)
+    for (int i = 0; i < WIDTH * HEIGHT * 4; i++)
         assert_true(abs(image.rgba[i] - ((uint8_t *)rgba)[i]) <= 2);
     free(image.rgba);
     assert_cuts_fail(&jpeg, 4);
