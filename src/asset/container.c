@@ -60,6 +60,8 @@ ScreeResult container_write(Container *container, FileWriter *writer) {
 }
 
 static ScreeResult read_header(Archive *archive, Container *out) {
+    if (archive->bytes.count == 0)
+        return FAIL(SCREE_ERROR_FORMAT, "the file is empty");
     if (archive->bytes.count < MAGIC_BYTES || memcmp(archive->bytes.items, MAGIC, MAGIC_BYTES) != 0)
         return FAIL(SCREE_ERROR_FORMAT, "not a .scree file: it lacks the signature");
     uint32_t version = 0;
