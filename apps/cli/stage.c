@@ -54,6 +54,7 @@ static void describe_frame(const Options *options, Stage *stage) {
         .show = (ScreeShow)options->show,
         .tonemap = (ScreeTonemap)options->tonemap,
         .no_occlusion = !options->occlusion,
+        .sky_up = {options->up.xyz[0], options->up.xyz[1], options->up.xyz[2]},
         .background = options->background.given ? stage->background : NULL,
     };
 }

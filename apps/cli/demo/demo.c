@@ -164,7 +164,7 @@ Status demo_build(ScreeScene *scene, const ScreeCookDesc *cook, Demo *demo) {
     TRY(place_crags(&builder));
     for (int size = 0; size < 8; size++)
         TRY(scatter(&builder, ldexp(0.03, size)));
-    demo->camera = (ScreeCamera){.eye = {0, 2.8, 0}, .target = {6, 2.4, -20}, .fov_degrees = 50, .near_distance = 0.05};
+    demo->camera = (ScreeCamera){.eye = {0, 2.8, 0}, .target = {7.5, 2.4, -20}, .fov_degrees = 50, .near_distance = 0.05};
     return STATUS_DONE;
 }
 

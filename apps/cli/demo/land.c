@@ -8,7 +8,7 @@ static double noise_on_map(double x, double z, double width, int layers) {
 
 double land_height(double x, double z) {
     /* The slope curves out into the valley ahead, and fans of fallen rock swell it. */
-    double across = x - 190 * ramp(0, -480, z) + 480 * ramp(-440, -1000, z) + 9 * (cos(z / 31) - 1);
+    double across = x - 125 * ramp(0, -480, z) + 420 * ramp(-440, -1000, z) + 9 * (cos(z / 31) - 1);
     double slope = 86 * (exp(-fmax(across, -60) / 170) - 1) + 0.72 * fmin(fmax(-60 - across, 0), 150);
     double far_shore = 50 * ramp(620, 1100, x) + 50 * ramp(-1300, -2000, z);
     double bumps = 7 * noise_on_map(x, z, 160, 4) * ramp(10, 250, hypot(x, z)) + 0.5 * noise_on_map(x, z, 12, 2);

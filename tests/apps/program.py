@@ -1,0 +1,103 @@
+"""Runs the program that SCREE names, in a scratch folder, on models whose pictures can be worked out on paper."""
+
+import json
+import os
+import struct
+import subprocess
+import tempfile
+import unittest
+import zlib
+from pathlib import Path
+
+import numpy as np
+
+SCREE = os.path.abspath(os.environ["SCREE"])
+
+# A rectangle that faces +z. Triangle 0 is its lower right half, and triangle 1 its upper left.
+CORNERS = [(0, 0, 0), (2, 0, 0), (2, 1, 0), (0, 1, 0)]
+FACES = [(0, 1, 2), (0, 2, 3)]
+
+
+def ply(vertices=CORNERS, faces=FACES):
+    header = (
+        f"ply\nformat binary_little_endian 1.0\nelement vertex {len(vertices)}\n"
+        "property float x\nproperty float y\nproperty float z\n"
+        f"element face {len(faces)}\nproperty list uchar int vertex_indices\nend_header\n"
+    )
+    return header.encode() + np.array(vertices, "<f4").tobytes() + b"".join(struct.pack("<B3i", 3, *f) for f in faces)
+
+
+def hills(cells):
+    """A PLY file of 2 * cells**2 triangles."""
+    y, x = np.mgrid[: cells + 1, : cells + 1].reshape(2, -1) / cells
+    corner = np.array([row * (cells + 1) + column for row in range(cells) for column in range(cells)])[:, None]
+    faces = np.concatenate([corner + [0, 1, cells + 2], corner + [0, cells + 2, cells + 1]])
+    return ply(np.stack([x, y, 0.05 * np.sin(9 * x) * np.cos(7 * y)], axis=1), faces)
+
+
+def glb(camera, position):
+    """The rectangle, one-sided, and a camera that looks along -z."""
+    data = np.array([CORNERS[i] for face in FACES for i in face], "<f4").tobytes()
+    accessor = {"bufferView": 0, "componentType": 5126, "count": 6, "type": "VEC3", "min": [0, 0, 0], "max": [2, 1, 0]}
+    text = json.dumps(
+        {
+            "asset": {"version": "2.0"},
+            "scenes": [{"nodes": [0, 1]}],
+            "nodes": [{"mesh": 0}, {"camera": 0, "translation": position}],
+            "cameras": [camera],
+            "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
+            "accessors": [accessor],
+            "bufferViews": [{"buffer": 0, "byteLength": len(data)}],
+            "buffers": [{"byteLength": len(data)}],
+        }
+    ).encode()
+    text += b" " * (-len(text) % 4)
+    chunks = struct.pack("<I4s", len(text), b"JSON") + text + struct.pack("<I4s", len(data), b"BIN\0") + data
+    return struct.pack("<4sII", b"glTF", 2, 12 + len(chunks)) + chunks
+
+
+def read_png(path):
+    """Decodes the one kind that the program writes: 8-bit RGB, each pixel a difference from its left neighbour."""
+    data = path.read_bytes()
+    assert data[:8] == b"\x89PNG\r\n\x1a\n" and data[-8:-4] == b"IEND"
+    width, height, bits, colour_type = struct.unpack_from(">IIBB", data, 16)
+    assert (bits, colour_type) == (8, 2)
+    at, packed = 8, b""
+    while at < len(data):
+        size, kind = struct.unpack_from(">I4s", data, at)
+        packed += data[at + 8 : at + 8 + size] if kind == b"IDAT" else b""
+        at += size + 12
+    rows = np.frombuffer(zlib.decompress(packed), np.uint8).reshape(height, 1 + 3 * width)
+    assert width == 1 or (rows[:, 0] == 1).all()
+    return rows[:, 1:].reshape(height, width, 3).cumsum(axis=1, dtype=np.uint8)
+
+
+class ProgramTest(unittest.TestCase):
+    def setUp(self):
+        scratch = tempfile.TemporaryDirectory()
+        self.addCleanup(scratch.cleanup)
+        self.folder = Path(scratch.name)
+        self.write("wall.ply", ply())
+
+    def write(self, name, content):
+        (self.folder / name).write_bytes(content)
+
+    def files(self):
+        return {path.name: path.read_bytes() for path in self.folder.iterdir() if path.is_file()}
+
+    def scree(self, *arguments, status=0, **options):
+        options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **options}
+        done = subprocess.run([SCREE, *arguments], cwd=self.folder, text=True, timeout=600, check=False, **options)
+        self.assertEqual(done.returncode, status, done.stderr)
+        return done
+
+    def assert_refused(self, status, arguments, *words, **options):
+        """One line with all the words, no results, and the folder as it was."""
+        before = self.files()
+        done = self.scree(*arguments, status=status, **options)
+        lines = [line for line in done.stderr.splitlines() if "drawing in software" not in line]
+        self.assertEqual(len(lines), 1, done.stderr)
+        for word in words:
+            self.assertIn(word, lines[0])
+        self.assertFalse(done.stdout)
+        self.assertEqual(self.files(), before)
