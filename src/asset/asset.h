@@ -39,7 +39,7 @@ typedef struct AssetMesh {
 typedef struct AssetPage {
     uint32_t word_count; /* expanded, with the closing zero word; a multiple of 4 */
     uint32_t cluster_count;
-    uint32_t first_parent, parent_count; /* in page_parents */
+    uint32_t first_parent, parent_count; /* in page_parents, ascending */
     uint32_t stored_bytes;
     uint64_t file_offset;
     uint64_t checksum;

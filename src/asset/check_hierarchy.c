@@ -25,9 +25,11 @@ static ScreeResult check_page(const ScreeAsset *asset, uint32_t index) {
             "page %u has impossible sizes", index);
     REQUIRE((index < asset->root_page_count) == (page->parent_count == 0),
             "page %u breaks the rule that root pages, and no others, lack parents", index);
-    for (uint32_t i = 0; i < page->parent_count; i++)
-        REQUIRE(asset->page_parents.items[page->first_parent + i] < index, "page %u does not come after its parents",
-                index);
+    for (uint32_t i = page->parent_count, above = index; i-- > 0;) {
+        uint32_t parent = asset->page_parents.items[page->first_parent + i];
+        REQUIRE(parent < above, "page %u does not come after its parents, or lists them out of order", index);
+        above = parent;
+    }
     return SCREE_OK;
 }
 

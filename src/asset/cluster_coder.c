@@ -88,10 +88,9 @@ static void guide_from_direction(const int64_t direction[3], uint32_t bits, uint
     uint32_t half = (1U << (bits - 1)) - 1;
     uint32_t u = ((uint32_t)(size[0] >> shift) * half + divisor / 2) / divisor;
     uint32_t v = ((uint32_t)(size[1] >> shift) * half + divisor / 2) / divisor;
-    uint32_t folded_u = direction[2] < 0 ? half - v : u;
-    uint32_t folded_v = direction[2] < 0 ? half - u : v;
-    *x = direction[0] < 0 ? half - folded_u : half + folded_u;
-    *y = direction[1] < 0 ? half - folded_v : half + folded_v;
+    uint32_t fold = (direction[2] < 0) * (half - u - v); /* takes u to half - v, and v to half - u */
+    *x = half + (u + fold) * (1 - 2U * (direction[0] < 0));
+    *y = half + (v + fold) * (1 - 2U * (direction[1] < 0));
 }
 
 /* Guesses each normal as the sum of the cross products of the triangles around its vertex. */
@@ -115,7 +114,7 @@ static void guess_normals(const UnpackedCluster *cluster, uint32_t guides[2][CLU
 }
 
 typedef struct Predictions {
-    Neighbours neighbours[CLUSTER_MAX_VERTICES];
+    Neighbours neighbours[NEIGHBOUR_SLOTS];
     uint32_t normals[2][CLUSTER_MAX_VERTICES];
 } Predictions;
 

@@ -26,6 +26,7 @@ enum {
 
 enum {
     CODER_FIELDS = 14,
+    NEIGHBOUR_SLOTS = 2 * CLUSTER_MAX_VERTICES,
     CLUSTER_MAX_SYMBOLS = 3 * CLUSTER_MAX_TRIANGLES, /* in one stream */
     CLUSTER_MAX_BIT_BYTES = 16384, /* more than a cluster can take of the bits: 19 times 128 numbers of 37 bits */
 };
@@ -92,7 +93,7 @@ void channel_encode(PageEncoder *encoder, Channel channel, const uint32_t *value
 /* False if the input asks for a guide that the channel lacks. */
 bool channel_decode(PageDecoder *decoder, Channel channel, uint32_t *values);
 
-/* connectivity.c. `neighbours` has room for CLUSTER_MAX_VERTICES. */
+/* connectivity.c. `neighbours` has NEIGHBOUR_SLOTS items, of which the first half is filled in. */
 
 /* Predicts each item from the one before. */
 void neighbours_in_sequence(Neighbours *neighbours);

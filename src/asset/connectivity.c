@@ -20,7 +20,7 @@ enum {
 /* What encoder and decoder both know of the triangles so far. */
 typedef struct Rim {
     uint32_t unused; /* one more than the highest vertex met */
-    uint8_t before[CLUSTER_MAX_VERTICES], after[CLUSTER_MAX_VERTICES];
+    uint8_t before[NEIGHBOUR_SLOTS], after[NEIGHBOUR_SLOTS];
     Neighbours *neighbours;
 } Rim;
 
@@ -38,37 +38,37 @@ static Neighbours gate_of(const uint8_t corners[3], uint32_t edge) {
 }
 
 void neighbours_in_sequence(Neighbours *neighbours) {
-    for (uint32_t i = 0; i < CLUSTER_MAX_VERTICES; i++) {
-        uint8_t previous = (uint8_t)(i ? i - 1 : 0);
-        neighbours[i] = (Neighbours){previous, previous, previous};
-    }
+    neighbours[0] = (Neighbours){0};
+    for (uint32_t i = 0; i + 1 < CLUSTER_MAX_VERTICES; i++)
+        neighbours[i + 1] = (Neighbours){(uint8_t)i, (uint8_t)i, (uint8_t)i};
 }
 
-static void rim_link(Rim *rim, uint8_t from, uint8_t to) {
-    rim->after[from] = to;
-    rim->before[to] = from;
+/* Where to store for `vertex`: a slot that nothing reads, if `skip`. A branch would be mispredicted half the time. */
+static uint32_t slot(uint32_t vertex, bool skip) {
+    return vertex + skip * CLUSTER_MAX_VERTICES;
+}
+
+static void rim_link(Rim *rim, uint8_t from, uint8_t to, bool skip) {
+    rim->after[slot(from, skip)] = to;
+    rim->before[slot(to, skip)] = from;
 }
 
 static void rim_meet(Rim *rim, uint8_t vertex, Neighbours from) {
-    if (vertex < rim->unused)
-        return;
-    rim->neighbours[vertex] = from;
-    rim->unused = vertex + 1U;
+    rim->neighbours[slot(vertex, vertex < rim->unused)] = from;
+    rim->unused = MAX(rim->unused, vertex + 1U);
 }
 
 static inline void rim_cross_gate(Rim *rim, Neighbours gate, Tip kind, uint8_t tip) {
-    if (kind != TIP_BEFORE)
-        rim_link(rim, gate.left, tip);
-    if (kind != TIP_AFTER)
-        rim_link(rim, tip, gate.right);
+    rim_link(rim, gate.left, tip, kind == TIP_BEFORE);
+    rim_link(rim, tip, gate.right, kind == TIP_AFTER);
     rim_meet(rim, tip, gate);
 }
 
-static void rim_add_alone(Rim *rim, const uint8_t corners[3]) {
+static inline void rim_add_alone(Rim *rim, const uint8_t corners[3]) {
     uint8_t lowest = MIN(corners[0], MIN(corners[1], corners[2]));
     for (uint32_t corner = 0; corner < 3; corner++) {
         uint8_t vertex = corners[corner];
-        rim_link(rim, vertex, corners[next_corner(corner)]);
+        rim_link(rim, vertex, corners[next_corner(corner)], false);
         rim_meet(rim, vertex, vertex > lowest ? (Neighbours){lowest, lowest, lowest} : rim->neighbours[vertex]);
     }
 }
@@ -159,7 +159,9 @@ bool connectivity_decode(PageDecoder *decoder, UnpackedCluster *cluster, Neighbo
         uint32_t rotation = step / TIP_KINDS % 3;
         uint32_t edge = step / (TIP_KINDS * 3) % 3;
         uint32_t back = step / (TIP_KINDS * 3 * 3);
-        back += back == NEAR_TRIANGLES ? *operands++ : 0;
+        uint32_t is_far = back == NEAR_TRIANGLES;
+        back += *operands & (0 - is_far);
+        operands += is_far;
         if (back >= t)
             return false;
         Neighbours gate = gate_of(cluster->corners[t - 1 - back], edge);

@@ -14,8 +14,8 @@ enum {
     ENTRY_BYTES = 48,
     CHECKSUM_BYTES = 8,
     MAX_HEADER_BYTES = START_BYTES + FILE_MAX_SECTIONS * ENTRY_BYTES + CHECKSUM_BYTES,
-    BLOCK_ROWS = 16384,
-    TILE_ROWS = 64, /* a cache line of each column */
+    BLOCK_ROWS = 16000, /* with a power of two, the columns would compete for the same cache lines */
+    TILE_ROWS = 64,     /* a cache line of each column */
 };
 
 static size_t header_bytes(const Container *container) {
