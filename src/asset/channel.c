@@ -83,7 +83,8 @@ void channel_encode(PageEncoder *encoder, Channel channel, const uint32_t *value
         best = cost < least_cost ? predictor : best;
         least_cost = MIN(cost, least_cost);
     }
-    uint32_t shift = MAX(least_cost / (channel.count - 1), SYMBOL_BITS) - SYMBOL_BITS;
+    uint32_t mean_width = least_cost / (channel.count - 1);
+    uint32_t shift = CLAMP(mean_width, SYMBOL_BITS, 32) - SYMBOL_BITS;
     BitWriter *bits = &encoder->bits;
     bits_put(bits, best, PREDICTOR_BITS);
     bits_put(bits, shift, WIDTH_BITS);

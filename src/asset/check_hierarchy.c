@@ -1,6 +1,8 @@
 #include "asset/check.h"
 #include "asset/compress.h"
 
+_Static_assert(GROUP_MAX_CLUSTERS == NODE_MAX_CHILDREN, "one limit is checked for both kinds of node");
+
 /* What the parts checked so far refer to. Each total must come to the size of its table, so that a file cannot
  * multiply its content by referring to it many times. */
 typedef struct Totals {
@@ -53,8 +55,7 @@ static ScreeResult check_node(const ScreeAsset *asset, uint32_t index, bool is_g
     REQUIRE(lod_is_valid(node->lod_sphere, node->error) && node->low_x <= node->high_x && node->low_y <= node->high_y &&
                 node->low_z <= node->high_z,
             "tree node %u has impossible bounds or error", index);
-    REQUIRE(node->count > 0 && node->count <= (is_group ? GROUP_MAX_CLUSTERS : NODE_MAX_CHILDREN),
-            "tree node %u has %u members", index, node->count);
+    REQUIRE(node->count > 0 && node->count <= NODE_MAX_CHILDREN, "tree node %u has %u members", index, node->count);
     REQUIRE(is_group == (node->page != NO_PAGE), "tree node %u is of the wrong kind for its depth", index);
     REQUIRE(!is_group || (node->page < asset->pages.count &&
                           is_range(node->first, node->count, asset->pages.items[node->page].cluster_count)),
@@ -107,8 +108,8 @@ static ScreeResult check_root(const ScreeAsset *asset, const AssetMesh *mesh, si
     const Node *root = &asset->nodes.items[levels[last].root_node];
     REQUIRE(levels[last].height == 0 && root->error == ROOT_ERROR && root->page < asset->root_page_count,
             "mesh %zu does not end with a root group in a root page", index);
-    for (uint32_t i = mesh->level_count; i-- > 0 && levels[i].cluster_count == 1;)
-        REQUIRE(asset->nodes.items[levels[i].root_node].page < asset->root_page_count,
+    for (uint32_t end = mesh->level_count; end > 0 && levels[end - 1].cluster_count == 1; end--)
+        REQUIRE(asset->nodes.items[levels[end - 1].root_node].page < asset->root_page_count,
                 "a last level of mesh %zu is not in a root page", index);
     return SCREE_OK;
 }

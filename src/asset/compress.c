@@ -25,7 +25,8 @@ static ScreeResult write_frame(ZSTD_CCtx *context, const Bytes *pieces, size_t p
     size_t total = 0;
     for (size_t i = 0; i < piece_count; i++)
         total += pieces[i].size;
-    TRY(ARRAY_RESERVE(*out, ZSTD_compressBound(total) + piece_count * PIECE_OVERHEAD_BYTES));
+    out->capacity = ZSTD_compressBound(total) + piece_count * PIECE_OVERHEAD_BYTES;
+    TRY(ALLOCATE(out->items, out->capacity));
     TRY(check_zstd(ZSTD_CCtx_setParameter(context, ZSTD_c_compressionLevel, LEVEL)));
     TRY(check_zstd(ZSTD_CCtx_setParameter(context, ZSTD_c_minMatch, SHORTEST_MATCH)));
     TRY(check_zstd(ZSTD_CCtx_setPledgedSrcSize(context, total)));

@@ -6,4 +6,5 @@ target_link_libraries(write_sample PRIVATE asset_sample)
 
 scree_add_test(asset_pages SOURCES test_pages.c LIBRARIES asset_sample)
 scree_add_test(asset_file SOURCES test_file.c LIBRARIES asset_sample)
+target_link_options(test_asset_file PRIVATE LINKER:--wrap=calloc,--wrap=realloc)
 scree_add_test(asset_bad_files SOURCES test_bad_files.c LIBRARIES asset_sample)

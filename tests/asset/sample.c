@@ -57,6 +57,32 @@ UnpackedCluster sample_patch(uint32_t side, uint32_t flags, uint32_t seed) {
     return cluster;
 }
 
+static Vec3 corner_position(const UnpackedCluster *cluster, uint32_t triangle, uint32_t corner) {
+    const uint32_t *position = cluster->positions[cluster->corners[triangle][corner]];
+    return (Vec3){(float)position[0], (float)position[1], (float)position[2]};
+}
+
+/* A rough patch that faces down, with true normals and shuffled triangles: it takes the coder's remaining paths. */
+static UnpackedCluster rough_patch(uint32_t seed) {
+    const UnpackedCluster smooth = sample_patch(4, CLUSTER_HAS_FACE_IDS, seed);
+    UnpackedCluster cluster = smooth;
+    for (uint32_t v = 0; v < cluster.vertex_count; v++)
+        cluster.positions[v][2] += scramble(v) % 150;
+    Vec3 sums[CLUSTER_MAX_VERTICES] = {0};
+    for (uint32_t t = 0; t < cluster.triangle_count; t++) {
+        for (uint32_t corner = 0; corner < 3; corner++)
+            cluster.corners[t][corner] = smooth.corners[t * 11 % cluster.triangle_count][2 - corner];
+        Vec3 first = corner_position(&cluster, t, 0);
+        Vec3 cross = vec3_cross(vec3_sub(corner_position(&cluster, t, 1), first),
+                                vec3_sub(corner_position(&cluster, t, 2), first));
+        for (uint32_t corner = 0; corner < 3; corner++)
+            sums[cluster.corners[t][corner]] = vec3_add(sums[cluster.corners[t][corner]], cross);
+    }
+    for (uint32_t v = 0; v < cluster.vertex_count; v++)
+        octahedral_encode(sums[v], cluster.normal_bits, cluster.normals[v]);
+    return cluster;
+}
+
 uint32_t pack_page(const UnpackedCluster *clusters, uint32_t count, uint32_t words[PAGE_WORDS]) {
     uint32_t used = count * CLUSTER_WORDS;
     for (uint32_t i = 0; i < count; i++)
@@ -87,7 +113,7 @@ static void add_clustered_mesh(ScreeAsset *asset) {
     }
     add_page(asset, parents, true);
     add_page(asset, (UnpackedCluster[]){sample_patch(8, ALL_ATTRIBUTES, 0), sample_patch(4, ALL_ATTRIBUTES, 1)}, false);
-    add_page(asset, (UnpackedCluster[]){sample_patch(4, CLUSTER_HAS_FACE_IDS, 2), sample_patch(1, 0, 3)}, false);
+    add_page(asset, (UnpackedCluster[]){rough_patch(2), sample_patch(1, 0, 3)}, false);
     add_node(asset, 12.5F, NO_PAGE, 1);
     add_node(asset, 12.5F, 1, 0);
     add_node(asset, 12.5F, 2, 0);
@@ -109,7 +135,7 @@ static void *heap_copy(const void *bytes, size_t size) {
 #define ON_HEAP(Type, ...) heap_copy((Type[]){__VA_ARGS__}, sizeof((Type[]){__VA_ARGS__}))
 #define IN_ARENA(stage, Type, ...) arena_copy(&(stage)->arena, (Type[]){__VA_ARGS__}, sizeof((Type[]){__VA_ARGS__}))
 
-static void add_plain_meshes(ScreeAsset *asset) {
+static PlainMesh make_plain_mesh(void) {
     PlainMesh plain = {
         .origin = {1, 2, 3},
         .vertex_count = 3,
@@ -132,8 +158,13 @@ static void add_plain_meshes(ScreeAsset *asset) {
     plain.morphs[0].positions = ON_HEAP(float, 1, 2, 3, 4, 5, 6, 7, 8, 9);
     plain.morphs[1].normals = ON_HEAP(float, 9, 8, 7, 6, 5, 4, 3, 2, 1);
     plain.morphs[1].tangents = ON_HEAP(float, 0, 0, 1, 0, 1, 0, 1, 0, 0);
-    AssetMesh mesh = {.bounds = {{1, 2, 3}, {2, 3, 3}}, .source_triangle_count = 5, .first_level = 2, .plain = plain};
+    return plain;
+}
+
+static void add_plain_meshes(ScreeAsset *asset) {
+    AssetMesh mesh = {.bounds = {{1, 2, 3}, {2, 3, 3}}, .source_triangle_count = 5, .first_level = 2};
     assert_ok(ARRAY_PUSH(asset->meshes, mesh));
+    asset->meshes.items[1].plain = make_plain_mesh();
     assert_ok(ARRAY_PUSH(asset->meshes, (AssetMesh){.bounds = dbox_empty(), .first_level = 2}));
 }
 

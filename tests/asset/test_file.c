@@ -2,21 +2,20 @@
 #include "base/file.h"
 #include "sample.h"
 
-#include <dirent.h>
+#include <glob.h>
 #include <signal.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
 /* Compares the bytes from one member to another, between which there is no padding. */
 #define assert_span_equal(a, b, first, last)                                                                           \
-    assert_memory_equal(&(a)->first, &(b)->first, (const char *)(&(a)->last + 1) - (const char *)&(a)->first)
+    assert_memory_equal(&(a)->first, &(b)->first, (uintptr_t)(&(a)->last + 1) - (uintptr_t)&(a)->first)
 #define assert_items_equal(a, b, count) assert_blocks_equal(a, b, (count) * sizeof *(a))
 #define assert_arrays_equal(a, b)                                                                                      \
     (assert_int_equal((a).count, (b).count), assert_items_equal((a).items, (b).items, (a).count))
 
 static void assert_blocks_equal(const void *a, const void *b, size_t size) {
-    assert_true(!size || !a == !b);
-    assert_true(!size || !a || memcmp(a, b, size) == 0);
+    assert_true(!size || (a && b ? memcmp(a, b, size) == 0 : a == b));
 }
 
 static void assert_names_equal(const char *a, const char *b) {
@@ -205,12 +204,9 @@ static void a_grid_of_instances_takes_under_a_byte_each(void **state) {
 }
 
 static void assert_only_the_old_file(const char *name) {
-    DIR *folder = opendir(scratch_path("").text);
-    int count = 0;
-    for (const struct dirent *entry = readdir(folder); entry; entry = readdir(folder))
-        count += strstr(entry->d_name, name) != NULL;
-    closedir(folder);
-    assert_int_equal(count, 1);
+    glob_t found = {0};
+    assert_int_equal(glob(scratch_path("*.part").text, 0, NULL, &found), GLOB_NOMATCH);
+    globfree(&found);
     MappedFile file;
     assert_ok(file_map(scratch_path(name).text, &file));
     assert_true(file.size == 3 && memcmp(file.bytes, "old", 3) == 0);
@@ -270,6 +266,53 @@ static void a_file_cut_while_open_fails_to_load(void **state) {
     scree_asset_destroy(asset);
 }
 
+/* The linker sends the library's calls here. The call that finds the countdown at zero fails. */
+static long allocations_left = -1;
+
+/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the linker chooses these names */
+void *__real_calloc(size_t count, size_t size);
+void *__real_realloc(void *block, size_t size);
+
+void *__wrap_calloc(size_t count, size_t size) {
+    return allocations_left-- == 0 ? NULL : __real_calloc(count, size);
+}
+
+void *__wrap_realloc(void *block, size_t size) {
+    return allocations_left-- == 0 ? NULL : __real_realloc(block, size);
+}
+/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+
+static ScreeResult open_recode_and_save(const char *from, const char *to) {
+    static uint32_t words[PAGE_WORDS];
+    ScreeAsset *asset = NULL;
+    TRY(asset_file_open(from, &asset));
+    AssetPage *page = &asset->pages.items[1];
+    ScreeResult result = asset_page_load(asset, 1, words);
+    if (result == SCREE_OK)
+        result = asset_page_store(page, words, page->word_count, page->cluster_count);
+    if (result == SCREE_OK)
+        result = scree_asset_save(asset, to, NULL);
+    scree_asset_destroy(asset);
+    return result;
+}
+
+static void any_failed_allocation_is_reported(void **state) {
+    TestPath path = scratch_file("starved.scree", "old", 3);
+    long successes = 0;
+    for (;; successes++) {
+        allocations_left = successes;
+        ScreeResult result = open_recode_and_save(source_path("tests/asset/version1.scree").text, path.text);
+        bool failed = allocations_left < 0;
+        allocations_left = -1;
+        if (!failed)
+            break;
+        assert_fails(result, SCREE_ERROR_MEMORY, "out of memory");
+        assert_only_the_old_file("starved.scree");
+    }
+    assert_true(successes > 100);
+    assert_file_holds(path.text, *state);
+}
+
 #define WITH_SAMPLE(test) cmocka_unit_test_setup_teardown(test, make_sample, destroy_sample)
 
 int main(int argc, char **argv) {
@@ -282,6 +325,7 @@ int main(int argc, char **argv) {
         WITH_SAMPLE(cancelling_at_any_report_leaves_the_old_file),
         WITH_SAMPLE(a_full_disk_leaves_the_old_file),
         WITH_SAMPLE(a_file_cut_while_open_fails_to_load),
+        WITH_SAMPLE(any_failed_allocation_is_reported),
     };
     return RUN_TESTS(argc, argv, tests, NULL, NULL);
 }
