@@ -31,7 +31,7 @@ def hills(cells):
     """A PLY file of 2 * cells**2 triangles."""
     y, x = np.mgrid[: cells + 1, : cells + 1].reshape(2, -1) / cells
     corner = np.array([row * (cells + 1) + column for row in range(cells) for column in range(cells)])[:, None]
-    faces = np.concatenate([corner + [0, 1, cells + 2], corner + [0, cells + 2, cells + 1]])
+    faces = (corner + np.array([0, 1, cells + 2, 0, cells + 2, cells + 1])).reshape(-1, 3)
     return ply(np.stack([x, y, 0.05 * np.sin(9 * x) * np.cos(7 * y)], axis=1), faces)
 
 

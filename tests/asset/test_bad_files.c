@@ -32,7 +32,9 @@ static void every_cut_is_refused(void **state) {
     ByteArray file = read_sample();
     for (size_t size = 0; size < file.count; size++)
         assert_fails(use_file(scratch_file(BAD_NAME, file.items, size)), SCREE_ERROR_FORMAT,
-                     size < 8 ? BAD_NAME ": not a .scree file" : BAD_NAME ": the file is cut short");
+                     size == 0  ? BAD_NAME ": the file is empty"
+                     : size < 8 ? BAD_NAME ": not a .scree file"
+                                : BAD_NAME ": the file is cut short");
     assert_fails(use_file(scratch_file(BAD_NAME, file.items, file.count + 1)), SCREE_ERROR_FORMAT, "too long");
     free(file.items);
 }
