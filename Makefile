@@ -9,6 +9,7 @@ export CMAKE_PREFIX_PATH := $(ENVIRONMENT)
 export PKG_CONFIG_PATH := $(ENVIRONMENT)/lib/pkgconfig
 export CC := gcc
 export CXX := g++
+export LSAN_OPTIONS := suppressions=$(CURDIR)/tools/known_leaks.txt:print_suppressions=0
 
 sources = $(wildcard $(shell git ls-files --cached --others --exclude-standard $(foreach type,$(1),'*.$(type)')))
 FORMATTED = $(call sources,c h cpp glsl comp vert frag mesh)
