@@ -90,45 +90,45 @@ static float search(Target *target, Vec3 point, float reach_squared) {
     return nearest;
 }
 
-static void sample_point(Target *target, Vec3 point) {
+static void sample_point(Target *target, Vec3 point, float limit) {
+    if (limit * limit <= target->largest_squared)
+        return;
     float near = search(target, point, target->largest_squared);
     if (near > target->largest_squared)
-        near = search(target, point, near);
-    target->largest_squared = MAX(target->largest_squared, near);
+        near = search(target, point, MIN(near, limit * limit));
+    target->largest_squared = MAX(target->largest_squared, MIN(near, limit * limit));
 }
 
-static void sample_triangles(Target *target, const Patch *patch, bool densely) {
+/* `limits` may be NULL. */
+static void sample_triangles(Target *target, const Patch *patch, const float *limits, bool densely) {
     for (uint32_t t = 0; t < patch->triangle_count; t++) {
+        const uint32_t *corners = &patch->indices[3 * t];
+        float limit = limits ? fmaxf(limits[corners[0]], fmaxf(limits[corners[1]], limits[corners[2]])) : INFINITY;
         Vec3 a = patch_corner(patch, t, 0);
         Vec3 to_b = vec3_sub(patch_corner(patch, t, 1), a);
         Vec3 to_c = vec3_sub(patch_corner(patch, t, 2), a);
-        sample_point(target, vec3_add(a, vec3_scale(vec3_add(to_b, to_c), 1.0F / 3)));
+        sample_point(target, vec3_add(a, vec3_scale(vec3_add(to_b, to_c), 1.0F / 3)), limit);
         if (!densely)
             continue;
-        sample_point(target, a);
-        sample_point(target, vec3_add(a, vec3_scale(to_b, 0.5F)));
-        sample_point(target, vec3_add(a, vec3_scale(to_c, 0.5F)));
-        sample_point(target, vec3_add(a, vec3_scale(vec3_add(to_b, to_c), 0.5F)));
+        sample_point(target, a, limit);
+        sample_point(target, vec3_add(a, vec3_scale(to_b, 0.5F)), limit);
+        sample_point(target, vec3_add(a, vec3_scale(to_c, 0.5F)), limit);
+        sample_point(target, vec3_add(a, vec3_scale(vec3_add(to_b, to_c), 0.5F)), limit);
     }
 }
 
-ScreeResult deviation_measure(Arena *arena, const Patch *before, const Patch *after, float *deviation) {
+ScreeResult deviation_measure(Arena *arena, const Patch *before, const float *limits, const Patch *after,
+                              float *deviation) {
     bool densely = before->triangle_count <= DENSE_SAMPLING_TRIANGLES;
-    bool *kept = NULL;
-    TRY(ARENA_ALLOCATE(arena, kept, before->vertex_count));
-    for (uint32_t i = 0; i < 3 * after->triangle_count && after->vertices == before->vertices; i++)
-        kept[after->indices[i]] = true;
-
     Target target = {.largest_squared = *deviation * *deviation};
     TRY(target_build(arena, after, &target));
     for (uint32_t v = 0; v < before->vertex_count; v++)
-        if (!kept[v])
-            sample_point(&target, before->vertices[v].position);
+        sample_point(&target, before->vertices[v].position, limits[v]);
     if (densely)
-        sample_triangles(&target, before, true);
+        sample_triangles(&target, before, limits, true);
 
     TRY(target_build(arena, before, &target));
-    sample_triangles(&target, after, densely);
+    sample_triangles(&target, after, NULL, densely);
     *deviation = sqrtf(target.largest_squared);
     return SCREE_OK;
 }

@@ -15,10 +15,6 @@ enum {
 #define LEAST_GROWTH 1.02F
 #define MOST_GROWTH 2.0F
 
-static float part_size(const LoosePart *part) {
-    return vec3_length(vec3_sub(part->box.high, part->box.low));
-}
-
 ScreeResult loose_find(Arena *arena, const Patch *patch, const uint32_t *places, const uint8_t *locks,
                        LooseParts *out) {
     uint32_t *links = arena_copy(arena, places, patch->vertex_count * sizeof *places);
@@ -32,10 +28,6 @@ ScreeResult loose_find(Arena *arena, const Patch *patch, const uint32_t *places,
     TRY(ARENA_ALLOCATE(arena, out->of_vertex, patch->vertex_count));
     for (uint32_t v = 0; v < patch->vertex_count; v++)
         out->of_vertex[v] = links[v] == v ? out->count++ : out->of_vertex[links[v]];
-    if (out->count < LEAST_PARTS) {
-        out->count = 0;
-        return SCREE_OK;
-    }
 
     TRY(ARENA_ALLOCATE(arena, out->parts, out->count));
     for (uint32_t v = 0; v < patch->vertex_count; v++) {
@@ -59,7 +51,7 @@ static uint32_t list_thinnable(const LooseParts *loose, uint32_t triangle_count,
         if (loose->parts[i].pinned || loose->parts[i].triangle_count > SIMPLE_PART_TRIANGLES)
             continue;
         simple_triangles += loose->parts[i].triangle_count;
-        points[count++] = (SpatialPoint){{part_size(&loose->parts[i]), 0, 0}, i};
+        points[count++] = (SpatialPoint){{loose_part_size(&loose->parts[i]), 0, 0}, i};
     }
     if (count < LEAST_PARTS || 2 * simple_triangles < triangle_count)
         return 0;
@@ -93,7 +85,7 @@ ScreeResult loose_thin(Arena *arena, const LooseParts *loose, Patch *patch) {
 }
 
 static bool may_grow(const LoosePart *part, float deviation) {
-    return !part->pinned && part_size(part) <= GROWN_SIZE_RATIO * deviation;
+    return !part->pinned && loose_part_size(part) <= GROWN_SIZE_RATIO * deviation;
 }
 
 static float growth_needed(const LooseParts *loose, float deviation, const Patch *patch) {

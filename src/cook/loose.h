@@ -14,6 +14,10 @@ typedef struct LoosePart {
     bool pinned; /* it goes on in another group */
 } LoosePart;
 
+static inline float loose_part_size(const LoosePart *part) {
+    return vec3_length(vec3_sub(part->box.high, part->box.low));
+}
+
 /* The connected parts of a patch. */
 typedef struct LooseParts {
     LoosePart *parts;

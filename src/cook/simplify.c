@@ -14,7 +14,7 @@ enum {
 };
 
 /* meshoptimizer counts a change of an attribute over a region as a distance: weight * change * the region's width. */
-#define NORMAL_WEIGHT 0.25F
+#define NORMAL_WEIGHT 0.15F
 #define COLOR_WEIGHT 1.0F
 
 /* Shares of the triangles: when more remain, the next and rougher method gets its turn. */
@@ -197,6 +197,16 @@ static float attribute_error_limit(const Patch *patch) {
     return sqrtf(area / (float)patch->triangle_count);
 }
 
+/* A part that vanishes counts with its size, however far it was from the rest. A locked vertex has not moved. */
+static ScreeResult measure(Arena *arena, const Simplifier *simplifier, const LooseParts *loose, float *deviation) {
+    float *limits = NULL;
+    TRY(ARENA_ALLOCATE(arena, limits, simplifier->source.vertex_count));
+    for (uint32_t v = 0; v < simplifier->source.vertex_count; v++)
+        if (!(simplifier->locks[v] & meshopt_SimplifyVertex_Lock))
+            limits[v] = loose_part_size(&loose->parts[loose->of_vertex[v]]);
+    return deviation_measure(arena, &simplifier->source, limits, &simplifier->result, deviation);
+}
+
 static uint32_t choose_target(uint32_t triangle_count) {
     uint32_t clusters = (triangle_count / 2 + CLUSTER_MAX_TRIANGLES / 2) / CLUSTER_MAX_TRIANGLES;
     return clusters >= FILLED_LEAST_CLUSTERS ? clusters * CLUSTER_MAX_TRIANGLES : triangle_count / 2;
@@ -217,10 +227,11 @@ ScreeResult simplify_patch(Arena *arena, const Encoding *encoding, const Borders
     TRY(reduce(arena, &simplifier));
 
     *cost = (SimplifyCost){.error = fminf(simplifier.error, attribute_error_limit(result))};
-    TRY(deviation_measure(arena, patch, result, &cost->deviation));
+    TRY(measure(arena, &simplifier, &loose, &cost->deviation));
+    const Vertex *ungrown = result->vertices;
     TRY(loose_regrow(arena, &loose, cost->deviation, encoding->box, result));
-    if (result->vertices != patch->vertices)
-        TRY(deviation_measure(arena, patch, result, &cost->deviation));
+    if (result->vertices != ungrown)
+        TRY(measure(arena, &simplifier, &loose, &cost->deviation));
     *patch = *result;
     return rejoin_materials(arena, patch);
 }
