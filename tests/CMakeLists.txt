@@ -1,7 +1,7 @@
 pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
 
-add_library(test_support STATIC support/test.c)
+add_library(test_support STATIC support/shapes.c support/test.c)
 target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(test_support PUBLIC scree_base PkgConfig::cmocka)
 target_compile_definitions(test_support PUBLIC _GNU_SOURCE PRIVATE SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
