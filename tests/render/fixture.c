@@ -1,0 +1,190 @@
+#include "fixture.h"
+
+#include "support/shapes.h"
+
+Model fixture_add_model(Fixture *fixture, ScreeAsset *asset, const ScreeMeshDesc *source) {
+    Model model = {.asset = asset, .rays = ray_mesh_create(source)};
+    ScreeModel added;
+    assert_ok(scree_model_add(fixture->scene, &(ScreeModelDesc){.asset = asset, .meshes_only = true}, &added));
+    assert_ok(scree_model_mesh(fixture->scene, added, 0, &model.mesh));
+    return model;
+}
+
+void model_destroy(Model *model) {
+    scree_asset_destroy(model->asset);
+    ray_mesh_destroy(model->rays);
+}
+
+static Model cook_model(Fixture *fixture, Shape shape) {
+    ScreeMeshDesc source = shape_desc(&shape);
+    ScreeAsset *asset = NULL;
+    assert_ok(scree_asset_from_mesh(&source, NULL, &(ScreeCookDesc){.face_ids = true}, &asset));
+    Model model = fixture_add_model(fixture, asset, &source);
+    shape_free(&shape);
+    return model;
+}
+
+int fixture_setup(void **state) {
+    Fixture *fixture = *state = test_calloc(1, sizeof *fixture);
+    assert_ok(scree_device_create(&(ScreeDeviceDesc){.validate = true}, &fixture->device));
+    assert_ok(scree_scene_create(&fixture->scene));
+    assert_ok(scree_renderer_create(&(ScreeRendererDesc){fixture->device, fixture->scene}, &fixture->renderer));
+    fixture->blob = cook_model(fixture, shape_sphere(40, 0.2F));
+    fixture->cube = cook_model(fixture, shape_cube(1));
+    return 0;
+}
+
+int fixture_teardown(void **state) {
+    Fixture *fixture = *state;
+    scree_renderer_destroy(fixture->renderer);
+    assert_ok(scree_device_wait_idle(fixture->device));
+    scree_device_destroy(fixture->device);
+    scree_scene_destroy(fixture->scene);
+    model_destroy(&fixture->blob);
+    model_destroy(&fixture->cube);
+    test_free(fixture);
+    return 0;
+}
+
+Fixture *fixture_begin(void **state) {
+    Fixture *fixture = *state;
+    while (fixture->instance_count)
+        assert_ok(scree_instance_remove(fixture->scene, fixture->instances[--fixture->instance_count]));
+    return fixture;
+}
+
+void fixture_place(Fixture *fixture, const Model *model, ScreeTransform transform) {
+    assert_true(fixture->instance_count < MAX_INSTANCES);
+    uint32_t index = fixture->instance_count++;
+    fixture->ray_instances[index] = (RayInstance){model->rays, transform};
+    ScreeInstanceDesc desc = {.mesh = model->mesh, .transform = &transform};
+    assert_ok(scree_instance_add(fixture->scene, &desc, &fixture->instances[index]));
+}
+
+void fixture_move(Fixture *fixture, uint32_t index, ScreeTransform transform) {
+    fixture->ray_instances[index].transform = transform;
+    assert_ok(scree_instance_move(fixture->scene, fixture->instances[index], &transform));
+}
+
+ScreeTransform placed_at(double x, double y, double z, double scale) {
+    return (ScreeTransform){{{scale, 0, 0, x}, {0, scale, 0, y}, {0, 0, scale, z}}};
+}
+
+DVec3 random_point(Random *random, double reach) {
+    double xyz[3];
+    for (int i = 0; i < 3; i++)
+        xyz[i] = random_between(random, -reach, reach);
+    return dvec3_load(xyz);
+}
+
+ScreeTransform randomly_turned(Random *random, DVec3 at, DVec3 scale) {
+    double half_angle = random_between(random, 0, PI);
+    DVec3 axis = dvec3_scale(dvec3_normalize(random_point(random, 1)), sin(half_angle));
+    return scree_transform((double[]){at.x, at.y, at.z}, (double[]){axis.x, axis.y, axis.z, cos(half_angle)},
+                           (double[]){scale.x, scale.y, scale.z});
+}
+
+uint32_t fixture_routes(const Fixture *fixture, ScreeRaster routes[4]) {
+    uint32_t count = 0;
+    routes[count++] = SCREE_RASTER_COMPUTE;
+    routes[count++] = SCREE_RASTER_HARDWARE;
+    if (scree_device_info(fixture->device)->capabilities & SCREE_CAN_MESH_SHADERS)
+        routes[count++] = SCREE_RASTER_MESH;
+    routes[count++] = SCREE_RASTER_AUTO;
+    return count;
+}
+
+ScreeFrameStats fixture_draw(Fixture *fixture, const ScreeFrameDesc *frame) {
+    assert_ok(scree_frame_begin(fixture->device));
+    assert_ok(scree_renderer_draw(fixture->renderer, frame, NULL));
+    assert_ok(scree_frame_end(fixture->device));
+    assert_ok(scree_device_wait_idle(fixture->device));
+    return scree_renderer_stats(fixture->renderer);
+}
+
+void fixture_capture(Fixture *fixture, const ScreeFrameDesc *frame, Picture *out) {
+    assert_uint_in_range(frame->width * frame->height, 1, MAX_PIXELS);
+    assert_ok(scree_renderer_capture(fixture->renderer, frame, &(ScreePicture){*out->rgba, out->depth, *out->ids}));
+    out->width = frame->width;
+    out->height = frame->height;
+    out->stats = scree_renderer_stats(fixture->renderer);
+    assert_false(out->stats.overflow);
+    out->covered = 0;
+    for (uint32_t i = 0; i < out->width * out->height; i++) {
+        assert_int_equal(out->depth[i] > 0, out->ids[i][0] != SCREE_NO_ID);
+        out->covered += out->depth[i] > 0;
+    }
+}
+
+RayView fixture_ray_view(const Fixture *fixture, const ScreeFrameDesc *frame) {
+    return (RayView){.instances = fixture->ray_instances,
+                     .instance_count = fixture->instance_count,
+                     .camera = frame->camera,
+                     .width = frame->width,
+                     .height = frame->height,
+                     .one_sided = frame->sides != SCREE_SIDES_TWO};
+}
+
+static bool has_ids_of(const Fixture *fixture, const uint32_t ids[2], RayHit hit) {
+    uint32_t instance = hit.depth > 0 ? fixture->instances[hit.instance].slot : SCREE_NO_ID;
+    return ids[0] == instance && ids[1] == hit.triangle;
+}
+
+typedef struct Verdict {
+    bool right_depth, right_ids;
+} Verdict;
+
+static Verdict judge_pixel(const Fixture *fixture, const RayView *view, const Picture *picture, uint32_t x, uint32_t y,
+                           RayHit centre) {
+    uint32_t pixel = y * picture->width + x;
+    double excess = fabs(picture->depth[pixel] - centre.depth) - DEPTH_TOLERANCE * centre.depth;
+    Verdict verdict = {excess <= 0, has_ids_of(fixture, picture->ids[pixel], centre)};
+    for (int i = 0; i < 8 && !(verdict.right_depth && verdict.right_ids); i++) {
+        RayHit nearby = ray_cast(view, x + 0.5 + cos(i * PI / 4) / 128, y + 0.5 + sin(i * PI / 4) / 128);
+        verdict.right_ids |= has_ids_of(fixture, picture->ids[pixel], nearby);
+        if (nearby.instance == centre.instance && nearby.triangle == centre.triangle)
+            verdict.right_depth |= excess <= fabs(nearby.depth - centre.depth);
+    }
+    return verdict;
+}
+
+static void assert_route_matches(Fixture *fixture, const ScreeFrameDesc *frame, const RayHit *hits) {
+    static Picture picture;
+    fixture_capture(fixture, frame, &picture);
+    RayView view = fixture_ray_view(fixture, frame);
+    uint32_t covered = 0, wrong_depths = 0, wrong_ids = 0;
+    for (uint32_t y = 0, i = 0; y < frame->height; y++) {
+        for (uint32_t x = 0; x < frame->width; x++, i++) {
+            covered += hits[i].depth > 0 || picture.depth[i] > 0;
+            Verdict verdict = judge_pixel(fixture, &view, &picture, x, y, hits[i]);
+            wrong_depths += !verdict.right_depth;
+            wrong_ids += !verdict.right_ids;
+        }
+    }
+    if (20 * covered < frame->width * frame->height || MAX(wrong_depths, wrong_ids) > 0.002 * covered)
+        fail_msg("raster route %d: of %u covered pixels, %u have the wrong depth and %u the wrong ids", frame->raster,
+                 covered, wrong_depths, wrong_ids);
+}
+
+void assert_matches_rays(Fixture *fixture, ScreeFrameDesc frame) {
+    static RayHit hits[MAX_PIXELS];
+    assert_uint_in_range(frame.width * frame.height, 1, MAX_PIXELS);
+    RayView view = fixture_ray_view(fixture, &frame);
+    for (uint32_t y = 0; y < frame.height; y++)
+        for (uint32_t x = 0; x < frame.width; x++)
+            hits[y * frame.width + x] = ray_cast(&view, x + 0.5, y + 0.5);
+    ScreeRaster routes[4];
+    uint32_t route_count = fixture_routes(fixture, routes);
+    frame.full_detail = true;
+    for (uint32_t i = 0; i < route_count; i++) {
+        frame.raster = routes[i];
+        assert_route_matches(fixture, &frame, hits);
+    }
+}
+
+void assert_same_depth(const Picture *actual, const Picture *expected) {
+    for (uint32_t i = 0; i < expected->width * expected->height; i++)
+        if (actual->depth[i] != expected->depth[i])
+            fail_msg("pixel %u, %u has depth %.9g, not %.9g", i % expected->width, i / expected->width,
+                     actual->depth[i], expected->depth[i]);
+}

@@ -1,0 +1,91 @@
+/* Occlusion culling saves work and never changes the picture, whatever the frame before it held. */
+#include "fixture.h"
+
+static const ScreeFrameDesc front = {.width = 101, .height = 67, .camera = {.eye = {0.3, 0.2, 9}}};
+
+/* Instance 0 is a wall that hides most of a crowd from the front. */
+static Fixture *begin_with_crowd(void **state) {
+    Fixture *fixture = fixture_begin(state);
+    fixture_place(fixture, &fixture->cube, (ScreeTransform){{{2, 0, 0, -0.3}, {0, 1.6, 0, 0}, {0, 0, 0.1, 5}}});
+    Random random = {1};
+    for (int i = 0; i < 80; i++) {
+        double size = i % 4 ? 0.7 : 0.12;
+        DVec3 at = random_point(&random, 4);
+        fixture_place(fixture, &fixture->blob, randomly_turned(&random, at, (DVec3){size, size, size}));
+    }
+    return fixture;
+}
+
+/* Culls first, so that it is the one to meet whatever came before. Leaves a culled frame as the last one. */
+static void assert_culling_changes_nothing(Fixture *fixture, ScreeFrameDesc frame) {
+    static Picture culled, whole;
+    fixture_capture(fixture, &frame, &culled);
+    frame.no_occlusion = true;
+    fixture_capture(fixture, &frame, &whole);
+    assert_true(whole.covered > 0);
+    assert_same_depth(&culled, &whole);
+    assert_memory_equal(culled.ids, whole.ids, frame.width * frame.height * sizeof *whole.ids);
+    frame.no_occlusion = false;
+    fixture_draw(fixture, &frame);
+}
+
+static void on_the_first_frame(void **state) {
+    Fixture *fixture = begin_with_crowd(state);
+    assert_int_equal(scree_renderer_stats(fixture->renderer).frame, 0);
+    assert_culling_changes_nothing(fixture, front);
+}
+
+static void a_steady_view_draws_less(void **state) {
+    Fixture *fixture = begin_with_crowd(state);
+    ScreeFrameDesc frame = front;
+    assert_culling_changes_nothing(fixture, frame);
+    ScreeFrameStats culled = fixture_draw(fixture, &frame);
+    assert_culling_changes_nothing(fixture, frame);
+    frame.no_occlusion = true;
+    ScreeFrameStats whole = fixture_draw(fixture, &frame);
+    assert_uint_in_range(culled.instances_drawn, 1, whole.instances_drawn * 2 / 3);
+    assert_uint_in_range(culled.triangles_drawn, 1, whole.triangles_drawn * 2 / 3);
+}
+
+static void after_camera_jumps(void **state) {
+    Fixture *fixture = begin_with_crowd(state);
+    ScreeRaster routes[4];
+    uint32_t route_count = fixture_routes(fixture, routes);
+    Random random = {2};
+    for (uint32_t trial = 0; trial < 20; trial++) {
+        ScreeFrameDesc frame = front;
+        frame.raster = routes[trial % route_count];
+        frame.camera.ortho_height = trial % 5 == 4 ? 7 : 0;
+        dvec3_store(frame.camera.eye, random_point(&random, trial % 3 ? 8 : 3));
+        assert_culling_changes_nothing(fixture, frame);
+    }
+}
+
+static void after_the_size_changes(void **state) {
+    Fixture *fixture = begin_with_crowd(state);
+    const uint32_t sizes[][2] = {{255, 129}, {17, 31}, {1, 1}, {128, 64}, {129, 65}, {5, 200}};
+    for (size_t i = 0; i < 2 * COUNT_OF(sizes); i++) {
+        ScreeFrameDesc frame = front;
+        frame.width = sizes[i / 2][0];
+        frame.height = sizes[i / 2][1];
+        assert_culling_changes_nothing(fixture, frame);
+    }
+}
+
+static void after_instances_move(void **state) {
+    Fixture *fixture = begin_with_crowd(state);
+    assert_culling_changes_nothing(fixture, front);
+    fixture_move(fixture, 1, placed_at(0, 0, 6.5, 0.5)); /* out from behind the wall */
+    assert_culling_changes_nothing(fixture, front);
+    fixture_move(fixture, 0, placed_at(0, 0, -20, 3)); /* the wall goes */
+    assert_culling_changes_nothing(fixture, front);
+}
+
+int main(int argc, char **argv) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(on_the_first_frame),   cmocka_unit_test(a_steady_view_draws_less),
+        cmocka_unit_test(after_camera_jumps),   cmocka_unit_test(after_the_size_changes),
+        cmocka_unit_test(after_instances_move),
+    };
+    return RUN_TESTS(argc, argv, tests, fixture_setup, fixture_teardown);
+}

@@ -1,0 +1,87 @@
+/* From inside a closed mesh no pixel is background, whoever rasterizes and wherever the levels of detail meet. */
+#include "fixture.h"
+
+static const uint32_t sizes[][2] = {{1, 1}, {131, 77}, {3, 101}, {64, 64}, {199, 1}, {33, 47}, {2, 2}};
+
+static void assert_no_background(Fixture *fixture, ScreeFrameDesc frame, uint32_t trial) {
+    static Picture picture;
+    ScreeRaster routes[4];
+    uint32_t route_count = fixture_routes(fixture, routes);
+    frame.width = sizes[trial % COUNT_OF(sizes)][0];
+    frame.height = sizes[trial % COUNT_OF(sizes)][1];
+    frame.sides = SCREE_SIDES_TWO;
+    for (uint32_t i = 0; i < route_count; i++) {
+        frame.raster = routes[i];
+        fixture_capture(fixture, &frame, &picture);
+        if (picture.covered != frame.width * frame.height)
+            fail_msg("trial %u, raster route %d: %u of %ux%u pixels are background", trial, frame.raster,
+                     frame.width * frame.height - picture.covered, frame.width, frame.height);
+    }
+}
+
+static ScreeCamera looking_anywhere(Random *random, DVec3 eye, double near_distance) {
+    ScreeCamera camera = {.fov_degrees = random_between(random, 30, 130), .near_distance = near_distance};
+    dvec3_store(camera.eye, eye);
+    dvec3_store(camera.target, dvec3_add(eye, random_point(random, 1)));
+    return camera;
+}
+
+static void at_any_error(void **state) {
+    Fixture *fixture = fixture_begin(state);
+    fixture_place(fixture, &fixture->blob, placed_at(0, 0, 0, 1));
+    Random random = {1};
+    const float errors_px[] = {0, 0.3F, 1, 4, 1000};
+    for (uint32_t trial = 0; trial < 20; trial++) {
+        float error_px = errors_px[trial % COUNT_OF(errors_px)];
+        ScreeCamera camera = looking_anywhere(&random, random_point(&random, 0.3), 1e-4);
+        ScreeFrameDesc frame = {.camera = camera, .error_px = error_px, .full_detail = error_px == 0};
+        assert_no_background(fixture, frame, trial);
+    }
+}
+
+/* A point a thousandth of the way back from where a ray from the centre meets the wall. */
+static DVec3 beside_the_wall(const Fixture *fixture, Random *random) {
+    ScreeFrameDesc probe = {.width = 1, .height = 1, .sides = SCREE_SIDES_TWO};
+    probe.camera = looking_anywhere(random, (DVec3){0}, 0);
+    RayView view = fixture_ray_view(fixture, &probe);
+    return dvec3_scale(dvec3_normalize(dvec3_load(probe.camera.target)), 0.999 * ray_cast(&view, 0.5, 0.5).depth);
+}
+
+static void assert_no_background_beside_walls(Fixture *fixture, const Model *model, double size) {
+    fixture_place(fixture, model, placed_at(0, 0, 0, 1));
+    Random random = {2};
+    for (uint32_t trial = 0; trial < 21; trial++) {
+        fixture_move(fixture, 0, randomly_turned(&random, (DVec3){0}, (DVec3){size, trial % 2 ? size : -size, size}));
+        ScreeCamera camera = looking_anywhere(&random, beside_the_wall(fixture, &random), 1e-7 * size);
+        assert_no_background(fixture, (ScreeFrameDesc){.camera = camera, .error_px = trial % 3 ? 1 : 8}, trial);
+    }
+}
+
+static void hard_against_the_wall(void **state) {
+    Fixture *fixture = fixture_begin(state);
+    assert_no_background_beside_walls(fixture, &fixture->blob, 1);
+}
+
+static void among_huge_triangles_that_cross_the_near_plane(void **state) {
+    Fixture *fixture = fixture_begin(state);
+    assert_no_background_beside_walls(fixture, &fixture->cube, 5000);
+}
+
+/* Seen squarely from its centre, a cube's diagonals and edges run exactly through pixel centres. */
+static void with_edges_through_pixel_centres(void **state) {
+    Fixture *fixture = fixture_begin(state);
+    fixture_place(fixture, &fixture->cube, placed_at(0, 0, 0, 1));
+    ScreeCamera camera = {.target = {0, 0, -1}, .fov_degrees = 90, .near_distance = 1e-3};
+    for (uint32_t trial = 0; trial < COUNT_OF(sizes); trial++)
+        assert_no_background(fixture, (ScreeFrameDesc){.camera = camera}, trial);
+}
+
+int main(int argc, char **argv) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(at_any_error),
+        cmocka_unit_test(hard_against_the_wall),
+        cmocka_unit_test(among_huge_triangles_that_cross_the_near_plane),
+        cmocka_unit_test(with_edges_through_pixel_centres),
+    };
+    return RUN_TESTS(argc, argv, tests, fixture_setup, fixture_teardown);
+}
