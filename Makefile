@@ -9,7 +9,6 @@ export CMAKE_PREFIX_PATH := $(ENVIRONMENT)
 export PKG_CONFIG_PATH := $(ENVIRONMENT)/lib/pkgconfig
 export CC := gcc
 export CXX := g++
-export LSAN_OPTIONS := suppressions=$(CURDIR)/tools/known_leaks.txt:print_suppressions=0
 
 sources = $(wildcard $(shell git ls-files --cached --others --exclude-standard $(foreach type,$(1),'*.$(type)')))
 FORMATTED = $(call sources,c h cpp glsl comp vert frag mesh)
@@ -26,6 +25,9 @@ demo: build
 test: build
 	ctest --test-dir build --output-on-failure --no-tests=error --parallel $(CORES)
 
+# If the Vulkan driver were unloaded, what its globals point to would count as leaked.
+test-sanitize: export VK_LOADER_DISABLE_DYNAMIC_LIBRARY_UNLOADING := 1
+test-sanitize: export LSAN_OPTIONS := suppressions=$(CURDIR)/tools/known_leaks.txt:print_suppressions=0
 test-sanitize: environment
 	cmake --preset sanitize --log-level=WARNING
 	cmake --build build/sanitize
