@@ -14,9 +14,9 @@ enum {
 };
 
 static const RockDesc rocks[ROCK_KINDS] = {
-    {11, 360, {0.33, 0.31, 0.28}, 1},   {23, 280, {0.38, 0.33, 0.27}, 0.9}, {31, 128, {0.36, 0.34, 0.31}, 0.7},
-    {47, 128, {0.45, 0.41, 0.35}, 0.2}, {59, 128, {0.22, 0.22, 0.23}, 0.5}, {61, 128, {0.37, 0.3, 0.23}, 0},
-    {73, 128, {0.31, 0.29, 0.27}, 0},   {89, 128, {0.52, 0.49, 0.44}, 0},
+    {11, 360, {0.45, 0.43, 0.4}, 1},    {23, 280, {0.43, 0.39, 0.33}, 0.9}, {31, 112, {0.36, 0.34, 0.31}, 0.7},
+    {47, 112, {0.45, 0.41, 0.35}, 0.2}, {59, 112, {0.22, 0.22, 0.23}, 0.5}, {61, 112, {0.37, 0.3, 0.23}, 0},
+    {73, 112, {0.31, 0.29, 0.27}, 0},   {89, 112, {0.52, 0.49, 0.44}, 0},
 };
 
 static const Surface *const landforms[DEMO_ASSETS] = {
@@ -28,12 +28,12 @@ typedef struct Landmark {
 } Landmark;
 
 static const Landmark mountains[] = {
-    {MOUNTAIN, 900, -3500, 2100, 20},   {MOUNTAIN, 2500, -2500, 1600, 140}, {MOUNTAIN, -600, -2200, 1400, 250},
+    {MOUNTAIN, 1050, -3600, 2200, 62},  {MOUNTAIN, 2500, -2500, 1600, 140}, {MOUNTAIN, -700, -2900, 1500, 250},
     {MOUNTAIN, 3400, -5200, 2700, 300}, {MOUNTAIN, 2200, -900, 1300, 75},   {MOUNTAIN, -900, -5200, 2800, 190},
     {MOUNTAIN, 2300, 1000, 1600, 220},  {MOUNTAIN, 300, 3000, 2000, 100},   {MOUNTAIN, -1500, 300, 1500, 330},
 };
 
-static const Landmark boulders[] = {{0, -0.8, -8, 1.3, 40}, {1, 5.6, -10, 1, 200}, {1, -3, -27, 2.3, 110}};
+static const Landmark boulders[] = {{0, -0.4, -8, 1.3, 75}, {1, 5.6, -10, 1, 200}, {1, -3, -27, 2.3, 110}};
 
 typedef struct Builder {
     Demo *demo;
@@ -83,14 +83,14 @@ static Status place_mountain(Builder *builder, const Landmark *mountain) {
     const double foot = LAND_LAKE_LEVEL - 30;
     double cosine = cos(mountain->turn_degrees * RADIANS_PER_DEGREE);
     double sine = sin(mountain->turn_degrees * RADIANS_PER_DEGREE);
-    for (int i = 0; i < 45000; i++) {
+    for (int i = 0; i < 40000; i++) {
         double u = draw(builder, -1, 1);
         double v = draw(builder, -1, 1);
         double x = mountain->x + mountain->radius * (u * cosine + v * sine);
         double z = mountain->z + mountain->radius * (v * cosine - u * sine);
         double height = fmax(foot + mountain->radius * land_mountain.position(NULL, u, v).y, land_height(x, z));
-        double tree_line = 60 + 260 * noise_fractal((Vector){x / 330, 1.5, z / 330}, 2) + draw(builder, -60, 60);
-        Landmark tree = {TREE, x, z, draw(builder, 11, 24), draw(builder, 0, 360)};
+        double tree_line = 110 + 170 * noise_fractal((Vector){x / 260, 1.5, z / 260}, 3) + draw(builder, -70, 70);
+        Landmark tree = {TREE, x, z, draw(builder, 11, 24), i};
         if (height > LAND_LAKE_LEVEL + 3 && height < tree_line && land_scree(x, z) == 0)
             TRY(place_upright(builder, &tree, height - 1));
     }
@@ -164,7 +164,8 @@ Status demo_build(ScreeScene *scene, const ScreeCookDesc *cook, Demo *demo) {
     TRY(place_crags(&builder));
     for (int size = 0; size < 8; size++)
         TRY(scatter(&builder, ldexp(0.03, size)));
-    demo->camera = (ScreeCamera){.eye = {0, 2.8, 0}, .target = {7.5, 2.4, -20}, .fov_degrees = 50, .near_distance = 0.05};
+    demo->camera =
+        (ScreeCamera){.eye = {0, 2.8, 0}, .target = {7.5, 2.4, -20}, .fov_degrees = 50, .near_distance = 0.05};
     return STATUS_DONE;
 }
 

@@ -49,7 +49,8 @@ static Vector lake_position(const void *shape, double u, double v) {
 static Vector lake_color(const void *shape, Vector at, Vector normal) {
     (void)shape, (void)normal;
     double depth = at.y - land_height(at.x, at.z);
-    return vector_mix((Vector){0.1, 0.33, 0.3}, (Vector){0.008, 0.12, 0.18}, ramp(0, 9, depth));
+    return vector_mix((Vector){0.1, 0.3, 0.24}, (Vector){0.004, 0.085, 0.13},
+                      ramp(0, 9, depth + 2 * noise_on_map(at.x, at.z / 2, 60, 2)));
 }
 
 /* Sharp crests, with finer crests only on the high ground of coarser ones. */
@@ -73,19 +74,22 @@ static Vector mountain_position(const void *shape, double u, double v) {
     (void)shape;
     double cone = fmax(0, 1 - hypot(u, v));
     double bend = 0.06 * noise_on_map(u, v, 0.4, 2);
-    return (Vector){u, 0.3 * cone + 0.3 * pow(cone, 0.6) * ridges(2.6 * (u + bend), 2.6 * (v - bend)), v};
+    double height = 0.3 * cone + 0.3 * pow(cone, 0.6) * ridges(2.6 * (u + bend), 2.6 * (v - bend));
+    /* Noise that changes slowly with the distance from the summit makes gullies that run downhill. */
+    Vector around = vector_scale((Vector){u + bend, 0.13 * cone, v - bend}, 13 / (1.15 - cone));
+    return (Vector){u, height + 0.045 * sqrt(cone) * (1 - cone) * fabs(noise_fractal(around, 3)), v};
 }
 
 static Vector mountain_color(const void *shape, Vector at, Vector normal) {
     (void)shape;
-    double patches = noise_on_map(at.x, at.z, 0.08, 4);
+    double patches = noise_on_map(at.x, at.z, 0.08, 4) + 0.5 * noise_on_map(at.x, at.z, 0.007, 1);
     double layers = noise_fractal((Vector){3 * at.x, 60 * at.y + 14 * at.x, 3 * at.z}, 3);
-    Vector color = vector_scale((Vector){0.17, 0.175, 0.2}, 1 + 0.25 * layers);
-    color = vector_mix(color, (Vector){0.29, 0.275, 0.26}, ramp(0.72, 0.86, normal.y));
+    Vector color = vector_scale((Vector){0.18, 0.19, 0.215}, 1 + 0.3 * layers + 0.2 * patches);
+    color = vector_mix(color, (Vector){0.31, 0.31, 0.32}, ramp(0.72, 0.86, normal.y));
     Vector green =
-        vector_mix((Vector){0.035, 0.07, 0.045}, (Vector){0.13, 0.16, 0.07}, ramp(0.05, 0.12, at.y + 0.05 * patches));
-    color = vector_mix(color, green, ramp(0.19, 0.12, at.y + 0.05 * patches) * ramp(0.6, 0.78, normal.y));
-    double snow = ramp(0.28, 0.3, at.y + 0.04 * patches + 0.42 * (normal.y - 0.74));
+        vector_mix((Vector){0.035, 0.07, 0.045}, (Vector){0.13, 0.16, 0.07}, ramp(0.07, 0.18, at.y + 0.05 * patches));
+    color = vector_mix(color, green, ramp(0.21, 0.17, at.y + 0.06 * patches) * ramp(0.62, 0.72, normal.y));
+    double snow = ramp(0.29, 0.305, at.y + 0.04 * patches + 0.42 * (normal.y - 0.74));
     return vector_mix(color, (Vector){0.86, 0.88, 0.93}, snow);
 }
 
@@ -100,10 +104,10 @@ static Vector tree_position(const void *shape, double u, double v) {
 
 static Vector tree_color(const void *shape, Vector at, Vector normal) {
     (void)shape, (void)normal;
-    return vector_mix((Vector){0.008, 0.022, 0.018}, (Vector){0.045, 0.095, 0.05}, at.y);
+    return vector_mix((Vector){0.022, 0.04, 0.035}, (Vector){0.08, 0.125, 0.07}, at.y);
 }
 
 const Surface land_tree = {.cells = 48, .roughness = 1, .position = tree_position, .color = tree_color};
-const Surface land_ground = {.cells = 256, .roughness = 1, .position = ground_position, .color = ground_color};
-const Surface land_lake = {.cells = 128, .roughness = 0.35F, .position = lake_position, .color = lake_color};
-const Surface land_mountain = {.cells = 440, .roughness = 1, .position = mountain_position, .color = mountain_color};
+const Surface land_ground = {.cells = 224, .roughness = 1, .position = ground_position, .color = ground_color};
+const Surface land_lake = {.cells = 128, .roughness = 0.6F, .position = lake_position, .color = lake_color};
+const Surface land_mountain = {.cells = 512, .roughness = 1, .position = mountain_position, .color = mountain_color};

@@ -108,7 +108,7 @@ static Vector rock_color(const void *shape, Vector position, Vector normal) {
     color = add_lichen(rock, position, normal, vector_scale(color, tone));
     /* Dirt in the cracks, and damp where it meets the ground. */
     double dirt = 0.6 * ramp(0.035, 0, slab.border) * ramp(-0.3, 0.3, mottle);
-    return vector_scale(color, (1 - dirt) * (0.06 + 0.94 * ramp(-0.5, 0.6, position.y)));
+    return vector_scale(color, (1 - dirt) * (0.06 + 0.94 * ramp(-0.52, 0.45, position.y)));
 }
 
 Status rock_cook(const RockDesc *desc, ScreeAsset **out) {
