@@ -99,6 +99,22 @@ SHARED_SIZE(Level, 32)
 #define MATERIAL_TWO_SIDED 1U
 #define MATERIAL_MASKED 2U
 #define MATERIAL_UNLIT 4U
+#define MATERIAL_BASE_COLOR_MAP 8U /* these five are in the order of MapKind */
+#define MATERIAL_METALLIC_ROUGHNESS_MAP 16U
+#define MATERIAL_NORMAL_MAP 32U
+#define MATERIAL_OCCLUSION_MAP 64U
+#define MATERIAL_EMISSIVE_MAP 128U
+#define MATERIAL_ANY_MAP 248U
+
+#define MAP_TEXTURE_MASK 0xFFFFU
+#define MAP_SAMPLER_SHIFT 16U
+
+SHARED_STRUCT(MaterialMap) {
+    vec4 matrix; /* 2x2, by columns; with the offset, it takes a mesh's UVs to the map's */
+    float offset_u, offset_v;
+    U32 uv_set;
+    U32 slots; /* in the resource table: sampler << MAP_SAMPLER_SHIFT | texture */
+};
 
 SHARED_STRUCT(Material) {
     vec4 base_color;
@@ -108,7 +124,8 @@ SHARED_STRUCT(Material) {
     float normal_scale, occlusion_strength;
     float alpha_cutoff;
     U32 unused_0, unused_1, unused_2;
+    MaterialMap base_color_map, metallic_roughness_map, normal_map, occlusion_map, emissive_map;
 };
-SHARED_SIZE(Material, 64)
+SHARED_SIZE(Material, 224)
 
 #endif
