@@ -31,6 +31,9 @@ static Status wait_for_gpu(Bench *bench) {
 }
 
 static Status warm_up(Bench *bench) {
+    /* A capture waits for what the view needs, which live frames would take in a little at a time. */
+    TRY(check(scree_renderer_capture(bench->stage.renderer, &bench->stage.frame, &(ScreePicture){0}),
+              bench->stage.name));
     while (bench->drawn < MAX_WARM_UP_FRAMES) {
         TRY(draw_next(bench, SCREE_TIMING_SECTIONS));
         TRY(wait_for_gpu(bench));

@@ -119,11 +119,12 @@ static json_t *pass_times_to_json(const ScreeGraphTimes *times) {
 
 json_t *stats_to_json(const ScreeFrameStats *stats) {
     /* clang-format off */
-    return json_pack("{sI sI sI sb sI sI sI sf sf sf so}",
+    return json_pack("{sI sI sI sb sb sI sI sI sf sf sf so}",
                      "instances_drawn", (json_int_t)stats->instances_drawn,
                      "clusters_drawn", (json_int_t)stats->clusters_drawn,
                      "triangles_drawn", (json_int_t)stats->triangles_drawn,
                      "overflow", stats->overflow,
+                     "pool_too_small", stats->pool_too_small,
                      "resident_bytes", (json_int_t)stats->resident_bytes,
                      "draw_calls", (json_int_t)stats->draw_calls,
                      "dispatches", (json_int_t)stats->dispatches,

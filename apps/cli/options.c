@@ -50,6 +50,7 @@ static const Option table[] = {
     {"--sides", NULL, OPTIONS_DRAW,
      CHOICE({"auto", SCREE_SIDES_AUTO}, {"one", SCREE_SIDES_ONE}, {"two", SCREE_SIDES_TWO}),
      FIELD(sides), "auto: glTF as its materials say, other formats two"},
+    {"--pool", "MIB", OPTIONS_DRAW, &value_positive, FIELD(pool_mib), "GPU memory for geometry; default: by device"},
     {"--tonemap", NULL, OPTIONS_DRAW, CHOICE({"neutral", SCREE_TONEMAP_NEUTRAL}, {"none", SCREE_TONEMAP_NONE}),
      FIELD(tonemap), "Khronos PBR Neutral, or clamping"},
     {"--background", "R,G,B", OPTIONS_DRAW, &value_color, FIELD(background), "a linear colour instead of the sky"},

@@ -2,6 +2,7 @@
 
 #include "camera.h"
 
+#include <math.h>
 #include <string.h>
 
 static Status open_renderer(const Options *options, Stage *stage) {
@@ -18,7 +19,10 @@ static Status open_renderer(const Options *options, Stage *stage) {
         return FAIL("%s: cannot draw %ux%u pixels; %s allows %ux%u", stage->name, options->size[0], options->size[1],
                     info->name, limit, limit);
     TRY(check(scree_scene_create(&stage->scene), stage->name));
-    ScreeRendererDesc renderer = {.device = stage->device, .scene = stage->scene, .logger = console_logger()};
+    ScreeRendererDesc renderer = {.device = stage->device,
+                                  .scene = stage->scene,
+                                  .pool_bytes = (uint64_t)ceil(fmin(options->pool_mib, 1e9) * 1024 * 1024),
+                                  .logger = console_logger()};
     return check(scree_renderer_create(&renderer, &stage->renderer), stage->name);
 }
 

@@ -12,6 +12,7 @@ typedef struct ScreeRenderer ScreeRenderer;
 typedef struct ScreeRendererDesc {
     ScreeDevice *device; /* both must outlive the renderer */
     ScreeScene *scene;
+    uint64_t pool_bytes; /* the most GPU memory for streamed geometry; default: an eighth of the device's */
     ScreeLogger logger;
 } ScreeRendererDesc;
 
@@ -77,7 +78,8 @@ typedef struct ScreePicture {
 } ScreePicture;
 
 /* Draws frames until one is complete, which is often the first, and waits for it. The same scene and descriptor always
- * give the same picture. Call it outside the device's frames. */
+ * give the same picture, if the view fits the pool. Fails if a page that it needs is unreadable, or if full detail does
+ * not fit. Call it outside the device's frames. */
 SCREE_API ScreeResult scree_renderer_capture(ScreeRenderer *renderer, const ScreeFrameDesc *frame,
                                              const ScreePicture *picture);
 
@@ -87,6 +89,7 @@ typedef struct ScreeFrameStats {
     uint64_t triangles_drawn; /* in the main view, before per-triangle tests */
     bool overflow;            /* a list on the GPU was too short */
     bool settled;             /* nothing overflowed, and nothing that the view wants is still on its way */
+    bool pool_too_small;      /* for the view, which is drawn coarser than asked */
     uint64_t resident_bytes;  /* of geometry in GPU memory */
     uint32_t draw_calls, dispatches;
     double cpu_ms;        /* in scree_renderer_draw */

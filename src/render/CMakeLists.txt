@@ -5,7 +5,7 @@ scree_add_layer(render
         clusters/lists.c clusters/raster.c clusters/routes.c clusters/visibility.c
         post/post.c
         shading/materials.c shading/shading.c
-        streaming/pool.c
+        streaming/loader.c streaming/pool.c streaming/residency.c
     LIBRARIES scree_graph scree_scene)
 
 # shaders/clusters/pyramid.comp becomes pyramid_comp.

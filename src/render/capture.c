@@ -62,18 +62,37 @@ static ScreeResult draw_and_wait(ScreeRenderer *renderer, Frame *frame) {
     return reports_collect(&renderer->reports, renderer->device, &renderer->lists);
 }
 
+/* Fails if more frames cannot make the picture what was asked for. */
+static ScreeResult judge_frame(ScreeRenderer *renderer, const Frame *frame, bool *is_final) {
+    const Reports *reports = &renderer->reports;
+    const GeometryPool *pool = &renderer->gpu_scene.pool;
+    if (reports->latest_outcome == LISTS_AT_LIMIT)
+        return FAIL(SCREE_ERROR_LIMIT, "the view needs more clusters than %s can list; allow a larger error",
+                    scree_device_info(renderer->device)->name);
+    if (reports->latest_coverage.unreadable)
+        return FAIL(pool->failure, "%s", pool->failure_message);
+    /* A view's first frame has the wrong occluders, so it cannot tell that the pool is too small. */
+    bool too_small = reports->latest.pool_too_small;
+    *is_final = reports->latest.settled && (!too_small || frame->report->still_frames > 0);
+    if (*is_final && too_small && frame->desc.full_detail)
+        return FAIL(SCREE_ERROR_LIMIT, "full detail does not fit the pool of %.4g MiB; give it more, or allow an error",
+                    geometry_pool_limit_mib(pool));
+    if (*is_final && too_small)
+        renderer_warn_pool_too_small(renderer);
+    return SCREE_OK;
+}
+
 ScreeResult scree_renderer_capture(ScreeRenderer *renderer, const ScreeFrameDesc *frame, const ScreePicture *picture) {
     if (!picture)
         return FAIL(SCREE_ERROR_ARGUMENT, "a capture needs a picture");
     double bounds[2][3];
     scree_scene_bounds(renderer->scene, bounds); /* tightens them, so that the near plane owes nothing to the past */
+    geometry_pool_forgive(&renderer->gpu_scene.pool);
     Frame planned;
-    do {
+    for (bool is_final = false; !is_final;) {
         TRY(frame_plan(renderer, frame, picture, &planned));
         TRY(draw_and_wait(renderer, &planned));
-        if (renderer->reports.latest_outcome == LISTS_AT_LIMIT)
-            return FAIL(SCREE_ERROR_LIMIT, "the view needs more clusters than %s can list; allow a larger error",
-                        scree_device_info(renderer->device)->name);
-    } while (!renderer->reports.latest.settled);
+        TRY(judge_frame(renderer, &planned, &is_final));
+    }
     return read_picture(renderer, &planned);
 }

@@ -45,7 +45,9 @@ ScreeResult frame_add_passes(ScreeRenderer *renderer, const Frame *frame) {
 
     builder.section = "readback";
     ScreeResource report = gpu_buffer_import(&frame->report->readback, builder.graph);
-    transfers_copy(transfers_begin(&builder, "report"), &report, 0, visibility.counters, sizeof(ClusterCounters));
+    Transfers *reporting = transfers_begin(&builder, "report");
+    transfers_copy(reporting, &report, 0, visibility.counters, sizeof(ClusterCounters));
+    report_add_page_wants(frame->report, &builder, reporting, &scene.geometry);
     if (frame->capture)
         capture_add_passes(renderer, &builder, frame, &visibility, picture);
     return builder.result;

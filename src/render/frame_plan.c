@@ -35,7 +35,7 @@ static ScreeResult plan_views(const ScreeRenderer *renderer, const ScreeFrameDes
         TRY(lens_from_camera(desc->culling_camera, desc->width, desc->height, renderer->scene->bounds, &culling));
     View *view = views_add(views, &culling, desc->full_detail ? 0 : desc->error_px);
     if (renderer->reports.submitted)
-        view->before = renderer->last_projection;
+        view->before = renderer->last_view.now;
     if (desc->culling_camera)
         views_add_alias(views, &drawing, view);
     return SCREE_OK;

@@ -8,6 +8,13 @@ enum {
     LEAST_BUFFER_BYTES = 256
 };
 
+ScreeResult gpu_buffer_create(GpuBuffer *buffer, ScreeDevice *device, uint64_t size_bytes) {
+    ScreeBufferDesc desc = {.name = buffer->name, .size_bytes = size_bytes, .usage = buffer->usage};
+    TRY(scree_buffer_create(device, &desc, &buffer->handle));
+    buffer->size_bytes = size_bytes;
+    return SCREE_OK;
+}
+
 ScreeResult gpu_buffer_reserve(GpuBuffer *buffer, ScreeDevice *device, uint64_t size_bytes) {
     if (buffer->size_bytes && size_bytes <= buffer->size_bytes)
         return SCREE_OK;
@@ -20,13 +27,10 @@ ScreeResult gpu_buffer_reserve(GpuBuffer *buffer, ScreeDevice *device, uint64_t 
         return FAIL(SCREE_ERROR_LIMIT, "'%s' needs %" PRIu64 " MiB, and the device allows a buffer %" PRIu64 " MiB",
                     buffer->name, DIVIDE_UP(size_bytes, 1U << 20), most >> 20);
     uint64_t grown = MAX(size_bytes + 1, buffer->size_bytes * 2);
-    ScreeBufferDesc desc = {
-        .name = buffer->name, .size_bytes = MIN(ALIGN_UP(grown, LEAST_BUFFER_BYTES), most), .usage = buffer->usage};
-    ScreeBuffer handle;
-    TRY(scree_buffer_create(device, &desc, &handle));
+    GpuBuffer larger = {.name = buffer->name, .usage = buffer->usage};
+    TRY(gpu_buffer_create(&larger, device, MIN(ALIGN_UP(grown, LEAST_BUFFER_BYTES), most)));
     gpu_buffer_free(buffer, device);
-    buffer->handle = handle;
-    buffer->size_bytes = desc.size_bytes;
+    *buffer = larger;
     return SCREE_OK;
 }
 

@@ -13,6 +13,9 @@ typedef struct GpuBuffer {
     ScreeAccess state; /* NONE while nothing has been written to it */
 } GpuBuffer;
 
+/* Makes it exactly this large. It must not exist yet. */
+ScreeResult gpu_buffer_create(GpuBuffer *buffer, ScreeDevice *device, uint64_t size_bytes);
+
 /* Makes it at least this large. Growing loses the contents. */
 ScreeResult gpu_buffer_reserve(GpuBuffer *buffer, ScreeDevice *device, uint64_t size_bytes);
 ScreeResource gpu_buffer_import(GpuBuffer *buffer, ScreeGraph *graph);

@@ -15,7 +15,7 @@ typedef struct TableBases {
     uint32_t level, node, material, page;
 } TableBases;
 
-GpuScene gpu_scene_init(const ScreeScene *scene) {
+GpuScene gpu_scene_init(const ScreeScene *scene, GeometryPool pool) {
     return (GpuScene){
         .scene = scene,
         .meshes = {.buffer.name = "meshes", .item_bytes = sizeof(Mesh)},
@@ -23,7 +23,7 @@ GpuScene gpu_scene_init(const ScreeScene *scene) {
         .nodes = {.buffer.name = "nodes", .item_bytes = sizeof(Node)},
         .materials = {.buffer.name = "materials", .item_bytes = sizeof(Material)},
         .instances = gpu_instances_init(),
-        .pool = geometry_pool_init(),
+        .pool = pool,
     };
 }
 
@@ -125,11 +125,11 @@ SceneResources gpu_scene_sync(GpuScene *gpu, PassBuilder *builder) {
     return resources;
 }
 
-void gpu_scene_submitted(GpuScene *gpu) {
+void gpu_scene_submitted(GpuScene *gpu, ScreeDevice *device) {
     gpu_table_submitted(&gpu->meshes);
     gpu_table_submitted(&gpu->levels);
     gpu_table_submitted(&gpu->nodes);
     gpu_table_submitted(&gpu->materials);
     gpu_instances_submitted(&gpu->instances);
-    geometry_pool_submitted(&gpu->pool);
+    geometry_pool_submitted(&gpu->pool, device);
 }

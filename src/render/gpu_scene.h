@@ -21,11 +21,11 @@ typedef struct SceneResources {
     uint32_t instance_count, entry_heights;
 } SceneResources;
 
-GpuScene gpu_scene_init(const ScreeScene *scene);
+GpuScene gpu_scene_init(const ScreeScene *scene, GeometryPool pool);
 void gpu_scene_free(GpuScene *gpu, ScreeDevice *device);
 
 /* Adds the passes that upload what has changed. Until gpu_scene_submitted, the next frame would upload it again. */
 SceneResources gpu_scene_sync(GpuScene *gpu, PassBuilder *builder);
-void gpu_scene_submitted(GpuScene *gpu);
+void gpu_scene_submitted(GpuScene *gpu, ScreeDevice *device);
 
 #endif

@@ -2,6 +2,8 @@
 
 #include "base/thread.h"
 
+#include <string.h>
+
 static ScreeResult check_device(const ScreeDeviceInfo *device) {
     if (!(device->capabilities & SCREE_CAN_ATOMICS_64))
         return FAIL(SCREE_ERROR_UNSUPPORTED, "%s lacks 64-bit atomics, which the renderer needs", device->name);
@@ -14,7 +16,8 @@ ScreeResult scree_renderer_create(const ScreeRendererDesc *desc, ScreeRenderer *
     *out = NULL;
     if (!desc->device || !desc->scene)
         return FAIL(SCREE_ERROR_ARGUMENT, "a renderer needs a device and a scene");
-    TRY(check_device(scree_device_info(desc->device)));
+    const ScreeDeviceInfo *info = scree_device_info(desc->device);
+    TRY(check_device(info));
     ScreeRenderer *renderer = NULL;
     TRY(ALLOCATE(renderer, 1));
     *renderer = (ScreeRenderer){
@@ -22,8 +25,9 @@ ScreeResult scree_renderer_create(const ScreeRendererDesc *desc, ScreeRenderer *
         .scene = desc->scene,
         .logger = desc->logger,
         .pipelines.device = desc->device,
-        .gpu_scene = gpu_scene_init(desc->scene),
-        .lists = cluster_lists_init(scree_device_info(desc->device)),
+        .gpu_scene = gpu_scene_init(desc->scene, geometry_pool_init(info, desc->pool_bytes, &renderer->logger)),
+        .lists = cluster_lists_init(info),
+        .reports.pool = &renderer->gpu_scene.pool,
         .captured_rgba = {.name = "captured colours", .usage = SCREE_BUFFER_READBACK},
         .captured_depth = {.name = "captured distances", .usage = SCREE_BUFFER_READBACK},
         .captured_ids = {.name = "captured ids", .usage = SCREE_BUFFER_READBACK},
@@ -64,25 +68,46 @@ static ScreeResult size_picture(ScreeRenderer *renderer, uint32_t width, uint32_
     return scree_texture_create(renderer->device, &desc, &renderer->picture);
 }
 
+static uint32_t count_still_frames(ScreeRenderer *renderer, const Frame *frame) {
+    View view = frame->views.views[0];
+    view.before = view.now;
+    uint64_t changes = renderer->scene->changes.end;
+    /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): a View has no padding, and equal bits are what counts */
+    bool is_still = memcmp(&view, &renderer->last_view, sizeof view) == 0 && changes == renderer->last_changes;
+    renderer->last_view = view;
+    renderer->last_changes = changes;
+    return renderer->still_frames = is_still ? renderer->still_frames + 1 : 0;
+}
+
 ScreeResult renderer_submit(ScreeRenderer *renderer, Frame *frame) {
     TRY(reports_begin(&renderer->reports, renderer->device, &renderer->lists, &frame->report));
     double start = clock_seconds();
     ScreeFrameCounts before = scree_frame_counts(renderer->device);
+    renderer->gpu_scene.pool.waits = frame->capture != NULL;
+    frame->report->still_frames = count_still_frames(renderer, frame);
     TRY(size_picture(renderer, frame->desc.width, frame->desc.height));
     TRY(frame_add_passes(renderer, frame));
     TRY(scree_graph_compile(renderer->graph, NULL));
     TRY(scree_graph_execute(renderer->graph, frame->desc.timing, &frame->report->fence));
 
-    gpu_scene_submitted(&renderer->gpu_scene);
-    renderer->last_projection = frame->views.views[0].now;
+    gpu_scene_submitted(&renderer->gpu_scene, renderer->device);
+
     renderer->reports.submitted++;
     ScreeFrameCounts after = scree_frame_counts(renderer->device);
     ScreeFrameStats *stats = &frame->report->stats;
     stats->draw_calls = after.draw_calls - before.draw_calls;
     stats->dispatches = after.dispatches - before.dispatches;
-    stats->resident_bytes = renderer->gpu_scene.pool.used_words * sizeof(uint32_t);
+    stats->resident_bytes = geometry_pool_used_bytes(&renderer->gpu_scene.pool);
     stats->cpu_ms = (clock_seconds() - start) * 1e3;
     return SCREE_OK;
+}
+
+void renderer_warn_pool_too_small(ScreeRenderer *renderer) {
+    if (!renderer->has_said_pool_too_small)
+        log_warning(&renderer->logger,
+                    "the pool of %.4g MiB is too small for this view, so the picture is coarser than asked",
+                    geometry_pool_limit_mib(&renderer->gpu_scene.pool));
+    renderer->has_said_pool_too_small = true;
 }
 
 ScreeResult scree_renderer_draw(ScreeRenderer *renderer, const ScreeFrameDesc *frame, ScreeTexture *picture) {
@@ -91,6 +116,8 @@ ScreeResult scree_renderer_draw(ScreeRenderer *renderer, const ScreeFrameDesc *f
     Frame planned;
     TRY(frame_plan(renderer, frame, NULL, &planned));
     TRY(renderer_submit(renderer, &planned));
+    if (renderer->reports.latest.pool_too_small && renderer->reports.latest.settled)
+        renderer_warn_pool_too_small(renderer);
     if (picture)
         *picture = renderer->picture;
     return SCREE_OK;

@@ -14,9 +14,12 @@ struct ScreeRenderer {
     GpuScene gpu_scene;
     ClusterLists lists;
     Reports reports;
-    Projection last_projection; /* that chose the last frame's clusters */
+    View last_view;        /* that chose the last frame's clusters */
+    uint64_t last_changes; /* the scene's, as of that frame */
+    uint32_t still_frames; /* for how many frames neither has changed */
     ScreeTexture picture;
     ScreeAccess picture_state;
+    bool has_said_pool_too_small;
     GpuBuffer captured_rgba, captured_depth, captured_ids;
 };
 
@@ -37,6 +40,9 @@ ScreeResult frame_add_passes(ScreeRenderer *renderer, const Frame *frame);
 
 /* Builds, records and submits a planned frame. */
 ScreeResult renderer_submit(ScreeRenderer *renderer, Frame *frame);
+
+/* Warns once in the renderer's life. */
+void renderer_warn_pool_too_small(ScreeRenderer *renderer);
 
 /* Copies what `frame->capture` asks for into the renderer's readback buffers. */
 void capture_add_passes(ScreeRenderer *renderer, PassBuilder *builder, const Frame *frame, Visibility *visibility,

@@ -14,7 +14,12 @@ static ScreeResult collect(Reports *reports, const Report *report, ScreeDevice *
                                 cluster_counter(counters, LIST(LIST_HARDWARE, phase));
     reports->latest_outcome = cluster_lists_learn(lists, &report->capacities, counters);
     stats.overflow = reports->latest_outcome != LISTS_SUFFICED;
-    stats.settled = !stats.overflow;
+    TRY(scree_buffer_read(device, report->page_wants.handle, &bytes));
+    Coverage coverage =
+        geometry_pool_learn(reports->pool, bytes, report->page_count, stats.frame, report->still_frames);
+    reports->latest_coverage = coverage;
+    stats.pool_too_small = coverage.pool_too_small;
+    stats.settled = !stats.overflow && !coverage.incomplete;
     reports->latest = stats;
     reports->latest_fence = report->fence;
     return SCREE_OK;
@@ -42,6 +47,17 @@ ScreeResult reports_begin(Reports *reports, ScreeDevice *device, ClusterLists *l
     return gpu_buffer_reserve(&report->readback, device, sizeof(ClusterCounters));
 }
 
+void report_add_page_wants(Report *report, PassBuilder *builder, Transfers *transfers, const PoolResources *pool) {
+    uint64_t size_bytes = MAX(pool->page_count, 1) * sizeof(uint32_t);
+    report->page_count = pool->page_count;
+    report->page_wants.name = "page wants report";
+    report->page_wants.usage = SCREE_BUFFER_READBACK;
+    if (!pass_check(builder, gpu_buffer_reserve(&report->page_wants, builder->device, size_bytes)))
+        return;
+    ScreeResource to = gpu_buffer_import(&report->page_wants, builder->graph);
+    transfers_copy(transfers, &to, 0, pool->page_wants, size_bytes);
+}
+
 ScreeFrameStats reports_latest(const Reports *reports, ScreeGraph *graph) {
     ScreeFrameStats stats = reports->latest;
     if (!stats.frame)
@@ -56,6 +72,8 @@ ScreeFrameStats reports_latest(const Reports *reports, ScreeGraph *graph) {
 }
 
 void reports_free(Reports *reports, ScreeDevice *device) {
-    for (int i = 0; i < REPORT_COUNT; i++)
+    for (int i = 0; i < REPORT_COUNT; i++) {
         gpu_buffer_free(&reports->ring[i].readback, device);
+        gpu_buffer_free(&reports->ring[i].page_wants, device);
+    }
 }

@@ -5,7 +5,7 @@
 #include <scree/renderer.h>
 
 #include "render/clusters/lists.h"
-#include "render/gpu_buffer.h"
+#include "render/streaming/pool.h"
 
 #define VISIBILITY_SECTION "visibility"
 
@@ -15,6 +15,8 @@ enum {
 
 typedef struct Report {
     GpuBuffer readback; /* of ClusterCounters */
+    GpuBuffer page_wants;
+    uint32_t page_count, still_frames;
     ScreeFence fence;
     ListCapacities capacities;
     ScreeFrameStats stats; /* the CPU's part */
@@ -22,17 +24,21 @@ typedef struct Report {
 
 typedef struct Reports {
     Report ring[REPORT_COUNT]; /* frame n has n % REPORT_COUNT */
+    GeometryPool *pool;
     uint64_t submitted, collected;
     ScreeFrameStats latest;
     ScreeFence latest_fence;
     ListOutcome latest_outcome;
+    Coverage latest_coverage;
 } Reports;
 
-/* Takes in every finished frame, oldest first, and lets the lists learn from them. */
+/* Takes in every finished frame, oldest first, and lets the lists and the pool learn from them. */
 ScreeResult reports_collect(Reports *reports, ScreeDevice *device, ClusterLists *lists);
 
 /* The next frame's report. Waits only if the renderer draws more often than the device begins frames. */
 ScreeResult reports_begin(Reports *reports, ScreeDevice *device, ClusterLists *lists, Report **out);
+
+void report_add_page_wants(Report *report, PassBuilder *builder, Transfers *transfers, const PoolResources *pool);
 
 ScreeFrameStats reports_latest(const Reports *reports, ScreeGraph *graph);
 void reports_free(Reports *reports, ScreeDevice *device);

@@ -61,17 +61,38 @@ static void grow(ClusterLists *lists, uint32_t list, uint32_t length) {
         *capacity += (uint32_t)MIN(wanted - *capacity, room);
 }
 
+/* How long a list may soon be. When the camera jumps, any of the early phase's work can move to the late one, where
+ * what was held back takes an item each. */
+static uint64_t likely_length(const ClusterCounters *counters, uint32_t list) {
+    uint32_t kind = list / PHASE_COUNT;
+    uint64_t length = (uint64_t)cluster_counter(counters, LIST(kind, PHASE_EARLY)) +
+                      cluster_counter(counters, LIST(kind, PHASE_LATE));
+    if (list % PHASE_COUNT == PHASE_EARLY)
+        return kind < LIST_INSTANCES ? length : cluster_counter(counters, list);
+    if (kind == LIST_INSTANCES)
+        return length + cluster_counter(counters, COUNTER_INSTANCES);
+    if (kind == LIST_CLUSTERS)
+        return length + cluster_counter(counters, LIST(LIST_COMPUTE, PHASE_EARLY)) +
+               cluster_counter(counters, LIST(LIST_HARDWARE, PHASE_EARLY));
+    return kind < LIST_NODES ? length : length + cluster_counter(counters, LIST(kind - 1, PHASE_EARLY));
+}
+
 ListOutcome cluster_lists_learn(ClusterLists *lists, const ListCapacities *used, const ClusterCounters *counters) {
     bool overflowed = false, grew = false;
     for (uint32_t list = 0; list < LIST_COUNT; list++) {
-        uint32_t length = cluster_counter(counters, list), capacity = lists->capacities.items[list];
-        lists->recent_lengths[list] = length;
-        if (length > capacity - capacity / 8) /* ahead of need, so that a moving camera rarely overflows */
-            grow(lists, list, length);
+        uint32_t length = lists->recent_lengths[list] = cluster_counter(counters, list);
         if (length > used->items[list]) {
+            grow(lists, list, length);
             overflowed = true;
             grew |= lists->capacities.items[list] > used->items[list];
         }
+    }
+    /* Ahead of need, so that a moving camera rarely overflows, but leaving room for a real need. */
+    for (uint32_t list = 0; list < LIST_COUNT; list++) {
+        uint64_t likely = likely_length(counters, list), capacity = lists->capacities.items[list];
+        if (likely > capacity - capacity / 8 &&
+            items_before(&lists->capacities, LIST_COUNT) + 2 * likely < MIN(lists->most_items, 1U << SLOT_BITS) / 2)
+            grow(lists, list, (uint32_t)likely);
     }
     if (!overflowed)
         return LISTS_SUFFICED;

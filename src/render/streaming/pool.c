@@ -1,67 +1,277 @@
 #include "render/streaming/pool.h"
 
-GeometryPool geometry_pool_init(void) {
+#include "render/layout.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum {
+    SLOT_BYTES = PAGE_WORDS * sizeof(uint32_t),
+    LIVE_UPLOADS = 32, /* pages a frame: 2 MiB, which take a fraction of even a fast frame */
+    LIVE_LOADS = 128,
+    FRAMES_TO_FIND_OCCLUDERS = 8, /* until it has them, a new view wants more than it will need */
+    WAITING_LOADS = 1024,         /* and uploads, in a frame that waits for its pages */
+};
+
+GeometryPool geometry_pool_init(const ScreeDeviceInfo *device, uint64_t limit_bytes, const ScreeLogger *logger) {
+    const ScreeLimits *limits = &device->limits;
+    uint64_t most = MIN(MIN(limits->max_storage_binding_bytes, limits->max_buffer_bytes), UINT32_MAX);
+    uint64_t bytes = MIN(limit_bytes ? limit_bytes : limits->memory_bytes / 8, most);
     return (GeometryPool){
+        .logger = logger,
+        .residency = residency_init((uint32_t)(bytes / SLOT_BYTES)),
         .buffer = {.name = "geometry pool", .usage = SCREE_BUFFER_STORAGE},
         .page_table = {.buffer.name = "page table", .item_bytes = sizeof(uint32_t)},
+        .frame = 1,
     };
 }
 
 void geometry_pool_free(GeometryPool *pool, ScreeDevice *device) {
+    loader_destroy(pool->loader);
+    load_queue_free(&pool->spare);
+    load_queue_free(&pool->loaded);
+    load_queue_free(&pool->uploads);
+    residency_free(&pool->residency);
     gpu_buffer_free(&pool->buffer, device);
+    gpu_buffer_free(&pool->outgrown, device);
     gpu_table_free(&pool->page_table, device);
-    free(pool->pages.items);
 }
 
-ScreeResult geometry_pool_add(GeometryPool *pool, const ScreeAsset *asset, uint32_t *first_page) {
-    TRY(ARRAY_RESERVE(pool->pages, pool->pages.count + asset->pages.count));
-    TRY(gpu_table_reserve(&pool->page_table, asset->pages.count));
-    *first_page = (uint32_t)pool->pages.count;
-    uint32_t *places = gpu_table_append(&pool->page_table, asset->pages.count);
-    for (uint32_t i = 0; i < asset->pages.count; i++) {
-        pool->pages.items[pool->pages.count++] = (PoolPage){asset, i, pool->used_words};
-        places[i] = (uint32_t)(pool->used_words / CLUSTER_WORDS);
-        pool->used_words += ALIGN_UP(asset->pages.items[i].word_count, CLUSTER_WORDS);
+uint64_t geometry_pool_used_bytes(const GeometryPool *pool) {
+    return (uint64_t)residency_used_slots(&pool->residency) * SLOT_BYTES;
+}
+
+double geometry_pool_limit_mib(const GeometryPool *pool) {
+    return (double)pool->residency.slot_limit * SLOT_BYTES / (1024 * 1024);
+}
+
+/* ---- Loads ---- */
+
+static PageRecord *record_of(const GeometryPool *pool, uint32_t page) {
+    return &pool->residency.pages.items[page];
+}
+
+static void set_place(GeometryPool *pool, uint32_t page, uint32_t place) {
+    *(uint32_t *)gpu_table_edit(&pool->page_table, page, 1) = place;
+}
+
+static ScreeResult make_load(GeometryPool *pool, uint32_t page, LoadQueue *into) {
+    PageLoad *load = load_queue_pop(&pool->spare);
+    if (!load)
+        TRY(ALLOCATE(load, 1));
+    load->asset = record_of(pool, page)->asset;
+    load->number = page - record_of(pool, page)->first_page;
+    load->page = page;
+    load_queue_push(into, load);
+    return SCREE_OK;
+}
+
+static void release_load(GeometryPool *pool, PageLoad *load) {
+    if (pool->spare.count < LIVE_LOADS)
+        load_queue_push(&pool->spare, load);
+    else
+        free(load);
+}
+
+/* Forgets the queued loads of pages that have lost their slot or their asset. */
+static void drop_loads(GeometryPool *pool, LoadQueue *queue, PageState kept_state) {
+    for (uint32_t left = queue->count; left > 0; left--) {
+        PageLoad *load = load_queue_pop(queue);
+        if (record_of(pool, load->page)->state == kept_state)
+            load_queue_push(queue, load);
+        else
+            release_load(pool, load);
+    }
+}
+
+static bool install(GeometryPool *pool, PageLoad *load) {
+    uint32_t evicted = NO_INDEX;
+    if (!residency_install(&pool->residency, load->page, pool->frame, &evicted))
+        return false;
+    if (evicted != NO_INDEX) {
+        set_place(pool, evicted, PAGE_ABSENT);
+        if (record_of(pool, evicted)->resident_since == pool->frame)
+            drop_loads(pool, &pool->uploads, PAGE_IS_RESIDENT);
+    }
+    set_place(pool, load->page, record_of(pool, load->page)->slot * (PAGE_WORDS / CLUSTER_WORDS));
+    load_queue_push(&pool->uploads, load);
+    return true;
+}
+
+static ScreeResult start_loads(GeometryPool *pool, uint32_t most_unfinished) {
+    LoadQueue loads = {0};
+    ScreeResult result = SCREE_OK;
+    for (size_t i = 0; i < pool->residency.target.count && pool->unfinished < most_unfinished; i++) {
+        uint32_t page = pool->residency.target.items[i];
+        if (record_of(pool, page)->state != PAGE_IS_ABSENT ||
+            residency_parents_state(&pool->residency, page) == PAGE_IS_ABSENT)
+            continue;
+        result = make_load(pool, page, &loads);
+        if (result != SCREE_OK)
+            break;
+        record_of(pool, page)->state = PAGE_IS_LOADING;
+        pool->unfinished++;
+    }
+    loader_start(pool->loader, &loads);
+    return result;
+}
+
+static void note_failure(GeometryPool *pool, const PageLoad *load) {
+    if (pool->failure == SCREE_OK && !pool->waits) /* a frame that waits returns the error instead */
+        log_warning(pool->logger, "%s; drawing coarser geometry there", load->message);
+    pool->failure = load->result;
+    snprintf(pool->failure_message, sizeof pool->failure_message, "%s", load->message);
+}
+
+/* False if the load has to wait. */
+static bool settle_load(GeometryPool *pool, PageLoad *load, uint32_t most_uploads) {
+    PageState parents = residency_parents_state(&pool->residency, load->page);
+    bool is_useful =
+        load->result == SCREE_OK && residency_is_target(&pool->residency, load->page) && parents != PAGE_IS_ABSENT;
+    if (is_useful && (parents == PAGE_IS_LOADING || pool->uploads.count >= most_uploads))
+        return false;
+    if (is_useful && install(pool, load))
+        return true;
+    if (load->result != SCREE_OK)
+        note_failure(pool, load);
+    record_of(pool, load->page)->state = load->result == SCREE_OK ? PAGE_IS_ABSENT : PAGE_IS_UNREADABLE;
+    release_load(pool, load);
+    return true;
+}
+
+/* Loads finish in any order, so this goes round again while parents make way for their children. */
+static void settle_loads(GeometryPool *pool, uint32_t most_uploads) {
+    for (uint32_t before = 0; pool->loaded.count != before;) {
+        before = pool->loaded.count;
+        for (uint32_t left = before; left > 0; left--) {
+            PageLoad *load = load_queue_pop(&pool->loaded);
+            if (settle_load(pool, load, most_uploads))
+                pool->unfinished--;
+            else
+                load_queue_push(&pool->loaded, load);
+        }
+    }
+}
+
+static ScreeResult stream(GeometryPool *pool) {
+    if (!pool->loader)
+        return SCREE_OK;
+    TRY(start_loads(pool, pool->waits ? WAITING_LOADS : LIVE_LOADS));
+    if (pool->unfinished) {
+        loader_finish(pool->loader, pool->waits, &pool->loaded);
+        settle_loads(pool, pool->waits ? WAITING_LOADS : LIVE_UPLOADS);
     }
     return SCREE_OK;
 }
 
-static ScreeResult record_pages(ScreeGraph *graph, ScreeCommands *commands, void *user) {
-    const GeometryPool *pool = user;
-    uint32_t *words = NULL;
-    TRY(ALLOCATE(words, PAGE_WORDS));
-    ScreeResult result = SCREE_OK;
-    for (size_t i = pool->uploaded_pages; i < pool->pages.count && result == SCREE_OK; i++) {
-        const PoolPage *page = &pool->pages.items[i];
-        result = asset_page_load(page->asset, page->number, words);
-        scree_cmd_upload_buffer(commands, scree_pass_buffer(graph, pool->resource), page->first_word * sizeof *words,
-                                words, page->asset->pages.items[page->number].word_count * sizeof *words);
+Coverage geometry_pool_learn(GeometryPool *pool, const uint32_t *wants, uint32_t count, uint64_t frame,
+                             uint32_t still_frames) {
+    return residency_rank(&pool->residency, wants, count, frame, still_frames >= FRAMES_TO_FIND_OCCLUDERS);
+}
+
+void geometry_pool_forgive(GeometryPool *pool) {
+    for (uint32_t page = 0; pool->failure != SCREE_OK && page < pool->residency.pages.count; page++)
+        if (record_of(pool, page)->state == PAGE_IS_UNREADABLE)
+            record_of(pool, page)->state = PAGE_IS_ABSENT;
+    pool->failure = SCREE_OK;
+}
+
+/* ---- Assets ---- */
+
+static ScreeResult read_roots(GeometryPool *pool, const ScreeAsset *asset, uint32_t first_page, LoadQueue *roots) {
+    TRY(gpu_table_reserve(&pool->page_table, asset->pages.count));
+    if (!pool->loader && asset->pages.count > asset->root_page_count)
+        TRY(loader_create(&pool->loader));
+    for (uint32_t i = 0; i < asset->root_page_count; i++) {
+        TRY(make_load(pool, first_page + i, roots));
+        TRY(asset_page_load(asset, i, roots->last->words));
     }
-    free(words);
-    return result;
+    return SCREE_OK;
+}
+
+ScreeResult geometry_pool_add(GeometryPool *pool, const ScreeAsset *asset, uint32_t *first_page) {
+    *first_page = NO_INDEX;
+    if (!asset->pages.count)
+        return SCREE_OK;
+    TRY(residency_add(&pool->residency, asset, first_page));
+    LoadQueue roots = {0};
+    ScreeResult result = read_roots(pool, asset, *first_page, &roots);
+    if (result != SCREE_OK) {
+        load_queue_free(&roots);
+        residency_remove(&pool->residency, *first_page);
+        return result;
+    }
+    memset(gpu_table_edit(&pool->page_table, *first_page, asset->pages.count), 0xFF,
+           asset->pages.count * sizeof(uint32_t));
+    _Static_assert(PAGE_ABSENT == 0xFFFFFFFF, "filled by the byte");
+    while (roots.first)
+        install(pool, load_queue_pop(&roots)); /* residency_add made sure that they fit */
+    return SCREE_OK;
+}
+
+void geometry_pool_remove(GeometryPool *pool, uint32_t first_page) {
+    if (first_page == NO_INDEX)
+        return;
+    if (pool->loader)
+        loader_finish(pool->loader, true, &pool->loaded);
+    residency_remove(&pool->residency, first_page);
+    drop_loads(pool, &pool->loaded, PAGE_IS_LOADING);
+    drop_loads(pool, &pool->uploads, PAGE_IS_RESIDENT);
+    pool->unfinished = pool->loaded.count;
+}
+
+/* ---- The GPU's side ---- */
+
+/* A small scene does not take the whole allowance. */
+static ScreeResult size_buffer(GeometryPool *pool, ScreeDevice *device) {
+    const Residency *residency = &pool->residency;
+    uint64_t slots = pool->buffer.size_bytes / SLOT_BYTES,
+             needed = MAX(MIN(residency->page_count, residency->slot_limit), 1);
+    if (needed <= slots)
+        return SCREE_OK;
+    GpuBuffer larger = {.name = pool->buffer.name, .usage = pool->buffer.usage};
+    TRY(gpu_buffer_create(&larger, device, MAX(needed, MIN(2 * slots, residency->slot_limit)) * SLOT_BYTES));
+    if (pool->buffer.state == SCREE_ACCESS_NONE)
+        gpu_buffer_free(&pool->buffer, device);
+    else
+        pool->outgrown = pool->buffer;
+    pool->buffer = larger;
+    return SCREE_OK;
+}
+
+static ScreeResource upload_pages(GeometryPool *pool, PassBuilder *builder) {
+    ScreeResource resource = gpu_buffer_import(&pool->buffer, builder->graph);
+    if (pool->outgrown.size_bytes) {
+        ScreeResource outgrown = gpu_buffer_import(&pool->outgrown, builder->graph);
+        transfers_copy(transfers_begin(builder, "grow the pool"), &resource, 0, outgrown, pool->outgrown.size_bytes);
+    }
+    if (!pool->uploads.count && pool->buffer.state != SCREE_ACCESS_NONE)
+        return resource;
+    Transfers *transfers = transfers_begin(builder, "upload pages");
+    if (!pool->uploads.count && !pool->outgrown.size_bytes)
+        transfers_clear(transfers, &resource);
+    for (const PageLoad *load = pool->uploads.first; load; load = load->next)
+        transfers_upload(transfers, &resource, (uint64_t)record_of(pool, load->page)->slot * SLOT_BYTES, load->words,
+                         load->asset->pages.items[load->number].word_count * sizeof(uint32_t));
+    return resource;
 }
 
 PoolResources geometry_pool_sync(GeometryPool *pool, PassBuilder *builder, Transfers *transfers) {
-    PoolResources resources = {.page_table = gpu_table_sync(&pool->page_table, builder, transfers)};
-    ScreeBufferDesc wants = {.name = "page wants", .size_bytes = MAX(pool->pages.count, 1) * sizeof(uint32_t)};
+    PoolResources resources = {.page_count = (uint32_t)pool->residency.pages.count};
+    if (!pass_check(builder, size_buffer(pool, builder->device)) || !pass_check(builder, stream(pool)))
+        return resources;
+    ScreeBufferDesc wants = {.name = "page wants", .size_bytes = MAX(resources.page_count, 1) * sizeof(uint32_t)};
     resources.page_wants = scree_graph_buffer(builder->graph, &wants);
     transfers_clear(transfers, &resources.page_wants);
-    if (!pass_check(builder, gpu_buffer_reserve(&pool->buffer, builder->device, pool->used_words * sizeof(uint32_t))))
-        return resources;
-
-    resources.pool = pool->resource = gpu_buffer_import(&pool->buffer, builder->graph);
-    bool is_new = pool->buffer.state == SCREE_ACCESS_NONE;
-    if (is_new)
-        pool->uploaded_pages = 0;
-    if (is_new || pool->uploaded_pages < pool->pages.count) {
-        ScreePassDesc desc = {"upload pages", builder->section, record_pages, pool, false};
-        ScreePass pass = scree_graph_add_pass(builder->graph, &desc);
-        resources.pool = scree_pass_write(builder->graph, pass, resources.pool, SCREE_ACCESS_COPY_WRITE);
-    }
+    resources.page_table = gpu_table_sync(&pool->page_table, builder, transfers);
+    resources.pool = upload_pages(pool, builder);
     return resources;
 }
 
-void geometry_pool_submitted(GeometryPool *pool) {
-    pool->uploaded_pages = (uint32_t)pool->pages.count;
+void geometry_pool_submitted(GeometryPool *pool, ScreeDevice *device) {
+    while (pool->uploads.first)
+        release_load(pool, load_queue_pop(&pool->uploads));
+    gpu_buffer_free(&pool->outgrown, device);
     gpu_table_submitted(&pool->page_table);
+    pool->frame++;
 }

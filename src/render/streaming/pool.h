@@ -1,37 +1,56 @@
-/* The pages of geometry in GPU memory, and the table through which shaders find them. Every page is resident. */
+/* The pages of geometry in GPU memory: a fixed number of slots, filled with what recent frames wanted. */
 #ifndef SCREE_RENDER_STREAMING_POOL_H
 #define SCREE_RENDER_STREAMING_POOL_H
 
-#include "asset/asset.h"
 #include "render/gpu_buffer.h"
-
-typedef struct PoolPage {
-    const ScreeAsset *asset;
-    uint32_t number;     /* in its asset */
-    uint64_t first_word; /* in the pool */
-} PoolPage;
+#include "render/streaming/loader.h"
+#include "render/streaming/residency.h"
 
 typedef struct GeometryPool {
+    const ScreeLogger *logger;
+    Residency residency;
+    Loader *loader;      /* made with the first page that is not a root */
+    LoadQueue spare;     /* loads go from here to the loader, */
+    LoadQueue loaded;    /* wait here for their parents and their turn, */
+    LoadQueue uploads;   /* and have a slot from here on */
+    uint32_t unfinished; /* with the loader, or in `loaded` */
     GpuBuffer buffer;
+    GpuBuffer outgrown; /* holds the pages until a frame has copied them to a larger `buffer` */
     GpuTable page_table;
-    Array(PoolPage) pages;
-    uint64_t used_words;
-    uint32_t uploaded_pages;
-    ScreeResource resource; /* for this frame's pass */
+    uint64_t frame; /* the one being built, counted from 1 */
+    bool waits;     /* for the pages that it is known to want */
+
+    ScreeResult failure; /* of the latest page that could not be read */
+    char failure_message[ERROR_MESSAGE_BYTES];
 } GeometryPool;
 
 typedef struct PoolResources {
     ScreeResource pool, page_table;
     ScreeResource page_wants; /* a cleared word per page, for the cut to raise */
+    uint32_t page_count;
 } PoolResources;
 
-GeometryPool geometry_pool_init(void);
+/* A `limit_bytes` of 0 takes a share of the device's memory. */
+GeometryPool geometry_pool_init(const ScreeDeviceInfo *device, uint64_t limit_bytes, const ScreeLogger *logger);
 void geometry_pool_free(GeometryPool *pool, ScreeDevice *device);
 
-/* Gives the asset's pages their numbers in the page table, from `first_page` on. */
+/* Gives the asset's pages their numbers in the page table, from `first_page` on, and reads its roots. The asset must
+ * live until it is removed. `first_page` is NO_INDEX if it has no pages. */
 ScreeResult geometry_pool_add(GeometryPool *pool, const ScreeAsset *asset, uint32_t *first_page);
+void geometry_pool_remove(GeometryPool *pool, uint32_t first_page);
 
+/* Takes in the page wants of a finished frame, before which the view had been the same for `still_frames`. */
+Coverage geometry_pool_learn(GeometryPool *pool, const uint32_t *wants, uint32_t count, uint64_t frame,
+                             uint32_t still_frames);
+
+/* Lets pages that could not be read be tried again. */
+void geometry_pool_forgive(GeometryPool *pool);
+
+/* Starts loads, and uploads a frame's worth of those that have finished. */
 PoolResources geometry_pool_sync(GeometryPool *pool, PassBuilder *builder, Transfers *transfers);
-void geometry_pool_submitted(GeometryPool *pool);
+void geometry_pool_submitted(GeometryPool *pool, ScreeDevice *device);
+
+uint64_t geometry_pool_used_bytes(const GeometryPool *pool);
+double geometry_pool_limit_mib(const GeometryPool *pool);
 
 #endif

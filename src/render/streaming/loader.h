@@ -1,0 +1,41 @@
+/* Threads that read and expand pages. One other thread hands them work and takes the results. */
+#ifndef SCREE_RENDER_STREAMING_LOADER_H
+#define SCREE_RENDER_STREAMING_LOADER_H
+
+#include "asset/asset.h"
+
+typedef struct PageLoad {
+    struct PageLoad *next;
+    const ScreeAsset *asset;
+    uint32_t number; /* in the asset */
+    uint32_t page;   /* in the scene */
+    ScreeResult result;
+    char message[ERROR_MESSAGE_BYTES];
+    uint32_t words[PAGE_WORDS];
+} PageLoad;
+
+/* First in, first out. All zero is empty. */
+typedef struct LoadQueue {
+    PageLoad *first, *last;
+    uint32_t count;
+} LoadQueue;
+
+void load_queue_push(LoadQueue *queue, PageLoad *load);
+/* NULL if it is empty. */
+PageLoad *load_queue_pop(LoadQueue *queue);
+/* Leaves `from` empty. */
+void load_queue_move(LoadQueue *to, LoadQueue *from);
+void load_queue_free(LoadQueue *queue);
+
+typedef struct Loader Loader;
+
+ScreeResult loader_create(Loader **out);
+void loader_destroy(Loader *loader);
+
+/* Takes the loads, and starts them in order. */
+void loader_start(Loader *loader, LoadQueue *loads);
+
+/* Adds the finished loads to `done`, in any order; with `wait`, all that were started. */
+void loader_finish(Loader *loader, bool wait, LoadQueue *done);
+
+#endif

@@ -1,0 +1,74 @@
+/* Decides which pages hold the pool's slots. It does no loading and needs no GPU.
+ *
+ * Each frame's wants rank the pages, parents before children. As many as fit are the target. A target page takes a free
+ * slot, or that of the least recently wanted page outside the target that has no resident child. */
+#ifndef SCREE_RENDER_STREAMING_RESIDENCY_H
+#define SCREE_RENDER_STREAMING_RESIDENCY_H
+
+#include "asset/asset.h"
+
+typedef enum PageState {
+    PAGE_IS_ABSENT,
+    PAGE_IS_LOADING,
+    PAGE_IS_RESIDENT,
+    PAGE_IS_UNREADABLE,
+} PageState;
+
+typedef struct PageRecord {
+    const ScreeAsset *asset; /* NULL if no page has this number */
+    uint32_t first_page;     /* the number of that asset's page 0 */
+    PageState state;
+    uint32_t slot;
+    uint32_t resident_children;
+    uint32_t newer, older;                /* neighbours in the order of eviction, or NO_INDEX */
+    uint64_t resident_since, targeted_in; /* a frame's number, and a ranking's */
+    uint8_t want;                         /* from the GPU */
+    uint16_t rank;   /* the same, with a bonus for being resident, and at least that of its children */
+    bool is_blocked; /* it or an ancestor is unreadable */
+} PageRecord;
+
+/* How one frame fared with the pages that it had. */
+typedef struct Coverage {
+    bool incomplete;     /* it lacked a page that is on its way */
+    bool pool_too_small; /* it wanted more than fits */
+    bool unreadable;     /* it wanted a page that cannot be read */
+} Coverage;
+
+typedef struct Residency {
+    Array(PageRecord) pages;
+    Array(uint32_t) wanted;     /* by falling number; roots are left out */
+    Array(uint32_t) target;     /* by falling rank */
+    Array(uint32_t) free_slots; /* below slot_count */
+    uint32_t slot_count;        /* ever used */
+    uint32_t slot_limit;
+    uint32_t page_count, root_count;
+    uint32_t newest, oldest;
+    uint64_t rankings;
+} Residency;
+
+Residency residency_init(uint32_t slot_limit);
+void residency_free(Residency *residency);
+
+/* Numbers the asset's pages, all absent. Fails if its roots do not fit beside the others. */
+ScreeResult residency_add(Residency *residency, const ScreeAsset *asset, uint32_t *first_page);
+void residency_remove(Residency *residency, uint32_t first_page);
+
+/* Ranks the pages by the wants that frame `frame` gave for the first `count`. While `view_is_still`, wants only rise,
+ * so that pages which hide and reveal each other cannot take turns for ever. */
+Coverage residency_rank(Residency *residency, const uint32_t *wants, uint32_t count, uint64_t frame,
+                        bool view_is_still);
+
+bool residency_is_target(const Residency *residency, uint32_t page);
+
+/* RESIDENT if all the page's parents are; else LOADING if the rest are on their way; else ABSENT. */
+PageState residency_parents_state(const Residency *residency, uint32_t page);
+
+/* Gives a slot to a root, or to a target page whose parents are resident, from frame `frame` on. `evicted` is the page
+ * that lost it, or NO_INDEX. False if no slot can be had. */
+bool residency_install(Residency *residency, uint32_t page, uint64_t frame, uint32_t *evicted);
+
+static inline uint32_t residency_used_slots(const Residency *residency) {
+    return residency->slot_count - (uint32_t)residency->free_slots.count;
+}
+
+#endif
