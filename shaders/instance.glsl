@@ -46,14 +46,16 @@ vec4 transform_vector(mat4 m, vec3 v) {
 mat4 grid_to_clip(Instance instance, Projection projection) {
     mat4x3 m = grid_to_eye(instance, projection);
     mat4 p = transpose(mat4(projection.rows[0], projection.rows[1], projection.rows[2], projection.rows[3]));
-    return mat4(transform_vector(p, m[0]), transform_vector(p, m[1]), transform_vector(p, m[2]), transform_point(p, m[3]));
+    return mat4(transform_vector(p, m[0]), transform_vector(p, m[1]), transform_vector(p, m[2]),
+                transform_point(p, m[3]));
 }
 
 // The transpose of the inverse, up to a positive factor.
 mat3 normal_matrix(Instance instance) {
     mat3 m = transpose(mat3(instance.rows[0].xyz, instance.rows[1].xyz, instance.rows[2].xyz));
     m *= inversesqrt(dot(m[0], m[0]) + dot(m[1], m[1]) + dot(m[2], m[2])); // a grid step's square may underflow
-    return mat3(cross(m[1], m[2]), cross(m[2], m[0]), cross(m[0], m[1])) * (instance_is_mirrored(instance) ? -1.0 : 1.0);
+    return mat3(cross(m[1], m[2]), cross(m[2], m[0]), cross(m[0], m[1])) *
+           (instance_is_mirrored(instance) ? -1.0 : 1.0);
 }
 
 #endif

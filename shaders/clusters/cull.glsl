@@ -41,7 +41,8 @@ LodView lod_view(Instance instance, uint view) {
     mat4x3 m = grid_to_eye(instance, views[view].now);
     // Gershgorin's bound on the eigenvalues of m'm, which is exact unless m shears.
     vec3 skew = abs(vec3(precise_dot(m[0], m[1]), precise_dot(m[1], m[2]), precise_dot(m[2], m[0])));
-    precise vec3 rows = vec3(precise_dot(m[0], m[0]), precise_dot(m[1], m[1]), precise_dot(m[2], m[2])) + skew + skew.zxy;
+    precise vec3 rows =
+        vec3(precise_dot(m[0], m[0]), precise_dot(m[1], m[1]), precise_dot(m[2], m[2])) + skew + skew.zxy;
     return LodView(m, max(rows.x, max(rows.y, rows.z)), views[view].lod_factor, views[view].is_orthographic != 0);
 }
 
@@ -73,7 +74,8 @@ struct Footprint {
 ClipBox clip_box(mat4 to_clip, vec3 low, vec3 high) {
     vec3 rounding = vec3(0.5 + (high.x + high.y + high.z) * 4e-7); // vertices take another way through the arithmetic
     vec3 reach = (high - low) / 2 + rounding;
-    return ClipBox(to_clip * vec4((low + high) / 2, 1), vec4[](to_clip[0] * reach.x, to_clip[1] * reach.y, to_clip[2] * reach.z));
+    return ClipBox(to_clip * vec4((low + high) / 2, 1),
+                   vec4[](to_clip[0] * reach.x, to_clip[1] * reach.y, to_clip[2] * reach.z));
 }
 
 bool is_outside_frustum(ClipBox box) {
@@ -96,8 +98,8 @@ bool crosses_near_plane(ClipBox box) {
 Footprint footprint(ClipBox box, uint view) {
     vec3 least = vec3(1e30), most = vec3(-1e30);
     for (int i = 0; i < 8; i++) {
-        vec4 corner = box.center + ((i & 1) != 0 ? box.axes[0] : -box.axes[0]) + ((i & 2) != 0 ? box.axes[1] : -box.axes[1]) +
-                      ((i & 4) != 0 ? box.axes[2] : -box.axes[2]);
+        vec4 corner = box.center + ((i & 1) != 0 ? box.axes[0] : -box.axes[0]) +
+                      ((i & 2) != 0 ? box.axes[1] : -box.axes[1]) + ((i & 4) != 0 ? box.axes[2] : -box.axes[2]);
         vec3 projected = corner.xyz * (1 / corner.w);
         least = min(least, projected);
         most = max(most, projected);

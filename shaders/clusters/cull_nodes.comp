@@ -43,7 +43,8 @@ void main() {
                 count = base == PAGE_ABSENT ? 0 : node.count;
             }
         }
-        list_append_if(verdict == HIDDEN, LIST(LIST_NODES + stage.height, PHASE_LATE), uvec2(subject, make_run(index, 1)));
+        list_append_if(verdict == HIDDEN, LIST(LIST_NODES + stage.height, PHASE_LATE),
+                       uvec2(subject, make_run(index, 1)));
         list_write_runs(next_list, list_reserve(next_list, runs_for(count)), subject, first, count);
     }
 }

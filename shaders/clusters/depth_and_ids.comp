@@ -30,5 +30,6 @@ void main() {
         return;
     ClusterData data = cluster_open(hit.cluster);
     distances[index] = view_distance(view, hit.depth);
-    ids[index] = uvec2(hit.instance, cluster_has(data, CLUSTER_HAS_FACE_IDS) ? cluster_face_id(data, hit.triangle) : NO_ID);
+    ids[index] =
+        uvec2(hit.instance, cluster_has(data, CLUSTER_HAS_FACE_IDS) ? cluster_face_id(data, hit.triangle) : NO_ID);
 }

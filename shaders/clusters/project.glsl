@@ -19,7 +19,8 @@ struct ScreenVertex {
 float clip_distance(vec4 clip, uint view, uint plane) {
     precise vec2 px = clip.xy * view_half_size(view);
     precise float guard = clip.w * GUARD_BAND_PX;
-    precise float distance = plane == 0 ? clip.w - clip.z : guard + (plane < 3 ? px.x : px.y) * (plane % 2 == 0 ? 1 : -1);
+    precise float distance =
+        plane == 0 ? clip.w - clip.z : guard + (plane < 3 ? px.x : px.y) * (plane % 2 == 0 ? 1 : -1);
     return distance;
 }
 
@@ -42,7 +43,8 @@ vec4 snap_for_hardware(vec4 clip, uint view) {
     if (needs_clipping(clip, view))
         return clip;
     vec2 half_size = view_half_size(view) * SUBPIXELS;
-    precise vec2 xy = (vec2(snap(clip, view).xy) - (half_size - SUBPIXELS / 2)) / vec2(half_size.x, -half_size.y) * clip.w;
+    precise vec2 xy =
+        (vec2(snap(clip, view).xy) - (half_size - SUBPIXELS / 2)) / vec2(half_size.x, -half_size.y) * clip.w;
     return vec4(xy, clip.zw);
 }
 

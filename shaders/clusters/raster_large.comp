@@ -33,7 +33,8 @@ void clip_polygon(uint view, uint plane) {
         if (from_distance >= 0 && count < MOST_CORNERS)
             kept[count++] = from;
         if ((from_distance >= 0) != (to_distance >= 0) && count < MOST_CORNERS) {
-            vec4 cut = from_distance >= 0 ? cut_edge(from, from_distance, to, to_distance) : cut_edge(to, to_distance, from, from_distance);
+            vec4 cut = from_distance >= 0 ? cut_edge(from, from_distance, to, to_distance)
+                                          : cut_edge(to, to_distance, from, from_distance);
             if (plane == 0) // a near plane close to the eye can drown in the rounding of w
                 cut.w = cut.z;
             kept[count++] = cut;
@@ -95,7 +96,8 @@ void fill_tile(Share share, ivec2 corner) {
         for (int x = lane % STAMP.x; x <= last.x; x += STAMP.x) {
             ivec3 here = edges + step_x * x + step_y * y;
             if ((here.x | here.y | here.z) >= 0)
-                write_fragment(first + y * pitch + x, clamp(base + slope.x * x + slope.y * y, furthest, nearest), share.id);
+                write_fragment(first + y * pitch + x, clamp(base + slope.x * x + slope.y * y, furthest, nearest),
+                               share.id);
         }
     }
 }
@@ -128,8 +130,9 @@ void draw_batch(bool listed, uvec2 item) {
     // The polygons as fans, a triangle of each at a time. share_count keeps rising.
     uint corners = most_corners, done = 0;
     for (uint corner = 2; corner < corners; corner++) {
-        if (corner < corner_count && triangle_set_up(snap_corner(0, share.view), snap_corner(corner - 1, share.view),
-                                                     snap_corner(corner, share.view), windings, share.view, share.triangle))
+        if (corner < corner_count &&
+            triangle_set_up(snap_corner(0, share.view), snap_corner(corner - 1, share.view),
+                            snap_corner(corner, share.view), windings, share.view, share.triangle))
             shares[atomicAdd(share_count, 1) % RASTER_GROUP] = share;
         barrier();
         for (uint end = share_count; done < end; done++)

@@ -5,8 +5,8 @@
 
 #include "clusters/triangle.glsl"
 
-const int SMALL_AREA_PX = 96;                // of the box
-const int SMALL_EXTENT = 64 * SUBPIXELS;     // keeps edge functions within 32 bits
+const int SMALL_AREA_PX = 96;            // of the box
+const int SMALL_EXTENT = 64 * SUBPIXELS; // keeps edge functions within 32 bits
 const uint TILES_PER_PART = 2, MOST_PARTS = 512, CLIPPED_PARTS = 128;
 
 // A vertex that needs clipping has this depth, and in x the sides of the view that it is beyond.
@@ -28,7 +28,8 @@ ScreenVertex project(vec4 clip, uint view) {
 uint sides_beyond(ScreenVertex vertex, uint view) {
     if (vertex.depth == UNCLIPPED)
         return vertex.xy.x;
-    return side_bits(bvec4(lessThan(vertex.xy, ivec2(-SUBPIXELS)), greaterThan(vertex.xy, ivec2(view_size(view)) * SUBPIXELS)));
+    return side_bits(
+        bvec4(lessThan(vertex.xy, ivec2(-SUBPIXELS)), greaterThan(vertex.xy, ivec2(view_size(view)) * SUBPIXELS)));
 }
 
 void fill_small(Triangle t, uint view, uint id) {

@@ -27,15 +27,19 @@ mat3x4 triangle_uvs(ClusterData data, VertexLayout at, uvec3 corners) {
 }
 
 Uvs uvs_at(mat3x4 uvs, Weights weights) {
-    return Uvs(uvs * vec3(1, weights.value.yz), mat2x4(uvs[1], uvs[2]) * weights.dx.yz, mat2x4(uvs[1], uvs[2]) * weights.dy.yz);
+    return Uvs(uvs * vec3(1, weights.value.yz), mat2x4(uvs[1], uvs[2]) * weights.dx.yz,
+               mat2x4(uvs[1], uvs[2]) * weights.dy.yz);
 }
 
 mat3x4 triangle_colors(ClusterData data, VertexLayout at, uvec3 corners) {
-    return mat3x4(cluster_color(data, at, corners.x), cluster_color(data, at, corners.y), cluster_color(data, at, corners.z));
+    return mat3x4(cluster_color(data, at, corners.x), cluster_color(data, at, corners.y),
+                  cluster_color(data, at, corners.z));
 }
 
 vec4 tangent_at(ClusterData data, VertexLayout at, uvec3 corners, Instance instance, vec3 weights) {
-    vec4 tangent = mat3x4(cluster_tangent(data, at, corners.x), cluster_tangent(data, at, corners.y), cluster_tangent(data, at, corners.z)) * weights;
+    vec4 tangent = mat3x4(cluster_tangent(data, at, corners.x), cluster_tangent(data, at, corners.y),
+                          cluster_tangent(data, at, corners.z)) *
+                   weights;
     mat3 rows = mat3(instance.rows[0].xyz, instance.rows[1].xyz, instance.rows[2].xyz);
     return vec4(tangent.xyz * rows, (tangent.w < 0) != instance_is_mirrored(instance) ? -1 : 1);
 }
@@ -47,7 +51,8 @@ MeshPoint cluster_point(ClusterData data, uint triangle, Instance instance, uint
     mat3 shape = triangle_from_eye(data, corners, grid_to_eye(instance, views[view].now));
     WeightPlanes planes = weight_planes(view, position, shape[0], shape[1], shape[2]);
     Weights weights = weights_at(planes, vec2(0));
-    mat3 normals = mat3(cluster_normal(data, at, corners.x), cluster_normal(data, at, corners.y), cluster_normal(data, at, corners.z));
+    mat3 normals = mat3(cluster_normal(data, at, corners.x), cluster_normal(data, at, corners.y),
+                        cluster_normal(data, at, corners.z));
 
     MeshPoint point;
     point.position = shape * vec3(1, weights.value.yz);

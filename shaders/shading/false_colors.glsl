@@ -21,7 +21,8 @@ vec3 color_of_level(uint level) {
 
 // Black for none; then blue, green, yellow, red and white at 1, 2, 4, 8 and 16.
 vec3 color_of_count(uint count) {
-    const vec3 STOPS[5] = vec3[](vec3(0.01, 0.04, 0.4), vec3(0.02, 0.45, 0.1), vec3(0.9, 0.75, 0.02), vec3(0.9, 0.03, 0.02), vec3(1));
+    const vec3 STOPS[5] =
+        vec3[](vec3(0.01, 0.04, 0.4), vec3(0.02, 0.45, 0.1), vec3(0.9, 0.75, 0.02), vec3(0.9, 0.03, 0.02), vec3(1));
     float place = min(log2(float(max(count, 1))), 3.999);
     return count == 0 ? vec3(0) : mix(STOPS[uint(place)], STOPS[uint(place) + 1], fract(place));
 }

@@ -18,7 +18,8 @@ bool map_is_ready(MaterialMap map) {
 }
 
 vec4 map_sample(MaterialMap map, MapPoint at) {
-    return textureGrad(TABLE_SAMPLER2D(map.slots & MAP_TEXTURE_MASK, map.slots >> MAP_SAMPLER_SHIFT), at.uv, at.dx, at.dy);
+    return textureGrad(TABLE_SAMPLER2D(map.slots & MAP_TEXTURE_MASK, map.slots >> MAP_SAMPLER_SHIFT), at.uv, at.dx,
+                       at.dy);
 }
 #else
 bool map_is_ready(MaterialMap map) {

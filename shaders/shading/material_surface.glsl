@@ -31,7 +31,8 @@ bool material_has(uint material, uint flags) {
 
 MapPoint map_point(MaterialMap map, Uvs uvs) {
     mat2 m = mat2(map.matrix);
-    MapPoint at = map.uv_set == 0 ? MapPoint(uvs.value.xy, uvs.dx.xy, uvs.dy.xy) : MapPoint(uvs.value.zw, uvs.dx.zw, uvs.dy.zw);
+    MapPoint at =
+        map.uv_set == 0 ? MapPoint(uvs.value.xy, uvs.dx.xy, uvs.dy.xy) : MapPoint(uvs.value.zw, uvs.dx.zw, uvs.dy.zw);
     return MapPoint(m * at.uv + vec2(map.offset_u, map.offset_v), m * at.dx, m * at.dy);
 }
 
@@ -88,7 +89,8 @@ Surface material_surface(uint material, MeshPoint point) {
     surface.position = point.position;
     surface.normal = unit_or_zero(point.normal);
     surface.base_color = material_base_color(material, point.color, point.uvs);
-    surface.emissive = vec3(materials[material].emissive_r, materials[material].emissive_g, materials[material].emissive_b);
+    surface.emissive =
+        vec3(materials[material].emissive_r, materials[material].emissive_g, materials[material].emissive_b);
     surface.metallic = materials[material].metallic;
     surface.roughness = materials[material].roughness;
     surface.occlusion = 1;
@@ -102,7 +104,8 @@ Surface material_surface(uint material, MeshPoint point) {
     if (material_has(material, MATERIAL_NORMAL_MAP))
         surface.normal = mapped_normal(material, point, surface.normal);
     if (material_has(material, MATERIAL_OCCLUSION_MAP))
-        surface.occlusion += (map_value(materials[material].occlusion_map, point.uvs, vec4(1)).r - 1) * materials[material].occlusion_strength;
+        surface.occlusion += (map_value(materials[material].occlusion_map, point.uvs, vec4(1)).r - 1) *
+                             materials[material].occlusion_strength;
     if (material_has(material, MATERIAL_EMISSIVE_MAP))
         surface.emissive *= map_value(materials[material].emissive_map, point.uvs, NO_EMISSION).rgb;
     surface.normal *= point.is_front ? 1 : -1;

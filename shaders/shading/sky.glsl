@@ -15,7 +15,8 @@ const vec3 ZENITH = vec3(0.17, 0.31, 0.62), HORIZON = vec3(0.70, 0.76, 0.84), GR
 vec3 sky_diffuse(vec3 normal) {
     const vec3 FACING_UP = vec3(0.36, 0.42, 0.54), FACING_SIDEWAYS = vec3(0.35, 0.38, 0.43);
     float height = dot(normal, lighting.sky_up.xyz);
-    return FACING_SIDEWAYS + height * (FACING_UP - GROUND) / 2 + height * height * ((FACING_UP + GROUND) / 2 - FACING_SIDEWAYS);
+    return FACING_SIDEWAYS + height * (FACING_UP - GROUND) / 2 +
+           height * height * ((FACING_UP + GROUND) / 2 - FACING_SIDEWAYS);
 }
 
 // The light from `direction`, without the sun's disc. `blur` runs from 0, sharp, to 1, as a matte surface sees it.
