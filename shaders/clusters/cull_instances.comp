@@ -73,10 +73,13 @@ void cull_instance(bool listed, uint subject) {
 void main() {
     const uint DEFERRED = LIST(LIST_INSTANCES, PHASE_LATE);
     uint count = stage.phase == PHASE_EARLY ? setup.instance_count : list_length(DEFERRED);
-    FOR_EACH_THREAD(thread, count) {
-        uint subject = thread << VIEW_BITS | gl_WorkGroupID.y;
-        if (stage.phase == PHASE_LATE && thread < count)
-            subject = items[list_first(DEFERRED) + thread].x;
-        cull_instance(thread < count, subject);
+    uint turns = stage.phase == PHASE_EARLY ? setup.view_count : 1;
+    // Neighbouring groups take the same instances to each view, and so find them in the cache.
+    FOR_EACH_THREAD(thread, (count + LINEAR_GROUP - 1) / LINEAR_GROUP * LINEAR_GROUP * turns) {
+        uint group = base_ / LINEAR_GROUP, index = group / turns * LINEAR_GROUP + gl_LocalInvocationID.x;
+        uint subject = index << VIEW_BITS | group % turns;
+        if (stage.phase == PHASE_LATE && index < count)
+            subject = items[list_first(DEFERRED) + index].x;
+        cull_instance(index < count, subject);
     }
 }

@@ -10,8 +10,12 @@
 
 layout(constant_id = 0) const uint VARIANT = 0;
 
+// A variant uses one of the two.
 layout(binding = BIND_PIXELS) restrict buffer Pixels {
     uint64_t pixels[];
+};
+layout(binding = BIND_PIXELS) restrict buffer Depths {
+    uint depths[];
 };
 
 // Slots are handed out in a different order each frame, so this goes by what they hold.
@@ -36,6 +40,10 @@ void write_exactly(uint pixel, uint64_t fragment) {
 void write_fragment(uint pixel, float depth, uint id) {
     if (!(depth > 0))
         return;
+    if ((VARIANT & VARIANT_DEPTH_ONLY) != 0) {
+        atomicMax(depths[pixel], floatBitsToUint(depth));
+        return;
+    }
     uint64_t fragment = pack64(uvec2(id, floatBitsToUint(depth)));
     if ((VARIANT & VARIANT_EXACT_TIES) != 0)
         write_exactly(pixel, fragment);

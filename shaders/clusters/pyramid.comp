@@ -6,8 +6,13 @@
 const uint SIDE = PYRAMID_TILE / 4;
 layout(local_size_x = SIDE, local_size_y = SIDE) in;
 
+layout(constant_id = 0) const uint VARIANT = 0;
+
 layout(binding = BIND_PIXELS) restrict readonly buffer Pixels {
     uvec4 pixel_pairs[];
+};
+layout(binding = BIND_PIXELS) restrict readonly buffer Depths {
+    vec2 depth_pairs[];
 };
 layout(binding = BIND_PYRAMID) restrict writeonly buffer Pyramid {
     float pyramid[];
@@ -20,7 +25,8 @@ const float NEAREST = 1;
 float furthest_of_pair(uint view, uvec2 pixel) {
     if (any(greaterThanEqual(pixel, view_size(view))))
         return NEAREST;
-    vec2 depths = uintBitsToFloat(pixel_pairs[view_pixel_index(view, pixel) / 2].yw);
+    uint pair = view_pixel_index(view, pixel) / 2;
+    vec2 depths = (VARIANT & VARIANT_DEPTH_ONLY) != 0 ? depth_pairs[pair] : uintBitsToFloat(pixel_pairs[pair].yw);
     return pixel.x + 1 < views[view].width ? min(depths.x, depths.y) : depths.x;
 }
 

@@ -59,7 +59,7 @@ static ScreeResult draw_and_wait(ScreeRenderer *renderer, Frame *frame) {
     ScreeResult ended = scree_frame_end(renderer->device);
     TRY(submitted != SCREE_OK ? submitted : ended);
     TRY(scree_fence_wait(renderer->device, frame->report->fence));
-    return reports_collect(&renderer->reports, renderer->device, &renderer->lists);
+    return reports_collect(&renderer->reports, renderer->device, renderer->lists);
 }
 
 /* Fails if more frames cannot make the picture what was asked for. */

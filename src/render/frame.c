@@ -9,7 +9,7 @@ static VisibilityDesc main_visibility(const ScreeRenderer *renderer, const Frame
     return (VisibilityDesc){
         .views = &frame->views,
         .culling_views = frame->views.count - 1,
-        .lists = &renderer->lists,
+        .lists = &renderer->lists[CUT_MAIN],
         .routes = frame->routes,
         .sides = frame->desc.sides,
         .variant = (frame->capture ? VARIANT_EXACT_TIES : 0) |
@@ -46,7 +46,7 @@ ScreeResult frame_add_passes(ScreeRenderer *renderer, const Frame *frame) {
     builder.section = "readback";
     ScreeResource report = gpu_buffer_import(&frame->report->readback, builder.graph);
     Transfers *reporting = transfers_begin(&builder, "report");
-    transfers_copy(reporting, &report, 0, visibility.counters, sizeof(ClusterCounters));
+    report_add_cut(frame->report, reporting, &report, CUT_MAIN, visibility.counters);
     report_add_page_wants(frame->report, &builder, reporting, &scene.geometry);
     if (frame->capture)
         capture_add_passes(renderer, &builder, frame, &visibility, picture);

@@ -2,6 +2,7 @@
 
 #include "base/maths.h"
 
+#include <stdio.h>
 #include <string.h>
 
 typedef struct RecordedUse {
@@ -26,6 +27,14 @@ bool pass_check(PassBuilder *builder, ScreeResult result) {
     if (builder->result == SCREE_OK)
         builder->result = result;
     return builder->result == SCREE_OK;
+}
+
+const char *pass_name(PassBuilder *builder, const char *name) {
+    if (!builder->prefix)
+        return name;
+    size_t size = strlen(builder->prefix) + strlen(name) + 1;
+    char *joined = scree_graph_allocate(builder->graph, size);
+    return joined && snprintf(joined, size, "%s%s", builder->prefix, name) > 0 ? joined : name;
 }
 
 static void bind(ScreeGraph *graph, ScreeCommands *commands, const RecordedPass *pass) {
@@ -96,7 +105,8 @@ void pass_add(PassBuilder *builder, const ShaderPass *desc) {
     pass_check(builder, pipelines_get(builder->pipelines, desc->program, desc->variant, &recorded->pipeline));
 
     bool draws = !desc->program->compute;
-    ScreePassDesc pass_desc = {desc->name, builder->section, draws ? record_draw : record_dispatch, recorded, false};
+    ScreePassDesc pass_desc = {pass_name(builder, desc->name), builder->section, draws ? record_draw : record_dispatch,
+                               recorded, false};
     ScreePass pass = scree_graph_add_pass(builder->graph, &pass_desc);
     if (draws)
         scree_pass_read(builder->graph, pass, desc->arguments, SCREE_ACCESS_INDIRECT);

@@ -8,7 +8,7 @@
 #include "render/pipelines.h"
 
 enum {
-    PASS_MAX_USES = 20,
+    PASS_MAX_USES = 24,
     PASS_MAX_PUSH_BYTES = 64
 };
 
@@ -19,6 +19,7 @@ typedef struct PassBuilder {
     ScreeGraph *graph;
     Pipelines *pipelines;
     const char *section; /* of the passes added from now on */
+    const char *prefix;  /* of their names, which tells a second run of the same passes from the first; may be NULL */
     ScreeResult result;
 } PassBuilder;
 
@@ -49,6 +50,9 @@ typedef struct ShaderPass {
 } ShaderPass;
 
 void pass_add(PassBuilder *builder, const ShaderPass *desc);
+
+/* `name` after the builder's prefix. It lasts for the frame. */
+const char *pass_name(PassBuilder *builder, const char *name);
 
 /* Keeps a failure for later; true if there has been none. */
 bool pass_check(PassBuilder *builder, ScreeResult result);

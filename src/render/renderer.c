@@ -26,7 +26,7 @@ ScreeResult scree_renderer_create(const ScreeRendererDesc *desc, ScreeRenderer *
         .logger = desc->logger,
         .pipelines.device = desc->device,
         .gpu_scene = gpu_scene_init(desc->scene, geometry_pool_init(info, desc->pool_bytes, &renderer->logger)),
-        .lists = cluster_lists_init(info),
+        .lists = {cluster_lists_init(info), cluster_lists_init(info)},
         .reports.pool = &renderer->gpu_scene.pool,
         .captured_rgba = {.name = "captured colours", .usage = SCREE_BUFFER_READBACK},
         .captured_depth = {.name = "captured distances", .usage = SCREE_BUFFER_READBACK},
@@ -80,7 +80,7 @@ static uint32_t count_still_frames(ScreeRenderer *renderer, const Frame *frame) 
 }
 
 ScreeResult renderer_submit(ScreeRenderer *renderer, Frame *frame) {
-    TRY(reports_begin(&renderer->reports, renderer->device, &renderer->lists, &frame->report));
+    TRY(reports_begin(&renderer->reports, renderer->device, renderer->lists, &frame->report));
     double start = clock_seconds();
     ScreeFrameCounts before = scree_frame_counts(renderer->device);
     renderer->gpu_scene.pool.waits = frame->capture != NULL;
@@ -125,7 +125,7 @@ ScreeResult scree_renderer_draw(ScreeRenderer *renderer, const ScreeFrameDesc *f
 
 ScreeFrameStats scree_renderer_stats(ScreeRenderer *renderer) {
     /* If this fails the figures are older, and the next frame returns the error. */
-    reports_collect(&renderer->reports, renderer->device, &renderer->lists);
+    reports_collect(&renderer->reports, renderer->device, renderer->lists);
     return reports_latest(&renderer->reports, renderer->graph);
 }
 

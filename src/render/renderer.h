@@ -12,7 +12,7 @@ struct ScreeRenderer {
     ScreeGraph *graph;
     Pipelines pipelines;
     GpuScene gpu_scene;
-    ClusterLists lists;
+    ClusterLists lists[CUT_COUNT];
     Reports reports;
     View last_view;        /* that chose the last frame's clusters */
     uint64_t last_changes; /* the scene's, as of that frame */

@@ -5,14 +5,21 @@
 static ScreeResult collect(Reports *reports, const Report *report, ScreeDevice *device, ClusterLists *lists) {
     const void *bytes = NULL;
     TRY(scree_buffer_read(device, report->readback.handle, &bytes));
-    const ClusterCounters *counters = bytes;
+    const FrameCounters *frame = bytes;
+    const ClusterCounters *counters = &frame->cuts[CUT_MAIN];
     ScreeFrameStats stats = report->stats;
     stats.instances_drawn = cluster_counter(counters, COUNTER_INSTANCES);
     stats.triangles_drawn = cluster_counter(counters, COUNTER_TRIANGLES);
     for (uint32_t phase = 0; phase < PHASE_COUNT; phase++)
         stats.clusters_drawn += cluster_counter(counters, LIST(LIST_COMPUTE, phase)) +
                                 cluster_counter(counters, LIST(LIST_HARDWARE, phase));
-    reports->latest_outcome = cluster_lists_learn(lists, &report->capacities, counters);
+    reports->latest_outcome = LISTS_SUFFICED;
+    for (int cut = 0; cut < CUT_COUNT; cut++) {
+        if (!report->has_cut[cut])
+            continue;
+        ListOutcome outcome = cluster_lists_learn(&lists[cut], &report->capacities[cut], &frame->cuts[cut]);
+        reports->latest_outcome = MAX(reports->latest_outcome, outcome);
+    }
     stats.overflow = reports->latest_outcome != LISTS_SUFFICED;
     TRY(scree_buffer_read(device, report->page_wants.handle, &bytes));
     Coverage coverage =
@@ -40,11 +47,19 @@ ScreeResult reports_begin(Reports *reports, ScreeDevice *device, ClusterLists *l
     if (reports->submitted - reports->collected == REPORT_COUNT)
         TRY(scree_fence_wait(device, report->fence));
     TRY(reports_collect(reports, device, lists));
-    report->capacities = lists->capacities;
+    for (int cut = 0; cut < CUT_COUNT; cut++) {
+        report->capacities[cut] = lists[cut].capacities;
+        report->has_cut[cut] = false;
+    }
     report->stats = (ScreeFrameStats){.frame = reports->submitted + 1};
     report->readback.name = "frame report";
     report->readback.usage = SCREE_BUFFER_READBACK;
-    return gpu_buffer_reserve(&report->readback, device, sizeof(ClusterCounters));
+    return gpu_buffer_reserve(&report->readback, device, sizeof(FrameCounters));
+}
+
+void report_add_cut(Report *report, Transfers *transfers, ScreeResource *readback, Cut cut, ScreeResource counters) {
+    report->has_cut[cut] = true;
+    transfers_copy(transfers, readback, cut * sizeof(ClusterCounters), counters, sizeof(ClusterCounters));
 }
 
 void report_add_page_wants(Report *report, PassBuilder *builder, Transfers *transfers, const PoolResources *pool) {

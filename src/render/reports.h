@@ -13,12 +13,25 @@ enum {
     REPORT_COUNT = SCREE_MAX_FRAMES_IN_FLIGHT + 1
 };
 
+/* The cluster pipeline runs once for each of these. Below, `lists` points at the lists of them all. */
+typedef enum Cut {
+    CUT_MAIN,
+    CUT_SHADOWS,
+    CUT_COUNT
+} Cut;
+
+/* What the GPU writes into a report. */
+typedef struct FrameCounters {
+    ClusterCounters cuts[CUT_COUNT];
+} FrameCounters;
+
 typedef struct Report {
-    GpuBuffer readback; /* of ClusterCounters */
+    GpuBuffer readback; /* of FrameCounters */
     GpuBuffer page_wants;
     uint32_t page_count, still_frames;
     ScreeFence fence;
-    ListCapacities capacities;
+    ListCapacities capacities[CUT_COUNT];
+    bool has_cut[CUT_COUNT];
     ScreeFrameStats stats; /* the CPU's part */
 } Report;
 
@@ -39,6 +52,9 @@ ScreeResult reports_collect(Reports *reports, ScreeDevice *device, ClusterLists 
 ScreeResult reports_begin(Reports *reports, ScreeDevice *device, ClusterLists *lists, Report **out);
 
 void report_add_page_wants(Report *report, PassBuilder *builder, Transfers *transfers, const PoolResources *pool);
+
+/* Copies a cut's counters into `readback`, the report's own. */
+void report_add_cut(Report *report, Transfers *transfers, ScreeResource *readback, Cut cut, ScreeResource counters);
 
 ScreeFrameStats reports_latest(const Reports *reports, ScreeGraph *graph);
 void reports_free(Reports *reports, ScreeDevice *device);

@@ -46,6 +46,7 @@
 /* Bits of specialization constant 0. */
 #define VARIANT_EXACT_TIES 1U /* equal depths go to the lowest (instance, cluster, triangle) */
 #define VARIANT_OVERDRAW 2U   /* count fragments, ClusterSetup.pixel_count after each pixel */
+#define VARIANT_DEPTH_ONLY 4U /* a pixel is one word, its depth; goes with neither of the others */
 
 #define SIDES_AUTO 0U
 #define SIDES_ONE 1U
@@ -59,7 +60,8 @@ SHARED_STRUCT(ClusterSetup) {
     U32 occlusion;
     float hardware_from_px; /* clusters at least this large on screen go to LIST_HARDWARE */
     U32 pixel_count;
-    U32 unused_0, unused_1;
+    U32 view_count; /* that choose clusters */
+    U32 unused;
 };
 
 /* Push constants of every stage. */

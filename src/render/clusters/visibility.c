@@ -23,13 +23,16 @@ static void begin(PassBuilder *builder, Transfers *transfers, Visibility *v) {
         .occlusion = desc->occlusion,
         .hardware_from_px = desc->routes.hardware_from_px,
         .pixel_count = (uint32_t)desc->views->pixel_count,
+        .view_count = v->view_count,
     };
     ScreeBufferDesc lists = {.name = "cluster lists", .size_bytes = cluster_lists_place(desc->lists, &setup)};
     ScreeBufferDesc counters = {.name = "cluster counters", .size_bytes = sizeof(ClusterCounters)};
-    ScreeBufferDesc pixels = {.name = "visibility buffer",
-                              .size_bytes = desc->views->pixel_count * (desc->variant & VARIANT_OVERDRAW ? 16 : 8)};
-    ScreeBufferDesc pyramid = {
-        .name = "depth pyramid", .size_bytes = desc->views->texel_count * sizeof(float), .usage = SCREE_BUFFER_STORAGE};
+    uint64_t pixel_bytes = desc->variant & VARIANT_DEPTH_ONLY ? 4 : desc->variant & VARIANT_OVERDRAW ? 16 : 8;
+    ScreeBufferDesc pixels = {.name = pass_name(builder, "visibility buffer"),
+                              .size_bytes = MAX(desc->views->pixel_count, desc->pixel_room) * pixel_bytes};
+    ScreeBufferDesc pyramid = {.name = pass_name(builder, "depth pyramid"),
+                               .size_bytes = (desc->occlusion ? desc->views->texel_count : 1) * sizeof(float),
+                               .usage = SCREE_BUFFER_STORAGE};
     bool pyramid_is_new = false;
     v->lists = scree_graph_buffer(builder->graph, &lists);
     v->counters = scree_graph_buffer(builder->graph, &counters);
@@ -39,13 +42,13 @@ static void begin(PassBuilder *builder, Transfers *transfers, Visibility *v) {
     v->views = transfers_constants(transfers, "views", desc->views->views, sizeof desc->views->views);
     v->setup = transfers_constants(transfers, "cluster setup", &setup, sizeof setup);
     transfers_clear(transfers, &v->counters);
-    transfers_clear(transfers, &v->pixels);
+    transfers_clear_range(transfers, &v->pixels, 0, desc->views->pixel_count * pixel_bytes);
     if (pyramid_is_new)
         transfers_clear(transfers, &v->pyramid); /* as far as can be, so it hides nothing */
 }
 
 static void add_cull_pass(PassBuilder *builder, Visibility *v, const char *name, const Program *program,
-                          ClusterStep step, uint32_t groups_x, uint32_t groups_y) {
+                          ClusterStep step, uint32_t groups) {
     SceneResources *scene = v->scene;
     pass_add(builder,
              &(ShaderPass){
@@ -59,7 +62,7 @@ static void add_cull_pass(PassBuilder *builder, Visibility *v, const char *name,
                           WRITES(BIND_LISTS, v->lists), WRITES(BIND_COUNTERS, v->counters)},
                  .push = &step,
                  .push_bytes = sizeof step,
-                 .groups = {groups_x, groups_y},
+                 .groups = {groups},
              });
 }
 
@@ -75,19 +78,21 @@ static void add_culling(PassBuilder *builder, Visibility *v, uint32_t phase) {
     ClusterStep step = {.phase = phase};
     if (phase == PHASE_EARLY)
         add_cull_pass(builder, v, "cull instances", &CULL_INSTANCES, step,
-                      cluster_groups_for(lists, v->scene->instance_count, LINEAR_GROUP), v->view_count);
+                      cluster_groups_for(lists,
+                                         (uint64_t)ALIGN_UP(v->scene->instance_count, LINEAR_GROUP) * v->view_count,
+                                         LINEAR_GROUP));
     else
         add_cull_pass(builder, v, "late cull instances", &CULL_INSTANCES, step,
-                      cluster_lists_groups(lists, LIST(LIST_INSTANCES, phase), 1, LINEAR_GROUP), 1);
+                      cluster_lists_groups(lists, LIST(LIST_INSTANCES, phase), 1, LINEAR_GROUP));
     if (!v->scene->entry_heights)
         return;
     for (step.height = v->scene->entry_heights; step.height-- > 0;) {
         uint32_t groups = cluster_lists_groups(lists, LIST(LIST_NODES + step.height, phase), RUN_LENGTH, LINEAR_GROUP);
-        add_cull_pass(builder, v, NODE_PASSES[step.height][phase], &CULL_NODES, step, groups, 1);
+        add_cull_pass(builder, v, NODE_PASSES[step.height][phase], &CULL_NODES, step, groups);
     }
     uint32_t groups = cluster_lists_groups(lists, LIST(LIST_CLUSTERS, phase), RUN_LENGTH, LINEAR_GROUP);
     add_cull_pass(builder, v, phase == PHASE_EARLY ? "cull clusters" : "late cull clusters", &CULL_CLUSTERS, step,
-                  groups, 1);
+                  groups);
 }
 
 static void add_pyramid(PassBuilder *builder, Visibility *v, uint32_t phase) {
@@ -99,6 +104,7 @@ static void add_pyramid(PassBuilder *builder, Visibility *v, uint32_t phase) {
     pass_add(builder, &(ShaderPass){
                           .name = phase == PHASE_EARLY ? "depth pyramid" : "late depth pyramid",
                           .program = &PYRAMID,
+                          .variant = v->desc.variant & VARIANT_DEPTH_ONLY,
                           .uses = {UNIFORM(BIND_VIEWS, v->views), READS(BIND_PIXELS, v->pixels),
                                    WRITES(BIND_PYRAMID, v->pyramid)},
                           .groups = {DIVIDE_UP(width, PYRAMID_TILE), DIVIDE_UP(height, PYRAMID_TILE), v->view_count},

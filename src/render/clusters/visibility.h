@@ -9,6 +9,7 @@
 
 typedef struct VisibilityDesc {
     const ViewSet *views;
+    uint64_t pixel_room; /* a steady size for the buffer of pixels, if the views' own changes from frame to frame */
     /* If not 0, only this many views choose clusters, and those are then drawn as the views after them see them. */
     uint32_t culling_views;
     const ClusterLists *lists;
