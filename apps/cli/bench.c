@@ -97,11 +97,10 @@ static json_t *summarize(const Bench *bench) {
     take_medians(bench, bench->by_section, NULL, last);
     take_medians(bench, bench->by_pass, "gpu_ms", json_object_get(last, "gpu_ms"));
     /* clang-format off */
-    json_t *summary = json_pack("{ss s[II] sI sf sf}",
+    json_t *summary = json_pack("{ss s[II] sI sf}",
                                 "device", scree_device_info(stage->device)->name,
                                 "size", (json_int_t)stage->frame.width, (json_int_t)stage->frame.height,
                                 "frames", (json_int_t)json_array_size(bench->by_section),
-                                "frame_ms", 0.0, /* holds its place */
                                 "frame_ms_p99", percentile(bench, bench->by_section, NULL, "frame_ms", 99));
     /* clang-format on */
     if (json_object_update_new(summary, last) == 0 &&

@@ -119,7 +119,10 @@ static json_t *pass_times_to_json(const ScreeGraphTimes *times) {
 
 json_t *stats_to_json(const ScreeFrameStats *stats) {
     /* clang-format off */
-    return json_pack("{sI sI sI sb sb sI sI sI sf sf sf so}",
+    return json_pack("{sf sf sf sI sI sI sb sb sI sI sI so}",
+                     "frame_ms", stats->frame_ms,
+                     "visibility_ms", stats->visibility_ms,
+                     "cpu_ms", stats->cpu_ms,
                      "instances_drawn", (json_int_t)stats->instances_drawn,
                      "clusters_drawn", (json_int_t)stats->clusters_drawn,
                      "triangles_drawn", (json_int_t)stats->triangles_drawn,
@@ -128,9 +131,6 @@ json_t *stats_to_json(const ScreeFrameStats *stats) {
                      "resident_bytes", (json_int_t)stats->resident_bytes,
                      "draw_calls", (json_int_t)stats->draw_calls,
                      "dispatches", (json_int_t)stats->dispatches,
-                     "cpu_ms", stats->cpu_ms,
-                     "frame_ms", stats->frame_ms,
-                     "visibility_ms", stats->visibility_ms,
                      "gpu_ms", pass_times_to_json(&stats->gpu));
     /* clang-format on */
 }

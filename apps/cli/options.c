@@ -117,12 +117,12 @@ Status options_parse(const char *command, OptionGroups groups, char **arguments,
 
 static void print_option(const Option *option) {
     const int column = 28;
-    int width = printf("  %s ", option->name);
+    int width = printf("  %s", option->name);
     if (option->type->choices)
-        width += printf("%s ", value_describe(option->type).text);
+        width += printf(" %s", value_describe(option->type).text);
     else if (option->value_name)
-        width += printf("%s ", option->value_name);
-    if (width > column) {
+        width += printf(" %s", option->value_name);
+    if (width >= column) {
         putchar('\n');
         width = 0;
     }

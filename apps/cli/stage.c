@@ -9,6 +9,7 @@ static Status open_renderer(const Options *options, Stage *stage) {
     ScreeDeviceDesc device = {
         .backend = (ScreeBackend)options->backend,
         .index = options->device,
+        .required = options->raster == SCREE_RASTER_MESH ? SCREE_CAN_MESH_SHADERS : 0,
         .validate = options->validate,
         .logger = console_logger(),
     };

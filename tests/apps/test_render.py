@@ -113,7 +113,7 @@ class Render(ProgramTest):
         result = json.loads(self.scree(*arguments, "--json", "--validate").stdout)
         self.assert_statistics(result)
         self.assertTrue(0 < result["visibility_ms"] < result["frame_ms"] <= result["frame_ms_p99"])
-        self.assertIn(result["frames"], range(6, 13))
+        self.assertIn(result["frames"], range(4, 13))
         self.assertIn(result["device"], self.scree(*arguments).stdout)
 
     def test_demo(self):

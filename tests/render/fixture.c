@@ -54,7 +54,8 @@ Fixture *fixture_begin(void **state) {
 }
 
 void fixture_place(Fixture *fixture, const Model *model, ScreeTransform transform) {
-    assert_true(fixture->instance_count < MAX_INSTANCES);
+    if (fixture->instance_count >= MAX_INSTANCES)
+        fail_msg("the fixture holds only %d instances", MAX_INSTANCES);
     uint32_t index = fixture->instance_count++;
     fixture->ray_instances[index] = (RayInstance){model->rays, transform};
     ScreeInstanceDesc desc = {.mesh = model->mesh, .transform = &transform};
