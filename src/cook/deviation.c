@@ -32,10 +32,10 @@ static float segment_distance_squared(Vec3 from, Vec3 to) {
     return vec3_dot(nearest, nearest);
 }
 
-static float triangle_distance_squared(const Patch *patch, uint32_t triangle, Vec3 point) {
-    Vec3 a = vec3_sub(patch_corner(patch, triangle, 0), point);
-    Vec3 b = vec3_sub(patch_corner(patch, triangle, 1), point);
-    Vec3 c = vec3_sub(patch_corner(patch, triangle, 2), point);
+float triangle_distance_squared(Vec3 a, Vec3 b, Vec3 c, Vec3 point) {
+    a = vec3_sub(a, point);
+    b = vec3_sub(b, point);
+    c = vec3_sub(c, point);
     Vec3 normal = vec3_cross(vec3_sub(b, a), vec3_sub(c, a));
     if (vec3_dot(vec3_cross(a, b), normal) > 0 && vec3_dot(vec3_cross(b, c), normal) > 0 &&
         vec3_dot(vec3_cross(c, a), normal) > 0) {
@@ -78,7 +78,7 @@ static float search(Target *target, Vec3 point, float reach_squared) {
         for (uint32_t t = run * RUN_TRIANGLES; t < end; t++) {
             if (box_distance_squared(&target->boxes[t], point) > reach_squared)
                 continue;
-            float distance = triangle_distance_squared(target->patch, t, point);
+            float distance = patch_distance_squared(target->patch, t, point);
             nearest = MIN(nearest, distance);
             reach_squared = MIN(reach_squared, distance);
             if (distance <= target->largest_squared) {
@@ -90,13 +90,19 @@ static float search(Target *target, Vec3 point, float reach_squared) {
     return nearest;
 }
 
-static void sample_point(Target *target, Vec3 point, float limit) {
+/* At most `limit` squared, and exact only where it is above the largest so far. */
+static float limited_distance_squared(Target *target, Vec3 point, float limit) {
     if (limit * limit <= target->largest_squared)
-        return;
+        return limit * limit;
     float near = search(target, point, target->largest_squared);
     if (near > target->largest_squared)
         near = search(target, point, MIN(near, limit * limit));
-    target->largest_squared = MAX(target->largest_squared, MIN(near, limit * limit));
+    return MIN(near, limit * limit);
+}
+
+static void sample_point(Target *target, Vec3 point, float limit) {
+    float distance = limited_distance_squared(target, point, limit);
+    target->largest_squared = MAX(target->largest_squared, distance);
 }
 
 /* `limits` may be NULL. */
@@ -130,5 +136,34 @@ ScreeResult deviation_measure(Arena *arena, const Patch *before, const float *li
     TRY(target_build(arena, before, &target));
     sample_triangles(&target, after, NULL, densely);
     *deviation = sqrtf(target.largest_squared);
+    return SCREE_OK;
+}
+
+ScreeResult deviation_find_lost(Arena *arena, const Patch *before, const float *limits, const Patch *after,
+                                float distance, bool *lost) {
+    Target target = {.largest_squared = distance * distance};
+    TRY(target_build(arena, after, &target));
+    for (uint32_t v = 0; v < before->vertex_count; v++)
+        lost[v] = limited_distance_squared(&target, before->vertices[v].position, limits[v]) > target.largest_squared;
+    return SCREE_OK;
+}
+
+ScreeResult deviation_hear_witnesses(Arena *arena, const Patch *before, const float *limits, const Patch *after,
+                                     WitnessList *witnesses, float *deviation) {
+    float near = WITNESS_SHARE * *deviation;
+    Target target = {.largest_squared = near * near};
+    TRY(target_build(arena, after, &target));
+    for (uint32_t v = 0; v < before->vertex_count; v++)
+        TRY(ARRAY_PUSH(*witnesses, (Witness){before->vertices[v].position, limits[v]}));
+    size_t kept = 0;
+    for (size_t i = 0; i < witnesses->count; i++) {
+        Witness witness = witnesses->items[i];
+        float distance = limited_distance_squared(&target, witness.position, witness.limit);
+        if (distance <= target.largest_squared)
+            continue;
+        witnesses->items[kept++] = witness;
+        *deviation = fmaxf(*deviation, sqrtf(distance));
+    }
+    witnesses->count = kept;
     return SCREE_OK;
 }

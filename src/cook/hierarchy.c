@@ -6,6 +6,10 @@
 
 enum {
     ROOT_TRIANGLES = 8, /* a level of more is halved again */
+    /* The slow simplifier gets the levels that are this small a part of the source, within these limits. */
+    CAREFUL_DIVISOR = 64,
+    CAREFUL_LEAST_TRIANGLES = 32,
+    CAREFUL_MOST_TRIANGLES = 8192,
     MESH_MAX_TRIANGLES = 1 << 30,
 };
 
@@ -13,8 +17,10 @@ enum {
 #define ERROR_LEAST_GROWTH 1.0011F
 #define ERROR_LEAST_STEPS 0.25F
 
-/* The largest deviation is at one point of thousands, so the error is this share of it. */
-#define DEVIATION_SHARE 0.6F
+/* The error is this share of the deviation. On fine levels the deviation is one point's among thousands, and partly
+ * guessed; on the coarse ones, witnesses have seen it, and it shows in the outline. */
+#define DEVIATION_SHARE 0.7F
+#define WITNESSED_DEVIATION_SHARE 0.8F
 
 /* A level that keeps this share of the triangles below it has stalled. */
 #define STALL_SHARE 0.95
@@ -23,7 +29,9 @@ typedef struct Ascent {
     Cook *cook;
     const Encoding *encoding;
     Level *level;
-    const Level *below; /* NULL at level 0 */
+    const Level *below;     /* NULL at level 0 */
+    WitnessList *witnesses; /* NULL unless the level is one group */
+    bool take_care;
     Borders borders;
     ClusterList *parents; /* per group */
 } Ascent;
@@ -44,11 +52,14 @@ static void enclose_members(const Ascent *ascent, Group *group) {
     group->lod.sphere = sphere_around(spheres, group->member_count, ascent->encoding->extent);
 }
 
-/* The worst points of two levels seldom coincide or push the same way, so deviations add like independent ones. */
-static void add_cost(Lod *lod, SimplifyCost cost) {
-    lod->deviation = sqrtf(lod->deviation * lod->deviation + cost.deviation * cost.deviation);
-    lod->error = fmaxf(fmaxf(lod->error * ERROR_LEAST_GROWTH, ERROR_LEAST_STEPS),
-                       fmaxf(cost.error, DEVIATION_SHARE * lod->deviation));
+/* The worst points of two levels seldom coincide, so deviations add like independent ones. Where witnesses were heard,
+ * the cost already has all but the near points of the level below. */
+static void add_cost(Lod *lod, SimplifyCost cost, bool witnessed) {
+    float unseen = witnessed ? WITNESS_SHARE * lod->deviation : lod->deviation;
+    lod->deviation = fmaxf(lod->deviation, sqrtf(unseen * unseen + cost.deviation * cost.deviation));
+    float share = witnessed ? WITNESSED_DEVIATION_SHARE : DEVIATION_SHARE;
+    lod->error =
+        fmaxf(fmaxf(lod->error * ERROR_LEAST_GROWTH, ERROR_LEAST_STEPS), fmaxf(cost.error, share * lod->deviation));
 }
 
 static ScreeResult make_parents(Arena *arena, const Ascent *ascent, uint32_t index) {
@@ -59,11 +70,13 @@ static ScreeResult make_parents(Arena *arena, const Ascent *ascent, uint32_t ind
     SimplifyCost cost;
     TRY(clusters_join(arena, level->clusters.items, level->members + group->first_member, group->member_count, &patch));
     TRY(cook_advance(ascent->cook, patch.triangle_count));
-    TRY(simplify_patch(arena, ascent->encoding, &ascent->borders, &patch, &cost));
+    bool witnessed = ascent->witnesses && ascent->witnesses->count;
+    TRY(simplify_patch(arena, &(SimplifyDesc){ascent->encoding, &ascent->borders, ascent->witnesses, ascent->take_care},
+                       &patch, &cost));
     TRY(clusters_cut(arena, ascent->encoding, &patch, parents));
 
     enclose_members(ascent, group);
-    add_cost(&group->lod, cost);
+    add_cost(&group->lod, cost, witnessed);
     group->parent_count = (uint32_t)parents->count;
     for (CookedCluster *parent = parents->items; parent < parents->items + parents->count; parent++) {
         parent->lod = group->lod;
@@ -124,8 +137,12 @@ static ScreeResult grow(Cook *cook, Hierarchy *hierarchy, bool *done) {
     Level *level = &hierarchy->levels.items[count - 1];
     Ascent ascent = {
         .cook = cook, .encoding = &hierarchy->encoding, .level = level, .below = count > 1 ? level - 1 : NULL};
+    uint32_t careful_triangles = hierarchy->levels.items->triangle_count / CAREFUL_DIVISOR;
+    ascent.take_care =
+        level->triangle_count <= CLAMP(careful_triangles, CAREFUL_LEAST_TRIANGLES, CAREFUL_MOST_TRIANGLES);
     TRY(groups_build(cook->jobs, count - 1, level));
     bool may_be_root = level->groups.count == 1;
+    ascent.witnesses = may_be_root ? &hierarchy->witnesses : NULL;
     if (count == MESH_MAX_LEVELS && !may_be_root)
         return FAIL(SCREE_ERROR_LIMIT, "a mesh still has %u triangles after %u levels of simplifying",
                     level->triangle_count, count);
@@ -174,5 +191,6 @@ void hierarchy_free(Hierarchy *hierarchy) {
         free(hierarchy->levels.items[i].groups.items);
     }
     free(hierarchy->levels.items);
+    free(hierarchy->witnesses.items);
     *hierarchy = (Hierarchy){0};
 }

@@ -2,11 +2,13 @@
 #ifndef SCREE_COOK_HIERARCHY_H
 #define SCREE_COOK_HIERARCHY_H
 
+#include "cook/deviation.h"
 #include "cook/groups.h"
 
 typedef struct Hierarchy {
     Encoding encoding;
-    Array(Level) levels; /* finest first; none if the mesh has no triangles */
+    Array(Level) levels;   /* finest first; none if the mesh has no triangles */
+    WitnessList witnesses; /* from the levels of one group */
 } Hierarchy;
 
 /* Frees the mesh as soon as level 0 is made. `out` starts zero, and needs freeing even after a failure. */

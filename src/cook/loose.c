@@ -95,7 +95,8 @@ static float growth_needed(const LooseParts *loose, float deviation, const Patch
         count += may_grow(&loose->parts[i], deviation);
         before += may_grow(&loose->parts[i], deviation) ? loose->parts[i].area : 0;
     }
-    if (count < LEAST_PARTS)
+    /* A whole mesh on its last levels loses its cover as a leaf does. */
+    if (count < MIN(LEAST_PARTS, loose->count))
         return 1;
     float after = 0;
     for (uint32_t t = 0; t < patch->triangle_count; t++)

@@ -158,10 +158,6 @@ static Vec3 narrow(DVec3 a) {
     return (Vec3){(float)a.x, (float)a.y, (float)a.z};
 }
 
-static uint32_t corner_after(uint32_t corner, uint32_t steps) {
-    return corner - corner % 3 + (corner % 3 + steps) % 3;
-}
-
 static DVec3 edge_from(const PlainMesh *mesh, uint32_t corner, uint32_t steps) {
     return dvec3_sub(vec3_widen(mesh->positions[mesh->indices[corner_after(corner, steps)]]),
                      vec3_widen(mesh->positions[mesh->indices[corner]]));

@@ -28,6 +28,11 @@ static inline Vec3 patch_corner(const Patch *patch, uint32_t triangle, uint32_t 
     return patch->vertices[patch->indices[3 * triangle + corner]].position;
 }
 
+/* The corner that is `steps` further around the same triangle. */
+static inline uint32_t corner_after(uint32_t corner, uint32_t steps) {
+    return corner - corner % 3 + (corner % 3 + steps) % 3;
+}
+
 static inline bool vec3_equal(Vec3 a, Vec3 b) {
     return a.x == b.x && a.y == b.y && a.z == b.z;
 }

@@ -1,4 +1,4 @@
-/* Disjoint sets. `links` starts with each item's own number, and a set is named by its lowest item. */
+/* Disjoint sets. `links` starts with each item's own number, and set_join names a set by its lowest item. */
 #ifndef SCREE_COOK_SETS_H
 #define SCREE_COOK_SETS_H
 

@@ -1,7 +1,7 @@
 #include "cook/simplify.h"
 
-#include "cook/deviation.h"
 #include "cook/loose.h"
+#include "cook/sculpt.h"
 
 #include <float.h>
 #include <meshoptimizer.h>
@@ -10,7 +10,8 @@
 enum {
     MAX_ATTRIBUTES = 3 + 2 * CLUSTER_UV_SETS + 4,
     FILLED_LEAST_CLUSTERS = 4, /* from this many on, the target is a whole number of clusters */
-    RING_TRIANGLES = 6,        /* about as many as one collapse changes */
+    TANGLE_LEAST_TRIANGLES = 2 * CLUSTER_MAX_TRIANGLES,
+    RING_TRIANGLES = 6, /* about as many as one collapse changes */
 };
 
 /* meshoptimizer counts a change of an attribute over a region as a distance: weight * change * the region's width. */
@@ -21,16 +22,30 @@ enum {
 #define SEAMS_STALL_SHARE 0.7
 #define COLLAPSES_STALL_SHARE 0.85
 
+/* Quadrics miss fins and spikes. A deviation this many times their estimate is taken for one. */
+#define LOST_FEATURE_RATIO 2.0F
+
 typedef struct Simplifier {
+    Arena *arena;
+    const SimplifyDesc *desc;
     Patch source; /* each vertex has the material of its triangles */
-    Patch result; /* shares the source's vertices; its materials are set last */
+    Patch start;  /* the source less the loose parts that were thinned out; every method begins here */
     uint32_t target_triangles;
     uint32_t *places; /* per vertex, the first one at its position */
     uint8_t *locks;
+    LooseParts loose;
+    float *limits; /* for deviation_measure */
     float *attributes;
     float weights[MAX_ATTRIBUTES];
-    float error;
 } Simplifier;
+
+/* What a method made. Its patch numbers the vertices as the source does, and gets its materials last. */
+typedef struct Outcome {
+    Patch patch;
+    SimplifyCost cost;
+} Outcome;
+
+typedef ScreeResult Method(const Simplifier *simplifier, Outcome *out);
 
 /* Makes material borders into seams, which is all that meshoptimizer can know of them. */
 static ScreeResult split_by_material(Arena *arena, Patch *patch) {
@@ -67,7 +82,8 @@ static bool is_seam(const Vertex *a, const Vertex *b) {
     return a->material != b->material || memcmp(a->uvs, b->uvs, sizeof a->uvs) != 0;
 }
 
-static ScreeResult find_locks(Arena *arena, const Borders *borders, Simplifier *simplifier) {
+static ScreeResult find_locks(Simplifier *simplifier) {
+    Arena *arena = simplifier->arena;
     const Patch *patch = &simplifier->source;
     uint32_t *places = NULL;
     uint8_t *locks = NULL;
@@ -79,7 +95,7 @@ static ScreeResult find_locks(Arena *arena, const Borders *borders, Simplifier *
     for (const uint32_t *c = patch->indices; c < patch->indices + 3 * patch->triangle_count; c += 3)
         rim_add_triangle(rim, places[c[0]], places[c[1]], places[c[2]]);
     for (uint32_t v = 0; v < patch->vertex_count; v++) {
-        if (rim[v] && borders_contain(borders, patch->vertices[v].position))
+        if (rim[v] && borders_contain(simplifier->desc->borders, patch->vertices[v].position))
             locks[v] |= meshopt_SimplifyVertex_Lock;
         if (places[v] != v && is_seam(&patch->vertices[v], &patch->vertices[places[v]]))
             locks[places[v]] |= meshopt_SimplifyVertex_Protect;
@@ -103,7 +119,8 @@ static float uv_weight(const Patch *patch, uint32_t set) {
     return area > 0 ? (float)(1 / sqrt(RING_TRIANGLES * area / patch->triangle_count)) : 0;
 }
 
-static ScreeResult gather_attributes(Arena *arena, const Encoding *encoding, Simplifier *simplifier) {
+static ScreeResult gather_attributes(Simplifier *simplifier) {
+    const Encoding *encoding = simplifier->desc->encoding;
     const Patch *patch = &simplifier->source;
     float *weight = simplifier->weights;
     for (int axis = 0; axis < 3; axis++)
@@ -113,7 +130,7 @@ static ScreeResult gather_attributes(Arena *arena, const Encoding *encoding, Sim
     for (int channel = 0; channel < 4; channel++)
         *weight++ = encoding->flags & CLUSTER_HAS_COLORS ? COLOR_WEIGHT / 255 : 0;
 
-    TRY(ARENA_ALLOCATE(arena, simplifier->attributes, patch->vertex_count * MAX_ATTRIBUTES));
+    TRY(ARENA_ALLOCATE(simplifier->arena, simplifier->attributes, patch->vertex_count * MAX_ATTRIBUTES));
     float *next = simplifier->attributes;
     for (const Vertex *vertex = patch->vertices; vertex < patch->vertices + patch->vertex_count; vertex++) {
         Vec3 normal = octahedral_decode(vertex->normal, encoding->normal_bits);
@@ -129,34 +146,19 @@ static ScreeResult gather_attributes(Arena *arena, const Encoding *encoding, Sim
     return SCREE_OK;
 }
 
-/* Takes a method's outcome as the result, if it has fewer triangles but not none. */
-static void offer(Simplifier *simplifier, const uint32_t *indices, size_t index_count, float error) {
-    if (!index_count || index_count >= 3 * (size_t)simplifier->result.triangle_count)
-        return;
-    memcpy(simplifier->result.indices, indices, index_count * sizeof *indices);
-    simplifier->result.triangle_count = (uint32_t)(index_count / 3);
-    simplifier->error = error;
+/* A part that vanishes counts with its size, however far it was from the rest. A locked vertex has not moved. */
+static ScreeResult find_limits(Simplifier *simplifier) {
+    const LooseParts *loose = &simplifier->loose;
+    TRY(ARENA_ALLOCATE(simplifier->arena, simplifier->limits, simplifier->source.vertex_count));
+    for (uint32_t v = 0; v < simplifier->source.vertex_count; v++)
+        if (!(simplifier->locks[v] & meshopt_SimplifyVertex_Lock))
+            simplifier->limits[v] = loose_part_size(&loose->parts[loose->of_vertex[v]]);
+    return SCREE_OK;
 }
 
-static void collapse_edges(Simplifier *simplifier, const Patch *from, uint32_t *scratch) {
-    float error = 0;
-    size_t count = meshopt_simplifyWithAttributes(
-        scratch, from->indices, 3 * (size_t)from->triangle_count, &from->vertices->position.x, from->vertex_count,
-        sizeof(Vertex), simplifier->attributes, MAX_ATTRIBUTES * sizeof(float), simplifier->weights, MAX_ATTRIBUTES,
-        simplifier->locks, 3 * (size_t)simplifier->target_triangles, FLT_MAX,
-        meshopt_SimplifyErrorAbsolute | meshopt_SimplifyPermissive, &error);
-    offer(simplifier, scratch, count, error);
-}
-
-static void merge_cells(Simplifier *simplifier, const Patch *from, uint32_t *scratch) {
-    size_t count = meshopt_simplifySloppy(scratch, from->indices, 3 * (size_t)from->triangle_count,
-                                          &from->vertices->position.x, from->vertex_count, sizeof(Vertex),
-                                          simplifier->locks, 3 * (size_t)simplifier->target_triangles, FLT_MAX, NULL);
-    offer(simplifier, scratch, count, FLT_MAX); /* it ignores attributes */
-}
-
-static bool remains_above(const Simplifier *simplifier, double share) {
-    return simplifier->result.triangle_count > share * simplifier->source.triangle_count;
+static ScreeResult measure(const Simplifier *simplifier, Outcome *outcome) {
+    return deviation_measure(simplifier->arena, &simplifier->source, simplifier->limits, &outcome->patch,
+                             &outcome->cost.deviation);
 }
 
 static ScreeResult copy_indices(Arena *arena, Patch *patch) {
@@ -164,29 +166,114 @@ static ScreeResult copy_indices(Arena *arena, Patch *patch) {
     return patch->indices ? SCREE_OK : SCREE_ERROR_MEMORY;
 }
 
-/* Tries ever rougher methods, each from the same start. */
-static ScreeResult reduce(Arena *arena, Simplifier *simplifier) {
-    Patch from = simplifier->result;
-    uint32_t *scratch = NULL;
-    TRY(copy_indices(arena, &from));
-    TRY(ARENA_ALLOCATE(arena, scratch, 3 * (size_t)from.triangle_count));
-    if (remains_above(simplifier, SEAMS_STALL_SHARE))
-        collapse_edges(simplifier, &from, scratch);
-    if (!remains_above(simplifier, SEAMS_STALL_SHARE))
-        return SCREE_OK;
+/* The methods. Each finds a copy of the start in `out`. */
 
+static ScreeResult sculpt(const Simplifier *simplifier, Outcome *out) {
+    SculptDesc desc = {.encoding = simplifier->desc->encoding,
+                       .places = simplifier->places,
+                       .limits = simplifier->limits,
+                       .witnesses = simplifier->desc->witnesses,
+                       .target_triangles = simplifier->target_triangles,
+                       .normal_weight = NORMAL_WEIGHT};
+    return sculpt_patch(simplifier->arena, &desc, &out->patch, &out->cost.error);
+}
+
+static ScreeResult collapse_edges(const Simplifier *simplifier, Outcome *out) {
+    const Patch *start = &simplifier->start;
+    size_t count = meshopt_simplifyWithAttributes(
+        out->patch.indices, start->indices, 3 * (size_t)start->triangle_count, &start->vertices->position.x,
+        start->vertex_count, sizeof(Vertex), simplifier->attributes, MAX_ATTRIBUTES * sizeof(float),
+        simplifier->weights, MAX_ATTRIBUTES, simplifier->locks, 3 * (size_t)simplifier->target_triangles, FLT_MAX,
+        meshopt_SimplifyErrorAbsolute | meshopt_SimplifyPermissive, &out->cost.error);
+    out->patch.triangle_count = (uint32_t)(count / 3);
+    return SCREE_OK;
+}
+
+static ScreeResult collapse_across_seams(const Simplifier *simplifier, Outcome *out) {
     bool has_seams = false;
-    for (uint32_t v = 0; v < from.vertex_count; v++) {
+    for (uint32_t v = 0; v < simplifier->start.vertex_count; v++) {
         has_seams |= (simplifier->locks[v] & meshopt_SimplifyVertex_Protect) != 0;
         simplifier->locks[v] &= meshopt_SimplifyVertex_Lock;
     }
     if (has_seams)
-        collapse_edges(simplifier, &from, scratch);
-    if (has_seams && !patch_has_one_material(&simplifier->source))
-        simplifier->error = FLT_MAX; /* no attribute stands for materials */
-    if (remains_above(simplifier, COLLAPSES_STALL_SHARE))
-        merge_cells(simplifier, &from, scratch);
+        TRY(collapse_edges(simplifier, out));
+    if (!patch_has_one_material(&simplifier->source))
+        out->cost.error = FLT_MAX; /* no attribute stands for materials */
     return SCREE_OK;
+}
+
+static ScreeResult merge_cells(const Simplifier *simplifier, Outcome *out) {
+    const Patch *start = &simplifier->start;
+    size_t count = meshopt_simplifySloppy(out->patch.indices, start->indices, 3 * (size_t)start->triangle_count,
+                                          &start->vertices->position.x, start->vertex_count, sizeof(Vertex),
+                                          simplifier->locks, 3 * (size_t)simplifier->target_triangles, FLT_MAX, NULL);
+    out->patch.triangle_count = (uint32_t)(count / 3);
+    out->cost.error = FLT_MAX; /* it ignores attributes */
+    return SCREE_OK;
+}
+
+/* Hundreds of triangles without borders that even merging cannot reduce are a tangle, each as large as the whole. */
+static ScreeResult drop_half(const Simplifier *simplifier, Outcome *out) {
+    Patch *patch = &out->patch;
+    if (simplifier->desc->borders->slots || patch->triangle_count <= TANGLE_LEAST_TRIANGLES)
+        return SCREE_OK;
+    patch->triangle_count /= 2;
+    for (uint32_t i = 0; i < 3 * patch->triangle_count; i++)
+        patch->indices[i] = patch->indices[i + i / 3 * 3];
+    out->cost.error = FLT_MAX;
+    return SCREE_OK;
+}
+
+static ScreeResult run(const Simplifier *simplifier, Method *method, Outcome *out) {
+    *out = (Outcome){.patch = simplifier->start};
+    TRY(copy_indices(simplifier->arena, &out->patch));
+    return method(simplifier, out);
+}
+
+/* If `best` still has more than a share of the triangles, takes the method's outcome if that has fewer, but not none.
+ */
+static ScreeResult fall_back(const Simplifier *simplifier, double share, Method *method, Outcome *best) {
+    if (best->patch.triangle_count <= share * simplifier->source.triangle_count)
+        return SCREE_OK;
+    Outcome outcome;
+    TRY(run(simplifier, method, &outcome));
+    if (outcome.patch.triangle_count && outcome.patch.triangle_count < best->patch.triangle_count)
+        *best = outcome;
+    return SCREE_OK;
+}
+
+/* Locks the vertices that were left far behind, and collapses again. One lost spike would raise every error above. */
+static ScreeResult save_features(const Simplifier *simplifier, Outcome *best) {
+    float allowed = fmaxf(LOST_FEATURE_RATIO * best->cost.error, 1);
+    if (best->cost.deviation <= allowed || simplifier->start.triangle_count < simplifier->source.triangle_count)
+        return SCREE_OK;
+    bool *lost = NULL;
+    TRY(ARENA_ALLOCATE(simplifier->arena, lost, simplifier->source.vertex_count));
+    TRY(deviation_find_lost(simplifier->arena, &simplifier->source, simplifier->limits, &best->patch, allowed, lost));
+    for (uint32_t v = 0; v < simplifier->source.vertex_count; v++)
+        simplifier->locks[v] |= lost[v] ? meshopt_SimplifyVertex_Lock : 0;
+    Outcome outcome;
+    TRY(run(simplifier, collapse_edges, &outcome));
+    uint32_t count = outcome.patch.triangle_count;
+    if (!count || count > MAX(simplifier->target_triangles, best->patch.triangle_count))
+        return SCREE_OK;
+    TRY(measure(simplifier, &outcome));
+    if (fmaxf(outcome.cost.deviation, outcome.cost.error) < best->cost.deviation)
+        *best = outcome;
+    return SCREE_OK;
+}
+
+static ScreeResult reduce(const Simplifier *simplifier, Outcome *best) {
+    *best = (Outcome){.patch = simplifier->start};
+    bool only_normals = !simplifier->desc->encoding->flags && patch_has_one_material(&simplifier->source);
+    if (simplifier->desc->take_care && only_normals)
+        TRY(fall_back(simplifier, SEAMS_STALL_SHARE, sculpt, best));
+    TRY(fall_back(simplifier, SEAMS_STALL_SHARE, collapse_edges, best));
+    TRY(fall_back(simplifier, SEAMS_STALL_SHARE, collapse_across_seams, best));
+    TRY(fall_back(simplifier, COLLAPSES_STALL_SHARE, merge_cells, best));
+    TRY(fall_back(simplifier, COLLAPSES_STALL_SHARE, drop_half, best));
+    TRY(measure(simplifier, best));
+    return save_features(simplifier, best);
 }
 
 /* However wrong a triangle's attributes are, they show only on the triangle. */
@@ -197,41 +284,39 @@ static float attribute_error_limit(const Patch *patch) {
     return sqrtf(area / (float)patch->triangle_count);
 }
 
-/* A part that vanishes counts with its size, however far it was from the rest. A locked vertex has not moved. */
-static ScreeResult measure(Arena *arena, const Simplifier *simplifier, const LooseParts *loose, float *deviation) {
-    float *limits = NULL;
-    TRY(ARENA_ALLOCATE(arena, limits, simplifier->source.vertex_count));
-    for (uint32_t v = 0; v < simplifier->source.vertex_count; v++)
-        if (!(simplifier->locks[v] & meshopt_SimplifyVertex_Lock))
-            limits[v] = loose_part_size(&loose->parts[loose->of_vertex[v]]);
-    return deviation_measure(arena, &simplifier->source, limits, &simplifier->result, deviation);
-}
-
 static uint32_t choose_target(uint32_t triangle_count) {
     uint32_t clusters = (triangle_count / 2 + CLUSTER_MAX_TRIANGLES / 2) / CLUSTER_MAX_TRIANGLES;
     return clusters >= FILLED_LEAST_CLUSTERS ? clusters * CLUSTER_MAX_TRIANGLES : triangle_count / 2;
 }
 
-ScreeResult simplify_patch(Arena *arena, const Encoding *encoding, const Borders *borders, Patch *patch,
-                           SimplifyCost *cost) {
-    TRY(split_by_material(arena, patch));
-    Simplifier simplifier = {
-        .source = *patch, .result = *patch, .target_triangles = choose_target(patch->triangle_count)};
-    Patch *result = &simplifier.result;
-    LooseParts loose;
-    TRY(copy_indices(arena, result));
-    TRY(find_locks(arena, borders, &simplifier));
-    TRY(gather_attributes(arena, encoding, &simplifier));
-    TRY(loose_find(arena, patch, simplifier.places, simplifier.locks, &loose));
-    TRY(loose_thin(arena, &loose, result));
-    TRY(reduce(arena, &simplifier));
+static ScreeResult prepare(Simplifier *simplifier) {
+    Arena *arena = simplifier->arena;
+    TRY(split_by_material(arena, &simplifier->source));
+    TRY(find_locks(simplifier));
+    TRY(gather_attributes(simplifier));
+    TRY(loose_find(arena, &simplifier->source, simplifier->places, simplifier->locks, &simplifier->loose));
+    TRY(find_limits(simplifier));
+    simplifier->start = simplifier->source;
+    TRY(copy_indices(arena, &simplifier->start));
+    return loose_thin(arena, &simplifier->loose, &simplifier->start);
+}
 
-    *cost = (SimplifyCost){.error = fminf(simplifier.error, attribute_error_limit(result))};
-    TRY(measure(arena, &simplifier, &loose, &cost->deviation));
-    const Vertex *ungrown = result->vertices;
-    TRY(loose_regrow(arena, &loose, cost->deviation, encoding->box, result));
-    if (result->vertices != ungrown)
-        TRY(measure(arena, &simplifier, &loose, &cost->deviation));
-    *patch = *result;
+ScreeResult simplify_patch(Arena *arena, const SimplifyDesc *desc, Patch *patch, SimplifyCost *cost) {
+    Simplifier simplifier = {
+        .arena = arena, .desc = desc, .source = *patch, .target_triangles = choose_target(patch->triangle_count)};
+    Outcome outcome;
+    TRY(prepare(&simplifier));
+    TRY(reduce(&simplifier, &outcome));
+    outcome.cost.error = fminf(outcome.cost.error, attribute_error_limit(&outcome.patch));
+
+    const Vertex *ungrown = outcome.patch.vertices;
+    TRY(loose_regrow(arena, &simplifier.loose, outcome.cost.deviation, desc->encoding->box, &outcome.patch));
+    if (outcome.patch.vertices != ungrown)
+        TRY(measure(&simplifier, &outcome));
+    if (desc->witnesses)
+        TRY(deviation_hear_witnesses(arena, &simplifier.source, simplifier.limits, &outcome.patch, desc->witnesses,
+                                     &outcome.cost.deviation));
+    *patch = outcome.patch;
+    *cost = outcome.cost;
     return rejoin_materials(arena, patch);
 }

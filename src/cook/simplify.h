@@ -2,6 +2,7 @@
 #define SCREE_COOK_SIMPLIFY_H
 
 #include "cook/borders.h"
+#include "cook/deviation.h"
 
 /* What one simplification cost, in grid steps. */
 typedef struct SimplifyCost {
@@ -9,9 +10,15 @@ typedef struct SimplifyCost {
     float error;     /* the simplifier's own estimate, which counts attributes and material borders too */
 } SimplifyCost;
 
+typedef struct SimplifyDesc {
+    const Encoding *encoding;
+    const Borders *borders;
+    WitnessList *witnesses; /* kept up to date, if the patch is a whole level; else NULL */
+    bool take_care;         /* whether there is time for the slow simplifier */
+} SimplifyDesc;
+
 /* Brings a welded patch down to about half its triangles, or as near as its borders allow, but never to none. It stays
  * welded, and closed if it was. */
-ScreeResult simplify_patch(Arena *arena, const Encoding *encoding, const Borders *borders, Patch *patch,
-                           SimplifyCost *cost);
+ScreeResult simplify_patch(Arena *arena, const SimplifyDesc *desc, Patch *patch, SimplifyCost *cost);
 
 #endif
