@@ -20,6 +20,18 @@ bool instance_is_mirrored(Instance instance) {
     return (instance.mesh & INSTANCE_MIRRORED) != 0;
 }
 
+// The place in the table of materials of the one that the instance's clusters call `number`.
+uint instance_material(Instance instance, uint number) {
+    uint mesh = instance_mesh(instance);
+    return meshes[mesh].first_material + (number & meshes[mesh].material_mask);
+}
+
+// Whether a cluster of this instance has a CLUSTER_ANY_ flag. Its materials may have changed since it was cooked.
+bool materials_have(Instance instance, uint cluster_flags, uint flag) {
+    uint own = (instance.mesh & INSTANCE_FLAGS_MASK) >> INSTANCE_FLAGS_SHIFT;
+    return ((own != 0 ? own : cluster_flags) & flag) != 0;
+}
+
 // From the mesh's grid to the world, relative to the eye.
 mat4x3 grid_to_eye(Instance instance, Projection projection) {
     mat4x3 m = transpose(mat3x4(instance.rows[0], instance.rows[1], instance.rows[2]));

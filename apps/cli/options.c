@@ -4,6 +4,7 @@
 
 #include <scree/renderer.h>
 
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -40,6 +41,7 @@ static const Option table[] = {
     {"--up", "X,Y,Z", OPTIONS_DRAW, &value_direction, FIELD(up), "default 0,1,0"},
     {"--fov", "DEGREES", OPTIONS_DRAW, &value_angle, FIELD(fov_degrees), "vertical; default: the file's, else 60"},
     {"--near", "DISTANCE", OPTIONS_DRAW, &value_positive, FIELD(near_distance), "default: from the scene's size"},
+    {"--time", "SECONDS", OPTIONS_DRAW, &value_amount, FIELD(seconds), "in the first animation; default: as stored"},
 
     {"--error", "PIXELS", OPTIONS_DRAW, &value_amount, FIELD(error_px), "default 1; 0 draws the source triangles"},
     {"--raster", NULL, OPTIONS_DRAW,
@@ -66,7 +68,7 @@ static const Option table[] = {
 };
 /* clang-format on */
 
-static const Options defaults = {.frames = 200, .size = {1920, 1080}, .error_px = 1, .occlusion = true};
+static const Options defaults = {.frames = 200, .size = {1920, 1080}, .seconds = NAN, .error_px = 1, .occlusion = true};
 
 static const Option *find_option(OptionGroups groups, const char *name, size_t length) {
     for (size_t i = 0; i < COUNT_OF(table); i++)

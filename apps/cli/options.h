@@ -29,6 +29,7 @@ typedef struct Options {
     uint32_t size[2];
     OptionalVector eye, target, up, background;
     double fov_degrees, near_distance; /* zero unless given */
+    double seconds;                    /* NAN unless given */
     double error_px, pool_mib;
     int raster, occlusion, sides, tonemap, show, backend;
 } Options;

@@ -27,15 +27,26 @@ static Status open_renderer(const Options *options, Stage *stage) {
     return check(scree_renderer_create(&renderer, &stage->renderer), stage->name);
 }
 
+static Status pose_model(const Options *options, Stage *stage) {
+    ScreeModelInfo info;
+    TRY(check(scree_model_info(stage->scene, stage->model, &info), stage->name));
+    if (info.animations)
+        return check(scree_model_pose(stage->scene, stage->model, 0, options->seconds), stage->name);
+    console_line("warning: %s: it has no animation, so --time changes nothing", stage->name);
+    return STATUS_DONE;
+}
+
 static Status load_file(const Options *options, const ScreeCookDesc *cook, Stage *stage) {
     TRY(check(scree_asset_open(options->file, cook, &stage->asset), NULL));
-    TRY(check(scree_model_add(stage->scene, &(ScreeModelDesc){.asset = stage->asset}, NULL), stage->name));
+    TRY(check(scree_model_add(stage->scene, &(ScreeModelDesc){.asset = stage->asset}, &stage->model), stage->name));
+    if (!isnan(options->seconds))
+        TRY(pose_model(options, stage));
     ScreeAssetInfo info = scree_asset_info(stage->asset);
     if (options->ids && !info.face_ids)
         console_line("warning: %s: it was cooked without --face-ids, so --ids has instances only", stage->name);
     ScreeCamera own;
     if (info.cameras)
-        TRY(check(scree_asset_camera(stage->asset, 0, &own), stage->name));
+        TRY(check(scree_model_camera(stage->scene, stage->model, 0, &own), stage->name));
     return camera_choose(options, stage->scene, info.cameras ? &own : NULL, &stage->frame.camera);
 }
 

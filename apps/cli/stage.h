@@ -13,6 +13,7 @@ typedef struct Stage {
     ScreeAsset *asset; /* or */
     Demo demo;
     ScreeScene *scene;
+    ScreeModel model;
     ScreeRenderer *renderer;
     ScreeFrameDesc frame;
     float background[3];

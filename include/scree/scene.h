@@ -1,16 +1,23 @@
-/* A scene: models, and the instances that place their meshes. It holds no GPU objects; each renderer that draws it
- * keeps its own copy up to date, and uploads only what changed. */
+/* A scene: models, meshes, materials, instances and lights, which may come, change and go between any two frames. It
+ * holds no GPU objects; each renderer that draws it keeps its own copy up to date, and uploads only what changed.
+ *
+ * A call with a handle whose object has gone fails with SCREE_ERROR_STALE_HANDLE. The `out` of an add may be NULL. */
 #ifndef SCREE_SCENE_H
 #define SCREE_SCENE_H
 
 #include <scree/asset.h>
 
+#define SCREE_STORED_POSE 0xFFFFFFFFU
+
 typedef struct ScreeScene ScreeScene;
+typedef struct ScreeMaterialShader ScreeMaterialShader; /* see <scree/renderer.h> */
 
 /* clang-format off */
 typedef struct ScreeModel    { uint32_t slot, generation; } ScreeModel;
 typedef struct ScreeMesh     { uint32_t slot, generation; } ScreeMesh;
+typedef struct ScreeMaterial { uint32_t slot, generation; } ScreeMaterial;
 typedef struct ScreeInstance { uint32_t slot, generation; } ScreeInstance; /* `slot` is its number in id pictures */
+typedef struct ScreeLight    { uint32_t slot, generation; } ScreeLight;
 /* clang-format on */
 
 SCREE_API ScreeResult scree_scene_create(ScreeScene **out);
@@ -24,24 +31,91 @@ SCREE_API bool scree_scene_bounds(ScreeScene *scene, double bounds[2][3]);
  * is `aspect`. Keeps its lens and its up. */
 SCREE_API void scree_scene_frame(ScreeScene *scene, double aspect, ScreeCamera *camera);
 
+/* ---- Models: an asset's meshes, materials, instances and lights, together ---- */
+
 typedef struct ScreeModelDesc {
-    const ScreeAsset *asset; /* must outlive the scene */
-    bool meshes_only;        /* leave out the asset's own instances and lights */
+    const ScreeAsset *asset;         /* the scene keeps it alive, so the caller may destroy it at once */
+    bool meshes_only;                /* leave out the asset's own instances and lights */
+    const ScreeTransform *transform; /* default: none */
 } ScreeModelDesc;
 
-/* Adds an asset's meshes, materials, instances and lights. In a new scene, instances are numbered in the asset's order.
- * `out` may be NULL. */
+/* In a new scene, instances are numbered in the asset's order. */
 SCREE_API ScreeResult scree_model_add(ScreeScene *scene, const ScreeModelDesc *desc, ScreeModel *out);
-SCREE_API ScreeResult scree_model_mesh(ScreeScene *scene, ScreeModel model, uint32_t index, ScreeMesh *out);
+/* Places all its own instances, lights and cameras anew. */
+SCREE_API ScreeResult scree_model_move(ScreeScene *scene, ScreeModel model, const ScreeTransform *transform);
+/* Moves what its animations move to where one of them has it at that time, or back for SCREE_STORED_POSE. An animation
+ * rests at its first and last keys. */
+SCREE_API ScreeResult scree_model_pose(ScreeScene *scene, ScreeModel model, uint32_t animation, double seconds);
+/* Every instance of its meshes goes with it. Fails while any other mesh or instance uses one of its materials. */
+SCREE_API ScreeResult scree_model_remove(ScreeScene *scene, ScreeModel model);
 
+typedef struct ScreeModelInfo {
+    uint32_t meshes, materials, instances, lights, cameras, animations;
+} ScreeModelInfo;
+
+typedef struct ScreeAnimationInfo {
+    const char *name; /* lives as long as the model */
+    double seconds;   /* of its last key */
+} ScreeAnimationInfo;
+
+SCREE_API ScreeResult scree_model_info(ScreeScene *scene, ScreeModel model, ScreeModelInfo *out);
+/* Its parts, in the asset's order. */
+SCREE_API ScreeResult scree_model_mesh(ScreeScene *scene, ScreeModel model, uint32_t index, ScreeMesh *out);
+SCREE_API ScreeResult scree_model_material(ScreeScene *scene, ScreeModel model, uint32_t index, ScreeMaterial *out);
+SCREE_API ScreeResult scree_model_instance(ScreeScene *scene, ScreeModel model, uint32_t index, ScreeInstance *out);
+SCREE_API ScreeResult scree_model_light(ScreeScene *scene, ScreeModel model, uint32_t index, ScreeLight *out);
+/* As the model is placed and posed now. */
+SCREE_API ScreeResult scree_model_camera(ScreeScene *scene, ScreeModel model, uint32_t index, ScreeCamera *out);
+SCREE_API ScreeResult scree_model_animation(ScreeScene *scene, ScreeModel model, uint32_t index,
+                                            ScreeAnimationInfo *out);
+
+/* ---- Meshes from the caller's arrays ----
+ * They are copied, never cooked, and drawn in full by the draw list, so they may change in every frame. Without
+ * normals, they are smooth wherever triangles share a vertex. Cook a large, still mesh with scree_asset_from_mesh. */
+
+/* A zero `material` stands for scree_material_default(). */
+SCREE_API ScreeResult scree_mesh_add(ScreeScene *scene, const ScreeMeshDesc *desc, ScreeMaterial material,
+                                     ScreeMesh *out);
+/* Allocates only if the mesh is larger than it has ever been. */
+SCREE_API ScreeResult scree_mesh_update(ScreeScene *scene, ScreeMesh mesh, const ScreeMeshDesc *desc);
+/* Its instances go with it. A model's meshes go only with the model. */
+SCREE_API ScreeResult scree_mesh_remove(ScreeScene *scene, ScreeMesh mesh);
+
+/* ---- Materials ----
+ * Clusters cannot draw a material that is blended or has a shader. The draw list then draws, in full detail, each
+ * instance that was given that material or, if one of a model's own materials was changed so, the whole model. */
+
+SCREE_API ScreeResult scree_material_add(ScreeScene *scene, const ScreeMaterialDesc *desc, ScreeMaterial *out);
+SCREE_API ScreeResult scree_material_describe(ScreeScene *scene, ScreeMaterial material, ScreeMaterialDesc *out);
+/* A model's material keeps its textures. */
+SCREE_API ScreeResult scree_material_update(ScreeScene *scene, ScreeMaterial material, const ScreeMaterialDesc *desc);
+/* `shader` must outlive the scene; NULL takes it off again. */
+SCREE_API ScreeResult scree_material_set_shader(ScreeScene *scene, ScreeMaterial material,
+                                                const ScreeMaterialShader *shader);
+/* Fails while a mesh or an instance uses it. A model's materials go only with the model. */
+SCREE_API ScreeResult scree_material_remove(ScreeScene *scene, ScreeMaterial material);
+
+/* ---- Instances ---- */
+
+/* Skins and morph targets deform only a model's own instances: for a second character, add the model again. */
 typedef struct ScreeInstanceDesc {
     ScreeMesh mesh;
     const ScreeTransform *transform; /* default: none */
+    ScreeMaterial material;          /* for all its triangles; default: the mesh's own */
 } ScreeInstanceDesc;
 
-/* `out` may be NULL. */
 SCREE_API ScreeResult scree_instance_add(ScreeScene *scene, const ScreeInstanceDesc *desc, ScreeInstance *out);
 SCREE_API ScreeResult scree_instance_move(ScreeScene *scene, ScreeInstance instance, const ScreeTransform *transform);
+SCREE_API ScreeResult scree_instance_transform(ScreeScene *scene, ScreeInstance instance, ScreeTransform *out);
+/* A zero `material` gives it the mesh's own again. */
+SCREE_API ScreeResult scree_instance_set_material(ScreeScene *scene, ScreeInstance instance, ScreeMaterial material);
 SCREE_API ScreeResult scree_instance_remove(ScreeScene *scene, ScreeInstance instance);
+
+/* ---- Lights ---- */
+
+SCREE_API ScreeResult scree_light_add(ScreeScene *scene, const ScreeLightDesc *desc, ScreeLight *out);
+SCREE_API ScreeResult scree_light_describe(ScreeScene *scene, ScreeLight light, ScreeLightDesc *out);
+SCREE_API ScreeResult scree_light_update(ScreeScene *scene, ScreeLight light, const ScreeLightDesc *desc);
+SCREE_API ScreeResult scree_light_remove(ScreeScene *scene, ScreeLight light);
 
 #endif

@@ -5,6 +5,7 @@
 #include <scree/asset.h>
 #include <scree/content.h>
 #include <scree/core.h>
+#include <scree/drawlist.h>
 #include <scree/graph.h>
 #include <scree/renderer.h>
 #include <scree/rhi.h>

@@ -13,7 +13,8 @@ bool is_in_cut(Cluster cluster, Instance instance, LodView lod) {
 
 // Tested on the grid, where the cone holds under any stretch or mirror.
 bool faces_away(Cluster cluster, Instance instance, LodView lod, uint view, vec3 low, vec3 high) {
-    if (setup.sides == SIDES_TWO || (setup.sides == SIDES_AUTO && (cluster.data & CLUSTER_ANY_TWO_SIDED) != 0))
+    if (setup.sides == SIDES_TWO ||
+        (setup.sides == SIDES_AUTO && materials_have(instance, cluster.data, CLUSTER_ANY_TWO_SIDED)))
         return false;
     vec4 cone = unpackSnorm4x8(cluster.cone);
     mat3 to_grid = transpose(normal_matrix(instance));

@@ -13,9 +13,11 @@ const uint COUNTER_CLOCKWISE = 1, CLOCKWISE = 2;
 bool is_two_sided(ClusterData data, Instance instance, uint triangle) {
     if (setup.sides != SIDES_AUTO)
         return setup.sides == SIDES_TWO;
-    if (!cluster_has(data, CLUSTER_ANY_TWO_SIDED) || !cluster_has(data, CLUSTER_ANY_ONE_SIDED))
-        return cluster_has(data, CLUSTER_ANY_TWO_SIDED);
-    uint material = meshes[instance_mesh(instance)].first_material + cluster_material(data, triangle);
+    if (!materials_have(instance, data.flags, CLUSTER_ANY_TWO_SIDED))
+        return false;
+    if (!materials_have(instance, data.flags, CLUSTER_ANY_ONE_SIDED))
+        return true;
+    uint material = instance_material(instance, cluster_material(data, triangle));
     return (materials[material].flags & MATERIAL_TWO_SIDED) != 0;
 }
 

@@ -8,7 +8,7 @@
 Surface cluster_surface(Hit hit, uint view, vec2 position) {
     Instance instance = instances[hit.instance];
     ClusterData data = cluster_open(hit.cluster);
-    uint material = meshes[instance_mesh(instance)].first_material + cluster_material(data, hit.triangle);
+    uint material = instance_material(instance, cluster_material(data, hit.triangle));
     return material_surface(material, cluster_point(data, hit.triangle, instance, material, view, position));
 }
 

@@ -39,6 +39,9 @@ typedef struct PlainMesh {
     MeshPart *parts;
 } PlainMesh;
 
+/* In source coordinates; empty for no triangles. */
+DBox plain_mesh_bounds(const PlainMesh *mesh, uint32_t first_triangle, uint32_t triangle_count);
+
 void plain_mesh_free(PlainMesh *mesh);
 
 #endif

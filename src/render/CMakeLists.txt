@@ -3,6 +3,7 @@ scree_add_layer(render
         capture.c frame.c frame_plan.c gpu_buffer.c gpu_instances.c gpu_scene.c pass.c pipelines.c renderer.c reports.c
         transfers.c view.c
         clusters/lists.c clusters/raster.c clusters/routes.c clusters/visibility.c
+        drawlist/cull.c drawlist/sort.c
         post/post.c
         shading/materials.c shading/shading.c
         streaming/loader.c streaming/pool.c streaming/residency.c

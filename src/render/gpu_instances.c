@@ -18,17 +18,27 @@ void gpu_instances_free(GpuInstances *instances, ScreeDevice *device) {
     gpu_buffer_free(&instances->buffer, device);
 }
 
+static uint32_t mesh_word(const SceneInstance *instance, const SceneMesh *mesh) {
+    uint32_t mirrored = instance_is_mirrored(instance) ? INSTANCE_MIRRORED : 0;
+    if (!mesh->shape->level_count || mesh->route.needs_leaves)
+        return mirrored | NO_MESH;
+    return mirrored | mesh->route.cluster_flags << INSTANCE_FLAGS_SHIFT | instance->mesh;
+}
+
 static Instance convert_instance(const ScreeScene *scene, uint32_t slot) {
-    const SceneInstance *from = &scene->instances.items[slot];
-    const AssetMesh *mesh = instance_is_live(from) ? scene->meshes.items[from->mesh].cooked : NULL;
-    if (!mesh || !mesh->level_count)
+    if (!slots_is_live(&scene->instances, slot))
         return (Instance){.mesh = NO_MESH};
-    Instance instance = {.mesh = from->mesh | (transform_determinant(&from->transform) < 0 ? INSTANCE_MIRRORED : 0)};
+    const SceneInstance *from = scene_instance(scene, slot);
+    const SceneMesh *mesh = scene_mesh(scene, from->mesh);
+    Instance instance = {.mesh = mesh_word(from, mesh)};
+    MeshGrid grid = mesh_grid(mesh->shape);
+    if (from->deformation)
+        grid.origin = dvec3_add(grid.origin, from->deformation->drift);
     double origin[3];
-    dvec3_store(origin, transform_point(&from->transform, mesh->grid_origin));
+    dvec3_store(origin, transform_point(&from->transform, grid.origin));
     for (int row = 0; row < 3; row++) {
         for (int column = 0; column < 3; column++)
-            instance.rows[row][column] = (float)(from->transform.rows[row][column] * mesh->grid_step);
+            instance.rows[row][column] = (float)(from->transform.rows[row][column] * grid.step);
         instance.rows[row][3] = (float)origin[row];
     }
     instance.low_x = (float)(origin[0] - instance.rows[0][3]);
@@ -39,7 +49,7 @@ static Instance convert_instance(const ScreeScene *scene, uint32_t slot) {
 
 static ScreeResult record_all(ScreeGraph *graph, ScreeCommands *commands, void *user) {
     const GpuInstances *instances = user;
-    uint32_t count = (uint32_t)instances->scene->instances.count;
+    uint32_t count = instances->scene->instances.count;
     ScreeStaging staging = scree_cmd_stage(commands, MAX(count, 1) * sizeof(Instance));
     Instance *staged = staging.bytes;
     for (uint32_t slot = 0; staged && slot < count; slot++)
@@ -52,15 +62,14 @@ static ScreeResult record_all(ScreeGraph *graph, ScreeCommands *commands, void *
 /* A slot that changed twice is written twice, with the same bytes. */
 static ScreeResult record_changes(ScreeGraph *graph, ScreeCommands *commands, void *user) {
     const GpuInstances *instances = user;
-    const ChangeLog *log = &instances->scene->changes;
-    uint32_t count = (uint32_t)(instances->changes_end - instances->changes_submitted);
+    uint32_t count = instances->changes.count;
     ScreeStaging staging = scree_cmd_stage(commands, count * sizeof(Instance) + ALIGN_UP(count, 4) * sizeof(uint32_t));
     if (!staging.bytes)
         return SCREE_OK; /* the list has the error */
     Instance *staged = staging.bytes;
     uint32_t *slots = (uint32_t *)(staged + count);
     for (uint32_t i = 0; i < count; i++) {
-        uint32_t slot = log->slots[(instances->changes_submitted + i) & (log->capacity - 1)];
+        uint32_t slot = changes_slot(&instances->changes, i);
         staged[i] = convert_instance(instances->scene, slot);
         slots[i] = slot;
     }
@@ -80,12 +89,12 @@ ScreeResource gpu_instances_sync(GpuInstances *instances, const ScreeScene *scen
                     gpu_buffer_reserve(&instances->buffer, builder->device, scene->instances.count * sizeof(Instance))))
         return (ScreeResource){0};
     instances->scene = scene;
-    instances->changes_end = scene->changes.end;
+    instances->changes = slots_changes(&scene->instances, instances->changes_submitted);
     instances->resource = gpu_buffer_import(&instances->buffer, builder->graph);
 
-    uint64_t changed = scene->changes.end - instances->changes_submitted;
-    bool all = instances->buffer.state == SCREE_ACCESS_NONE || instances->changes_submitted < scene->changes.begin ||
-               changed > MIN(scene->instances.count / 2, MOST_SCATTERED);
+    uint32_t changed = instances->changes.count;
+    bool all = instances->buffer.state == SCREE_ACCESS_NONE ||
+               changed > MIN(scene->instances.count / 2, (uint32_t)MOST_SCATTERED);
     if (!all && !changed)
         return instances->resource;
     if (!all)
@@ -97,5 +106,5 @@ ScreeResource gpu_instances_sync(GpuInstances *instances, const ScreeScene *scen
 }
 
 void gpu_instances_submitted(GpuInstances *instances) {
-    instances->changes_submitted = instances->changes_end;
+    instances->changes_submitted = instances->scene->instances.changes.end;
 }

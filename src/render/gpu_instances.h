@@ -11,10 +11,24 @@ typedef struct GpuInstances {
 
     /* For this frame's pass. */
     const ScreeScene *scene;
-    uint64_t changes_end;
+    Changes changes;
     ScreeResource resource;
     ScreePipeline scatter;
 } GpuInstances;
+
+/* The space that an Instance's rows start from: source coordinates are origin + position * step. */
+typedef struct MeshGrid {
+    DVec3 origin;
+    double step;
+} MeshGrid;
+
+static inline MeshGrid mesh_grid(const AssetMesh *mesh) {
+    return mesh->level_count ? (MeshGrid){mesh->grid_origin, mesh->grid_step} : (MeshGrid){mesh->plain.origin, 1};
+}
+
+static inline bool instance_is_mirrored(const SceneInstance *instance) {
+    return transform_determinant(&instance->transform) < 0;
+}
 
 GpuInstances gpu_instances_init(void);
 void gpu_instances_free(GpuInstances *instances, ScreeDevice *device);

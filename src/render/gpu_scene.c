@@ -10,11 +10,6 @@ enum {
     MOST_ENTRY_NODES = 2048
 };
 
-/* Where an asset's items start in the scene's tables. */
-typedef struct TableBases {
-    uint32_t level, node, material, page;
-} TableBases;
-
 GpuScene gpu_scene_init(const ScreeScene *scene, GeometryPool pool) {
     return (GpuScene){
         .scene = scene,
@@ -34,6 +29,11 @@ void gpu_scene_free(GpuScene *gpu, ScreeDevice *device) {
     gpu_table_free(&gpu->materials, device);
     gpu_instances_free(&gpu->instances, device);
     geometry_pool_free(&gpu->pool, device);
+    for (size_t i = 0; i < gpu->models.count; i++)
+        scree_asset_destroy(gpu->models.items[i].asset);
+    free(gpu->models.items);
+    ranges_free(&gpu->level_ranges);
+    ranges_free(&gpu->node_ranges);
 }
 
 static Level convert_level(const ScreeAsset *asset, const AssetLevel *from, uint32_t first_node) {
@@ -53,68 +53,132 @@ static Level convert_level(const ScreeAsset *asset, const AssetLevel *from, uint
     return level;
 }
 
-static Mesh convert_mesh(const ScreeAsset *asset, const AssetMesh *from, TableBases bases) {
+static Node convert_node(Node node, const GpuModel *model) {
+    if (node.page == NO_PAGE)
+        node.first += model->nodes.first;
+    else
+        node.page += model->first_page;
+    return node;
+}
+
+static ScreeResult add_model(GpuScene *gpu, uint32_t slot) {
+    const ScreeAsset *asset = scene_model(gpu->scene, slot)->asset;
+    GpuModel model = {.generation = slots_generation(&gpu->scene->models, slot)};
+    TRY(gpu_table_reserve(&gpu->levels, asset->levels.count));
+    TRY(gpu_table_reserve(&gpu->nodes, asset->nodes.count));
+    TRY(ranges_reserve(&gpu->level_ranges, 1));
+    TRY(ranges_reserve(&gpu->node_ranges, 1));
+    TRY(geometry_pool_add(&gpu->pool, asset, &model.first_page));
+
+    model.asset = asset_retain(asset);
+    model.levels = ranges_take(&gpu->level_ranges, (uint32_t)asset->levels.count);
+    model.nodes = ranges_take(&gpu->node_ranges, (uint32_t)asset->nodes.count);
+    for (uint32_t i = 0; i < model.levels.count; i++) {
+        Level *level = gpu_table_edit(&gpu->levels, model.levels.first + i, 1);
+        *level = convert_level(asset, &asset->levels.items[i], model.nodes.first);
+        if (asset->levels.items[i].cluster_count > 1)
+            model.entry_heights = MAX(model.entry_heights, level->height + 1);
+    }
+    for (uint32_t i = 0; i < model.nodes.count; i++)
+        *(Node *)gpu_table_edit(&gpu->nodes, model.nodes.first + i, 1) = convert_node(asset->nodes.items[i], &model);
+    gpu->models.items[slot] = model;
+    return SCREE_OK;
+}
+
+static void remove_model(GpuScene *gpu, GpuModel *model) {
+    geometry_pool_remove(&gpu->pool, model->first_page);
+    ranges_give(&gpu->level_ranges, model->levels);
+    ranges_give(&gpu->node_ranges, model->nodes);
+    scree_asset_destroy(model->asset);
+    *model = (GpuModel){0};
+}
+
+/* Those that went make room first. */
+static ScreeResult update_models(GpuScene *gpu) {
+    const Slots *slots = &gpu->scene->models;
+    Changes changes = slots_changes(slots, gpu->models_seen);
+    if (!changes.count)
+        return SCREE_OK;
+    TRY(ARRAY_RESERVE(gpu->models, slots->count));
+    while (gpu->models.count < slots->count)
+        gpu->models.items[gpu->models.count++] = (GpuModel){0};
+    for (uint32_t slot = 0; slot < slots->count; slot++)
+        if (gpu->models.items[slot].asset && !slots_holds(slots, slot, gpu->models.items[slot].generation))
+            remove_model(gpu, &gpu->models.items[slot]);
+    gpu->entry_heights = 0;
+    for (uint32_t slot = 0; slot < slots->count; slot++) {
+        if (!gpu->models.items[slot].asset && slots_is_live(slots, slot))
+            TRY(add_model(gpu, slot));
+        gpu->entry_heights = MAX(gpu->entry_heights, gpu->models.items[slot].entry_heights);
+    }
+    gpu->models_seen = slots->changes.end;
+    return SCREE_OK;
+}
+
+static Mesh convert_mesh(const GpuScene *gpu, const SceneMesh *from) {
+    const GpuModel *model = &gpu->models.items[from->model];
+    uint32_t level_count = from->shape->level_count;
     Mesh mesh = {
-        .first_level = bases.level + from->first_level,
-        .level_count = from->level_count,
-        .first_single_level = from->level_count,
-        .first_material = bases.material,
-        .first_page = bases.page,
+        .first_level = model->levels.first + from->shape->first_level,
+        .level_count = level_count,
+        .first_single_level = level_count,
+        .first_material = scene_mesh_material(gpu->scene, from, 0),
+        .material_mask = from->material == NO_INDEX ? UINT32_MAX : 0,
+        .first_page = model->first_page,
     };
-    if (!from->level_count)
-        return mesh;
-    const AssetLevel *levels = &asset->levels.items[from->first_level];
+    const AssetLevel *levels = &model->asset->levels.items[from->shape->first_level];
     while (mesh.first_single_level > 0 && levels[mesh.first_single_level - 1].cluster_count == 1)
         mesh.first_single_level--;
-    const Node *root = &asset->nodes.items[levels[from->level_count - 1].root_node];
+    const Node *root = &model->asset->nodes.items[levels[level_count - 1].root_node];
     mesh.low_x = root->low_x, mesh.low_y = root->low_y, mesh.low_z = root->low_z;
     mesh.high_x = root->high_x, mesh.high_y = root->high_y, mesh.high_z = root->high_z;
     return mesh;
 }
 
-static Node convert_node(Node node, TableBases bases) {
-    if (node.page == NO_PAGE)
-        node.first += bases.node;
-    else
-        node.page += bases.page;
-    return node;
+static ScreeResult make_room_for_slots(GpuTable *table, const Slots *slots) {
+    return gpu_table_reserve(table, slots->count - gpu_table_count(table));
 }
 
-static ScreeResult add_model(GpuScene *gpu, const ScreeAsset *asset) {
-    TableBases bases = {gpu_table_count(&gpu->levels), gpu_table_count(&gpu->nodes), gpu_table_count(&gpu->materials),
-                        0};
-    TRY(gpu_table_reserve(&gpu->meshes, asset->meshes.count));
-    TRY(gpu_table_reserve(&gpu->levels, asset->levels.count));
-    TRY(gpu_table_reserve(&gpu->nodes, asset->nodes.count));
-    TRY(gpu_table_reserve(&gpu->materials, asset->stage.materials.count));
-    TRY(geometry_pool_add(&gpu->pool, asset, &bases.page));
-
-    Mesh *meshes = gpu_table_append(&gpu->meshes, asset->meshes.count);
-    for (size_t i = 0; i < asset->meshes.count; i++)
-        meshes[i] = convert_mesh(asset, &asset->meshes.items[i], bases);
-    Level *levels = gpu_table_append(&gpu->levels, asset->levels.count);
-    for (size_t i = 0; i < asset->levels.count; i++) {
-        levels[i] = convert_level(asset, &asset->levels.items[i], bases.node);
-        if (asset->levels.items[i].cluster_count > 1)
-            gpu->entry_heights = MAX(gpu->entry_heights, levels[i].height + 1);
+/* No shader reads the places of meshes without clusters, or of empty slots. */
+static ScreeResult update_meshes(GpuScene *gpu) {
+    const Slots *slots = &gpu->scene->meshes;
+    Changes changes = slots_changes(slots, gpu->meshes_seen);
+    TRY(make_room_for_slots(&gpu->meshes, slots));
+    for (uint32_t i = 0; i < changes.count; i++) {
+        uint32_t slot = changes_slot(&changes, i);
+        if (slots_is_live(slots, slot) && scene_mesh(gpu->scene, slot)->shape->level_count)
+            *(Mesh *)gpu_table_edit(&gpu->meshes, slot, 1) = convert_mesh(gpu, scene_mesh(gpu->scene, slot));
     }
-    Node *nodes = gpu_table_append(&gpu->nodes, asset->nodes.count);
-    for (size_t i = 0; i < asset->nodes.count; i++)
-        nodes[i] = convert_node(asset->nodes.items[i], bases);
-    Material *materials = gpu_table_append(&gpu->materials, asset->stage.materials.count);
-    for (size_t i = 0; i < asset->stage.materials.count; i++)
-        materials[i] = material_for_gpu(&asset->stage.materials.items[i]);
+    gpu->meshes_seen = slots->changes.end;
     return SCREE_OK;
+}
+
+static ScreeResult update_materials(GpuScene *gpu) {
+    const Slots *slots = &gpu->scene->materials;
+    Changes changes = slots_changes(slots, gpu->materials_seen);
+    TRY(make_room_for_slots(&gpu->materials, slots));
+    for (uint32_t i = 0; i < changes.count; i++) {
+        uint32_t slot = changes_slot(&changes, i);
+        if (slots_is_live(slots, slot))
+            *(Material *)gpu_table_edit(&gpu->materials, slot, 1) =
+                material_for_gpu(&scene_material(gpu->scene, slot)->stage);
+    }
+    gpu->materials_seen = slots->changes.end;
+    return SCREE_OK;
+}
+
+static ScreeResult update_tables(GpuScene *gpu) {
+    TRY(update_models(gpu));
+    TRY(update_meshes(gpu));
+    return update_materials(gpu);
 }
 
 SceneResources gpu_scene_sync(GpuScene *gpu, PassBuilder *builder) {
     const ScreeScene *scene = gpu->scene;
-    while (gpu->model_count < scene->models.count &&
-           pass_check(builder, add_model(gpu, scene->models.items[gpu->model_count].asset)))
-        gpu->model_count++;
+    if (!pass_check(builder, update_tables(gpu)))
+        return (SceneResources){0};
 
-    SceneResources resources = {.instance_count = (uint32_t)scene->instances.count,
-                                .entry_heights = gpu->entry_heights};
+    SceneResources resources = {.instance_count = scene->instances.count, .entry_heights = gpu->entry_heights};
     Transfers *transfers = transfers_begin(builder, "upload tables");
     resources.meshes = gpu_table_sync(&gpu->meshes, builder, transfers);
     resources.levels = gpu_table_sync(&gpu->levels, builder, transfers);

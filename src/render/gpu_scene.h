@@ -1,15 +1,25 @@
-/* A renderer's copy of its scene in GPU memory. */
+/* A renderer's copy of its scene in GPU memory. Instances, meshes and materials are at their slots in the scene. */
 #ifndef SCREE_RENDER_GPU_SCENE_H
 #define SCREE_RENDER_GPU_SCENE_H
 
 #include "render/gpu_instances.h"
 #include "render/streaming/pool.h"
 
+typedef struct GpuModel {
+    ScreeAsset *asset; /* a reference of its own; NULL while the slot is empty */
+    uint32_t generation;
+    Range levels, nodes;
+    uint32_t first_page;
+    uint32_t entry_heights; /* one more than its greatest Level.height; 0 if nothing needs a walk */
+} GpuModel;
+
 typedef struct GpuScene {
     const ScreeScene *scene;
-    uint32_t model_count;   /* those of the scene's that are in the tables */
-    uint32_t entry_heights; /* one more than the greatest Level.height; 0 if nothing needs a walk */
+    uint64_t models_seen, meshes_seen, materials_seen; /* places in the scene's change logs */
+    Array(GpuModel) models;
+    uint32_t entry_heights; /* the models' greatest */
     GpuTable meshes, levels, nodes, materials;
+    Ranges level_ranges, node_ranges;
     GpuInstances instances;
     GeometryPool pool;
 } GpuScene;

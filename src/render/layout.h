@@ -59,13 +59,16 @@ SHARED_STRUCT(View) {
 SHARED_SIZE(View, 320)
 
 #define INSTANCE_MIRRORED 0x80000000U
-#define INSTANCE_MESH_MASK 0x7FFFFFFFU
+#define INSTANCE_FLAGS_SHIFT 7U /* takes the CLUSTER_ANY_ bits to those below; if any is set, they replace clusters'   \
+                                 */
+#define INSTANCE_FLAGS_MASK 0x70000000U
+#define INSTANCE_MESH_MASK 0x0FFFFFFFU
 #define NO_MESH INSTANCE_MESH_MASK
 
 SHARED_STRUCT(Instance) {
     vec4 rows[3];              /* from the mesh's grid to the world; w is the translation's high part */
     float low_x, low_y, low_z; /* the translation's low part */
-    U32 mesh;                  /* or NO_MESH; with INSTANCE_MIRRORED */
+    U32 mesh;                  /* or NO_MESH; with the bits above */
 };
 SHARED_SIZE(Instance, 64)
 
@@ -77,7 +80,7 @@ SHARED_STRUCT(Mesh) {
     U32 first_single_level; /* from here up, each level is one cluster; level_count if there is none */
     U32 first_material;     /* clusters count materials and pages from the start of their asset */
     U32 first_page;
-    U32 unused;
+    U32 material_mask; /* of that count: all bits, or none if every triangle has the first material */
 };
 SHARED_SIZE(Mesh, 48)
 

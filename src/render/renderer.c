@@ -71,7 +71,7 @@ static ScreeResult size_picture(ScreeRenderer *renderer, uint32_t width, uint32_
 static uint32_t count_still_frames(ScreeRenderer *renderer, const Frame *frame) {
     View view = frame->views.views[0];
     view.before = view.now;
-    uint64_t changes = renderer->scene->changes.end;
+    uint64_t changes = renderer->scene->instances.changes.end;
     /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): a View has no padding, and equal bits are what counts */
     bool is_still = memcmp(&view, &renderer->last_view, sizeof view) == 0 && changes == renderer->last_changes;
     renderer->last_view = view;

@@ -1,110 +1,142 @@
-#include "scene/scene.h"
+#include "scene/edit.h"
 
-static void enclose(ScreeScene *scene, const SceneInstance *instance) {
-    DBox box = scene->meshes.items[instance->mesh].cooked->bounds;
-    if (box.min.x <= box.max.x)
-        scene->bounds = dbox_union(scene->bounds, transform_box(&instance->transform, box));
+DBox scene_instance_bounds(const ScreeScene *scene, const SceneInstance *instance) {
+    DBox box = instance->deformation ? instance->deformation->bounds : scene_mesh(scene, instance->mesh)->shape->bounds;
+    return box.min.x <= box.max.x ? transform_box(&instance->transform, box) : box;
 }
 
-static void log_change(ChangeLog *log, uint32_t slot) {
-    log->slots[log->end++ & (log->capacity - 1)] = slot;
-    if (log->end - log->begin > log->capacity)
-        log->begin++;
+static void note_change(ScreeScene *scene, uint32_t slot) {
+    SceneInstance *instance = scene_instance(scene, slot);
+    const SceneMesh *mesh = scene_mesh(scene, instance->mesh);
+    scene->listed_count -= instance->is_listed;
+    instance->is_listed = mesh->shape->plain.triangle_count || (mesh->shape->level_count && mesh->route.needs_leaves);
+    scene->listed_count += instance->is_listed;
+    scene->bounds = dbox_union(scene->bounds, scene_instance_bounds(scene, instance));
+    slots_touch(&scene->instances, slot);
 }
 
-static ScreeResult grow_log(ChangeLog *log, size_t instance_count) {
-    if (instance_count <= log->capacity)
-        return SCREE_OK;
-    size_t capacity = (size_t)1 << bit_width((uint32_t)instance_count);
-    uint32_t *slots = NULL;
-    TRY(ALLOCATE(slots, capacity));
-    free(log->slots);
-    *log = (ChangeLog){slots, capacity, log->end, log->end};
-    return SCREE_OK;
+static SceneMesh *original_of(const ScreeScene *scene, uint32_t mesh) {
+    return scene_mesh(scene, scene_mesh(scene, mesh)->original);
 }
 
-ScreeResult instances_reserve(ScreeScene *scene, size_t count) {
-    size_t needed = scene->instances.count + count;
-    if (needed > SCENE_MAX_INSTANCES)
-        return FAIL(SCREE_ERROR_LIMIT, "a scene holds at most %d instances", SCENE_MAX_INSTANCES);
-    TRY(ARRAY_RESERVE(scene->instances, needed));
-    return grow_log(&scene->changes, needed);
+ScreeInstance instances_add(ScreeScene *scene, uint32_t mesh, const ScreeTransform *transform,
+                            const Deformation *deformation) {
+    uint32_t slot = slots_take(&scene->instances, 1).first, *first = &original_of(scene, mesh)->first_instance;
+    *scene_instance(scene, slot) = (SceneInstance){*transform, deformation, mesh, NO_INDEX, *first, false};
+    if (*first != NO_INDEX)
+        scene_instance(scene, *first)->previous = slot;
+    *first = slot;
+    note_change(scene, slot);
+    return (ScreeInstance){slot, slots_generation(&scene->instances, slot)};
 }
 
-ScreeInstance instances_add(ScreeScene *scene, uint32_t mesh, const ScreeTransform *transform) {
-    uint32_t slot = scene->first_free_instance, generation = 1;
-    if (slot == NO_INDEX) {
-        slot = (uint32_t)scene->instances.count++;
-    } else {
-        scene->first_free_instance = scene->instances.items[slot].mesh;
-        generation += scene->instances.items[slot].generation;
+void instances_move(ScreeScene *scene, uint32_t slot, const ScreeTransform *transform) {
+    scene_instance(scene, slot)->transform = *transform;
+    scene->bounds_are_loose = true;
+    note_change(scene, slot);
+}
+
+void instances_follow_mesh(ScreeScene *scene, uint32_t mesh) {
+    const SceneMesh *changed = scene_mesh(scene, mesh);
+    for (uint32_t slot = changed->first_instance; slot != NO_INDEX; slot = scene_instance(scene, slot)->next) {
+        note_change(scene, slot);
+        if (changed->original != mesh)
+            break; /* the rest belong to the original */
     }
-    scene->instances.items[slot] = (SceneInstance){*transform, mesh, generation};
-    enclose(scene, &scene->instances.items[slot]);
-    log_change(&scene->changes, slot);
-    return (ScreeInstance){slot, generation};
+    scene->bounds_are_loose = true;
 }
 
-static ScreeResult check_transform(const ScreeTransform *transform) {
-    return transform_is_finite(transform) ? SCREE_OK : FAIL(SCREE_ERROR_ARGUMENT, "the transform is not finite");
+static void drop_alias(ScreeScene *scene, SceneInstance *instance) {
+    uint32_t original = scene_mesh(scene, instance->mesh)->original;
+    if (instance->mesh != original)
+        meshes_remove(scene, instance->mesh);
+    instance->mesh = original;
 }
 
-static ScreeResult find_instance(ScreeScene *scene, ScreeInstance handle, SceneInstance **out) {
-    *out = handle.slot < scene->instances.count ? &scene->instances.items[handle.slot] : NULL;
-    if (!*out || !instance_is_live(*out) || (*out)->generation != handle.generation)
-        return FAIL(SCREE_ERROR_STALE_HANDLE, "instance %u was removed, or is not in this scene", handle.slot);
-    return SCREE_OK;
+static void remove_instance(ScreeScene *scene, uint32_t slot) {
+    SceneInstance *instance = scene_instance(scene, slot);
+    drop_alias(scene, instance);
+    if (instance->previous == NO_INDEX)
+        scene_mesh(scene, instance->mesh)->first_instance = instance->next;
+    else
+        scene_instance(scene, instance->previous)->next = instance->next;
+    if (instance->next != NO_INDEX)
+        scene_instance(scene, instance->next)->previous = instance->previous;
+    scene->listed_count -= instance->is_listed;
+    scene->bounds_are_loose = true;
+    slots_give(&scene->instances, (Range){slot, 1});
+}
+
+void instances_remove_of(ScreeScene *scene, uint32_t mesh) {
+    while (scene_mesh(scene, mesh)->first_instance != NO_INDEX)
+        remove_instance(scene, scene_mesh(scene, mesh)->first_instance);
+}
+
+ScreeResult instances_read_transform(const ScreeTransform *transform, ScreeTransform *out) {
+    *out = transform ? *transform : scree_transform(NULL, NULL, NULL);
+    return transform_is_finite(out) ? SCREE_OK : FAIL(SCREE_ERROR_ARGUMENT, "the transform is not finite");
+}
+
+/* After this, set_material cannot fail. */
+static ScreeResult prepare_material(ScreeScene *scene, ScreeMaterial material) {
+    if (!material.generation)
+        return SCREE_OK;
+    TRY(CHECK_HANDLE(scene->materials, material));
+    return slots_reserve(&scene->meshes, 1);
+}
+
+static void set_material(ScreeScene *scene, uint32_t slot, ScreeMaterial material) {
+    SceneInstance *instance = scene_instance(scene, slot);
+    drop_alias(scene, instance);
+    if (material.generation) {
+        instance->mesh = meshes_add_alias(scene, instance->mesh, material.slot);
+        scene_mesh(scene, instance->mesh)->first_instance = slot;
+    }
+    note_change(scene, slot);
 }
 
 ScreeResult scree_instance_add(ScreeScene *scene, const ScreeInstanceDesc *desc, ScreeInstance *out) {
     if (out)
         *out = (ScreeInstance){0};
-    if (desc->mesh.slot >= scene->meshes.count || desc->mesh.generation != 1)
-        return FAIL(SCREE_ERROR_STALE_HANDLE, "the mesh is not in this scene");
-    ScreeTransform transform = desc->transform ? *desc->transform : scree_transform(NULL, NULL, NULL);
-    TRY(check_transform(&transform));
-    if (scene->first_free_instance == NO_INDEX)
-        TRY(instances_reserve(scene, 1));
-    ScreeInstance added = instances_add(scene, desc->mesh.slot, &transform);
+    ScreeTransform transform;
+    TRY(CHECK_HANDLE(scene->meshes, desc->mesh));
+    TRY(instances_read_transform(desc->transform, &transform));
+    TRY(prepare_material(scene, desc->material));
+    TRY(slots_reserve(&scene->instances, 1));
+    ScreeInstance added = instances_add(scene, scene_mesh(scene, desc->mesh.slot)->original, &transform, NULL);
+    if (desc->material.generation)
+        set_material(scene, added.slot, desc->material);
     if (out)
         *out = added;
     return SCREE_OK;
 }
 
 ScreeResult scree_instance_move(ScreeScene *scene, ScreeInstance instance, const ScreeTransform *transform) {
-    SceneInstance *found = NULL;
-    TRY(find_instance(scene, instance, &found));
-    TRY(check_transform(transform));
-    found->transform = *transform;
-    enclose(scene, found);
-    scene->bounds_are_loose = true;
-    log_change(&scene->changes, instance.slot);
+    ScreeTransform checked;
+    TRY(CHECK_HANDLE(scene->instances, instance));
+    TRY(instances_read_transform(transform, &checked));
+    instances_move(scene, instance.slot, &checked);
+    return SCREE_OK;
+}
+
+ScreeResult scree_instance_transform(ScreeScene *scene, ScreeInstance instance, ScreeTransform *out) {
+    *out = (ScreeTransform){0};
+    TRY(CHECK_HANDLE(scene->instances, instance));
+    *out = scene_instance(scene, instance.slot)->transform;
+    return SCREE_OK;
+}
+
+ScreeResult scree_instance_set_material(ScreeScene *scene, ScreeInstance instance, ScreeMaterial material) {
+    TRY(CHECK_HANDLE(scene->instances, instance));
+    TRY(prepare_material(scene, material));
+    set_material(scene, instance.slot, material);
     return SCREE_OK;
 }
 
 ScreeResult scree_instance_remove(ScreeScene *scene, ScreeInstance instance) {
     if (!instance.generation)
         return SCREE_OK;
-    SceneInstance *found = NULL;
-    TRY(find_instance(scene, instance, &found));
-    found->generation++;
-    found->mesh = scene->first_free_instance;
-    scene->first_free_instance = instance.slot;
-    scene->bounds_are_loose = true;
-    log_change(&scene->changes, instance.slot);
+    TRY(CHECK_HANDLE(scene->instances, instance));
+    remove_instance(scene, instance.slot);
     return SCREE_OK;
-}
-
-bool scree_scene_bounds(ScreeScene *scene, double bounds[2][3]) {
-    if (scene->bounds_are_loose) {
-        scene->bounds = dbox_empty();
-        for (size_t i = 0; i < scene->instances.count; i++)
-            if (instance_is_live(&scene->instances.items[i]))
-                enclose(scene, &scene->instances.items[i]);
-        scene->bounds_are_loose = false;
-    }
-    bool exists = scene->bounds.min.x <= scene->bounds.max.x;
-    dvec3_store(bounds[0], exists ? scene->bounds.min : (DVec3){0});
-    dvec3_store(bounds[1], exists ? scene->bounds.max : (DVec3){0});
-    return exists;
 }

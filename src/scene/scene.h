@@ -4,52 +4,84 @@
 
 #include <scree/scene.h>
 
-#include "asset/asset.h"
-
-enum {
-    SCENE_MAX_INSTANCES = 1 << 26
-};
+#include "scene/pose.h"
+#include "scene/slots.h"
 
 typedef struct SceneModel {
-    const ScreeAsset *asset;
-    uint32_t first_mesh;
+    ScreeAsset *asset;
+    ScreeTransform transform;
+    Range meshes, materials;
+    ScreeInstance *instances; /* per instance of the asset, and stale if that was removed; NULL if it has none */
+    ScreeLight *lights;       /* likewise */
+    ModelPose pose;
+    Arena arena;
 } SceneModel;
 
+/* How the GPU-driven path treats a mesh's clusters, given its materials as they are now. */
+typedef struct MeshRoute {
+    uint32_t cluster_flags; /* CLUSTER_ANY_ bits that replace those of its clusters; 0 while those hold */
+    bool needs_leaves;      /* clusters cannot draw it, so the draw list draws its leaves */
+} MeshRoute;
+
+/* An instance with a material of its own has an alias of its mesh to itself, which names that material. Instances
+ * stay small that way, and shaders find every material through a mesh. */
 typedef struct SceneMesh {
-    const AssetMesh *cooked;
-    uint32_t model;
+    const AssetMesh *shape;
+    struct CallerMesh *storage; /* behind `shape`, if it is from the caller's arrays; NULL in an alias */
+    uint32_t model;             /* or NO_INDEX */
+    uint32_t original;          /* its own slot, unless it is an alias */
+    uint32_t material;          /* of all its triangles; NO_INDEX: they number the materials of the model */
+    uint32_t first_instance;    /* or NO_INDEX; an alias has one, which is in the list of its original too */
+    uint32_t revision;          /* counts updates to its shape */
+    MeshRoute route;
 } SceneMesh;
+
+typedef struct SceneMaterial {
+    StageMaterial stage; /* its maps number the images of the model's asset */
+    const ScreeMaterialShader *shader;
+    uint32_t model;      /* or NO_INDEX */
+    uint32_t user_count; /* meshes whose `material` it is */
+} SceneMaterial;
 
 typedef struct SceneInstance {
     ScreeTransform transform;
-    uint32_t mesh;       /* in a free slot, the next free one or NO_INDEX */
-    uint32_t generation; /* odd while it lives */
+    const Deformation *deformation; /* or NULL */
+    uint32_t mesh;
+    uint32_t previous, next; /* among the instances of its original mesh; NO_INDEX at the ends */
+    bool is_listed;          /* the GPU-driven path leaves some of it to the draw list */
 } SceneInstance;
 
-/* The slots of the latest changes to instances. A reader remembers `end`; if it falls behind `begin`, it must read
- * every instance again, which the ring's length makes no dearer than catching up would be. */
-typedef struct ChangeLog {
-    uint32_t *slots; /* change n is at n % capacity */
-    size_t capacity;
-    uint64_t begin, end;
-} ChangeLog;
-
 struct ScreeScene {
-    Array(SceneModel) models; /* these two only grow */
-    Array(SceneMesh) meshes;
-    Array(SceneInstance) instances;
-    uint32_t first_free_instance; /* or NO_INDEX */
-    ChangeLog changes;
-    DBox bounds;           /* always encloses every instance */
-    bool bounds_are_loose; /* one has moved or gone since they were tight */
+    Slots models, meshes, materials, instances, lights;
+    ScreeMaterial default_material; /* added when first needed */
+    uint32_t listed_count;          /* of instances */
+    DBox bounds;                    /* always encloses every instance */
+    bool bounds_are_loose;          /* one has moved or gone since they were tight */
 };
 
-static inline bool instance_is_live(const SceneInstance *instance) {
-    return instance->generation % 2;
+static inline SceneModel *scene_model(const ScreeScene *scene, uint32_t slot) {
+    return (SceneModel *)scene->models.items + slot;
+}
+static inline SceneMesh *scene_mesh(const ScreeScene *scene, uint32_t slot) {
+    return (SceneMesh *)scene->meshes.items + slot;
+}
+static inline SceneMaterial *scene_material(const ScreeScene *scene, uint32_t slot) {
+    return (SceneMaterial *)scene->materials.items + slot;
+}
+static inline SceneInstance *scene_instance(const ScreeScene *scene, uint32_t slot) {
+    return (SceneInstance *)scene->instances.items + slot;
+}
+/* Its direction is of unit length, unless it is a point light. */
+static inline ScreeLightDesc *scene_light(const ScreeScene *scene, uint32_t slot) {
+    return (ScreeLightDesc *)scene->lights.items + slot;
 }
 
-/* Makes room so that the next `count` calls of instances_add cannot fail. */
-ScreeResult instances_reserve(ScreeScene *scene, size_t count);
-ScreeInstance instances_add(ScreeScene *scene, uint32_t mesh, const ScreeTransform *transform);
+/* The slot of the material that a mesh's triangles call `number`. */
+static inline uint32_t scene_mesh_material(const ScreeScene *scene, const SceneMesh *mesh, uint32_t number) {
+    return mesh->material != NO_INDEX ? mesh->material : scene_model(scene, mesh->model)->materials.first + number;
+}
+
+/* In the world; empty if it has no triangles. */
+DBox scene_instance_bounds(const ScreeScene *scene, const SceneInstance *instance);
 
 #endif

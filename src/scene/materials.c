@@ -1,0 +1,116 @@
+#include "scene/edit.h"
+
+static ScreeResult check_material(const ScreeMaterialDesc *desc) {
+    double sum = (double)desc->metallic + desc->roughness + desc->normal_scale + desc->occlusion_strength +
+                 desc->alpha_cutoff + desc->base_color[3];
+    for (int i = 0; i < 3; i++)
+        sum += (double)desc->base_color[i] + desc->emissive[i];
+    if (!isfinite(sum))
+        return FAIL(SCREE_ERROR_ARGUMENT, "the material has a number that is not finite");
+    if ((unsigned)desc->alpha_mode > SCREE_ALPHA_BLEND)
+        return FAIL(SCREE_ERROR_ARGUMENT, "the material's alpha mode is none of ScreeAlphaMode's values");
+    return SCREE_OK;
+}
+
+static MeshRoute route_of(const ScreeMaterialDesc *factors, const ScreeMaterialShader *shader) {
+    return (MeshRoute){(factors->two_sided ? CLUSTER_ANY_TWO_SIDED : CLUSTER_ANY_ONE_SIDED) |
+                           (factors->alpha_mode == SCREE_ALPHA_MASK ? CLUSTER_ANY_MASKED : 0),
+                       factors->alpha_mode == SCREE_ALPHA_BLEND || shader};
+}
+
+MeshRoute materials_route(const SceneMaterial *material) {
+    return route_of(&material->stage.factors, material->shader);
+}
+
+static bool routes_differ(MeshRoute a, MeshRoute b) {
+    return a.cluster_flags != b.cluster_flags || a.needs_leaves != b.needs_leaves;
+}
+
+/* Only its pages know which materials a mesh's clusters use, so this assumes any that was not cooked as blended. */
+static MeshRoute route_of_model(const ScreeScene *scene, const SceneModel *model) {
+    MeshRoute all = {0};
+    bool flags_hold = true;
+    for (uint32_t i = 0; i < model->materials.count; i++) {
+        MeshRoute cooked = route_of(&model->asset->stage.materials.items[i].factors, NULL);
+        MeshRoute now = materials_route(scene_material(scene, model->materials.first + i));
+        if (cooked.needs_leaves)
+            continue;
+        flags_hold = flags_hold && now.cluster_flags == cooked.cluster_flags;
+        all = (MeshRoute){all.cluster_flags | now.cluster_flags, all.needs_leaves || now.needs_leaves};
+    }
+    return (MeshRoute){flags_hold ? 0 : all.cluster_flags, all.needs_leaves};
+}
+
+static void set_route(ScreeScene *scene, uint32_t mesh, MeshRoute route) {
+    if (!routes_differ(scene_mesh(scene, mesh)->route, route))
+        return;
+    scene_mesh(scene, mesh)->route = route;
+    instances_follow_mesh(scene, mesh);
+}
+
+static void note_change(ScreeScene *scene, uint32_t slot, MeshRoute before) {
+    const SceneMaterial *material = scene_material(scene, slot);
+    slots_touch(&scene->materials, slot);
+    if (!routes_differ(before, materials_route(material)))
+        return;
+    for (uint32_t mesh = 0; material->user_count && mesh < scene->meshes.count; mesh++)
+        if (slots_is_live(&scene->meshes, mesh) && scene_mesh(scene, mesh)->material == slot)
+            set_route(scene, mesh, materials_route(material));
+    if (material->model == NO_INDEX)
+        return;
+    const SceneModel *model = scene_model(scene, material->model);
+    MeshRoute route = route_of_model(scene, model);
+    for (uint32_t i = 0; i < model->meshes.count; i++)
+        set_route(scene, model->meshes.first + i, route);
+}
+
+ScreeResult scree_material_add(ScreeScene *scene, const ScreeMaterialDesc *desc, ScreeMaterial *out) {
+    if (out)
+        *out = (ScreeMaterial){0};
+    TRY(check_material(desc));
+    TRY(slots_reserve(&scene->materials, 1));
+    uint32_t slot = slots_take(&scene->materials, 1).first;
+    *scene_material(scene, slot) = (SceneMaterial){.stage = stage_material_default(), .model = NO_INDEX};
+    scene_material(scene, slot)->stage.factors = *desc;
+    if (out)
+        *out = (ScreeMaterial){slot, slots_generation(&scene->materials, slot)};
+    return SCREE_OK;
+}
+
+ScreeResult scree_material_describe(ScreeScene *scene, ScreeMaterial material, ScreeMaterialDesc *out) {
+    *out = (ScreeMaterialDesc){0};
+    TRY(CHECK_HANDLE(scene->materials, material));
+    *out = scene_material(scene, material.slot)->stage.factors;
+    return SCREE_OK;
+}
+
+ScreeResult scree_material_update(ScreeScene *scene, ScreeMaterial material, const ScreeMaterialDesc *desc) {
+    TRY(CHECK_HANDLE(scene->materials, material));
+    TRY(check_material(desc));
+    MeshRoute before = materials_route(scene_material(scene, material.slot));
+    scene_material(scene, material.slot)->stage.factors = *desc;
+    note_change(scene, material.slot, before);
+    return SCREE_OK;
+}
+
+ScreeResult scree_material_set_shader(ScreeScene *scene, ScreeMaterial material, const ScreeMaterialShader *shader) {
+    TRY(CHECK_HANDLE(scene->materials, material));
+    MeshRoute before = materials_route(scene_material(scene, material.slot));
+    scene_material(scene, material.slot)->shader = shader;
+    note_change(scene, material.slot, before);
+    return SCREE_OK;
+}
+
+ScreeResult scree_material_remove(ScreeScene *scene, ScreeMaterial material) {
+    if (!material.generation)
+        return SCREE_OK;
+    TRY(CHECK_HANDLE(scene->materials, material));
+    const SceneMaterial *found = scene_material(scene, material.slot);
+    if (found->model != NO_INDEX)
+        return FAIL(SCREE_ERROR_ARGUMENT, "material %u belongs to a model, so it cannot go alone", material.slot);
+    if (found->user_count)
+        return FAIL(SCREE_ERROR_ARGUMENT, "material %u is still used by %u meshes or instances", material.slot,
+                    found->user_count);
+    slots_give(&scene->materials, (Range){material.slot, 1});
+    return SCREE_OK;
+}

@@ -1,0 +1,181 @@
+/* Adding, placing and removing models. */
+#include "scene/edit.h"
+
+static ScreeTransform instance_transform(const SceneModel *model, uint32_t index) {
+    ScreeTransform local = pose_instance_transform(&model->pose, model->asset, index);
+    ScreeTransform world = transform_multiply(&model->transform, &local);
+    return transform_is_finite(&world) ? world : (ScreeTransform){0}; /* shrunk to nothing */
+}
+
+static void place_instance(ScreeScene *scene, const SceneModel *model, uint32_t index) {
+    ScreeInstance instance = model->instances[index];
+    ScreeTransform transform = instance_transform(model, index);
+    if (slots_holds(&scene->instances, instance.slot, instance.generation))
+        instances_move(scene, instance.slot, &transform);
+}
+
+Aim models_aim(const SceneModel *model, uint32_t node, Aim stored) {
+    ScreeTransform transform = model->transform;
+    Aim local = stored;
+    if (node != NO_INDEX) {
+        transform = transform_multiply(&model->transform, &model->pose.worlds[node]);
+        local = (Aim){.forward = {0, 0, -1}, .up = {0, 1, 0}};
+    }
+    if (!transform_is_finite(&transform))
+        return stored;
+    Aim aim = {.position = transform_point(&transform, local.position)};
+    transform.rows[0][3] = transform.rows[1][3] = transform.rows[2][3] = 0;
+    aim.forward = dvec3_normalize(transform_point(&transform, local.forward));
+    aim.up = dvec3_normalize(transform_point(&transform, local.up));
+    return dvec3_length(aim.forward) > 0 ? aim : (Aim){aim.position, stored.forward, stored.up};
+}
+
+static void place_lights(ScreeScene *scene, const SceneModel *model, bool only_posed) {
+    for (size_t i = 0; model->lights && i < model->asset->stage.lights.count; i++) {
+        const StageLight *stored = &model->asset->stage.lights.items[i];
+        ScreeLight light = model->lights[i];
+        if (!slots_holds(&scene->lights, light.slot, light.generation) || (only_posed && stored->node == NO_INDEX))
+            continue;
+        Aim aim = {.position = dvec3_load(stored->light.position), .forward = dvec3_load(stored->light.direction)};
+        aim = models_aim(model, stored->node, aim);
+        dvec3_store(scene_light(scene, light.slot)->position, aim.position);
+        dvec3_store(scene_light(scene, light.slot)->direction, aim.forward);
+        slots_touch(&scene->lights, light.slot);
+    }
+}
+
+/* Does all that can fail. */
+static ScreeResult prepare_model(ScreeScene *scene, const ScreeModelDesc *desc, SceneModel *model) {
+    const Stage *stage = &desc->asset->stage;
+    TRY(instances_read_transform(desc->transform, &model->transform));
+    TRY(slots_reserve(&scene->models, 1));
+    TRY(slots_reserve(&scene->meshes, desc->asset->meshes.count));
+    TRY(slots_reserve(&scene->materials, stage->materials.count));
+    TRY(pose_create(desc->asset, &model->arena, &model->pose));
+    if (desc->meshes_only)
+        return SCREE_OK;
+    TRY(slots_reserve(&scene->instances, stage->instances.count));
+    TRY(slots_reserve(&scene->lights, stage->lights.count));
+    TRY(ARENA_ALLOCATE(&model->arena, model->instances, stage->instances.count));
+    return ARENA_ALLOCATE(&model->arena, model->lights, stage->lights.count);
+}
+
+static void add_meshes_and_materials(ScreeScene *scene, uint32_t slot) {
+    SceneModel *model = scene_model(scene, slot);
+    const ScreeAsset *asset = model->asset;
+    model->materials = slots_take(&scene->materials, (uint32_t)asset->stage.materials.count);
+    for (uint32_t i = 0; i < model->materials.count; i++)
+        *scene_material(scene, model->materials.first + i) =
+            (SceneMaterial){.stage = asset->stage.materials.items[i], .model = slot};
+    model->meshes = slots_take(&scene->meshes, (uint32_t)asset->meshes.count);
+    for (uint32_t i = 0; i < model->meshes.count; i++)
+        *scene_mesh(scene, model->meshes.first + i) = (SceneMesh){.shape = &asset->meshes.items[i],
+                                                                  .model = slot,
+                                                                  .original = model->meshes.first + i,
+                                                                  .material = NO_INDEX,
+                                                                  .first_instance = NO_INDEX};
+}
+
+static void add_instances_and_lights(ScreeScene *scene, SceneModel *model) {
+    const Stage *stage = &model->asset->stage;
+    for (uint32_t i = 0, posed = 0; i < stage->instances.count; i++) {
+        const Deformation *deformation = NULL;
+        if (posed < model->pose.instance_count && model->pose.instances[posed].index == i)
+            deformation = &model->pose.instances[posed++].deformation;
+        if (deformation && !deformation->joints && !deformation->weights)
+            deformation = NULL;
+        ScreeTransform transform = instance_transform(model, i);
+        model->instances[i] =
+            instances_add(scene, model->meshes.first + stage->instances.items[i].mesh, &transform, deformation);
+    }
+    for (size_t i = 0; i < stage->lights.count; i++)
+        model->lights[i] = lights_add(scene, &stage->lights.items[i].light);
+    place_lights(scene, model, false);
+}
+
+ScreeResult scree_model_add(ScreeScene *scene, const ScreeModelDesc *desc, ScreeModel *out) {
+    if (out)
+        *out = (ScreeModel){0};
+    if (!desc->asset)
+        return FAIL(SCREE_ERROR_ARGUMENT, "a model needs an asset");
+    SceneModel model = {.asset = asset_retain(desc->asset)};
+    ScreeResult result = prepare_model(scene, desc, &model);
+    if (result != SCREE_OK) {
+        models_free(&model);
+        return result;
+    }
+    uint32_t slot = slots_take(&scene->models, 1).first;
+    *scene_model(scene, slot) = model;
+    add_meshes_and_materials(scene, slot);
+    if (!desc->meshes_only)
+        add_instances_and_lights(scene, scene_model(scene, slot));
+    if (out)
+        *out = (ScreeModel){slot, slots_generation(&scene->models, slot)};
+    return SCREE_OK;
+}
+
+ScreeResult scree_model_move(ScreeScene *scene, ScreeModel model, const ScreeTransform *transform) {
+    ScreeTransform checked;
+    TRY(CHECK_HANDLE(scene->models, model));
+    TRY(instances_read_transform(transform, &checked));
+    SceneModel *found = scene_model(scene, model.slot);
+    found->transform = checked;
+    for (uint32_t i = 0; found->instances && i < found->asset->stage.instances.count; i++)
+        place_instance(scene, found, i);
+    place_lights(scene, found, false);
+    return SCREE_OK;
+}
+
+ScreeResult scree_model_pose(ScreeScene *scene, ScreeModel model, uint32_t animation, double seconds) {
+    TRY(CHECK_HANDLE(scene->models, model));
+    SceneModel *found = scene_model(scene, model.slot);
+    const Stage *stage = &found->asset->stage;
+    if (animation != SCREE_STORED_POSE)
+        TRY(models_check_index("animation", animation, stage->animations.count));
+    if (!isfinite(seconds))
+        return FAIL(SCREE_ERROR_ARGUMENT, "the time is not finite");
+    pose_set(&found->pose, found->asset, animation == SCREE_STORED_POSE ? NULL : &stage->animations.items[animation],
+             seconds);
+    for (uint32_t i = 0; found->instances && i < found->pose.instance_count; i++)
+        place_instance(scene, found, found->pose.instances[i].index);
+    place_lights(scene, found, true);
+    return SCREE_OK;
+}
+
+static ScreeResult check_materials_unshared(const ScreeScene *scene, uint32_t slot) {
+    Range materials = scene_model(scene, slot)->materials;
+    bool has_users = false;
+    for (uint32_t i = 0; i < materials.count; i++)
+        has_users = has_users || scene_material(scene, materials.first + i)->user_count;
+    for (uint32_t i = 0; has_users && i < scene->meshes.count; i++) {
+        const SceneMesh *mesh = scene_mesh(scene, i);
+        if (slots_is_live(&scene->meshes, i) && mesh->model != slot &&
+            mesh->material - materials.first < materials.count)
+            return FAIL(SCREE_ERROR_ARGUMENT, "material %u of model %u is still used outside the model",
+                        mesh->material - materials.first, slot);
+    }
+    return SCREE_OK;
+}
+
+void models_free(SceneModel *model) {
+    arena_free(&model->arena);
+    scree_asset_destroy(model->asset);
+}
+
+ScreeResult scree_model_remove(ScreeScene *scene, ScreeModel model) {
+    if (!model.generation)
+        return SCREE_OK;
+    TRY(CHECK_HANDLE(scene->models, model));
+    TRY(check_materials_unshared(scene, model.slot));
+    SceneModel *found = scene_model(scene, model.slot);
+    for (uint32_t i = 0; i < found->meshes.count; i++)
+        instances_remove_of(scene, found->meshes.first + i);
+    for (size_t i = 0; found->lights && i < found->asset->stage.lights.count; i++)
+        if (slots_holds(&scene->lights, found->lights[i].slot, found->lights[i].generation))
+            slots_give(&scene->lights, (Range){found->lights[i].slot, 1});
+    slots_give(&scene->meshes, found->meshes);
+    slots_give(&scene->materials, found->materials);
+    models_free(found);
+    slots_give(&scene->models, (Range){model.slot, 1});
+    return SCREE_OK;
+}

@@ -1,0 +1,161 @@
+#include "scene/pose.h"
+
+#include "scene/animation.h"
+
+/* What bounds a deformed mesh without visiting its vertices. */
+typedef struct MeshReach {
+    uint32_t joint_count;
+    DBox *joint_boxes; /* around the vertices that each joint pulls */
+    DBox *morph_boxes; /* around each target's displacements, and zero */
+} MeshReach;
+
+static DBox with_point(DBox box, DVec3 origin, Vec3 offset) {
+    DVec3 point = dvec3_add(origin, (DVec3){offset.x, offset.y, offset.z});
+    return dbox_union(box, (DBox){point, point});
+}
+
+static ScreeResult measure_joints(const PlainMesh *mesh, Arena *arena, MeshReach *reach) {
+    for (uint32_t vertex = 0; vertex < mesh->vertex_count; vertex++)
+        for (int i = 0; i < MESH_MAX_INFLUENCES; i++)
+            reach->joint_count = MAX(reach->joint_count, mesh->joints[vertex][i] + 1U);
+    TRY(ARENA_ALLOCATE(arena, reach->joint_boxes, reach->joint_count));
+    for (uint32_t joint = 0; joint < reach->joint_count; joint++)
+        reach->joint_boxes[joint] = dbox_empty();
+    for (uint32_t vertex = 0; vertex < mesh->vertex_count; vertex++)
+        for (int i = 0; i < MESH_MAX_INFLUENCES; i++) {
+            DBox *box = &reach->joint_boxes[mesh->joints[vertex][i]];
+            if (mesh->weights[vertex][i] > 0)
+                *box = with_point(*box, mesh->origin, mesh->positions[vertex]);
+        }
+    return SCREE_OK;
+}
+
+static ScreeResult measure_mesh(const PlainMesh *mesh, Arena *arena, MeshReach *reach) {
+    TRY(ARENA_ALLOCATE(arena, reach->morph_boxes, mesh->morph_count));
+    for (uint32_t target = 0; target < mesh->morph_count; target++) {
+        const Vec3 *displacements = mesh->morphs[target].positions;
+        for (uint32_t vertex = 0; displacements && vertex < mesh->vertex_count; vertex++)
+            reach->morph_boxes[target] = with_point(reach->morph_boxes[target], (DVec3){0}, displacements[vertex]);
+    }
+    return mesh->joints ? measure_joints(mesh, arena, reach) : SCREE_OK;
+}
+
+static bool is_skinned(const ScreeAsset *asset, const StageInstance *instance) {
+    const PlainMesh *mesh = &asset->meshes.items[instance->mesh].plain;
+    return instance->skin != NO_INDEX && mesh->triangle_count && mesh->joints;
+}
+
+static bool is_posed(const ScreeAsset *asset, const StageInstance *instance) {
+    return instance->node != NO_INDEX || is_skinned(asset, instance);
+}
+
+static ScreeResult list_instances(const ScreeAsset *asset, Arena *arena, ModelPose *pose) {
+    const Stage *stage = &asset->stage;
+    size_t count = 0;
+    for (size_t i = 0; i < stage->instances.count; i++)
+        count += is_posed(asset, &stage->instances.items[i]);
+    TRY(ARENA_ALLOCATE(arena, pose->instances, count));
+    for (uint32_t i = 0; pose->instance_count < count; i++) {
+        const StageInstance *instance = &stage->instances.items[i];
+        if (!is_posed(asset, instance))
+            continue;
+        PosedInstance *posed = &pose->instances[pose->instance_count++];
+        posed->index = i;
+        if (is_skinned(asset, instance)) {
+            posed->deformation.joints = pose->joints[instance->skin];
+            posed->deformation.joint_count = pose->reach[instance->mesh].joint_count;
+        }
+        if (instance->node != NO_INDEX && asset->meshes.items[instance->mesh].plain.morph_count)
+            posed->deformation.weights = pose->weights[instance->node];
+    }
+    return SCREE_OK;
+}
+
+ScreeResult pose_create(const ScreeAsset *asset, Arena *arena, ModelPose *out) {
+    const Stage *stage = &asset->stage;
+    TRY(ARENA_ALLOCATE(arena, out->nodes, stage->nodes.count));
+    TRY(ARENA_ALLOCATE(arena, out->worlds, stage->nodes.count));
+    TRY(ARENA_ALLOCATE(arena, out->weights, stage->nodes.count));
+    TRY(ARENA_ALLOCATE(arena, out->joints, stage->skins.count));
+    TRY(ARENA_ALLOCATE(arena, out->reach, asset->meshes.count));
+    for (size_t i = 0; i < stage->nodes.count; i++)
+        TRY(ARENA_ALLOCATE(arena, out->weights[i], stage->nodes.items[i].weight_count));
+    for (size_t i = 0; i < stage->skins.count; i++)
+        TRY(ARENA_ALLOCATE(arena, out->joints[i], stage->skins.items[i].joint_count));
+    for (size_t i = 0; i < asset->meshes.count; i++)
+        TRY(measure_mesh(&asset->meshes.items[i].plain, arena, &out->reach[i]));
+    TRY(list_instances(asset, arena, out));
+    pose_set(out, asset, NULL, 0);
+    return SCREE_OK;
+}
+
+static DBox box_sum(DBox a, DBox b) {
+    return (DBox){dvec3_add(a.min, b.min), dvec3_add(a.max, b.max)};
+}
+
+static DBox morph_displacements(const MeshReach *reach, const double *weights, uint32_t count) {
+    DBox sum = {0};
+    for (uint32_t i = 0; weights && i < count; i++) {
+        DVec3 low = dvec3_scale(reach->morph_boxes[i].min, weights[i]);
+        DVec3 high = dvec3_scale(reach->morph_boxes[i].max, weights[i]);
+        sum = box_sum(sum, weights[i] < 0 ? (DBox){high, low} : (DBox){low, high});
+    }
+    return sum;
+}
+
+/* A skinned vertex is a weighted mean of where its joints would each put it, so it lies in the box around those. */
+static void bound_deformation(const AssetMesh *mesh, const MeshReach *reach, Deformation *deformation) {
+    DBox morphs = morph_displacements(reach, deformation->weights, mesh->plain.morph_count);
+    DBox bounds = deformation->joints ? dbox_empty() : box_sum(mesh->bounds, morphs);
+    for (uint32_t i = 0; deformation->joints && i < deformation->joint_count; i++) {
+        if (reach->joint_boxes[i].min.x > reach->joint_boxes[i].max.x)
+            continue;
+        bounds = dbox_union(bounds, transform_box(&deformation->joints[i], box_sum(reach->joint_boxes[i], morphs)));
+        deformation->is_mirrored = transform_determinant(&deformation->joints[i]) < 0;
+    }
+    bool is_finite = isfinite(dvec3_length(dvec3_sub(bounds.max, bounds.min)));
+    deformation->bounds = is_finite ? bounds : dbox_empty();
+    deformation->drift = is_finite && deformation->joints ? dvec3_sub(bounds.min, mesh->bounds.min) : (DVec3){0};
+}
+
+static void animate_nodes(ModelPose *pose, const Stage *stage, const StageAnimation *animation, double seconds) {
+    for (size_t i = 0; i < stage->nodes.count; i++) {
+        const StageNode *stored = &stage->nodes.items[i];
+        pose->nodes[i] = *stored;
+        for (uint32_t target = 0; target < stored->weight_count; target++)
+            pose->weights[i][target] = stored->weights[target];
+    }
+    for (uint32_t i = 0; animation && i < animation->channel_count; i++) {
+        const StageChannel *channel = &animation->channels[i];
+        StageNode *node = &pose->nodes[channel->node];
+        double *targets[] = {
+            [CHANNEL_TRANSLATION] = node->translation,
+            [CHANNEL_ROTATION] = node->rotation,
+            [CHANNEL_SCALE] = node->scale,
+            [CHANNEL_WEIGHTS] = pose->weights[channel->node],
+        };
+        animation_sample(channel, seconds, targets[channel->path]);
+    }
+}
+
+void pose_set(ModelPose *pose, const ScreeAsset *asset, const StageAnimation *animation, double seconds) {
+    const Stage *stage = &asset->stage;
+    animate_nodes(pose, stage, animation, seconds);
+    stage_world_transforms(pose->nodes, stage->nodes.count, pose->worlds);
+    for (size_t i = 0; i < stage->skins.count; i++) {
+        const StageSkin *skin = &stage->skins.items[i];
+        for (uint32_t joint = 0; joint < skin->joint_count; joint++)
+            pose->joints[i][joint] =
+                transform_multiply(&pose->worlds[skin->joints[joint]], &skin->inverse_binds[joint]);
+    }
+    for (uint32_t i = 0; i < pose->instance_count; i++) {
+        uint32_t mesh = stage->instances.items[pose->instances[i].index].mesh;
+        bound_deformation(&asset->meshes.items[mesh], &pose->reach[mesh], &pose->instances[i].deformation);
+    }
+}
+
+ScreeTransform pose_instance_transform(const ModelPose *pose, const ScreeAsset *asset, uint32_t index) {
+    const StageInstance *instance = &asset->stage.instances.items[index];
+    return is_skinned(asset, instance) ? scree_transform(NULL, NULL, NULL)
+                                       : stage_instance_world(instance, pose->worlds);
+}

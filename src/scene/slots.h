@@ -1,0 +1,78 @@
+/* The objects of one kind in a scene: an array whose slots are reused, their generations, and a log of changes. */
+#ifndef SCREE_SCENE_SLOTS_H
+#define SCREE_SCENE_SLOTS_H
+
+#include "base/ranges.h"
+
+enum {
+    SLOTS_MAX = 1 << 26
+};
+
+/* The slots of the latest changes. A reader remembers `end`; if it falls behind `begin`, it must read every slot again,
+ * which the ring's length makes no dearer than catching up would be. */
+typedef struct ChangeLog {
+    uint32_t *slots; /* change n is at n % capacity */
+    size_t capacity;
+    uint64_t begin, end;
+} ChangeLog;
+
+/* Set the noun and item_bytes, and leave the rest zero. */
+typedef struct Slots {
+    const char *noun;
+    size_t item_bytes;
+    void *items;
+    size_t capacity;
+    uint32_t count;              /* of slots ever used */
+    Array(uint32_t) generations; /* odd while the slot is in use */
+    Ranges ranges;
+    ChangeLog changes;
+} Slots;
+
+static inline bool slots_is_live(const Slots *slots, uint32_t slot) {
+    return slots->generations.items[slot] % 2;
+}
+
+static inline uint32_t slots_generation(const Slots *slots, uint32_t slot) {
+    return slots->generations.items[slot];
+}
+
+static inline void slots_touch(Slots *slots, uint32_t slot) {
+    ChangeLog *log = &slots->changes;
+    log->slots[log->end++ & (log->capacity - 1)] = slot;
+    if (log->end - log->begin > log->capacity)
+        log->begin++;
+}
+
+/* Makes room so that `count` more slots can be taken without failing. Items may move. */
+ScreeResult slots_reserve(Slots *slots, size_t count);
+
+/* Consecutive slots, whose items the caller fills in. Taking and giving back are logged as changes. */
+Range slots_take(Slots *slots, uint32_t count);
+void slots_give(Slots *slots, Range range);
+
+static inline bool slots_holds(const Slots *slots, uint32_t slot, uint32_t generation) {
+    return generation % 2 && slot < slots->count && slots_generation(slots, slot) == generation;
+}
+
+/* Fails, naming the kind of object, unless the handle is live. */
+ScreeResult slots_check(const Slots *slots, uint32_t slot, uint32_t generation);
+void slots_free(Slots *slots);
+
+/* The slots that changed since the log ended at `seen`, some perhaps twice, or all of them. */
+typedef struct Changes {
+    const ChangeLog *log; /* NULL for all */
+    uint64_t first;
+    uint32_t count;
+} Changes;
+
+Changes slots_changes(const Slots *slots, uint64_t seen);
+
+static inline Changes slots_all(const Slots *slots) {
+    return (Changes){.count = slots->count};
+}
+
+static inline uint32_t changes_slot(const Changes *changes, uint32_t index) {
+    return changes->log ? changes->log->slots[(changes->first + index) & (changes->log->capacity - 1)] : index;
+}
+
+#endif
