@@ -36,6 +36,12 @@ void write_exactly(uint pixel, uint64_t fragment) {
     }
 }
 
+// True only if write_fragment would have no effect.
+bool fragment_is_hidden(uint pixel, float depth) {
+    uint held = (VARIANT & VARIANT_DEPTH_ONLY) != 0 ? depths[pixel] : uint(pixels[pixel] >> 32);
+    return (VARIANT & VARIANT_OVERDRAW) == 0 && depth < uintBitsToFloat(held);
+}
+
 // Depth is reversed: 1 at the near plane, and 0 or less from the far plane on.
 void write_fragment(uint pixel, float depth, uint id) {
     if (!(depth > 0))

@@ -8,7 +8,7 @@
 #define PER_TRIANGLE flat
 #endif
 
-#include "clusters/fragment.glsl"
+#include "clusters/mask.glsl"
 #include "clusters/sides.glsl"
 #include "view.glsl"
 
@@ -22,6 +22,7 @@ void main() {
     // One draw mixes mirrored, plain and two-sided triangles, so the pipeline cannot cull faces.
     if (gl_HelperInvocation || (id_and_windings.y & (gl_FrontFacing ? COUNTER_CLOCKWISE : CLOCKWISE)) == 0)
         return;
-    uint pixel = view_pixel_index(stage.view + stage.view_offset, uvec2(gl_FragCoord.xy));
-    write_fragment(pixel, gl_FragCoord.z, id_and_windings.x);
+    uint view = stage.view + stage.view_offset, id = id_and_windings.x;
+    Mask mask = mask_open(id, view, ivec2(gl_FragCoord.xy));
+    write_masked_fragment(mask, ivec2(0), view_pixel_index(view, uvec2(gl_FragCoord.xy)), gl_FragCoord.z, id);
 }

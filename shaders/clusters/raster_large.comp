@@ -90,14 +90,15 @@ void fill_tile(Share share, ivec2 corner) {
     float base = furthest + dot(vec3(exact), weights);
     vec2 slope = vec2(dot(vec3(step_x), weights), dot(vec3(step_y), weights)) * SUBPIXELS;
 
+    Mask mask = mask_open(share.id, share.view, corner);
     int lane = int(gl_LocalInvocationID.x);
     uint first = view_pixel_index(share.view, uvec2(corner)), pitch = views[share.view].pitch;
     for (int y = lane / STAMP.x; y <= last.y; y += STAMP.y) {
         for (int x = lane % STAMP.x; x <= last.x; x += STAMP.x) {
             ivec3 here = edges + step_x * x + step_y * y;
             if ((here.x | here.y | here.z) >= 0)
-                write_fragment(first + y * pitch + x, clamp(base + slope.x * x + slope.y * y, furthest, nearest),
-                               share.id);
+                write_masked_fragment(mask, ivec2(x, y), first + y * pitch + x,
+                                      clamp(base + slope.x * x + slope.y * y, furthest, nearest), share.id);
         }
     }
 }

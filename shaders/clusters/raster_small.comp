@@ -41,12 +41,14 @@ void fill_small(Triangle t, uint view, uint id) {
     vec2 slope = (vec2(t.b.depth, t.c.depth) - t.a.depth) / t.area;
     float base = t.a.depth + dot(slope, vec2(bias.yz));
 
+    Mask mask = mask_open(id, view, t.low);
     uint first = view_pixel_index(view, uvec2(t.low)), last_x = t.high.x - t.low.x;
     for (int y = t.low.y; y <= t.high.y; y++, row += step_y, first += views[view].pitch) {
         ivec3 edges = row;
         for (uint pixel = first; pixel <= first + last_x; pixel++, edges += step_x)
             if ((edges.x | edges.y | edges.z) >= 0)
-                write_fragment(pixel, fma(float(edges.y), slope.x, fma(float(edges.z), slope.y, base)), id);
+                write_masked_fragment(mask, ivec2(pixel - first, y - t.low.y), pixel,
+                                      fma(float(edges.y), slope.x, fma(float(edges.z), slope.y, base)), id);
     }
 }
 

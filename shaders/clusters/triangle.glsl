@@ -2,7 +2,7 @@
 #ifndef CLUSTERS_TRIANGLE_GLSL
 #define CLUSTERS_TRIANGLE_GLSL
 
-#include "clusters/fragment.glsl"
+#include "clusters/mask.glsl"
 #include "clusters/project.glsl"
 #include "clusters/sides.glsl"
 

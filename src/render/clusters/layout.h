@@ -46,7 +46,8 @@
 /* Bits of specialization constant 0. */
 #define VARIANT_EXACT_TIES 1U /* equal depths go to the lowest (instance, cluster, triangle) */
 #define VARIANT_OVERDRAW 2U   /* count fragments, ClusterSetup.pixel_count after each pixel */
-#define VARIANT_DEPTH_ONLY 4U /* a pixel is one word, its depth; goes with neither of the others */
+#define VARIANT_DEPTH_ONLY 4U /* a pixel is one word, its depth; goes with neither of the two above */
+#define VARIANT_MASKS 8U      /* the scene has a material with an alpha mask */
 
 #define SIDES_AUTO 0U
 #define SIDES_ONE 1U

@@ -1,0 +1,54 @@
+// Alpha masks, for every rasterizer. Without VARIANT_MASKS none of this is compiled in.
+#ifndef CLUSTERS_MASK_GLSL
+#define CLUSTERS_MASK_GLSL
+
+#include "clusters/fragment.glsl"
+#include "shading/cluster_point.glsl"
+
+// What a triangle needs to find its alpha at the pixels around one.
+struct Mask {
+    bool applies; // if not, the rest means nothing
+    uint material;
+    WeightPlanes planes;
+    mat3x4 uvs;
+    vec3 alphas;
+};
+
+Mask mask_open(uint id, uint view, ivec2 pixel) {
+    Mask mask;
+    mask.applies = false;
+    if ((VARIANT & VARIANT_MASKS) == 0)
+        return mask;
+    uvec2 item = id_item(id);
+    Instance instance = instances[subject_instance(item.x)];
+    if (!materials_have(instance, clusters[item.y].data, CLUSTER_ANY_MASKED))
+        return mask;
+    ClusterData data = cluster_open(item.y);
+    mask.material = instance_material(instance, cluster_material(data, id_triangle(id)));
+    mask.applies = material_has(mask.material, MATERIAL_MASKED);
+    if (!mask.applies)
+        return mask;
+    VertexLayout at = cluster_vertex_layout(data);
+    uvec3 corners = cluster_corners(data, id_triangle(id));
+    mat3 shape = triangle_from_eye(data, corners, grid_to_eye(instance, views[view].now));
+    mask.planes = weight_planes(view, vec2(pixel) + 0.5, shape[0], shape[1], shape[2]);
+    mask.uvs = triangle_uvs(data, at, corners);
+    mask.alphas = cluster_has(data, CLUSTER_HAS_COLORS) ? transpose(triangle_colors(data, at, corners))[3] : vec3(1);
+    return mask;
+}
+
+// `offset` leads from the pixel that the mask was opened at to this one.
+void write_masked_fragment(Mask mask, ivec2 offset, uint pixel, float depth, uint id) {
+    if ((VARIANT & VARIANT_MASKS) != 0 && mask.applies) {
+        if (fragment_is_hidden(pixel, depth))
+            return;
+        Weights weights = weights_at(mask.planes, vec2(offset));
+        // From corner 0, so that equal alphas stay exact for a cutoff of 1.
+        float vertex_alpha = mask.alphas.x + dot(mask.alphas.yz - mask.alphas.x, weights.value.yz);
+        if (material_cuts(mask.material, material_alpha(mask.material, vertex_alpha, uvs_at(mask.uvs, weights))))
+            return;
+    }
+    write_fragment(pixel, depth, id);
+}
+
+#endif
