@@ -24,8 +24,10 @@ static float box_distance_squared(const Box *box, Vec3 point) {
     return vec3_dot(offset, offset);
 }
 
-/* From the origin. */
-static float segment_distance_squared(Vec3 from, Vec3 to) {
+/* The squared distance from the origin to a triangle's edge, or infinity if it is on the triangle's side of it. */
+static inline float beyond_edge(Vec3 from, Vec3 to, Vec3 normal) {
+    if (vec3_dot(vec3_cross(from, to), normal) > 0)
+        return INFINITY;
     Vec3 edge = vec3_sub(to, from);
     float along = -vec3_dot(from, edge) / vec3_dot(edge, edge);
     Vec3 nearest = vec3_add(from, vec3_scale(edge, along > 0 ? MIN(along, 1) : 0));
@@ -37,15 +39,12 @@ float triangle_distance_squared(Vec3 a, Vec3 b, Vec3 c, Vec3 point) {
     b = vec3_sub(b, point);
     c = vec3_sub(c, point);
     Vec3 normal = vec3_cross(vec3_sub(b, a), vec3_sub(c, a));
-    if (vec3_dot(vec3_cross(a, b), normal) > 0 && vec3_dot(vec3_cross(b, c), normal) > 0 &&
-        vec3_dot(vec3_cross(c, a), normal) > 0) {
-        float height = vec3_dot(a, normal);
-        return height / vec3_dot(normal, normal) * height;
-    }
-    float ab = segment_distance_squared(a, b);
-    float bc = segment_distance_squared(b, c);
-    float ca = segment_distance_squared(c, a);
-    return MIN(ab, MIN(bc, ca));
+    float ab = beyond_edge(a, b, normal);
+    float bc = beyond_edge(b, c, normal);
+    float ca = beyond_edge(c, a, normal);
+    float to_edges = MIN(ab, MIN(bc, ca));
+    float height = vec3_dot(a, normal);
+    return to_edges < INFINITY ? to_edges : height / vec3_dot(normal, normal) * height;
 }
 
 static ScreeResult target_build(Arena *arena, const Patch *patch, Target *target) {

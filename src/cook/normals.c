@@ -177,8 +177,6 @@ static ScreeResult gather_star(Arena *arena, const Smoother *smoother, uint32_t 
     const PlainMesh *mesh = smoother->mesh;
     uint32_t first = place ? smoother->ends[place - 1] : 0;
     *star = (Star){.count = smoother->ends[place] - first};
-    if (!star->count)
-        return SCREE_OK;
     arena_reset(arena);
     TRY(ARENA_ALLOCATE(arena, star->faces, star->count));
     TRY(ARENA_ALLOCATE(arena, star->edges, 2 * (size_t)star->count));
@@ -188,7 +186,7 @@ static ScreeResult gather_star(Arena *arena, const Smoother *smoother, uint32_t 
     for (uint32_t i = 0; i < star->count; i++)
         star->edges[i] = smoother->corners[first + i];
     sort_keys(star->edges, star->count);
-    double unit = dvec3_length(edge_from(mesh, (uint32_t)star->edges[0], 1));
+    double unit = star->count ? dvec3_length(edge_from(mesh, (uint32_t)star->edges[0], 1)) : 0;
     for (uint32_t i = 0; i < star->count; i++)
         star->faces[i] = make_face(mesh, (uint32_t)star->edges[i], unit);
 

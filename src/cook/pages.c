@@ -38,7 +38,7 @@ static ScreeResult place_group(Pager *pager, Level *level, uint32_t level_number
         page = MAX(page, parent_page(entry, i));
     while (page < count && pager->plans.items[page].word_count + group->word_count >= PAGE_WORDS)
         page++;
-    if (page == count)
+    if (page >= count)
         TRY(ARRAY_PUSH(pager->plans, (PagePlan){0}));
     PagePlan *plan = &pager->plans.items[page];
     group->page = page;

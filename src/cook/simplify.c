@@ -21,6 +21,7 @@ enum {
 /* Shares of the triangles: when more remain, the next and rougher method gets its turn. */
 #define SEAMS_STALL_SHARE 0.7
 #define COLLAPSES_STALL_SHARE 0.85
+#define SPARING_ERROR_WIDTHS 1.5F
 
 /* Quadrics miss fins and spikes. A deviation this many times their estimate is taken for one. */
 #define LOST_FEATURE_RATIO 2.0F
@@ -166,6 +167,13 @@ static ScreeResult copy_indices(Arena *arena, Patch *patch) {
     return patch->indices ? SCREE_OK : SCREE_ERROR_MEMORY;
 }
 
+static float triangle_width(const Patch *patch) {
+    float area = 0;
+    for (uint32_t t = 0; t < patch->triangle_count; t++)
+        area += patch_triangle_area(patch, t);
+    return sqrtf(area / (float)patch->triangle_count);
+}
+
 /* The methods. Each finds a copy of the start in `out`. */
 
 static ScreeResult sculpt(const Simplifier *simplifier, Outcome *out) {
@@ -178,25 +186,26 @@ static ScreeResult sculpt(const Simplifier *simplifier, Outcome *out) {
     return sculpt_patch(simplifier->arena, &desc, &out->patch, &out->cost.error);
 }
 
-static ScreeResult collapse_edges(const Simplifier *simplifier, Outcome *out) {
+static void collapse_up_to(const Simplifier *simplifier, float most_error, Outcome *out) {
     const Patch *start = &simplifier->start;
     size_t count = meshopt_simplifyWithAttributes(
         out->patch.indices, start->indices, 3 * (size_t)start->triangle_count, &start->vertices->position.x,
         start->vertex_count, sizeof(Vertex), simplifier->attributes, MAX_ATTRIBUTES * sizeof(float),
-        simplifier->weights, MAX_ATTRIBUTES, simplifier->locks, 3 * (size_t)simplifier->target_triangles, FLT_MAX,
+        simplifier->weights, MAX_ATTRIBUTES, simplifier->locks, 3 * (size_t)simplifier->target_triangles, most_error,
         meshopt_SimplifyErrorAbsolute | meshopt_SimplifyPermissive, &out->cost.error);
     out->patch.triangle_count = (uint32_t)(count / 3);
+}
+
+/* Stops before it wrecks the shape to spare the seams: crossing those costs only a triangle's width. */
+static ScreeResult collapse_edges(const Simplifier *simplifier, Outcome *out) {
+    collapse_up_to(simplifier, SPARING_ERROR_WIDTHS * triangle_width(&simplifier->start), out);
     return SCREE_OK;
 }
 
 static ScreeResult collapse_across_seams(const Simplifier *simplifier, Outcome *out) {
-    bool has_seams = false;
-    for (uint32_t v = 0; v < simplifier->start.vertex_count; v++) {
-        has_seams |= (simplifier->locks[v] & meshopt_SimplifyVertex_Protect) != 0;
+    for (uint32_t v = 0; v < simplifier->start.vertex_count; v++)
         simplifier->locks[v] &= meshopt_SimplifyVertex_Lock;
-    }
-    if (has_seams)
-        TRY(collapse_edges(simplifier, out));
+    collapse_up_to(simplifier, FLT_MAX, out);
     if (!patch_has_one_material(&simplifier->source))
         out->cost.error = FLT_MAX; /* no attribute stands for materials */
     return SCREE_OK;
@@ -276,14 +285,6 @@ static ScreeResult reduce(const Simplifier *simplifier, Outcome *best) {
     return save_features(simplifier, best);
 }
 
-/* However wrong a triangle's attributes are, they show only on the triangle. */
-static float attribute_error_limit(const Patch *patch) {
-    float area = 0;
-    for (uint32_t t = 0; t < patch->triangle_count; t++)
-        area += patch_triangle_area(patch, t);
-    return sqrtf(area / (float)patch->triangle_count);
-}
-
 static uint32_t choose_target(uint32_t triangle_count) {
     uint32_t clusters = (triangle_count / 2 + CLUSTER_MAX_TRIANGLES / 2) / CLUSTER_MAX_TRIANGLES;
     return clusters >= FILLED_LEAST_CLUSTERS ? clusters * CLUSTER_MAX_TRIANGLES : triangle_count / 2;
@@ -307,7 +308,8 @@ ScreeResult simplify_patch(Arena *arena, const SimplifyDesc *desc, Patch *patch,
     Outcome outcome;
     TRY(prepare(&simplifier));
     TRY(reduce(&simplifier, &outcome));
-    outcome.cost.error = fminf(outcome.cost.error, attribute_error_limit(&outcome.patch));
+    /* However wrong a triangle's attributes are, they show only on the triangle. */
+    outcome.cost.error = fminf(outcome.cost.error, triangle_width(&outcome.patch));
 
     const Vertex *ungrown = outcome.patch.vertices;
     TRY(loose_regrow(arena, &simplifier.loose, outcome.cost.deviation, desc->encoding->box, &outcome.patch));

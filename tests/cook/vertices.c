@@ -25,9 +25,12 @@ static Source rich_source(const Shape *shape) {
     for (uint32_t v = 0; v < mesh->vertex_count; v++) {
         Vec3 p = mesh->positions[v];
         Vec3 n = mesh->normals[v] = vec3_normalize((Vec3){p.x, 0.3F, p.z});
-        memcpy(mesh->tangents[v], (float[]){n.y, n.z, n.x, p.x < 0 ? -1 : 1}, sizeof *mesh->tangents);
-        memcpy(mesh->uvs[1][v], (float[]){90 * p.x, -3 * p.z}, sizeof *mesh->uvs[1]);
-        memcpy(mesh->colors[v], (uint8_t[]){v, v >> 8, 7, 255 - v % 5}, sizeof *mesh->colors);
+        for (int i = 0; i < 4; i++)
+            mesh->tangents[v][i] = (float[]){n.y, n.z, n.x, p.x < 0 ? -1 : 1}[i];
+        mesh->uvs[1][v][0] = 90 * p.x;
+        mesh->uvs[1][v][1] = -3 * p.z;
+        for (int i = 0; i < 4; i++)
+            mesh->colors[v][i] = v >> 3 * i;
     }
     for (int i = 1; i < 3; i++) {
         StageMaterial material = stage_material_default();
@@ -59,9 +62,10 @@ static void check_vertex(const AssetMesh *grid, const UnpackedCluster *cluster, 
     assert_true(vec3_dot(octahedral_decode(cluster->tangents[v], cluster->normal_bits),
                          (Vec3){tangent[0], tangent[1], tangent[2]}) > 0.9999F);
     assert_int_equal(cluster->negative_bitangents[v], tangent[3] < 0);
-    for (int i = 0; i < 4; i++)
-        assert_true(fabs(ldexp(cluster->uvs[i / 2][v][i % 2], -(int)cluster->uv_fraction_bits[i / 2]) -
-                         mesh->uvs[i / 2][source][i % 2]) <= 0x1p-17);
+    for (int set = 0; set < CLUSTER_UV_SETS; set++)
+        for (int axis = 0; axis < 2; axis++)
+            assert_true(fabs(ldexp(cluster->uvs[set][v][axis], -(int)cluster->uv_fraction_bits[set]) -
+                             mesh->uvs[set][source][axis]) <= 0x1p-17);
     assert_memory_equal(cluster->colors[v], mesh->colors[source], 4);
 }
 
