@@ -29,6 +29,7 @@ static const Option table[] = {
     {"-o", "OUT.png", OPTIONS_PICTURE, &value_path, FIELD(output), "the picture"},
     {"--depth", "OUT.npy", OPTIONS_PICTURE, &value_path, FIELD(depth), "each pixel's distance along the view axis"},
     {"--ids", "OUT.npy", OPTIONS_PICTURE, &value_path, FIELD(ids), "each pixel's instance and source triangle"},
+    {"--samples", "N", OPTIONS_PICTURE, &value_count, FIELD(samples), "jittered frames to average; default 1"},
     {"--stats", "OUT.json", OPTIONS_PICTURE, &value_path, FIELD(stats), "the last frame's counts and times"},
     {"--graph", "OUT.dot", OPTIONS_PICTURE, &value_path, FIELD(graph), "the frame graph, for Graphviz"},
 
@@ -53,6 +54,12 @@ static const Option table[] = {
      CHOICE({"auto", SCREE_SIDES_AUTO}, {"one", SCREE_SIDES_ONE}, {"two", SCREE_SIDES_TWO}),
      FIELD(sides), "auto: glTF as its materials say, other formats two"},
     {"--pool", "MIB", OPTIONS_DRAW, &value_positive, FIELD(pool_mib), "GPU memory for geometry; default: by device"},
+    {"--shadows", NULL, OPTIONS_DRAW, CHOICE({"on", true}, {"off", false}), FIELD(shadows), "the sun's"},
+    {"--sun", "X,Y,Z", OPTIONS_DRAW, &value_direction, FIELD(sun), "the direction towards it"},
+    {"--sun-color", "R,G,B", OPTIONS_DRAW, &value_color, FIELD(sun_color), "linear; 3,3,3 lights white to about 1"},
+    {"--exposure", "FACTOR", OPTIONS_DRAW, &value_positive, FIELD(exposure), "of the file's lights; default: to fit"},
+    {"--fog", "DENSITY", OPTIONS_DRAW, &value_amount, FIELD(fog_density), "per unit of distance; default 0"},
+    {"--bloom", NULL, OPTIONS_DRAW, CHOICE({"on", true}, {"off", false}), FIELD(bloom), "a glow around highlights"},
     {"--tonemap", NULL, OPTIONS_DRAW, CHOICE({"neutral", SCREE_TONEMAP_NEUTRAL}, {"none", SCREE_TONEMAP_NONE}),
      FIELD(tonemap), "Khronos PBR Neutral, or clamping"},
     {"--background", "R,G,B", OPTIONS_DRAW, &value_color, FIELD(background), "a linear colour instead of the sky"},
@@ -68,7 +75,14 @@ static const Option table[] = {
 };
 /* clang-format on */
 
-static const Options defaults = {.frames = 200, .size = {1920, 1080}, .seconds = NAN, .error_px = 1, .occlusion = true};
+static const Options defaults = {.frames = 200,
+                                 .size = {1920, 1080},
+                                 .seconds = NAN,
+                                 .error_px = 1,
+                                 .fog_density = -1,
+                                 .occlusion = true,
+                                 .shadows = true,
+                                 .bloom = true};
 
 static const Option *find_option(OptionGroups groups, const char *name, size_t length) {
     for (size_t i = 0; i < COUNT_OF(table); i++)

@@ -25,13 +25,14 @@ typedef struct Options {
     const char *file;
     const char *output, *depth, *ids, *stats, *graph;
     bool help, json, face_ids, validate;
-    uint32_t threads, frames, device;
+    uint32_t threads, frames, device, samples;
     uint32_t size[2];
-    OptionalVector eye, target, up, background;
-    double fov_degrees, near_distance; /* zero unless given */
-    double seconds;                    /* NAN unless given */
+    double fog_density; /* negative unless given */
+    OptionalVector eye, target, up, background, sun, sun_color;
+    double fov_degrees, near_distance, exposure; /* zero unless given */
+    double seconds;                              /* NAN unless given */
     double error_px, pool_mib;
-    int raster, occlusion, sides, tonemap, show, backend;
+    int raster, occlusion, shadows, bloom, sides, tonemap, show, backend;
 } Options;
 
 /* `arguments` are those after the command's name, and end with NULL. */

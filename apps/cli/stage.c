@@ -58,8 +58,10 @@ static Status load_demo(const Options *options, const ScreeCookDesc *cook, Stage
 }
 
 static void describe_frame(const Options *options, Stage *stage) {
-    for (int i = 0; i < 3; i++)
+    for (int i = 0; i < 3; i++) {
         stage->background[i] = (float)options->background.xyz[i];
+        stage->sun_color[i] = (float)options->sun_color.xyz[i];
+    }
     stage->frame = (ScreeFrameDesc){
         .width = options->size[0],
         .height = options->size[1],
@@ -72,6 +74,13 @@ static void describe_frame(const Options *options, Stage *stage) {
         .no_occlusion = !options->occlusion,
         .sky_up = {options->up.xyz[0], options->up.xyz[1], options->up.xyz[2]},
         .background = options->background.given ? stage->background : NULL,
+        .to_sun = {options->sun.xyz[0], options->sun.xyz[1], options->sun.xyz[2]},
+        .sun_color = options->sun_color.given ? stage->sun_color : NULL,
+        .exposure = (float)options->exposure,
+        .fog_density = options->fog_density > 0 ? (float)options->fog_density : 0,
+        .no_shadows = !options->shadows,
+        .no_bloom = !options->bloom,
+        .samples = options->samples,
     };
 }
 

@@ -16,7 +16,7 @@ typedef struct Stage {
     ScreeModel model;
     ScreeRenderer *renderer;
     ScreeFrameDesc frame;
-    float background[3];
+    float background[3], sun_color[3];
 } Stage;
 
 /* Close the stage even if this fails. */

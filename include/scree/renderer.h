@@ -6,6 +6,7 @@
 #include <scree/scene.h>
 
 #define SCREE_NO_ID 0xFFFFFFFFU
+#define SCREE_MAX_SAMPLES 4096U
 
 typedef struct ScreeRenderer ScreeRenderer;
 
@@ -49,6 +50,19 @@ typedef enum ScreeTonemap {
     SCREE_TONEMAP_NONE,    /* clamps */
 } ScreeTonemap;
 
+/* The lit scene, before samples are averaged and before bloom and tone mapping. */
+typedef struct ScreeFrameImages {
+    uint32_t width, height;
+    ScreeResource color; /* linear, RGBA16_FLOAT; replace it with the version that you write, or with its like */
+    ScreeResource depth; /* R32_FLOAT: distance along the view axis; 0 where nothing is hit */
+} ScreeFrameImages;
+
+/* Your own passes. `add` declares them in the renderer's graph, once for every frame; its failure fails the frame. */
+typedef struct ScreeUserPasses {
+    ScreeResult (*add)(ScreeGraph *graph, ScreeFrameImages *images, void *user);
+    void *user;
+} ScreeUserPasses;
+
 typedef struct ScreeFrameDesc {
     uint32_t width, height; /* default 1920 by 1080 */
     ScreeCamera camera;
@@ -62,6 +76,16 @@ typedef struct ScreeFrameDesc {
     bool no_occlusion;
     const float *background; /* a flat linear red, green and blue; default: the sky */
     double sky_up[3];        /* where the sky is, and so the sun; default 0, 1, 0 */
+    /* A scene with lights of its own has no default sun. Its brightest directional light, if any, is the sun. */
+    double to_sun[3];       /* default: high, to the right and a little in front */
+    const float *sun_color; /* linear irradiance; pi lights white to 1; default: about 3, and warm */
+    float exposure;         /* multiplies the scene's own lights; default: what brings the brightest down to 3 */
+    float fog_density;      /* exp(-density * distance) of a surface's light gets through */
+    bool no_shadows, no_bloom;
+    /* A smooth still is the mean of `samples` jittered frames; default 1. A capture draws them all. To smooth a live
+     * view while it rests, count `sample` up from 0, one a frame: each picture is the mean of the samples so far. */
+    uint32_t samples, sample;
+    ScreeUserPasses passes;
     ScreeTiming timing;
 } ScreeFrameDesc;
 

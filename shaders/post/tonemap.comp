@@ -1,14 +1,14 @@
 #version 460
 // Turns the scene's linear colour into the sRGB picture.
 
+#define ENLARGES
 #include "color.glsl"
-#include "render/layout.h"
+#include "post/bloom.glsl"
 
 layout(local_size_x = SCREEN_GROUP_X, local_size_y = SCREEN_GROUP_Y) in;
 
-layout(push_constant) uniform Push {
-    uint is_neutral;
-};
+layout(constant_id = 0) const uint STEPS = 0;
+
 layout(binding = BIND_INPUT, rgba16f) uniform restrict readonly image2D scene_color;
 layout(binding = BIND_OUTPUT, rgba8) uniform restrict writeonly image2D picture;
 
@@ -29,5 +29,9 @@ void main() {
     if (any(greaterThanEqual(pixel, imageSize(picture))))
         return;
     vec3 color = max(imageLoad(scene_color, pixel).rgb, 0);
-    imageStore(picture, pixel, vec4(linear_to_srgb(min(is_neutral != 0 ? neutral(color) : color, 1)), 1));
+    if ((STEPS & TONEMAP_BLOOM) != 0)
+        color += enlarged(pixel) - light_to_spread(color);
+    if ((STEPS & TONEMAP_NEUTRAL) != 0)
+        color = neutral(color);
+    imageStore(picture, pixel, vec4(linear_to_srgb(min(color, 1)), 1));
 }

@@ -2,8 +2,10 @@
 #ifndef SHADING_LIGHTING_GLSL
 #define SHADING_LIGHTING_GLSL
 
+#include "shading/lights.glsl"
 #include "shading/sky.glsl"
 #include "shading/surface.glsl"
+#include "shadows/sun_shadow.glsl"
 
 const float PI = 3.14159265;
 const float LEAST_ROUGHNESS = 0.06; // lights have no size, so a perfect mirror would never show them
@@ -44,12 +46,37 @@ vec3 reflect_sky(Reflector r) {
     return r.diffuse * (1 - specular) * sky_diffuse(r.normal) + specular * sky_radiance(mirrored, blur);
 }
 
+vec3 reflect_sun(Reflector r, vec3 position) {
+    if (!(dot(r.normal, lighting.to_sun.xyz) > 0))
+        return vec3(0);
+    return reflect_light(r, lighting.to_sun.xyz) * lighting.sun_color.rgb * sun_visibility(position, r.normal);
+}
+
+vec3 reflect_scene_lights(Reflector r, vec3 position) {
+    vec3 sum = vec3(0);
+    uvec3 masks = light_masks_at(position);
+    for (uint i = 0; i < lighting.grid.mask_length; i++) {
+        uvec4 near = light_masks[masks.x + i] & light_masks[masks.y + i] & light_masks[masks.z + i];
+        for (uint first = i * LIGHTS_PER_MASK; near != uvec4(0); first += 32, near = uvec4(near.yzw, 0)) {
+            for (uint bits = near.x; bits != 0; bits &= bits - 1) {
+                vec3 to_light, irradiance = light_irradiance(light_numbered(first + findLSB(bits)), position, to_light);
+                if (irradiance != vec3(0))
+                    sum += reflect_light(r, to_light) * irradiance;
+            }
+        }
+    }
+    return sum;
+}
+
+// The light that reaches the eye, fog included.
 vec3 light_surface(Surface surface, vec3 to_eye) {
-    if (surface.unlit)
-        return surface.base_color.rgb;
-    Reflector r = reflector(surface, to_eye);
-    vec3 sun = reflect_light(r, lighting.to_sun.xyz) * lighting.sun_color.rgb;
-    return sun + reflect_sky(r) * surface.occlusion + surface.emissive;
+    vec3 color = surface.base_color.rgb;
+    if (!surface.unlit) {
+        Reflector r = reflector(surface, to_eye);
+        color = reflect_sky(r) * surface.occlusion + surface.emissive;
+        color += reflect_sun(r, surface.position) + reflect_scene_lights(r, surface.position);
+    }
+    return through_fog(color, -to_eye, -dot(surface.position, to_eye));
 }
 
 #endif

@@ -4,8 +4,9 @@ scree_add_layer(render
         transfers.c view.c
         clusters/lists.c clusters/raster.c clusters/routes.c clusters/visibility.c
         drawlist/cull.c drawlist/sort.c
-        post/post.c
-        shading/materials.c shading/shading.c
+        post/bloom.c post/post.c post/samples.c post/user_passes.c
+        shading/light_grid.c shading/lighting.c shading/materials.c shading/shading.c
+        shadows/cascades.c shadows/shadows.c shadows/slice.c
         streaming/loader.c streaming/pool.c streaming/residency.c
     LIBRARIES scree_graph scree_scene)
 
@@ -16,7 +17,7 @@ foreach(path IN ITEMS
         clusters/cull_clusters.comp clusters/cull_instances.comp clusters/cull_nodes.comp clusters/depth_and_ids.comp
         clusters/hardware.frag clusters/hardware.mesh clusters/hardware.vert clusters/hardware_draws.comp
         clusters/pyramid.comp clusters/raster_large.comp clusters/raster_small.comp
-        post/tonemap.comp
+        post/average_samples.comp post/bloom_blur.comp post/bloom_gather.comp post/distances.comp post/tonemap.comp
         shading/shade_clusters.comp)
     cmake_path(GET path FILENAME name)
     string(REPLACE "." "_" name ${name})

@@ -82,17 +82,35 @@ static ScreeResult judge_frame(ScreeRenderer *renderer, const Frame *frame, bool
     return SCREE_OK;
 }
 
+static ScreeResult draw_complete(ScreeRenderer *renderer, const ScreeFrameDesc *desc, const ScreePicture *picture) {
+    Frame planned;
+    for (bool is_final = false; !is_final;) {
+        TRY(frame_plan(renderer, desc, picture, &planned));
+        TRY(draw_and_wait(renderer, &planned));
+        TRY(judge_frame(renderer, &planned, &is_final));
+    }
+    return read_picture(renderer, &planned);
+}
+
+/* Depth and ids come from a frame of their own, at the pixels' centres. */
+static ScreeResult draw_samples(ScreeRenderer *renderer, ScreeFrameDesc desc, const ScreePicture *picture) {
+    ScreeFrameDesc centered = desc;
+    centered.samples = 1;
+    if (picture->depth || picture->ids || !picture->rgba)
+        TRY(draw_complete(renderer, &centered, &(ScreePicture){.depth = picture->depth, .ids = picture->ids}));
+    for (; picture->rgba && desc.sample < desc.samples; desc.sample++)
+        TRY(draw_complete(renderer, &desc,
+                          &(ScreePicture){.rgba = desc.sample + 1 == desc.samples ? picture->rgba : NULL}));
+    return SCREE_OK;
+}
+
 ScreeResult scree_renderer_capture(ScreeRenderer *renderer, const ScreeFrameDesc *frame, const ScreePicture *picture) {
     if (!picture)
         return FAIL(SCREE_ERROR_ARGUMENT, "a capture needs a picture");
     double bounds[2][3];
     scree_scene_bounds(renderer->scene, bounds); /* tightens them, so that the near plane owes nothing to the past */
     geometry_pool_forgive(&renderer->gpu_scene.pool);
-    Frame planned;
-    for (bool is_final = false; !is_final;) {
-        TRY(frame_plan(renderer, frame, picture, &planned));
-        TRY(draw_and_wait(renderer, &planned));
-        TRY(judge_frame(renderer, &planned, &is_final));
-    }
-    return read_picture(renderer, &planned);
+    ScreeFrameDesc desc = *frame;
+    desc.sample = 0;
+    return desc.samples > 1 ? draw_samples(renderer, desc, picture) : draw_complete(renderer, &desc, picture);
 }

@@ -1,5 +1,6 @@
 /* The frame's table of contents. */
 #include "render/post/post.h"
+#include "render/post/user_passes.h"
 #include "render/renderer.h"
 #include "render/shading/shading.h"
 
@@ -28,14 +29,22 @@ ScreeResult frame_add_passes(ScreeRenderer *renderer, const Frame *frame) {
 
     builder.section = VISIBILITY_SECTION;
     Transfers *setup = transfers_begin(&builder, "clear");
-    Lighting lighting = lighting_for_frame(&frame->desc);
-    ScreeResource lighting_buffer = transfers_constants(setup, "lighting", &lighting, sizeof lighting);
     VisibilityDesc visibility_desc = main_visibility(renderer, frame);
     Visibility visibility = visibility_add_passes(&builder, setup, &scene, &visibility_desc);
 
+    builder.section = "shadows";
+    setup = transfers_begin(&builder, "clear shadows");
+    LightingResources lighting =
+        lighting_upload(&builder, setup, &frame->lighting, &frame->cascades.shadows, renderer->scene, &frame->lens);
+    ShadowsDesc shadows_desc = {&frame->cascades, &renderer->lists[CUT_SHADOWS], frame->desc.sides,
+                                &renderer->shadow_texel_room};
+    ShadowMaps shadows = shadows_add_passes(&builder, setup, &scene, &shadows_desc);
+    lighting.shadow_maps = shadows.depths;
+
     builder.section = "shading";
     ScreeResource color =
-        shading_add_passes(&builder, &visibility, frame->views.count - 1, lighting_buffer, frame->desc.show);
+        shading_add_passes(&builder, &visibility, frame->views.count - 1, &lighting, frame->desc.show);
+    color = user_passes_add(&builder, &frame->desc, &visibility, frame->views.count - 1, color);
 
     builder.section = "post";
     ScreeImportDesc import = {
@@ -47,6 +56,10 @@ ScreeResult frame_add_passes(ScreeRenderer *renderer, const Frame *frame) {
     ScreeResource report = gpu_buffer_import(&frame->report->readback, builder.graph);
     Transfers *reporting = transfers_begin(&builder, "report");
     report_add_cut(frame->report, reporting, &report, CUT_MAIN, visibility.counters);
+    if (frame->cascades.views.count)
+        report_add_cut(frame->report, reporting, &report, CUT_SHADOWS, shadows.counters);
+    transfers_copy(reporting, &report, offsetof(FrameCounters, shadow_wants), lighting.shadow_wants,
+                   sizeof(ShadowWants));
     report_add_page_wants(frame->report, &builder, reporting, &scene.geometry);
     if (frame->capture)
         capture_add_passes(renderer, &builder, frame, &visibility, picture);

@@ -1,3 +1,4 @@
+#include "render/post/samples.h"
 #include "render/renderer.h"
 
 enum {
@@ -24,13 +25,21 @@ static ScreeResult check_options(const ScreeFrameDesc *desc) {
     if ((unsigned)desc->sides > SCREE_SIDES_TWO || (unsigned)desc->show > SCREE_SHOW_OVERDRAW ||
         (unsigned)desc->tonemap > SCREE_TONEMAP_NONE)
         return FAIL(SCREE_ERROR_ARGUMENT, "the frame's sides, show or tonemap is none of its enum's values");
+    if (desc->samples > SCREE_MAX_SAMPLES)
+        return FAIL(SCREE_ERROR_LIMIT, "%u samples are too many: the most is %u", desc->samples, SCREE_MAX_SAMPLES);
+    if (desc->sample >= desc->samples)
+        return FAIL(SCREE_ERROR_ARGUMENT, "there is no sample %u among %u", desc->sample, desc->samples);
     return SCREE_OK;
 }
 
-static ScreeResult plan_views(const ScreeRenderer *renderer, const ScreeFrameDesc *desc, ViewSet *views) {
+static ScreeResult plan_views(const ScreeRenderer *renderer, Frame *frame) {
+    const ScreeFrameDesc *desc = &frame->desc;
+    ViewSet *views = &frame->views;
     Lens drawing, culling;
     TRY(lens_from_camera(&desc->camera, desc->width, desc->height, renderer->scene->bounds, &drawing));
-    culling = drawing;
+    drawing.center_x -= sample_offset_px(desc, 0);
+    drawing.center_y -= sample_offset_px(desc, 1);
+    frame->lens = culling = drawing;
     if (desc->culling_camera)
         TRY(lens_from_camera(desc->culling_camera, desc->width, desc->height, renderer->scene->bounds, &culling));
     View *view = views_add(views, &culling, desc->full_detail ? 0 : desc->error_px);
@@ -41,14 +50,32 @@ static ScreeResult plan_views(const ScreeRenderer *renderer, const ScreeFrameDes
     return SCREE_OK;
 }
 
+/* Cascades go where the latest finished frame looked for shadows. */
+static void plan_shadows(const ScreeRenderer *renderer, Frame *frame) {
+    const ScreeFrameDesc *desc = &frame->desc;
+    if (desc->no_shadows || desc->show != SCREE_SHOW_SHADED || !frame->lighting.has_sun)
+        return;
+    frame->shadow_wants = renderer->reports.latest_shadow_wants;
+    CascadesDesc cascades = {.lens = &frame->lens,
+                             .error_px = desc->full_detail ? 0 : desc->error_px,
+                             .bounds = renderer->scene->bounds,
+                             .to_sun = frame->lighting.to_sun,
+                             .wants = &frame->shadow_wants};
+    cascades_plan(&cascades, &frame->cascades);
+}
+
 ScreeResult frame_plan(ScreeRenderer *renderer, const ScreeFrameDesc *desc, const ScreePicture *capture, Frame *out) {
     const ScreeDeviceInfo *device = scree_device_info(renderer->device);
     *out = (Frame){.desc = *desc, .capture = capture};
     out->desc.width = desc->width ? desc->width : DEFAULT_WIDTH;
     out->desc.height = desc->height ? desc->height : DEFAULT_HEIGHT;
     out->desc.error_px = desc->error_px != 0 ? desc->error_px : 1;
+    out->desc.samples = MAX(desc->samples, 1);
     TRY(check_options(&out->desc));
     TRY(check_size(device, &out->desc));
     TRY(raster_routes_choose(device, desc->raster, &out->routes));
-    return plan_views(renderer, &out->desc, &out->views);
+    TRY(plan_views(renderer, out));
+    TRY(lighting_plan(&out->desc, renderer->scene, &out->lens, &out->lighting));
+    plan_shadows(renderer, out);
+    return SCREE_OK;
 }

@@ -23,6 +23,10 @@
 #define BIND_INPUT 15 /* these are whatever a single pass reads and writes */
 #define BIND_OUTPUT 16
 #define BIND_SECOND_OUTPUT 17
+#define BIND_SECOND_INPUT 28
+#define BIND_LIGHTS 29
+#define BIND_SHADOW_MAPS 30
+#define BIND_SHADOW_WANTS 31
 
 #define MAX_VIEWS 8U
 #define VIEW_BITS 3U
@@ -59,8 +63,9 @@ SHARED_STRUCT(View) {
 SHARED_SIZE(View, 320)
 
 #define INSTANCE_MIRRORED 0x80000000U
-#define INSTANCE_FLAGS_SHIFT 7U /* takes the CLUSTER_ANY_ bits to those below; if any is set, they replace clusters'   \
-                                 */
+#define INSTANCE_FLAGS_SHIFT                                                                                           \
+    7U /* takes the CLUSTER_ANY_ bits to those below; if any is set, they replace clusters'                            \
+        */
 #define INSTANCE_FLAGS_MASK 0x70000000U
 #define INSTANCE_MESH_MASK 0x0FFFFFFFU
 #define NO_MESH INSTANCE_MESH_MASK

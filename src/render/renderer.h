@@ -4,6 +4,8 @@
 
 #include "render/clusters/visibility.h"
 #include "render/reports.h"
+#include "render/shading/lighting.h"
+#include "render/shadows/shadows.h"
 
 struct ScreeRenderer {
     ScreeDevice *device;
@@ -13,6 +15,7 @@ struct ScreeRenderer {
     Pipelines pipelines;
     GpuScene gpu_scene;
     ClusterLists lists[CUT_COUNT];
+    uint64_t shadow_texel_room;
     Reports reports;
     View last_view;        /* that chose the last frame's clusters */
     uint64_t last_changes; /* the scene's, as of that frame */
@@ -28,7 +31,11 @@ typedef struct Frame {
     ScreeFrameDesc desc;
     const ScreePicture *capture; /* which arrays to read back; NULL in a live frame */
     ViewSet views;               /* the culling view, and after it the drawing one if that differs */
+    Lens lens;                   /* the drawing one */
     RasterRoutes routes;
+    LightingPlan lighting;
+    ShadowWants shadow_wants; /* that the cascades were laid for */
+    Cascades cascades;
     Report *report;
 } Frame;
 

@@ -26,7 +26,9 @@ static ScreeResult collect(Reports *reports, const Report *report, ScreeDevice *
         geometry_pool_learn(reports->pool, bytes, report->page_count, stats.frame, report->still_frames);
     reports->latest_coverage = coverage;
     stats.pool_too_small = coverage.pool_too_small;
-    stats.settled = !stats.overflow && !coverage.incomplete;
+    reports->latest_shadow_wants = frame->shadow_wants;
+    bool shadows_fit = memcmp(&frame->shadow_wants, &report->shadow_wants, sizeof(ShadowWants)) == 0;
+    stats.settled = !stats.overflow && !coverage.incomplete && shadows_fit;
     reports->latest = stats;
     reports->latest_fence = report->fence;
     return SCREE_OK;

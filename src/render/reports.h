@@ -5,6 +5,7 @@
 #include <scree/renderer.h>
 
 #include "render/clusters/lists.h"
+#include "render/shadows/layout.h"
 #include "render/streaming/pool.h"
 
 #define VISIBILITY_SECTION "visibility"
@@ -23,6 +24,7 @@ typedef enum Cut {
 /* What the GPU writes into a report. */
 typedef struct FrameCounters {
     ClusterCounters cuts[CUT_COUNT];
+    ShadowWants shadow_wants;
 } FrameCounters;
 
 typedef struct Report {
@@ -32,7 +34,8 @@ typedef struct Report {
     ScreeFence fence;
     ListCapacities capacities[CUT_COUNT];
     bool has_cut[CUT_COUNT];
-    ScreeFrameStats stats; /* the CPU's part */
+    ShadowWants shadow_wants; /* that the frame's cascades were laid for */
+    ScreeFrameStats stats;    /* the CPU's part */
 } Report;
 
 typedef struct Reports {
@@ -43,6 +46,7 @@ typedef struct Reports {
     ScreeFence latest_fence;
     ListOutcome latest_outcome;
     Coverage latest_coverage;
+    ShadowWants latest_shadow_wants;
 } Reports;
 
 /* Takes in every finished frame, oldest first, and lets the lists and the pool learn from them. */

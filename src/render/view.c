@@ -5,13 +5,6 @@
 /* Large enough to refuse any error on the finest grid, and small enough that sums with it stay finite. */
 static const double FULL_DETAIL_FACTOR = 1e20;
 
-static void store(vec4 out, DVec3 xyz, double w) {
-    out[0] = (float)xyz.x;
-    out[1] = (float)xyz.y;
-    out[2] = (float)xyz.z;
-    out[3] = (float)w;
-}
-
 static DVec3 combine(DVec3 a, double a_share, DVec3 b, double b_share) {
     return dvec3_add(dvec3_scale(a, a_share), dvec3_scale(b, b_share));
 }
@@ -25,31 +18,31 @@ static void set_projection(View *view, const Lens *lens) {
     if (lens->is_orthographic) {
         view->depth_scale = (float)(1 / range);
         view->depth_offset = (float)(1 + near / range);
-        store(rows[0], dvec3_scale(lens->right, scale_x), shift_x);
-        store(rows[1], dvec3_scale(lens->up, scale_y), shift_y);
-        store(rows[2], dvec3_scale(lens->forward, -view->depth_scale), view->depth_offset);
-        store(rows[3], (DVec3){0}, 1);
+        vec4_store(rows[0], dvec3_scale(lens->right, scale_x), shift_x);
+        vec4_store(rows[1], dvec3_scale(lens->up, scale_y), shift_y);
+        vec4_store(rows[2], dvec3_scale(lens->forward, -view->depth_scale), view->depth_offset);
+        vec4_store(rows[3], (DVec3){0}, 1);
     } else {
         view->depth_offset = (float)(near / range);
         view->depth_scale = (float)(near * (1 + near / range));
-        store(rows[0], combine(lens->right, scale_x, lens->forward, shift_x), 0);
-        store(rows[1], combine(lens->up, scale_y, lens->forward, shift_y), 0);
-        store(rows[2], dvec3_scale(lens->forward, -view->depth_offset), view->depth_scale);
-        store(rows[3], lens->forward, 0);
+        vec4_store(rows[0], combine(lens->right, scale_x, lens->forward, shift_x), 0);
+        vec4_store(rows[1], combine(lens->up, scale_y, lens->forward, shift_y), 0);
+        vec4_store(rows[2], dvec3_scale(lens->forward, -view->depth_offset), view->depth_scale);
+        vec4_store(rows[3], lens->forward, 0);
     }
     const float *high = view->now.eye_high;
-    store(view->now.eye_high, lens->eye, 0);
-    store(view->now.eye_low, dvec3_sub(lens->eye, (DVec3){high[0], high[1], high[2]}), 0);
+    vec4_store(view->now.eye_high, lens->eye, 0);
+    vec4_store(view->now.eye_low, dvec3_sub(lens->eye, (DVec3){high[0], high[1], high[2]}), 0);
     view->before = view->now;
 }
 
 static void set_rays(View *view, const Lens *lens) {
     DVec3 dx = dvec3_scale(lens->right, 1 / lens->focal_x), dy = dvec3_scale(lens->up, -1 / lens->focal_y);
     DVec3 corner = combine(dx, -lens->center_x, dy, -lens->center_y);
-    store(view->ray, lens->is_orthographic ? corner : dvec3_add(corner, lens->forward), 0);
-    store(view->ray_dx, dx, 0);
-    store(view->ray_dy, dy, 0);
-    store(view->forward, lens->forward, 0);
+    vec4_store(view->ray, lens->is_orthographic ? corner : dvec3_add(corner, lens->forward), 0);
+    vec4_store(view->ray_dx, dx, 0);
+    vec4_store(view->ray_dy, dy, 0);
+    vec4_store(view->forward, lens->forward, 0);
     view->is_orthographic = lens->is_orthographic;
 }
 

@@ -5,6 +5,13 @@
 #include "render/layout.h"
 #include "scene/camera.h"
 
+static inline void vec4_store(vec4 out, DVec3 xyz, double w) {
+    out[0] = (float)xyz.x;
+    out[1] = (float)xyz.y;
+    out[2] = (float)xyz.z;
+    out[3] = (float)w;
+}
+
 /* Views that are drawn together, with their pixels side by side in one buffer and their pyramids in another. */
 typedef struct ViewSet {
     View views[MAX_VIEWS];

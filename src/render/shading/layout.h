@@ -2,7 +2,7 @@
 #ifndef SCREE_RENDER_SHADING_LAYOUT_H
 #define SCREE_RENDER_SHADING_LAYOUT_H
 
-#include "base/shader_types.h"
+#include "render/shadows/layout.h"
 
 /* ScreeShow, as specialization constant 0. */
 #define SHOW_SHADED 0U
@@ -13,11 +13,35 @@
 #define SHOW_LOD 5U
 #define SHOW_OVERDRAW 6U
 
+SHARED_STRUCT(Light) {
+    vec4 position; /* relative to the eye; w is 1 over its range squared, or 0 for a directional light */
+    vec4 color;    /* times its intensity; w is the offset of its cone */
+    vec4 cone;     /* its direction, scaled so that its dot with a ray, plus the offset, is 0 to 1 across the edge */
+};
+SHARED_SIZE(Light, 48)
+
+/* The view is cut into this many columns, rows and slices of distance. Each has a mask of the lights that reach into
+ * it, and a point needs those that are in all three of its masks. */
+#define LIGHT_CELLS 32U
+#define LIGHTS_PER_MASK 128U /* in a uvec4 */
+
+SHARED_STRUCT(LightGrid) {
+    vec4 column, row;                /* dot with (position, 1), over the distance unless orthographic */
+    float slice_scale, slice_offset; /* of the distance's logarithm */
+    U32 is_orthographic;
+    U32 mask_length; /* in uvec4s; the masks begin the buffer of lights, and end at a whole Light */
+};
+
 SHARED_STRUCT(Lighting) {
     vec4 to_sun;
     vec4 sun_color; /* irradiance on a surface that faces it */
     vec4 sky_up;
     vec4 background; /* w is 1 if it stands in for the sky */
+    vec4 forward;    /* the view's axis */
+    float sky_brightness, fog_density;
+    U32 unused_0, unused_1;
+    LightGrid grid;
+    SunShadows shadows;
 };
 
 #endif

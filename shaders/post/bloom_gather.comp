@@ -1,0 +1,34 @@
+#version 460
+// Averages the light that will be spread into a fine and a coarse image, a thread to a fine texel.
+
+#include "post/bloom.glsl"
+
+layout(local_size_x = BLOOM_GROUP, local_size_y = BLOOM_GROUP) in;
+
+layout(binding = BIND_INPUT, rgba16f) uniform restrict readonly image2D scene_color;
+layout(binding = BIND_OUTPUT, rgba16f) uniform restrict writeonly image2D fine;
+layout(binding = BIND_SECOND_OUTPUT, rgba16f) uniform restrict writeonly image2D coarse;
+
+const uint BLOCK = BLOOM_STEP * BLOOM_STEP;
+
+shared vec3 means[BLOOM_GROUP][BLOOM_GROUP];
+
+void main() {
+    uvec2 texel = gl_GlobalInvocationID.xy, local = gl_LocalInvocationID.xy;
+    vec3 sum = vec3(0);
+    for (uint i = 0; i < BLOCK; i++) {
+        ivec2 pixel = ivec2(texel * BLOOM_STEP + uvec2(i % BLOOM_STEP, i / BLOOM_STEP));
+        sum += light_to_spread(imageLoad(scene_color, min(pixel, imageSize(scene_color) - 1)).rgb);
+    }
+    means[local.y][local.x] = sum / BLOCK;
+    if (all(lessThan(texel, imageSize(fine))))
+        imageStore(fine, ivec2(texel), vec4(sum / BLOCK, 0));
+    barrier();
+
+    if (local % BLOOM_STEP != uvec2(0) || any(greaterThanEqual(texel / BLOOM_STEP, imageSize(coarse))))
+        return;
+    sum = vec3(0);
+    for (uint i = 0; i < BLOCK; i++)
+        sum += means[local.y + i / BLOOM_STEP][local.x + i % BLOOM_STEP];
+    imageStore(coarse, ivec2(texel / BLOOM_STEP), vec4(sum / BLOCK, 0));
+}

@@ -1,0 +1,19 @@
+#version 460
+// Each pixel's distance along the view axis, for the caller's own passes.
+
+#include "clusters/hit.glsl"
+
+layout(local_size_x = SCREEN_GROUP_X, local_size_y = SCREEN_GROUP_Y) in;
+
+layout(push_constant) uniform Push {
+    uint view;
+};
+layout(binding = BIND_OUTPUT, r32f) uniform restrict writeonly image2D distances;
+
+void main() {
+    uvec2 pixel = gl_GlobalInvocationID.xy;
+    if (any(greaterThanEqual(pixel, view_size(view))))
+        return;
+    float depth = read_hit(view, pixel).depth;
+    imageStore(distances, ivec2(pixel), vec4(depth > 0 ? view_distance(view, depth) : 0));
+}

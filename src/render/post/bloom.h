@@ -1,0 +1,10 @@
+/* Spreads a little of the light above 1 around its source. */
+#ifndef SCREE_RENDER_POST_BLOOM_H
+#define SCREE_RENDER_POST_BLOOM_H
+
+#include "render/pass.h"
+
+/* Returns the spread light, BLOOM_STEP times smaller than `color`. Tone mapping puts the two together. */
+ScreeResource bloom_add_passes(PassBuilder *builder, ScreeResource color, uint32_t width, uint32_t height);
+
+#endif

@@ -1,0 +1,47 @@
+#include "render/post/samples.h"
+
+#include "base/maths.h"
+#include "render/layout.h"
+
+#include "average_samples_comp.shader.h"
+
+static const Program AVERAGE_SAMPLES = {"average samples", .compute = &average_samples_comp};
+
+/* Roberts, "The Unreasonable Effectiveness of Quasirandom Sequences" (2018). */
+static double quasirandom(uint32_t index, int axis) {
+    return fmod(0.5 + index * (axis ? 0.5698402909980532 : 0.7548776662466927), 1);
+}
+
+double sample_offset_px(const ScreeFrameDesc *frame, int axis) {
+    uint32_t rank = 0;
+    for (uint32_t other = 0; other < frame->samples; other++)
+        rank += quasirandom(other, axis) < quasirandom(frame->sample, axis);
+    return (rank + 0.5) / frame->samples - 0.5;
+}
+
+/* Two means take turns, so that a sample that came out incomplete can be drawn again. */
+void samples_add_pass(PassBuilder *builder, const ScreeFrameDesc *frame, ScreeResource *color) {
+    ScreeResource means[2];
+    bool is_new[2];
+    for (int i = 0; i < 2; i++) {
+        ScreeTextureDesc desc = {.name = i ? "mean to an odd sample" : "mean to an even sample",
+                                 .width = frame->width,
+                                 .height = frame->height,
+                                 .format = SCREE_FORMAT_RGBA32_FLOAT,
+                                 .usage = SCREE_TEXTURE_STORAGE};
+        means[i] = scree_graph_persistent_texture(builder->graph, &desc, &is_new[i]);
+    }
+    uint32_t now = frame->sample % 2, before = 1 - now;
+    if (frame->sample > 0 && is_new[before])
+        pass_check(builder, FAIL(SCREE_ERROR_ARGUMENT, "sample %u does not follow a sample of the same size", frame->sample));
+    /* The earlier mean is declared as written, since before the first sample there is nothing to read. */
+    pass_add(builder, &(ShaderPass){
+                          .name = "average samples",
+                          .program = &AVERAGE_SAMPLES,
+                          .uses = {WRITES_IMAGE(BIND_INPUT, means[before]), WRITES_IMAGE(BIND_OUTPUT, *color),
+                                   WRITES_IMAGE(BIND_SECOND_OUTPUT, means[now])},
+                          .push = &frame->sample,
+                          .push_bytes = sizeof frame->sample,
+                          .groups = {DIVIDE_UP(frame->width, SCREEN_GROUP_X), DIVIDE_UP(frame->height, SCREEN_GROUP_Y)},
+                      });
+}

@@ -1,0 +1,16 @@
+/* Averages jittered frames into a smooth still. */
+#ifndef SCREE_RENDER_POST_SAMPLES_H
+#define SCREE_RENDER_POST_SAMPLES_H
+
+#include <scree/renderer.h>
+
+#include "render/pass.h"
+
+/* Where the frame's sample lies from a pixel's centre, in pixels along x (axis 0) or y (axis 1). The samples of a still
+ * take each of as many equal columns and rows once, and any first few of them are well spread. */
+double sample_offset_px(const ScreeFrameDesc *frame, int axis);
+
+/* Replaces `color` with the mean of the still's samples so far. */
+void samples_add_pass(PassBuilder *builder, const ScreeFrameDesc *frame, ScreeResource *color);
+
+#endif

@@ -1,0 +1,32 @@
+#include "render/post/user_passes.h"
+
+#include "distances_comp.shader.h"
+
+static const Program DISTANCES = {"distances", .compute = &distances_comp};
+
+/* The graph drops this pass unless one of theirs reads it. */
+static ScreeResource add_distances(PassBuilder *builder, const ScreeFrameDesc *frame, Visibility *v, uint32_t view) {
+    ScreeTextureDesc desc = {
+        .name = "scene depth", .width = frame->width, .height = frame->height, .format = SCREE_FORMAT_R32_FLOAT};
+    ScreeResource depth = scree_graph_texture(builder->graph, &desc);
+    pass_add(builder, &(ShaderPass){
+                          .name = "distances",
+                          .program = &DISTANCES,
+                          .uses = {READS_VISIBILITY(v), WRITES_IMAGE(BIND_OUTPUT, depth)},
+                          .push = &view,
+                          .push_bytes = sizeof view,
+                          .groups = {DIVIDE_UP(frame->width, SCREEN_GROUP_X), DIVIDE_UP(frame->height, SCREEN_GROUP_Y)},
+                      });
+    return depth;
+}
+
+ScreeResource user_passes_add(PassBuilder *builder, const ScreeFrameDesc *frame, Visibility *visibility, uint32_t view,
+                              ScreeResource color) {
+    if (!frame->passes.add)
+        return color;
+    ScreeFrameImages images = {frame->width, frame->height, color, add_distances(builder, frame, visibility, view)};
+    if (builder->result != SCREE_OK)
+        return color;
+    pass_check(builder, frame->passes.add(builder->graph, &images, frame->passes.user));
+    return images.color;
+}

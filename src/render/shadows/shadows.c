@@ -1,0 +1,22 @@
+#include "render/shadows/shadows.h"
+
+ShadowMaps shadows_add_passes(PassBuilder *builder, Transfers *transfers, SceneResources *scene, const ShadowsDesc *desc) {
+    const ViewSet *views = &desc->cascades->views;
+    if (!views->count)
+        return (ShadowMaps){.depths = transfers_constants(transfers, "no shadow maps", &(float){0}, sizeof(float))};
+    if (views->pixel_count > *desc->texel_room)
+        *desc->texel_room = MIN(views->pixel_count * 3 / 2, (uint64_t)MAX_CASCADES * CASCADE_MOST_TEXELS);
+
+    VisibilityDesc casters = {
+        .views = views,
+        .pixel_room = *desc->texel_room,
+        .lists = desc->lists,
+        .routes = {.compute = true, .hardware_from_px = INFINITY},
+        .sides = desc->sides,
+        .variant = VARIANT_DEPTH_ONLY,
+    };
+    builder->prefix = "shadow ";
+    Visibility drawn = visibility_add_passes(builder, transfers, scene, &casters);
+    builder->prefix = NULL;
+    return (ShadowMaps){drawn.pixels, drawn.counters};
+}

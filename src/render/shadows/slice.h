@@ -1,0 +1,13 @@
+/* The part of a scene that a lens can see between two distances. */
+#ifndef SCREE_RENDER_SHADOWS_SLICE_H
+#define SCREE_RENDER_SHADOWS_SLICE_H
+
+#include "scene/camera.h"
+
+/* The extent along three `axes`, measured from the eye, of what lies both in the slice and in `bounds`. */
+DBox slice_extent(const Lens *lens, double near_distance, double far_distance, DBox bounds, const DVec3 axes[3]);
+
+/* The same for all of `bounds`. */
+DBox bounds_extent(DVec3 eye, DBox bounds, const DVec3 axes[3]);
+
+#endif
