@@ -54,6 +54,10 @@ static Status load_demo(const Options *options, const ScreeCookDesc *cook, Stage
     TRY(demo_build(stage->scene, cook, &stage->demo));
     console_line("the demo has %.1f billion triangles in %u instances", (double)stage->demo.triangles / 1e9,
                  stage->demo.instances);
+    if (!options->sun.given)
+        memcpy(stage->frame.to_sun, stage->demo.to_sun, sizeof stage->demo.to_sun);
+    if (options->fog_density < 0)
+        stage->frame.fog_density = stage->demo.fog_density;
     return camera_choose(options, stage->scene, &stage->demo.camera, &stage->frame.camera);
 }
 

@@ -77,7 +77,7 @@ typedef struct ScreeFrameDesc {
     const float *background; /* a flat linear red, green and blue; default: the sky */
     double sky_up[3];        /* where the sky is, and so the sun; default 0, 1, 0 */
     /* A scene with lights of its own has no default sun. Its brightest directional light, if any, is the sun. */
-    double to_sun[3];       /* default: high, to the right and a little in front */
+    double to_sun[3];       /* default: high, and to the left of a model that faces +z */
     const float *sun_color; /* linear irradiance; pi lights white to 1; default: about 3, and warm */
     float exposure;         /* multiplies the scene's own lights; default: what brings the brightest down to 3 */
     float fog_density;      /* exp(-density * distance) of a surface's light gets through */

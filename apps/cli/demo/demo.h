@@ -16,6 +16,8 @@ enum {
 typedef struct Demo {
     ScreeAsset *assets[DEMO_ASSETS];
     ScreeCamera camera;
+    double to_sun[3];
+    float fog_density;
     uint64_t triangles; /* as instanced */
     uint32_t instances;
 } Demo;

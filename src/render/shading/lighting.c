@@ -29,11 +29,11 @@ static DVec3 direction_or(const double xyz[3], DVec3 fallback) {
     return dvec3_length(direction) > 0 ? direction : fallback;
 }
 
-/* High, and to the right of what a model faces: +z when y is up, and -y when z is. */
+/* High, and to the left of what a model faces: +z when y is up, and -y when z is. */
 static DVec3 default_to_sun(DVec3 up) {
     DVec3 front = dvec3_normalize(dvec3_cross(fabs(up.x) < 0.9 ? (DVec3){1, 0, 0} : (DVec3){0, 0, 1}, up));
-    DVec3 level = dvec3_add(dvec3_scale(dvec3_cross(up, front), 0.62), dvec3_scale(front, 0.25));
-    return dvec3_normalize(dvec3_add(level, dvec3_scale(up, 0.66)));
+    DVec3 level = dvec3_add(dvec3_scale(dvec3_cross(up, front), -0.42), dvec3_scale(front, 0.55));
+    return dvec3_normalize(dvec3_add(level, dvec3_scale(up, 0.72)));
 }
 
 /* What the light gives at a distance that is typical of the scene. */
@@ -77,7 +77,8 @@ ScreeResult lighting_plan(const ScreeFrameDesc *frame, const ScreeScene *scene, 
     *out = (LightingPlan){.sun_light = own.sun, .exposure = frame->exposure > 0 ? frame->exposure : exposure};
 
     DVec3 up = direction_or(frame->sky_up, (DVec3){0, 1, 0});
-    out->to_sun = direction_or(frame->to_sun, own.sun ? dvec3_scale(dvec3_load(own.sun->direction), -1) : default_to_sun(up));
+    out->to_sun =
+        direction_or(frame->to_sun, own.sun ? dvec3_scale(dvec3_load(own.sun->direction), -1) : default_to_sun(up));
     bool is_aimed = dvec3_length(dvec3_load(frame->to_sun)) > 0;
     DVec3 color = !own.any || is_aimed ? DEFAULT_SUN_COLOR : (DVec3){0};
     if (frame->sun_color)
