@@ -39,6 +39,7 @@ typedef struct ScreeSampler  { uint32_t slot, generation; } ScreeSampler;
 typedef struct ScreePipeline { uint32_t slot, generation; } ScreePipeline;
 typedef struct ScreeSet      { uint32_t slot, generation; } ScreeSet;
 typedef struct ScreeTimer    { uint32_t slot, generation; } ScreeTimer;
+typedef struct ScreeSlot     { uint32_t slot, generation; } ScreeSlot;
 /* clang-format on */
 
 /* ---- Devices ---- */
@@ -65,6 +66,8 @@ enum {
     SCREE_CAN_TIMESTAMPS = 1 << 4,      /* timers */
     SCREE_CAN_FRAGMENT_STORES = 1 << 5, /* fragment shaders that write storage resources */
     SCREE_CAN_PLACE_RESOURCES = 1 << 6, /* heaps */
+    SCREE_CAN_TABLE = 1 << 7,           /* the resource table, with textures and samplers */
+    SCREE_CAN_TABLE_STORAGE = 1 << 8,   /* storage textures and buffers in it */
 };
 
 typedef struct ScreeLimits {
@@ -355,6 +358,32 @@ SCREE_API ScreeResult scree_pipeline_destroy(ScreeDevice *device, ScreePipeline 
 SCREE_API ScreeResult scree_set_create(ScreeDevice *device, const ScreeSetDesc *desc, ScreeSet *out);
 SCREE_API ScreeResult scree_set_destroy(ScreeDevice *device, ScreeSet set);
 
+/* ---- The resource table ----
+ * Shaders that include rhi/table.glsl reach any resource in the device's table by the number ScreeSlot.slot, with
+ * nothing to bind. Number 0 is always empty. Changes take effect at the start of the next submission.
+ *
+ * A slot's usage follows the barriers of its resource, which is how the frame graph sets it for each pass:
+ * - a texture is read-only while all the mips of its view have a SAMPLE access;
+ * - a storage texture is read-only with a storage READ access, and writable with a storage WRITE access;
+ * - a buffer is writable when new or with a storage WRITE access, and read-only with any access that only reads.
+ * At other times the usage is none, and the slot reads as an empty one. Barriers that were recorded before an insert or
+ * update, and are submitted after it, reach the slot one submission late. */
+
+/* Set one of the four, or none to keep the slot empty. Textures have one layer and no integer format. */
+typedef struct ScreeTableEntry {
+    ScreeView texture;
+    ScreeSampler sampler;
+    ScreeView storage_texture;
+    ScreeBuffer buffer;
+    uint64_t offset_bytes, size_bytes; /* size 0: the rest of the buffer */
+} ScreeTableEntry;
+
+/* There is room for 32,767 slots, at most 1,023 each of samplers, storage textures and buffers. What was removed or
+ * replaced keeps its room until the GPU has finished the current frame. Destroying a resource empties its slots. */
+SCREE_API ScreeResult scree_table_insert(ScreeDevice *device, const ScreeTableEntry *entry, ScreeSlot *out);
+SCREE_API ScreeResult scree_table_update(ScreeDevice *device, ScreeSlot slot, const ScreeTableEntry *entry);
+SCREE_API ScreeResult scree_table_remove(ScreeDevice *device, ScreeSlot slot);
+
 /* ---- Frames, submission and time ---- */
 
 /* A point in the GPU's work. Later submissions have larger values; zero is always done. */
@@ -370,8 +399,8 @@ SCREE_API ScreeResult scree_frame_end(ScreeDevice *device);
 /* A list of the current frame, ready to record. The device owns it; it is gone once submitted. */
 SCREE_API ScreeResult scree_commands_begin(ScreeDevice *device, ScreeCommands **out);
 
-/* Runs the lists in order. If recording into any of them failed, this returns the first error and runs none.
- * `fence` may be NULL. */
+/* Runs the lists in order. If recording into any of them failed, this returns the first error and runs none; an
+ * objection of the API's validation may come after they have started. `fence` may be NULL. */
 SCREE_API ScreeResult scree_commands_submit(ScreeDevice *device, ScreeCommands *const *lists, uint32_t count,
                                             ScreeFence *fence);
 
@@ -513,7 +542,7 @@ SCREE_API void scree_cmd_push(ScreeCommands *commands, const void *bytes, uint32
 SCREE_API void scree_cmd_dispatch(ScreeCommands *commands, uint32_t groups_x, uint32_t groups_y, uint32_t groups_z);
 SCREE_API void scree_cmd_dispatch_indirect(ScreeCommands *commands, ScreeBuffer buffer, uint64_t offset_bytes);
 
-/* The viewport and the scissor start as the whole target. */
+/* The viewport and the scissor start as the whole target, and must stay inside it. */
 SCREE_API void scree_cmd_begin_render_pass(ScreeCommands *commands, const ScreeRenderPassDesc *desc);
 SCREE_API void scree_cmd_end_render_pass(ScreeCommands *commands);
 SCREE_API void scree_cmd_set_viewport(ScreeCommands *commands, ScreeRect rect);

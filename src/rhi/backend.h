@@ -98,6 +98,10 @@ typedef struct SetCalls {
     /* The set lasts until the recorder next begins. */
     ScreeResult (*create_transient)(Recorder *recorder, const SetLayout *layout, const BoundResource *resources,
                                     void **out);
+    /* The table's set and its layout, which last as long as the device. Both calls run under the table's lock. */
+    ScreeResult (*create_table)(Gpu *gpu, SetLayout *layout, void **set);
+    /* The GPU may be using other elements meanwhile. */
+    void (*write_table)(Gpu *gpu, void *set, uint32_t binding, uint32_t element, const BoundResource *resource);
 } SetCalls;
 
 typedef struct CommandCalls {

@@ -1,17 +1,14 @@
-#include "rhi/commands.h"
+#include "rhi/table.h"
 
 enum {
     ALL_ACCESS = SCREE_ACCESS_HOST_READ * 2 - 1,
-    SAMPLING = SCREE_ACCESS_COMPUTE_SAMPLE | SCREE_ACCESS_GRAPHICS_SAMPLE,
-    STORAGE = SCREE_ACCESS_COMPUTE_READ | SCREE_ACCESS_COMPUTE_WRITE | SCREE_ACCESS_GRAPHICS_READ |
-              SCREE_ACCESS_GRAPHICS_WRITE,
     DEPTH = SCREE_ACCESS_DEPTH_TARGET | SCREE_ACCESS_DEPTH_READ,
 };
 
 /* A texture is in one state at a time, and each state allows these. */
 static const ScreeAccess texture_states[] = {
-    SAMPLING | SCREE_ACCESS_DEPTH_READ,
-    STORAGE,
+    ACCESS_SAMPLING | SCREE_ACCESS_DEPTH_READ,
+    ACCESS_STORAGE,
     SCREE_ACCESS_COLOR_TARGET,
     SCREE_ACCESS_DEPTH_TARGET,
     SCREE_ACCESS_COPY_READ,
@@ -24,8 +21,8 @@ static ScreeResult check_texture_access(const Texture *texture, ScreeAccess acce
         is_state |= !(access & ~texture_states[i]);
     if (!is_state || access & (texture->desc.format == SCREE_FORMAT_D32 ? SCREE_ACCESS_COLOR_TARGET : DEPTH))
         return FAIL(SCREE_ERROR_ARGUMENT, "texture '%s' cannot have the access 0x%x", texture->base.name, access);
-    return texture_check_usage(texture, (access & SAMPLING ? SCREE_TEXTURE_SAMPLED : 0U) |
-                                            (access & STORAGE ? SCREE_TEXTURE_STORAGE : 0U) |
+    return texture_check_usage(texture, (access & ACCESS_SAMPLING ? SCREE_TEXTURE_SAMPLED : 0U) |
+                                            (access & ACCESS_STORAGE ? SCREE_TEXTURE_STORAGE : 0U) |
                                             (access & (DEPTH | SCREE_ACCESS_COLOR_TARGET) ? SCREE_TEXTURE_TARGET : 0U));
 }
 
@@ -54,6 +51,7 @@ static ScreeResult record_barriers(ScreeCommands *commands, const ScreeBarrier *
         for (uint32_t i = 0; i < batch_count; i++)
             TRY(resolve(commands->device, &barriers[first + i], &batch[i]));
         commands->calls->barriers(commands->recorder, batch, batch_count);
+        TRY(table_follow_barriers(commands, batch, batch_count));
     }
     return SCREE_OK;
 }

@@ -1,12 +1,12 @@
 /* What a list has bound. It is checked once after each change, so that a run of draws pays one comparison each. */
-#include "rhi/commands.h"
+#include "rhi/table.h"
 
 /* A bit for each leading set that the back end keeps bound from one pipeline to the next. */
 static uint32_t surviving_sets(const Pipeline *from, const Pipeline *to) {
     if (!from || (from->kind == PIPELINE_COMPUTE) != (to->kind == PIPELINE_COMPUTE))
         return 0;
     uint32_t alike = 0;
-    while (alike < SCREE_MAX_SETS && from->layouts[alike] == to->layouts[alike])
+    while (alike < ALL_SETS && from->layouts[alike] == to->layouts[alike])
         alike++;
     return (1U << alike) - 1;
 }
@@ -132,7 +132,9 @@ static ScreeResult check_draw_state(const ListState *state) {
 
 static ScreeResult send_sets(ScreeCommands *commands) {
     ListState *state = &commands->state;
-    for (uint32_t i = 0; i < SCREE_MAX_SETS; i++) {
+    if (state->pipeline->layouts[TABLE_SET])
+        state->sets[TABLE_SET] = commands->device->table->set;
+    for (uint32_t i = 0; i < ALL_SETS; i++) {
         if (!state->pipeline->layouts[i] || state->sent_sets >> i & 1)
             continue;
         if (state->sets[i].layout != state->pipeline->layouts[i])

@@ -23,6 +23,7 @@ static ScreeResult create_buffer(ScreeDevice *device, Buffer *buffer) {
         TRY(heap_place(device, buffer->desc.placement, &needs, &buffer->heap));
     }
     TRY(device->backend->resources->create_buffer(device->gpu, buffer));
+    buffer->base.ties.storage_mips = buffer->base.ties.writable_mips = 1; /* its first write needs no barrier */
     return object_add(device, OBJECT_BUFFER, &buffer->base);
 }
 

@@ -37,6 +37,7 @@ ScreeResult scree_commands_begin(ScreeDevice *device, ScreeCommands **out) {
     TRY(commands->calls->begin(commands->recorder));
     commands->state = (ListState){.phase = LIST_EMPTY};
     commands->timestamps.count = 0;
+    commands->table_events.count = 0;
     *out = commands;
     return SCREE_OK;
 }
@@ -44,6 +45,7 @@ ScreeResult scree_commands_begin(ScreeDevice *device, ScreeCommands **out) {
 void commands_destroy(ScreeCommands *commands) {
     commands->calls->destroy(commands->recorder);
     free(commands->timestamps.items);
+    free(commands->table_events.items);
     free(commands);
 }
 

@@ -5,6 +5,13 @@
 #include "rhi/device.h"
 
 enum {
+    ACCESS_SAMPLING = SCREE_ACCESS_COMPUTE_SAMPLE | SCREE_ACCESS_GRAPHICS_SAMPLE,
+    ACCESS_STORAGE_READ = SCREE_ACCESS_COMPUTE_READ | SCREE_ACCESS_GRAPHICS_READ,
+    ACCESS_STORAGE_WRITE = SCREE_ACCESS_COMPUTE_WRITE | SCREE_ACCESS_GRAPHICS_WRITE,
+    ACCESS_STORAGE = ACCESS_STORAGE_READ | ACCESS_STORAGE_WRITE,
+};
+
+enum {
     MAX_LABEL_DEPTH = 8,
     STAGING_ALIGNMENT_BYTES = 512, /* suits bindings and texture copies alike */
 };
@@ -22,6 +29,16 @@ typedef struct BoundSet {
     void *native;
 } BoundSet;
 
+/* What a list does to the table, kept until submission gives the lists their order: a barrier on a resource, or the
+ * upload of one slot's word. */
+typedef struct TableEvent {
+    ObjectKind kind;
+    uint32_t slot, generation; /* the resource's handle, or the table's slot */
+    uint32_t mips;
+    ScreeAccess access;
+    uint32_t *staged_word; /* NULL for a barrier */
+} TableEvent;
+
 typedef struct TimestampWrite {
     ScreeTimer timer;
     uint32_t index;
@@ -36,7 +53,7 @@ typedef struct ListState {
 
     const Pipeline *pipeline;
     ScreePipeline pipeline_handle;
-    BoundSet sets[SCREE_MAX_SETS];
+    BoundSet sets[ALL_SETS];
     uint32_t sent_sets; /* a bit for each that the back end has bound */
     uint32_t pushed_bytes;
     uint32_t vertex_buffer_mask;
@@ -57,6 +74,7 @@ struct ScreeCommands {
     Recorder *recorder;
     ListState state;
     Array(TimestampWrite) timestamps;
+    Array(TableEvent) table_events;
     char labels[MAX_LABEL_DEPTH][OBJECT_NAME_BYTES];
     char message[ERROR_MESSAGE_BYTES];
 };

@@ -1,10 +1,10 @@
-#include "rhi/commands.h"
+#include "rhi/table.h"
 
 #include <stdio.h>
 
 static const char *const capability_names[] = {
-    "64-bit atomics", "subgroup operations",    "mesh shaders",     "indirect draw counts",
-    "timestamps",     "fragment shader stores", "placed resources",
+    "64-bit atomics",         "subgroup operations", "mesh shaders",     "indirect draw counts",          "timestamps",
+    "fragment shader stores", "placed resources",    "a resource table", "storage in the resource table",
 };
 
 static ScreeResult find_backend(ScreeBackend backend, const Backend **out) {
@@ -81,6 +81,7 @@ static ScreeResult init_device(ScreeDevice *device, const ScreeDeviceDesc *desc)
     objects_init(device);
     TRY(find_backend(desc->backend, &device->backend));
     TRY(lock_create(&device->lock));
+    TRY(lock_create(&device->table_lock));
     TRY(lock_create(&device->message_lock));
     TRY(open_gpu(device, desc));
     TRY(device_require(device, desc->required));
@@ -121,11 +122,13 @@ void scree_device_destroy(ScreeDevice *device) {
         return;
     if (device->gpu)
         close_gpu(device);
+    free(device->table);
     free(device->staging.items);
     free((void *)device->submission.items);
     free(device->cache_path);
     lock_destroy(device->message_lock);
     lock_destroy(device->lock);
+    lock_destroy(device->table_lock);
     free(device);
 }
 

@@ -45,6 +45,9 @@ struct ScreeDevice {
     Array(Recorder *) submission;
     ScreeFrameCounts counts;
 
+    Lock *table_lock;    /* taken before `lock` */
+    struct Table *table; /* NULL until it is first needed */
+
     Lock *message_lock;
     char message[ERROR_MESSAGE_BYTES]; /* validation's first since the last check */
 
@@ -110,6 +113,8 @@ ScreeResult texture_check_usage(const Texture *texture, ScreeTextureUsage usage)
 /* Checks the range, and fills in its counts. */
 ScreeResult texture_resolve_range(const Texture *texture, ScreeTextureRange *range);
 ScreeRect texture_mip_rect(const Texture *texture, uint32_t mip);
+/* A bit for each mip of a resolved range. */
+uint32_t texture_mip_set(ScreeTextureRange range);
 
 /* ---- set.c ---- */
 

@@ -1,5 +1,5 @@
 /* Frames, submissions and fences. */
-#include "rhi/commands.h"
+#include "rhi/table.h"
 
 static ScreeResult note_loss(ScreeDevice *device, ScreeResult result) {
     if (result == SCREE_ERROR_DEVICE_LOST)
@@ -23,7 +23,8 @@ static void finish_frames(ScreeDevice *device, uint64_t done) {
 
 static ScreeResult wait_for(ScreeDevice *device, uint64_t fence) {
     TRY(device_check_alive(device));
-    TRY(note_loss(device, device->backend->wait(device->gpu, fence)));
+    if (fence) /* Vulkan's validation takes a wait for zero as one for the first submission, and misses its hazards */
+        TRY(note_loss(device, device->backend->wait(device->gpu, fence)));
     finish_frames(device, fence);
     return SCREE_OK;
 }
@@ -111,11 +112,14 @@ static ScreeResult submit(ScreeDevice *device, ScreeCommands *const *lists, uint
     if (!device->in_frame)
         return FAIL(SCREE_ERROR_ARGUMENT, "no frame has begun");
     device->submission.count = 0;
+    TRY(ARRAY_PUSH(device->submission, NULL)); /* for the table's changes */
     TRY(end_lists(device, lists, count));
     TRY(device_check_validation(device));
+    Recorder **recorders = device->submission.items;
+    TRY(table_submit(device, lists, count, &recorders[0]));
+    uint32_t first = recorders[0] ? 0 : 1;
     ScreeFence fence = {device->submitted + 1};
-    TRY(note_loss(device, device->backend->submit(device->gpu, device->submission.items,
-                                                  (uint32_t)device->submission.count, fence.value)));
+    TRY(note_loss(device, device->backend->submit(device->gpu, recorders + first, count + 1 - first, fence.value)));
     device->submitted = fence.value;
     for (uint32_t i = 0; i < count; i++) {
         timers_mark_written(lists[i], fence);

@@ -1,5 +1,5 @@
 /* Handles, and destruction that waits for the GPU. */
-#include "rhi/device.h"
+#include "rhi/table.h"
 
 #include <stdio.h>
 
@@ -136,13 +136,16 @@ static ScreeResult untie(ScreeDevice *device, ObjectKind kind, Object *object) {
 ScreeResult object_destroy(ScreeDevice *device, ObjectKind kind, uint32_t slot, uint32_t generation) {
     if (!slot && !generation)
         return SCREE_OK;
+    lock_acquire(device->table_lock);
     lock_acquire(device->lock);
     Object *object = object_find(device, kind, slot, generation);
     ScreeResult result = object ? untie(device, kind, object) : SCREE_ERROR_STALE_HANDLE;
     if (result == SCREE_OK) {
+        table_forget(device, object);
         object_retire(device, kind, object);
         objects_collect(device);
     }
     lock_release(device->lock);
+    lock_release(device->table_lock);
     return result;
 }

@@ -2,6 +2,8 @@
 #ifndef SCREE_RHI_OBJECTS_H
 #define SCREE_RHI_OBJECTS_H
 
+#include "rhi/table_layout.h"
+
 #include <scree/rhi.h>
 
 #include <stdatomic.h>
@@ -9,7 +11,10 @@
 enum {
     OBJECT_NAME_BYTES = 64,
     BINDING_NAME_BYTES = 32,
+    ALL_SETS = SCREE_MAX_SETS + 1, /* the caller's, then the table */
 };
+
+_Static_assert(TABLE_SET == SCREE_MAX_SETS, "the table follows the caller's sets");
 
 /* Each kind comes before those that it refers to. */
 typedef enum ObjectKind {
@@ -30,11 +35,18 @@ typedef struct Native {
     void *object, *companion;
 } Native;
 
+/* What the table keeps with a resource. The sets of mips are as of the last submission; a buffer has one mip. */
+typedef struct TableTies {
+    _Atomic uint32_t first_slot;
+    uint32_t sampled_mips, storage_mips, writable_mips;
+} TableTies;
+
 /* The first member of every object. */
 typedef struct Object {
     Native native;
     void *owned; /* heap memory of the front end's, freed with the handle */
     uint32_t slot, generation;
+    TableTies ties;
     char name[OBJECT_NAME_BYTES];
 } Object;
 
@@ -88,6 +100,14 @@ typedef enum BindingKind {
     BINDING_KIND_COUNT,
 } BindingKind;
 
+typedef struct TableBinding {
+    BindingKind kind;
+    uint32_t count;
+    ScreeCapabilities needs;
+} TableBinding;
+
+extern const TableBinding table_bindings[TABLE_BINDING_COUNT];
+
 /* What shaders declare at one `binding`. It has no padding, so that it can be compared as bytes. */
 typedef struct BindingShape {
     uint8_t kind; /* a BindingKind */
@@ -129,7 +149,7 @@ typedef struct TargetFormats {
 typedef struct Pipeline {
     Object base;
     PipelineKind kind;
-    const SetLayout *layouts[SCREE_MAX_SETS]; /* NULL where it declares nothing */
+    const SetLayout *layouts[ALL_SETS]; /* NULL where it declares nothing */
     uint32_t push_bytes;
     uint32_t attribute_mask, vertex_buffer_mask; /* those that the vertex shader declares */
     bool depth_write;

@@ -1,5 +1,5 @@
-#include "rhi/device.h"
 #include "rhi/reflect.h"
+#include "rhi/table.h"
 
 enum {
     MAX_VERTEX_STRIDE_BYTES = 2048 /* what every API allows */
@@ -25,6 +25,8 @@ static ScreeResult adopt_reflection(ScreeDevice *device, Pipeline *pipeline, con
                     reflection->group_threads, device->info.limits.max_group_threads);
     for (uint32_t set = 0; set < SCREE_MAX_SETS; set++)
         TRY(set_layout_share(device, reflection->bindings[set], &pipeline->layouts[set]));
+    if (reflection->uses_table)
+        TRY(table_layout(device, &pipeline->layouts[TABLE_SET]));
     pipeline->push_bytes = reflection->push_bytes;
     memcpy(pipeline->binding_names, reflection->names, sizeof reflection->names);
     return SCREE_OK;

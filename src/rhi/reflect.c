@@ -202,6 +202,12 @@ static void read_type(Parser *parser, const Instruction *instruction) {
 
 static ScreeResult add_binding(Parser *parser, const Id *variable, BindingShape shape) {
     const char *name = variable->name ? variable->name : "";
+    if (variable->set == TABLE_SET && variable->binding < TABLE_BINDING_COUNT &&
+        table_bindings[variable->binding].kind == shape.kind) {
+        parser->out->uses_table = true;
+        parser->out->capabilities |= table_bindings[variable->binding].needs;
+        return SCREE_OK;
+    }
     if (variable->set >= SCREE_MAX_SETS || variable->binding >= SCREE_MAX_BINDINGS)
         return FAIL(SCREE_ERROR_LIMIT, "'%s' is at set %u, binding %u; there are %d sets of %d bindings", name,
                     variable->set, variable->binding, SCREE_MAX_SETS, SCREE_MAX_BINDINGS);

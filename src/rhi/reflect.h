@@ -16,6 +16,7 @@ typedef enum ShaderStage {
 typedef struct Reflection {
     BindingShape bindings[SCREE_MAX_SETS][SCREE_MAX_BINDINGS];
     char names[SCREE_MAX_SETS][SCREE_MAX_BINDINGS][BINDING_NAME_BYTES];
+    bool uses_table;
     uint32_t push_bytes;
     uint32_t attribute_mask;
     uint64_t group_threads; /* as far as specialization does not set them */

@@ -103,6 +103,10 @@ ScreeRect texture_mip_rect(const Texture *texture, uint32_t mip) {
     return (ScreeRect){.width = MAX(texture->desc.width >> mip, 1), .height = MAX(texture->desc.height >> mip, 1)};
 }
 
+uint32_t texture_mip_set(ScreeTextureRange range) {
+    return (uint32_t)(((UINT64_C(1) << range.mip_count) - 1) << range.first_mip);
+}
+
 static ScreeResult find_or_create_view(ScreeDevice *device, const ScreeViewDesc *desc, ScreeView *out) {
     Texture *texture;
     ScreeTextureRange range = desc->range;

@@ -20,7 +20,7 @@ static const ScreeDeviceInfo null_info = {
     .name = "the null device",
     .driver = "none",
     .backend = SCREE_BACKEND_NULL,
-    .capabilities = SCREE_CAN_PLACE_RESOURCES * 2 - 1,
+    .capabilities = SCREE_CAN_TABLE_STORAGE * 2 - 1,
     .limits = {.memory_bytes = 8ULL << 30,
                .max_buffer_bytes = 2ULL << 30,
                .max_storage_binding_bytes = 2ULL << 30,
@@ -112,6 +112,8 @@ static ScreeResult create_layout(Gpu *gpu, SetLayout *layout) { return SCREE_OK;
 static ScreeResult create_set(Gpu *gpu, Set *set, const BoundResource *resources) { return SCREE_OK; }
 static ScreeResult create_transient(Recorder *recorder, const SetLayout *layout, const BoundResource *resources,
                                     void **out) { return SCREE_OK; }
+static ScreeResult create_table(Gpu *gpu, SetLayout *layout, void **set) { return SCREE_OK; }
+static void write_table(Gpu *gpu, void *set, uint32_t binding, uint32_t element, const BoundResource *resource) {}
 static ScreeResult create_recorder(Gpu *gpu, Recorder **out) { return SCREE_OK; }
 static ScreeResult begin_or_end(Recorder *recorder) { return SCREE_OK; }
 static void nothing(Recorder *recorder) {}
@@ -141,7 +143,7 @@ const Backend null_backend = {
     &(const ResourceCalls){buffer_needs, texture_needs, create_heap, create_buffer, create_texture, create_view,
                            create_sampler, create_timer, read_timer},
     &(const PipelineCalls){create_compute, create_graphics, save_cache},
-    &(const SetCalls){create_layout, create_set, create_transient},
+    &(const SetCalls){create_layout, create_set, create_transient, create_table, write_table},
     &(const CommandCalls){create_recorder, nothing, begin_or_end, begin_or_end,
                           barriers, copy_buffer, fill_buffer, copy_texture, copy_to_buffer, copy_to_texture,
                           set_pipeline, bind_set, push, run_groups, dispatch_indirect,

@@ -105,11 +105,26 @@ static uint64_t device_memory_bytes(const VulkanInstance *instance, VkPhysicalDe
     return largest;
 }
 
+/* Vulkan promises 500,000 descriptors of each kind with these features, but for samplers on portability devices. */
+static ScreeCapabilities table_capabilities(const Features *has, const Properties *properties) {
+    const VkPhysicalDeviceVulkan12Features *v12 = &has->v12;
+    if (!v12->runtimeDescriptorArray || !v12->descriptorBindingPartiallyBound ||
+        !v12->descriptorBindingUpdateUnusedWhilePending || !v12->shaderSampledImageArrayNonUniformIndexing ||
+        !v12->descriptorBindingSampledImageUpdateAfterBind ||
+        properties->v12.maxPerStageDescriptorUpdateAfterBindSamplers < TABLE_SMALL_COUNT)
+        return 0;
+    bool storage =
+        v12->shaderStorageImageArrayNonUniformIndexing && v12->descriptorBindingStorageImageUpdateAfterBind &&
+        v12->shaderStorageBufferArrayNonUniformIndexing && v12->descriptorBindingStorageBufferUpdateAfterBind &&
+        has->v10.features.shaderStorageImageReadWithoutFormat && has->v10.features.shaderStorageImageWriteWithoutFormat;
+    return SCREE_CAN_TABLE | (storage ? SCREE_CAN_TABLE_STORAGE : 0U);
+}
+
 static ScreeCapabilities capabilities_of(const Adapter *adapter, const Features *has, const Properties *properties) {
     const VkSubgroupFeatureFlags operations = VK_SUBGROUP_FEATURE_BASIC_BIT | VK_SUBGROUP_FEATURE_VOTE_BIT |
                                               VK_SUBGROUP_FEATURE_BALLOT_BIT | VK_SUBGROUP_FEATURE_SHUFFLE_BIT |
                                               VK_SUBGROUP_FEATURE_ARITHMETIC_BIT;
-    ScreeCapabilities can = SCREE_CAN_PLACE_RESOURCES;
+    ScreeCapabilities can = SCREE_CAN_PLACE_RESOURCES | table_capabilities(has, properties);
     if (has->v10.features.shaderInt64 && has->v12.shaderBufferInt64Atomics)
         can |= SCREE_CAN_ATOMICS_64;
     if ((properties->v11.subgroupSupportedOperations & operations) == operations)

@@ -55,6 +55,8 @@ struct Gpu {
     VkDescriptorSetLayout empty_set_layout;
     VkPipelineLayout push_layout; /* every pipeline has this push range */
     DescriptorPools pools;
+    VkDescriptorSetLayout table_layout;
+    VkDescriptorPool table_pool;
     Array(VkCommandBufferSubmitInfo) submission;
     Adapter adapter;
     VulkanInstance instance;

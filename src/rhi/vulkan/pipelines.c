@@ -45,11 +45,11 @@ static ScreeResult begin_pipeline(const Gpu *gpu, Pipeline *pipeline, const Scre
         stages->entries[i] = (VkSpecializationMapEntry){i, i * value_bytes, value_bytes};
     stages->specialization = (VkSpecializationInfo){constants->count, stages->entries,
                                                     (size_t)constants->count * value_bytes, constants->values};
-    VkDescriptorSetLayout sets[SCREE_MAX_SETS];
-    for (uint32_t i = 0; i < SCREE_MAX_SETS; i++)
+    VkDescriptorSetLayout sets[ALL_SETS];
+    for (uint32_t i = 0; i < ALL_SETS; i++)
         sets[i] = pipeline->layouts[i] ? pipeline->layouts[i]->base.native.object : gpu->empty_set_layout;
     VkPipelineLayout layout;
-    TRY(create_layout(gpu, sets, SCREE_MAX_SETS, &layout));
+    TRY(create_layout(gpu, sets, ALL_SETS, &layout));
     pipeline->base.native.companion = layout;
     return SCREE_OK;
 }

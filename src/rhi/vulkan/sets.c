@@ -125,8 +125,57 @@ static ScreeResult create_transient(Recorder *recorder, const SetLayout *layout,
     return SCREE_OK;
 }
 
+static ScreeResult create_table(Gpu *gpu, SetLayout *layout, void **set) {
+    VkDescriptorSetLayoutBinding bindings[TABLE_BINDING_COUNT];
+    VkDescriptorBindingFlags flags[TABLE_BINDING_COUNT];
+    VkDescriptorPoolSize sizes[TABLE_BINDING_COUNT];
+    uint32_t count = 0;
+    for (; count < TABLE_BINDING_COUNT && !(table_bindings[count].needs & ~gpu->adapter.info.capabilities); count++) {
+        sizes[count] =
+            (VkDescriptorPoolSize){descriptor_types[table_bindings[count].kind], table_bindings[count].count};
+        bindings[count] = (VkDescriptorSetLayoutBinding){count, sizes[count].type, sizes[count].descriptorCount,
+                                                         VK_SHADER_STAGE_ALL, NULL};
+        flags[count] = count == TABLE_WORDS
+                           ? 0
+                           : VK_DESCRIPTOR_BINDING_UPDATE_AFTER_BIND_BIT | VK_DESCRIPTOR_BINDING_PARTIALLY_BOUND_BIT |
+                                 VK_DESCRIPTOR_BINDING_UPDATE_UNUSED_WHILE_PENDING_BIT;
+    }
+    VkDescriptorSetLayoutBindingFlagsCreateInfo flags_info = {
+        VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_BINDING_FLAGS_CREATE_INFO, NULL, count, flags};
+    VkDescriptorSetLayoutCreateInfo layout_info = {VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO, &flags_info,
+                                                   VK_DESCRIPTOR_SET_LAYOUT_CREATE_UPDATE_AFTER_BIND_POOL_BIT, count,
+                                                   bindings};
+    VkDescriptorPoolCreateInfo pool_info = {VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
+                                            NULL,
+                                            VK_DESCRIPTOR_POOL_CREATE_UPDATE_AFTER_BIND_BIT,
+                                            1,
+                                            count,
+                                            sizes};
+    /* An attempt that failed may have left these two. */
+    if (!gpu->table_layout)
+        TRY(vulkan_check(gpu->vk.CreateDescriptorSetLayout(gpu->device, &layout_info, NULL, &gpu->table_layout),
+                         "create the table"));
+    if (!gpu->table_pool)
+        TRY(vulkan_check(gpu->vk.CreateDescriptorPool(gpu->device, &pool_info, NULL, &gpu->table_pool),
+                         "create the table"));
+    Native native;
+    TRY(vulkan_check(allocate_from(gpu, gpu->table_pool, gpu->table_layout, &native), "create the table"));
+    layout->base.native.object = gpu->table_layout;
+    *set = native.object;
+    return SCREE_OK;
+}
+
+static void write_table(Gpu *gpu, void *set, uint32_t binding, uint32_t element, const BoundResource *resource) {
+    DescriptorInfo info;
+    VkWriteDescriptorSet write = {.dstSet = set, .dstBinding = binding, .dstArrayElement = element};
+    describe(table_bindings[binding].kind, resource, &info, &write);
+    gpu->vk.UpdateDescriptorSets(gpu->device, 1, &write, 0, NULL);
+}
+
 const SetCalls vulkan_set_calls = {
     .create_layout = create_layout,
     .create = create_set,
     .create_transient = create_transient,
+    .create_table = create_table,
+    .write_table = write_table,
 };
