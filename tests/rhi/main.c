@@ -1,0 +1,25 @@
+/* The conformance suite, on every back end; then the front end's errors, and what is particular to Vulkan. */
+#include "fixture.h"
+
+int main(int argc, char **argv) {
+    static const struct {
+        ScreeBackend backend;
+        const char *name;
+    } backends[] = {{SCREE_BACKEND_NULL, "null"}, {SCREE_BACKEND_VULKAN, "Vulkan"}};
+    cmocka_set_test_filter(argc > 1 ? argv[1] : NULL);
+    int failed = 0;
+    for (size_t i = 0; i < COUNT_OF(backends); i++) {
+        backend = backends[i].backend;
+        print_message("Conformance of the %s back end\n", backends[i].name);
+        failed += run_copy_tests();
+        failed += run_compute_tests();
+        failed += run_graphics_tests();
+        failed += run_frame_tests();
+        failed += run_table_tests();
+    }
+    backend = SCREE_BACKEND_NULL;
+    failed += run_error_tests();
+    backend = SCREE_BACKEND_VULKAN;
+    failed += run_vulkan_tests();
+    return failed != 0;
+}
