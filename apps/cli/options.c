@@ -54,6 +54,7 @@ static const Option table[] = {
      CHOICE({"auto", SCREE_SIDES_AUTO}, {"one", SCREE_SIDES_ONE}, {"two", SCREE_SIDES_TWO}),
      FIELD(sides), "auto: glTF as its materials say, other formats two"},
     {"--pool", "MIB", OPTIONS_DRAW, &value_positive, FIELD(pool_mib), "GPU memory for geometry; default: by device"},
+    {"--textures", "MIB", OPTIONS_DRAW, &value_positive, FIELD(textures_mib), "the same for textures"},
     {"--shadows", NULL, OPTIONS_DRAW, CHOICE({"on", true}, {"off", false}), FIELD(shadows), "the sun's"},
     {"--sun", "X,Y,Z", OPTIONS_DRAW, &value_direction, FIELD(sun), "the direction towards it"},
     {"--sun-color", "R,G,B", OPTIONS_DRAW, &value_color, FIELD(sun_color), "linear; 3,3,3 lights white to about 1"},

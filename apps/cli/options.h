@@ -31,7 +31,7 @@ typedef struct Options {
     OptionalVector eye, target, up, background, sun, sun_color;
     double fov_degrees, near_distance, exposure; /* zero unless given */
     double seconds;                              /* NAN unless given */
-    double error_px, pool_mib;
+    double error_px, pool_mib, textures_mib;
     int raster, occlusion, shadows, bloom, sides, tonemap, show, backend;
 } Options;
 

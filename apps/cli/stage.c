@@ -5,6 +5,10 @@
 #include <math.h>
 #include <string.h>
 
+static uint64_t bytes_in(double mib) {
+    return (uint64_t)ceil(fmin(mib, 1e9) * 1024 * 1024);
+}
+
 static Status open_renderer(const Options *options, Stage *stage) {
     ScreeDeviceDesc device = {
         .backend = (ScreeBackend)options->backend,
@@ -22,7 +26,8 @@ static Status open_renderer(const Options *options, Stage *stage) {
     TRY(check(scree_scene_create(&stage->scene), stage->name));
     ScreeRendererDesc renderer = {.device = stage->device,
                                   .scene = stage->scene,
-                                  .pool_bytes = (uint64_t)ceil(fmin(options->pool_mib, 1e9) * 1024 * 1024),
+                                  .pool_bytes = bytes_in(options->pool_mib),
+                                  .texture_bytes = bytes_in(options->textures_mib),
                                   .logger = console_logger()};
     return check(scree_renderer_create(&renderer, &stage->renderer), stage->name);
 }

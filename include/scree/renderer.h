@@ -13,7 +13,8 @@ typedef struct ScreeRenderer ScreeRenderer;
 typedef struct ScreeRendererDesc {
     ScreeDevice *device; /* both must outlive the renderer */
     ScreeScene *scene;
-    uint64_t pool_bytes; /* the most GPU memory for streamed geometry; default: an eighth of the device's */
+    uint64_t pool_bytes;    /* the most GPU memory for streamed geometry; default: an eighth of the device's */
+    uint64_t texture_bytes; /* the most for textures, which lose top mips to fit; default: a quarter of the device's */
     ScreeLogger logger;
 } ScreeRendererDesc;
 
@@ -115,6 +116,7 @@ typedef struct ScreeFrameStats {
     bool settled;             /* nothing overflowed, and nothing that the view wants is still on its way */
     bool pool_too_small;      /* for the view, which is drawn coarser than asked */
     uint64_t resident_bytes;  /* of geometry in GPU memory */
+    uint64_t texture_bytes;   /* of textures there */
     uint32_t draw_calls, dispatches;
     double cpu_ms;        /* in scree_renderer_draw */
     double frame_ms;      /* all GPU work */

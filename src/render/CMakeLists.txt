@@ -6,9 +6,10 @@ scree_add_layer(render
         drawlist/cull.c drawlist/sort.c
         post/bloom.c post/post.c post/samples.c post/user_passes.c
         shading/light_grid.c shading/lighting.c shading/materials.c shading/shading.c
+        shading/gpu_textures.c shading/mips.c shading/texture_budget.c shading/texture_loader.c
         shadows/cascades.c shadows/shadows.c shadows/slice.c
         streaming/loader.c streaming/pool.c streaming/residency.c
-    LIBRARIES scree_graph scree_scene)
+    LIBRARIES scree_graph scree_import scree_scene)
 
 # shaders/clusters/pyramid.comp becomes pyramid_comp.
 set(shaders ${PROJECT_SOURCE_DIR}/shaders)
@@ -24,3 +25,13 @@ foreach(path IN ITEMS
     scree_add_shader(scree_render ${name} ${shaders}/${path})
 endforeach()
 scree_add_shader(scree_render hardware_after_mesh_frag ${shaders}/clusters/hardware.frag DEFINES AFTER_MESH_SHADER)
+
+# Those that evaluate materials are built again to sample textures, which takes a device with a resource table.
+foreach(path IN ITEMS
+        clusters/hardware.frag clusters/raster_large.comp clusters/raster_small.comp shading/shade_clusters.comp)
+    cmake_path(GET path FILENAME name)
+    string(REPLACE "." "_textured_" name ${name})
+    scree_add_shader(scree_render ${name} ${shaders}/${path} DEFINES TEXTURED)
+endforeach()
+scree_add_shader(scree_render hardware_after_mesh_textured_frag ${shaders}/clusters/hardware.frag
+    DEFINES AFTER_MESH_SHADER TEXTURED)

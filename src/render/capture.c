@@ -88,6 +88,7 @@ static ScreeResult draw_complete(ScreeRenderer *renderer, const ScreeFrameDesc *
         TRY(frame_plan(renderer, desc, picture, &planned));
         TRY(draw_and_wait(renderer, &planned));
         TRY(judge_frame(renderer, &planned, &is_final));
+        TRY(gpu_textures_finish(&renderer->gpu_scene.textures));
     }
     return read_picture(renderer, &planned);
 }

@@ -10,7 +10,7 @@ enum {
     MOST_ENTRY_NODES = 2048
 };
 
-GpuScene gpu_scene_init(const ScreeScene *scene, GeometryPool pool) {
+GpuScene gpu_scene_init(const ScreeScene *scene, GeometryPool pool, GpuTextures textures) {
     return (GpuScene){
         .scene = scene,
         .meshes = {.buffer.name = "meshes", .item_bytes = sizeof(Mesh)},
@@ -19,6 +19,7 @@ GpuScene gpu_scene_init(const ScreeScene *scene, GeometryPool pool) {
         .materials = {.buffer.name = "materials", .item_bytes = sizeof(Material)},
         .instances = gpu_instances_init(),
         .pool = pool,
+        .textures = textures,
     };
 }
 
@@ -29,6 +30,7 @@ void gpu_scene_free(GpuScene *gpu, ScreeDevice *device) {
     gpu_table_free(&gpu->materials, device);
     gpu_instances_free(&gpu->instances, device);
     geometry_pool_free(&gpu->pool, device);
+    gpu_textures_free(&gpu->textures);
     for (size_t i = 0; i < gpu->models.count; i++)
         scree_asset_destroy(gpu->models.items[i].asset);
     free(gpu->models.items);
@@ -68,7 +70,12 @@ static ScreeResult add_model(GpuScene *gpu, uint32_t slot) {
     TRY(gpu_table_reserve(&gpu->nodes, asset->nodes.count));
     TRY(ranges_reserve(&gpu->level_ranges, 1));
     TRY(ranges_reserve(&gpu->node_ranges, 1));
-    TRY(geometry_pool_add(&gpu->pool, asset, &model.first_page));
+    TRY(gpu_textures_add(&gpu->textures, asset, &model.textures));
+    ScreeResult pooled = geometry_pool_add(&gpu->pool, asset, &model.first_page);
+    if (pooled != SCREE_OK) {
+        gpu_textures_remove(&gpu->textures, model.textures);
+        return pooled;
+    }
 
     model.asset = asset_retain(asset);
     model.levels = ranges_take(&gpu->level_ranges, (uint32_t)asset->levels.count);
@@ -87,6 +94,7 @@ static ScreeResult add_model(GpuScene *gpu, uint32_t slot) {
 
 static void remove_model(GpuScene *gpu, GpuModel *model) {
     geometry_pool_remove(&gpu->pool, model->first_page);
+    gpu_textures_remove(&gpu->textures, model->textures);
     ranges_give(&gpu->level_ranges, model->levels);
     ranges_give(&gpu->node_ranges, model->nodes);
     scree_asset_destroy(model->asset);
@@ -153,6 +161,22 @@ static ScreeResult update_meshes(GpuScene *gpu) {
     return SCREE_OK;
 }
 
+static Material convert_material(const GpuScene *gpu, uint32_t slot) {
+    const SceneMaterial *from = scene_material(gpu->scene, slot);
+    if (from->model == NO_INDEX)
+        return material_for_gpu(&from->stage, (MapSlots){0});
+    uint32_t number = slot - scene_model(gpu->scene, from->model)->materials.first;
+    return material_for_gpu(&from->stage, texture_set_slots(gpu->models.items[from->model].textures, number));
+}
+
+static bool has_masks(const ScreeScene *scene) {
+    for (uint32_t slot = 0; slot < scene->materials.count; slot++)
+        if (slots_is_live(&scene->materials, slot) &&
+            scene_material(scene, slot)->stage.factors.alpha_mode == SCREE_ALPHA_MASK)
+            return true;
+    return false;
+}
+
 static ScreeResult update_materials(GpuScene *gpu) {
     const Slots *slots = &gpu->scene->materials;
     Changes changes = slots_changes(slots, gpu->materials_seen);
@@ -160,9 +184,10 @@ static ScreeResult update_materials(GpuScene *gpu) {
     for (uint32_t i = 0; i < changes.count; i++) {
         uint32_t slot = changes_slot(&changes, i);
         if (slots_is_live(slots, slot))
-            *(Material *)gpu_table_edit(&gpu->materials, slot, 1) =
-                material_for_gpu(&scene_material(gpu->scene, slot)->stage);
+            *(Material *)gpu_table_edit(&gpu->materials, slot, 1) = convert_material(gpu, slot);
     }
+    if (changes.count)
+        gpu->has_masks = has_masks(gpu->scene);
     gpu->materials_seen = slots->changes.end;
     return SCREE_OK;
 }
@@ -170,7 +195,8 @@ static ScreeResult update_materials(GpuScene *gpu) {
 static ScreeResult update_tables(GpuScene *gpu) {
     TRY(update_models(gpu));
     TRY(update_meshes(gpu));
-    return update_materials(gpu);
+    TRY(update_materials(gpu));
+    return gpu_textures_update(&gpu->textures);
 }
 
 SceneResources gpu_scene_sync(GpuScene *gpu, PassBuilder *builder) {
@@ -178,7 +204,10 @@ SceneResources gpu_scene_sync(GpuScene *gpu, PassBuilder *builder) {
     if (!pass_check(builder, update_tables(gpu)))
         return (SceneResources){0};
 
-    SceneResources resources = {.instance_count = scene->instances.count, .entry_heights = gpu->entry_heights};
+    SceneResources resources = {.instance_count = scene->instances.count,
+                                .entry_heights = gpu->entry_heights,
+                                .has_textures = gpu->textures.all.count > 0,
+                                .has_masks = gpu->has_masks};
     Transfers *transfers = transfers_begin(builder, "upload tables");
     resources.meshes = gpu_table_sync(&gpu->meshes, builder, transfers);
     resources.levels = gpu_table_sync(&gpu->levels, builder, transfers);

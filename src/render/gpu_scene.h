@@ -3,6 +3,7 @@
 #define SCREE_RENDER_GPU_SCENE_H
 
 #include "render/gpu_instances.h"
+#include "render/shading/gpu_textures.h"
 #include "render/streaming/pool.h"
 
 typedef struct GpuModel {
@@ -10,6 +11,7 @@ typedef struct GpuModel {
     uint32_t generation;
     Range levels, nodes;
     uint32_t first_page;
+    TextureSet *textures;
     uint32_t entry_heights; /* one more than its greatest Level.height; 0 if nothing needs a walk */
 } GpuModel;
 
@@ -22,6 +24,8 @@ typedef struct GpuScene {
     Ranges level_ranges, node_ranges;
     GpuInstances instances;
     GeometryPool pool;
+    GpuTextures textures;
+    bool has_masks;
 } GpuScene;
 
 /* The same, as resources of this frame's graph. */
@@ -29,9 +33,10 @@ typedef struct SceneResources {
     ScreeResource instances, meshes, levels, nodes, materials;
     PoolResources geometry;
     uint32_t instance_count, entry_heights;
+    bool has_textures, has_masks; /* without them, passes take leaner shaders */
 } SceneResources;
 
-GpuScene gpu_scene_init(const ScreeScene *scene, GeometryPool pool);
+GpuScene gpu_scene_init(const ScreeScene *scene, GeometryPool pool, GpuTextures textures);
 void gpu_scene_free(GpuScene *gpu, ScreeDevice *device);
 
 /* Adds the passes that upload what has changed. Until gpu_scene_submitted, the next frame would upload it again. */

@@ -25,7 +25,8 @@ ScreeResult scree_renderer_create(const ScreeRendererDesc *desc, ScreeRenderer *
         .scene = desc->scene,
         .logger = desc->logger,
         .pipelines.device = desc->device,
-        .gpu_scene = gpu_scene_init(desc->scene, geometry_pool_init(info, desc->pool_bytes, &renderer->logger)),
+        .gpu_scene = gpu_scene_init(desc->scene, geometry_pool_init(info, desc->pool_bytes, &renderer->logger),
+                                    gpu_textures_init(desc->device, desc->texture_bytes, &renderer->logger)),
         .lists = {cluster_lists_init(info), cluster_lists_init(info)},
         .reports.pool = &renderer->gpu_scene.pool,
         .captured_rgba = {.name = "captured colours", .usage = SCREE_BUFFER_READBACK},
@@ -99,6 +100,8 @@ ScreeResult renderer_submit(ScreeRenderer *renderer, Frame *frame) {
     stats->draw_calls = after.draw_calls - before.draw_calls;
     stats->dispatches = after.dispatches - before.dispatches;
     stats->resident_bytes = geometry_pool_used_bytes(&renderer->gpu_scene.pool);
+    stats->texture_bytes = renderer->gpu_scene.textures.resident_bytes;
+    stats->settled = !gpu_textures_are_loading(&renderer->gpu_scene.textures);
     stats->cpu_ms = (clock_seconds() - start) * 1e3;
     return SCREE_OK;
 }

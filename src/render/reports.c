@@ -28,7 +28,7 @@ static ScreeResult collect(Reports *reports, const Report *report, ScreeDevice *
     stats.pool_too_small = coverage.pool_too_small;
     reports->latest_shadow_wants = frame->shadow_wants;
     bool shadows_fit = memcmp(&frame->shadow_wants, &report->shadow_wants, sizeof(ShadowWants)) == 0;
-    stats.settled = !stats.overflow && !coverage.incomplete && shadows_fit;
+    stats.settled = stats.settled && !stats.overflow && !coverage.incomplete && shadows_fit;
     reports->latest = stats;
     reports->latest_fence = report->fence;
     return SCREE_OK;

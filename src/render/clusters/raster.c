@@ -1,26 +1,38 @@
 #include "render/clusters/raster.h"
 
 #include "hardware_after_mesh_frag.shader.h"
+#include "hardware_after_mesh_textured_frag.shader.h"
 #include "hardware_draws_comp.shader.h"
 #include "hardware_frag.shader.h"
 #include "hardware_mesh.shader.h"
+#include "hardware_textured_frag.shader.h"
 #include "hardware_vert.shader.h"
 #include "raster_large_comp.shader.h"
+#include "raster_large_textured_comp.shader.h"
 #include "raster_small_comp.shader.h"
+#include "raster_small_textured_comp.shader.h"
 
-static const Program RASTER_SMALL = {"raster small", .compute = &raster_small_comp};
-static const Program RASTER_LARGE = {"raster large", .compute = &raster_large_comp};
 static const Program HARDWARE_DRAWS = {"hardware draws", .compute = &hardware_draws_comp};
-static const Program RASTER_VERTICES = {"raster vertices", .vertex = &hardware_vert, .fragment = &hardware_frag};
-static const Program RASTER_MESHES = {"raster meshes", .mesh = &hardware_mesh, .fragment = &hardware_after_mesh_frag};
+
+/* The second of each pair samples textures, for masks. */
+static const Program RASTER_SMALL[] = {{"raster small", .compute = &raster_small_comp},
+                                       {"raster small", .compute = &raster_small_textured_comp}};
+static const Program RASTER_LARGE[] = {{"raster large", .compute = &raster_large_comp},
+                                       {"raster large", .compute = &raster_large_textured_comp}};
+static const Program RASTER_VERTICES[] = {
+    {"raster vertices", .vertex = &hardware_vert, .fragment = &hardware_frag},
+    {"raster vertices", .vertex = &hardware_vert, .fragment = &hardware_textured_frag}};
+static const Program RASTER_MESHES[] = {
+    {"raster meshes", .mesh = &hardware_mesh, .fragment = &hardware_after_mesh_frag},
+    {"raster meshes", .mesh = &hardware_mesh, .fragment = &hardware_after_mesh_textured_frag}};
 
 /* Only the rasterizer of small triangles appends. */
-static ShaderPass raster_pass(Visibility *v, const Program *program, const ClusterStep *step) {
+static ShaderPass raster_pass(Visibility *v, const Program programs[2], const ClusterStep *step) {
     SceneResources *scene = v->scene;
-    ScreeAccess list_access = program == &RASTER_SMALL ? SCREE_ACCESS_COMPUTE_WRITE : SCREE_ACCESS_COMPUTE_READ;
+    ScreeAccess list_access = programs == RASTER_SMALL ? SCREE_ACCESS_COMPUTE_WRITE : SCREE_ACCESS_COMPUTE_READ;
     return (ShaderPass){
-        .program = program,
-        .variant = v->desc.variant,
+        .program = &programs[scene->has_masks && scene->has_textures],
+        .variant = v->desc.variant | (scene->has_masks ? VARIANT_MASKS : 0),
         .uses = {UNIFORM(BIND_VIEWS, v->views),
                  UNIFORM(BIND_CLUSTER_SETUP, v->setup),
                  READS(BIND_INSTANCES, scene->instances),
@@ -36,12 +48,12 @@ static ShaderPass raster_pass(Visibility *v, const Program *program, const Clust
 }
 
 static void add_compute_route(PassBuilder *builder, Visibility *v, ClusterStep step) {
-    ShaderPass small = raster_pass(v, &RASTER_SMALL, &step);
+    ShaderPass small = raster_pass(v, RASTER_SMALL, &step);
     small.name = step.phase == PHASE_EARLY ? "raster small" : "late raster small";
     small.groups[0] = cluster_lists_groups(v->desc.lists, LIST(LIST_COMPUTE, step.phase), RASTER_GROUP, RASTER_GROUP);
     pass_add(builder, &small);
 
-    ShaderPass large = raster_pass(v, &RASTER_LARGE, &step);
+    ShaderPass large = raster_pass(v, RASTER_LARGE, &step);
     large.name = step.phase == PHASE_EARLY ? "raster large" : "late raster large";
     large.groups[0] = cluster_lists_groups(v->desc.lists, LIST(LIST_LARGE, step.phase), RASTER_GROUP / 4, RASTER_GROUP);
     pass_add(builder, &large);
@@ -61,7 +73,7 @@ static void add_hardware_route(PassBuilder *builder, Visibility *v, ClusterStep 
 
     bool meshes = v->desc.routes.mesh_shaders;
     for (step.view = 0; step.view < v->view_count; step.view++) {
-        ShaderPass pass = raster_pass(v, meshes ? &RASTER_MESHES : &RASTER_VERTICES, &step);
+        ShaderPass pass = raster_pass(v, meshes ? RASTER_MESHES : RASTER_VERTICES, &step);
         pass.name = step.phase == PHASE_EARLY ? "raster hardware" : "late raster hardware";
         pass.arguments = draws;
         pass.arguments_offset = meshes ? offsetof(HardwareDraws, mesh_groups) : offsetof(HardwareDraws, vertices);

@@ -1,18 +1,42 @@
 #include "render/shading/materials.h"
 
-Material material_for_gpu(const StageMaterial *from) {
+static MaterialMap map_for_gpu(const StageMaterial *material, MapSlots slots, MapKind kind) {
+    const StageMap *map = &material->maps[kind];
+    return (MaterialMap){
+        .matrix = {map->transform[0][0], map->transform[1][0], map->transform[0][1], map->transform[1][1]},
+        .offset_u = map->transform[0][2],
+        .offset_v = map->transform[1][2],
+        .uv_set = map->uv_set,
+        .slots = slots.of_kind[kind],
+    };
+}
+
+static uint32_t flags_for_gpu(const StageMaterial *material) {
+    const ScreeMaterialDesc *factors = &material->factors;
+    uint32_t flags = (factors->two_sided ? MATERIAL_TWO_SIDED : 0) | (factors->unlit ? MATERIAL_UNLIT : 0) |
+                     (factors->alpha_mode == SCREE_ALPHA_MASK ? MATERIAL_MASKED : 0);
+    for (MapKind kind = 0; kind < MAP_KIND_COUNT; kind++)
+        flags |= material->maps[kind].image != NO_INDEX ? MATERIAL_BASE_COLOR_MAP << kind : 0;
+    return flags;
+}
+
+Material material_for_gpu(const StageMaterial *from, MapSlots slots) {
     const ScreeMaterialDesc *factors = &from->factors;
     return (Material){
         .base_color = {factors->base_color[0], factors->base_color[1], factors->base_color[2], factors->base_color[3]},
         .emissive_r = factors->emissive[0],
         .emissive_g = factors->emissive[1],
         .emissive_b = factors->emissive[2],
-        .flags = (factors->two_sided ? MATERIAL_TWO_SIDED : 0) | (factors->unlit ? MATERIAL_UNLIT : 0) |
-                 (factors->alpha_mode == SCREE_ALPHA_MASK ? MATERIAL_MASKED : 0),
+        .flags = flags_for_gpu(from),
         .metallic = factors->metallic,
         .roughness = factors->roughness,
         .normal_scale = factors->normal_scale,
         .occlusion_strength = factors->occlusion_strength,
         .alpha_cutoff = factors->alpha_cutoff,
+        .base_color_map = map_for_gpu(from, slots, MAP_BASE_COLOR),
+        .metallic_roughness_map = map_for_gpu(from, slots, MAP_METALLIC_ROUGHNESS),
+        .normal_map = map_for_gpu(from, slots, MAP_NORMAL),
+        .occlusion_map = map_for_gpu(from, slots, MAP_OCCLUSION),
+        .emissive_map = map_for_gpu(from, slots, MAP_EMISSIVE),
     };
 }

@@ -2,9 +2,9 @@
 #ifndef SCREE_RENDER_SHADING_MATERIALS_H
 #define SCREE_RENDER_SHADING_MATERIALS_H
 
-#include "asset/stage.h"
 #include "render/layout.h"
+#include "render/shading/gpu_textures.h"
 
-Material material_for_gpu(const StageMaterial *from);
+Material material_for_gpu(const StageMaterial *from, MapSlots slots);
 
 #endif

@@ -1,10 +1,12 @@
 #include "render/shading/shading.h"
 
 #include "shade_clusters_comp.shader.h"
+#include "shade_clusters_textured_comp.shader.h"
 
 _Static_assert(SHOW_LOD == SCREE_SHOW_LOD && SHOW_OVERDRAW == SCREE_SHOW_OVERDRAW, "shaders take ScreeShow as it is");
 
 static const Program SHADE_CLUSTERS = {"shade clusters", .compute = &shade_clusters_comp};
+static const Program SHADE_TEXTURED = {"shade textured clusters", .compute = &shade_clusters_textured_comp};
 
 ScreeResource shading_add_passes(PassBuilder *builder, Visibility *v, uint32_t view, LightingResources *lighting,
                                  ScreeShow show) {
@@ -15,7 +17,7 @@ ScreeResource shading_add_passes(PassBuilder *builder, Visibility *v, uint32_t v
     ScreeResource color = scree_graph_texture(builder->graph, &desc);
     pass_add(builder, &(ShaderPass){
                           .name = "shade",
-                          .program = &SHADE_CLUSTERS,
+                          .program = scene->has_textures ? &SHADE_TEXTURED : &SHADE_CLUSTERS,
                           .variant = show,
                           .uses = {READS_VISIBILITY(v), USES_LIGHTING(lighting),
                                    READS(BIND_INSTANCES, scene->instances), READS(BIND_MESHES, scene->meshes),

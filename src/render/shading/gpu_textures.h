@@ -1,0 +1,56 @@
+/* The textures and samplers of a renderer's materials. Each has its slot in the device's resource table from the start,
+ * and a texture's slot is empty until it has loaded, so materials are written once. */
+#ifndef SCREE_RENDER_SHADING_GPU_TEXTURES_H
+#define SCREE_RENDER_SHADING_GPU_TEXTURES_H
+
+#include "render/shading/texture_budget.h"
+
+enum {
+    SAMPLER_KINDS = 3 * 3 * 16 /* two wraps and four flags */
+};
+
+typedef struct MapSampler {
+    ScreeSampler sampler;
+    ScreeSlot slot;
+} MapSampler;
+
+/* MaterialMap.slots for each map of a material; 0 where there is no texture. */
+typedef struct MapSlots {
+    uint32_t of_kind[MAP_KIND_COUNT];
+} MapSlots;
+
+/* The textures of one asset, which it keeps alive. */
+typedef struct TextureSet TextureSet;
+
+typedef struct GpuTextures {
+    ScreeDevice *device;
+    const ScreeLogger *logger;
+    TextureBudget budget;
+    TextureLoader *loader; /* made with the first set */
+    TextureSet *sets;      /* a list */
+    Array(MapTexture *) all;
+    size_t next_to_load; /* those before it are loaded, loading or broken */
+    uint64_t resident_bytes;
+    bool needs_plan;
+    bool has_said_no_table, has_said_table_full, has_said_over_budget;
+    MapSampler samplers[SAMPLER_KINDS];
+} GpuTextures;
+
+/* A budget of 0 bytes means the default. */
+GpuTextures gpu_textures_init(ScreeDevice *device, uint64_t budget_bytes, const ScreeLogger *logger);
+/* Removes the sets that are left. */
+void gpu_textures_free(GpuTextures *textures);
+
+/* `out` is NULL if the asset has no images, or the device no table. The two functions after this accept that. */
+ScreeResult gpu_textures_add(GpuTextures *textures, const ScreeAsset *asset, TextureSet **out);
+void gpu_textures_remove(GpuTextures *textures, TextureSet *set);
+MapSlots texture_set_slots(const TextureSet *set, size_t material);
+
+/* Moves loading on by one frame's share, inside the device's frame. Submissions after it see the result. */
+ScreeResult gpu_textures_update(GpuTextures *textures);
+/* Loads everything, outside the device's frames. */
+ScreeResult gpu_textures_finish(GpuTextures *textures);
+
+bool gpu_textures_are_loading(const GpuTextures *textures);
+
+#endif
