@@ -122,7 +122,7 @@ static void replay(const ScreeDevice *device, const TableEvent *event) {
         ties->storage_mips = with_mips(ties->storage_mips, event->mips, access & ACCESS_STORAGE || is_idle_buffer);
         ties->writable_mips = with_mips(ties->writable_mips, event->mips, access & ACCESS_STORAGE_WRITE);
     }
-    if (event->staged_word)
+    if (device->table && event->staged_word)
         *event->staged_word = device->table->words[event->slot] = word_of(&device->table->slots[event->slot]);
 }
 
@@ -146,7 +146,8 @@ ScreeResult table_submit(ScreeDevice *device, ScreeCommands *const *lists, uint3
     ScreeResult result = table && table->end_changed ? record_changes(device, table, first) : SCREE_OK;
     if (result == SCREE_OK) {
         visit_events(device, lists, count, replay);
-        visit_events(device, lists, count, refresh_late_slots);
+        if (table)
+            visit_events(device, lists, count, refresh_late_slots);
     }
     lock_release(device->table_lock);
     return result;

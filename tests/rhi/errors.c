@@ -99,7 +99,7 @@ static void missing_capabilities_are_named(void **state) {
 
 static void malformed_spirv_is_an_error(void **state) {
     size_t count = COUNT_OF(add_comp_spirv), refused = 0;
-    for (size_t bytes = 0; bytes < sizeof add_comp_spirv; bytes++)
+    for (size_t bytes = 0; bytes < add_comp.spirv_bytes; bytes++)
         assert_fails(try_compute((ScreeShader){add_comp_spirv, bytes}), SCREE_ERROR_FORMAT, "SPIR-V");
     Random random = {2};
     for (int round = 0; round < 3000; round++) {

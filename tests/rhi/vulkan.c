@@ -34,7 +34,8 @@ static void a_missing_barrier_between_submissions_fails_the_second(void **state)
 
 /* Creates a validating device while a variable names an empty folder. */
 static ScreeResult create_without(const char *variable) {
-    char *old = getenv(variable) ? strdup(getenv(variable)) : NULL;
+    const char *value = getenv(variable);
+    char *old = value ? strdup(value) : NULL;
     setenv(variable, scratch_path("").text, 1);
     ScreeDevice *other;
     ScreeResult result = scree_device_create(&(ScreeDeviceDesc){.backend = backend, .validate = true}, &other);
@@ -72,9 +73,9 @@ static void a_damaged_pipeline_cache_is_replaced(void **state) {
     size_t size = run_with_cache(path.text, sound, sizeof sound);
     const size_t cuts[] = {size, size - 1, 3, 0};
     for (size_t i = 0; i < COUNT_OF(cuts); i++) {
-        sound[size - 1] ^= 1;
+        sound[32] ^= 1;
         scratch_file("pipelines", sound, cuts[i]);
-        sound[size - 1] ^= 1;
+        sound[32] ^= 1;
         assert_int_equal(run_with_cache(path.text, again, sizeof again), size);
         assert_memory_equal(again, sound, size);
     }

@@ -2,7 +2,7 @@
 #include "rhi/vulkan/gpu.h"
 
 typedef struct Stages {
-    VkPipelineShaderStageCreateInfo infos[2];
+    VkPipelineShaderStageCreateInfo infos[3]; /* vertex, mesh and fragment, of which the front end allows two */
     uint32_t count;
     VkSpecializationInfo specialization;
     VkSpecializationMapEntry entries[SCREE_MAX_CONSTANTS];
