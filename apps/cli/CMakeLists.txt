@@ -1,7 +1,7 @@
 pkg_check_modules(cli_libraries REQUIRED IMPORTED_TARGET libpng zlib jansson)
 
 add_executable(scree_cli
-    main.c options.c values.c console.c outputs.c formats.c system_posix.c camera.c stage.c
+    main.c options.c values.c console.c outputs.c formats.c system_posix.c cache.c camera.c stage.c
     bench.c cook.c devices.c info.c render.c
     demo/demo.c demo/land.c demo/noise.c demo/rock.c demo/surface.c)
 set_target_properties(scree_cli PROPERTIES OUTPUT_NAME scree)

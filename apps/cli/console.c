@@ -44,6 +44,8 @@ static bool show_progress(void *user, double fraction) {
     const int width = (int)sizeof bar - 1;
     Progress *progress = user;
     int percent = (int)(100 * fraction);
+    if (percent == 100 && progress->defers_at_end)
+        system_defer_interrupts();
     if (percent != progress->percent && system_stderr_is_terminal())
         fprintf(stderr, "\r%s [%-*.*s] %3d%%", progress->activity, width, width * percent / 100, bar, percent);
     progress->percent = percent;

@@ -34,6 +34,7 @@ ScreeLogger console_logger(void);
 typedef struct Progress {
     const char *activity;
     int percent;
+    bool defers_at_end; /* a file is written after 100%, so call system_defer_interrupts then */
 } Progress;
 
 /* Options that show progress and warnings, and cancel on a deferred interrupt. */

@@ -4,6 +4,8 @@
 static Status save(const Options *options, const ScreeAsset *asset, const ScreeCookDesc *desc) {
     if (options->face_ids && !scree_asset_info(asset).face_ids)
         return FAIL("%s: it was cooked without face ids; cook its source again", options->file);
+    if (options->position_step && scree_asset_info(asset).file_bytes)
+        return FAIL("%s: --step cannot change a cooked file; cook its source again", options->file);
     system_defer_interrupts();
     ScreeResult result = scree_asset_save(asset, options->output, desc);
     console_clear_progress();
@@ -20,6 +22,7 @@ Status command_cook(const Options *options) {
     ScreeCookDesc desc = console_cook_desc(&progress);
     desc.threads = options->threads;
     desc.face_ids = options->face_ids;
+    desc.position_step = options->position_step;
     ScreeAsset *asset = NULL;
     TRY(check(scree_asset_open(options->file, &desc, &asset), NULL));
 

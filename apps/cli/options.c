@@ -6,6 +6,7 @@
 
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 typedef struct Option {
@@ -25,6 +26,8 @@ static const Option table[] = {
     {"-o", "OUT.scree", OPTIONS_COOK, &value_path, FIELD(output), "the cooked file"},
     {"--threads", "N", OPTIONS_COOK, &value_count, FIELD(threads), "default: one per core"},
     {"--face-ids", NULL, OPTIONS_COOK, &value_flag, FIELD(face_ids), "keep each source triangle's number, for --ids"},
+    {"--step", "DISTANCE", OPTIONS_COOK, &value_positive, FIELD(position_step),
+     "largest grid step for positions; default: from each mesh"},
 
     {"-o", "OUT.png", OPTIONS_PICTURE, &value_path, FIELD(output), "the picture"},
     {"--depth", "OUT.npy", OPTIONS_PICTURE, &value_path, FIELD(depth), "each pixel's distance along the view axis"},
@@ -70,6 +73,10 @@ static const Option table[] = {
             {"overdraw", SCREE_SHOW_OVERDRAW}),
      FIELD(show), "what the picture shows"},
 
+    {"--cache", "FOLDER|off", OPTIONS_DRAW, &value_path, FIELD(cache), "default: $SCREE_CACHE, else ~/.cache/scree"},
+    {"--cache-limit", "MIB", OPTIONS_DRAW, &value_positive, FIELD(cache_limit_mib),
+     "default: $SCREE_CACHE_LIMIT, else 10240"},
+
     {"--backend", NULL, OPTIONS_DRAW, CHOICE({"vulkan", SCREE_BACKEND_VULKAN}), FIELD(backend), "the graphics API"},
     {"--device", "N", OPTIONS_DRAW, &value_index, FIELD(device), "as 'scree devices' numbers them; default 0"},
     {"--validate", NULL, OPTIONS_DRAW, &value_flag, FIELD(validate), "fail on any message of the API's validation"},
@@ -110,8 +117,19 @@ static Status parse_option(const char *command, OptionGroups groups, char ***cur
     return STATUS_DONE;
 }
 
+/* Lets an environment variable, unless it is empty, stand in for an option. */
+static Status parse_variable(const char *variable, OptionGroups groups, const char *name, Options *out) {
+    const Option *option = find_option(groups, name, strlen(name));
+    const char *text = getenv(variable);
+    if (option && text && *text && !value_parse(option->type, text, (char *)out + option->offset))
+        return WRONG_USAGE("%s needs %s, not '%s'", variable, value_describe(option->type).text, text);
+    return STATUS_DONE;
+}
+
 Status options_parse(const char *command, OptionGroups groups, char **arguments, Options *out) {
     *out = defaults;
+    TRY(parse_variable("SCREE_CACHE", groups, "--cache", out));
+    TRY(parse_variable("SCREE_CACHE_LIMIT", groups, "--cache-limit", out));
     bool options_ended = false;
     for (char **cursor = arguments; *cursor && !out->help; cursor++) {
         const char *argument = *cursor;

@@ -24,6 +24,8 @@ typedef struct OptionalVector {
 typedef struct Options {
     const char *file;
     const char *output, *depth, *ids, *stats, *graph;
+    const char *cache;                     /* a folder, "off", or NULL for the user's own */
+    double cache_limit_mib, position_step; /* zero unless given */
     bool help, json, face_ids, validate;
     uint32_t threads, frames, device, samples;
     uint32_t size[2];

@@ -1,21 +1,26 @@
 #include "stage.h"
 
+#include "cache.h"
 #include "camera.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 static uint64_t bytes_in(double mib) {
     return (uint64_t)ceil(fmin(mib, 1e9) * 1024 * 1024);
 }
 
-static Status open_renderer(const Options *options, Stage *stage) {
+static Status open_renderer(const Options *options, const char *cache_folder, Stage *stage) {
+    char pipelines[PATH_BYTES + 32];
+    snprintf(pipelines, sizeof pipelines, "%s/scree-pipelines.bin", cache_folder ? cache_folder : "");
     ScreeDeviceDesc device = {
         .backend = (ScreeBackend)options->backend,
         .index = options->device,
         .required = options->raster == SCREE_RASTER_MESH ? SCREE_CAN_MESH_SHADERS : 0,
         .validate = options->validate,
         .logger = console_logger(),
+        .pipeline_cache_path = cache_folder ? pipelines : NULL,
     };
     TRY(check(scree_device_create(&device, &stage->device), stage->name));
     const ScreeDeviceInfo *info = scree_device_info(stage->device);
@@ -42,7 +47,10 @@ static Status pose_model(const Options *options, Stage *stage) {
 }
 
 static Status load_file(const Options *options, const ScreeCookDesc *cook, Stage *stage) {
-    TRY(check(scree_asset_open(options->file, cook, &stage->asset), NULL));
+    ScreeResult opened = scree_asset_open(options->file, cook, &stage->asset);
+    console_clear_progress();
+    system_resume_interrupts();
+    TRY(check(opened, NULL));
     TRY(check(scree_model_add(stage->scene, &(ScreeModelDesc){.asset = stage->asset}, &stage->model), stage->name));
     if (!isnan(options->seconds))
         TRY(pose_model(options, stage));
@@ -96,12 +104,17 @@ static void describe_frame(const Options *options, Stage *stage) {
 Status stage_open(const Options *options, Stage *stage) {
     *stage = (Stage){.name = options->file};
     describe_frame(options, stage);
-    TRY(open_renderer(options, stage)); /* first, as cooking may take long */
+    char folder[PATH_BYTES];
+    const char *cache_folder = cache_find_folder(options, folder) ? folder : NULL;
+    TRY(open_renderer(options, cache_folder, stage)); /* first, as cooking may take long */
 
-    Progress progress = {.activity = "cooking"};
+    bool is_demo = strcmp(options->file, DEMO_NAME) == 0;
+    Progress progress = {.activity = "cooking", .defers_at_end = !is_demo};
     ScreeCookDesc cook = console_cook_desc(&progress);
     cook.face_ids = options->ids != NULL;
-    TRY(strcmp(options->file, DEMO_NAME) == 0 ? load_demo(options, &cook, stage) : load_file(options, &cook, stage));
+    cook.cache_folder = cache_folder;
+    cook.cache_limit_bytes = bytes_in(options->cache_limit_mib);
+    TRY(is_demo ? load_demo(options, &cook, stage) : load_file(options, &cook, stage));
     console_clear_progress();
 
     const ScreeDeviceInfo *info = scree_device_info(stage->device);
@@ -115,7 +128,9 @@ void stage_close(Stage *stage) {
     scree_scene_destroy(stage->scene);
     scree_asset_destroy(stage->asset);
     demo_destroy(&stage->demo);
+    system_defer_interrupts(); /* it writes the pipeline cache */
     scree_device_destroy(stage->device);
+    system_resume_interrupts();
 }
 
 Status stage_draw(Stage *stage, const ScreeFrameDesc *frame) {

@@ -24,4 +24,10 @@ typedef struct Destination {
 /* Finds where writing to `path` leads. `number` tells one run's temporary names apart. On failure, sets errno. */
 bool system_find_destination(const char *path, unsigned number, Destination *out);
 
+/* Where the system's conventions put this program's cache. False if the user has no home. */
+bool system_user_cache_folder(char out[PATH_BYTES]);
+
+/* Creates the folder and those above it that are missing. On failure, sets errno. */
+bool system_make_folders(const char *path);
+
 #endif

@@ -86,3 +86,24 @@ bool system_find_destination(const char *path, unsigned number, Destination *out
     snprintf(name, sizeof name, ".scree-%ld-%u.part", (long)getpid(), number);
     return find_folder(out->path, folder) && join(out->temporary, folder, name);
 }
+
+bool system_user_cache_folder(char out[PATH_BYTES]) {
+    const char *cache = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");
+    if (cache && *cache == '/')
+        return join(out, cache, "scree");
+    return home && *home && join(out, home, ".cache/scree");
+}
+
+bool system_make_folders(const char *path) {
+    char part[PATH_BYTES];
+    snprintf(part, sizeof part, "%s", path);
+    for (char *slash = strchr(part + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
+        *slash = 0;
+        mkdir(part, S_IRWXU); /* a failure shows at the last part */
+        *slash = '/';
+    }
+    struct stat status;
+    if (mkdir(path, S_IRWXU) != 0 && errno != EEXIST)
+        return false;
+    return stat(path, &status) == 0 && (S_ISDIR(status.st_mode) || fail_with(ENOTDIR));
+}

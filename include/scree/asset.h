@@ -15,6 +15,10 @@ typedef struct ScreeCookDesc {
     bool (*progress)(void *user, double fraction);
     void *progress_user;
     ScreeLogger logger;
+    /* An existing folder in which scree_asset_open keeps what it cooks, for any process to use again; default: none.
+     * Trouble with it is at most a warning. An entry is written only after `progress` has been told 1. */
+    const char *cache_folder;
+    uint64_t cache_limit_bytes; /* past it, what was least recently used goes; default 10 GiB */
 } ScreeCookDesc;
 
 /* Opens a .scree file, or reads and cooks a source file; the extension decides, in any letter case. Errors and warnings
@@ -25,7 +29,7 @@ SCREE_API ScreeResult scree_asset_open(const char *path, const ScreeCookDesc *de
 SCREE_API ScreeResult scree_asset_from_mesh(const ScreeMeshDesc *mesh, const ScreeMaterialDesc *material,
                                             const ScreeCookDesc *desc, ScreeAsset **out);
 
-/* Writes a .scree file, whole or not at all. Of `desc`, which may be NULL, it uses the threads and the progress. */
+/* Writes a .scree file, whole or not at all. Of `desc`, which may be NULL, it uses only the progress. */
 SCREE_API ScreeResult scree_asset_save(const ScreeAsset *asset, const char *path, const ScreeCookDesc *desc);
 
 /* Scenes that show the asset keep it alive until they are done with it. */

@@ -48,3 +48,8 @@ void log_warning(const ScreeLogger *logger, const char *format, ...) {
     replace_control_characters(text);
     logger->warn(logger->user, text);
 }
+
+void log_with_path(void *user, const char *message) {
+    const PathLogger *target = user;
+    log_warning(target->logger, "%s: %s", target->path, message);
+}

@@ -35,4 +35,12 @@ void error_prefix(const char *format, ...) PRINTF_LIKE(1);
 /* `logger` may be NULL or empty. */
 void log_warning(const ScreeLogger *logger, const char *format, ...) PRINTF_LIKE(2);
 
+/* The user of log_with_path, a ScreeLogger's function that passes each warning on after "path: ". */
+typedef struct PathLogger {
+    const char *path;
+    const ScreeLogger *logger;
+} PathLogger;
+
+void log_with_path(void *user, const char *message);
+
 #endif

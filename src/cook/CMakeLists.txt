@@ -4,3 +4,13 @@ scree_add_layer(cook
     SOURCES borders.c bounds.c clusters.c cook.c deviation.c encoding.c groups.c hierarchy.c leaves.c loose.c normals.c
             open.c pages.c patch.c progress.c sculpt.c simplify.c spatial.c tree.c
     LIBRARIES scree_import meshoptimizer::meshoptimizer)
+
+# The cooker's version in cache keys is a hash of its code, so nobody has to remember to raise a number.
+set(fingerprint ${CMAKE_CURRENT_BINARY_DIR}/generated/cooker_fingerprint.inc)
+file(GLOB_RECURSE code CONFIGURE_DEPENDS ../base/*.[ch] ../asset/*.[ch] ../import/*.[ch] ../import/*.cpp *.[ch])
+add_custom_command(OUTPUT ${fingerprint}
+    COMMAND ${CMAKE_COMMAND} "-DFILES=${code}" -DTEXT=${PROJECT_VERSION}/${meshoptimizer_VERSION}
+            -DOUTPUT=${fingerprint} -P ${PROJECT_SOURCE_DIR}/cmake/Fingerprint.cmake
+    DEPENDS ${code} COMMENT "Fingerprinting the cooker" VERBATIM)
+target_sources(scree_cook PRIVATE cache/cache.c cache/digest.c cache/folder.c cache/notes.c ${fingerprint})
+target_include_directories(scree_cook SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)

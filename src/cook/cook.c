@@ -76,3 +76,9 @@ ScreeResult cook_source(Source *source, const ScreeCookDesc *desc, ScreeAsset **
     *out = result == SCREE_OK ? kitchen.asset : NULL;
     return result;
 }
+
+ScreeResult cook_file(const char *path, const ScreeCookDesc *desc, const SourceWatcher *watcher, ScreeAsset **out) {
+    Source source;
+    TRY(source_read_watched(path, &desc->logger, watcher, &source));
+    return cook_source(&source, desc, out);
+}

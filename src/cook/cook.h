@@ -8,4 +8,7 @@
 /* Frees the source, piece by piece as it goes, and also on failure. `desc` may be NULL. */
 ScreeResult cook_source(Source *source, const ScreeCookDesc *desc, ScreeAsset **out);
 
+/* Reads a source file and cooks it. Errors and warnings lack the path. `watcher` may be NULL. */
+ScreeResult cook_file(const char *path, const ScreeCookDesc *desc, const SourceWatcher *watcher, ScreeAsset **out);
+
 #endif

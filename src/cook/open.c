@@ -1,20 +1,11 @@
 /* The public ways to an asset. */
 #include "base/file.h"
 #include "cook/bounds.h"
+#include "cook/cache/cache.h"
 #include "cook/cook.h"
 
 static bool is_cooked(const char *path) {
     return path_has_extension(path, ".scree");
-}
-
-typedef struct PathLogger {
-    const char *path;
-    const ScreeLogger *logger;
-} PathLogger;
-
-static void warn_with_path(void *user, const char *message) {
-    const PathLogger *named = user;
-    log_warning(named->logger, "%s: %s", named->path, message);
 }
 
 ScreeResult scree_asset_open(const char *path, const ScreeCookDesc *desc, ScreeAsset **out) {
@@ -26,11 +17,9 @@ ScreeResult scree_asset_open(const char *path, const ScreeCookDesc *desc, ScreeA
         return asset_file_open(path, out);
 
     PathLogger named = {path, desc ? &desc->logger : NULL};
-    Source source;
-    TRY(source_read(path, named.logger, &source));
     ScreeCookDesc own = desc ? *desc : (ScreeCookDesc){0};
-    own.logger = (ScreeLogger){warn_with_path, &named};
-    ScreeResult result = cook_source(&source, &own, out);
+    own.logger = (ScreeLogger){log_with_path, &named};
+    ScreeResult result = own.cache_folder ? cache_cook_file(path, &own, out) : cook_file(path, &own, NULL, out);
     if (result != SCREE_OK)
         error_prefix("%s", path);
     return result;

@@ -15,7 +15,7 @@ static Text last_parts(Text name, int count) {
     return name;
 }
 
-static ScreeResult try_path(Text folder, Text name, Companion *out) {
+static ScreeResult try_path(const ReadRequest *model, Text folder, Text name, Companion *out) {
     if (text_length(folder) + text_length(name) >= sizeof out->path)
         return FAIL(SCREE_ERROR_IO, "its path is too long");
     memcpy(out->path, folder.at, text_length(folder));
@@ -23,11 +23,12 @@ static ScreeResult try_path(Text folder, Text name, Companion *out) {
     for (const char *c = name.at; c < name.end; c++)
         *end++ = (char)(is_separator(*c) ? '/' : *c);
     *end = 0;
+    reader_announce(model, out->path, text_length(name) && is_separator(*name.at));
     path_match_case(out->path);
     return file_map(out->path, &out->file);
 }
 
-ScreeResult companion_map(const char *beside, Text name, Companion *out) {
+ScreeResult companion_map(const ReadRequest *model, const char *beside, Text name, Companion *out) {
     out->file = (MappedFile){0};
     Text folder = {beside, beside + strlen(beside)};
     while (folder.end > folder.at && !is_separator(folder.end[-1]))
@@ -39,11 +40,11 @@ ScreeResult companion_map(const char *beside, Text name, Companion *out) {
         name.at++;
 
     bool is_absolute = name.at < name.end && is_separator(*name.at);
-    ScreeResult result = try_path(is_absolute ? (Text){beside, beside} : folder, name, out);
+    ScreeResult result = try_path(model, is_absolute ? (Text){beside, beside} : folder, name, out);
     for (int parts = MAX_PARTS_KEPT; parts > 0 && result == SCREE_ERROR_IO; parts--) {
         Text tail = last_parts(name, parts);
         if (tail.at != name.at)
-            result = try_path(folder, tail, out);
+            result = try_path(model, folder, tail, out);
     }
     return result;
 }

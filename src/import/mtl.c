@@ -260,7 +260,7 @@ static ScreeResult parse_library(Mtl *mtl, MappedFile file) {
 
 static ScreeResult read_library(Mtl *mtl, Text name) {
     Companion library;
-    ScreeResult result = companion_map(mtl->model->path, name, &library);
+    ScreeResult result = companion_map(mtl->model, mtl->model->path, name, &library);
     mtl->path = library.path;
     if (result == SCREE_OK)
         result = parse_library(mtl, library.file);
@@ -308,7 +308,7 @@ static ScreeResult read_all(Mtl *mtl) {
 }
 
 ScreeResult mtl_read(const ReadRequest *model, const MtlRequest *request, Stage *stage) {
-    Mtl mtl = {.model = model, .request = request, .textures = {.stage = stage, .logger = model->logger}};
+    Mtl mtl = {.model = model, .request = request, .textures = {.stage = stage, .model = model}};
     ScreeResult result = read_all(&mtl);
     textures_free(&mtl.textures);
     free(mtl.is_defined);

@@ -287,7 +287,7 @@ static ScreeResult read_file(Ply *ply, const ReadRequest *request, Stage *stage)
     if (text_skip_space(&ply->rest))
         log_warning(request->logger, "ignored %zu bytes after the rows that the header describes",
                     text_length(ply->rest));
-    Textures textures = {.stage = stage, .logger = request->logger};
+    Textures textures = {.stage = stage, .model = request};
     ScreeResult result = add_materials(ply, request->path, &textures);
     textures_free(&textures);
     return result;

@@ -10,7 +10,14 @@ typedef struct ReadRequest {
     const char *path; /* to find the files beside it */
     MappedFile file;  /* not empty */
     const ScreeLogger *logger;
+    const SourceWatcher *watcher; /* may be NULL */
 } ReadRequest;
+
+/* Call it before opening any other file, or the cook cache would miss changes to that file. */
+static inline void reader_announce(const ReadRequest *request, const char *path, bool is_absolute) {
+    if (request->watcher)
+        request->watcher->looking_for(request->watcher->user, path, is_absolute);
+}
 
 /* Each adds to an empty source, which the caller frees on failure too. The caller then checks vertex indices, drops
  * degenerate and non-finite triangles, mends attributes, sets source_triangle_count, and refuses a file without

@@ -15,16 +15,6 @@ static const Reader readers[] = {
     {".glb", gltf_read}, {".gltf", gltf_read}, {".obj", obj_read}, {".ply", ply_read}, {".stl", stl_read},
 };
 
-typedef struct PathLogger {
-    const char *path;
-    const ScreeLogger *logger;
-} PathLogger;
-
-static void warn_with_path(void *user, const char *message) {
-    const PathLogger *target = user;
-    log_warning(target->logger, "%s: %s", target->path, message);
-}
-
 static ScreeResult find_reader(const char *path, const Reader **out) {
     char known[64] = "";
     for (size_t i = 0; i < COUNT_OF(readers); i++) {
@@ -48,17 +38,22 @@ static ScreeResult read_file(ReadRequest *request, Source *source) {
     return cleanup_source(source, skipped_points_or_lines, request->logger);
 }
 
-ScreeResult source_read(const char *path, const ScreeLogger *logger, Source *out) {
+ScreeResult source_read_watched(const char *path, const ScreeLogger *logger, const SourceWatcher *watcher,
+                                Source *out) {
     *out = (Source){0};
-    PathLogger target = {path, logger};
-    ScreeLogger prefixed = {warn_with_path, &target};
-    ReadRequest request = {.path = path, .logger = &prefixed};
+    ReadRequest request = {.path = path, .logger = logger, .watcher = watcher};
     ScreeResult result = read_file(&request, out);
     file_unmap(&request.file);
-    if (result != SCREE_OK) {
+    if (result != SCREE_OK)
         source_free(out);
+    return result;
+}
+
+ScreeResult source_read(const char *path, const ScreeLogger *logger, Source *out) {
+    ScreeResult result =
+        source_read_watched(path, &(ScreeLogger){log_with_path, &(PathLogger){path, logger}}, NULL, out);
+    if (result != SCREE_OK)
         error_prefix("%s", path);
-    }
     return result;
 }
 

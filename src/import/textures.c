@@ -9,7 +9,7 @@
 static ScreeResult give_up_on_failure(const Textures *textures, TextureFile *texture, ScreeResult result) {
     if (result != SCREE_OK)
         file_unmap(&texture->file);
-    return companion_warn(textures->logger, "the texture", texture->name, result);
+    return companion_warn(textures->model->logger, "the texture", texture->name, result);
 }
 
 static bool is_usable(const Textures *textures, uint32_t file) {
@@ -37,7 +37,7 @@ static ScreeResult remember(Textures *textures, Text name, Companion *mapped, Sc
 
 ScreeResult textures_open(Textures *textures, const char *beside, Text name, uint32_t *file) {
     Companion companion;
-    ScreeResult opened = companion_map(beside, name, &companion);
+    ScreeResult opened = companion_map(textures->model, beside, name, &companion);
     ScreeResult result = opened == SCREE_ERROR_MEMORY ? opened : remember(textures, name, &companion, opened, file);
     file_unmap(&companion.file);
     if (result != SCREE_OK || !is_usable(textures, *file))

@@ -4,6 +4,7 @@
 #define SCREE_IMPORT_TEXTURES_H
 
 #include "import/names.h"
+#include "import/reader.h"
 
 typedef struct TextureFile {
     MappedFile file; /* empty if it is missing or cannot be decoded */
@@ -14,7 +15,7 @@ typedef struct TextureFile {
 /* Set the first two and leave the rest zero. */
 typedef struct Textures {
     Stage *stage;
-    const ScreeLogger *logger;
+    const ReadRequest *model;
     Names names;              /* where each file was found, or what it was called if it was not */
     Array(TextureFile) files; /* by name */
     Names recipes;            /* by image in the stage, which must have no others */

@@ -8,6 +8,7 @@ import tempfile
 import unittest
 import zlib
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
 
@@ -78,6 +79,12 @@ class ProgramTest(unittest.TestCase):
         self.addCleanup(scratch.cleanup)
         self.folder = Path(scratch.name)
         self.write("wall.ply", ply())
+        caches = tempfile.TemporaryDirectory()
+        self.addCleanup(caches.cleanup)
+        self.cache = Path(caches.name) / "scree"
+        environment = mock.patch.dict(os.environ, SCREE_CACHE=str(self.cache), SCREE_CACHE_LIMIT="")
+        environment.start()
+        self.addCleanup(environment.stop)
 
     def write(self, name, content):
         (self.folder / name).write_bytes(content)

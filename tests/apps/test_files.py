@@ -53,6 +53,23 @@ class Files(ProgramTest):
         self.scree("cook", "wall.ply", "-o", "wall.scree")
         self.assert_refused(1, ["cook", "wall.scree", "-o", "ids.scree", "--face-ids"], "wall.scree", "face ids")
 
+    def test_a_coarser_step_makes_a_smaller_file(self):
+        self.write("hills.ply", hills(60))
+        self.scree("cook", "hills.ply", "-o", "fine.scree", "--step", "1e-6")
+        self.scree("cook", "hills.ply", "-o", "coarse.scree", "--step", "1e-3")
+        self.assertLess(self.info("coarse.scree")["file_bytes"], 0.9 * self.info("fine.scree")["file_bytes"])
+        self.assert_refused(2, ["cook", "hills.ply", "-o", "a.scree", "--step", "0"], "--step")
+        self.assert_refused(1, ["cook", "fine.scree", "-o", "a.scree", "--step", "1"], "fine.scree", "--step")
+
+    def test_altered_and_newer_files(self):
+        self.scree("cook", "wall.ply", "-o", "wall.scree")
+        whole = self.files()["wall.scree"]
+        for at, cause in [(8, "reads up to version"), (40, "header is damaged"), (len(whole) - 5, "page 0")]:
+            self.write("bad.scree", whole[:at] + bytes([whole[at] ^ 64]) + whole[at + 1 :])
+            for command in [["cook", "-o", "out.scree"], ["render", "--size", "8x8", "-o", "out.png"]]:
+                with self.subTest(cause=cause, command=command[0]):
+                    self.assert_refused(1, [*command, "bad.scree"], "bad.scree: ", cause)
+
     def test_odd_names(self):
         for stem in ["two words", "Größe 石", "-dash", "100%s=\"a'", "n" * 200]:
             with self.subTest(stem):

@@ -55,7 +55,7 @@ static void outline_moves_at_most_two_pixels(void **state) {
     shape_free(&shape);
 }
 
-static void dragon_outline_moves_at_most_two_pixels(void **state) {
+static Source read_dragon(void) {
     enum {
         MOST_BYTES = 40 << 20
     };
@@ -67,9 +67,44 @@ static void dragon_outline_moves_at_most_two_pixels(void **state) {
     Source source;
     assert_ok(source_read(scratch_file("dragon.ply", bytes, size).text, NULL, &source));
     free(bytes);
+    return source;
+}
+
+static void dragon_outline_moves_at_most_two_pixels(void **state) {
+    Source source = read_dragon();
     const PlainMesh *mesh = source.meshes.items;
     check_outline(&(Shape){mesh->vertex_count, mesh->triangle_count, mesh->positions, .indices = mesh->indices});
     source_free(&source);
+}
+
+/* Weighted by area, as bench/scenes.py makes them. */
+static void give_smooth_normals(PlainMesh *mesh) {
+    assert_ok(ALLOCATE(mesh->normals, mesh->vertex_count));
+    for (size_t i = 0; i < mesh->triangle_count; i++) {
+        const uint32_t *corners = &mesh->indices[3 * i];
+        Vec3 a = mesh->positions[corners[0]], b = mesh->positions[corners[1]], c = mesh->positions[corners[2]];
+        for (int k = 0; k < 3; k++)
+            mesh->normals[corners[k]] = vec3_add(mesh->normals[corners[k]], vec3_cross(vec3_sub(b, a), vec3_sub(c, a)));
+    }
+    for (size_t i = 0; i < mesh->vertex_count; i++)
+        mesh->normals[i] = vec3_length(mesh->normals[i]) > 0 ? vec3_normalize(mesh->normals[i]) : (Vec3){0, 1, 0};
+}
+
+static void dragon_is_compact_on_disk_and_in_gpu_memory(void **state) {
+    Source source = read_dragon();
+    give_smooth_normals(source.meshes.items);
+    ScreeAsset *asset = NULL;
+    ScreeAssetInfo info;
+    assert_ok(cook_source(&source, NULL, &asset));
+    assert_ok(scree_asset_save(asset, scratch_path("dragon.scree").text, NULL));
+    assert_ok(scree_file_info(scratch_path("dragon.scree").text, NULL, &info));
+    uint64_t gpu_bytes = (uint64_t)info.pages * PAGE_WORDS * sizeof(uint32_t) + asset->nodes.count * sizeof(Node);
+    scree_asset_destroy(asset);
+    assert_int_equal(info.triangles, 871414);
+    print_message("bytes per triangle: %.2f on disk, %.2f in whole pool slots\n",
+                  (double)info.file_bytes / (double)info.triangles, (double)gpu_bytes / (double)info.triangles);
+    assert_true(info.file_bytes <= 11 * info.triangles);
+    assert_true(gpu_bytes <= 20 * info.triangles);
 }
 
 static double cover_ratio(const Shape *shape, const Cooked *cooked, double pixels_across) {
@@ -170,8 +205,11 @@ static void colors_and_materials_are_not_smeared(void **state) {
 
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(deviation_is_at_most_twice_the_error),    cmocka_unit_test(outline_moves_at_most_two_pixels),
-        cmocka_unit_test(dragon_outline_moves_at_most_two_pixels), cmocka_unit_test(distant_foliage_keeps_its_cover),
+        cmocka_unit_test(deviation_is_at_most_twice_the_error),
+        cmocka_unit_test(outline_moves_at_most_two_pixels),
+        cmocka_unit_test(dragon_outline_moves_at_most_two_pixels),
+        cmocka_unit_test(dragon_is_compact_on_disk_and_in_gpu_memory),
+        cmocka_unit_test(distant_foliage_keeps_its_cover),
         cmocka_unit_test(colors_and_materials_are_not_smeared),
     };
     return RUN_TESTS(argc, argv, tests, NULL, NULL);

@@ -61,6 +61,7 @@ static ScreeResult map_beside(Gltf *gltf, const char *uri, GltfBytes *out) {
         return FAIL(SCREE_ERROR_UNSUPPORTED, "only relative paths and data URIs are followed");
     TRY(ARRAY_RESERVE(gltf->files, gltf->files.count + 1));
     MappedFile file;
+    reader_announce(gltf->request, path, false);
     TRY(file_map(path, &file));
     gltf->files.items[gltf->files.count++] = file;
     *out = (GltfBytes){file.bytes, file.size};

@@ -1,0 +1,40 @@
+/* What a folder that many processes share needs: listing, ageing and removing its files, and taking turns. */
+#ifndef SCREE_BASE_FOLDER_H
+#define SCREE_BASE_FOLDER_H
+
+#include "base/memory.h"
+
+typedef struct FolderFile {
+    const char *path;
+    uint64_t size_bytes;
+    int64_t changed_ns; /* since the system's epoch */
+} FolderFile;
+
+typedef struct FolderListing {
+    Array(FolderFile) files;
+    Arena paths;
+} FolderListing;
+
+/* The regular files whose names begin with `prefix`. Free the listing also after a failure. */
+ScreeResult folder_list(const char *folder, const char *prefix, FolderListing *out);
+void folder_listing_free(FolderListing *listing);
+
+/* Sets a file's time of change to now, if this process may. */
+void file_touch(const char *path);
+
+/* A place at which processes take turns. The system ends a turn when its process dies. */
+typedef struct Turnstile {
+    int descriptor;
+} Turnstile;
+
+/* Creates the file at `path` if need be; it stays empty. If that fails, or its file system has no locks, everyone
+ * passes. */
+Turnstile turnstile_open(const char *path);
+
+/* False, after a short sleep, if it is another process's turn at `lane`. */
+bool turnstile_pass(Turnstile turnstile, uint32_t lane);
+
+/* Ends the turn. */
+void turnstile_close(Turnstile turnstile);
+
+#endif

@@ -1,0 +1,67 @@
+#include "base/folder.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+#ifdef __APPLE__
+#define st_mtim st_mtimespec
+#endif
+
+static ScreeResult add_file(const char *folder, const char *name, FolderListing *listing) {
+    size_t size = strlen(folder) + strlen(name) + 2;
+    char *path = NULL;
+    TRY(ARENA_ALLOCATE(&listing->paths, path, size));
+    snprintf(path, size, "%s/%s", folder, name);
+    struct stat status;
+    if (lstat(path, &status) != 0 || !S_ISREG(status.st_mode))
+        return SCREE_OK;
+    int64_t changed_ns = (int64_t)status.st_mtim.tv_sec * 1000000000 + status.st_mtim.tv_nsec;
+    return ARRAY_PUSH(listing->files, (FolderFile){path, (uint64_t)status.st_size, changed_ns});
+}
+
+ScreeResult folder_list(const char *folder, const char *prefix, FolderListing *out) {
+    *out = (FolderListing){0};
+    DIR *stream = opendir(folder);
+    if (!stream)
+        return FAIL(SCREE_ERROR_IO, "cannot list: %s", strerror(errno));
+    ScreeResult result = SCREE_OK;
+    for (const struct dirent *entry = readdir(stream); entry && result == SCREE_OK; entry = readdir(stream))
+        if (strncmp(entry->d_name, prefix, strlen(prefix)) == 0)
+            result = add_file(folder, entry->d_name, out);
+    closedir(stream);
+    return result;
+}
+
+void folder_listing_free(FolderListing *listing) {
+    free(listing->files.items);
+    arena_free(&listing->paths);
+}
+
+void file_touch(const char *path) {
+    utimensat(AT_FDCWD, path, NULL, 0);
+}
+
+Turnstile turnstile_open(const char *path) {
+    return (Turnstile){open(path, O_RDWR | O_CREAT | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC, 0666)};
+}
+
+/* A lock on one byte past the file's end, which also works across NFS. */
+bool turnstile_pass(Turnstile turnstile, uint32_t lane) {
+    struct flock byte = {.l_type = F_WRLCK, .l_whence = SEEK_SET, .l_start = lane, .l_len = 1};
+    if (turnstile.descriptor < 0 || fcntl(turnstile.descriptor, F_SETLK, &byte) == 0 ||
+        (errno != EAGAIN && errno != EACCES))
+        return true;
+    nanosleep(&(struct timespec){.tv_nsec = 50000000}, NULL);
+    return false;
+}
+
+void turnstile_close(Turnstile turnstile) {
+    if (turnstile.descriptor >= 0)
+        close(turnstile.descriptor);
+}

@@ -1,0 +1,158 @@
+#include "cook/cache/cache.h"
+
+#include "base/folder.h"
+#include "cook/cache/folder.h"
+#include "cook/cache/notes.h"
+#include "cook/cook.h"
+
+#include <ctype.h>
+#include <stdio.h>
+
+#define DEFAULT_LIMIT_BYTES (10ULL << 30)
+
+/* A process waits for another that cooks the same file, but not for ever, as that one may be suspended. */
+#define PATIENCE_SECONDS 20.0
+#define PATIENCE_SECONDS_PER_BYTE 1e-7
+
+static const char cooker_version[] =
+#include "cooker_fingerprint.inc"
+    ;
+
+typedef struct Cache {
+    const char *path; /* of the source */
+    const ScreeCookDesc *desc;
+    const char *folder;
+    uint64_t limit_bytes;
+    Jobs *jobs;
+    uint64_t source_bytes;
+    Digest source_key;
+    Notes notes;
+} Cache;
+
+/* All that is known before the source is parsed. */
+static ScreeResult find_source_key(Cache *cache, Digest *key) {
+    *key = (Digest){0};
+    digest_add_text(key, cooker_version);
+    digest_add(key, &cache->desc->face_ids, sizeof cache->desc->face_ids);
+    digest_add(key, &cache->desc->position_step, sizeof cache->desc->position_step);
+    for (const char *letter = strrchr(cache->path, '.'); letter && *letter; letter++)
+        digest_add(key, &(char){(char)tolower((unsigned char)*letter)}, 1);
+    return digest_add_file(key, cache->jobs, cache->path, &cache->source_bytes);
+}
+
+static ScreeResult verify_page(void *user, uint32_t index, uint32_t lane) {
+    (void)lane;
+    uint8_t *stored = NULL;
+    ScreeResult result = asset_page_read(user, index, &stored);
+    free(stored);
+    return result;
+}
+
+/* Damage must show now, while cooking again can still mend it, and not in the middle of a frame. */
+static ScreeResult adopt_entry(const Cache *cache, ScreeAsset *asset) {
+    TRY(jobs_for(cache->jobs, (uint32_t)asset->pages.count, verify_page, asset));
+    char name[ERROR_MESSAGE_BYTES];
+    snprintf(name, sizeof name, "%s, as cached in %s", cache->path, cache->folder);
+    asset->path = arena_string(&asset->stage.arena, name);
+    asset->summary.file_bytes = 0;
+    return asset->path ? SCREE_OK : SCREE_ERROR_MEMORY;
+}
+
+static ScreeResult load(Cache *cache, ScreeAsset **out) {
+    CachePath notes = cache_notes_path(cache->folder, cache->source_key);
+    Digest key = cache->source_key;
+    TRY(notes_read(&cache->notes, notes.text));
+    TRY(notes_extend_key(&cache->notes, &key));
+    CachePath entry = cache_entry_path(cache->folder, key);
+    ScreeAsset *asset = NULL;
+    TRY(asset_file_open(entry.text, &asset));
+    ScreeResult result = adopt_entry(cache, asset);
+    if (result != SCREE_OK) {
+        scree_asset_destroy(asset);
+        return result;
+    }
+    file_touch(entry.text);
+    file_touch(notes.text);
+    notes_repeat_warnings(&cache->notes, &cache->desc->logger);
+    *out = asset;
+    return SCREE_OK;
+}
+
+static ScreeResult check_unchanged(Cache *cache) {
+    if (cache->notes.is_incomplete)
+        return FAIL(SCREE_ERROR_LIMIT, "the files that it uses could not all be noted");
+    Digest key;
+    TRY(find_source_key(cache, &key));
+    TRY(notes_extend_key(&cache->notes, &key));
+    return digest_equal(key, cache->notes.key) ? SCREE_OK : FAIL(SCREE_ERROR_IO, "it changed while it was cooked");
+}
+
+static bool report_done(void *user, double fraction_saved) {
+    (void)fraction_saved;
+    const ScreeCookDesc *desc = ((const Cache *)user)->desc;
+    return !desc->progress || desc->progress(desc->progress_user, 1);
+}
+
+static ScreeResult store(Cache *cache, const ScreeAsset *asset) {
+    uint64_t page_bytes = 0;
+    for (size_t i = 0; i < asset->pages.count; i++)
+        page_bytes += asset->pages.items[i].stored_bytes;
+    if (page_bytes > cache->limit_bytes)
+        return FAIL(SCREE_ERROR_LIMIT, "it is larger than the cache's limit");
+    TRY(check_unchanged(cache));
+    TRY(scree_asset_save(asset, cache_entry_path(cache->folder, cache->notes.key).text,
+                         &(ScreeCookDesc){.progress = report_done, .progress_user = cache}));
+    TRY(file_write(cache_notes_path(cache->folder, cache->source_key).text, cache->notes.text.items,
+                   cache->notes.text.count));
+    return cache_trim(cache->folder, cache->limit_bytes);
+}
+
+static ScreeResult cook_and_store(Cache *cache, ScreeAsset **out) {
+    ScreeCookDesc noted = *cache->desc;
+    SourceWatcher watcher;
+    TRY(notes_begin(&cache->notes, cache->source_key, &noted.logger, &watcher));
+    TRY(cook_file(cache->path, &noted, &watcher, out));
+    ScreeResult result = store(cache, *out);
+    if (result == SCREE_ERROR_CANCELLED) {
+        scree_asset_destroy(*out);
+        *out = NULL;
+        return FAIL(result, "cooking was cancelled");
+    }
+    if (result != SCREE_OK)
+        log_warning(&cache->desc->logger, "not cached, so it will be cooked again: %s", scree_error_message());
+    return SCREE_OK;
+}
+
+static ScreeResult take_turn_to_cook(Cache *cache, Turnstile turnstile, ScreeAsset **out) {
+    const ScreeCookDesc *desc = cache->desc;
+    double deadline = clock_seconds() + PATIENCE_SECONDS + PATIENCE_SECONDS_PER_BYTE * (double)cache->source_bytes;
+    while (!turnstile_pass(turnstile, (uint32_t)cache->source_key.low >> 1) && clock_seconds() < deadline)
+        if (desc->progress && !desc->progress(desc->progress_user, 0))
+            return FAIL(SCREE_ERROR_CANCELLED, "cooking was cancelled");
+    return load(cache, out) == SCREE_OK ? SCREE_OK : cook_and_store(cache, out);
+}
+
+static ScreeResult load_or_cook(Cache *cache, ScreeAsset **out) {
+    if (!*cache->folder || strlen(cache->folder) > CACHE_MAX_FOLDER_BYTES)
+        return FAIL(SCREE_ERROR_ARGUMENT, "the cache folder's path must have 1 to %d bytes", CACHE_MAX_FOLDER_BYTES);
+    TRY(jobs_create(cache->desc->threads, &cache->jobs));
+    cache->notes = (Notes){.source_path = cache->path, .jobs = cache->jobs};
+    TRY(find_source_key(cache, &cache->source_key));
+    if (load(cache, out) == SCREE_OK)
+        return SCREE_OK;
+    Turnstile turnstile = turnstile_open(cache_turnstile_path(cache->folder).text);
+    ScreeResult result = take_turn_to_cook(cache, turnstile, out);
+    turnstile_close(turnstile);
+    return result;
+}
+
+ScreeResult cache_cook_file(const char *path, const ScreeCookDesc *desc, ScreeAsset **out) {
+    Cache cache = {.path = path,
+                   .desc = desc,
+                   .folder = desc->cache_folder,
+                   .limit_bytes = desc->cache_limit_bytes ? desc->cache_limit_bytes : DEFAULT_LIMIT_BYTES};
+    ScreeResult result = load_or_cook(&cache, out);
+    notes_free(&cache.notes);
+    jobs_destroy(cache.jobs);
+    return result;
+}

@@ -1,0 +1,112 @@
+#include "cook/cache/notes.h"
+
+#include <stdio.h>
+
+enum {
+    NOTE_FILE = 'f', /* its path is absolute, or starts in the source's folder */
+    NOTE_WARNING = 'w',
+    NOTE_PATH_BYTES = 4096,
+};
+
+static size_t folder_length(const Notes *notes) {
+    const char *slash = strrchr(notes->source_path, '/');
+    return slash ? (size_t)(slash - notes->source_path) + 1 : 0;
+}
+
+static ScreeResult add_file(const Notes *notes, const char *name, Digest *key) {
+    bool is_absolute = *name == '/';
+    char path[NOTE_PATH_BYTES];
+    int length =
+        snprintf(path, sizeof path, "%.*s%s", is_absolute ? 0 : (int)folder_length(notes), notes->source_path, name);
+    if (length >= NOTE_PATH_BYTES)
+        return FAIL(SCREE_ERROR_LIMIT, "a path in it is too long");
+    path_match_case(path);
+    digest_add_text(key, path + (size_t)length - strlen(name));
+    ScreeResult result = digest_add_file(key, notes->jobs, path, NULL);
+    if (result == SCREE_ERROR_IO)
+        digest_add_text(key, scree_error_message());
+    else if (is_absolute) /* files beside this one would not move with the source */
+        digest_add(key, notes->source_path, folder_length(notes));
+    return result == SCREE_ERROR_IO ? SCREE_OK : result;
+}
+
+static ScreeResult add_note(const Notes *notes, const char *note, Digest *key) {
+    digest_add_text(key, note);
+    return *note == NOTE_FILE ? add_file(notes, note + 1, key) : SCREE_OK;
+}
+
+ScreeResult notes_extend_key(const Notes *notes, Digest *key) {
+    for (size_t at = 0; at < notes->text.count; at += strlen(notes->text.items + at) + 1)
+        TRY(add_note(notes, notes->text.items + at, key));
+    return SCREE_OK;
+}
+
+void notes_repeat_warnings(const Notes *notes, const ScreeLogger *logger) {
+    for (size_t at = 0; at < notes->text.count; at += strlen(notes->text.items + at) + 1)
+        if (notes->text.items[at] == NOTE_WARNING)
+            log_warning(logger, "%s", notes->text.items + at + 1);
+}
+
+static ScreeResult read_text(Notes *notes, const FileReader *file) {
+    size_t size = file_reader_size(file);
+    TRY(ARRAY_RESERVE(notes->text, size + 1));
+    notes->text.items[size] = 0;
+    notes->text.count = size;
+    return file_reader_read(file, 0, notes->text.items, size);
+}
+
+ScreeResult notes_read(Notes *notes, const char *path) {
+    FileReader *file = NULL;
+    TRY(file_reader_open(path, &file));
+    ScreeResult result = read_text(notes, file);
+    file_reader_close(file);
+    return result;
+}
+
+static ScreeResult take_note(Notes *notes, char kind, const char *text) {
+    size_t size = strlen(text) + 2;
+    TRY(ARRAY_RESERVE(notes->text, notes->text.count + size));
+    char *note = notes->text.items + notes->text.count;
+    snprintf(note, size, "%c%s", kind, text);
+    notes->text.count += size;
+    return add_note(notes, note, &notes->key);
+}
+
+static void note_warning(void *user, const char *message) {
+    Notes *notes = user;
+    log_warning(&notes->logger, "%s", message);
+    lock_acquire(notes->lock);
+    notes->is_incomplete |= take_note(notes, NOTE_WARNING, message) != SCREE_OK;
+    lock_release(notes->lock);
+}
+
+static ScreeResult note_new_file(Notes *notes, const char *name) {
+    size_t known = notes->files.list.count;
+    uint32_t number = 0;
+    TRY(names_add(&notes->files, (Text){name, name + strlen(name)}, &number));
+    return number < known ? SCREE_OK : take_note(notes, NOTE_FILE, name);
+}
+
+static void note_file(void *user, const char *path, bool is_absolute) {
+    Notes *notes = user;
+    bool is_beside = !is_absolute && strncmp(path, notes->source_path, folder_length(notes)) == 0;
+    lock_acquire(notes->lock);
+    notes->is_incomplete |= note_new_file(notes, is_beside ? path + folder_length(notes) : path) != SCREE_OK;
+    lock_release(notes->lock);
+}
+
+ScreeResult notes_begin(Notes *notes, Digest source_key, ScreeLogger *logger, SourceWatcher *watcher) {
+    TRY(lock_create(&notes->lock));
+    notes->text.count = 0;
+    notes->key = source_key;
+    notes->logger = *logger;
+    *logger = (ScreeLogger){note_warning, notes};
+    *watcher = (SourceWatcher){note_file, notes};
+    return SCREE_OK;
+}
+
+void notes_free(Notes *notes) {
+    free(notes->text.items);
+    names_free(&notes->files);
+    lock_destroy(notes->lock);
+}
