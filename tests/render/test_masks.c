@@ -97,19 +97,23 @@ static void holes_show_what_is_behind(void **state) {
     assert_ok(scree_instance_remove(studio->fixture.scene, second));
 }
 
-/* Each covers a quarter. Plain averaging would leave next to nothing of them from mip 4 on. */
-static void thin_masks_keep_their_cover_from_afar(void **state) {
+/* A fence or scattered leaves, which cover a quarter. Plain averaging would leave next to nothing from mip 4 on. */
+static Card thin_card(uint32_t cells, bool is_fence) {
     static Texel texels[512 * 512];
     static uint8_t leaves[128 * 128];
     Random random = {7};
     for (size_t i = 0; i < COUNT_OF(leaves); i++)
         leaves[i] = (uint8_t)random_below(&random, 4);
+    for (size_t i = 0; i < COUNT_OF(texels); i++)
+        texels[i] = (Texel){.g = 255, .a = (is_fence ? i / 2 % 4 : leaves[i / 2048 * 128 + i % 512 / 4]) ? 0 : 255};
+    Card card = masked_card(cells, 0.5F);
+    card_add_map(&card, MAP_BASE_COLOR, 512, 512, texels);
+    return card;
+}
+
+static void thin_masks_keep_their_cover_from_afar(void **state) {
     for (int is_fence = 0; is_fence < 2; is_fence++) {
-        for (size_t i = 0; i < COUNT_OF(texels); i++)
-            texels[i] = (Texel){.g = 255, .a = (is_fence ? i / 2 % 4 : leaves[i / 2048 * 128 + i % 512 / 4]) == 0 ? 255 : 0};
-        Card card = masked_card(1, 0.5F);
-        card_add_map(&card, MAP_BASE_COLOR, 512, 512, texels);
-        studio_show(*state, card, NULL);
+        studio_show(*state, thin_card(1, is_fence), NULL);
         for (uint32_t size = 18; size < 200; size = size * 3 / 2) {
             uint32_t covered = studio_capture(*state, studio_frame(size, SCREE_SHOW_ALBEDO))->covered;
             assert_uint_in_range(100 * covered / (size * size), is_fence ? 10 : 18, 30);
@@ -117,11 +121,25 @@ static void thin_masks_keep_their_cover_from_afar(void **state) {
     }
 }
 
+/* The threads beside a small triangle's work on other triangles, so only its own derivatives can give its mip. */
+static void small_and_large_triangles_cut_alike(void **state) {
+    static Picture large;
+    ScreeFrameDesc frame = studio_frame(SIZE, SCREE_SHOW_ALBEDO);
+    studio_show(*state, thin_card(1, false), NULL);
+    large = *studio_capture(*state, frame);
+    studio_show(*state, thin_card(32, false), NULL);
+    const Picture *small = studio_capture(*state, frame);
+    uint32_t differing = 0;
+    for (uint32_t i = 0; i < SIZE * SIZE; i++)
+        differing += (small->depth[i] > 0) != (large.depth[i] > 0);
+    assert_uint_in_range(differing, 0, large.covered / 50);
+}
+
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_mask_cuts_below_its_cutoff),          cmocka_unit_test(only_masked_materials_are_cut),
         cmocka_unit_test(factor_and_vertex_alpha_count_too),     cmocka_unit_test(holes_show_what_is_behind),
-        cmocka_unit_test(thin_masks_keep_their_cover_from_afar),
+        cmocka_unit_test(thin_masks_keep_their_cover_from_afar), cmocka_unit_test(small_and_large_triangles_cut_alike),
     };
     return RUN_TESTS(argc, argv, tests, studio_setup, studio_teardown);
 }

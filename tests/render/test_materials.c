@@ -234,6 +234,19 @@ static void the_mip_has_a_texel_to_a_pixel(void **state) {
     assert_pixel(picture_of(*state, unfiltered, SCREE_SHOW_ALBEDO), 8, 8, 1, 255, 255, 255);
 }
 
+/* Along the stripes a pixel spans 16 texels, and across them 4. */
+static void anisotropy_keeps_stripes_that_run_into_the_distance(void **state) {
+    Studio *studio = *state;
+    if (scree_device_info(studio->fixture.device)->kind == SCREE_DEVICE_SOFTWARE) {
+        print_message("software devices sample without anisotropy\n");
+        skip();
+    }
+    Card card = striped_card(8);
+    card.material->maps[MAP_BASE_COLOR].transform[1][1] = 4;
+    const Picture *picture = picture_of(studio, card, SCREE_SHOW_ALBEDO);
+    assert_true(pixel_at(picture, 8, 8).r < 100 && pixel_at(picture, 9, 8).r > 235);
+}
+
 /* A floor that passes under the eye, so its two triangles cross the near plane. */
 static void maps_follow_perspective(void **state) {
     Card card = card_make(1);
@@ -260,6 +273,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(normal_maps_lean_the_same_with_and_without_tangents),
         cmocka_unit_test(normal_maps_obey_their_tangents_scale_and_uv_set),
         cmocka_unit_test(the_mip_has_a_texel_to_a_pixel),
+        cmocka_unit_test(anisotropy_keeps_stripes_that_run_into_the_distance),
         cmocka_unit_test(maps_follow_perspective),
     };
     return RUN_TESTS(argc, argv, tests, studio_setup, studio_teardown);

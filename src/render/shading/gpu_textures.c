@@ -44,6 +44,9 @@ static ScreeResult find_sampler(GpuTextures *textures, const StageMap *map, uint
                                       [MAP_WRAP_MIRROR] = SCREE_WRAP_MIRROR};
     uint32_t flags = map->nearest_mag * 8U + map->nearest_min * 4U + map->nearest_mip * 2U + map->first_mip_only;
     MapSampler *found = &textures->samplers[(map->wrap_u * 3 + map->wrap_v) * 16 + flags];
+    /* Lavapipe's anisotropic filter ignores explicit derivatives, and takes them from whatever neighbouring threads
+     * sample. */
+    bool is_anisotropic = !flags && scree_device_info(textures->device)->kind != SCREE_DEVICE_SOFTWARE;
     ScreeSamplerDesc desc = {
         .name = "material map",
         .min_filter = filter_for(map->nearest_min),
@@ -52,7 +55,7 @@ static ScreeResult find_sampler(GpuTextures *textures, const StageMap *map, uint
         .wrap_u = wraps[map->wrap_u],
         .wrap_v = wraps[map->wrap_v],
         .first_mip_only = map->first_mip_only,
-        .anisotropy = flags ? 0 : ANISOTROPY,
+        .anisotropy = is_anisotropic ? ANISOTROPY : 0,
     };
     if (!found->sampler.generation)
         TRY(scree_sampler_create(textures->device, &desc, &found->sampler));

@@ -10,6 +10,8 @@ enum {
     MASK_SIZE_BITS = 4,  /* a mask's last mip is 8 to 15 texels long: a smaller one cannot hold a share */
 };
 
+static const double TOLERABLE_MISS = 0.06; /* of a mask's cover */
+
 typedef struct Encoding {
     float to_linear[256];
     uint8_t from_linear[LINEAR_STEPS + 1];
@@ -119,7 +121,8 @@ static void count_filtered(Image mip, size_t counts[256]) {
     }
 }
 
-/* The cutoff nearest the given one that leaves `share` of the mip, and by what part of `share` it misses. */
+/* The cutoff that best leaves `share` of the mip, and by what part of `share` it misses. The given one is kept if it is
+ * good enough, as a change moves every soft edge. */
 static uint32_t cutoff_for_share(Image mip, uint8_t cutoff, double share, double *miss) {
     size_t counts[256] = {0}, passing = 0;
     count_filtered(mip, counts);
@@ -129,8 +132,11 @@ static uint32_t cutoff_for_share(Image mip, uint8_t cutoff, double share, double
     for (uint32_t tried = 255; tried > 0; tried--) {
         passing += counts[tried];
         double off = fabs((double)passing / wanted - 1);
-        if (off < *miss || (off == *miss && tried >= cutoff))
+        bool will_do = tried == cutoff && off <= TOLERABLE_MISS;
+        if (will_do || off < *miss || (off == *miss && tried >= cutoff))
             best = tried, *miss = off;
+        if (will_do)
+            break;
     }
     return best;
 }
@@ -138,11 +144,10 @@ static uint32_t cutoff_for_share(Image mip, uint8_t cutoff, double share, double
 /* Scales alpha so that the mip covers what the image does (Castaño, "Computing Alpha Mipmaps", 2010). A fine, regular
  * pattern averages to one value that no scale can split, so that is first roughened. */
 static void keep_coverage(Image mip, uint8_t cutoff, double share) {
-    const double tolerable_miss = 0.1;
     size_t count = (size_t)mip.width * mip.height;
     double miss = 0;
     uint32_t found = cutoff_for_share(mip, cutoff, share, &miss);
-    if (miss > tolerable_miss) {
+    if (miss > TOLERABLE_MISS) {
         for (size_t i = 0; i < count; i++) {
             float alpha = mip.rgba[4 * i + 3], noise = dither((uint32_t)i % mip.width, (uint32_t)i / mip.width) - 0.5F;
             mip.rgba[4 * i + 3] = (uint8_t)(alpha + 2 * noise * fminf(alpha, 255 - alpha));
