@@ -2,13 +2,16 @@
 
 find_program(SCREE_GLSLANG NAMES glslang glslangValidator REQUIRED)
 
-# scree_add_shader(<target> <name> <source> [DEFINES ...]) lets the target include "<name>.shader.h", which defines
-# `static const ScreeShader <name>`. The source's extension gives the stage. Includes start at shaders/ or src/.
+# scree_add_shader(<target> <name> <source> [DEFINES ...] [INCLUDES ...]) lets the target include "<name>.shader.h",
+# which defines `static const ScreeShader <name>`. The source's extension gives the stage.
+# Includes start at shaders/ or src/.
 function(scree_add_shader target name source)
-    cmake_parse_arguments(PARSE_ARGV 3 arg "" "" "DEFINES")
+    cmake_parse_arguments(PARSE_ARGV 3 arg "" "" "DEFINES;INCLUDES")
     cmake_path(ABSOLUTE_PATH source)
     list(TRANSFORM arg_DEFINES PREPEND -D)
+    list(TRANSFORM arg_INCLUDES PREPEND -I)
     set(folder ${CMAKE_CURRENT_BINARY_DIR}/${target}.shaders)
+    cmake_path(GET CMAKE_CURRENT_FUNCTION_LIST_DIR PARENT_PATH root)
     set(words ${folder}/${name}.spirv.inc)
     file(CONFIGURE OUTPUT ${folder}/${name}.shader.h @ONLY CONTENT [[
 #include <scree/rhi.h>
@@ -19,9 +22,33 @@ static const ScreeShader @name@ = {.spirv = @name@_spirv, .spirv_bytes = sizeof 
 ]])
     add_custom_command(OUTPUT ${words}
         COMMAND ${SCREE_GLSLANG} --quiet --target-env vulkan1.2 "-P#extension GL_GOOGLE_include_directive : require"
-                -I${PROJECT_SOURCE_DIR}/shaders -I${PROJECT_SOURCE_DIR}/src ${arg_DEFINES}
+                -I${root}/shaders -I${root}/src ${arg_INCLUDES} ${arg_DEFINES}
                 --depfile ${words}.d -x -o ${words} ${source}
         DEPENDS ${source} DEPFILE ${words}.d COMMENT "Compiling shader ${name}" VERBATIM)
     target_sources(${target} PRIVATE ${words})
     target_include_directories(${target} SYSTEM PRIVATE ${folder})
+endfunction()
+
+# scree_add_material_shader(<target> <name> [<source>]) lets the target include "<name>.shader.h", which defines
+# `static const ScreeMaterialShader <name>`. The source defines shade_material(); see docs/draw-list.md.
+function(scree_add_material_shader target name)
+    set(folder ${CMAKE_CURRENT_BINARY_DIR}/${target}.shaders)
+    if(ARGN)
+        cmake_path(ABSOLUTE_PATH ARGN OUTPUT_VARIABLE source)
+        file(CONFIGURE OUTPUT ${folder}/${name}/material_shader.glsl CONTENT "#include \"${source}\"\n")
+        set(custom MATERIAL_SHADER)
+    endif()
+    foreach(stage IN ITEMS DEPTH GBUFFER FORWARD IDS SHADOW OVERDRAW)
+        foreach(maps IN ITEMS UNTEXTURED TEXTURED)
+            string(TOLOWER ${name}_${stage}_${maps} module)
+            scree_add_shader(${target} ${module} ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/../shaders/drawlist/draw.frag
+                DEFINES STAGE_${stage} ${maps} ${custom} INCLUDES ${folder}/${name})
+            string(APPEND includes "#include \"${module}.shader.h\"\n")
+            string(APPEND modules "&${module}, ")
+        endforeach()
+    endforeach()
+    file(CONFIGURE OUTPUT ${folder}/${name}.shader.h @ONLY CONTENT [[
+#include <scree/renderer.h>
+@includes@static const ScreeMaterialShader @name@ = {{@modules@}};
+]])
 endfunction()

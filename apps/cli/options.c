@@ -48,6 +48,8 @@ static const Option table[] = {
     {"--time", "SECONDS", OPTIONS_DRAW, &value_amount, FIELD(seconds), "in the first animation; default: as stored"},
 
     {"--error", "PIXELS", OPTIONS_DRAW, &value_amount, FIELD(error_px), "default 1; 0 draws the source triangles"},
+    {"--path", NULL, OPTIONS_DRAW, CHOICE({"gpu", SCREE_PATH_GPU}, {"cpu", SCREE_PATH_CPU}), FIELD(path),
+     "GPU-driven clusters, or the CPU's sorted draw list"},
     {"--raster", NULL, OPTIONS_DRAW,
      CHOICE({"auto", SCREE_RASTER_AUTO}, {"compute", SCREE_RASTER_COMPUTE}, {"hardware", SCREE_RASTER_HARDWARE},
             {"mesh", SCREE_RASTER_MESH}),

@@ -34,7 +34,7 @@ typedef struct Options {
     double fov_degrees, near_distance, exposure; /* zero unless given */
     double seconds;                              /* NAN unless given */
     double error_px, pool_mib, textures_mib;
-    int raster, occlusion, shadows, bloom, sides, tonemap, show, backend;
+    int path, raster, occlusion, shadows, bloom, sides, tonemap, show, backend;
 } Options;
 
 /* `arguments` are those after the command's name, and end with NULL. */

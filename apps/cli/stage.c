@@ -84,6 +84,7 @@ static void describe_frame(const Options *options, Stage *stage) {
         .height = options->size[1],
         .error_px = (float)options->error_px,
         .full_detail = (float)options->error_px == 0,
+        .path = (ScreePath)options->path,
         .raster = (ScreeRaster)options->raster,
         .sides = (ScreeSides)options->sides,
         .show = (ScreeShow)options->show,

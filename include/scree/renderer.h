@@ -15,12 +15,23 @@ typedef struct ScreeRendererDesc {
     ScreeScene *scene;
     uint64_t pool_bytes;    /* the most GPU memory for streamed geometry; default: an eighth of the device's */
     uint64_t texture_bytes; /* the most for textures, which lose top mips to fit; default: a quarter of the device's */
+    uint32_t threads;       /* that record draws and compile pipelines; default: one per core */
     ScreeLogger logger;
 } ScreeRendererDesc;
 
 /* Fails, naming what is missing, on a device that cannot run the renderer. */
 SCREE_API ScreeResult scree_renderer_create(const ScreeRendererDesc *desc, ScreeRenderer **out);
 SCREE_API void scree_renderer_destroy(ScreeRenderer *renderer);
+
+/* Made from a GLSL function of yours by scree_add_material_shader in CMake, for scree_material_set_shader. */
+struct ScreeMaterialShader {
+    const ScreeShader *stages[12];
+};
+
+typedef enum ScreePath {
+    SCREE_PATH_GPU, /* clusters, and the draw list for what is blended, skinned, morphed or not cooked */
+    SCREE_PATH_CPU, /* the draw list for everything, in full detail */
+} ScreePath;
 
 /* Who rasterizes clusters. */
 typedef enum ScreeRaster {
@@ -70,6 +81,7 @@ typedef struct ScreeFrameDesc {
     const ScreeCamera *culling_camera; /* chooses what is drawn, to look at the cut from outside; default: `camera` */
     float error_px;                    /* the largest deviation allowed on screen; default 1 */
     bool full_detail;                  /* an error of 0: draws the source triangles */
+    ScreePath path;
     ScreeRaster raster;
     ScreeSides sides;
     ScreeShow show;
@@ -102,6 +114,12 @@ typedef struct ScreePicture {
     uint32_t *ids; /* instance, then source triangle; SCREE_NO_ID if there is none or it is not known */
 } ScreePicture;
 
+/* Takes in the scene's changes, and has worker threads compile the pipelines that frames like this one need, wherever
+ * their camera looks. Optional: call it before loading a model and again after, so that no frame stops to compile.
+ * `capture` is NULL for live frames; only which of its arrays are NULL matters. */
+SCREE_API ScreeResult scree_renderer_prepare(ScreeRenderer *renderer, const ScreeFrameDesc *frame,
+                                             const ScreePicture *capture);
+
 /* Draws frames until one is complete, which is often the first, and waits for it. The same scene and descriptor always
  * give the same picture, if the view fits the pool. Fails if a page that it needs is unreadable, or if full detail does
  * not fit. Call it outside the device's frames. */
@@ -117,10 +135,12 @@ typedef struct ScreeFrameStats {
     bool pool_too_small;      /* for the view, which is drawn coarser than asked */
     uint64_t resident_bytes;  /* of geometry in GPU memory */
     uint64_t texture_bytes;   /* of textures there */
+    uint64_t draw_list_bytes; /* of its meshes there, which are outside the pool */
     uint32_t draw_calls, dispatches;
-    double cpu_ms;        /* in scree_renderer_draw */
-    double frame_ms;      /* all GPU work */
-    double visibility_ms; /* clearing, culling, depth pyramids and rasterizing the main view */
+    uint32_t pipelines_compiled; /* in the middle of this frame */
+    double cpu_ms;               /* in scree_renderer_draw */
+    double frame_ms;             /* all GPU work */
+    double visibility_ms;        /* clearing, culling, depth pyramids and rasterizing the main view */
     ScreeGraphTimes gpu;
 } ScreeFrameStats;
 

@@ -2,8 +2,8 @@
 // Shades each pixel of the visibility buffer once.
 
 #include "shading/cluster_surface.glsl"
-#include "shading/false_colors.glsl"
 #include "shading/lighting.glsl"
+#include "shading/show.glsl"
 
 layout(local_size_x = SCREEN_GROUP_X, local_size_y = SCREEN_GROUP_Y) in;
 
@@ -13,8 +13,6 @@ layout(push_constant) uniform Push {
     uint view;
 };
 layout(binding = BIND_OUTPUT, rgba16f) uniform restrict writeonly image2D scene_color;
-
-const float HALF_MAX = 65504;
 
 vec3 false_color(Hit hit) {
     uint id = clusters[hit.cluster].id, cluster = scramble(scramble(hit.instance) + id);
@@ -32,13 +30,7 @@ vec3 shade(uvec2 pixel) {
     if (hit.depth == 0)
         return background(-to_eye);
     Surface surface = cluster_surface(hit, view, position);
-    if (SHOW == SHOW_SHADED)
-        return light_surface(surface, to_eye);
-    if (SHOW == SHOW_ALBEDO)
-        return surface.base_color.rgb;
-    if (SHOW == SHOW_NORMALS)
-        return srgb_to_linear(surface.normal * 0.5 + 0.5);
-    return false_color(hit) * (0.3 + 0.7 * abs(dot(surface.normal, to_eye)));
+    return SHOW == SHOW_SHADED ? light_surface(surface, to_eye) : shown_color(SHOW, surface, to_eye, false_color(hit));
 }
 
 void main() {

@@ -39,10 +39,14 @@ static Range *find_gap(Ranges *ranges, uint32_t count) {
 }
 
 Range ranges_take(Ranges *ranges, uint32_t count) {
-    if (!count)
+    return ranges_take_below(ranges, count, UINT32_MAX);
+}
+
+Range ranges_take_below(Ranges *ranges, uint32_t count, uint64_t limit) {
+    Range *gap = count ? find_gap(ranges, count) : NULL;
+    if (!count || (!gap && (uint64_t)ranges->end + count > limit))
         return (Range){0};
     ranges->taken++;
-    Range *gap = find_gap(ranges, count);
     if (!gap) {
         ranges->end += count;
         return (Range){ranges->end - count, count};

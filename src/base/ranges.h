@@ -22,6 +22,9 @@ ScreeResult ranges_reserve(Ranges *ranges, size_t range_count);
 /* Fills a gap if one is large enough, and otherwise moves the end, which the caller keeps within 32 bits. */
 Range ranges_take(Ranges *ranges, uint32_t count);
 
+/* The same, but an empty range if the end would pass `limit`. */
+Range ranges_take_below(Ranges *ranges, uint32_t count, uint64_t limit);
+
 /* `range` is just as it was taken. */
 void ranges_give(Ranges *ranges, Range range);
 void ranges_free(Ranges *ranges);

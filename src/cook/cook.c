@@ -1,6 +1,7 @@
 #include "cook/cook.h"
 
 #include "cook/pages.h"
+#include "cook/plain.h"
 #include "cook/tree.h"
 
 typedef struct Kitchen {
@@ -14,6 +15,8 @@ static ScreeResult build_mesh(void *user, uint32_t index, uint32_t lane) {
     (void)lane;
     Kitchen *kitchen = user;
     Source *source = kitchen->source;
+    TRY(plain_set_aside(&kitchen->cook, &source->meshes.items[index], source->stage.materials.items,
+                        &kitchen->asset->meshes.items[index].plain));
     return hierarchy_build(&kitchen->cook, &source->meshes.items[index], source->stage.materials.items,
                            &kitchen->hierarchies[index]);
 }
@@ -22,12 +25,14 @@ static ScreeResult finish_mesh(const Hierarchy *hierarchy, ScreeAsset *asset, As
     const Encoding *encoding = &hierarchy->encoding;
     mesh->first_level = (uint32_t)asset->levels.count;
     mesh->level_count = (uint32_t)hierarchy->levels.count;
+    mesh->bounds = plain_mesh_bounds(&mesh->plain, 0, mesh->plain.triangle_count);
     if (!mesh->level_count)
         return SCREE_OK;
     mesh->grid_origin = encoding->grid_origin;
     mesh->grid_step = encoding->grid_step;
-    mesh->bounds = (DBox){dvec3_add(mesh->grid_origin, dvec3_scale(vec3_widen(encoding->box.low), mesh->grid_step)),
-                          dvec3_add(mesh->grid_origin, dvec3_scale(vec3_widen(encoding->box.high), mesh->grid_step))};
+    DBox box = {dvec3_add(mesh->grid_origin, dvec3_scale(vec3_widen(encoding->box.low), mesh->grid_step)),
+                dvec3_add(mesh->grid_origin, dvec3_scale(vec3_widen(encoding->box.high), mesh->grid_step))};
+    mesh->bounds = dbox_union(mesh->bounds, box);
     for (uint32_t i = 0; i < mesh->level_count; i++)
         TRY(tree_append(&hierarchy->levels.items[i], encoding->extent, asset));
     return SCREE_OK;

@@ -14,8 +14,10 @@ void capture_add_passes(ScreeRenderer *renderer, PassBuilder *builder, const Fra
     const ScreePicture *wanted = frame->capture;
     uint64_t pixel_count = (uint64_t)frame->desc.width * frame->desc.height;
     ScreeResource depth = {0}, ids = {0};
-    if (wanted->depth || wanted->ids)
+    if (wanted->depth || wanted->ids) {
         visibility_add_depth_and_ids(builder, visibility, frame->views.count - 1, &depth, &ids);
+        draw_list_add_depth_and_ids(&renderer->draw_list, builder, visibility, wanted->ids != NULL, &depth, &ids);
+    }
 
     Transfers *transfers = transfers_begin(builder, "capture");
     if (wanted->rgba) {

@@ -16,35 +16,45 @@ static VisibilityDesc main_visibility(const ScreeRenderer *renderer, const Frame
         .variant = (frame->capture ? VARIANT_EXACT_TIES : 0) |
                    (frame->desc.show == SCREE_SHOW_OVERDRAW ? VARIANT_OVERDRAW : 0),
         .occlusion = !frame->desc.no_occlusion,
+        .stays_empty = frame->desc.path == SCREE_PATH_CPU,
     };
 }
 
 ScreeResult frame_add_passes(ScreeRenderer *renderer, const Frame *frame) {
-    PassBuilder builder = {.device = renderer->device, .graph = renderer->graph, .pipelines = &renderer->pipelines};
+    PassBuilder builder = {.device = renderer->device,
+                           .graph = renderer->graph,
+                           .pipelines = &renderer->pipelines,
+                           .jobs = renderer->jobs};
+    DrawList *draw_list = &renderer->draw_list;
     scree_graph_begin(builder.graph);
 
     builder.section = "upload";
     SceneResources scene = gpu_scene_sync(&renderer->gpu_scene, &builder);
+    TRY(builder.result);
+    draw_list_begin(draw_list, &builder, &frame->desc, &frame->views);
     TRY(builder.result);
 
     builder.section = VISIBILITY_SECTION;
     Transfers *setup = transfers_begin(&builder, "clear");
     VisibilityDesc visibility_desc = main_visibility(renderer, frame);
     Visibility visibility = visibility_add_passes(&builder, setup, &scene, &visibility_desc);
+    draw_list_add_depth_prepass(draw_list, &builder, &visibility);
 
     builder.section = "shadows";
     setup = transfers_begin(&builder, "clear shadows");
     LightingResources lighting =
         lighting_upload(&builder, setup, &frame->lighting, &frame->cascades.shadows, renderer->scene, &frame->lens);
-    ShadowsDesc shadows_desc = {&frame->cascades, &renderer->lists[CUT_SHADOWS], frame->desc.sides,
-                                &renderer->shadow_texel_room};
+    ShadowsDesc shadows_desc = {&frame->cascades,  &renderer->lists[CUT_SHADOWS],
+                                frame->desc.sides, &renderer->shadow_texel_room,
+                                draw_list,         visibility_desc.stays_empty};
     ShadowMaps shadows = shadows_add_passes(&builder, setup, &scene, &shadows_desc);
     lighting.shadow_maps = shadows.depths;
 
     builder.section = "shading";
     ScreeResource color =
         shading_add_passes(&builder, &visibility, frame->views.count - 1, &lighting, frame->desc.show);
-    color = user_passes_add(&builder, &frame->desc, &visibility, frame->views.count - 1, color);
+    draw_list_add_shading(draw_list, &builder, &visibility, &lighting, &color);
+    color = user_passes_add(&builder, &frame->desc, &visibility, frame->views.count - 1, draw_list, color);
 
     builder.section = "post";
     ScreeImportDesc import = {

@@ -23,8 +23,8 @@ static ScreeResult check_options(const ScreeFrameDesc *desc) {
     if (!(desc->error_px >= 0))
         return FAIL(SCREE_ERROR_ARGUMENT, "the error allowed is %g pixels, which is not 0 or more", desc->error_px);
     if ((unsigned)desc->sides > SCREE_SIDES_TWO || (unsigned)desc->show > SCREE_SHOW_OVERDRAW ||
-        (unsigned)desc->tonemap > SCREE_TONEMAP_NONE)
-        return FAIL(SCREE_ERROR_ARGUMENT, "the frame's sides, show or tonemap is none of its enum's values");
+        (unsigned)desc->tonemap > SCREE_TONEMAP_NONE || (unsigned)desc->path > SCREE_PATH_CPU)
+        return FAIL(SCREE_ERROR_ARGUMENT, "the frame's path, sides, show or tonemap is none of its enum's values");
     if (desc->samples > SCREE_MAX_SAMPLES)
         return FAIL(SCREE_ERROR_LIMIT, "%u samples are too many: the most is %u", desc->samples, SCREE_MAX_SAMPLES);
     if (desc->sample >= desc->samples)
@@ -56,6 +56,8 @@ static void plan_shadows(const ScreeRenderer *renderer, Frame *frame) {
     if (desc->no_shadows || desc->show != SCREE_SHOW_SHADED || !frame->lighting.has_sun)
         return;
     frame->shadow_wants = renderer->reports.latest_shadow_wants;
+    for (uint32_t octave = 0; renderer->pipelines.is_foreseeing && octave < 64; octave++)
+        frame->shadow_wants.octaves[OCTAVE_BIAS - 32 + octave] = 1; /* wherever the scene may be */
     CascadesDesc cascades = {.lens = &frame->lens,
                              .error_px = desc->full_detail ? 0 : desc->error_px,
                              .bounds = renderer->scene->bounds,
@@ -70,6 +72,7 @@ ScreeResult frame_plan(ScreeRenderer *renderer, const ScreeFrameDesc *desc, cons
     out->desc.width = desc->width ? desc->width : DEFAULT_WIDTH;
     out->desc.height = desc->height ? desc->height : DEFAULT_HEIGHT;
     out->desc.error_px = desc->error_px != 0 ? desc->error_px : 1;
+    out->desc.full_detail = desc->full_detail || desc->path == SCREE_PATH_CPU;
     out->desc.samples = MAX(desc->samples, 1);
     TRY(check_options(&out->desc));
     TRY(check_size(device, &out->desc));

@@ -95,10 +95,11 @@ ScreeResource gpu_instances_sync(GpuInstances *instances, const ScreeScene *scen
     uint32_t changed = instances->changes.count;
     bool all = instances->buffer.state == SCREE_ACCESS_NONE ||
                changed > MIN(scene->instances.count / 2, (uint32_t)MOST_SCATTERED);
+    if (builder->pipelines->is_foreseeing || (!all && changed))
+        pass_check(builder,
+                   pipelines_find(builder->pipelines, (PipelineKey){.program = &SCATTER}, &instances->scatter));
     if (!all && !changed)
         return instances->resource;
-    if (!all)
-        pass_check(builder, pipelines_get(builder->pipelines, &SCATTER, 0, &instances->scatter));
     ScreePassDesc desc = {"upload instances", builder->section, all ? record_all : record_changes, instances, false};
     ScreePass pass = scree_graph_add_pass(builder->graph, &desc);
     return scree_pass_write(builder->graph, pass, instances->resource,

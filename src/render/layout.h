@@ -23,6 +23,11 @@
 #define BIND_INPUT 15 /* these are whatever a single pass reads and writes */
 #define BIND_OUTPUT 16
 #define BIND_SECOND_OUTPUT 17
+#define BIND_DRAW_ROWS 23
+#define BIND_DRAW_DEPTH 24
+#define BIND_GBUFFER_COLOR 25  /* sRGB base colour, and occlusion */
+#define BIND_GBUFFER_NORMAL 26 /* and roughness, which is negative where the surface is unlit */
+#define BIND_GBUFFER_GLOW 27   /* what it emits or, if unlit, its colour; and metallic */
 #define BIND_SECOND_INPUT 28
 #define BIND_LIGHTS 29
 #define BIND_SHADOW_MAPS 30

@@ -5,17 +5,10 @@
 #include <stdio.h>
 #include <string.h>
 
-typedef struct RecordedUse {
-    ScreeResource resource;
-    uint32_t binding;
-    bool is_texture;
-} RecordedUse;
-
 typedef struct RecordedPass {
     const Program *program;
     ScreePipeline pipeline;
-    RecordedUse uses[PASS_MAX_USES];
-    uint32_t use_count;
+    PassBindings uses;
     uint8_t push[PASS_MAX_PUSH_BYTES];
     uint32_t push_bytes;
     uint32_t groups[3];
@@ -37,18 +30,22 @@ const char *pass_name(PassBuilder *builder, const char *name) {
     return joined && snprintf(joined, size, "%s%s", builder->prefix, name) > 0 ? joined : name;
 }
 
+uint32_t pass_bindings_resolve(ScreeGraph *graph, const PassBindings *bound, ScreeBinding *out) {
+    for (uint32_t i = 0; i < bound->count; i++) {
+        const BoundUse *use = &bound->uses[i];
+        out[i] = (ScreeBinding){.binding = use->binding};
+        if (use->is_texture)
+            out[i].view = scree_pass_view(graph, use->resource, 0, 0);
+        else
+            out[i].buffer = scree_pass_buffer(graph, use->resource);
+    }
+    return bound->count;
+}
+
 static void bind(ScreeGraph *graph, ScreeCommands *commands, const RecordedPass *pass) {
     ScreeBinding bindings[PASS_MAX_USES];
-    for (uint32_t i = 0; i < pass->use_count; i++) {
-        const RecordedUse *use = &pass->uses[i];
-        bindings[i] = (ScreeBinding){.binding = use->binding};
-        if (use->is_texture)
-            bindings[i].view = scree_pass_view(graph, use->resource, 0, 0);
-        else
-            bindings[i].buffer = scree_pass_buffer(graph, use->resource);
-    }
     scree_cmd_set_pipeline(commands, pass->pipeline);
-    scree_cmd_bind(commands, 0, bindings, pass->use_count);
+    scree_cmd_bind(commands, 0, bindings, pass_bindings_resolve(graph, &pass->uses, bindings));
     if (pass->push_bytes)
         scree_cmd_push(commands, pass->push, pass->push_bytes);
 }
@@ -87,6 +84,18 @@ static ScreeAccess graphics_access(ScreeAccess access) {
     }
 }
 
+void pass_bindings_declare(ScreeGraph *graph, ScreePass pass, const PassUse *uses, bool draws, PassBindings *out) {
+    for (const PassUse *use = uses; use < uses + PASS_MAX_USES && use->resource; use++) {
+        ScreeAccess access = draws ? graphics_access(use->access) : use->access;
+        if (use->access == SCREE_ACCESS_COMPUTE_WRITE)
+            *use->resource = scree_pass_write(graph, pass, *use->resource, access);
+        else
+            scree_pass_read(graph, pass, *use->resource, access);
+        if (use->binding != UNBOUND)
+            out->uses[out->count++] = (BoundUse){*use->resource, use->binding, use->is_texture};
+    }
+}
+
 void pass_add(PassBuilder *builder, const ShaderPass *desc) {
     RecordedPass *recorded = scree_graph_allocate(builder->graph, sizeof *recorded);
     if (!recorded || builder->result != SCREE_OK)
@@ -102,7 +111,8 @@ void pass_add(PassBuilder *builder, const ShaderPass *desc) {
     };
     if (desc->push)
         memcpy(recorded->push, desc->push, desc->push_bytes);
-    pass_check(builder, pipelines_get(builder->pipelines, desc->program, desc->variant, &recorded->pipeline));
+    PipelineKey key = {.program = desc->program, .variant = desc->variant};
+    pass_check(builder, pipelines_find(builder->pipelines, key, &recorded->pipeline));
 
     bool draws = !desc->program->compute;
     ScreePassDesc pass_desc = {pass_name(builder, desc->name), builder->section, draws ? record_draw : record_dispatch,
@@ -110,13 +120,5 @@ void pass_add(PassBuilder *builder, const ShaderPass *desc) {
     ScreePass pass = scree_graph_add_pass(builder->graph, &pass_desc);
     if (draws)
         scree_pass_read(builder->graph, pass, desc->arguments, SCREE_ACCESS_INDIRECT);
-    for (const PassUse *use = desc->uses; use < desc->uses + PASS_MAX_USES && use->resource; use++) {
-        ScreeAccess access = draws ? graphics_access(use->access) : use->access;
-        if (use->access == SCREE_ACCESS_COMPUTE_WRITE)
-            *use->resource = scree_pass_write(builder->graph, pass, *use->resource, access);
-        else
-            scree_pass_read(builder->graph, pass, *use->resource, access);
-        if (use->binding != UNBOUND)
-            recorded->uses[recorded->use_count++] = (RecordedUse){*use->resource, use->binding, use->is_texture};
-    }
+    pass_bindings_declare(builder->graph, pass, desc->uses, draws, &recorded->uses);
 }

@@ -18,6 +18,7 @@ typedef struct PassBuilder {
     ScreeDevice *device;
     ScreeGraph *graph;
     Pipelines *pipelines;
+    Jobs *jobs;
     const char *section; /* of the passes added from now on */
     const char *prefix;  /* of their names, which tells a second run of the same passes from the first; may be NULL */
     ScreeResult result;
@@ -33,8 +34,24 @@ typedef struct PassUse {
 #define UNIFORM(binding, resource) {&(resource), binding, SCREE_ACCESS_UNIFORM, false}
 #define READS(binding, resource) {&(resource), binding, SCREE_ACCESS_COMPUTE_READ, false}
 #define WRITES(binding, resource) {&(resource), binding, SCREE_ACCESS_COMPUTE_WRITE, false}
+#define SAMPLES(binding, resource) {&(resource), binding, SCREE_ACCESS_COMPUTE_SAMPLE, true}
 #define READS_IMAGE(binding, resource) {&(resource), binding, SCREE_ACCESS_COMPUTE_READ, true}
 #define WRITES_IMAGE(binding, resource) {&(resource), binding, SCREE_ACCESS_COMPUTE_WRITE, true}
+
+typedef struct BoundUse {
+    ScreeResource resource;
+    uint32_t binding;
+    bool is_texture;
+} BoundUse;
+
+typedef struct PassBindings {
+    BoundUse uses[PASS_MAX_USES];
+    uint32_t count;
+} PassBindings;
+
+/* For a pass that records itself: tells the graph its uses, and later turns them into set 0, whose size it returns. */
+void pass_bindings_declare(ScreeGraph *graph, ScreePass pass, const PassUse *uses, bool draws, PassBindings *out);
+uint32_t pass_bindings_resolve(ScreeGraph *graph, const PassBindings *bound, ScreeBinding *out);
 
 /* One dispatch or, for a graphics program, one indirect draw without targets. */
 typedef struct ShaderPass {

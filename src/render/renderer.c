@@ -27,6 +27,7 @@ ScreeResult scree_renderer_create(const ScreeRendererDesc *desc, ScreeRenderer *
         .pipelines.device = desc->device,
         .gpu_scene = gpu_scene_init(desc->scene, geometry_pool_init(info, desc->pool_bytes, &renderer->logger),
                                     gpu_textures_init(desc->device, desc->texture_bytes, &renderer->logger)),
+        .draw_list.geometry.scene = desc->scene,
         .lists = {cluster_lists_init(info), cluster_lists_init(info)},
         .reports.pool = &renderer->gpu_scene.pool,
         .captured_rgba = {.name = "captured colours", .usage = SCREE_BUFFER_READBACK},
@@ -34,6 +35,9 @@ ScreeResult scree_renderer_create(const ScreeRendererDesc *desc, ScreeRenderer *
         .captured_ids = {.name = "captured ids", .usage = SCREE_BUFFER_READBACK},
     };
     ScreeResult result = scree_graph_create(desc->device, &renderer->graph);
+    if (result == SCREE_OK)
+        result = jobs_create(desc->threads, &renderer->jobs);
+    renderer->pipelines.jobs = renderer->jobs;
     if (result == SCREE_OK)
         *out = renderer;
     else
@@ -47,6 +51,8 @@ void scree_renderer_destroy(ScreeRenderer *renderer) {
     ScreeDevice *device = renderer->device;
     scree_graph_destroy(renderer->graph);
     pipelines_free(&renderer->pipelines);
+    jobs_destroy(renderer->jobs);
+    draw_list_free(&renderer->draw_list, device);
     gpu_scene_free(&renderer->gpu_scene, device);
     reports_free(&renderer->reports, device);
     scree_texture_destroy(device, renderer->picture);
@@ -83,6 +89,7 @@ static uint32_t count_still_frames(ScreeRenderer *renderer, const Frame *frame) 
 ScreeResult renderer_submit(ScreeRenderer *renderer, Frame *frame) {
     TRY(reports_begin(&renderer->reports, renderer->device, renderer->lists, &frame->report));
     double start = clock_seconds();
+    renderer->pipelines.late_count = 0;
     ScreeFrameCounts before = scree_frame_counts(renderer->device);
     renderer->gpu_scene.pool.waits = frame->capture != NULL;
     frame->report->still_frames = count_still_frames(renderer, frame);
@@ -93,6 +100,7 @@ ScreeResult renderer_submit(ScreeRenderer *renderer, Frame *frame) {
     TRY(scree_graph_execute(renderer->graph, frame->desc.timing, &frame->report->fence));
 
     gpu_scene_submitted(&renderer->gpu_scene, renderer->device);
+    draw_geometry_submitted(&renderer->draw_list.geometry);
 
     renderer->reports.submitted++;
     ScreeFrameCounts after = scree_frame_counts(renderer->device);
@@ -100,10 +108,31 @@ ScreeResult renderer_submit(ScreeRenderer *renderer, Frame *frame) {
     stats->draw_calls = after.draw_calls - before.draw_calls;
     stats->dispatches = after.dispatches - before.dispatches;
     stats->resident_bytes = geometry_pool_used_bytes(&renderer->gpu_scene.pool);
+    stats->draw_list_bytes = blocks_size_bytes(&renderer->draw_list.geometry.blocks);
+    stats->instances_drawn = renderer->draw_list.seen.instances;
+    stats->triangles_drawn = renderer->draw_list.seen.triangles;
+    stats->pipelines_compiled = renderer->pipelines.late_count;
     stats->texture_bytes = renderer->gpu_scene.textures.resident_bytes;
     stats->settled = !gpu_textures_are_loading(&renderer->gpu_scene.textures);
     stats->cpu_ms = (clock_seconds() - start) * 1e3;
     return SCREE_OK;
+}
+
+/* Declares a frame that is never run, to learn its pipelines. */
+ScreeResult scree_renderer_prepare(ScreeRenderer *renderer, const ScreeFrameDesc *frame, const ScreePicture *capture) {
+    Frame planned;
+    uint64_t texel_room = renderer->shadow_texel_room;
+    pipelines_begin_foreseeing(&renderer->pipelines);
+    ScreeResult result = frame_plan(renderer, frame, capture, &planned);
+    if (result == SCREE_OK)
+        result = reports_begin(&renderer->reports, renderer->device, renderer->lists, &planned.report);
+    if (result == SCREE_OK)
+        result = size_picture(renderer, planned.desc.width, planned.desc.height);
+    if (result == SCREE_OK)
+        result = frame_add_passes(renderer, &planned);
+    pipelines_end_foreseeing(&renderer->pipelines);
+    renderer->shadow_texel_room = texel_room;
+    return result;
 }
 
 void renderer_warn_pool_too_small(ScreeRenderer *renderer) {

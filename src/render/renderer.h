@@ -12,8 +12,10 @@ struct ScreeRenderer {
     ScreeScene *scene;
     ScreeLogger logger;
     ScreeGraph *graph;
+    Jobs *jobs;
     Pipelines pipelines;
     GpuScene gpu_scene;
+    DrawList draw_list;
     ClusterLists lists[CUT_COUNT];
     uint64_t shadow_texel_room;
     Reports reports;

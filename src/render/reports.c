@@ -8,8 +8,8 @@ static ScreeResult collect(Reports *reports, const Report *report, ScreeDevice *
     const FrameCounters *frame = bytes;
     const ClusterCounters *counters = &frame->cuts[CUT_MAIN];
     ScreeFrameStats stats = report->stats;
-    stats.instances_drawn = cluster_counter(counters, COUNTER_INSTANCES);
-    stats.triangles_drawn = cluster_counter(counters, COUNTER_TRIANGLES);
+    stats.instances_drawn += cluster_counter(counters, COUNTER_INSTANCES);
+    stats.triangles_drawn += cluster_counter(counters, COUNTER_TRIANGLES);
     for (uint32_t phase = 0; phase < PHASE_COUNT; phase++)
         stats.clusters_drawn += cluster_counter(counters, LIST(LIST_COMPUTE, phase)) +
                                 cluster_counter(counters, LIST(LIST_HARDWARE, phase));

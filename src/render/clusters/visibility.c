@@ -117,6 +117,10 @@ Visibility visibility_add_passes(PassBuilder *builder, Transfers *transfers, Sce
         .desc = *desc, .scene = scene, .view_count = desc->culling_views ? desc->culling_views : desc->views->count};
     uint32_t phases = desc->occlusion ? PHASE_COUNT : 1;
     begin(builder, transfers, &v);
+    if (desc->stays_empty) {
+        transfers_clear_range(transfers, &v.lists, 0, 16); /* the item that an empty pixel names */
+        return v;
+    }
     for (uint32_t phase = 0; phase < phases; phase++) {
         add_culling(builder, &v, phase);
         raster_add_passes(builder, &v, (ClusterStep){.phase = phase});

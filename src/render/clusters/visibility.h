@@ -17,6 +17,7 @@ typedef struct VisibilityDesc {
     uint32_t sides;   /* SIDES_ */
     uint32_t variant; /* VARIANT_ bits */
     bool occlusion;
+    bool stays_empty; /* it is only cleared, as the draw list draws everything */
 } VisibilityDesc;
 
 /* The pipeline's state while its passes are added, and then its result. */

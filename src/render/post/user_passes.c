@@ -21,10 +21,11 @@ static ScreeResource add_distances(PassBuilder *builder, const ScreeFrameDesc *f
 }
 
 ScreeResource user_passes_add(PassBuilder *builder, const ScreeFrameDesc *frame, Visibility *visibility, uint32_t view,
-                              ScreeResource color) {
+                              DrawList *draw_list, ScreeResource color) {
     if (!frame->passes.add)
         return color;
     ScreeFrameImages images = {frame->width, frame->height, color, add_distances(builder, frame, visibility, view)};
+    draw_list_add_distances(draw_list, builder, visibility, &images.depth);
     if (builder->result != SCREE_OK)
         return color;
     pass_check(builder, frame->passes.add(builder->graph, &images, frame->passes.user));

@@ -16,7 +16,7 @@ ScreeResource shading_add_passes(PassBuilder *builder, Visibility *v, uint32_t v
         .name = "scene colour", .width = width, .height = height, .format = SCREE_FORMAT_RGBA16_FLOAT};
     ScreeResource color = scree_graph_texture(builder->graph, &desc);
     pass_add(builder, &(ShaderPass){
-                          .name = "shade",
+                          .name = v->desc.stays_empty ? "background" : "shade",
                           .program = scene->has_textures ? &SHADE_TEXTURED : &SHADE_CLUSTERS,
                           .variant = show,
                           .uses = {READS_VISIBILITY(v), USES_LIGHTING(lighting),

@@ -1,6 +1,7 @@
 #include "render/shadows/shadows.h"
 
-ShadowMaps shadows_add_passes(PassBuilder *builder, Transfers *transfers, SceneResources *scene, const ShadowsDesc *desc) {
+ShadowMaps shadows_add_passes(PassBuilder *builder, Transfers *transfers, SceneResources *scene,
+                              const ShadowsDesc *desc) {
     const ViewSet *views = &desc->cascades->views;
     if (!views->count)
         return (ShadowMaps){.depths = transfers_constants(transfers, "no shadow maps", &(float){0}, sizeof(float))};
@@ -14,9 +15,11 @@ ShadowMaps shadows_add_passes(PassBuilder *builder, Transfers *transfers, SceneR
         .routes = {.compute = true, .hardware_from_px = INFINITY},
         .sides = desc->sides,
         .variant = VARIANT_DEPTH_ONLY,
+        .stays_empty = desc->without_clusters,
     };
     builder->prefix = "shadow ";
     Visibility drawn = visibility_add_passes(builder, transfers, scene, &casters);
+    draw_list_add_casters(desc->draw_list, builder, &drawn);
     builder->prefix = NULL;
     return (ShadowMaps){drawn.pixels, drawn.counters};
 }

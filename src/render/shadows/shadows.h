@@ -2,14 +2,16 @@
 #ifndef SCREE_RENDER_SHADOWS_SHADOWS_H
 #define SCREE_RENDER_SHADOWS_SHADOWS_H
 
-#include "render/clusters/visibility.h"
+#include "render/drawlist/draw_list.h"
 #include "render/shadows/cascades.h"
 
 typedef struct ShadowsDesc {
     const Cascades *cascades;
     const ClusterLists *lists;
-    uint32_t sides;        /* SIDES_ */
-    uint64_t *texel_room;  /* kept between frames, so that the maps' buffer rarely changes its size */
+    uint32_t sides;       /* SIDES_ */
+    uint64_t *texel_room; /* kept between frames, so that the maps' buffer rarely changes its size */
+    DrawList *draw_list;
+    bool without_clusters;
 } ShadowsDesc;
 
 typedef struct ShadowMaps {
@@ -19,6 +21,7 @@ typedef struct ShadowMaps {
 } ShadowMaps;
 
 /* `transfers` is a pass that comes just before, and takes the clears and constants. */
-ShadowMaps shadows_add_passes(PassBuilder *builder, Transfers *transfers, SceneResources *scene, const ShadowsDesc *desc);
+ShadowMaps shadows_add_passes(PassBuilder *builder, Transfers *transfers, SceneResources *scene,
+                              const ShadowsDesc *desc);
 
 #endif

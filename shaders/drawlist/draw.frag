@@ -1,0 +1,117 @@
+#version 460
+// The fragment shader of every pass of the draw list. It is built once for each STAGE_, and MATERIAL_SHADER brings in
+// the user's shade_material().
+
+#define VARYING in
+#include "shading/material_surface.glsl"
+
+#include "drawlist/varyings.glsl"
+#include "shading/show.glsl"
+#include "view.glsl"
+
+#ifdef MATERIAL_SHADER
+#include "material_shader.glsl"
+#endif
+
+const uint SHOW = VARIANT >> DRAW_SHOW_SHIFT;
+const float LEAST_SOLID_ALPHA = 0.5;
+
+uint drawn_material() {
+    return v_ids.y & ~ITEM_MIRRORED;
+}
+
+vec3 direction_to_eye() {
+    return -normalize(view_ray(view, gl_FragCoord.xy).direction);
+}
+
+Surface drawn_surface() {
+    MeshPoint point =
+        MeshPoint(v_position, dFdx(v_position), dFdy(v_position), v_normal, v_tangent, v_color,
+                  Uvs(v_uvs, dFdx(v_uvs), dFdy(v_uvs)), gl_FrontFacing == ((v_ids.y & ITEM_MIRRORED) == 0));
+    Surface surface = material_surface(drawn_material(), point);
+#ifdef MATERIAL_SHADER
+    shade_material(surface, point, views[view].now.eye_high.xyz);
+#endif
+    return surface;
+}
+
+// Discards the fragment where a mask cuts it, or where a blended surface is mostly clear.
+Surface solid_surface() {
+    Surface surface = drawn_surface();
+    if ((VARIANT & DRAW_MASKED) != 0 && material_cuts(drawn_material(), surface.base_color.a))
+        discard;
+    if ((VARIANT & DRAW_BLENDED) != 0 && surface.base_color.a < LEAST_SOLID_ALPHA)
+        discard;
+    return surface;
+}
+
+#if defined(STAGE_DEPTH)
+
+void main() {
+    solid_surface();
+}
+
+#elif defined(STAGE_GBUFFER)
+
+layout(early_fragment_tests) in;
+layout(location = 0) out vec4 color;
+layout(location = 1) out vec4 normal;
+layout(location = 2) out vec4 glow;
+
+void main() {
+    Surface surface = solid_surface();
+    color = vec4(surface.base_color.rgb, surface.occlusion);
+    normal = vec4(surface.normal, surface.unlit ? -1 : max(surface.roughness, 0));
+    glow = vec4(min(surface.unlit ? surface.base_color.rgb : surface.emissive, HALF_MAX), surface.metallic);
+    if (SHOW != SHOW_SHADED) {
+        vec3 false_color = SHOW == SHOW_LOD ? color_of_level(0) : color_of_id(scramble(v_ids.x) + v_ids.w);
+        glow.rgb = shown_color(SHOW, surface, direction_to_eye(), false_color);
+    }
+}
+
+#elif defined(STAGE_FORWARD)
+
+#include "drawlist/clusters.glsl"
+#include "shading/lighting.glsl"
+
+layout(early_fragment_tests) in;
+layout(location = 0) out vec4 color;
+
+void main() {
+    Surface surface = drawn_surface();
+    if (gl_FragCoord.z < cluster_depth(view, uvec2(gl_FragCoord.xy)) || !(surface.base_color.a > 0))
+        discard;
+    vec3 light = SHOW == SHOW_SHADED ? light_surface(surface, direction_to_eye()) : surface.base_color.rgb;
+    color = vec4(min(light, HALF_MAX), min(surface.base_color.a, 1));
+}
+
+#elif defined(STAGE_IDS)
+
+layout(location = 0) out uvec2 ids;
+
+void main() {
+    solid_surface();
+    ids = v_ids.xz;
+}
+
+#elif defined(STAGE_SHADOW)
+
+layout(binding = BIND_PIXELS) restrict buffer Depths {
+    uint depths[];
+};
+
+void main() {
+    solid_surface();
+    atomicMax(depths[view_pixel_index(view, uvec2(gl_FragCoord.xy))], floatBitsToUint(abs(gl_FragCoord.z)));
+}
+
+#elif defined(STAGE_OVERDRAW)
+
+layout(location = 0) out vec4 count;
+
+void main() {
+    solid_surface();
+    count = vec4(1);
+}
+
+#endif

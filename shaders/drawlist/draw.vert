@@ -1,0 +1,48 @@
+#version 460
+// The vertex shader of every pass of the draw list. It projects and snaps as the cluster pipeline does, so both paths
+// cover the same pixels.
+
+#define VARYING out
+#include "clusters/project.glsl"
+#include "color.glsl"
+#include "drawlist/piece.glsl"
+#include "drawlist/varyings.glsl"
+#include "instance.glsl"
+
+invariant gl_Position; // the G-buffer pass must find the prepass's depths again
+
+vec4 vertex_color(uint piece, uint index) {
+    uint array = block[piece + PIECE_COLORS];
+    if (array == 0)
+        return vec4(1);
+    vec4 color = unpackUnorm4x8(block[array + index]);
+    return vec4(srgb_to_linear(color.rgb), color.a);
+}
+
+void main() {
+    DrawItem item = read_item(gl_InstanceIndex);
+    uint index = gl_VertexIndex;
+    v_ids = uvec4(item.instance, item.material, NO_ID, item.piece);
+    if ((VARIANT & DRAW_BY_TRIANGLE) != 0) {
+        uint triangle = (index - block[item.piece + PIECE_INDICES]) / 3;
+        v_ids.zw = uvec2(read_face_id(item.piece, triangle), item.piece + triangle);
+        index = block[index];
+    }
+    Vertex vertex = read_vertex(item.piece, index);
+    if ((VARIANT & DRAW_MORPHED) != 0)
+        morph(vertex, item, index);
+    if ((VARIANT & DRAW_SKINNED) != 0)
+        skin(vertex, item, index);
+
+    Instance instance = instances[item.instance];
+    vec4 to_grid = read_words(item.piece + PIECE_TO_GRID);
+    vec3 on_grid = fma(vertex.position, to_grid.www, to_grid.xyz);
+    mat4x3 to_eye = grid_to_eye(instance, views[view].now);
+    gl_Position = snap_for_hardware(transform_point(grid_to_clip(instance, views[view].now), on_grid), view);
+    v_position = transform_point(to_eye, on_grid);
+    v_normal = normal_matrix(instance) * vertex.normal;
+    v_tangent =
+        vec4(mat3(to_eye) * vertex.tangent.xyz, vertex.tangent.w * ((item.material & ITEM_MIRRORED) != 0 ? -1 : 1));
+    v_color = vertex_color(item.piece, index);
+    v_uvs = vec4(read_vec2(block[item.piece + PIECE_UVS], index), read_vec2(block[item.piece + PIECE_UVS + 1], index));
+}

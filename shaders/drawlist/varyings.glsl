@@ -1,0 +1,21 @@
+// What draw.vert hands to draw.frag. Define VARYING as `out` or `in` first.
+#ifndef DRAWLIST_VARYINGS_GLSL
+#define DRAWLIST_VARYINGS_GLSL
+
+#include "render/drawlist/layout.h"
+
+layout(constant_id = 0) const uint VARIANT = 0;
+
+layout(push_constant) uniform Push {
+    uint view;
+};
+
+layout(location = 0) VARYING vec3 v_position; // relative to the eye
+layout(location = 1) VARYING vec3 v_normal;
+layout(location = 2) VARYING vec4 v_tangent;
+layout(location = 3) VARYING vec4 v_color;
+layout(location = 4) VARYING vec4 v_uvs;
+// The instance; DrawItem.material; the source triangle, with DRAW_BY_TRIANGLE; and a number for the false colours.
+layout(location = 5) flat VARYING uvec4 v_ids;
+
+#endif

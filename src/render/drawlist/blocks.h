@@ -1,0 +1,34 @@
+/* The large buffers in which the draw list's meshes lie side by side, so that few draws need a new binding. */
+#ifndef SCREE_RENDER_DRAWLIST_BLOCKS_H
+#define SCREE_RENDER_DRAWLIST_BLOCKS_H
+
+#include "base/ranges.h"
+#include "render/gpu_buffer.h"
+
+typedef struct Block {
+    GpuBuffer buffer; /* of size 0 while the block is unused */
+    Ranges words;
+    ScreeResource resource; /* in this frame */
+} Block;
+
+/* All zero is empty. */
+typedef Array(Block) Blocks;
+
+/* All zero is none. */
+typedef struct BlockPlace {
+    uint32_t block;
+    Range words;
+} BlockPlace;
+
+/* Not while a graph has the blocks imported, as they may move. */
+ScreeResult blocks_take(Blocks *blocks, ScreeDevice *device, uint64_t word_count, BlockPlace *out);
+
+/* The place may be written again at once: the graph orders that after earlier frames' draws. */
+void blocks_give(Blocks *blocks, BlockPlace *place);
+
+/* Destroys the buffers that hold nothing. */
+void blocks_trim(Blocks *blocks, ScreeDevice *device);
+uint64_t blocks_size_bytes(const Blocks *blocks);
+void blocks_free(Blocks *blocks, ScreeDevice *device);
+
+#endif

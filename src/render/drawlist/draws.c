@@ -1,0 +1,214 @@
+#include "render/drawlist/draws.h"
+
+#include "render/gpu_instances.h"
+
+#include <float.h>
+
+typedef struct Gathering {
+    Draws *draws;
+    const DrawsRequest *request;
+    const ScreeScene *scene;
+    DVec3 eye, forward;
+    ViewDraws *result;
+} Gathering;
+
+/* What the parts of one instance share. */
+typedef struct Subject {
+    const SceneInstance *instance;
+    const SceneMesh *mesh;
+    uint32_t slot, variant, deformation;
+    bool is_mirrored;
+} Subject;
+
+static DVec3 widen(const float xyz[3]) {
+    return (DVec3){xyz[0], xyz[1], xyz[2]};
+}
+
+static DVec3 view_eye(const View *view) {
+    return dvec3_add(widen(view->now.eye_high), widen(view->now.eye_low));
+}
+
+/* A view's planes pass around its eye. Moved into the world, they give way by what floats may lose there. */
+static ScreeFrustum world_frustum(const View *view) {
+    ScreeFrustum frustum = scree_frustum((const float *)view->now.rows);
+    DVec3 eye = view_eye(view);
+    for (int i = 0; i < 6; i++) {
+        float *plane = frustum.planes[i];
+        double slack = 8 * FLT_EPSILON * dvec3_length(widen(plane)) * dvec3_length(eye);
+        plane[3] = (float)(plane[3] - dvec3_dot(widen(plane), eye) + slack);
+    }
+    return frustum;
+}
+
+static ScreeResult cull(Draws *draws, const DrawsRequest *request) {
+    ScreeBoxes boxes = candidates_boxes(request->candidates);
+    ScreeFrustum frustum = request->culling ? world_frustum(request->culling) : (ScreeFrustum){0};
+    TRY(ARRAY_RESERVE(draws->visible, boxes.count));
+    draws->visible.count = scree_cull_boxes(&frustum, &boxes, draws->visible.items);
+    return SCREE_OK;
+}
+
+/* Joints act on the plain mesh's own coordinates, and leave the drift to the instance's transform. */
+static ScreeResult add_deformation(Draws *draws, const Deformation *deformation, const PlainMesh *mesh) {
+    TRY(ARRAY_RESERVE(draws->rows, draws->rows.count + 1 + mesh->morph_count + 3 * (size_t)deformation->joint_count));
+    DrawRow *first = draws->rows.items + draws->rows.count, *row = first + 1;
+    for (uint32_t target = 0; deformation->weights && target < mesh->morph_count; target++)
+        if (deformation->weights[target] != 0)
+            *row++ = (DrawRow){.floats = {(float)target, (float)deformation->weights[target]}};
+    *first = (DrawRow){.floats = {(float)(row - first - 1)}};
+    DVec3 anchor = dvec3_add(mesh->origin, deformation->drift);
+    for (uint32_t i = 0; i < deformation->joint_count; i++) {
+        const ScreeTransform *joint = &deformation->joints[i];
+        double shift[3];
+        dvec3_store(shift, dvec3_sub(transform_point(joint, mesh->origin), anchor));
+        for (int axis = 0; axis < 3; axis++) {
+            const double *m = joint->rows[axis];
+            *row++ = (DrawRow){.floats = {(float)m[0], (float)m[1], (float)m[2], (float)shift[axis]}};
+        }
+    }
+    draws->rows.count += (size_t)(row - first);
+    return SCREE_OK;
+}
+
+static Permutation choose_permutation(const DrawsRequest *request, const Subject *subject,
+                                      const SceneMaterial *material) {
+    ScreeAlphaMode mode = material->stage.factors.alpha_mode;
+    bool is_two_sided =
+        request->sides == SCREE_SIDES_AUTO ? material->stage.factors.two_sided : request->sides == SCREE_SIDES_TWO;
+    ScreeCull back = subject->is_mirrored ? SCREE_CULL_FRONT : SCREE_CULL_BACK;
+    return (Permutation){
+        .variant = subject->variant | (mode == SCREE_ALPHA_MASK ? DRAW_MASKED : 0) |
+                   (mode == SCREE_ALPHA_BLEND ? DRAW_BLENDED : 0),
+        .cull = is_two_sided ? SCREE_CULL_NONE : back,
+        .shader = material->shader,
+        .blends = mode == SCREE_ALPHA_BLEND && !request->all_solid,
+    };
+}
+
+static ScreeResult find_permutation(Draws *draws, Permutation wanted, uint32_t *index) {
+    for (*index = 0; *index < draws->permutations.count; ++*index) {
+        const Permutation *known = &draws->permutations.items[*index];
+        if (known->variant == wanted.variant && known->cull == wanted.cull && known->shader == wanted.shader)
+            return SCREE_OK;
+    }
+    return ARRAY_PUSH(draws->permutations, wanted);
+}
+
+/* Pipeline, then block, then part. Should two share their bits, that only costs a merge. */
+static uint32_t state_bits(const Batch *batch) {
+    const uint32_t GOLDEN_RATIO = 0x9E3779B9U;
+    return batch->permutation << 26 | (batch->block & 63) << 20 | batch->first_index * GOLDEN_RATIO >> 12;
+}
+
+static float part_distance(const Gathering *gathering, const SceneInstance *instance, const PiecePart *part) {
+    const Deformation *deformation = instance->deformation;
+    DVec3 center = part->center;
+    if (deformation && deformation->joints)
+        center = dvec3_scale(dvec3_add(deformation->bounds.min, deformation->bounds.max), 0.5);
+    return (float)dvec3_dot(dvec3_sub(transform_point(&instance->transform, center), gathering->eye),
+                            gathering->forward);
+}
+
+static ScreeResult add_part(const Gathering *gathering, const Subject *subject, const Piece *piece,
+                            const PiecePart *part) {
+    Draws *draws = gathering->draws;
+    uint32_t material = scene_mesh_material(gathering->scene, subject->mesh, part->material);
+    Permutation permutation =
+        choose_permutation(gathering->request, subject, scene_material(gathering->scene, material));
+    UnsortedDraw draw = {
+        .batch = {.block = piece->place.block, .first_index = part->first_index, .index_count = part->index_count},
+        .item = {subject->slot, material | (subject->is_mirrored ? ITEM_MIRRORED : 0), piece->place.words.first,
+                 subject->deformation},
+    };
+    TRY(find_permutation(draws, permutation, &draw.batch.permutation));
+    float distance = part_distance(gathering, subject->instance, part);
+    uint64_t key = permutation.blends ? scree_key_blended(distance, subject->slot)
+                                      : scree_key_opaque(distance, state_bits(&draw.batch));
+    gathering->result->triangles += part->index_count / 3;
+    TRY(ARRAY_PUSH(draws->order, (ScreeSortItem){key, draws->unsorted.count}));
+    return ARRAY_PUSH(draws->unsorted, draw);
+}
+
+static ScreeResult add_instance(const Gathering *gathering, uint32_t slot) {
+    const SceneInstance *instance = scene_instance(gathering->scene, slot);
+    const Deformation *deformation = instance->deformation;
+    Subject subject = {instance, scene_mesh(gathering->scene, instance->mesh), slot,
+                       .is_mirrored = instance_is_mirrored(instance)};
+    if (deformation) {
+        subject.variant = (deformation->joints ? DRAW_SKINNED : 0) | (deformation->weights ? DRAW_MORPHED : 0);
+        subject.deformation = (uint32_t)gathering->draws->rows.count;
+        subject.is_mirrored ^= deformation->is_mirrored;
+        TRY(add_deformation(gathering->draws, deformation, &subject.mesh->shape->plain));
+    }
+    const MeshGeometry *geometry = &gathering->request->geometry->meshes.items[subject.mesh->original];
+    bool with_leaves = candidates_draw_leaves(gathering->request->candidates, subject.mesh);
+    gathering->result->instances += with_leaves || !subject.mesh->shape->level_count;
+    for (uint32_t i = 0; i < (with_leaves ? geometry->piece_count : 1); i++, subject.variant = 0)
+        for (size_t part = 0; part < geometry->pieces[i].parts.count; part++)
+            TRY(add_part(gathering, &subject, &geometry->pieces[i], &geometry->pieces[i].parts.items[part]));
+    return SCREE_OK;
+}
+
+static bool can_merge(const Batch *a, const Batch *b) {
+    return a->permutation == b->permutation && a->block == b->block && a->first_index == b->first_index;
+}
+
+static ScreeResult sort_and_merge(Draws *draws, ViewDraws *out) {
+    size_t count = draws->unsorted.count;
+    out->opaque.first = (uint32_t)draws->batches.count;
+    if (!count)
+        return SCREE_OK;
+    TRY(ARRAY_RESERVE(draws->order, 2 * count));
+    TRY(ARRAY_RESERVE(draws->rows, draws->rows.count + count));
+    TRY(ARRAY_RESERVE(draws->batches, draws->batches.count + count));
+    scree_sort(draws->order.items, draws->order.items + count, (uint32_t)count);
+    Batch *batch = NULL;
+    for (size_t i = 0; i < count; i++) {
+        const UnsortedDraw *draw = &draws->unsorted.items[draws->order.items[i].value];
+        if (!batch || !can_merge(batch, &draw->batch)) {
+            batch = &draws->batches.items[draws->batches.count++];
+            *batch = draw->batch;
+            batch->first_row = (uint32_t)draws->rows.count;
+            (draws->permutations.items[batch->permutation].blends ? &out->blended : &out->opaque)->count++;
+        }
+        batch->item_count++;
+        draws->rows.items[draws->rows.count++].item = draw->item;
+    }
+    out->blended.first = out->opaque.first + out->opaque.count;
+    return SCREE_OK;
+}
+
+void draws_clear(Draws *draws) {
+    draws->permutations.count = draws->batches.count = draws->rows.count = 0;
+}
+
+ScreeResult draws_add_view(Draws *draws, const DrawsRequest *request, ViewDraws *out) {
+    *out = (ViewDraws){0};
+    Gathering gathering = {
+        draws, request, request->geometry->scene, view_eye(request->drawing), widen(request->drawing->forward), out};
+    TRY(cull(draws, request));
+    draws->unsorted.count = draws->order.count = 0;
+    for (size_t i = 0; i < draws->visible.count; i++)
+        TRY(add_instance(&gathering, request->candidates->instances.items[draws->visible.items[i]]));
+    return sort_and_merge(draws, out);
+}
+
+void draws_upload(Draws *draws, PassBuilder *builder) {
+    uint64_t size_bytes = draws->rows.count * sizeof(DrawRow);
+    draws->buffer.name = "draw items";
+    draws->buffer.usage = SCREE_BUFFER_STORAGE;
+    if (!pass_check(builder, gpu_buffer_reserve(&draws->buffer, builder->device, size_bytes)))
+        return;
+    draws->resource = gpu_buffer_import(&draws->buffer, builder->graph);
+    transfers_upload(transfers_begin(builder, "upload draws"), &draws->resource, 0, draws->rows.items, size_bytes);
+}
+
+void draws_free(Draws *draws, ScreeDevice *device) {
+    gpu_buffer_free(&draws->buffer, device);
+    free(draws->permutations.items);
+    free(draws->batches.items);
+    free(draws->rows.items);
+    free(draws->visible.items);
+    free(draws->unsorted.items);
+    free(draws->order.items);
+}

@@ -1,0 +1,226 @@
+#include "render/drawlist/geometry.h"
+
+#include "render/drawlist/leaves.h"
+#include "render/drawlist/piece.h"
+#include "render/gpu_instances.h"
+
+static void unplace(DrawGeometry *geometry, Piece *piece) {
+    blocks_give(&geometry->blocks, &piece->place);
+    piece->parts.count = 0;
+    piece->is_uploaded = false;
+}
+
+static void forget_mesh(DrawGeometry *geometry, MeshGeometry *mesh) {
+    for (Piece *piece = mesh->pieces; piece && piece < mesh->pieces + mesh->piece_count; piece++) {
+        unplace(geometry, piece);
+        plain_mesh_free(&piece->decoded);
+        free(piece->parts.items);
+    }
+    free(mesh->pieces);
+    *mesh = (MeshGeometry){.is_queued = mesh->is_queued};
+}
+
+void draw_geometry_follow(DrawGeometry *geometry, ScreeDevice *device) {
+    const Slots *slots = &geometry->scene->meshes;
+    Changes changes = slots_changes(slots, geometry->meshes_seen);
+    bool any_went = false;
+    for (uint32_t i = 0; geometry->meshes.count && i < changes.count; i++) {
+        uint32_t slot = changes_slot(&changes, i);
+        MeshGeometry *mesh = slot < geometry->meshes.count ? &geometry->meshes.items[slot] : NULL;
+        if (!mesh || !mesh->piece_count)
+            continue;
+        if (!slots_holds(slots, slot, mesh->generation)) {
+            forget_mesh(geometry, mesh);
+            any_went = true;
+        } else if (mesh->revision != scene_mesh(geometry->scene, slot)->revision) {
+            unplace(geometry, mesh->pieces);
+        }
+    }
+    if (any_went)
+        blocks_trim(&geometry->blocks, device);
+    geometry->meshes_seen = slots->changes.end;
+    geometry->is_uploading = false;
+}
+
+static const ScreeAsset *asset_of(const ScreeScene *scene, const SceneMesh *mesh) {
+    return mesh->model != NO_INDEX ? scene_model(scene, mesh->model)->asset : NULL;
+}
+
+static ScreeResult add_pieces(MeshGeometry *mesh, uint32_t piece_count) {
+    Piece *pieces = NULL;
+    TRY(ALLOCATE(pieces, piece_count));
+    if (mesh->piece_count)
+        pieces[0] = mesh->pieces[0];
+    free(mesh->pieces);
+    mesh->pieces = pieces;
+    mesh->piece_count = piece_count;
+    return SCREE_OK;
+}
+
+ScreeResult draw_geometry_want(DrawGeometry *geometry, uint32_t mesh, bool with_leaves) {
+    TRY(ARRAY_RESERVE(geometry->meshes, mesh + 1));
+    while (geometry->meshes.count <= mesh)
+        geometry->meshes.items[geometry->meshes.count++] = (MeshGeometry){0};
+    MeshGeometry *wanted = &geometry->meshes.items[mesh];
+    const SceneMesh *from = scene_mesh(geometry->scene, mesh);
+    bool lacks_leaves = with_leaves && from->shape->level_count && wanted->piece_count <= 1;
+    if (wanted->piece_count && wanted->revision == from->revision && !lacks_leaves)
+        return SCREE_OK;
+    if (!wanted->is_queued)
+        TRY(ARRAY_PUSH(geometry->queue, mesh));
+    wanted->is_queued = true;
+    if (lacks_leaves || !wanted->piece_count)
+        TRY(add_pieces(wanted,
+                       1 + (lacks_leaves ? leaves_piece_count(asset_of(geometry->scene, from), from->shape) : 0)));
+    wanted->generation = slots_generation(&geometry->scene->meshes, mesh);
+    wanted->revision = from->revision;
+    return SCREE_OK;
+}
+
+/* One piece of one mesh. */
+typedef struct PieceName {
+    uint32_t mesh, piece;
+} PieceName;
+
+static Piece *named_piece(const DrawGeometry *geometry, PieceName name) {
+    return &geometry->meshes.items[name.mesh].pieces[name.piece];
+}
+
+static PieceSource piece_source(const DrawGeometry *geometry, PieceName name) {
+    const SceneMesh *mesh = scene_mesh(geometry->scene, name.mesh);
+    const ScreeAsset *asset = asset_of(geometry->scene, mesh);
+    bool has_face_ids = !asset || asset->has_face_ids;
+    if (name.piece)
+        return (PieceSource){&named_piece(geometry, name)->decoded, {0, 0, 0, 1}, has_face_ids};
+    MeshGrid grid = mesh_grid(mesh->shape);
+    DVec3 offset = dvec3_scale(dvec3_sub(mesh->shape->plain.origin, grid.origin), 1 / grid.step);
+    return (PieceSource){
+        &mesh->shape->plain, {(float)offset.x, (float)offset.y, (float)offset.z, (float)(1 / grid.step)}, has_face_ids};
+}
+
+/* Calls `visit` for each piece that has yet to be uploaded. */
+static ScreeResult visit_queue(DrawGeometry *geometry, ScreeResult (*visit)(DrawGeometry *, PieceName, void *),
+                               void *user) {
+    for (size_t i = 0; i < geometry->queue.count; i++) {
+        PieceName name = {.mesh = geometry->queue.items[i]};
+        for (; name.piece < geometry->meshes.items[name.mesh].piece_count; name.piece++)
+            if (!named_piece(geometry, name)->is_uploaded)
+                TRY(visit(geometry, name, user));
+    }
+    return SCREE_OK;
+}
+
+typedef struct Decoder {
+    const DrawGeometry *geometry;
+    Array(PieceName) names;
+    LeafReader *readers; /* per lane */
+} Decoder;
+
+static ScreeResult list_undecoded(DrawGeometry *geometry, PieceName name, void *user) {
+    bool is_needed = name.piece && !named_piece(geometry, name)->decoded.triangle_count;
+    return is_needed ? ARRAY_PUSH(((Decoder *)user)->names, name) : SCREE_OK;
+}
+
+static ScreeResult decode_piece(void *user, uint32_t index, uint32_t lane) {
+    const Decoder *decoder = user;
+    const ScreeScene *scene = decoder->geometry->scene;
+    PieceName name = decoder->names.items[index];
+    const SceneMesh *mesh = scene_mesh(scene, name.mesh);
+    PlainMesh *decoded = &named_piece(decoder->geometry, name)->decoded;
+    ScreeResult result =
+        leaves_decode(&decoder->readers[lane], asset_of(scene, mesh), mesh->shape, name.piece - 1, decoded);
+    if (result != SCREE_OK)
+        plain_mesh_free(decoded);
+    return result;
+}
+
+static ScreeResult decode_leaves(DrawGeometry *geometry, Jobs *jobs) {
+    Decoder decoder = {.geometry = geometry};
+    ScreeResult result = visit_queue(geometry, list_undecoded, &decoder);
+    if (result == SCREE_OK && decoder.names.count)
+        result = ALLOCATE(decoder.readers, jobs_thread_count(jobs));
+    if (result == SCREE_OK)
+        result = jobs_for(jobs, (uint32_t)decoder.names.count, decode_piece, &decoder);
+    free(decoder.names.items);
+    free(decoder.readers);
+    return result;
+}
+
+static ScreeResult place_piece(DrawGeometry *geometry, PieceName name, void *device) {
+    Piece *piece = named_piece(geometry, name);
+    PieceSource source = piece_source(geometry, name);
+    const PlainMesh *mesh = source.mesh;
+    if (piece->place.words.count || !mesh->triangle_count)
+        return SCREE_OK;
+    TRY(ARRAY_RESERVE(piece->parts, mesh->part_count));
+    TRY(blocks_take(&geometry->blocks, device, piece_write(&source, 0, NULL), &piece->place));
+    uint32_t first_index = piece->place.words.first + piece_index_offset(mesh);
+    MeshGrid space = name.piece ? mesh_grid(scene_mesh(geometry->scene, name.mesh)->shape) : (MeshGrid){.step = 1};
+    for (const MeshPart *part = mesh->parts; part < mesh->parts + mesh->part_count; part++) {
+        if (!part->triangle_count)
+            continue;
+        DBox box = plain_mesh_bounds(mesh, part->first_triangle, part->triangle_count);
+        DVec3 center = dvec3_add(space.origin, dvec3_scale(dvec3_add(box.min, box.max), space.step / 2));
+        piece->parts.items[piece->parts.count++] =
+            (PiecePart){first_index + 3 * part->first_triangle, 3 * part->triangle_count, part->material, center};
+    }
+    return SCREE_OK;
+}
+
+static ScreeResult upload_piece(DrawGeometry *geometry, PieceName name, void *commands) {
+    BlockPlace place = named_piece(geometry, name)->place;
+    if (!place.words.count)
+        return SCREE_OK;
+    PieceSource source = piece_source(geometry, name);
+    ScreeStaging staging = scree_cmd_stage(commands, place.words.count * sizeof(uint32_t));
+    piece_write(&source, place.words.first, staging.bytes);
+    scree_cmd_copy_buffer(commands, geometry->blocks.items[place.block].buffer.handle,
+                          place.words.first * sizeof(uint32_t), staging.buffer, staging.offset_bytes,
+                          place.words.count * sizeof(uint32_t));
+    return SCREE_OK;
+}
+
+static ScreeResult record_uploads(ScreeGraph *graph, ScreeCommands *commands, void *user) {
+    (void)graph;
+    return visit_queue(user, upload_piece, commands);
+}
+
+void draw_geometry_sync(DrawGeometry *geometry, PassBuilder *builder) {
+    if (!pass_check(builder, decode_leaves(geometry, builder->jobs)) ||
+        !pass_check(builder, visit_queue(geometry, place_piece, builder->device)))
+        return;
+    blocks_trim(&geometry->blocks, builder->device);
+    geometry->is_uploading = geometry->queue.count > 0;
+    ScreePassDesc desc = {"upload meshes", builder->section, record_uploads, geometry, false};
+    ScreePass pass = geometry->is_uploading ? scree_graph_add_pass(builder->graph, &desc) : (ScreePass){0};
+    for (size_t i = 0; i < geometry->blocks.count; i++) {
+        Block *block = &geometry->blocks.items[i];
+        block->resource =
+            block->buffer.size_bytes ? gpu_buffer_import(&block->buffer, builder->graph) : (ScreeResource){0};
+        if (block->buffer.size_bytes && geometry->is_uploading)
+            block->resource = scree_pass_write(builder->graph, pass, block->resource, SCREE_ACCESS_COPY_WRITE);
+    }
+}
+
+static ScreeResult finish_piece(DrawGeometry *geometry, PieceName name, void *user) {
+    (void)user;
+    named_piece(geometry, name)->is_uploaded = true;
+    plain_mesh_free(&named_piece(geometry, name)->decoded);
+    return SCREE_OK;
+}
+
+void draw_geometry_submitted(DrawGeometry *geometry) {
+    if (!geometry->is_uploading)
+        return;
+    visit_queue(geometry, finish_piece, NULL);
+    while (geometry->queue.count)
+        geometry->meshes.items[geometry->queue.items[--geometry->queue.count]].is_queued = false;
+}
+
+void draw_geometry_free(DrawGeometry *geometry, ScreeDevice *device) {
+    for (size_t i = 0; i < geometry->meshes.count; i++)
+        forget_mesh(geometry, &geometry->meshes.items[i]);
+    free(geometry->meshes.items);
+    free(geometry->queue.items);
+    blocks_free(&geometry->blocks, device);
+}

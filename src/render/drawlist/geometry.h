@@ -1,0 +1,51 @@
+/* The meshes that the draw list draws, in GPU memory. Each arrives when it is first wanted and stays until it goes from
+ * the scene. */
+#ifndef SCREE_RENDER_DRAWLIST_GEOMETRY_H
+#define SCREE_RENDER_DRAWLIST_GEOMETRY_H
+
+#include "render/drawlist/blocks.h"
+#include "scene/scene.h"
+
+typedef struct PiecePart {
+    uint32_t first_index, index_count; /* in the block */
+    uint32_t material;                 /* as the mesh numbers them */
+    DVec3 center;                      /* in source coordinates */
+} PiecePart;
+
+/* Triangles that share their arrays of vertices. */
+typedef struct Piece {
+    BlockPlace place;
+    Array(PiecePart) parts; /* none until it has its place */
+    PlainMesh decoded;      /* of leaves, until they are uploaded */
+    bool is_uploaded;
+} Piece;
+
+typedef struct MeshGeometry {
+    uint32_t generation, revision; /* of the scene's mesh */
+    uint32_t piece_count;
+    Piece *pieces; /* the mesh's plain triangles and then, once they are wanted, its leaves */
+    bool is_queued;
+} MeshGeometry;
+
+/* Set the scene, and leave the rest zero. */
+typedef struct DrawGeometry {
+    const ScreeScene *scene;
+    uint64_t meshes_seen;       /* a place in the scene's change log */
+    Array(MeshGeometry) meshes; /* by slot */
+    Array(uint32_t) queue;      /* meshes with pieces to upload */
+    Blocks blocks;
+    bool is_uploading; /* in this frame */
+} DrawGeometry;
+
+/* Forgets the meshes that have changed or gone. Each frame starts with this. */
+void draw_geometry_follow(DrawGeometry *geometry, ScreeDevice *device);
+
+/* `mesh` is no alias. */
+ScreeResult draw_geometry_want(DrawGeometry *geometry, uint32_t mesh, bool with_leaves);
+
+/* Decodes and places what is wanted, imports the blocks, and adds the pass that uploads. */
+void draw_geometry_sync(DrawGeometry *geometry, PassBuilder *builder);
+void draw_geometry_submitted(DrawGeometry *geometry);
+void draw_geometry_free(DrawGeometry *geometry, ScreeDevice *device);
+
+#endif

@@ -1,0 +1,50 @@
+/* The draw list as shaders read it. C and GLSL both include this file. */
+#ifndef SCREE_RENDER_DRAWLIST_LAYOUT_H
+#define SCREE_RENDER_DRAWLIST_LAYOUT_H
+
+#include "render/layout.h"
+
+#define BLOCK_SET 1 /* binding 0 is the block of geometry */
+
+/* The bits of specialization constant 0, which makes each permutation from the one source. */
+#define DRAW_SKINNED 1U
+#define DRAW_MORPHED 2U
+#define DRAW_MASKED 4U
+#define DRAW_BLENDED 8U
+#define DRAW_BY_TRIANGLE 16U /* without an index buffer, so that each vertex knows its triangle */
+#define DRAW_SHOW_SHIFT 8U
+
+#define ITEM_MIRRORED 0x80000000U
+
+/* One part of one instance: a row, whose number is gl_InstanceIndex. */
+SHARED_STRUCT(DrawItem) {
+    U32 instance;
+    U32 material;    /* with ITEM_MIRRORED */
+    U32 piece;       /* the word in the block at which its piece starts */
+    U32 deformation; /* a row with a count; as many with a morph target and its weight; then three for each joint */
+};
+SHARED_SIZE(DrawItem, 16)
+
+/* A piece starts with these words. Most give the word in the block at which an array starts, or 0 if there is none. The
+ * arrays are those of a PlainMesh. */
+#define PIECE_TO_GRID 0U /* four floats: an offset, and the scale that comes before it */
+#define PIECE_INDICES 4U
+#define PIECE_POSITIONS 5U
+#define PIECE_NORMALS 6U
+#define PIECE_TANGENTS 7U
+#define PIECE_UVS 8U /* two */
+#define PIECE_COLORS 10U
+#define PIECE_JOINTS 11U
+#define PIECE_WEIGHTS 12U
+#define PIECE_FACE_IDS 13U /* or this, if each triangle's number is its own index: */
+#define FACE_IDS_IN_ORDER 1U
+#define PIECE_MORPHS 14U /* three for each target: its positions, normals and tangents */
+
+SHARED_STRUCT(ScreenPush) {
+    U32 view;
+    U32 pixel_count; /* of the visibility buffer, after which it counts overdraw */
+};
+
+#define NO_ID 0xFFFFFFFFU
+
+#endif

@@ -1,0 +1,153 @@
+#include "render/drawlist/leaves.h"
+
+#include <scree/drawlist.h>
+
+#include "asset/cluster.h"
+#include "base/ranges.h"
+
+#include <string.h>
+
+enum {
+    PIECE_GROUPS = 64
+};
+
+typedef struct Decoding {
+    PlainMesh *mesh;
+    size_t room;              /* for vertices, and for triangles */
+    ScreeSortItem *triangles; /* each one's material and its own number; then as many to sort them with */
+} Decoding;
+
+_Static_assert(CLUSTER_MAX_VERTICES == CLUSTER_MAX_TRIANGLES, "one room serves both");
+
+/* They are the last row of level 0's tree. */
+static Range leaf_groups(const ScreeAsset *asset, const AssetMesh *mesh) {
+    const AssetLevel *level = &asset->levels.items[mesh->first_level];
+    uint32_t first = level->root_node;
+    for (uint32_t height = 0; height < level->height; height++)
+        first = asset->nodes.items[first].first;
+    return (Range){first, level->root_node + level->node_count - first};
+}
+
+uint32_t leaves_piece_count(const ScreeAsset *asset, const AssetMesh *mesh) {
+    return mesh->level_count ? DIVIDE_UP(leaf_groups(asset, mesh).count, PIECE_GROUPS) : 0;
+}
+
+static ScreeResult add_arrays(const Decoding *decoding, uint32_t flags) {
+    PlainMesh *mesh = decoding->mesh;
+    if ((flags & CLUSTER_HAS_TANGENTS) && !mesh->tangents)
+        TRY(ALLOCATE(mesh->tangents, decoding->room));
+    for (uint32_t set = 0; set < CLUSTER_UV_SETS; set++)
+        if (cluster_has_uvs(flags, set) && !mesh->uvs[set])
+            TRY(ALLOCATE(mesh->uvs[set], decoding->room));
+    if ((flags & CLUSTER_HAS_COLORS) && !mesh->colors) {
+        TRY(ALLOCATE(mesh->colors, decoding->room));
+        memset(mesh->colors, 0xFF, decoding->room * sizeof *mesh->colors);
+    }
+    return SCREE_OK;
+}
+
+static void append_vertex(PlainMesh *mesh, const UnpackedCluster *cluster, uint32_t from) {
+    uint32_t to = mesh->vertex_count++;
+    const uint32_t *position = cluster->positions[from];
+    mesh->positions[to] = (Vec3){(float)position[0], (float)position[1], (float)position[2]};
+    mesh->normals[to] = octahedral_decode(cluster->normals[from], cluster->normal_bits);
+    if (cluster->flags & CLUSTER_HAS_TANGENTS) {
+        Vec3 tangent = octahedral_decode(cluster->tangents[from], cluster->normal_bits);
+        memcpy(mesh->tangents[to], &tangent, sizeof tangent);
+        mesh->tangents[to][3] = cluster->negative_bitangents[from] ? -1 : 1;
+    }
+    for (uint32_t set = 0; set < CLUSTER_UV_SETS; set++)
+        for (int axis = 0; axis < 2 && cluster_has_uvs(cluster->flags, set); axis++)
+            mesh->uvs[set][to][axis] =
+                (float)cluster->uvs[set][from][axis] / (float)(1U << cluster->uv_fraction_bits[set]);
+    if (cluster->flags & CLUSTER_HAS_COLORS)
+        memcpy(mesh->colors[to], cluster->colors[from], sizeof mesh->colors[to]);
+}
+
+static ScreeResult append_cluster(const Decoding *decoding, const uint32_t *page_words, uint32_t index) {
+    PlainMesh *mesh = decoding->mesh;
+    UnpackedCluster cluster;
+    cluster_unpack(page_words, index, &cluster);
+    TRY(add_arrays(decoding, cluster.flags));
+    for (uint32_t i = 0; i < cluster.triangle_count; i++) {
+        size_t to = mesh->triangle_count++;
+        for (size_t corner = 0; corner < 3; corner++)
+            mesh->indices[3 * to + corner] = mesh->vertex_count + cluster.corners[i][corner];
+        mesh->face_ids[to] = cluster.flags & CLUSTER_HAS_FACE_IDS ? cluster.face_ids[i] : NO_INDEX;
+        decoding->triangles[to] = (ScreeSortItem){cluster.materials[i], to};
+    }
+    for (uint32_t i = 0; i < cluster.vertex_count; i++)
+        append_vertex(mesh, &cluster, i);
+    return SCREE_OK;
+}
+
+static ScreeResult read_page(LeafReader *reader, const ScreeAsset *asset, uint32_t page) {
+    if (reader->asset == asset && reader->page == page)
+        return SCREE_OK;
+    reader->asset = NULL;
+    TRY(asset_page_load(asset, page, reader->words));
+    reader->asset = asset;
+    reader->page = page;
+    return SCREE_OK;
+}
+
+static ScreeResult reorder(uint32_t **array, size_t width, const ScreeSortItem *order, uint32_t count) {
+    uint32_t *sorted = NULL;
+    TRY(ALLOCATE(sorted, width * count));
+    for (size_t i = 0; i < count; i++)
+        memcpy(sorted + width * i, *array + width * order[i].value, width * sizeof *sorted);
+    free(*array);
+    *array = sorted;
+    return SCREE_OK;
+}
+
+static ScreeResult make_parts(const Decoding *decoding) {
+    PlainMesh *mesh = decoding->mesh;
+    const ScreeSortItem *order = decoding->triangles;
+    uint32_t count = mesh->triangle_count, part_count = 1;
+    scree_sort(decoding->triangles, decoding->triangles + count, count);
+    for (uint32_t i = 1; i < count; i++)
+        part_count += order[i].key != order[i - 1].key;
+    TRY(ALLOCATE(mesh->parts, part_count));
+    for (uint32_t i = 0; i < count; i++) {
+        if (!i || order[i].key != order[i - 1].key)
+            mesh->parts[mesh->part_count++] = (MeshPart){.first_triangle = i, .material = (uint32_t)order[i].key};
+        mesh->parts[mesh->part_count - 1].triangle_count++;
+    }
+    TRY(reorder(&mesh->indices, 3, order, count));
+    return reorder(&mesh->face_ids, 1, order, count);
+}
+
+/* `groups` has their pages as keys, and their nodes as values. */
+static ScreeResult decode_groups(LeafReader *reader, const ScreeAsset *asset, const ScreeSortItem *groups,
+                                 uint32_t count, const Decoding *decoding) {
+    TRY(ALLOCATE(decoding->mesh->positions, decoding->room));
+    TRY(ALLOCATE(decoding->mesh->normals, decoding->room));
+    TRY(ALLOCATE(decoding->mesh->indices, 3 * decoding->room));
+    TRY(ALLOCATE(decoding->mesh->face_ids, decoding->room));
+    for (uint32_t i = 0; i < count; i++) {
+        const Node *group = &asset->nodes.items[groups[i].value];
+        TRY(read_page(reader, asset, group->page));
+        for (uint32_t cluster = 0; cluster < group->count; cluster++)
+            TRY(append_cluster(decoding, reader->words, group->first + cluster));
+    }
+    return make_parts(decoding);
+}
+
+ScreeResult leaves_decode(LeafReader *reader, const ScreeAsset *asset, const AssetMesh *mesh, uint32_t piece,
+                          PlainMesh *out) {
+    Range all = leaf_groups(asset, mesh);
+    uint32_t count = MIN(all.count - piece * PIECE_GROUPS, (uint32_t)PIECE_GROUPS);
+    ScreeSortItem groups[PIECE_GROUPS], scratch[PIECE_GROUPS];
+    Decoding decoding = {.mesh = out};
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t node = all.first + piece * PIECE_GROUPS + i;
+        groups[i] = (ScreeSortItem){asset->nodes.items[node].page, node};
+        decoding.room += (size_t)asset->nodes.items[node].count * CLUSTER_MAX_VERTICES;
+    }
+    scree_sort(groups, scratch, count);
+    TRY(ALLOCATE(decoding.triangles, 2 * decoding.room));
+    ScreeResult result = decode_groups(reader, asset, groups, count, &decoding);
+    free(decoding.triangles);
+    return result;
+}

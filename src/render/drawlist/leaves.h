@@ -1,0 +1,22 @@
+/* A cooked mesh's source triangles, decoded from its pages into plain meshes. */
+#ifndef SCREE_RENDER_DRAWLIST_LEAVES_H
+#define SCREE_RENDER_DRAWLIST_LEAVES_H
+
+#include "asset/asset.h"
+
+/* Keeps the page that it read last, as small meshes share theirs. All zero is empty. */
+typedef struct LeafReader {
+    const ScreeAsset *asset;
+    uint32_t page;
+    uint32_t words[PAGE_WORDS];
+} LeafReader;
+
+/* Each piece is small enough for any device to bind. */
+uint32_t leaves_piece_count(const ScreeAsset *asset, const AssetMesh *mesh);
+
+/* Positions are on the mesh's grid, and there is one part for each material. `out` starts zero, and needs freeing even
+ * after a failure. */
+ScreeResult leaves_decode(LeafReader *reader, const ScreeAsset *asset, const AssetMesh *mesh, uint32_t piece,
+                          PlainMesh *out);
+
+#endif

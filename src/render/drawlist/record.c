@@ -1,0 +1,175 @@
+#include "render/drawlist/record.h"
+
+#include "standard_material.shader.h"
+
+/* Fewer draws take less time than handing them to a thread. */
+enum {
+    LEAST_CHUNK_BATCHES = 256
+};
+
+_Static_assert(COUNT_OF(standard_material.stages) == (size_t)2 * STAGE_COUNT, "each stage without and with textures");
+
+typedef struct BoundPermutation {
+    ScreePipeline pipeline;
+    const ScreeShader *fragment; /* pipelines that share it share their resources' layout */
+} BoundPermutation;
+
+typedef struct Recording {
+    ScreeDevice *device;
+    Jobs *jobs;
+    const Batch *batches;
+    uint32_t batch_count, view;
+    bool is_indexed;
+    const Block *blocks;
+    BoundPermutation *permutations;
+    PassBindings uses;
+    ScreeResource colors[PROGRAM_MAX_TARGETS], depth;
+
+    ScreeRenderPassDesc render_pass; /* these are finished when the pass records */
+    ScreeBinding bindings[PASS_MAX_USES];
+    uint32_t binding_count, chunk_count;
+    ScreeCommands **lists;
+} Recording;
+
+/* What a list has bound. It lives for one pass, in which a number always means the same object. */
+typedef struct StateCache {
+    const BoundPermutation *permutation;
+    uint32_t block;
+} StateCache;
+
+static void set_state(ScreeCommands *commands, const Recording *recording, const Batch *batch, StateCache *cache) {
+    const BoundPermutation *permutation = &recording->permutations[batch->permutation];
+    if (permutation != cache->permutation) {
+        scree_cmd_set_pipeline(commands, permutation->pipeline);
+        if (!cache->permutation || permutation->fragment != cache->permutation->fragment) {
+            scree_cmd_bind(commands, 0, recording->bindings, recording->binding_count);
+            scree_cmd_push(commands, &recording->view, sizeof recording->view);
+            cache->block = NO_INDEX;
+        }
+        cache->permutation = permutation;
+    }
+    if (batch->block != cache->block) {
+        ScreeBuffer buffer = recording->blocks[batch->block].buffer.handle;
+        scree_cmd_bind(commands, BLOCK_SET, &(ScreeBinding){.buffer = buffer}, 1);
+        scree_cmd_set_index_buffer(commands, buffer, 0, sizeof(uint32_t));
+        cache->block = batch->block;
+    }
+}
+
+static void record_chunk(ScreeCommands *commands, const Recording *recording, uint32_t chunk) {
+    uint64_t count = recording->batch_count;
+    const Batch *batch = recording->batches + count * chunk / recording->chunk_count;
+    const Batch *end = recording->batches + count * (chunk + 1) / recording->chunk_count;
+    ScreeRenderPassDesc render_pass = recording->render_pass;
+    render_pass.resumes = chunk > 0;
+    render_pass.continues = chunk + 1 < recording->chunk_count;
+    scree_cmd_begin_render_pass(commands, &render_pass);
+    for (StateCache cache = {0}; batch < end; batch++) {
+        set_state(commands, recording, batch, &cache);
+        if (recording->is_indexed)
+            scree_cmd_draw_indexed(commands, &(ScreeIndexedDraw){batch->index_count, batch->item_count,
+                                                                 batch->first_index, 0, batch->first_row});
+        else
+            scree_cmd_draw(commands,
+                           &(ScreeDraw){batch->index_count, batch->item_count, batch->first_index, batch->first_row});
+    }
+    scree_cmd_end_render_pass(commands);
+}
+
+static ScreeResult record_own_list(void *user, uint32_t chunk, uint32_t lane) {
+    (void)lane;
+    const Recording *recording = user;
+    TRY(scree_commands_begin(recording->device, &recording->lists[chunk]));
+    record_chunk(recording->lists[chunk], recording, chunk);
+    return SCREE_OK;
+}
+
+static ScreeResult record_pass(ScreeGraph *graph, ScreeCommands *commands, void *user) {
+    Recording *recording = user;
+    recording->binding_count = pass_bindings_resolve(graph, &recording->uses, recording->bindings);
+    for (int i = 0; i < PROGRAM_MAX_TARGETS && recording->colors[i].id; i++)
+        recording->render_pass.colors[i].view = scree_pass_view(graph, recording->colors[i], 0, 1);
+    if (recording->depth.id)
+        recording->render_pass.depth.view = scree_pass_view(graph, recording->depth, 0, 1);
+    if (recording->chunk_count == 1) {
+        record_chunk(commands, recording, 0);
+        return SCREE_OK;
+    }
+    TRY(jobs_for(recording->jobs, recording->chunk_count, record_own_list, recording));
+    scree_pass_append_commands(graph, recording->lists, recording->chunk_count);
+    return SCREE_OK;
+}
+
+static ScreeResult bind_permutation(const PassBuilder *builder, const DrawPass *desc, const Permutation *permutation,
+                                    BoundPermutation *out) {
+    const ScreeMaterialShader *shader = permutation->shader ? permutation->shader : &standard_material;
+    bool has_textures = desc->visibility->scene->has_textures;
+    bool needs_fragments = desc->stage != STAGE_DEPTH || (permutation->variant & (DRAW_MASKED | DRAW_BLENDED));
+    out->fragment = needs_fragments ? shader->stages[2 * desc->stage + has_textures] : NULL;
+    PipelineKey key = {desc->program, desc->variant | permutation->variant, out->fragment, permutation->cull};
+    return pipelines_find(builder->pipelines, key, &out->pipeline);
+}
+
+static ScreeResult bind_permutations(const PassBuilder *builder, const DrawPass *desc, const Recording *recording) {
+    bool *is_bound = scree_graph_allocate(builder->graph, desc->draws->permutations.count);
+    for (uint32_t i = 0; is_bound && i < recording->batch_count; i++) {
+        uint32_t index = recording->batches[i].permutation;
+        if (!is_bound[index])
+            TRY(bind_permutation(builder, desc, &desc->draws->permutations.items[index],
+                                 &recording->permutations[index]));
+        is_bound[index] = true;
+    }
+    return SCREE_OK;
+}
+
+static void declare_targets(ScreeGraph *graph, ScreePass pass, const DrawPass *desc, Recording *recording) {
+    const View *view = &desc->visibility->desc.views->views[desc->view];
+    recording->render_pass = (ScreeRenderPassDesc){.width = view->width, .height = view->height};
+    for (int i = 0; i < PROGRAM_MAX_TARGETS && desc->colors[i]; i++) {
+        *desc->colors[i] = scree_pass_write(graph, pass, *desc->colors[i], SCREE_ACCESS_COLOR_TARGET);
+        recording->colors[i] = *desc->colors[i];
+        recording->render_pass.colors[i].load = desc->color_load;
+    }
+    if (!desc->depth)
+        return;
+    if (desc->program->depth_write)
+        *desc->depth = scree_pass_write(graph, pass, *desc->depth, SCREE_ACCESS_DEPTH_TARGET);
+    else
+        scree_pass_read(graph, pass, *desc->depth, SCREE_ACCESS_DEPTH_READ);
+    recording->depth = *desc->depth;
+    recording->render_pass.depth.read_only = !desc->program->depth_write;
+}
+
+void draw_pass_add(PassBuilder *builder, const DrawPass *desc) {
+    ScreeGraph *graph = builder->graph;
+    uint32_t chunk_count = CLAMP(desc->batches.count / LEAST_CHUNK_BATCHES, 1, jobs_thread_count(builder->jobs));
+    Recording *recording = scree_graph_allocate(graph, sizeof *recording);
+    BoundPermutation *permutations =
+        scree_graph_allocate(graph, (desc->draws->permutations.count + 1) * sizeof *permutations);
+    ScreeCommands **lists = (ScreeCommands **)scree_graph_allocate(graph, chunk_count * sizeof *lists);
+    if (!recording || !permutations || !lists || builder->result != SCREE_OK)
+        return;
+    *recording = (Recording){
+        .device = builder->device,
+        .jobs = builder->jobs,
+        .batches = desc->draws->batches.items + desc->batches.first,
+        .batch_count = desc->batches.count,
+        .view = desc->view,
+        .is_indexed = !(desc->variant & DRAW_BY_TRIANGLE),
+        .blocks = desc->blocks->items,
+        .permutations = permutations,
+        .chunk_count = chunk_count,
+        .lists = lists,
+    };
+    pass_check(builder, bind_permutations(builder, desc, recording));
+
+    ScreePassDesc pass_desc = {pass_name(builder, desc->program->name), builder->section, record_pass, recording,
+                               false};
+    ScreePass pass = scree_graph_add_pass(graph, &pass_desc);
+    pass_bindings_declare(graph, pass, desc->uses, true, &recording->uses);
+    for (size_t i = 0; i < desc->blocks->count; i++)
+        if (desc->blocks->items[i].buffer.size_bytes)
+            scree_pass_read(graph, pass, desc->blocks->items[i].resource,
+                            SCREE_ACCESS_INDEX | SCREE_ACCESS_GRAPHICS_READ);
+    declare_targets(graph, pass, desc, recording);
+}
