@@ -8,20 +8,22 @@ layout(binding = BIND_LIGHTING) uniform LightingBlock {
     Lighting lighting;
 };
 
-const vec3 ZENITH = vec3(0.13, 0.27, 0.60), HORIZON = vec3(0.68, 0.75, 0.84), GROUND = vec3(0.15, 0.13, 0.11);
+const vec3 ZENITH = vec3(0.13, 0.27, 0.60), HORIZON = vec3(0.68, 0.75, 0.84), GROUND = vec3(0.125, 0.12, 0.115);
 
-// What a white matte surface sends back of the sky and the ground. The sky is brighter on the sun's side, and sunlit
-// ground lights what faces away from it, so that shapes show in the shade too.
+// What a white matte surface sends back of the sky and the ground. The sky is brighter on the sun's side, so that
+// shapes show in the shade too.
 vec3 sky_diffuse(vec3 normal) {
-    const vec3 FACING_UP = vec3(0.29, 0.36, 0.49), FACING_SIDEWAYS = vec3(0.24, 0.265, 0.31);
+    const vec3 FACING_UP = vec3(0.25, 0.32, 0.45), FACING_SIDEWAYS = vec3(0.18, 0.205, 0.25);
     float height = dot(normal, lighting.sky_up.xyz), sunward = max(dot(normal, lighting.to_sun.xyz) * 0.5 + 0.5, 0);
-    vec3 even = FACING_SIDEWAYS + height * (FACING_UP - GROUND) / 2 + height * height * ((FACING_UP + GROUND) / 2 - FACING_SIDEWAYS);
-    return even * lighting.sky_brightness + lighting.sun_color.rgb * (0.015 * sunward * sunward);
+    vec3 even = FACING_SIDEWAYS + height * (FACING_UP - GROUND) / 2 +
+                height * height * ((FACING_UP + GROUND) / 2 - FACING_SIDEWAYS);
+    return even * lighting.sky_brightness + lighting.sun_color.rgb * (0.05 * sunward * sunward);
 }
 
 vec3 sky_above(vec3 direction, float height) {
     float glow = exp2(10 * (dot(direction, lighting.to_sun.xyz) - 1));
-    return mix(ZENITH, HORIZON, exp2(-5 * max(height, 0))) * lighting.sky_brightness + lighting.sun_color.rgb * (0.12 * glow);
+    return mix(ZENITH, HORIZON, exp2(-5 * max(height, 0))) * lighting.sky_brightness +
+           lighting.sun_color.rgb * (0.12 * glow);
 }
 
 // The light from `direction`, without the sun's disc. `blur` runs from 0, sharp, to 1, as a matte surface sees it.
@@ -33,7 +35,8 @@ vec3 sky_radiance(vec3 direction, float blur) {
 
 // Fog has the colour of the sky behind it, and hides the ground.
 vec3 fog_color(vec3 direction) {
-    return lighting.background.w != 0 ? lighting.background.rgb : sky_above(direction, dot(direction, lighting.sky_up.xyz));
+    return lighting.background.w != 0 ? lighting.background.rgb
+                                      : sky_above(direction, dot(direction, lighting.sky_up.xyz));
 }
 
 vec3 background(vec3 direction) {

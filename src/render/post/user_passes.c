@@ -28,6 +28,8 @@ ScreeResource user_passes_add(PassBuilder *builder, const ScreeFrameDesc *frame,
     draw_list_add_distances(draw_list, builder, visibility, &images.depth);
     if (builder->result != SCREE_OK)
         return color;
-    pass_check(builder, frame->passes.add(builder->graph, &images, frame->passes.user));
+    ScreeResult result = frame->passes.add(builder->graph, &images, frame->passes.user);
+    if (result != SCREE_OK)
+        pass_check(builder, FAIL(result, "the frame's own passes could not be added"));
     return images.color;
 }

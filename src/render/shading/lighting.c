@@ -3,7 +3,7 @@
 #include "render/shading/light_grid.h"
 #include "render/view.h"
 
-static const DVec3 DEFAULT_SUN_COLOR = {3.3, 3.0, 2.55};
+static const DVec3 DEFAULT_SUN_COLOR = {3.1, 2.8, 2.35};
 static const double BRIGHTEST_IRRADIANCE = 3; /* lights white to about 1 */
 static const float SUNLESS_SKY = 0.2F;        /* so that a scene's own lamps stand out */
 

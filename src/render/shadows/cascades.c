@@ -5,11 +5,11 @@
 #include <float.h>
 #include <string.h>
 
-static const double TEXEL_PX = 1.4;             /* at a cascade's far end, and twice that at its near end */
+static const double TEXEL_PX = 1.4;                /* at a cascade's far end, and twice that at its near end */
 static const double SHARPEST_PIXELS = 1920 * 1080; /* a larger picture gets the maps of one of this size */
-static const double ERROR_TEXELS = 1;           /* of a caster's level of detail */
-static const double LIFT_SHARE = 0.7;           /* of the two errors, which are bounds that few points reach */
-static const double FILTER_TEXELS = 3;          /* kept around the receivers */
+static const double ERROR_TEXELS = 1;              /* of a caster's level of detail */
+static const double LIFT_SHARE = 0.7;              /* of the two errors, which are bounds that few points reach */
+static const double FILTER_TEXELS = 3;             /* kept around the receivers */
 static const double MOST_SIDE_TEXELS = 8192;
 
 /* A stretch of distance along the main view's axis. */
@@ -82,7 +82,8 @@ static Cascade cascade_for_shading(const Lens *map, const View *view, DVec3 eye)
     double per_texel = map->focal_x, per_depth = view->depth_scale;
     return (Cascade){
         .scale = {(float)per_texel, (float)per_texel, (float)per_depth},
-        .offset = {(float)(dvec3_dot(from_map, map->right) * per_texel), (float)(-dvec3_dot(from_map, map->up) * per_texel),
+        .offset = {(float)(dvec3_dot(from_map, map->right) * per_texel),
+                   (float)(-dvec3_dot(from_map, map->up) * per_texel),
                    (float)(-dvec3_dot(from_map, map->forward) * per_depth)},
         .first_texel = view->first_pixel,
         .pitch = view->pitch,
@@ -97,7 +98,7 @@ static void add_cascade(const CascadesDesc *desc, const DVec3 axes[3], Span span
     DBox receivers = slice_extent(lens, span.near, far, desc->bounds, axes);
     if (!(span.near < far && receivers.min.x <= receivers.max.x))
         return;
-    double drawn_error = desc->error_px * pixel_size_at(lens, far);
+    double drawn_error = fmax(desc->error_px, 1) * pixel_size_at(lens, far); /* hollows need a pixel's lift anyway */
     double texel = texel_size(lens, far, dvec3_sub(receivers.max, receivers.min), 2 * drawn_error);
     double caster_error = fmax(ERROR_TEXELS * texel, drawn_error);
     double lift = LIFT_SHARE * (caster_error + drawn_error), margin = lift + FILTER_TEXELS * texel;

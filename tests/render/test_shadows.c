@@ -1,0 +1,137 @@
+/* The sun's shadows, against geometry worked out by hand. */
+#include "studio.h"
+
+static Picture lit, shadowed, other;
+
+/* Over the ground at y = 0, it moves a shadow as far towards -x as its caster is high. */
+static ScreeFrameDesc under_slanting_sun(ScreeCamera camera, uint32_t width, uint32_t height) {
+    ScreeFrameDesc frame = plain_frame(camera, width, height);
+    dvec3_store(frame.to_sun, (DVec3){1, 1, 0});
+    return frame;
+}
+
+static void capture_both(Fixture *fixture, ScreeFrameDesc frame) {
+    fixture_capture(fixture, &frame, &shadowed);
+    frame.no_shadows = true;
+    fixture_capture(fixture, &frame, &lit);
+}
+
+static double brightness_kept(uint32_t x, uint32_t y) {
+    return linear_at(&shadowed, x, y, 0) / linear_at(&lit, x, y, 0);
+}
+
+static void the_edge_lies_where_the_sun_puts_it(void **state) {
+    Fixture *fixture = fixture_begin(state);
+    place_box(fixture, (DVec3){-500, -1, -500}, (DVec3){500, 0, 500});
+    place_box(fixture, (DVec3){110, 99, -500}, (DVec3){400, 100, 500}); /* out of sight; shades from x = 10 */
+    capture_both(fixture, under_slanting_sun(looking_down((DVec3){0, 200, 0}, 16), 128, 16));
+    double umbra = brightness_kept(127, 8), lit_width = 0;
+    uint32_t soft = 0;
+    assert_true(umbra < 0.5);
+    for (uint32_t x = 0; x < 128; x++) {
+        double share = (brightness_kept(x, 8) - umbra) / (1 - umbra);
+        lit_width += share;
+        soft += share > 0.05 && share < 0.95;
+    }
+    assert_double_equal(lit_width, 64 + 10, 2.5);
+    assert_uint_in_range(soft, 3, 8);
+}
+
+/* A strip far overhead shades all ground at x > 0, through more octaves than there are cascades. */
+static void assert_long_edge(Fixture *fixture, DVec3 origin) {
+    const double REACH = 4096, EYE_HEIGHT = 0.1, ALLOWED_PX = 14;
+    place_box(fixture, dvec3_add(origin, (DVec3){-REACH, -1, -REACH}), dvec3_add(origin, (DVec3){REACH, 0, REACH}));
+    place_box(fixture, dvec3_add(origin, (DVec3){64, 63, -REACH}), dvec3_add(origin, (DVec3){2 * REACH, 64, REACH}));
+    ScreeCamera camera = {.near_distance = 0.01, .shift = {0, -63.52}}; /* the top row just meets the ground */
+    dvec3_store(camera.eye, dvec3_add(origin, (DVec3){0, EYE_HEIGHT, 0}));
+    dvec3_store(camera.target, dvec3_add(origin, (DVec3){0, EYE_HEIGHT, -1}));
+    capture_both(fixture, under_slanting_sun(camera, 128, 128));
+    assert_true(shadowed.depth[0] > 4000 * shadowed.depth[127 * 128]);
+    for (uint32_t y = 0; y < 128; y++) {
+        for (uint32_t x = 0; x < 128; x++) {
+            if (x + 0.5 < 64 - ALLOWED_PX)
+                assert_double_equal(brightness_kept(x, y), 1, 0.001);
+            if (x + 0.5 > 64 + ALLOWED_PX)
+                assert_true(brightness_kept(x, y) < 0.75);
+        }
+    }
+}
+
+static void one_edge_runs_through_every_cascade(void **state) {
+    assert_long_edge(fixture_begin(state), (DVec3){0});
+}
+
+static void survey_coordinates_are_as_sharp(void **state) {
+    assert_long_edge(fixture_begin(state), (DVec3){4500000, 1200, -6300000});
+}
+
+/* With the sun behind an orthographic camera, all that is seen is lit. */
+static void a_surface_does_not_shade_itself(void **state) {
+    Fixture *fixture = fixture_begin(state);
+    fixture_place(fixture, &fixture->blob, placed_at(0, 0, 0, 1));
+    const float errors_px[] = {0, 1, 6};
+    for (size_t i = 0; i < COUNT_OF(errors_px); i++) {
+        ScreeFrameDesc frame = plain_frame((ScreeCamera){.eye = {3, 2, 4}, .ortho_height = 2.6}, 160, 160);
+        dvec3_store(frame.to_sun, dvec3_load(frame.camera.eye));
+        frame.error_px = errors_px[i];
+        frame.full_detail = errors_px[i] == 0;
+        capture_both(fixture, frame);
+        uint32_t darkened = 0;
+        for (uint32_t pixel = 0; pixel < 160 * 160; pixel++)
+            darkened += lit.depth[pixel] > 0 && brightness_kept(pixel % 160, pixel / 160) < 0.95;
+        assert_uint_in_range(darkened, 0, lit.covered / 100);
+    }
+}
+
+/* The ground is 100 away and the focal length 100 pixels, so a unit's step moves it by a pixel. */
+static void shadows_hold_still_as_the_camera_moves_and_turns(void **state) {
+    Fixture *fixture = fixture_begin(state);
+    place_box(fixture, (DVec3){-500, -1, -500}, (DVec3){500, 0, 500});
+    fixture_place(fixture, &fixture->blob, placed_at(300, 300, 0, 25));
+    ScreeCamera camera = {.eye = {0, 100, 0}, .up = {0, 0, -1}, .fov_degrees = 2 * atan(0.48) * 180 / PI};
+    capture_both(fixture, under_slanting_sun(camera, 96, 96));
+    assert_true(brightness_kept(48, 48) < 0.5 && brightness_kept(2, 2) == 1);
+    camera.eye[0] = camera.target[0] = 3;
+    dvec3_store(camera.up, (DVec3){1, 0, 0});
+    ScreeFrameDesc turned = under_slanting_sun(camera, 96, 96);
+    fixture_capture(fixture, &turned, &other);
+    for (uint32_t y = 0; y < 96; y++)
+        for (uint32_t x = 3; x < 96; x++)
+            assert_double_equal(linear_at(&other, y, 95 - (x - 3), 0), linear_at(&shadowed, x, y, 0), 0.012);
+}
+
+static void too_many_casters_are_reported_and_then_drawn(void **state) {
+    enum {
+        COUNT = 70000
+    };
+    static ScreeInstance crowd[COUNT];
+    Fixture *fixture = fixture_begin(state);
+    place_box(fixture, (DVec3){-500, -1, -500}, (DVec3){500, 0, 500});
+    ScreeFrameDesc frame = under_slanting_sun(looking_down((DVec3){0, 200, 0}, 16), 64, 16);
+    fixture_capture(fixture, &frame, &lit);
+    ScreeTransform transform = placed_at(80, 100, 0, 1);
+    for (uint32_t i = 0; i < COUNT; i++) {
+        transform = i + 1 < COUNT ? transform : placed_at(115, 100, 0, 6);
+        ScreeInstanceDesc desc = {.mesh = fixture->cube.mesh, .transform = &transform};
+        assert_ok(scree_instance_add(fixture->scene, &desc, &crowd[i]));
+    }
+    ScreeFrameStats first = fixture_draw(fixture, &frame);
+    assert_true(first.overflow && !first.settled);
+    assert_int_equal(first.instances_drawn, 1);
+    fixture_capture(fixture, &frame, &shadowed);
+    assert_true(brightness_kept(32 + 15, 8) < 0.5);
+    for (uint32_t i = 0; i < COUNT; i++)
+        assert_ok(scree_instance_remove(fixture->scene, crowd[i]));
+}
+
+int main(int argc, char **argv) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_edge_lies_where_the_sun_puts_it),
+        cmocka_unit_test(one_edge_runs_through_every_cascade),
+        cmocka_unit_test(survey_coordinates_are_as_sharp),
+        cmocka_unit_test(a_surface_does_not_shade_itself),
+        cmocka_unit_test(shadows_hold_still_as_the_camera_moves_and_turns),
+        cmocka_unit_test(too_many_casters_are_reported_and_then_drawn),
+    };
+    return RUN_TESTS(argc, argv, tests, fixture_setup, fixture_teardown);
+}
