@@ -6,3 +6,5 @@ target_link_libraries(bench_cook PRIVATE scree_cook)
 
 add_executable(bench_pages pages.c)
 target_link_libraries(bench_pages PRIVATE scree_asset)
+
+add_subdirectory(draws)

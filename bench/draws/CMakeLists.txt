@@ -1,0 +1,11 @@
+pkg_check_modules(draws_libraries IMPORTED_TARGET sdl3>=3.4 vulkan)
+if(NOT draws_libraries_FOUND)
+    return()
+endif()
+
+add_executable(bench_draws main.c rhi.c sdl.c vulkan.c)
+target_link_libraries(bench_draws PRIVATE scree_rhi PkgConfig::draws_libraries)
+scree_add_shader(bench_draws draw_vert draw.vert)
+scree_add_shader(bench_draws draw_frag draw.frag DEFINES MATERIAL_SET=0)
+scree_add_shader(bench_draws sdl_vert draw.vert DEFINES SDL)
+scree_add_shader(bench_draws sdl_frag draw.frag DEFINES MATERIAL_SET=2)
