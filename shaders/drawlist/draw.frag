@@ -57,11 +57,13 @@ layout(early_fragment_tests) in;
 layout(location = 0) out vec4 color;
 layout(location = 1) out vec4 normal;
 layout(location = 2) out vec4 glow;
+layout(location = 3) out vec4 mesh_normal;
 
 void main() {
     Surface surface = solid_surface();
     color = vec4(surface.base_color.rgb, surface.occlusion);
     normal = vec4(surface.normal, surface.unlit ? -1 : max(surface.roughness, 0));
+    mesh_normal = vec4(surface.mesh_normal * 0.5 + 0.5, 0);
     glow = vec4(min(surface.unlit ? surface.base_color.rgb : surface.emissive, HALF_MAX), surface.metallic);
     if (SHOW != SHOW_SHADED) {
         vec3 false_color = SHOW == SHOW_LOD ? color_of_level(0) : color_of_id(scramble(v_ids.x) + v_ids.w);

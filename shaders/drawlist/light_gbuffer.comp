@@ -10,6 +10,7 @@ layout(constant_id = 0) const uint SHOW = SHOW_SHADED;
 layout(binding = BIND_GBUFFER_COLOR) uniform texture2D gbuffer_color;
 layout(binding = BIND_GBUFFER_NORMAL) uniform texture2D gbuffer_normal;
 layout(binding = BIND_GBUFFER_GLOW) uniform texture2D gbuffer_glow;
+layout(binding = BIND_SECOND_INPUT) uniform texture2D gbuffer_mesh_normal;
 layout(binding = BIND_OUTPUT, rgba16f) uniform restrict writeonly image2D scene_color;
 
 vec3 shade(uvec2 pixel, float depth, vec4 glow) {
@@ -18,6 +19,7 @@ vec3 shade(uvec2 pixel, float depth, vec4 glow) {
     Surface surface;
     surface.position = ray.start + ray.direction * view_distance(screen.view, depth);
     surface.normal = normal.xyz * inversesqrt(max(dot(normal.xyz, normal.xyz), 1e-6));
+    surface.mesh_normal = texelFetch(gbuffer_mesh_normal, ivec2(pixel), 0).xyz * 2 - 1;
     surface.unlit = normal.w < 0;
     surface.base_color = vec4(surface.unlit ? glow.rgb : color.rgb, 1);
     surface.emissive = glow.rgb;

@@ -46,10 +46,11 @@ vec3 reflect_sky(Reflector r) {
     return r.diffuse * (1 - specular) * sky_diffuse(r.normal) + specular * sky_radiance(mirrored, blur);
 }
 
-vec3 reflect_sun(Reflector r, vec3 position) {
+vec3 reflect_sun(Reflector r, Surface surface) {
     if (!(dot(r.normal, lighting.to_sun.xyz) > 0))
         return vec3(0);
-    return reflect_light(r, lighting.to_sun.xyz) * lighting.sun_color.rgb * sun_visibility(position, r.normal);
+    float visibility = sun_visibility(surface.position, surface.mesh_normal);
+    return reflect_light(r, lighting.to_sun.xyz) * lighting.sun_color.rgb * visibility;
 }
 
 vec3 reflect_scene_lights(Reflector r, vec3 position) {
@@ -74,7 +75,7 @@ vec3 light_surface(Surface surface, vec3 to_eye) {
     if (!surface.unlit) {
         Reflector r = reflector(surface, to_eye);
         color = reflect_sky(r) * surface.occlusion + surface.emissive;
-        color += reflect_sun(r, surface.position) + reflect_scene_lights(r, surface.position);
+        color += reflect_sun(r, surface) + reflect_scene_lights(r, surface.position);
     }
     return through_fog(color, -to_eye, -dot(surface.position, to_eye));
 }

@@ -88,6 +88,7 @@ Surface material_surface(uint material, MeshPoint point) {
     Surface surface;
     surface.position = point.position;
     surface.normal = unit_or_zero(point.normal);
+    surface.mesh_normal = point.is_front ? surface.normal : -surface.normal;
     surface.base_color = material_base_color(material, point.color, point.uvs);
     surface.emissive =
         vec3(materials[material].emissive_r, materials[material].emissive_g, materials[material].emissive_b);

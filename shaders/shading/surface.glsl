@@ -3,8 +3,9 @@
 #define SHADING_SURFACE_GLSL
 
 struct Surface {
-    vec3 position; // relative to the eye
-    vec3 normal;   // on the side that is seen
+    vec3 position;    // relative to the eye
+    vec3 normal;      // on the side that is seen
+    vec3 mesh_normal; // the same before any normal map, which shadows need, as the map casts none
     vec4 base_color;
     vec3 emissive;
     float metallic, roughness, occlusion;

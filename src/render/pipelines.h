@@ -9,7 +9,7 @@
 #include "base/memory.h"
 
 enum {
-    PROGRAM_MAX_TARGETS = 3
+    PROGRAM_MAX_TARGETS = 4
 };
 
 /* One compute shader, or graphics stages and their targets, if any. Its address identifies it. */

@@ -1,6 +1,6 @@
 pkg_check_modules(test_zlib REQUIRED IMPORTED_TARGET zlib)
 
-add_library(render_fixture STATIC fixture.c outline.c studio.c ../support/raycast.c)
+add_library(render_fixture STATIC fixture.c outline.c plain.c ../support/raycast.c)
 target_link_libraries(render_fixture PUBLIC test_support scree)
 
 foreach(topic lights post shadows geometry watertight occlusion renderer)

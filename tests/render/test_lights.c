@@ -1,5 +1,5 @@
 /* The scene's lights and the fog, against their formulas. */
-#include "studio.h"
+#include "plain.h"
 
 enum {
     SIDE = 65,

@@ -1,5 +1,5 @@
 /* What follows shading: users' passes, samples, bloom and tone mapping. */
-#include "studio.h"
+#include "plain.h"
 
 static Picture picture, other;
 

@@ -1,5 +1,5 @@
 /* The sun's shadows, against geometry worked out by hand. */
-#include "studio.h"
+#include "plain.h"
 
 static Picture lit, shadowed, other;
 
@@ -20,11 +20,12 @@ static double brightness_kept(uint32_t x, uint32_t y) {
     return linear_at(&shadowed, x, y, 0) / linear_at(&lit, x, y, 0);
 }
 
-static void the_edge_lies_where_the_sun_puts_it(void **state) {
-    Fixture *fixture = fixture_begin(state);
+static void assert_short_edge(Fixture *fixture, ScreePath path) {
     place_box(fixture, (DVec3){-500, -1, -500}, (DVec3){500, 0, 500});
     place_box(fixture, (DVec3){110, 99, -500}, (DVec3){400, 100, 500}); /* out of sight; shades from x = 10 */
-    capture_both(fixture, under_slanting_sun(looking_down((DVec3){0, 200, 0}, 16), 128, 16));
+    ScreeFrameDesc frame = under_slanting_sun(looking_down((DVec3){0, 200, 0}, 16), 128, 16);
+    frame.path = path;
+    capture_both(fixture, frame);
     double umbra = brightness_kept(127, 8), lit_width = 0;
     uint32_t soft = 0;
     assert_true(umbra < 0.5);
@@ -37,16 +38,24 @@ static void the_edge_lies_where_the_sun_puts_it(void **state) {
     assert_uint_in_range(soft, 3, 8);
 }
 
-/* A strip far overhead shades all ground at x > 0, through more octaves than there are cascades. */
-static void assert_long_edge(Fixture *fixture, DVec3 origin) {
-    const double REACH = 4096, EYE_HEIGHT = 0.1, ALLOWED_PX = 14;
-    place_box(fixture, dvec3_add(origin, (DVec3){-REACH, -1, -REACH}), dvec3_add(origin, (DVec3){REACH, 0, REACH}));
-    place_box(fixture, dvec3_add(origin, (DVec3){64, 63, -REACH}), dvec3_add(origin, (DVec3){2 * REACH, 64, REACH}));
-    ScreeCamera camera = {.near_distance = 0.01, .shift = {0, -63.52}}; /* the top row just meets the ground */
+static void the_edge_lies_where_the_sun_puts_it(void **state) {
+    assert_short_edge(fixture_begin(state), SCREE_PATH_GPU);
+    assert_short_edge(fixture_begin(state), SCREE_PATH_CPU);
+}
+
+/* A strip far overhead shades all ground at x > 0. A reach of 4096 spans more octaves than there are cascades. */
+static void assert_long_edge(Fixture *fixture, DVec3 origin, double reach, ScreePath path) {
+    const double EYE_HEIGHT = 0.1, FOCAL_PX = 64 * sqrt(3), ALLOWED_PX = 14;
+    place_box(fixture, dvec3_add(origin, (DVec3){-reach, -1, -reach}), dvec3_add(origin, (DVec3){reach, 0, reach}));
+    place_box(fixture, dvec3_add(origin, (DVec3){64, 63, -reach}), dvec3_add(origin, (DVec3){2 * reach, 64, reach}));
+    double top_row_px = EYE_HEIGHT * FOCAL_PX / (reach / 8); /* below the horizon */
+    ScreeCamera camera = {.near_distance = 0.05, .shift = {0, -63.5 - top_row_px}};
     dvec3_store(camera.eye, dvec3_add(origin, (DVec3){0, EYE_HEIGHT, 0}));
     dvec3_store(camera.target, dvec3_add(origin, (DVec3){0, EYE_HEIGHT, -1}));
-    capture_both(fixture, under_slanting_sun(camera, 128, 128));
-    assert_true(shadowed.depth[0] > 4000 * shadowed.depth[127 * 128]);
+    ScreeFrameDesc frame = under_slanting_sun(camera, 128, 128);
+    frame.path = path;
+    capture_both(fixture, frame);
+    assert_true(shadowed.depth[0] > reach * shadowed.depth[127 * 128]);
     for (uint32_t y = 0; y < 128; y++) {
         for (uint32_t x = 0; x < 128; x++) {
             if (x + 0.5 < 64 - ALLOWED_PX)
@@ -58,11 +67,12 @@ static void assert_long_edge(Fixture *fixture, DVec3 origin) {
 }
 
 static void one_edge_runs_through_every_cascade(void **state) {
-    assert_long_edge(fixture_begin(state), (DVec3){0});
+    assert_long_edge(fixture_begin(state), (DVec3){0}, 4096, SCREE_PATH_GPU);
+    assert_long_edge(fixture_begin(state), (DVec3){0}, 256, SCREE_PATH_CPU); /* hardware clips more coarsely */
 }
 
 static void survey_coordinates_are_as_sharp(void **state) {
-    assert_long_edge(fixture_begin(state), (DVec3){4500000, 1200, -6300000});
+    assert_long_edge(fixture_begin(state), (DVec3){4500000, 1200, -6300000}, 4096, SCREE_PATH_GPU);
 }
 
 /* With the sun behind an orthographic camera, all that is seen is lit. */

@@ -166,7 +166,7 @@ Status demo_build(ScreeScene *scene, const ScreeCookDesc *cook, Demo *demo) {
         TRY(scatter(&builder, ldexp(0.03, size)));
     demo->camera =
         (ScreeCamera){.eye = {0, 2.8, 0}, .target = {7.5, 2.4, -20}, .fov_degrees = 50, .near_distance = 0.05};
-    vector_store(demo->to_sun, (Vector){0.8, 0.45, 0.5});
+    vector_store(demo->to_sun, (Vector){0.85, 0.42, 0.33});
     demo->fog_density = 6e-5F;
     return STATUS_DONE;
 }

@@ -13,7 +13,7 @@
 static const Program DEPTH_PREPASS = {"depth prepass", .vertex = &draw_vert, .depth_compare = SCREE_COMPARE_GREATER,
                                       .depth_write = true};
 static const Program GBUFFER = {"G-buffer", .vertex = &draw_vert,
-                                .color_formats = {SCREE_FORMAT_RGBA8_SRGB, HALVES, HALVES},
+                                .color_formats = {SCREE_FORMAT_RGBA8_SRGB, HALVES, HALVES, SCREE_FORMAT_RGB10A2},
                                 .depth_compare = SCREE_COMPARE_EQUAL};
 static const Program LIGHT_GBUFFER = {"light G-buffer", .compute = &light_gbuffer_comp};
 static const Program BLENDED = {"blended", .vertex = &draw_vert, .color_formats = {HALVES}, .blend = SCREE_BLEND_ALPHA,
@@ -106,28 +106,30 @@ void draw_list_add_depth_prepass(DrawList *list, PassBuilder *builder, Visibilit
 
 static void add_opaque(DrawList *list, PassBuilder *builder, Visibility *v, LightingResources *lighting,
                        ScreeResource *color) {
-    ScreeResource glow = add_target(builder, v, "G-buffer glow", HALVES), base = {0}, normal = {0};
+    ScreeResource glow = add_target(builder, v, "G-buffer glow", HALVES), base = {0}, normal = {0}, mesh_normal = {0};
     if (list->show == SCREE_SHOW_OVERDRAW) {
         add_main_pass(list, builder, v,
                       &(DrawPass){&OVERDRAW, STAGE_OVERDRAW, .batches = list->seen.opaque,
                                   .uses = {USES_DRAWS(&list->main, v)}, .colors = {&glow}});
-        base = normal = glow;
+        base = normal = mesh_normal = glow;
     } else {
         base = add_target(builder, v, "G-buffer colour", SCREE_FORMAT_RGBA8_SRGB);
         normal = add_target(builder, v, "G-buffer normal", HALVES);
+        mesh_normal = add_target(builder, v, "G-buffer mesh normal", SCREE_FORMAT_RGB10A2);
         uint32_t variant = list->show << DRAW_SHOW_SHIFT | (list->show == SCREE_SHOW_TRIANGLES ? DRAW_BY_TRIANGLE : 0);
         add_main_pass(list, builder, v,
                       &(DrawPass){&GBUFFER, STAGE_GBUFFER, variant, .batches = list->seen.opaque,
-                                  .uses = {USES_DRAWS(&list->main, v)}, .colors = {&base, &normal, &glow},
+                                  .uses = {USES_DRAWS(&list->main, v)}, .colors = {&base, &normal, &glow, &mesh_normal},
                                   .color_load = SCREE_LOAD_DISCARD, .depth = &list->depth});
     }
-    add_screen_pass(builder, v,
-                    &(ShaderPass){.program = &LIGHT_GBUFFER,
-                                  .variant = list->show,
-                                  .uses = {UNIFORM(BIND_VIEWS, v->views), READS(BIND_PIXELS, v->pixels),
-                                           USES_LIGHTING(lighting), SAMPLES(BIND_DRAW_DEPTH, list->depth),
-                                           SAMPLES(BIND_GBUFFER_COLOR, base), SAMPLES(BIND_GBUFFER_NORMAL, normal),
-                                           SAMPLES(BIND_GBUFFER_GLOW, glow), WRITES_IMAGE(BIND_OUTPUT, *color)}});
+    add_screen_pass(
+        builder, v,
+        &(ShaderPass){.program = &LIGHT_GBUFFER,
+                      .variant = list->show,
+                      .uses = {UNIFORM(BIND_VIEWS, v->views), READS(BIND_PIXELS, v->pixels), USES_LIGHTING(lighting),
+                               SAMPLES(BIND_DRAW_DEPTH, list->depth), SAMPLES(BIND_GBUFFER_COLOR, base),
+                               SAMPLES(BIND_GBUFFER_NORMAL, normal), SAMPLES(BIND_GBUFFER_GLOW, glow),
+                               SAMPLES(BIND_SECOND_INPUT, mesh_normal), WRITES_IMAGE(BIND_OUTPUT, *color)}});
 }
 
 void draw_list_add_shading(DrawList *list, PassBuilder *builder, Visibility *v, LightingResources *lighting,

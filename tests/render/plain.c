@@ -1,4 +1,4 @@
-#include "studio.h"
+#include "plain.h"
 
 ScreeFrameDesc plain_frame(ScreeCamera camera, uint32_t width, uint32_t height) {
     static const float BLACK[3] = {0};

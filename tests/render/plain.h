@@ -1,6 +1,6 @@
 /* Plain set-ups whose colours can be worked out by hand. */
-#ifndef SCREE_TESTS_RENDER_STUDIO_H
-#define SCREE_TESTS_RENDER_STUDIO_H
+#ifndef SCREE_TESTS_RENDER_PLAIN_H
+#define SCREE_TESTS_RENDER_PLAIN_H
 
 #include "fixture.h"
 
