@@ -93,6 +93,12 @@ int studio_setup(void **state) {
     return 0;
 }
 
+int studio_setup_cpu_path(void **state) {
+    Studio *studio = *state = studio_open(0, 0);
+    studio->path = SCREE_PATH_CPU;
+    return 0;
+}
+
 int studio_teardown(void **state) {
     studio_close(*state);
     return 0;
@@ -123,6 +129,7 @@ ScreeFrameDesc studio_frame(uint32_t size, ScreeShow show) {
 }
 
 const Picture *studio_capture(Studio *studio, ScreeFrameDesc frame) {
+    frame.path = studio->path;
     fixture_capture(&studio->fixture, &frame, &studio->picture);
     return &studio->picture;
 }

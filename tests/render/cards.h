@@ -29,6 +29,7 @@ void card_set_tangent(Card *card, const float tangent[4]);
 
 typedef struct Studio {
     Fixture fixture; /* only its device, scene and renderer */
+    ScreePath path;  /* of every capture */
     ScreeModel model;
     ScreeInstance instance;
     uint32_t warning_count;
@@ -41,6 +42,7 @@ void studio_close(Studio *studio);
 
 /* For RUN_TESTS: a studio with the defaults. */
 int studio_setup(void **state);
+int studio_setup_cpu_path(void **state);
 int studio_teardown(void **state);
 
 /* Cooks the card, and puts it in the place of the last one. `transform` may be NULL. */

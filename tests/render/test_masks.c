@@ -141,5 +141,6 @@ int main(int argc, char **argv) {
         cmocka_unit_test(factor_and_vertex_alpha_count_too),     cmocka_unit_test(holes_show_what_is_behind),
         cmocka_unit_test(thin_masks_keep_their_cover_from_afar), cmocka_unit_test(small_and_large_triangles_cut_alike),
     };
-    return RUN_TESTS(argc, argv, tests, studio_setup, studio_teardown);
+    return RUN_TESTS(argc, argv, tests, studio_setup, studio_teardown) +
+           RUN_TESTS(argc, argv, tests, studio_setup_cpu_path, studio_teardown);
 }

@@ -69,6 +69,20 @@ static void each_axis_wraps_in_its_own_way(void **state) {
         }
 }
 
+/* TextureSettingsTest, NegativeScaleTest */
+static void a_material_says_whether_its_back_shows(void **state) {
+    for (uint32_t i = 0; i < 8; i++) {
+        bool is_two_sided = i & 1, is_mirrored = i & 2, is_behind = i & 4;
+        Card card = card_make(1);
+        card.material->factors.two_sided = is_two_sided;
+        ScreeTransform transform = scree_transform(NULL, NULL, (double[]){is_mirrored ? -1 : 1, 1, 1});
+        studio_show(*state, card, &transform);
+        ScreeFrameDesc frame = studio_frame(SIZE, SCREE_SHOW_ALBEDO);
+        frame.camera.eye[2] *= is_behind ? -1 : 1;
+        assert_int_equal(studio_capture(*state, frame)->covered, is_two_sided || !is_behind ? SIZE * SIZE : 0);
+    }
+}
+
 /* VertexColorTest, BoxVertexColors */
 static void factor_map_and_vertex_colour_multiply_in_linear_light(void **state) {
     Card card = card_make(1);
@@ -265,6 +279,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(each_uv_set_starts_at_the_top_left),
         cmocka_unit_test(transforms_move_and_turn_a_map),
         cmocka_unit_test(each_axis_wraps_in_its_own_way),
+        cmocka_unit_test(a_material_says_whether_its_back_shows),
         cmocka_unit_test(factor_map_and_vertex_colour_multiply_in_linear_light),
         cmocka_unit_test(magnifying_blends_in_linear_light),
         cmocka_unit_test(unlit_and_emitted_colours_owe_nothing_to_the_lights),
@@ -276,5 +291,6 @@ int main(int argc, char **argv) {
         cmocka_unit_test(anisotropy_keeps_stripes_that_run_into_the_distance),
         cmocka_unit_test(maps_follow_perspective),
     };
-    return RUN_TESTS(argc, argv, tests, studio_setup, studio_teardown);
+    return RUN_TESTS(argc, argv, tests, studio_setup, studio_teardown) +
+           RUN_TESTS(argc, argv, tests, studio_setup_cpu_path, studio_teardown);
 }
