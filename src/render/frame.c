@@ -20,6 +20,17 @@ static VisibilityDesc main_visibility(const ScreeRenderer *renderer, const Frame
     };
 }
 
+static ShadowsDesc sun_shadows(ScreeRenderer *renderer, const Frame *frame) {
+    return (ShadowsDesc){
+        .cascades = &frame->cascades,
+        .lists = &renderer->lists[CUT_SHADOWS],
+        .sides = frame->desc.sides,
+        .texel_room = &renderer->shadow_texel_room,
+        .draw_list = &renderer->draw_list,
+        .without_clusters = frame->desc.path == SCREE_PATH_CPU,
+    };
+}
+
 ScreeResult frame_add_passes(ScreeRenderer *renderer, const Frame *frame) {
     PassBuilder builder = {.device = renderer->device,
                            .graph = renderer->graph,
@@ -42,13 +53,9 @@ ScreeResult frame_add_passes(ScreeRenderer *renderer, const Frame *frame) {
 
     builder.section = "shadows";
     setup = transfers_begin(&builder, "clear shadows");
-    LightingResources lighting =
-        lighting_upload(&builder, setup, &frame->lighting, &frame->cascades.shadows, renderer->scene, &frame->lens);
-    ShadowsDesc shadows_desc = {&frame->cascades,  &renderer->lists[CUT_SHADOWS],
-                                frame->desc.sides, &renderer->shadow_texel_room,
-                                draw_list,         visibility_desc.stays_empty};
+    ShadowsDesc shadows_desc = sun_shadows(renderer, frame);
     ShadowMaps shadows = shadows_add_passes(&builder, setup, &scene, &shadows_desc);
-    lighting.shadow_maps = shadows.depths;
+    LightingResources lighting = lighting_upload(&builder, setup, &frame->lighting, shadows.depths);
 
     builder.section = "shading";
     ScreeResource color =
@@ -66,10 +73,8 @@ ScreeResult frame_add_passes(ScreeRenderer *renderer, const Frame *frame) {
     ScreeResource report = gpu_buffer_import(&frame->report->readback, builder.graph);
     Transfers *reporting = transfers_begin(&builder, "report");
     report_add_cut(frame->report, reporting, &report, CUT_MAIN, visibility.counters);
-    if (frame->cascades.views.count)
-        report_add_cut(frame->report, reporting, &report, CUT_SHADOWS, shadows.counters);
-    transfers_copy(reporting, &report, offsetof(FrameCounters, shadow_wants), lighting.shadow_wants,
-                   sizeof(ShadowWants));
+    report_add_cut(frame->report, reporting, &report, CUT_SHADOWS, shadows.counters);
+    report_add_shadow_wants(frame->report, reporting, &report, &frame->shadow_wants, lighting.shadow_wants);
     report_add_page_wants(frame->report, &builder, reporting, &scene.geometry);
     if (frame->capture)
         capture_add_passes(renderer, &builder, frame, &visibility, picture);

@@ -64,6 +64,7 @@ static void plan_shadows(const ScreeRenderer *renderer, Frame *frame) {
                              .to_sun = frame->lighting.to_sun,
                              .wants = &frame->shadow_wants};
     cascades_plan(&cascades, &frame->cascades);
+    frame->lighting.constants.shadows = frame->cascades.shadows;
 }
 
 ScreeResult frame_plan(ScreeRenderer *renderer, const ScreeFrameDesc *desc, const ScreePicture *capture, Frame *out) {

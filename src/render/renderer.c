@@ -93,7 +93,6 @@ ScreeResult renderer_submit(ScreeRenderer *renderer, Frame *frame) {
     ScreeFrameCounts before = scree_frame_counts(renderer->device);
     renderer->gpu_scene.pool.waits = frame->capture != NULL;
     frame->report->still_frames = count_still_frames(renderer, frame);
-    frame->report->shadow_wants = frame->shadow_wants;
     TRY(size_picture(renderer, frame->desc.width, frame->desc.height));
     TRY(frame_add_passes(renderer, frame));
     TRY(scree_graph_compile(renderer->graph, NULL));

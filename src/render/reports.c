@@ -49,10 +49,8 @@ ScreeResult reports_begin(Reports *reports, ScreeDevice *device, ClusterLists *l
     if (reports->submitted - reports->collected == REPORT_COUNT)
         TRY(scree_fence_wait(device, report->fence));
     TRY(reports_collect(reports, device, lists));
-    for (int cut = 0; cut < CUT_COUNT; cut++) {
+    for (int cut = 0; cut < CUT_COUNT; cut++)
         report->capacities[cut] = lists[cut].capacities;
-        report->has_cut[cut] = false;
-    }
     report->stats = (ScreeFrameStats){.frame = reports->submitted + 1};
     report->readback.name = "frame report";
     report->readback.usage = SCREE_BUFFER_READBACK;
@@ -60,8 +58,15 @@ ScreeResult reports_begin(Reports *reports, ScreeDevice *device, ClusterLists *l
 }
 
 void report_add_cut(Report *report, Transfers *transfers, ScreeResource *readback, Cut cut, ScreeResource counters) {
-    report->has_cut[cut] = true;
-    transfers_copy(transfers, readback, cut * sizeof(ClusterCounters), counters, sizeof(ClusterCounters));
+    report->has_cut[cut] = counters.id != 0;
+    if (report->has_cut[cut])
+        transfers_copy(transfers, readback, cut * sizeof(ClusterCounters), counters, sizeof(ClusterCounters));
+}
+
+void report_add_shadow_wants(Report *report, Transfers *transfers, ScreeResource *readback, const ShadowWants *planned,
+                             ScreeResource found) {
+    report->shadow_wants = *planned;
+    transfers_copy(transfers, readback, offsetof(FrameCounters, shadow_wants), found, sizeof(ShadowWants));
 }
 
 void report_add_page_wants(Report *report, PassBuilder *builder, Transfers *transfers, const PoolResources *pool) {

@@ -57,8 +57,12 @@ ScreeResult reports_begin(Reports *reports, ScreeDevice *device, ClusterLists *l
 
 void report_add_page_wants(Report *report, PassBuilder *builder, Transfers *transfers, const PoolResources *pool);
 
-/* Copies a cut's counters into `readback`, the report's own. */
+/* Copies a cut's counters into `readback`, the report's own. A cut that was not made has none. */
 void report_add_cut(Report *report, Transfers *transfers, ScreeResource *readback, Cut cut, ScreeResource counters);
+
+/* The frame is settled only if shading found the octaves that were `planned` for. */
+void report_add_shadow_wants(Report *report, Transfers *transfers, ScreeResource *readback, const ShadowWants *planned,
+                             ScreeResource found);
 
 ScreeFrameStats reports_latest(const Reports *reports, ScreeGraph *graph);
 void reports_free(Reports *reports, ScreeDevice *device);

@@ -1,6 +1,5 @@
 #include "render/shading/lighting.h"
 
-#include "render/shading/light_grid.h"
 #include "render/view.h"
 
 static const DVec3 DEFAULT_SUN_COLOR = {3.1, 2.8, 2.35};
@@ -73,8 +72,9 @@ static SceneLights survey_lights(const ScreeScene *scene) {
 ScreeResult lighting_plan(const ScreeFrameDesc *frame, const ScreeScene *scene, const Lens *lens, LightingPlan *out) {
     TRY(check_lighting(frame));
     SceneLights own = survey_lights(scene);
-    double exposure = BRIGHTEST_IRRADIANCE / fmax(own.brightest, BRIGHTEST_IRRADIANCE);
-    *out = (LightingPlan){.sun_light = own.sun, .exposure = frame->exposure > 0 ? frame->exposure : exposure};
+    double exposure =
+        frame->exposure > 0 ? frame->exposure : BRIGHTEST_IRRADIANCE / fmax(own.brightest, BRIGHTEST_IRRADIANCE);
+    *out = (LightingPlan){.lights = {.scene = scene, .lens = lens, .left_out = own.sun, .exposure = exposure}};
 
     DVec3 up = direction_or(frame->sky_up, (DVec3){0, 1, 0});
     out->to_sun =
@@ -84,10 +84,10 @@ ScreeResult lighting_plan(const ScreeFrameDesc *frame, const ScreeScene *scene, 
     if (frame->sun_color)
         color = (DVec3){frame->sun_color[0], frame->sun_color[1], frame->sun_color[2]};
     else if (own.sun)
-        color = light_color(own.sun, out->exposure);
+        color = light_color(own.sun, exposure);
     out->has_sun = dvec3_length(color) > 0;
 
-    Lighting *lighting = &out->lighting;
+    Lighting *lighting = &out->constants;
     vec4_store(lighting->to_sun, out->to_sun, 0);
     vec4_store(lighting->sun_color, color, 0);
     vec4_store(lighting->sky_up, up, 0);
@@ -100,12 +100,11 @@ ScreeResult lighting_plan(const ScreeFrameDesc *frame, const ScreeScene *scene, 
 }
 
 LightingResources lighting_upload(PassBuilder *builder, Transfers *transfers, const LightingPlan *plan,
-                                  const SunShadows *shadows, const ScreeScene *scene, const Lens *lens) {
-    Lighting lighting = plan->lighting;
-    lighting.shadows = *shadows;
-    LightGridDesc lights = {.scene = scene, .lens = lens, .left_out = plan->sun_light, .exposure = plan->exposure};
+                                  ScreeResource shadow_maps) {
+    Lighting lighting = plan->constants;
     ScreeBufferDesc wants = {.name = "shadow wants", .size_bytes = sizeof(ShadowWants)};
-    LightingResources resources = {.lights = light_grid_upload(builder, transfers, &lights, &lighting.grid),
+    LightingResources resources = {.lights = light_grid_upload(builder, transfers, &plan->lights, &lighting.grid),
+                                   .shadow_maps = shadow_maps,
                                    .shadow_wants = scree_graph_buffer(builder->graph, &wants)};
     resources.constants = transfers_constants(transfers, "lighting", &lighting, sizeof lighting);
     transfers_clear(transfers, &resources.shadow_wants);

@@ -4,19 +4,17 @@
 
 #include <scree/renderer.h>
 
-#include "render/shading/layout.h"
-#include "render/transfers.h"
-#include "scene/camera.h"
+#include "render/shading/light_grid.h"
 
 typedef struct LightingPlan {
-    Lighting lighting; /* but for its grid and its shadows */
+    Lighting constants; /* without its grid; the caller fills in its shadows */
+    LightGridDesc lights;
     DVec3 to_sun;
     bool has_sun;
-    const ScreeLightDesc *sun_light; /* the scene's light that is the sun, or NULL */
-    double exposure;                 /* multiplies the scene's lights */
+
 } LightingPlan;
 
-/* Checks the frame's sun, sky, fog and exposure, and fills in their defaults. */
+/* Checks the frame's sun, sky, fog and exposure, and fills in their defaults. The plan points at `lens`. */
 ScreeResult lighting_plan(const ScreeFrameDesc *frame, const ScreeScene *scene, const Lens *lens, LightingPlan *out);
 
 typedef struct LightingResources {
@@ -27,8 +25,7 @@ typedef struct LightingResources {
     UNIFORM(BIND_LIGHTING, (l)->constants), READS(BIND_LIGHTS, (l)->lights),                                           \
         READS(BIND_SHADOW_MAPS, (l)->shadow_maps), WRITES(BIND_SHADOW_WANTS, (l)->shadow_wants)
 
-/* All but the shadow maps, which the caller fills in. */
 LightingResources lighting_upload(PassBuilder *builder, Transfers *transfers, const LightingPlan *plan,
-                                  const SunShadows *shadows, const ScreeScene *scene, const Lens *lens);
+                                  ScreeResource shadow_maps);
 
 #endif
