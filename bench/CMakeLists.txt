@@ -8,3 +8,8 @@ add_executable(bench_pages pages.c)
 target_link_libraries(bench_pages PRIVATE scree_asset)
 
 add_subdirectory(draws)
+
+foreach(name IN ITEMS cull_and_sort record_draws)
+    add_executable(bench_${name} ${name}.c)
+    target_link_libraries(bench_${name} PRIVATE scree_render)
+endforeach()

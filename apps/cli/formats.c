@@ -119,7 +119,7 @@ static json_t *pass_times_to_json(const ScreeGraphTimes *times) {
 
 json_t *stats_to_json(const ScreeFrameStats *stats) {
     /* clang-format off */
-    return json_pack("{sf sf sf sI sI sI sb sb sI sI sI sI so}",
+    return json_pack("{sf sf sf sI sI sI sb sb sI sI sI sI sI sI so}",
                      "frame_ms", stats->frame_ms,
                      "visibility_ms", stats->visibility_ms,
                      "cpu_ms", stats->cpu_ms,
@@ -130,6 +130,8 @@ json_t *stats_to_json(const ScreeFrameStats *stats) {
                      "pool_too_small", stats->pool_too_small,
                      "resident_bytes", (json_int_t)stats->resident_bytes,
                      "texture_bytes", (json_int_t)stats->texture_bytes,
+                     "draw_list_bytes", (json_int_t)stats->draw_list_bytes,
+                     "pipelines_compiled", (json_int_t)stats->pipelines_compiled,
                      "draw_calls", (json_int_t)stats->draw_calls,
                      "dispatches", (json_int_t)stats->dispatches,
                      "gpu_ms", pass_times_to_json(&stats->gpu));

@@ -46,6 +46,7 @@ static Status take_shot(const Options *options, Stage *stage, Shot *shot) {
     if (!picture->rgba || (options->depth && !picture->depth) || (options->ids && !picture->ids))
         return FAIL("%s: out of memory for a picture of %ux%u", stage->name, shot->width, shot->height);
 
+    TRY(check(scree_renderer_prepare(stage->renderer, &stage->frame, picture), stage->name));
     /* The first frame finds what is visible, so that the second one's statistics are those of a steady frame. */
     TRY(stage_draw(stage, &stage->frame));
     TRY(check(scree_renderer_capture(stage->renderer, &stage->frame, picture), stage->name));

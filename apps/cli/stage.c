@@ -108,6 +108,9 @@ Status stage_open(const Options *options, Stage *stage) {
     char folder[PATH_BYTES];
     const char *cache_folder = cache_find_folder(options, folder) ? folder : NULL;
     TRY(open_renderer(options, cache_folder, stage)); /* first, as cooking may take long */
+    ScreeFrameDesc unaimed = stage->frame;
+    unaimed.camera.eye[2] = 1;
+    TRY(check(scree_renderer_prepare(stage->renderer, &unaimed, NULL), stage->name));
 
     bool is_demo = strcmp(options->file, DEMO_NAME) == 0;
     Progress progress = {.activity = "cooking", .defers_at_end = !is_demo};
@@ -117,6 +120,7 @@ Status stage_open(const Options *options, Stage *stage) {
     cook.cache_limit_bytes = bytes_in(options->cache_limit_mib);
     TRY(is_demo ? load_demo(options, &cook, stage) : load_file(options, &cook, stage));
     console_clear_progress();
+    TRY(check(scree_renderer_prepare(stage->renderer, &stage->frame, NULL), stage->name));
 
     const ScreeDeviceInfo *info = scree_device_info(stage->device);
     if (info->kind == SCREE_DEVICE_SOFTWARE)

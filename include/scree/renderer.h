@@ -139,6 +139,7 @@ typedef struct ScreeFrameStats {
     uint32_t draw_calls, dispatches;
     uint32_t pipelines_compiled; /* in the middle of this frame */
     double cpu_ms;               /* in scree_renderer_draw */
+    double record_ms;            /* of that, recording the draw list's passes */
     double frame_ms;             /* all GPU work */
     double visibility_ms;        /* clearing, culling, depth pyramids and rasterizing the main view */
     ScreeGraphTimes gpu;

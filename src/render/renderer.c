@@ -110,6 +110,7 @@ ScreeResult renderer_submit(ScreeRenderer *renderer, Frame *frame) {
     stats->draw_list_bytes = blocks_size_bytes(&renderer->draw_list.geometry.blocks);
     stats->instances_drawn = renderer->draw_list.seen.instances;
     stats->triangles_drawn = renderer->draw_list.seen.triangles;
+    stats->record_ms = renderer->draw_list.record_seconds * 1e3;
     stats->pipelines_compiled = renderer->pipelines.late_count;
     stats->texture_bytes = renderer->gpu_scene.textures.resident_bytes;
     stats->settled = !gpu_textures_are_loading(&renderer->gpu_scene.textures);

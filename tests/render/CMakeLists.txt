@@ -15,3 +15,5 @@ target_link_libraries(render_cards PUBLIC render_fixture PRIVATE PkgConfig::test
 foreach(topic materials masks textures mips)
     scree_add_test(render_${topic} SOURCES test_${topic}.c LIBRARIES render_cards)
 endforeach()
+
+scree_add_test(render_cull_and_sort SOURCES test_cull_and_sort.c LIBRARIES scree_render)

@@ -47,6 +47,7 @@ void draw_list_begin(DrawList *list, PassBuilder *builder, const ScreeFrameDesc 
     CandidateKind kind = list->geometry.scene->listed_count ? CANDIDATES_LISTED : CANDIDATES_NONE;
     list->sides = frame->sides;
     list->show = frame->show;
+    list->record_seconds = 0;
     list->seen = (ViewDraws){0};
     list->depth = (ScreeResource){0};
     draw_geometry_follow(&list->geometry, builder->device);
@@ -77,10 +78,9 @@ static ScreeResource add_target(PassBuilder *builder, const Visibility *v, const
 /* Fills in what all passes over the main view's draws have in common. */
 static void add_main_pass(DrawList *list, PassBuilder *builder, const Visibility *v, DrawPass *pass) {
     pass->draws = &list->main;
-    pass->blocks = &list->geometry.blocks;
     pass->visibility = v;
     pass->view = last_view(v);
-    draw_pass_add(builder, pass);
+    draw_pass_add(list, builder, pass);
 }
 
 static void add_screen_pass(PassBuilder *builder, const Visibility *v, ShaderPass *pass) {
@@ -185,9 +185,9 @@ void draw_list_add_casters(DrawList *list, PassBuilder *builder, Visibility *v) 
         draws_upload(&list->casters, builder);
     for (uint32_t view = 0; view < views->count; view++)
         if (batches[view].count)
-            draw_pass_add(builder,
+            draw_pass_add(list, builder,
                           &(DrawPass){&CASTERS, STAGE_SHADOW, .draws = &list->casters, .batches = batches[view],
-                                      .blocks = &list->geometry.blocks, .visibility = v, .view = view,
+                                      .visibility = v, .view = view,
                                       .uses = {USES_DRAWS(&list->casters, v), WRITES(BIND_PIXELS, v->pixels)}});
 }
 

@@ -18,6 +18,7 @@ typedef struct DrawList {
     ScreeShow show;
     ViewDraws seen;
     ScreeResource depth; /* of its opaque draws; none without any */
+    double record_seconds;
 } DrawList;
 
 /* Starts a frame: follows the scene, then chooses and uploads the draws of the last of `views`, as the first culls. */

@@ -1,5 +1,7 @@
 #include "render/drawlist/record.h"
 
+#include "base/thread.h"
+
 #include "standard_material.shader.h"
 
 /* Fewer draws take less time than handing them to a thread. */
@@ -22,6 +24,7 @@ typedef struct Recording {
     bool is_indexed;
     const Block *blocks;
     BoundPermutation *permutations;
+    double *seconds; /* to add its time to */
     PassBindings uses;
     ScreeResource colors[PROGRAM_MAX_TARGETS], depth;
 
@@ -86,6 +89,7 @@ static ScreeResult record_own_list(void *user, uint32_t chunk, uint32_t lane) {
 
 static ScreeResult record_pass(ScreeGraph *graph, ScreeCommands *commands, void *user) {
     Recording *recording = user;
+    double start = clock_seconds();
     recording->binding_count = pass_bindings_resolve(graph, &recording->uses, recording->bindings);
     for (int i = 0; i < PROGRAM_MAX_TARGETS && recording->colors[i].id; i++)
         recording->render_pass.colors[i].view = scree_pass_view(graph, recording->colors[i], 0, 1);
@@ -93,10 +97,11 @@ static ScreeResult record_pass(ScreeGraph *graph, ScreeCommands *commands, void 
         recording->render_pass.depth.view = scree_pass_view(graph, recording->depth, 0, 1);
     if (recording->chunk_count == 1) {
         record_chunk(commands, recording, 0);
-        return SCREE_OK;
+    } else {
+        TRY(jobs_for(recording->jobs, recording->chunk_count, record_own_list, recording));
+        scree_pass_append_commands(graph, recording->lists, recording->chunk_count);
     }
-    TRY(jobs_for(recording->jobs, recording->chunk_count, record_own_list, recording));
-    scree_pass_append_commands(graph, recording->lists, recording->chunk_count);
+    *recording->seconds += clock_seconds() - start;
     return SCREE_OK;
 }
 
@@ -140,8 +145,9 @@ static void declare_targets(ScreeGraph *graph, ScreePass pass, const DrawPass *d
     recording->render_pass.depth.read_only = !desc->program->depth_write;
 }
 
-void draw_pass_add(PassBuilder *builder, const DrawPass *desc) {
+void draw_pass_add(DrawList *list, PassBuilder *builder, const DrawPass *desc) {
     ScreeGraph *graph = builder->graph;
+    const Blocks *blocks = &list->geometry.blocks;
     uint32_t chunk_count = CLAMP(desc->batches.count / LEAST_CHUNK_BATCHES, 1, jobs_thread_count(builder->jobs));
     Recording *recording = scree_graph_allocate(graph, sizeof *recording);
     BoundPermutation *permutations =
@@ -156,10 +162,11 @@ void draw_pass_add(PassBuilder *builder, const DrawPass *desc) {
         .batch_count = desc->batches.count,
         .view = desc->view,
         .is_indexed = !(desc->variant & DRAW_BY_TRIANGLE),
-        .blocks = desc->blocks->items,
+        .blocks = blocks->items,
         .permutations = permutations,
         .chunk_count = chunk_count,
         .lists = lists,
+        .seconds = &list->record_seconds,
     };
     pass_check(builder, bind_permutations(builder, desc, recording));
 
@@ -167,9 +174,8 @@ void draw_pass_add(PassBuilder *builder, const DrawPass *desc) {
                                false};
     ScreePass pass = scree_graph_add_pass(graph, &pass_desc);
     pass_bindings_declare(graph, pass, desc->uses, true, &recording->uses);
-    for (size_t i = 0; i < desc->blocks->count; i++)
-        if (desc->blocks->items[i].buffer.size_bytes)
-            scree_pass_read(graph, pass, desc->blocks->items[i].resource,
-                            SCREE_ACCESS_INDEX | SCREE_ACCESS_GRAPHICS_READ);
+    for (size_t i = 0; i < blocks->count; i++)
+        if (blocks->items[i].buffer.size_bytes)
+            scree_pass_read(graph, pass, blocks->items[i].resource, SCREE_ACCESS_INDEX | SCREE_ACCESS_GRAPHICS_READ);
     declare_targets(graph, pass, desc, recording);
 }

@@ -2,8 +2,7 @@
 #ifndef SCREE_RENDER_DRAWLIST_RECORD_H
 #define SCREE_RENDER_DRAWLIST_RECORD_H
 
-#include "render/clusters/visibility.h"
-#include "render/drawlist/draws.h"
+#include "render/drawlist/draw_list.h"
 
 /* The fragment shaders of a ScreeMaterialShader, in the order of cmake/Shaders.cmake. */
 typedef enum FragmentStage {
@@ -22,7 +21,6 @@ typedef struct DrawPass {
     uint32_t variant; /* DRAW_ bits, beside each permutation's own */
     Draws *draws;
     Range batches;
-    Blocks *blocks;
     const Visibility *visibility;
     uint32_t view; /* among its views */
     PassUse uses[PASS_MAX_USES];
@@ -31,6 +29,6 @@ typedef struct DrawPass {
     ScreeResource *depth; /* cleared if the program writes depth, and otherwise only read */
 } DrawPass;
 
-void draw_pass_add(PassBuilder *builder, const DrawPass *desc);
+void draw_pass_add(DrawList *list, PassBuilder *builder, const DrawPass *desc);
 
 #endif

@@ -1,0 +1,96 @@
+#include "puppet.h"
+
+#include "cook/cook.h"
+
+enum {
+    ROOT,
+    ELBOW,
+    TIP,
+    SKINNED_NODE
+};
+
+const uint32_t PUPPET_INDICES[] = {0, 2, 3, 0, 3, 1, 2, 4, 5, 2, 5, 3};
+
+static Vec3 rest_position(uint32_t vertex) {
+    uint32_t column = vertex / 2;
+    return (Vec3){(float)column, vertex % 2 ? 0.5F : 0, 0};
+}
+
+DVec3 puppet_vertex(uint32_t vertex, double elbow_radians, double weight) {
+    Vec3 rest = rest_position(vertex);
+    DVec3 still = {rest.x, rest.y + (vertex % 2 ? weight : 0), 0};
+    double c = cos(elbow_radians), s = sin(elbow_radians), share = rest.x / 2;
+    DVec3 turned = {1 + c * (still.x - 1) - s * still.y, s * (still.x - 1) + c * still.y, 0};
+    return dvec3_add(dvec3_scale(still, 1 - share), dvec3_scale(turned, share));
+}
+
+static void rig_arm(PlainMesh *mesh) {
+    assert_ok(ALLOCATE(mesh->joints, PUPPET_VERTICES));
+    assert_ok(ALLOCATE(mesh->weights, PUPPET_VERTICES));
+    assert_ok(ALLOCATE(mesh->morphs, 1));
+    assert_ok(ALLOCATE(mesh->morphs->positions, PUPPET_VERTICES));
+    mesh->morph_count = 1;
+    for (uint32_t i = 0; i < PUPPET_VERTICES; i++) {
+        mesh->joints[i][3] = 1;
+        mesh->weights[i][3] = rest_position(i).x / 2;
+        mesh->weights[i][0] = 1 - mesh->weights[i][3];
+        mesh->morphs->positions[i].y = (float)(i % 2);
+    }
+}
+
+static void add_square(Source *source) {
+    const float corners[] = {0, 0, 0.1F, 0.25F, 0, 0.1F, 0, 0.25F, 0.1F, 0.25F, 0.25F, 0.1F};
+    Source square;
+    ScreeMeshDesc desc = {4, 2, corners, .indices = (const uint32_t[]){0, 1, 3, 0, 3, 2}};
+    assert_ok(source_from_mesh(&desc, NULL, NULL, &square));
+    square.meshes.items->parts->material = 1;
+    assert_ok(ARRAY_PUSH(source->meshes, square.meshes.items[--square.meshes.count]));
+    assert_ok(ARRAY_PUSH(source->stage.materials, stage_material_default()));
+    assert_ok(
+        ARRAY_PUSH(source->stage.instances, (StageInstance){scree_transform(NULL, NULL, NULL), 1, TIP, NO_INDEX}));
+    source_free(&square);
+}
+
+static void add_node(Stage *stage, uint32_t parent, DVec3 at) {
+    StageNode node = {parent, .translation = {at.x, at.y, at.z}, .rotation = {0, 0, 0, 1}, .scale = {1, 1, 1}};
+    assert_ok(ARRAY_PUSH(stage->nodes, node));
+}
+
+static void add_skeleton(Stage *stage, DVec3 offset) {
+    static const uint32_t JOINTS[] = {ROOT, ELBOW};
+    static const ScreeTransform INVERSE_BINDS[] = {{{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}},
+                                                   {{{1, 0, 0, -1}, {0, 1, 0, 0}, {0, 0, 1, 0}}}};
+    static const float TIMES[] = {0, 2}, WEIGHTS[] = {0, 1}, TURNS[] = {0, 0, 0, 1, 0, 0, 0.70710678F, 0.70710678F};
+    static const StageChannel BEND = {ELBOW, CHANNEL_ROTATION, INTERPOLATION_LINEAR, 2, 4, TIMES, TURNS};
+    static const StageChannel SWELL = {SKINNED_NODE, CHANNEL_WEIGHTS, INTERPOLATION_LINEAR, 2, 1, TIMES, WEIGHTS};
+    add_node(stage, NO_INDEX, offset);
+    add_node(stage, ROOT, (DVec3){1, 0, 0});
+    add_node(stage, ELBOW, (DVec3){1, 0, 0});
+    add_node(stage, NO_INDEX, (DVec3){50, 60, 70}); /* a skin overrides its node's transform */
+    stage->nodes.items[SKINNED_NODE].weight_count = 1;
+    stage->nodes.items[SKINNED_NODE].weights = WEIGHTS;
+    stage->instances.items->node = SKINNED_NODE;
+    stage->instances.items->skin = 0;
+    assert_ok(ARRAY_PUSH(stage->skins, (StageSkin){2, JOINTS, INVERSE_BINDS}));
+    assert_ok(ARRAY_PUSH(stage->animations, (StageAnimation){"bend", 1, &BEND}));
+    assert_ok(ARRAY_PUSH(stage->animations, (StageAnimation){"swell", 1, &SWELL}));
+}
+
+ScreeAsset *puppet_make(DVec3 offset) {
+    Vec3 positions[PUPPET_VERTICES];
+    for (uint32_t i = 0; i < PUPPET_VERTICES; i++)
+        positions[i] = rest_position(i);
+    Source source;
+    ScreeMeshDesc arm = {PUPPET_VERTICES, PUPPET_TRIANGLES, &positions->x, .indices = PUPPET_INDICES};
+    assert_ok(source_from_mesh(&arm, NULL, NULL, &source));
+    rig_arm(source.meshes.items);
+    add_square(&source);
+    add_skeleton(&source.stage, offset);
+
+    ScreeLightDesc spot = {SCREE_LIGHT_SPOT, .direction = {0, 0, -1}, .color = {1, 1, 1}, 1, .outer_degrees = 30};
+    assert_ok(ARRAY_PUSH(source.stage.lights, (StageLight){spot, TIP}));
+    assert_ok(ARRAY_PUSH(source.stage.cameras, (StageCamera){{.target = {0, 0, -1}, .fov_degrees = 40}, TIP}));
+    ScreeAsset *asset = NULL;
+    assert_ok(cook_source(&source, &(ScreeCookDesc){.threads = 1, .face_ids = true}, &asset));
+    return asset;
+}
