@@ -35,6 +35,11 @@ static inline Vec3 box_nearest(Box box, Vec3 point) {
                   CLAMP(point.z, box.low.z, box.high.z)};
 }
 
+static inline float box_distance_squared(const Box *box, Vec3 point) {
+    Vec3 offset = vec3_sub(box_nearest(*box, point), point);
+    return vec3_dot(offset, offset);
+}
+
 static inline DVec3 vec3_widen(Vec3 a) {
     return (DVec3){a.x, a.y, a.z};
 }

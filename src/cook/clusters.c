@@ -1,15 +1,13 @@
 #include "cook/clusters.h"
 
+#include "cook/growth.h"
 #include "cook/hash.h"
 
-#include <meshoptimizer.h>
-
-/* A cluster may end early, at this size, rather than take in a triangle that is far away. */
-enum {
-    CLUSTER_LEAST_TRIANGLES = 64
-};
-#define CLUSTER_SPLIT_FACTOR 2.0F
+/* With more vertices than this per triangle, a patch is loose parts or facets rather than a surface. */
+#define SURFACE_MOST_VERTICES 0.7
 #define CLUSTER_CONE_WEIGHT 0.0F
+#define CONE_UNIT 127.0F
+#define CONE_MARGIN 0.25F /* for the rounding of normals */
 
 /* meshoptimizer names a cluster's triangles by their corners alone. This finds their numbers again, each one once. */
 typedef struct TriangleFinder {
@@ -20,7 +18,9 @@ typedef struct Cutter {
     const Encoding *encoding;
     const Patch *patch;
     TriangleFinder finder; /* empty if all triangles are alike */
-    ClusterList *out;
+    Arena *arena;
+    CookedCluster *clusters; /* their words and rims are in the arena */
+    size_t count;
 } Cutter;
 
 static ScreeResult finder_build(Arena *arena, const Patch *patch, TriangleFinder *finder) {
@@ -111,43 +111,62 @@ static void take_vertices(const Patch *patch, const uint32_t *vertices, Unpacked
     }
 }
 
-static void find_bounds(const Vec3 *positions, UnpackedCluster *cluster, CookedCluster *cooked) {
-    uint32_t indices[3 * CLUSTER_MAX_TRIANGLES];
-    for (uint32_t i = 0; i < 3 * cluster->triangle_count; i++)
-        indices[i] = cluster->corners[i / 3][i % 3];
-    struct meshopt_Bounds fit = meshopt_computeClusterBounds(indices, 3 * (size_t)cluster->triangle_count,
-                                                             &positions->x, cluster->vertex_count, sizeof *positions);
-    for (uint32_t axis = 0; axis < 3; axis++)
-        cluster->cone |= (uint32_t)(uint8_t)fit.cone_axis_s8[axis] << 8 * axis;
-    cluster->cone |= (uint32_t)(uint8_t)fit.cone_cutoff_s8 << 24;
-
-    /* The fitted sphere leaves out triangles without area. */
-    Vec3 center = fit.radius > 0 ? (Vec3){fit.center[0], fit.center[1], fit.center[2]} : positions[0];
-    float radius_squared = 0;
-    cooked->box = box_empty();
-    for (uint32_t v = 0; v < cluster->vertex_count; v++) {
-        Vec3 offset = vec3_sub(positions[v], center);
-        radius_squared = MAX(radius_squared, vec3_dot(offset, offset));
-        cooked->box = box_with_point(cooked->box, positions[v]);
+/* The axis is the middle of the normals' box, rounded before the cutoff is measured against it. */
+static uint32_t find_cone(const Vec3 *positions, const UnpackedCluster *cluster) {
+    Vec3 normals[CLUSTER_MAX_TRIANGLES];
+    uint32_t count = 0;
+    Box box = box_empty();
+    for (uint32_t t = 0; t < cluster->triangle_count; t++) {
+        const uint8_t *c = cluster->corners[t];
+        Vec3 cross = vec3_cross(vec3_sub(positions[c[1]], positions[c[0]]), vec3_sub(positions[c[2]], positions[c[0]]));
+        float length = vec3_length(cross);
+        if (length == 0)
+            continue;
+        normals[count] = vec3_scale(cross, 1 / length);
+        box = box_with_point(box, normals[count++]);
     }
-    cooked->lod.sphere = (Sphere){center, sqrtf(radius_squared) * (1 + 0x1p-20F)};
+    Vec3 axis = count ? vec3_scale(vec3_normalize(box_center(box)), CONE_UNIT) : (Vec3){0};
+    axis = (Vec3){rintf(axis.x), rintf(axis.y), rintf(axis.z)};
+    Vec3 direction = vec3_normalize(axis);
+    float cosine = count ? 1 : 0;
+    for (uint32_t i = 0; i < count; i++)
+        cosine = MIN(cosine, vec3_dot(normals[i], direction));
+    float cutoff = ceilf(sqrtf(1 - cosine * cosine) * vec3_length(axis) + CONE_MARGIN);
+    if (!(cosine > 0 && cutoff < CONE_UNIT))
+        return (uint32_t)CONE_UNIT << 24;
+    uint32_t cone = (uint32_t)cutoff << 24;
+    for (uint32_t i = 0; i < 3; i++)
+        cone |= (uint32_t)(uint8_t)(int8_t)vec3_axis(axis, i) << 8 * i;
+    return cone;
 }
 
-static ScreeResult find_rim(const Vec3 *positions, const UnpackedCluster *cluster, CookedCluster *cooked) {
+static void find_bounds(const Vec3 *positions, uint32_t count, CookedCluster *cooked) {
+    Box box = box_empty();
+    for (uint32_t v = 0; v < count; v++)
+        box = box_with_point(box, positions[v]);
+    float radius_squared = 0;
+    for (uint32_t v = 0; v < count; v++) {
+        Vec3 offset = vec3_sub(positions[v], box_center(box));
+        radius_squared = MAX(radius_squared, vec3_dot(offset, offset));
+    }
+    cooked->box = box;
+    cooked->lod.sphere = (Sphere){box_center(box), sqrtf(radius_squared) * (1 + 0x1p-20F)};
+}
+
+static ScreeResult find_rim(Arena *arena, const Vec3 *positions, const UnpackedCluster *cluster,
+                            CookedCluster *cooked) {
     uint64_t rim[CLUSTER_MAX_VERTICES] = {0};
     for (uint32_t t = 0; t < cluster->triangle_count; t++)
         rim_add_triangle(rim, cluster->corners[t][0], cluster->corners[t][1], cluster->corners[t][2]);
-    uint32_t count = 0;
-    for (uint32_t v = 0; v < cluster->vertex_count; v++)
-        count += rim[v] != 0;
-    TRY(ALLOCATE(cooked->rim, count));
-    for (uint32_t v = 0; v < cluster->vertex_count; v++)
-        if (rim[v])
-            cooked->rim[cooked->rim_count++] = positions[v];
+    TRY(ARENA_ALLOCATE(arena, cooked->rim, cluster->vertex_count));
+    for (uint32_t v = 0; v < cluster->vertex_count; v++) {
+        cooked->rim[cooked->rim_count] = positions[v];
+        cooked->rim_count += rim[v] != 0;
+    }
     return SCREE_OK;
 }
 
-static ScreeResult add_cluster(const Cutter *cutter, const uint32_t *vertices, const uint8_t *corners, uint32_t count) {
+static ScreeResult add_cluster(Cutter *cutter, const uint32_t *vertices, const uint8_t *corners, uint32_t count) {
     const Encoding *encoding = cutter->encoding;
     UnpackedCluster cluster = {.flags = encoding->flags | (cutter->patch->face_ids ? CLUSTER_HAS_FACE_IDS : 0),
                                .normal_bits = encoding->normal_bits,
@@ -155,39 +174,74 @@ static ScreeResult add_cluster(const Cutter *cutter, const uint32_t *vertices, c
     Vec3 positions[CLUSTER_MAX_VERTICES] = {0};
     take_triangles(cutter, vertices, corners, count, &cluster);
     take_vertices(cutter->patch, vertices, &cluster, positions);
+    cluster.cone = find_cone(positions, &cluster);
 
-    TRY(ARRAY_PUSH(*cutter->out, (CookedCluster){.triangle_count = count}));
-    CookedCluster *cooked = &cutter->out->items[cutter->out->count - 1];
-    find_bounds(positions, &cluster, cooked);
+    CookedCluster *cooked = &cutter->clusters[cutter->count++];
+    cooked->triangle_count = count;
+    find_bounds(positions, cluster.vertex_count, cooked);
     cooked->word_count = CLUSTER_WORDS + cluster_data_words(&cluster);
-    TRY(ALLOCATE(cooked->words, cooked->word_count + 1));
+    TRY(ARENA_ALLOCATE(cutter->arena, cooked->words, cooked->word_count));
     cluster_pack(&cluster, cooked->words, cooked->words + CLUSTER_WORDS);
-    return find_rim(positions, &cluster, cooked);
+    return find_rim(cutter->arena, positions, &cluster, cooked);
+}
+
+/* Moves the clusters out of the arena. A block for each would keep threads waiting on the heap. */
+static ScreeResult keep_clusters(const Cutter *cutter, ClusterList *out) {
+    size_t word_count = 0;
+    size_t rim_count = 0;
+    for (size_t i = 0; i < cutter->count; i++) {
+        word_count += cutter->clusters[i].word_count;
+        rim_count += cutter->clusters[i].rim_count;
+    }
+    TRY(ARRAY_RESERVE(*out, out->count + cutter->count));
+    CookedCluster *first = &out->items[out->count++];
+    *first = (CookedCluster){.owns_blocks = true};
+    TRY(ALLOCATE(first->words, word_count));
+    TRY(ALLOCATE(first->rim, rim_count));
+    uint32_t *words = first->words;
+    Vec3 *rim = first->rim;
+    for (size_t i = 0; i < cutter->count; i++) {
+        CookedCluster cluster = cutter->clusters[i];
+        cluster.words = memcpy(words, cluster.words, cluster.word_count * sizeof *words);
+        cluster.rim = memcpy(rim, cluster.rim, cluster.rim_count * sizeof *rim);
+        cluster.owns_blocks = i == 0;
+        words += cluster.word_count;
+        rim += cluster.rim_count;
+        first[i] = cluster;
+    }
+    out->count += cutter->count - 1;
+    return SCREE_OK;
+}
+
+static ScreeResult build_meshlets(Arena *arena, const Patch *patch, Meshlets *out) {
+    /* What fits one cluster is never cut in two, so that the hierarchy ends. */
+    size_t least = patch->triangle_count <= CLUSTER_MAX_TRIANGLES ? CLUSTER_MAX_TRIANGLES : CLUSTER_LEAST_TRIANGLES;
+    size_t index_count = 3 * (size_t)patch->triangle_count;
+    TRY(ARENA_ALLOCATE(arena, out->items, meshopt_buildMeshletsBound(index_count, CLUSTER_MAX_VERTICES - 2, least)));
+    TRY(ARENA_ALLOCATE(arena, out->vertices, index_count));
+    TRY(ARENA_ALLOCATE(arena, out->corners, index_count));
+    if (least < CLUSTER_MAX_TRIANGLES && patch->vertex_count <= SURFACE_MOST_VERTICES * patch->triangle_count)
+        return growth_cut(arena, patch, out);
+    out->count = meshopt_buildMeshletsFlex(out->items, out->vertices, out->corners, patch->indices, index_count,
+                                           &patch->vertices->position.x, patch->vertex_count, sizeof(Vertex),
+                                           CLUSTER_MAX_VERTICES, least, CLUSTER_MAX_TRIANGLES, CLUSTER_CONE_WEIGHT,
+                                           CLUSTER_SPLIT_FACTOR);
+    return SCREE_OK;
 }
 
 ScreeResult clusters_cut(Arena *arena, const Encoding *encoding, const Patch *patch, ClusterList *out) {
     if (!patch->triangle_count)
         return SCREE_OK;
-    Cutter cutter = {.encoding = encoding, .patch = patch, .out = out};
+    Cutter cutter = {.encoding = encoding, .patch = patch, .arena = arena};
     if (patch->face_ids || !patch_has_one_material(patch))
         TRY(finder_build(arena, patch, &cutter.finder));
-
-    /* What fits one cluster is never cut in two, so that the hierarchy ends. */
-    size_t least = patch->triangle_count <= CLUSTER_MAX_TRIANGLES ? CLUSTER_MAX_TRIANGLES : CLUSTER_LEAST_TRIANGLES;
-    size_t index_count = 3 * (size_t)patch->triangle_count;
-    struct meshopt_Meshlet *meshlets = NULL;
-    uint32_t *vertices = NULL;
-    uint8_t *corners = NULL;
-    TRY(ARENA_ALLOCATE(arena, meshlets, meshopt_buildMeshletsBound(index_count, CLUSTER_MAX_VERTICES, least)));
-    TRY(ARENA_ALLOCATE(arena, vertices, index_count));
-    TRY(ARENA_ALLOCATE(arena, corners, index_count));
-    size_t count = meshopt_buildMeshletsFlex(
-        meshlets, vertices, corners, patch->indices, index_count, &patch->vertices->position.x, patch->vertex_count,
-        sizeof(Vertex), CLUSTER_MAX_VERTICES, least, CLUSTER_MAX_TRIANGLES, CLUSTER_CONE_WEIGHT, CLUSTER_SPLIT_FACTOR);
-    for (size_t i = 0; i < count; i++)
-        TRY(add_cluster(&cutter, vertices + meshlets[i].vertex_offset, corners + meshlets[i].triangle_offset,
-                        meshlets[i].triangle_count));
-    return SCREE_OK;
+    Meshlets meshlets = {0};
+    TRY(build_meshlets(arena, patch, &meshlets));
+    TRY(ARENA_ALLOCATE(arena, cutter.clusters, meshlets.count));
+    for (const struct meshopt_Meshlet *m = meshlets.items; m < meshlets.items + meshlets.count; m++)
+        TRY(add_cluster(&cutter, meshlets.vertices + m->vertex_offset, meshlets.corners + m->triangle_offset,
+                        m->triangle_count));
+    return keep_clusters(&cutter, out);
 }
 
 ScreeResult clusters_join(Arena *arena, const CookedCluster *clusters, const uint32_t *members, uint32_t count,
@@ -217,20 +271,30 @@ ScreeResult clusters_collect(ScreeResult result, ClusterList *lists, uint32_t li
     if (result == SCREE_OK)
         result = ARRAY_RESERVE(*out, total);
     for (ClusterList *list = lists; list < lists + list_count; list++) {
-        for (size_t i = 0; i < list->count && result == SCREE_OK; i++) {
+        for (size_t i = 0; i < list->count && result == SCREE_OK; i++)
             out->items[out->count++] = list->items[i];
-            list->items[i] = (CookedCluster){0};
-        }
+        list->count = result == SCREE_OK ? 0 : list->count;
         clusters_free(list);
     }
     free(lists);
     return result;
 }
 
+void clusters_free_rims(ClusterList *list) {
+    for (CookedCluster *cluster = list->items; cluster < list->items + list->count; cluster++) {
+        if (cluster->owns_blocks) {
+            free(cluster->rim);
+            cluster->rim = NULL;
+        }
+    }
+}
+
 void clusters_free(ClusterList *list) {
     for (size_t i = 0; i < list->count; i++) {
-        free(list->items[i].words);
-        free(list->items[i].rim);
+        if (list->items[i].owns_blocks) {
+            free(list->items[i].words);
+            free(list->items[i].rim);
+        }
     }
     free(list->items);
     *list = (ClusterList){0};

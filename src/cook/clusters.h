@@ -13,8 +13,9 @@ typedef struct Lod {
 } Lod;
 
 typedef struct CookedCluster {
-    uint32_t *words; /* a heap block: the header, then the data; paging fills in the header's LOD, child page and id */
-    Vec3 *rim;       /* a heap block, kept until the cluster's level is simplified: the vertices of its open edges */
+    uint32_t *words;  /* the header, then the data; paging fills in the header's LOD, child page and id */
+    Vec3 *rim;        /* the vertices of its open edges; kept until the cluster's level is simplified */
+    bool owns_blocks; /* the clusters of one patch share two heap blocks, which start at the first one's pointers */
     uint32_t word_count, triangle_count, rim_count;
     uint32_t group;
     uint32_t child_group; /* on the level below */
@@ -35,6 +36,7 @@ ScreeResult clusters_join(Arena *arena, const CookedCluster *clusters, const uin
  * more than free them if `result` is a failure, which it then returns. */
 ScreeResult clusters_collect(ScreeResult result, ClusterList *lists, uint32_t list_count, ClusterList *out);
 
+void clusters_free_rims(ClusterList *list);
 void clusters_free(ClusterList *list);
 
 #endif

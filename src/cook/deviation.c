@@ -19,11 +19,6 @@ typedef struct Target {
     float largest_squared;
 } Target;
 
-static float box_distance_squared(const Box *box, Vec3 point) {
-    Vec3 offset = vec3_sub(box_nearest(*box, point), point);
-    return vec3_dot(offset, offset);
-}
-
 /* The squared distance from the origin to a triangle's edge, or infinity if it is on the triangle's side of it. */
 static inline float beyond_edge(Vec3 from, Vec3 to, Vec3 normal) {
     if (vec3_dot(vec3_cross(from, to), normal) > 0)
@@ -144,6 +139,20 @@ ScreeResult deviation_find_lost(Arena *arena, const Patch *before, const float *
     TRY(target_build(arena, after, &target));
     for (uint32_t v = 0; v < before->vertex_count; v++)
         lost[v] = limited_distance_squared(&target, before->vertices[v].position, limits[v]) > target.largest_squared;
+
+    bool *strayed = NULL;
+    TRY(ARENA_ALLOCATE(arena, strayed, before->vertex_count));
+    TRY(target_build(arena, before, &target));
+    for (uint32_t t = 0; t < after->triangle_count; t++) {
+        Vec3 sum = vec3_add(patch_corner(after, t, 0), vec3_add(patch_corner(after, t, 1), patch_corner(after, t, 2)));
+        if (search(&target, vec3_scale(sum, 1.0F / 3), target.largest_squared) <= target.largest_squared)
+            continue;
+        for (uint32_t corner = 3 * t; corner < 3 * t + 3; corner++)
+            strayed[after->indices[corner]] = true;
+    }
+    for (const uint32_t *c = before->indices; c < before->indices + 3 * before->triangle_count; c += 3)
+        if (strayed[c[0]] || strayed[c[1]] || strayed[c[2]])
+            lost[c[0]] = lost[c[1]] = lost[c[2]] = true;
     return SCREE_OK;
 }
 

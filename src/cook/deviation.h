@@ -20,7 +20,8 @@ typedef Array(Witness) WitnessList;
 ScreeResult deviation_measure(Arena *arena, const Patch *before, const float *limits, const Patch *after,
                               float *deviation);
 
-/* Marks the vertices of `before` that count as further than `distance` from `after`. */
+/* Marks the vertices of `before` that count as further than `distance` from `after`, and those around a triangle
+ * of `after` that is as far from `before`. The two number their vertices alike. */
 ScreeResult deviation_find_lost(Arena *arena, const Patch *before, const float *limits, const Patch *after,
                                 float distance, bool *lost);
 

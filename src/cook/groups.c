@@ -6,7 +6,7 @@
 
 enum {
     GROUP_MIN_CLUSTERS = 8,
-    GROUP_TARGET_CLUSTERS = 24, /* meshoptimizer's may be a third larger */
+    GROUP_TARGET_CLUSTERS = 16, /* meshoptimizer's may be a third larger */
     REGION_MAX_CLUSTERS = 2048,
 };
 

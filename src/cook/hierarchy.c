@@ -99,13 +99,6 @@ static void count_triangles(Level *level) {
         level->triangle_count += level->clusters.items[i].triangle_count;
 }
 
-static void free_rims(Level *level) {
-    for (size_t i = 0; i < level->clusters.count; i++) {
-        free(level->clusters.items[i].rim);
-        level->clusters.items[i].rim = NULL;
-    }
-}
-
 static bool has_stalled(const Level *level, const Level *below) {
     return below && level->triangle_count > STALL_SHARE * below->triangle_count;
 }
@@ -119,7 +112,7 @@ static ScreeResult ascend(Ascent *ascent, Level *next) {
     ScreeResult result = SCREE_OK;
     if (group_count > 1 && !has_stalled(level, ascent->below))
         result = borders_find(ascent->cook->jobs, level, &ascent->borders);
-    free_rims(level);
+    clusters_free_rims(&level->clusters);
     if (result == SCREE_OK)
         result = jobs_for(ascent->cook->jobs, group_count, group_job, ascent);
     free((void *)ascent->borders.slots);

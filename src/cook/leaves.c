@@ -5,13 +5,17 @@
 #include "cook/hash.h"
 #include "cook/spatial.h"
 
-#include <meshoptimizer.h>
-
 enum {
     CHUNK_TRIANGLES = 1 << 15, /* at most, on average */
     SAMPLES_PER_CHUNK = 64,
     DEAL_MAX_BLOCKS = 256,
+    CACHE_VERTICES = 1 << 14,
 };
+
+typedef struct CachedVertex {
+    uint32_t source; /* plus 1 */
+    uint32_t number;
+} CachedVertex;
 
 typedef struct Plane {
     uint32_t axis;
@@ -127,13 +131,20 @@ static ScreeResult gather_patch(Arena *arena, const Leaves *leaves, const uint32
             patch->face_ids[t] = mesh->face_ids ? mesh->face_ids[triangles[t]] : triangles[t];
     }
 
-    /* This numbers the source vertices in the order of their first use. */
-    size_t vertex_count =
-        meshopt_generateVertexRemap(patch->indices, NULL, index_count, sources, index_count, sizeof *sources);
-    TRY(ARENA_ALLOCATE(arena, patch->vertices, vertex_count));
-    for (size_t i = 0; i < index_count; i++)
-        if (patch->indices[i] == patch->vertex_count)
-            patch->vertices[patch->vertex_count++] = encoding_quantize(leaves->encoding, mesh, sources[i]);
+    /* Quantizes a vertex again only if it has left this small cache. Welding finds the repeats. */
+    CachedVertex *cache = NULL;
+    TRY(ARENA_ALLOCATE(arena, cache, CACHE_VERTICES));
+    for (size_t i = 0; i < index_count; i++) {
+        CachedVertex *cached = &cache[hash_mix(sources[i]) % CACHE_VERTICES];
+        if (cached->source != sources[i] + 1) {
+            *cached = (CachedVertex){sources[i] + 1, patch->vertex_count};
+            sources[patch->vertex_count++] = sources[i];
+        }
+        patch->indices[i] = cached->number;
+    }
+    TRY(ARENA_ALLOCATE(arena, patch->vertices, patch->vertex_count));
+    for (uint32_t v = 0; v < patch->vertex_count; v++)
+        patch->vertices[v] = encoding_quantize(leaves->encoding, mesh, sources[v]);
     patch_drop_collapsed(patch);
     return patch_weld(arena, patch);
 }

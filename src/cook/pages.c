@@ -2,11 +2,15 @@
 
 #include <string.h>
 
-/* A group goes into the first of this many latest pages that has room. More would fill pages better, but with groups
- * from further apart. */
+/* A page takes its groups from this many that are next in their level's spatial order. */
 enum {
-    OPEN_PAGES = 4
+    WINDOW_GROUPS = 64
 };
+
+/* A page needs the parents of all its groups, and they theirs, so a stray group costs more than the room that it fills.
+ * A page that is half full ends rather than widen by more than this share of the newcomer's width. */
+#define MOST_WIDENING 0.75F
+#define LARGE_GROUP_BONUS 0.7F
 
 typedef struct PageEntry {
     Level *level;
@@ -25,27 +29,73 @@ typedef struct Pager {
     Array(PagePlan) plans;
 } Pager;
 
+/* Groups that wait for a page, in spatial order. */
+typedef struct Window {
+    Group *groups[WINDOW_GROUPS];
+    uint32_t count;
+} Window;
+
 static uint32_t parent_page(PageEntry entry, uint32_t parent) {
     const Level *above = entry.level + 1;
     return above->groups.items[above->clusters.items[entry.group->first_parent + parent].group].page;
 }
 
-static ScreeResult place_group(Pager *pager, Level *level, uint32_t level_number, Group *group) {
-    PageEntry entry = {level, level_number, group};
-    uint32_t count = (uint32_t)pager->plans.count;
-    uint32_t page = MAX(pager->asset->root_page_count, count - MIN(count, OPEN_PAGES));
-    for (uint32_t i = 0; i < group->parent_count; i++)
-        page = MAX(page, parent_page(entry, i));
-    while (page < count && pager->plans.items[page].word_count + group->word_count >= PAGE_WORDS)
-        page++;
-    if (page >= count)
-        TRY(ARRAY_PUSH(pager->plans, (PagePlan){0}));
-    PagePlan *plan = &pager->plans.items[page];
-    group->page = page;
+/* The words in the latest page, or a full page's if there is none that groups may join. */
+static uint32_t used_words(const Pager *pager) {
+    size_t count = pager->plans.count;
+    return count > pager->asset->root_page_count ? pager->plans.items[count - 1].word_count : PAGE_WORDS;
+}
+
+static float box_width(Box box) {
+    return vec3_length(vec3_sub(box.high, box.low));
+}
+
+/* The group that suits the latest page best, or NO_INDEX. `box` is around that page's groups of this level. */
+static uint32_t choose_group(const Pager *pager, const Window *window, Box box) {
+    uint32_t used = used_words(pager);
+    uint32_t best = NO_INDEX;
+    float least = INFINITY;
+    for (uint32_t i = 0; i < window->count; i++) {
+        const Group *group = window->groups[i];
+        float width = box_width(box_union(box, group->box));
+        bool strays = used > PAGE_WORDS / 2 && width > box_width(box) + MOST_WIDENING * box_width(group->box);
+        float cost = width * (1 - LARGE_GROUP_BONUS * (float)group->word_count / PAGE_WORDS);
+        if (used + group->word_count < PAGE_WORDS && !strays && cost < least) {
+            least = cost;
+            best = i;
+        }
+    }
+    return best;
+}
+
+static ScreeResult add_to_latest(Pager *pager, Level *level, uint32_t level_number, Group *group) {
+    group->page = (uint32_t)pager->plans.count - 1;
+    PagePlan *plan = &pager->plans.items[group->page];
     group->first_in_page = plan->cluster_count;
     plan->cluster_count += group->member_count;
     plan->word_count += group->word_count;
-    return ARRAY_PUSH(plan->entries, entry);
+    return ARRAY_PUSH(plan->entries, (PageEntry){level, level_number, group});
+}
+
+/* Goes on in the latest page, so that small levels and small meshes share pages. */
+static ScreeResult place_level(Pager *pager, Level *level, uint32_t level_number) {
+    Window window = {0};
+    Box box = level->groups.items->box;
+    for (size_t next = 0; next < level->groups.count || window.count;) {
+        while (window.count < WINDOW_GROUPS && next < level->groups.count)
+            window.groups[window.count++] = &level->groups.items[next++];
+        uint32_t chosen = choose_group(pager, &window, box);
+        if (chosen == NO_INDEX) {
+            TRY(ARRAY_PUSH(pager->plans, (PagePlan){0}));
+            box = box_empty();
+            chosen = 0;
+        }
+        box = box_union(box, window.groups[chosen]->box);
+        TRY(add_to_latest(pager, level, level_number, window.groups[chosen]));
+        for (window.count--; chosen < window.count; chosen++)
+            window.groups[chosen] = window.groups[chosen + 1];
+    }
+    return SCREE_OK;
 }
 
 /* Places a mesh's groups from the top down: those of its root pages, or all the others. */
@@ -55,8 +105,8 @@ static ScreeResult place_mesh(Pager *pager, Hierarchy *hierarchy, bool roots) {
     for (uint32_t number = level_count; number-- > 0;) {
         Level *level = &hierarchy->levels.items[number];
         in_root = in_root && (number + 1 == level_count || level->clusters.count == 1);
-        for (size_t g = 0; g < level->groups.count && in_root == roots; g++)
-            TRY(place_group(pager, level, number, &level->groups.items[g]));
+        if (in_root == roots)
+            TRY(place_level(pager, level, number));
     }
     return SCREE_OK;
 }
@@ -92,7 +142,7 @@ static ScreeResult add_page(const Pager *pager, uint32_t index) {
 
 /* Moves a cluster into a page, and returns the word after its data. */
 static uint32_t *move_cluster(PageEntry entry, uint32_t member, uint32_t *header, uint32_t *data) {
-    CookedCluster *cluster = &entry.level->clusters.items[entry.level->members[member]];
+    const CookedCluster *cluster = &entry.level->clusters.items[entry.level->members[member]];
     Cluster packed;
     memcpy(&packed, cluster->words, sizeof packed);
     packed.data = (packed.data & ~CLUSTER_DISTANCE_MASK) | (uint32_t)(data - header);
@@ -104,8 +154,6 @@ static uint32_t *move_cluster(PageEntry entry, uint32_t member, uint32_t *header
 
     uint32_t data_words = cluster->word_count - CLUSTER_WORDS;
     memcpy(data, cluster->words + CLUSTER_WORDS, data_words * sizeof *data);
-    free(cluster->words);
-    cluster->words = NULL;
     return data + data_words;
 }
 

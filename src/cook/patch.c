@@ -2,8 +2,6 @@
 
 #include "cook/hash.h"
 
-#include <meshoptimizer.h>
-
 float patch_triangle_area(const Patch *patch, uint32_t triangle) {
     Vec3 a = patch_corner(patch, triangle, 0);
     Vec3 cross =
@@ -34,20 +32,40 @@ void patch_drop_collapsed(Patch *patch) {
     patch->triangle_count = kept;
 }
 
+static uint32_t hash_vertex(const Vertex *vertex) {
+    uint64_t words[sizeof *vertex / sizeof(uint64_t)];
+    memcpy(words, vertex, sizeof words);
+    uint64_t sum = vertex->material;
+    for (size_t i = 0; i < COUNT_OF(words); i++)
+        sum += (words[i] ^ words[i] >> 32) * (hash_mix(i + 1) | 1);
+    return (uint32_t)hash_mix(sum);
+}
+
 ScreeResult patch_weld(Arena *arena, Patch *patch) {
-    uint32_t *remap = NULL;
-    TRY(ARENA_ALLOCATE(arena, remap, patch->vertex_count));
-    size_t index_count = 3 * (size_t)patch->triangle_count;
-    size_t unique = meshopt_generateVertexRemap(remap, patch->indices, index_count, patch->vertices,
-                                                patch->vertex_count, sizeof(Vertex));
+    uint32_t mask = (2U << bit_width(patch->vertex_count)) - 1;
+    uint32_t *table = NULL; /* this and `numbers` hold new numbers + 1 */
+    uint32_t *numbers = NULL;
     Vertex *vertices = NULL;
-    TRY(ARENA_ALLOCATE(arena, vertices, unique));
-    for (uint32_t v = 0; v < patch->vertex_count; v++)
-        if (remap[v] != UINT32_MAX)
-            vertices[remap[v]] = patch->vertices[v];
-    meshopt_remapIndexBuffer(patch->indices, patch->indices, index_count, remap);
+    TRY(ARENA_ALLOCATE(arena, table, (size_t)mask + 1));
+    TRY(ARENA_ALLOCATE(arena, numbers, patch->vertex_count));
+    TRY(ARENA_ALLOCATE(arena, vertices, patch->vertex_count));
+    uint32_t count = 0;
+    for (uint32_t *index = patch->indices, *end = index + 3 * (size_t)patch->triangle_count; index < end; index++) {
+        if (!numbers[*index]) {
+            const Vertex *vertex = &patch->vertices[*index];
+            uint32_t slot = hash_vertex(vertex) & mask;
+            while (table[slot] && memcmp(&vertices[table[slot] - 1], vertex, sizeof *vertex) != 0)
+                slot = (slot + 1) & mask;
+            if (!table[slot]) {
+                vertices[count++] = *vertex;
+                table[slot] = count;
+            }
+            numbers[*index] = table[slot];
+        }
+        *index = numbers[*index] - 1;
+    }
     patch->vertices = vertices;
-    patch->vertex_count = (uint32_t)unique;
+    patch->vertex_count = count;
     return SCREE_OK;
 }
 

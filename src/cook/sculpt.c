@@ -55,14 +55,23 @@ typedef struct Sculptor {
 typedef struct Blade {
     uint32_t corner;
     Vec3 second, third, old_normal;
+    uint32_t origin; /* in its region's: where the search from the middle of its first edge starts */
 } Blade;
+
+/* A sample within a region. */
+typedef struct Probe {
+    uint32_t sample;
+    uint32_t blade; /* where its search starts: the one that was last near it */
+} Probe;
 
 /* The triangles around an edge. */
 typedef struct Region {
     Blade blades[REGION_MAX_TRIANGLES];
     uint32_t dying[REGION_MAX_TRIANGLES];
-    uint32_t samples[REGION_MAX_SAMPLES];
-    uint32_t blade_count, dying_count, sample_count;
+    Probe probes[REGION_MAX_SAMPLES];
+    uint32_t origins[REGION_MAX_SAMPLES]; /* the original triangles that the samples came from */
+    uint32_t blade_count, dying_count, sample_count, origin_count;
+    uint32_t apex_origin;
     Vec3 normal;  /* the sum over all of them, by area */
     float volume; /* the sum of their normals' products with their offsets from the kept end */
 } Region;
@@ -75,7 +84,13 @@ static bool gather_samples(const Sculptor *sculptor, uint32_t triangle, Region *
     for (uint32_t s = sculptor->first_sample[triangle]; s != NO_INDEX; s = sculptor->samples[s].next) {
         if (region->sample_count == REGION_MAX_SAMPLES)
             return false;
-        region->samples[region->sample_count++] = s;
+        region->probes[region->sample_count++] = (Probe){s, region->blade_count};
+        uint32_t origin = sculptor->samples[s].origin;
+        uint32_t at = region->origin_count;
+        while (at > 0 && region->origins[at - 1] != origin)
+            at--;
+        if (at == 0)
+            region->origins[region->origin_count++] = origin;
     }
     return true;
 }
@@ -94,6 +109,7 @@ static bool gather_end(const Sculptor *sculptor, const Edge *edge, uint32_t end,
         bool dies = second == other || third == other;
         if (dies && end == edge->drop)
             continue;
+        uint32_t origin = region->origin_count;
         if (region->blade_count + region->dying_count == REGION_MAX_TRIANGLES ||
             !gather_samples(sculptor, corner / 3, region))
             return false;
@@ -105,13 +121,13 @@ static bool gather_end(const Sculptor *sculptor, const Edge *edge, uint32_t end,
             region->dying[region->dying_count++] = corner / 3;
         else
             region->blades[region->blade_count++] =
-                (Blade){corner, places[second].position, places[third].position, normal};
+                (Blade){corner, places[second].position, places[third].position, normal, origin};
     }
     return any;
 }
 
 static bool gather_region(const Sculptor *sculptor, const Edge *edge, Region *region) {
-    region->blade_count = region->dying_count = region->sample_count = 0;
+    region->blade_count = region->dying_count = region->sample_count = region->origin_count = region->apex_origin = 0;
     region->normal = (Vec3){0};
     region->volume = 0;
     return edge->keep != edge->drop && gather_end(sculptor, edge, edge->keep, region) &&
@@ -121,41 +137,47 @@ static bool gather_region(const Sculptor *sculptor, const Edge *edge, Region *re
 /* The squared distance to the nearest blade, or to the first within `enough`. The search starts and ends at `blade`. */
 static float nearest_blade(const Region *region, Vec3 apex, Vec3 point, float enough, uint32_t *blade) {
     float nearest = INFINITY;
-    for (uint32_t i = 0, at = *blade; i < region->blade_count && nearest > enough; i++) {
+    for (uint32_t i = 0, at = *blade; i < region->blade_count && nearest > enough; i++, at++) {
+        at = at == region->blade_count ? 0 : at;
         float distance = triangle_distance_squared(apex, region->blades[at].second, region->blades[at].third, point);
         *blade = distance < nearest ? at : *blade;
         nearest = MIN(nearest, distance);
-        at = at + 1 == region->blade_count ? 0 : at + 1;
     }
     return nearest;
 }
 
-/* The same, to the original triangles that the region's samples came from. */
-static float nearest_original(const Sculptor *sculptor, const Region *region, Vec3 point, float enough) {
-    float nearest = region->sample_count ? INFINITY : 0;
-    for (uint32_t i = 0, last = NO_INDEX; i < region->sample_count && nearest > enough; i++) {
-        uint32_t t = sculptor->samples[region->samples[i]].origin;
-        if (t == last)
-            continue;
-        float distance = patch_distance_squared(sculptor->original, t, point);
+/* The same, to the region's original triangles. */
+static float nearest_original(const Sculptor *sculptor, const Region *region, Vec3 point, float enough,
+                              uint32_t *origin) {
+    float nearest = region->origin_count ? INFINITY : 0;
+    for (uint32_t i = 0, at = *origin; i < region->origin_count && nearest > enough; i++, at++) {
+        at = at == region->origin_count ? 0 : at;
+        float distance = patch_distance_squared(sculptor->original, region->origins[at], point);
+        *origin = distance < nearest ? at : *origin;
         nearest = MIN(nearest, distance);
-        last = t;
     }
     return nearest;
 }
 
-/* How far the surface would be from the original with the edge at `apex`; anything from `limit` on may stand in. */
-static float deviation_at(const Sculptor *sculptor, const Region *region, Vec3 apex, float limit) {
+/* How far the surface would be from the original with the edge at `apex`; anything from `limit` on may stand in.
+ * The worst probe goes to the front, where it is likely to end the next position's turn at once. */
+static float deviation_at(const Sculptor *sculptor, Region *region, Vec3 apex, float limit) {
     float limit_squared = limit > 0 ? limit * limit : 0;
     float worst = 0;
-    for (uint32_t i = 0, blade = 0; i < region->sample_count && worst < limit_squared; i++) {
-        const Sample *sample = &sculptor->samples[region->samples[i]];
-        float distance = nearest_blade(region, apex, sample->position, worst, &blade);
-        worst = MAX(worst, MIN(distance, sample->limit * sample->limit));
+    for (uint32_t i = 0; i < region->sample_count && worst < limit_squared; i++) {
+        Probe probe = region->probes[i];
+        const Sample *sample = &sculptor->samples[probe.sample];
+        float distance = nearest_blade(region, apex, sample->position, worst, &probe.blade);
+        distance = MIN(distance, sample->limit * sample->limit);
+        uint32_t place = distance > worst ? 0 : i;
+        region->probes[i] = region->probes[place];
+        region->probes[place] = probe;
+        worst = MAX(worst, distance);
     }
     for (uint32_t i = 0; i <= region->blade_count && region->blade_count && worst < limit_squared; i++) {
         Vec3 point = i ? vec3_scale(vec3_add(apex, region->blades[i - 1].second), 0.5F) : apex;
-        float distance = nearest_original(sculptor, region, point, worst);
+        float distance =
+            nearest_original(sculptor, region, point, worst, i ? &region->blades[i - 1].origin : &region->apex_origin);
         worst = MAX(worst, distance);
     }
     return sqrtf(worst);
@@ -168,7 +190,7 @@ static bool folds(const Region *region, Vec3 apex) {
     return false;
 }
 
-static void try_position(const Sculptor *sculptor, const Region *region, float length, Vec3 position, Edge *edge) {
+static void try_position(const Sculptor *sculptor, Region *region, float length, Vec3 position, Edge *edge) {
     position = box_nearest(sculptor->desc->encoding->box, position);
     position = (Vec3){rintf(position.x), rintf(position.y), rintf(position.z)};
     if (edge->cost < INFINITY && vec3_equal(position, edge->position))
@@ -284,9 +306,9 @@ static void collapse(Sculptor *sculptor, Edge *edge) {
         for (uint32_t steps = 1; steps < 3; steps++)
             sculptor->places[place_of(sculptor, blade->corner, steps)].changed_at = now;
     }
-    for (uint32_t i = 0, blade = 0; i < region.sample_count && region.blade_count; i++) {
-        nearest_blade(&region, edge->position, sculptor->samples[region.samples[i]].position, 0, &blade);
-        attach_sample(sculptor, region.samples[i], region.blades[blade].corner / 3);
+    for (Probe *probe = region.probes; probe < region.probes + region.sample_count && region.blade_count; probe++) {
+        nearest_blade(&region, edge->position, sculptor->samples[probe->sample].position, 0, &probe->blade);
+        attach_sample(sculptor, probe->sample, region.blades[probe->blade].corner / 3);
     }
 }
 

@@ -11,6 +11,7 @@ enum {
     MAX_ATTRIBUTES = 3 + 2 * CLUSTER_UV_SETS + 4,
     FILLED_LEAST_CLUSTERS = 4, /* from this many on, the target is a whole number of clusters */
     TANGLE_LEAST_TRIANGLES = 2 * CLUSTER_MAX_TRIANGLES,
+    SAVING_ROUNDS = 3,
     RING_TRIANGLES = 6, /* about as many as one collapse changes */
 };
 
@@ -251,24 +252,33 @@ static ScreeResult fall_back(const Simplifier *simplifier, double share, Method 
     return SCREE_OK;
 }
 
-/* Locks the vertices that were left far behind, and collapses again. One lost spike would raise every error above. */
+/* Locks the vertices that were left far behind, and collapses again, which may lose others. One lost spike would raise
+ * every error above. */
 static ScreeResult save_features(const Simplifier *simplifier, Outcome *best) {
     float allowed = fmaxf(LOST_FEATURE_RATIO * best->cost.error, 1);
-    if (best->cost.deviation <= allowed || simplifier->start.triangle_count < simplifier->source.triangle_count)
+    if (simplifier->start.triangle_count < simplifier->source.triangle_count)
         return SCREE_OK;
-    bool *lost = NULL;
-    TRY(ARENA_ALLOCATE(simplifier->arena, lost, simplifier->source.vertex_count));
-    TRY(deviation_find_lost(simplifier->arena, &simplifier->source, simplifier->limits, &best->patch, allowed, lost));
-    for (uint32_t v = 0; v < simplifier->source.vertex_count; v++)
-        simplifier->locks[v] |= lost[v] ? meshopt_SimplifyVertex_Lock : 0;
-    Outcome outcome;
-    TRY(run(simplifier, collapse_edges, &outcome));
-    uint32_t count = outcome.patch.triangle_count;
-    if (!count || count > MAX(simplifier->target_triangles, best->patch.triangle_count))
-        return SCREE_OK;
-    TRY(measure(simplifier, &outcome));
-    if (fmaxf(outcome.cost.deviation, outcome.cost.error) < best->cost.deviation)
-        *best = outcome;
+    Outcome latest = *best;
+    for (int round = 0; round < SAVING_ROUNDS && best->cost.deviation > allowed; round++) {
+        bool *lost = NULL;
+        TRY(ARENA_ALLOCATE(simplifier->arena, lost, simplifier->source.vertex_count));
+        TRY(deviation_find_lost(simplifier->arena, &simplifier->source, simplifier->limits, &latest.patch, allowed,
+                                lost));
+        bool any = false;
+        for (uint32_t v = 0; v < simplifier->source.vertex_count; v++) {
+            any |= lost[v] && !(simplifier->locks[v] & meshopt_SimplifyVertex_Lock);
+            simplifier->locks[v] |= lost[v] ? meshopt_SimplifyVertex_Lock : 0;
+        }
+        if (!any)
+            break;
+        TRY(run(simplifier, collapse_edges, &latest));
+        uint32_t count = latest.patch.triangle_count;
+        if (!count || count > MAX(simplifier->target_triangles, best->patch.triangle_count))
+            break;
+        TRY(measure(simplifier, &latest));
+        if (fmaxf(latest.cost.deviation, latest.cost.error) < best->cost.deviation)
+            *best = latest;
+    }
     return SCREE_OK;
 }
 
