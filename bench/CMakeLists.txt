@@ -13,3 +13,6 @@ foreach(name IN ITEMS cull_and_sort record_draws)
     add_executable(bench_${name} ${name}.c)
     target_link_libraries(bench_${name} PRIVATE scree_render)
 endforeach()
+
+add_executable(bench_deviation deviation.c)
+target_link_libraries(bench_deviation PRIVATE scree_cook)
