@@ -37,6 +37,22 @@ class Render(ProgramTest):
         self.assertGreater(len(stats["gpu_ms"]), 3)
         self.assertGreater(sum(stats["gpu_ms"].values()), 0)
 
+    def red_of_wall(self, *options):
+        self.depth(*FRONT, "--tonemap", "none", "--background", "0,0,0", *options)
+        return int(read_png(self.folder / "a.png")[12, 24, 0])
+
+    def test_the_sun_and_the_fog(self):
+        lit = self.red_of_wall("--sun", "0,0,1")
+        self.assertLess(self.red_of_wall("--sun", "0,0,-1"), lit - 50)
+        self.assertLess(self.red_of_wall("--sun", "0,0,1", "--sun-color", "0,3,3"), lit - 50)
+        self.assertEqual(self.red_of_wall("--fog", "10"), 0)
+
+    def test_effects_add_their_passes(self):
+        passes = {"shadow raster small", "fine bloom", "average samples"}
+        for options, expected in (("--samples=2", passes), ("--shadows=off --bloom=off", set())):
+            self.depth(*FRONT, "--stats", "stats.json", *options.split())
+            self.assertEqual(json.loads((self.folder / "stats.json").read_text())["gpu_ms"].keys() & passes, expected)
+
     def test_every_output(self):
         outputs = ["--ids", "ids.npy", "--stats", "stats.json", "--graph", "graph.dot"]
         depth = self.depth(*FRONT, *outputs, "--validate", "--background", "1,0.5,0", "--tonemap", "none")
