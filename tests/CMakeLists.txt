@@ -7,6 +7,10 @@ target_link_libraries(test_support PUBLIC scree_base PkgConfig::cmocka)
 target_compile_definitions(test_support PUBLIC _GNU_SOURCE PRIVATE SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
 target_compile_options(test_support PUBLIC -Wall)
 
+add_library(test_heap OBJECT support/heap.c)
+target_link_libraries(test_heap PRIVATE test_support)
+target_link_options(test_heap INTERFACE LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc)
+
 # scree_add_test(<name> SOURCES ... LIBRARIES ...) makes the program test_<name>.
 function(scree_add_test name)
     cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")

@@ -112,7 +112,8 @@ void main() {
 layout(location = 0) out vec4 count;
 
 void main() {
-    solid_surface();
+    if ((VARIANT & DRAW_MASKED) != 0)
+        solid_surface();
     count = vec4(1);
 }
 

@@ -85,6 +85,7 @@ static ScreeAccess graphics_access(ScreeAccess access) {
 }
 
 void pass_bindings_declare(ScreeGraph *graph, ScreePass pass, const PassUse *uses, bool draws, PassBindings *out) {
+    out->count = 0;
     for (const PassUse *use = uses; use < uses + PASS_MAX_USES && use->resource; use++) {
         ScreeAccess access = draws ? graphics_access(use->access) : use->access;
         if (use->access == SCREE_ACCESS_COMPUTE_WRITE)

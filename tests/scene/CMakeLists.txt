@@ -2,5 +2,4 @@ add_library(scene_puppet STATIC puppet.c)
 target_link_libraries(scene_puppet PUBLIC test_support scree_cook scree_scene)
 
 scree_add_test(scene_animation SOURCES test_animation.c LIBRARIES scene_puppet)
-scree_add_test(scene_editing SOURCES test_editing.c LIBRARIES scene_puppet)
-target_link_options(test_scene_editing PRIVATE LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc)
+scree_add_test(scene_editing SOURCES test_editing.c LIBRARIES scene_puppet test_heap)

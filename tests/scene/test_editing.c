@@ -1,22 +1,7 @@
 #include "puppet.h"
 
 #include "scene/scene.h"
-
-static uint64_t allocation_count, failing_allocation;
-
-/* NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming): the linker's names */
-void *__real_malloc(size_t size), *__real_calloc(size_t count, size_t size), *__real_realloc(void *old, size_t size);
-
-void *__wrap_malloc(size_t size) {
-    return ++allocation_count == failing_allocation ? NULL : __real_malloc(size);
-}
-void *__wrap_calloc(size_t count, size_t size) {
-    return ++allocation_count == failing_allocation ? NULL : __real_calloc(count, size);
-}
-void *__wrap_realloc(void *old, size_t size) {
-    return ++allocation_count == failing_allocation ? NULL : __real_realloc(old, size);
-}
-/* NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming) */
+#include "support/heap.h"
 
 static const float CORNERS[] = {0, 0, 0, 1, 0, 0, 0, 1, 0};
 static const ScreeMeshDesc TRIANGLE = {3, 1, CORNERS};

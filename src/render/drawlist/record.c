@@ -22,6 +22,7 @@ typedef struct Recording {
     const Batch *batches;
     uint32_t batch_count, view;
     bool is_indexed;
+    bool stores; /* its fragments write a buffer, so each chunk is a pass of its own and the graph orders them */
     const Block *blocks;
     BoundPermutation *permutations;
     double *seconds; /* to add its time to */
@@ -64,8 +65,8 @@ static void record_chunk(ScreeCommands *commands, const Recording *recording, ui
     const Batch *batch = recording->batches + count * chunk / recording->chunk_count;
     const Batch *end = recording->batches + count * (chunk + 1) / recording->chunk_count;
     ScreeRenderPassDesc render_pass = recording->render_pass;
-    render_pass.resumes = chunk > 0;
-    render_pass.continues = chunk + 1 < recording->chunk_count;
+    render_pass.resumes = !recording->stores && chunk > 0;
+    render_pass.continues = !recording->stores && chunk + 1 < recording->chunk_count;
     scree_cmd_begin_render_pass(commands, &render_pass);
     for (StateCache cache = {0}; batch < end; batch++) {
         set_state(commands, recording, batch, &cache);
@@ -99,9 +100,16 @@ static ScreeResult record_pass(ScreeGraph *graph, ScreeCommands *commands, void 
         record_chunk(commands, recording, 0);
     } else {
         TRY(jobs_for(recording->jobs, recording->chunk_count, record_own_list, recording));
-        scree_pass_append_commands(graph, recording->lists, recording->chunk_count);
+        scree_pass_append_commands(graph, recording->lists, recording->stores ? 1 : recording->chunk_count);
     }
     *recording->seconds += clock_seconds() - start;
+    return SCREE_OK;
+}
+
+/* `user` points at a list that the first chunk's pass has recorded. */
+static ScreeResult append_chunk(ScreeGraph *graph, ScreeCommands *commands, void *user) {
+    (void)commands;
+    scree_pass_append_commands(graph, (ScreeCommands **)user, 1);
     return SCREE_OK;
 }
 
@@ -145,6 +153,19 @@ static void declare_targets(ScreeGraph *graph, ScreePass pass, const DrawPass *d
     recording->render_pass.depth.read_only = !desc->program->depth_write;
 }
 
+static void declare_pass(PassBuilder *builder, const DrawPass *desc, const Blocks *blocks, uint32_t chunk,
+                         Recording *recording) {
+    ScreePassDesc pass_desc = {pass_name(builder, desc->program->name), builder->section,
+                               chunk ? append_chunk : record_pass, chunk ? (void *)&recording->lists[chunk] : recording,
+                               false};
+    ScreePass pass = scree_graph_add_pass(builder->graph, &pass_desc);
+    pass_bindings_declare(builder->graph, pass, desc->uses, true, &recording->uses);
+    for (const Block *block = blocks->items; block < blocks->items + blocks->count; block++)
+        if (block->buffer.size_bytes)
+            scree_pass_read(builder->graph, pass, block->resource, SCREE_ACCESS_INDEX | SCREE_ACCESS_GRAPHICS_READ);
+    declare_targets(builder->graph, pass, desc, recording);
+}
+
 void draw_pass_add(DrawList *list, PassBuilder *builder, const DrawPass *desc) {
     ScreeGraph *graph = builder->graph;
     const Blocks *blocks = &list->geometry.blocks;
@@ -162,6 +183,7 @@ void draw_pass_add(DrawList *list, PassBuilder *builder, const DrawPass *desc) {
         .batch_count = desc->batches.count,
         .view = desc->view,
         .is_indexed = !(desc->variant & DRAW_BY_TRIANGLE),
+        .stores = desc->stage == STAGE_FORWARD || desc->stage == STAGE_SHADOW,
         .blocks = blocks->items,
         .permutations = permutations,
         .chunk_count = chunk_count,
@@ -169,13 +191,6 @@ void draw_pass_add(DrawList *list, PassBuilder *builder, const DrawPass *desc) {
         .seconds = &list->record_seconds,
     };
     pass_check(builder, bind_permutations(builder, desc, recording));
-
-    ScreePassDesc pass_desc = {pass_name(builder, desc->program->name), builder->section, record_pass, recording,
-                               false};
-    ScreePass pass = scree_graph_add_pass(graph, &pass_desc);
-    pass_bindings_declare(graph, pass, desc->uses, true, &recording->uses);
-    for (size_t i = 0; i < blocks->count; i++)
-        if (blocks->items[i].buffer.size_bytes)
-            scree_pass_read(graph, pass, blocks->items[i].resource, SCREE_ACCESS_INDEX | SCREE_ACCESS_GRAPHICS_READ);
-    declare_targets(graph, pass, desc, recording);
+    for (uint32_t chunk = 0; chunk < (recording->stores ? chunk_count : 1); chunk++)
+        declare_pass(builder, desc, blocks, chunk, recording);
 }

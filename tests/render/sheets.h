@@ -1,0 +1,40 @@
+/* What the draw list's tests share: flat squares of one colour, and comparisons of whole pictures. */
+#ifndef SCREE_TESTS_RENDER_SHEETS_H
+#define SCREE_TESTS_RENDER_SHEETS_H
+
+#include "cards.h"
+
+/* From -1 to 1 in the plane z = 0, facing +z. */
+extern const ScreeMeshDesc SHEET;
+
+/* Unlit and two-sided; blended unless `alpha` is 1. */
+ScreeMaterialDesc paint(float red, float green, float blue, float alpha);
+
+ScreeMaterial add_material(ScreeScene *scene, ScreeMaterialDesc desc);
+ScreeMesh add_mesh(ScreeScene *scene, const ScreeMeshDesc *desc, ScreeMaterial material);
+ScreeInstance add_instance(ScreeScene *scene, ScreeMesh mesh, ScreeTransform transform);
+
+/* Takes over the caller's reference. `transform` may be NULL. */
+ScreeModel add_model(ScreeScene *scene, ScreeAsset *asset, const ScreeTransform *transform);
+ScreeAsset *cook_sheet(ScreeMaterialDesc material);
+
+/* Removes everything from the scene. */
+void clear_scene(ScreeScene *scene);
+
+/* Looks at the origin from (0, 0, `z`), over black, without tone mapping or bloom. */
+ScreeFrameDesc plain_frame(uint32_t size, double z, ScreePath path);
+
+/* The pixel at the centre has this linear colour. */
+#define assert_center_is(picture, red, green, blue)                                                                    \
+    assert_pixel(picture, (picture)->width / 2, (picture)->height / 2, 1, srgb_byte(red), srgb_byte(green),            \
+                 srgb_byte(blue))
+uint8_t srgb_byte(double linear);
+
+typedef struct Likeness {
+    double same_depth, same_ids; /* shares of the pixels that either picture covers; depth within DEPTH_TOLERANCE */
+    double color_difference;     /* the mean over those pixels and their channels, out of 255 */
+} Likeness;
+
+Likeness compare_pictures(const Picture *a, const Picture *b);
+
+#endif
