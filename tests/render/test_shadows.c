@@ -75,6 +75,19 @@ static void survey_coordinates_are_as_sharp(void **state) {
     assert_long_edge(fixture_begin(state), (DVec3){4500000, 1200, -6300000}, 4096, SCREE_PATH_GPU);
 }
 
+static void a_blended_surface_alone_asks_for_its_shadows(void **state) {
+    Fixture *fixture = fixture_begin(state);
+    ScreeMaterialDesc veil = {.base_color = {0.8F, 0.8F, 0.8F, 0.7F}, .roughness = 1, .alpha_mode = SCREE_ALPHA_BLEND};
+    ScreeMaterial material;
+    assert_ok(scree_material_add(fixture->scene, &veil, &material));
+    ScreeInstance ground = place_box(fixture, (DVec3){-500, -1, -500}, (DVec3){500, 0, 500});
+    assert_ok(scree_instance_set_material(fixture->scene, ground, material));
+    place_box(fixture, (DVec3){100, 99, -500}, (DVec3){400, 100, 500});
+    capture_both(fixture, under_slanting_sun(looking_down((DVec3){0, 200, 0}, 8), 32, 8));
+    assert_double_equal(brightness_kept(8, 4), 1, 0);
+    assert_true(brightness_kept(24, 4) < 0.5);
+}
+
 /* With the sun behind an orthographic camera, all that is seen is lit. */
 static void a_surface_does_not_shade_itself(void **state) {
     Fixture *fixture = fixture_begin(state);
@@ -139,6 +152,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(the_edge_lies_where_the_sun_puts_it),
         cmocka_unit_test(one_edge_runs_through_every_cascade),
         cmocka_unit_test(survey_coordinates_are_as_sharp),
+        cmocka_unit_test(a_blended_surface_alone_asks_for_its_shadows),
         cmocka_unit_test(a_surface_does_not_shade_itself),
         cmocka_unit_test(shadows_hold_still_as_the_camera_moves_and_turns),
         cmocka_unit_test(too_many_casters_are_reported_and_then_drawn),
