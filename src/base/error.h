@@ -16,7 +16,10 @@ enum {
 #define PRINTF_LIKE(format_at)
 #endif
 
-void error_set(const char *format, ...) PRINTF_LIKE(1);
+/* Keeps the way to a failure out of the code that runs. */
+#define RARELY_CALLED __attribute__((cold))
+
+RARELY_CALLED void error_set(const char *format, ...) PRINTF_LIKE(1);
 
 /* Puts "text: " before the current message, to name the file or pass that a lower layer did not know. */
 void error_prefix(const char *format, ...) PRINTF_LIKE(1);

@@ -2,25 +2,10 @@
 
 #include "base/memory.h"
 
-#include <stdalign.h>
 #include <string.h>
-
-typedef struct PoolChunk {
-    _Atomic uint32_t generations[POOL_CHUNK_SLOTS];
-    uint32_t next_free[POOL_CHUNK_SLOTS];
-    alignas(max_align_t) unsigned char items[];
-} PoolChunk;
 
 static PoolChunk *chunk_of(const Pool *pool, uint32_t slot) {
     return pool->chunks[slot / POOL_CHUNK_SLOTS];
-}
-
-static void *item_of(const Pool *pool, uint32_t slot) {
-    return chunk_of(pool, slot)->items + slot % POOL_CHUNK_SLOTS * pool->item_bytes;
-}
-
-static _Atomic uint32_t *generation_of(const Pool *pool, uint32_t slot) {
-    return &chunk_of(pool, slot)->generations[slot % POOL_CHUNK_SLOTS];
 }
 
 static ScreeResult append_slot(Pool *pool, uint32_t *slot) {
@@ -42,25 +27,20 @@ ScreeResult pool_add(Pool *pool, uint32_t *slot, uint32_t *generation, void **it
         pool->first_free = chunk_of(pool, taken)->next_free[taken % POOL_CHUNK_SLOTS];
     else
         TRY(append_slot(pool, &taken));
-    *item = memset(item_of(pool, taken), 0, pool->item_bytes);
+    *item = memset(pool_item(pool, taken), 0, pool->item_bytes);
     *slot = taken;
-    *generation = ++*generation_of(pool, taken);
+    *generation = ++*pool_generation(pool, taken);
     return SCREE_OK;
-}
-
-void *pool_find(const Pool *pool, uint32_t slot, uint32_t generation) {
-    bool found = generation % 2 && slot < pool->slot_count && *generation_of(pool, slot) == generation;
-    return found ? item_of(pool, slot) : NULL;
 }
 
 void *pool_at(const Pool *pool, uint32_t slot, bool *live) {
     bool exists = slot < pool->slot_count;
-    *live = exists && *generation_of(pool, slot) % 2;
-    return exists ? item_of(pool, slot) : NULL;
+    *live = exists && *pool_generation(pool, slot) % 2;
+    return exists ? pool_item(pool, slot) : NULL;
 }
 
 void pool_remove(Pool *pool, uint32_t slot) {
-    ++*generation_of(pool, slot);
+    ++*pool_generation(pool, slot);
     chunk_of(pool, slot)->next_free[slot % POOL_CHUNK_SLOTS] = pool->first_free;
     pool->first_free = slot + 1;
 }

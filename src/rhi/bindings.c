@@ -46,7 +46,8 @@ static void replace_set(ScreeCommands *commands, uint32_t index, BoundSet set) {
 static ScreeResult bind_set(ScreeCommands *commands, ScreeSet handle) {
     Set *set;
     TRY(FIND(commands->device, OBJECT_SET, handle, set));
-    TRY(set_check_alive(commands->device, set));
+    if (set->checked_at != commands->device->destroyed_count)
+        TRY(set_check_alive(commands->device, set));
     replace_set(commands, set->index, (BoundSet){set->layout, set->base.native.object});
     return SCREE_OK;
 }

@@ -75,19 +75,12 @@ ScreeResult buffer_check_usage(const Buffer *buffer, ScreeBufferUsage usage) {
     return SCREE_OK;
 }
 
-ScreeResult buffer_find_range(const ScreeDevice *device, ScreeBuffer handle, ScreeBufferUsage usage,
-                              uint64_t offset_bytes, uint64_t size_bytes, BufferAt *out) {
-    const Buffer *buffer;
-    TRY(FIND(device, OBJECT_BUFFER, handle, buffer));
-    TRY(buffer_check_usage(buffer, usage));
-    uint64_t total = buffer->desc.size_bytes;
+void buffer_explain_range(const Buffer *buffer, ScreeBufferUsage usage, uint64_t offset_bytes, uint64_t size_bytes) {
+    if (buffer_check_usage(buffer, usage) != SCREE_OK)
+        return;
     if (offset_bytes % 4)
-        return FAIL(SCREE_ERROR_ARGUMENT, "offset %" PRIu64 " in buffer '%s' is not a multiple of 4", offset_bytes,
-                    buffer->base.name);
-    if (offset_bytes > total || size_bytes > total - offset_bytes)
-        return FAIL(SCREE_ERROR_ARGUMENT,
-                    "%" PRIu64 " bytes at offset %" PRIu64 " pass the end of buffer '%s', which has %" PRIu64,
-                    size_bytes, offset_bytes, buffer->base.name, total);
-    *out = (BufferAt){buffer, offset_bytes};
-    return SCREE_OK;
+        error_set("offset %" PRIu64 " in buffer '%s' is not a multiple of 4", offset_bytes, buffer->base.name);
+    else
+        error_set("%" PRIu64 " bytes at offset %" PRIu64 " pass the end of buffer '%s', which has %" PRIu64, size_bytes,
+                  offset_bytes, buffer->base.name, buffer->desc.size_bytes);
 }

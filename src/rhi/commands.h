@@ -90,7 +90,7 @@ struct ScreeCommands {
     } while (0)
 
 void commands_destroy(ScreeCommands *commands);
-void commands_fail(ScreeCommands *commands, ScreeResult result, const char *function);
+RARELY_CALLED void commands_fail(ScreeCommands *commands, ScreeResult result, const char *function);
 /* Makes whatever is recorded later fail. */
 void commands_close(ScreeCommands *commands);
 ScreeResult commands_need_outside_pass(ScreeCommands *commands);

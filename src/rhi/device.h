@@ -80,8 +80,16 @@ Object object_named(const char *name);
 /* If `result` is a failure, puts the object's kind and name before its message. */
 ScreeResult object_blame(ScreeResult result, ObjectKind kind, const Object *object);
 
+RARELY_CALLED void object_explain_stale(const ScreeDevice *device, ObjectKind kind, uint32_t slot, uint32_t generation);
+
 /* On failure: NULL, with the error message set. */
-void *object_find(const ScreeDevice *device, ObjectKind kind, uint32_t slot, uint32_t generation);
+static inline void *object_find(const ScreeDevice *device, ObjectKind kind, uint32_t slot, uint32_t generation) {
+    void *object = pool_find(&device->pools[kind], slot, generation);
+    if (!object)
+        object_explain_stale(device, kind, slot, generation);
+    return object;
+}
+
 #define FIND(device, kind, handle, pointer)                                                                            \
     (((pointer) = object_find((device), (kind), (handle).slot, (handle).generation)) ? SCREE_OK                        \
                                                                                      : SCREE_ERROR_STALE_HANDLE)
@@ -105,9 +113,23 @@ void heap_release(ScreeDevice *device, Heap *heap); /* may be NULL */
 
 /* ---- buffer.c, texture.c ---- */
 
+RARELY_CALLED void buffer_explain_range(const Buffer *buffer, ScreeBufferUsage usage, uint64_t offset_bytes,
+                                        uint64_t size_bytes);
+
 /* Finds a buffer that has all of `usage`, and `size_bytes` after an offset that is a multiple of 4. */
-ScreeResult buffer_find_range(const ScreeDevice *device, ScreeBuffer handle, ScreeBufferUsage usage,
-                              uint64_t offset_bytes, uint64_t size_bytes, BufferAt *out);
+static inline ScreeResult buffer_find_range(const ScreeDevice *device, ScreeBuffer handle, ScreeBufferUsage usage,
+                                            uint64_t offset_bytes, uint64_t size_bytes, BufferAt *out) {
+    const Buffer *buffer;
+    TRY(FIND(device, OBJECT_BUFFER, handle, buffer));
+    uint64_t total = buffer->desc.size_bytes;
+    if (usage & ~buffer->desc.usage || offset_bytes % 4 || offset_bytes > total || size_bytes > total - offset_bytes) {
+        buffer_explain_range(buffer, usage, offset_bytes, size_bytes);
+        return SCREE_ERROR_ARGUMENT;
+    }
+    *out = (BufferAt){buffer, offset_bytes};
+    return SCREE_OK;
+}
+
 ScreeResult buffer_check_usage(const Buffer *buffer, ScreeBufferUsage usage);
 ScreeResult texture_check_usage(const Texture *texture, ScreeTextureUsage usage);
 /* Checks the range, and fills in its counts. */

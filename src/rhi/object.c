@@ -51,7 +51,7 @@ ScreeResult object_blame(ScreeResult result, ObjectKind kind, const Object *obje
     return result;
 }
 
-static void explain_stale(const ScreeDevice *device, ObjectKind kind, uint32_t slot, uint32_t generation) {
+void object_explain_stale(const ScreeDevice *device, ObjectKind kind, uint32_t slot, uint32_t generation) {
     bool live;
     const Object *last = pool_at(&device->pools[kind], slot, &live);
     if (!generation)
@@ -60,13 +60,6 @@ static void explain_stale(const ScreeDevice *device, ObjectKind kind, uint32_t s
         error_set("%s '%s' was destroyed", kinds[kind].noun, last->name);
     else
         error_set("%s %u of generation %u was destroyed, or never existed", kinds[kind].noun, slot, generation);
-}
-
-void *object_find(const ScreeDevice *device, ObjectKind kind, uint32_t slot, uint32_t generation) {
-    void *object = pool_find(&device->pools[kind], slot, generation);
-    if (!object)
-        explain_stale(device, kind, slot, generation);
-    return object;
 }
 
 ScreeResult object_add_locked(ScreeDevice *device, ObjectKind kind, Object *object) {

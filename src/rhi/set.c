@@ -159,8 +159,6 @@ ScreeResult scree_set_destroy(ScreeDevice *device, ScreeSet set) {
 
 ScreeResult set_check_alive(const ScreeDevice *device, Set *set) {
     uint64_t now = device->destroyed_count;
-    if (set->checked_at == now)
-        return SCREE_OK;
     const ScreeBinding *bindings = set->base.owned;
     for (uint32_t i = 0; i < set->layout->resource_count; i++) {
         BoundResource unused;
