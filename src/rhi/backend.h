@@ -118,7 +118,8 @@ typedef struct CommandCalls {
     void (*copy_to_buffer)(Recorder *recorder, BufferAt to, const Region *from);
     void (*copy_to_texture)(Recorder *recorder, const Region *to, BufferAt from);
 
-    /* Push constants outlast a change of pipeline. Sets do up to the first whose layout differs. */
+    /* Push constants are sent again after each change of pipeline. Sets must outlast it up to the first whose layout
+     * differs, if the pipelines agree in `kind` and `fragment_has_push`. */
     void (*set_pipeline)(Recorder *recorder, const Pipeline *pipeline);
     void (*bind_set)(Recorder *recorder, const Pipeline *pipeline, uint32_t index, void *set);
     void (*push)(Recorder *recorder, const void *bytes, uint32_t size_bytes);

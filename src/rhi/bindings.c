@@ -3,7 +3,7 @@
 
 /* A bit for each leading set that the back end keeps bound from one pipeline to the next. */
 static uint32_t surviving_sets(const Pipeline *from, const Pipeline *to) {
-    if (!from || (from->kind == PIPELINE_COMPUTE) != (to->kind == PIPELINE_COMPUTE))
+    if (!from || from->kind != to->kind || from->fragment_has_push != to->fragment_has_push)
         return 0;
     uint32_t alike = 0;
     while (alike < ALL_SETS && from->layouts[alike] == to->layouts[alike])
@@ -79,8 +79,11 @@ static ScreeResult push(ScreeCommands *commands, const void *bytes, uint32_t siz
     if (!size_bytes || size_bytes % 4 || size_bytes > SCREE_MAX_PUSH_BYTES)
         return FAIL(SCREE_ERROR_ARGUMENT, "%u bytes are no multiple of 4 from 4 to %d", size_bytes,
                     SCREE_MAX_PUSH_BYTES);
-    commands->state.pushed_bytes = MAX(commands->state.pushed_bytes, size_bytes);
-    commands->calls->push(commands->recorder, bytes, size_bytes);
+    ListState *state = &commands->state;
+    state->pushed_bytes = MAX(state->pushed_bytes, size_bytes);
+    memmove(state->pushed, bytes, size_bytes); /* GCC would turn a memcpy of bounded size into a slow `rep movs` */
+    if (state->ready_for)
+        commands->calls->push(commands->recorder, bytes, size_bytes);
     return SCREE_OK;
 }
 
@@ -158,6 +161,8 @@ static ScreeResult prepare_pipeline(ScreeCommands *commands, PipelineKind kind) 
                     state->pipeline->push_bytes, state->pushed_bytes);
     if (kind != PIPELINE_COMPUTE)
         TRY(check_draw_state(state));
+    if (state->pushed_bytes)
+        commands->calls->push(commands->recorder, state->pushed, state->pushed_bytes);
     return send_sets(commands);
 }
 

@@ -56,6 +56,7 @@ typedef struct ListState {
     BoundSet sets[ALL_SETS];
     uint32_t sent_sets; /* a bit for each that the back end has bound */
     uint32_t pushed_bytes;
+    uint8_t pushed[SCREE_MAX_PUSH_BYTES]; /* for the next pipeline */
     uint32_t vertex_buffer_mask;
     uint64_t index_capacity;
 

@@ -151,6 +151,7 @@ typedef struct Pipeline {
     PipelineKind kind;
     const SetLayout *layouts[ALL_SETS]; /* NULL where it declares nothing */
     uint32_t push_bytes;
+    bool fragment_has_push;
     uint32_t attribute_mask, vertex_buffer_mask; /* those that the vertex shader declares */
     bool depth_write;
     TargetFormats formats;

@@ -28,6 +28,7 @@ static ScreeResult adopt_reflection(ScreeDevice *device, Pipeline *pipeline, con
     if (reflection->uses_table)
         TRY(table_layout(device, &pipeline->layouts[TABLE_SET]));
     pipeline->push_bytes = reflection->push_bytes;
+    pipeline->fragment_has_push = reflection->fragment_has_push;
     memcpy(pipeline->binding_names, reflection->names, sizeof reflection->names);
     return SCREE_OK;
 }

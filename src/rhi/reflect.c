@@ -234,6 +234,7 @@ static ScreeResult add_binding(Parser *parser, const Id *variable, BindingShape 
 static ScreeResult read_variable(Parser *parser, Id *variable, const Id *pointer, uint32_t storage_class) {
     inherit(variable, pointer);
     variable->is_push_block = storage_class == CLASS_PUSH_CONSTANT;
+    parser->out->fragment_has_push |= variable->is_push_block && parser->stage == SHADER_FRAGMENT;
     if (storage_class == CLASS_INPUT && parser->stage == SHADER_VERTEX && variable->has_location)
         parser->out->attribute_mask |= 1U << MIN(variable->location, SCREE_MAX_VERTEX_ATTRIBUTES);
     if (storage_class != CLASS_UNIFORM_CONSTANT && storage_class != CLASS_UNIFORM &&

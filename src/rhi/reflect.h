@@ -18,6 +18,7 @@ typedef struct Reflection {
     char names[SCREE_MAX_SETS][SCREE_MAX_BINDINGS][BINDING_NAME_BYTES];
     bool uses_table;
     uint32_t push_bytes;
+    bool fragment_has_push;
     uint32_t attribute_mask;
     uint64_t group_threads; /* as far as specialization does not set them */
     ScreeCapabilities capabilities;

@@ -3,7 +3,7 @@ scree_add_test(rhi
     LIBRARIES scree_rhi)
 
 foreach(shader IN ITEMS add.comp atomics.comp sample.comp mips.comp table_read.comp table_storage.comp
-                        rect.vert rect.mesh attributes.vert color.frag count.frag)
+                        rect.vert rect.mesh attributes.vert color.frag count.frag pushed.frag)
     string(REPLACE . _ name ${shader})
     scree_add_shader(test_rhi ${name} shaders/${shader})
 endforeach()

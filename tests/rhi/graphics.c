@@ -6,6 +6,7 @@
 #include "attributes_vert.shader.h"
 #include "color_frag.shader.h"
 #include "count_frag.shader.h"
+#include "pushed_frag.shader.h"
 #include "rect_mesh.shader.h"
 #include "rect_vert.shader.h"
 
@@ -21,7 +22,8 @@ static const Rect top_left_pixel = {-1, 0, -0.5F, 1, RED, 0};
 static ScreePipeline new_pipeline(ScreeGraphicsPipelineDesc desc) {
     if (!desc.vertex.spirv && !desc.mesh.spirv)
         desc.vertex = rect_vert;
-    desc.fragment = color_frag;
+    if (!desc.fragment.spirv)
+        desc.fragment = color_frag;
     desc.color_formats[0] = SCREE_FORMAT_RGBA8;
     ScreePipeline pipeline;
     assert_ok(scree_graphics_pipeline_create(device, &desc, &pipeline));
@@ -178,6 +180,16 @@ static void mesh_shaders_draw_directly_and_indirectly(void **state) {
     expect_picture(picture, WORDS(RED, RED, 0, 0, GREEN, BLUE, BLUE, 0));
 }
 
+static void push_constants_reach_the_stages_of_later_pipelines(void **state) {
+    scree_cmd_push(commands, &top_left_pixel, sizeof(Rect));
+    ScreeTexture picture = begin_picture((ScreeGraphicsPipelineDesc){0});
+    scree_cmd_draw(commands, &one_rect);
+    scree_cmd_push(commands, &(Rect){-1, -1, -0.5F, 0, BLUE, 0}, sizeof(Rect));
+    scree_cmd_set_pipeline(commands, new_pipeline((ScreeGraphicsPipelineDesc){.fragment = pushed_frag}));
+    scree_cmd_draw(commands, &one_rect);
+    expect_picture(picture, WORDS(RED, 0, 0, 0, BLUE, 0, 0, 0));
+}
+
 static void a_pass_without_targets_runs_fragments(void **state) {
     NEED(SCREE_CAN_FRAGMENT_STORES);
     ScreeBuffer count = filled_buffer(&(uint32_t){0}, 4, SCREE_BUFFER_STORAGE, SCREE_ACCESS_GRAPHICS_WRITE);
@@ -255,6 +267,7 @@ int run_graphics_tests(void) {
         GPU_TEST(indirect_draws_read_their_arguments),
         GPU_TEST(a_count_buffer_cuts_indirect_draws_short),
         GPU_TEST(mesh_shaders_draw_directly_and_indirectly),
+        GPU_TEST(push_constants_reach_the_stages_of_later_pipelines),
         GPU_TEST(a_pass_without_targets_runs_fragments),
         GPU_TEST(threads_record_the_parts_of_one_pass),
     };

@@ -91,6 +91,8 @@ static VkPipelineBindPoint bind_point(const Pipeline *pipeline) {
 }
 
 static void set_pipeline(Recorder *recorder, const Pipeline *pipeline) {
+    recorder->layout = pipeline->base.native.companion;
+    recorder->push_stages = vulkan_push_stages(pipeline);
     recorder->vk->CmdBindPipeline(recorder->buffer, bind_point(pipeline), pipeline->base.native.object);
 }
 
@@ -100,8 +102,7 @@ static void bind_set(Recorder *recorder, const Pipeline *pipeline, uint32_t inde
 }
 
 static void push(Recorder *recorder, const void *bytes, uint32_t size_bytes) {
-    recorder->vk->CmdPushConstants(recorder->buffer, recorder->gpu->push_layout, VK_SHADER_STAGE_ALL, 0, size_bytes,
-                                   bytes);
+    recorder->vk->CmdPushConstants(recorder->buffer, recorder->layout, recorder->push_stages, 0, size_bytes, bytes);
 }
 
 static void dispatch(Recorder *recorder, uint32_t groups_x, uint32_t groups_y, uint32_t groups_z) {

@@ -83,7 +83,6 @@ static void close_gpu(Gpu *gpu) {
         vulkan_pools_destroy(gpu, &gpu->pools);
         gpu->vk.DestroyDescriptorPool(gpu->device, gpu->table_pool, NULL);
         gpu->vk.DestroyDescriptorSetLayout(gpu->device, gpu->table_layout, NULL);
-        gpu->vk.DestroyPipelineLayout(gpu->device, gpu->push_layout, NULL);
         gpu->vk.DestroyDescriptorSetLayout(gpu->device, gpu->empty_set_layout, NULL);
         gpu->vk.DestroyPipelineCache(gpu->device, gpu->cache, NULL);
         gpu->vk.DestroySemaphore(gpu->device, gpu->timeline, NULL);

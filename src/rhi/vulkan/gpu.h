@@ -53,7 +53,6 @@ struct Gpu {
     VmaAllocator allocator;
     VkPipelineCache cache;
     VkDescriptorSetLayout empty_set_layout;
-    VkPipelineLayout push_layout; /* every pipeline has this push range */
     DescriptorPools pools;
     VkDescriptorSetLayout table_layout;
     VkDescriptorPool table_pool;
@@ -65,10 +64,20 @@ struct Gpu {
 struct Recorder {
     const DeviceFunctions *vk;
     VkCommandBuffer buffer;
+    VkPipelineLayout layout; /* these two are the current pipeline's */
+    VkShaderStageFlags push_stages;
     Gpu *gpu;
     VkCommandPool pool;
     DescriptorPools pools;
 };
+
+/* No more than need be: NVIDIA's driver spends time on each. */
+static inline VkShaderStageFlags vulkan_push_stages(const Pipeline *pipeline) {
+    static const VkShaderStageFlags first[] = {[PIPELINE_COMPUTE] = VK_SHADER_STAGE_COMPUTE_BIT,
+                                               [PIPELINE_VERTEX] = VK_SHADER_STAGE_VERTEX_BIT,
+                                               [PIPELINE_MESH] = VK_SHADER_STAGE_MESH_BIT_EXT};
+    return first[pipeline->kind] | (pipeline->fragment_has_push ? VK_SHADER_STAGE_FRAGMENT_BIT : 0);
+}
 
 extern const ResourceCalls vulkan_resource_calls;
 extern const PipelineCalls vulkan_pipeline_calls;

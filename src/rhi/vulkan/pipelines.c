@@ -14,13 +14,6 @@ typedef struct VertexInput {
     VkVertexInputAttributeDescription attributes[SCREE_MAX_VERTEX_ATTRIBUTES];
 } VertexInput;
 
-static ScreeResult create_layout(const Gpu *gpu, const VkDescriptorSetLayout *sets, uint32_t count,
-                                 VkPipelineLayout *out) {
-    VkPushConstantRange push = {VK_SHADER_STAGE_ALL, 0, SCREE_MAX_PUSH_BYTES};
-    VkPipelineLayoutCreateInfo info = {VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO, NULL, 0, count, sets, 1, &push};
-    return vulkan_check(gpu->vk.CreatePipelineLayout(gpu->device, &info, NULL, out), "create a pipeline layout");
-}
-
 /* The driver itself ignores a cache from another device or version. */
 ScreeResult vulkan_pipelines_init(Gpu *gpu, Bytes cache) {
     VkPipelineCacheCreateInfo info = {VK_STRUCTURE_TYPE_PIPELINE_CACHE_CREATE_INFO, NULL, 0, cache.size, cache.start};
@@ -28,7 +21,7 @@ ScreeResult vulkan_pipelines_init(Gpu *gpu, Bytes cache) {
     SetLayout empty = {0};
     TRY(vulkan_set_calls.create_layout(gpu, &empty));
     gpu->empty_set_layout = empty.base.native.object;
-    return create_layout(gpu, NULL, 0, &gpu->push_layout);
+    return SCREE_OK;
 }
 
 static ScreeResult save_cache(Gpu *gpu, void **bytes, size_t *size) {
@@ -48,8 +41,11 @@ static ScreeResult begin_pipeline(const Gpu *gpu, Pipeline *pipeline, const Scre
     VkDescriptorSetLayout sets[ALL_SETS];
     for (uint32_t i = 0; i < ALL_SETS; i++)
         sets[i] = pipeline->layouts[i] ? pipeline->layouts[i]->base.native.object : gpu->empty_set_layout;
+    VkPushConstantRange push = {vulkan_push_stages(pipeline), 0, SCREE_MAX_PUSH_BYTES};
+    VkPipelineLayoutCreateInfo info = {
+        VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO, NULL, 0, ALL_SETS, sets, 1, &push};
     VkPipelineLayout layout;
-    TRY(create_layout(gpu, sets, ALL_SETS, &layout));
+    TRY(vulkan_check(gpu->vk.CreatePipelineLayout(gpu->device, &info, NULL, &layout), "create a pipeline layout"));
     pipeline->base.native.companion = layout;
     return SCREE_OK;
 }
