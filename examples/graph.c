@@ -44,8 +44,8 @@ static ScreeResource add_filter(ScreeGraph *graph, const char *name, Filter filt
     if (!filter.output.id)
         filter.output = scree_graph_texture(graph, &transient);
     Filter *kept = scree_graph_allocate(graph, sizeof filter);
-    check(kept ? SCREE_OK : SCREE_ERROR_MEMORY);
-    *kept = filter;
+    if (kept) /* if not, compiling reports it */
+        *kept = filter;
 
     ScreePass pass = scree_graph_add_pass(graph, &(ScreePassDesc){.name = name, .record = record_filter, .user = kept});
     for (int i = 0; i < 2 && filter.inputs[i].id; i++)
