@@ -26,8 +26,8 @@ static bool is_finite(Vec3 a) {
 }
 
 /* Adds up the differences: comparing each coordinate would branch unpredictably on gridded scans. */
-static bool is_same(Vec3 a, Vec3 b) {
-    return fabsf(a.x - b.x) + fabsf(a.y - b.y) + fabsf(a.z - b.z) == 0;
+static float gap(Vec3 a, Vec3 b) {
+    return fabsf(a.x - b.x) + fabsf(a.y - b.y) + fabsf(a.z - b.z);
 }
 
 static inline bool is_sound(const PlainMesh *mesh, size_t triangle, Flaws *flaws) {
@@ -35,9 +35,11 @@ static inline bool is_sound(const PlainMesh *mesh, size_t triangle, Flaws *flaws
     Vec3 a = mesh->positions[corners[0]];
     Vec3 b = mesh->positions[corners[1]];
     Vec3 c = mesh->positions[corners[2]];
-    if (!is_finite(a) || !is_finite(b) || !is_finite(c))
+    float ab = gap(a, b), bc = gap(b, c), ca = gap(c, a);
+    /* Finite gaps spare the look at each coordinate. */
+    if (!(ab + bc <= FLT_MAX) && !(is_finite(a) && is_finite(b) && is_finite(c)))
         flaws->non_finite_triangles++;
-    else if (is_same(a, b) || is_same(b, c) || is_same(c, a))
+    else if (ab == 0 || bc == 0 || ca == 0)
         flaws->degenerate_triangles++;
     else
         return true;

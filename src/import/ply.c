@@ -11,6 +11,7 @@ typedef struct Ply {
     Text rest;
     double row[PLY_ROLE_COUNT]; /* the last row's single values */
     Values indices, uvs;        /* and its lists */
+    uint32_t *latest_uvs;       /* per vertex: its last place in the table of UVs, from 1 */
     bool float_colors_reach_255;
 } Ply;
 
@@ -139,6 +140,32 @@ static ScreeResult use_vertex(Ply *ply, const PlyElement *element, size_t row) {
     return SCREE_OK;
 }
 
+/* Whether the properties from `first` on are three floats, whose roles count up from `role`. */
+static bool has_vector_at(const PlyElement *element, size_t first, PlyRole role) {
+    for (size_t i = 0; i < 3; i++) {
+        PlyProperty property = element->properties.items[first + i];
+        if (property.role != role + i || property.type != PLY_FLOAT32 || property.count_type)
+            return false;
+    }
+    return true;
+}
+
+/* The fast way through rows that are a position and perhaps a normal, as they lie in memory. Returns how many. */
+static size_t copy_plain_vertices(Ply *ply, const PlyElement *element) {
+    PlainMesh *mesh = ply->polygons.mesh;
+    size_t vectors = mesh->normals ? 2 : 1;
+    if (ply->header.format != PLY_LITTLE_ENDIAN || element->properties.count != 3 * vectors ||
+        !has_vector_at(element, 0, PLY_X) || (mesh->normals && !has_vector_at(element, 3, PLY_NORMAL_X)))
+        return 0;
+    size_t count = MIN(element->row_count, text_length(ply->rest) / (vectors * sizeof(Vec3)));
+    for (size_t row = 0; row < count; row++, ply->rest.at += vectors * sizeof(Vec3)) {
+        memcpy(&mesh->positions[row], ply->rest.at, sizeof(Vec3));
+        if (mesh->normals)
+            memcpy(&mesh->normals[row], ply->rest.at + sizeof(Vec3), sizeof(Vec3));
+    }
+    return count;
+}
+
 static ScreeResult read_vertices(Ply *ply, const PlyElement *element) {
     PlainMesh *mesh = ply->polygons.mesh;
     size_t count = element->row_count;
@@ -157,13 +184,19 @@ static ScreeResult read_vertices(Ply *ply, const PlyElement *element) {
         TRY(ALLOCATE(mesh->uvs[0], count));
     if (has_roles(element, PLY_RED, PLY_BLUE))
         TRY(ALLOCATE(mesh->colors, count));
-    return read_rows(ply, element, 0, use_vertex);
+    return read_rows(ply, element, copy_plain_vertices(ply, element), use_vertex);
 }
 
 static ScreeResult push_corner(Ply *ply, double index, CornerLook look) {
     if (!(index >= 0 && index <= UINT32_MAX) || index != (uint32_t)index)
         return FAIL(SCREE_ERROR_FORMAT, "vertex index %g is out of range", index);
     return ARRAY_PUSH(ply->polygons.face, (Corner){(uint32_t)index, look});
+}
+
+/* There is a material for each texture, and then one without. */
+static uint32_t material_of(const Ply *ply, double texture) {
+    double untextured = (double)ply->header.texture_names.count;
+    return (uint32_t)(texture >= 0 && texture < untextured ? texture : untextured);
 }
 
 static ScreeResult use_face(Ply *ply, const PlyElement *element, size_t row) {
@@ -181,17 +214,62 @@ static ScreeResult use_face(Ply *ply, const PlyElement *element, size_t row) {
         }
         TRY(push_corner(ply, ply->indices.items[i], look));
     }
-    /* There is a material for each texture, and then one without. */
-    double texture = element->role_types[PLY_TEXTURE_NUMBER] ? ply->row[PLY_TEXTURE_NUMBER] : 0;
-    double untextured = (double)ply->header.texture_names.count;
-    return polygons_add_face(polygons, (uint32_t)(texture >= 0 && texture < untextured ? texture : untextured));
+    return polygons_add_face(
+        polygons, material_of(ply, element->role_types[PLY_TEXTURE_NUMBER] ? ply->row[PLY_TEXTURE_NUMBER] : 0));
 }
 
-/* Whether a row is a byte and that many 32-bit indices, as in nearly every large file. */
-static bool has_plain_faces(const Ply *ply, const PlyElement *element) {
+/* Whether a row begins with a byte and that many 32-bit indices, as in nearly every large file. */
+static bool begins_with_plain_indices(const PlyElement *element) {
     PlyProperty list = element->properties.items[0];
-    return ply->header.format != PLY_TEXT && element->properties.count == 1 && ply_type_bytes(list.count_type) == 1 &&
+    return list.role == PLY_INDEX_LIST && ply_type_bytes(list.count_type) == 1 &&
            (list.type == PLY_INT32 || list.type == PLY_UINT32);
+}
+
+/* Whether the rest is a list of float UVs and perhaps a texture's number, as in textured scans. */
+static bool ends_with_plain_uvs(const PlyElement *element) {
+    const PlyProperty *properties = element->properties.items;
+    bool is_numbered = element->role_types[PLY_TEXTURE_NUMBER] == PLY_INT32;
+    return element->properties.count == 2U + is_numbered && properties[1].role == PLY_UV_LIST &&
+           properties[1].type == PLY_FLOAT32 && ply_type_bytes(properties[1].count_type) == 1;
+}
+
+/* Corners of one vertex mostly agree, so they share an entry in the table of UVs while they do. */
+static inline ScreeResult add_textured_corner(Ply *ply, uint32_t vertex, Uv uv) {
+    Polygons *polygons = &ply->polygons;
+    uint32_t *latest = &ply->latest_uvs[vertex];
+    if (!*latest || polygons->uvs.items[*latest - 1].u != uv.u || polygons->uvs.items[*latest - 1].v != uv.v) {
+        TRY(ARRAY_PUSH(polygons->uvs, uv));
+        *latest = (uint32_t)polygons->uvs.count;
+    }
+    polygons->indices.items[polygons->indices.count++] = vertex;
+    polygons->looks.items[polygons->looks.count++] = (CornerLook){.uv = *latest};
+    return SCREE_OK;
+}
+
+/* The fast way through such rows. Stops at the first that is not a whole triangle of known vertices. */
+static ScreeResult copy_textured_triangles(Ply *ply, const PlyElement *element, size_t *copied) {
+    Polygons *polygons = &ply->polygons;
+    uint32_t corners[3];
+    float uvs[3][2];
+    const size_t uvs_at = 2 + sizeof corners, number_at = uvs_at + sizeof uvs;
+    bool is_numbered = element->role_types[PLY_TEXTURE_NUMBER];
+    size_t row_bytes = number_at + (is_numbered ? sizeof(int32_t) : 0);
+    size_t count = MIN(element->row_count, text_length(ply->rest) / row_bytes);
+    TRY(ARRAY_RESERVE(polygons->looks, 3 * count));
+    TRY(ALLOCATE(ply->latest_uvs, polygons->mesh->vertex_count));
+    for (; *copied < count; ++*copied, ply->rest.at += row_bytes) {
+        const char *row = ply->rest.at;
+        memcpy(corners, row + 1, sizeof corners);
+        memcpy(uvs, row + uvs_at, sizeof uvs);
+        if (row[0] != 3 || row[uvs_at - 1] != 6 ||
+            MAX(corners[0], MAX(corners[1], corners[2])) >= polygons->mesh->vertex_count)
+            break;
+        for (int i = 0; i < 3; i++)
+            TRY(add_textured_corner(ply, corners[i], polygons_uv(uvs[i][0], uvs[i][1])));
+        TRY(polygons_assign_material(polygons,
+                                     material_of(ply, is_numbered ? decode(row + number_at, PLY_INT32, false) : 0)));
+    }
+    return SCREE_OK;
 }
 
 /* The fast way through plain faces. Stops at the first row that is not a whole triangle or quad. */
@@ -229,8 +307,12 @@ static ScreeResult read_faces(Ply *ply, const PlyElement *element) {
     size_t expected = MIN(element->row_count, text_length(ply->rest) / 4);
     TRY(ARRAY_RESERVE(polygons->indices, polygons->indices.count + expected * 3));
     size_t copied = 0;
-    if (has_plain_faces(ply, element))
+    bool is_plain = ply->header.format != PLY_TEXT && begins_with_plain_indices(element);
+    bool is_first = !polygons->indices.count && !ply->latest_uvs;
+    if (is_plain && element->properties.count == 1)
         TRY(copy_plain_faces(ply, element->row_count, &copied));
+    else if (is_plain && is_first && ply->header.format == PLY_LITTLE_ENDIAN && ends_with_plain_uvs(element))
+        TRY(copy_textured_triangles(ply, element, &copied));
     return read_rows(ply, element, copied, use_face);
 }
 
@@ -300,5 +382,6 @@ ScreeResult ply_read(const ReadRequest *request, Source *source, bool *skipped_p
     ply_header_free(&ply.header);
     free(ply.indices.items);
     free(ply.uvs.items);
+    free(ply.latest_uvs);
     return polygons_close(&ply.polygons, result, &source->stage, skipped_points_or_lines);
 }

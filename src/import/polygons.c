@@ -165,10 +165,13 @@ static ScreeResult point_indices_at_copies(const Polygons *polygons, Splitter *s
     TRY(ALLOCATE(splitter->latest, mesh->vertex_count));
     TRY(ARRAY_RESERVE(splitter->copies, mesh->vertex_count));
     for (size_t i = 0; i < (size_t)mesh->triangle_count * 3; i++) {
-        Corner corner = {mesh->indices[i], i < polygons->looks.count ? polygons->looks.items[i] : (CornerLook){0}};
+        static const CornerLook none;
+        const CornerLook *given = i < polygons->looks.count ? &polygons->looks.items[i] : &none;
         /* Exporters that leave out a whole table often keep the references to it. */
-        corner.look.uv = polygons->uvs.count ? corner.look.uv : 0;
-        corner.look.normal = polygons->normals.count ? corner.look.normal : 0;
+        Corner corner = {.vertex = mesh->indices[i],
+                         .look.uv = polygons->uvs.count ? given->uv : 0,
+                         .look.normal = polygons->normals.count ? given->normal : 0};
+        memcpy(corner.look.color, given->color, sizeof given->color);
         if (corner.look.uv > polygons->uvs.count)
             return FAIL(SCREE_ERROR_FORMAT, "texture coordinate %u is out of range: there are %zu", corner.look.uv,
                         polygons->uvs.count);

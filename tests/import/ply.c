@@ -75,6 +75,51 @@ static void binary_rows_of_any_type_and_order(void **state) {
     }
 }
 
+/* Three triangles with a seam between the last two, then a quad, at which the fast way must hand over. */
+static Bytes textured_scan(bool big_endian) {
+    Bytes bytes = {.big_endian = big_endian};
+    bytes.size =
+        (size_t)sprintf(bytes.data,
+                        "ply\nformat binary_%s_endian 1.0\ncomment TextureFile gone.png\nelement vertex 4\n" XYZ
+                        "property float nx\nproperty float ny\nproperty float nz\nelement face 4\n" INDICES
+                        "property list uchar float texcoord\nproperty int texnumber\nend_header\n",
+                        big_endian ? "big" : "little");
+    for (int i = 0; i < 4; i++) {
+        const float values[] = {i == 1 || i == 2, i >= 2, 0, i == 0, i == 1, i >= 2};
+        for (size_t k = 0; k < COUNT_OF(values); k++)
+            APPEND(&bytes, float, values[k]);
+    }
+    for (int face = 0; face < 4; face++) {
+        int corners = face < 3 ? 3 : 4;
+        APPEND(&bytes, uint8_t, corners);
+        for (int i = 0; i < corners; i++)
+            APPEND(&bytes, int32_t, (face + i) % 4);
+        APPEND(&bytes, uint8_t, 2 * corners);
+        for (int i = 0; i < 2 * corners; i++)
+            APPEND(&bytes, float, i % 2 ? (face == 2) * 0.25F : (face + i / 2) % 4);
+        APPEND(&bytes, int32_t, face == 1 ? -1 : 0);
+    }
+    return bytes;
+}
+
+static void the_fast_ways_agree_with_the_general_one(void **state) {
+    Bytes little = textured_scan(false), big = textured_scan(true);
+    Reading fast = read_bytes("little.ply", little.data, little.size);
+    Reading general = read_bytes("big.ply", big.data, big.size);
+    const PlainMesh *a = fast.mesh, *b = general.mesh;
+    assert_true(a->vertex_count == 7 && b->vertex_count == 7 && a->triangle_count == 5 &&
+                a->part_count == b->part_count);
+    assert_memory_equal(a->indices, b->indices, 15 * sizeof *a->indices);
+    assert_memory_equal(a->positions, b->positions, 7 * sizeof *a->positions);
+    assert_memory_equal(a->normals, b->normals, 7 * sizeof *a->normals);
+    assert_memory_equal(a->uvs[0], b->uvs[0], 7 * sizeof *a->uvs[0]);
+    assert_memory_equal(a->parts, b->parts, a->part_count * sizeof *a->parts);
+    source_free(&fast.source);
+    source_free(&general.source);
+    for (size_t size = strlen("ply"); size < little.size; size++)
+        assert_bytes_refused("cut.ply", little.data, size, SCREE_ERROR_FORMAT, "cut short");
+}
+
 static void a_cut_anywhere_is_refused(void **state) {
     Bytes bytes = binary_sample(false, "\n");
     for (size_t size = strlen("ply"); size < bytes.size; size++)
@@ -159,6 +204,7 @@ static void mistakes_and_false_claims_are_named(void **state) {
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(binary_rows_of_any_type_and_order),
+        cmocka_unit_test(the_fast_ways_agree_with_the_general_one),
         cmocka_unit_test(a_cut_anywhere_is_refused),
         cmocka_unit_test(text_with_faces_before_vertices),
         cmocka_unit_test(strips_keep_their_winding),
