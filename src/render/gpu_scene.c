@@ -195,14 +195,15 @@ static ScreeResult update_materials(GpuScene *gpu) {
 static ScreeResult update_tables(GpuScene *gpu) {
     TRY(update_models(gpu));
     TRY(update_meshes(gpu));
-    TRY(update_materials(gpu));
-    return gpu_textures_update(&gpu->textures);
+    return update_materials(gpu);
 }
 
 SceneResources gpu_scene_sync(GpuScene *gpu, PassBuilder *builder) {
     const ScreeScene *scene = gpu->scene;
     if (!pass_check(builder, update_tables(gpu)))
         return (SceneResources){0};
+    if (!builder->pipelines->is_foreseeing) /* which happens outside the device's frames */
+        pass_check(builder, gpu_textures_update(&gpu->textures));
 
     SceneResources resources = {.instance_count = scene->instances.count,
                                 .entry_heights = gpu->entry_heights,

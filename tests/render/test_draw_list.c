@@ -223,6 +223,23 @@ static void a_users_shader_colours_and_cuts_a_cooked_mesh(void **state) {
     assert_both_show(*state, 5, 1, 0, 0);
 }
 
+static void preparing_a_textured_scene_spares_its_frames_any_compiling(void **state) {
+    Studio *studio = *state;
+    Card card = card_make(1);
+    card_add_map(&card, MAP_BASE_COLOR, 1, 1, &(Texel){255, 0, 255, 255});
+    ScreeAsset *asset = NULL;
+    assert_ok(cook_source(&card.source, NULL, &asset));
+    add_model(begin(studio), asset, NULL);
+    FOR_EACH_PATH(path) {
+        ScreeFrameDesc frame = plain_frame(SIZE, 5, path);
+        frame.show = SCREE_SHOW_ALBEDO;
+        assert_ok(scree_renderer_prepare(studio->fixture.renderer, &frame, NULL));
+        assert_int_equal(fixture_draw(&studio->fixture, &frame).pipelines_compiled, 0);
+        const Picture *picture = capture(studio, frame);
+        assert_center_is(picture, 1, 0, 1);
+    }
+}
+
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(half_clear_sheets_blend_from_back_to_front),
@@ -234,6 +251,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(skins_and_morphs_match_a_mesh_deformed_by_arithmetic),
         cmocka_unit_test(the_draw_list_casts_shadows_on_clusters_and_takes_theirs),
         cmocka_unit_test(a_users_shader_colours_and_cuts_a_cooked_mesh),
+        cmocka_unit_test(preparing_a_textured_scene_spares_its_frames_any_compiling),
     };
     return RUN_TESTS(argc, argv, tests, studio_setup, studio_teardown);
 }

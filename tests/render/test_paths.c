@@ -55,6 +55,21 @@ static void a_mesh_of_several_pieces_is_whole(void **state) {
     shape_free(&shape);
 }
 
+static void billions_of_triangles_are_refused(void **state) {
+    Fixture *fixture = fixture_begin(state);
+    ScreeModel model;
+    ScreeMesh mesh;
+    assert_ok(scree_model_add(fixture->scene, &(ScreeModelDesc){fixture->blob.asset}, &model));
+    assert_ok(scree_model_mesh(fixture->scene, model, 0, &mesh));
+    uint64_t each = scree_asset_info(fixture->blob.asset).triangles;
+    for (uint64_t triangles = 0; triangles < 4100000000; triangles += each)
+        assert_ok(scree_instance_add(fixture->scene, &(ScreeInstanceDesc){mesh}, NULL));
+    ScreeFrameDesc frame = plain_frame(8, 5, SCREE_PATH_CPU);
+    assert_fails(scree_renderer_capture(fixture->renderer, &frame, &(ScreePicture){0}), SCREE_ERROR_LIMIT,
+                 "4.1 billion");
+    assert_ok(scree_model_remove(fixture->scene, model));
+}
+
 static void both_paths_light_and_show_alike(void **state) {
     Fixture *fixture = fixture_begin(state);
     ScreeFrameDesc frame = scatter_far_away(fixture);
@@ -97,6 +112,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(a_mesh_of_several_pieces_is_whole),
         cmocka_unit_test(both_paths_light_and_show_alike),
         cmocka_unit_test(both_paths_draw_other_peoples_models_alike),
+        cmocka_unit_test(billions_of_triangles_are_refused),
     };
     return RUN_TESTS(argc, argv, tests, fixture_setup, fixture_teardown);
 }

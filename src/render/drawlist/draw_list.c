@@ -33,7 +33,6 @@ static const Program CASTERS = {"draw casters", .vertex = &draw_vert};
         READS(BIND_MESHES, (v)->scene->meshes), READS(BIND_MATERIALS, (v)->scene->materials),                          \
         READS(BIND_DRAW_ROWS, (draws)->resource)
 
-/* To foresee every pipeline that the scene may need, nothing is culled. */
 static ViewDraws add_view(DrawList *list, PassBuilder *builder, Draws *draws, const View *culling, const View *drawing,
                           bool all_solid) {
     DrawsRequest request = {&list->candidates, &list->geometry, builder->pipelines->is_foreseeing ? NULL : culling,

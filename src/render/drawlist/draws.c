@@ -4,6 +4,9 @@
 
 #include <float.h>
 
+/* Far more would keep a GPU busy until the system resets it. */
+static const uint64_t MOST_TRIANGLES = 4000000000;
+
 typedef struct Gathering {
     Draws *draws;
     const DrawsRequest *request;
@@ -120,7 +123,10 @@ static ScreeResult add_part(const Gathering *gathering, const Subject *subject, 
         .item = {subject->slot, material | (subject->is_mirrored ? ITEM_MIRRORED : 0), piece->place.words.first,
                  subject->deformation},
     };
+    size_t known_count = draws->permutations.count;
     TRY(find_permutation(draws, permutation, &draw.batch.permutation));
+    if (!gathering->request->culling && draw.batch.permutation < known_count)
+        return SCREE_OK;
     float distance = part_distance(gathering, subject->instance, part);
     uint64_t key = permutation.blends ? scree_key_blended(distance, subject->slot)
                                       : scree_key_opaque(distance, state_bits(&draw.batch));
@@ -190,6 +196,11 @@ ScreeResult draws_add_view(Draws *draws, const DrawsRequest *request, ViewDraws 
     draws->unsorted.count = draws->order.count = 0;
     for (size_t i = 0; i < draws->visible.count; i++)
         TRY(add_instance(&gathering, request->candidates->instances.items[draws->visible.items[i]]));
+    if (out->triangles > MOST_TRIANGLES)
+        return FAIL(SCREE_ERROR_LIMIT,
+                    "the view has %.1f billion triangles for the draw list, which has no levels of detail and draws at "
+                    "most %.0f billion",
+                    (double)out->triangles / 1e9, (double)MOST_TRIANGLES / 1e9);
     return sort_and_merge(draws, out);
 }
 

@@ -48,7 +48,7 @@ typedef struct Draws {
 typedef struct DrawsRequest {
     const Candidates *candidates;
     const DrawGeometry *geometry;
-    const View *culling; /* NULL keeps everything */
+    const View *culling; /* NULL keeps one item of each permutation, wherever it is */
     const View *drawing;
     ScreeSides sides;
     bool all_solid; /* blended parts count as opaque wherever they are at least half so */
