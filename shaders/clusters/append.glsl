@@ -1,59 +1,92 @@
-// Appending to the cluster pipeline's lists, with one atomic for a whole subgroup. The list or counter must be the same
-// for all threads that make a call together.
+// How culling hands on its results. Atomics on one address run one at a time, so a group first adds up in shared
+// memory.
 #ifndef CLUSTERS_APPEND_GLSL
 #define CLUSTERS_APPEND_GLSL
 
-#extension GL_KHR_shader_subgroup_arithmetic : require
-#extension GL_KHR_shader_subgroup_ballot : require
+#extension GL_EXT_control_flow_attributes : require
 
 #define APPENDS
 #include "clusters/lists.glsl"
 
+layout(local_size_x = CULL_GROUP) in;
+
+// One thread's result: `count` consecutive nodes or clusters for a list. A count of 0 is nothing.
+struct Handover {
+    uint list, subject, first, count;
+};
+
+const Handover NOTHING = Handover(0, 0, 0, 0);
+
+// The whole group writes handovers of more items than this.
+const uint MOST_OWN_ITEMS = 4;
+
+shared uint group_totals[COUNTER_COUNT], group_firsts[COUNTER_COUNT];
+shared Handover long_handovers[CULL_GROUP];
+shared uint long_places[CULL_GROUP];
+shared uint long_count;
+
+// Groups stride over their work, so that no dispatch waits for its size. All threads of a group go round together.
+#define FOR_EACH_THREAD(thread, count)                                                                                 \
+    for (uint base_ = gl_WorkGroupID.x * CULL_GROUP, thread = base_ + gl_LocalInvocationID.x; base_ < (count);         \
+         base_ += gl_NumWorkGroups.x * CULL_GROUP, thread = base_ + gl_LocalInvocationID.x)
+
+void handovers_begin() {
+    if (gl_LocalInvocationID.x < COUNTER_COUNT)
+        group_totals[gl_LocalInvocationID.x] = 0;
+    long_count = 0;
+    barrier();
+}
+
+// Reaches the counter with the next hand_over.
 void counter_add(uint counter, uint amount) {
-    uint total = subgroupAdd(amount);
-    if (subgroupElect() && total != 0)
-        atomicAdd(counters[counter * COUNTER_STRIDE], total);
+    atomicAdd(group_totals[counter], amount);
 }
 
-// The first of `count` places for this thread.
-uint list_reserve(uint list, uint count) {
-    uint total = subgroupAdd(count), first = 0;
-    if (subgroupElect() && total != 0)
-        first = atomicAdd(counters[list * COUNTER_STRIDE], total);
-    return subgroupBroadcastFirst(first) + subgroupExclusiveAdd(count);
+uint item_count(Handover handover) {
+    return list_has_runs(handover.list) ? (handover.count + RUN_LENGTH - 1) / RUN_LENGTH : handover.count;
 }
 
-// What does not fit is dropped; the counter tells the CPU, which makes the list longer.
-void list_write(uint list, uint place, uvec2 item) {
-    if (place < list_capacity(list))
-        items[list_first(list) + place] = item;
+void write_items(Handover handover, uint place, uint first_item, uint item_step) {
+    [[dont_unroll]] for (uint i = first_item; i < item_count(handover); i += item_step) {
+        uint run =
+            (handover.first + i * RUN_LENGTH) << RUN_BITS | (min(handover.count - i * RUN_LENGTH, RUN_LENGTH) - 1);
+        list_write(handover.list, place + i,
+                   uvec2(handover.subject, list_has_runs(handover.list) ? run : handover.first + i));
+    }
 }
 
-void list_append_if(bool wanted, uint list, uvec2 item) {
-    uvec4 ballot = subgroupBallot(wanted);
-    uint total = subgroupBallotBitCount(ballot), first = 0;
-    if (total == 0)
-        return;
-    if (subgroupElect())
-        first = atomicAdd(counters[list * COUNTER_STRIDE], total);
-    uint place = subgroupBroadcastFirst(first) + subgroupBallotExclusiveBitCount(ballot);
-    if (wanted)
-        list_write(list, place, item);
+// Every thread of the group must call this. Returns the thread's place in its list.
+uint reserve(Handover handover) {
+    uint thread = gl_LocalInvocationID.x, place = 0;
+    if (handover.count != 0)
+        place = atomicAdd(group_totals[handover.list], item_count(handover));
+    barrier();
+    if (thread < COUNTER_COUNT && group_totals[thread] != 0) {
+        group_firsts[thread] = atomicAdd(counters[thread * COUNTER_STRIDE], group_totals[thread]);
+        group_totals[thread] = 0;
+    }
+    long_count = 0;
+    barrier();
+    return place + group_firsts[handover.list];
 }
 
-uint runs_for(uint count) {
-    return (count + RUN_LENGTH - 1) / RUN_LENGTH;
+void hand_over(Handover handover) {
+    write_items(handover, reserve(handover), 0, 1);
 }
 
-uint make_run(uint first, uint count) {
-    return first << RUN_BITS | (count - 1);
-}
-
-// Writes runs_for(count) items, and returns the place after them.
-uint list_write_runs(uint list, uint place, uint subject, uint first, uint count) {
-    for (uint done = 0; done < count; done += RUN_LENGTH)
-        list_write(list, place++, uvec2(subject, make_run(first + done, min(count - done, RUN_LENGTH))));
-    return place;
+// The same, where some may be thousands long.
+void hand_over_long(Handover handover) {
+    uint place = reserve(handover);
+    if (item_count(handover) <= MOST_OWN_ITEMS) {
+        write_items(handover, place, 0, 1);
+    } else {
+        uint i = atomicAdd(long_count, 1);
+        long_handovers[i] = handover;
+        long_places[i] = place;
+    }
+    barrier();
+    [[dont_unroll]] for (uint i = 0; i < long_count; i++)
+        write_items(long_handovers[i], long_places[i], gl_LocalInvocationID.x, CULL_GROUP);
 }
 
 // What thread `thread` tests in a list of runs. False if its run is shorter, or the list is.

@@ -2,11 +2,12 @@
 #ifndef CLUSTERS_CULL_GLSL
 #define CLUSTERS_CULL_GLSL
 
+#extension GL_EXT_control_flow_attributes : require
+
 #include "clusters/append.glsl"
+#include "clusters/cluster.glsl"
 #include "clusters/pyramid.glsl"
 #include "instance.glsl"
-
-layout(local_size_x = LINEAR_GROUP) in;
 
 layout(push_constant) uniform Push {
     ClusterStep stage;
@@ -17,11 +18,9 @@ layout(binding = BIND_PYRAMID) restrict readonly buffer Pyramid {
 layout(binding = BIND_PAGE_TABLE) restrict readonly buffer PageTable {
     uint page_table[];
 };
-
-// Groups stride over their list, so that no dispatch waits for its size. Whole groups go round together.
-#define FOR_EACH_THREAD(thread, count)                                                                                 \
-    for (uint base_ = gl_WorkGroupID.x * LINEAR_GROUP, thread = base_ + gl_LocalInvocationID.x; base_ < (count);       \
-         base_ += gl_NumWorkGroups.x * LINEAR_GROUP, thread = base_ + gl_LocalInvocationID.x)
+layout(binding = BIND_PAGE_WANTS) restrict buffer PageWants {
+    uint page_wants[];
+};
 
 // ---- Level of detail ----
 
@@ -53,6 +52,16 @@ bool is_too_coarse(LodView lod, vec4 sphere, float error) {
     precise float reach = fma(error, lod.factor, lod.is_orthographic ? 0 : sphere.w);
     precise float reach_squared = reach * lod.scale_squared * reach;
     return !(reach_squared <= (lod.is_orthographic ? 1 : precise_dot(center, center)));
+}
+
+// Tells streaming that the cut needs a group of this page, and how wrong the picture is without it.
+void want_page(uint page, LodView lod, vec4 sphere, float error) {
+    float scale = sqrt(lod.scale_squared);
+    float distance = length(transform_point(lod.grid_to_eye, sphere.xyz)) - sphere.w * scale;
+    float excess = error * scale * lod.factor / (lod.is_orthographic ? 1 : max(distance, 1e-30));
+    uint want = uint(clamp(1 + WANT_STEPS * log2(excess), 1, WANT_MOST));
+    if (page_wants[page] < want) // many instances want the same few pages
+        atomicMax(page_wants[page], want);
 }
 
 // ---- Frustum and occlusion ----
@@ -116,59 +125,60 @@ bool clamp_to_picture(inout Footprint print, uint view) {
     return all(lessThanEqual(print.low, print.high));
 }
 
-// Reads up to 4x4 texels of the finest level where that is enough. Larger things pass, and their parts are tested.
+// Reads the finest level where the footprint is at most TEST_TEXELS a side. Larger things pass, and their parts are
+// tested.
 bool is_occluded(Footprint print, uint view) {
+    const uint TEST_TEXELS = 4;
     uvec2 low = uvec2(print.low), high = uvec2(print.high), span = high - low;
-    uint level = uint(max(findMSB(max(span.x, span.y)) - 2, 0));
-    if (any(greaterThan((high >> (level + 1)) - (low >> (level + 1)), uvec2(3))))
+    uint level = uint(findMSB(max(span.x, span.y) / TEST_TEXELS) + 1);
+    if (any(greaterThanEqual((high >> level) - (low >> level), uvec2(TEST_TEXELS))))
         level++;
     if (level >= PYRAMID_LEVELS)
         return false;
-    low >>= level + 1;
-    span = (high >> (level + 1)) - low;
+    low >>= level;
+    span = (high >> level) - low;
     uint first = pyramid_index(view, level, low), pitch = pyramid_pitch(view, level);
     float furthest = 1;
-    for (uint y = 0; y <= span.y; y++)
-        for (uint x = 0; x < 4; x++)
+    [[dont_unroll]] for (uint y = 0; y <= span.y && print.depth < furthest; y++)
+        for (uint x = 0; x < TEST_TEXELS; x++)
             furthest = min(furthest, pyramid[first + y * pitch + min(x, span.x)]);
     return print.depth < furthest;
 }
 
-// Only a guess, which the late phase checks.
-bool was_occluded(Instance instance, uint view, vec3 low, vec3 high) {
-    ClipBox box = clip_box(grid_to_clip(instance, views[view].before), low, high);
-    if (crosses_near_plane(box))
-        return false;
-    Footprint print = footprint(box, view);
-    print.low = min(print.low, print.high);
-    return clamp_to_picture(print, view) && is_occluded(print, view);
-}
-
-// HIDDEN asks for another look in the late phase, where what is occluded is OUTSIDE.
+// The early phase can only guess at occlusion, from where the box was in the last frame's pyramid; HIDDEN asks the late
+// phase to look again. There, what is occluded is OUTSIDE.
 uint test_box(Instance instance, uint view, vec3 low, vec3 high, out float size_px) {
     size_px = 1e30;
-    ClipBox box = clip_box(grid_to_clip(instance, views[view].now), low, high);
-    if (is_outside_frustum(box))
-        return OUTSIDE;
-    if (crosses_near_plane(box))
+    Footprint print;
+    // A loop keeps the code short, and these passes are so brief that fetching it is much of their time.
+    uint looks = setup.occlusion != 0 && stage.phase == PHASE_EARLY ? 2 : 1;
+    [[dont_unroll]] for (uint look = 0; look < looks; look++) {
+        ClipBox box = clip_box(grid_to_clip(instance, look == 0 ? views[view].now : views[view].before), low, high);
+        if (look == 0 && is_outside_frustum(box))
+            return OUTSIDE;
+        if (crosses_near_plane(box))
+            return VISIBLE;
+        print = footprint(box, view);
+        if (look == 0)
+            size_px = max(print.high.x - print.low.x, print.high.y - print.low.y);
+        else
+            print.low = min(print.low, print.high);
+        if (!clamp_to_picture(print, view))
+            return look == 0 ? OUTSIDE : VISIBLE;
+    }
+    if (setup.occlusion == 0 || !is_occluded(print, view))
         return VISIBLE;
-    Footprint print = footprint(box, view);
-    size_px = max(print.high.x - print.low.x, print.high.y - print.low.y);
-    if (!clamp_to_picture(print, view))
-        return OUTSIDE;
-    if (setup.occlusion == 0)
-        return VISIBLE;
-    if (stage.phase == PHASE_LATE)
-        return is_occluded(print, view) ? OUTSIDE : VISIBLE;
-    return was_occluded(instance, view, low, high) ? HIDDEN : VISIBLE;
+    return stage.phase == PHASE_EARLY ? HIDDEN : OUTSIDE;
 }
 
-// Hands a cluster to the rasterizer that suits its size.
-void draw_cluster_if(bool wanted, uint subject, uint cluster, uint triangle_count, float size_px) {
-    bool in_hardware = size_px >= setup.hardware_from_px;
-    list_append_if(wanted && !in_hardware, LIST(LIST_COMPUTE, stage.phase), uvec2(subject, cluster));
-    list_append_if(wanted && in_hardware, LIST(LIST_HARDWARE, stage.phase), uvec2(subject, cluster));
-    counter_add(COUNTER_TRIANGLES, wanted ? triangle_count : 0);
+// For the rasterizer that suits its size. `counts` is the cluster's.
+Handover draw_cluster(uint subject, uint cluster, uint counts, float size_px) {
+    counter_add(COUNTER_TRIANGLES, cluster_triangle_count(counts));
+    uint compute = max(cluster_vertex_count(counts), cluster_triangle_count(counts)) <= TINY_CLUSTER_SIZE
+                       ? LIST_TINY
+                       : LIST_COMPUTE;
+    return Handover(LIST(size_px >= setup.hardware_from_px ? LIST_HARDWARE : compute, stage.phase), subject, cluster,
+                    1);
 }
 
 #endif

@@ -3,8 +3,6 @@
 
 #include "clusters/cull.glsl"
 
-#include "clusters/cluster.glsl"
-
 // A cluster whose children are absent stands in for them.
 bool is_in_cut(Cluster cluster, Instance instance, LodView lod) {
     return cluster.child_page == NO_PAGE || !is_too_coarse(lod, cluster.lod_sphere, cluster.error) ||
@@ -25,23 +23,37 @@ bool faces_away(Cluster cluster, Instance instance, LodView lod, uint view, vec3
     return dot(from_eye, cone.xyz) >= (cone.w + 0.01) * length(from_eye) + length(high - low) / 2;
 }
 
+// A cluster that was held back has passed all but the occlusion test.
+Handover cull_cluster(uint subject, uint index, bool was_held) {
+    Cluster cluster = clusters[index];
+    Instance instance = instances[subject_instance(subject)];
+    uint view = subject_view(subject);
+    vec3 low = vec3(cluster.low_x, cluster.low_y, cluster.low_z);
+    vec3 high = low + vec3(cluster.extent_x, cluster.extent_y, cluster.extent_z);
+    if (!was_held) {
+        LodView lod = lod_view(instance, view);
+        if (!is_in_cut(cluster, instance, lod) || faces_away(cluster, instance, lod, view, low, high))
+            return NOTHING;
+    }
+    float size_px;
+    uint verdict = test_box(instance, view, low, high, size_px);
+    if (verdict != VISIBLE)
+        return verdict == HIDDEN ? Handover(LIST(LIST_HELD_CLUSTERS, PHASE_LATE), subject, index, 1) : NOTHING;
+    return draw_cluster(subject, index, cluster.counts, size_px);
+}
+
 void main() {
+    handovers_begin();
+    const uint HELD = LIST(LIST_HELD_CLUSTERS, PHASE_LATE);
     uint list = LIST(LIST_CLUSTERS, stage.phase), length = list_length(list);
-    FOR_EACH_THREAD(thread, length * RUN_LENGTH) {
-        uint subject, index, verdict = OUTSIDE, triangle_count = 0;
-        float size_px = 0;
-        if (list_read_run(list, length, thread, subject, index)) {
-            Cluster cluster = clusters[index];
-            Instance instance = instances[subject_instance(subject)];
-            uint view = subject_view(subject);
-            LodView lod = lod_view(instance, view);
-            vec3 low = vec3(cluster.low_x, cluster.low_y, cluster.low_z);
-            vec3 high = low + vec3(cluster.extent_x, cluster.extent_y, cluster.extent_z);
-            if (is_in_cut(cluster, instance, lod) && !faces_away(cluster, instance, lod, view, low, high))
-                verdict = test_box(instance, view, low, high, size_px);
-            triangle_count = cluster_triangle_count(cluster.counts);
-        }
-        list_append_if(verdict == HIDDEN, LIST(LIST_CLUSTERS, PHASE_LATE), uvec2(subject, make_run(index, 1)));
-        draw_cluster_if(verdict == VISIBLE, subject, index, triangle_count, size_px);
+    uint held = stage.phase == PHASE_LATE ? list_length(HELD) : 0;
+    FOR_EACH_THREAD(thread, held + length * RUN_LENGTH) {
+        uvec2 item;
+        Handover handover = NOTHING;
+        if (thread < held)
+            item = items[list_first(HELD) + thread];
+        if (thread < held || list_read_run(list, length, thread - held, item.x, item.y))
+            handover = cull_cluster(item.x, item.y, thread < held);
+        hand_over(handover);
     }
 }

@@ -1,85 +1,71 @@
 #version 460
-// A thread to an instance: culls it, then either draws its one cluster or starts the walk of the levels it may need.
+// A thread to an instance: culls it, and finds the finest level that it needs. Where that level is one group, it is the
+// whole cut; otherwise the walk starts.
 
 #include "clusters/cull.glsl"
-
-#include "clusters/cluster.glsl"
 
 layout(binding = BIND_LEVELS) restrict readonly buffer Levels {
     Level levels[];
 };
-layout(binding = BIND_NODES) restrict readonly buffer Nodes {
-    Node nodes[];
+layout(binding = BIND_PIXELS) restrict writeonly buffer Pixels {
+    uvec4 pixel_quads[];
 };
 
-// A group is needed only if its parents' groups are, so the first level without one ends the search.
+// A group is needed only if its parents' groups are, so a level with none rules out all finer ones.
 uint finest_needed_level(Mesh mesh, LodView lod) {
-    uint level = mesh.level_count - 1;
-    for (; level > 0; level--) {
-        Level finer = levels[mesh.first_level + level - 1];
-        if (!is_too_coarse(lod, finer.lod_sphere, finer.error))
-            break;
+    uint finest = mesh.first_level, needed = finest + mesh.level_count - 1;
+    while (finest < needed) {
+        uint middle = (finest + needed) / 2;
+        if (is_too_coarse(lod, levels[middle].lod_sphere, levels[middle].error))
+            needed = middle;
+        else
+            finest = middle + 1;
     }
-    return level;
+    return needed;
 }
 
-// Queues the entry nodes of levels `first` to `end` - 1.
-void start_walk(uint subject, uint first, uint end) {
-    for (uint height = 0; height < setup.entry_heights; height++) {
-        uint list = LIST(LIST_NODES + height, stage.phase), runs = 0;
-        for (uint i = first; i < end; i++)
-            runs += levels[i].height == height ? runs_for(levels[i].node_count) : 0;
-        uint place = list_reserve(list, runs);
-        for (uint i = first; i < end; i++)
-            if (levels[i].height == height)
-                place = list_write_runs(list, place, subject, levels[i].first_node, levels[i].node_count);
-    }
-}
+Handover cull_instance(uint subject) {
+    Instance instance = instances[subject_instance(subject)];
+    if (instance_mesh(instance) == NO_MESH)
+        return NOTHING;
+    Mesh mesh = meshes[instance_mesh(instance)];
+    vec3 low = vec3(mesh.low_x, mesh.low_y, mesh.low_z), high = vec3(mesh.high_x, mesh.high_y, mesh.high_z);
+    float size_px;
+    uint verdict = test_box(instance, subject_view(subject), low, high, size_px);
+    if (verdict != VISIBLE)
+        return verdict == HIDDEN ? Handover(LIST(LIST_HELD_INSTANCES, PHASE_LATE), subject, 0, 1) : NOTHING;
+    counter_add(COUNTER_INSTANCES, 1);
 
-void cull_instance(bool listed, uint subject) {
-    uint verdict = OUTSIDE, level = 0;
-    float size_px = 0;
-    Mesh mesh;
-    if (listed) {
-        Instance instance = instances[subject_instance(subject)];
-        if (instance_mesh(instance) != NO_MESH) {
-            mesh = meshes[instance_mesh(instance)];
-            vec3 low = vec3(mesh.low_x, mesh.low_y, mesh.low_z), high = vec3(mesh.high_x, mesh.high_y, mesh.high_z);
-            verdict = test_box(instance, subject_view(subject), low, high, size_px);
-        }
-        if (verdict == VISIBLE)
-            level = finest_needed_level(mesh, lod_view(instance, subject_view(subject)));
-    }
-    list_append_if(verdict == HIDDEN, LIST(LIST_INSTANCES, PHASE_LATE), uvec2(subject, 0));
-    counter_add(COUNTER_INSTANCES, verdict == VISIBLE ? 1 : 0);
-
-    // Levels of one cluster are in root pages, which are always there.
-    bool is_single = verdict == VISIBLE && level >= mesh.first_single_level;
-    uint cluster = 0, triangle_count = 0;
-    if (is_single) {
-        Node group = nodes[levels[mesh.first_level + level].first_node];
-        cluster = page_table[group.page] + group.first;
-        triangle_count = cluster_triangle_count(clusters[cluster].counts);
-    }
-    draw_cluster_if(is_single, subject, cluster, triangle_count, size_px);
-
-    bool walks = verdict == VISIBLE && !is_single;
-    if (subgroupBallot(walks) != uvec4(0)) {
-        uint end = min(mesh.first_single_level + 1, mesh.level_count);
-        start_walk(subject, walks ? mesh.first_level + level : 0, walks ? mesh.first_level + end : 0);
-    }
+    LodView lod = lod_view(instance, subject_view(subject));
+    Level level = levels[finest_needed_level(mesh, lod)];
+    uint page_start = level.page == NO_PAGE ? PAGE_ABSENT : page_table[level.page];
+    if (page_start == PAGE_ABSENT)
+        return Handover(LIST(LIST_NODES, stage.phase), subject, level.first_entry, level.entry_count);
+    want_page(level.page, lod, level.lod_sphere, level.error);
+    uint first = page_start + level.first_cluster;
+    if (level.cluster_count > 1)
+        return Handover(LIST(LIST_CLUSTERS, stage.phase), subject, first, level.cluster_count);
+    return draw_cluster(subject, first, clusters[first].counts, size_px);
 }
 
 void main() {
-    const uint DEFERRED = LIST(LIST_INSTANCES, PHASE_LATE);
-    uint count = stage.phase == PHASE_EARLY ? setup.instance_count : list_length(DEFERRED);
+    handovers_begin();
+    const uint HELD = LIST(LIST_HELD_INSTANCES, PHASE_LATE);
+    uint count = stage.phase == PHASE_EARLY ? setup.instance_count : list_length(HELD);
     uint turns = stage.phase == PHASE_EARLY ? setup.view_count : 1;
     // Neighbouring groups take the same instances to each view, and so find them in the cache.
-    FOR_EACH_THREAD(thread, (count + LINEAR_GROUP - 1) / LINEAR_GROUP * LINEAR_GROUP * turns) {
-        uint group = base_ / LINEAR_GROUP, index = group / turns * LINEAR_GROUP + gl_LocalInvocationID.x;
-        uint subject = index << VIEW_BITS | group % turns;
-        if (stage.phase == PHASE_LATE && index < count)
-            subject = items[list_first(DEFERRED) + index].x;
-        cull_instance(index < count, subject);
+    FOR_EACH_THREAD(thread, (count + CULL_GROUP - 1) / CULL_GROUP * CULL_GROUP * turns) {
+        uint group = thread / CULL_GROUP, index = group / turns * CULL_GROUP + gl_LocalInvocationID.x;
+        Handover handover = NOTHING;
+        if (index < count)
+            handover = cull_instance(stage.phase == PHASE_EARLY ? index << VIEW_BITS | group % turns
+                                                                : items[list_first(HELD) + index].x);
+        hand_over_long(handover);
+    }
+
+    // Clearing the picture here, while culling mostly waits for memory, saves a pass.
+    FOR_EACH_THREAD(quad, stage.quads_to_clear) {
+        if (quad < stage.quads_to_clear)
+            pixel_quads[quad] = uvec4(0);
     }
 }

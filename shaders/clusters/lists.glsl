@@ -1,4 +1,4 @@
-// Reading the cluster pipeline's lists. Define APPENDS, through append.glsl, to write them too.
+// The cluster pipeline's lists. Define APPENDS to write them too.
 #ifndef CLUSTERS_LISTS_GLSL
 #define CLUSTERS_LISTS_GLSL
 
@@ -31,6 +31,18 @@ uint list_capacity(uint list) {
 uint list_length(uint list) {
     return min(counters[list * COUNTER_STRIDE], list_capacity(list));
 }
+
+bool list_has_runs(uint list) {
+    return list >= LIST(LIST_CLUSTERS, 0);
+}
+
+#ifdef APPENDS
+// What does not fit is dropped; the counter tells the CPU, which makes the list longer.
+void list_write(uint list, uint place, uvec2 item) {
+    if (place < list_capacity(list))
+        items[list_first(list) + place] = item;
+}
+#endif
 
 uint subject_instance(uint subject) {
     return subject >> VIEW_BITS;

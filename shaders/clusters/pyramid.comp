@@ -12,22 +12,30 @@ layout(binding = BIND_PIXELS) restrict readonly buffer Pixels {
     uvec4 pixel_pairs[];
 };
 layout(binding = BIND_PIXELS) restrict readonly buffer Depths {
-    vec2 depth_pairs[];
+    vec4 depth_quads[];
 };
-layout(binding = BIND_PYRAMID) restrict writeonly buffer Pyramid {
+layout(binding = BIND_PYRAMID) writeonly buffer Pyramid {
     float pyramid[];
+};
+layout(binding = BIND_PYRAMID) writeonly buffer PyramidQuads {
+    vec4 pyramid_quads[];
 };
 
 shared float furthest[SIDE][SIDE];
 
 const float NEAREST = 1;
 
-float furthest_of_pair(uint view, uvec2 pixel) {
+// A view's pitch is a multiple of 4.
+vec4 four_depths(uint view, uvec2 pixel) {
     if (any(greaterThanEqual(pixel, view_size(view))))
-        return NEAREST;
-    uint pair = view_pixel_index(view, pixel) / 2;
-    vec2 depths = (VARIANT & VARIANT_DEPTH_ONLY) != 0 ? depth_pairs[pair] : uintBitsToFloat(pixel_pairs[pair].yw);
-    return pixel.x + 1 < views[view].width ? min(depths.x, depths.y) : depths.x;
+        return vec4(NEAREST);
+    uint index = view_pixel_index(view, pixel);
+    vec4 depths;
+    if ((VARIANT & VARIANT_DEPTH_ONLY) != 0)
+        depths = depth_quads[index / 4];
+    else
+        depths = uintBitsToFloat(uvec4(pixel_pairs[index / 2].yw, pixel_pairs[index / 2 + 1].yw));
+    return mix(vec4(NEAREST), depths, lessThan(pixel.x + uvec4(0, 1, 2, 3), uvec4(views[view].width)));
 }
 
 void main() {
@@ -36,17 +44,19 @@ void main() {
     if (any(greaterThanEqual(tile * PYRAMID_TILE, view_size(view))))
         return;
 
-    vec4 quarters;
-    for (uint i = 0; i < 4; i++) {
-        uvec2 pixel = gl_GlobalInvocationID.xy * 4 + uvec2(i % 2, i / 2) * 2;
-        quarters[i] = min(furthest_of_pair(view, pixel), furthest_of_pair(view, pixel + uvec2(0, 1)));
-    }
+    mat4 rows;
+    for (uint y = 0; y < 4; y++)
+        rows[y] = four_depths(view, gl_GlobalInvocationID.xy * 4 + uvec2(0, y));
+    for (uint y = 0; y < 4; y++)
+        pyramid_quads[pyramid_index(view, 0, gl_GlobalInvocationID.xy * 4 + uvec2(0, y)) / 4] = rows[y];
+    vec4 upper = min(rows[0], rows[1]), lower = min(rows[2], rows[3]);
+    vec4 quarters = min(vec4(upper.xz, lower.xz), vec4(upper.yw, lower.yw));
     for (uint i = 0; i < 4; i++)
-        pyramid[pyramid_index(view, 0, gl_GlobalInvocationID.xy * 2 + uvec2(i % 2, i / 2))] = quarters[i];
+        pyramid[pyramid_index(view, 1, gl_GlobalInvocationID.xy * 2 + uvec2(i % 2, i / 2))] = quarters[i];
     float depth = min(min(quarters.x, quarters.y), min(quarters.z, quarters.w));
-    pyramid[pyramid_index(view, 1, gl_GlobalInvocationID.xy)] = furthest[local.y][local.x] = depth;
+    pyramid[pyramid_index(view, 2, gl_GlobalInvocationID.xy)] = furthest[local.y][local.x] = depth;
 
-    for (uint level = 2, apart = 1; level < PYRAMID_LEVELS; level++, apart *= 2) {
+    for (uint level = 3, apart = 1; level < PYRAMID_LEVELS; level++, apart *= 2) {
         barrier();
         if (local.x % (2 * apart) == 0 && local.y % (2 * apart) == 0) {
             depth = min(min(depth, furthest[local.y][local.x + apart]),

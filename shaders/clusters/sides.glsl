@@ -10,21 +10,27 @@
 // Bits for the windings that are drawn, as seen in the picture.
 const uint COUNTER_CLOCKWISE = 1, CLOCKWISE = 2;
 
-bool is_two_sided(ClusterData data, Instance instance, uint triangle) {
+uint windings_of(Instance instance, bool two_sided) {
+    if (two_sided)
+        return COUNTER_CLOCKWISE | CLOCKWISE;
+    return instance_is_mirrored(instance) ? CLOCKWISE : COUNTER_CLOCKWISE;
+}
+
+// 0 if its triangles differ.
+uint cluster_windings(ClusterData data, Instance instance) {
     if (setup.sides != SIDES_AUTO)
-        return setup.sides == SIDES_TWO;
-    if (!materials_have(instance, data.flags, CLUSTER_ANY_TWO_SIDED))
-        return false;
-    if (!materials_have(instance, data.flags, CLUSTER_ANY_ONE_SIDED))
-        return true;
-    uint material = instance_material(instance, cluster_material(data, triangle));
-    return (materials[material].flags & MATERIAL_TWO_SIDED) != 0;
+        return windings_of(instance, setup.sides == SIDES_TWO);
+    bool two_sided = materials_have(instance, data.flags, CLUSTER_ANY_TWO_SIDED);
+    return two_sided && materials_have(instance, data.flags, CLUSTER_ANY_ONE_SIDED) ? 0
+                                                                                    : windings_of(instance, two_sided);
 }
 
 uint drawn_windings(ClusterData data, Instance instance, uint triangle) {
-    if (is_two_sided(data, instance, triangle))
-        return COUNTER_CLOCKWISE | CLOCKWISE;
-    return instance_is_mirrored(instance) ? CLOCKWISE : COUNTER_CLOCKWISE;
+    uint windings = cluster_windings(data, instance);
+    if (windings != 0)
+        return windings;
+    uint material = instance_material(instance, cluster_material(data, triangle));
+    return windings_of(instance, (materials[material].flags & MATERIAL_TWO_SIDED) != 0);
 }
 
 #endif

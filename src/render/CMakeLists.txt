@@ -2,7 +2,7 @@ scree_add_layer(render
     SOURCES
         capture.c frame.c frame_plan.c gpu_buffer.c gpu_instances.c gpu_scene.c pass.c pipelines.c renderer.c reports.c
         transfers.c view.c
-        clusters/lists.c clusters/raster.c clusters/routes.c clusters/visibility.c
+        clusters/lists.c clusters/raster.c clusters/routes.c clusters/visibility.c clusters/walk_tables.c
         drawlist/blocks.c drawlist/candidates.c drawlist/cull.c drawlist/draw_list.c drawlist/draws.c
         drawlist/geometry.c drawlist/leaves.c drawlist/piece.c drawlist/record.c drawlist/sort.c
         post/bloom.c post/post.c post/samples.c post/user_passes.c

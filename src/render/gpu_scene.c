@@ -1,14 +1,7 @@
 #include "render/gpu_scene.h"
 
-#include "render/clusters/layout.h"
+#include "render/clusters/walk_tables.h"
 #include "render/shading/materials.h"
-
-#include <string.h>
-
-/* Testing this many nodes side by side takes the GPU less time than the dispatch for one more row above them. */
-enum {
-    MOST_ENTRY_NODES = 2048
-};
 
 GpuScene gpu_scene_init(const ScreeScene *scene, GeometryPool pool, GpuTextures textures) {
     return (GpuScene){
@@ -38,36 +31,12 @@ void gpu_scene_free(GpuScene *gpu, ScreeDevice *device) {
     ranges_free(&gpu->node_ranges);
 }
 
-static Level convert_level(const ScreeAsset *asset, const AssetLevel *from, uint32_t first_node) {
-    const Node *nodes = asset->nodes.items, *root = &nodes[from->root_node];
-    Level level = {.error = root->error, .first_node = from->root_node, .node_count = 1, .height = from->height};
-    memcpy(level.lod_sphere, root->lod_sphere, sizeof level.lod_sphere);
-    while (level.height > 0) {
-        const Node *first = &nodes[level.first_node], *last = first + level.node_count - 1;
-        uint32_t children = last->first + last->count - first->first;
-        if (children > MOST_ENTRY_NODES && level.height <= MAX_ENTRY_HEIGHT)
-            break;
-        level.first_node = first->first;
-        level.node_count = children;
-        level.height--;
-    }
-    level.first_node += first_node;
-    return level;
-}
-
-static Node convert_node(Node node, const GpuModel *model) {
-    if (node.page == NO_PAGE)
-        node.first += model->nodes.first;
-    else
-        node.page += model->first_page;
-    return node;
-}
-
 static ScreeResult add_model(GpuScene *gpu, uint32_t slot) {
     const ScreeAsset *asset = scene_model(gpu->scene, slot)->asset;
     GpuModel model = {.generation = slots_generation(&gpu->scene->models, slot)};
+    uint32_t node_count = walk_tables_node_count(asset);
     TRY(gpu_table_reserve(&gpu->levels, asset->levels.count));
-    TRY(gpu_table_reserve(&gpu->nodes, asset->nodes.count));
+    TRY(gpu_table_reserve(&gpu->nodes, node_count));
     TRY(ranges_reserve(&gpu->level_ranges, 1));
     TRY(ranges_reserve(&gpu->node_ranges, 1));
     TRY(gpu_textures_add(&gpu->textures, asset, &model.textures));
@@ -79,15 +48,13 @@ static ScreeResult add_model(GpuScene *gpu, uint32_t slot) {
 
     model.asset = asset_retain(asset);
     model.levels = ranges_take(&gpu->level_ranges, (uint32_t)asset->levels.count);
-    model.nodes = ranges_take(&gpu->node_ranges, (uint32_t)asset->nodes.count);
-    for (uint32_t i = 0; i < model.levels.count; i++) {
-        Level *level = gpu_table_edit(&gpu->levels, model.levels.first + i, 1);
-        *level = convert_level(asset, &asset->levels.items[i], model.nodes.first);
-        if (asset->levels.items[i].cluster_count > 1)
-            model.entry_heights = MAX(model.entry_heights, level->height + 1);
+    model.nodes = ranges_take(&gpu->node_ranges, node_count);
+    if (model.levels.count) {
+        WalkTables tables = {gpu_table_edit(&gpu->levels, model.levels.first, model.levels.count),
+                             gpu_table_edit(&gpu->nodes, model.nodes.first, model.nodes.count), model.nodes.first,
+                             model.first_page};
+        model.walk_steps = walk_tables_fill(asset, &tables);
     }
-    for (uint32_t i = 0; i < model.nodes.count; i++)
-        *(Node *)gpu_table_edit(&gpu->nodes, model.nodes.first + i, 1) = convert_node(asset->nodes.items[i], &model);
     gpu->models.items[slot] = model;
     return SCREE_OK;
 }
@@ -113,11 +80,11 @@ static ScreeResult update_models(GpuScene *gpu) {
     for (uint32_t slot = 0; slot < slots->count; slot++)
         if (gpu->models.items[slot].asset && !slots_holds(slots, slot, gpu->models.items[slot].generation))
             remove_model(gpu, &gpu->models.items[slot]);
-    gpu->entry_heights = 0;
+    gpu->walk_steps = 0;
     for (uint32_t slot = 0; slot < slots->count; slot++) {
         if (!gpu->models.items[slot].asset && slots_is_live(slots, slot))
             TRY(add_model(gpu, slot));
-        gpu->entry_heights = MAX(gpu->entry_heights, gpu->models.items[slot].entry_heights);
+        gpu->walk_steps = MAX(gpu->walk_steps, gpu->models.items[slot].walk_steps);
     }
     gpu->models_seen = slots->changes.end;
     return SCREE_OK;
@@ -129,14 +96,13 @@ static Mesh convert_mesh(const GpuScene *gpu, const SceneMesh *from) {
     Mesh mesh = {
         .first_level = model->levels.first + from->shape->first_level,
         .level_count = level_count,
-        .first_single_level = level_count,
+
         .first_material = scene_mesh_material(gpu->scene, from, 0),
         .material_mask = from->material == NO_INDEX ? UINT32_MAX : 0,
         .first_page = model->first_page,
     };
     const AssetLevel *levels = &model->asset->levels.items[from->shape->first_level];
-    while (mesh.first_single_level > 0 && levels[mesh.first_single_level - 1].cluster_count == 1)
-        mesh.first_single_level--;
+
     const Node *root = &model->asset->nodes.items[levels[level_count - 1].root_node];
     mesh.low_x = root->low_x, mesh.low_y = root->low_y, mesh.low_z = root->low_z;
     mesh.high_x = root->high_x, mesh.high_y = root->high_y, mesh.high_z = root->high_z;
@@ -206,7 +172,7 @@ SceneResources gpu_scene_sync(GpuScene *gpu, PassBuilder *builder) {
         pass_check(builder, gpu_textures_update(&gpu->textures));
 
     SceneResources resources = {.instance_count = scene->instances.count,
-                                .entry_heights = gpu->entry_heights,
+                                .walk_steps = gpu->walk_steps,
                                 .has_textures = gpu->textures.all.count > 0,
                                 .has_masks = gpu->has_masks};
     Transfers *transfers = transfers_begin(builder, "upload tables");

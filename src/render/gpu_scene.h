@@ -12,14 +12,14 @@ typedef struct GpuModel {
     Range levels, nodes;
     uint32_t first_page;
     TextureSet *textures;
-    uint32_t entry_heights; /* one more than its greatest Level.height; 0 if nothing needs a walk */
+    uint32_t walk_steps; /* the most that one of its meshes takes */
 } GpuModel;
 
 typedef struct GpuScene {
     const ScreeScene *scene;
     uint64_t models_seen, meshes_seen, materials_seen; /* places in the scene's change logs */
     Array(GpuModel) models;
-    uint32_t entry_heights; /* the models' greatest */
+    uint32_t walk_steps; /* the models' greatest */
     GpuTable meshes, levels, nodes, materials;
     Ranges level_ranges, node_ranges;
     GpuInstances instances;
@@ -32,7 +32,7 @@ typedef struct GpuScene {
 typedef struct SceneResources {
     ScreeResource instances, meshes, levels, nodes, materials;
     PoolResources geometry;
-    uint32_t instance_count, entry_heights;
+    uint32_t instance_count, walk_steps;
     bool has_textures, has_masks; /* without them, passes take leaner shaders */
 } SceneResources;
 

@@ -87,21 +87,23 @@ SHARED_STRUCT(Mesh) {
     U32 first_level;
     float high_x, high_y, high_z;
     U32 level_count;
-    U32 first_single_level; /* from here up, each level is one cluster; level_count if there is none */
-    U32 first_material;     /* clusters count materials and pages from the start of their asset */
+    U32 unused;
+    U32 first_material; /* clusters count materials and pages from the start of their asset */
     U32 first_page;
     U32 material_mask; /* of that count: all bits, or none if every triangle has the first material */
 };
 SHARED_SIZE(Mesh, 48)
 
-/* Where the walk enters one level's tree: not at the root, but at the lowest row of nodes that is still short. */
+/* What an instance draws when this is the finest level that it needs. */
 SHARED_STRUCT(Level) {
-    vec4 lod_sphere; /* these two are the root's */
+    vec4 lod_sphere; /* these two are those of its tree's root */
     float error;
-    U32 first_node, node_count;
-    U32 height; /* of that row above the groups */
+    U32 first_entry, entry_count; /* the nodes at which the walk enters this level and all coarser ones */
+    U32 page; /* NO_PAGE, unless this and each coarser level is one group; then that group's clusters are the cut */
+    U32 first_cluster, cluster_count;
+    U32 unused_0, unused_1;
 };
-SHARED_SIZE(Level, 32)
+SHARED_SIZE(Level, 48)
 
 #define PAGE_ABSENT 0xFFFFFFFFU /* in the page table, which otherwise gives a page's place in the pool, in Clusters */
 

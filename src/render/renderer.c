@@ -7,8 +7,7 @@
 static ScreeResult check_device(const ScreeDeviceInfo *device) {
     if (!(device->capabilities & SCREE_CAN_ATOMICS_64))
         return FAIL(SCREE_ERROR_UNSUPPORTED, "%s lacks 64-bit atomics, which the renderer needs", device->name);
-    if (!(device->capabilities & SCREE_CAN_SUBGROUPS))
-        return FAIL(SCREE_ERROR_UNSUPPORTED, "%s lacks subgroup operations, which the renderer needs", device->name);
+
     return SCREE_OK;
 }
 

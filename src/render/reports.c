@@ -10,9 +10,7 @@ static ScreeResult collect(Reports *reports, const Report *report, ScreeDevice *
     ScreeFrameStats stats = report->stats;
     stats.instances_drawn += cluster_counter(counters, COUNTER_INSTANCES);
     stats.triangles_drawn += cluster_counter(counters, COUNTER_TRIANGLES);
-    for (uint32_t phase = 0; phase < PHASE_COUNT; phase++)
-        stats.clusters_drawn += cluster_counter(counters, LIST(LIST_COMPUTE, phase)) +
-                                cluster_counter(counters, LIST(LIST_HARDWARE, phase));
+    stats.clusters_drawn = (uint32_t)cluster_counters_drawn(counters);
     reports->latest_outcome = LISTS_SUFFICED;
     for (int cut = 0; cut < CUT_COUNT; cut++) {
         if (!report->has_cut[cut])

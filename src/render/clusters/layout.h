@@ -10,14 +10,16 @@
 #define PHASE_COUNT 2U
 
 /* A list's number is kind * PHASE_COUNT + phase. An item is two words; a subject is instance << VIEW_BITS | view. */
-#define LIST_COMPUTE 0U   /* subject, cluster: visible, for the compute rasterizer */
-#define LIST_HARDWARE 1U  /* the same, for the graphics pipeline */
-#define LIST_LARGE 2U     /* triangle id, parts << 16 | part: a share of a triangle that is too large for one thread */
-#define LIST_INSTANCES 3U /* subject, nothing; late phase only */
-#define LIST_CLUSTERS 4U  /* subject, a run of clusters to test */
-#define LIST_NODES 5U     /* subject, a run of nodes to test; one kind for each height above the groups */
-#define MAX_ENTRY_HEIGHT 3U
-#define LIST_COUNT ((LIST_NODES + MAX_ENTRY_HEIGHT + 1U) * PHASE_COUNT)
+#define LIST_COMPUTE 0U  /* subject, cluster: visible, for the compute rasterizer */
+#define LIST_TINY 1U     /* the same, of at most TINY_CLUSTER_SIZE, which it draws several at a time */
+#define LIST_HARDWARE 2U /* the same, for the graphics pipeline */
+#define LIST_LARGE 3U    /* triangle id, parts << 16 | part: a share of a triangle that is too large for one thread */
+#define LIST_HELD_INSTANCES 4U /* subject, nothing: hidden in the early phase; only the late list is used */
+#define LIST_HELD_CLUSTERS 5U  /* subject, cluster: the same */
+#define LIST_CLUSTERS 6U       /* subject, a run of clusters to test */
+#define LIST_NODES 7U          /* subject, a run of nodes to test; one kind for each step of the walk */
+#define MAX_WALK_STEPS 4U
+#define LIST_COUNT ((LIST_NODES + MAX_WALK_STEPS) * PHASE_COUNT)
 #define LIST(kind, phase) ((kind) * PHASE_COUNT + (phase))
 
 /* A run is first << RUN_BITS | count - 1, and takes RUN_LENGTH threads. */
@@ -34,12 +36,15 @@
 #define COUNTER_COUNT (LIST_COUNT + 2U)
 #define COUNTER_STRIDE 32U
 
+#define CULL_GROUP 128U
 #define RASTER_GROUP 32U
+#define RASTER_BATCH 8U       /* clusters that a group prepares together */
+#define TINY_CLUSTER_SIZE 32U /* in vertices and in triangles */
 
-/* The pyramid's levels have texels of 2 to PYRAMID_TILE pixels a side, so that one group can reduce a tile alone. */
+/* The pyramid's levels have texels of 1 to PYRAMID_TILE pixels a side, so that one group can reduce a tile alone. */
 #define PYRAMID_TILE 64U
-#define PYRAMID_LEVELS 6U
-#define PYRAMID_TILE_TEXELS 1365U
+#define PYRAMID_LEVELS 7U
+#define PYRAMID_TILE_TEXELS 5464U /* of all levels, rounded up to a multiple of 4 */
 
 #define MESH_DRAW_WIDTH 256U /* mesh groups along x, as no axis is sure to take them all */
 
@@ -56,21 +61,22 @@
 SHARED_STRUCT(ClusterSetup) {
     uvec4 lists[LIST_COUNT]; /* x: the first item; y: the capacity */
     U32 instance_count;
-    U32 entry_heights; /* how many kinds of LIST_NODES are in use */
+
     U32 sides;
     U32 occlusion;
     float hardware_from_px; /* clusters at least this large on screen go to LIST_HARDWARE */
     U32 pixel_count;
     U32 view_count; /* that choose clusters */
-    U32 unused;
+    U32 unused_0, unused_1;
 };
 
 /* Push constants of every stage. */
 SHARED_STRUCT(ClusterStep) {
     U32 phase;
-    U32 height;      /* of the nodes to test */
-    U32 view_offset; /* rasterizers draw view v's clusters as view v + view_offset sees them */
-    U32 view;        /* the one that a graphics pass draws */
+    U32 walk_step;
+    U32 quads_to_clear; /* of 16 bytes each, in the buffer of pixels */
+    U32 view_offset;    /* rasterizers draw view v's clusters as view v + view_offset sees them */
+    U32 view;           /* the one that a graphics pass draws */
 };
 
 /* Indirect arguments of one phase's LIST_HARDWARE. */

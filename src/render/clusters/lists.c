@@ -10,14 +10,21 @@ enum {
     MOST_GROUPS = 65535,
 };
 
+uint64_t cluster_counters_drawn(const ClusterCounters *counters) {
+    uint64_t total = 0;
+    for (uint32_t list = 0; list < VISIBLE_LISTS; list++)
+        total += cluster_counter(counters, list);
+    return total;
+}
+
 ClusterLists cluster_lists_init(const ScreeDeviceInfo *device) {
     const ScreeLimits *limits = &device->limits;
     bool is_software = device->kind == SCREE_DEVICE_SOFTWARE;
     ClusterLists lists = {
         .most_items = MIN(MIN(limits->max_storage_binding_bytes, limits->max_buffer_bytes), limits->memory_bytes / 4) /
                       ITEM_BYTES,
-        .least_threads = is_software ? 1 << 13 : 1 << 15,
-        .most_threads = 1 << 20,
+        .least_threads = is_software ? 1 << 12 : 1 << 15,
+        .most_threads = 1 << 19,
     };
     for (uint32_t list = 0; list < LIST_COUNT; list++)
         lists.capacities.items[list] = lists.recent_lengths[list] = FIRST_CAPACITY;
@@ -34,14 +41,13 @@ uint64_t cluster_lists_place(const ClusterLists *lists, ClusterSetup *setup) {
     return (uint64_t)first * ITEM_BYTES;
 }
 
-uint32_t cluster_groups_for(const ClusterLists *lists, uint64_t threads, uint32_t group_threads) {
-    return (uint32_t)CLAMP(DIVIDE_UP(MIN(threads, lists->most_threads), group_threads), 1, MOST_GROUPS);
+uint64_t cluster_lists_expect(const ClusterLists *lists, uint32_t list) {
+    return (uint64_t)lists->recent_lengths[list] + lists->recent_lengths[list] / 8;
 }
 
-uint32_t cluster_lists_groups(const ClusterLists *lists, uint32_t list, uint32_t threads_per_item,
-                              uint32_t group_threads) {
-    uint64_t expected = (uint64_t)lists->recent_lengths[list] * threads_per_item;
-    return cluster_groups_for(lists, MAX(expected + expected / 8, lists->least_threads), group_threads);
+uint32_t cluster_lists_groups(const ClusterLists *lists, uint64_t threads, uint32_t group_threads) {
+    return (uint32_t)MIN(DIVIDE_UP(CLAMP(threads, lists->least_threads, lists->most_threads), group_threads),
+                         MOST_GROUPS);
 }
 
 static uint64_t items_before(const ListCapacities *capacities, uint32_t end) {
@@ -61,20 +67,21 @@ static void grow(ClusterLists *lists, uint32_t list, uint32_t length) {
         *capacity += (uint32_t)MIN(wanted - *capacity, room);
 }
 
-/* How long a list may soon be. When the camera jumps, any of the early phase's work can move to the late one, where
- * what was held back takes an item each. */
+static uint64_t both_phases(const ClusterCounters *counters, uint32_t kind) {
+    return (uint64_t)cluster_counter(counters, LIST(kind, PHASE_EARLY)) +
+           cluster_counter(counters, LIST(kind, PHASE_LATE));
+}
+
+/* How long a list may soon be: when the camera jumps, any work can move to the other phase, or be held back. */
 static uint64_t likely_length(const ClusterCounters *counters, uint32_t list) {
     uint32_t kind = list / PHASE_COUNT;
-    uint64_t length = (uint64_t)cluster_counter(counters, LIST(kind, PHASE_EARLY)) +
-                      cluster_counter(counters, LIST(kind, PHASE_LATE));
-    if (list % PHASE_COUNT == PHASE_EARLY)
-        return kind < LIST_INSTANCES ? length : cluster_counter(counters, list);
-    if (kind == LIST_INSTANCES)
-        return length + cluster_counter(counters, COUNTER_INSTANCES);
-    if (kind == LIST_CLUSTERS)
-        return length + cluster_counter(counters, LIST(LIST_COMPUTE, PHASE_EARLY)) +
-               cluster_counter(counters, LIST(LIST_HARDWARE, PHASE_EARLY));
-    return kind < LIST_NODES ? length : length + cluster_counter(counters, LIST(kind - 1, PHASE_EARLY));
+    bool is_late = list % PHASE_COUNT == PHASE_LATE;
+    uint64_t length = both_phases(counters, kind);
+    if (kind == LIST_HELD_INSTANCES)
+        return is_late ? length + cluster_counter(counters, COUNTER_INSTANCES) : 0;
+    if (kind == LIST_HELD_CLUSTERS)
+        return is_late ? length + cluster_counters_drawn(counters) : 0;
+    return kind >= LIST_NODES && is_late ? length + both_phases(counters, LIST_CLUSTERS) : length;
 }
 
 ListOutcome cluster_lists_learn(ClusterLists *lists, const ListCapacities *used, const ClusterCounters *counters) {

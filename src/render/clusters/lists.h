@@ -26,23 +26,34 @@ static inline uint32_t cluster_counter(const ClusterCounters *counters, uint32_t
     return counters->words[(size_t)counter * COUNTER_STRIDE];
 }
 
+/* Of every route and phase. */
+uint64_t cluster_counters_drawn(const ClusterCounters *counters);
+
 ClusterLists cluster_lists_init(const ScreeDeviceInfo *device);
 
 /* Places the lists in one buffer, and returns its size in bytes. */
 uint64_t cluster_lists_place(const ClusterLists *lists, ClusterSetup *setup);
 
-/* Any number of groups gives the same result; this many should be fastest. */
-uint32_t cluster_lists_groups(const ClusterLists *lists, uint32_t list, uint32_t threads_per_item,
-                              uint32_t group_threads);
-uint32_t cluster_groups_for(const ClusterLists *lists, uint64_t threads, uint32_t group_threads);
+/* A guess at a list's length in the next frame. */
+uint64_t cluster_lists_expect(const ClusterLists *lists, uint32_t list);
 
-typedef enum ListOutcome {
-    LISTS_SUFFICED,
-    LISTS_GREW,
-    LISTS_AT_LIMIT, /* one overflowed, and the device has no room for a longer one */
-} ListOutcome;
+/* Any number of groups gives the same result; this many should be fastest for work of about `threads`. */
+uint32_t cluster_lists_groups(const ClusterLists *lists, uint64_t threads, uint32_t group_threads);
 
-/* Takes in the counters of a finished frame, which had the capacities `used`. */
-ListOutcome cluster_lists_learn(ClusterLists *lists, const ListCapacities *used, const ClusterCounters *counters);
+static inline uint32_t tune_env(const char *n, uint32_t d) {
+    const char *s = getenv(n);
+    return s ? (uint32_t)atoi(s) : d;
+    static inline uint32_t tune(void) {
+        return tune_env("TA", 8) << 8 | tune_env("TB", 4) << 14 | tune_env("TC", 24) << 18 | tune_env("TD", 0) << 24;
+
+        typedef enum ListOutcome {
+            LISTS_SUFFICED,
+            LISTS_GREW,
+            LISTS_AT_LIMIT, /* one overflowed, and the device has no room for a longer one */
+        } ListOutcome;
+
+        /* Takes in the counters of a finished frame, which had the capacities `used`. */
+        ListOutcome cluster_lists_learn(ClusterLists * lists, const ListCapacities *used,
+                                        const ClusterCounters *counters);
 
 #endif

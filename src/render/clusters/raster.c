@@ -48,14 +48,19 @@ static ShaderPass raster_pass(Visibility *v, const Program programs[2], const Cl
 }
 
 static void add_compute_route(PassBuilder *builder, Visibility *v, ClusterStep step) {
+    const uint64_t MOST_SMALL_GROUPS = 8192; /* a few to each place on a large GPU; more only make batches shorter */
+    const ClusterLists *lists = v->desc.lists;
+    uint64_t batches = cluster_lists_expect(lists, LIST(LIST_COMPUTE, step.phase)) +
+                       cluster_lists_expect(lists, LIST(LIST_TINY, step.phase)) / RASTER_BATCH;
     ShaderPass small = raster_pass(v, RASTER_SMALL, &step);
     small.name = step.phase == PHASE_EARLY ? "raster small" : "late raster small";
-    small.groups[0] = cluster_lists_groups(v->desc.lists, LIST(LIST_COMPUTE, step.phase), RASTER_GROUP, RASTER_GROUP);
+    small.groups[0] = cluster_lists_groups(lists, MIN(batches, MOST_SMALL_GROUPS) * RASTER_GROUP, RASTER_GROUP);
     pass_add(builder, &small);
 
     ShaderPass large = raster_pass(v, RASTER_LARGE, &step);
     large.name = step.phase == PHASE_EARLY ? "raster large" : "late raster large";
-    large.groups[0] = cluster_lists_groups(v->desc.lists, LIST(LIST_LARGE, step.phase), RASTER_GROUP / 4, RASTER_GROUP);
+    large.groups[0] = cluster_lists_groups(
+        lists, cluster_lists_expect(lists, LIST(LIST_LARGE, step.phase)) * RASTER_GROUP / 4, RASTER_GROUP);
     pass_add(builder, &large);
 }
 

@@ -14,11 +14,17 @@ static const Program CULL_CLUSTERS = {"cull clusters", .compute = &cull_clusters
 static const Program PYRAMID = {"depth pyramid", .compute = &pyramid_comp};
 static const Program DEPTH_AND_IDS = {"depth and ids", .compute = &depth_and_ids_comp};
 
+static uint64_t pixel_bytes(const VisibilityDesc *desc) {
+    if (desc->variant & VARIANT_DEPTH_ONLY)
+        return 4;
+    return desc->variant & VARIANT_OVERDRAW ? 16 : 8;
+}
+
 static void begin(PassBuilder *builder, Transfers *transfers, Visibility *v) {
     const VisibilityDesc *desc = &v->desc;
     ClusterSetup setup = {
         .instance_count = v->scene->instance_count,
-        .entry_heights = v->scene->entry_heights,
+
         .sides = desc->sides,
         .occlusion = desc->occlusion,
         .hardware_from_px = desc->routes.hardware_from_px,
@@ -27,9 +33,9 @@ static void begin(PassBuilder *builder, Transfers *transfers, Visibility *v) {
     };
     ScreeBufferDesc lists = {.name = "cluster lists", .size_bytes = cluster_lists_place(desc->lists, &setup)};
     ScreeBufferDesc counters = {.name = "cluster counters", .size_bytes = sizeof(ClusterCounters)};
-    uint64_t pixel_bytes = desc->variant & VARIANT_DEPTH_ONLY ? 4 : desc->variant & VARIANT_OVERDRAW ? 16 : 8;
+
     ScreeBufferDesc pixels = {.name = pass_name(builder, "visibility buffer"),
-                              .size_bytes = MAX(desc->views->pixel_count, desc->pixel_room) * pixel_bytes};
+                              .size_bytes = MAX(desc->views->pixel_count, desc->pixel_room) * pixel_bytes(desc)};
     ScreeBufferDesc pyramid = {.name = pass_name(builder, "depth pyramid"),
                                .size_bytes = (desc->occlusion ? desc->views->texel_count : 1) * sizeof(float),
                                .usage = SCREE_BUFFER_STORAGE};
@@ -42,67 +48,71 @@ static void begin(PassBuilder *builder, Transfers *transfers, Visibility *v) {
     v->views = transfers_constants(transfers, "views", desc->views->views, sizeof desc->views->views);
     v->setup = transfers_constants(transfers, "cluster setup", &setup, sizeof setup);
     transfers_clear(transfers, &v->counters);
-    transfers_clear_range(transfers, &v->pixels, 0, desc->views->pixel_count * pixel_bytes);
+
     if (pyramid_is_new)
         transfers_clear(transfers, &v->pyramid); /* as far as can be, so it hides nothing */
 }
 
 static void add_cull_pass(PassBuilder *builder, Visibility *v, const char *name, const Program *program,
-                          ClusterStep step, uint32_t groups) {
+                          ClusterStep step, uint64_t threads) {
     SceneResources *scene = v->scene;
-    pass_add(builder,
-             &(ShaderPass){
-                 .name = name,
-                 .program = program,
-                 .uses = {UNIFORM(BIND_VIEWS, v->views), UNIFORM(BIND_CLUSTER_SETUP, v->setup),
-                          READS(BIND_INSTANCES, scene->instances), READS(BIND_MESHES, scene->meshes),
-                          READS(BIND_LEVELS, scene->levels), READS(BIND_NODES, scene->nodes),
-                          READS(BIND_POOL, scene->geometry.pool), READS(BIND_PAGE_TABLE, scene->geometry.page_table),
-                          READS(BIND_PYRAMID, v->pyramid), WRITES(BIND_PAGE_WANTS, scene->geometry.page_wants),
-                          WRITES(BIND_LISTS, v->lists), WRITES(BIND_COUNTERS, v->counters)},
-                 .push = &step,
-                 .push_bytes = sizeof step,
-                 .groups = {groups},
-             });
+    pass_add(builder, &(ShaderPass){
+                          .name = name,
+                          .program = program,
+                          .uses = {UNIFORM(BIND_VIEWS, v->views), UNIFORM(BIND_CLUSTER_SETUP, v->setup),
+                                   READS(BIND_INSTANCES, scene->instances), READS(BIND_MESHES, scene->meshes),
+                                   READS(BIND_LEVELS, scene->levels), READS(BIND_NODES, scene->nodes),
+                                   READS(BIND_POOL, scene->geometry.pool),
+                                   READS(BIND_PAGE_TABLE, scene->geometry.page_table), READS(BIND_PYRAMID, v->pyramid),
+                                   WRITES(BIND_PAGE_WANTS, scene->geometry.page_wants), WRITES(BIND_LISTS, v->lists),
+                                   WRITES(BIND_COUNTERS, v->counters), WRITES(BIND_PIXELS, v->pixels)},
+
+                          .push = &step,
+                          .push_bytes = sizeof step,
+                          .groups = {cluster_lists_groups(v->desc.lists, threads, CULL_GROUP)},
+                      });
 }
 
-static void add_culling(PassBuilder *builder, Visibility *v, uint32_t phase) {
-    static const char *const NODE_PASSES[][PHASE_COUNT] = {
-        {"cull groups", "late cull groups"},
-        {"cull nodes 1", "late cull nodes 1"},
-        {"cull nodes 2", "late cull nodes 2"},
-        {"cull nodes 3", "late cull nodes 3"},
-    };
-    _Static_assert(COUNT_OF(NODE_PASSES) == MAX_ENTRY_HEIGHT + 1, "a name for each height");
+static void add_instance_culling(PassBuilder *builder, Visibility *v, uint32_t phase) {
+    const uint32_t QUADS_PER_THREAD = 16;
     const ClusterLists *lists = v->desc.lists;
     ClusterStep step = {.phase = phase};
-    if (phase == PHASE_EARLY)
-        add_cull_pass(builder, v, "cull instances", &CULL_INSTANCES, step,
-                      cluster_groups_for(lists,
-                                         (uint64_t)ALIGN_UP(v->scene->instance_count, LINEAR_GROUP) * v->view_count,
-                                         LINEAR_GROUP));
-    else
-        add_cull_pass(builder, v, "late cull instances", &CULL_INSTANCES, step,
-                      cluster_lists_groups(lists, LIST(LIST_INSTANCES, phase), 1, LINEAR_GROUP));
-    if (!v->scene->entry_heights)
-        return;
-    for (step.height = v->scene->entry_heights; step.height-- > 0;) {
-        uint32_t groups = cluster_lists_groups(lists, LIST(LIST_NODES + step.height, phase), RUN_LENGTH, LINEAR_GROUP);
-        add_cull_pass(builder, v, NODE_PASSES[step.height][phase], &CULL_NODES, step, groups);
+    uint64_t threads = cluster_lists_expect(lists, LIST(LIST_HELD_INSTANCES, PHASE_LATE));
+    if (phase == PHASE_EARLY) {
+        step.quads_to_clear = (uint32_t)(v->desc.views->pixel_count * pixel_bytes(&v->desc) / 16);
+        threads = MAX((uint64_t)ALIGN_UP(v->scene->instance_count, CULL_GROUP) * v->view_count,
+                      step.quads_to_clear / QUADS_PER_THREAD);
     }
-    uint32_t groups = cluster_lists_groups(lists, LIST(LIST_CLUSTERS, phase), RUN_LENGTH, LINEAR_GROUP);
-    add_cull_pass(builder, v, phase == PHASE_EARLY ? "cull clusters" : "late cull clusters", &CULL_CLUSTERS, step,
-                  groups);
+    add_cull_pass(builder, v, phase == PHASE_EARLY ? "cull instances" : "late cull instances", &CULL_INSTANCES, step,
+                  threads);
 }
 
-static void add_pyramid(PassBuilder *builder, Visibility *v, uint32_t phase) {
+static void add_walk(PassBuilder *builder, Visibility *v, uint32_t phase) {
+    static const char *const NAMES[MAX_WALK_STEPS][PHASE_COUNT] = {
+        {"cull nodes", "late cull nodes"},
+        {"cull nodes 2", "late cull nodes 2"},
+        {"cull nodes 3", "late cull nodes 3"},
+        {"cull nodes 4", "late cull nodes 4"},
+    };
+    const ClusterLists *lists = v->desc.lists;
+    ClusterStep step = {.phase = phase};
+    for (; step.walk_step < v->scene->walk_steps; step.walk_step++)
+        add_cull_pass(builder, v, NAMES[step.walk_step][phase], &CULL_NODES, step,
+                      cluster_lists_expect(lists, LIST(LIST_NODES + step.walk_step, phase)) * RUN_LENGTH);
+    uint64_t threads = cluster_lists_expect(lists, LIST(LIST_CLUSTERS, phase)) * RUN_LENGTH +
+                       cluster_lists_expect(lists, LIST(LIST_HELD_CLUSTERS, phase));
+    add_cull_pass(builder, v, phase == PHASE_EARLY ? "cull clusters" : "late cull clusters", &CULL_CLUSTERS, step,
+                  threads);
+}
+
+static void add_pyramid(PassBuilder *builder, Visibility *v) {
     uint32_t width = 0, height = 0;
     for (uint32_t i = 0; i < v->view_count; i++) {
         width = MAX(width, v->desc.views->views[i].width);
         height = MAX(height, v->desc.views->views[i].height);
     }
     pass_add(builder, &(ShaderPass){
-                          .name = phase == PHASE_EARLY ? "depth pyramid" : "late depth pyramid",
+                          .name = "depth pyramid",
                           .program = &PYRAMID,
                           .variant = v->desc.variant & VARIANT_DEPTH_ONLY,
                           .uses = {UNIFORM(BIND_VIEWS, v->views), READS(BIND_PIXELS, v->pixels),
@@ -122,10 +132,13 @@ Visibility visibility_add_passes(PassBuilder *builder, Transfers *transfers, Sce
         return v;
     }
     for (uint32_t phase = 0; phase < phases; phase++) {
-        add_culling(builder, &v, phase);
+        add_instance_culling(builder, &v, phase);
+        if (scene->walk_steps)
+            add_walk(builder, &v, phase);
         raster_add_passes(builder, &v, (ClusterStep){.phase = phase});
-        if (desc->occlusion)
-            add_pyramid(builder, &v, phase);
+        /* The next frame guesses from this pyramid too. What it lacks of the late phase is merely drawn early then. */
+        if (desc->occlusion && phase == PHASE_EARLY)
+            add_pyramid(builder, &v);
     }
     if (desc->culling_views) {
         Transfers *clears = transfers_begin(builder, "clear to draw again");
