@@ -20,6 +20,7 @@ typedef struct Field {
     ScreeRenderer *renderer;
     ScreeAsset *asset;
     ScreeInstance instances[SIDE * SIDE];
+    ScreeTransform transforms[MOVED];
 } Field;
 
 static const ScreeMeshDesc TRIANGLE = {3, 1, (const float[]){0, 0, 0, 1, 0, 0, 0, 1, 0}};
@@ -33,11 +34,11 @@ static ScreeTransform place(int index, double z) {
 static ScreeResult time_frames(Field *field, int moved, const char *name) {
     double edit_ms = HUGE_VAL, draw_ms = HUGE_VAL;
     for (int frame = 0; frame < FRAMES; frame++) {
+        for (int i = 0; i < moved; i++)
+            field->transforms[i] = place(i, frame);
         double start = clock_seconds();
-        for (int i = 0; i < moved; i++) {
-            ScreeTransform transform = place(i, frame);
-            TRY(scree_instance_move(field->scene, field->instances[i], &transform));
-        }
+        for (int i = 0; i < moved; i++)
+            TRY(scree_instance_move(field->scene, field->instances[i], &field->transforms[i]));
         double edited = clock_seconds();
         TRY(scree_frame_begin(field->device));
         TRY(scree_renderer_draw(field->renderer, &(ScreeFrameDesc){.camera.eye = {0, 0, SIDE}}, NULL));

@@ -102,12 +102,45 @@ static inline DBox dbox_union(DBox a, DBox b) {
 
 /* The transform that applies `second` after `first`. */
 ScreeTransform transform_multiply(const ScreeTransform *second, const ScreeTransform *first);
-DVec3 transform_point(const ScreeTransform *transform, DVec3 point);
+
+/* The rest are inline, as moving an instance is little else. */
+
+static inline DVec3 transform_point(const ScreeTransform *transform, DVec3 point) {
+    const double (*m)[4] = transform->rows;
+    return (DVec3){dvec3_dot(dvec3_load(m[0]), point) + m[0][3], dvec3_dot(dvec3_load(m[1]), point) + m[1][3],
+                   dvec3_dot(dvec3_load(m[2]), point) + m[2][3]};
+}
+
 /* Column 0 to 2 is where that axis goes; column 3 is the translation. */
-DVec3 transform_column(const ScreeTransform *transform, int column);
-double transform_determinant(const ScreeTransform *transform);
-bool transform_is_finite(const ScreeTransform *transform);
+static inline DVec3 transform_column(const ScreeTransform *transform, int column) {
+    return (DVec3){transform->rows[0][column], transform->rows[1][column], transform->rows[2][column]};
+}
+
+static inline double transform_determinant(const ScreeTransform *transform) {
+    DVec3 normal = dvec3_cross(transform_column(transform, 0), transform_column(transform, 1));
+    return dvec3_dot(normal, transform_column(transform, 2));
+}
+
+/* Only a finite number times zero is zero. */
+static inline bool transform_is_finite(const ScreeTransform *transform) {
+    double zeros[4];
+    for (int i = 0; i < 4; i++)
+        zeros[i] = transform->rows[0][i] * 0 + transform->rows[1][i] * 0 + transform->rows[2][i] * 0;
+    return (zeros[0] + zeros[2]) + (zeros[1] + zeros[3]) == 0;
+}
+
+static inline DVec3 dvec3_abs(DVec3 a) {
+    return (DVec3){fabs(a.x), fabs(a.y), fabs(a.z)};
+}
+
 /* The box around a transformed box, which must not be empty. */
-DBox transform_box(const ScreeTransform *transform, DBox box);
+static inline DBox transform_box(const ScreeTransform *transform, DBox box) {
+    const double (*m)[4] = transform->rows;
+    DVec3 center = transform_point(transform, dvec3_scale(dvec3_add(box.min, box.max), 0.5));
+    DVec3 half = dvec3_scale(dvec3_sub(box.max, box.min), 0.5);
+    DVec3 reach = {dvec3_dot(dvec3_abs(dvec3_load(m[0])), half), dvec3_dot(dvec3_abs(dvec3_load(m[1])), half),
+                   dvec3_dot(dvec3_abs(dvec3_load(m[2])), half)};
+    return (DBox){dvec3_sub(center, reach), dvec3_add(center, reach)};
+}
 
 #endif

@@ -25,26 +25,31 @@ static uint32_t mesh_word(const SceneInstance *instance, const SceneMesh *mesh) 
     return mirrored | mesh->route.cluster_flags << INSTANCE_FLAGS_SHIFT | instance->mesh;
 }
 
-static Instance convert_instance(const ScreeScene *scene, uint32_t slot) {
-    if (!slots_is_live(&scene->instances, slot))
-        return (Instance){.mesh = NO_MESH};
+/* Returns the translation's low part. */
+static float convert_row(const double from[4], MeshGrid grid, vec4 to) {
+    double translation = dvec3_dot(dvec3_load(from), grid.origin) + from[3];
+    float high = (float)translation;
+    for (int column = 0; column < 3; column++)
+        to[column] = (float)(from[column] * grid.step);
+    to[3] = high;
+    return (float)(translation - high);
+}
+
+/* `to` is staging memory, which is slow to read. */
+static void convert_instance(const ScreeScene *scene, uint32_t slot, Instance *to) {
+    if (!slots_is_live(&scene->instances, slot)) {
+        *to = (Instance){.mesh = NO_MESH};
+        return;
+    }
     const SceneInstance *from = scene_instance(scene, slot);
     const SceneMesh *mesh = scene_mesh(scene, from->mesh);
-    Instance instance = {.mesh = mesh_word(from, mesh)};
     MeshGrid grid = mesh_grid(mesh->shape);
     if (from->deformation)
         grid.origin = dvec3_add(grid.origin, from->deformation->drift);
-    double origin[3];
-    dvec3_store(origin, transform_point(&from->transform, grid.origin));
-    for (int row = 0; row < 3; row++) {
-        for (int column = 0; column < 3; column++)
-            instance.rows[row][column] = (float)(from->transform.rows[row][column] * grid.step);
-        instance.rows[row][3] = (float)origin[row];
-    }
-    instance.low_x = (float)(origin[0] - instance.rows[0][3]);
-    instance.low_y = (float)(origin[1] - instance.rows[1][3]);
-    instance.low_z = (float)(origin[2] - instance.rows[2][3]);
-    return instance;
+    to->low_x = convert_row(from->transform.rows[0], grid, to->rows[0]);
+    to->low_y = convert_row(from->transform.rows[1], grid, to->rows[1]);
+    to->low_z = convert_row(from->transform.rows[2], grid, to->rows[2]);
+    to->mesh = mesh_word(from, mesh);
 }
 
 static ScreeResult record_all(ScreeGraph *graph, ScreeCommands *commands, void *user) {
@@ -53,7 +58,7 @@ static ScreeResult record_all(ScreeGraph *graph, ScreeCommands *commands, void *
     ScreeStaging staging = scree_cmd_stage(commands, MAX(count, 1) * sizeof(Instance));
     Instance *staged = staging.bytes;
     for (uint32_t slot = 0; staged && slot < count; slot++)
-        staged[slot] = convert_instance(instances->scene, slot);
+        convert_instance(instances->scene, slot, &staged[slot]);
     scree_cmd_copy_buffer(commands, scree_pass_buffer(graph, instances->resource), 0, staging.buffer,
                           staging.offset_bytes, MAX(count, 1) * sizeof(Instance));
     return SCREE_OK;
@@ -70,7 +75,7 @@ static ScreeResult record_changes(ScreeGraph *graph, ScreeCommands *commands, vo
     uint32_t *slots = (uint32_t *)(staged + count);
     for (uint32_t i = 0; i < count; i++) {
         uint32_t slot = changes_slot(&instances->changes, i);
-        staged[i] = convert_instance(instances->scene, slot);
+        convert_instance(instances->scene, slot, &staged[i]);
         slots[i] = slot;
     }
     ScreeBinding bindings[] = {

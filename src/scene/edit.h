@@ -6,8 +6,8 @@
 
 #define CHECK_HANDLE(slots, handle) slots_check(&(slots), (handle).slot, (handle).generation)
 
-/* `transform` may be NULL, for none. */
-ScreeResult instances_read_transform(const ScreeTransform *transform, ScreeTransform *out);
+/* Replaces NULL with the transform that does nothing. */
+ScreeResult instances_check_transform(const ScreeTransform **transform);
 ScreeInstance instances_add(ScreeScene *scene, uint32_t mesh, const ScreeTransform *transform,
                             const Deformation *deformation);
 void instances_move(ScreeScene *scene, uint32_t slot, const ScreeTransform *transform);

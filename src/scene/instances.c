@@ -1,8 +1,8 @@
 #include "scene/edit.h"
 
-DBox scene_instance_bounds(const ScreeScene *scene, const SceneInstance *instance) {
-    DBox box = instance->deformation ? instance->deformation->bounds : scene_mesh(scene, instance->mesh)->shape->bounds;
-    return box.min.x <= box.max.x ? transform_box(&instance->transform, box) : box;
+static inline void note_move(ScreeScene *scene, uint32_t slot) {
+    scene->bounds = dbox_union(scene->bounds, scene_instance_bounds(scene, scene_instance(scene, slot)));
+    slots_touch(&scene->instances, slot);
 }
 
 static void note_change(ScreeScene *scene, uint32_t slot) {
@@ -11,8 +11,7 @@ static void note_change(ScreeScene *scene, uint32_t slot) {
     scene->listed_count -= instance->is_listed;
     instance->is_listed = mesh->shape->plain.triangle_count || (mesh->shape->level_count && mesh->route.needs_leaves);
     scene->listed_count += instance->is_listed;
-    scene->bounds = dbox_union(scene->bounds, scene_instance_bounds(scene, instance));
-    slots_touch(&scene->instances, slot);
+    note_move(scene, slot);
 }
 
 static SceneMesh *original_of(const ScreeScene *scene, uint32_t mesh) {
@@ -33,7 +32,7 @@ ScreeInstance instances_add(ScreeScene *scene, uint32_t mesh, const ScreeTransfo
 void instances_move(ScreeScene *scene, uint32_t slot, const ScreeTransform *transform) {
     scene_instance(scene, slot)->transform = *transform;
     scene->bounds_are_loose = true;
-    note_change(scene, slot);
+    note_move(scene, slot);
 }
 
 void instances_follow_mesh(ScreeScene *scene, uint32_t mesh) {
@@ -72,9 +71,10 @@ void instances_remove_of(ScreeScene *scene, uint32_t mesh) {
         remove_instance(scene, scene_mesh(scene, mesh)->first_instance);
 }
 
-ScreeResult instances_read_transform(const ScreeTransform *transform, ScreeTransform *out) {
-    *out = transform ? *transform : scree_transform(NULL, NULL, NULL);
-    return transform_is_finite(out) ? SCREE_OK : FAIL(SCREE_ERROR_ARGUMENT, "the transform is not finite");
+ScreeResult instances_check_transform(const ScreeTransform **transform) {
+    static const ScreeTransform NONE = {{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}};
+    *transform = *transform ? *transform : &NONE;
+    return transform_is_finite(*transform) ? SCREE_OK : FAIL(SCREE_ERROR_ARGUMENT, "the transform is not finite");
 }
 
 /* After this, set_material cannot fail. */
@@ -98,12 +98,12 @@ static void set_material(ScreeScene *scene, uint32_t slot, ScreeMaterial materia
 ScreeResult scree_instance_add(ScreeScene *scene, const ScreeInstanceDesc *desc, ScreeInstance *out) {
     if (out)
         *out = (ScreeInstance){0};
-    ScreeTransform transform;
+    const ScreeTransform *transform = desc->transform;
     TRY(CHECK_HANDLE(scene->meshes, desc->mesh));
-    TRY(instances_read_transform(desc->transform, &transform));
+    TRY(instances_check_transform(&transform));
     TRY(prepare_material(scene, desc->material));
     TRY(slots_reserve(&scene->instances, 1));
-    ScreeInstance added = instances_add(scene, scene_mesh(scene, desc->mesh.slot)->original, &transform, NULL);
+    ScreeInstance added = instances_add(scene, scene_mesh(scene, desc->mesh.slot)->original, transform, NULL);
     if (desc->material.generation)
         set_material(scene, added.slot, desc->material);
     if (out)
@@ -112,10 +112,9 @@ ScreeResult scree_instance_add(ScreeScene *scene, const ScreeInstanceDesc *desc,
 }
 
 ScreeResult scree_instance_move(ScreeScene *scene, ScreeInstance instance, const ScreeTransform *transform) {
-    ScreeTransform checked;
     TRY(CHECK_HANDLE(scene->instances, instance));
-    TRY(instances_read_transform(transform, &checked));
-    instances_move(scene, instance.slot, &checked);
+    TRY(instances_check_transform(&transform));
+    instances_move(scene, instance.slot, transform);
     return SCREE_OK;
 }
 

@@ -47,7 +47,9 @@ static void place_lights(ScreeScene *scene, const SceneModel *model, bool only_p
 /* Does all that can fail. */
 static ScreeResult prepare_model(ScreeScene *scene, const ScreeModelDesc *desc, SceneModel *model) {
     const Stage *stage = &desc->asset->stage;
-    TRY(instances_read_transform(desc->transform, &model->transform));
+    const ScreeTransform *transform = desc->transform;
+    TRY(instances_check_transform(&transform));
+    model->transform = *transform;
     TRY(slots_reserve(&scene->models, 1));
     TRY(slots_reserve(&scene->meshes, desc->asset->meshes.count));
     TRY(slots_reserve(&scene->materials, stage->materials.count));
@@ -115,11 +117,10 @@ ScreeResult scree_model_add(ScreeScene *scene, const ScreeModelDesc *desc, Scree
 }
 
 ScreeResult scree_model_move(ScreeScene *scene, ScreeModel model, const ScreeTransform *transform) {
-    ScreeTransform checked;
     TRY(CHECK_HANDLE(scene->models, model));
-    TRY(instances_read_transform(transform, &checked));
+    TRY(instances_check_transform(&transform));
     SceneModel *found = scene_model(scene, model.slot);
-    found->transform = checked;
+    found->transform = *transform;
     for (uint32_t i = 0; found->instances && i < found->asset->stage.instances.count; i++)
         place_instance(scene, found, i);
     place_lights(scene, found, false);

@@ -82,6 +82,9 @@ static inline uint32_t scene_mesh_material(const ScreeScene *scene, const SceneM
 }
 
 /* In the world; empty if it has no triangles. */
-DBox scene_instance_bounds(const ScreeScene *scene, const SceneInstance *instance);
+static inline DBox scene_instance_bounds(const ScreeScene *scene, const SceneInstance *instance) {
+    DBox box = instance->deformation ? instance->deformation->bounds : scene_mesh(scene, instance->mesh)->shape->bounds;
+    return box.min.x <= box.max.x ? transform_box(&instance->transform, box) : box;
+}
 
 #endif

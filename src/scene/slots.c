@@ -48,12 +48,6 @@ void slots_give(Slots *slots, Range range) {
     ranges_give(&slots->ranges, range);
 }
 
-ScreeResult slots_check(const Slots *slots, uint32_t slot, uint32_t generation) {
-    if (slots_holds(slots, slot, generation))
-        return SCREE_OK;
-    return FAIL(SCREE_ERROR_STALE_HANDLE, "%s %u was removed, or is not in this scene", slots->noun, slot);
-}
-
 void slots_free(Slots *slots) {
     free(slots->items);
     free(slots->generations.items);

@@ -55,7 +55,12 @@ static inline bool slots_holds(const Slots *slots, uint32_t slot, uint32_t gener
 }
 
 /* Fails, naming the kind of object, unless the handle is live. */
-ScreeResult slots_check(const Slots *slots, uint32_t slot, uint32_t generation);
+static inline ScreeResult slots_check(const Slots *slots, uint32_t slot, uint32_t generation) {
+    if (slots_holds(slots, slot, generation))
+        return SCREE_OK;
+    return FAIL(SCREE_ERROR_STALE_HANDLE, "%s %u was removed, or is not in this scene", slots->noun, slot);
+}
+
 void slots_free(Slots *slots);
 
 /* The slots that changed since the log ended at `seen`, some perhaps twice, or all of them. */

@@ -121,7 +121,7 @@ static void edits_and_overrides_of_materials_overrule_what_was_cooked(void **sta
         assert_ok(scree_material_update(scene, step < 4 ? other : own, &green));
         assert_both_show(*state, -5, 0, greens[green.alpha_mode], 0);
     }
-    assert_int_equal(capture(*state, plain_frame(SIZE, -5, SCREE_PATH_GPU))->stats.draw_list_bytes > 0, true);
+    assert_true(capture(*state, plain_frame(SIZE, -5, SCREE_PATH_GPU))->stats.draw_list_bytes > 0);
     assert_ok(scree_model_remove(scene, model));
     assert_both_show(*state, -5, 0, 0, 0);
     assert_int_equal(capture(*state, plain_frame(SIZE, -5, SCREE_PATH_GPU))->stats.draw_list_bytes, 0);
@@ -178,12 +178,14 @@ static void skins_and_morphs_match_a_mesh_deformed_by_arithmetic(void **state) {
         dvec3_store(frame.camera.eye, dvec3_add(far, (DVec3){2, 1, 2}));
         posed = *capture(*state, frame);
 
-        Vec3 positions[PUPPET_VERTICES];
+        Vec3 positions[PUPPET_VERTICES], normals[PUPPET_VERTICES];
         for (uint32_t i = 0; i < PUPPET_VERTICES; i++) {
             DVec3 at = animation ? puppet_vertex(i, 0, 0.75) : puppet_vertex(i, 0.75 * PI / 2, 0);
             positions[i] = (Vec3){(float)at.x, (float)at.y, (float)at.z};
+            DVec3 normal = puppet_normal(i, animation ? 0 : 0.75 * PI / 2);
+            normals[i] = (Vec3){(float)normal.x, (float)normal.y, (float)normal.z};
         }
-        ScreeMeshDesc arm = {PUPPET_VERTICES, PUPPET_TRIANGLES, &positions->x, .indices = PUPPET_INDICES};
+        ScreeMeshDesc arm = {PUPPET_VERTICES, PUPPET_TRIANGLES, &positions->x, &normals->x, .indices = PUPPET_INDICES};
         clear_scene(scene);
         add_instance(scene, add_mesh(scene, &arm, (ScreeMaterial){0}), placed_at(far.x, far.y, far.z, 1));
         Likeness likeness = compare_pictures(&posed, capture(*state, frame));
@@ -223,6 +225,46 @@ static void a_users_shader_colours_and_cuts_a_cooked_mesh(void **state) {
     assert_both_show(*state, 5, 1, 0, 0);
 }
 
+typedef struct DepthReader {
+    ScreeBuffer buffer;
+    ScreeAccess state;
+    ScreeResource depth;
+} DepthReader;
+
+static ScreeResult copy_depth(ScreeGraph *graph, ScreeCommands *commands, void *user) {
+    const DepthReader *reader = user;
+    ScreeTextureRegion center = {scree_pass_texture(graph, reader->depth), .rect = {SIZE / 2, SIZE / 2, 1, 1}};
+    scree_cmd_copy_texture_to_buffer(commands, reader->buffer, 0, &center);
+    return SCREE_OK;
+}
+
+static ScreeResult add_depth_reader(ScreeGraph *graph, ScreeFrameImages *images, void *user) {
+    DepthReader *reader = user;
+    ScreeImportDesc import = {reader->buffer, .state = &reader->state, .final_access = SCREE_ACCESS_HOST_READ};
+    ScreePass pass = scree_graph_add_pass(graph, &(ScreePassDesc){"read depth", .record = copy_depth, .user = user});
+    scree_pass_read(graph, pass, reader->depth = images->depth, SCREE_ACCESS_COPY_READ);
+    scree_pass_write(graph, pass, scree_graph_import(graph, &import), SCREE_ACCESS_COPY_WRITE);
+    return SCREE_OK;
+}
+
+static void a_users_pass_sees_the_nearest_of_both_depths(void **state) {
+    ScreeDevice *device = ((Studio *)*state)->fixture.device;
+    ScreeScene *scene = begin(*state);
+    add_model(scene, cook_sheet(paint(1, 0, 0, 1)), NULL);
+    add_instance(scene, add_mesh(scene, &SHEET, add_material(scene, paint(0, 1, 0, 1))), placed_at(0, 0, 1, 1));
+    DepthReader reader = {0};
+    assert_ok(scree_buffer_create(device, &(ScreeBufferDesc){"depth", 512, SCREE_BUFFER_READBACK}, &reader.buffer));
+    for (int round = 0; round < 4; round++) {
+        ScreeFrameDesc frame = plain_frame(SIZE, round % 2 ? 5 : -5, (ScreePath)(round / 2));
+        frame.passes = (ScreeUserPasses){add_depth_reader, &reader};
+        capture(*state, frame);
+        const void *bytes = NULL;
+        assert_ok(scree_buffer_read(device, reader.buffer, &bytes));
+        assert_float_equal(*(const float *)bytes, round % 2 ? 4 : 5, 1e-4);
+    }
+    assert_ok(scree_buffer_destroy(device, reader.buffer));
+}
+
 static void preparing_a_textured_scene_spares_its_frames_any_compiling(void **state) {
     Studio *studio = *state;
     Card card = card_make(1);
@@ -251,6 +293,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(skins_and_morphs_match_a_mesh_deformed_by_arithmetic),
         cmocka_unit_test(the_draw_list_casts_shadows_on_clusters_and_takes_theirs),
         cmocka_unit_test(a_users_shader_colours_and_cuts_a_cooked_mesh),
+        cmocka_unit_test(a_users_pass_sees_the_nearest_of_both_depths),
         cmocka_unit_test(preparing_a_textured_scene_spares_its_frames_any_compiling),
     };
     return RUN_TESTS(argc, argv, tests, studio_setup, studio_teardown);

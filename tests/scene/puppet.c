@@ -11,6 +11,8 @@ enum {
 
 const uint32_t PUPPET_INDICES[] = {0, 2, 3, 0, 3, 1, 2, 4, 5, 2, 5, 3};
 
+static const Vec3 REST_NORMAL = {0.6F, 0, 0.8F};
+
 static Vec3 rest_position(uint32_t vertex) {
     uint32_t column = vertex / 2;
     return (Vec3){(float)column, vertex % 2 ? 0.5F : 0, 0};
@@ -22,6 +24,13 @@ DVec3 puppet_vertex(uint32_t vertex, double elbow_radians, double weight) {
     double c = cos(elbow_radians), s = sin(elbow_radians), share = rest.x / 2;
     DVec3 turned = {1 + c * (still.x - 1) - s * still.y, s * (still.x - 1) + c * still.y, 0};
     return dvec3_add(dvec3_scale(still, 1 - share), dvec3_scale(turned, share));
+}
+
+/* A blend of two turns about z is a turn that also shrinks x and y, which leans the normal away from z. */
+DVec3 puppet_normal(uint32_t vertex, double elbow_radians) {
+    double share = rest_position(vertex).x / 2, x = 1 - share + share * cos(elbow_radians),
+           y = share * sin(elbow_radians);
+    return dvec3_normalize((DVec3){REST_NORMAL.x * x, REST_NORMAL.x * y, REST_NORMAL.z * (x * x + y * y)});
 }
 
 static void rig_arm(PlainMesh *mesh) {
@@ -77,11 +86,13 @@ static void add_skeleton(Stage *stage, DVec3 offset) {
 }
 
 ScreeAsset *puppet_make(DVec3 offset) {
-    Vec3 positions[PUPPET_VERTICES];
-    for (uint32_t i = 0; i < PUPPET_VERTICES; i++)
+    Vec3 positions[PUPPET_VERTICES], normals[PUPPET_VERTICES];
+    for (uint32_t i = 0; i < PUPPET_VERTICES; i++) {
         positions[i] = rest_position(i);
+        normals[i] = REST_NORMAL;
+    }
     Source source;
-    ScreeMeshDesc arm = {PUPPET_VERTICES, PUPPET_TRIANGLES, &positions->x, .indices = PUPPET_INDICES};
+    ScreeMeshDesc arm = {PUPPET_VERTICES, PUPPET_TRIANGLES, &positions->x, &normals->x, .indices = PUPPET_INDICES};
     assert_ok(source_from_mesh(&arm, NULL, NULL, &source));
     rig_arm(source.meshes.items);
     add_square(&source);

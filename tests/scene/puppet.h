@@ -25,5 +25,6 @@ extern const uint32_t PUPPET_INDICES[3 * PUPPET_TRIANGLES];
 
 /* The arm's vertex, without the offset. */
 DVec3 puppet_vertex(uint32_t vertex, double elbow_radians, double weight);
+DVec3 puppet_normal(uint32_t vertex, double elbow_radians);
 
 #endif
