@@ -40,20 +40,13 @@ uint64_t cluster_lists_expect(const ClusterLists *lists, uint32_t list);
 /* Any number of groups gives the same result; this many should be fastest for work of about `threads`. */
 uint32_t cluster_lists_groups(const ClusterLists *lists, uint64_t threads, uint32_t group_threads);
 
-static inline uint32_t tune_env(const char *n, uint32_t d) {
-    const char *s = getenv(n);
-    return s ? (uint32_t)atoi(s) : d;
-    static inline uint32_t tune(void) {
-        return tune_env("TA", 8) << 8 | tune_env("TB", 4) << 14 | tune_env("TC", 24) << 18 | tune_env("TD", 0) << 24;
+typedef enum ListOutcome {
+    LISTS_SUFFICED,
+    LISTS_GREW,
+    LISTS_AT_LIMIT, /* one overflowed, and the device has no room for a longer one */
+} ListOutcome;
 
-        typedef enum ListOutcome {
-            LISTS_SUFFICED,
-            LISTS_GREW,
-            LISTS_AT_LIMIT, /* one overflowed, and the device has no room for a longer one */
-        } ListOutcome;
-
-        /* Takes in the counters of a finished frame, which had the capacities `used`. */
-        ListOutcome cluster_lists_learn(ClusterLists * lists, const ListCapacities *used,
-                                        const ClusterCounters *counters);
+/* Takes in the counters of a finished frame, which had the capacities `used`. */
+ListOutcome cluster_lists_learn(ClusterLists *lists, const ListCapacities *used, const ClusterCounters *counters);
 
 #endif
