@@ -156,7 +156,7 @@ static void a_mesh_may_change_its_shape_and_size_in_every_frame(void **state) {
         assert_ok(scree_mesh_update(scene, mesh, &(ScreeMeshDesc){3 * counts[step], counts[step], &corners[0]->x}));
         test_free(corners);
         const Picture *picture = capture(studio, frame);
-        assert_float_equal(picture->depth[CENTER], counts[step] ? 5 - z : 0, 1e-4);
+        assert_float_equal(picture->depth[CENTER], (counts[step] ? 5 - z : 0), 1e-4);
         assert_int_equal(picture->ids[CENTER][1], counts[step] - 1);
     }
 }
@@ -260,7 +260,7 @@ static void a_users_pass_sees_the_nearest_of_both_depths(void **state) {
         capture(*state, frame);
         const void *bytes = NULL;
         assert_ok(scree_buffer_read(device, reader.buffer, &bytes));
-        assert_float_equal(*(const float *)bytes, round % 2 ? 4 : 5, 1e-4);
+        assert_float_equal(*(const float *)bytes, (round % 2 ? 4 : 5), 1e-4);
     }
     assert_ok(scree_buffer_destroy(device, reader.buffer));
 }

@@ -34,10 +34,10 @@ DVec3 puppet_normal(uint32_t vertex, double elbow_radians) {
 }
 
 static void rig_arm(PlainMesh *mesh) {
-    assert_ok(ALLOCATE(mesh->joints, PUPPET_VERTICES));
-    assert_ok(ALLOCATE(mesh->weights, PUPPET_VERTICES));
-    assert_ok(ALLOCATE(mesh->morphs, 1));
-    assert_ok(ALLOCATE(mesh->morphs->positions, PUPPET_VERTICES));
+    mesh->joints = memory_allocate(PUPPET_VERTICES, sizeof *mesh->joints);
+    mesh->weights = memory_allocate(PUPPET_VERTICES, sizeof *mesh->weights);
+    mesh->morphs = memory_allocate(1, sizeof *mesh->morphs);
+    mesh->morphs->positions = memory_allocate(PUPPET_VERTICES, sizeof(Vec3));
     mesh->morph_count = 1;
     for (uint32_t i = 0; i < PUPPET_VERTICES; i++) {
         mesh->joints[i][3] = 1;

@@ -60,7 +60,7 @@ static ScreeResult add_deformation(Draws *draws, const Deformation *deformation,
             *row++ = (DrawRow){.floats = {(float)target, (float)deformation->weights[target]}};
     *first = (DrawRow){.floats = {(float)(row - first - 1)}};
     DVec3 anchor = dvec3_add(mesh->origin, deformation->drift);
-    for (uint32_t i = 0; i < deformation->joint_count; i++) {
+    for (uint32_t i = 0; deformation->joints && i < deformation->joint_count; i++) {
         const ScreeTransform *joint = &deformation->joints[i];
         double shift[3];
         dvec3_store(shift, dvec3_sub(transform_point(joint, mesh->origin), anchor));
