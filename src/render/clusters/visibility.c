@@ -128,6 +128,7 @@ Visibility visibility_add_passes(PassBuilder *builder, Transfers *transfers, Sce
     uint32_t phases = desc->occlusion ? PHASE_COUNT : 1;
     begin(builder, transfers, &v);
     if (desc->stays_empty) {
+        transfers_clear_range(transfers, &v.pixels, 0, desc->views->pixel_count * pixel_bytes(desc));
         transfers_clear_range(transfers, &v.lists, 0, 16); /* the item that an empty pixel names */
         return v;
     }
