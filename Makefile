@@ -25,8 +25,6 @@ demo: build
 test: build
 	ctest --test-dir build --output-on-failure --no-tests=error --parallel $(CORES)
 
-# If the Vulkan driver were unloaded, what its globals point to would count as leaked.
-test-sanitize: export VK_LOADER_DISABLE_DYNAMIC_LIBRARY_UNLOADING := 1
 test-sanitize: export LSAN_OPTIONS := suppressions=$(CURDIR)/tools/known_leaks.txt:print_suppressions=0
 test-sanitize: environment
 	cmake --preset sanitize --log-level=WARNING

@@ -172,6 +172,8 @@ static bool wants_lavapipe(const VulkanInstance *instance, bool want_all) {
 }
 
 ScreeResult vulkan_instance_open(VulkanInstance *instance, Validation validation, bool want_all) {
+    /* The loader would unload its drivers with each instance, and NVIDIA's survives only a few dozen reloads. */
+    environment_set_default("VK_LOADER_DISABLE_DYNAMIC_LIBRARY_UNLOADING", "1");
     LibraryFunction function;
     if (library_function(LOADER_NAME, "vkGetInstanceProcAddr", &function) != SCREE_OK)
         return FAIL(SCREE_ERROR_UNSUPPORTED, "the Vulkan loader is not installed (%s)", scree_error_message());
