@@ -29,6 +29,7 @@ enum {
 
 typedef struct ScreeDevice ScreeDevice;
 typedef struct ScreeCommands ScreeCommands;
+typedef struct ScreeSwapchain ScreeSwapchain;
 
 /* clang-format off */
 typedef struct ScreeHeap     { uint32_t slot, generation; } ScreeHeap;
@@ -68,6 +69,7 @@ enum {
     SCREE_CAN_PLACE_RESOURCES = 1 << 6, /* heaps */
     SCREE_CAN_TABLE = 1 << 7,           /* the resource table, with textures and samplers */
     SCREE_CAN_TABLE_STORAGE = 1 << 8,   /* storage textures and buffers in it */
+    SCREE_CAN_PRESENT = 1 << 9,         /* swapchains */
 };
 
 typedef struct ScreeLimits {
@@ -414,6 +416,43 @@ SCREE_API ScreeResult scree_timer_destroy(ScreeDevice *device, ScreeTimer timer)
  * Their fence must be done. */
 SCREE_API ScreeResult scree_timer_read(ScreeDevice *device, ScreeTimer timer, uint32_t count, double *times_ms);
 
+/* ---- Swapchains ----
+ * For each picture: acquire an image, run a frame that draws it and leaves it in SCREE_ACCESS_PRESENT, and present it.
+ * These calls come between frames, on the thread that submits. */
+
+typedef enum ScreeWindowKind {
+    SCREE_WINDOW_XLIB = 1, /* display: Display *; number: Window */
+    SCREE_WINDOW_WAYLAND,  /* display: wl_display *; handle: wl_surface * */
+    SCREE_WINDOW_WIN32,    /* display: HINSTANCE; handle: HWND */
+    SCREE_WINDOW_METAL,    /* handle: CAMetalLayer * */
+} ScreeWindowKind;
+
+typedef struct ScreeWindow {
+    ScreeWindowKind kind;
+    void *display, *handle;
+    uint64_t number;
+} ScreeWindow;
+
+/* It may differ from one image to the next; a change waits for the GPU. */
+typedef struct ScreeSwapchainMode {
+    uint32_t width, height; /* of the window, in pixels; zero while it is minimized */
+    uint32_t image_count;   /* 2 or 3, default 3; the window system may insist on more */
+    bool no_vsync;          /* do not wait for the display, where the window system allows that */
+} ScreeSwapchainMode;
+
+SCREE_API ScreeResult scree_swapchain_create(ScreeDevice *device, const ScreeWindow *window, ScreeSwapchain **out);
+/* Waits for the GPU. It must come before the end of the window and of the device. */
+SCREE_API void scree_swapchain_destroy(ScreeSwapchain *swapchain);
+/* Of every image: BGRA8 or RGBA8, whose values the display takes as sRGB. */
+SCREE_API ScreeFormat scree_swapchain_format(const ScreeSwapchain *swapchain);
+
+/* Gives a texture that can only be a colour target, with undefined contents, or none if the window cannot show a
+ * picture now. Ask it for its size: the window may have changed again. A swapchain that is out of date is renewed. */
+SCREE_API ScreeResult scree_swapchain_acquire(ScreeSwapchain *swapchain, const ScreeSwapchainMode *mode,
+                                              ScreeTexture *out);
+/* Shows the acquired image once all that was submitted has run, and makes its handle stale. */
+SCREE_API ScreeResult scree_swapchain_present(ScreeSwapchain *swapchain);
+
 /* ---- Recording ----
  * These calls return nothing: a list keeps its first error, ignores what follows, and reports it at submission. */
 
@@ -438,6 +477,7 @@ enum {
     SCREE_ACCESS_COPY_READ = 1 << 13,
     SCREE_ACCESS_COPY_WRITE = 1 << 14, /* copies, uploads and fills */
     SCREE_ACCESS_HOST_READ = 1 << 15,
+    SCREE_ACCESS_PRESENT = 1 << 16, /* alone, for a swapchain's image */
 };
 
 /* Orders `after` behind `before` for one buffer, or for part of one texture. */

@@ -18,7 +18,7 @@ bool graph_access_is_possible(bool is_texture, ScreeAccess access) {
         return is_within(access, ANY_BUFFER);
     return is_within(access, SAMPLE | SCREE_ACCESS_DEPTH_READ) || is_within(access, STORAGE) ||
            access == SCREE_ACCESS_COLOR_TARGET || access == SCREE_ACCESS_DEPTH_TARGET ||
-           access == SCREE_ACCESS_COPY_READ || access == SCREE_ACCESS_COPY_WRITE;
+           access == SCREE_ACCESS_COPY_READ || access == SCREE_ACCESS_COPY_WRITE || access == SCREE_ACCESS_PRESENT;
 }
 
 uint32_t graph_access_usage(bool is_texture, ScreeAccess access) {
@@ -37,7 +37,7 @@ const char *graph_access_name(uint32_t bit_index) {
     static const char *const names[ACCESS_BIT_COUNT] = {
         "indirect",      "index",           "vertex",        "uniform",        "compute sample", "compute read",
         "compute write", "graphics sample", "graphics read", "graphics write", "color target",   "depth target",
-        "depth read",    "copy read",       "copy write",    "host read",
+        "depth read",    "copy read",       "copy write",    "host read",      "present",
     };
     return names[bit_index];
 }

@@ -5,7 +5,7 @@
 #include <scree/rhi.h>
 
 enum {
-    ACCESS_BIT_COUNT = 16
+    ACCESS_BIT_COUNT = 17
 };
 
 static inline bool graph_access_writes(ScreeAccess access) {

@@ -4,11 +4,11 @@ find_path(SCREE_VMA_HEADERS vk_mem_alloc.h PATH_SUFFIXES vma REQUIRED)
 
 scree_add_layer(rhi
     SOURCES barriers.c bindings.c buffer.c cache.c commands.c copies.c device.c draws.c format.c frame.c heap.c
-            object.c pipeline.c reflect.c render_pass.c set.c staging.c table.c table_sync.c
+            object.c pipeline.c reflect.c render_pass.c set.c staging.c swapchain.c table.c table_sync.c
             texture.c timer.c
             null/null.c
             vulkan/adapter.c vulkan/barriers.c vulkan/commands.c vulkan/device.c vulkan/instance.c
-            vulkan/pipelines.c vulkan/resources.c vulkan/sets.c vulkan/vma.cpp
+            vulkan/pipelines.c vulkan/resources.c vulkan/sets.c vulkan/surface.c vulkan/swapchain.c vulkan/vma.cpp
     LIBRARIES scree_base PkgConfig::xxhash)
 target_include_directories(scree_rhi SYSTEM PRIVATE ${SCREE_VULKAN_HEADERS} ${SCREE_VMA_HEADERS})
 

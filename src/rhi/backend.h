@@ -13,6 +13,7 @@ enum {
 /* Each back end defines these: its device, and its side of a command list. */
 typedef struct Gpu Gpu;
 typedef struct Recorder Recorder;
+typedef struct Surface Surface; /* and its side of a swapchain */
 
 /* Where the API's validation sends its messages, from any thread. */
 typedef struct Validation {
@@ -142,6 +143,26 @@ typedef struct CommandCalls {
     void (*end_label)(Recorder *recorder);
 } CommandCalls;
 
+typedef enum Acquired {
+    ACQUIRED_IMAGE,
+    ACQUIRED_NOTHING,     /* the window shows nothing now */
+    ACQUIRED_OUT_OF_DATE, /* the surface must be configured again */
+} Acquired;
+
+/* Called between frames. Before `configure` and `destroy`, the GPU is idle and every image has been destroyed. */
+typedef struct SwapchainCalls {
+    /* Sets `out` even when it fails, if there is anything to destroy. The format is BGRA8 or RGBA8. */
+    ScreeResult (*create)(Gpu *gpu, const ScreeWindow *window, ScreeFormat *format, Surface **out);
+    void (*destroy)(Surface *surface);
+    /* No field of the mode is zero, but for no_vsync. */
+    ScreeResult (*configure)(Surface *surface, const ScreeSwapchainMode *mode);
+    /* Sets the image's `native`, and its size if that is not the mode's. Later submissions may draw to it at once.
+     * After it was presented and its frame has finished, it goes to destroy_object like any texture. */
+    ScreeResult (*acquire)(Surface *surface, Texture *image, Acquired *out);
+    /* A surface that is out of date is no failure: the next `acquire` reports it. */
+    ScreeResult (*present)(Surface *surface);
+} SwapchainCalls;
+
 typedef struct Backend {
     ScreeResult (*list)(ScreeDeviceInfo *infos, uint32_t capacity, uint32_t *count);
     /* Sets `out` even when it fails, if there is anything to close. */
@@ -158,6 +179,7 @@ typedef struct Backend {
     const PipelineCalls *pipelines;
     const SetCalls *sets;
     const CommandCalls *commands;
+    const SwapchainCalls *swapchains; /* needed for SCREE_CAN_PRESENT */
 } Backend;
 
 extern const Backend vulkan_backend, null_backend;

@@ -1,7 +1,7 @@
 #include "rhi/table.h"
 
 enum {
-    ALL_ACCESS = SCREE_ACCESS_HOST_READ * 2 - 1,
+    ALL_ACCESS = SCREE_ACCESS_PRESENT * 2 - 1,
     DEPTH = SCREE_ACCESS_DEPTH_TARGET | SCREE_ACCESS_DEPTH_READ,
 };
 
@@ -16,6 +16,10 @@ static const ScreeAccess texture_states[] = {
 };
 
 static ScreeResult check_texture_access(const Texture *texture, ScreeAccess access) {
+    if (texture->of_swapchain)
+        return access == SCREE_ACCESS_PRESENT || !(access & ~(ScreeAccess)SCREE_ACCESS_COLOR_TARGET)
+                   ? SCREE_OK
+                   : FAIL(SCREE_ERROR_ARGUMENT, "a swapchain's image can only be a colour target, or be presented");
     bool is_state = false;
     for (size_t i = 0; i < COUNT_OF(texture_states); i++)
         is_state |= !(access & ~texture_states[i]);
@@ -32,6 +36,8 @@ static ScreeResult resolve(const ScreeDevice *device, const ScreeBarrier *given,
         return FAIL(SCREE_ERROR_ARGUMENT, "a barrier needs either a buffer or a texture");
     if ((given->before | given->after) > ALL_ACCESS)
         return FAIL(SCREE_ERROR_ARGUMENT, "unknown access 0x%x", given->before | given->after);
+    if (IS_SET(given->buffer) && (given->before | given->after) & SCREE_ACCESS_PRESENT)
+        return FAIL(SCREE_ERROR_ARGUMENT, "a buffer cannot be presented");
     if (IS_SET(given->buffer))
         return FIND(device, OBJECT_BUFFER, given->buffer, out->buffer);
     TRY(FIND(device, OBJECT_TEXTURE, given->texture, out->texture));

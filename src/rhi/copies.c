@@ -64,6 +64,8 @@ static ScreeResult find_region(ScreeCommands *commands, const ScreeTextureRegion
     *out = (Region){.mip = given->mip, .layer = given->layer, .rect = given->rect};
     TRY(commands_need_outside_pass(commands));
     TRY(FIND(commands->device, OBJECT_TEXTURE, given->texture, out->texture));
+    if (out->texture->of_swapchain)
+        return FAIL(SCREE_ERROR_ARGUMENT, "a swapchain's image takes no part in copies");
     TRY(texture_resolve_range(out->texture, &(ScreeTextureRange){given->mip, 1, given->layer, 1}));
     ScreeRect whole = texture_mip_rect(out->texture, given->mip), rect = given->rect;
     if (!(rect.x | rect.y | rect.width | rect.height))

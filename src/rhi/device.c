@@ -4,7 +4,7 @@
 
 static const char *const capability_names[] = {
     "64-bit atomics",         "subgroup operations", "mesh shaders",     "indirect draw counts",          "timestamps",
-    "fragment shader stores", "placed resources",    "a resource table", "storage in the resource table",
+    "fragment shader stores", "placed resources",    "a resource table", "storage in the resource table", "swapchains",
 };
 
 static ScreeResult find_backend(ScreeBackend backend, const Backend **out) {

@@ -69,6 +69,7 @@ typedef struct Texture {
     ScreeTextureDesc desc;
     Heap *heap;
     struct View *views;
+    bool of_swapchain;
 } Texture;
 
 typedef struct View {

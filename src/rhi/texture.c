@@ -55,6 +55,9 @@ ScreeResult scree_texture_create(ScreeDevice *device, const ScreeTextureDesc *de
 }
 
 ScreeResult scree_texture_destroy(ScreeDevice *device, ScreeTexture texture) {
+    const Texture *found = pool_find(&device->pools[OBJECT_TEXTURE], texture.slot, texture.generation);
+    if (found && found->of_swapchain)
+        return FAIL(SCREE_ERROR_ARGUMENT, "a swapchain's image belongs to the swapchain");
     return object_destroy(device, OBJECT_TEXTURE, texture.slot, texture.generation);
 }
 

@@ -1,6 +1,14 @@
 scree_add_test(rhi
-    SOURCES main.c fixture.c compute.c copies.c errors.c frames.c graphics.c table.c vulkan.c
+    SOURCES main.c fixture.c compute.c copies.c errors.c frames.c graphics.c swapchain.c table.c vulkan.c
     LIBRARIES scree_rhi)
+
+find_package(X11 QUIET)
+if(X11_FOUND AND X11_xcb_FOUND)
+    target_sources(test_rhi PRIVATE window_xlib.c)
+    target_link_libraries(test_rhi PRIVATE X11::X11 X11::xcb)
+else()
+    target_sources(test_rhi PRIVATE window_none.c)
+endif()
 
 foreach(shader IN ITEMS add.comp atomics.comp sample.comp mips.comp table_read.comp table_storage.comp
                         rect.vert rect.mesh attributes.vert color.frag count.frag pushed.frag)

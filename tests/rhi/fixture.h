@@ -22,6 +22,7 @@ int run_copy_tests(void);
 int run_error_tests(void);
 int run_frame_tests(void);
 int run_graphics_tests(void);
+int run_swapchain_tests(void);
 int run_table_tests(void);
 int run_vulkan_tests(void);
 

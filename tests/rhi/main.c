@@ -16,6 +16,7 @@ int main(int argc, char **argv) {
         failed += run_graphics_tests();
         failed += run_frame_tests();
         failed += run_table_tests();
+        failed += run_swapchain_tests();
     }
     backend = SCREE_BACKEND_NULL;
     failed += run_error_tests();

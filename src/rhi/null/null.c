@@ -20,7 +20,7 @@ static const ScreeDeviceInfo null_info = {
     .name = "the null device",
     .driver = "none",
     .backend = SCREE_BACKEND_NULL,
-    .capabilities = SCREE_CAN_TABLE_STORAGE * 2 - 1,
+    .capabilities = SCREE_CAN_PRESENT * 2 - 1,
     .limits = {.memory_bytes = 8ULL << 30,
                .max_buffer_bytes = 2ULL << 30,
                .max_storage_binding_bytes = 2ULL << 30,
@@ -98,7 +98,20 @@ static ScreeResult read_timer(Gpu *gpu, const Timer *timer, uint32_t count, doub
     return SCREE_OK;
 }
 
+static ScreeResult create_surface(Gpu *gpu, const ScreeWindow *window, ScreeFormat *format, Surface **out) {
+    *format = SCREE_FORMAT_BGRA8;
+    return SCREE_OK;
+}
+
+static ScreeResult acquire(Surface *surface, Texture *image, Acquired *out) {
+    *out = ACQUIRED_IMAGE;
+    return SCREE_OK;
+}
+
 /* clang-format off */
+static void destroy_surface(Surface *surface) {}
+static ScreeResult configure(Surface *surface, const ScreeSwapchainMode *mode) { return SCREE_OK; }
+static ScreeResult present(Surface *surface) { return SCREE_OK; }
 static ScreeResult wait_for(Gpu *gpu, uint64_t fence) { return SCREE_OK; }
 static ScreeResult create_heap(Gpu *gpu, Heap *heap) { return SCREE_OK; }
 static ScreeResult create_texture(Gpu *gpu, Texture *texture) { return SCREE_OK; }
@@ -149,6 +162,7 @@ const Backend null_backend = {
                           set_pipeline, bind_set, push, run_groups, dispatch_indirect,
                           begin_render_pass, nothing, set_rect, set_rect, set_vertex_buffer, set_index_buffer,
                           draw, draw_indexed, run_groups, draw_indirect, timestamp, begin_label, nothing},
+    &(const SwapchainCalls){create_surface, destroy_surface, configure, acquire, present},
 };
 /* clang-format on */
 /* NOLINTEND(misc-unused-parameters) */

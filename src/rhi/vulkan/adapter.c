@@ -77,6 +77,8 @@ static ScreeResult find_extensions(const VulkanInstance *instance, Adapter *adap
     VkResult result = instance->vk.EnumerateDeviceExtensionProperties(adapter->handle, NULL, &count, extensions);
     *mesh = vulkan_has_extension(extensions, count, VK_EXT_MESH_SHADER_EXTENSION_NAME);
     adapter->portability_subset = vulkan_has_extension(extensions, count, PORTABILITY_SUBSET);
+    adapter->can_present =
+        instance->window_kinds && vulkan_has_extension(extensions, count, VK_KHR_SWAPCHAIN_EXTENSION_NAME);
     free(extensions);
     return vulkan_check(result, "list extensions");
 }
@@ -137,6 +139,8 @@ static ScreeCapabilities capabilities_of(const Adapter *adapter, const Features 
         can |= SCREE_CAN_TIMESTAMPS;
     if (has->v10.features.fragmentStoresAndAtomics)
         can |= SCREE_CAN_FRAGMENT_STORES;
+    if (adapter->can_present)
+        can |= SCREE_CAN_PRESENT;
     return can;
 }
 
@@ -221,7 +225,7 @@ ScreeResult vulkan_adapter_open(const VulkanInstance *instance, const Adapter *a
     WANTED_FEATURES(ENABLE)
 #undef ENABLE
 
-    const char *extensions[2];
+    const char *extensions[3];
     VkDeviceQueueCreateInfo queue = {.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
                                      .queueFamilyIndex = adapter->queue_family,
                                      .queueCount = 1,
@@ -233,6 +237,8 @@ ScreeResult vulkan_adapter_open(const VulkanInstance *instance, const Adapter *a
                                .ppEnabledExtensionNames = extensions};
     if (mesh)
         extensions[info.enabledExtensionCount++] = VK_EXT_MESH_SHADER_EXTENSION_NAME;
+    if (adapter->info.capabilities & SCREE_CAN_PRESENT)
+        extensions[info.enabledExtensionCount++] = VK_KHR_SWAPCHAIN_EXTENSION_NAME;
     if (adapter->portability_subset)
         extensions[info.enabledExtensionCount++] = PORTABILITY_SUBSET;
     return vulkan_check(instance->vk.CreateDevice(adapter->handle, &info, NULL, out), "open the device");

@@ -53,6 +53,8 @@ static Scope scope_of_bit(ScreeAccess bit) {
                        VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL};
     case SCREE_ACCESS_HOST_READ:
         return (Scope){VK_PIPELINE_STAGE_2_HOST_BIT, .reads = VK_ACCESS_2_HOST_READ_BIT};
+    case SCREE_ACCESS_PRESENT:
+        return (Scope){VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT, .layout = VK_IMAGE_LAYOUT_PRESENT_SRC_KHR};
     default:
         return shader_scope(bit, GRAPHICS_SHADERS);
     }

@@ -116,7 +116,8 @@ static void destroy_object(Gpu *gpu, ObjectKind kind, Native native) {
         gpu->vk.DestroyImageView(gpu->device, native.object, NULL);
         break;
     case OBJECT_TEXTURE:
-        vmaDestroyImage(gpu->allocator, native.object, native.companion);
+        if (native.companion != gpu) /* which marks a swapchain's image */
+            vmaDestroyImage(gpu->allocator, native.object, native.companion);
         break;
     case OBJECT_BUFFER:
         vmaDestroyBuffer(gpu->allocator, native.object, native.companion);
@@ -168,4 +169,5 @@ const Backend vulkan_backend = {
     .pipelines = &vulkan_pipeline_calls,
     .sets = &vulkan_set_calls,
     .commands = &vulkan_command_calls,
+    .swapchains = &vulkan_swapchain_calls,
 };

@@ -11,7 +11,9 @@
     X(GetPhysicalDeviceMemoryProperties) X(GetPhysicalDeviceQueueFamilyProperties) \
     X(GetPhysicalDeviceImageFormatProperties) X(CreateDevice) X(GetDeviceProcAddr) X(CreateDebugUtilsMessengerEXT) \
     X(DestroyDebugUtilsMessengerEXT) X(SetDebugUtilsObjectNameEXT) X(CmdBeginDebugUtilsLabelEXT) \
-    X(CmdEndDebugUtilsLabelEXT)
+    X(CmdEndDebugUtilsLabelEXT) X(DestroySurfaceKHR) X(GetPhysicalDeviceSurfaceSupportKHR) \
+    X(GetPhysicalDeviceSurfaceCapabilitiesKHR) X(GetPhysicalDeviceSurfaceFormatsKHR) \
+    X(GetPhysicalDeviceSurfacePresentModesKHR)
 
 #define DEVICE_FUNCTIONS(X) \
     X(DestroyDevice) X(GetDeviceQueue) X(QueueSubmit2) X(CreateSemaphore) X(DestroySemaphore) X(WaitSemaphores) \
@@ -28,7 +30,9 @@
     X(CmdDispatchIndirect) X(CmdBeginRendering) X(CmdEndRendering) X(CmdSetViewport) X(CmdSetScissor) \
     X(CmdBindVertexBuffers) X(CmdBindIndexBuffer) X(CmdDraw) X(CmdDrawIndexed) X(CmdDrawMeshTasksEXT) \
     X(CmdDrawIndirect) X(CmdDrawIndexedIndirect) X(CmdDrawMeshTasksIndirectEXT) X(CmdDrawIndirectCount) \
-    X(CmdDrawIndexedIndirectCount) X(CmdDrawMeshTasksIndirectCountEXT) X(CmdWriteTimestamp2)
+    X(CmdDrawIndexedIndirectCount) X(CmdDrawMeshTasksIndirectCountEXT) X(CmdWriteTimestamp2) \
+    X(CreateSwapchainKHR) X(DestroySwapchainKHR) X(GetSwapchainImagesKHR) X(AcquireNextImageKHR) X(QueuePresentKHR) \
+    X(QueueWaitIdle) X(CreateFence) X(DestroyFence) X(WaitForFences) X(ResetFences)
 /* clang-format on */
 
 #define DECLARE_FUNCTION(name) PFN_vk##name name;

@@ -13,7 +13,8 @@
 _Static_assert(VK_USE_64_BIT_PTR_DEFINES, "a Native holds Vulkan's handles as pointers");
 
 enum {
-    MAX_ADAPTERS = 32
+    MAX_ADAPTERS = 32,
+    MAX_SURFACE_EXTENSIONS = 5,
 };
 
 /* A physical device that we can use. */
@@ -23,7 +24,7 @@ typedef struct Adapter {
     uint32_t queue_family, timestamp_bits;
     float timestamp_period_ns, max_anisotropy;
     uint64_t granularity_bytes; /* between buffers and textures in one heap */
-    bool portability_subset;
+    bool portability_subset, can_present;
 } Adapter;
 
 typedef struct VulkanInstance {
@@ -33,6 +34,7 @@ typedef struct VulkanInstance {
     Validation validation;
     VkDebugUtilsMessengerEXT messenger;
     bool debug_utils;
+    uint32_t window_kinds;          /* a bit for each ScreeWindowKind that it can make a surface of */
     Adapter adapters[MAX_ADAPTERS]; /* best first */
     uint32_t adapter_count;
     char refusal[ERROR_MESSAGE_BYTES / 2]; /* why a device that we cannot use was left out */
@@ -83,6 +85,7 @@ extern const ResourceCalls vulkan_resource_calls;
 extern const PipelineCalls vulkan_pipeline_calls;
 extern const SetCalls vulkan_set_calls;
 extern const CommandCalls vulkan_command_calls;
+extern const SwapchainCalls vulkan_swapchain_calls;
 
 /* `doing` finishes the sentence "Vulkan could not ...". */
 ScreeResult vulkan_check(VkResult result, const char *doing);
@@ -97,6 +100,11 @@ bool vulkan_has_extension(const VkExtensionProperties *extensions, uint32_t coun
 /* Fails with SCREE_ERROR_UNSUPPORTED for a device that we cannot use. */
 ScreeResult vulkan_adapter_describe(const VulkanInstance *instance, VkPhysicalDevice handle, Adapter *out);
 ScreeResult vulkan_adapter_open(const VulkanInstance *instance, const Adapter *adapter, VkDevice *out);
+
+/* Writes the names of those offered that make surfaces, gives their count, and sets the instance's window_kinds. */
+uint32_t vulkan_surface_extensions(VulkanInstance *instance, const VkExtensionProperties *offered, uint32_t count,
+                                   const char **names);
+ScreeResult vulkan_surface_create(const VulkanInstance *instance, const ScreeWindow *window, VkSurfaceKHR *out);
 
 VkFormat vulkan_format(ScreeFormat format);
 VkCompareOp vulkan_compare(ScreeCompare compare);

@@ -90,7 +90,8 @@ static VkResult create_instance(VulkanInstance *instance, LibraryFunction extra_
     VkApplicationInfo application = {
         .sType = VK_STRUCTURE_TYPE_APPLICATION_INFO, .pEngineName = "Scree", .apiVersion = VK_API_VERSION_1_3};
     VkInstanceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO, .pApplicationInfo = &application};
-    const char *extensions[4];
+    const char *extensions[4 + MAX_SURFACE_EXTENSIONS];
+    info.enabledExtensionCount = vulkan_surface_extensions(instance, offered, count, extensions);
     instance->debug_utils =
         instance->validation.report || vulkan_has_extension(offered, count, VK_EXT_DEBUG_UTILS_EXTENSION_NAME);
     if (instance->debug_utils)
