@@ -10,53 +10,78 @@ enum {
     DENSE_SAMPLING_TRIANGLES = 1024, /* smaller patches are sampled along their edges too */
 };
 
+/* The boxes of consecutive triangles, laid out so that loops over them vectorize. */
+typedef struct Run {
+    float centers[3][RUN_TRIANGLES], reaches[3][RUN_TRIANGLES];
+} Run;
+
 typedef struct Target {
     const Patch *patch;
-    Box *boxes;     /* per triangle */
-    Box *run_boxes; /* per RUN_TRIANGLES of them */
+    Run *runs;
+    Box *run_boxes;
     uint32_t run_count;
     uint32_t last_run;
     float largest_squared;
 } Target;
 
-/* The squared distance from the origin to a triangle's edge, or infinity if it is on the triangle's side of it. */
-static inline float beyond_edge(Vec3 from, Vec3 to, Vec3 normal) {
-    if (vec3_dot(vec3_cross(from, to), normal) > 0)
-        return INFINITY;
-    Vec3 edge = vec3_sub(to, from);
-    float along = -vec3_dot(from, edge) / vec3_dot(edge, edge);
-    Vec3 nearest = vec3_add(from, vec3_scale(edge, along > 0 ? MIN(along, 1) : 0));
-    return vec3_dot(nearest, nearest);
+/* From the squared lengths of an edge and of the offset from its start, and their product. */
+static double edge_distance_squared(double edge, double offset, double product) {
+    double along = CLAMP(product, 0, edge);
+    return edge > 0 ? offset - along * (2 * product - along) / edge : offset;
 }
 
+/* Works on products alone, whose differences need doubles. */
 float triangle_distance_squared(Vec3 a, Vec3 b, Vec3 c, Vec3 point) {
-    a = vec3_sub(a, point);
-    b = vec3_sub(b, point);
-    c = vec3_sub(c, point);
-    Vec3 normal = vec3_cross(vec3_sub(b, a), vec3_sub(c, a));
-    float ab = beyond_edge(a, b, normal);
-    float bc = beyond_edge(b, c, normal);
-    float ca = beyond_edge(c, a, normal);
-    float to_edges = MIN(ab, MIN(bc, ca));
-    float height = vec3_dot(a, normal);
-    return to_edges < INFINITY ? to_edges : height / vec3_dot(normal, normal) * height;
+    DVec3 u = vec3_widen(vec3_sub(b, a));
+    DVec3 v = vec3_widen(vec3_sub(c, a));
+    DVec3 p = vec3_widen(vec3_sub(point, a));
+    double uu = dvec3_dot(u, u);
+    double uv = dvec3_dot(u, v);
+    double vv = dvec3_dot(v, v);
+    double pu = dvec3_dot(p, u);
+    double pv = dvec3_dot(p, v);
+    double pp = dvec3_dot(p, p);
+    double whole = uu * vv - uv * uv; /* the sum of the corners' weights */
+    double weight_b = vv * pu - uv * pv;
+    double weight_c = uu * pv - uv * pu;
+    double least_weight = MIN(MIN(weight_b, weight_c), whole - weight_b - weight_c);
+    if (least_weight > 0)
+        return (float)fabs(pp - (weight_b * pu + weight_c * pv) / whole);
+    double ab = edge_distance_squared(uu, pp, pu);
+    double ac = edge_distance_squared(vv, pp, pv);
+    double bc = edge_distance_squared(uu + vv - 2 * uv, pp + uu - 2 * pu, pv - pu + uu - uv);
+    return (float)fabs(MIN(MIN(ab, ac), bc));
 }
 
 static ScreeResult target_build(Arena *arena, const Patch *patch, Target *target) {
     target->patch = patch;
     target->run_count = DIVIDE_UP(patch->triangle_count, RUN_TRIANGLES);
     target->last_run = 0;
-    TRY(ARENA_ALLOCATE(arena, target->boxes, patch->triangle_count));
+    TRY(ARENA_ALLOCATE(arena, target->runs, target->run_count));
     TRY(ARENA_ALLOCATE(arena, target->run_boxes, target->run_count));
     for (uint32_t t = 0; t < patch->triangle_count; t++) {
         Box box = box_empty();
         for (uint32_t corner = 0; corner < 3; corner++)
             box = box_with_point(box, patch_corner(patch, t, corner));
-        target->boxes[t] = box;
+        Run *run = &target->runs[t / RUN_TRIANGLES];
+        for (uint32_t axis = 0; axis < 3; axis++) {
+            run->centers[axis][t % RUN_TRIANGLES] = vec3_axis(box_center(box), axis);
+            run->reaches[axis][t % RUN_TRIANGLES] = vec3_axis(vec3_sub(box.high, box.low), axis) / 2;
+        }
         target->run_boxes[t / RUN_TRIANGLES] =
             t % RUN_TRIANGLES ? box_union(target->run_boxes[t / RUN_TRIANGLES], box) : box;
     }
     return SCREE_OK;
+}
+
+static void measure_run(const Run *run, Vec3 point, float *restrict distances_squared) {
+    for (uint32_t i = 0; i < RUN_TRIANGLES; i++) {
+        Vec3 gap = {fabsf(point.x - run->centers[0][i]) - run->reaches[0][i],
+                    fabsf(point.y - run->centers[1][i]) - run->reaches[1][i],
+                    fabsf(point.z - run->centers[2][i]) - run->reaches[2][i]};
+        Vec3 doubled = vec3_add(gap, (Vec3){fabsf(gap.x), fabsf(gap.y), fabsf(gap.z)}); /* 0 inside */
+        distances_squared[i] = vec3_dot(doubled, doubled) / 4;
+    }
 }
 
 /* The squared distance to the nearest triangle whose box is within `reach`, or to the first that is near enough. */
@@ -68,10 +93,16 @@ static float search(Target *target, Vec3 point, float reach_squared) {
         uint32_t run = down == 0 || (step % 2 == 0 && up < target->run_count) ? up++ : --down;
         if (box_distance_squared(&target->run_boxes[run], point) > reach_squared)
             continue;
-        uint32_t end = MIN((run + 1) * RUN_TRIANGLES, target->patch->triangle_count);
-        for (uint32_t t = run * RUN_TRIANGLES; t < end; t++) {
-            if (box_distance_squared(&target->boxes[t], point) > reach_squared)
-                continue;
+        float to_boxes[RUN_TRIANGLES];
+        measure_run(&target->runs[run], point, to_boxes);
+        uint32_t near[RUN_TRIANGLES];
+        uint32_t count = 0;
+        for (uint32_t i = 0; i < MIN(RUN_TRIANGLES, target->patch->triangle_count - run * RUN_TRIANGLES); i++) {
+            near[count] = run * RUN_TRIANGLES + i;
+            count += to_boxes[i] <= reach_squared;
+        }
+        for (uint32_t i = 0; i < count; i++) {
+            uint32_t t = near[i];
             float distance = patch_distance_squared(target->patch, t, point);
             nearest = MIN(nearest, distance);
             reach_squared = MIN(reach_squared, distance);
@@ -122,8 +153,13 @@ ScreeResult deviation_measure(Arena *arena, const Patch *before, const float *li
     bool densely = before->triangle_count <= DENSE_SAMPLING_TRIANGLES;
     Target target = {.largest_squared = *deviation * *deviation};
     TRY(target_build(arena, after, &target));
+    bool *kept = NULL;
+    TRY(ARENA_ALLOCATE(arena, kept, before->vertex_count));
+    for (uint32_t corner = 0; corner < 3 * after->triangle_count && after->vertices == before->vertices; corner++)
+        kept[after->indices[corner]] = true;
     for (uint32_t v = 0; v < before->vertex_count; v++)
-        sample_point(&target, before->vertices[v].position, limits[v]);
+        if (!kept[v])
+            sample_point(&target, before->vertices[v].position, limits[v]);
     if (densely)
         sample_triangles(&target, before, limits, true);
 

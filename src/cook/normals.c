@@ -57,7 +57,7 @@ typedef struct Star {
     uint32_t count;
     Face *faces;
     uint64_t *edges; /* the place at the far end << 32 | face; two per face, sorted */
-    uint32_t *fans;  /* sets of faces */
+    uint32_t *fans;  /* sets of faces; all zero is one set */
 } Star;
 
 static bool is_missing(Vec3 normal) {
@@ -163,14 +163,25 @@ static DVec3 edge_from(const PlainMesh *mesh, uint32_t corner, uint32_t steps) {
                      vec3_widen(mesh->positions[mesh->indices[corner]]));
 }
 
+/* In right angles, to within 0.002: enough for a weight, and far cheaper than atan2. `sine` is positive. */
+static double angle_of(double sine, double cosine) {
+    double cross_term = 0.596227 * sine * fabs(cosine);
+    double from_upright = (cosine * cosine + cross_term) / (cosine * cosine + 2 * cross_term + sine * sine);
+    return 1 - copysign(from_upright, cosine);
+}
+
 /* Weighs by angle, so that the way a face is cut into triangles does not matter, and by area, so that slivers do not.
  * `unit` is a length at this place, which keeps the weights within a float's range. */
 static Face make_face(const PlainMesh *mesh, uint32_t corner, double unit) {
-    DVec3 next = dvec3_scale(edge_from(mesh, corner, 1), 1 / unit);
-    DVec3 previous = dvec3_scale(edge_from(mesh, corner, 2), 1 / unit);
+    DVec3 next = edge_from(mesh, corner, 1);
+    DVec3 previous = edge_from(mesh, corner, 2);
     DVec3 cross = dvec3_cross(next, previous);
-    float angle = atan2f((float)dvec3_length(cross), (float)dvec3_dot(next, previous));
-    return (Face){.corner = corner, .normal = narrow(dvec3_normalize(cross)), .sum = vec3_scale(narrow(cross), angle)};
+    double sine = dvec3_length(cross); /* this and the cosine are times the edges' lengths */
+    if (sine == 0)
+        return (Face){.corner = corner};
+    Vec3 normal = narrow(dvec3_scale(cross, 1 / sine));
+    double weight = angle_of(sine, dvec3_dot(next, previous)) * sine / (unit * unit);
+    return (Face){.corner = corner, .normal = normal, .sum = vec3_scale(normal, (float)weight)};
 }
 
 static ScreeResult gather_star(Arena *arena, const Smoother *smoother, uint32_t place, Star *star) {
@@ -189,21 +200,41 @@ static ScreeResult gather_star(Arena *arena, const Smoother *smoother, uint32_t 
     double unit = star->count ? dvec3_length(edge_from(mesh, (uint32_t)star->edges[0], 1)) : 0;
     for (uint32_t i = 0; i < star->count; i++)
         star->faces[i] = make_face(mesh, (uint32_t)star->edges[i], unit);
+    return SCREE_OK;
+}
 
+static uint32_t far_place(const Smoother *smoother, const Face *face, uint32_t side) {
+    return smoother->places[smoother->mesh->indices[corner_after(face->corner, side + 1)]];
+}
+
+/* Most stars are closed and nearly flat, and need no look at their edges. */
+static bool is_one_fan(const Smoother *smoother, const Star *star) {
+    uint64_t open_edges = 0;
+    Vec3 sum = {0};
+    for (const Face *face = star->faces; face < star->faces + star->count; face++) {
+        open_edges += hash_mix(far_place(smoother, face, 0)) - hash_mix(far_place(smoother, face, 1));
+        sum = vec3_add(sum, face->sum);
+    }
+    float least = INFINITY;
+    for (const Face *face = star->faces; face < star->faces + star->count; face++)
+        least = MIN(least, vec3_dot(face->normal, sum));
+    float half_crease_cosine_squared = (1 + smoother->crease_cosine) / 2;
+    return !open_edges && least > 0 && least * least > half_crease_cosine_squared * vec3_dot(sum, sum);
+}
+
+static void list_edges(const Smoother *smoother, Star *star) {
     for (uint32_t i = 0; i < star->count; i++) {
         star->fans[i] = i;
-        for (uint32_t side = 0; side < 2; side++) {
-            uint32_t far = mesh->indices[corner_after(star->faces[i].corner, side + 1)];
-            star->edges[2 * (size_t)i + side] = (uint64_t)smoother->places[far] << 32 | i;
-        }
+        for (uint32_t side = 0; side < 2; side++)
+            star->edges[2 * (size_t)i + side] = (uint64_t)far_place(smoother, &star->faces[i], side) << 32 | i;
     }
     sort_keys(star->edges, 2 * (size_t)star->count);
-    return SCREE_OK;
 }
 
 /* Joins faces across edges that bend less than the limit, and returns how many such edges there are. A face without
  * area has no normal, and joins one neighbour only, so that it does not bridge a crease. */
-static uint32_t join_fans(Star *star, float least_cosine) {
+static uint32_t join_fans(const Smoother *smoother, Star *star, float least_cosine) {
+    list_edges(smoother, star);
     uint32_t joined = 0;
     for (size_t i = 1; i < 2 * (size_t)star->count; i++) {
         for (size_t back = 1; back <= MIN(i, EDGE_MAX_FACES - 1); back++) {
@@ -234,7 +265,8 @@ static ScreeResult choose_crease(Smoother *smoother) {
         uint32_t vertex = mesh->indices[hash_mix(i) % (3 * (size_t)mesh->triangle_count)];
         result = gather_star(&arena, smoother, smoother->places[vertex], &star);
         edges += 1;
-        flat_edges += result == SCREE_OK && star.count ? (double)join_fans(&star, FLAT_COSINE) / star.count : 0;
+        flat_edges +=
+            result == SCREE_OK && star.count ? (double)join_fans(smoother, &star, FLAT_COSINE) / star.count : 0;
     }
     arena_free(&arena);
     smoother->crease_cosine = flat_edges < SCAN_MAX_FLAT_SHARE * edges ? SCAN_CREASE_COSINE : CREASE_COSINE;
@@ -261,7 +293,8 @@ static ScreeResult assign_normal(PlainMesh *mesh, uint32_t corner, Face *fan, Bl
 static ScreeResult smooth_place(Arena *arena, const Smoother *smoother, uint32_t place, Block *block) {
     Star star;
     TRY(gather_star(arena, smoother, place, &star));
-    join_fans(&star, smoother->crease_cosine);
+    if (!is_one_fan(smoother, &star))
+        join_fans(smoother, &star, smoother->crease_cosine);
     for (uint32_t i = 0; i < star.count; i++) {
         Face *fan = &star.faces[set_find(star.fans, i)];
         if (fan != &star.faces[i])
