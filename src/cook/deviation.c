@@ -7,7 +7,6 @@
 
 enum {
     RUN_TRIANGLES = 16,
-    DENSE_SAMPLING_TRIANGLES = 1024, /* smaller patches are sampled along their edges too */
 };
 
 /* The boxes of consecutive triangles, laid out so that loops over them vectorize. */

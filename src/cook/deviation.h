@@ -4,6 +4,10 @@
 
 #include "cook/patch.h"
 
+enum {
+    DENSE_SAMPLING_TRIANGLES = 1024 /* smaller patches are sampled along their edges too */
+};
+
 /* A vertex of a finer level that the present one is far from. Without these, each level could wear the same tip down
  * by as much as it is allowed, and none would see the sum. */
 typedef struct Witness {

@@ -14,6 +14,11 @@ enum {
 #define FOLD_COST 0.3F
 #define BLENDED_NORMALS_COSINE 0.3F
 
+/* A tip that is thinner than a pixel slips between pixel centres, and the outline jumps further than the surface has
+ * moved. So sharp places swell by this share of the edge, and losing volume costs this many times its mean depth. */
+#define SWELLING 0.3F
+#define LOST_VOLUME_COST 3.0F
+
 /* A point of the original surface. */
 typedef struct Sample {
     Vec3 position;
@@ -73,6 +78,7 @@ typedef struct Region {
     uint32_t blade_count, dying_count, sample_count, origin_count;
     uint32_t apex_origin;
     Vec3 normal;  /* the sum over all of them, by area */
+    float area;   /* the sum of their normals' lengths */
     float volume; /* the sum of their normals' products with their offsets from the kept end */
 } Region;
 
@@ -116,6 +122,7 @@ static bool gather_end(const Sculptor *sculptor, const Edge *edge, uint32_t end,
         Vec3 first = places[end].position;
         Vec3 normal = vec3_cross(vec3_sub(places[second].position, first), vec3_sub(places[third].position, first));
         region->normal = vec3_add(region->normal, normal);
+        region->area += vec3_length(normal);
         region->volume += vec3_dot(normal, vec3_sub(first, places[edge->keep].position));
         if (dies)
             region->dying[region->dying_count++] = corner / 3;
@@ -129,7 +136,7 @@ static bool gather_end(const Sculptor *sculptor, const Edge *edge, uint32_t end,
 static bool gather_region(const Sculptor *sculptor, const Edge *edge, Region *region) {
     region->blade_count = region->dying_count = region->sample_count = region->origin_count = region->apex_origin = 0;
     region->normal = (Vec3){0};
-    region->volume = 0;
+    region->area = region->volume = 0;
     return edge->keep != edge->drop && gather_end(sculptor, edge, edge->keep, region) &&
            gather_end(sculptor, edge, edge->drop, region) && region->dying_count < sculptor->triangle_count;
 }
@@ -190,24 +197,33 @@ static bool folds(const Region *region, Vec3 apex) {
     return false;
 }
 
+static float lost_volume(const Sculptor *sculptor, const Region *region, const Edge *edge, Vec3 apex) {
+    return region->volume - vec3_dot(region->normal, vec3_sub(apex, sculptor->places[edge->keep].position));
+}
+
 static void try_position(const Sculptor *sculptor, Region *region, float length, Vec3 position, Edge *edge) {
     position = box_nearest(sculptor->desc->encoding->box, position);
     position = (Vec3){rintf(position.x), rintf(position.y), rintf(position.z)};
     if (edge->cost < INFINITY && vec3_equal(position, edge->position))
         return;
     float cost = length * (folds(region, position) ? FOLD_COST : LENGTH_COST);
+    float lost = lost_volume(sculptor, region, edge, position);
+    cost += lost > 0 ? LOST_VOLUME_COST * lost / region->area : 0;
     cost += deviation_at(sculptor, region, position, edge->cost - cost);
     edge->position = cost < edge->cost ? position : edge->position;
     edge->cost = MIN(edge->cost, cost);
 }
 
-/* Moves a point along the region's normal to where the collapse keeps the volume, so that models do not shrink. */
-static Vec3 keep_volume(const Region *region, Vec3 kept_end, Vec3 point, float length) {
-    float area = vec3_length(region->normal);
-    if (area == 0)
+/* Moves a point along the region's normal to where the collapse keeps the volume, so that models do not shrink, and
+ * further where the region is sharp. */
+static Vec3 swell(const Sculptor *sculptor, const Region *region, const Edge *edge, Vec3 point, float length) {
+    float base = vec3_length(region->normal);
+    if (base == 0)
         return point;
-    float rise = (region->volume - vec3_dot(region->normal, vec3_sub(point, kept_end))) / area;
-    return vec3_add(point, vec3_scale(region->normal, CLAMP(rise, -length, length) / area));
+    float rise = lost_volume(sculptor, region, edge, point) / base;
+    float sharpness = 1 - base / region->area;
+    rise = CLAMP(rise, -length, length) + SWELLING * sharpness * length;
+    return vec3_add(point, vec3_scale(region->normal, rise / base));
 }
 
 static bool is_locked(const Sculptor *sculptor, uint32_t place) {
@@ -253,9 +269,9 @@ static void rate_edge(const Sculptor *sculptor, Edge *edge) {
     Vec3 kept = sculptor->places[edge->keep].position;
     Vec3 dropped = sculptor->places[edge->drop].position;
     float length = edge_length(sculptor, edge);
-    Vec3 positions[] = {keep_volume(&region, kept, vec3_scale(vec3_add(kept, dropped), 0.5F), length),
-                        keep_volume(&region, kept, kept, length), keep_volume(&region, kept, dropped, length), dropped,
-                        kept};
+    Vec3 positions[] = {swell(sculptor, &region, edge, vec3_scale(vec3_add(kept, dropped), 0.5F), length),
+                        swell(sculptor, &region, edge, kept, length), swell(sculptor, &region, edge, dropped, length),
+                        dropped, kept};
     size_t last = COUNT_OF(positions) - 1;
     for (size_t i = is_locked(sculptor, edge->keep) ? last : 0; i <= last; i++)
         try_position(sculptor, &region, length, positions[i], edge);
@@ -325,7 +341,7 @@ static bool has_edge(const Sculptor *sculptor, uint32_t from, uint32_t to) {
     return false;
 }
 
-/* Samples its centre, and those of its places and of its edges' middles that are new. */
+/* Samples its centre, and those of its places that are new; in a small patch, its new edges' middles too. */
 static void add_triangle(Sculptor *sculptor, uint32_t triangle) {
     const float *limits = sculptor->desc->limits;
     sculptor->first_sample[triangle] = NO_INDEX;
@@ -341,8 +357,9 @@ static void add_triangle(Sculptor *sculptor, uint32_t triangle) {
             add_sample(sculptor, position, limits[from], triangle);
         if (has_edge(sculptor, from, to))
             continue;
-        add_sample(sculptor, vec3_scale(vec3_add(position, sculptor->places[to].position), 0.5F),
-                   fmaxf(limits[from], limits[to]), triangle);
+        if (sculptor->triangle_count <= DENSE_SAMPLING_TRIANGLES)
+            add_sample(sculptor, vec3_scale(vec3_add(position, sculptor->places[to].position), 0.5F),
+                       fmaxf(limits[from], limits[to]), triangle);
         sculptor->edges[sculptor->edge_count++] = (Edge){.keep = from, .drop = to};
     }
     add_sample(sculptor, center, limit, triangle);
