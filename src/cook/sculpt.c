@@ -15,9 +15,10 @@ enum {
 #define BLENDED_NORMALS_COSINE 0.3F
 
 /* A tip that is thinner than a pixel slips between pixel centres, and the outline jumps further than the surface has
- * moved. So sharp places swell by this share of the edge, and losing volume costs this many times its mean depth. */
-#define SWELLING 0.3F
-#define LOST_VOLUME_COST 3.0F
+ * moved. So the sharpest places swell by this share of the edge, and lost volume costs them this many times its depth.
+ */
+#define SWELLING 0.8F
+#define LOST_VOLUME_COST 12.0F
 
 /* A point of the original surface. */
 typedef struct Sample {
@@ -197,6 +198,12 @@ static bool folds(const Region *region, Vec3 apex) {
     return false;
 }
 
+/* Near 1 where the region's normals cancel, as they do around a tip, and soon 0 elsewhere. */
+static float sharpness(const Region *region) {
+    float cancelled = region->area > 0 ? 1 - vec3_length(region->normal) / region->area : 0;
+    return cancelled * cancelled * cancelled;
+}
+
 static float lost_volume(const Sculptor *sculptor, const Region *region, const Edge *edge, Vec3 apex) {
     return region->volume - vec3_dot(region->normal, vec3_sub(apex, sculptor->places[edge->keep].position));
 }
@@ -208,7 +215,7 @@ static void try_position(const Sculptor *sculptor, Region *region, float length,
         return;
     float cost = length * (folds(region, position) ? FOLD_COST : LENGTH_COST);
     float lost = lost_volume(sculptor, region, edge, position);
-    cost += lost > 0 ? LOST_VOLUME_COST * lost / region->area : 0;
+    cost += lost > 0 ? LOST_VOLUME_COST * sharpness(region) * lost / region->area : 0;
     cost += deviation_at(sculptor, region, position, edge->cost - cost);
     edge->position = cost < edge->cost ? position : edge->position;
     edge->cost = MIN(edge->cost, cost);
@@ -221,8 +228,7 @@ static Vec3 swell(const Sculptor *sculptor, const Region *region, const Edge *ed
     if (base == 0)
         return point;
     float rise = lost_volume(sculptor, region, edge, point) / base;
-    float sharpness = 1 - base / region->area;
-    rise = CLAMP(rise, -length, length) + SWELLING * sharpness * length;
+    rise = CLAMP(rise, -length, length) + SWELLING * sharpness(region) * length;
     return vec3_add(point, vec3_scale(region->normal, rise / base));
 }
 

@@ -113,9 +113,15 @@ static double cover_ratio(const Shape *shape, const Cooked *cooked, double pixel
     Shape cut = cooked_cut(cooked, (CutRule){.error = pixel});
     assert_true(cut.triangle_count < 0.6 * shape->triangle_count);
     double counts[2] = {0};
-    for (size_t i = 0; i < 2 * COUNT_OF(VIEWS); i++) {
-        mask_draw(i % 2 ? &cut : shape, (Vec3){0}, VIEWS[i / 2], pixel, &mask);
-        counts[i % 2] += mask.count;
+    /* A picture has as few as 100 pixels, so it takes many to tell the cover. */
+    Random random = {1};
+    for (int view = 0; view < 16; view++) {
+        Vec3 direction = {random_between(&random, -1, 1), random_between(&random, -1, 1),
+                          random_between(&random, -1, 1)};
+        for (int is_cut = 0; is_cut < 2; is_cut++) {
+            mask_draw(is_cut ? &cut : shape, (Vec3){0}, direction, pixel, &mask);
+            counts[is_cut] += mask.count;
+        }
     }
     shape_free(&cut);
     return counts[1] / counts[0];
