@@ -9,7 +9,7 @@ target_link_libraries(bench_pages PRIVATE scree_asset)
 
 add_subdirectory(draws)
 
-foreach(name IN ITEMS cull_and_sort record_draws scene_edits)
+foreach(name IN ITEMS cull_and_sort flight record_draws scene_edits)
     add_executable(bench_${name} ${name}.c)
     target_link_libraries(bench_${name} PRIVATE scree_render scree_cook)
 endforeach()

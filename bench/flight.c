@@ -1,0 +1,165 @@
+/* Flies over a terrain of bench/scenes.py with a small pool, at 1920x1080, and checks what streaming promises.
+ * Usage: bench_flight TERRAIN.scree POOL_MIB */
+#include "base/maths.h"
+#include "base/memory.h"
+#include "base/thread.h"
+
+#include <scree/renderer.h>
+
+#include <stdio.h>
+
+enum {
+    WIDTH = 1920,
+    HEIGHT = 1080,
+    PIXELS = WIDTH * HEIGHT,
+    TIMED_FRAMES = 2000,
+    CHECKED_FRAMES = 400
+};
+
+typedef struct Flight {
+    ScreeDevice *device;
+    ScreeAsset *asset;
+    ScreeScene *scene;
+    ScreeRenderer *renderer;
+    ScreeBuffer readback;
+    uint64_t pool_bytes;
+    double bounds[2][3];
+    double frame_ms[TIMED_FRAMES];
+    float depth[2][PIXELS];
+} Flight;
+
+/* From 0 to 1 along the diagonal, just over the highest peak, and steeply enough that the view is all ground. */
+static ScreeFrameDesc frame_at(const Flight *flight, double along) {
+    const double *low = flight->bounds[0], *high = flight->bounds[1];
+    double side = high[0] - low[0], x = low[0] + side * (0.3 + 0.36 * along), z = low[2] + side * (0.3 + 0.36 * along);
+    return (ScreeFrameDesc){
+        .camera = {.eye = {x, high[1] + 1, z}, .target = {x + 1, high[1] + 1 - 4, z + 1}},
+        .timing = SCREE_TIMING_SECTIONS,
+    };
+}
+
+static ScreeResult start_renderer(Flight *flight, uint64_t pool_bytes) {
+    scree_renderer_destroy(flight->renderer);
+    ScreeRendererDesc desc = {.device = flight->device, .scene = flight->scene, .pool_bytes = pool_bytes};
+    return scree_renderer_create(&desc, &flight->renderer);
+}
+
+static ScreeResult time_first_picture(Flight *flight, const char *path) {
+    double start = clock_seconds();
+    TRY(scree_asset_open(path, NULL, &flight->asset));
+    TRY(scree_model_add(flight->scene, &(ScreeModelDesc){.asset = flight->asset}, NULL));
+    scree_scene_bounds(flight->scene, flight->bounds);
+    TRY(start_renderer(flight, flight->pool_bytes));
+    ScreeFrameDesc frame = frame_at(flight, 0);
+    TRY(scree_renderer_prepare(flight->renderer, &frame, &(ScreePicture){0}));
+    TRY(scree_renderer_capture(flight->renderer, &frame, &(ScreePicture){0}));
+    printf("from a ready device to the first complete picture: %.2f s\n", clock_seconds() - start);
+    return SCREE_OK;
+}
+
+static int compare_doubles(const void *a, const void *b) {
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+static ScreeResult time_frames(Flight *flight) {
+    uint64_t most_resident = 0, seen = scree_renderer_stats(flight->renderer).frame;
+    size_t count = 0, too_small = 0;
+    for (int i = 0; i < TIMED_FRAMES; i++) {
+        ScreeFrameDesc frame = frame_at(flight, (double)i / TIMED_FRAMES);
+        TRY(scree_frame_begin(flight->device));
+        TRY(scree_renderer_draw(flight->renderer, &frame, NULL));
+        TRY(scree_frame_end(flight->device));
+        ScreeFrameStats stats = scree_renderer_stats(flight->renderer);
+        if (stats.frame == seen)
+            continue;
+        seen = stats.frame;
+        flight->frame_ms[count++] = stats.frame_ms;
+        too_small += stats.pool_too_small;
+        most_resident = MAX(most_resident, stats.resident_bytes);
+    }
+    qsort(flight->frame_ms, count, sizeof(double), compare_doubles);
+    double median = flight->frame_ms[count / 2], slow = flight->frame_ms[count * 99 / 100];
+    printf("%zu frames: median %.3f ms, 99th percentile %.3f ms (%.2f times); at most %.1f MiB resident; %zu wanted "
+           "more\n",
+           count, median, slow, slow / median, (double)most_resident / (1 << 20), too_small);
+    return SCREE_OK;
+}
+
+static ScreeResult count_black_pixels(Flight *flight, const ScreeFrameDesc *frame, size_t *count) {
+    ScreeTexture picture;
+    ScreeCommands *commands = NULL;
+    ScreeBarrier to_host = {
+        .buffer = flight->readback, .before = SCREE_ACCESS_COPY_WRITE, .after = SCREE_ACCESS_HOST_READ};
+    TRY(scree_frame_begin(flight->device));
+    TRY(scree_renderer_draw(flight->renderer, frame, &picture));
+    TRY(scree_commands_begin(flight->device, &commands));
+    scree_cmd_copy_texture_to_buffer(commands, flight->readback, 0, &(ScreeTextureRegion){.texture = picture});
+    scree_cmd_barriers(commands, &to_host, 1);
+    TRY(scree_commands_submit(flight->device, &commands, 1, NULL));
+    TRY(scree_frame_end(flight->device));
+    TRY(scree_device_wait_idle(flight->device));
+    const void *bytes = NULL;
+    TRY(scree_buffer_read(flight->device, flight->readback, &bytes));
+    for (size_t i = 0; i < PIXELS; i++)
+        *count += ((const uint8_t *)bytes)[4 * i] == 0;
+    return SCREE_OK;
+}
+
+/* Back again, five times as fast, so that pages are always late. */
+static ScreeResult look_for_holes(Flight *flight) {
+    size_t holes = 0, unsettled = 0;
+    for (int i = 0; i < CHECKED_FRAMES; i++) {
+        ScreeFrameDesc frame = frame_at(flight, 1 - (double)i / CHECKED_FRAMES);
+        frame.show = SCREE_SHOW_ALBEDO;
+        frame.background = (const float[3]){0};
+        TRY(count_black_pixels(flight, &frame, &holes));
+        unsettled += !scree_renderer_stats(flight->renderer).settled;
+    }
+    printf("%d frames, %zu of them with pages on their way: %zu pixels of background\n", CHECKED_FRAMES, unsettled,
+           holes);
+    return SCREE_OK;
+}
+
+static ScreeResult compare_settled(Flight *flight) {
+    ScreeFrameDesc frame = frame_at(flight, 0.5),
+                   everything = {.full_detail = true, .no_occlusion = true, .no_shadows = true};
+    TRY(scree_renderer_capture(flight->renderer, &frame, &(ScreePicture){.depth = flight->depth[0]}));
+    TRY(start_renderer(flight, 0));
+    scree_scene_frame(flight->scene, (double)WIDTH / HEIGHT, &everything.camera);
+    TRY(scree_renderer_capture(flight->renderer, &everything, &(ScreePicture){0}));
+    TRY(scree_renderer_capture(flight->renderer, &frame, &(ScreePicture){.depth = flight->depth[1]}));
+    size_t different = 0;
+    for (size_t i = 0; i < PIXELS; i++)
+        different += flight->depth[0][i] != flight->depth[1][i];
+    printf("once settled, %zu depths differ from those with %.0f MiB resident\n", different,
+           (double)scree_renderer_stats(flight->renderer).resident_bytes / (1 << 20));
+    return SCREE_OK;
+}
+
+static ScreeResult fly(Flight *flight, const char *path) {
+    TRY(scree_device_create(&(ScreeDeviceDesc){0}, &flight->device));
+    TRY(scree_scene_create(&flight->scene));
+    TRY(time_first_picture(flight, path));
+    TRY(time_frames(flight));
+    ScreeBufferDesc readback = {.size_bytes = 4ULL * PIXELS, .usage = SCREE_BUFFER_READBACK};
+    TRY(scree_buffer_create(flight->device, &readback, &flight->readback));
+    TRY(look_for_holes(flight));
+    return compare_settled(flight);
+}
+
+int main(int argc, char **argv) {
+    static Flight flight;
+    if (argc != 3) {
+        fprintf(stderr, "usage: bench_flight TERRAIN.scree POOL_MIB\n");
+        return 2;
+    }
+    flight.pool_bytes = strtoull(argv[2], NULL, 10) << 20;
+    ScreeResult result = fly(&flight, argv[1]);
+    if (result != SCREE_OK)
+        fprintf(stderr, "%s\n", scree_error_message());
+    scree_renderer_destroy(flight.renderer);
+    scree_scene_destroy(flight.scene);
+    scree_asset_destroy(flight.asset);
+    scree_device_destroy(flight.device);
+    return result != SCREE_OK;
+}
