@@ -17,7 +17,7 @@ enum {
 /* A tip that is thinner than a pixel slips between pixel centres, and the outline jumps further than the surface has
  * moved. So the sharpest places swell by this share of the edge, and lost volume costs them this many times its depth.
  */
-#define SWELLING 0.8F
+#define SWELLING 0.4F
 #define LOST_VOLUME_COST 12.0F
 
 /* A point of the original surface. */
