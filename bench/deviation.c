@@ -85,8 +85,8 @@ static float nearest_squared(const Surface *surface, size_t node, Vec3 point, fl
 
 /* Samples random triangles: every other one at a corner, where the largest distances are. */
 static void sample(const Surface *from, const Surface *to, View view, float *distances_px) {
-    for (uint64_t i = 0; i < SAMPLES; i++) {
-        const Vec3 *c = from->triangles.items[hash_mix(2 * i) % from->triangles.count].corners;
+    for (uint64_t i = 0; i < SAMPLES && from->triangles.count; i++) {
+        const Vec3 *c = from->triangles.items[(hash_mix(2 * i) >> 32) * from->triangles.count >> 32].corners;
         uint64_t bits = hash_mix(2 * i + 1);
         float reach = i % 2 ? 0 : sqrtf((float)(bits >> 48) * 0x1p-16F);
         float across = (float)(bits >> 32 & 0xFFFF) * 0x1p-16F;

@@ -94,7 +94,7 @@ static float search(Target *target, Vec3 point, float reach_squared) {
             continue;
         float to_boxes[RUN_TRIANGLES];
         measure_run(&target->runs[run], point, to_boxes);
-        uint32_t near[RUN_TRIANGLES];
+        uint32_t near[RUN_TRIANGLES] = {0};
         uint32_t count = 0;
         for (uint32_t i = 0; i < MIN(RUN_TRIANGLES, target->patch->triangle_count - run * RUN_TRIANGLES); i++) {
             near[count] = run * RUN_TRIANGLES + i;

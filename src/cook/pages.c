@@ -71,6 +71,7 @@ static uint32_t choose_group(const Pager *pager, const Window *window, Box box) 
 static ScreeResult add_to_latest(Pager *pager, Level *level, uint32_t level_number, Group *group) {
     group->page = (uint32_t)pager->plans.count - 1;
     PagePlan *plan = &pager->plans.items[group->page];
+    /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): no group is chosen while there is no page */
     group->first_in_page = plan->cluster_count;
     plan->cluster_count += group->member_count;
     plan->word_count += group->word_count;

@@ -54,6 +54,7 @@ ScreeResult patch_weld(Arena *arena, Patch *patch) {
         if (!numbers[*index]) {
             const Vertex *vertex = &patch->vertices[*index];
             uint32_t slot = hash_vertex(vertex) & mask;
+            /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): equal vertices have equal bytes */
             while (table[slot] && memcmp(&vertices[table[slot] - 1], vertex, sizeof *vertex) != 0)
                 slot = (slot + 1) & mask;
             if (!table[slot]) {
