@@ -126,6 +126,34 @@ SCREE_API ScreeResult scree_renderer_prepare(ScreeRenderer *renderer, const Scre
 SCREE_API ScreeResult scree_renderer_capture(ScreeRenderer *renderer, const ScreeFrameDesc *frame,
                                              const ScreePicture *picture);
 
+/* For many pictures: several captures of one renderer can be under way at once, each with its own memory, which the GPU
+ * fills and any thread may read. Pictures and failures are those of scree_renderer_capture. */
+typedef struct ScreeCapture ScreeCapture;
+
+typedef struct ScreeCaptureDesc {
+    bool rgba, depth, ids; /* which of ScreePicture's arrays to make */
+} ScreeCaptureDesc;
+
+typedef struct ScreeCaptured {
+    bool is_complete;    /* if not, the rest is zero */
+    const uint8_t *rgba; /* the arrays are valid until the capture begins again or is destroyed */
+    size_t rgba_pitch;   /* bytes from one row to the next; the other arrays have no gaps */
+    const float *depth;
+    const uint32_t *ids;
+} ScreeCaptured;
+
+/* Destroy a capture before its renderer. */
+SCREE_API ScreeResult scree_capture_create(ScreeRenderer *renderer, const ScreeCaptureDesc *desc, ScreeCapture **out);
+SCREE_API void scree_capture_destroy(ScreeCapture *capture);
+
+/* Submits a first frame and does not wait for it. Call it outside the device's frames. Until the picture is complete,
+ * keep the scene and whatever `frame` points at as they are. */
+SCREE_API ScreeResult scree_capture_begin(ScreeCapture *capture, const ScreeFrameDesc *frame);
+
+/* Waits for the capture's frame. If that was not complete, submits another: call this again, at best after the other
+ * captures have had their turn. */
+SCREE_API ScreeResult scree_capture_continue(ScreeCapture *capture, ScreeCaptured *out);
+
 typedef struct ScreeFrameStats {
     uint64_t frame; /* counted from 1; zero if no frame has finished */
     uint32_t instances_drawn, clusters_drawn;

@@ -1,9 +1,36 @@
-/* Drawing a complete picture into the caller's memory. */
+/* Drawing complete pictures into host memory, one at a time or overlapped. */
 #include "render/renderer.h"
 
 #include <string.h>
 
-static ScreeResource import_readback(PassBuilder *builder, GpuBuffer *buffer, uint64_t size_bytes) {
+enum {
+    MOST_OVERLAPPED_FRAMES = 4 /* then a capture draws alone, in case the others keep evicting its pages */
+};
+
+struct ScreeCapture {
+    ScreeRenderer *renderer;
+    CaptureTarget target;
+    CaptureBuffers buffers;
+    bool has_begun;
+    ScreeFrameDesc frame;
+    uint32_t overlapped_frames;
+    ScreeFence fence; /* of the last of those */
+    Verdict verdict;
+};
+
+CaptureTarget capture_target_for(ScreeRenderer *renderer, const ScreePicture *picture) {
+    return (CaptureTarget){{picture->rgba != NULL, picture->depth != NULL, picture->ids != NULL}, &renderer->captured};
+}
+
+void capture_buffers_free(CaptureBuffers *buffers, ScreeDevice *device) {
+    gpu_buffer_free(&buffers->rgba, device);
+    gpu_buffer_free(&buffers->depth, device);
+    gpu_buffer_free(&buffers->ids, device);
+}
+
+static ScreeResource import_readback(PassBuilder *builder, GpuBuffer *buffer, const char *name, uint64_t size_bytes) {
+    buffer->name = name;
+    buffer->usage = SCREE_BUFFER_READBACK;
     if (!pass_check(builder, gpu_buffer_reserve(buffer, builder->device, size_bytes)))
         return (ScreeResource){0};
     return gpu_buffer_import(buffer, builder->graph);
@@ -11,56 +38,54 @@ static ScreeResource import_readback(PassBuilder *builder, GpuBuffer *buffer, ui
 
 void capture_add_passes(ScreeRenderer *renderer, PassBuilder *builder, const Frame *frame, Visibility *visibility,
                         ScreeResource picture) {
-    const ScreePicture *wanted = frame->capture;
+    const ScreeCaptureDesc *wanted = &frame->capture->wanted;
+    CaptureBuffers *buffers = frame->capture->buffers;
     uint64_t pixel_count = (uint64_t)frame->desc.width * frame->desc.height;
     ScreeResource depth = {0}, ids = {0};
     if (wanted->depth || wanted->ids) {
         visibility_add_depth_and_ids(builder, visibility, frame->views.count - 1, &depth, &ids);
-        draw_list_add_depth_and_ids(&renderer->draw_list, builder, visibility, wanted->ids != NULL, &depth, &ids);
+        draw_list_add_depth_and_ids(&renderer->draw_list, builder, visibility, wanted->ids, &depth, &ids);
     }
 
     Transfers *transfers = transfers_begin(builder, "capture");
     if (wanted->rgba) {
         uint64_t size = (uint64_t)scree_row_pitch(SCREE_FORMAT_RGBA8, frame->desc.width) * frame->desc.height;
-        ScreeResource to = import_readback(builder, &renderer->captured_rgba, size);
+        ScreeResource to = import_readback(builder, &buffers->rgba, "captured colours", size);
         transfers_copy_texture(transfers, &to, 0, picture);
     }
     if (wanted->depth) {
-        ScreeResource to = import_readback(builder, &renderer->captured_depth, pixel_count * 4);
+        ScreeResource to = import_readback(builder, &buffers->depth, "captured distances", pixel_count * 4);
         transfers_copy(transfers, &to, 0, depth, pixel_count * 4);
     }
     if (wanted->ids) {
-        ScreeResource to = import_readback(builder, &renderer->captured_ids, pixel_count * 8);
+        ScreeResource to = import_readback(builder, &buffers->ids, "captured ids", pixel_count * 8);
         transfers_copy(transfers, &to, 0, ids, pixel_count * 8);
     }
 }
 
-static ScreeResult read_rows(ScreeDevice *device, const GpuBuffer *from, size_t pitch, void *to, size_t row_bytes,
-                             uint32_t rows) {
-    if (!to)
-        return SCREE_OK;
-    const void *bytes = NULL;
-    TRY(scree_buffer_read(device, from->handle, &bytes));
-    for (size_t row = 0; row < rows; row++)
-        memcpy((uint8_t *)to + row * row_bytes, (const uint8_t *)bytes + row * pitch, row_bytes);
+static ScreeResult find_pixels(ScreeDevice *device, const CaptureTarget *target, uint32_t width, ScreeCaptured *out) {
+    const void *rgba = NULL, *depth = NULL, *ids = NULL;
+    if (target->wanted.rgba)
+        TRY(scree_buffer_read(device, target->buffers->rgba.handle, &rgba));
+    if (target->wanted.depth)
+        TRY(scree_buffer_read(device, target->buffers->depth.handle, &depth));
+    if (target->wanted.ids)
+        TRY(scree_buffer_read(device, target->buffers->ids.handle, &ids));
+    *out = (ScreeCaptured){true, rgba, scree_row_pitch(SCREE_FORMAT_RGBA8, width), depth, ids};
     return SCREE_OK;
 }
 
-static ScreeResult read_picture(ScreeRenderer *renderer, const Frame *frame) {
-    const ScreePicture *picture = frame->capture;
-    uint32_t height = frame->desc.height, rgba_pitch = scree_row_pitch(SCREE_FORMAT_RGBA8, frame->desc.width);
-    size_t row = (size_t)frame->desc.width * 4;
-    TRY(read_rows(renderer->device, &renderer->captured_rgba, rgba_pitch, picture->rgba, row, height));
-    TRY(read_rows(renderer->device, &renderer->captured_depth, row, picture->depth, row, height));
-    return read_rows(renderer->device, &renderer->captured_ids, 2 * row, picture->ids, 2 * row, height);
+static ScreeResult submit_frame(ScreeRenderer *renderer, const ScreeFrameDesc *desc, const CaptureTarget *target,
+                                Frame *out) {
+    TRY(frame_plan(renderer, desc, target, out));
+    TRY(scree_frame_begin(renderer->device));
+    ScreeResult submitted = renderer_submit(renderer, out);
+    ScreeResult ended = scree_frame_end(renderer->device);
+    return submitted != SCREE_OK ? submitted : ended;
 }
 
-static ScreeResult draw_and_wait(ScreeRenderer *renderer, Frame *frame) {
-    TRY(scree_frame_begin(renderer->device));
-    ScreeResult submitted = renderer_submit(renderer, frame);
-    ScreeResult ended = scree_frame_end(renderer->device);
-    TRY(submitted != SCREE_OK ? submitted : ended);
-    TRY(scree_fence_wait(renderer->device, frame->report->fence));
+static ScreeResult await_frame(ScreeRenderer *renderer, ScreeFence fence) {
+    TRY(scree_fence_wait(renderer->device, fence));
     return reports_collect(&renderer->reports, renderer->device, renderer->lists);
 }
 
@@ -84,36 +109,122 @@ static ScreeResult judge_frame(ScreeRenderer *renderer, const Frame *frame, bool
     return SCREE_OK;
 }
 
-static ScreeResult draw_complete(ScreeRenderer *renderer, const ScreeFrameDesc *desc, const ScreePicture *picture) {
-    Frame planned;
+static ScreeResult draw_complete(ScreeRenderer *renderer, const ScreeFrameDesc *desc, CaptureTarget target) {
     for (bool is_final = false; !is_final;) {
-        TRY(frame_plan(renderer, desc, picture, &planned));
-        TRY(draw_and_wait(renderer, &planned));
-        TRY(judge_frame(renderer, &planned, &is_final));
+        Frame frame;
+        TRY(submit_frame(renderer, desc, &target, &frame));
+        TRY(await_frame(renderer, frame.report->fence));
+        TRY(judge_frame(renderer, &frame, &is_final));
         TRY(gpu_textures_finish(&renderer->gpu_scene.textures));
     }
-    return read_picture(renderer, &planned);
+    return SCREE_OK;
 }
 
-/* Depth and ids come from a frame of their own, at the pixels' centres. */
-static ScreeResult draw_samples(ScreeRenderer *renderer, ScreeFrameDesc desc, const ScreePicture *picture) {
+/* With several samples, depth and ids come from a frame of their own, at the pixels' centres. */
+static ScreeResult draw_samples(ScreeRenderer *renderer, ScreeFrameDesc desc, CaptureTarget target) {
+    ScreeCaptureDesc wanted = target.wanted;
+    if (desc.samples <= 1)
+        return draw_complete(renderer, &desc, target);
     ScreeFrameDesc centered = desc;
     centered.samples = 1;
-    if (picture->depth || picture->ids || !picture->rgba)
-        TRY(draw_complete(renderer, &centered, &(ScreePicture){.depth = picture->depth, .ids = picture->ids}));
-    for (; picture->rgba && desc.sample < desc.samples; desc.sample++)
-        TRY(draw_complete(renderer, &desc,
-                          &(ScreePicture){.rgba = desc.sample + 1 == desc.samples ? picture->rgba : NULL}));
+    target.wanted.rgba = false;
+    if (wanted.depth || wanted.ids || !wanted.rgba)
+        TRY(draw_complete(renderer, &centered, target));
+    for (; wanted.rgba && desc.sample < desc.samples; desc.sample++) {
+        target.wanted = (ScreeCaptureDesc){.rgba = desc.sample + 1 == desc.samples};
+        TRY(draw_complete(renderer, &desc, target));
+    }
     return SCREE_OK;
+}
+
+static ScreeFrameDesc start_picture(ScreeRenderer *renderer, const ScreeFrameDesc *frame) {
+    double bounds[2][3];
+    scree_scene_bounds(renderer->scene, bounds); /* tightens them, so that the near plane owes nothing to the past */
+    geometry_pool_forgive(&renderer->gpu_scene.pool);
+    ScreeFrameDesc desc = frame_with_defaults(frame);
+    desc.sample = 0;
+    return desc;
+}
+
+static void copy_rows(void *to, size_t row_bytes, const void *from, size_t pitch, uint32_t rows) {
+    for (size_t row = 0; to && from && row < rows; row++)
+        memcpy((uint8_t *)to + row * row_bytes, (const uint8_t *)from + row * pitch, row_bytes);
 }
 
 ScreeResult scree_renderer_capture(ScreeRenderer *renderer, const ScreeFrameDesc *frame, const ScreePicture *picture) {
     if (!picture)
         return FAIL(SCREE_ERROR_ARGUMENT, "a capture needs a picture");
-    double bounds[2][3];
-    scree_scene_bounds(renderer->scene, bounds); /* tightens them, so that the near plane owes nothing to the past */
-    geometry_pool_forgive(&renderer->gpu_scene.pool);
-    ScreeFrameDesc desc = *frame;
-    desc.sample = 0;
-    return desc.samples > 1 ? draw_samples(renderer, desc, picture) : draw_complete(renderer, &desc, picture);
+    ScreeFrameDesc desc = start_picture(renderer, frame);
+    CaptureTarget target = capture_target_for(renderer, picture);
+    TRY(draw_samples(renderer, desc, target));
+    ScreeCaptured pixels;
+    TRY(find_pixels(renderer->device, &target, desc.width, &pixels));
+    size_t row = (size_t)desc.width * 4;
+    copy_rows(picture->rgba, row, pixels.rgba, pixels.rgba_pitch, desc.height);
+    copy_rows(picture->depth, row, pixels.depth, row, desc.height);
+    copy_rows(picture->ids, 2 * row, pixels.ids, 2 * row, desc.height);
+    return SCREE_OK;
+}
+
+ScreeResult scree_capture_create(ScreeRenderer *renderer, const ScreeCaptureDesc *desc, ScreeCapture **out) {
+    *out = NULL;
+    ScreeCapture *capture = NULL;
+    TRY(ALLOCATE(capture, 1));
+    *capture = (ScreeCapture){.renderer = renderer, .target = {*desc, &capture->buffers}};
+    *out = capture;
+    return SCREE_OK;
+}
+
+void scree_capture_destroy(ScreeCapture *capture) {
+    if (!capture)
+        return;
+    reports_forget(&capture->renderer->reports, &capture->verdict);
+    capture_buffers_free(&capture->buffers, capture->renderer->device);
+    free(capture);
+}
+
+static ScreeResult submit_overlapped(ScreeCapture *capture) {
+    Frame frame;
+    TRY(submit_frame(capture->renderer, &capture->frame, &capture->target, &frame));
+    frame.report->verdict = &capture->verdict;
+    capture->fence = frame.report->fence;
+    capture->overlapped_frames++;
+    return SCREE_OK;
+}
+
+/* A renderer keeps one mean of samples, so a picture with several is drawn alone, when its turn comes. */
+ScreeResult scree_capture_begin(ScreeCapture *capture, const ScreeFrameDesc *frame) {
+    reports_forget(&capture->renderer->reports, &capture->verdict);
+    capture->has_begun = capture->verdict.is_complete = false;
+    capture->overlapped_frames = 0;
+    capture->frame = start_picture(capture->renderer, frame);
+    if (capture->frame.samples == 1)
+        TRY(submit_overlapped(capture));
+    capture->has_begun = true;
+    return SCREE_OK;
+}
+
+static ScreeResult draw_again(ScreeCapture *capture) {
+    ScreeRenderer *renderer = capture->renderer;
+    TRY(gpu_textures_finish(&renderer->gpu_scene.textures));
+    if (capture->overlapped_frames) {
+        renderer->reports.latest_shadow_wants = capture->verdict.shadow_wants; /* the latest may be another view's */
+        if (capture->overlapped_frames < MOST_OVERLAPPED_FRAMES)
+            return submit_overlapped(capture);
+    }
+    TRY(draw_samples(renderer, capture->frame, capture->target));
+    capture->verdict.is_complete = true;
+    return SCREE_OK;
+}
+
+ScreeResult scree_capture_continue(ScreeCapture *capture, ScreeCaptured *out) {
+    *out = (ScreeCaptured){0};
+    if (!capture->has_begun)
+        return FAIL(SCREE_ERROR_ARGUMENT, "the capture has not begun");
+    TRY(await_frame(capture->renderer, capture->fence));
+    if (!capture->verdict.is_complete)
+        TRY(draw_again(capture));
+    if (!capture->verdict.is_complete)
+        return SCREE_OK;
+    return find_pixels(capture->renderer->device, &capture->target, capture->frame.width, out);
 }

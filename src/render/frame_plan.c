@@ -67,14 +67,19 @@ static void plan_shadows(const ScreeRenderer *renderer, Frame *frame) {
     frame->lighting.constants.shadows = frame->cascades.shadows;
 }
 
-ScreeResult frame_plan(ScreeRenderer *renderer, const ScreeFrameDesc *desc, const ScreePicture *capture, Frame *out) {
+ScreeFrameDesc frame_with_defaults(const ScreeFrameDesc *desc) {
+    ScreeFrameDesc filled = *desc;
+    filled.width = desc->width ? desc->width : DEFAULT_WIDTH;
+    filled.height = desc->height ? desc->height : DEFAULT_HEIGHT;
+    filled.error_px = desc->error_px != 0 ? desc->error_px : 1;
+    filled.full_detail = desc->full_detail || desc->path == SCREE_PATH_CPU;
+    filled.samples = MAX(desc->samples, 1);
+    return filled;
+}
+
+ScreeResult frame_plan(ScreeRenderer *renderer, const ScreeFrameDesc *desc, const CaptureTarget *capture, Frame *out) {
     const ScreeDeviceInfo *device = scree_device_info(renderer->device);
-    *out = (Frame){.desc = *desc, .capture = capture};
-    out->desc.width = desc->width ? desc->width : DEFAULT_WIDTH;
-    out->desc.height = desc->height ? desc->height : DEFAULT_HEIGHT;
-    out->desc.error_px = desc->error_px != 0 ? desc->error_px : 1;
-    out->desc.full_detail = desc->full_detail || desc->path == SCREE_PATH_CPU;
-    out->desc.samples = MAX(desc->samples, 1);
+    *out = (Frame){.desc = frame_with_defaults(desc), .capture = capture};
     TRY(check_options(&out->desc));
     TRY(check_size(device, &out->desc));
     TRY(raster_routes_choose(device, desc->raster, &out->routes));

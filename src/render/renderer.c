@@ -29,9 +29,6 @@ ScreeResult scree_renderer_create(const ScreeRendererDesc *desc, ScreeRenderer *
         .draw_list.geometry.scene = desc->scene,
         .lists = {cluster_lists_init(info), cluster_lists_init(info)},
         .reports.pool = &renderer->gpu_scene.pool,
-        .captured_rgba = {.name = "captured colours", .usage = SCREE_BUFFER_READBACK},
-        .captured_depth = {.name = "captured distances", .usage = SCREE_BUFFER_READBACK},
-        .captured_ids = {.name = "captured ids", .usage = SCREE_BUFFER_READBACK},
     };
     ScreeResult result = scree_graph_create(desc->device, &renderer->graph);
     if (result == SCREE_OK)
@@ -55,9 +52,7 @@ void scree_renderer_destroy(ScreeRenderer *renderer) {
     gpu_scene_free(&renderer->gpu_scene, device);
     reports_free(&renderer->reports, device);
     scree_texture_destroy(device, renderer->picture);
-    gpu_buffer_free(&renderer->captured_rgba, device);
-    gpu_buffer_free(&renderer->captured_depth, device);
-    gpu_buffer_free(&renderer->captured_ids, device);
+    capture_buffers_free(&renderer->captured, device);
     free(renderer);
 }
 
@@ -122,7 +117,8 @@ ScreeResult scree_renderer_prepare(ScreeRenderer *renderer, const ScreeFrameDesc
     Frame planned;
     uint64_t texel_room = renderer->shadow_texel_room;
     pipelines_begin_foreseeing(&renderer->pipelines);
-    ScreeResult result = frame_plan(renderer, frame, capture, &planned);
+    CaptureTarget target = capture_target_for(renderer, capture ? capture : &(ScreePicture){0});
+    ScreeResult result = frame_plan(renderer, frame, capture ? &target : NULL, &planned);
     if (result == SCREE_OK)
         result = reports_begin(&renderer->reports, renderer->device, renderer->lists, &planned.report);
     if (result == SCREE_OK)

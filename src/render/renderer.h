@@ -7,6 +7,16 @@
 #include "render/shading/lighting.h"
 #include "render/shadows/shadows.h"
 
+typedef struct CaptureBuffers {
+    GpuBuffer rgba, depth, ids;
+} CaptureBuffers;
+
+/* What a frame reads back, and where to. */
+typedef struct CaptureTarget {
+    ScreeCaptureDesc wanted;
+    CaptureBuffers *buffers;
+} CaptureTarget;
+
 struct ScreeRenderer {
     ScreeDevice *device;
     ScreeScene *scene;
@@ -25,15 +35,15 @@ struct ScreeRenderer {
     ScreeTexture picture;
     ScreeAccess picture_state;
     bool has_said_pool_too_small;
-    GpuBuffer captured_rgba, captured_depth, captured_ids;
+    CaptureBuffers captured;
 };
 
 /* One frame's request, with its defaults filled in. */
 typedef struct Frame {
     ScreeFrameDesc desc;
-    const ScreePicture *capture; /* which arrays to read back; NULL in a live frame */
-    ViewSet views;               /* the culling view, and after it the drawing one if that differs */
-    Lens lens;                   /* the drawing one */
+    const CaptureTarget *capture; /* NULL in a live frame */
+    ViewSet views;                /* the culling view, and after it the drawing one if that differs */
+    Lens lens;                    /* the drawing one */
     RasterRoutes routes;
     LightingPlan lighting;
     ShadowWants shadow_wants; /* that the cascades were laid for */
@@ -41,8 +51,10 @@ typedef struct Frame {
     Report *report;
 } Frame;
 
+ScreeFrameDesc frame_with_defaults(const ScreeFrameDesc *desc);
+
 /* Checks the descriptor, and works out the views and the routes. */
-ScreeResult frame_plan(ScreeRenderer *renderer, const ScreeFrameDesc *desc, const ScreePicture *capture, Frame *out);
+ScreeResult frame_plan(ScreeRenderer *renderer, const ScreeFrameDesc *desc, const CaptureTarget *capture, Frame *out);
 
 /* Declares every pass of the frame. */
 ScreeResult frame_add_passes(ScreeRenderer *renderer, const Frame *frame);
@@ -53,7 +65,11 @@ ScreeResult renderer_submit(ScreeRenderer *renderer, Frame *frame);
 /* Warns once in the renderer's life. */
 void renderer_warn_pool_too_small(ScreeRenderer *renderer);
 
-/* Copies what `frame->capture` asks for into the renderer's readback buffers. */
+/* The picture's arrays, by way of the renderer's own buffers. */
+CaptureTarget capture_target_for(ScreeRenderer *renderer, const ScreePicture *picture);
+void capture_buffers_free(CaptureBuffers *buffers, ScreeDevice *device);
+
+/* Reads back what `frame->capture` asks for. */
 void capture_add_passes(ScreeRenderer *renderer, PassBuilder *builder, const Frame *frame, Visibility *visibility,
                         ScreeResource picture);
 

@@ -27,6 +27,9 @@ static ScreeResult collect(Reports *reports, const Report *report, ScreeDevice *
     reports->latest_shadow_wants = frame->shadow_wants;
     bool shadows_fit = memcmp(&frame->shadow_wants, &report->shadow_wants, sizeof(ShadowWants)) == 0;
     stats.settled = stats.settled && !stats.overflow && !coverage.incomplete && shadows_fit;
+    if (report->verdict)
+        *report->verdict = (Verdict){.is_complete = stats.settled && !coverage.pool_too_small && !coverage.unreadable,
+                                     .shadow_wants = frame->shadow_wants};
     reports->latest = stats;
     reports->latest_fence = report->fence;
     return SCREE_OK;
@@ -50,9 +53,16 @@ ScreeResult reports_begin(Reports *reports, ScreeDevice *device, ClusterLists *l
     for (int cut = 0; cut < CUT_COUNT; cut++)
         report->capacities[cut] = lists[cut].capacities;
     report->stats = (ScreeFrameStats){.frame = reports->submitted + 1};
+    report->verdict = NULL;
     report->readback.name = "frame report";
     report->readback.usage = SCREE_BUFFER_READBACK;
     return gpu_buffer_reserve(&report->readback, device, sizeof(FrameCounters));
+}
+
+void reports_forget(Reports *reports, const Verdict *verdict) {
+    for (int i = 0; i < REPORT_COUNT; i++)
+        if (reports->ring[i].verdict == verdict)
+            reports->ring[i].verdict = NULL;
 }
 
 void report_add_cut(Report *report, Transfers *transfers, ScreeResource *readback, Cut cut, ScreeResource counters) {

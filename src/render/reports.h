@@ -27,7 +27,14 @@ typedef struct FrameCounters {
     ShadowWants shadow_wants;
 } FrameCounters;
 
+/* What one frame found, for whoever cannot count on its being the latest. */
+typedef struct Verdict {
+    bool is_complete; /* settled, and drawn as asked */
+    ShadowWants shadow_wants;
+} Verdict;
+
 typedef struct Report {
+    Verdict *verdict;   /* filled when the report is collected; may be NULL */
     GpuBuffer readback; /* of FrameCounters */
     GpuBuffer page_wants;
     uint32_t page_count, still_frames;
@@ -54,6 +61,9 @@ ScreeResult reports_collect(Reports *reports, ScreeDevice *device, ClusterLists 
 
 /* The next frame's report. Waits only if the renderer draws more often than the device begins frames. */
 ScreeResult reports_begin(Reports *reports, ScreeDevice *device, ClusterLists *lists, Report **out);
+
+/* Call it before a verdict's memory goes. */
+void reports_forget(Reports *reports, const Verdict *verdict);
 
 void report_add_page_wants(Report *report, PassBuilder *builder, Transfers *transfers, const PoolResources *pool);
 
