@@ -28,6 +28,7 @@ dependencies:
   - zstd=1.5
   - xxhash=0.8
   - zlib=1.3
+  - libdeflate=1.25
   - libpng=1.6
   - libjpeg-turbo=3.2
   - libwebp=1.6

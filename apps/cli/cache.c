@@ -11,7 +11,7 @@ bool cache_find_folder(const Options *options, char folder[PATH_BYTES]) {
         snprintf(folder, PATH_BYTES, "%s", options->cache);
     else if (!system_user_cache_folder(folder))
         return false;
-    if (system_make_folders(folder))
+    if (system_make_folders(folder, true))
         return true;
     console_line("warning: %s: going on without a cache: %s", folder, strerror(errno));
     return false;

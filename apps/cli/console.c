@@ -39,16 +39,19 @@ ScreeLogger console_logger(void) {
     return (ScreeLogger){.warn = warn};
 }
 
-static bool show_progress(void *user, double fraction) {
+void console_show_progress(Progress *progress, double fraction) {
     static const char bar[] = "==============================";
     const int width = (int)sizeof bar - 1;
-    Progress *progress = user;
     int percent = (int)(100 * fraction);
     if (percent == 100 && progress->defers_at_end)
         system_defer_interrupts();
     if (percent != progress->percent && system_stderr_is_terminal())
         fprintf(stderr, "\r%s [%-*.*s] %3d%%", progress->activity, width, width * percent / 100, bar, percent);
     progress->percent = percent;
+}
+
+static bool show_progress(void *user, double fraction) {
+    console_show_progress(user, fraction);
     return !system_interrupted();
 }
 

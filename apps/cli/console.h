@@ -39,6 +39,7 @@ typedef struct Progress {
 
 /* Options that show progress and warnings, and cancel on a deferred interrupt. */
 ScreeCookDesc console_cook_desc(Progress *progress);
+void console_show_progress(Progress *progress, double fraction);
 void console_clear_progress(void);
 
 #endif

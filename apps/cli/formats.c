@@ -1,38 +1,14 @@
 #include "formats.h"
 
+#include "png_encoder.h"
+
 #include <errno.h>
-#include <png.h>
 #include <string.h>
-#include <zlib.h>
-
-static void leave_libpng(png_structp png, png_const_charp message) {
-    (void)message;
-    png_longjmp(png, 1);
-}
-
-static bool encode_png(png_structp png, png_infop info, const uint8_t *rgba, uint32_t width, uint32_t height) {
-    if (setjmp(png_jmpbuf(png)))
-        return false;
-    /* Rendered detail holds few long repeats, so searching for them costs much and gains little. */
-    png_set_filter(png, 0, PNG_FILTER_SUB);
-    png_set_compression_strategy(png, Z_RLE);
-    png_set_IHDR(png, info, width, height, 8, PNG_COLOR_TYPE_RGB, PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT,
-                 PNG_FILTER_TYPE_DEFAULT);
-    png_set_sRGB(png, info, PNG_sRGB_INTENT_PERCEPTUAL);
-    png_write_info(png, info);
-    png_set_filler(png, 0, PNG_FILLER_AFTER);
-    for (size_t row = 0; row < height; row++)
-        png_write_row(png, rgba + row * width * 4);
-    png_write_end(png, info);
-    return true;
-}
 
 bool write_png(FILE *stream, const uint8_t *rgba, uint32_t width, uint32_t height) {
-    png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, NULL, leave_libpng, NULL);
-    png_infop info = png_create_info_struct(png);
-    png_init_io(png, stream);
-    bool written = info && encode_png(png, info, rgba, width, height);
-    png_destroy_write_struct(&png, &info);
+    PngEncoder encoder = {0};
+    bool written = png_encoder_write(&encoder, stream, rgba, (size_t)width * 4, width, height);
+    png_encoder_free(&encoder);
     return written;
 }
 

@@ -14,8 +14,10 @@ typedef struct Command {
 static const Command commands[] = {
     {"demo", command_demo, OPTIONS_PICTURE | OPTIONS_DRAW, "[-o OUT.png] [options]",
      "Draw a generated slope of rocks, by default into scree-demo.png", "-o clusters.png --show clusters"},
-    {"render", command_render, OPTIONS_FILE | OPTIONS_PICTURE | OPTIONS_DRAW, "FILE -o OUT.png [options]",
-     "Draw a picture of a model", "statue.ply -o statue.png --eye 2,1,3 --size 1280x720 --depth depth.npy"},
+    {"render", command_render, OPTIONS_FILE | OPTIONS_PICTURE | OPTIONS_POSES | OPTIONS_DRAW,
+     "FILE -o OUT.png [options]\n       scree render FILE --cameras POSES -o FOLDER [options]",
+     "Draw a picture of a model, or one for each of many poses",
+     "statue.ply -o statue.png --eye 2,1,3 --size 1280x720 --depth depth.npy"},
     {"cook", command_cook, OPTIONS_FILE | OPTIONS_COOK, "FILE -o OUT.scree [options]",
      "Build a model's cluster hierarchy once, so that it opens quickly", "statue.ply -o statue.scree"},
     {"info", command_info, OPTIONS_FILE | OPTIONS_JSON, "FILE [--json]", "Count what a model holds",

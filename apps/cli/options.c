@@ -36,6 +36,13 @@ static const Option table[] = {
     {"--stats", "OUT.json", OPTIONS_PICTURE, &value_path, FIELD(stats), "the last frame's counts and times"},
     {"--graph", "OUT.dot", OPTIONS_PICTURE, &value_path, FIELD(graph), "the frame graph, for Graphviz"},
 
+    {"--cameras", "POSES", OPTIONS_POSES, &value_path, FIELD(cameras),
+     "a COLMAP text model or a transforms.json; -o, --depth and --ids name folders"},
+    {"--shard", "I/N", OPTIONS_POSES, &value_share, FIELD(shard), "only part I of N of the poses, from 0 up"},
+    {"--skip-existing", NULL, OPTIONS_POSES, &value_flag, FIELD(skip_existing), "leave out poses that have their files"},
+    {"--ignore-distortion", NULL, OPTIONS_POSES, &value_flag, FIELD(ignore_distortion), "treat any lens as a pinhole"},
+    {"--threads", "N", OPTIONS_POSES, &value_count, FIELD(threads), "that save the poses' files; default: by cores"},
+
     {"--frames", "N", OPTIONS_BENCH, &value_count, FIELD(frames), "how many to time; default 200"},
     {"--json", NULL, OPTIONS_JSON, &value_flag, FIELD(json), "print JSON instead of a table"},
 
@@ -85,14 +92,9 @@ static const Option table[] = {
 };
 /* clang-format on */
 
-static const Options defaults = {.frames = 200,
-                                 .size = {1920, 1080},
-                                 .seconds = NAN,
-                                 .error_px = 1,
-                                 .fog_density = -1,
-                                 .occlusion = true,
-                                 .shadows = true,
-                                 .bloom = true};
+static const uint32_t default_size[2] = {1920, 1080};
+static const Options defaults = {
+    .frames = 200, .seconds = NAN, .error_px = 1, .fog_density = -1, .occlusion = true, .shadows = true, .bloom = true};
 
 static const Option *find_option(OptionGroups groups, const char *name, size_t length) {
     for (size_t i = 0; i < COUNT_OF(table); i++)
@@ -147,6 +149,9 @@ Status options_parse(const char *command, OptionGroups groups, char **arguments,
             TRY(parse_option(command, groups, &cursor, out));
         }
     }
+    out->size_given = out->size[0] != 0;
+    if (!out->size_given)
+        memcpy(out->size, default_size, sizeof default_size);
     if ((groups & OPTIONS_FILE) && !out->file && !out->help)
         return WRONG_USAGE("%s needs a FILE; see 'scree %s --help'", command, command);
     return STATUS_DONE;

@@ -13,6 +13,7 @@ enum {
     OPTIONS_BENCH = 1 << 3,
     OPTIONS_JSON = 1 << 4,
     OPTIONS_DRAW = 1 << 5, /* view, renderer and device */
+    OPTIONS_POSES = 1 << 7,
 };
 
 typedef struct OptionalVector {
@@ -29,12 +30,16 @@ typedef struct Options {
     bool help, json, face_ids, validate;
     uint32_t threads, frames, device, samples;
     uint32_t size[2];
+    bool size_given;
     double fog_density; /* negative unless given */
     OptionalVector eye, target, up, background, sun, sun_color;
     double fov_degrees, near_distance, exposure; /* zero unless given */
     double seconds;                              /* NAN unless given */
     double error_px, pool_mib, textures_mib;
     int path, raster, occlusion, shadows, bloom, sides, tonemap, show, backend;
+    const char *cameras;
+    uint32_t shard[2]; /* which, of how many; zero unless given */
+    bool skip_existing, ignore_distortion;
 } Options;
 
 /* `arguments` are those after the command's name, and end with NULL. */

@@ -57,6 +57,10 @@ static Status take_shot(const Options *options, Stage *stage, Shot *shot) {
 }
 
 Status command_render(const Options *options) {
+    if (options->cameras)
+        return command_render_poses(options);
+    if (options->shard[1] || options->skip_existing || options->ignore_distortion)
+        return WRONG_USAGE("--shard, --skip-existing and --ignore-distortion need --cameras");
     if (!options->output)
         return WRONG_USAGE("render needs -o OUT.png; see 'scree render --help'");
     Output outputs[] = {

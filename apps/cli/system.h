@@ -27,7 +27,15 @@ bool system_find_destination(const char *path, unsigned number, Destination *out
 /* Where the system's conventions put this program's cache. False if the user has no home. */
 bool system_user_cache_folder(char out[PATH_BYTES]);
 
-/* Creates the folder and those above it that are missing. On failure, sets errno. */
-bool system_make_folders(const char *path);
+/* Creates the folder and those above it that are missing, if `is_private` for this user alone. On failure, sets errno.
+ */
+bool system_make_folders(const char *path, bool is_private);
+
+/* These follow links. Whatever exists and is not a folder is a file. */
+bool system_is_folder(const char *path);
+bool system_is_file(const char *path);
+
+/* Those that this process may use. */
+unsigned system_core_count(void);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <libgen.h>
+#include <sched.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdio.h>
@@ -94,16 +95,37 @@ bool system_user_cache_folder(char out[PATH_BYTES]) {
     return home && *home && join(out, home, ".cache/scree");
 }
 
-bool system_make_folders(const char *path) {
+bool system_make_folders(const char *path, bool is_private) {
+    mode_t mode = is_private ? S_IRWXU : S_IRWXU | S_IRWXG | S_IRWXO;
     char part[PATH_BYTES];
     snprintf(part, sizeof part, "%s", path);
     for (char *slash = strchr(part + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
         *slash = 0;
-        mkdir(part, S_IRWXU); /* a failure shows at the last part */
+        mkdir(part, mode); /* a failure shows at the last part */
         *slash = '/';
     }
     struct stat status;
-    if (mkdir(path, S_IRWXU) != 0 && errno != EEXIST)
+    if (mkdir(path, mode) != 0 && errno != EEXIST)
         return false;
     return stat(path, &status) == 0 && (S_ISDIR(status.st_mode) || fail_with(ENOTDIR));
+}
+
+bool system_is_folder(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+bool system_is_file(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && !S_ISDIR(status.st_mode);
+}
+
+unsigned system_core_count(void) {
+#ifdef __linux__
+    cpu_set_t allowed;
+    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)
+        return (unsigned)CPU_COUNT(&allowed);
+#endif
+    long online = sysconf(_SC_NPROCESSORS_ONLN);
+    return online > 0 ? (unsigned)online : 1;
 }

@@ -50,6 +50,11 @@ static bool parse_size(const char *text, void *out) {
     return read_whole(&text, 'x', 1, &size[0]) && read_whole(&text, '\0', 1, &size[1]);
 }
 
+static bool parse_share(const char *text, void *out) {
+    uint32_t *share = out;
+    return read_whole(&text, '/', 0, &share[0]) && read_whole(&text, '\0', 1, &share[1]) && share[0] < share[1];
+}
+
 static bool parse_amount(const char *text, void *out) {
     return read_real(&text, '\0', out) && *(double *)out >= 0;
 }
@@ -84,6 +89,7 @@ const ValueType value_path = {parse_path, "a file's name", NULL};
 const ValueType value_index = {parse_index, "a whole number from 0 up", NULL};
 const ValueType value_count = {parse_count, "a whole number from 1 up", NULL};
 const ValueType value_size = {parse_size, "a width and a height such as 1280x720", NULL};
+const ValueType value_share = {parse_share, "I/N with I from 0 to N - 1, such as 0/8", NULL};
 const ValueType value_amount = {parse_amount, "a number from 0 up", NULL};
 const ValueType value_positive = {parse_positive, "a number above 0", NULL};
 const ValueType value_angle = {parse_angle, "a number above 0 and below 180", NULL};

@@ -1,0 +1,73 @@
+/* scree render FILE --cameras POSES */
+#include "../commands.h"
+#include "pipeline.h"
+#include "view_files.h"
+
+#include <time.h>
+
+static double seconds_now(void) {
+    struct timespec now;
+    timespec_get(&now, TIME_UTC);
+    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
+
+static Status check_usage(const Options *options) {
+    if (!options->output)
+        return WRONG_USAGE("--cameras needs -o FOLDER; see 'scree render --help'");
+    if (options->eye.given || options->target.given || options->fov_degrees > 0)
+        return WRONG_USAGE("--cameras takes the place of --eye, --target and --fov");
+    if (options->stats || options->graph)
+        return WRONG_USAGE("--stats and --graph describe one picture, so they do not go with --cameras");
+    return STATUS_DONE;
+}
+
+/* Moves this run's poses to the front and counts them. A shard is a run of neighbours, which share their geometry. */
+static size_t choose_poses(const Options *options, Poses *poses, size_t *skipped) {
+    uint64_t shard = options->shard[0], shard_count = options->shard[1] ? options->shard[1] : 1;
+    size_t first = poses->count * shard / shard_count, end = poses->count * (shard + 1) / shard_count, chosen = 0;
+    for (size_t i = first; i < end; i++) {
+        Pose pose = poses->items[i];
+        if (options->skip_existing && view_files_exist(options, &pose))
+            continue;
+        poses->items[i] = poses->items[chosen];
+        poses->items[chosen++] = pose;
+    }
+    *skipped = end - first - chosen;
+    return chosen;
+}
+
+static Status draw_and_report(const Options *options, Stage *stage, const Pose *poses, size_t count) {
+    double start = seconds_now();
+    TRY(pipeline_run(options, stage, poses, count));
+    double seconds = seconds_now() - start, views = (double)count;
+    console_line("saved %zu view%s in %.1f s: %.1f a second, %.2f frames each", count, count == 1 ? "" : "s", seconds,
+                 views / seconds, (double)scree_renderer_stats(stage->renderer).frame / views);
+    return STATUS_DONE;
+}
+
+static Status draw_poses(const Options *options, Poses *poses) {
+    size_t skipped = 0, count = choose_poses(options, poses, &skipped);
+    if (skipped)
+        console_line("skipping %zu finished view%s", skipped, skipped == 1 ? "" : "s");
+    else if (!count)
+        console_line("this shard has none of the %zu poses", poses->count);
+    if (!count)
+        return STATUS_DONE;
+    TRY(view_files_prepare(options));
+    Stage stage;
+    Status status = stage_open(options, &stage);
+    if (status == STATUS_DONE)
+        status = draw_and_report(options, &stage, poses->items, count);
+    stage_close(&stage);
+    return status;
+}
+
+Status command_render_poses(const Options *options) {
+    TRY(check_usage(options));
+    Poses poses;
+    Status status = poses_read(options, &poses);
+    if (status == STATUS_DONE)
+        status = draw_poses(options, &poses);
+    poses_free(&poses);
+    return status;
+}
