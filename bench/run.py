@@ -95,7 +95,7 @@ def cooking(bench: Bench) -> None:
     with ThreadPoolExecutor() as pool:
         list(pool.map(bench.generate, names))
     table("Cooking", "Scene", "Seconds", "Million triangles a second", "Peak GiB", "File bytes per triangle")
-    bench.cook("field360", bench.folder / "field360.glb", "--threads", "1")
+    bench.cook("field16", bench.folder / "field16.glb", "--threads", "1")
     for name in names:
         bench.cook(name, bench.folder / f"{name}.glb")
     bench.cook("hotel", bench.models / "hotel_room.glb")
@@ -135,7 +135,12 @@ def ablations(bench: Bench) -> None:
     print()
     row("field16", "Million triangles drawn", "Frame")
     print("|---|--:|--:|")
-    for label, option in [("Clusters", ""), ("No level of detail", "--error 0"), ("The CPU's draw list", "--path cpu")]:
+    for label, option in [
+        ("Clusters", ""),
+        ("No level of detail", "--error 0"),
+        ("Nor occlusion", "--error 0 --occlusion off"),
+        ("The CPU's draw list", "--path cpu"),
+    ]:
         stats = bench.frames("field16", f"{PLAIN} {option}", 5 if option else 30)
         row(label, millions(stats), ms(stats))
 

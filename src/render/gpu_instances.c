@@ -5,8 +5,9 @@
 #include "scatter_instances_comp.shader.h"
 
 enum {
-    MOST_SCATTERED = 1 << 20
-}; /* within any device's limits on a binding and on a dispatch */
+    MOST_SCATTERED = 1 << 20, /* within any device's limits on a binding and on a dispatch */
+    CHUNK_INSTANCES = 2048,   /* fewer take less time than waking a thread */
+};
 
 static const Program SCATTER = {"scatter instances", .compute = &scatter_instances_comp};
 
@@ -52,16 +53,39 @@ static void convert_instance(const ScreeScene *scene, uint32_t slot, Instance *t
     to->mesh = mesh_word(from, mesh);
 }
 
+typedef struct Conversion {
+    const ScreeScene *scene;
+    Changes changes;
+    Instance *staged;
+    uint32_t *slots; /* NULL when every instance goes to its own place */
+} Conversion;
+
+static ScreeResult convert_chunk(void *user, uint32_t chunk, uint32_t lane) {
+    (void)lane;
+    const Conversion work = *(const Conversion *)user;
+    for (uint32_t i = chunk * CHUNK_INSTANCES, end = MIN(i + CHUNK_INSTANCES, work.changes.count); i < end; i++) {
+        uint32_t slot = changes_slot(&work.changes, i);
+        convert_instance(work.scene, slot, &work.staged[i]);
+        if (work.slots)
+            work.slots[i] = slot;
+    }
+    return SCREE_OK;
+}
+
+static ScreeResult convert(const GpuInstances *instances, Changes changes, Instance *staged, uint32_t *slots) {
+    Conversion work = {instances->scene, changes, staged, slots};
+    return jobs_for(instances->jobs, DIVIDE_UP(changes.count, CHUNK_INSTANCES), convert_chunk, &work);
+}
+
 static ScreeResult record_all(ScreeGraph *graph, ScreeCommands *commands, void *user) {
     const GpuInstances *instances = user;
-    uint32_t count = instances->scene->instances.count;
-    ScreeStaging staging = scree_cmd_stage(commands, MAX(count, 1) * sizeof(Instance));
-    Instance *staged = staging.bytes;
-    for (uint32_t slot = 0; staged && slot < count; slot++)
-        convert_instance(instances->scene, slot, &staged[slot]);
+    Changes all = slots_all(&instances->scene->instances);
+    ScreeStaging staging = scree_cmd_stage(commands, MAX(all.count, 1) * sizeof(Instance));
+    if (!staging.bytes)
+        return SCREE_OK; /* the list has the error */
     scree_cmd_copy_buffer(commands, scree_pass_buffer(graph, instances->resource), 0, staging.buffer,
-                          staging.offset_bytes, MAX(count, 1) * sizeof(Instance));
-    return SCREE_OK;
+                          staging.offset_bytes, MAX(all.count, 1) * sizeof(Instance));
+    return convert(instances, all, staging.bytes, NULL);
 }
 
 /* A slot that changed twice is written twice, with the same bytes. */
@@ -70,14 +94,9 @@ static ScreeResult record_changes(ScreeGraph *graph, ScreeCommands *commands, vo
     uint32_t count = instances->changes.count;
     ScreeStaging staging = scree_cmd_stage(commands, count * sizeof(Instance) + ALIGN_UP(count, 4) * sizeof(uint32_t));
     if (!staging.bytes)
-        return SCREE_OK; /* the list has the error */
+        return SCREE_OK;
     Instance *staged = staging.bytes;
-    uint32_t *slots = (uint32_t *)(staged + count);
-    for (uint32_t i = 0; i < count; i++) {
-        uint32_t slot = changes_slot(&instances->changes, i);
-        convert_instance(instances->scene, slot, &staged[i]);
-        slots[i] = slot;
-    }
+    TRY(convert(instances, instances->changes, staged, (uint32_t *)(staged + count)));
     ScreeBinding bindings[] = {
         {BIND_INPUT, .buffer = staging.buffer, .offset_bytes = staging.offset_bytes, .size_bytes = staging.size_bytes},
         {BIND_INSTANCES, .buffer = scree_pass_buffer(graph, instances->resource)},
@@ -94,6 +113,7 @@ ScreeResource gpu_instances_sync(GpuInstances *instances, const ScreeScene *scen
                     gpu_buffer_reserve(&instances->buffer, builder->device, scene->instances.count * sizeof(Instance))))
         return (ScreeResource){0};
     instances->scene = scene;
+    instances->jobs = builder->jobs;
     instances->changes = slots_changes(&scene->instances, instances->changes_submitted);
     instances->resource = gpu_buffer_import(&instances->buffer, builder->graph);
 

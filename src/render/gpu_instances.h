@@ -11,6 +11,7 @@ typedef struct GpuInstances {
 
     /* For this frame's pass. */
     const ScreeScene *scene;
+    Jobs *jobs;
     Changes changes;
     ScreeResource resource;
     ScreePipeline scatter;

@@ -169,7 +169,9 @@ static void declare_pass(PassBuilder *builder, const DrawPass *desc, const Block
 void draw_pass_add(DrawList *list, PassBuilder *builder, const DrawPass *desc) {
     ScreeGraph *graph = builder->graph;
     const Blocks *blocks = &list->geometry.blocks;
-    uint32_t chunk_count = CLAMP(desc->batches.count / LEAST_CHUNK_BATCHES, 1, jobs_thread_count(builder->jobs));
+    /* Several chunks to a thread, so that one that wakes late or shares its core holds nobody up. */
+    uint32_t threads = jobs_thread_count(builder->jobs), most_chunks = threads > 1 ? 3 * threads : 1;
+    uint32_t chunk_count = CLAMP(desc->batches.count / LEAST_CHUNK_BATCHES, 1, most_chunks);
     Recording *recording = scree_graph_allocate(graph, sizeof *recording);
     BoundPermutation *permutations =
         scree_graph_allocate(graph, (desc->draws->permutations.count + 1) * sizeof *permutations);
