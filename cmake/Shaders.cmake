@@ -8,6 +8,10 @@ find_program(SCREE_GLSLANG NAMES glslang glslangValidator REQUIRED)
 function(scree_add_shader target name source)
     cmake_parse_arguments(PARSE_ARGV 3 arg "" "" "DEFINES;INCLUDES")
     cmake_path(ABSOLUTE_PATH source)
+    set(environment vulkan1.1) # later SPIR-V has instructions that wgpu's translator lacks
+    if("FULL_TIER" IN_LIST arg_DEFINES OR source MATCHES "[.]mesh$")
+        set(environment vulkan1.2)
+    endif()
     list(TRANSFORM arg_DEFINES PREPEND -D)
     list(TRANSFORM arg_INCLUDES PREPEND -I)
     set(folder ${CMAKE_CURRENT_BINARY_DIR}/${target}.shaders)
@@ -21,7 +25,7 @@ static const uint32_t @name@_spirv[] = {
 static const ScreeShader @name@ = {.spirv = @name@_spirv, .spirv_bytes = sizeof @name@_spirv};
 ]])
     add_custom_command(OUTPUT ${words}
-        COMMAND ${SCREE_GLSLANG} --quiet --target-env vulkan1.2 "-P#extension GL_GOOGLE_include_directive : require"
+        COMMAND ${SCREE_GLSLANG} --quiet --target-env ${environment} "-P#extension GL_GOOGLE_include_directive : require"
                 -I${root}/shaders -I${root}/src ${arg_INCLUDES} ${arg_DEFINES}
                 --depfile ${words}.d -x -o ${words} ${source}
         DEPENDS ${source} DEPFILE ${words}.d COMMENT "Compiling shader ${name}" VERBATIM)
@@ -40,8 +44,9 @@ function(scree_add_material_shader target name)
         set(custom MATERIAL_SHADER)
     endif()
     foreach(stage IN ITEMS DEPTH GBUFFER FORWARD IDS SHADOW OVERDRAW)
-        foreach(maps IN ITEMS UNTEXTURED TEXTURED)
-            string(TOLOWER ${name}_${stage}_${maps} module)
+        foreach(maps IN ITEMS "UNTEXTURED" "TEXTURED;FULL_TIER" "TEXTURED")
+            string(REPLACE ";" "_" module "${name}_${stage}_${maps}")
+            string(TOLOWER ${module} module)
             scree_add_shader(${target} ${module} ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/../shaders/drawlist/draw.frag
                 DEFINES STAGE_${stage} ${maps} ${custom} INCLUDES ${folder}/${name})
             string(APPEND includes "#include \"${module}.shader.h\"\n")

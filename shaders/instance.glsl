@@ -8,9 +8,6 @@
 layout(binding = BIND_INSTANCES) restrict readonly buffer Instances {
     Instance instances[];
 };
-layout(binding = BIND_MESHES) restrict readonly buffer Meshes {
-    Mesh meshes[];
-};
 
 uint instance_mesh(Instance instance) {
     return instance.mesh & INSTANCE_MESH_MASK;
@@ -18,12 +15,6 @@ uint instance_mesh(Instance instance) {
 
 bool instance_is_mirrored(Instance instance) {
     return (instance.mesh & INSTANCE_MIRRORED) != 0;
-}
-
-// The place in the table of materials of the one that the instance's clusters call `number`.
-uint instance_material(Instance instance, uint number) {
-    uint mesh = instance_mesh(instance);
-    return meshes[mesh].first_material + (number & meshes[mesh].material_mask);
 }
 
 // Whether a cluster of this instance has a CLUSTER_ANY_ flag. Its materials may have changed since it was cooked.

@@ -9,7 +9,7 @@ layout(local_size_x = LINEAR_GROUP) in;
 layout(binding = BIND_INPUT) restrict readonly buffer Changes {
     uvec4 changes[];
 };
-layout(binding = BIND_INSTANCES) restrict writeonly buffer Instances {
+layout(binding = BIND_INSTANCES) restrict buffer Instances {
     uvec4 quarters[];
 };
 layout(push_constant) uniform Push {

@@ -22,6 +22,12 @@ typedef struct OptionalVector {
 } OptionalVector;
 
 /* A choice holds the value of the library's enum that the table names. */
+enum {
+    TIER_AUTO,
+    TIER_FULL,
+    TIER_PORTABLE
+};
+
 typedef struct Options {
     const char *file;
     const char *output, *depth, *ids, *stats, *graph;
@@ -36,7 +42,7 @@ typedef struct Options {
     double fov_degrees, near_distance, exposure; /* zero unless given */
     double seconds;                              /* NAN unless given */
     double error_px, pool_mib, textures_mib;
-    int path, raster, occlusion, shadows, bloom, sides, tonemap, show, backend;
+    int path, raster, occlusion, shadows, bloom, sides, tonemap, show, backend, tier;
     const char *cameras;
     uint32_t shard[2]; /* which, of how many; zero unless given */
     bool skip_existing, ignore_distortion;

@@ -17,7 +17,9 @@ static Status open_renderer(const Options *options, const char *cache_folder, St
     ScreeDeviceDesc device = {
         .backend = (ScreeBackend)options->backend,
         .index = options->device,
-        .required = options->raster == SCREE_RASTER_MESH ? SCREE_CAN_MESH_SHADERS : 0,
+        .required = (options->raster == SCREE_RASTER_MESH ? SCREE_CAN_MESH_SHADERS : 0) |
+                    (options->tier == TIER_FULL ? SCREE_FULL_TIER : 0),
+        .disabled = options->tier == TIER_PORTABLE ? SCREE_FULL_TIER : 0,
         .validate = options->validate,
         .logger = console_logger(),
         .pipeline_cache_path = cache_folder ? pipelines : NULL,

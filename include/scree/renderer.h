@@ -23,9 +23,14 @@ typedef struct ScreeRendererDesc {
 SCREE_API ScreeResult scree_renderer_create(const ScreeRendererDesc *desc, ScreeRenderer **out);
 SCREE_API void scree_renderer_destroy(ScreeRenderer *renderer);
 
+/* On a device that lacks any of these, a renderer draws the same pictures more slowly, with its portable shaders. */
+enum {
+    SCREE_FULL_TIER = SCREE_CAN_ATOMICS_64 | SCREE_CAN_TABLE
+};
+
 /* Made from a GLSL function of yours by scree_add_material_shader in CMake, for scree_material_set_shader. */
 struct ScreeMaterialShader {
-    const ScreeShader *stages[12];
+    const ScreeShader *stages[18];
 };
 
 typedef enum ScreePath {

@@ -6,7 +6,7 @@
 #extension GL_EXT_control_flow_attributes : require
 
 #define APPENDS
-#include "clusters/lists.glsl"
+#include "clusters/counters.glsl"
 
 layout(local_size_x = CULL_GROUP) in;
 

@@ -2,15 +2,7 @@
 #ifndef CLUSTERS_CLUSTER_GLSL
 #define CLUSTERS_CLUSTER_GLSL
 
-#include "render/layout.h"
-
-// One buffer, seen two ways.
-layout(binding = BIND_POOL) readonly buffer PoolClusters {
-    Cluster clusters[];
-};
-layout(binding = BIND_POOL) readonly buffer PoolWords {
-    uint pool[];
-};
+#include "clusters/pool.glsl"
 
 // A cluster's header, with the first word of each part of its data.
 struct ClusterData {
@@ -33,10 +25,10 @@ uint cluster_triangle_count(uint counts) {
 }
 
 ClusterData cluster_open(uint cluster) {
-    Cluster header = clusters[cluster];
+    Cluster header = CLUSTER_HEADER(cluster);
     ClusterData data;
     data.low = uvec3(header.low_x, header.low_y, header.low_z);
-    data.position_bits = uvec3(findMSB(uvec3(header.extent_x, header.extent_y, header.extent_z)) + 1);
+    data.position_bits = uvec3(findMSB(uvec3(header.extent_x, header.extent_y, header.extent_z))) + 1;
     data.vertex_count = cluster_vertex_count(header.counts);
     data.triangle_count = cluster_triangle_count(header.counts);
     data.normal_bits = bitfieldExtract(header.counts, int(CLUSTER_NORMAL_BITS_SHIFT), 4);

@@ -5,13 +5,10 @@
 #extension GL_EXT_control_flow_attributes : require
 
 #include "clusters/append.glsl"
-#include "clusters/cluster.glsl"
 #include "clusters/pyramid.glsl"
-#include "instance.glsl"
+#include "clusters/step.glsl"
+#include "meshes.glsl"
 
-layout(push_constant) uniform Push {
-    ClusterStep stage;
-};
 layout(binding = BIND_PYRAMID) restrict readonly buffer Pyramid {
     float pyramid[];
 };
@@ -130,7 +127,7 @@ bool clamp_to_picture(inout Footprint print, uint view) {
 bool is_occluded(Footprint print, uint view) {
     const uint TEST_TEXELS = 4;
     uvec2 low = uvec2(print.low), high = uvec2(print.high), span = high - low;
-    uint level = uint(findMSB(max(span.x, span.y) / TEST_TEXELS) + 1);
+    uint level = uint(findMSB(max(span.x, span.y) / TEST_TEXELS)) + 1;
     if (any(greaterThanEqual((high >> level) - (low >> level), uvec2(TEST_TEXELS))))
         level++;
     if (level >= PYRAMID_LEVELS)
@@ -169,16 +166,6 @@ uint test_box(Instance instance, uint view, vec3 low, vec3 high, out float size_
     if (setup.occlusion == 0 || !is_occluded(print, view))
         return VISIBLE;
     return stage.phase == PHASE_EARLY ? HIDDEN : OUTSIDE;
-}
-
-// For the rasterizer that suits its size. `counts` is the cluster's.
-Handover draw_cluster(uint subject, uint cluster, uint counts, float size_px) {
-    counter_add(COUNTER_TRIANGLES, cluster_triangle_count(counts));
-    uint compute = max(cluster_vertex_count(counts), cluster_triangle_count(counts)) <= TINY_CLUSTER_SIZE
-                       ? LIST_TINY
-                       : LIST_COMPUTE;
-    return Handover(LIST(size_px >= setup.hardware_from_px ? LIST_HARDWARE : compute, stage.phase), subject, cluster,
-                    1);
 }
 
 #endif

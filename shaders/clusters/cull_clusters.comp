@@ -1,7 +1,7 @@
 #version 460
 // A thread to a cluster of a needed group: draws it if it is fine enough, faces the eye and can be seen.
 
-#include "clusters/cull.glsl"
+#include "clusters/draw_cluster.glsl"
 
 // A cluster whose children are absent stands in for them.
 bool is_in_cut(Cluster cluster, Instance instance, LodView lod) {
@@ -25,7 +25,7 @@ bool faces_away(Cluster cluster, Instance instance, LodView lod, uint view, vec3
 
 // A cluster that was held back has passed all but the occlusion test.
 Handover cull_cluster(uint subject, uint index, bool was_held) {
-    Cluster cluster = clusters[index];
+    Cluster cluster = CLUSTER_HEADER(index);
     Instance instance = instances[subject_instance(subject)];
     uint view = subject_view(subject);
     vec3 low = vec3(cluster.low_x, cluster.low_y, cluster.low_z);

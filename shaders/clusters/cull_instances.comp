@@ -3,12 +3,10 @@
 // whole cut; otherwise the walk starts.
 
 #include "clusters/cull.glsl"
+#include "clusters/shortcuts.glsl"
 
 layout(binding = BIND_LEVELS) restrict readonly buffer Levels {
     Level levels[];
-};
-layout(binding = BIND_PIXELS) restrict writeonly buffer Pixels {
-    uvec4 pixel_quads[];
 };
 
 // A group is needed only if its parents' groups are, so a level with none rules out all finer ones.
@@ -43,9 +41,7 @@ Handover cull_instance(uint subject) {
         return Handover(LIST(LIST_NODES, stage.phase), subject, level.first_entry, level.entry_count);
     want_page(level.page, lod, level.lod_sphere, level.error);
     uint first = page_start + level.first_cluster;
-    if (level.cluster_count > 1)
-        return Handover(LIST(LIST_CLUSTERS, stage.phase), subject, first, level.cluster_count);
-    return draw_cluster(subject, first, clusters[first].counts, size_px);
+    return hand_on_group(subject, first, level.cluster_count, size_px);
 }
 
 void main() {
@@ -62,10 +58,5 @@ void main() {
                                                                 : items[list_first(HELD) + index].x);
         hand_over_long(handover);
     }
-
-    // Clearing the picture here, while culling mostly waits for memory, saves a pass.
-    FOR_EACH_THREAD(quad, stage.quads_to_clear) {
-        if (quad < stage.quads_to_clear)
-            pixel_quads[quad] = uvec4(0);
-    }
+    clear_pixels();
 }

@@ -9,10 +9,10 @@ layout(local_size_x = SCREEN_GROUP_X, local_size_y = SCREEN_GROUP_Y) in;
 layout(push_constant) uniform Push {
     uint view;
 };
-layout(binding = BIND_OUTPUT) restrict writeonly buffer Distances {
+layout(binding = BIND_OUTPUT) restrict buffer Distances {
     float distances[];
 };
-layout(binding = BIND_SECOND_OUTPUT) restrict writeonly buffer Ids {
+layout(binding = BIND_SECOND_OUTPUT) restrict buffer Ids {
     uvec2 ids[];
 };
 

@@ -12,15 +12,17 @@
 #include "clusters/sides.glsl"
 #include "view.glsl"
 
-layout(push_constant) uniform Push {
-    ClusterStep stage;
-};
+#ifdef FULL_TIER
+#define IS_HELPER gl_HelperInvocation
+#else
+#define IS_HELPER false // few APIs tell, and write_fragment ends even where its atomics do nothing
+#endif
 
 layout(location = 0) PER_TRIANGLE in uvec2 id_and_windings;
 
 void main() {
     // One draw mixes mirrored, plain and two-sided triangles, so the pipeline cannot cull faces.
-    if (gl_HelperInvocation || (id_and_windings.y & (gl_FrontFacing ? COUNTER_CLOCKWISE : CLOCKWISE)) == 0)
+    if (IS_HELPER || (id_and_windings.y & (gl_FrontFacing ? COUNTER_CLOCKWISE : CLOCKWISE)) == 0)
         return;
     uint view = stage.view + stage.view_offset, id = id_and_windings.x;
     Mask mask = mask_open(id, view, ivec2(gl_FragCoord.xy));

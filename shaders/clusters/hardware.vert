@@ -4,10 +4,6 @@
 #include "clusters/project.glsl"
 #include "clusters/sides.glsl"
 
-layout(push_constant) uniform Push {
-    ClusterStep stage;
-};
-
 layout(location = 0) flat out uvec2 id_and_windings;
 
 void main() {

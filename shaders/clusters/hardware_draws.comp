@@ -1,14 +1,12 @@
 #version 460
 // Turns the length of LIST_HARDWARE into indirect arguments.
 
-#include "clusters/lists.glsl"
+#include "clusters/counters.glsl"
+#include "clusters/step.glsl"
 
 layout(local_size_x = 1) in;
 
-layout(push_constant) uniform Push {
-    ClusterStep stage;
-};
-layout(binding = BIND_OUTPUT) restrict writeonly buffer Draws {
+layout(binding = BIND_OUTPUT) restrict buffer Draws {
     HardwareDraws draws;
 };
 

@@ -16,6 +16,9 @@ struct Hit {
 
 Hit read_hit(uint view, uvec2 pixel) {
     uvec2 value = pixels[view_pixel_index(view, pixel)];
+#ifndef FULL_TIER
+    value.x = max(value.x, 1) - 1; // see fragment_32.glsl
+#endif
     uvec2 item = id_item(value.x);
     return Hit(uintBitsToFloat(value.y), subject_instance(item.x), item.y, id_triangle(value.x));
 }

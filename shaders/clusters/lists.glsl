@@ -16,9 +16,6 @@ layout(binding = BIND_CLUSTER_SETUP) uniform Setup {
 layout(binding = BIND_LISTS) LISTS_ACCESS buffer Lists {
     uvec2 items[];
 };
-layout(binding = BIND_COUNTERS) LISTS_ACCESS buffer Counters {
-    uint counters[];
-};
 
 uint list_first(uint list) {
     return setup.lists[list].x;
@@ -26,10 +23,6 @@ uint list_first(uint list) {
 
 uint list_capacity(uint list) {
     return setup.lists[list].y;
-}
-
-uint list_length(uint list) {
-    return min(counters[list * COUNTER_STRIDE], list_capacity(list));
 }
 
 bool list_has_runs(uint list) {

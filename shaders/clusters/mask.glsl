@@ -3,6 +3,7 @@
 #define CLUSTERS_MASK_GLSL
 
 #include "clusters/fragment.glsl"
+#include "meshes.glsl"
 #include "shading/cluster_point.glsl"
 
 // What a triangle needs to find its alpha at the pixels around one.
@@ -21,7 +22,7 @@ Mask mask_open(uint id, uint view, ivec2 pixel) {
         return mask;
     uvec2 item = id_item(id);
     Instance instance = instances[subject_instance(item.x)];
-    if (!materials_have(instance, clusters[item.y].data, CLUSTER_ANY_MASKED))
+    if (!materials_have(instance, CLUSTER_HEADER(item.y).data, CLUSTER_ANY_MASKED))
         return mask;
     ClusterData data = cluster_open(item.y);
     mask.material = instance_material(instance, cluster_material(data, id_triangle(id)));

@@ -1,24 +1,14 @@
 #version 460
 // Builds every level of the depth pyramid in one dispatch: a group to a tile, a thread to 4x4 pixels.
 
-#include "clusters/pyramid.glsl"
+#include "clusters/pyramid_store.glsl"
+#include "variant.glsl"
 
 const uint SIDE = PYRAMID_TILE / 4;
 layout(local_size_x = SIDE, local_size_y = SIDE) in;
 
-layout(constant_id = 0) const uint VARIANT = 0;
-
 layout(binding = BIND_PIXELS) restrict readonly buffer Pixels {
-    uvec4 pixel_pairs[];
-};
-layout(binding = BIND_PIXELS) restrict readonly buffer Depths {
-    vec4 depth_quads[];
-};
-layout(binding = BIND_PYRAMID) writeonly buffer Pyramid {
-    float pyramid[];
-};
-layout(binding = BIND_PYRAMID) writeonly buffer PyramidQuads {
-    vec4 pyramid_quads[];
+    uvec4 pixel_quads[]; // two pixels each, or four depths
 };
 
 shared float furthest[SIDE][SIDE];
@@ -32,9 +22,9 @@ vec4 four_depths(uint view, uvec2 pixel) {
     uint index = view_pixel_index(view, pixel);
     vec4 depths;
     if ((VARIANT & VARIANT_DEPTH_ONLY) != 0)
-        depths = depth_quads[index / 4];
+        depths = uintBitsToFloat(pixel_quads[index / 4]);
     else
-        depths = uintBitsToFloat(uvec4(pixel_pairs[index / 2].yw, pixel_pairs[index / 2 + 1].yw));
+        depths = uintBitsToFloat(uvec4(pixel_quads[index / 2].yw, pixel_quads[index / 2 + 1].yw));
     return mix(vec4(NEAREST), depths, lessThan(pixel.x + uvec4(0, 1, 2, 3), uvec4(views[view].width)));
 }
 
@@ -48,7 +38,7 @@ void main() {
     for (uint y = 0; y < 4; y++)
         rows[y] = four_depths(view, gl_GlobalInvocationID.xy * 4 + uvec2(0, y));
     for (uint y = 0; y < 4; y++)
-        pyramid_quads[pyramid_index(view, 0, gl_GlobalInvocationID.xy * 4 + uvec2(0, y)) / 4] = rows[y];
+        pyramid_store_four(pyramid_index(view, 0, gl_GlobalInvocationID.xy * 4 + uvec2(0, y)), rows[y]);
     vec4 upper = min(rows[0], rows[1]), lower = min(rows[2], rows[3]);
     vec4 quarters = min(vec4(upper.xz, lower.xz), vec4(upper.yw, lower.yw));
     for (uint i = 0; i < 4; i++)

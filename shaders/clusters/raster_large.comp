@@ -69,16 +69,16 @@ uint fetch_polygon(uint id, uint view) {
 }
 
 // An edge's function in whole pixels from the tile's corner. Far from the edge only its sign matters.
-int edge_in_tile(int64_t value, ivec2 edge) {
-    return int(clamp((value - edge_bias(edge)) >> SUBPIXEL_BITS, -(1l << 30), 1l << 30));
+int edge_in_tile(Wide value, ivec2 edge) {
+    return wide_to_pixels(value, edge_bias(edge));
 }
 
 void fill_tile(Share share, ivec2 corner) {
     Triangle t = share.triangle;
     ivec2 start = corner * SUBPIXELS, a = t.a.xy - start, b = t.b.xy - start, c = t.c.xy - start;
     ivec2 bc = c - b, ca = a - c, ab = b - a, last = min(t.high - corner, TILE_PX - 1);
-    i64vec3 exact = i64vec3(cross_64(b, c), cross_64(c, a), cross_64(a, b));
-    ivec3 edges = ivec3(edge_in_tile(exact.x, bc), edge_in_tile(exact.y, ca), edge_in_tile(exact.z, ab));
+    Wide of_a = wide_cross(b, c), of_b = wide_cross(c, a), of_c = wide_cross(a, b);
+    ivec3 edges = ivec3(edge_in_tile(of_a, bc), edge_in_tile(of_b, ca), edge_in_tile(of_c, ab));
     ivec3 step_x = -ivec3(bc.y, ca.y, ab.y), step_y = ivec3(bc.x, ca.x, ab.x);
     if (any(lessThan(edges + max(step_x, 0) * last.x + max(step_y, 0) * last.y, ivec3(0))))
         return;
@@ -87,7 +87,7 @@ void fill_tile(Share share, ivec2 corner) {
     vec3 depths = vec3(t.a.depth, t.b.depth, t.c.depth);
     float furthest = min(depths.x, min(depths.y, depths.z)), nearest = max(depths.x, max(depths.y, depths.z));
     vec3 weights = (depths - furthest) / t.area;
-    float base = furthest + dot(vec3(exact), weights);
+    float base = furthest + dot(vec3(wide_to_float(of_a), wide_to_float(of_b), wide_to_float(of_c)), weights);
     vec2 slope = vec2(dot(vec3(step_x), weights), dot(vec3(step_y), weights)) * SUBPIXELS;
 
     Mask mask = mask_open(share.id, share.view, corner);

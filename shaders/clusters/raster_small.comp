@@ -34,6 +34,8 @@ uint sides_beyond(ivec2 xy, uint view) {
 }
 
 void hand_on(uint id, uint parts) {
+    if (!IS_FIRST_DRAWING) // the list has it already
+        return;
     uint list = LIST(LIST_LARGE, stage.phase), place = atomicAdd(counters[list * COUNTER_STRIDE], parts);
     for (uint part = 0; part < parts; part++)
         list_write(list, place + part, uvec2(id, parts << 16 | part));
@@ -125,6 +127,8 @@ void prepare(uint place, uint slot) {
     uint view = subject_view(item.x) + stage.view_offset;
     Instance instance = instances[subject_instance(item.x)];
     ClusterData data = cluster_open(item.y);
+    if (!IS_TURN_OF_CLUSTER(data, instance))
+        data.vertex_count = data.triangle_count = 0;
     uint bits = data.position_bits.x | data.position_bits.y << 8 | data.position_bits.z << 16;
     batch[place].low_and_slot = uvec4(data.low, slot);
     batch[place].positions = uvec4(data.positions, data.vertex_count, bits, view);
@@ -178,6 +182,8 @@ void sift_triangles(uint place, uint share, uint lane, uint lanes) {
         if (windings == 0)
             windings =
                 drawn_windings(cluster_open(items[slot].y), instances[subject_instance(items[slot].x)], triangle);
+        if (!IS_TURN_OF_WINDINGS(windings))
+            continue;
         uvec3 corners = cluster_corners(data, triangle);
         bool clockwise;
         if (!sift_triangle(share * TINY_CLUSTER_SIZE + corners, windings, view, triangle_id(slot, triangle), clockwise))

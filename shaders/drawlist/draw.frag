@@ -13,7 +13,7 @@
 #include "material_shader.glsl"
 #endif
 
-const uint SHOW = VARIANT >> DRAW_SHOW_SHIFT;
+#define SHOW (VARIANT >> DRAW_SHOW_SHIFT)
 const float LEAST_SOLID_ALPHA = 0.5;
 
 uint drawn_material() {

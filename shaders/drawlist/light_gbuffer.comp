@@ -4,8 +4,9 @@
 #include "drawlist/screen.glsl"
 #include "shading/lighting.glsl"
 #include "shading/show.glsl"
+#include "variant.glsl"
 
-layout(constant_id = 0) const uint SHOW = SHOW_SHADED;
+#define SHOW VARIANT
 
 layout(binding = BIND_GBUFFER_COLOR) uniform texture2D gbuffer_color;
 layout(binding = BIND_GBUFFER_NORMAL) uniform texture2D gbuffer_normal;

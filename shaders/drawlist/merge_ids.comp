@@ -4,10 +4,10 @@
 #include "drawlist/screen.glsl"
 
 layout(binding = BIND_INPUT) uniform utexture2D drawn_ids;
-layout(binding = BIND_OUTPUT) restrict writeonly buffer Distances {
+layout(binding = BIND_OUTPUT) restrict buffer Distances {
     float distances[];
 };
-layout(binding = BIND_SECOND_OUTPUT) restrict writeonly buffer Ids {
+layout(binding = BIND_SECOND_OUTPUT) restrict buffer Ids {
     uvec2 ids[];
 };
 

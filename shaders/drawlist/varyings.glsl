@@ -3,8 +3,7 @@
 #define DRAWLIST_VARYINGS_GLSL
 
 #include "render/drawlist/layout.h"
-
-layout(constant_id = 0) const uint VARIANT = 0;
+#include "variant.glsl"
 
 layout(push_constant) uniform Push {
     uint view;

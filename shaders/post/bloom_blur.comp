@@ -19,7 +19,7 @@ shared vec3 tile[SIDE][SIDE], rows[SIDE][BLOOM_GROUP];
 
 // Light that would leave the picture is reflected back into it.
 ivec2 mirrored(ivec2 texel) {
-    ivec2 size = imageSize(sharp), folded = max(texel, -1 - texel) % (2 * size);
+    ivec2 size = imageSize(sharp), folded = ivec2(uvec2(max(texel, -1 - texel)) % uvec2(2 * size));
     return min(folded, 2 * size - 1 - folded);
 }
 

@@ -1,7 +1,7 @@
 #version 460
 // Each pixel's distance along the view axis, for the caller's own passes.
 
-#include "clusters/hit.glsl"
+#include "drawlist/clusters.glsl"
 
 layout(local_size_x = SCREEN_GROUP_X, local_size_y = SCREEN_GROUP_Y) in;
 
@@ -14,6 +14,6 @@ void main() {
     uvec2 pixel = gl_GlobalInvocationID.xy;
     if (any(greaterThanEqual(pixel, view_size(view))))
         return;
-    float depth = read_hit(view, pixel).depth;
+    float depth = cluster_depth(view, pixel);
     imageStore(distances, ivec2(pixel), vec4(depth > 0 ? view_distance(view, depth) : 0));
 }

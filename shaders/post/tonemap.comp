@@ -4,10 +4,9 @@
 #define ENLARGES
 #include "color.glsl"
 #include "post/bloom.glsl"
+#include "variant.glsl"
 
 layout(local_size_x = SCREEN_GROUP_X, local_size_y = SCREEN_GROUP_Y) in;
-
-layout(constant_id = 0) const uint STEPS = 0;
 
 layout(binding = BIND_INPUT, rgba16f) uniform restrict readonly image2D scene_color;
 layout(binding = BIND_OUTPUT, rgba8) uniform restrict writeonly image2D picture;
@@ -29,9 +28,9 @@ void main() {
     if (any(greaterThanEqual(pixel, imageSize(picture))))
         return;
     vec3 color = max(imageLoad(scene_color, pixel).rgb, 0);
-    if ((STEPS & TONEMAP_BLOOM) != 0)
+    if ((VARIANT & TONEMAP_BLOOM) != 0)
         color += enlarged(pixel) - light_to_spread(color);
-    if ((STEPS & TONEMAP_NEUTRAL) != 0)
+    if ((VARIANT & TONEMAP_NEUTRAL) != 0)
         color = neutral(color);
     imageStore(picture, pixel, vec4(linear_to_srgb(min(color, 1)), 1));
 }

@@ -4,12 +4,9 @@
 
 #include "shading/sky.glsl"
 
-// One buffer, seen two ways.
-layout(binding = BIND_LIGHTS) readonly buffer LightMasks {
+// The masks, and then the Lights.
+layout(binding = BIND_LIGHTS) restrict readonly buffer Lights {
     uvec4 light_masks[];
-};
-layout(binding = BIND_LIGHTS) readonly buffer Lights {
-    Light lights[];
 };
 
 // Where the masks of a point's column, row and slice begin.
@@ -22,7 +19,9 @@ uvec3 light_masks_at(vec3 position) {
 }
 
 Light light_numbered(uint index) {
-    return lights[lighting.grid.mask_length * LIGHT_CELLS + index];
+    uint at = 3 * (lighting.grid.mask_length * LIGHT_CELLS + index);
+    return Light(uintBitsToFloat(light_masks[at]), uintBitsToFloat(light_masks[at + 1]),
+                 uintBitsToFloat(light_masks[at + 2]));
 }
 
 // On a surface that faces the light, with the falloffs that KHR_lights_punctual recommends.

@@ -36,14 +36,14 @@ MapPoint map_point(MaterialMap map, Uvs uvs) {
     return MapPoint(m * at.uv + vec2(map.offset_u, map.offset_v), m * at.dx, m * at.dy);
 }
 
-vec4 map_value(MaterialMap map, Uvs uvs, vec4 stand_in) {
-    return map_is_ready(map) ? map_sample(map, map_point(map, uvs)) : stand_in;
+vec4 map_value(uint kind, MaterialMap map, Uvs uvs, vec4 stand_in) {
+    return map_is_ready(map) ? map_sample(kind, map, map_point(map, uvs)) : stand_in;
 }
 
 vec4 material_base_color(uint material, vec4 color, Uvs uvs) {
     color *= materials[material].base_color;
     if (material_has(material, MATERIAL_BASE_COLOR_MAP))
-        color *= map_value(materials[material].base_color_map, uvs, vec4(1));
+        color *= map_value(BASE_COLOR_MAP, materials[material].base_color_map, uvs, vec4(1));
     return color;
 }
 
@@ -79,7 +79,7 @@ vec3 mapped_normal(uint material, MeshPoint point, vec3 normal) {
     vec4 given = point.tangent.w != 0 ? point.tangent : tangent_from_uvs(point, at);
     vec3 tangent = unit_or_zero(given.xyz - normal * dot(normal, given.xyz));
     vec3 bitangent = cross(normal, tangent) * sign(given.w);
-    vec3 bent = map_sample(map, at).xyz * 2 - 1;
+    vec3 bent = map_sample(NORMAL_MAP, map, at).xyz * 2 - 1;
     bent.xy *= materials[material].normal_scale;
     return unit_or_zero(mat3(tangent, bitangent, normal) * vec3(bent.xy, max(bent.z, 1e-3)));
 }
@@ -98,17 +98,19 @@ Surface material_surface(uint material, MeshPoint point) {
     surface.unlit = material_has(material, MATERIAL_UNLIT);
 
     if (material_has(material, MATERIAL_METALLIC_ROUGHNESS_MAP)) {
-        vec4 value = map_value(materials[material].metallic_roughness_map, point.uvs, PLAIN_METALLIC_ROUGHNESS);
+        vec4 value =
+            map_value(METALLIC_ROUGHNESS_MAP, materials[material].metallic_roughness_map, point.uvs, PLAIN_METALLIC_ROUGHNESS);
         surface.metallic *= value.b;
         surface.roughness *= value.g;
     }
     if (material_has(material, MATERIAL_NORMAL_MAP))
         surface.normal = mapped_normal(material, point, surface.normal);
     if (material_has(material, MATERIAL_OCCLUSION_MAP))
-        surface.occlusion += (map_value(materials[material].occlusion_map, point.uvs, vec4(1)).r - 1) *
-                             materials[material].occlusion_strength;
+        surface.occlusion +=
+            (map_value(OCCLUSION_MAP, materials[material].occlusion_map, point.uvs, vec4(1)).r - 1) *
+            materials[material].occlusion_strength;
     if (material_has(material, MATERIAL_EMISSIVE_MAP))
-        surface.emissive *= map_value(materials[material].emissive_map, point.uvs, NO_EMISSION).rgb;
+        surface.emissive *= map_value(EMISSIVE_MAP, materials[material].emissive_map, point.uvs, NO_EMISSION).rgb;
     surface.normal *= point.is_front ? 1 : -1;
     return surface;
 }

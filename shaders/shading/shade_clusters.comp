@@ -4,18 +4,19 @@
 #include "shading/cluster_surface.glsl"
 #include "shading/lighting.glsl"
 #include "shading/show.glsl"
+#include "variant.glsl"
 
 layout(local_size_x = SCREEN_GROUP_X, local_size_y = SCREEN_GROUP_Y) in;
 
-layout(constant_id = 0) const uint SHOW = SHOW_SHADED;
+#define SHOW VARIANT
 
 layout(push_constant) uniform Push {
-    uint view;
+    uint view, bin;
 };
 layout(binding = BIND_OUTPUT, rgba16f) uniform restrict writeonly image2D scene_color;
 
 vec3 false_color(Hit hit) {
-    uint id = clusters[hit.cluster].id, cluster = scramble(scramble(hit.instance) + id);
+    uint id = CLUSTER_HEADER(hit.cluster).id, cluster = scramble(scramble(hit.instance) + id);
     if (SHOW == SHOW_LOD)
         return color_of_level(id >> CLUSTER_LEVEL_SHIFT);
     return color_of_id(SHOW == SHOW_TRIANGLES ? cluster + hit.triangle : cluster);
@@ -35,6 +36,6 @@ vec3 shade(uvec2 pixel) {
 
 void main() {
     uvec2 pixel = gl_GlobalInvocationID.xy;
-    if (all(lessThan(pixel, view_size(view))))
+    if (all(lessThan(pixel, view_size(view))) && pixel_is_in_bin(pixel, bin))
         imageStore(scene_color, ivec2(pixel), vec4(min(shade(pixel), HALF_MAX), 1));
 }

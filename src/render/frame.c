@@ -35,14 +35,15 @@ ScreeResult frame_add_passes(ScreeRenderer *renderer, const Frame *frame) {
     PassBuilder builder = {.device = renderer->device,
                            .graph = renderer->graph,
                            .pipelines = &renderer->pipelines,
-                           .jobs = renderer->jobs};
+                           .jobs = renderer->jobs,
+                           .tier = tier_of(scree_device_info(renderer->device))};
     DrawList *draw_list = &renderer->draw_list;
     scree_graph_begin(builder.graph);
 
     builder.section = "upload";
     SceneResources scene = gpu_scene_sync(&renderer->gpu_scene, &builder);
     TRY(builder.result);
-    draw_list_begin(draw_list, &builder, &frame->desc, &frame->views);
+    draw_list_begin(draw_list, &builder, &scene, &frame->desc, &frame->views);
     TRY(builder.result);
 
     builder.section = VISIBILITY_SECTION;

@@ -3,6 +3,8 @@
 #include "render/clusters/walk_tables.h"
 #include "render/shading/materials.h"
 
+#include <string.h>
+
 GpuScene gpu_scene_init(const ScreeScene *scene, GeometryPool pool, GpuTextures textures) {
     return (GpuScene){
         .scene = scene,
@@ -127,12 +129,12 @@ static ScreeResult update_meshes(GpuScene *gpu) {
     return SCREE_OK;
 }
 
-static Material convert_material(const GpuScene *gpu, uint32_t slot) {
-    const SceneMaterial *from = scene_material(gpu->scene, slot);
-    if (from->model == NO_INDEX)
-        return material_for_gpu(&from->stage, (MapSlots){0});
-    uint32_t number = slot - scene_model(gpu->scene, from->model)->materials.first;
-    return material_for_gpu(&from->stage, texture_set_slots(gpu->models.items[from->model].textures, number));
+static const MaterialMaps *find_maps(const GpuScene *gpu, uint32_t slot) {
+    const SceneMaterial *material = scene_material(gpu->scene, slot);
+    if (material->model == NO_INDEX)
+        return NULL;
+    uint32_t number = slot - scene_model(gpu->scene, material->model)->materials.first;
+    return texture_set_maps(gpu->models.items[material->model].textures, number);
 }
 
 static bool has_masks(const ScreeScene *scene) {
@@ -150,7 +152,8 @@ static ScreeResult update_materials(GpuScene *gpu) {
     for (uint32_t i = 0; i < changes.count; i++) {
         uint32_t slot = changes_slot(&changes, i);
         if (slots_is_live(slots, slot))
-            *(Material *)gpu_table_edit(&gpu->materials, slot, 1) = convert_material(gpu, slot);
+            *(Material *)gpu_table_edit(&gpu->materials, slot, 1) =
+                material_for_gpu(&scene_material(gpu->scene, slot)->stage, find_maps(gpu, slot));
     }
     if (changes.count)
         gpu->has_masks = has_masks(gpu->scene);
@@ -164,6 +167,22 @@ static ScreeResult update_tables(GpuScene *gpu) {
     return update_materials(gpu);
 }
 
+/* Materials change as their textures come and go. */
+static MaterialBins bin_materials(GpuScene *gpu, ScreeGraph *graph) {
+    const Slots *slots = &gpu->scene->materials;
+    MaterialBins bins = material_bins_begin(graph, &gpu->textures, slots->count);
+    bins.materials = (const Material *)gpu->materials.bytes.items;
+    for (uint32_t slot = 0; bins.count && slot < slots->count; slot++) {
+        if (!slots_is_live(slots, slot))
+            continue;
+        Material binned = material_bins_add(&bins, bins.materials[slot], find_maps(gpu, slot));
+        /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): it has no padding, and equal bits are what counts */
+        if (memcmp(&binned, &bins.materials[slot], sizeof binned) != 0)
+            *(Material *)gpu_table_edit(&gpu->materials, slot, 1) = binned;
+    }
+    return bins;
+}
+
 SceneResources gpu_scene_sync(GpuScene *gpu, PassBuilder *builder) {
     const ScreeScene *scene = gpu->scene;
     if (!pass_check(builder, update_tables(gpu)))
@@ -175,6 +194,8 @@ SceneResources gpu_scene_sync(GpuScene *gpu, PassBuilder *builder) {
                                 .walk_steps = gpu->walk_steps,
                                 .has_textures = gpu->textures.all.count > 0,
                                 .has_masks = gpu->has_masks};
+    if (builder->tier == TIER_PORTABLE && resources.has_textures)
+        resources.bins = bin_materials(gpu, builder->graph);
     Transfers *transfers = transfers_begin(builder, "upload tables");
     resources.meshes = gpu_table_sync(&gpu->meshes, builder, transfers);
     resources.levels = gpu_table_sync(&gpu->levels, builder, transfers);

@@ -3,7 +3,7 @@
 #define SCREE_RENDER_GPU_SCENE_H
 
 #include "render/gpu_instances.h"
-#include "render/shading/gpu_textures.h"
+#include "render/shading/bins.h"
 #include "render/streaming/pool.h"
 
 typedef struct GpuModel {
@@ -32,6 +32,7 @@ typedef struct GpuScene {
 typedef struct SceneResources {
     ScreeResource instances, meshes, levels, nodes, materials;
     PoolResources geometry;
+    MaterialBins bins;
     uint32_t instance_count, walk_steps;
     bool has_textures, has_masks; /* without them, passes take leaner shaders */
 } SceneResources;

@@ -33,6 +33,11 @@
 #define BIND_SHADOW_MAPS 30
 #define BIND_SHADOW_WANTS 31
 
+/* The portable tier binds one material's maps here, each at its MapKind past these. */
+#define MAPS_SET 2
+#define BIND_MAP_TEXTURES 8
+#define BIND_MAP_SAMPLERS 16
+
 #define MAX_VIEWS 8U
 #define VIEW_BITS 3U
 
@@ -121,6 +126,8 @@ SHARED_SIZE(Level, 48)
 #define MATERIAL_EMISSIVE_MAP 128U
 #define MATERIAL_ANY_MAP 248U
 
+#define NO_MATERIAL 0xFFFFFFFFU
+
 #define MAP_TEXTURE_MASK 0xFFFFU
 #define MAP_SAMPLER_SHIFT 16U
 
@@ -128,7 +135,7 @@ SHARED_STRUCT(MaterialMap) {
     vec4 matrix; /* 2x2, by columns; with the offset, it takes a mesh's UVs to the map's */
     float offset_u, offset_v;
     U32 uv_set;
-    U32 slots; /* in the resource table: sampler << MAP_SAMPLER_SHIFT | texture */
+    U32 slots; /* in the resource table: sampler << MAP_SAMPLER_SHIFT | texture; on the portable tier, 1 once loaded */
 };
 
 SHARED_STRUCT(Material) {
@@ -138,7 +145,8 @@ SHARED_STRUCT(Material) {
     float metallic, roughness;
     float normal_scale, occlusion_strength;
     float alpha_cutoff;
-    U32 unused_0, unused_1, unused_2;
+    U32 bin; /* on the portable tier, the number of its MaterialBin */
+    U32 unused_0, unused_1;
     MaterialMap base_color_map, metallic_roughness_map, normal_map, occlusion_map, emissive_map;
 };
 SHARED_SIZE(Material, 224)

@@ -1,6 +1,7 @@
 #include "render/pass.h"
 
 #include "base/maths.h"
+#include "render/layout.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -9,6 +10,7 @@ typedef struct RecordedPass {
     const Program *program;
     ScreePipeline pipeline;
     PassBindings uses;
+    const ScreeBinding *maps;
     uint8_t push[PASS_MAX_PUSH_BYTES];
     uint32_t push_bytes;
     uint32_t groups[3];
@@ -46,6 +48,8 @@ static void bind(ScreeGraph *graph, ScreeCommands *commands, const RecordedPass 
     ScreeBinding bindings[PASS_MAX_USES];
     scree_cmd_set_pipeline(commands, pass->pipeline);
     scree_cmd_bind(commands, 0, bindings, pass_bindings_resolve(graph, &pass->uses, bindings));
+    if (pass->maps)
+        scree_cmd_bind(commands, MAPS_SET, pass->maps, MAP_BINDING_COUNT);
     if (pass->push_bytes)
         scree_cmd_push(commands, pass->push, pass->push_bytes);
 }
@@ -103,6 +107,7 @@ void pass_add(PassBuilder *builder, const ShaderPass *desc) {
         return;
     *recorded = (RecordedPass){
         .program = desc->program,
+        .maps = desc->maps,
         .push_bytes = desc->push_bytes,
         .groups = {desc->groups[0], desc->groups[1], desc->groups[2]},
         .arguments = desc->arguments,

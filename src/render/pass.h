@@ -6,9 +6,11 @@
 #include <scree/graph.h>
 
 #include "render/pipelines.h"
+#include "render/tier.h"
 
 enum {
     PASS_MAX_USES = 24,
+    MAP_BINDING_COUNT = 10, /* a texture and a sampler for each of a material's maps */
     PASS_MAX_PUSH_BYTES = 64
 };
 
@@ -19,6 +21,7 @@ typedef struct PassBuilder {
     ScreeGraph *graph;
     Pipelines *pipelines;
     Jobs *jobs;
+    Tier tier;
     const char *section; /* of the passes added from now on */
     const char *prefix;  /* of their names, which tells a second run of the same passes from the first; may be NULL */
     ScreeResult result;
@@ -59,6 +62,7 @@ typedef struct ShaderPass {
     const Program *program;
     uint32_t variant;
     PassUse uses[PASS_MAX_USES];
+    const ScreeBinding *maps; /* MAP_BINDING_COUNT for MAPS_SET, which last for the frame; or NULL */
     const void *push;
     uint32_t push_bytes;
     uint32_t groups[3]; /* 0 means 1 */

@@ -4,19 +4,11 @@
 
 #include <string.h>
 
-static ScreeResult check_device(const ScreeDeviceInfo *device) {
-    if (!(device->capabilities & SCREE_CAN_ATOMICS_64))
-        return FAIL(SCREE_ERROR_UNSUPPORTED, "%s lacks 64-bit atomics, which the renderer needs", device->name);
-
-    return SCREE_OK;
-}
-
 ScreeResult scree_renderer_create(const ScreeRendererDesc *desc, ScreeRenderer **out) {
     *out = NULL;
     if (!desc->device || !desc->scene)
         return FAIL(SCREE_ERROR_ARGUMENT, "a renderer needs a device and a scene");
     const ScreeDeviceInfo *info = scree_device_info(desc->device);
-    TRY(check_device(info));
     ScreeRenderer *renderer = NULL;
     TRY(ALLOCATE(renderer, 1));
     *renderer = (ScreeRenderer){

@@ -72,7 +72,9 @@ static void keep_warning(void *user, const char *message) {
 Studio *studio_open(uint64_t texture_bytes, ScreeCapabilities disabled) {
     Studio *studio = test_calloc(1, sizeof *studio);
     Fixture *fixture = &studio->fixture;
-    assert_ok(scree_device_create(&(ScreeDeviceDesc){.validate = true, .disabled = disabled}, &fixture->device));
+    ScreeDeviceDesc device = fixture_device();
+    device.disabled |= disabled;
+    assert_ok(scree_device_create(&device, &fixture->device));
     assert_ok(scree_scene_create(&fixture->scene));
     ScreeRendererDesc desc = {fixture->device, fixture->scene, .texture_bytes = texture_bytes,
                               .logger = {keep_warning, studio}};

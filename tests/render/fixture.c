@@ -24,9 +24,14 @@ static Model cook_model(Fixture *fixture, Shape shape) {
     return model;
 }
 
+ScreeDeviceDesc fixture_device(void) {
+    return (ScreeDeviceDesc){.validate = true, .disabled = getenv("SCREE_TEST_PORTABLE") ? BEYOND_PORTABLE : 0};
+}
+
 int fixture_setup(void **state) {
     Fixture *fixture = *state = test_calloc(1, sizeof *fixture);
-    assert_ok(scree_device_create(&(ScreeDeviceDesc){.validate = true}, &fixture->device));
+    ScreeDeviceDesc device = fixture_device();
+    assert_ok(scree_device_create(&device, &fixture->device));
     assert_ok(scree_scene_create(&fixture->scene));
     assert_ok(scree_renderer_create(&(ScreeRendererDesc){fixture->device, fixture->scene}, &fixture->renderer));
     fixture->blob = cook_model(fixture, shape_sphere(40, 0.2F));

@@ -42,6 +42,14 @@ typedef struct Picture {
     ScreeFrameStats stats;
 } Picture;
 
+/* What the portable tier does without. */
+#define BEYOND_PORTABLE                                                                                                \
+    (SCREE_FULL_TIER | SCREE_CAN_TABLE_STORAGE | SCREE_CAN_SUBGROUPS | SCREE_CAN_MESH_SHADERS |                        \
+     SCREE_CAN_INDIRECT_COUNT | SCREE_CAN_PLACE_RESOURCES)
+
+/* The default device, validating; held to the portable tier if SCREE_TEST_PORTABLE is set. */
+ScreeDeviceDesc fixture_device(void);
+
 /* For RUN_TESTS. */
 int fixture_setup(void **state);
 int fixture_teardown(void **state);

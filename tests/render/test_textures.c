@@ -170,26 +170,6 @@ static void textures_keep_to_their_budget(void **state) {
     studio_close(studio);
 }
 
-static void a_device_without_a_table_draws_flat_colours(void **state) {
-    (void)state;
-    Studio *studio = studio_open(0, SCREE_CAN_TABLE);
-    for (int i = 0; i < 2; i++) {
-        Card card = large_card(4, 4);
-        card.material->factors.base_color[0] = 0;
-        card.material->factors.alpha_mode = SCREE_ALPHA_MASK;
-        card_set_color(&card, (Texel){255, 255, 255, 255});
-        for (uint32_t vertex = 0; vertex < card.mesh->vertex_count; vertex++)
-            card.mesh->colors[vertex][3] = card.mesh->uvs[0][vertex][0] > 0 ? 255 : 0;
-        studio_show(studio, card, NULL);
-        const Picture *picture = studio_capture(studio, studio_frame(16, SCREE_SHOW_ALBEDO));
-        assert_pixel(picture, 12, 4, 0, 0, 255, 255);
-        assert_int_equal(picture->covered, 16 * 8);
-    }
-    assert_int_equal(studio->warning_count, 1);
-    assert_non_null(strstr(studio->warning, "lacks a resource table"));
-    studio_close(studio);
-}
-
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(one_dispatch_shades_4096_textured_materials),
@@ -199,7 +179,6 @@ int main(int argc, char **argv) {
         cmocka_unit_test(a_broken_image_warns_once_and_leaves_the_rest),
         cmocka_unit_test(an_image_past_the_devices_size_loses_mips),
         cmocka_unit_test(textures_keep_to_their_budget),
-        cmocka_unit_test(a_device_without_a_table_draws_flat_colours),
     };
     return RUN_TESTS(argc, argv, tests, studio_setup, studio_teardown);
 }

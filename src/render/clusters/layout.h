@@ -77,6 +77,8 @@ SHARED_STRUCT(ClusterStep) {
     U32 quads_to_clear; /* of 16 bytes each, in the buffer of pixels */
     U32 view_offset;    /* rasterizers draw view v's clusters as view v + view_offset sees them */
     U32 view;           /* the one that a graphics pass draws */
+    U32 draws_ids;      /* on the portable tier: the second drawing, after all depths */
+    U32 bin;            /* on the portable tier: the MaterialBin that is bound */
 };
 
 /* Indirect arguments of one phase's LIST_HARDWARE. */

@@ -5,33 +5,54 @@
 #include "hardware_draws_comp.shader.h"
 #include "hardware_frag.shader.h"
 #include "hardware_mesh.shader.h"
+#include "hardware_portable_frag.shader.h"
+#include "hardware_portable_textured_frag.shader.h"
+#include "hardware_portable_vert.shader.h"
 #include "hardware_textured_frag.shader.h"
 #include "hardware_vert.shader.h"
 #include "raster_large_comp.shader.h"
+#include "raster_large_portable_comp.shader.h"
+#include "raster_large_portable_textured_comp.shader.h"
 #include "raster_large_textured_comp.shader.h"
 #include "raster_small_comp.shader.h"
+#include "raster_small_portable_comp.shader.h"
+#include "raster_small_portable_textured_comp.shader.h"
 #include "raster_small_textured_comp.shader.h"
 
 static const Program HARDWARE_DRAWS = {"hardware draws", .compute = &hardware_draws_comp};
 
 /* The second of each pair samples textures, for masks. */
-static const Program RASTER_SMALL[] = {{"raster small", .compute = &raster_small_comp},
-                                       {"raster small", .compute = &raster_small_textured_comp}};
-static const Program RASTER_LARGE[] = {{"raster large", .compute = &raster_large_comp},
-                                       {"raster large", .compute = &raster_large_textured_comp}};
-static const Program RASTER_VERTICES[] = {
-    {"raster vertices", .vertex = &hardware_vert, .fragment = &hardware_frag},
-    {"raster vertices", .vertex = &hardware_vert, .fragment = &hardware_textured_frag}};
-static const Program RASTER_MESHES[] = {
-    {"raster meshes", .mesh = &hardware_mesh, .fragment = &hardware_after_mesh_frag},
-    {"raster meshes", .mesh = &hardware_mesh, .fragment = &hardware_after_mesh_textured_frag}};
+static const Program RASTER_SMALL[TIER_COUNT][2] = {
+    {{"raster small", .compute = &raster_small_comp}, {"raster small", .compute = &raster_small_textured_comp}},
+    {{"raster small", .compute = &raster_small_portable_comp},
+     {"raster small", .compute = &raster_small_portable_textured_comp}}};
+static const Program RASTER_LARGE[TIER_COUNT][2] = {
+    {{"raster large", .compute = &raster_large_comp}, {"raster large", .compute = &raster_large_textured_comp}},
+    {{"raster large", .compute = &raster_large_portable_comp},
+     {"raster large", .compute = &raster_large_portable_textured_comp}}};
+static const Program RASTER_VERTICES[TIER_COUNT][2] = {
+    {{"raster vertices", .vertex = &hardware_vert, .fragment = &hardware_frag},
+     {"raster vertices", .vertex = &hardware_vert, .fragment = &hardware_textured_frag}},
+    {{"raster vertices", .vertex = &hardware_portable_vert, .fragment = &hardware_portable_frag},
+     {"raster vertices", .vertex = &hardware_portable_vert, .fragment = &hardware_portable_textured_frag}}};
+static const Program RASTER_MESHES[TIER_COUNT][2] = {
+    [TIER_FULL] = {{"raster meshes", .mesh = &hardware_mesh, .fragment = &hardware_after_mesh_frag},
+                   {"raster meshes", .mesh = &hardware_mesh, .fragment = &hardware_after_mesh_textured_frag}}};
+
+#define STEP_NAME(step, name)                                                                                          \
+    ((step).draws_ids              ? ((step).phase == PHASE_EARLY ? name " ids" : "late " name " ids")                 \
+     : (step).phase == PHASE_EARLY ? name                                                                              \
+                                   : "late " name)
 
 /* Only the rasterizer of small triangles appends. */
-static ShaderPass raster_pass(Visibility *v, const Program programs[2], const ClusterStep *step) {
+static ShaderPass raster_pass(Tier tier, Visibility *v, const Program programs[TIER_COUNT][2],
+                              const ClusterStep *step) {
     SceneResources *scene = v->scene;
     ScreeAccess list_access = programs == RASTER_SMALL ? SCREE_ACCESS_COMPUTE_WRITE : SCREE_ACCESS_COMPUTE_READ;
+    bool samples = tier == TIER_FULL ? scene->has_masks && scene->has_textures : step->bin != 0;
     return (ShaderPass){
-        .program = &programs[scene->has_masks && scene->has_textures],
+        .program = &programs[tier][samples],
+        .maps = step->bin ? scene->bins.items[step->bin].maps : NULL,
         .variant = v->desc.variant | (scene->has_masks ? VARIANT_MASKS : 0),
         .uses = {UNIFORM(BIND_VIEWS, v->views),
                  UNIFORM(BIND_CLUSTER_SETUP, v->setup),
@@ -52,13 +73,13 @@ static void add_compute_route(PassBuilder *builder, Visibility *v, ClusterStep s
     const ClusterLists *lists = v->desc.lists;
     uint64_t batches = cluster_lists_expect(lists, LIST(LIST_COMPUTE, step.phase)) +
                        cluster_lists_expect(lists, LIST(LIST_TINY, step.phase)) / RASTER_BATCH;
-    ShaderPass small = raster_pass(v, RASTER_SMALL, &step);
-    small.name = step.phase == PHASE_EARLY ? "raster small" : "late raster small";
+    ShaderPass small = raster_pass(builder->tier, v, RASTER_SMALL, &step);
+    small.name = STEP_NAME(step, "raster small");
     small.groups[0] = cluster_lists_groups(lists, MIN(batches, MOST_SMALL_GROUPS) * RASTER_GROUP, RASTER_GROUP);
     pass_add(builder, &small);
 
-    ShaderPass large = raster_pass(v, RASTER_LARGE, &step);
-    large.name = step.phase == PHASE_EARLY ? "raster large" : "late raster large";
+    ShaderPass large = raster_pass(builder->tier, v, RASTER_LARGE, &step);
+    large.name = STEP_NAME(step, "raster large");
     large.groups[0] = cluster_lists_groups(
         lists, cluster_lists_expect(lists, LIST(LIST_LARGE, step.phase)) * RASTER_GROUP / 4, RASTER_GROUP);
     pass_add(builder, &large);
@@ -68,7 +89,7 @@ static void add_hardware_route(PassBuilder *builder, Visibility *v, ClusterStep 
     ScreeResource draws = scree_graph_buffer(
         builder->graph, &(ScreeBufferDesc){.name = "hardware draws", .size_bytes = sizeof(HardwareDraws)});
     pass_add(builder, &(ShaderPass){
-                          .name = step.phase == PHASE_EARLY ? "count draws" : "late count draws",
+                          .name = STEP_NAME(step, "count draws"),
                           .program = &HARDWARE_DRAWS,
                           .uses = {UNIFORM(BIND_CLUSTER_SETUP, v->setup), READS(BIND_LISTS, v->lists),
                                    READS(BIND_COUNTERS, v->counters), WRITES(BIND_OUTPUT, draws)},
@@ -78,8 +99,8 @@ static void add_hardware_route(PassBuilder *builder, Visibility *v, ClusterStep 
 
     bool meshes = v->desc.routes.mesh_shaders;
     for (step.view = 0; step.view < v->view_count; step.view++) {
-        ShaderPass pass = raster_pass(v, meshes ? RASTER_MESHES : RASTER_VERTICES, &step);
-        pass.name = step.phase == PHASE_EARLY ? "raster hardware" : "late raster hardware";
+        ShaderPass pass = raster_pass(builder->tier, v, meshes ? RASTER_MESHES : RASTER_VERTICES, &step);
+        pass.name = STEP_NAME(step, "raster hardware");
         pass.arguments = draws;
         pass.arguments_offset = meshes ? offsetof(HardwareDraws, mesh_groups) : offsetof(HardwareDraws, vertices);
         pass.width = v->desc.views->views[step.view].width;
@@ -89,8 +110,13 @@ static void add_hardware_route(PassBuilder *builder, Visibility *v, ClusterStep 
 }
 
 void raster_add_passes(PassBuilder *builder, Visibility *v, ClusterStep step) {
-    if (v->desc.routes.hardware)
-        add_hardware_route(builder, v, step);
-    if (v->desc.routes.compute)
-        add_compute_route(builder, v, step);
+    const MaterialBins *bins = &v->scene->bins;
+    for (step.bin = 0; step.bin < MAX(bins->count, 1); step.bin++) {
+        if (step.bin && !bins->items[step.bin].has_mask_map)
+            continue;
+        if (v->desc.routes.hardware)
+            add_hardware_route(builder, v, step);
+        if (v->desc.routes.compute)
+            add_compute_route(builder, v, step);
+    }
 }

@@ -1,6 +1,7 @@
 #include "render/clusters/routes.h"
 
 #include "base/memory.h"
+#include "render/tier.h"
 
 #include <math.h>
 #include <string.h>
@@ -25,7 +26,7 @@ static bool has_token_graphics(const ScreeDeviceInfo *device) {
 
 ScreeResult raster_routes_choose(const ScreeDeviceInfo *device, ScreeRaster raster, RasterRoutes *out) {
     bool has_hardware = device->capabilities & SCREE_CAN_FRAGMENT_STORES;
-    bool has_mesh = has_hardware && device->capabilities & SCREE_CAN_MESH_SHADERS;
+    bool has_mesh = has_hardware && device->capabilities & SCREE_CAN_MESH_SHADERS && tier_of(device) == TIER_FULL;
     *out = (RasterRoutes){.compute = true, .hardware_from_px = INFINITY};
     switch (raster) {
     case SCREE_RASTER_AUTO:
@@ -43,9 +44,9 @@ ScreeResult raster_routes_choose(const ScreeDeviceInfo *device, ScreeRaster rast
                                    device->name);
     case SCREE_RASTER_MESH:
         *out = (RasterRoutes){.hardware = true, .mesh_shaders = true, .hardware_from_px = -INFINITY};
-        return has_mesh
-                   ? SCREE_OK
-                   : FAIL(SCREE_ERROR_UNSUPPORTED, "%s lacks mesh shaders, which the mesh route needs", device->name);
+        return has_mesh ? SCREE_OK
+                        : FAIL(SCREE_ERROR_UNSUPPORTED,
+                               "%s lacks mesh shaders or the full tier, which the mesh route needs", device->name);
     }
     return FAIL(SCREE_ERROR_ARGUMENT, "%d is not a ScreeRaster", raster);
 }

@@ -3,16 +3,26 @@
 #include "render/clusters/raster.h"
 
 #include "cull_clusters_comp.shader.h"
+#include "cull_clusters_portable_comp.shader.h"
 #include "cull_instances_comp.shader.h"
+#include "cull_instances_portable_comp.shader.h"
 #include "cull_nodes_comp.shader.h"
+#include "cull_nodes_portable_comp.shader.h"
 #include "depth_and_ids_comp.shader.h"
+#include "depth_and_ids_portable_comp.shader.h"
 #include "pyramid_comp.shader.h"
+#include "pyramid_portable_comp.shader.h"
 
-static const Program CULL_INSTANCES = {"cull instances", .compute = &cull_instances_comp};
-static const Program CULL_NODES = {"cull nodes", .compute = &cull_nodes_comp};
-static const Program CULL_CLUSTERS = {"cull clusters", .compute = &cull_clusters_comp};
-static const Program PYRAMID = {"depth pyramid", .compute = &pyramid_comp};
-static const Program DEPTH_AND_IDS = {"depth and ids", .compute = &depth_and_ids_comp};
+static const Program CULL_INSTANCES[TIER_COUNT] = {{"cull instances", .compute = &cull_instances_comp},
+                                                   {"cull instances", .compute = &cull_instances_portable_comp}};
+static const Program CULL_NODES[TIER_COUNT] = {{"cull nodes", .compute = &cull_nodes_comp},
+                                               {"cull nodes", .compute = &cull_nodes_portable_comp}};
+static const Program CULL_CLUSTERS[TIER_COUNT] = {{"cull clusters", .compute = &cull_clusters_comp},
+                                                  {"cull clusters", .compute = &cull_clusters_portable_comp}};
+static const Program PYRAMID[TIER_COUNT] = {{"depth pyramid", .compute = &pyramid_comp},
+                                            {"depth pyramid", .compute = &pyramid_portable_comp}};
+static const Program DEPTH_AND_IDS[TIER_COUNT] = {{"depth and ids", .compute = &depth_and_ids_comp},
+                                                  {"depth and ids", .compute = &depth_and_ids_portable_comp}};
 
 static uint64_t pixel_bytes(const VisibilityDesc *desc) {
     if (desc->variant & VARIANT_DEPTH_ONLY)
@@ -53,12 +63,12 @@ static void begin(PassBuilder *builder, Transfers *transfers, Visibility *v) {
         transfers_clear(transfers, &v->pyramid); /* as far as can be, so it hides nothing */
 }
 
-static void add_cull_pass(PassBuilder *builder, Visibility *v, const char *name, const Program *program,
+static void add_cull_pass(PassBuilder *builder, Visibility *v, const char *name, const Program programs[TIER_COUNT],
                           ClusterStep step, uint64_t threads) {
     SceneResources *scene = v->scene;
     pass_add(builder, &(ShaderPass){
                           .name = name,
-                          .program = program,
+                          .program = &programs[builder->tier],
                           .uses = {UNIFORM(BIND_VIEWS, v->views), UNIFORM(BIND_CLUSTER_SETUP, v->setup),
                                    READS(BIND_INSTANCES, scene->instances), READS(BIND_MESHES, scene->meshes),
                                    READS(BIND_LEVELS, scene->levels), READS(BIND_NODES, scene->nodes),
@@ -79,11 +89,12 @@ static void add_instance_culling(PassBuilder *builder, Visibility *v, uint32_t p
     ClusterStep step = {.phase = phase};
     uint64_t threads = cluster_lists_expect(lists, LIST(LIST_HELD_INSTANCES, PHASE_LATE));
     if (phase == PHASE_EARLY) {
-        step.quads_to_clear = (uint32_t)(v->desc.views->pixel_count * pixel_bytes(&v->desc) / 16);
+        if (builder->tier == TIER_FULL)
+            step.quads_to_clear = (uint32_t)(v->desc.views->pixel_count * pixel_bytes(&v->desc) / 16);
         threads = MAX((uint64_t)ALIGN_UP(v->scene->instance_count, CULL_GROUP) * v->view_count,
                       step.quads_to_clear / QUADS_PER_THREAD);
     }
-    add_cull_pass(builder, v, phase == PHASE_EARLY ? "cull instances" : "late cull instances", &CULL_INSTANCES, step,
+    add_cull_pass(builder, v, phase == PHASE_EARLY ? "cull instances" : "late cull instances", CULL_INSTANCES, step,
                   threads);
 }
 
@@ -97,11 +108,11 @@ static void add_walk(PassBuilder *builder, Visibility *v, uint32_t phase) {
     const ClusterLists *lists = v->desc.lists;
     ClusterStep step = {.phase = phase};
     for (; step.walk_step < v->scene->walk_steps; step.walk_step++)
-        add_cull_pass(builder, v, NAMES[step.walk_step][phase], &CULL_NODES, step,
+        add_cull_pass(builder, v, NAMES[step.walk_step][phase], CULL_NODES, step,
                       cluster_lists_expect(lists, LIST(LIST_NODES + step.walk_step, phase)) * RUN_LENGTH);
     uint64_t threads = cluster_lists_expect(lists, LIST(LIST_CLUSTERS, phase)) * RUN_LENGTH +
                        cluster_lists_expect(lists, LIST(LIST_HELD_CLUSTERS, phase));
-    add_cull_pass(builder, v, phase == PHASE_EARLY ? "cull clusters" : "late cull clusters", &CULL_CLUSTERS, step,
+    add_cull_pass(builder, v, phase == PHASE_EARLY ? "cull clusters" : "late cull clusters", CULL_CLUSTERS, step,
                   threads);
 }
 
@@ -113,7 +124,7 @@ static void add_pyramid(PassBuilder *builder, Visibility *v) {
     }
     pass_add(builder, &(ShaderPass){
                           .name = "depth pyramid",
-                          .program = &PYRAMID,
+                          .program = &PYRAMID[builder->tier],
                           .variant = v->desc.variant & VARIANT_DEPTH_ONLY,
                           .uses = {UNIFORM(BIND_VIEWS, v->views), READS(BIND_PIXELS, v->pixels),
                                    WRITES(BIND_PYRAMID, v->pyramid)},
@@ -127,14 +138,15 @@ Visibility visibility_add_passes(PassBuilder *builder, Transfers *transfers, Sce
         .desc = *desc, .scene = scene, .view_count = desc->culling_views ? desc->culling_views : desc->views->count};
     uint32_t phases = desc->occlusion ? PHASE_COUNT : 1;
     begin(builder, transfers, &v);
-    if (desc->stays_empty) {
+    if (desc->stays_empty || builder->tier == TIER_PORTABLE)
         transfers_clear_range(transfers, &v.pixels, 0, desc->views->pixel_count * pixel_bytes(desc));
+    if (desc->stays_empty) {
         transfers_clear_range(transfers, &v.lists, 0, 16); /* the item that an empty pixel names */
         return v;
     }
     for (uint32_t phase = 0; phase < phases; phase++) {
         add_instance_culling(builder, &v, phase);
-        if (scene->walk_steps)
+        if (scene->walk_steps || builder->tier == TIER_PORTABLE) /* which tests even lone clusters there */
             add_walk(builder, &v, phase);
         raster_add_passes(builder, &v, (ClusterStep){.phase = phase});
         /* The next frame guesses from this pyramid too. What it lacks of the late phase is merely drawn early then. */
@@ -149,6 +161,10 @@ Visibility visibility_add_passes(PassBuilder *builder, Transfers *transfers, Sce
         for (uint32_t phase = 0; phase < phases; phase++)
             raster_add_passes(builder, &v, (ClusterStep){.phase = phase, .view_offset = desc->culling_views});
     }
+    if (builder->tier == TIER_PORTABLE && !(desc->variant & VARIANT_DEPTH_ONLY))
+        for (uint32_t phase = 0; phase < phases; phase++)
+            raster_add_passes(builder, &v,
+                              (ClusterStep){.phase = phase, .view_offset = desc->culling_views, .draws_ids = true});
     return v;
 }
 
@@ -160,7 +176,7 @@ void visibility_add_depth_and_ids(PassBuilder *builder, Visibility *v, uint32_t 
     *ids = scree_graph_buffer(builder->graph, &(ScreeBufferDesc){.name = "ids", .size_bytes = pixel_count * 8});
     pass_add(builder, &(ShaderPass){
                           .name = "depth and ids",
-                          .program = &DEPTH_AND_IDS,
+                          .program = &DEPTH_AND_IDS[builder->tier],
                           .uses = {READS_VISIBILITY(v), WRITES(BIND_OUTPUT, *depth), WRITES(BIND_SECOND_OUTPUT, *ids)},
                           .push = &view,
                           .push_bytes = sizeof view,

@@ -30,20 +30,22 @@ static const Program CASTERS = {"draw casters", .vertex = &draw_vert};
 
 #define USES_DRAWS(draws, v)                                                                                           \
     UNIFORM(BIND_VIEWS, (v)->views), READS(BIND_INSTANCES, (v)->scene->instances),                                     \
-        READS(BIND_MESHES, (v)->scene->meshes), READS(BIND_MATERIALS, (v)->scene->materials),                          \
-        READS(BIND_DRAW_ROWS, (draws)->resource)
+        READS(BIND_MATERIALS, (v)->scene->materials), READS(BIND_DRAW_ROWS, (draws)->resource)
 
 static ViewDraws add_view(DrawList *list, PassBuilder *builder, Draws *draws, const View *culling, const View *drawing,
                           bool all_solid) {
-    DrawsRequest request = {&list->candidates, &list->geometry, builder->pipelines->is_foreseeing ? NULL : culling,
-                            drawing,           list->sides,     all_solid};
+    DrawsRequest request = {
+        &list->candidates, &list->geometry, &list->bins, builder->pipelines->is_foreseeing ? NULL : culling,
+        drawing,           list->sides,     all_solid};
     ViewDraws added = {0};
     bool is_added = builder->result == SCREE_OK && pass_check(builder, draws_add_view(draws, &request, &added));
     return is_added ? added : (ViewDraws){0};
 }
 
-void draw_list_begin(DrawList *list, PassBuilder *builder, const ScreeFrameDesc *frame, const ViewSet *views) {
+void draw_list_begin(DrawList *list, PassBuilder *builder, const SceneResources *scene, const ScreeFrameDesc *frame,
+                     const ViewSet *views) {
     CandidateKind kind = list->geometry.scene->listed_count ? CANDIDATES_LISTED : CANDIDATES_NONE;
+    list->bins = scene->bins;
     list->sides = frame->sides;
     list->show = frame->show;
     list->record_seconds = 0;

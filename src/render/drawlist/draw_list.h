@@ -14,6 +14,7 @@ typedef struct DrawList {
     Draws main, casters;
 
     /* This frame's. */
+    MaterialBins bins;
     ScreeSides sides;
     ScreeShow show;
     ViewDraws seen;
@@ -22,7 +23,8 @@ typedef struct DrawList {
 } DrawList;
 
 /* Starts a frame: follows the scene, then chooses and uploads the draws of the last of `views`, as the first culls. */
-void draw_list_begin(DrawList *list, PassBuilder *builder, const ScreeFrameDesc *frame, const ViewSet *views);
+void draw_list_begin(DrawList *list, PassBuilder *builder, const SceneResources *scene, const ScreeFrameDesc *frame,
+                     const ViewSet *views);
 
 /* These draw into the last of the visibility's views, in this order. */
 void draw_list_add_depth_prepass(DrawList *list, PassBuilder *builder, Visibility *v);

@@ -100,7 +100,8 @@ static ScreeResult find_permutation(Draws *draws, Permutation wanted, uint32_t *
 /* Pipeline, then block, then part. Should two share their bits, that only costs a merge. */
 static uint32_t state_bits(const Batch *batch) {
     const uint32_t GOLDEN_RATIO = 0x9E3779B9U;
-    return batch->permutation << 26 | (batch->block & 63) << 20 | batch->first_index * GOLDEN_RATIO >> 12;
+    return batch->permutation << 26 | (batch->block & 63) << 20 |
+           (batch->first_index + batch->bin) * GOLDEN_RATIO >> 12;
 }
 
 static float part_distance(const Gathering *gathering, const SceneInstance *instance, const PiecePart *part) {
@@ -123,6 +124,8 @@ static ScreeResult add_part(const Gathering *gathering, const Subject *subject, 
         .item = {subject->slot, material | (subject->is_mirrored ? ITEM_MIRRORED : 0), piece->place.words.first,
                  subject->deformation},
     };
+    const MaterialBins *bins = gathering->request->bins;
+    draw.batch.bin = bins->count ? bins->materials[material].bin : 0;
     size_t known_count = draws->permutations.count;
     TRY(find_permutation(draws, permutation, &draw.batch.permutation));
     if (!gathering->request->culling && draw.batch.permutation < known_count)
@@ -156,7 +159,8 @@ static ScreeResult add_instance(const Gathering *gathering, uint32_t slot) {
 }
 
 static bool can_merge(const Batch *a, const Batch *b) {
-    return a->permutation == b->permutation && a->block == b->block && a->first_index == b->first_index;
+    return a->permutation == b->permutation && a->block == b->block && a->bin == b->bin &&
+           a->first_index == b->first_index;
 }
 
 static ScreeResult sort_and_merge(Draws *draws, ViewDraws *out) {

@@ -6,6 +6,7 @@
 
 #include "render/drawlist/candidates.h"
 #include "render/drawlist/layout.h"
+#include "render/shading/bins.h"
 
 /* What an item asks of a pipeline, whichever the pass. */
 typedef struct Permutation {
@@ -17,7 +18,7 @@ typedef struct Permutation {
 
 /* One instanced draw. */
 typedef struct Batch {
-    uint32_t permutation, block;
+    uint32_t permutation, block, bin;
     uint32_t first_index, index_count;
     uint32_t first_row, item_count;
 } Batch;
@@ -48,6 +49,7 @@ typedef struct Draws {
 typedef struct DrawsRequest {
     const Candidates *candidates;
     const DrawGeometry *geometry;
+    const MaterialBins *bins;
     const View *culling; /* NULL keeps one item of each permutation, wherever it is */
     const View *drawing;
     ScreeSides sides;

@@ -9,7 +9,12 @@ enum {
     LEAST_CHUNK_BATCHES = 256
 };
 
-_Static_assert(COUNT_OF(standard_material.stages) == (size_t)2 * STAGE_COUNT, "each stage without and with textures");
+/* Each stage is built without textures, and then with those of each tier. */
+enum {
+    BUILD_COUNT = 1 + TIER_COUNT
+};
+
+_Static_assert(COUNT_OF(standard_material.stages) == (size_t)BUILD_COUNT * STAGE_COUNT, "each build of each stage");
 
 typedef struct BoundPermutation {
     ScreePipeline pipeline;
@@ -24,6 +29,7 @@ typedef struct Recording {
     bool is_indexed;
     bool stores; /* its fragments write a buffer, so each chunk is a pass of its own and the graph orders them */
     const Block *blocks;
+    const MaterialBin *bins; /* or NULL */
     BoundPermutation *permutations;
     double *seconds; /* to add its time to */
     PassBindings uses;
@@ -38,7 +44,7 @@ typedef struct Recording {
 /* What a list has bound. It lives for one pass, in which a number always means the same object. */
 typedef struct StateCache {
     const BoundPermutation *permutation;
-    uint32_t block;
+    uint32_t block, bin;
 } StateCache;
 
 static void set_state(ScreeCommands *commands, const Recording *recording, const Batch *batch, StateCache *cache) {
@@ -48,9 +54,13 @@ static void set_state(ScreeCommands *commands, const Recording *recording, const
         if (!cache->permutation || permutation->fragment != cache->permutation->fragment) {
             scree_cmd_bind(commands, 0, recording->bindings, recording->binding_count);
             scree_cmd_push(commands, &recording->view, sizeof recording->view);
-            cache->block = NO_INDEX;
+            cache->block = cache->bin = NO_INDEX;
         }
         cache->permutation = permutation;
+    }
+    if (recording->bins && permutation->fragment && batch->bin != cache->bin) {
+        scree_cmd_bind(commands, MAPS_SET, recording->bins[batch->bin].maps, MAP_BINDING_COUNT);
+        cache->bin = batch->bin;
     }
     if (batch->block != cache->block) {
         ScreeBuffer buffer = recording->blocks[batch->block].buffer.handle;
@@ -118,7 +128,8 @@ static ScreeResult bind_permutation(const PassBuilder *builder, const DrawPass *
     const ScreeMaterialShader *shader = permutation->shader ? permutation->shader : &standard_material;
     bool has_textures = desc->visibility->scene->has_textures;
     bool needs_fragments = desc->stage != STAGE_DEPTH || (permutation->variant & (DRAW_MASKED | DRAW_BLENDED));
-    out->fragment = needs_fragments ? shader->stages[2 * desc->stage + has_textures] : NULL;
+    out->fragment =
+        needs_fragments ? shader->stages[BUILD_COUNT * desc->stage + (has_textures ? 1 + builder->tier : 0)] : NULL;
     PipelineKey key = {desc->program, desc->variant | permutation->variant, out->fragment, permutation->cull};
     return pipelines_find(builder->pipelines, key, &out->pipeline);
 }
@@ -187,6 +198,7 @@ void draw_pass_add(DrawList *list, PassBuilder *builder, const DrawPass *desc) {
         .is_indexed = !(desc->variant & DRAW_BY_TRIANGLE),
         .stores = desc->stage == STAGE_FORWARD || desc->stage == STAGE_SHADOW,
         .blocks = blocks->items,
+        .bins = list->bins.items,
         .permutations = permutations,
         .chunk_count = chunk_count,
         .lists = lists,

@@ -2,6 +2,7 @@
 
 #include "asset/asset.h"
 #include "render/layout.h"
+#include "render/tier.h"
 
 enum {
     DEFAULT_MEMORY_DIVISOR = 4,
@@ -13,14 +14,17 @@ struct TextureSet {
     ScreeAsset *asset;
     Arena arena;
     MapImage *images;
-    MapSlots *materials;
+    MaterialMaps *materials;
     size_t first, count; /* in GpuTextures.all */
 };
 
 GpuTextures gpu_textures_init(ScreeDevice *device, uint64_t budget_bytes, const ScreeLogger *logger) {
     const ScreeLimits *limits = &scree_device_info(device)->limits;
     uint64_t bytes = budget_bytes ? budget_bytes : limits->memory_bytes / DEFAULT_MEMORY_DIVISOR;
-    return (GpuTextures){.device = device, .logger = logger, .budget = {bytes, limits->max_texture_size}};
+    return (GpuTextures){.device = device,
+                         .logger = logger,
+                         .budget = {bytes, limits->max_texture_size},
+                         .uses_table = tier_of(scree_device_info(device)) == TIER_FULL};
 }
 
 void gpu_textures_free(GpuTextures *textures) {
@@ -38,7 +42,7 @@ static ScreeFilter filter_for(bool nearest) {
     return nearest ? SCREE_FILTER_NEAREST : SCREE_FILTER_LINEAR;
 }
 
-static ScreeResult find_sampler(GpuTextures *textures, const StageMap *map, uint32_t *slot) {
+static ScreeResult find_sampler(GpuTextures *textures, const StageMap *map, const MapSampler **out) {
     static const ScreeWrap wraps[] = {[MAP_WRAP_REPEAT] = SCREE_WRAP_REPEAT,
                                       [MAP_WRAP_CLAMP] = SCREE_WRAP_CLAMP,
                                       [MAP_WRAP_MIRROR] = SCREE_WRAP_MIRROR};
@@ -59,9 +63,10 @@ static ScreeResult find_sampler(GpuTextures *textures, const StageMap *map, uint
     };
     if (!found->sampler.generation)
         TRY(scree_sampler_create(textures->device, &desc, &found->sampler));
-    if (!found->slot.generation)
+    if (textures->uses_table && !found->slot.generation)
         TRY(scree_table_insert(textures->device, &(ScreeTableEntry){.sampler = found->sampler}, &found->slot));
-    *slot = found->slot.slot;
+    textures->blank_sampler = found->sampler;
+    *out = found;
     return SCREE_OK;
 }
 
@@ -83,14 +88,16 @@ static ScreeResult add_texture(GpuTextures *textures, TextureSet *set, MapImage 
     TRY(ARRAY_RESERVE(textures->all, textures->all.count + 1));
     TRY(ARENA_ALLOCATE(&set->arena, texture, 1));
     *texture = (MapTexture){.image = image, .next = image->textures, .chain = chain};
-    TRY(scree_table_insert(textures->device, &(ScreeTableEntry){0}, &texture->slot));
+    if (textures->uses_table)
+        TRY(scree_table_insert(textures->device, &(ScreeTableEntry){0}, &texture->slot));
     textures->all.items[textures->all.count++] = image->textures = texture;
     set->count++;
     return SCREE_OK;
 }
 
-/* Leaves `slot` alone if the image is broken. */
-static ScreeResult find_texture(GpuTextures *textures, TextureSet *set, MapImage *image, TexelUse use, uint32_t *slot) {
+/* Leaves `out` alone if the image is broken. */
+static ScreeResult find_texture(GpuTextures *textures, TextureSet *set, MapImage *image, TexelUse use,
+                                const MapTexture **out) {
     const MapTexture *texture = image->textures;
     while (texture && !is_same_use(texture->chain.use, use))
         texture = texture->next;
@@ -105,20 +112,19 @@ static ScreeResult find_texture(GpuTextures *textures, TextureSet *set, MapImage
         TRY(add_texture(textures, set, image, chain));
         texture = image->textures;
     }
-    *slot = texture->slot.slot;
+    *out = texture;
     return SCREE_OK;
 }
 
-static ScreeResult find_slots(GpuTextures *textures, TextureSet *set, const StageMaterial *material, MapKind kind,
-                              uint32_t *slots) {
+static ScreeResult find_map(GpuTextures *textures, TextureSet *set, const StageMaterial *material, MapKind kind,
+                            MaterialMaps *maps) {
     const StageMap *map = &material->maps[kind];
     if (map->image == NO_INDEX || (material->factors.unlit && kind != MAP_BASE_COLOR))
         return SCREE_OK;
-    uint32_t sampler = 0, texture = 0;
-    ScreeResult result = find_sampler(textures, map, &sampler);
+    ScreeResult result = find_sampler(textures, map, &maps->samplers[kind]);
     if (result == SCREE_OK)
-        result = find_texture(textures, set, &set->images[map->image], texel_use(&material->factors, kind), &texture);
-    *slots = texture ? sampler << MAP_SAMPLER_SHIFT | texture : 0;
+        result = find_texture(textures, set, &set->images[map->image], texel_use(&material->factors, kind),
+                              &maps->textures[kind]);
     if (result != SCREE_ERROR_LIMIT)
         return result;
     if (!textures->has_said_table_full)
@@ -135,22 +141,14 @@ static ScreeResult fill_set(GpuTextures *textures, TextureSet *set) {
         set->images[i] = (MapImage){.file = &stage->images.items[i], .number = i};
     for (size_t i = 0; i < stage->materials.count; i++)
         for (MapKind kind = 0; kind < MAP_KIND_COUNT; kind++)
-            TRY(find_slots(textures, set, &stage->materials.items[i], kind, &set->materials[i].of_kind[kind]));
+            TRY(find_map(textures, set, &stage->materials.items[i], kind, &set->materials[i]));
     return SCREE_OK;
 }
 
 ScreeResult gpu_textures_add(GpuTextures *textures, const ScreeAsset *asset, TextureSet **out) {
     *out = NULL;
-    const ScreeDeviceInfo *device = scree_device_info(textures->device);
     if (!asset->stage.images.count)
         return SCREE_OK;
-    if (!(device->capabilities & SCREE_CAN_TABLE)) {
-        if (!textures->has_said_no_table)
-            log_warning(textures->logger, "%s lacks a resource table; flat colours stand in for textures",
-                        device->name);
-        textures->has_said_no_table = true;
-        return SCREE_OK;
-    }
     if (!textures->loader)
         TRY(texture_loader_create(textures->device, textures->logger, &textures->loader));
     TextureSet *set = NULL;
@@ -193,8 +191,8 @@ void gpu_textures_remove(GpuTextures *textures, TextureSet *set) {
     free(set);
 }
 
-MapSlots texture_set_slots(const TextureSet *set, size_t material) {
-    return set ? set->materials[material] : (MapSlots){0};
+const MaterialMaps *texture_set_maps(const TextureSet *set, size_t material) {
+    return set ? &set->materials[material] : NULL;
 }
 
 /* A texture that must shrink goes at once, so that the budget holds at every moment. */

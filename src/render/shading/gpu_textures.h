@@ -1,5 +1,5 @@
-/* The textures and samplers of a renderer's materials. Each has its slot in the device's resource table from the start,
- * and a texture's slot is empty until it has loaded, so materials are written once. */
+/* The textures and samplers of a renderer's materials. On the full tier, each has its slot in the device's resource
+ * table from the start, and a texture's slot is empty until it has loaded, so materials are written once. */
 #ifndef SCREE_RENDER_SHADING_GPU_TEXTURES_H
 #define SCREE_RENDER_SHADING_GPU_TEXTURES_H
 
@@ -14,10 +14,11 @@ typedef struct MapSampler {
     ScreeSlot slot;
 } MapSampler;
 
-/* MaterialMap.slots for each map of a material; 0 where there is no texture. */
-typedef struct MapSlots {
-    uint32_t of_kind[MAP_KIND_COUNT];
-} MapSlots;
+/* NULL where a material has no texture. */
+typedef struct MaterialMaps {
+    const MapTexture *textures[MAP_KIND_COUNT];
+    const MapSampler *samplers[MAP_KIND_COUNT];
+} MaterialMaps;
 
 /* The textures of one asset, which it keeps alive. */
 typedef struct TextureSet TextureSet;
@@ -31,9 +32,10 @@ typedef struct GpuTextures {
     Array(MapTexture *) all;
     size_t next_to_load; /* those before it are loaded, loading or broken */
     uint64_t resident_bytes;
-    bool needs_plan;
-    bool has_said_no_table, has_said_table_full, has_said_over_budget;
+    bool uses_table, needs_plan;
+    bool has_said_table_full, has_said_over_budget;
     MapSampler samplers[SAMPLER_KINDS];
+    ScreeSampler blank_sampler; /* one of those, for the loader's blank texture */
 } GpuTextures;
 
 /* A budget of 0 bytes means the default. */
@@ -41,10 +43,10 @@ GpuTextures gpu_textures_init(ScreeDevice *device, uint64_t budget_bytes, const 
 /* Removes the sets that are left. */
 void gpu_textures_free(GpuTextures *textures);
 
-/* `out` is NULL if the asset has no images, or the device no table. The two functions after this accept that. */
+/* `out` is NULL if the asset has no images. The two functions after this accept that. */
 ScreeResult gpu_textures_add(GpuTextures *textures, const ScreeAsset *asset, TextureSet **out);
 void gpu_textures_remove(GpuTextures *textures, TextureSet *set);
-MapSlots texture_set_slots(const TextureSet *set, size_t material);
+const MaterialMaps *texture_set_maps(const TextureSet *set, size_t material);
 
 /* Moves loading on by one frame's share, inside the device's frame. Submissions after it see the result. */
 ScreeResult gpu_textures_update(GpuTextures *textures);

@@ -1,13 +1,14 @@
 #include "render/shading/materials.h"
 
-static MaterialMap map_for_gpu(const StageMaterial *material, MapSlots slots, MapKind kind) {
+static MaterialMap map_for_gpu(const StageMaterial *material, const MaterialMaps *maps, MapKind kind) {
     const StageMap *map = &material->maps[kind];
+    const MapTexture *texture = maps ? maps->textures[kind] : NULL;
     return (MaterialMap){
         .matrix = {map->transform[0][0], map->transform[1][0], map->transform[0][1], map->transform[1][1]},
         .offset_u = map->transform[0][2],
         .offset_v = map->transform[1][2],
         .uv_set = map->uv_set,
-        .slots = slots.of_kind[kind],
+        .slots = texture ? maps->samplers[kind]->slot.slot << MAP_SAMPLER_SHIFT | texture->slot.slot : 0,
     };
 }
 
@@ -20,7 +21,7 @@ static uint32_t flags_for_gpu(const StageMaterial *material) {
     return flags;
 }
 
-Material material_for_gpu(const StageMaterial *from, MapSlots slots) {
+Material material_for_gpu(const StageMaterial *from, const MaterialMaps *maps) {
     const ScreeMaterialDesc *factors = &from->factors;
     return (Material){
         .base_color = {factors->base_color[0], factors->base_color[1], factors->base_color[2], factors->base_color[3]},
@@ -33,10 +34,10 @@ Material material_for_gpu(const StageMaterial *from, MapSlots slots) {
         .normal_scale = factors->normal_scale,
         .occlusion_strength = factors->occlusion_strength,
         .alpha_cutoff = factors->alpha_cutoff,
-        .base_color_map = map_for_gpu(from, slots, MAP_BASE_COLOR),
-        .metallic_roughness_map = map_for_gpu(from, slots, MAP_METALLIC_ROUGHNESS),
-        .normal_map = map_for_gpu(from, slots, MAP_NORMAL),
-        .occlusion_map = map_for_gpu(from, slots, MAP_OCCLUSION),
-        .emissive_map = map_for_gpu(from, slots, MAP_EMISSIVE),
+        .base_color_map = map_for_gpu(from, maps, MAP_BASE_COLOR),
+        .metallic_roughness_map = map_for_gpu(from, maps, MAP_METALLIC_ROUGHNESS),
+        .normal_map = map_for_gpu(from, maps, MAP_NORMAL),
+        .occlusion_map = map_for_gpu(from, maps, MAP_OCCLUSION),
+        .emissive_map = map_for_gpu(from, maps, MAP_EMISSIVE),
     };
 }

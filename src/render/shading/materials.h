@@ -5,6 +5,7 @@
 #include "render/layout.h"
 #include "render/shading/gpu_textures.h"
 
-Material material_for_gpu(const StageMaterial *from, MapSlots slots);
+/* `maps` may be NULL. */
+Material material_for_gpu(const StageMaterial *from, const MaterialMaps *maps);
 
 #endif

@@ -27,6 +27,9 @@ struct TextureLoader {
     const ScreeLogger *logger;
     ScreeGraph *graph; /* its own, so that the frame's graph keeps its shape while textures arrive */
     Jobs *jobs;
+    ScreeTexture blank;
+    ScreeView blank_view;
+    ScreeAccess blank_state;
     size_t image_bytes;
     uint32_t load_count;
     TextureLoad loads[MOST_LOADS];
@@ -42,6 +45,11 @@ ScreeResult texture_loader_create(ScreeDevice *device, const ScreeLogger *logger
     if (result == SCREE_OK)
         result = jobs_create(MAX(core_count(), 2), &loader->jobs);
     if (result == SCREE_OK)
+        result = scree_texture_create(device, &(ScreeTextureDesc){.name = "blank map", .width = 1, .height = 1},
+                                      &loader->blank);
+    if (result == SCREE_OK)
+        result = scree_texture_view(device, &(ScreeViewDesc){.texture = loader->blank}, &loader->blank_view);
+    if (result == SCREE_OK)
         *out = loader;
     else
         texture_loader_destroy(loader);
@@ -53,7 +61,12 @@ void texture_loader_destroy(TextureLoader *loader) {
         return;
     jobs_destroy(loader->jobs);
     scree_graph_destroy(loader->graph);
+    scree_texture_destroy(loader->device, loader->blank);
     free(loader);
+}
+
+ScreeView texture_loader_blank(const TextureLoader *loader) {
+    return loader->blank_view;
 }
 
 static size_t image_bytes(MipChain chain) {
@@ -182,24 +195,37 @@ static ScreeResult create_target(TextureLoader *loader, TextureLoad *load) {
     return scree_texture_create(loader->device, &desc, &load->target);
 }
 
+static ScreeResult record_blank(ScreeGraph *graph, ScreeCommands *commands, void *user) {
+    (void)graph;
+    const TextureLoader *loader = user;
+    scree_cmd_upload_texture(commands, &(ScreeTextureRegion){.texture = loader->blank}, &(uint32_t){UINT32_MAX});
+    return SCREE_OK;
+}
+
+static void add_write_pass(TextureLoader *loader, ScreeTexture texture, ScreeAccess *state, ScreePassDesc desc) {
+    ScreeImportDesc import = {.texture = texture,
+                              .final_access = SCREE_ACCESS_COMPUTE_SAMPLE | SCREE_ACCESS_GRAPHICS_SAMPLE};
+    import.state = state;
+    desc.name = "upload texture";
+    ScreePass pass = scree_graph_add_pass(loader->graph, &desc);
+    scree_pass_write(loader->graph, pass, scree_graph_import(loader->graph, &import), SCREE_ACCESS_COPY_WRITE);
+}
+
 static ScreeResult add_upload_pass(TextureLoader *loader, TextureLoad *load, size_t *allowance) {
     if (!load->target.generation)
         TRY(create_target(loader, load));
     load->sending_until = MIN(load->sent_bytes + *allowance, mips_bytes(load->chain));
     *allowance -= load->sending_until - load->sent_bytes;
-    ScreeImportDesc import = {.texture = load->target,
-                              .state = &load->state,
-                              .final_access = SCREE_ACCESS_COMPUTE_SAMPLE | SCREE_ACCESS_GRAPHICS_SAMPLE};
-    ScreePassDesc desc = {.name = "upload texture", .record = record_rows, .user = load};
-    ScreePass pass = scree_graph_add_pass(loader->graph, &desc);
-    scree_pass_write(loader->graph, pass, scree_graph_import(loader->graph, &import), SCREE_ACCESS_COPY_WRITE);
+    add_write_pass(loader, load->target, &load->state, (ScreePassDesc){.record = record_rows, .user = load});
     return SCREE_OK;
 }
 
 static ScreeResult publish(TextureLoader *loader, TextureLoad *load) {
     ScreeTableEntry entry = {0};
     TRY(scree_texture_view(loader->device, &(ScreeViewDesc){.texture = load->target}, &entry.texture));
-    TRY(scree_table_update(loader->device, load->texture->slot, &entry));
+    if (load->texture->slot.generation)
+        TRY(scree_table_update(loader->device, load->texture->slot, &entry));
+    load->texture->resident_view = entry.texture;
     load->texture->resident = load->target;
     load->texture->resident_first = load->chain.first;
     load->target = (ScreeTexture){0};
@@ -220,7 +246,10 @@ ScreeResult texture_loader_upload(TextureLoader *loader) {
         if (load->texture)
             TRY(add_upload_pass(loader, sending[count++] = load, &allowance));
     }
-    if (!count)
+    if (loader->blank_state == SCREE_ACCESS_NONE)
+        add_write_pass(loader, loader->blank, &loader->blank_state,
+                       (ScreePassDesc){.record = record_blank, .user = loader});
+    else if (!count)
         return SCREE_OK;
     TRY(scree_graph_compile(loader->graph, NULL));
     TRY(scree_graph_execute(loader->graph, SCREE_TIMING_OFF, NULL));

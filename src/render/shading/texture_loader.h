@@ -22,8 +22,9 @@ typedef struct MapTexture {
     MapImage *image;
     struct MapTexture *next; /* of the same image */
     MipChain chain;          /* the mips that it should have; cancel its load before changing them */
-    ScreeSlot slot;          /* empty while there is no `resident` */
+    ScreeSlot slot;          /* empty while there is no `resident`; none on the portable tier */
     ScreeTexture resident;
+    ScreeView resident_view;
     uint32_t resident_first; /* the first mip that it has */
     uint32_t planned_first;  /* scratch for the budget */
     bool is_loading;
@@ -34,6 +35,9 @@ typedef struct TextureLoader TextureLoader;
 ScreeResult texture_loader_create(ScreeDevice *device, const ScreeLogger *logger, TextureLoader **out);
 /* Cancel every load first. */
 void texture_loader_destroy(TextureLoader *loader);
+
+/* A texture to bind where a map is missing, from the first texture_loader_upload on. */
+ScreeView texture_loader_blank(const TextureLoader *loader);
 
 /* Room is counted in loads and in the bytes of their images. An idle loader has room for any. */
 bool texture_loader_has_room(const TextureLoader *loader, const MapTexture *texture);

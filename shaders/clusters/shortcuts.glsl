@@ -1,0 +1,36 @@
+// Work that the culling of instances takes off other passes, where it may bind two more buffers.
+#ifndef CLUSTERS_SHORTCUTS_GLSL
+#define CLUSTERS_SHORTCUTS_GLSL
+
+#ifdef FULL_TIER
+#include "clusters/draw_cluster.glsl"
+
+layout(binding = BIND_PIXELS) restrict writeonly buffer Pixels {
+    uvec4 pixel_quads[];
+};
+
+// A lone cluster has been tested already, as its instance.
+Handover hand_on_group(uint subject, uint first, uint count, float size_px) {
+    if (count > 1)
+        return Handover(LIST(LIST_CLUSTERS, stage.phase), subject, first, count);
+    return draw_cluster(subject, first, clusters[first].counts, size_px);
+}
+
+// Clearing the picture here, while culling mostly waits for memory, saves a pass.
+void clear_pixels() {
+    FOR_EACH_THREAD(quad, stage.quads_to_clear) {
+        if (quad < stage.quads_to_clear)
+            pixel_quads[quad] = uvec4(0);
+    }
+}
+#else
+#include "clusters/cull.glsl"
+
+Handover hand_on_group(uint subject, uint first, uint count, float size_px) {
+    return Handover(LIST(LIST_CLUSTERS, stage.phase), subject, first, count);
+}
+
+void clear_pixels() {}
+#endif
+
+#endif

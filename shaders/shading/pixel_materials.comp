@@ -1,0 +1,24 @@
+#version 460
+// Looks up each pixel's material, for the portable tier.
+
+#include "clusters/cluster.glsl"
+#include "clusters/hit.glsl"
+#include "meshes.glsl"
+
+layout(local_size_x = SCREEN_GROUP_X, local_size_y = SCREEN_GROUP_Y) in;
+
+layout(push_constant) uniform Push {
+    uint view;
+};
+layout(binding = BIND_OUTPUT, r32ui) uniform restrict writeonly uimage2D pixel_materials;
+
+void main() {
+    uvec2 pixel = gl_GlobalInvocationID.xy;
+    if (any(greaterThanEqual(pixel, view_size(view))))
+        return;
+    Hit hit = read_hit(view, pixel);
+    uint material = NO_MATERIAL;
+    if (hit.depth != 0)
+        material = instance_material(instances[hit.instance], cluster_material(cluster_open(hit.cluster), hit.triangle));
+    imageStore(pixel_materials, ivec2(pixel), uvec4(material));
+}
