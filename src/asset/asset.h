@@ -21,7 +21,6 @@ typedef struct AssetLevel {
     uint32_t height; /* 0 when the root node is itself the only group */
     uint32_t cluster_count;
     uint32_t triangle_count; /* a file may misstate it, within what its clusters could hold: size no buffer by it */
-    float least_cluster_error;
 } AssetLevel;
 
 typedef struct AssetMesh {

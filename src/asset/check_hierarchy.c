@@ -97,7 +97,6 @@ static ScreeResult check_level(const ScreeAsset *asset, uint32_t index, Totals *
                 totals->nodes <= asset->nodes.count,
             "the nodes of level %u lie outside their table", index);
     REQUIRE(level->height <= LEVEL_MAX_HEIGHT, "the tree of level %u is too deep", index);
-    REQUIRE(level->least_cluster_error >= 0, "level %u has a negative error", index);
     return check_tree(asset, level, index);
 }
 

@@ -17,7 +17,7 @@ enum {
     MORPH_BYTES = 12,
     PART_BYTES = 12,
     MESH_BYTES = 52,
-    LEVEL_BYTES = 24,
+    LEVEL_BYTES = 20,
     TREE_NODE_BYTES = 56,
     PAGE_BYTES = 28,
 };
@@ -255,7 +255,6 @@ static void transfer_level(Archive *archive, AssetLevel *level) {
     archive_u32(archive, &level->height);
     archive_u32(archive, &level->cluster_count);
     archive_u32(archive, &level->triangle_count);
-    archive_f32s(archive, &level->least_cluster_error, 1);
 }
 
 static void transfer_tree_node(Archive *archive, Node *node) {

@@ -45,10 +45,7 @@ ScreeResult tree_append(const Level *level, float mesh_extent, ScreeAsset *asset
     AssetLevel out = {.root_node = (uint32_t)asset->nodes.count,
                       .node_count = width,
                       .cluster_count = (uint32_t)level->clusters.count,
-                      .triangle_count = level->triangle_count,
-                      .least_cluster_error = INFINITY};
-    for (size_t i = 0; i < level->clusters.count; i++)
-        out.least_cluster_error = fminf(out.least_cluster_error, level->clusters.items[i].lod.error);
+                      .triangle_count = level->triangle_count};
     for (uint32_t row = width; row > 1; out.height++) {
         row = DIVIDE_UP(row, NODE_MAX_CHILDREN);
         out.node_count += row;

@@ -118,8 +118,8 @@ static void add_clustered_mesh(ScreeAsset *asset) {
     add_node(asset, 12.5F, 1, 0);
     add_node(asset, 12.5F, 2, 0);
     add_node(asset, ROOT_ERROR, 0, 0);
-    assert_ok(ARRAY_PUSH(asset->levels, (AssetLevel){0, 3, 1, 4, 194, 0}));
-    assert_ok(ARRAY_PUSH(asset->levels, (AssetLevel){3, 1, 0, 2, 16, 12.5F}));
+    assert_ok(ARRAY_PUSH(asset->levels, (AssetLevel){0, 3, 1, 4, 194}));
+    assert_ok(ARRAY_PUSH(asset->levels, (AssetLevel){3, 1, 0, 2, 16}));
     AssetMesh mesh = {{-1, -2, -3}, 1.0 / 1024, {{-1, -2, 1}, {3, -1, 3}}, 194, 0, 2, {{0}}};
     assert_ok(ARRAY_PUSH(asset->meshes, mesh));
     asset->root_page_count = 1;

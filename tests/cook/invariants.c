@@ -131,14 +131,12 @@ static const LoadedCluster *check_level(const ScreeAsset *asset, const AssetMesh
     assert_ok(ALLOCATE(ids, level->cluster_count));
     Random random = {number};
     uint32_t triangles = 0;
-    float least_error = INFINITY;
     for (const LoadedCluster *cluster = clusters; cluster < clusters + level->cluster_count; cluster++) {
         const Cluster *header = &cluster->header;
         uint32_t id = header->id - (number << CLUSTER_LEVEL_SHIFT);
         assert_true(cluster->level == number && id < level->cluster_count && !ids[id]);
         ids[id] = true;
         triangles += cluster->unpacked.triangle_count;
-        least_error = fminf(least_error, header->error);
         assert_true(number ? header->error > 0 : header->error == 0 && header->child_page == NO_PAGE);
         assert_true(cluster->group->error > 0 && cluster->group->error >= 1.001 * header->error);
         assert_int_equal(cluster->group->error == ROOT_ERROR, number + 1 == mesh->level_count);
@@ -153,7 +151,6 @@ static const LoadedCluster *check_level(const ScreeAsset *asset, const AssetMesh
     }
     free(ids);
     assert_int_equal(triangles, level->triangle_count);
-    assert_true(least_error == level->least_cluster_error);
     return clusters + level->cluster_count;
 }
 
