@@ -20,7 +20,7 @@ build: environment
 	cmake --build build
 
 demo: build
-	build/bin/scree demo -o build/demo.png
+	cd build && bin/scree demo
 
 test: build
 	ctest --test-dir build --output-on-failure --no-tests=error --parallel $(CORES)

@@ -51,8 +51,9 @@ void console_show_progress(Progress *progress, double fraction) {
 }
 
 static bool show_progress(void *user, double fraction) {
-    console_show_progress(user, fraction);
-    return !system_interrupted();
+    Progress *progress = user;
+    console_show_progress(progress, fraction);
+    return !system_interrupted() && !progress->cancelled;
 }
 
 ScreeCookDesc console_cook_desc(Progress *progress) {

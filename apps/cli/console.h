@@ -33,7 +33,8 @@ ScreeLogger console_logger(void);
 /* A bar that appears on a terminal only. */
 typedef struct Progress {
     const char *activity;
-    int percent;
+    _Atomic int percent; /* these two may be used by another thread */
+    _Atomic bool cancelled;
     bool defers_at_end; /* a file is written after 100%, so call system_defer_interrupts then */
 } Progress;
 

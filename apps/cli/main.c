@@ -12,8 +12,10 @@ typedef struct Command {
 } Command;
 
 static const Command commands[] = {
-    {"demo", command_demo, OPTIONS_PICTURE | OPTIONS_DRAW, "[-o OUT.png] [options]",
-     "Draw a generated slope of rocks, by default into scree-demo.png", "-o clusters.png --show clusters"},
+    {"demo", command_demo, OPTIONS_PICTURE | OPTIONS_WINDOW | OPTIONS_DRAW, "[-o OUT.png] [options]",
+     "Show a generated slope of rocks in a window, or else in scree-demo.png", "-o clusters.png --show clusters"},
+    {"view", command_view, OPTIONS_FILE | OPTIONS_WINDOW | OPTIONS_DRAW, "FILE [options]",
+     "Look around a model in a window, where H lists the keys", "scan.ply --up 0,0,1"},
     {"render", command_render, OPTIONS_FILE | OPTIONS_PICTURE | OPTIONS_POSES | OPTIONS_DRAW,
      "FILE -o OUT.png [options]\n       scree render FILE --cameras POSES -o FOLDER [options]",
      "Draw a picture of a model, or one for each of many poses",
@@ -34,9 +36,10 @@ static void print_overview(FILE *stream) {
     fprintf(stream, "\n'scree COMMAND --help' has its options and an example; 'scree --version' has the version.\n");
 }
 
-static Status run_command(const Command *command, char **arguments) {
+static Status run_command(const Command *command, char **program_arguments) {
     Options options;
-    TRY(options_parse(command->name, command->groups, arguments, &options));
+    TRY(options_parse(command->name, command->groups, program_arguments + 2, &options));
+    options.program_arguments = program_arguments;
     if (!options.help)
         return command->run(&options);
     printf("%s.\n\nUsage: scree %s %s\n\n", command->summary, command->name, command->usage);
@@ -48,15 +51,15 @@ static Status run_command(const Command *command, char **arguments) {
     return STATUS_DONE;
 }
 
-static Status run(char **arguments) {
-    const char *name = arguments[0];
+static Status run(int argc, char **argv) {
+    const char *name = argc > 1 ? argv[1] : NULL;
     if (!name) {
         print_overview(stderr);
         return STATUS_WRONG_USAGE;
     }
     for (size_t i = 0; i < COUNT_OF(commands); i++)
         if (strcmp(name, commands[i].name) == 0)
-            return run_command(&commands[i], arguments + 1);
+            return run_command(&commands[i], argv);
     if (strcmp(name, "--version") == 0)
         puts("scree " SCREE_VERSION);
     else if (strcmp(name, "--help") == 0 || strcmp(name, "-h") == 0 || strcmp(name, "help") == 0)
@@ -67,7 +70,7 @@ static Status run(char **arguments) {
 }
 
 int main(int argc, char **argv) {
-    Status status = run(argc ? argv + 1 : argv);
+    Status status = run(argc, argv);
     if (status == STATUS_DONE && (fflush(stdout) != 0 || ferror(stdout)))
         status = FAIL("standard output: cannot write: %s", strerror(errno));
     return (int)status;

@@ -25,14 +25,16 @@ typedef struct Option {
 static const Option table[] = {
     {"-o", "OUT.scree", OPTIONS_COOK, &value_path, FIELD(output), "the cooked file"},
     {"--threads", "N", OPTIONS_COOK, &value_count, FIELD(threads), "default: one per core"},
-    {"--face-ids", NULL, OPTIONS_COOK, &value_flag, FIELD(face_ids), "keep each source triangle's number, for --ids"},
+    {"--face-ids", NULL, OPTIONS_COOK | OPTIONS_WINDOW, &value_flag, FIELD(face_ids),
+     "keep each source triangle's number, for --ids and picking"},
     {"--step", "DISTANCE", OPTIONS_COOK, &value_positive, FIELD(position_step),
      "largest grid step for positions; default: from each mesh"},
 
     {"-o", "OUT.png", OPTIONS_PICTURE, &value_path, FIELD(output), "the picture"},
     {"--depth", "OUT.npy", OPTIONS_PICTURE, &value_path, FIELD(depth), "each pixel's distance along the view axis"},
     {"--ids", "OUT.npy", OPTIONS_PICTURE, &value_path, FIELD(ids), "each pixel's instance and source triangle"},
-    {"--samples", "N", OPTIONS_PICTURE, &value_count, FIELD(samples), "jittered frames to average; default 1"},
+    {"--samples", "N", OPTIONS_PICTURE | OPTIONS_WINDOW, &value_count, FIELD(samples),
+     "jittered frames to average; default 1, or 16 in a window at rest"},
     {"--stats", "OUT.json", OPTIONS_PICTURE, &value_path, FIELD(stats), "the last frame's counts and times"},
     {"--graph", "OUT.dot", OPTIONS_PICTURE, &value_path, FIELD(graph), "the frame graph, for Graphviz"},
 
@@ -42,6 +44,9 @@ static const Option table[] = {
     {"--skip-existing", NULL, OPTIONS_POSES, &value_flag, FIELD(skip_existing), "leave out poses that have their files"},
     {"--ignore-distortion", NULL, OPTIONS_POSES, &value_flag, FIELD(ignore_distortion), "treat any lens as a pinhole"},
     {"--threads", "N", OPTIONS_POSES, &value_count, FIELD(threads), "that save the poses' files; default: by cores"},
+
+    {"--vsync", NULL, OPTIONS_WINDOW, CHOICE({"on", true}, {"off", false}), FIELD(vsync), "wait for the display"},
+    {"--buffers", NULL, OPTIONS_WINDOW, CHOICE({"3", 3}, {"2", 2}), FIELD(buffers), "triple or double buffering"},
 
     {"--frames", "N", OPTIONS_BENCH, &value_count, FIELD(frames), "how many to time; default 200"},
     {"--json", NULL, OPTIONS_JSON, &value_flag, FIELD(json), "print JSON instead of a table"},
@@ -95,8 +100,15 @@ static const Option table[] = {
 /* clang-format on */
 
 static const uint32_t default_size[2] = {1920, 1080};
-static const Options defaults = {
-    .frames = 200, .seconds = NAN, .error_px = 1, .fog_density = -1, .occlusion = true, .shadows = true, .bloom = true};
+static const Options defaults = {.frames = 200,
+                                 .seconds = NAN,
+                                 .error_px = 1,
+                                 .fog_density = -1,
+                                 .occlusion = true,
+                                 .shadows = true,
+                                 .bloom = true,
+                                 .vsync = true,
+                                 .buffers = 3};
 
 static const Option *find_option(OptionGroups groups, const char *name, size_t length) {
     for (size_t i = 0; i < COUNT_OF(table); i++)

@@ -13,6 +13,7 @@ enum {
     OPTIONS_BENCH = 1 << 3,
     OPTIONS_JSON = 1 << 4,
     OPTIONS_DRAW = 1 << 5, /* view, renderer and device */
+    OPTIONS_WINDOW = 1 << 6,
     OPTIONS_POSES = 1 << 7,
 };
 
@@ -29,6 +30,7 @@ enum {
 };
 
 typedef struct Options {
+    char **program_arguments; /* all of them, as main has them */
     const char *file;
     const char *output, *depth, *ids, *stats, *graph;
     const char *cache;                     /* a folder, "off", or NULL for the user's own */
@@ -43,6 +45,7 @@ typedef struct Options {
     double seconds;                              /* NAN unless given */
     double error_px, pool_mib, textures_mib;
     int path, raster, occlusion, shadows, bloom, sides, tonemap, show, backend, tier;
+    int vsync, buffers;
     const char *cameras;
     uint32_t shard[2]; /* which, of how many; zero unless given */
     bool skip_existing, ignore_distortion;

@@ -83,12 +83,3 @@ Status command_render(const Options *options) {
     stage_close(&stage);
     return status;
 }
-
-Status command_demo(const Options *options) {
-    Options demo = *options;
-    demo.file = DEMO_NAME;
-    demo.output = options->output ? options->output : "scree-demo.png";
-    TRY(command_render(&demo));
-    console_line("wrote %s", demo.output);
-    return STATUS_DONE;
-}

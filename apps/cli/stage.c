@@ -11,9 +11,12 @@ static uint64_t bytes_in(double mib) {
     return (uint64_t)ceil(fmin(mib, 1e9) * 1024 * 1024);
 }
 
-static Status open_renderer(const Options *options, const char *cache_folder, Stage *stage) {
+Status stage_open_device(const Options *options, Stage *stage) {
+    *stage = (Stage){.name = options->file};
+    if (!cache_find_folder(options, stage->cache_folder))
+        stage->cache_folder[0] = '\0';
     char pipelines[PATH_BYTES + 32];
-    snprintf(pipelines, sizeof pipelines, "%s/scree-pipelines.bin", cache_folder ? cache_folder : "");
+    snprintf(pipelines, sizeof pipelines, "%s/scree-pipelines.bin", stage->cache_folder);
     ScreeDeviceDesc device = {
         .backend = (ScreeBackend)options->backend,
         .index = options->device,
@@ -22,9 +25,12 @@ static Status open_renderer(const Options *options, const char *cache_folder, St
         .disabled = options->tier == TIER_PORTABLE ? SCREE_FULL_TIER : 0,
         .validate = options->validate,
         .logger = console_logger(),
-        .pipeline_cache_path = cache_folder ? pipelines : NULL,
+        .pipeline_cache_path = *stage->cache_folder ? pipelines : NULL,
     };
-    TRY(check(scree_device_create(&device, &stage->device), stage->name));
+    return check(scree_device_create(&device, &stage->device), stage->name);
+}
+
+static Status open_renderer(const Options *options, Stage *stage) {
     const ScreeDeviceInfo *info = scree_device_info(stage->device);
     uint32_t limit = info->limits.max_texture_size;
     if (options->size[0] > limit || options->size[1] > limit)
@@ -52,7 +58,7 @@ static Status load_file(const Options *options, const ScreeCookDesc *cook, Stage
     ScreeResult opened = scree_asset_open(options->file, cook, &stage->asset);
     console_clear_progress();
     system_resume_interrupts();
-    TRY(check(opened, NULL));
+    TRY(opened == SCREE_ERROR_CANCELLED ? STATUS_FAILED : check(opened, NULL));
     TRY(check(scree_model_add(stage->scene, &(ScreeModelDesc){.asset = stage->asset}, &stage->model), stage->name));
     if (!isnan(options->seconds))
         TRY(pose_model(options, stage));
@@ -104,37 +110,47 @@ static void describe_frame(const Options *options, Stage *stage) {
     };
 }
 
-Status stage_open(const Options *options, Stage *stage) {
-    *stage = (Stage){.name = options->file};
+Status stage_begin(const Options *options, Stage *stage) {
+    stage->name = options->file;
     describe_frame(options, stage);
-    char folder[PATH_BYTES];
-    const char *cache_folder = cache_find_folder(options, folder) ? folder : NULL;
-    TRY(open_renderer(options, cache_folder, stage)); /* first, as cooking may take long */
+    TRY(open_renderer(options, stage));
     ScreeFrameDesc unaimed = stage->frame;
     unaimed.camera.eye[2] = 1;
-    TRY(check(scree_renderer_prepare(stage->renderer, &unaimed, NULL), stage->name));
+    return check(scree_renderer_prepare(stage->renderer, &unaimed, NULL), stage->name);
+}
 
+Status stage_load(const Options *options, Progress *progress, Stage *stage) {
     bool is_demo = strcmp(options->file, DEMO_NAME) == 0;
-    Progress progress = {.activity = "cooking", .defers_at_end = !is_demo};
-    ScreeCookDesc cook = console_cook_desc(&progress);
-    cook.face_ids = options->ids != NULL;
-    cook.cache_folder = cache_folder;
+    progress->activity = "cooking";
+    progress->defers_at_end = !is_demo;
+    ScreeCookDesc cook = console_cook_desc(progress);
+    cook.face_ids = options->ids || options->face_ids;
+    cook.cache_folder = *stage->cache_folder ? stage->cache_folder : NULL;
     cook.cache_limit_bytes = bytes_in(options->cache_limit_mib);
     TRY(is_demo ? load_demo(options, &cook, stage) : load_file(options, &cook, stage));
     console_clear_progress();
-    TRY(check(scree_renderer_prepare(stage->renderer, &stage->frame, NULL), stage->name));
-
     const ScreeDeviceInfo *info = scree_device_info(stage->device);
     if (info->kind == SCREE_DEVICE_SOFTWARE)
         console_line("drawing in software with %s, which is far slower than a GPU", info->name);
     return STATUS_DONE;
 }
 
-void stage_close(Stage *stage) {
+Status stage_open(const Options *options, Stage *stage) {
+    TRY(stage_open_device(options, stage));
+    TRY(stage_begin(options, stage)); /* first, as cooking may take long */
+    TRY(stage_load(options, &(Progress){0}, stage));
+    return check(scree_renderer_prepare(stage->renderer, &stage->frame, NULL), stage->name);
+}
+
+void stage_clear(Stage *stage) {
     scree_renderer_destroy(stage->renderer);
     scree_scene_destroy(stage->scene);
     scree_asset_destroy(stage->asset);
     demo_destroy(&stage->demo);
+}
+
+void stage_close(Stage *stage) {
+    stage_clear(stage);
     system_defer_interrupts(); /* it writes the pipeline cache */
     scree_device_destroy(stage->device);
     system_resume_interrupts();

@@ -4,13 +4,15 @@
 
 #include "demo/demo.h"
 #include "options.h"
+#include "system.h"
 
 #include <scree/renderer.h>
 
 typedef struct Stage {
     const char *name; /* of the file, for messages */
     ScreeDevice *device;
-    ScreeAsset *asset; /* or */
+    char cache_folder[PATH_BYTES]; /* empty if there is none */
+    ScreeAsset *asset;             /* or */
     Demo demo;
     ScreeScene *scene;
     ScreeModel model;
@@ -22,6 +24,14 @@ typedef struct Stage {
 /* Close the stage even if this fails. */
 Status stage_open(const Options *options, Stage *stage);
 void stage_close(Stage *stage);
+
+/* The steps of stage_open, for a program that shows one file after another on copies of a stage that has only its
+ * device. Loading draws nothing, so it may run on another thread. Cancelled, it fails without a word. */
+Status stage_open_device(const Options *options, Stage *stage);
+Status stage_begin(const Options *options, Stage *stage);
+Status stage_load(const Options *options, Progress *progress, Stage *stage);
+/* Destroys all but the device. */
+void stage_clear(Stage *stage);
 
 /* Submits one live frame, and does not wait for it. */
 Status stage_draw(Stage *stage, const ScreeFrameDesc *frame);

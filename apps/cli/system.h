@@ -16,6 +16,12 @@ void system_defer_interrupts(void);
 void system_resume_interrupts(void);
 bool system_interrupted(void);
 
+/* False if the environment names no display. One that it names may still be out of reach. */
+bool system_may_have_display(void);
+
+/* Replaces this program with the one called `name` in its folder. Returns only on failure, with errno set. */
+void system_become_sibling(const char *name, char **arguments);
+
 typedef struct Destination {
     char path[PATH_BYTES];      /* absolute, with links followed, so that equal paths mean the same file */
     char temporary[PATH_BYTES]; /* an unused name beside it; empty for a pipe or a device, which is written in place */

@@ -61,6 +61,22 @@ static bool find_folder(const char *path, char folder[PATH_BYTES]) {
     return realpath(dirname(copy), folder);
 }
 
+bool system_may_have_display(void) {
+#ifdef __APPLE__
+    return true;
+#else
+    const char *x11 = getenv("DISPLAY"), *wayland = getenv("WAYLAND_DISPLAY");
+    return (x11 && *x11) || (wayland && *wayland);
+#endif
+}
+
+void system_become_sibling(const char *name, char **arguments) {
+    char self[PATH_BYTES], folder[PATH_BYTES], sibling[PATH_BYTES];
+    bool found = realpath("/proc/self/exe", self) || realpath(arguments[0], self);
+    if (found && find_folder(self, folder) && join(sibling, folder, name))
+        execv(sibling, arguments);
+}
+
 static bool resolve_new_file(const char *path, char out[PATH_BYTES]) {
     const char *slash = strrchr(path, '/');
     const char *name = slash ? slash + 1 : path;

@@ -82,7 +82,9 @@ class ProgramTest(unittest.TestCase):
         caches = tempfile.TemporaryDirectory()
         self.addCleanup(caches.cleanup)
         self.cache = Path(caches.name) / "scree"
-        environment = mock.patch.dict(os.environ, SCREE_CACHE=str(self.cache), SCREE_CACHE_LIMIT="")
+        environment = mock.patch.dict(
+            os.environ, SCREE_CACHE=str(self.cache), SCREE_CACHE_LIMIT="", DISPLAY="", WAYLAND_DISPLAY=""
+        )
         environment.start()
         self.addCleanup(environment.stop)
 

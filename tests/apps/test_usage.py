@@ -7,7 +7,7 @@ from pathlib import Path
 
 from program import ProgramTest
 
-COMMANDS = ["cook", "info", "render", "bench", "demo", "devices"]
+COMMANDS = ["cook", "info", "render", "view", "bench", "demo", "devices"]
 
 
 class Usage(ProgramTest):
