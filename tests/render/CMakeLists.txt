@@ -17,9 +17,11 @@ foreach(topic materials masks textures mips)
 endforeach()
 
 scree_add_test(render_cull_and_sort SOURCES test_cull_and_sort.c LIBRARIES scree_render)
-add_library(render_sheets STATIC sheets.c)
+add_library(render_sheets STATIC likeness.c sheets.c)
 target_link_libraries(render_sheets PUBLIC render_cards scene_puppet)
 scree_add_test(render_paths SOURCES test_paths.c LIBRARIES render_sheets)
 scree_add_test(render_live_frames SOURCES test_live_frames.c LIBRARIES render_sheets test_heap)
 scree_add_test(render_draw_list SOURCES test_draw_list.c LIBRARIES render_sheets)
 scree_add_material_shader(test_render_draw_list half_green half_green.glsl)
+
+add_subdirectory(tiers)

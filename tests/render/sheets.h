@@ -1,8 +1,9 @@
-/* What the draw list's tests share: flat squares of one colour, and comparisons of whole pictures. */
+/* What the draw list's tests share: flat squares of one colour. */
 #ifndef SCREE_TESTS_RENDER_SHEETS_H
 #define SCREE_TESTS_RENDER_SHEETS_H
 
 #include "cards.h"
+#include "likeness.h"
 
 /* From -1 to 1 in the plane z = 0, facing +z. */
 extern const ScreeMeshDesc SHEET;
@@ -29,12 +30,5 @@ ScreeFrameDesc plain_frame(uint32_t size, double z, ScreePath path);
     assert_pixel(picture, (picture)->width / 2, (picture)->height / 2, 1, srgb_byte(red), srgb_byte(green),            \
                  srgb_byte(blue))
 uint8_t srgb_byte(double linear);
-
-typedef struct Likeness {
-    double same_depth, same_ids; /* shares of the pixels that either picture covers; depth within DEPTH_TOLERANCE */
-    double color_difference;     /* the mean over those pixels and their channels, out of 255 */
-} Likeness;
-
-Likeness compare_pictures(const Picture *a, const Picture *b);
 
 #endif

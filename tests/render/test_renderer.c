@@ -87,17 +87,6 @@ static void ten_instances_and_100000_take_the_same_commands(void **state) {
     assert_int_equal(steady_frame(fixture, &frame).instances_drawn, 0);
 }
 
-static void a_device_without_64_bit_atomics_is_refused(void **state) {
-    Fixture *fixture = fixture_begin(state);
-    ScreeRendererDesc desc = {.scene = fixture->scene};
-    assert_ok(
-        scree_device_create(&(ScreeDeviceDesc){.validate = true, .disabled = SCREE_CAN_ATOMICS_64}, &desc.device));
-    ScreeRenderer *renderer = NULL;
-    assert_fails(scree_renderer_create(&desc, &renderer), SCREE_ERROR_UNSUPPORTED, "64-bit");
-    assert_null(renderer);
-    scree_device_destroy(desc.device);
-}
-
 static void a_device_without_mesh_shaders_refuses_only_that_route(void **state) {
     static Picture picture;
     Fixture *fixture = fixture_begin(state);
@@ -121,7 +110,6 @@ int main(int argc, char **argv) {
         cmocka_unit_test(ties_between_coincident_instances_always_go_one_way),
         cmocka_unit_test(simplified_triangles_have_no_number),
         cmocka_unit_test(ten_instances_and_100000_take_the_same_commands),
-        cmocka_unit_test(a_device_without_64_bit_atomics_is_refused),
         cmocka_unit_test(a_device_without_mesh_shaders_refuses_only_that_route),
     };
     return RUN_TESTS(argc, argv, tests, fixture_setup, fixture_teardown);

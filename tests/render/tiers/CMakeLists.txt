@@ -1,0 +1,16 @@
+# test_tiers needs no cooker and no full tier: it reads what make_tier_files has left in a folder. A cross build can add
+# this directory alone, and name the folder of a native build.
+set(SCREE_TIER_FILES ${CMAKE_CURRENT_BINARY_DIR}/files CACHE PATH "The folder that make_tier_files fills")
+
+scree_add_test(render_tiers SOURCES test_tiers.c stage.c ../likeness.c LIBRARIES scree scree_render)
+target_compile_definitions(test_render_tiers PRIVATE TIER_FILES="${SCREE_TIER_FILES}")
+
+if(NOT CMAKE_CROSSCOMPILING)
+    file(MAKE_DIRECTORY ${SCREE_TIER_FILES})
+    add_executable(make_tier_files make_files.c stage.c)
+    target_link_libraries(make_tier_files PRIVATE render_sheets)
+    target_compile_definitions(make_tier_files PRIVATE TIER_FILES="${SCREE_TIER_FILES}")
+    add_test(NAME render_tier_files COMMAND make_tier_files)
+    set_tests_properties(render_tier_files PROPERTIES FIXTURES_SETUP tier_files)
+    set_tests_properties(render_tiers PROPERTIES FIXTURES_REQUIRED tier_files)
+endif()
