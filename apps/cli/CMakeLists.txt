@@ -5,7 +5,7 @@ find_package(Threads REQUIRED)
 add_library(scree_commands OBJECT
     main.c options.c values.c console.c outputs.c formats.c system_posix.c cache.c camera.c stage.c
     bench.c cook.c devices.c info.c render.c view.c
-    png_encoder.c batch/batch.c batch/colmap.c batch/crew.c batch/nerf.c batch/pipeline.c batch/poses.c
+    png_encoder.c batch/batch.c batch/colmap.c batch/crew_posix.c batch/nerf.c batch/pipeline.c batch/poses.c
     batch/view_files.c
     demo/demo.c demo/land.c demo/noise.c demo/rock.c demo/surface.c)
 set_source_files_properties(system_posix.c PROPERTIES COMPILE_DEFINITIONS _GNU_SOURCE)
