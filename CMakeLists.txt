@@ -3,6 +3,7 @@ project(Scree VERSION 0.1.0 LANGUAGES C CXX)
 
 option(SCREE_BUILD_APPS "Build the scree program" ${PROJECT_IS_TOP_LEVEL})
 option(SCREE_BUILD_TESTS "Build the tests, examples and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(SCREE_INSTALL "Make rules to install and package Scree (Linux only)" ${PROJECT_IS_TOP_LEVEL})
 option(SCREE_WARNINGS_AS_ERRORS "Fail on compiler warnings in the library and the program" OFF)
 set(SCREE_SANITIZE "" CACHE STRING "Sanitizers, as -fsanitize takes them")
 
@@ -15,9 +16,14 @@ set(SCREE_LAYERS base rhi graph asset import cook scene render)
 foreach(layer IN LISTS SCREE_LAYERS)
     add_subdirectory(src/${layer})
 endforeach()
+include(cmake/Libraries.cmake)
 
 if(SCREE_BUILD_APPS)
     add_subdirectory(apps)
+endif()
+
+if(SCREE_INSTALL AND LINUX)
+    include(cmake/Install.cmake)
 endif()
 
 if(SCREE_BUILD_TESTS)

@@ -4,7 +4,8 @@ SHELL := bash
 ENVIRONMENT := $(CURDIR)/.env
 CORES := $(shell nproc)
 
-export PATH := $(ENVIRONMENT)/bin:$(PATH)
+# The last folder has ar, ld and objcopy, for a machine without its own.
+export PATH := $(ENVIRONMENT)/bin:$(PATH):$(ENVIRONMENT)/$(shell uname -m)-conda-linux-gnu/bin
 export CMAKE_PREFIX_PATH := $(ENVIRONMENT)
 export PKG_CONFIG_PATH := $(ENVIRONMENT)/lib/pkgconfig
 export CC := gcc
@@ -21,6 +22,21 @@ build: environment
 
 demo: build
 	cd build && bin/scree demo
+
+PREFIX ?= /usr/local
+
+.PHONY: install package test-install
+
+install: environment
+	cmake --preset release --log-level=WARNING
+	cmake --build build --target scree_installable
+	cmake --install build --prefix $(PREFIX)
+
+package: build
+	cpack --config build/CPackConfig.cmake -B build
+
+test-install: package
+	tools/check_install.sh
 
 test: build
 	ctest --test-dir build --output-on-failure --no-tests=error --parallel $(CORES)

@@ -1,7 +1,5 @@
 # Compiles GLSL at build time and embeds it.
 
-find_program(SCREE_GLSLANG NAMES glslang glslangValidator REQUIRED)
-
 # scree_add_shader(<target> <name> <source> [DEFINES ...] [INCLUDES ...]) lets the target include "<name>.shader.h",
 # which defines `static const ScreeShader <name>`. The source's extension gives the stage.
 # Includes start at shaders/ or src/.
@@ -17,6 +15,7 @@ function(scree_add_shader target name source)
     set(folder ${CMAKE_CURRENT_BINARY_DIR}/${target}.shaders)
     cmake_path(GET CMAKE_CURRENT_FUNCTION_LIST_DIR PARENT_PATH root)
     set(words ${folder}/${name}.spirv.inc)
+    find_program(SCREE_GLSLANG NAMES glslang glslangValidator REQUIRED)
     file(CONFIGURE OUTPUT ${folder}/${name}.shader.h @ONLY CONTENT [[
 #include <scree/rhi.h>
 static const uint32_t @name@_spirv[] = {

@@ -22,9 +22,8 @@ function(scree_strict_warnings target)
     target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:C>:${warnings}>")
 endfunction()
 
-# The whole library, as programs link it: public headers only.
+# The whole library, as the programs of this tree link it: public headers only.
 add_library(scree INTERFACE)
-add_library(Scree::scree ALIAS scree)
 target_include_directories(scree INTERFACE ${PROJECT_SOURCE_DIR}/include)
 
 # scree_add_layer(<name> SOURCES ... LIBRARIES ...) makes scree_<name>. Linking it also gives the private headers.

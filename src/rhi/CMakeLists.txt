@@ -21,7 +21,8 @@ find_path(SCREE_VULKAN_LAYERS VkLayer_khronos_validation.json
     PATHS ${prefix}/share/vulkan/explicit_layer.d NO_DEFAULT_PATH)
 if(SCREE_VULKAN_LOADER)
     target_link_options(scree_rhi INTERFACE $<BUILD_INTERFACE:LINKER:-rpath,${prefix}/lib>)
+    set_property(GLOBAL APPEND PROPERTY SCREE_LOADED_LIBRARIES ${SCREE_VULKAN_LOADER}.1)
 endif()
 set_property(SOURCE vulkan/instance.c PROPERTY COMPILE_DEFINITIONS
-    LAVAPIPE_PATH="$<$<BOOL:${SCREE_LAVAPIPE}>:${SCREE_LAVAPIPE}>"
+    LAVAPIPE_PATH="$<$<BOOL:${SCREE_LAVAPIPE}>:$<PATH:GET_FILENAME,${SCREE_LAVAPIPE}>>"
     LAYER_FOLDER="$<$<BOOL:${SCREE_VULKAN_LAYERS}>:${SCREE_VULKAN_LAYERS}>")
