@@ -167,6 +167,7 @@ typedef struct ScreeFrameStats {
     bool settled;             /* nothing overflowed, and nothing that the view wants is still on its way */
     bool pool_too_small;      /* for the view, which is drawn coarser than asked */
     uint64_t resident_bytes;  /* of geometry in GPU memory */
+    uint64_t pool_bytes;      /* the most that it may take */
     uint64_t texture_bytes;   /* of textures there */
     uint64_t draw_list_bytes; /* of its meshes there, which are outside the pool */
     uint32_t draw_calls, dispatches;

@@ -78,6 +78,7 @@ ScreeResult renderer_submit(ScreeRenderer *renderer, Frame *frame) {
     renderer->pipelines.late_count = 0;
     ScreeFrameCounts before = scree_frame_counts(renderer->device);
     renderer->gpu_scene.pool.waits = frame->capture != NULL;
+    frame->report->has_shadows = frame->has_shadows;
     frame->report->still_frames = count_still_frames(renderer, frame);
     TRY(size_picture(renderer, frame->desc.width, frame->desc.height));
     TRY(frame_add_passes(renderer, frame));
@@ -93,6 +94,7 @@ ScreeResult renderer_submit(ScreeRenderer *renderer, Frame *frame) {
     stats->draw_calls = after.draw_calls - before.draw_calls;
     stats->dispatches = after.dispatches - before.dispatches;
     stats->resident_bytes = geometry_pool_used_bytes(&renderer->gpu_scene.pool);
+    stats->pool_bytes = (uint64_t)(geometry_pool_limit_mib(&renderer->gpu_scene.pool) * 1024 * 1024);
     stats->draw_list_bytes = blocks_size_bytes(&renderer->draw_list.geometry.blocks);
     stats->instances_drawn = renderer->draw_list.seen.instances;
     stats->triangles_drawn = renderer->draw_list.seen.triangles;

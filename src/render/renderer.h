@@ -46,6 +46,7 @@ typedef struct Frame {
     Lens lens;                    /* the drawing one */
     RasterRoutes routes;
     LightingPlan lighting;
+    bool has_shadows;
     ShadowWants shadow_wants; /* that the cascades were laid for */
     Cascades cascades;
     Report *report;

@@ -24,7 +24,8 @@ static ScreeResult collect(Reports *reports, const Report *report, ScreeDevice *
         geometry_pool_learn(reports->pool, bytes, report->page_count, stats.frame, report->still_frames);
     reports->latest_coverage = coverage;
     stats.pool_too_small = coverage.pool_too_small;
-    reports->latest_shadow_wants = frame->shadow_wants;
+    if (report->has_shadows) /* a frame without them, as for picking, must not take them from the next */
+        reports->latest_shadow_wants = frame->shadow_wants;
     bool shadows_fit = memcmp(&frame->shadow_wants, &report->shadow_wants, sizeof(ShadowWants)) == 0;
     stats.settled = stats.settled && !stats.overflow && !coverage.incomplete && shadows_fit;
     if (report->verdict)

@@ -40,7 +40,7 @@ typedef struct Report {
     uint32_t page_count, still_frames;
     ScreeFence fence;
     ListCapacities capacities[CUT_COUNT];
-    bool has_cut[CUT_COUNT];
+    bool has_cut[CUT_COUNT], has_shadows;
     ShadowWants shadow_wants; /* that the frame's cascades were laid for */
     ScreeFrameStats stats;    /* the CPU's part */
 } Report;
