@@ -1,0 +1,46 @@
+#include "document.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static int load(void *user) {
+    Document *document = user;
+    document->status = stage_load(&document->options, &document->progress, &document->stage);
+    snprintf(document->failure, sizeof document->failure, "%s", scree_error_message());
+    document->is_loaded = true;
+    return 0;
+}
+
+static Status start(Document *document) {
+    TRY(stage_begin(&document->options, &document->stage));
+    document->thread = SDL_CreateThread(load, "loader", document);
+    return document->thread ? STATUS_DONE : FAIL("%s: cannot start a thread: %s", document->path, SDL_GetError());
+}
+
+Status document_open(const Options *options, const Stage *bare, Document **out) {
+    Document *document = *out = calloc(1, sizeof *document);
+    if (!document)
+        return FAIL("%s: out of memory", options->file);
+    snprintf(document->path, sizeof document->path, "%s", options->file);
+    const char *slash = strrchr(document->path, '/');
+    document->name = slash ? slash + 1 : document->path;
+    document->options = *options;
+    document->options.file = document->path;
+    document->stage = *bare;
+    return start(document);
+}
+
+void document_destroy(Document *document) {
+    if (!document)
+        return;
+    document->progress.cancelled = true;
+    SDL_WaitThread(document->thread, NULL);
+    stage_clear(&document->stage);
+    free(document);
+}
+
+uint64_t document_triangles(const Document *document) {
+    const Stage *stage = &document->stage;
+    return stage->asset ? scree_asset_info(stage->asset).triangles : stage->demo.triangles;
+}

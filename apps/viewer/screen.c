@@ -1,0 +1,92 @@
+#include "screen.h"
+
+#include "screen_frag.shader.h"
+#include "screen_vert.shader.h"
+
+Status screen_open(ScreeDevice *device, const ScreeWindow *window, Screen *screen) {
+    *screen = (Screen){.device = device};
+    TRY(check(scree_swapchain_create(device, window, &screen->swapchain), NULL));
+    ScreeGraphicsPipelineDesc desc = {.name = "screen",
+                                      .vertex = screen_vert,
+                                      .fragment = screen_frag,
+                                      .color_formats = {scree_swapchain_format(screen->swapchain)}};
+    return check(scree_graphics_pipeline_create(device, &desc, &screen->pipeline), NULL);
+}
+
+static void change_access(ScreeCommands *commands, ScreeTexture texture, ScreeAccess before, ScreeAccess after) {
+    scree_cmd_barriers(commands, &(ScreeBarrier){.texture = texture, .before = before, .after = after}, 1);
+}
+
+/* Leaves the layer at this size, and ready to be copied to. */
+static Status begin_replacing(const Screen *screen, ScreeCommands *commands, Layer *layer, uint32_t width,
+                              uint32_t height) {
+    ScreeAccess before = SCREE_ACCESS_GRAPHICS_SAMPLE;
+    if (layer->width != width || layer->height != height) {
+        TRY(check(scree_texture_destroy(screen->device, layer->texture), NULL));
+        *layer = (Layer){.width = width, .height = height};
+        ScreeTextureDesc desc = {.name = "screen layer", .width = width, .height = height};
+        TRY(check(scree_texture_create(screen->device, &desc, &layer->texture), NULL));
+        before = SCREE_ACCESS_NONE;
+    }
+    change_access(commands, layer->texture, before, SCREE_ACCESS_COPY_WRITE);
+    return STATUS_DONE;
+}
+
+static Status upload(const Screen *screen, ScreeCommands *commands, Layer *layer, int width, int height,
+                     const void *rgba) {
+    TRY(begin_replacing(screen, commands, layer, (uint32_t)width, (uint32_t)height));
+    scree_cmd_upload_texture(commands, &(ScreeTextureRegion){.texture = layer->texture}, rgba);
+    change_access(commands, layer->texture, SCREE_ACCESS_COPY_WRITE, SCREE_ACCESS_GRAPHICS_SAMPLE);
+    return STATUS_DONE;
+}
+
+static Status keep_picture(Screen *screen, ScreeCommands *commands, ScreeTexture picture) {
+    ScreeTextureDesc desc;
+    TRY(check(scree_texture_describe(screen->device, picture, &desc), NULL));
+    TRY(begin_replacing(screen, commands, &screen->picture, desc.width, desc.height));
+    scree_cmd_copy_texture(commands, &(ScreeTextureRegion){.texture = screen->picture.texture},
+                           &(ScreeTextureRegion){.texture = picture});
+    change_access(commands, screen->picture.texture, SCREE_ACCESS_COPY_WRITE, SCREE_ACCESS_GRAPHICS_SAMPLE);
+    return STATUS_DONE;
+}
+
+static Status find_view(const Screen *screen, ScreeTexture texture, ScreeView *out) {
+    return check(scree_texture_view(screen->device, &(ScreeViewDesc){.texture = texture}, out), NULL);
+}
+
+static Status compose(const Screen *screen, ScreeCommands *commands, ScreeTexture image) {
+    ScreeTextureDesc desc;
+    ScreeTarget target = {.load = SCREE_LOAD_DISCARD};
+    ScreeBinding layers[] = {{.binding = 0}, {.binding = 1}};
+    TRY(check(scree_texture_describe(screen->device, image, &desc), NULL));
+    TRY(find_view(screen, image, &target.view));
+    TRY(find_view(screen, screen->picture.texture, &layers[0].view));
+    TRY(find_view(screen, screen->overlay.texture, &layers[1].view));
+    float width = (float)desc.width, height = (float)desc.height;
+    float texels_per_pixel[] = {(float)screen->picture.width / width, (float)screen->picture.height / height,
+                                (float)screen->overlay.width / width, (float)screen->overlay.height / height};
+
+    change_access(commands, image, SCREE_ACCESS_NONE, SCREE_ACCESS_COLOR_TARGET);
+    scree_cmd_begin_render_pass(commands, &(ScreeRenderPassDesc){.colors = {target}});
+    scree_cmd_set_pipeline(commands, screen->pipeline);
+    scree_cmd_bind(commands, 0, layers, COUNT_OF(layers));
+    scree_cmd_push(commands, texels_per_pixel, sizeof texels_per_pixel);
+    scree_cmd_draw(commands, &(ScreeDraw){.vertex_count = 3, .instance_count = 1});
+    scree_cmd_end_render_pass(commands);
+    change_access(commands, image, SCREE_ACCESS_COLOR_TARGET, SCREE_ACCESS_PRESENT);
+    return STATUS_DONE;
+}
+
+Status screen_draw(Screen *screen, ScreeTexture image, ScreeTexture picture, const SDL_Surface *overlay) {
+    static const uint8_t backdrop[] = {38, 40, 44, 255};
+    ScreeCommands *commands;
+    TRY(check(scree_commands_begin(screen->device, &commands), NULL));
+    if (picture.generation)
+        TRY(keep_picture(screen, commands, picture));
+    else if (!screen->picture.width)
+        TRY(upload(screen, commands, &screen->picture, 1, 1, backdrop));
+    if (overlay)
+        TRY(upload(screen, commands, &screen->overlay, overlay->w, overlay->h, overlay->pixels));
+    TRY(compose(screen, commands, image));
+    return check(scree_commands_submit(screen->device, &commands, 1, NULL), NULL);
+}
