@@ -20,6 +20,8 @@ dependencies:
   - volk=3.3
   - vulkan-validation-layers=1.4
   - mesa-lavapipe=26.2
+  - wgpu-native=27.0
+  - webgpu-headers=0.0.0.2024.11.12.bac5208
   - sdl3=3.4
   # Geometry, pictures and files
   - meshoptimizer=1.0

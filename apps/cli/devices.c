@@ -1,7 +1,8 @@
 #include "commands.h"
 #include "formats.h"
 
-static const char *const backend_names[] = {[SCREE_BACKEND_VULKAN] = "vulkan", [SCREE_BACKEND_NULL] = "null"};
+static const char *const backend_names[] = {
+    [SCREE_BACKEND_VULKAN] = "vulkan", [SCREE_BACKEND_NULL] = "null", [SCREE_BACKEND_WEBGPU] = "webgpu"};
 
 static const char *const kind_names[] = {
     [SCREE_DEVICE_OTHER] = "other",
@@ -43,7 +44,7 @@ static void print_devices(json_t *devices) {
 Status command_devices(const Options *options) {
     ScreeDeviceInfo infos[64];
     uint32_t count = 0;
-    TRY(check(scree_device_list(SCREE_BACKEND_DEFAULT, infos, COUNT_OF(infos), &count), NULL));
+    TRY(check(scree_device_list((ScreeBackend)options->backend, infos, COUNT_OF(infos), &count), NULL));
     json_t *devices = json_array();
     for (uint32_t i = 0; i < count && i < COUNT_OF(infos); i++) {
         if (json_array_append_new(devices, device_to_json(i, &infos[i])) != 0) {

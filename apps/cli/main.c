@@ -26,7 +26,8 @@ static const Command commands[] = {
      "statue.scree --json"},
     {"bench", command_bench, OPTIONS_FILE | OPTIONS_BENCH | OPTIONS_JSON | OPTIONS_DRAW, "FILE [options]",
      "Time frames under a moving camera", "city.glb --error 0.5 --frames 500"},
-    {"devices", command_devices, OPTIONS_JSON, "[--json]", "List the devices that can draw, best first", "--json"},
+    {"devices", command_devices, OPTIONS_JSON | OPTIONS_BACKEND, "[options]",
+     "List the devices that can draw, best first", "--json"},
 };
 
 static void print_overview(FILE *stream) {

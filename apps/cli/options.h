@@ -15,6 +15,7 @@ enum {
     OPTIONS_DRAW = 1 << 5, /* view, renderer and device */
     OPTIONS_WINDOW = 1 << 6,
     OPTIONS_POSES = 1 << 7,
+    OPTIONS_BACKEND = 1 << 8,
 };
 
 typedef struct OptionalVector {

@@ -49,6 +49,7 @@ typedef enum ScreeBackend {
     SCREE_BACKEND_DEFAULT, /* the best one present that draws */
     SCREE_BACKEND_VULKAN,
     SCREE_BACKEND_NULL, /* checks every call and draws nothing */
+    SCREE_BACKEND_WEBGPU,
 } ScreeBackend;
 
 typedef enum ScreeDeviceKind {

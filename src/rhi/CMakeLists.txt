@@ -26,3 +26,5 @@ endif()
 set_property(SOURCE vulkan/instance.c PROPERTY COMPILE_DEFINITIONS
     LAVAPIPE_PATH="$<$<BOOL:${SCREE_LAVAPIPE}>:$<PATH:GET_FILENAME,${SCREE_LAVAPIPE}>>"
     LAYER_FOLDER="$<$<BOOL:${SCREE_VULKAN_LAYERS}>:${SCREE_VULKAN_LAYERS}>")
+
+include(webgpu/webgpu.cmake)

@@ -182,6 +182,15 @@ typedef struct Backend {
     const SwapchainCalls *swapchains; /* needed for SCREE_CAN_PRESENT */
 } Backend;
 
-extern const Backend vulkan_backend, null_backend;
+/* Devices are listed by rising rank. */
+static inline int device_kind_rank(ScreeDeviceKind kind) {
+    static const int ranks[] = {[SCREE_DEVICE_DISCRETE] = 0,
+                                [SCREE_DEVICE_INTEGRATED] = 1,
+                                [SCREE_DEVICE_OTHER] = 2,
+                                [SCREE_DEVICE_SOFTWARE] = 3};
+    return ranks[kind];
+}
+
+extern const Backend vulkan_backend, webgpu_backend, null_backend;
 
 #endif

@@ -12,11 +12,16 @@ static ScreeResult find_backend(ScreeBackend backend, const Backend **out) {
         [SCREE_BACKEND_DEFAULT] = &vulkan_backend,
         [SCREE_BACKEND_VULKAN] = &vulkan_backend,
         [SCREE_BACKEND_NULL] = &null_backend,
+#ifdef SCREE_HAS_WEBGPU
+        [SCREE_BACKEND_WEBGPU] = &webgpu_backend,
+#else
+        [SCREE_BACKEND_WEBGPU] = NULL,
+#endif
     };
     if ((size_t)backend >= COUNT_OF(backends))
         return FAIL(SCREE_ERROR_ARGUMENT, "there is no back end %u", (unsigned)backend);
     *out = backends[backend];
-    return SCREE_OK;
+    return *out ? SCREE_OK : FAIL(SCREE_ERROR_UNSUPPORTED, "this build of Scree was made without that back end");
 }
 
 ScreeResult scree_device_list(ScreeBackend backend, ScreeDeviceInfo *infos, uint32_t capacity, uint32_t *count) {

@@ -37,6 +37,13 @@ const FormatInfo *format_info(ScreeFormat format) {
     return &formats[(size_t)format < COUNT_OF(formats) ? format : SCREE_FORMAT_NONE];
 }
 
+uint64_t format_texture_bytes(const ScreeTextureDesc *desc) {
+    uint64_t texels = 0;
+    for (uint32_t mip = 0; mip < desc->mips; mip++)
+        texels += (uint64_t)MAX(desc->width >> mip, 1) * MAX(desc->height >> mip, 1) * desc->layers;
+    return texels * format_info(desc->format)->bytes;
+}
+
 uint32_t scree_row_pitch(ScreeFormat format, uint32_t width) {
     return ALIGN_UP(format_info(format)->bytes * width, ROW_ALIGNMENT_BYTES);
 }

@@ -14,4 +14,7 @@ typedef struct FormatInfo {
 /* An unknown format gives the entry of SCREE_FORMAT_NONE, which allows nothing. */
 const FormatInfo *format_info(ScreeFormat format);
 
+/* Of all its texels, tightly packed. */
+uint64_t format_texture_bytes(const ScreeTextureDesc *desc);
+
 #endif

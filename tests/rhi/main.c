@@ -5,7 +5,13 @@ int main(int argc, char **argv) {
     static const struct {
         ScreeBackend backend;
         const char *name;
-    } backends[] = {{SCREE_BACKEND_NULL, "null"}, {SCREE_BACKEND_VULKAN, "Vulkan"}};
+    } backends[] = {
+        {SCREE_BACKEND_NULL, "null"},
+        {SCREE_BACKEND_VULKAN, "Vulkan"},
+#ifdef SCREE_HAS_WEBGPU
+        {SCREE_BACKEND_WEBGPU, "WebGPU"},
+#endif
+    };
     cmocka_set_test_filter(argc > 1 ? argv[1] : NULL);
     int failed = 0;
     for (size_t i = 0; i < COUNT_OF(backends); i++) {

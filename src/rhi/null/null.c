@@ -76,11 +76,7 @@ static ScreeResult buffer_needs(Gpu *gpu, const Buffer *buffer, ScreeMemoryNeeds
 }
 
 static ScreeResult texture_needs(Gpu *gpu, const Texture *texture, ScreeMemoryNeeds *out) {
-    const ScreeTextureDesc *desc = &texture->desc;
-    uint64_t texels = 0;
-    for (uint32_t mip = 0; mip < desc->mips; mip++)
-        texels += (uint64_t)MAX(desc->width >> mip, 1) * MAX(desc->height >> mip, 1) * desc->layers;
-    uint64_t bytes = texels * format_info(desc->format)->bytes;
+    uint64_t bytes = format_texture_bytes(&texture->desc);
     *out = (ScreeMemoryNeeds){ALIGN_UP(bytes, TEXTURE_ALIGNMENT_BYTES), TEXTURE_ALIGNMENT_BYTES, 0};
     return SCREE_OK;
 }

@@ -111,14 +111,6 @@ static VkResult create_instance(VulkanInstance *instance, LibraryFunction extra_
     return create_with_layers(instance, info, extensions);
 }
 
-static int rank(const Adapter *adapter) {
-    static const int ranks[] = {[SCREE_DEVICE_DISCRETE] = 0,
-                                [SCREE_DEVICE_INTEGRATED] = 1,
-                                [SCREE_DEVICE_OTHER] = 2,
-                                [SCREE_DEVICE_SOFTWARE] = 3};
-    return ranks[adapter->info.kind];
-}
-
 static ScreeResult find_adapters(VulkanInstance *instance) {
     VkPhysicalDevice handles[MAX_ADAPTERS];
     uint32_t count = MAX_ADAPTERS;
@@ -135,7 +127,7 @@ static ScreeResult find_adapters(VulkanInstance *instance) {
         }
         TRY(result);
         uint32_t at = instance->adapter_count++;
-        for (; at && rank(&instance->adapters[at - 1]) > rank(&adapter); at--)
+        for (; at && device_kind_rank(instance->adapters[at - 1].info.kind) > device_kind_rank(adapter.info.kind); at--)
             instance->adapters[at] = instance->adapters[at - 1];
         instance->adapters[at] = adapter;
     }

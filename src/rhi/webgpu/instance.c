@@ -1,0 +1,132 @@
+/* Loading wgpu-native and finding its adapters. The build defines WGPU_PATH, where it found the library, and
+ * LAVAPIPE_MANIFEST, which may be empty. */
+#include "base/library.h"
+#include "rhi/webgpu/gpu.h"
+
+#include <stdio.h>
+
+enum {
+    SUBPIXEL_BITS = 8 /* WebGPU does not say; Direct3D requires this of every GPU */
+};
+
+static const WGPUInstanceBackend native_apis = WGPUInstanceBackend_Vulkan | WGPUInstanceBackend_Metal;
+
+static ScreeResult load_functions(const char *library, WebFunctions *wgpu) {
+    LibraryFunction function;
+#define LOAD(name)                                                                                                     \
+    TRY(library_function(library, "wgpu" #name, &function));                                                           \
+    wgpu->name = (__typeof__(wgpu->name))function;
+    WEBGPU_FUNCTIONS(LOAD)
+#undef LOAD
+    return SCREE_OK;
+}
+
+static ScreeDeviceKind kind_of(WGPUAdapterType type) {
+    return type == WGPUAdapterType_DiscreteGPU     ? SCREE_DEVICE_DISCRETE
+           : type == WGPUAdapterType_IntegratedGPU ? SCREE_DEVICE_INTEGRATED
+           : type == WGPUAdapterType_CPU           ? SCREE_DEVICE_SOFTWARE
+                                                   : SCREE_DEVICE_OTHER;
+}
+
+static ScreeLimits limits_of(const WGPULimits *limits) {
+    return (ScreeLimits){
+        .memory_bytes = MIN(limits->maxBufferSize, 4ULL << 30), /* WebGPU does not say */
+        .max_buffer_bytes = limits->maxBufferSize / 4 * 4,
+        .max_storage_binding_bytes = limits->maxStorageBufferBindingSize / 4 * 4,
+        .max_uniform_binding_bytes = (uint32_t)limits->maxUniformBufferBindingSize,
+        .binding_alignment_bytes =
+            MAX(limits->minUniformBufferOffsetAlignment, limits->minStorageBufferOffsetAlignment),
+        .max_texture_size = limits->maxTextureDimension2D,
+        .max_texture_layers = limits->maxTextureArrayLayers,
+        .max_dispatch_groups = limits->maxComputeWorkgroupsPerDimension,
+        .max_group_threads = limits->maxComputeInvocationsPerWorkgroup,
+        .max_shared_bytes = limits->maxComputeWorkgroupStorageSize,
+        .subgroup_size = 1,
+        .subpixel_bits = SUBPIXEL_BITS,
+    };
+}
+
+static ScreeDeviceInfo describe(const WebFunctions *wgpu, WGPUAdapter adapter) {
+    WGPUAdapterInfo about = {0};
+    WGPULimits limits = {0};
+    wgpu->AdapterGetInfo(adapter, &about);
+    wgpu->AdapterGetLimits(adapter, &limits);
+    ScreeDeviceInfo info = {.backend = SCREE_BACKEND_WEBGPU,
+                            .kind = kind_of(about.adapterType),
+                            .vendor_id = about.vendorID,
+                            .capabilities = SCREE_CAN_FRAGMENT_STORES | SCREE_CAN_PRESENT,
+                            .limits = limits_of(&limits)};
+    snprintf(info.name, sizeof info.name, "%.*s", (int)about.device.length, about.device.data);
+    snprintf(info.driver, sizeof info.driver, "wgpu on %s, %.*s",
+             about.backendType == WGPUBackendType_Metal ? "Metal" : "Vulkan", (int)about.description.length,
+             about.description.length ? about.description.data : "");
+    wgpu->AdapterInfoFreeMembers(about);
+    if (wgpu->AdapterHasFeature(adapter, WGPUFeatureName_TimestampQuery))
+        info.capabilities |= SCREE_CAN_TIMESTAMPS;
+    if (wgpu->AdapterHasFeature(adapter, (WGPUFeatureName)WGPUNativeFeature_MultiDrawIndirectCount))
+        info.capabilities |= SCREE_CAN_INDIRECT_COUNT;
+    return info;
+}
+
+static void add_adapter(WebInstance *instance, WGPUAdapter handle) {
+    WebAdapter adapter = {handle, describe(&instance->wgpu, handle)};
+    uint32_t at = instance->adapter_count++;
+    for (; at && device_kind_rank(instance->adapters[at - 1].info.kind) > device_kind_rank(adapter.info.kind); at--)
+        instance->adapters[at] = instance->adapters[at - 1];
+    instance->adapters[at] = adapter;
+}
+
+static ScreeResult find_adapters(WebInstance *instance) {
+    const WebFunctions *wgpu = &instance->wgpu;
+    /* Without a flag, wgpu would take its own, which add a compute pass to each indirect call. */
+    WGPUInstanceExtras extras = {.chain.sType = (WGPUSType)WGPUSType_InstanceExtras,
+                                 .backends = native_apis,
+                                 .flags = WGPUInstanceFlag_DiscardHalLabels};
+    instance->handle = wgpu->CreateInstance(&(WGPUInstanceDescriptor){.nextInChain = &extras.chain});
+    WGPUInstanceEnumerateAdapterOptions options = {.backends = native_apis};
+    size_t count = wgpu->InstanceEnumerateAdapters(instance->handle, &options, NULL);
+    WGPUAdapter *handles;
+    TRY(ALLOCATE(handles, count));
+    count = wgpu->InstanceEnumerateAdapters(instance->handle, &options, handles);
+    for (size_t i = 0; i < count; i++) {
+        if (instance->adapter_count < MAX_ADAPTERS &&
+            wgpu->AdapterHasFeature(handles[i], (WGPUFeatureName)WGPUNativeFeature_PushConstants) &&
+            wgpu->AdapterHasFeature(handles[i], WGPUFeatureName_IndirectFirstInstance))
+            add_adapter(instance, handles[i]);
+        else
+            wgpu->AdapterRelease(handles[i]);
+    }
+    free((void *)handles);
+    return SCREE_OK;
+}
+
+/* Loading lavapipe loads LLVM, so we do it only when it adds something, and never against the user's own list. */
+static bool wants_lavapipe(const WebInstance *instance, bool want_all) {
+    if (!LAVAPIPE_MANIFEST[0] || getenv("VK_DRIVER_FILES") || getenv("VK_ICD_FILENAMES"))
+        return false;
+    uint32_t count = instance->adapter_count;
+    return !count || (want_all && instance->adapters[count - 1].info.kind != SCREE_DEVICE_SOFTWARE);
+}
+
+ScreeResult webgpu_instance_open(WebInstance *instance, bool want_all) {
+    if (load_functions(WGPU_PATH, &instance->wgpu) != SCREE_OK &&
+        load_functions(strrchr(WGPU_PATH, '/') + 1, &instance->wgpu) != SCREE_OK)
+        return FAIL(SCREE_ERROR_UNSUPPORTED, "wgpu-native 27 is not installed (%s)", scree_error_message());
+    environment_set_default("VK_LOADER_DISABLE_DYNAMIC_LIBRARY_UNLOADING", "1"); /* as in the Vulkan back end */
+    TRY(find_adapters(instance));
+    if (wants_lavapipe(instance, want_all)) {
+        webgpu_instance_close(instance);
+        environment_set_default("VK_ADD_DRIVER_FILES", LAVAPIPE_MANIFEST); /* wgpu creates the Vulkan instance */
+        TRY(find_adapters(instance));
+    }
+    if (instance->adapter_count)
+        return SCREE_OK;
+    return FAIL(SCREE_ERROR_UNSUPPORTED,
+                "WebGPU found no usable Vulkan or Metal device: install your GPU's driver or Mesa's lavapipe");
+}
+
+void webgpu_instance_close(WebInstance *instance) {
+    while (instance->adapter_count)
+        instance->wgpu.AdapterRelease(instance->adapters[--instance->adapter_count].handle);
+    RELEASE(&instance->wgpu, Instance, instance->handle);
+}

@@ -1,0 +1,21 @@
+# The WebGPU back end, if wgpu-native is installed. The library is loaded at run time, not linked.
+option(SCREE_WEBGPU "Build the WebGPU back end if wgpu-native is found" ON)
+find_path(SCREE_WGPU_HEADERS wgpu.h PATH_SUFFIXES webgpu)
+find_library(SCREE_WGPU_LIBRARY wgpu_native)
+if(NOT SCREE_WEBGPU OR NOT SCREE_WGPU_HEADERS OR NOT SCREE_WGPU_LIBRARY OR CMAKE_CROSSCOMPILING)
+    message(STATUS "Scree: no WebGPU back end")
+    return()
+endif()
+
+target_sources(scree_rhi PRIVATE
+    webgpu/commands.c webgpu/copies.c webgpu/device.c webgpu/instance.c webgpu/mirrors.c webgpu/passes.c
+    webgpu/pipelines.c webgpu/resources.c webgpu/sets.c webgpu/shader_rewrite.c webgpu/shader_uses.c webgpu/swapchain.c)
+target_include_directories(scree_rhi SYSTEM PRIVATE ${SCREE_WGPU_HEADERS})
+set_property(SOURCE device.c APPEND PROPERTY COMPILE_DEFINITIONS SCREE_HAS_WEBGPU)
+set_property(TARGET scree_rhi PROPERTY SCREE_HAS_WEBGPU ON)
+
+find_file(SCREE_LAVAPIPE_MANIFEST lvp_icd.${CMAKE_SYSTEM_PROCESSOR}.json
+    PATHS ${SCREE_WGPU_HEADERS}/../share/vulkan/icd.d NO_DEFAULT_PATH)
+set_property(SOURCE webgpu/instance.c PROPERTY COMPILE_DEFINITIONS
+    WGPU_PATH="${SCREE_WGPU_LIBRARY}"
+    LAVAPIPE_MANIFEST="$<$<BOOL:${SCREE_LAVAPIPE_MANIFEST}>:${SCREE_LAVAPIPE_MANIFEST}>")
