@@ -16,10 +16,6 @@ uint words_for(uint bits) {
     return (bits + 31) / 32;
 }
 
-uint cluster_vertex_count(uint counts) {
-    return counts & 0xFF;
-}
-
 uint cluster_triangle_count(uint counts) {
     return bitfieldExtract(counts, int(CLUSTER_TRIANGLES_SHIFT), 8);
 }
@@ -29,7 +25,7 @@ ClusterData cluster_open(uint cluster) {
     ClusterData data;
     data.low = uvec3(header.low_x, header.low_y, header.low_z);
     data.position_bits = uvec3(findMSB(uvec3(header.extent_x, header.extent_y, header.extent_z))) + 1;
-    data.vertex_count = cluster_vertex_count(header.counts);
+    data.vertex_count = header.counts & 0xFF;
     data.triangle_count = cluster_triangle_count(header.counts);
     data.normal_bits = bitfieldExtract(header.counts, int(CLUSTER_NORMAL_BITS_SHIFT), 4);
     data.flags = header.data;

@@ -44,19 +44,65 @@ Handover cull_instance(uint subject) {
     return hand_on_group(subject, first, level.cluster_count, size_px);
 }
 
+const uint MANY_INSTANCES = 1 << 16;
+
+shared uint group_views;
+
+// A bit for each view whose sides the sphere around the instance is not beyond.
+uint likely_views(uint index) {
+    Instance instance = instances[index];
+    if (instance_mesh(instance) == NO_MESH)
+        return 0;
+    Mesh mesh = meshes[instance_mesh(instance)];
+    vec3 low = vec3(mesh.low_x, mesh.low_y, mesh.low_z), high = vec3(mesh.high_x, mesh.high_y, mesh.high_z);
+    mat4x3 m = grid_to_eye(instance, views[0].now);
+    vec3 center = transform_point(m, (low + high) / 2);
+    float radius = dot(vec3(length(m[0]), length(m[1]), length(m[2])), (high - low) * 0.51 + 1);
+    uint found = 0;
+    for (uint view = 0; view < setup.view_count; view++) {
+        Projection p = views[view].now;
+        vec3 shift = ((views[0].now.eye_high - p.eye_high) + (views[0].now.eye_low - p.eye_low)).xyz;
+        vec4 point = vec4(center + shift, 1);
+        float reach = radius + 1e-6 * length(shift);
+        vec2 beyond = abs(vec2(dot(p.rows[0], point), dot(p.rows[1], point))) - dot(p.rows[3], point);
+        vec2 slack = reach * (vec2(length(p.rows[0].xyz), length(p.rows[1].xyz)) + length(p.rows[3].xyz));
+        found |= any(greaterThan(beyond, slack)) ? 0 : 1 << view;
+    }
+    return found;
+}
+
+// The views that any instance of the group may be in. Neighbours in the list are often neighbours in space.
+uint sift_views(uint index, uint count) {
+    group_views = 0;
+    barrier();
+    if (index < count)
+        atomicOr(group_views, likely_views(index));
+    barrier();
+    uint found = group_views;
+    barrier();
+    return found;
+}
+
 void main() {
     handovers_begin();
     const uint HELD = LIST(LIST_HELD_INSTANCES, PHASE_LATE);
     uint count = stage.phase == PHASE_EARLY ? setup.instance_count : list_length(HELD);
-    uint turns = stage.phase == PHASE_EARLY ? setup.view_count : 1;
-    // Neighbouring groups take the same instances to each view, and so find them in the cache.
+    uint view_count = stage.phase == PHASE_EARLY ? setup.view_count : 1;
+    // A few instances go to each view side by side. Many fill the GPU anyway, and most are outside most views.
+    bool sifts = view_count > 1 && count >= MANY_INSTANCES;
+    uint turns = sifts ? 1 : view_count;
     FOR_EACH_THREAD(thread, (count + CULL_GROUP - 1) / CULL_GROUP * CULL_GROUP * turns) {
-        uint group = thread / CULL_GROUP, index = group / turns * CULL_GROUP + gl_LocalInvocationID.x;
-        Handover handover = NOTHING;
-        if (index < count)
-            handover = cull_instance(stage.phase == PHASE_EARLY ? index << VIEW_BITS | group % turns
-                                                                : items[list_first(HELD) + index].x);
-        hand_over_long(handover);
+        uint group = base_ / CULL_GROUP, index = group / turns * CULL_GROUP + gl_LocalInvocationID.x;
+        uint left = 1 << group % turns;
+        if (sifts)
+            left = sift_views(index, count);
+        for (; left != 0; left &= left - 1) {
+            Handover handover = NOTHING;
+            if (index < count)
+                handover = cull_instance(stage.phase == PHASE_EARLY ? index << VIEW_BITS | findLSB(left)
+                                                                    : items[list_first(HELD) + index].x);
+            hand_over_long(handover);
+        }
     }
     clear_pixels();
 }

@@ -8,9 +8,7 @@
 // For the rasterizer that suits its size. `counts` is the cluster's.
 Handover draw_cluster(uint subject, uint cluster, uint counts, float size_px) {
     counter_add(COUNTER_TRIANGLES, cluster_triangle_count(counts));
-    uint compute = max(cluster_vertex_count(counts), cluster_triangle_count(counts)) <= TINY_CLUSTER_SIZE
-                       ? LIST_TINY
-                       : LIST_COMPUTE;
+    uint compute = cluster_triangle_count(counts) <= TINY_TRIANGLES ? LIST_TINY : LIST_COMPUTE;
     return Handover(LIST(size_px >= setup.hardware_from_px ? LIST_HARDWARE : compute, stage.phase), subject, cluster,
                     1);
 }

@@ -3,7 +3,9 @@
 
 #include "clusters/triangle.glsl"
 
-const ivec2 STAMP = ivec2(8, RASTER_GROUP / 8);
+layout(local_size_x = LARGE_GROUP) in;
+
+const ivec2 STAMP = ivec2(8, LARGE_GROUP / 8);
 const uint MOST_CORNERS = 3 + CLIP_PLANES;
 
 struct Share {
@@ -11,7 +13,7 @@ struct Share {
     uint view, id, part, parts;
 };
 
-shared Share shares[RASTER_GROUP];
+shared Share shares[LARGE_GROUP];
 shared uint share_count;
 shared uint most_corners;
 
@@ -134,10 +136,10 @@ void draw_batch(bool listed, uvec2 item) {
         if (corner < corner_count &&
             triangle_set_up(snap_corner(0, share.view), snap_corner(corner - 1, share.view),
                             snap_corner(corner, share.view), windings, share.view, share.triangle))
-            shares[atomicAdd(share_count, 1) % RASTER_GROUP] = share;
+            shares[atomicAdd(share_count, 1) % LARGE_GROUP] = share;
         barrier();
         for (uint end = share_count; done < end; done++)
-            fill_share(shares[done % RASTER_GROUP]);
+            fill_share(shares[done % LARGE_GROUP]);
         barrier();
     }
     barrier();
@@ -146,7 +148,7 @@ void draw_batch(bool listed, uvec2 item) {
 void main() {
     // Items go to groups first and to their threads second, so a short list still spreads over the whole GPU.
     uint list = LIST(LIST_LARGE, stage.phase), length = list_length(list), groups = gl_NumWorkGroups.x;
-    for (uint first = gl_WorkGroupID.x; first < length; first += groups * RASTER_GROUP) {
+    for (uint first = gl_WorkGroupID.x; first < length; first += groups * LARGE_GROUP) {
         uint i = first + gl_LocalInvocationID.x * groups;
         draw_batch(i < length, i < length ? items[list_first(list) + i] : uvec2(0));
     }

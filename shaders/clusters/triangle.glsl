@@ -8,8 +8,6 @@
 #include "clusters/sides.glsl"
 #include "clusters/wide.glsl"
 
-layout(local_size_x = RASTER_GROUP) in;
-
 // A large triangle's box is cut into tiles, which its parts take in turn.
 const int TILE_PX = 32;
 

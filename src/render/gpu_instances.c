@@ -6,7 +6,7 @@
 
 enum {
     MOST_SCATTERED = 1 << 20, /* within any device's limits on a binding and on a dispatch */
-    CHUNK_INSTANCES = 2048,   /* fewer take less time than waking a thread */
+    CHUNK_INSTANCES = 1024,   /* fewer take less time than waking a thread */
 };
 
 static const Program SCATTER = {"scatter instances", .compute = &scatter_instances_comp};

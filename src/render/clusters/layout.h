@@ -11,7 +11,7 @@
 
 /* A list's number is kind * PHASE_COUNT + phase. An item is two words; a subject is instance << VIEW_BITS | view. */
 #define LIST_COMPUTE 0U  /* subject, cluster: visible, for the compute rasterizer */
-#define LIST_TINY 1U     /* the same, of at most TINY_CLUSTER_SIZE, which it draws several at a time */
+#define LIST_TINY 1U     /* the same, of at most TINY_TRIANGLES */
 #define LIST_HARDWARE 2U /* the same, for the graphics pipeline */
 #define LIST_LARGE 3U    /* triangle id, parts << 16 | part: a share of a triangle that is too large for one thread */
 #define LIST_HELD_INSTANCES 4U /* subject, nothing: hidden in the early phase; only the late list is used */
@@ -37,9 +37,11 @@
 #define COUNTER_STRIDE 32U
 
 #define CULL_GROUP 128U
-#define RASTER_GROUP 32U
-#define RASTER_BATCH 8U       /* clusters that a group prepares together */
-#define TINY_CLUSTER_SIZE 32U /* in vertices and in triangles */
+#define SMALL_GROUP 64U
+#define LARGE_GROUP 32U
+#define MESH_GROUP 32U
+#define TINY_TRIANGLES 32U
+#define TINY_SHARE 8U /* triangles of a tiny cluster that one thread draws */
 
 /* The pyramid's levels have texels of 1 to PYRAMID_TILE pixels a side, so that one group can reduce a tile alone. */
 #define PYRAMID_TILE 64U

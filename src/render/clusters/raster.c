@@ -69,19 +69,19 @@ static ShaderPass raster_pass(Tier tier, Visibility *v, const Program programs[T
 }
 
 static void add_compute_route(PassBuilder *builder, Visibility *v, ClusterStep step) {
-    const uint64_t MOST_SMALL_GROUPS = 8192; /* a few to each place on a large GPU; more only make batches shorter */
+
     const ClusterLists *lists = v->desc.lists;
-    uint64_t batches = cluster_lists_expect(lists, LIST(LIST_COMPUTE, step.phase)) +
-                       cluster_lists_expect(lists, LIST(LIST_TINY, step.phase)) / RASTER_BATCH;
+    uint64_t threads = MAX(cluster_lists_expect(lists, LIST(LIST_COMPUTE, step.phase)) * SMALL_GROUP,
+                           cluster_lists_expect(lists, LIST(LIST_TINY, step.phase)) * (TINY_TRIANGLES / TINY_SHARE));
     ShaderPass small = raster_pass(builder->tier, v, RASTER_SMALL, &step);
     small.name = STEP_NAME(step, "raster small");
-    small.groups[0] = cluster_lists_groups(lists, MIN(batches, MOST_SMALL_GROUPS) * RASTER_GROUP, RASTER_GROUP);
+    small.groups[0] = cluster_lists_groups(lists, threads, SMALL_GROUP);
     pass_add(builder, &small);
 
     ShaderPass large = raster_pass(builder->tier, v, RASTER_LARGE, &step);
     large.name = STEP_NAME(step, "raster large");
     large.groups[0] = cluster_lists_groups(
-        lists, cluster_lists_expect(lists, LIST(LIST_LARGE, step.phase)) * RASTER_GROUP / 4, RASTER_GROUP);
+        lists, cluster_lists_expect(lists, LIST(LIST_LARGE, step.phase)) * LARGE_GROUP / 4, LARGE_GROUP);
     pass_add(builder, &large);
 }
 

@@ -1,0 +1,128 @@
+// What one thread does with one triangle: drops it, fills it, or hands it on to raster_large.
+#ifndef CLUSTERS_SMALL_TRIANGLE_GLSL
+#define CLUSTERS_SMALL_TRIANGLE_GLSL
+
+#extension GL_EXT_control_flow_attributes : require
+
+#include "clusters/triangle.glsl"
+
+const int SMALL_AREA_PX = 192;          // of the box
+const int MASKED_AREA_PX = 12;          // one thread would wait for a texture at each pixel in turn
+const int SMALL_REACH = 32 * SUBPIXELS; // from the first corner; keeps edge functions within 32 bits
+const uint TILES_PER_PART = 2, MOST_PARTS = 512, CLIPPED_PARTS = 128;
+
+// ---- Large triangles ----
+
+// A vertex that needs clipping has an x from here up, far from any other's, and in y the sides that it is beyond.
+const int UNCLIPPED = 1 << 30;
+
+uint side_bits(bvec4 beyond) {
+    return uint(beyond.x) | uint(beyond.y) << 1 | uint(beyond.z) << 2 | uint(beyond.w) << 3;
+}
+
+ivec2 mark_unclipped(vec4 clip, uint vertex) {
+    uint sides = side_bits(greaterThan(vec4(-clip.x, clip.y, clip.x, -clip.y), clip.wwww)) | uint(clip.z > clip.w) << 4;
+    return ivec2(UNCLIPPED + (vertex << 16), sides);
+}
+
+ScreenVertex project_vertex(ClusterData data, mat4 to_clip, uint vertex, uint view) {
+    vec4 clip = transform_point(to_clip, cluster_position(data, vertex));
+    ScreenVertex snapped = snap(clip, view);
+    if (needs_clipping(clip, view))
+        snapped.xy = mark_unclipped(clip, vertex);
+    return snapped;
+}
+
+uint sides_beyond(ivec2 xy, uint view) {
+    if (xy.x >= UNCLIPPED)
+        return xy.y;
+    return side_bits(bvec4(lessThan(xy, ivec2(-SUBPIXELS)), greaterThan(xy, ivec2(view_size(view)) * SUBPIXELS)));
+}
+
+void hand_on(uint id, uint parts) {
+    if (!IS_FIRST_DRAWING) // the list has it already
+        return;
+    uint list = LIST(LIST_LARGE, stage.phase), place = atomicAdd(counters[list * COUNTER_STRIDE], parts);
+    for (uint part = 0; part < parts; part++)
+        list_write(list, place + part, uvec2(id, parts << 16 | part));
+}
+
+void hand_on_large(ivec2 a, ivec2 b, ivec2 c, uint windings, uint view, uint id) {
+    uint parts = 0;
+    Triangle triangle;
+    if (max(a.x, max(b.x, c.x)) >= UNCLIPPED) {
+        parts = (sides_beyond(a, view) & sides_beyond(b, view) & sides_beyond(c, view)) != 0 ? 0 : CLIPPED_PARTS;
+    } else if (triangle_set_up(ScreenVertex(a, 0), ScreenVertex(b, 0), ScreenVertex(c, 0), windings, view, triangle)) {
+        uvec2 tiles = uvec2(triangle.high - triangle.low) / TILE_PX + 1;
+        parts = min((tiles.x * tiles.y + TILES_PER_PART - 1) / TILES_PER_PART, MOST_PARTS);
+    }
+    if (parts != 0)
+        hand_on(id, parts);
+}
+
+// ---- Small triangles ----
+
+int cross_32(ivec2 a, ivec2 b) {
+    return a.x * b.y - a.y * b.x;
+}
+
+// Returns whether it is small, may cover a pixel, and shows a face that is drawn. Hands on the large ones.
+bool sift_triangle(ivec2 a, ivec2 b, ivec2 c, uint windings, uint view, uint id, out bool clockwise) {
+    ivec2 ab = b - a, ac = c - a;
+    uvec2 reach = uvec2(ab + SMALL_REACH) | uvec2(ac + SMALL_REACH);
+    if ((reach.x | reach.y) >= 2 * SMALL_REACH) {
+        hand_on_large(a, b, c, windings, view, id);
+        return false;
+    }
+    // It spans a pixel centre only if its corners lie between different centres, in x and in y.
+    uvec2 spans = uvec2((a - 1 ^ b - 1) | (a - 1 ^ c - 1));
+    int area = cross_32(ab, ac);
+    clockwise = area > 0;
+    return min(spans.x, spans.y) >= SUBPIXELS && area != 0 &&
+           (windings & (clockwise ? CLOCKWISE : COUNTER_CLOCKWISE)) != 0;
+}
+
+// Clockwise, with corners a, b and c.
+void fill_small(ivec2 a, ivec2 ab, ivec2 ac, vec3 depths, uint view, uint id, bool is_masked) {
+    ivec2 low = max((a + min(min(ab, ac), 0) + SUBPIXELS - 1) >> SUBPIXEL_BITS, 0);
+    ivec2 size = min((a + max(max(ab, ac), 0) + SUBPIXELS - 1) >> SUBPIXEL_BITS, ivec2(view_size(view))) - low;
+    if (min(size.x, size.y) <= 0)
+        return;
+    if (size.x * size.y > ((VARIANT & VARIANT_MASKS) != 0 && is_masked ? MASKED_AREA_PX : SMALL_AREA_PX)) {
+        hand_on(id, 1);
+        return;
+    }
+
+    // The functions of edges bc, ca and ab, which weigh corners a, b and c.
+    ivec2 bc = ac - ab, from_a = low * SUBPIXELS - a;
+    int area = cross_32(ab, ac), b_weight = cross_32(from_a, ac), c_weight = cross_32(ab, from_a);
+    ivec3 bias = ivec3(edge_bias(bc), edge_bias(-ac), edge_bias(ab));
+    ivec3 row = ivec3(area - b_weight - c_weight, b_weight, c_weight) - bias;
+    ivec3 step_x = ivec3(-bc.y, ac.y, -ab.y) * SUBPIXELS, step_y = ivec3(bc.x, -ac.x, ab.x) * SUBPIXELS;
+    vec2 slope = (depths.yz - depths.x) / float(area);
+    float base = depths.x + dot(slope, vec2(bias.yz));
+
+    Mask mask = mask_open(id, view, low);
+    uint pixel = view_pixel_index(view, uvec2(low)), pitch = views[view].pitch;
+
+    // Where each edge crosses a row gives its span. Moved to the middle between two multiples of SUBPIXELS, a function
+    // keeps its sign at every centre, fits a float exactly, and crosses too far from any centre for rounding to matter.
+    // Level edges are sides of the box, which has already dealt with them.
+    bvec3 starts = greaterThan(step_x, ivec3(0)), ends = lessThan(step_x, ivec3(0));
+    vec3 to_crossing = -1 / vec3(step_x);
+    vec3 to_start = mix(vec3(0), to_crossing, starts), to_end = mix(vec3(0), to_crossing, ends),
+         open_end = mix(vec3(size.x), vec3(0), ends);
+    float depth_step = dot(vec2(step_x.yz), slope);
+    for (int y = 0; y < size.y; y++, row += step_y, pixel += pitch) {
+        vec3 edges = vec3(row & ~(SUBPIXELS - 1) | SUBPIXELS / 2), from = edges * to_start,
+             to = fma(edges, to_end, open_end);
+        int x = int(ceil(max(max(from.x, 0), max(from.y, from.z)))),
+            end = int(ceil(min(min(to.x, size.x), min(to.y, to.z))));
+        vec2 weights = vec2(row.yz + step_x.yz * x);
+        float depth = fma(weights.x, slope.x, fma(weights.y, slope.y, base));
+        [[dont_unroll]] for (; x < end; x++, depth += depth_step)
+            write_masked_fragment(mask, ivec2(x, y), pixel + x, depth, id);
+    }
+}
+
+#endif
