@@ -103,6 +103,7 @@ SCREE_API ScreeResult scree_graph_compile(ScreeGraph *graph, ScreeGraphPlan *pla
 /* The compiled plan in Graphviz's DOT language. The text lasts until the next scree_graph_begin. */
 SCREE_API ScreeResult scree_graph_dot(ScreeGraph *graph, const char **text);
 
+/* A graph that runs SCREE_MAX_TIMESTAMPS passes or more is not timed. */
 typedef enum ScreeTiming {
     SCREE_TIMING_PASSES,
     SCREE_TIMING_SECTIONS, /* fewer timestamps, which disturb the GPU less */

@@ -24,7 +24,8 @@ enum {
     SCREE_MAX_BINDINGS = 32,       /* `binding` in GLSL */
     SCREE_MAX_SET_RESOURCES = 128, /* in one set, counting every element of its arrays */
     SCREE_MAX_PUSH_BYTES = 128,
-    SCREE_MAX_CONSTANTS = 16, /* `constant_id` in GLSL */
+    SCREE_MAX_CONSTANTS = 16,    /* `constant_id` in GLSL */
+    SCREE_MAX_TIMESTAMPS = 4096, /* in one timer */
 };
 
 typedef struct ScreeDevice ScreeDevice;

@@ -79,7 +79,8 @@ ScreeResult scree_graph_execute(ScreeGraph *graph, ScreeTiming timing, ScreeFenc
     TRY(graph_kept_error(graph));
     if (graph->phase != GRAPH_COMPILED)
         return FAIL(SCREE_ERROR_ARGUMENT, "a graph executes once, after scree_graph_compile");
-    if (!(scree_device_info(graph->device)->capabilities & SCREE_CAN_TIMESTAMPS))
+    if (!(scree_device_info(graph->device)->capabilities & SCREE_CAN_TIMESTAMPS) ||
+        graph->steps.count >= SCREE_MAX_TIMESTAMPS)
         timing = SCREE_TIMING_OFF;
 
     graph->phase = GRAPH_RECORDING;

@@ -1,13 +1,9 @@
 #include "rhi/commands.h"
 
-enum {
-    MAX_TIMESTAMPS = 4096 /* what WebGPU allows */
-};
-
 static ScreeResult create_timer(ScreeDevice *device, Timer *timer) {
     TRY(device_require(device, SCREE_CAN_TIMESTAMPS));
-    if (!timer->count || timer->count > MAX_TIMESTAMPS)
-        return FAIL(SCREE_ERROR_LIMIT, "a timer holds 1 to %d timestamps, not %u", MAX_TIMESTAMPS, timer->count);
+    if (!timer->count || timer->count > SCREE_MAX_TIMESTAMPS)
+        return FAIL(SCREE_ERROR_LIMIT, "a timer holds 1 to %d timestamps, not %u", SCREE_MAX_TIMESTAMPS, timer->count);
     bool *written;
     TRY(ALLOCATE(written, timer->count));
     timer->base.owned = written;
