@@ -14,7 +14,7 @@ export CXX := g++
 sources = $(wildcard $(shell git ls-files --cached --others --exclude-standard $(foreach type,$(1),'*.$(type)')))
 FORMATTED = $(call sources,c h cpp glsl comp vert frag mesh)
 
-.PHONY: build demo test test-sanitize lint format clean environment
+.PHONY: build demo test test-sanitize test-msl lint format clean environment
 
 build: environment
 	cmake --preset release --log-level=WARNING
@@ -46,6 +46,10 @@ test-sanitize: environment
 	cmake --preset sanitize --log-level=WARNING
 	cmake --build build/sanitize
 	ctest --test-dir build/sanitize --output-on-failure --no-tests=error --parallel $(CORES)
+
+# Needs spirv-cross, which conda-forge lacks.
+test-msl: build
+	python tools/check_portable_shaders.py build/src/render/scree_render.shaders
 
 # clang-tidy reads the build's compile commands and its embedded shaders.
 lint: build

@@ -41,7 +41,8 @@ static void one_dispatch_shades_4096_textured_materials(void **state) {
     for (uint32_t y = 0; y < 256; y++)
         for (uint32_t x = 0; x < 256; x++)
             assert_pixel_is(picture, x, y, 1, color_of_cell(y / 4 * 64 + x / 4));
-    assert_int_equal(picture->stats.dispatches, dispatches);
+    bool has_table = scree_device_info(studio->fixture.device)->capabilities & SCREE_CAN_TABLE;
+    assert_int_equal(picture->stats.dispatches, has_table ? dispatches : dispatches + 4095);
 }
 
 /* The picture of a live frame, which a capture would wait to complete. */
