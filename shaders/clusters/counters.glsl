@@ -8,8 +8,23 @@ layout(binding = BIND_COUNTERS) LISTS_ACCESS buffer Counters {
     uint counters[];
 };
 
+#if defined(APPENDS) && !defined(FULL_TIER)
+shared uint shared_length;
+
+// The whole group calls this together. Direct3D's compiler allows a barrier in a loop only if it can tell that all
+// threads go round alike, which it cannot of what each reads from a writable buffer.
+uint list_length(uint list) {
+    if (gl_LocalInvocationIndex == 0)
+        shared_length = min(counters[list * COUNTER_STRIDE], list_capacity(list));
+    barrier();
+    uint length = shared_length;
+    barrier();
+    return length;
+}
+#else
 uint list_length(uint list) {
     return min(counters[list * COUNTER_STRIDE], list_capacity(list));
 }
+#endif
 
 #endif
