@@ -1,8 +1,7 @@
-/* Containers and URIs, files that must be refused, and other people's files. */
+/* Containers and URIs, and files that must be refused. */
 #include "gltf_model.h"
 
 #include "base/file.h"
-#include "import/image.h"
 
 #include <stdio.h>
 #include <sys/stat.h>
@@ -116,54 +115,6 @@ static void a_glb_cut_anywhere_is_refused(void **state) {
                      "cut short");
 }
 
-static void check_against_manifest(Model *model, const char *path, uint64_t expected) {
-    ScreeResult result = model_read_file(model, path);
-#ifndef SCREE_HAS_DRACO
-    if (result == SCREE_ERROR_UNSUPPORTED && strstr(scree_error_message(), "lacks Draco"))
-        return;
-#endif
-    if (!expected) {
-        assert_fails(result, SCREE_ERROR_UNSUPPORTED, "only points or lines");
-        return;
-    }
-    assert_ok(result);
-    const Source *source = &model->source;
-    uint64_t count = 0;
-    for (size_t i = 0; i < source->stage.instances.count; i++)
-        count += source->meshes.items[source->stage.instances.items[i].mesh].source_triangle_count;
-    if (count != expected || strstr(model->warnings, "left out"))
-        fail_msg("%s has %llu triangles, and warns: %s", path, (unsigned long long)count, model->warnings);
-    for (size_t i = 0; i < source->stage.images.count; i++) {
-        Image image;
-        assert_ok(image_decode(source->stage.images.items[i].bytes, source->stage.images.items[i].size, &image));
-        free(image.rgba);
-    }
-}
-
-static void check_folder(Model *model, const char *name) {
-    TestPath folder = shared_path(name);
-    char line[4096], path[8192];
-    snprintf(path, sizeof path, "%s/MANIFEST.tsv", folder.text);
-    FILE *manifest = fopen(path, "r");
-    assert_non_null(manifest);
-    int checked = 0;
-    while (fgets(line, sizeof line, manifest)) {
-        int length = (int)strcspn(line, "\t");
-        snprintf(path, sizeof path, "%s/%.*s", folder.text, length, line);
-        if (path_has_extension(path, ".gltf") || path_has_extension(path, ".glb")) {
-            check_against_manifest(model, path, strtoull(line + length, NULL, 10));
-            checked++;
-        }
-    }
-    fclose(manifest);
-    assert_true(checked > 0);
-}
-
-static void public_files_give_their_triangle_counts(void **state) {
-    check_folder(*state, "corpus");
-    check_folder(*state, "models");
-}
-
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         MODEL_TEST(buffers_come_from_data_uris_and_relative_paths),
@@ -171,7 +122,6 @@ int main(int argc, char **argv) {
         MODEL_TEST(text_that_is_not_gltf_2),
         MODEL_TEST(wrong_references_and_claims_name_their_cause),
         MODEL_TEST(a_glb_cut_anywhere_is_refused),
-        MODEL_TEST(public_files_give_their_triangle_counts),
     };
     return RUN_TESTS(argc, argv, tests, NULL, NULL);
 }

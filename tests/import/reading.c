@@ -10,9 +10,13 @@ static void collect_warning(void *user, const char *message) {
     reading->warning_count++;
 }
 
+ScreeResult reading_try(const char *path, Reading *reading) {
+    return source_read(path, &(ScreeLogger){collect_warning, reading}, &reading->source);
+}
+
 Reading read_path(const char *path) {
     Reading reading = {0};
-    assert_ok(source_read(path, &(ScreeLogger){collect_warning, &reading}, &reading.source));
+    assert_ok(reading_try(path, &reading));
     if (reading.warning_count)
         assert_memory_equal(reading.warnings, path, strlen(path));
     assert_int_equal(reading.source.meshes.count, 1);

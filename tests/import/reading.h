@@ -12,6 +12,9 @@ typedef struct Reading {
     char warnings[4096];
 } Reading;
 
+/* Fills in the source and the warnings. */
+ScreeResult reading_try(const char *path, Reading *reading);
+
 /* These fail the test unless the file reads. The mesh's parts are checked too. */
 Reading read_path(const char *path);
 Reading read_bytes(const char *name, const void *bytes, size_t size);

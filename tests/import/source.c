@@ -1,4 +1,5 @@
 /* What holds for every format: errors, clean-up, numbers, damaged files and other people's files. */
+#include "import/image.h"
 #include "import/text.h"
 #include "reading.h"
 
@@ -127,35 +128,49 @@ static void damaged_files_are_read_or_refused(void **state) {
     }
 }
 
+static void check_shared_file(const char *path, uint64_t expected) {
+    Reading reading = {0};
+    ScreeResult result = reading_try(path, &reading);
+#ifndef SCREE_HAS_DRACO
+    if (result == SCREE_ERROR_UNSUPPORTED && strstr(scree_error_message(), "lacks Draco"))
+        return;
+#endif
+    if (!expected) {
+        assert_fails(result, SCREE_ERROR_UNSUPPORTED, "points");
+        return;
+    }
+    assert_ok(result);
+    const Stage *stage = &reading.source.stage;
+    uint64_t count = 0;
+    for (size_t i = 0; i < stage->instances.count; i++)
+        count += reading.source.meshes.items[stage->instances.items[i].mesh].source_triangle_count;
+    if (count != expected || strstr(reading.warnings, "left out") || strstr(reading.warnings, "without the texture"))
+        fail_msg("%s has %llu triangles, and warns: %s", path, (unsigned long long)count, reading.warnings);
+    for (size_t i = 0; i < stage->images.count; i++) {
+        Image image;
+        assert_ok(image_decode(stage->images.items[i].bytes, stage->images.items[i].size, &image));
+        free(image.rgba);
+    }
+    source_free(&reading.source);
+}
+
 static void check_manifest(const char *folder) {
-    char name[1024];
+    char line[4096], name[8192];
     snprintf(name, sizeof name, "%s/MANIFEST.tsv", folder);
-    MappedFile manifest;
-    Text text;
-    assert_ok(file_map(shared_path(name).text, &manifest));
-    assert_ok(text_open(manifest, &text));
+    FILE *manifest = fopen(shared_path(name).text, "r");
+    assert_non_null(manifest);
+    assert_non_null(fgets(line, sizeof line, manifest)); /* the columns' names */
     int checked = 0;
-    while (text_skip_space(&text)) {
-        Text line = text_line(&text);
-        Text file = text_word(&line);
-        snprintf(name, sizeof name, "%s/%.*s", folder, TEXT_QUOTE(file));
-        if (!path_has_extension(name, ".obj") && !path_has_extension(name, ".ply") && !path_has_extension(name, ".stl"))
+    while (fgets(line, sizeof line, manifest)) {
+        int length = (int)strcspn(line, "\t");
+        snprintf(name, sizeof name, "%s/%.*s", folder, length, line);
+        if (path_has_extension(name, ".gz"))
             continue;
-        double triangles = 0;
-        Reading reading = {0};
-        assert_ok(text_number(&line, &triangles));
-        if (triangles > 0) {
-            reading = read_path(shared_path(name).text);
-            assert_int_equal(reading.mesh->source_triangle_count, (uint32_t)triangles);
-            assert_null(strstr(reading.warnings, "texture"));
-        } else {
-            assert_fails(source_read(shared_path(name).text, NULL, &reading.source), SCREE_ERROR_UNSUPPORTED, "points");
-        }
-        source_free(&reading.source);
+        check_shared_file(shared_path(name).text, strtoull(line + length, NULL, 10));
         checked++;
     }
+    fclose(manifest);
     assert_true(checked > 0);
-    file_unmap(&manifest);
 }
 
 static void shared_files_have_their_manifests_triangles(void **state) {
