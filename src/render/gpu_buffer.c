@@ -3,9 +3,11 @@
 #include "base/maths.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 enum {
-    LEAST_BUFFER_BYTES = 256
+    LEAST_BUFFER_BYTES = 256,
+    BLOCK_BYTES = 1024 /* of a table; less is not worth a copy of its own */
 };
 
 ScreeResult gpu_buffer_create(GpuBuffer *buffer, ScreeDevice *device, uint64_t size_bytes) {
@@ -50,19 +52,29 @@ uint32_t gpu_table_count(const GpuTable *table) {
 }
 
 ScreeResult gpu_table_reserve(GpuTable *table, size_t count) {
-    return ARRAY_RESERVE(table->bytes, table->bytes.count + MAX(count, 1) * table->item_bytes);
+    TRY(ARRAY_RESERVE(table->bytes, table->bytes.count + MAX(count, 1) * table->item_bytes));
+    size_t blocks = DIVIDE_UP(table->bytes.capacity, BLOCK_BYTES);
+    TRY(ARRAY_RESERVE(table->is_stale, blocks));
+    while (table->is_stale.count < blocks)
+        table->is_stale.items[table->is_stale.count++] = false;
+    return SCREE_OK;
 }
 
 void *gpu_table_edit(GpuTable *table, size_t first, size_t count) {
     size_t begin = first * table->item_bytes, end = begin + count * table->item_bytes;
-    table->dirty_begin = table->dirty_end ? MIN(table->dirty_begin, begin) : begin;
-    table->dirty_end = MAX(table->dirty_end, end);
+    for (size_t block = begin / BLOCK_BYTES; block * BLOCK_BYTES < end; block++)
+        table->has_edits = table->is_stale.items[block] = true;
     table->bytes.count = MAX(table->bytes.count, end);
     return table->bytes.items + begin;
 }
 
-void *gpu_table_append(GpuTable *table, size_t count) {
-    return gpu_table_edit(table, gpu_table_count(table), count);
+static void upload_stale_blocks(const GpuTable *table, Transfers *transfers, ScreeResource *to) {
+    for (size_t begin = 0, end = 0; begin < table->bytes.count; begin = end + BLOCK_BYTES) {
+        for (end = begin; end < table->bytes.count && table->is_stale.items[end / BLOCK_BYTES];)
+            end += BLOCK_BYTES;
+        if (begin < end)
+            transfers_upload(transfers, to, begin, table->bytes.items + begin, MIN(end, table->bytes.count) - begin);
+    }
 }
 
 ScreeResource gpu_table_sync(GpuTable *table, PassBuilder *builder, Transfers *transfers) {
@@ -71,19 +83,23 @@ ScreeResource gpu_table_sync(GpuTable *table, PassBuilder *builder, Transfers *t
         return (ScreeResource){0};
     ScreeResource resource = gpu_buffer_import(&table->buffer, builder->graph);
     bool is_new = table->buffer.state == SCREE_ACCESS_NONE;
-    size_t begin = is_new ? 0 : table->dirty_begin, end = is_new ? table->bytes.count : table->dirty_end;
-    if (begin < end)
-        transfers_upload(transfers, &resource, begin, table->bytes.items + begin, end - begin);
+    if (is_new && table->bytes.count)
+        transfers_upload(transfers, &resource, 0, table->bytes.items, table->bytes.count);
     else if (is_new)
         transfers_clear(transfers, &resource);
+    else if (table->has_edits)
+        upload_stale_blocks(table, transfers, &resource);
     return resource;
 }
 
 void gpu_table_submitted(GpuTable *table) {
-    table->dirty_begin = table->dirty_end = 0;
+    if (table->has_edits)
+        memset(table->is_stale.items, false, table->is_stale.count * sizeof(bool));
+    table->has_edits = false;
 }
 
 void gpu_table_free(GpuTable *table, ScreeDevice *device) {
     gpu_buffer_free(&table->buffer, device);
     free(table->bytes.items);
+    free(table->is_stale.items);
 }

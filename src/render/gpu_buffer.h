@@ -26,7 +26,8 @@ typedef struct GpuTable {
     GpuBuffer buffer;
     size_t item_bytes;
     Array(uint8_t) bytes;
-    size_t dirty_begin, dirty_end; /* the bytes that the GPU lacks */
+    Array(bool) is_stale; /* on the GPU, for each block of the bytes */
+    bool has_edits;
 } GpuTable;
 
 uint32_t gpu_table_count(const GpuTable *table);
@@ -36,7 +37,6 @@ ScreeResult gpu_table_reserve(GpuTable *table, size_t count);
 
 /* The first of `count` items to write. They may reach past the end, into reserved room. */
 void *gpu_table_edit(GpuTable *table, size_t first, size_t count);
-void *gpu_table_append(GpuTable *table, size_t count);
 
 /* Imports the table, and uploads what has changed since gpu_table_submitted. */
 ScreeResource gpu_table_sync(GpuTable *table, PassBuilder *builder, Transfers *transfers);

@@ -128,6 +128,34 @@ static void equal_neighbours_merge_and_an_idle_draw_list_adds_no_pass(void **sta
     assert_true(strstr(dot, "cull instances") && !strstr(dot, "draw list") && !strstr(dot, "draw items"));
 }
 
+static void scattered_edits_of_a_long_table_all_arrive(void **state) {
+    Fixture *fixture = fixture_begin(state);
+    static Picture picture;
+    ScreeMaterial materials[120];
+    for (size_t i = 0; i < COUNT_OF(materials); i++) {
+        materials[i] = add_material(fixture->scene, paint(0, 0, 0, 1));
+        add_instance(fixture->scene, add_mesh(fixture->scene, &SHEET, materials[i]),
+                     placed_at(2 * (double)i - 119, 0, 0, 1));
+    }
+    ScreeFrameDesc frame = plain_frame(1, 5, SCREE_PATH_CPU);
+    frame.width = COUNT_OF(materials);
+    frame.camera.ortho_height = 2;
+    bool is_red[COUNT_OF(materials)] = {0};
+    Random random = {6};
+    for (int round = 0; round < 12; round++) {
+        for (int edit = 0; edit < round; edit++) {
+            uint32_t i = edit ? random_below(&random, COUNT_OF(materials)) : COUNT_OF(materials) - 1;
+            is_red[i] = !is_red[i];
+            ScreeMaterialDesc changed = paint(is_red[i], 0, 0, 1);
+            assert_ok(scree_material_update(fixture->scene, materials[i], &changed));
+        }
+        fixture_capture(fixture, &frame, &picture);
+        for (size_t i = 0; i < COUNT_OF(materials); i++)
+            assert_int_equal(picture.rgba[i][0], is_red[i] ? 255 : 0);
+    }
+    clear_scene(fixture->scene);
+}
+
 static void gpu_memory_stays_flat_as_models_come_and_go(void **state) {
     Fixture *fixture = fixture_begin(state);
     ScreeFrameStats early = {0}, stats = {0};
@@ -170,6 +198,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(the_picture_owes_nothing_to_threads_or_frames_in_flight),
         cmocka_unit_test(a_steady_frame_neither_compiles_nor_allocates),
         cmocka_unit_test(equal_neighbours_merge_and_an_idle_draw_list_adds_no_pass),
+        cmocka_unit_test(scattered_edits_of_a_long_table_all_arrive),
         cmocka_unit_test(gpu_memory_stays_flat_as_models_come_and_go),
         cmocka_unit_test(a_frame_that_runs_out_of_memory_can_be_drawn_again),
     };
