@@ -64,6 +64,7 @@ void want_page(uint page, LodView lod, vec4 sphere, float error) {
 // ---- Frustum and occlusion ----
 
 const uint OUTSIDE = 0, HIDDEN = 1, VISIBLE = 2;
+const float SIZE_AT_NEAR_PLANE = 1e30; // of a box that crosses it
 
 // A box in clip space.
 struct ClipBox {
@@ -145,7 +146,7 @@ bool is_occluded(Footprint print, uint view) {
 // The early phase can only guess at occlusion, from where the box was in the last frame's pyramid; HIDDEN asks the late
 // phase to look again. There, what is occluded is OUTSIDE.
 uint test_box(Instance instance, uint view, vec3 low, vec3 high, out float size_px) {
-    size_px = 1e30;
+    size_px = SIZE_AT_NEAR_PLANE;
     Footprint print;
     // A loop keeps the code short, and these passes are so brief that fetching it is much of their time.
     uint looks = setup.occlusion != 0 && stage.phase == PHASE_EARLY ? 2 : 1;

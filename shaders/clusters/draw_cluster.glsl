@@ -9,8 +9,9 @@
 Handover draw_cluster(uint subject, uint cluster, uint counts, float size_px) {
     counter_add(COUNTER_TRIANGLES, cluster_triangle_count(counts));
     uint compute = cluster_triangle_count(counts) <= TINY_TRIANGLES ? LIST_TINY : LIST_COMPUTE;
-    return Handover(LIST(size_px >= setup.hardware_from_px ? LIST_HARDWARE : compute, stage.phase), subject, cluster,
-                    1);
+    bool needs_compute = routes_are_mixed() && size_px == SIZE_AT_NEAR_PLANE; // see snap_for_hardware
+    uint list = size_px >= setup.hardware_from_px && !needs_compute ? LIST_HARDWARE : compute;
+    return Handover(LIST(list, stage.phase), subject, cluster, 1);
 }
 
 #endif

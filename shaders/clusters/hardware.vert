@@ -17,6 +17,7 @@ void main() {
     uint view = stage.view + stage.view_offset;
     Instance instance = instances[subject_instance(item.x)];
     vec3 position = cluster_position(data, cluster_corners(data, triangle)[gl_VertexIndex % 3]);
-    gl_Position = snap_for_hardware(transform_point(grid_to_clip(instance, views[view].now), position), view);
+    vec4 clip = transform_point(grid_to_clip(instance, views[view].now), position);
+    gl_Position = routes_are_mixed() ? snap_for_hardware(clip, view) : clip;
     id_and_windings = uvec2(triangle_id(slot, triangle), drawn_windings(data, instance, triangle));
 }

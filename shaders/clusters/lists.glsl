@@ -17,6 +17,11 @@ layout(binding = BIND_LISTS) LISTS_ACCESS buffer Lists {
     uvec2 items[];
 };
 
+// Whether the compute and the hardware rasterizers each draw a part of the picture.
+bool routes_are_mixed() {
+    return abs(setup.hardware_from_px) < 1e30;
+}
+
 uint list_first(uint list) {
     return setup.lists[list].x;
 }

@@ -38,7 +38,8 @@ ScreenVertex snap(vec4 clip, uint view) {
     return ScreenVertex(ivec2(roundEven(xy)), projected.z);
 }
 
-// A position that the graphics pipeline snaps to where snap() does.
+// A position that the graphics pipeline snaps to where snap() does. Not for a triangle that passes the eye: a fraction
+// of a pixel at its far end is a long way, and would move its near part by as much.
 vec4 snap_for_hardware(vec4 clip, uint view) {
     if (needs_clipping(clip, view))
         return clip;

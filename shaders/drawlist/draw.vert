@@ -22,7 +22,7 @@ vec4 vertex_color(uint piece, uint index) {
 void main() {
     DrawItem item = read_item(gl_InstanceIndex);
     uint index = gl_VertexIndex;
-    v_ids = uvec4(item.instance, item.material, NO_ID, item.piece);
+    v_ids = uvec4(item.instance, item.material & ~ITEM_PASSES_EYE, NO_ID, item.piece);
     if ((VARIANT & DRAW_BY_TRIANGLE) != 0) {
         uint triangle = (index - block[item.piece + PIECE_INDICES]) / 3;
         v_ids.zw = uvec2(read_face_id(item.piece, triangle), item.piece + triangle);
@@ -38,7 +38,8 @@ void main() {
     vec4 to_grid = read_words(item.piece + PIECE_TO_GRID);
     vec3 on_grid = fma(vertex.position, to_grid.www, to_grid.xyz);
     mat4x3 to_eye = grid_to_eye(instance, views[view].now);
-    gl_Position = snap_for_hardware(transform_point(grid_to_clip(instance, views[view].now), on_grid), view);
+    vec4 clip = transform_point(grid_to_clip(instance, views[view].now), on_grid);
+    gl_Position = (item.material & ITEM_PASSES_EYE) != 0 ? clip : snap_for_hardware(clip, view);
     v_position = transform_point(to_eye, on_grid);
     v_normal = normal_matrix(instance) * vertex.normal;
     v_tangent =

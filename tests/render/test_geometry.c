@@ -58,6 +58,24 @@ static void near_and_far_planes_cut_triangles(void **state) {
     assert_matches_rays(fixture, frame);
 }
 
+/* A corner on the horizon that moves by a fraction of a pixel would lift the floor under the eye. */
+static void a_vast_floor_that_passes_under_the_eye_keeps_its_height(void **state) {
+    Fixture *fixture = fixture_begin(state);
+    fixture_place(fixture, &fixture->cube, (ScreeTransform){{{4000, 0, 0, 0}, {0, 1, 0, -1}, {0, 0, 4000, 0}}});
+    static Picture picture;
+    ScreeFrameDesc frame = {96, 64, {.eye = {0, 1, 0}, .target = {0, 0, -3}, .near_distance = 0.01}};
+    RayView view = fixture_ray_view(fixture, &frame);
+    ScreeRaster routes[4];
+    uint32_t route_count = fixture_routes(fixture, routes);
+    for (uint32_t i = 0; i <= route_count; i++) {
+        frame.path = i < route_count ? SCREE_PATH_GPU : SCREE_PATH_CPU;
+        frame.raster = routes[i % route_count];
+        fixture_capture(fixture, &frame, &picture);
+        for (uint32_t y = 24; y < 64; y++)
+            assert_double_equal(picture.depth[y * 96 + 40] / ray_cast(&view, 40.5, y + 0.5).depth, 1, 2e-3);
+    }
+}
+
 static void survey_coordinates_are_as_sharp_as_the_origin(void **state) {
     Fixture *fixture = fixture_begin(state);
     DVec3 origin = {2683412.37, 412.9, -5247880.61};
@@ -113,6 +131,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(rolled_shifted_and_stretched_lens),
         cmocka_unit_test(orthographic),
         cmocka_unit_test(near_and_far_planes_cut_triangles),
+        cmocka_unit_test(a_vast_floor_that_passes_under_the_eye_keeps_its_height),
         cmocka_unit_test(survey_coordinates_are_as_sharp_as_the_origin),
         cmocka_unit_test(mirrored_stretched_and_sheared_instances_keep_their_fronts),
         cmocka_unit_test(back_faces_show_only_when_two_sided),

@@ -20,7 +20,7 @@ typedef struct Subject {
     const SceneInstance *instance;
     const SceneMesh *mesh;
     uint32_t slot, variant, deformation;
-    bool is_mirrored;
+    bool is_mirrored, passes_eye;
 } Subject;
 
 static DVec3 widen(const float xyz[3]) {
@@ -119,10 +119,10 @@ static ScreeResult add_part(const Gathering *gathering, const Subject *subject, 
     uint32_t material = scene_mesh_material(gathering->scene, subject->mesh, part->material);
     Permutation permutation =
         choose_permutation(gathering->request, subject, scene_material(gathering->scene, material));
+    uint32_t flags = (subject->is_mirrored ? ITEM_MIRRORED : 0) | (subject->passes_eye ? ITEM_PASSES_EYE : 0);
     UnsortedDraw draw = {
         .batch = {.block = piece->place.block, .first_index = part->first_index, .index_count = part->index_count},
-        .item = {subject->slot, material | (subject->is_mirrored ? ITEM_MIRRORED : 0), piece->place.words.first,
-                 subject->deformation},
+        .item = {subject->slot, material | flags, piece->place.words.first, subject->deformation},
     };
     const MaterialBins *bins = gathering->request->bins;
     draw.batch.bin = bins->count ? bins->materials[material].bin : 0;
@@ -138,11 +138,21 @@ static ScreeResult add_part(const Gathering *gathering, const Subject *subject, 
     return ARRAY_PUSH(draws->unsorted, draw);
 }
 
-static ScreeResult add_instance(const Gathering *gathering, uint32_t slot) {
+static bool passes_eye(const Gathering *gathering, uint32_t candidate) {
+    const DrawsRequest *request = gathering->request;
+    double hindmost[3];
+    for (int axis = 0; axis < 3; axis++)
+        hindmost[axis] = request->candidates->corners[request->drawing->forward[axis] < 0][axis].items[candidate];
+    return !request->drawing->is_orthographic &&
+           dvec3_dot(dvec3_sub(dvec3_load(hindmost), gathering->eye), gathering->forward) <= 0;
+}
+
+static ScreeResult add_instance(const Gathering *gathering, uint32_t candidate) {
+    uint32_t slot = gathering->request->candidates->instances.items[candidate];
     const SceneInstance *instance = scene_instance(gathering->scene, slot);
     const Deformation *deformation = instance->deformation;
     Subject subject = {instance, scene_mesh(gathering->scene, instance->mesh), slot,
-                       .is_mirrored = instance_is_mirrored(instance)};
+                       .is_mirrored = instance_is_mirrored(instance), .passes_eye = passes_eye(gathering, candidate)};
     if (deformation) {
         subject.variant = (deformation->joints ? DRAW_SKINNED : 0) | (deformation->weights ? DRAW_MORPHED : 0);
         subject.deformation = (uint32_t)gathering->draws->rows.count;
@@ -199,7 +209,7 @@ ScreeResult draws_add_view(Draws *draws, const DrawsRequest *request, ViewDraws 
     TRY(cull(draws, request));
     draws->unsorted.count = draws->order.count = 0;
     for (size_t i = 0; i < draws->visible.count; i++)
-        TRY(add_instance(&gathering, request->candidates->instances.items[draws->visible.items[i]]));
+        TRY(add_instance(&gathering, draws->visible.items[i]));
     if (out->triangles > MOST_TRIANGLES)
         return FAIL(SCREE_ERROR_LIMIT,
                     "the view has %.1f billion triangles for the draw list, which has no levels of detail and draws at "

@@ -15,11 +15,12 @@
 #define DRAW_SHOW_SHIFT 8U
 
 #define ITEM_MIRRORED 0x80000000U
+#define ITEM_PASSES_EYE 0x40000000U /* some of its instance may be behind the eye */
 
 /* One part of one instance: a row, whose number is gl_InstanceIndex. */
 SHARED_STRUCT(DrawItem) {
     U32 instance;
-    U32 material;    /* with ITEM_MIRRORED */
+    U32 material;    /* with the ITEM_ bits */
     U32 piece;       /* the word in the block at which its piece starts */
     U32 deformation; /* a row with a count; as many with a morph target and its weight; then three for each joint */
 };
