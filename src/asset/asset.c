@@ -29,7 +29,8 @@ ScreeResult asset_summarize(ScreeAsset *asset) {
     MeshSummary *meshes = NULL;
     TRY(ALLOCATE(meshes, asset->meshes.count));
     for (size_t i = 0; i < asset->meshes.count; i++)
-        meshes[i] = (MeshSummary){asset->meshes.items[i].bounds, asset->meshes.items[i].source_triangle_count};
+        meshes[i] = (MeshSummary){asset->meshes.items[i].bounds, asset->meshes.items[i].source_triangle_count,
+                                  &asset->meshes.items[i].plain};
     ScreeResult result = stage_describe(&asset->stage, meshes, asset->meshes.count, &asset->summary);
     free(meshes);
     return result;

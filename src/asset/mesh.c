@@ -13,6 +13,29 @@ DBox plain_mesh_bounds(const PlainMesh *mesh, uint32_t first_triangle, uint32_t 
                   dvec3_add(mesh->origin, (DVec3){high.x, high.y, high.z})};
 }
 
+ScreeResult plain_mesh_joint_boxes(const PlainMesh *mesh, Arena *arena, JointBoxes *out) {
+    *out = (JointBoxes){0};
+    if (!mesh->joints)
+        return SCREE_OK;
+    for (uint32_t vertex = 0; vertex < mesh->vertex_count; vertex++)
+        for (int i = 0; i < MESH_MAX_INFLUENCES; i++)
+            out->count = MAX(out->count, mesh->joints[vertex][i] + 1U);
+    TRY(ARENA_ALLOCATE(arena, out->boxes, out->count));
+    for (uint32_t joint = 0; joint < out->count; joint++)
+        out->boxes[joint] = dbox_empty();
+    for (size_t corner = 0; corner < 3 * (size_t)mesh->triangle_count; corner++) {
+        uint32_t vertex = mesh->indices[corner];
+        Vec3 offset = mesh->positions[vertex];
+        DVec3 point = dvec3_add(mesh->origin, (DVec3){offset.x, offset.y, offset.z});
+        for (int i = 0; i < MESH_MAX_INFLUENCES; i++) {
+            DBox *box = &out->boxes[mesh->joints[vertex][i]];
+            if (mesh->weights[vertex][i] > 0)
+                *box = dbox_union(*box, (DBox){point, point});
+        }
+    }
+    return SCREE_OK;
+}
+
 void plain_mesh_free(PlainMesh *mesh) {
     for (uint32_t i = 0; mesh->morphs && i < mesh->morph_count; i++) {
         free(mesh->morphs[i].positions);

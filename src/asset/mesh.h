@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/maths.h"
+#include "base/memory.h"
 
 enum {
     MESH_MAX_INFLUENCES = 4
@@ -41,6 +42,14 @@ typedef struct PlainMesh {
 
 /* In source coordinates; empty for no triangles. */
 DBox plain_mesh_bounds(const PlainMesh *mesh, uint32_t first_triangle, uint32_t triangle_count);
+
+/* Around the vertices that each joint pulls, in source coordinates; empty for one that pulls none. */
+typedef struct JointBoxes {
+    uint32_t count; /* 0 for a mesh without joints */
+    DBox *boxes;
+} JointBoxes;
+
+ScreeResult plain_mesh_joint_boxes(const PlainMesh *mesh, Arena *arena, JointBoxes *out);
 
 void plain_mesh_free(PlainMesh *mesh);
 

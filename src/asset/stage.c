@@ -32,32 +32,55 @@ ScreeTransform stage_instance_world(const StageInstance *instance, const ScreeTr
     return transform_multiply(&worlds[instance->node], &instance->transform);
 }
 
-ScreeResult stage_describe(const Stage *stage, const MeshSummary *meshes, size_t mesh_count, ScreeAssetInfo *out) {
-    *out = (ScreeAssetInfo){0};
+ScreeTransform stage_joint_world(const StageSkin *skin, uint32_t joint, const ScreeTransform *worlds) {
+    return transform_multiply(&worlds[skin->joints[joint]], &skin->inverse_binds[joint]);
+}
+
+/* False if the transform is not finite. */
+static bool add_box(DBox *bounds, ScreeTransform world, DBox box) {
+    if (box.min.x <= box.max.x)
+        *bounds = dbox_union(*bounds, transform_box(&world, box));
+    return transform_is_finite(&world);
+}
+
+/* A skinned instance is where its joints put it, wherever its node is. */
+static ScreeResult find_bounds(const Stage *stage, const MeshSummary *meshes, size_t mesh_count, Arena *scratch,
+                               DBox *bounds) {
     ScreeTransform *worlds = NULL;
-    TRY(ALLOCATE(worlds, stage->nodes.count));
+    JointBoxes *joints = NULL;
+    TRY(ARENA_ALLOCATE(scratch, worlds, stage->nodes.count));
+    TRY(ARENA_ALLOCATE(scratch, joints, mesh_count));
     stage_world_transforms(stage->nodes.items, stage->nodes.count, worlds);
-    DBox bounds = dbox_empty();
+    for (size_t i = 0; i < mesh_count; i++)
+        TRY(plain_mesh_joint_boxes(meshes[i].plain, scratch, &joints[i]));
     bool finite = true;
     for (size_t i = 0; i < stage->instances.count; i++) {
         const StageInstance *instance = &stage->instances.items[i];
-        const MeshSummary *mesh = &meshes[instance->mesh];
-        out->triangles += mesh->source_triangle_count;
-        ScreeTransform world = stage_instance_world(instance, worlds);
-        finite = finite && transform_is_finite(&world);
-        if (mesh->bounds.min.x <= mesh->bounds.max.x)
-            bounds = dbox_union(bounds, transform_box(&world, mesh->bounds));
+        JointBoxes pulled = instance->skin != NO_INDEX ? joints[instance->mesh] : (JointBoxes){0};
+        if (!pulled.count)
+            finite &= add_box(bounds, stage_instance_world(instance, worlds), meshes[instance->mesh].bounds);
+        for (uint32_t joint = 0; joint < pulled.count; joint++)
+            finite &= add_box(bounds, stage_joint_world(&stage->skins.items[instance->skin], joint, worlds),
+                              pulled.boxes[joint]);
     }
-    free(worlds);
-    bool has_bounds = bounds.min.x <= bounds.max.x;
-    if (!finite || (has_bounds && !isfinite(dvec3_length(dvec3_sub(bounds.max, bounds.min))))) {
-        *out = (ScreeAssetInfo){0};
+    if (!finite || (bounds->min.x <= bounds->max.x && !isfinite(dvec3_length(dvec3_sub(bounds->max, bounds->min)))))
         return FAIL(SCREE_ERROR_FORMAT, "the transforms place an instance beyond the range of numbers");
-    }
-    if (has_bounds) {
+    return SCREE_OK;
+}
+
+ScreeResult stage_describe(const Stage *stage, const MeshSummary *meshes, size_t mesh_count, ScreeAssetInfo *out) {
+    *out = (ScreeAssetInfo){0};
+    Arena scratch = {0};
+    DBox bounds = dbox_empty();
+    ScreeResult found = find_bounds(stage, meshes, mesh_count, &scratch, &bounds);
+    arena_free(&scratch);
+    TRY(found);
+    if (bounds.min.x <= bounds.max.x) {
         dvec3_store(out->bounds[0], bounds.min);
         dvec3_store(out->bounds[1], bounds.max);
     }
+    for (size_t i = 0; i < stage->instances.count; i++)
+        out->triangles += meshes[stage->instances.items[i].mesh].source_triangle_count;
     for (size_t i = 0; i < mesh_count; i++)
         out->unique_triangles += meshes[i].source_triangle_count;
     out->instances = (uint32_t)stage->instances.count;

@@ -4,6 +4,7 @@
 
 #include <scree/asset.h>
 
+#include "asset/mesh.h"
 #include "base/maths.h"
 #include "base/memory.h"
 
@@ -128,9 +129,13 @@ void stage_world_transforms(const StageNode *nodes, size_t count, ScreeTransform
 /* From the instance's mesh to the world, given the nodes' world transforms. */
 ScreeTransform stage_instance_world(const StageInstance *instance, const ScreeTransform *worlds);
 
+/* The same for the vertices that one joint of a skin pulls. */
+ScreeTransform stage_joint_world(const StageSkin *skin, uint32_t joint, const ScreeTransform *worlds);
+
 typedef struct MeshSummary {
     DBox bounds; /* in source coordinates; empty if it has no triangles */
     uint32_t source_triangle_count;
+    const PlainMesh *plain; /* for its joints */
 } MeshSummary;
 
 /* Fills in the part of an asset's description that needs no cooking, and zeroes the rest. */

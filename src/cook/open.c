@@ -37,7 +37,7 @@ ScreeResult scree_asset_from_mesh(const ScreeMeshDesc *mesh, const ScreeMaterial
 }
 
 static MeshSummary summarize_mesh(const PlainMesh *mesh) {
-    MeshSummary summary = {dbox_empty(), mesh->source_triangle_count};
+    MeshSummary summary = {dbox_empty(), mesh->source_triangle_count, mesh};
     Box box = box_empty();
     for (size_t i = 0; i < 3 * (size_t)mesh->triangle_count; i++)
         box = box_with_point(box, mesh->positions[mesh->indices[i]]);

@@ -4,30 +4,13 @@
 
 /* What bounds a deformed mesh without visiting its vertices. */
 typedef struct MeshReach {
-    uint32_t joint_count;
-    DBox *joint_boxes; /* around the vertices that each joint pulls */
+    JointBoxes joints;
     DBox *morph_boxes; /* around each target's displacements, and zero */
 } MeshReach;
 
-static DBox with_point(DBox box, DVec3 origin, Vec3 offset) {
-    DVec3 point = dvec3_add(origin, (DVec3){offset.x, offset.y, offset.z});
+static DBox with_point(DBox box, Vec3 offset) {
+    DVec3 point = {offset.x, offset.y, offset.z};
     return dbox_union(box, (DBox){point, point});
-}
-
-static ScreeResult measure_joints(const PlainMesh *mesh, Arena *arena, MeshReach *reach) {
-    for (uint32_t vertex = 0; vertex < mesh->vertex_count; vertex++)
-        for (int i = 0; i < MESH_MAX_INFLUENCES; i++)
-            reach->joint_count = MAX(reach->joint_count, mesh->joints[vertex][i] + 1U);
-    TRY(ARENA_ALLOCATE(arena, reach->joint_boxes, reach->joint_count));
-    for (uint32_t joint = 0; joint < reach->joint_count; joint++)
-        reach->joint_boxes[joint] = dbox_empty();
-    for (uint32_t vertex = 0; vertex < mesh->vertex_count; vertex++)
-        for (int i = 0; i < MESH_MAX_INFLUENCES; i++) {
-            DBox *box = &reach->joint_boxes[mesh->joints[vertex][i]];
-            if (mesh->weights[vertex][i] > 0)
-                *box = with_point(*box, mesh->origin, mesh->positions[vertex]);
-        }
-    return SCREE_OK;
 }
 
 static ScreeResult measure_mesh(const PlainMesh *mesh, Arena *arena, MeshReach *reach) {
@@ -35,9 +18,9 @@ static ScreeResult measure_mesh(const PlainMesh *mesh, Arena *arena, MeshReach *
     for (uint32_t target = 0; target < mesh->morph_count; target++) {
         const Vec3 *displacements = mesh->morphs[target].positions;
         for (uint32_t vertex = 0; displacements && vertex < mesh->vertex_count; vertex++)
-            reach->morph_boxes[target] = with_point(reach->morph_boxes[target], (DVec3){0}, displacements[vertex]);
+            reach->morph_boxes[target] = with_point(reach->morph_boxes[target], displacements[vertex]);
     }
-    return mesh->joints ? measure_joints(mesh, arena, reach) : SCREE_OK;
+    return plain_mesh_joint_boxes(mesh, arena, &reach->joints);
 }
 
 static bool is_skinned(const ScreeAsset *asset, const StageInstance *instance) {
@@ -63,7 +46,7 @@ static ScreeResult list_instances(const ScreeAsset *asset, Arena *arena, ModelPo
         posed->index = i;
         if (is_skinned(asset, instance)) {
             posed->deformation.joints = pose->joints[instance->skin];
-            posed->deformation.joint_count = pose->reach[instance->mesh].joint_count;
+            posed->deformation.joint_count = pose->reach[instance->mesh].joints.count;
         }
         if (instance->node != NO_INDEX && asset->meshes.items[instance->mesh].plain.morph_count)
             posed->deformation.weights = pose->weights[instance->node];
@@ -108,9 +91,9 @@ static void bound_deformation(const AssetMesh *mesh, const MeshReach *reach, Def
     DBox morphs = morph_displacements(reach, deformation->weights, mesh->plain.morph_count);
     DBox bounds = deformation->joints ? dbox_empty() : box_sum(mesh->bounds, morphs);
     for (uint32_t i = 0; deformation->joints && i < deformation->joint_count; i++) {
-        if (reach->joint_boxes[i].min.x > reach->joint_boxes[i].max.x)
+        if (reach->joints.boxes[i].min.x > reach->joints.boxes[i].max.x)
             continue;
-        bounds = dbox_union(bounds, transform_box(&deformation->joints[i], box_sum(reach->joint_boxes[i], morphs)));
+        bounds = dbox_union(bounds, transform_box(&deformation->joints[i], box_sum(reach->joints.boxes[i], morphs)));
         deformation->is_mirrored = transform_determinant(&deformation->joints[i]) < 0;
     }
     bool is_finite = isfinite(dvec3_length(dvec3_sub(bounds.max, bounds.min)));
@@ -145,8 +128,7 @@ void pose_set(ModelPose *pose, const ScreeAsset *asset, const StageAnimation *an
     for (size_t i = 0; i < stage->skins.count; i++) {
         const StageSkin *skin = &stage->skins.items[i];
         for (uint32_t joint = 0; joint < skin->joint_count; joint++)
-            pose->joints[i][joint] =
-                transform_multiply(&pose->worlds[skin->joints[joint]], &skin->inverse_binds[joint]);
+            pose->joints[i][joint] = stage_joint_world(skin, joint, pose->worlds);
     }
     for (uint32_t i = 0; i < pose->instance_count; i++) {
         uint32_t mesh = stage->instances.items[pose->instances[i].index].mesh;

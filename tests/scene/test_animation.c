@@ -116,6 +116,14 @@ static void bounds_follow_skins_and_morphs(void **state) {
     scree_scene_destroy(scene);
 }
 
+static void an_asset_is_described_where_its_joints_put_it(void **state) {
+    ScreeAsset *asset = puppet_make((DVec3){-7, 3, 20});
+    ScreeAssetInfo info = scree_asset_info(asset);
+    assert_near(info.bounds[0], (DVec3){-7, 3, 20});
+    assert_near(info.bounds[1], (DVec3){-4.75, 3.5, 20.1});
+    scree_asset_destroy(asset);
+}
+
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(step_and_linear_keys_rest_at_the_ends_and_may_jump),
@@ -123,6 +131,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(rotations_take_the_short_way_at_an_even_speed),
         cmocka_unit_test(poses_and_moves_carry_instances_lights_and_cameras),
         cmocka_unit_test(bounds_follow_skins_and_morphs),
+        cmocka_unit_test(an_asset_is_described_where_its_joints_put_it),
     };
     return RUN_TESTS(argc, argv, tests, NULL, NULL);
 }
