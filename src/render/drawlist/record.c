@@ -70,10 +70,14 @@ static void set_state(ScreeCommands *commands, const Recording *recording, const
     }
 }
 
+/* Chunks get ever shorter, so that the threads finish together. */
+static const Batch *chunk_start(const Recording *recording, uint32_t chunk) {
+    uint64_t all = recording->chunk_count, left = all - chunk;
+    return recording->batches + (recording->batch_count - recording->batch_count * left * left / (all * all));
+}
+
 static void record_chunk(ScreeCommands *commands, const Recording *recording, uint32_t chunk) {
-    uint64_t count = recording->batch_count;
-    const Batch *batch = recording->batches + count * chunk / recording->chunk_count;
-    const Batch *end = recording->batches + count * (chunk + 1) / recording->chunk_count;
+    const Batch *batch = chunk_start(recording, chunk), *end = chunk_start(recording, chunk + 1);
     ScreeRenderPassDesc render_pass = recording->render_pass;
     render_pass.resumes = !recording->stores && chunk > 0;
     render_pass.continues = !recording->stores && chunk + 1 < recording->chunk_count;
