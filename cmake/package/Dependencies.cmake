@@ -55,8 +55,7 @@ if(copied)
         cmake_path(GET program FILENAME name)
         file(RPATH_SET FILE "${bin}/${name}" NEW_RPATH "$ORIGIN/${BIN_TO_LIB}/scree")
     endforeach()
-    set(RUN_PATH " -Wl,-rpath,\${libdir}")
-    set(PRIVATE_RUN_PATH " -Wl,-rpath,\${libdir}/scree")
+    set(RUN_PATH "-Wl,-rpath,\${libdir} -Wl,-rpath,\${libdir}/scree")
 endif()
 
 # Both CMake and pkg-config read ${libdir}.
@@ -70,5 +69,9 @@ foreach(path IN LISTS library_needs)
 endforeach()
 list(APPEND NEEDS -lm -ldl -pthread)
 list(JOIN NEEDS " " NEEDS_TEXT)
-file(WRITE "${lib}/cmake/Scree/ScreeStaticNeeds.cmake" "set(static_needs \"${NEEDS}\")\n")
+
+# A process has one C++ runtime. Left alone, a C++ program would load its compiler's, which may be too old for these.
+set(RUNTIME ${NEEDS})
+list(FILTER RUNTIME INCLUDE REGEX "/scree/libstdc[+][+][^/]*$")
+file(WRITE "${lib}/cmake/Scree/ScreeNeeds.cmake" "set(static_needs \"${NEEDS}\")\nset(runtime \"${RUNTIME}\")\n")
 configure_file(${CMAKE_CURRENT_LIST_DIR}/scree.pc.in "${lib}/pkgconfig/scree.pc" @ONLY)

@@ -43,7 +43,8 @@ static Status read_focal(const Entry *entry, const char *length_key, const char 
 }
 
 static Status read_pinhole(const Options *options, const Entry *entry, Pinhole *out) {
-    bool is_in_pixels = find(entry, "fl_x") || find(entry, "fl_y") || find(entry, "cx") || find(entry, "cy");
+    bool is_in_pixels = find(entry, "w") || find(entry, "h") || find(entry, "fl_x") || find(entry, "fl_y") ||
+                        find(entry, "cx") || find(entry, "cy");
     if (is_in_pixels && !options->size_given && !(find(entry, "w") && find(entry, "h")))
         return FAIL("%s: the intrinsics are in pixels, but w or h is missing; give the images' --size", entry->place);
     *out = (Pinhole){.width = options->size[0], .height = options->size[1]};
