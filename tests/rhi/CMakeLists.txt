@@ -1,5 +1,5 @@
 scree_add_test(rhi
-    SOURCES main.c fixture.c compute.c copies.c errors.c frames.c graphics.c swapchain.c table.c vulkan.c
+    SOURCES main.c fixture.c compute.c copies.c errors.c frames.c graphics.c swapchain.c table.c vulkan.c webgpu.c
     LIBRARIES scree_rhi)
 
 find_package(X11 QUIET)
@@ -11,7 +11,8 @@ else()
 endif()
 
 foreach(shader IN ITEMS add.comp atomics.comp sample.comp mips.comp table_read.comp table_storage.comp
-                        rect.vert rect.mesh attributes.vert color.frag count.frag pushed.frag)
+                        rect.vert rect.mesh attributes.vert color.frag count.frag pushed.frag
+                        constants.comp depth.comp pick_mip.comp)
     string(REPLACE . _ name ${shader})
     scree_add_shader(test_rhi ${name} shaders/${shader})
 endforeach()

@@ -2,6 +2,8 @@
 
 #include "add_comp.shader.h"
 #include "atomics_comp.shader.h"
+#include "constants_comp.shader.h"
+#include "depth_comp.shader.h"
 #include "mips_comp.shader.h"
 #include "sample_comp.shader.h"
 
@@ -41,6 +43,36 @@ static void sets_and_constants_reach_dispatches(void **state) {
     assert_int_equal(scree_frame_counts(device).dispatches, 2);
     assert_ok(scree_commands_begin(device, &commands));
     expect_words(values, SCREE_ACCESS_COMPUTE_WRITE, WORDS(2200, 2204, 2208, 2212, 1104, 1105, 1106, 1107));
+}
+
+static void shaders_compute_with_their_constants(void **state) {
+    const uint32_t minus_seven = (uint32_t)-7, two_and_a_half = 0x40200000;
+    ScreeComputePipelineDesc desc = {.shader = constants_comp, .constants = {4, {13, minus_seven, 1, two_and_a_half}}};
+    ScreePipeline pipeline;
+    assert_ok(scree_compute_pipeline_create(device, &desc, &pipeline));
+    ScreeBuffer results = zeros();
+    scree_cmd_set_pipeline(commands, pipeline);
+    scree_cmd_bind(commands, 0, &(ScreeBinding){.buffer = results}, 1);
+    scree_cmd_dispatch(commands, 1, 1, 1);
+    expect_words(results, SCREE_ACCESS_COMPUTE_WRITE, WORDS(66, 20, (uint32_t)-37, 1, ~13U, 10, 9));
+}
+
+static void depth_is_fetched_and_compared(void **state) {
+    ScreeTexture depth = new_texture(
+        (ScreeTextureDesc){
+            .width = 1, .height = 1, .format = SCREE_FORMAT_D32, .usage = SCREE_TEXTURE_SAMPLED | SCREE_TEXTURE_TARGET},
+        SCREE_ACCESS_DEPTH_TARGET);
+    ScreeView view = mip_view(depth, 0);
+    scree_cmd_begin_render_pass(commands, &(ScreeRenderPassDesc){.depth = {view, .clear = {0.25F}}});
+    scree_cmd_end_render_pass(commands);
+    texture_barrier(depth, SCREE_ACCESS_DEPTH_TARGET, SCREE_ACCESS_COMPUTE_SAMPLE);
+    ScreeBinding bindings[] = {
+        {.buffer = zeros()}, {.binding = 1, .view = view}, {.binding = 2, .view = view}, {.binding = 3}};
+    assert_ok(scree_sampler_create(device, &(ScreeSamplerDesc){.compare = SCREE_COMPARE_LESS}, &bindings[3].sampler));
+    scree_cmd_set_pipeline(commands, new_compute(depth_comp));
+    scree_cmd_bind(commands, 0, bindings, 4);
+    scree_cmd_dispatch(commands, 1, 1, 1);
+    expect_words(bindings[0].buffer, SCREE_ACCESS_COMPUTE_WRITE, WORDS(25, 1, 0));
 }
 
 static void a_list_binds_hundreds_of_sets(void **state) {
@@ -121,7 +153,8 @@ int run_compute_tests(void) {
     const struct CMUnitTest compute[] = {
         GPU_TEST(sets_and_constants_reach_dispatches), GPU_TEST(a_list_binds_hundreds_of_sets),
         GPU_TEST(wide_atomics_and_subgroups_work),     GPU_TEST(samplers_filter_wrap_and_pick_mips),
-        GPU_TEST(an_array_of_views_writes_each_mip),
+        GPU_TEST(an_array_of_views_writes_each_mip),   GPU_TEST(shaders_compute_with_their_constants),
+        GPU_TEST(depth_is_fetched_and_compared),
     };
     return cmocka_run_group_tests(compute, NULL, NULL);
 }

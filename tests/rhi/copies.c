@@ -10,6 +10,13 @@ static void buffers_are_uploaded_filled_and_copied(void **state) {
     expect_words(target, SCREE_ACCESS_COPY_WRITE, WORDS(7, 3, 4, 8, 9, 9));
 }
 
+static void a_buffer_is_copied_within_itself(void **state) {
+    ScreeBuffer buffer =
+        filled_buffer((uint32_t[]){1, 2, 3, 4}, 16, 0, SCREE_ACCESS_COPY_READ | SCREE_ACCESS_COPY_WRITE);
+    scree_cmd_copy_buffer(commands, buffer, 8, buffer, 0, 8);
+    expect_words(buffer, SCREE_ACCESS_COPY_READ | SCREE_ACCESS_COPY_WRITE, WORDS(1, 2, 1, 2));
+}
+
 static void uploads_of_any_size_share_a_frame(void **state) {
     enum {
         COUNT = 400000
@@ -87,9 +94,8 @@ static void placed_resources_take_over_memory(void **state) {
 
 int run_copy_tests(void) {
     const struct CMUnitTest copies[] = {
-        GPU_TEST(buffers_are_uploaded_filled_and_copied),
-        GPU_TEST(uploads_of_any_size_share_a_frame),
-        GPU_TEST(regions_of_mips_and_layers_are_copied),
+        GPU_TEST(buffers_are_uploaded_filled_and_copied), GPU_TEST(a_buffer_is_copied_within_itself),
+        GPU_TEST(uploads_of_any_size_share_a_frame),      GPU_TEST(regions_of_mips_and_layers_are_copied),
         GPU_TEST(placed_resources_take_over_memory),
     };
     return cmocka_run_group_tests(copies, NULL, NULL);

@@ -25,6 +25,7 @@ int run_graphics_tests(void);
 int run_swapchain_tests(void);
 int run_table_tests(void);
 int run_vulkan_tests(void);
+int run_webgpu_tests(void);
 
 int fixture_setup(void **state);
 int fixture_teardown(void **state);

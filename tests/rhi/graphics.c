@@ -111,6 +111,23 @@ static void depth_is_written_kept_and_tested_read_only(void **state) {
                   WORDS(half, half, quarter, quarter, half, half, quarter, quarter));
 }
 
+static void a_pipeline_without_a_fragment_shader_writes_depth_beside_a_colour_target(void **state) {
+    ScreeTexture picture = new_target(SCREE_FORMAT_RGBA8), depth = new_target(SCREE_FORMAT_D32);
+    ScreeGraphicsPipelineDesc desc = {.vertex = rect_vert,
+                                      .color_formats = {SCREE_FORMAT_RGBA8},
+                                      .depth_format = SCREE_FORMAT_D32,
+                                      .depth_write = true};
+    ScreePipeline pipeline;
+    assert_ok(scree_graphics_pipeline_create(device, &desc, &pipeline));
+    scree_cmd_begin_render_pass(
+        commands, &(ScreeRenderPassDesc){.colors[0].view = mip_view(picture, 0), .depth.view = mip_view(depth, 0)});
+    scree_cmd_set_pipeline(commands, pipeline);
+    draw_rect(commands, (Rect){-1, 0, -0.5F, 1, RED, 0.5F});
+    scree_cmd_end_render_pass(commands);
+    expect_texels((ScreeTextureRegion){.texture = depth}, SCREE_ACCESS_DEPTH_TARGET,
+                  WORDS(0x3F000000, 0, 0, 0, 0, 0, 0, 0));
+}
+
 static void targets_are_cleared_in_their_own_formats(void **state) {
     ScreeTexture ids = new_target(SCREE_FORMAT_R32_UINT), swapped = new_target(SCREE_FORMAT_BGRA8_SRGB);
     ScreeRenderPassDesc pass = {
@@ -262,6 +279,7 @@ int run_graphics_tests(void) {
         GPU_TEST(viewports_and_scissors_start_at_the_top),
         GPU_TEST(blending_follows_its_formulas),
         GPU_TEST(depth_is_written_kept_and_tested_read_only),
+        GPU_TEST(a_pipeline_without_a_fragment_shader_writes_depth_beside_a_colour_target),
         GPU_TEST(targets_are_cleared_in_their_own_formats),
         GPU_TEST(vertex_and_index_buffers_feed_draws),
         GPU_TEST(indirect_draws_read_their_arguments),

@@ -28,5 +28,9 @@ int main(int argc, char **argv) {
     failed += run_error_tests();
     backend = SCREE_BACKEND_VULKAN;
     failed += run_vulkan_tests();
+#ifdef SCREE_HAS_WEBGPU
+    backend = SCREE_BACKEND_WEBGPU;
+    failed += run_webgpu_tests();
+#endif
     return failed != 0;
 }

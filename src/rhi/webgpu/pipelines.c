@@ -31,6 +31,14 @@ static ScreeResult create_module(Build *build, ScreeShader shader, WGPUShaderSta
     return result;
 }
 
+/* WebGPU names colour targets only with a fragment shader. */
+static ScreeResult create_empty_fragment(Build *build) {
+    WGPUShaderSourceWGSL source = {{.sType = WGPUSType_ShaderSourceWGSL}, webgpu_text("@fragment fn main() {}")};
+    build->fragment = build->gpu->wgpu->DeviceCreateShaderModule(
+        build->gpu->device, &(WGPUShaderModuleDescriptor){.nextInChain = &source.chain});
+    return webgpu_check(build->gpu);
+}
+
 static ScreeResult create_layout(Build *build, WGPUShaderStage stages) {
     Gpu *gpu = build->gpu;
     WGPUBindGroupLayout groups[SCREE_MAX_SETS];
@@ -148,6 +156,8 @@ static ScreeResult build_graphics(Build *build, const ScreeGraphicsPipelineDesc 
     TRY(create_module(build, wanted->vertex, WGPUShaderStage_Vertex, &build->first));
     if (wanted->fragment.spirv)
         TRY(create_module(build, wanted->fragment, WGPUShaderStage_Fragment, &build->fragment));
+    else if (formats->color_count)
+        TRY(create_empty_fragment(build));
     TRY(create_layout(build, WGPUShaderStage_Vertex | WGPUShaderStage_Fragment));
 
     VertexInput input;
@@ -157,7 +167,8 @@ static ScreeResult build_graphics(Build *build, const ScreeGraphicsPipelineDesc 
     for (uint32_t i = 0; i < formats->color_count; i++)
         targets[i] = (WGPUColorTargetState){.format = webgpu_format(formats->colors[i]),
                                             .blend = wanted->blend ? &blend : NULL,
-                                            .writeMask = WGPUColorWriteMask_All};
+                                            .writeMask = wanted->fragment.spirv ? WGPUColorWriteMask_All
+                                                                                : WGPUColorWriteMask_None};
     WGPUFragmentState fragment = {.module = build->fragment,
                                   .entryPoint = webgpu_text("main"),
                                   .targetCount = formats->color_count,
