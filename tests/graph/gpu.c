@@ -8,8 +8,10 @@
 #include "probe_storage_shader.shader.h"
 #include "reduce_shader.shader.h"
 
+static ScreeBackend backend;
+
 static void open_gpu(ScreeCapabilities disabled) {
-    fixture_open((ScreeDeviceDesc){.validate = true, .frames_in_flight = 3, .disabled = disabled});
+    fixture_open((ScreeDeviceDesc){.backend = backend, .validate = true, .frames_in_flight = 3, .disabled = disabled});
 }
 
 static ScreePipeline create_pipeline(ScreeShader shader) {
@@ -154,7 +156,8 @@ static uint64_t run_random_frames(uint64_t seed) {
 static void every_read_of_random_frames_finds_what_was_written(void **state) {
     for (uint64_t seed = 0; seed < 3; seed++) {
         open_gpu(0);
-        assert_true(run_random_frames(seed) > 0);
+        bool shares_memory = scree_device_info(device)->capabilities & SCREE_CAN_PLACE_RESOURCES;
+        assert_int_equal(run_random_frames(seed) > 0, shares_memory);
     }
 }
 
@@ -300,5 +303,11 @@ int main(int argc, char **argv) {
         FIXTURE_TEST(a_persistent_mip_chain_is_summed_and_timed),
         FIXTURE_TEST(many_executions_in_one_frame_are_timed_under_shortened_names),
     };
-    return RUN_TESTS(argc, argv, tests, NULL, NULL);
+    int failed = RUN_TESTS(argc, argv, tests, NULL, NULL);
+#ifdef SCREE_HAS_WEBGPU
+    print_message("On the WebGPU back end\n");
+    backend = SCREE_BACKEND_WEBGPU;
+    failed += RUN_TESTS(argc, argv, tests, NULL, NULL);
+#endif
+    return failed;
 }
