@@ -3,9 +3,10 @@ pkg_check_modules(test_zlib REQUIRED IMPORTED_TARGET zlib)
 add_library(render_fixture STATIC fixture.c outline.c plain.c ../support/raycast.c)
 target_link_libraries(render_fixture PUBLIC test_support scree)
 
-foreach(topic lights post shadows geometry watertight occlusion renderer captures)
+foreach(topic lights post shadows geometry occlusion renderer captures)
     scree_add_test(render_${topic} SOURCES test_${topic}.c LIBRARIES render_fixture)
 endforeach()
+scree_add_test(render_watertight SOURCES test_watertight.c LIBRARIES render_fixture -Wl,--wrap=raster_routes_choose)
 scree_add_test(render_dragon SOURCES test_dragon.c LIBRARIES render_fixture PkgConfig::test_zlib)
 scree_add_test(render_streaming SOURCES test_streaming.c LIBRARIES render_fixture -Wl,--wrap=asset_page_load)
 

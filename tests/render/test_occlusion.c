@@ -81,11 +81,39 @@ static void after_instances_move(void **state) {
     assert_culling_changes_nothing(fixture, front);
 }
 
+static uint32_t pixels_of(const Picture *picture, ScreeInstance instance) {
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < picture->width * picture->height; i++)
+        count += picture->ids[i][0] == instance.slot;
+    return count;
+}
+
+static void a_frozen_camera_shows_what_it_culled(void **state) {
+    static Picture plain, frozen;
+    Fixture *fixture = fixture_begin(state);
+    fixture_place(fixture, &fixture->cube, placed_at(0, 0, 0, 1));
+    fixture_place(fixture, &fixture->blob, placed_at(0, 0, -3, 0.5)); /* behind the cube */
+    fixture_place(fixture, &fixture->blob, placed_at(0, 0, 6, 0.5));  /* behind the frozen camera */
+    ScreeCamera ahead = {.eye = {0, 0, 4}};
+    ScreeFrameDesc frame = {.width = 160, .height = 90, .camera.eye = {12, 0, 0}, .sides = SCREE_SIDES_TWO};
+    fixture_capture(fixture, &frame, &plain);
+    frame.culling_camera = &ahead;
+    for (int i = 0; i < 2; i++)
+        fixture_draw(fixture, &frame);
+    fixture_capture(fixture, &frame, &frozen);
+    assert_true(pixels_of(&plain, fixture->instances[0]) > 0);
+    assert_int_equal(pixels_of(&frozen, fixture->instances[0]), pixels_of(&plain, fixture->instances[0]));
+    for (int i = 1; i < 3; i++) {
+        assert_true(pixels_of(&plain, fixture->instances[i]) > 0);
+        assert_int_equal(pixels_of(&frozen, fixture->instances[i]), 0);
+    }
+}
+
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(on_the_first_frame),   cmocka_unit_test(a_steady_view_draws_less),
         cmocka_unit_test(after_camera_jumps),   cmocka_unit_test(after_the_size_changes),
-        cmocka_unit_test(after_instances_move),
+        cmocka_unit_test(after_instances_move), cmocka_unit_test(a_frozen_camera_shows_what_it_culled),
     };
     return RUN_TESTS(argc, argv, tests, fixture_setup, fixture_teardown);
 }

@@ -147,6 +147,46 @@ static void too_many_casters_are_reported_and_then_drawn(void **state) {
         assert_ok(scree_instance_remove(fixture->scene, crowd[i]));
 }
 
+/* With this many, culling first sifts the cascades for each group of instances. */
+static void a_crowd_of_instances_casts_the_same_shadows(void **state) {
+    static ScreeInstance crowd[1 << 16];
+    Fixture *fixture = fixture_begin(state);
+    Random random = {5};
+    place_box(fixture, (DVec3){-200, -9, -200}, (DVec3){200, 0, 200});
+    ScreeFrameDesc frame = under_slanting_sun((ScreeCamera){.eye = {0, 3, 0}, .target = {0, 0, -9}}, 128, 96);
+    ScreeTransform buried = placed_at(190, -5, 190, 1);
+    for (size_t i = 0; i < COUNT_OF(crowd); i++) {
+        DVec3 at = random_point(&random, 1 + (double)i / 1000);
+        ScreeTransform caster = randomly_turned(&random, (DVec3){at.x, 2, -4 - fabs(at.z)}, (DVec3){0.1, 1.5, 0.3});
+        ScreeInstanceDesc desc = {.mesh = fixture->cube.mesh, .transform = i % 512 ? &buried : &caster};
+        assert_ok(scree_instance_add(fixture->scene, &desc, &crowd[i]));
+    }
+    capture_both(fixture, frame);
+    assert_memory_not_equal(shadowed.rgba, lit.rgba, sizeof *lit.rgba * 128 * 96);
+
+    ScreeScene *few = NULL;
+    ScreeRenderer *renderer = NULL;
+    ScreeModel model;
+    ScreeInstanceDesc desc = {.transform = &fixture->ray_instances[0].transform};
+    assert_ok(scree_scene_create(&few));
+    assert_ok(scree_model_add(few, &(ScreeModelDesc){.asset = fixture->cube.asset, .meshes_only = true}, &model));
+    assert_ok(scree_model_mesh(few, model, 0, &desc.mesh));
+    assert_ok(scree_instance_add(few, &desc, NULL));
+    for (size_t i = 0; i < COUNT_OF(crowd); i++) {
+        ScreeTransform transform;
+        assert_ok(scree_instance_transform(fixture->scene, crowd[i], &transform));
+        assert_ok(scree_instance_remove(fixture->scene, crowd[i]));
+        desc.transform = &transform;
+        if (i % 512 == 0)
+            assert_ok(scree_instance_add(few, &desc, NULL));
+    }
+    assert_ok(scree_renderer_create(&(ScreeRendererDesc){.device = fixture->device, .scene = few}, &renderer));
+    assert_ok(scree_renderer_capture(renderer, &frame, &(ScreePicture){.rgba = *other.rgba}));
+    assert_memory_equal(shadowed.rgba, other.rgba, sizeof *lit.rgba * 128 * 96);
+    scree_renderer_destroy(renderer);
+    scree_scene_destroy(few);
+}
+
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_edge_lies_where_the_sun_puts_it),
@@ -156,6 +196,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(a_surface_does_not_shade_itself),
         cmocka_unit_test(shadows_hold_still_as_the_camera_moves_and_turns),
         cmocka_unit_test(too_many_casters_are_reported_and_then_drawn),
+        cmocka_unit_test(a_crowd_of_instances_casts_the_same_shadows),
     };
     return RUN_TESTS(argc, argv, tests, fixture_setup, fixture_teardown);
 }

@@ -1,6 +1,24 @@
 /* From inside a closed mesh no pixel is background, whoever rasterizes and wherever the levels of detail meet. */
 #include "fixture.h"
 
+#include "render/clusters/routes.h"
+
+/* The linker puts this before the choice of routes, so that `auto` splits clusters between compute and the graphics
+ * pipeline as it does on a desktop GPU, and at a size that these small pictures have on both sides. */
+ScreeResult __real_raster_routes_choose(const ScreeDeviceInfo *device, ScreeRaster raster, RasterRoutes *out);
+
+ScreeResult __wrap_raster_routes_choose(const ScreeDeviceInfo *device, ScreeRaster raster, RasterRoutes *out) {
+    ScreeDeviceInfo desktop = *device;
+    desktop.kind = SCREE_DEVICE_DISCRETE;
+    desktop.vendor_id = 0;
+    TRY(__real_raster_routes_choose(&desktop, raster, out));
+    if (raster == SCREE_RASTER_AUTO) {
+        assert_true(out->compute && out->hardware);
+        out->hardware_from_px = 24;
+    }
+    return SCREE_OK;
+}
+
 static const uint32_t sizes[][2] = {{1, 1}, {131, 77}, {3, 101}, {64, 64}, {199, 1}, {33, 47}, {2, 2}};
 
 static void assert_no_background(Fixture *fixture, ScreeFrameDesc frame, uint32_t trial) {
