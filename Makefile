@@ -25,14 +25,16 @@ demo: build
 
 PREFIX ?= /usr/local
 
-.PHONY: install package test-install
+.PHONY: installable install package test-install
 
-install: environment
+installable: environment
 	cmake --preset release --log-level=WARNING
 	cmake --build build --target scree_installable
-	cmake --install build --prefix $(PREFIX)
 
-package: build
+install: installable
+	cmake --install build --prefix "$(PREFIX:~/%=$(HOME)/%)"
+
+package: installable
 	cpack --config build/CPackConfig.cmake -B build
 
 test-install: package

@@ -24,3 +24,8 @@ scree_add_example(culling SHADERS cull.comp cube.vert color.frag)
 scree_add_example(own_pass SHADERS ink.comp ARGUMENTS ${CMAKE_CURRENT_SOURCE_DIR}/pyramid.obj)
 scree_add_example(own_material ARGUMENTS ${CMAKE_CURRENT_SOURCE_DIR}/pyramid.obj)
 scree_add_material_shader(example_own_material tiles shaders/tiles.glsl)
+
+# tools/check_install.sh runs this one. Here it only gets warnings, and a compile command for clang-tidy.
+add_library(example_consumer OBJECT consumer/draw.c)
+target_link_libraries(example_consumer PRIVATE scree)
+scree_strict_warnings(example_consumer)
