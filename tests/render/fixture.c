@@ -25,7 +25,10 @@ static Model cook_model(Fixture *fixture, Shape shape) {
 }
 
 ScreeDeviceDesc fixture_device(void) {
-    return (ScreeDeviceDesc){.validate = true, .disabled = getenv("SCREE_TEST_PORTABLE") ? BEYOND_PORTABLE : 0};
+    const char *backend = getenv("SCREE_TEST_BACKEND");
+    return (ScreeDeviceDesc){.backend = backend ? (ScreeBackend)strtol(backend, NULL, 10) : SCREE_BACKEND_DEFAULT,
+                             .validate = true,
+                             .disabled = getenv("SCREE_TEST_PORTABLE") ? BEYOND_PORTABLE : 0};
 }
 
 int fixture_setup(void **state) {

@@ -55,7 +55,8 @@ static int setup(void **state) {
     ScreeMeshDesc mesh = shape_desc(&shape);
     assert_ok(scree_asset_from_mesh(&mesh, NULL, NULL, &cave->asset));
     shape_free(&shape);
-    assert_ok(scree_device_create(&(ScreeDeviceDesc){.validate = true}, &cave->device));
+    ScreeDeviceDesc device = fixture_device();
+    assert_ok(scree_device_create(&device, &cave->device));
     assert_ok(scree_scene_create(&cave->scene));
     assert_ok(scree_model_add(cave->scene, &(ScreeModelDesc){.asset = cave->asset}, NULL));
     ScreeBufferDesc readback = {.size_bytes = (uint64_t)scree_row_pitch(SCREE_FORMAT_RGBA8, WIDTH) * HEIGHT,
