@@ -9,8 +9,9 @@ enum {
     LINE = LETTER + 4,
     PADDING = 6,
     MARGIN = 8,
-    LEAST_WIDTH = 760, /* that has room for every panel */
-    LEAST_HEIGHT = 440,
+    ROOMY_WIDTH = 760, /* for every panel at once */
+    ROOMY_HEIGHT = 440,
+    HELP_HEIGHT = 360,
 };
 
 void text_add(Text *text, const char *format, ...) {
@@ -22,9 +23,10 @@ void text_add(Text *text, const char *format, ...) {
 }
 
 void overlay_fit(SDL_Window *window, uint32_t width, uint32_t height, OverlayContent *content) {
-    uint32_t roomy = SDL_min(width / LEAST_WIDTH, height / LEAST_HEIGHT);
+    uint32_t roomy = SDL_min(width / ROOMY_WIDTH, height / ROOMY_HEIGHT);
     uint32_t for_display = (uint32_t)lround(fmax(SDL_GetWindowDisplayScale(window), 1));
-    uint32_t scale = SDL_clamp(roomy, for_display, 2 * for_display);
+    uint32_t fitting = SDL_max(height / HELP_HEIGHT, 1);
+    uint32_t scale = SDL_min(SDL_clamp(roomy, for_display, 2 * for_display), fitting);
     content->width = (int)((width + scale - 1) / scale);
     content->height = (int)((height + scale - 1) / scale);
 }

@@ -100,7 +100,7 @@ static void the_images_follow_the_window(void **state) {
     expect_shown((ScreeSwapchainMode){30, 20}, 0x80FF00);
 }
 
-static void misuse_of_a_swapchain_is_named(void **state) {
+static void misuse_of_a_window_is_named(void **state) {
     ScreeSwapchainMode mode = {WIDTH, HEIGHT};
     ScreeSwapchain *other;
     ScreeTexture image, second;
@@ -129,7 +129,7 @@ int run_swapchain_tests(void) {
     const struct CMUnitTest swapchains[] = {
         cmocka_unit_test_setup_teardown(pictures_reach_the_window_in_every_mode, fixture_setup, close_swapchain),
         cmocka_unit_test_setup_teardown(the_images_follow_the_window, fixture_setup, close_swapchain),
-        cmocka_unit_test_setup_teardown(misuse_of_a_swapchain_is_named, fixture_setup, close_swapchain),
+        cmocka_unit_test_setup_teardown(misuse_of_a_window_is_named, fixture_setup, close_swapchain),
     };
     return cmocka_run_group_tests(swapchains, NULL, NULL);
 }
