@@ -1,17 +1,13 @@
 /* Surfaces of native windows. We only pass their handles on, so we need none of the window systems' headers. */
 #include "rhi/vulkan/gpu.h"
 
-#ifdef _WIN32
-#include <windows.h>
-
-#include <vulkan/vulkan_win32.h>
-#endif
-
-typedef void Display;
-typedef unsigned long Window, VisualID;
+typedef void Display, *HANDLE, *HINSTANCE, *HMONITOR, *HWND, SECURITY_ATTRIBUTES;
+typedef unsigned long Window, VisualID, DWORD;
+typedef const wchar_t *LPCWSTR;
 
 #include <vulkan/vulkan_metal.h>
 #include <vulkan/vulkan_wayland.h>
+#include <vulkan/vulkan_win32.h>
 #include <vulkan/vulkan_xlib.h>
 
 #define CREATE(function, ...)                                                                                          \
@@ -20,7 +16,7 @@ typedef unsigned long Window, VisualID;
 static const char *const extensions[MAX_SURFACE_EXTENSIONS] = {
     [SCREE_WINDOW_XLIB] = VK_KHR_XLIB_SURFACE_EXTENSION_NAME,
     [SCREE_WINDOW_WAYLAND] = VK_KHR_WAYLAND_SURFACE_EXTENSION_NAME,
-    [SCREE_WINDOW_WIN32] = "VK_KHR_win32_surface",
+    [SCREE_WINDOW_WIN32] = VK_KHR_WIN32_SURFACE_EXTENSION_NAME,
     [SCREE_WINDOW_METAL] = VK_EXT_METAL_SURFACE_EXTENSION_NAME,
 };
 
@@ -48,12 +44,10 @@ static VkResult create(const VulkanInstance *instance, const ScreeWindow *window
         return CREATE(vkCreateWaylandSurfaceKHR,
                       (VkWaylandSurfaceCreateInfoKHR){VK_STRUCTURE_TYPE_WAYLAND_SURFACE_CREATE_INFO_KHR, NULL, 0,
                                                       window->display, window->handle});
-#ifdef _WIN32
     case SCREE_WINDOW_WIN32:
         return CREATE(vkCreateWin32SurfaceKHR,
                       (VkWin32SurfaceCreateInfoKHR){VK_STRUCTURE_TYPE_WIN32_SURFACE_CREATE_INFO_KHR, NULL, 0,
                                                     window->display, window->handle});
-#endif
     default:
         return CREATE(
             vkCreateMetalSurfaceEXT,
