@@ -269,7 +269,6 @@ static void a_file_cut_while_open_fails_to_load(void **state) {
 /* The linker sends the library's calls here. The call that finds the countdown at zero fails. */
 static long allocations_left = -1;
 
-/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the linker chooses these names */
 void *__real_calloc(size_t count, size_t size);
 void *__real_realloc(void *block, size_t size);
 
@@ -280,7 +279,6 @@ void *__wrap_calloc(size_t count, size_t size) {
 void *__wrap_realloc(void *block, size_t size) {
     return allocations_left-- == 0 ? NULL : __real_realloc(block, size);
 }
-/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
 
 static ScreeResult open_recode_and_save(const char *from, const char *to) {
     static uint32_t words[PAGE_WORDS];

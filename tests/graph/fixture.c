@@ -4,7 +4,6 @@ ScreeDevice *device;
 ScreeGraph *graph;
 Seen seen;
 
-/* NOLINTBEGIN(bugprone-reserved-identifier): the linker's names */
 __typeof__(scree_cmd_barriers) __real_scree_cmd_barriers;
 
 void __wrap_scree_cmd_barriers(ScreeCommands *commands, const ScreeBarrier *barriers, uint32_t count) {
@@ -36,7 +35,6 @@ COUNT_CREATIONS(scree_timer_create, uint32_t, ScreeTimer)
 COUNT_ALLOCATIONS(malloc, (size_t size), (size))
 COUNT_ALLOCATIONS(calloc, (size_t count, size_t size), (count, size))
 COUNT_ALLOCATIONS(realloc, (void *old, size_t size), (old, size))
-/* NOLINTEND(bugprone-reserved-identifier) */
 
 void fixture_open(ScreeDeviceDesc desc) {
     fixture_teardown(NULL);

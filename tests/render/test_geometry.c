@@ -69,7 +69,7 @@ static void a_vast_floor_that_passes_under_the_eye_keeps_its_height(void **state
     uint32_t route_count = fixture_routes(fixture, routes);
     for (uint32_t i = 0; i <= route_count; i++) {
         frame.path = i < route_count ? SCREE_PATH_GPU : SCREE_PATH_CPU;
-        frame.raster = routes[i % route_count];
+        frame.raster = i < route_count ? routes[i] : SCREE_RASTER_AUTO;
         fixture_capture(fixture, &frame, &picture);
         for (uint32_t y = 24; y < 64; y++)
             assert_double_equal(picture.depth[y * 96 + 40] / ray_cast(&view, 40.5, y + 0.5).depth, 1, 2e-3);

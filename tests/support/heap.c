@@ -4,7 +4,6 @@
 
 _Atomic uint64_t allocation_count, failing_allocation;
 
-/* NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming): the linker's names */
 void *__real_malloc(size_t size), *__real_calloc(size_t count, size_t size), *__real_realloc(void *old, size_t size);
 
 void *__wrap_malloc(size_t size) {
@@ -16,4 +15,3 @@ void *__wrap_calloc(size_t count, size_t size) {
 void *__wrap_realloc(void *old, size_t size) {
     return ++allocation_count == failing_allocation ? NULL : __real_realloc(old, size);
 }
-/* NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming) */

@@ -68,7 +68,7 @@ static void add_cull_pass(PassBuilder *builder, Visibility *v, const char *name,
     SceneResources *scene = v->scene;
     pass_add(builder, &(ShaderPass){
                           .name = name,
-                          .program = &programs[builder->tier],
+                          .program = &programs[builder->tier == TIER_FULL ? TIER_FULL : TIER_PORTABLE],
                           .uses = {UNIFORM(BIND_VIEWS, v->views), UNIFORM(BIND_CLUSTER_SETUP, v->setup),
                                    READS(BIND_INSTANCES, scene->instances), READS(BIND_MESHES, scene->meshes),
                                    READS(BIND_LEVELS, scene->levels), READS(BIND_NODES, scene->nodes),

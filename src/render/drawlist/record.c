@@ -49,7 +49,7 @@ typedef struct StateCache {
 
 static void set_state(ScreeCommands *commands, const Recording *recording, const Batch *batch, StateCache *cache) {
     const BoundPermutation *permutation = &recording->permutations[batch->permutation];
-    if (permutation != cache->permutation) {
+    if (!cache->permutation || permutation != cache->permutation) {
         scree_cmd_set_pipeline(commands, permutation->pipeline);
         if (!cache->permutation || permutation->fragment != cache->permutation->fragment) {
             scree_cmd_bind(commands, 0, recording->bindings, recording->binding_count);

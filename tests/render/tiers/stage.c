@@ -31,11 +31,15 @@ void theatre_clear(Theatre *theatre) {
 ScreeModel theatre_add(Theatre *theatre, const char *name, ScreeTransform transform) {
     ScreeAsset *asset = NULL;
     ScreeModel model;
-    assert_true(theatre->model_count < MOST_MODELS);
+
     assert_ok(scree_asset_open(tier_file(name, ".scree").text, NULL, &asset));
     assert_ok(scree_model_add(theatre->scene, &(ScreeModelDesc){asset, .transform = &transform}, &model));
     scree_asset_destroy(asset);
-    return theatre->models[theatre->model_count++] = model;
+    if (theatre->model_count < MOST_MODELS)
+        theatre->models[theatre->model_count++] = model;
+    else
+        fail_msg("too many models");
+    return model;
 }
 
 void theatre_capture(Theatre *theatre, const ScreeFrameDesc *frame, Picture *out) {
