@@ -30,7 +30,8 @@ Handover hand_on_group(uint subject, uint first, uint count, float size_px) {
     return Handover(LIST(LIST_CLUSTERS, stage.phase), subject, first, count);
 }
 
-void clear_pixels() {}
+void clear_pixels() {
+}
 #endif
 
 #endif

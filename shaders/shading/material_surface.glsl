@@ -98,17 +98,16 @@ Surface material_surface(uint material, MeshPoint point) {
     surface.unlit = material_has(material, MATERIAL_UNLIT);
 
     if (material_has(material, MATERIAL_METALLIC_ROUGHNESS_MAP)) {
-        vec4 value =
-            map_value(METALLIC_ROUGHNESS_MAP, materials[material].metallic_roughness_map, point.uvs, PLAIN_METALLIC_ROUGHNESS);
+        vec4 value = map_value(METALLIC_ROUGHNESS_MAP, materials[material].metallic_roughness_map, point.uvs,
+                               PLAIN_METALLIC_ROUGHNESS);
         surface.metallic *= value.b;
         surface.roughness *= value.g;
     }
     if (material_has(material, MATERIAL_NORMAL_MAP))
         surface.normal = mapped_normal(material, point, surface.normal);
     if (material_has(material, MATERIAL_OCCLUSION_MAP))
-        surface.occlusion +=
-            (map_value(OCCLUSION_MAP, materials[material].occlusion_map, point.uvs, vec4(1)).r - 1) *
-            materials[material].occlusion_strength;
+        surface.occlusion += (map_value(OCCLUSION_MAP, materials[material].occlusion_map, point.uvs, vec4(1)).r - 1) *
+                             materials[material].occlusion_strength;
     if (material_has(material, MATERIAL_EMISSIVE_MAP))
         surface.emissive *= map_value(EMISSIVE_MAP, materials[material].emissive_map, point.uvs, NO_EMISSION).rgb;
     surface.normal *= point.is_front ? 1 : -1;

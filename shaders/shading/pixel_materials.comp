@@ -19,6 +19,7 @@ void main() {
     Hit hit = read_hit(view, pixel);
     uint material = NO_MATERIAL;
     if (hit.depth != 0)
-        material = instance_material(instances[hit.instance], cluster_material(cluster_open(hit.cluster), hit.triangle));
+        material =
+            instance_material(instances[hit.instance], cluster_material(cluster_open(hit.cluster), hit.triangle));
     imageStore(pixel_materials, ivec2(pixel), uvec4(material));
 }
