@@ -1,5 +1,6 @@
 #include "cook/simplify.h"
 
+#include "cook/charts.h"
 #include "cook/loose.h"
 #include "cook/sculpt.h"
 
@@ -328,6 +329,7 @@ ScreeResult simplify_patch(Arena *arena, const SimplifyDesc *desc, Patch *patch,
     if (desc->witnesses)
         TRY(deviation_hear_witnesses(arena, &simplifier.source, simplifier.limits, &outcome.patch, desc->witnesses,
                                      &outcome.cost.deviation));
+    TRY(charts_mend(arena, &simplifier.source, desc->encoding->flags, &outcome.patch));
     *patch = outcome.patch;
     *cost = outcome.cost;
     return rejoin_materials(arena, patch);

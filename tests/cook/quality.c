@@ -209,6 +209,30 @@ static void colors_and_materials_are_not_smeared(void **state) {
     }
 }
 
+/* Each chart has a whole-numbered cell of UV space to itself, in no order. */
+static void no_triangle_spans_charts_of_an_atlas(void **state) {
+    Shape shape = shape_terrain(32);
+    shape_unweld(&shape);
+    for (uint32_t v = 0; v < shape.vertex_count; v++) {
+        uint32_t cell = v / 6 * 389 % 1024, cell_xy[2] = {cell % 32, cell / 32};
+        for (int axis = 0; axis < 2; axis++)
+            shape.uvs[v][axis] = (float)cell_xy[axis] + 0.25F + shape.uvs[v][axis] / 2;
+    }
+    Cooked cooked = cooked_shape(&shape, NULL);
+    assert_true(cooked.asset->levels.count > 5);
+    for (size_t i = 0; i < cooked.clusters.count; i++) {
+        const UnpackedCluster *cluster = &cooked.clusters.items[i].unpacked;
+        for (uint32_t corner = 0; corner < 3 * cluster->triangle_count; corner++) {
+            const uint8_t *corners = cluster->corners[corner / 3];
+            for (int axis = 0; axis < 2; axis++)
+                assert_int_equal(cluster->uvs[0][corners[corner % 3]][axis] >> cluster->uv_fraction_bits[0],
+                                 cluster->uvs[0][corners[0]][axis] >> cluster->uv_fraction_bits[0]);
+        }
+    }
+    cooked_free(&cooked);
+    shape_free(&shape);
+}
+
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(deviation_is_at_most_twice_the_error),
@@ -217,6 +241,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(dragon_is_compact_on_disk_and_in_gpu_memory),
         cmocka_unit_test(distant_foliage_keeps_its_cover),
         cmocka_unit_test(colors_and_materials_are_not_smeared),
+        cmocka_unit_test(no_triangle_spans_charts_of_an_atlas),
     };
     return RUN_TESTS(argc, argv, tests, NULL, NULL);
 }
