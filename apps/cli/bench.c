@@ -21,6 +21,7 @@ typedef struct Bench {
 
 static Status draw_next(Bench *bench, ScreeTiming timing) {
     ScreeFrameDesc frame = bench->stage.frame;
+    frame.sample = frame.samples ? (uint32_t)(bench->drawn % frame.samples) : 0;
     frame.camera = camera_swing(&bench->stage.frame.camera, bench->drawn++);
     frame.timing = timing;
     return stage_draw(&bench->stage, &frame);

@@ -33,7 +33,7 @@ static const Option table[] = {
     {"-o", "OUT.png", OPTIONS_PICTURE, &value_path, FIELD(output), "the picture"},
     {"--depth", "OUT.npy", OPTIONS_PICTURE, &value_path, FIELD(depth), "each pixel's distance along the view axis"},
     {"--ids", "OUT.npy", OPTIONS_PICTURE, &value_path, FIELD(ids), "each pixel's instance and source triangle"},
-    {"--samples", "N", OPTIONS_PICTURE | OPTIONS_WINDOW, &value_count, FIELD(samples),
+    {"--samples", "N", OPTIONS_PICTURE | OPTIONS_WINDOW | OPTIONS_BENCH, &value_count, FIELD(samples),
      "jittered frames to average; default 1, or 16 in a window at rest"},
     {"--stats", "OUT.json", OPTIONS_PICTURE, &value_path, FIELD(stats), "the last frame's counts and times"},
     {"--graph", "OUT.dot", OPTIONS_PICTURE, &value_path, FIELD(graph), "the frame graph, for Graphviz"},

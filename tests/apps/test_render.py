@@ -131,6 +131,7 @@ class Render(ProgramTest):
         self.assertTrue(0 < result["visibility_ms"] < result["frame_ms"] <= result["frame_ms_p99"])
         self.assertIn(result["frames"], range(4, 13))
         self.assertIn(result["device"], self.scree(*arguments).stdout)
+        self.assertIn("average samples", self.scree(*arguments, "--samples", "3").stdout)
 
     def test_demo(self):
         done = self.scree("demo", "--size", "64x36", "--depth", "depth.npy")
