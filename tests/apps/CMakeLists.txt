@@ -8,6 +8,12 @@ foreach(topic usage files cache render poses)
     set_tests_properties(cli_${topic} PROPERTIES ENVIRONMENT SCREE=$<TARGET_FILE:scree_cli>)
 endforeach()
 
+get_target_property(has_webgpu scree_rhi SCREE_HAS_WEBGPU)
+if(has_webgpu)
+    add_test(NAME cli_webgpu COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/test_webgpu.py)
+    set_tests_properties(cli_webgpu PROPERTIES ENVIRONMENT SCREE=$<TARGET_FILE:scree_cli>)
+endif()
+
 if(TARGET scree_view)
     add_test(NAME viewer COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/test_viewer.py)
     set_tests_properties(viewer PROPERTIES ENVIRONMENT SCREE=$<TARGET_FILE:scree_cli> SKIP_RETURN_CODE 77)

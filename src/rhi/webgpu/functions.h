@@ -6,7 +6,7 @@
 
 /* clang-format off */
 #define WEBGPU_FUNCTIONS(X) \
-    X(CreateInstance) X(InstanceEnumerateAdapters) X(InstanceRelease) \
+    X(GetVersion) X(CreateInstance) X(InstanceEnumerateAdapters) X(InstanceRelease) \
     X(AdapterGetInfo) X(AdapterInfoFreeMembers) X(AdapterGetLimits) X(AdapterHasFeature) X(AdapterRequestDevice) \
     X(AdapterRelease) \
     X(InstanceCreateSurface) X(SurfaceGetCapabilities) X(SurfaceCapabilitiesFreeMembers) X(SurfaceConfigure) \

@@ -6,7 +6,8 @@
 #include <stdio.h>
 
 enum {
-    SUBPIXEL_BITS = 8 /* WebGPU does not say; Direct3D requires this of every GPU */
+    WGPU_MAJOR_VERSION = 27, /* each changes the layout of some structs */
+    SUBPIXEL_BITS = 8,       /* WebGPU does not say; Direct3D requires this of every GPU */
 };
 
 static const WGPUInstanceBackend native_apis = WGPUInstanceBackend_Vulkan | WGPUInstanceBackend_Metal;
@@ -18,6 +19,9 @@ static ScreeResult load_functions(const char *library, WebFunctions *wgpu) {
     wgpu->name = (__typeof__(wgpu->name))function;
     WEBGPU_FUNCTIONS(LOAD)
 #undef LOAD
+    uint32_t major = wgpu->GetVersion() >> 24; /* zero if its build was not told */
+    if (major && major != WGPU_MAJOR_VERSION)
+        return FAIL(SCREE_ERROR_UNSUPPORTED, "%s has version %u", library, major);
     return SCREE_OK;
 }
 

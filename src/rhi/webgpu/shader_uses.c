@@ -25,9 +25,10 @@ static bool holds_resources(uint32_t storage_class) {
 }
 
 ScreeResult webgpu_spirv_read(ScreeShader shader, SpirvModule *module) {
+    size_t word_count = shader.spirv_bytes / sizeof *shader.spirv;
     *module = (SpirvModule){.header = shader.spirv,
                             .code = shader.spirv + SPIRV_HEADER_WORDS,
-                            .end = shader.spirv + shader.spirv_bytes / sizeof *shader.spirv,
+                            .end = shader.spirv + word_count,
                             .id_count = shader.spirv[3]};
     TRY(ALLOCATE(module->ids, module->id_count));
     FOR_EACH_INSTRUCTION(at, module) {

@@ -2,8 +2,13 @@
 option(SCREE_WEBGPU "Build the WebGPU back end if wgpu-native is found" ON)
 find_path(SCREE_WGPU_HEADERS wgpu.h PATH_SUFFIXES webgpu)
 find_library(SCREE_WGPU_LIBRARY wgpu_native)
-if(NOT SCREE_WEBGPU OR NOT SCREE_WGPU_HEADERS OR NOT SCREE_WGPU_LIBRARY OR CMAKE_CROSSCOMPILING)
-    message(STATUS "Scree: no WebGPU back end")
+if(SCREE_WEBGPU AND SCREE_WGPU_HEADERS AND SCREE_WGPU_LIBRARY AND NOT CMAKE_CROSSCOMPILING)
+    # Other versions lack some of the functions that we call.
+    try_compile(wgpu_fits SOURCE_FROM_CONTENT fits.c "#include <functions.h>\nint main(void) { return 0; }\n" NO_CACHE
+        CMAKE_FLAGS "-DINCLUDE_DIRECTORIES=${SCREE_WGPU_HEADERS};${CMAKE_CURRENT_LIST_DIR}")
+endif()
+if(NOT wgpu_fits)
+    message(STATUS "Scree: no WebGPU back end, which needs wgpu-native 27")
     return()
 endif()
 

@@ -1,0 +1,32 @@
+"""The program on the WebGPU back end."""
+
+import json
+import os
+import unittest
+
+import numpy as np
+from program import ProgramTest, read_png
+
+
+class WebGpu(ProgramTest):
+    def test_devices_are_found_with_no_environment_set_up(self):
+        bare = {name: value for name, value in os.environ.items() if not name.startswith("VK_")}
+        devices = json.loads(self.scree("devices", "--backend=webgpu", "--json", env=bare).stdout)
+        self.assertEqual({device["backend"] for device in devices}, {"webgpu"})
+        software = [device["kind"] == "software" for device in devices]
+        self.assertEqual(software, sorted(software))
+
+    def test_no_driver_is_one_clear_line(self):
+        no_driver = {**os.environ, "VK_DRIVER_FILES": str(self.folder / "none.json")}
+        self.assert_refused(1, ["render", "wall.ply", "-o", "a.png", "--backend=webgpu"], "WebGPU", env=no_driver)
+
+    def picture(self, backend):
+        self.scree("render", "wall.ply", "-o", "a.png", "--size=32x32", "--backend", backend)
+        return read_png(self.folder / "a.png")
+
+    def test_the_picture_is_that_of_vulkan(self):
+        self.assertLess(np.abs(self.picture("webgpu").astype(int) - self.picture("vulkan")).mean(), 1)
+
+
+if __name__ == "__main__":
+    unittest.main()
