@@ -12,9 +12,11 @@ export CC := gcc
 export CXX := g++
 
 sources = $(wildcard $(shell git ls-files --cached --others --exclude-standard $(foreach type,$(1),'*.$(type)')))
+# clang-tidy has no compile commands for the Windows side.
+TIDIED = $(filter-out %_windows.c %/d3d12.c src/rhi/d3d12/%,$(call sources,c))
 FORMATTED = $(call sources,c h cpp glsl comp vert frag mesh)
 
-.PHONY: build demo test test-sanitize test-msl lint format clean environment
+.PHONY: build demo test test-sanitize test-msl test-d3d12 lint format clean environment
 
 build: environment
 	cmake --preset release --log-level=WARNING
@@ -53,6 +55,11 @@ test-sanitize: environment
 test-msl: build
 	python tools/check_portable_shaders.py build/src/render/scree_render.shaders
 
+# Builds for Windows, and tests under Wine.
+test-d3d12: environment
+	tools/windows/environment.sh
+	tools/windows/test.sh
+
 # clang-tidy reads the build's compile commands and its embedded shaders.
 lint: build
 	@echo clang-format; clang-format --dry-run --Werror $(FORMATTED)
@@ -62,7 +69,7 @@ lint: build
 	python -m unittest discover --start-directory tools --quiet
 	python tools/check_includes.py
 	tools/check_headers.sh
-	@echo clang-tidy; printf '%s\n' $(call sources,c) | xargs -n 1 -P $(CORES) clang-tidy -p build --quiet
+	@echo clang-tidy; printf '%s\n' $(TIDIED) | xargs -n 1 -P $(CORES) clang-tidy -p build --quiet
 
 format: environment
 	@echo clang-format; clang-format -i $(FORMATTED)

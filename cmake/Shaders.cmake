@@ -16,17 +16,29 @@ function(scree_add_shader target name source)
     cmake_path(GET CMAKE_CURRENT_FUNCTION_LIST_DIR PARENT_PATH root)
     set(words ${folder}/${name}.spirv.inc)
     find_program(SCREE_GLSLANG NAMES glslang glslangValidator REQUIRED)
+    set(compile ${SCREE_GLSLANG} --quiet --target-env ${environment} "-P#extension GL_GOOGLE_include_directive : require"
+        -I${root}/shaders -I${root}/src ${arg_INCLUDES} ${arg_DEFINES})
+    set(hlsl NULL)
+    if(WIN32 AND environment STREQUAL vulkan1.1)
+        find_program(SCREE_SPIRV_CROSS spirv-cross REQUIRED)
+        set(hlsl "\n#include \"${name}.hlsl.inc\"\n")
+        set(translator ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/Hlsl.cmake)
+        add_custom_command(OUTPUT ${folder}/${name}.hlsl.inc
+            COMMAND ${compile} -o ${folder}/${name}.spv ${source}
+            COMMAND ${CMAKE_COMMAND} -DSPIRV_CROSS=${SCREE_SPIRV_CROSS} -DSPIRV=${folder}/${name}.spv
+                    -DOUTPUT=${folder}/${name}.hlsl.inc -P ${translator}
+            DEPENDS ${words} ${translator} COMMENT "Translating shader ${name}" VERBATIM)
+        target_sources(${target} PRIVATE ${folder}/${name}.hlsl.inc)
+    endif()
     file(CONFIGURE OUTPUT ${folder}/${name}.shader.h @ONLY CONTENT [[
 #include <scree/rhi.h>
 static const uint32_t @name@_spirv[] = {
 #include "@name@.spirv.inc"
 };
-static const ScreeShader @name@ = {.spirv = @name@_spirv, .spirv_bytes = sizeof @name@_spirv};
+static const ScreeShader @name@ = {.spirv = @name@_spirv, .spirv_bytes = sizeof @name@_spirv, .hlsl = @hlsl@};
 ]])
     add_custom_command(OUTPUT ${words}
-        COMMAND ${SCREE_GLSLANG} --quiet --target-env ${environment} "-P#extension GL_GOOGLE_include_directive : require"
-                -I${root}/shaders -I${root}/src ${arg_INCLUDES} ${arg_DEFINES}
-                --depfile ${words}.d -x -o ${words} ${source}
+        COMMAND ${compile} --depfile ${words}.d -x -o ${words} ${source}
         DEPENDS ${source} DEPFILE ${words}.d COMMENT "Compiling shader ${name}" VERBATIM)
     target_sources(${target} PRIVATE ${words})
     target_include_directories(${target} SYSTEM PRIVATE ${folder})

@@ -19,6 +19,9 @@ endif()
 function(scree_strict_warnings target)
     set(warnings -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla
         -Wformat=2 -Wundef $<$<BOOL:${SCREE_WARNINGS_AS_ERRORS}>:-Werror>)
+    if(MINGW)
+        list(APPEND warnings -Wno-float-conversion) # its isfinite() converts doubles in a branch that it never takes
+    endif()
     target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:C>:${warnings}>")
 endfunction()
 

@@ -1,8 +1,10 @@
 #include "commands.h"
 #include "formats.h"
 
-static const char *const backend_names[] = {
-    [SCREE_BACKEND_VULKAN] = "vulkan", [SCREE_BACKEND_NULL] = "null", [SCREE_BACKEND_WEBGPU] = "webgpu"};
+static const char *const backend_names[] = {[SCREE_BACKEND_VULKAN] = "vulkan",
+                                            [SCREE_BACKEND_NULL] = "null",
+                                            [SCREE_BACKEND_WEBGPU] = "webgpu",
+                                            [SCREE_BACKEND_D3D12] = "d3d12"};
 
 static const char *const kind_names[] = {
     [SCREE_DEVICE_OTHER] = "other",

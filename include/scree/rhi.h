@@ -51,6 +51,7 @@ typedef enum ScreeBackend {
     SCREE_BACKEND_VULKAN,
     SCREE_BACKEND_NULL, /* checks every call and draws nothing */
     SCREE_BACKEND_WEBGPU,
+    SCREE_BACKEND_D3D12, /* the default on Windows, and nowhere else */
 } ScreeBackend;
 
 typedef enum ScreeDeviceKind {
@@ -279,6 +280,7 @@ SCREE_API ScreeResult scree_sampler_destroy(ScreeDevice *device, ScreeSampler sa
 typedef struct ScreeShader {
     const uint32_t *spirv;
     size_t spirv_bytes;
+    const char *hlsl; /* for Direct3D 12: the same shader, as scree_add_shader translates it in a Windows build */
 } ScreeShader;
 
 /* Values for specialization constants 0 to count - 1, each of 32 bits. */

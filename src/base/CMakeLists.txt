@@ -1,6 +1,11 @@
 find_package(Threads REQUIRED)
 
+set(system file_posix.c folder_posix.c library_posix.c thread_posix.c)
+if(WIN32)
+    set(system file_windows.c folder_windows.c library_windows.c thread_windows.c wide_windows.c)
+endif()
+
 scree_add_layer(base
-    SOURCES error.c file_posix.c folder_posix.c jobs.c library_posix.c maths.c memory.c pool.c ranges.c thread_posix.c
+    SOURCES error.c jobs.c maths.c memory.c pool.c ranges.c ${system}
     LIBRARIES Threads::Threads m ${CMAKE_DL_LIBS})
 target_compile_definitions(scree_base PRIVATE _GNU_SOURCE)

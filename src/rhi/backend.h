@@ -191,6 +191,6 @@ static inline int device_kind_rank(ScreeDeviceKind kind) {
     return ranks[kind];
 }
 
-extern const Backend vulkan_backend, webgpu_backend, null_backend;
+extern const Backend vulkan_backend, webgpu_backend, d3d12_backend, null_backend;
 
 #endif

@@ -9,8 +9,14 @@ static const char *const capability_names[] = {
 
 static ScreeResult find_backend(ScreeBackend backend, const Backend **out) {
     static const Backend *const backends[] = {
+#ifdef _WIN32
+        [SCREE_BACKEND_DEFAULT] = &d3d12_backend,
+        [SCREE_BACKEND_D3D12] = &d3d12_backend,
+#else
         [SCREE_BACKEND_DEFAULT] = &vulkan_backend,
         [SCREE_BACKEND_VULKAN] = &vulkan_backend,
+        [SCREE_BACKEND_D3D12] = NULL,
+#endif
         [SCREE_BACKEND_NULL] = &null_backend,
 #ifdef SCREE_HAS_WEBGPU
         [SCREE_BACKEND_WEBGPU] = &webgpu_backend,
@@ -20,6 +26,8 @@ static ScreeResult find_backend(ScreeBackend backend, const Backend **out) {
     };
     if ((size_t)backend >= COUNT_OF(backends))
         return FAIL(SCREE_ERROR_ARGUMENT, "there is no back end %u", (unsigned)backend);
+    if (!backends[backend] && backend == SCREE_BACKEND_D3D12)
+        return FAIL(SCREE_ERROR_UNSUPPORTED, "Direct3D 12 exists only on Windows");
     *out = backends[backend];
     return *out ? SCREE_OK : FAIL(SCREE_ERROR_UNSUPPORTED, "this build of Scree was made without that back end");
 }

@@ -5,6 +5,13 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#ifdef _WIN32
+#define mkdir(path, mode) mkdir(path)
+#define NOT_FOUND "(error 2)" /* the words before it are in the user's language */
+#else
+#define NOT_FOUND "No such file"
+#endif
+
 static void assert_holds(const char *path, const char *text) {
     MappedFile file;
     assert_ok(file_map(path, &file));
@@ -39,12 +46,15 @@ static void a_file_changes_whole_or_not_at_all(void **state) {
 
 static void only_regular_files_are_read_or_replaced(void **state) {
     MappedFile file;
+#ifndef _WIN32
     TestPath fifo = scratch_path("fifo");
     assert_int_equal(mkfifo(fifo.text, 0600), 0);
     assert_fails(file_map(fifo.text, &file), SCREE_ERROR_IO, "not a regular file");
-    assert_fails(file_map(scratch_path("").text, &file), SCREE_ERROR_IO, "not a regular file");
-    assert_fails(file_map(scratch_path("absent").text, &file), SCREE_ERROR_IO, "No such file");
     assert_fails(file_write(fifo.text, "x", 1), SCREE_ERROR_IO, "not a regular file");
+#endif
+    assert_fails(file_map(scratch_path("").text, &file), SCREE_ERROR_IO, "not a regular file");
+    assert_fails(file_map(scratch_path("absent").text, &file), SCREE_ERROR_IO, NOT_FOUND);
+    assert_fails(file_write(scratch_path("").text, "x", 1), SCREE_ERROR_IO, "not a regular file");
     assert_fails(file_write(scratch_path("absent/file").text, "x", 1), SCREE_ERROR_IO, "No such file");
 }
 

@@ -1,17 +1,21 @@
 scree_add_test(rhi
-    SOURCES main.c fixture.c compute.c copies.c errors.c frames.c graphics.c swapchain.c table.c vulkan.c webgpu.c
+    SOURCES main.c fixture.c compute.c copies.c errors.c frames.c graphics.c swapchain.c table.c
     LIBRARIES scree_rhi)
 
 find_package(X11 QUIET)
-if(X11_FOUND AND X11_xcb_FOUND)
-    target_sources(test_rhi PRIVATE window_xlib.c)
+if(WIN32)
+    target_sources(test_rhi PRIVATE d3d12.c window_windows.c)
+    target_link_libraries(test_rhi PRIVATE gdi32)
+    scree_add_shader(test_rhi aliases_comp shaders/aliases.comp)
+elseif(X11_FOUND AND X11_xcb_FOUND)
+    target_sources(test_rhi PRIVATE vulkan.c webgpu.c window_xlib.c)
     target_link_libraries(test_rhi PRIVATE X11::X11 X11::xcb)
     find_program(SCREE_XVFB_RUN xvfb-run)
     if(SCREE_XVFB_RUN)
         add_test(NAME rhi_window COMMAND ${SCREE_XVFB_RUN} --auto-servernum $<TARGET_FILE:test_rhi> *window*)
     endif()
 else()
-    target_sources(test_rhi PRIVATE window_none.c)
+    target_sources(test_rhi PRIVATE vulkan.c webgpu.c window_none.c)
 endif()
 
 foreach(shader IN ITEMS add.comp atomics.comp sample.comp mips.comp table_read.comp table_storage.comp

@@ -19,6 +19,7 @@ extern ScreeCommands *commands;
 /* Each runs one file's tests on `backend`, and gives the number that failed. */
 int run_compute_tests(void);
 int run_copy_tests(void);
+int run_d3d12_tests(void);
 int run_error_tests(void);
 int run_frame_tests(void);
 int run_graphics_tests(void);

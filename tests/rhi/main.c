@@ -1,4 +1,5 @@
-/* The conformance suite, on every back end; then the front end's errors, and what is particular to Vulkan. */
+/* The conformance suite, on every back end; then the front end's errors, and what is particular to the system's own
+ * API. */
 #include "fixture.h"
 
 int main(int argc, char **argv) {
@@ -7,7 +8,11 @@ int main(int argc, char **argv) {
         const char *name;
     } backends[] = {
         {SCREE_BACKEND_NULL, "null"},
+#ifdef _WIN32
+        {SCREE_BACKEND_D3D12, "Direct3D 12"},
+#else
         {SCREE_BACKEND_VULKAN, "Vulkan"},
+#endif
 #ifdef SCREE_HAS_WEBGPU
         {SCREE_BACKEND_WEBGPU, "WebGPU"},
 #endif
@@ -26,8 +31,13 @@ int main(int argc, char **argv) {
     }
     backend = SCREE_BACKEND_NULL;
     failed += run_error_tests();
+#ifdef _WIN32
+    backend = SCREE_BACKEND_D3D12;
+    failed += run_d3d12_tests();
+#else
     backend = SCREE_BACKEND_VULKAN;
     failed += run_vulkan_tests();
+#endif
 #ifdef SCREE_HAS_WEBGPU
     backend = SCREE_BACKEND_WEBGPU;
     failed += run_webgpu_tests();

@@ -5,6 +5,7 @@
 #include <ftw.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <time.h>
 #include <unistd.h>
 
 static char scratch_folder[512];
@@ -48,9 +49,15 @@ static void remove_scratch_folder(void) {
 
 TestPath scratch_path(const char *name) {
     if (!scratch_folder[0]) {
+#ifdef _WIN32
+        snprintf(scratch_folder, sizeof scratch_folder, "%s/scree-test-%d-%lld", getenv("TEMP"), getpid(),
+                 (long long)time(NULL));
+        assert_int_equal(mkdir(scratch_folder), 0);
+#else
         const char *parent = getenv("TMPDIR");
         snprintf(scratch_folder, sizeof scratch_folder, "%s/scree-test-XXXXXX", parent ? parent : "/tmp");
         assert_non_null(mkdtemp(scratch_folder));
+#endif
         atexit(remove_scratch_folder);
     }
     return join(scratch_folder, name);
