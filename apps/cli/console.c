@@ -5,6 +5,7 @@
 #include <ctype.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
 void console_clear_progress(void) {
     if (system_stderr_is_terminal())
@@ -27,7 +28,10 @@ void console_line(const char *format, ...) {
 Status check(ScreeResult result, const char *subject) {
     if (result == SCREE_OK)
         return STATUS_DONE;
-    return subject ? FAIL("%s: %s", subject, scree_error_message()) : FAIL("%s", scree_error_message());
+    const char *message = scree_error_message();
+    size_t length = subject ? strlen(subject) : 0;
+    bool is_named = !subject || (strncmp(message, subject, length) == 0 && message[length] == ':');
+    return is_named ? FAIL("%s", message) : FAIL("%s: %s", subject, message);
 }
 
 static void warn(void *user, const char *message) {

@@ -70,6 +70,14 @@ class Files(ProgramTest):
                 with self.subTest(cause=cause, command=command[0]):
                     self.assert_refused(1, [*command, "bad.scree"], "bad.scree: ", cause)
 
+    def test_a_damaged_streamed_page_names_its_file_once(self):
+        self.write("hills.ply", hills(60))
+        self.scree("cook", "hills.ply", "-o", "hills.scree")
+        whole = self.files()["hills.scree"]
+        self.write("bad.scree", whole[:-5] + bytes([whole[-5] ^ 64]) + whole[-4:])
+        arguments = ["render", "bad.scree", "--size", "64x64", "--error", "0", "-o", "out.png"]
+        self.assert_refused(1, arguments, "scree: bad.scree: page")
+
     def test_odd_names(self):
         for stem in ["two words", "Größe 石", "-dash", "100%s=\"a'", "n" * 200]:
             with self.subTest(stem):
