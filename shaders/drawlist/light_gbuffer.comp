@@ -6,7 +6,7 @@
 #include "shading/show.glsl"
 #include "variant.glsl"
 
-#define SHOW VARIANT
+#define SHOW (VARIANT & SHOW_MASK)
 
 layout(binding = BIND_GBUFFER_COLOR) uniform texture2D gbuffer_color;
 layout(binding = BIND_GBUFFER_NORMAL) uniform texture2D gbuffer_normal;

@@ -8,7 +8,7 @@
 
 layout(local_size_x = SCREEN_GROUP_X, local_size_y = SCREEN_GROUP_Y) in;
 
-#define SHOW VARIANT
+#define SHOW (VARIANT & SHOW_MASK)
 
 layout(push_constant) uniform Push {
     uint view, bin;

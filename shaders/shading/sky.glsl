@@ -3,6 +3,7 @@
 #define SHADING_SKY_GLSL
 
 #include "render/shading/layout.h"
+#include "variant.glsl"
 
 layout(binding = BIND_LIGHTING) uniform LightingBlock {
     Lighting lighting;
@@ -40,12 +41,12 @@ vec3 fog_color(vec3 direction) {
 }
 
 vec3 background(vec3 direction) {
-    return lighting.background.w != 0 || lighting.fog_density > 0 ? fog_color(direction) : sky_radiance(direction, 0);
+    return lighting.background.w != 0 || (VARIANT & LIT_FOG) != 0 ? fog_color(direction) : sky_radiance(direction, 0);
 }
 
 // What is left of `color` after `distance` along `direction`, with the light that the fog adds on the way.
 vec3 through_fog(vec3 color, vec3 direction, float distance) {
-    return lighting.fog_density > 0 ? mix(fog_color(direction), color, exp(-lighting.fog_density * distance)) : color;
+    return (VARIANT & LIT_FOG) != 0 ? mix(fog_color(direction), color, exp(-lighting.fog_density * distance)) : color;
 }
 
 #endif

@@ -45,7 +45,7 @@ float cascade_light(uint index, vec3 position, vec3 normal) {
 
 // From 0, in full shadow, to 1. `position` is relative to the eye.
 float sun_visibility(vec3 position, vec3 normal) {
-    if (lighting.shadows.is_on == 0)
+    if ((VARIANT & LIT_SHADOWS) == 0)
         return 1;
     float distance = dot(position, lighting.forward.xyz);
     want_shadows_at(distance);

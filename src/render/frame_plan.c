@@ -56,6 +56,7 @@ static void plan_shadows(const ScreeRenderer *renderer, Frame *frame) {
     if (desc->no_shadows || desc->show != SCREE_SHOW_SHADED || !frame->lighting.has_sun)
         return;
     frame->has_shadows = true;
+    frame->lighting.variant |= LIT_SHADOWS;
     frame->shadow_wants = renderer->reports.latest_shadow_wants;
     for (uint32_t octave = 0; renderer->pipelines.is_foreseeing && octave < 64; octave++)
         frame->shadow_wants.octaves[OCTAVE_BIAS - 32 + octave] = 1; /* wherever the scene may be */

@@ -126,7 +126,7 @@ static void add_opaque(DrawList *list, PassBuilder *builder, Visibility *v, Ligh
     add_screen_pass(
         builder, v,
         &(ShaderPass){.program = &LIGHT_GBUFFER,
-                      .variant = list->show,
+                      .variant = list->show | lighting->variant,
                       .uses = {UNIFORM(BIND_VIEWS, v->views), READS(BIND_PIXELS, v->pixels), USES_LIGHTING(lighting),
                                SAMPLES(BIND_DRAW_DEPTH, list->depth), SAMPLES(BIND_GBUFFER_COLOR, base),
                                SAMPLES(BIND_GBUFFER_NORMAL, normal), SAMPLES(BIND_GBUFFER_GLOW, glow),
@@ -141,8 +141,8 @@ void draw_list_add_shading(DrawList *list, PassBuilder *builder, Visibility *v, 
     if (list->seen.blended.count)
         add_main_pass(
             list, builder, v,
-            &(DrawPass){has_opaque ? &BLENDED : &BLENDED_ALONE, STAGE_FORWARD, list->show << DRAW_SHOW_SHIFT,
-                        .batches = list->seen.blended,
+            &(DrawPass){has_opaque ? &BLENDED : &BLENDED_ALONE, STAGE_FORWARD,
+                        list->show << DRAW_SHOW_SHIFT | lighting->variant, .batches = list->seen.blended,
                         .uses = {USES_DRAWS(&list->main, v), READS(BIND_PIXELS, v->pixels), USES_LIGHTING(lighting)},
                         .colors = {color}, .color_load = SCREE_LOAD_KEEP, .depth = has_opaque ? &list->depth : NULL});
 }

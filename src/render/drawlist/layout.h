@@ -12,7 +12,7 @@
 #define DRAW_MASKED 4U
 #define DRAW_BLENDED 8U
 #define DRAW_BY_TRIANGLE 16U /* without an index buffer, so that each vertex knows its triangle */
-#define DRAW_SHOW_SHIFT 8U
+#define DRAW_SHOW_SHIFT 8U   /* the LIT_ bits lie below */
 
 #define ITEM_MIRRORED 0x80000000U
 #define ITEM_PASSES_EYE 0x40000000U /* some of its instance may be behind the eye */

@@ -4,7 +4,8 @@
 
 #include "render/shadows/layout.h"
 
-/* ScreeShow, as specialization constant 0. */
+/* ScreeShow, as the low bits of specialization constant 0. */
+#define SHOW_MASK 7U
 #define SHOW_SHADED 0U
 #define SHOW_ALBEDO 1U
 #define SHOW_NORMALS 2U
@@ -12,6 +13,10 @@
 #define SHOW_TRIANGLES 4U
 #define SHOW_LOD 5U
 #define SHOW_OVERDRAW 6U
+
+/* Its bits in every shader that lights. */
+#define LIT_SHADOWS 32U
+#define LIT_FOG 64U
 
 SHARED_STRUCT(Light) {
     vec4 position; /* relative to the eye; w is 1 over its range squared, or 0 for a directional light */

@@ -96,6 +96,7 @@ ScreeResult lighting_plan(const ScreeFrameDesc *frame, const ScreeScene *scene, 
         lighting->background[i] = i < 3 ? frame->background[i] : 1;
     lighting->sky_brightness = own.any && !out->has_sun ? SUNLESS_SKY : 1;
     lighting->fog_density = frame->show == SCREE_SHOW_SHADED ? frame->fog_density : 0;
+    out->variant = lighting->fog_density > 0 ? LIT_FOG : 0;
     return SCREE_OK;
 }
 
@@ -105,6 +106,7 @@ LightingResources lighting_upload(PassBuilder *builder, Transfers *transfers, co
     ScreeBufferDesc wants = {.name = "shadow wants", .size_bytes = sizeof(ShadowWants)};
     LightingResources resources = {.lights = light_grid_upload(builder, transfers, &plan->lights, &lighting.grid),
                                    .shadow_maps = shadow_maps,
+                                   .variant = plan->variant,
                                    .shadow_wants = scree_graph_buffer(builder->graph, &wants)};
     resources.constants = transfers_constants(transfers, "lighting", &lighting, sizeof lighting);
     transfers_clear(transfers, &resources.shadow_wants);

@@ -11,7 +11,7 @@ typedef struct LightingPlan {
     LightGridDesc lights;
     DVec3 to_sun;
     bool has_sun;
-
+    uint32_t variant; /* LIT_ bits; the caller adds LIT_SHADOWS */
 } LightingPlan;
 
 /* Checks the frame's sun, sky, fog and exposure, and fills in their defaults. The plan points at `lens`. */
@@ -19,6 +19,7 @@ ScreeResult lighting_plan(const ScreeFrameDesc *frame, const ScreeScene *scene, 
 
 typedef struct LightingResources {
     ScreeResource constants, lights, shadow_maps, shadow_wants;
+    uint32_t variant;
 } LightingResources;
 
 #define USES_LIGHTING(l)                                                                                               \

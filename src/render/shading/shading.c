@@ -57,7 +57,7 @@ ScreeResource shading_add_passes(PassBuilder *builder, Visibility *v, uint32_t v
             (ShaderPass){
                 .name = v->desc.stays_empty ? "background" : "shade",
                 .program = &SHADE[builder->tier][is_full ? scene->has_textures : bin != 0],
-                .variant = show,
+                .variant = show | lighting->variant,
                 .uses = {READS_VISIBILITY(v), USES_LIGHTING(lighting), READS(BIND_INSTANCES, scene->instances),
                          find_materials, READS(BIND_MATERIALS, scene->materials), WRITES_IMAGE(BIND_OUTPUT, color)},
                 .maps = bin ? scene->bins.items[bin].maps : NULL,

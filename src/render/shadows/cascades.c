@@ -118,7 +118,7 @@ static void add_cascade(const CascadesDesc *desc, const DVec3 axes[3], Span span
 }
 
 void cascades_plan(const CascadesDesc *desc, Cascades *out) {
-    *out = (Cascades){.shadows.is_on = true};
+    *out = (Cascades){0};
     if (desc->bounds.min.x > desc->bounds.max.x)
         return;
     DVec3 to_sun = desc->to_sun;

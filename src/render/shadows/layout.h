@@ -27,8 +27,7 @@ SHARED_STRUCT(SunShadows) {
     vec4 axes[3]; /* right and down in the maps, and towards the sun */
     Cascade cascades[MAX_CASCADES];
     U32 count;
-    U32 is_on;
-    U32 unused_0, unused_1;
+    U32 unused_0, unused_1, unused_2;
 };
 
 /* Shading sets the octaves in which it looked for a shadow to 1, and later frames lay their cascades there. */
