@@ -5,10 +5,12 @@ MODELS is a folder with dragon.ply.gz (the Stanford dragon) and hotel_room.glb; 
 """
 
 import argparse
+import gzip
 import json
 import os
 import subprocess
 import sys
+import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -130,7 +132,8 @@ def raw_rate(bench: Bench) -> None:
 def ablations(bench: Bench) -> None:
     scenes = {"field360": "", "terrain100": "", "hotel": INSIDE_HOTEL}
     table("What each technique buys", "Frame", *scenes)
-    for option in ["--raster auto", "--occlusion off", "--raster compute", "--raster mesh", "--raster hardware"]:
+    routes = [f"--raster {route}" for route in ["auto", "compute", "mesh", "hardware"]]
+    for option in [*routes, "--occlusion off", "--tier portable"]:
         row(f"`{option}`", *(ms(bench.frames(name, f"{PLAIN} {view} {option}", 30)) for name, view in scenes.items()))
     print()
     row("field16", "Million triangles drawn", "Frame")
@@ -156,6 +159,15 @@ def programs(bench: Bench) -> None:
         print(f"\n## {command[0]}\n\n{bench.output(*command)}", end="", flush=True)
 
 
+def poses(bench: Bench) -> None:
+    scree, model, listed = bench.programs / "scree", bench.folder / "dragon.ply", bench.folder / "poses.json"
+    model.write_bytes(gzip.decompress((bench.models / "dragon.ply.gz").read_bytes()))
+    subprocess.run([sys.executable, HERE / "poses.py", model, listed, "--count", "600", "--scree", scree], check=True)
+    print("\n## Poses\n", flush=True)
+    with tempfile.TemporaryDirectory(dir=bench.folder) as views:
+        subprocess.run([scree, "render", model, "--cameras", listed, "-o", views, "--depth", views], check=True)
+
+
 def slow_programs(bench: Bench) -> None:
     folder = bench.folder
     for command in [
@@ -172,7 +184,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("models", type=Path, metavar="MODELS")
     parser.add_argument("--programs", type=Path, default=HERE.parent / "build/bin")
-    parser.add_argument("--folder", type=Path, default=HERE.parent / "build/scenes", help="for the scenes; 4 GB")
+    parser.add_argument("--folder", type=Path, default=HERE.parent / "build/scenes", help="for the scenes; 10 GB")
     parser.add_argument("--chart", type=Path, help="write an SVG chart of visibility beside the peer's")
     parser.add_argument("--quick", action="store_true", help="leave out the RHI, the readers and the true deviation")
     arguments = parser.parse_args()
@@ -189,6 +201,7 @@ def main() -> None:
         ours = {name: (results[name]["visibility_ms"], results[name]["frame_ms"]) for name in PEER}
         write_chart(arguments.chart, ours, PEER)
     programs(bench)
+    poses(bench)
     if not arguments.quick:
         slow_programs(bench)
 
