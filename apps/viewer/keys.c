@@ -56,15 +56,8 @@ static void animate(Viewer *viewer, SDL_Keycode key) {
                     playback->animation + 1, playback->count, info.name ? info.name : "");
 }
 
-static void save_screenshot(Viewer *viewer, SDL_Keycode key) {
-    char name[32];
-    Text saved = {0};
-    if (screenshot_save(&viewer->screen, name, sizeof name) != STATUS_DONE) {
-        panels_note(viewer, "cannot write %s in the current folder", name);
-        return;
-    }
-    text_add(&saved, "wrote %s", name);
-    panels_report(viewer, &saved);
+static void ask_for_screenshot(Viewer *viewer, SDL_Keycode key) {
+    viewer->wants_screenshot = true;
 }
 
 /* With enough digits that the picture stays the same. */
@@ -186,7 +179,7 @@ static const Key table[] = {
     {{SDLK_R, SDLK_HOME}, go_home, "R", "return to the first view", CHANGES_PICTURE},
     {{SDLK_U}, switch_up, "U", "y or z is up", CHANGES_PICTURE},
     {{SDLK_SPACE, SDLK_N}, animate, "Space, N", "play or pause, next animation", NEEDS_FILE},
-    {{SDLK_P, SDLK_F12}, save_screenshot, "P", "save a screenshot", NEEDS_FILE},
+    {{SDLK_P, SDLK_F12}, ask_for_screenshot, "P", "save a screenshot", NEEDS_FILE},
     {{SDLK_C}, print_camera, "C", "print and copy the camera", NEEDS_FILE},
     {{SDLK_1, SDLK_2, SDLK_3}, choose_show, "1 2 3", "shaded, albedo, normals", CHANGES_PICTURE},
     {{SDLK_4, SDLK_5}, choose_show, "4 5", "clusters, triangles", CHANGES_PICTURE},

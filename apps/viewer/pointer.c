@@ -53,7 +53,7 @@ static void pick(Viewer *viewer, Spot spot) {
     }
     Text found = {0};
     Vector point = navigation_point(&viewer->frame->camera, spot, hit.depth);
-    int decimals = (int)fmin(fmax(5 - floor(log10(hit.depth)), 0), 15); /* about as many as the depth is good for */
+    int decimals = (int)fmin(fmax(5 - floorf(log10f(hit.depth)), 0), 15); /* about as many as the depth is good for */
     text_add(&found, "instance %u", hit.ids[0]);
     if (hit.ids[1] != SCREE_NO_ID)
         text_add(&found, ", triangle %u", hit.ids[1]);
@@ -94,7 +94,7 @@ static void drag_to(Viewer *viewer, Spot spot) {
         navigation_turn(camera, viewer->up, vector_load(camera->eye), right * RADIANS_PER_HEIGHT / 2,
                         down * RADIANS_PER_HEIGHT / 2);
     pointer->last = spot;
-    viewer_changed(viewer);
+    viewer_moved(viewer);
 }
 
 static double scene_size(const Viewer *viewer) {
@@ -123,7 +123,7 @@ static void zoom(Viewer *viewer, Spot spot, double notches) {
     if (factor > 1 ? reach < fmax(1e-5 * size, is_ortho ? 0 : 2 * camera->near_distance) : reach > 1e3 * size)
         return;
     navigation_zoom(camera, pointer->anchor, factor);
-    viewer_changed(viewer);
+    viewer_moved(viewer);
 }
 
 void pointer_handle(Viewer *viewer, const SDL_Event *event) {
@@ -161,6 +161,6 @@ void pointer_fly(Viewer *viewer, double seconds) {
     } else {
         double haste = SDL_GetModState() & SDL_KMOD_SHIFT ? 5 : 1;
         navigation_fly(camera, viewer->up, vector_scale(direction, *speed * haste * fmin(seconds, 0.5)));
-        viewer_changed(viewer);
+        viewer_moved(viewer);
     }
 }

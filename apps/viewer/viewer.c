@@ -7,8 +7,15 @@ enum {
     PATIENCE_SECONDS = 5, /* for a view that neither settles nor gains anything */
 };
 
+static const double DRAFT_MS = 40, DRAFT_SECONDS = 0.25, COARSEST_DRAFT = 4;
+
 void viewer_changed(Viewer *viewer) {
     viewer->refinement = (Refinement){.seen_since = viewer->now};
+}
+
+void viewer_moved(Viewer *viewer) {
+    viewer_changed(viewer);
+    viewer->drafts_until = viewer->now + DRAFT_SECONDS;
 }
 
 bool viewer_is_final(const Viewer *viewer) {
@@ -122,7 +129,7 @@ static void play(Viewer *viewer, double seconds) {
     playback->seconds = info.seconds > 0 ? fmod(playback->seconds + seconds, info.seconds) : 0;
     ScreeResult posed = scree_model_pose(stage->scene, stage->model, playback->animation, playback->seconds);
     playback->is_playing = check(posed, stage->name) == STATUS_DONE;
-    viewer_changed(viewer);
+    viewer_moved(viewer);
 }
 
 static Status take_input(Viewer *viewer) {
@@ -155,6 +162,7 @@ static Status judge_sample(Viewer *viewer) {
     refinement->is_being_drawn = false;
     TRY(check(scree_device_wait_idle(viewer->bare.device), NULL));
     ScreeFrameStats stats = scree_renderer_stats(viewer->shown->stage.renderer);
+    viewer->draft_divisor = (uint32_t)fmin(sqrt(stats.frame_ms / DRAFT_MS) + 0.5, COARSEST_DRAFT);
     uint64_t bytes = stats.resident_bytes + stats.texture_bytes;
     if (stats.settled || bytes != refinement->seen_bytes)
         *refinement = (Refinement){.sample = refinement->sample, .seen_bytes = bytes, .seen_since = viewer->now};
@@ -169,8 +177,15 @@ static Status draw_picture(Viewer *viewer, ScreeTexture *picture) {
     Stage *stage = &viewer->shown->stage;
     ScreeFrameDesc frame = stage->frame;
     frame.sample = viewer->refinement.sample;
+    bool is_moving = viewer->now < viewer->drafts_until || (viewer->pointer.button && viewer->pointer.is_dragging);
+    bool is_draft = viewer->draft_divisor > 1 && is_moving && !viewer->wants_screenshot;
+    if (is_draft) {
+        frame.width = SDL_max(frame.width / viewer->draft_divisor, 1);
+        frame.height = SDL_max(frame.height / viewer->draft_divisor, 1);
+        frame.camera.pixel_aspect = (double)frame.width / frame.height * stage->frame.height / stage->frame.width;
+    }
     ScreeResult result = scree_renderer_draw(stage->renderer, &frame, picture);
-    viewer->refinement.is_being_drawn = result == SCREE_OK;
+    viewer->refinement.is_being_drawn = result == SCREE_OK && !is_draft;
     if (result != SCREE_ERROR_LIMIT && result != SCREE_ERROR_MEMORY)
         return check(result, stage->name);
     panels_note(viewer, "%s", scree_error_message());
@@ -211,6 +226,20 @@ static Status update_window(Viewer *viewer) {
     return check(scree_swapchain_present(viewer->screen.swapchain), NULL);
 }
 
+/* It comes after drawing, so that the picture is no draft. */
+static void save_screenshot(Viewer *viewer) {
+    char name[32];
+    Text saved = {0};
+    viewer->wants_screenshot = false;
+    if (screenshot_save(&viewer->screen, name, sizeof name) != STATUS_DONE) {
+        panels_note(viewer, "cannot write %s in the current folder", name);
+    } else {
+        text_add(&saved, "wrote %s", name);
+        panels_report(viewer, &saved);
+    }
+    viewer->needs_showing = true;
+}
+
 static Status run(Viewer *viewer) {
     const Options *options = &viewer->options;
     viewer->mode = (ScreeSwapchainMode){.image_count = (uint32_t)options->buffers, .no_vsync = !options->vsync};
@@ -218,9 +247,13 @@ static Status run(Viewer *viewer) {
     TRY(stage_open_device(options, &viewer->bare));
     TRY(screen_open(viewer->bare.device, &viewer->window.native, &viewer->screen));
     TRY(start_loading(viewer, options));
-    while (!viewer->is_closing) {
-        if (viewer->mode.width)
+    for (;;) {
+        if (viewer->mode.width && (!viewer->is_closing || viewer->wants_screenshot))
             TRY(update_window(viewer));
+        if (viewer->wants_screenshot)
+            save_screenshot(viewer);
+        if (viewer->is_closing)
+            break;
         TRY(take_input(viewer));
     }
     return check(scree_device_wait_idle(viewer->bare.device), NULL);

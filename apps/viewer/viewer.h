@@ -61,6 +61,9 @@ typedef struct Viewer {
     Vector up, first_up;
     ScreeCamera first_camera, frozen_camera;
     Refinement refinement;
+    uint32_t draft_divisor; /* of the picture's size, */
+    double drafts_until;    /* while things move */
+    bool wants_screenshot;
     Playback playback;
     Pointer pointer;
 
@@ -75,13 +78,15 @@ typedef struct Viewer {
 
 /* Starts the picture anew. */
 void viewer_changed(Viewer *viewer);
+/* The same for a change that more will follow, which a slow device draws at a smaller size. */
+void viewer_moved(Viewer *viewer);
 bool viewer_is_final(const Viewer *viewer);
 /* Sets the up of the sky and of gestures. */
 void viewer_set_up(Viewer *viewer, Vector up);
 
 /* ---- keys.c ---- */
 
-void keys_press(Viewer *viewer, SDL_Keycode key);
+void keys_press(Viewer *viewer, SDL_Keycode code);
 void keys_describe(Text *help);
 
 /* ---- pointer.c: the mouse, and the keys of flight. These need a shown document. ---- */
