@@ -63,7 +63,8 @@ static void add_passes(Text *text, ScreeGraphTimes times) {
 
 static void write_figures(const Viewer *viewer, const ScreeFrameStats *stats, Text *text) {
     const ScreeFrameDesc *frame = viewer->frame;
-    text_add(text, "%ux%u, %s", frame->width, frame->height, panels_show_name(frame->show));
+    uint32_t divisor = viewer->drew_draft ? viewer->draft_divisor : 1;
+    text_add(text, "%ux%u, %s", frame->width / divisor, frame->height / divisor, panels_show_name(frame->show));
     if (frame->path == SCREE_PATH_CPU)
         text_add(text, ", CPU path\n");
     else

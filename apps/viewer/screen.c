@@ -3,14 +3,16 @@
 #include "screen_frag.shader.h"
 #include "screen_vert.shader.h"
 
-Status screen_open(ScreeDevice *device, const ScreeWindow *window, Screen *screen) {
+ScreeResult screen_open(ScreeDevice *device, const ScreeWindow *window, Screen *screen) {
     *screen = (Screen){.device = device};
-    TRY(check(scree_swapchain_create(device, window, &screen->swapchain), NULL));
+    ScreeResult created = scree_swapchain_create(device, window, &screen->swapchain);
+    if (created != SCREE_OK)
+        return created;
     ScreeGraphicsPipelineDesc desc = {.name = "screen",
                                       .vertex = screen_vert,
                                       .fragment = screen_frag,
                                       .color_formats = {scree_swapchain_format(screen->swapchain)}};
-    return check(scree_graphics_pipeline_create(device, &desc, &screen->pipeline), NULL);
+    return scree_graphics_pipeline_create(device, &desc, &screen->pipeline);
 }
 
 static void change_access(ScreeCommands *commands, ScreeTexture texture, ScreeAccess before, ScreeAccess after) {

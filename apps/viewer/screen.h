@@ -19,7 +19,7 @@ typedef struct Screen {
 } Screen;
 
 /* Destroy the swapchain even if this fails; the rest goes with the device. */
-Status screen_open(ScreeDevice *device, const ScreeWindow *window, Screen *screen);
+ScreeResult screen_open(ScreeDevice *device, const ScreeWindow *window, Screen *screen);
 
 /* Draws the swapchain's `image` inside the device's current frame. Without a new `picture` (ready to be copied) or a
  * new `overlay`, it uses the last. The first call needs an overlay. */

@@ -178,7 +178,8 @@ static Status draw_picture(Viewer *viewer, ScreeTexture *picture) {
     ScreeFrameDesc frame = stage->frame;
     frame.sample = viewer->refinement.sample;
     bool is_moving = viewer->now < viewer->drafts_until || (viewer->pointer.button && viewer->pointer.is_dragging);
-    bool is_draft = viewer->draft_divisor > 1 && is_moving && !viewer->wants_screenshot;
+    bool is_draft = viewer->draft_divisor > 1 && is_moving && frame.sample == 0 && !viewer->wants_screenshot;
+    viewer->drew_draft = is_draft;
     if (is_draft) {
         frame.width = SDL_max(frame.width / viewer->draft_divisor, 1);
         frame.height = SDL_max(frame.height / viewer->draft_divisor, 1);
@@ -240,12 +241,15 @@ static void save_screenshot(Viewer *viewer) {
     viewer->needs_showing = true;
 }
 
-static Status run(Viewer *viewer) {
+static Status run(Viewer *viewer, Obstacle *obstacle) {
     const Options *options = &viewer->options;
     viewer->mode = (ScreeSwapchainMode){.image_count = (uint32_t)options->buffers, .no_vsync = !options->vsync};
     window_size(&viewer->window, &viewer->mode.width, &viewer->mode.height);
     TRY(stage_open_device(options, &viewer->bare));
-    TRY(screen_open(viewer->bare.device, &viewer->window.native, &viewer->screen));
+    if (screen_open(viewer->bare.device, &viewer->window.native, &viewer->screen) != SCREE_OK) {
+        SDL_strlcpy(obstacle->text, scree_error_message(), sizeof obstacle->text);
+        return STATUS_FAILED;
+    }
     TRY(start_loading(viewer, options));
     for (;;) {
         if (viewer->mode.width && (!viewer->is_closing || viewer->wants_screenshot))
@@ -261,7 +265,7 @@ static Status run(Viewer *viewer) {
 
 Status view_show(const Options *options, Obstacle *obstacle) {
     Viewer viewer = {.options = *options};
-    Status status = window_open(options->size, &viewer.window, obstacle) ? run(&viewer) : STATUS_FAILED;
+    Status status = window_open(options->size, &viewer.window, obstacle) ? run(&viewer, obstacle) : STATUS_FAILED;
     scree_swapchain_destroy(viewer.screen.swapchain);
     if (viewer.window.sdl)
         SDL_HideWindow(viewer.window.sdl); /* cooking may take a moment to stop */

@@ -63,7 +63,7 @@ typedef struct Viewer {
     Refinement refinement;
     uint32_t draft_divisor; /* of the picture's size, */
     double drafts_until;    /* while things move */
-    bool wants_screenshot;
+    bool drew_draft, wants_screenshot;
     Playback playback;
     Pointer pointer;
 

@@ -58,19 +58,20 @@ bool window_open(const uint32_t size[2], Window *window, Obstacle *obstacle) {
     SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1"); /* Ctrl-C acts as in every other command */
     SDL_SetHint(SDL_HINT_VIDEO_ALLOW_SCREENSAVER, "1");
     SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
+    /* X11 comes first, as some Vulkan drivers are built without Wayland, whose library complains if tried in vain. */
     const char *wayland = SDL_getenv("WAYLAND_DISPLAY");
-    if (!wayland || !*wayland) /* its library complains aloud if it is tried in vain */
-        SDL_SetHint(SDL_HINT_VIDEO_DRIVER, "windows,cocoa,x11,dummy");
+    SDL_SetHint(SDL_HINT_VIDEO_DRIVER, wayland && *wayland ? "x11,wayland,dummy" : "windows,cocoa,x11,dummy");
     if (SDL_Init(SDL_INIT_VIDEO) && create(size, window) && find_native(window))
         return true;
     snprintf(obstacle->text, sizeof obstacle->text, "%s", SDL_GetError());
     return false;
 }
 
+/* SDL itself stays: quitting would unload Xlib, which then loses what it keeps for good. */
 void window_close(Window *window) {
     if (window->metal_view)
         SDL_Metal_DestroyView(window->metal_view);
-    SDL_Quit();
+    SDL_DestroyWindow(window->sdl);
 }
 
 void window_size(const Window *window, uint32_t *width, uint32_t *height) {

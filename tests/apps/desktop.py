@@ -16,7 +16,9 @@ class Desktop:
     def __init__(self):
         self.folder = tempfile.TemporaryDirectory()
         command = ["Xvfb", "-displayfd", "1", "-screen", "0", "800x600x24", "-nocursor", "-nolisten", "tcp", "-noreset"]
-        self.server = subprocess.Popen([*command, "-fbdir", self.folder.name], stdout=subprocess.PIPE, text=True)
+        self.server = subprocess.Popen(
+            [*command, "-fbdir", self.folder.name], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
+        )
         self.name = ":" + self.server.stdout.readline().strip()
         self.xlib = ctypes.CDLL("libX11.so.6")
         self.xlib.XOpenDisplay.restype = ctypes.c_void_p
