@@ -81,12 +81,18 @@ static VkResult create_with_layers(VulkanInstance *instance, VkInstanceCreateInf
     return GLOBAL_FUNCTION(instance, vkCreateInstance)(&info, NULL, &instance->handle);
 }
 
+static uint32_t list_extensions(PFN_vkGetInstanceProcAddr get_function, VkExtensionProperties *out) {
+    uint32_t count = MAX_INSTANCE_EXTENSIONS;
+    PFN_vkVoidFunction list = get_function(NULL, "vkEnumerateInstanceExtensionProperties");
+    return ((PFN_vkEnumerateInstanceExtensionProperties)list)(NULL, &count, out) < 0 ? 0 : count;
+}
+
 /* `extra_driver` may be NULL. */
 static VkResult create_instance(VulkanInstance *instance, LibraryFunction extra_driver) {
-    VkExtensionProperties offered[MAX_INSTANCE_EXTENSIONS];
-    uint32_t count = COUNT_OF(offered);
-    if (GLOBAL_FUNCTION(instance, vkEnumerateInstanceExtensionProperties)(NULL, &count, offered) < 0)
-        count = 0;
+    VkExtensionProperties offered[2 * MAX_INSTANCE_EXTENSIONS];
+    uint32_t count = list_extensions(instance->get_function, offered);
+    if (extra_driver) /* the loader does not know it yet */
+        count += list_extensions((PFN_vkGetInstanceProcAddr)extra_driver, offered + count);
     VkApplicationInfo application = {
         .sType = VK_STRUCTURE_TYPE_APPLICATION_INFO, .pEngineName = "Scree", .apiVersion = VK_API_VERSION_1_3};
     VkInstanceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO, .pApplicationInfo = &application};
