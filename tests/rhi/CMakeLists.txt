@@ -2,6 +2,8 @@ scree_add_test(rhi
     SOURCES main.c fixture.c compute.c copies.c errors.c frames.c graphics.c swapchain.c table.c
     LIBRARIES scree_rhi)
 
+add_library(test_no_window OBJECT window_none.c) # always compiled, so that it is checked
+target_link_libraries(test_no_window PRIVATE test_support)
 find_package(X11 QUIET)
 if(WIN32)
     target_sources(test_rhi PRIVATE d3d12.c window_windows.c)
@@ -15,7 +17,8 @@ elseif(X11_FOUND AND X11_xcb_FOUND)
         add_test(NAME rhi_window COMMAND ${SCREE_XVFB_RUN} --auto-servernum $<TARGET_FILE:test_rhi> *window*)
     endif()
 else()
-    target_sources(test_rhi PRIVATE vulkan.c webgpu.c window_none.c)
+    target_sources(test_rhi PRIVATE vulkan.c webgpu.c)
+    target_link_libraries(test_rhi PRIVATE test_no_window)
 endif()
 
 foreach(shader IN ITEMS add.comp atomics.comp sample.comp mips.comp table_read.comp table_storage.comp
