@@ -1,5 +1,6 @@
 // With 32-bit atomics, everything is drawn twice: for its depth, and then for its id where that depth has won. One
-// pipeline does both, so the depths are the same to the bit. Part of fragment.glsl.
+// pipeline does both, so the depths are the same to the bit. It also serves every variant but that of masks, as
+// Direct3D's compiler takes seconds over each. Part of fragment.glsl.
 #ifndef CLUSTERS_FRAGMENT_32_GLSL
 #define CLUSTERS_FRAGMENT_32_GLSL
 
@@ -11,7 +12,7 @@ layout(binding = BIND_PIXELS) restrict coherent buffer Pixels {
 };
 
 uint depth_word(uint pixel) {
-    return (VARIANT & VARIANT_DEPTH_ONLY) != 0 ? pixel : 2 * pixel + 1;
+    return (stage.variant & VARIANT_DEPTH_ONLY) != 0 ? pixel : 2 * pixel + 1;
 }
 
 // Reads the word again, as wgpu's translator loses what atomicCompSwap returns. Only in a helper invocation, whose
@@ -28,18 +29,18 @@ void write_id_exactly(uint pixel, uint id) {
 }
 
 bool fragment_is_hidden(uint pixel, float depth) {
-    return (VARIANT & VARIANT_OVERDRAW) == 0 && depth < uintBitsToFloat(pixel_words[depth_word(pixel)]);
+    return (stage.variant & VARIANT_OVERDRAW) == 0 && depth < uintBitsToFloat(pixel_words[depth_word(pixel)]);
 }
 
 void write_fragment(uint pixel, float depth, uint id) {
     if (!(depth > 0))
         return;
-    if ((VARIANT & VARIANT_DEPTH_ONLY) != 0 || stage.draws_ids == 0) {
+    if ((stage.variant & VARIANT_DEPTH_ONLY) != 0 || stage.draws_ids == 0) {
         atomicMax(pixel_words[depth_word(pixel)], floatBitsToUint(depth));
-        if ((VARIANT & VARIANT_OVERDRAW) != 0)
+        if ((stage.variant & VARIANT_OVERDRAW) != 0)
             atomicAdd(pixel_words[2 * (setup.pixel_count + pixel)], 1);
     } else if (pixel_words[depth_word(pixel)] == floatBitsToUint(depth)) {
-        if ((VARIANT & VARIANT_EXACT_TIES) != 0)
+        if ((stage.variant & VARIANT_EXACT_TIES) != 0)
             write_id_exactly(pixel, id);
         else
             pixel_words[2 * pixel] = id + 1;

@@ -81,6 +81,7 @@ SHARED_STRUCT(ClusterStep) {
     U32 view;           /* the one that a graphics pass draws */
     U32 draws_ids;      /* on the portable tier: the second drawing, after all depths */
     U32 bin;            /* on the portable tier: the MaterialBin that is bound */
+    U32 variant;        /* on the portable tier: the rasterizers' VARIANT_ bits, but for VARIANT_MASKS */
 };
 
 /* Indirect arguments of one phase's LIST_HARDWARE. */

@@ -53,7 +53,7 @@ static ShaderPass raster_pass(Tier tier, Visibility *v, const Program programs[T
     return (ShaderPass){
         .program = &programs[tier][samples],
         .maps = step->bin ? scene->bins.items[step->bin].maps : NULL,
-        .variant = v->desc.variant | (scene->has_masks ? VARIANT_MASKS : 0),
+        .variant = (tier == TIER_FULL ? v->desc.variant : 0) | (scene->has_masks ? VARIANT_MASKS : 0),
         .uses = {UNIFORM(BIND_VIEWS, v->views),
                  UNIFORM(BIND_CLUSTER_SETUP, v->setup),
                  READS(BIND_INSTANCES, scene->instances),
@@ -111,6 +111,7 @@ static void add_hardware_route(PassBuilder *builder, Visibility *v, ClusterStep 
 
 void raster_add_passes(PassBuilder *builder, Visibility *v, ClusterStep step) {
     const MaterialBins *bins = &v->scene->bins;
+    step.variant = v->desc.variant;
     for (step.bin = 0; step.bin < MAX(bins->count, 1); step.bin++) {
         if (step.bin && !bins->items[step.bin].has_mask_map)
             continue;
