@@ -3,7 +3,9 @@
 #include "outputs.h"
 #include "stage.h"
 
+#include <ctype.h>
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct Shot {
     uint32_t width, height;
@@ -56,6 +58,18 @@ static Status take_shot(const Options *options, Stage *stage, Shot *shot) {
     return check(scree_graph_dot(scree_renderer_graph(stage->renderer), &shot->graph), options->graph);
 }
 
+static bool names_another_picture_format(const char *path) {
+    static const char *const EXTENSIONS[] = {".jpg", ".jpeg", ".webp", ".bmp", ".tga", ".tif", ".tiff", ".exr", ".hdr"};
+    const char *dot = strrchr(path, '.');
+    char lower[8] = "";
+    for (size_t i = 0; dot && dot[i] && i + 1 < sizeof lower; i++)
+        lower[i] = (char)tolower((unsigned char)dot[i]);
+    for (size_t i = 0; i < COUNT_OF(EXTENSIONS); i++)
+        if (strcmp(lower, EXTENSIONS[i]) == 0)
+            return true;
+    return false;
+}
+
 Status command_render(const Options *options) {
     if (options->cameras)
         return command_render_poses(options);
@@ -63,6 +77,8 @@ Status command_render(const Options *options) {
         return WRONG_USAGE("--shard, --skip-existing and --ignore-distortion need --cameras");
     if (!options->output)
         return WRONG_USAGE("render needs -o OUT.png; see 'scree render --help'");
+    if (names_another_picture_format(options->output))
+        return WRONG_USAGE("-o needs OUT.png, not '%s': pictures are written as PNG only", options->output);
     Output outputs[] = {
         {.path = options->output, .write = write_picture}, {.path = options->depth, .write = write_depth},
         {.path = options->ids, .write = write_ids},        {.path = options->stats, .write = write_stats},

@@ -36,6 +36,7 @@ class Usage(ProgramTest):
             ("info wall.ply --js", "--js"),
             ("info wall.ply --json=yes", "--json"),
             ("demo wall.ply", "wall.ply"),
+            ("render wall.ply -o wall.JPG", "PNG"),
             ("cook wall.ply", "-o"),
             ("cook wall.ply -o", "-o"),
             ("cook wall.ply -o --face-ids", "-o"),
