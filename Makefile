@@ -16,7 +16,7 @@ sources = $(wildcard $(shell git ls-files --cached --others --exclude-standard $
 TIDIED = $(filter-out %_windows.c %/d3d12.c src/rhi/d3d12/%,$(call sources,c))
 FORMATTED = $(call sources,c h cpp glsl comp vert frag mesh)
 
-.PHONY: build demo test test-sanitize test-msl test-d3d12 lint format clean environment
+.PHONY: build demo test test-sanitize test-msl test-d3d12 test-d3d12-renderer lint format clean environment
 
 build: environment
 	cmake --preset release --log-level=WARNING
@@ -58,7 +58,13 @@ test-msl: build
 # Builds for Windows, and tests under Wine.
 test-d3d12: environment
 	tools/windows/environment.sh
-	tools/windows/test.sh
+	tools/windows/test.sh base_file base_jobs rhi graph_gpu graph_table
+
+# Compares the renderer under Wine with the native build's pictures. Compiling its shaders takes minutes.
+test-d3d12-renderer: build
+	ctest --test-dir build --output-on-failure --no-tests=error --tests-regex render_tier_files
+	tools/windows/environment.sh
+	tools/windows/test.sh render_tiers
 
 # clang-tidy reads the build's compile commands and its embedded shaders.
 lint: build

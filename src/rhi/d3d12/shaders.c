@@ -7,7 +7,9 @@
 
 enum {
     MAX_MACROS = SCREE_MAX_CONSTANTS + SCREE_MAX_SETS * SCREE_MAX_BINDINGS,
-    COMPILE_FLAGS = D3DCOMPILE_ENABLE_UNBOUNDED_DESCRIPTOR_TABLES, /* Wine misreads what IEEE_STRICTNESS makes */
+    /* Optimizing the renderer's shaders takes this compiler too long to wait for, and drivers do it again anyway.
+     * IEEE_STRICTNESS is left out because Wine misreads the code that it gives. */
+    COMPILE_FLAGS = D3DCOMPILE_ENABLE_UNBOUNDED_DESCRIPTOR_TABLES | D3DCOMPILE_SKIP_OPTIMIZATION,
 };
 
 /* Gpu.bytecodes is a series of these, each followed by its code. */
