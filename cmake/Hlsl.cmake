@@ -8,7 +8,9 @@ if(head MATCHES "11000200(0b00|3d00|a314)0000")
     return()
 endif()
 
-execute_process(COMMAND ${SPIRV_CROSS} --hlsl --shader-model 51 --hlsl-support-nonzero-basevertex-baseinstance ${SPIRV}
+# The HLSL compiler refuses to copy a struct that is only partly set.
+execute_process(COMMAND ${SPIRV_CROSS} ${SPIRV} --hlsl --shader-model 51 --force-zero-initialized-variables
+                        --hlsl-support-nonzero-basevertex-baseinstance
     OUTPUT_VARIABLE hlsl COMMAND_ERROR_IS_FATAL ANY)
 string(REPLACE "\r" "" hlsl "\n${hlsl}")
 

@@ -9,6 +9,7 @@ export WINEPREFIX=$prefix/wine WINEPATH=$prefix/Library/bin
 export WINEDEBUG=${WINEDEBUG:--all} WINE_D3D_CONFIG=renderer=vulkan
 export WINEDLLOVERRIDES='mscoree=;mshtml=;winemenubuilder.exe=;d3dcompiler_47=n'
 export VKD3D_CONFIG=virtual_heaps # otherwise lavapipe takes seconds to set up each descriptor heap
+export LC_ALL=C.UTF-8             # or Wine cannot spell every file name
 export VK_ICD_FILENAMES=$checkout/.env/share/vulkan/icd.d/lvp_icd.x86_64.json
 unset VK_ADD_DRIVER_FILES
 
