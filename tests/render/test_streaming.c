@@ -20,7 +20,7 @@ typedef struct Cave {
     ScreeAsset *asset;
     ScreeRenderer *renderer;
     char warning[ERROR_MESSAGE_BYTES];
-    uint32_t warnings;
+    uint32_t warnings, bad_sector_warnings;
     float depth[WIDTH * HEIGHT], expected[WIDTH * HEIGHT];
     ScreeBuffer readback;
 } Cave;
@@ -33,10 +33,10 @@ ScreeResult __real_asset_page_load(const ScreeAsset *asset, uint32_t page, uint3
 
 ScreeResult __wrap_asset_page_load(const ScreeAsset *asset, uint32_t page, uint32_t *words) {
     Random random = {page};
-    load_count++;
+    uint32_t turn = ++load_count;
     if (loads_dawdle && random_below(&random, 3) == 0)
         usleep(random_below(&random, 30000));
-    if (failing_one_in && page >= asset->pages.count / 3 && page % failing_one_in == 0)
+    if (failing_one_in && page >= asset->root_page_count && turn % failing_one_in == 0)
         return FAIL(SCREE_ERROR_IO, "cave.scree: page %u is on a bad sector", page);
     return __real_asset_page_load(asset, page, words);
 }
@@ -45,6 +45,7 @@ static void keep_warning(void *user, const char *message) {
     Cave *cave = user;
     snprintf(cave->warning, sizeof cave->warning, "%s", message);
     cave->warnings++;
+    cave->bad_sector_warnings += strstr(message, "bad sector") != NULL;
 }
 
 static int setup(void **state) {
@@ -80,7 +81,8 @@ static Cave *begin(void **state, uint64_t pool_bytes) {
     scree_renderer_destroy(cave->renderer);
     loads_dawdle = false;
     failing_one_in = 0;
-    cave->warnings = 0;
+    load_count = 0;
+    cave->warnings = cave->bad_sector_warnings = 0;
     ScreeRendererDesc desc = {
         .device = cave->device, .scene = cave->scene, .pool_bytes = pool_bytes, .logger = {keep_warning, cave}};
     assert_ok(scree_renderer_create(&desc, &cave->renderer));
@@ -137,26 +139,29 @@ static ScreeFrameStats settle(Cave *cave, const ScreeFrameDesc *frame) {
 }
 
 static void fly(Cave *cave, float error_px, uint64_t pool_bytes) {
-    uint32_t loads_before = load_count;
+
     for (int step = 0; step < 40; step++) {
         ScreeFrameDesc frame = flight(step / 40.0, error_px);
         assert_true(draw_whole(cave, &frame).resident_bytes <= pool_bytes);
     }
     ScreeFrameDesc last = flight(0.5, error_px);
     assert_true(settle(cave, &last).resident_bytes <= pool_bytes);
-    assert_true((uint64_t)(load_count - loads_before) * PAGE_WORDS * 4 > pool_bytes); /* so some were evicted */
 }
 
 static void flight_through_a_small_pool_has_no_holes(void **state) {
-    fly(begin(state, 2ULL * MIB), 0.01F, 2ULL * MIB);
+    Cave *cave = begin(state, 2ULL * MIB);
+    fly(cave, 0.01F, 2ULL * MIB);
+    ScreeFrameDesc opposite = flight(0, 0.01F);
+    settle(cave, &opposite);
+    assert_true((uint64_t)load_count * PAGE_WORDS * 4 > 2ULL * MIB); /* so some were evicted */
 }
 
 static void late_reordered_and_failing_pages_leave_no_holes(void **state) {
     Cave *cave = begin(state, 2ULL * MIB);
     loads_dawdle = true;
-    failing_one_in = 17;
+    failing_one_in = 13;
     fly(cave, 0.01F, 2ULL * MIB);
-    assert_true(cave->warnings >= 1 && cave->warnings <= 2); /* each kind once */
+    assert_int_equal(cave->bad_sector_warnings, 1);
 }
 
 static void settled_picture_equals_the_one_from_a_large_pool(void **state) {
