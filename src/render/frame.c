@@ -79,5 +79,5 @@ ScreeResult frame_add_passes(ScreeRenderer *renderer, const Frame *frame) {
     report_add_page_wants(frame->report, &builder, reporting, &scene.geometry);
     if (frame->capture)
         capture_add_passes(renderer, &builder, frame, &visibility, picture);
-    return builder.result;
+    return builder.result == SCREE_OK ? SCREE_OK : FAIL(builder.result, "%s", builder.message);
 }

@@ -19,8 +19,10 @@ typedef struct RecordedPass {
 } RecordedPass;
 
 bool pass_check(PassBuilder *builder, ScreeResult result) {
-    if (builder->result == SCREE_OK)
+    if (builder->result == SCREE_OK && result != SCREE_OK) {
         builder->result = result;
+        snprintf(builder->message, sizeof builder->message, "%s", scree_error_message());
+    }
     return builder->result == SCREE_OK;
 }
 
