@@ -5,6 +5,7 @@
 #include "base/library.h"
 
 #include <stdio.h>
+#include <wchar.h>
 
 enum {
     MAX_ADAPTERS = 16
@@ -64,7 +65,7 @@ static ScreeDeviceInfo describe(ID3D12Device *device, const DXGI_ADAPTER_DESC1 *
                    .max_shared_bytes = 32768,
                    .subpixel_bits = 8},
     };
-    if (desc->Flags & DXGI_ADAPTER_FLAG_SOFTWARE)
+    if (desc->Flags & DXGI_ADAPTER_FLAG_SOFTWARE || wcsstr(desc->Description, L"llvmpipe")) /* Wine sets no flag */
         info.kind = SCREE_DEVICE_SOFTWARE;
     snprintf(info.name, sizeof info.name, "%ls", desc->Description);
     return info;
