@@ -36,7 +36,7 @@ bool table_has_sampler(uint slot) {
 // Macros, because GLSL cannot return these types: textureGrad(TABLE_SAMPLER2D(texture_slot, sampler_slot), uv, dx, dy).
 #define TABLE_TEXTURE(slot) table_textures[nonuniformEXT(table_element(slot, TABLE_READABLE(TABLE_TEXTURES)))]
 #define TABLE_SAMPLER(slot) table_samplers[nonuniformEXT(table_element(slot, TABLE_READABLE(TABLE_SAMPLERS)))]
-#define TABLE_SAMPLER2D(texture_slot, sampler_slot) \
+#define TABLE_SAMPLER2D(texture_slot, sampler_slot)                                                                    \
     nonuniformEXT(sampler2D(TABLE_TEXTURE(texture_slot), TABLE_SAMPLER(sampler_slot)))
 
 #endif

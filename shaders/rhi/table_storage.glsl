@@ -10,7 +10,8 @@
 layout(set = TABLE_SET, binding = TABLE_STORAGE_TEXTURES) uniform image2D table_images[];
 layout(set = TABLE_SET, binding = TABLE_BUFFERS, std430) buffer TableBuffer {
     uint words[];
-} table_buffers[];
+}
+table_buffers[];
 
 bool table_has_storage_texture(uint slot) {
     return table_element(slot, TABLE_READABLE(TABLE_STORAGE_TEXTURES)) != 0u;

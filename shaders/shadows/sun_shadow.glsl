@@ -37,7 +37,8 @@ float cascade_light(uint index, vec3 position, vec3 normal) {
     uint first = cascade.first_texel + uint(corner.y) * cascade.pitch + uint(corner.x);
     vec4 rows;
     for (uint y = 0; y < 4; y++, first += cascade.pitch) {
-        vec4 casters = vec4(shadow_depths[first], shadow_depths[first + 1], shadow_depths[first + 2], shadow_depths[first + 3]);
+        vec4 casters =
+            vec4(shadow_depths[first], shadow_depths[first + 1], shadow_depths[first + 2], shadow_depths[first + 3]);
         rows[y] = dot(step(casters, at.z + max(rise_x + rise_y[y], 0)), filter_weights(fraction.x));
     }
     return dot(rows, filter_weights(fraction.y));

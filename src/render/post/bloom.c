@@ -37,9 +37,10 @@ static ScreeResource add_blur(PassBuilder *builder, const char *name, BloomImage
 }
 
 ScreeResource bloom_add_passes(PassBuilder *builder, ScreeResource color, uint32_t width, uint32_t height) {
-    BloomImage fine = bloom_image(builder, "fine highlights", DIVIDE_UP(width, BLOOM_STEP), DIVIDE_UP(height, BLOOM_STEP));
-    BloomImage coarse =
-        bloom_image(builder, "coarse highlights", DIVIDE_UP(fine.width, BLOOM_STEP), DIVIDE_UP(fine.height, BLOOM_STEP));
+    BloomImage fine =
+        bloom_image(builder, "fine highlights", DIVIDE_UP(width, BLOOM_STEP), DIVIDE_UP(height, BLOOM_STEP));
+    BloomImage coarse = bloom_image(builder, "coarse highlights", DIVIDE_UP(fine.width, BLOOM_STEP),
+                                    DIVIDE_UP(fine.height, BLOOM_STEP));
     pass_add(builder, &(ShaderPass){
                           .name = "gather bloom",
                           .program = &GATHER,

@@ -33,7 +33,8 @@ void samples_add_pass(PassBuilder *builder, const ScreeFrameDesc *frame, ScreeRe
     }
     uint32_t now = frame->sample % 2, before = 1 - now;
     if (frame->sample > 0 && is_new[before])
-        pass_check(builder, FAIL(SCREE_ERROR_ARGUMENT, "sample %u does not follow a sample of the same size", frame->sample));
+        pass_check(builder,
+                   FAIL(SCREE_ERROR_ARGUMENT, "sample %u does not follow a sample of the same size", frame->sample));
     /* The earlier mean is declared as written, since before the first sample there is nothing to read. */
     pass_add(builder, &(ShaderPass){
                           .name = "average samples",

@@ -33,7 +33,8 @@ static Light light_for_gpu(const ScreeLightDesc *from, const LightGridDesc *desc
     if (from->kind == SCREE_LIGHT_DIRECTIONAL)
         vec4_store(light.position, dvec3_scale(direction, -1), 0);
     else
-        vec4_store(light.position, dvec3_sub(dvec3_load(from->position), desc->lens->eye), fmax(1 / (range * range), FLT_MIN));
+        vec4_store(light.position, dvec3_sub(dvec3_load(from->position), desc->lens->eye),
+                   fmax(1 / (range * range), FLT_MIN));
     vec4_store(light.color, light_color(from, desc->exposure), offset);
     vec4_store(light.cone, dvec3_scale(direction, scale), 0);
     return light;
@@ -112,7 +113,8 @@ static size_t mask_bytes(uint32_t light_count) {
     return DIVIDE_UP((size_t)light_count, LIGHTS_PER_MASK) * 3 * LIGHT_CELLS * sizeof(uvec4);
 }
 
-ScreeResource light_grid_upload(PassBuilder *builder, Transfers *transfers, const LightGridDesc *desc, LightGrid *grid) {
+ScreeResource light_grid_upload(PassBuilder *builder, Transfers *transfers, const LightGridDesc *desc,
+                                LightGrid *grid) {
     const ScreeScene *scene = desc->scene;
     uint32_t most = MAX((uint32_t)scene->lights.count, 1), count = 0;
     ScreeBufferDesc buffer = {.name = "lights", .size_bytes = mask_bytes(most) + most * sizeof(Light)};

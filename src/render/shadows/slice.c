@@ -30,7 +30,8 @@ static Solid slice_solid(const Lens *lens, double near_distance, double far_dist
     }
     for (int i = 0; i < 8; i++) {
         double distance = i & 4 ? far_distance : near_distance, spread = lens->is_orthographic ? 1 : distance;
-        DVec3 across = dvec3_add(dvec3_scale(lens->right, i & 1 ? right : left), dvec3_scale(lens->up, i & 2 ? top : bottom));
+        DVec3 across =
+            dvec3_add(dvec3_scale(lens->right, i & 1 ? right : left), dvec3_scale(lens->up, i & 2 ? top : bottom));
         solid.corners[i] = dvec3_add(dvec3_scale(across, spread), dvec3_scale(lens->forward, distance));
     }
     return solid;

@@ -1,8 +1,12 @@
 #version 460
 layout(local_size_x = 1) in;
 layout(constant_id = 0) const float scale = 1;
-layout(binding = 0) readonly buffer Floats { float floats[]; };
-layout(binding = 0) buffer Words { uint words[]; };
+layout(binding = 0) readonly buffer Floats {
+    float floats[];
+};
+layout(binding = 0) buffer Words {
+    uint words[];
+};
 
 void main() {
     if (gl_WorkGroupID == uvec3(0))

@@ -5,7 +5,9 @@ layout(constant_id = 1) const int offset = 0;
 layout(constant_id = 2) const bool chosen = false;
 layout(constant_id = 3) const float scale = 1;
 layout(constant_id = 4) const uint left_alone = 9;
-layout(binding = 0) writeonly buffer Results { uint results[]; };
+layout(binding = 0) writeonly buffer Results {
+    uint results[];
+};
 
 void main() {
     results[0] = (bits & 6u) << 4 | bits >> 2 ^ 1u;

@@ -1,7 +1,9 @@
 #version 460
 #extension GL_EXT_samplerless_texture_functions : require
 layout(local_size_x = 1) in;
-layout(binding = 0) writeonly buffer Results { uint results[]; };
+layout(binding = 0) writeonly buffer Results {
+    uint results[];
+};
 layout(binding = 1) uniform texture2D fetched;
 layout(binding = 2) uniform texture2D compared;
 layout(binding = 3) uniform samplerShadow comparing;

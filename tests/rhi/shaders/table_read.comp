@@ -1,8 +1,12 @@
 #version 460
 #include "rhi/table.glsl"
 layout(local_size_x = 8) in;
-layout(binding = 0) buffer Slots { uint values[]; }; // a slot goes in, and its colour comes out
-layout(push_constant) uniform Push { uint sampler_slot; };
+layout(binding = 0) buffer Slots {
+    uint values[];
+}; // a slot goes in, and its colour comes out
+layout(push_constant) uniform Push {
+    uint sampler_slot;
+};
 
 void main() {
     uint slot = values[gl_GlobalInvocationID.x];
