@@ -16,7 +16,7 @@ sources = $(wildcard $(shell git ls-files --cached --others --exclude-standard $
 TIDIED = $(filter-out %_windows.c %/d3d12.c src/rhi/d3d12/%,$(call sources,c))
 FORMATTED = $(call sources,c h cpp glsl comp vert frag mesh)
 
-.PHONY: build demo test test-sanitize test-msl test-d3d12 test-d3d12-renderer lint format clean environment
+.PHONY: build demo test test-sanitize test-msl test-d3d12 lint format clean environment
 
 build: environment
 	cmake --preset release --log-level=WARNING
@@ -55,16 +55,13 @@ test-sanitize: environment
 test-msl: build
 	python tools/check_portable_shaders.py build/src/render/scree_render.shaders
 
-# Builds for Windows, and tests under Wine.
+# Builds for Windows, and tests under Wine. The native build draws the pictures that the renderer's must match.
 test-d3d12: environment
+	cmake --preset release --log-level=WARNING
+	cmake --build build --target make_tier_files
+	build/tests/bin/make_tier_files
 	tools/windows/environment.sh
-	tools/windows/test.sh base_file base_jobs rhi graph_gpu graph_table
-
-# Compares the renderer under Wine with the native build's pictures. Compiling its shaders takes minutes.
-test-d3d12-renderer: build
-	ctest --test-dir build --output-on-failure --no-tests=error --tests-regex render_tier_files
-	tools/windows/environment.sh
-	tools/windows/test.sh render_tiers
+	tools/windows/test.sh base_file base_jobs rhi graph_gpu graph_table render_tiers
 
 # clang-tidy reads the build's compile commands and its embedded shaders.
 lint: build

@@ -7,4 +7,4 @@ tests=("$@")
 cmake --preset windows --log-level=WARNING
 cmake --build build/windows --target "${tests[@]/#/test_}"
 tools/windows/wine.sh ctest --test-dir build/windows --output-on-failure --no-tests=error --parallel "$(nproc)" \
-    --timeout 1500 --tests-regex "^($(IFS='|' && echo "${tests[*]}"))\$"
+    --timeout 600 --tests-regex "^($(IFS='|' && echo "${tests[*]}"))\$"

@@ -8,7 +8,8 @@
 #include <wchar.h>
 
 enum {
-    MAX_ADAPTERS = 16
+    MAX_ADAPTERS = 16,
+    VENDOR_MESA = 0x10005, /* lavapipe, which Wine does not flag as software */
 };
 
 typedef struct Adapter {
@@ -65,7 +66,7 @@ static ScreeDeviceInfo describe(ID3D12Device *device, const DXGI_ADAPTER_DESC1 *
                    .max_shared_bytes = 32768,
                    .subpixel_bits = 8},
     };
-    if (desc->Flags & DXGI_ADAPTER_FLAG_SOFTWARE || wcsstr(desc->Description, L"llvmpipe")) /* Wine sets no flag */
+    if (desc->Flags & DXGI_ADAPTER_FLAG_SOFTWARE || desc->VendorId == VENDOR_MESA)
         info.kind = SCREE_DEVICE_SOFTWARE;
     snprintf(info.name, sizeof info.name, "%ls", desc->Description);
     return info;
