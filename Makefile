@@ -12,11 +12,11 @@ export CC := gcc
 export CXX := g++
 
 sources = $(wildcard $(shell git ls-files --cached --others --exclude-standard $(foreach type,$(1),'*.$(type)')))
-# clang-tidy has no compile commands for the Windows side.
-TIDIED = $(filter-out %_windows.c %/d3d12.c src/rhi/d3d12/%,$(call sources,c))
+WINDOWS_ONLY = $(filter %_windows.c %/d3d12.c src/rhi/d3d12/%,$(call sources,c))
+TIDIED = $(filter-out $(WINDOWS_ONLY),$(call sources,c))
 FORMATTED = $(call sources,c h cpp glsl comp vert frag mesh)
 
-.PHONY: build demo test test-sanitize test-msl test-d3d12 lint format clean environment
+.PHONY: build demo test test-sanitize test-msl test-d3d12 lint lint-windows format clean environment
 
 build: environment
 	cmake --preset release --log-level=WARNING
@@ -62,6 +62,11 @@ test-d3d12: environment
 	build/tests/bin/make_tier_files
 	tools/windows/environment.sh
 	tools/windows/test.sh base_file base_jobs rhi graph_gpu graph_table render_tiers
+
+# Needs the compile commands that test-d3d12 leaves.
+lint-windows: environment
+	@echo clang-tidy; printf '%s\n' $(WINDOWS_ONLY) | xargs -n 1 -P $(CORES) clang-tidy -p build/windows --quiet \
+		--extra-arg=--target=x86_64-w64-mingw32
 
 # clang-tidy reads the build's compile commands and its embedded shaders.
 lint: build

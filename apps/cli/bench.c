@@ -31,10 +31,21 @@ static Status wait_for_gpu(Bench *bench) {
     return check(scree_device_wait_idle(bench->stage.device), bench->stage.name);
 }
 
+/* A GPU that sat idle while the scene loaded runs at a fraction of its clock for its first moments. */
+static Status wake_gpu(Bench *bench) {
+    const double WAKING_SECONDS = 0.3;
+    if (scree_device_info(bench->stage.device)->kind == SCREE_DEVICE_SOFTWARE)
+        return STATUS_DONE;
+    for (double start = seconds_now(); seconds_now() - start < WAKING_SECONDS;)
+        TRY(stage_draw(&bench->stage, &bench->stage.frame));
+    return STATUS_DONE;
+}
+
 static Status warm_up(Bench *bench) {
     /* A capture waits for what the view needs, which live frames would take in a little at a time. */
     TRY(check(scree_renderer_capture(bench->stage.renderer, &bench->stage.frame, &(ScreePicture){0}),
               bench->stage.name));
+    TRY(wake_gpu(bench));
     while (bench->drawn < MAX_WARM_UP_FRAMES) {
         TRY(draw_next(bench, SCREE_TIMING_SECTIONS));
         TRY(wait_for_gpu(bench));

@@ -6,6 +6,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
+#include <time.h>
 
 void console_clear_progress(void) {
     if (system_stderr_is_terminal())
@@ -62,4 +63,10 @@ static bool show_progress(void *user, double fraction) {
 
 ScreeCookDesc console_cook_desc(Progress *progress) {
     return (ScreeCookDesc){.progress = show_progress, .progress_user = progress, .logger = console_logger()};
+}
+
+double seconds_now(void) {
+    struct timespec now;
+    timespec_get(&now, TIME_UTC);
+    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
 }

@@ -43,4 +43,6 @@ ScreeCookDesc console_cook_desc(Progress *progress);
 void console_show_progress(Progress *progress, double fraction);
 void console_clear_progress(void);
 
+double seconds_now(void);
+
 #endif

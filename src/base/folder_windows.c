@@ -55,6 +55,7 @@ Turnstile turnstile_open(const char *path) {
 }
 
 bool turnstile_pass(Turnstile turnstile, uint32_t lane) {
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr): the C runtime gives handles as integers */
     if (turnstile.descriptor < 0 || LockFile((HANDLE)_get_osfhandle(turnstile.descriptor), lane, 0, 1, 0) ||
         GetLastError() != ERROR_LOCK_VIOLATION)
         return true;

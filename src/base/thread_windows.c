@@ -26,6 +26,7 @@ static unsigned __stdcall thread_main(void *argument) {
 ScreeResult thread_start(void (*run)(void *user), void *user, Thread **out) {
     TRY(ALLOCATE(*out, 1));
     **out = (Thread){.run = run, .user = user};
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr): the C runtime gives handles as integers */
     (*out)->handle = (HANDLE)_beginthreadex(NULL, 0, thread_main, *out, 0, NULL);
     if ((*out)->handle)
         return SCREE_OK;

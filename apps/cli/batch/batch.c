@@ -3,14 +3,6 @@
 #include "pipeline.h"
 #include "view_files.h"
 
-#include <time.h>
-
-static double seconds_now(void) {
-    struct timespec now;
-    timespec_get(&now, TIME_UTC);
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
-}
-
 static Status check_usage(const Options *options) {
     if (!options->output)
         return WRONG_USAGE("--cameras needs -o FOLDER; see 'scree render --help'");

@@ -58,7 +58,7 @@ static bool read_entry(Bytes all, size_t at, Entry *out) {
 
 static ScreeResult append(Bytecode *to, const void *bytes, size_t size) {
     TRY(ARRAY_RESERVE(*to, to->count + size + 1));
-    memcpy(to->items + to->count, bytes, size);
+    memcpy(to->items + to->count, bytes, size); /* NOLINT(clang-analyzer-unix.cstring.NullArg): reserved above */
     to->count += size;
     return SCREE_OK;
 }

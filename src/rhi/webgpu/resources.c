@@ -117,13 +117,13 @@ WGPUBuffer webgpu_plain_buffer(const Gpu *gpu, const char *name, uint64_t size_b
     return gpu->wgpu->DeviceCreateBuffer(gpu->device, &desc);
 }
 
-static ScreeResult new_buffer(const Gpu *gpu, const char *name, WebBuffer shape, WGPUBufferUsage usage,
+static ScreeResult new_buffer(const Gpu *gpu, const char *name, const WebBuffer *shape, WGPUBufferUsage usage,
                               WebBuffer **out) {
-    *out = memory_allocate(1, sizeof shape + (shape.staging || shape.readback ? shape.size_bytes : 0));
+    *out = memory_allocate(1, sizeof *shape + (shape->staging || shape->readback ? shape->size_bytes : 0));
     if (!*out)
         return SCREE_ERROR_MEMORY;
-    shape.handle = webgpu_plain_buffer(gpu, name, shape.size_bytes, usage | WGPUBufferUsage_CopySrc);
-    **out = shape;
+    **out = *shape;
+    (*out)->handle = webgpu_plain_buffer(gpu, name, shape->size_bytes, usage | WGPUBufferUsage_CopySrc);
     return SCREE_OK;
 }
 
@@ -138,7 +138,7 @@ static ScreeResult create_buffer(Gpu *gpu, Buffer *buffer) {
                        .staging = buffer->staging,
                        .readback = wanted == SCREE_BUFFER_READBACK};
     WebBuffer *created;
-    TRY(new_buffer(gpu, buffer->base.name, shape, usage, &created));
+    TRY(new_buffer(gpu, buffer->base.name, &shape, usage, &created));
     buffer->mapped = shape.staging || shape.readback ? created->mirror : NULL;
     return adopt(gpu, OBJECT_BUFFER, (Native){.object = created}, &buffer->base);
 }
@@ -204,7 +204,7 @@ static ScreeResult create_sampler(Gpu *gpu, Sampler *sampler) {
 static ScreeResult create_timer(Gpu *gpu, Timer *timer) {
     WebBuffer shape = {.size_bytes = (uint64_t)timer->count * TIMESTAMP_STRIDE_BYTES, .readback = true};
     WebBuffer *ticks;
-    TRY(new_buffer(gpu, "timestamps", shape, WGPUBufferUsage_QueryResolve, &ticks));
+    TRY(new_buffer(gpu, "timestamps", &shape, WGPUBufferUsage_QueryResolve, &ticks));
     WGPUQuerySetDescriptor desc = {.type = WGPUQueryType_Timestamp, .count = timer->count};
     return adopt(gpu, OBJECT_TIMER, (Native){gpu->wgpu->DeviceCreateQuerySet(gpu->device, &desc), ticks}, &timer->base);
 }
