@@ -3,8 +3,7 @@
 set(CMAKE_SYSTEM_NAME Windows)
 set(CMAKE_SYSTEM_PROCESSOR AMD64)
 set(CMAKE_C_COMPILER x86_64-w64-mingw32-gcc)
-set(CMAKE_CXX_COMPILER x86_64-w64-mingw32-gcc) # no C++ is built for Windows, so its library need not be installed
-set(CMAKE_CXX_COMPILER_FORCED TRUE)
+set(CMAKE_CXX_COMPILER x86_64-w64-mingw32-g++)
 set(CMAKE_EXE_LINKER_FLAGS_INIT -static-libgcc)
 
 cmake_path(GET CMAKE_CURRENT_LIST_DIR PARENT_PATH checkout)

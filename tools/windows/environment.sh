@@ -8,7 +8,7 @@ library=$prefix/Library
 compiler=x86_64-w64-mingw32
 
 install_programs() {
-    local packages=(wine wine64 wine64-tools libwine-dev gcc-mingw-w64-x86-64-win32 xvfb xauth spirv-cross libvulkan1)
+    local packages=(wine wine64 wine64-tools libwine-dev {gcc,g++}-mingw-w64-x86-64-win32 xvfb xauth spirv-cross libvulkan1)
     command -v npm >/dev/null || packages+=(npm)
     dpkg --status "${packages[@]}" &>/dev/null && return
     echo "Installing ${packages[*]}"
