@@ -121,7 +121,7 @@ static void close_gpu(ScreeDevice *device) {
         device->backend->wait(device->gpu, device->submitted);
     if (device->cache_path && pipeline_cache_save(device) != SCREE_OK)
         log_warning(&device->logger, "%s: pipelines were not kept: %s", device->cache_path, scree_error_message());
-    for (DeviceFrame *frame = device->frames; frame < device->frames + device->frames_in_flight; frame++) {
+    for (DeviceFrame *frame = device->frames; frame < device->frames + COUNT_OF(device->frames); frame++) {
         for (size_t i = 0; i < frame->lists.count; i++)
             commands_destroy(frame->lists.items[i]);
         free((void *)frame->lists.items);
