@@ -46,9 +46,9 @@ static uint32_t cull_one_by_one(const ScreeFrustum *frustum, const ScreeBoxes *b
 
 static bool time_culling(uint32_t count) {
     uint32_t (*const ways[])(const ScreeFrustum *, const ScreeBoxes *,
-                             uint32_t *) = {cull_one_by_one, cull_boxes_portably, scree_cull_boxes};
+                             uint32_t *) = {cull_one_by_one, cull_boxes_portably, scree_frustum_cull};
     ScreeFrustum frustum =
-        scree_frustum((const float[16]){0.8F, 0, 0.6F, 0, 0, 1.7F, 0, 0, 0, 0, 0, 0.1F, 0.6F, 0, -0.8F, 0});
+        scree_frustum_from_matrix((const float[16]){0.8F, 0, 0.6F, 0, 0, 1.7F, 0, 0, 0, 0, 0, 0.1F, 0.6F, 0, -0.8F, 0});
     ScreeBoxes boxes = {
         {corners[0][0], corners[0][1], corners[0][2]}, {corners[1][0], corners[1][1], corners[1][2]}, count};
     double best[] = {HUGE_VAL, HUGE_VAL, HUGE_VAL};
@@ -58,9 +58,9 @@ static bool time_culling(uint32_t count) {
         found[round % 3] = ways[round % 3](&frustum, &boxes, visible);
         best[round % 3] = fmin(best[round % 3], clock_seconds() - start);
     }
-    printf(
-        "cull %u boxes, %u visible: scalar loop %.3f ms, portable %.3f ms (%.1fx), scree_cull_boxes %.3f ms (%.1fx)\n",
-        count, found[0], best[0] * 1e3, best[1] * 1e3, best[0] / best[1], best[2] * 1e3, best[0] / best[2]);
+    printf("cull %u boxes, %u visible: scalar loop %.3f ms, portable %.3f ms (%.1fx), scree_frustum_cull %.3f ms "
+           "(%.1fx)\n",
+           count, found[0], best[0] * 1e3, best[1] * 1e3, best[0] / best[1], best[2] * 1e3, best[0] / best[2]);
     return found[0] == found[1] && found[0] == found[2];
 }
 
@@ -75,13 +75,13 @@ static bool time_sorting(const char *kind) {
         memcpy(items, unsorted, sizeof items);
         double start = clock_seconds();
         if (round % 2)
-            scree_sort(items, scratch, MOST);
+            scree_sort_items(items, scratch, MOST);
         else
             qsort(items, MOST, sizeof *items, compare_keys);
         best[round % 2] = fmin(best[round % 2], clock_seconds() - start);
     }
-    printf("sort %d %s keys: qsort %.1f ms, scree_sort %.1f ms (%.1fx)\n", MOST, kind, best[0] * 1e3, best[1] * 1e3,
-           best[0] / best[1]);
+    printf("sort %d %s keys: qsort %.1f ms, scree_sort_items %.1f ms (%.1fx)\n", MOST, kind, best[0] * 1e3,
+           best[1] * 1e3, best[0] / best[1]);
     bool is_sorted = true;
     for (int i = 1; i < MOST; i++)
         is_sorted = is_sorted && items[i - 1].key <= items[i].key;
@@ -101,7 +101,7 @@ int main(void) {
     for (uint32_t i = 0; i < MOST; i++) {
         float distance = 1 + 999 * random_unit(&random);
         uint32_t state = (uint32_t)(random_bits(&random) % 2000) * 0x9E3779B9U;
-        unsorted[i].key = i % 10 ? scree_key_opaque(distance, state) : scree_key_blended(distance, i);
+        unsorted[i].key = i % 10 ? scree_sort_key_opaque(distance, state) : scree_sort_key_blended(distance, i);
     }
     is_right = is_right && time_sorting("draw");
     if (!is_right)

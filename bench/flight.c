@@ -125,7 +125,7 @@ static ScreeResult compare_settled(Flight *flight) {
                    everything = {.full_detail = true, .no_occlusion = true, .no_shadows = true};
     TRY(scree_renderer_capture(flight->renderer, &frame, &(ScreePicture){.depth = flight->depth[0]}));
     TRY(start_renderer(flight, 0));
-    scree_scene_frame(flight->scene, (double)WIDTH / HEIGHT, &everything.camera);
+    scree_scene_fit_camera(flight->scene, (double)WIDTH / HEIGHT, &everything.camera);
     TRY(scree_renderer_capture(flight->renderer, &everything, &(ScreePicture){0}));
     TRY(scree_renderer_capture(flight->renderer, &frame, &(ScreePicture){.depth = flight->depth[1]}));
     size_t different = 0;

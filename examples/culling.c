@@ -67,11 +67,11 @@ static ScreeBuffer make_buffer(ScreeDevice *device, uint64_t size_bytes, ScreeBu
     return buffer;
 }
 
-static ScreeTexture make_target(ScreeDevice *device, ScreeFormat format, ScreeView *view) {
+static ScreeTexture make_target(ScreeDevice *device, ScreeFormat format, ScreeTextureView *view) {
     ScreeTextureDesc desc = {.width = WIDTH, .height = HEIGHT, .format = format, .usage = SCREE_TEXTURE_TARGET};
     ScreeTexture texture;
     check(scree_texture_create(device, &desc, &texture));
-    check(scree_texture_view(device, &(ScreeViewDesc){.texture = texture}, view));
+    check(scree_texture_view(device, &(ScreeTextureViewDesc){.texture = texture}, view));
     return texture;
 }
 

@@ -23,7 +23,7 @@ void save_pixels(const char *path, const void *rgba, uint32_t width, uint32_t he
 void save_texture(const char *path, ScreeDevice *device, ScreeTexture texture, ScreeAccess last_access) {
     ScreeTextureDesc desc;
     check(scree_texture_describe(device, texture, &desc));
-    uint32_t row_bytes = scree_row_pitch(desc.format, desc.width);
+    uint32_t row_bytes = scree_format_row_pitch(desc.format, desc.width);
     ScreeBufferDesc rows = {.size_bytes = (uint64_t)row_bytes * desc.height, .usage = SCREE_BUFFER_READBACK};
     ScreeBuffer readback;
     check(scree_buffer_create(device, &rows, &readback));

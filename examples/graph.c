@@ -74,7 +74,8 @@ int main(void) {
 
     check(scree_frame_begin(device));
     scree_graph_begin(graph);
-    ScreeResource result = scree_graph_import(graph, &(ScreeImportDesc){.texture = picture, .state = &picture_state});
+    ScreeResource result =
+        scree_graph_import(graph, &(ScreeGraphImportDesc){.texture = picture, .state = &picture_state});
     ScreeResource sharp = add_filter(graph, "rings", (Filter){.pipeline = rings});
     ScreeResource glow = sharp;
     for (int32_t step = 1; step <= 4; step *= 4) { /* these four textures take turns in the memory of two */

@@ -28,7 +28,7 @@ int main(int argc, char **argv) {
 
     static uint8_t rgba[WIDTH * HEIGHT * 4];
     ScreeFrameDesc frame = {.width = WIDTH, .height = HEIGHT};
-    scree_scene_frame(scene, (double)WIDTH / HEIGHT, &frame.camera);
+    scree_scene_fit_camera(scene, (double)WIDTH / HEIGHT, &frame.camera);
     check(scree_renderer_capture(renderer, &frame, &(ScreePicture){.rgba = rgba}));
     save_pixels("model.png", rgba, WIDTH, HEIGHT, WIDTH * 4);
 

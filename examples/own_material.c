@@ -42,7 +42,7 @@ int main(int argc, char **argv) {
 
     static uint8_t pixels[HEIGHT][WIDTH][4];
     ScreeFrameDesc frame = {.width = WIDTH, .height = HEIGHT};
-    scree_scene_frame(scene, (double)WIDTH / HEIGHT, &frame.camera);
+    scree_scene_fit_camera(scene, (double)WIDTH / HEIGHT, &frame.camera);
     check(scree_renderer_capture(renderer, &frame, &(ScreePicture){.rgba = pixels[0][0]}));
     save_pixels("own_material.png", pixels, WIDTH, HEIGHT, sizeof *pixels);
 

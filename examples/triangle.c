@@ -11,9 +11,9 @@ int main(void) {
     ScreeTextureDesc canvas = {
         .width = 640, .height = 480, .format = SCREE_FORMAT_RGBA8_SRGB, .usage = SCREE_TEXTURE_TARGET};
     ScreeTexture picture;
-    ScreeView view;
+    ScreeTextureView view;
     check(scree_texture_create(device, &canvas, &picture));
-    check(scree_texture_view(device, &(ScreeViewDesc){.texture = picture}, &view));
+    check(scree_texture_view(device, &(ScreeTextureViewDesc){.texture = picture}, &view));
 
     ScreeGraphicsPipelineDesc shaders = {
         .vertex = triangle_vert, .fragment = color_frag, .color_formats = {canvas.format}};

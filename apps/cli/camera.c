@@ -50,7 +50,7 @@ Status camera_choose(const Options *options, ScreeScene *scene, const ScreeCamer
     if (options->near_distance > 0 || options->eye.given)
         out->near_distance = options->near_distance;
     if (!own)
-        scree_scene_frame(scene, (double)options->size[0] / options->size[1], out);
+        scree_scene_fit_camera(scene, (double)options->size[0] / options->size[1], out);
     if (moved)
         aim(options, scene, out);
     if (vector_length(view_vector(out)) == 0)

@@ -62,7 +62,7 @@ static bool show_progress(void *user, double fraction) {
 }
 
 ScreeCookDesc console_cook_desc(Progress *progress) {
-    return (ScreeCookDesc){.progress = show_progress, .progress_user = progress, .logger = console_logger()};
+    return (ScreeCookDesc){.progress = {show_progress, progress}, .logger = console_logger()};
 }
 
 double seconds_now(void) {

@@ -33,6 +33,6 @@ static json_t *info_to_json(const ScreeAssetInfo *info) {
 Status command_info(const Options *options) {
     ScreeLogger logger = console_logger();
     ScreeAssetInfo info;
-    TRY(check(scree_file_info(options->file, &logger, &info), NULL));
+    TRY(check(scree_asset_inspect(options->file, &logger, &info), NULL));
     return print_result(info_to_json(&info), options->json, print_fields);
 }

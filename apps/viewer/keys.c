@@ -23,7 +23,7 @@ static void frame_all(Viewer *viewer, SDL_Keycode key) {
     frame->camera.near_distance = viewer->shown->options.near_distance;
     frame->camera.far_distance = 0;
     vector_store(frame->camera.up, viewer->up);
-    scree_scene_frame(viewer->shown->stage.scene, (double)frame->width / frame->height, &frame->camera);
+    scree_scene_fit_camera(viewer->shown->stage.scene, (double)frame->width / frame->height, &frame->camera);
 }
 
 static void go_home(Viewer *viewer, SDL_Keycode key) {

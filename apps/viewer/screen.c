@@ -52,8 +52,8 @@ static Status keep_picture(Screen *screen, ScreeCommands *commands, ScreeTexture
     return STATUS_DONE;
 }
 
-static Status find_view(const Screen *screen, ScreeTexture texture, ScreeView *out) {
-    return check(scree_texture_view(screen->device, &(ScreeViewDesc){.texture = texture}, out), NULL);
+static Status find_view(const Screen *screen, ScreeTexture texture, ScreeTextureView *out) {
+    return check(scree_texture_view(screen->device, &(ScreeTextureViewDesc){.texture = texture}, out), NULL);
 }
 
 static Status compose(const Screen *screen, ScreeCommands *commands, ScreeTexture image) {

@@ -6,13 +6,13 @@
 #include <string.h>
 
 typedef struct Rows {
-    const void *bytes; /* scree_row_pitch apart */
+    const void *bytes; /* scree_format_row_pitch apart */
     uint32_t width, height;
 } Rows;
 
 static bool write_rows(FILE *stream, const void *content) {
     const Rows *rows = content;
-    size_t row_bytes = (size_t)rows->width * 4, pitch = scree_row_pitch(SCREE_FORMAT_RGBA8, rows->width);
+    size_t row_bytes = (size_t)rows->width * 4, pitch = scree_format_row_pitch(SCREE_FORMAT_RGBA8, rows->width);
     uint8_t *packed = malloc(row_bytes * rows->height);
     for (size_t y = 0; packed && y < rows->height; y++)
         memcpy(packed + y * row_bytes, (const uint8_t *)rows->bytes + y * pitch, row_bytes);
@@ -54,7 +54,7 @@ Status screenshot_save(const Screen *screen, char *name, size_t name_bytes) {
     Output output = {.path = name, .write = write_rows};
     TRY(outputs_prepare(&output, 1, NULL));
 
-    uint64_t pitch = scree_row_pitch(SCREE_FORMAT_RGBA8, screen->picture.width);
+    uint64_t pitch = scree_format_row_pitch(SCREE_FORMAT_RGBA8, screen->picture.width);
     ScreeBufferDesc desc = {
         .name = "screenshot", .size_bytes = pitch * screen->picture.height, .usage = SCREE_BUFFER_READBACK};
     ScreeBuffer buffer;

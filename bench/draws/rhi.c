@@ -7,7 +7,7 @@
 
 static ScreeDevice *device;
 static ScreeCommands *list;
-static ScreeView target;
+static ScreeTextureView target;
 static ScreePipeline pipelines[PIPELINES];
 static ScreeSet materials[MATERIALS];
 static ScreeBuffer vertices[MESHES], indices[MESHES];
@@ -27,7 +27,7 @@ static void open_device(const char *device_name, bool validate) {
     (void)device_name; /* it is the RHI's first choice */
     check(scree_device_create(&(ScreeDeviceDesc){.frames_in_flight = 1, .validate = validate}, &device));
     ScreeTextureDesc canvas = {.width = TARGET_SIDE, .height = TARGET_SIDE, .usage = SCREE_TEXTURE_TARGET};
-    ScreeViewDesc view = {0};
+    ScreeTextureViewDesc view = {0};
     check(scree_texture_create(device, &canvas, &view.texture));
     check(scree_texture_view(device, &view, &target));
     for (int i = 0; i < PIPELINES; i++) {

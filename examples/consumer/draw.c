@@ -43,7 +43,7 @@ int main(int argc, char **argv) {
 
     static uint8_t pixels[SIDE * SIDE][4];
     ScreeFrameDesc frame = {.width = SIDE, .height = SIDE, .background = (float[3]){0}, .no_shadows = true};
-    scree_scene_frame(scene, 1, &frame.camera);
+    scree_scene_fit_camera(scene, 1, &frame.camera);
     check(scree_renderer_capture(renderer, &frame, &(ScreePicture){.rgba = (uint8_t *)pixels}));
     printf("P6 %d %d 255\n", SIDE, SIDE);
     for (int i = 0; i < SIDE * SIDE; i++)

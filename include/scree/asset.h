@@ -7,13 +7,17 @@
 
 typedef struct ScreeAsset ScreeAsset;
 
+/* Is told how far along the work is, from 0 to 1, by one thread at a time. Return false to cancel. */
+typedef struct ScreeProgress {
+    bool (*report)(void *user, double fraction);
+    void *user;
+} ScreeProgress;
+
 typedef struct ScreeCookDesc {
     uint32_t threads;     /* default: one per core; the result never depends on it */
     bool face_ids;        /* keep each source triangle's number */
     double position_step; /* largest grid step for positions, in the mesh's units; default: from the mesh */
-    /* Optional. Told how far along cooking is, from 0 to 1, by one thread at a time. Return false to cancel. */
-    bool (*progress)(void *user, double fraction);
-    void *progress_user;
+    ScreeProgress progress;
     ScreeLogger logger;
     /* An existing folder in which scree_asset_open keeps what it cooks, for any process to use again; default: none.
      * Trouble with it is at most a warning. An entry is written only after `progress` has been told 1. */
@@ -53,7 +57,7 @@ typedef struct ScreeAssetInfo {
 SCREE_API ScreeAssetInfo scree_asset_info(const ScreeAsset *asset);
 
 /* Describes any file that scree_asset_open takes, without cooking it. `logger` may be NULL. */
-SCREE_API ScreeResult scree_file_info(const char *path, const ScreeLogger *logger, ScreeAssetInfo *out);
+SCREE_API ScreeResult scree_asset_inspect(const char *path, const ScreeLogger *logger, ScreeAssetInfo *out);
 
 /* A camera of the source file, in the order of its nodes. */
 SCREE_API ScreeResult scree_asset_camera(const ScreeAsset *asset, uint32_t index, ScreeCamera *out);

@@ -58,6 +58,7 @@ typedef struct ScreeTransform {
 } ScreeTransform;
 
 /* Scales, then rotates by a quaternion (x, y, z, w), then translates. NULL leaves that step out. */
-SCREE_API ScreeTransform scree_transform(const double translation[3], const double rotation[4], const double scale[3]);
+SCREE_API ScreeTransform scree_transform_compose(const double translation[3], const double rotation[4],
+                                                 const double scale[3]);
 
 #endif

@@ -12,7 +12,7 @@ typedef struct ScreeFrustum {
 
 /* `matrix` has 16 numbers, row after row, and takes column vectors to a clip space whose z runs from 0 to w. Depth may
  * be reversed, and the far plane at infinity. */
-SCREE_API ScreeFrustum scree_frustum(const float matrix[16]);
+SCREE_API ScreeFrustum scree_frustum_from_matrix(const float matrix[16]);
 
 /* Axis-aligned boxes, with an array of `count` floats for each of x, y and z of the lowest and the highest corner. */
 typedef struct ScreeBoxes {
@@ -22,15 +22,15 @@ typedef struct ScreeBoxes {
 
 /* Stores the indices of the boxes that no plane has wholly outside it, ascending, and returns how many. `visible` needs
  * room for them all. Uses AVX2 where the processor has it, with the same result. */
-SCREE_API uint32_t scree_cull_boxes(const ScreeFrustum *frustum, const ScreeBoxes *boxes, uint32_t *visible);
+SCREE_API uint32_t scree_frustum_cull(const ScreeFrustum *frustum, const ScreeBoxes *boxes, uint32_t *visible);
 
 /* Keys put opaque items before blended ones. `distance` is along the view axis.
  *
  * Opaque items run from front to back in bands, each four times as far as the last; within a band by `state`, whose
  * highest bits should stand for what is dearest to change; and then from front to back again. */
-SCREE_API uint64_t scree_key_opaque(float distance, uint32_t state);
+SCREE_API uint64_t scree_sort_key_opaque(float distance, uint32_t state);
 /* Blended items run from back to front by their exact distance, and then by `order`, of which 31 bits count. */
-SCREE_API uint64_t scree_key_blended(float distance, uint32_t order);
+SCREE_API uint64_t scree_sort_key_blended(float distance, uint32_t order);
 
 typedef struct ScreeSortItem {
     uint64_t key;
@@ -38,6 +38,6 @@ typedef struct ScreeSortItem {
 } ScreeSortItem;
 
 /* Sorts by ascending key; items with equal keys keep their order. `scratch` has room for `count` items. */
-SCREE_API void scree_sort(ScreeSortItem *items, ScreeSortItem *scratch, uint32_t count);
+SCREE_API void scree_sort_items(ScreeSortItem *items, ScreeSortItem *scratch, uint32_t count);
 
 #endif

@@ -46,16 +46,16 @@ SCREE_API ScreeResource scree_graph_persistent_buffer(ScreeGraph *graph, const S
 SCREE_API ScreeResource scree_graph_persistent_texture(ScreeGraph *graph, const ScreeTextureDesc *desc, bool *is_new);
 
 /* Imported: the caller owns it, and imports it at most once a frame. */
-typedef struct ScreeImportDesc {
+typedef struct ScreeGraphImportDesc {
     ScreeBuffer buffer; /* set one of these two */
     ScreeTexture texture;
     /* Required. On entry, how the resource was last used; NONE if never, and then it must be written first. A
      * successful scree_graph_execute updates it, so keep it beside the resource and pass it again next frame. */
     ScreeAccess *state;
     ScreeAccess final_access; /* to prepare it for after the last pass, such as HOST_READ; default: leave it as it is */
-} ScreeImportDesc;
+} ScreeGraphImportDesc;
 
-SCREE_API ScreeResource scree_graph_import(ScreeGraph *graph, const ScreeImportDesc *desc);
+SCREE_API ScreeResource scree_graph_import(ScreeGraph *graph, const ScreeGraphImportDesc *desc);
 
 /* ---- Passes ---- */
 
@@ -84,7 +84,8 @@ SCREE_API ScreeResource scree_pass_write_mips(ScreeGraph *graph, ScreePass pass,
  * give a zero handle and fail the frame. */
 SCREE_API ScreeBuffer scree_pass_buffer(ScreeGraph *graph, ScreeResource resource);
 SCREE_API ScreeTexture scree_pass_texture(ScreeGraph *graph, ScreeResource resource);
-SCREE_API ScreeView scree_pass_view(ScreeGraph *graph, ScreeResource resource, uint32_t first_mip, uint32_t mip_count);
+SCREE_API ScreeTextureView scree_pass_view(ScreeGraph *graph, ScreeResource resource, uint32_t first_mip,
+                                           uint32_t mip_count);
 
 /* For `record`: lists that it recorded itself, perhaps on other threads, to run in this order after its own. */
 SCREE_API void scree_pass_append_commands(ScreeGraph *graph, ScreeCommands *const *lists, uint32_t count);

@@ -36,7 +36,7 @@ typedef struct ScreeSwapchain ScreeSwapchain;
 typedef struct ScreeHeap     { uint32_t slot, generation; } ScreeHeap;
 typedef struct ScreeBuffer   { uint32_t slot, generation; } ScreeBuffer;
 typedef struct ScreeTexture  { uint32_t slot, generation; } ScreeTexture;
-typedef struct ScreeView     { uint32_t slot, generation; } ScreeView;
+typedef struct ScreeTextureView     { uint32_t slot, generation; } ScreeTextureView;
 typedef struct ScreeSampler  { uint32_t slot, generation; } ScreeSampler;
 typedef struct ScreePipeline { uint32_t slot, generation; } ScreePipeline;
 typedef struct ScreeSet      { uint32_t slot, generation; } ScreeSet;
@@ -212,11 +212,11 @@ typedef struct ScreeTextureRange {
 } ScreeTextureRange;
 
 /* How shaders and render passes see a texture. A view goes stale with its texture. */
-typedef struct ScreeViewDesc {
+typedef struct ScreeTextureViewDesc {
     ScreeTexture texture;
     ScreeTextureRange range;
     bool array; /* a texture2DArray even if it has one layer */
-} ScreeViewDesc;
+} ScreeTextureViewDesc;
 
 typedef enum ScreeFilter {
     SCREE_FILTER_LINEAR,
@@ -269,7 +269,7 @@ SCREE_API ScreeResult scree_texture_needs(ScreeDevice *device, const ScreeTextur
 SCREE_API ScreeResult scree_texture_describe(ScreeDevice *device, ScreeTexture texture, ScreeTextureDesc *out);
 
 /* The texture owns its views: asking again for the same one gives the same handle, and costs a short search. */
-SCREE_API ScreeResult scree_texture_view(ScreeDevice *device, const ScreeViewDesc *desc, ScreeView *out);
+SCREE_API ScreeResult scree_texture_view(ScreeDevice *device, const ScreeTextureViewDesc *desc, ScreeTextureView *out);
 
 SCREE_API ScreeResult scree_sampler_create(ScreeDevice *device, const ScreeSamplerDesc *desc, ScreeSampler *out);
 SCREE_API ScreeResult scree_sampler_destroy(ScreeDevice *device, ScreeSampler sampler);
@@ -340,7 +340,7 @@ typedef struct ScreeBinding {
     uint32_t binding;
     ScreeBuffer buffer;
     uint64_t offset_bytes, size_bytes; /* size 0: the rest of the buffer */
-    ScreeView view;
+    ScreeTextureView view;
     ScreeSampler sampler;
     uint32_t element; /* of an array, all of whose elements must be given */
 } ScreeBinding;
@@ -377,9 +377,9 @@ SCREE_API ScreeResult scree_set_destroy(ScreeDevice *device, ScreeSet set);
 
 /* Set one of the four, or none to keep the slot empty. Textures have one layer and no integer format. */
 typedef struct ScreeTableEntry {
-    ScreeView texture;
+    ScreeTextureView texture;
     ScreeSampler sampler;
-    ScreeView storage_texture;
+    ScreeTextureView storage_texture;
     ScreeBuffer buffer;
     uint64_t offset_bytes, size_bytes; /* size 0: the rest of the buffer */
 } ScreeTableEntry;
@@ -501,7 +501,7 @@ typedef enum ScreeLoad {
 } ScreeLoad;
 
 typedef struct ScreeTarget {
-    ScreeView view; /* of one mip and one layer */
+    ScreeTextureView view; /* of one mip and one layer */
     ScreeLoad load;
     float clear[4]; /* a depth target uses the first */
     bool read_only; /* depth only; implies SCREE_LOAD_KEEP */
@@ -569,12 +569,12 @@ SCREE_API void scree_cmd_fill_buffer(ScreeCommands *commands, ScreeBuffer buffer
 SCREE_API void scree_cmd_upload_texture(ScreeCommands *commands, const ScreeTextureRegion *to, const void *texels);
 SCREE_API void scree_cmd_copy_texture(ScreeCommands *commands, const ScreeTextureRegion *to,
                                       const ScreeTextureRegion *from);
-/* In a buffer, a texture's rows lie scree_row_pitch() bytes apart, from an offset that is a multiple of 512. */
+/* In a buffer, a texture's rows lie scree_format_row_pitch() bytes apart, from an offset that is a multiple of 512. */
 SCREE_API void scree_cmd_copy_texture_to_buffer(ScreeCommands *commands, ScreeBuffer to, uint64_t offset_bytes,
                                                 const ScreeTextureRegion *from);
 SCREE_API void scree_cmd_copy_buffer_to_texture(ScreeCommands *commands, const ScreeTextureRegion *to, ScreeBuffer from,
                                                 uint64_t offset_bytes);
-SCREE_API uint32_t scree_row_pitch(ScreeFormat format, uint32_t width);
+SCREE_API uint32_t scree_format_row_pitch(ScreeFormat format, uint32_t width);
 
 /* Sets and push constants stay bound across pipelines that declare the same ones. */
 SCREE_API void scree_cmd_set_pipeline(ScreeCommands *commands, ScreePipeline pipeline);

@@ -29,7 +29,7 @@ SCREE_API bool scree_scene_bounds(ScreeScene *scene, double bounds[2][3]);
 
 /* Moves the camera so that it shows the whole scene, from above and to the side, in a picture whose width over height
  * is `aspect`. Keeps its lens and its up. */
-SCREE_API void scree_scene_frame(ScreeScene *scene, double aspect, ScreeCamera *camera);
+SCREE_API void scree_scene_fit_camera(ScreeScene *scene, double aspect, ScreeCamera *camera);
 
 /* ---- Models: an asset's meshes, materials, instances and lights, together ---- */
 

@@ -16,7 +16,7 @@ typedef struct Saver {
 
 static ScreeResult report(const Saver *saver, double fraction) {
     const ScreeCookDesc *desc = saver->desc;
-    if (desc && desc->progress && !desc->progress(desc->progress_user, fraction))
+    if (desc && desc->progress.report && !desc->progress.report(desc->progress.user, fraction))
         return FAIL(SCREE_ERROR_CANCELLED, "saving was cancelled");
     return SCREE_OK;
 }

@@ -21,7 +21,7 @@ void stage_world_transforms(const StageNode *nodes, size_t count, ScreeTransform
     for (size_t i = 0; i < count; i++) {
         const StageNode *node = &nodes[i];
         ScreeTransform local =
-            node->has_matrix ? node->matrix : scree_transform(node->translation, node->rotation, node->scale);
+            node->has_matrix ? node->matrix : scree_transform_compose(node->translation, node->rotation, node->scale);
         worlds[i] = node->parent == NO_INDEX ? local : transform_multiply(&worlds[node->parent], &local);
     }
 }

@@ -1,6 +1,6 @@
 #include "base/maths.h"
 
-ScreeTransform scree_transform(const double translation[3], const double rotation[4], const double scale[3]) {
+ScreeTransform scree_transform_compose(const double translation[3], const double rotation[4], const double scale[3]) {
     const double *q = rotation ? rotation : (const double[4]){0, 0, 0, 1};
     double x = q[0], y = q[1], z = q[2], w = q[3];
     double norm = x * x + y * y + z * z + w * w;

@@ -57,11 +57,11 @@ static ScreeResult describe_source(const Source *source, ScreeAssetInfo *out) {
     return result;
 }
 
-ScreeResult scree_file_info(const char *path, const ScreeLogger *logger, ScreeAssetInfo *out) {
+ScreeResult scree_asset_inspect(const char *path, const ScreeLogger *logger, ScreeAssetInfo *out) {
     if (out)
         *out = (ScreeAssetInfo){0};
     if (!path || !out)
-        return FAIL(SCREE_ERROR_ARGUMENT, "scree_file_info needs a path and a place for the description");
+        return FAIL(SCREE_ERROR_ARGUMENT, "scree_asset_inspect needs a path and a place for the description");
     if (is_cooked(path)) {
         ScreeAsset *asset = NULL;
         TRY(asset_file_open(path, &asset));

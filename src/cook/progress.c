@@ -3,8 +3,8 @@
 #include "base/maths.h"
 
 static ScreeResult report(Cook *cook, double fraction) {
-    if (cook->desc.progress && !cook->cancelled)
-        cook->cancelled = !cook->desc.progress(cook->desc.progress_user, fraction);
+    if (cook->desc.progress.report && !cook->cancelled)
+        cook->cancelled = !cook->desc.progress.report(cook->desc.progress.user, fraction);
     return cook->cancelled ? FAIL(SCREE_ERROR_CANCELLED, "cooking was cancelled") : SCREE_OK;
 }
 

@@ -134,10 +134,10 @@ ScreeTexture scree_pass_texture(ScreeGraph *graph, ScreeResource resource) {
     return found ? found->texture : (ScreeTexture){0};
 }
 
-ScreeView scree_pass_view(ScreeGraph *graph, ScreeResource resource, uint32_t first_mip, uint32_t mip_count) {
-    ScreeViewDesc desc = {.texture = scree_pass_texture(graph, resource),
-                          .range = {.first_mip = first_mip, .mip_count = mip_count}};
-    ScreeView view = {0};
+ScreeTextureView scree_pass_view(ScreeGraph *graph, ScreeResource resource, uint32_t first_mip, uint32_t mip_count) {
+    ScreeTextureViewDesc desc = {.texture = scree_pass_texture(graph, resource),
+                                 .range = {.first_mip = first_mip, .mip_count = mip_count}};
+    ScreeTextureView view = {0};
     graph_keep_error(graph, scree_texture_view(graph->device, &desc, &view));
     return view;
 }

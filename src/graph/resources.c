@@ -81,7 +81,7 @@ ScreeResource scree_graph_persistent_texture(ScreeGraph *graph, const ScreeTextu
     return declare_persistent(graph, describe_texture(RESOURCE_PERSISTENT, desc), is_new);
 }
 
-static ScreeResult describe_import(ScreeDevice *device, const ScreeImportDesc *desc, GraphResource *out) {
+static ScreeResult describe_import(ScreeDevice *device, const ScreeGraphImportDesc *desc, GraphResource *out) {
     if (!desc->buffer.generation == !desc->texture.generation)
         return FAIL(SCREE_ERROR_ARGUMENT, "an import needs either a buffer or a texture");
     if (desc->buffer.generation) {
@@ -124,7 +124,7 @@ static ScreeResult check_import(const ScreeGraph *graph, const GraphResource *re
     return SCREE_OK;
 }
 
-static ScreeResult add_import(ScreeGraph *graph, const ScreeImportDesc *desc, ScreeResource *out) {
+static ScreeResult add_import(ScreeGraph *graph, const ScreeGraphImportDesc *desc, ScreeResource *out) {
     GraphResource resource;
     TRY(describe_import(graph->device, desc, &resource));
     ScreeResult result = check_import(graph, &resource);
@@ -136,7 +136,7 @@ static ScreeResult add_import(ScreeGraph *graph, const ScreeImportDesc *desc, Sc
     return add_resource(graph, &resource, out);
 }
 
-ScreeResource scree_graph_import(ScreeGraph *graph, const ScreeImportDesc *desc) {
+ScreeResource scree_graph_import(ScreeGraph *graph, const ScreeGraphImportDesc *desc) {
     ScreeResource handle = {0};
     graph_keep_error(graph, add_import(graph, desc, &handle));
     return handle;

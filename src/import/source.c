@@ -58,7 +58,8 @@ ScreeResult source_read(const char *path, const ScreeLogger *logger, Source *out
 }
 
 ScreeResult source_add_lone_mesh(Source *source, PlainMesh **out) {
-    StageInstance instance = {.transform = scree_transform(NULL, NULL, NULL), .node = NO_INDEX, .skin = NO_INDEX};
+    StageInstance instance = {
+        .transform = scree_transform_compose(NULL, NULL, NULL), .node = NO_INDEX, .skin = NO_INDEX};
     TRY(ARRAY_PUSH(source->stage.instances, instance));
     TRY(ARRAY_PUSH(source->meshes, (PlainMesh){0}));
     *out = source->meshes.items;

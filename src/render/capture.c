@@ -49,7 +49,7 @@ void capture_add_passes(ScreeRenderer *renderer, PassBuilder *builder, const Fra
 
     Transfers *transfers = transfers_begin(builder, "capture");
     if (wanted->rgba) {
-        uint64_t size = (uint64_t)scree_row_pitch(SCREE_FORMAT_RGBA8, frame->desc.width) * frame->desc.height;
+        uint64_t size = (uint64_t)scree_format_row_pitch(SCREE_FORMAT_RGBA8, frame->desc.width) * frame->desc.height;
         ScreeResource to = import_readback(builder, &buffers->rgba, "captured colours", size);
         transfers_copy_texture(transfers, &to, 0, picture);
     }
@@ -71,7 +71,7 @@ static ScreeResult find_pixels(ScreeDevice *device, const CaptureTarget *target,
         TRY(scree_buffer_read(device, target->buffers->depth.handle, &depth));
     if (target->wanted.ids)
         TRY(scree_buffer_read(device, target->buffers->ids.handle, &ids));
-    *out = (ScreeCaptured){true, rgba, scree_row_pitch(SCREE_FORMAT_RGBA8, width), depth, ids};
+    *out = (ScreeCaptured){true, rgba, scree_format_row_pitch(SCREE_FORMAT_RGBA8, width), depth, ids};
     return SCREE_OK;
 }
 

@@ -65,7 +65,7 @@ ScreeResult frame_add_passes(ScreeRenderer *renderer, const Frame *frame) {
     color = user_passes_add(&builder, &frame->desc, &visibility, frame->views.count - 1, draw_list, color);
 
     builder.section = "post";
-    ScreeImportDesc import = {
+    ScreeGraphImportDesc import = {
         .texture = renderer->picture, .state = &renderer->picture_state, .final_access = SCREE_ACCESS_COPY_READ};
     ScreeResource picture = scree_graph_import(builder.graph, &import);
     post_add_passes(&builder, &frame->desc, color, &picture);

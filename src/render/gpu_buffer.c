@@ -39,7 +39,8 @@ ScreeResult gpu_buffer_reserve(GpuBuffer *buffer, ScreeDevice *device, uint64_t 
 ScreeResource gpu_buffer_import(GpuBuffer *buffer, ScreeGraph *graph) {
     ScreeAccess final_access = buffer->usage & SCREE_BUFFER_READBACK ? SCREE_ACCESS_HOST_READ : SCREE_ACCESS_NONE;
     return scree_graph_import(
-        graph, &(ScreeImportDesc){.buffer = buffer->handle, .state = &buffer->state, .final_access = final_access});
+        graph,
+        &(ScreeGraphImportDesc){.buffer = buffer->handle, .state = &buffer->state, .final_access = final_access});
 }
 
 void gpu_buffer_free(GpuBuffer *buffer, ScreeDevice *device) {

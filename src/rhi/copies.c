@@ -82,7 +82,7 @@ static size_t row_bytes(const Region *region) {
 }
 
 static size_t pitch_bytes(const Region *region) {
-    return scree_row_pitch(region->texture->desc.format, region->rect.width);
+    return scree_format_row_pitch(region->texture->desc.format, region->rect.width);
 }
 
 /* The last row needs no padding. */

@@ -44,6 +44,6 @@ uint64_t format_texture_bytes(const ScreeTextureDesc *desc) {
     return texels * format_info(desc->format)->bytes;
 }
 
-uint32_t scree_row_pitch(ScreeFormat format, uint32_t width) {
+uint32_t scree_format_row_pitch(ScreeFormat format, uint32_t width) {
     return ALIGN_UP(format_info(format)->bytes * width, ROW_ALIGNMENT_BYTES);
 }

@@ -50,7 +50,8 @@ static ScreeResult resolve_buffer(const ScreeDevice *device, bool uniform, const
     return SCREE_OK;
 }
 
-static ScreeResult resolve_view(const ScreeDevice *device, BindingShape shape, ScreeView handle, BoundResource *out) {
+static ScreeResult resolve_view(const ScreeDevice *device, BindingShape shape, ScreeTextureView handle,
+                                BoundResource *out) {
     const View *view;
     bool storage = shape.kind == BINDING_STORAGE_TEXTURE;
     TRY(FIND(device, OBJECT_VIEW, handle, view));

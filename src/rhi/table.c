@@ -43,8 +43,8 @@ static ScreeResult complete_table(ScreeDevice *device) {
         TRY(scree_texture_create(device, &texel, &table->default_texture));
     if (!IS_SET(table->default_sampler))
         TRY(scree_sampler_create(device, &(ScreeSamplerDesc){.name = "table default"}, &table->default_sampler));
-    ScreeView view;
-    TRY(scree_texture_view(device, &(ScreeViewDesc){.texture = table->default_texture}, &view));
+    ScreeTextureView view;
+    TRY(scree_texture_view(device, &(ScreeTextureViewDesc){.texture = table->default_texture}, &view));
     TRY(device->backend->sets->create_table(device->gpu, &table->layout, &table->set.native));
     TRY(write_default(device, TABLE_WORDS, (ScreeBinding){.buffer = table->word_buffer}));
     TRY(write_default(device, TABLE_TEXTURES, (ScreeBinding){.view = view}));
@@ -142,7 +142,7 @@ static ScreeResult set_content(const ScreeDevice *device, ScreeSlot *handle, Con
     return SCREE_OK;
 }
 
-static ScreeResult resolve_view(const ScreeDevice *device, uint32_t binding, ScreeView handle, Content *out) {
+static ScreeResult resolve_view(const ScreeDevice *device, uint32_t binding, ScreeTextureView handle, Content *out) {
     const View *view;
     Texture *texture;
     TRY(FIND(device, OBJECT_VIEW, handle, view));

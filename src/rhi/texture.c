@@ -110,7 +110,7 @@ uint32_t texture_mip_set(ScreeTextureRange range) {
     return (uint32_t)(((UINT64_C(1) << range.mip_count) - 1) << range.first_mip);
 }
 
-static ScreeResult find_or_create_view(ScreeDevice *device, const ScreeViewDesc *desc, ScreeView *out) {
+static ScreeResult find_or_create_view(ScreeDevice *device, const ScreeTextureViewDesc *desc, ScreeTextureView *out) {
     Texture *texture;
     ScreeTextureRange range = desc->range;
     TRY(FIND(device, OBJECT_TEXTURE, desc->texture, texture));
@@ -118,18 +118,18 @@ static ScreeResult find_or_create_view(ScreeDevice *device, const ScreeViewDesc 
     bool array = desc->array || range.layer_count > 1;
     for (const View *known = texture->views; known; known = known->next)
         if (known->array == array && memcmp(&known->range, &range, sizeof range) == 0) {
-            *out = HANDLE_OF(ScreeView, known);
+            *out = HANDLE_OF(ScreeTextureView, known);
             return SCREE_OK;
         }
     View view = {object_named(texture->base.name), texture, range, array, texture->views};
     TRY(object_blame(device->backend->resources->create_view(device->gpu, &view), OBJECT_VIEW, &view.base));
     TRY(object_add_locked(device, OBJECT_VIEW, &view.base));
-    *out = HANDLE_OF(ScreeView, &view);
+    *out = HANDLE_OF(ScreeTextureView, &view);
     return FIND(device, OBJECT_VIEW, *out, texture->views);
 }
 
-ScreeResult scree_texture_view(ScreeDevice *device, const ScreeViewDesc *desc, ScreeView *out) {
-    *out = (ScreeView){0};
+ScreeResult scree_texture_view(ScreeDevice *device, const ScreeTextureViewDesc *desc, ScreeTextureView *out) {
+    *out = (ScreeTextureView){0};
     lock_acquire(device->lock);
     ScreeResult result = find_or_create_view(device, desc, out);
     lock_release(device->lock);

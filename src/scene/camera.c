@@ -82,7 +82,7 @@ ScreeResult lens_from_camera(const ScreeCamera *camera, uint32_t width, uint32_t
     return SCREE_OK;
 }
 
-void scree_scene_frame(ScreeScene *scene, double aspect, ScreeCamera *camera) {
+void scree_scene_fit_camera(ScreeScene *scene, double aspect, ScreeCamera *camera) {
     const double MARGIN = 1.06, TURN = 30 * PI / 180, TILT = 20 * PI / 180;
     double corners[2][3];
     scree_scene_bounds(scene, corners);

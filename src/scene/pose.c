@@ -138,6 +138,6 @@ void pose_set(ModelPose *pose, const ScreeAsset *asset, const StageAnimation *an
 
 ScreeTransform pose_instance_transform(const ModelPose *pose, const ScreeAsset *asset, uint32_t index) {
     const StageInstance *instance = &asset->stage.instances.items[index];
-    return is_skinned(asset, instance) ? scree_transform(NULL, NULL, NULL)
+    return is_skinned(asset, instance) ? scree_transform_compose(NULL, NULL, NULL)
                                        : stage_instance_world(instance, pose->worlds);
 }

@@ -188,8 +188,8 @@ static void add_materials(Stage *stage) {
 }
 
 static void add_placements(Stage *stage) {
-    ScreeTransform identity = scree_transform(NULL, NULL, NULL);
-    ScreeTransform shifted = scree_transform((double[]){10, 0, 0}, NULL, NULL);
+    ScreeTransform identity = scree_transform_compose(NULL, NULL, NULL);
+    ScreeTransform shifted = scree_transform_compose((double[]){10, 0, 0}, NULL, NULL);
     assert_ok(ARRAY_PUSH(stage->nodes, (StageNode){.parent = NO_INDEX, .has_matrix = true, .matrix = shifted}));
     StageNode child = {.translation = {0, 20, 0}, .rotation = {0, 0, 0, 1}, .scale = {2, 2, 2}, .weight_count = 2};
     child.weights = IN_ARENA(stage, float, 0.25F, 0.5F);

@@ -190,7 +190,7 @@ static void a_grid_of_instances_takes_under_a_byte_each(void **state) {
     ScreeAsset *asset = *state;
     for (uint32_t z = 0; z < side; z++) {
         for (uint32_t x = 0; x < side; x++) {
-            ScreeTransform transform = scree_transform((double[]){x * 1.5, 0, z * 1.5}, NULL, NULL);
+            ScreeTransform transform = scree_transform_compose((double[]){x * 1.5, 0, z * 1.5}, NULL, NULL);
             assert_ok(ARRAY_PUSH(asset->stage.instances, (StageInstance){transform, 0, NO_INDEX, NO_INDEX}));
         }
     }
@@ -230,8 +230,7 @@ static void cancelling_at_any_report_leaves_the_old_file(void **state) {
     Watcher watcher = {0};
     for (int calls = 0;; calls++) {
         watcher = (Watcher){calls, 0};
-        ScreeResult result =
-            scree_asset_save(*state, path.text, &(ScreeCookDesc){.progress = watch, .progress_user = &watcher});
+        ScreeResult result = scree_asset_save(*state, path.text, &(ScreeCookDesc){.progress = {watch, &watcher}});
         if (watcher.calls_left >= 0)
             break;
         assert_fails(result, SCREE_ERROR_CANCELLED, "cancelled.scree: saving was cancelled");

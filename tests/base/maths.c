@@ -33,14 +33,15 @@ static void vectors_are_right_handed_and_zero_stays_zero(void **state) {
 
 static void a_transform_scales_then_rotates_then_translates(void **state) {
     const double quarter_turn_about_z[] = {0, 0, 2, 2}; /* not of unit length */
-    ScreeTransform transform = scree_transform((double[]){10, 20, 30}, quarter_turn_about_z, (double[]){2, 3, -4});
+    ScreeTransform transform =
+        scree_transform_compose((double[]){10, 20, 30}, quarter_turn_about_z, (double[]){2, 3, -4});
     assert_near(transform_point(&transform, (DVec3){1, 1, 1}), (DVec3){7, 22, 26});
     assert_true(fabs(transform_determinant(&transform) + 24) < 1e-9);
     assert_true(transform_is_finite(&transform));
     transform.rows[2][3] = NAN;
     assert_false(transform_is_finite(&transform));
 
-    transform = scree_transform(NULL, NULL, NULL);
+    transform = scree_transform_compose(NULL, NULL, NULL);
     assert_near(transform_point(&transform, (DVec3){1, 2, 3}), (DVec3){1, 2, 3});
 }
 

@@ -43,8 +43,7 @@ static void note_warning(void *user, const char *message) {
 }
 
 static ScreeResult open_and_save(const char *name, ScreeCookDesc desc, Run *run, const char *output) {
-    desc.progress = note_progress;
-    desc.progress_user = run;
+    desc.progress = (ScreeProgress){note_progress, run};
     desc.logger = (ScreeLogger){note_warning, run};
     ScreeAsset *asset = NULL;
     ScreeResult result = scree_asset_open(scratch_path(name).text, &desc, &asset);

@@ -151,7 +151,7 @@ static void progress_rises_to_one_and_cancels(void **state) {
     ScreeMeshDesc mesh = shape_desc(&shape);
     for (int step = 0; step <= 6; step++) {
         Watcher watcher = {.cancel_at = step / 5.0};
-        ScreeCookDesc desc = {.threads = 3, .progress = watch, .progress_user = &watcher};
+        ScreeCookDesc desc = {.threads = 3, .progress = {watch, &watcher}};
         ScreeAsset *asset = NULL;
         ScreeResult result = scree_asset_from_mesh(&mesh, NULL, &desc, &asset);
         assert_int_equal(result, step <= 5 ? SCREE_ERROR_CANCELLED : SCREE_OK);
@@ -169,14 +169,14 @@ static void file_is_described_and_opened(void **state) {
                               "0 0 0\n2 0 0\n0 3 1\n3 0 1 2\n";
     TestPath path = scratch_file("one.PLY", ply, sizeof ply - 1);
     ScreeAssetInfo info;
-    assert_ok(scree_file_info(path.text, NULL, &info));
+    assert_ok(scree_asset_inspect(path.text, NULL, &info));
     assert_true(info.triangles == 1 && info.clusters == 0 && info.bounds[1][1] == 3);
     ScreeAsset *asset = NULL;
     assert_ok(scree_asset_open(path.text, NULL, &asset));
     Cooked cooked = cooked_load(asset);
     assert_ok(scree_asset_save(asset, scratch_path("one.scree").text, NULL));
     cooked_free(&cooked);
-    assert_ok(scree_file_info(scratch_path("one.scree").text, NULL, &info));
+    assert_ok(scree_asset_inspect(scratch_path("one.scree").text, NULL, &info));
     assert_true(info.triangles == 1 && info.clusters == 1 && info.bounds[1][1] == 3);
     assert_ok(scree_asset_open(scratch_path("one.scree").text, NULL, &asset));
     cooked = cooked_load(asset);

@@ -97,7 +97,7 @@ static void dragon_is_compact_on_disk_and_in_gpu_memory(void **state) {
     ScreeAssetInfo info;
     assert_ok(cook_source(&source, NULL, &asset));
     assert_ok(scree_asset_save(asset, scratch_path("dragon.scree").text, NULL));
-    assert_ok(scree_file_info(scratch_path("dragon.scree").text, NULL, &info));
+    assert_ok(scree_asset_inspect(scratch_path("dragon.scree").text, NULL, &info));
     uint64_t gpu_bytes = (uint64_t)info.pages * PAGE_WORDS * sizeof(uint32_t) + asset->nodes.count * sizeof(Node);
     scree_asset_destroy(asset);
     assert_int_equal(info.triangles, 871414);

@@ -48,7 +48,7 @@ static void reads_of_what_nothing_wrote(void **state) {
     scree_pass_read(graph, add_pass("blend", true), scree_graph_persistent_buffer(graph, &desc, NULL), READ);
     assert_refused("pass 'blend': it reads 'history', which nothing wrote");
 
-    ScreeImportDesc import = {.state = &(ScreeAccess){SCREE_ACCESS_NONE}};
+    ScreeGraphImportDesc import = {.state = &(ScreeAccess){SCREE_ACCESS_NONE}};
     assert_ok(scree_buffer_create(device, &desc, &import.buffer));
     scree_pass_read(graph, add_pass("blend", true), scree_graph_import(graph, &import), READ);
     assert_refused("pass 'blend': it reads 'history', which nothing wrote");
@@ -91,7 +91,7 @@ static void impossible_resources(void **state) {
     scree_graph_persistent_buffer(graph, &desc, NULL);
     assert_refused("'data' is declared twice");
 
-    ScreeImportDesc import = {0};
+    ScreeGraphImportDesc import = {0};
     scree_graph_import(graph, &import);
     assert_refused("either a buffer or a texture");
     assert_ok(scree_buffer_create(device, &desc, &import.buffer));

@@ -117,8 +117,8 @@ static ScreeResult copy_probes(ScreeGraph *owner, ScreeCommands *commands, void 
 static void check_probes(void) {
     ScreeBuffer readback = create_buffer(probes.count * PROBE_BYTES, SCREE_BUFFER_READBACK);
     ScreeAccess states[] = {SCREE_ACCESS_COMPUTE_WRITE | SCREE_ACCESS_COPY_WRITE, SCREE_ACCESS_NONE};
-    ScreeImportDesc from = {.buffer = probes.found, .state = &states[0]};
-    ScreeImportDesc to = {.buffer = readback, .state = &states[1], .final_access = SCREE_ACCESS_HOST_READ};
+    ScreeGraphImportDesc from = {.buffer = probes.found, .state = &states[0]};
+    ScreeGraphImportDesc to = {.buffer = readback, .state = &states[1], .final_access = SCREE_ACCESS_HOST_READ};
     fixture_begin();
     ScreePass copy = scree_graph_add_pass(graph, &(ScreePassDesc){.record = copy_probes, .user = &readback});
     scree_pass_read(graph, copy, scree_graph_import(graph, &from), SCREE_ACCESS_COPY_READ);
@@ -213,7 +213,7 @@ static ScreePass add_chain_pass(ScreePassDesc desc, ChainPass data) {
     return scree_graph_add_pass(graph, &desc);
 }
 
-static void declare_chain(ChainPass data, const ScreeImportDesc *readback) {
+static void declare_chain(ChainPass data, const ScreeGraphImportDesc *readback) {
     ScreeTextureDesc desc = {"chain",
                              CHAIN_SIDE,
                              CHAIN_SIDE,
@@ -260,9 +260,9 @@ static void a_persistent_mip_chain_is_summed_and_timed(void **state) {
     open_gpu(0);
     ScreeFence fences[8];
     ScreeAccess readback_state = SCREE_ACCESS_NONE;
-    ScreeImportDesc readback = {.buffer = create_buffer(COUNT_OF(fences) * 512, SCREE_BUFFER_READBACK),
-                                .state = &readback_state,
-                                .final_access = SCREE_ACCESS_HOST_READ};
+    ScreeGraphImportDesc readback = {.buffer = create_buffer(COUNT_OF(fences) * 512, SCREE_BUFFER_READBACK),
+                                     .state = &readback_state,
+                                     .final_access = SCREE_ACCESS_HOST_READ};
     ChainPass data = {.reduce = create_pipeline(reduce_shader)};
     for (; data.frame < COUNT_OF(fences); data.frame++) {
         declare_chain(data, &readback);

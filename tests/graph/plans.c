@@ -123,7 +123,7 @@ static void without_heaps_nothing_is_shared(void **state) {
 
 static void an_import_carries_its_state_between_frames(void **state) {
     ScreeAccess access = COPY_WRITE;
-    ScreeImportDesc import = {.state = &access};
+    ScreeGraphImportDesc import = {.state = &access};
     assert_ok(scree_buffer_create(device, &(ScreeBufferDesc){.size_bytes = 4, .usage = SCREE_BUFFER_STORAGE},
                                   &import.buffer));
     for (uint32_t frame = 0; frame < 2; frame++) {
@@ -143,7 +143,7 @@ static void an_import_carries_its_state_between_frames(void **state) {
 
 static void an_imported_texture_ends_with_one_state_for_all_mips(void **state) {
     ScreeAccess access = SAMPLE;
-    ScreeImportDesc import = {.state = &access};
+    ScreeGraphImportDesc import = {.state = &access};
     assert_ok(scree_texture_create(device, &(ScreeTextureDesc){.width = 8, .height = 8, .mips = 4}, &import.texture));
     scree_pass_write_mips(graph, add_pass("a", false), scree_graph_import(graph, &import), COPY_WRITE, 1, 1);
     assert_ok(fixture_run(NULL));

@@ -21,7 +21,7 @@ typedef struct ModelResource {
     uint32_t size; /* a buffer's 32-bit words, or the side of an R32_UINT texture */
     uint32_t mips;
     uint32_t tags[MODEL_MIPS]; /* 0: no contents */
-    ScreeImportDesc import;
+    ScreeGraphImportDesc import;
     ScreeResource handle;
 } ModelResource;
 

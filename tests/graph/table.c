@@ -39,7 +39,7 @@ static void a_pass_that_samples_a_texture_sees_it_and_one_that_writes_it_does_no
     ScreeBuffer readback;
     ScreePipeline pipeline;
     assert_ok(scree_texture_create(device, &(ScreeTextureDesc){.width = 1, .height = 1}, &texture));
-    assert_ok(scree_texture_view(device, &(ScreeViewDesc){.texture = texture}, &entry.texture));
+    assert_ok(scree_texture_view(device, &(ScreeTextureViewDesc){.texture = texture}, &entry.texture));
     assert_ok(scree_table_insert(device, &entry, &slot));
     assert_ok(
         scree_buffer_create(device, &(ScreeBufferDesc){.size_bytes = 8, .usage = SCREE_BUFFER_READBACK}, &readback));
@@ -47,11 +47,11 @@ static void a_pass_that_samples_a_texture_sees_it_and_one_that_writes_it_does_no
 
     fixture_begin();
     ScreeAccess states[2] = {0};
-    ScreeResource picture = scree_graph_import(graph, &(ScreeImportDesc){.texture = texture, .state = &states[0]});
+    ScreeResource picture = scree_graph_import(graph, &(ScreeGraphImportDesc){.texture = texture, .state = &states[0]});
     ScreeResource ends[] = {add_buffer("colors", 8),
-                            scree_graph_import(graph, &(ScreeImportDesc){.buffer = readback,
-                                                                         .state = &states[1],
-                                                                         .final_access = SCREE_ACCESS_HOST_READ})};
+                            scree_graph_import(graph, &(ScreeGraphImportDesc){.buffer = readback,
+                                                                              .state = &states[1],
+                                                                              .final_access = SCREE_ACCESS_HOST_READ})};
     ScreePass pass =
         scree_graph_add_pass(graph, &(ScreePassDesc){.name = "upload", .record = record_upload, .user = &texture});
     picture = scree_pass_write(graph, pass, picture, SCREE_ACCESS_COPY_WRITE);

@@ -89,8 +89,8 @@ DVec3 random_point(Random *random, double reach) {
 ScreeTransform randomly_turned(Random *random, DVec3 at, DVec3 scale) {
     double half_angle = random_between(random, 0, PI);
     DVec3 axis = dvec3_scale(dvec3_normalize(random_point(random, 1)), sin(half_angle));
-    return scree_transform((double[]){at.x, at.y, at.z}, (double[]){axis.x, axis.y, axis.z, cos(half_angle)},
-                           (double[]){scale.x, scale.y, scale.z});
+    return scree_transform_compose((double[]){at.x, at.y, at.z}, (double[]){axis.x, axis.y, axis.z, cos(half_angle)},
+                                   (double[]){scale.x, scale.y, scale.z});
 }
 
 uint32_t fixture_routes(const Fixture *fixture, ScreeRaster routes[4]) {

@@ -19,7 +19,7 @@ ScreeInstance place_box(Fixture *fixture, DVec3 low, DVec3 high) {
     double center[3], reach[3];
     dvec3_store(center, dvec3_scale(dvec3_add(low, high), 0.5));
     dvec3_store(reach, dvec3_scale(dvec3_sub(high, low), 0.5));
-    fixture_place(fixture, &fixture->cube, scree_transform(center, NULL, reach));
+    fixture_place(fixture, &fixture->cube, scree_transform_compose(center, NULL, reach));
     return fixture->instances[fixture->instance_count - 1];
 }
 

@@ -29,8 +29,8 @@ static bool is_outside(const float matrix[16], const ScreeBoxes *boxes, uint32_t
 
 static uint32_t check_culling(const float matrix[16], const ScreeBoxes *boxes) {
     uint32_t *visible = test_malloc(boxes->count * sizeof *visible), portable[MOST_BOXES];
-    ScreeFrustum frustum = scree_frustum(matrix);
-    uint32_t count = scree_cull_boxes(&frustum, boxes, visible), next = 0;
+    ScreeFrustum frustum = scree_frustum_from_matrix(matrix);
+    uint32_t count = scree_frustum_cull(&frustum, boxes, visible), next = 0;
     assert_int_equal(cull_boxes_portably(&frustum, boxes, portable), count);
     assert_memory_equal(visible, portable, count * sizeof *visible);
     for (uint32_t box = 0; box < boxes->count; box++) {
@@ -59,20 +59,28 @@ static void culling_agrees_with_testing_every_corner(void **state) {
         uint32_t kept = check_culling(round % 2 ? endless : flat, &boxes);
         assert_true(round < 40 || (kept > MOST_BOXES / 20 && kept < MOST_BOXES / 2));
     }
-    assert_int_equal(scree_cull_boxes(&(ScreeFrustum){0}, &(ScreeBoxes){0}, NULL), 0);
+    assert_int_equal(scree_frustum_cull(&(ScreeFrustum){0}, &(ScreeBoxes){0}, NULL), 0);
 }
 
 static void keys_put_items_in_drawing_order(void **state) {
     const uint64_t keys[] = {
-        scree_key_opaque(-3, 7),         scree_key_opaque(1e-20F, 0),
-        scree_key_opaque(2.5F, 1),                               /* from 2 up to 8 is one band, */
-        scree_key_opaque(7.9F, 1),       scree_key_opaque(2, 2), /* in which state counts for more than distance */
-        scree_key_opaque(2, UINT32_MAX), scree_key_opaque(8, 0),
-        scree_key_opaque(FLT_MAX, 0),    scree_key_opaque(INFINITY, UINT32_MAX),
-        scree_key_blended(INFINITY, 0),  scree_key_blended(nextafterf(5, 6), UINT32_MAX),
-        scree_key_blended(5, 0),         scree_key_blended(5, 1),
-        scree_key_blended(0, 0),         scree_key_blended(-0.0F, 1),
-        scree_key_blended(-1, 0),        scree_key_blended(-2, 0),
+        scree_sort_key_opaque(-3, 7),
+        scree_sort_key_opaque(1e-20F, 0),
+        scree_sort_key_opaque(2.5F, 1), /* from 2 up to 8 is one band, */
+        scree_sort_key_opaque(7.9F, 1),
+        scree_sort_key_opaque(2, 2), /* in which state counts for more than distance */
+        scree_sort_key_opaque(2, UINT32_MAX),
+        scree_sort_key_opaque(8, 0),
+        scree_sort_key_opaque(FLT_MAX, 0),
+        scree_sort_key_opaque(INFINITY, UINT32_MAX),
+        scree_sort_key_blended(INFINITY, 0),
+        scree_sort_key_blended(nextafterf(5, 6), UINT32_MAX),
+        scree_sort_key_blended(5, 0),
+        scree_sort_key_blended(5, 1),
+        scree_sort_key_blended(0, 0),
+        scree_sort_key_blended(-0.0F, 1),
+        scree_sort_key_blended(-1, 0),
+        scree_sort_key_blended(-2, 0),
     };
     for (size_t i = 1; i < COUNT_OF(keys); i++)
         assert_true(keys[i - 1] < keys[i]);
@@ -88,7 +96,7 @@ static int compare_items(const void *a, const void *b) {
 static uint64_t random_key(Random *random, int kind) {
     uint64_t any = (uint64_t)random_u32(random) << 32 | random_u32(random);
     const uint64_t kinds[] = {any, any & 0x8000000100000003U, 42, any >> random_below(random, 64),
-                              scree_key_opaque((float)random_between(random, 1, 500), random_below(random, 9))};
+                              scree_sort_key_opaque((float)random_between(random, 1, 500), random_below(random, 9))};
     return kinds[kind];
 }
 
@@ -102,13 +110,13 @@ static void sorting_is_stable_and_agrees_with_qsort(void **state) {
         for (uint32_t i = 0; i < count; i++)
             expected[i] = items[i] = (ScreeSortItem){random_key(&random, (int)(round % 5)), i};
         qsort(expected, count, sizeof *expected, compare_items);
-        scree_sort(items, scratch, count);
+        scree_sort_items(items, scratch, count);
         assert_memory_equal(items, expected, size);
         test_free(items);
         test_free(scratch);
         test_free(expected);
     }
-    scree_sort(NULL, NULL, 0);
+    scree_sort_items(NULL, NULL, 0);
 }
 
 int main(int argc, char **argv) {

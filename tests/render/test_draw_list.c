@@ -131,7 +131,7 @@ static void sides_follow_mirrors_and_the_frame(void **state) {
     ScreeScene *scene = begin(*state);
     ScreeMaterialDesc white = paint(1, 1, 1, 1);
     white.two_sided = false;
-    ScreeTransform mirrored = scree_transform(NULL, NULL, (double[]){-1, 1, 1});
+    ScreeTransform mirrored = scree_transform_compose(NULL, NULL, (double[]){-1, 1, 1});
     add_instance(scene, add_mesh(scene, &SHEET, add_material(scene, white)), mirrored);
     assert_both_show(*state, 5, 1, 1, 1);
     assert_both_show(*state, -5, 0, 0, 0);
@@ -240,7 +240,7 @@ static ScreeResult copy_depth(ScreeGraph *graph, ScreeCommands *commands, void *
 
 static ScreeResult add_depth_reader(ScreeGraph *graph, ScreeFrameImages *images, void *user) {
     DepthReader *reader = user;
-    ScreeImportDesc import = {reader->buffer, .state = &reader->state, .final_access = SCREE_ACCESS_HOST_READ};
+    ScreeGraphImportDesc import = {reader->buffer, .state = &reader->state, .final_access = SCREE_ACCESS_HOST_READ};
     ScreePass pass = scree_graph_add_pass(graph, &(ScreePassDesc){"read depth", .record = copy_depth, .user = user});
     scree_pass_read(graph, pass, reader->depth = images->depth, SCREE_ACCESS_COPY_READ);
     scree_pass_write(graph, pass, scree_graph_import(graph, &import), SCREE_ACCESS_COPY_WRITE);

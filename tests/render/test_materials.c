@@ -75,7 +75,7 @@ static void a_material_says_whether_its_back_shows(void **state) {
         bool is_two_sided = i & 1, is_mirrored = i & 2, is_behind = i & 4;
         Card card = card_make(1);
         card.material->factors.two_sided = is_two_sided;
-        ScreeTransform transform = scree_transform(NULL, NULL, (double[]){is_mirrored ? -1 : 1, 1, 1});
+        ScreeTransform transform = scree_transform_compose(NULL, NULL, (double[]){is_mirrored ? -1 : 1, 1, 1});
         studio_show(*state, card, &transform);
         ScreeFrameDesc frame = studio_frame(SIZE, SCREE_SHOW_ALBEDO);
         frame.camera.eye[2] *= is_behind ? -1 : 1;
@@ -178,7 +178,7 @@ static Card bumpy_card(void) {
 }
 
 static void assert_normal(Studio *studio, Card card, DVec3 scale, double eye_z, DVec3 normal) {
-    ScreeTransform transform = scree_transform(NULL, NULL, (double[]){scale.x, scale.y, scale.z});
+    ScreeTransform transform = scree_transform_compose(NULL, NULL, (double[]){scale.x, scale.y, scale.z});
     studio_show(studio, card, &transform);
     ScreeFrameDesc frame = studio_frame(SIZE, SCREE_SHOW_NORMALS);
     frame.camera = (ScreeCamera){.eye = {0.2 * fabs(scale.x), 0, eye_z * fabs(scale.x)}};

@@ -97,7 +97,7 @@ static void both_paths_draw_other_peoples_models_alike(void **state) {
         assert_ok(scree_asset_open(shared_path(FILES[i]).text, NULL, &asset));
         ScreeModel model = add_model(fixture->scene, asset, NULL);
         ScreeFrameDesc frame = {.width = 256, .height = 256};
-        scree_scene_frame(fixture->scene, 1, &frame.camera);
+        scree_scene_fit_camera(fixture->scene, 1, &frame.camera);
         Likeness likeness = compare_paths(fixture, frame);
         assert_ok(scree_model_remove(fixture->scene, model));
         if (likeness.same_depth < 0.995 || likeness.color_difference > 3)

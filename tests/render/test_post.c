@@ -115,7 +115,7 @@ static ScreeResult add_own_pass(ScreeGraph *graph, ScreeFrameImages *images, voi
     OwnPass *own = user;
     ScreePass pass =
         scree_graph_add_pass(graph, &(ScreePassDesc){.name = "own", .record = record_own_pass, .user = own});
-    ScreeImportDesc import = {
+    ScreeGraphImportDesc import = {
         .buffer = own->readback, .state = &own->readback_state, .final_access = SCREE_ACCESS_HOST_READ};
     scree_pass_write(graph, pass, scree_graph_import(graph, &import), SCREE_ACCESS_COPY_WRITE);
     scree_pass_read(graph, pass, images->depth, SCREE_ACCESS_COPY_READ);
@@ -128,7 +128,7 @@ static void a_users_pass_gets_colour_and_depth(void **state) {
     Fixture *fixture = fixture_begin(state);
     place_patch(fixture, 4, 0, 8, 1, 1);
     OwnPass own = {.result = SCREE_ERROR_CANCELLED};
-    ScreeBufferDesc readback = {.size_bytes = scree_row_pitch(SCREE_FORMAT_R32_FLOAT, 8),
+    ScreeBufferDesc readback = {.size_bytes = scree_format_row_pitch(SCREE_FORMAT_R32_FLOAT, 8),
                                 .usage = SCREE_BUFFER_READBACK};
     assert_ok(scree_buffer_create(fixture->device, &readback, &own.readback));
     ScreeFrameDesc frame = from_above(8, 1);

@@ -60,7 +60,7 @@ static int setup(void **state) {
     assert_ok(scree_device_create(&device, &cave->device));
     assert_ok(scree_scene_create(&cave->scene));
     assert_ok(scree_model_add(cave->scene, &(ScreeModelDesc){.asset = cave->asset}, NULL));
-    ScreeBufferDesc readback = {.size_bytes = (uint64_t)scree_row_pitch(SCREE_FORMAT_RGBA8, WIDTH) * HEIGHT,
+    ScreeBufferDesc readback = {.size_bytes = (uint64_t)scree_format_row_pitch(SCREE_FORMAT_RGBA8, WIDTH) * HEIGHT,
                                 .usage = SCREE_BUFFER_READBACK};
     assert_ok(scree_buffer_create(cave->device, &readback, &cave->readback));
     return 0;
@@ -123,7 +123,7 @@ static ScreeFrameStats draw_whole(Cave *cave, const ScreeFrameDesc *frame) {
     assert_ok(scree_buffer_read(cave->device, cave->readback, &bytes));
     for (size_t y = 0; y < HEIGHT; y++)
         for (size_t x = 0; x < WIDTH; x++)
-            if (((const uint8_t *)bytes)[y * scree_row_pitch(SCREE_FORMAT_RGBA8, WIDTH) + 4 * x] == 0)
+            if (((const uint8_t *)bytes)[y * scree_format_row_pitch(SCREE_FORMAT_RGBA8, WIDTH) + 4 * x] == 0)
                 fail_msg("a hole at %zu, %zu", x, y);
     return scree_renderer_stats(cave->renderer);
 }

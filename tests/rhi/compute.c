@@ -62,7 +62,7 @@ static void depth_is_fetched_and_compared(void **state) {
         (ScreeTextureDesc){
             .width = 1, .height = 1, .format = SCREE_FORMAT_D32, .usage = SCREE_TEXTURE_SAMPLED | SCREE_TEXTURE_TARGET},
         SCREE_ACCESS_DEPTH_TARGET);
-    ScreeView view = mip_view(depth, 0);
+    ScreeTextureView view = mip_view(depth, 0);
     scree_cmd_begin_render_pass(commands, &(ScreeRenderPassDesc){.depth = {view, .clear = {0.25F}}});
     scree_cmd_end_render_pass(commands);
     texture_barrier(depth, SCREE_ACCESS_DEPTH_TARGET, SCREE_ACCESS_COMPUTE_SAMPLE);
@@ -118,7 +118,7 @@ static void samplers_filter_wrap_and_pick_mips(void **state) {
         {{.first_mip_only = true}, 0.25F, 1},
     };
     ScreeBinding bindings[] = {{.buffer = zeros()}, {.binding = 1}, {.binding = 2}};
-    assert_ok(scree_texture_view(device, &(ScreeViewDesc){.texture = texture}, &bindings[1].view));
+    assert_ok(scree_texture_view(device, &(ScreeTextureViewDesc){.texture = texture}, &bindings[1].view));
     scree_cmd_set_pipeline(commands, new_compute(sample_comp));
     for (uint32_t i = 0; i < COUNT_OF(cases); i++) {
         struct {

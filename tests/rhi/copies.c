@@ -40,7 +40,7 @@ static void regions_of_mips_and_layers_are_copied(void **state) {
     scree_cmd_upload_texture(commands, &from, (uint32_t[]){1, 2, 3, 4, 5, 6});
     expect_texels(from, SCREE_ACCESS_COPY_WRITE, WORDS(1, 2, 3, 4, 5, 6));
 
-    uint32_t pitch = scree_row_pitch(SCREE_FORMAT_RGBA8, 1);
+    uint32_t pitch = scree_format_row_pitch(SCREE_FORMAT_RGBA8, 1);
     ScreeStaging column = scree_cmd_stage(commands, pitch + 4);
     assert_non_null(column.bytes);
     ((uint32_t *)column.bytes)[0] = 10;

@@ -45,7 +45,7 @@ static void stale_handles_are_refused_by_name(void **state) {
     assert_ok(scree_buffer_destroy(device, (ScreeBuffer){0}));
 
     ScreeTexture texture = new_texture((ScreeTextureDesc){.width = 1, .height = 1}, SCREE_ACCESS_COPY_WRITE);
-    ScreeView view = mip_view(texture, 0);
+    ScreeTextureView view = mip_view(texture, 0);
     assert_ok(scree_texture_destroy(device, texture));
     scree_cmd_begin_render_pass(commands, &(ScreeRenderPassDesc){.colors[0].view = view});
     assert_fails(next_frame(NULL), SCREE_ERROR_STALE_HANDLE, "view of texture 'picture' was destroyed");

@@ -80,10 +80,10 @@ ScreeTexture new_texture(ScreeTextureDesc desc, ScreeAccess access) {
     return texture;
 }
 
-ScreeView mip_view(ScreeTexture texture, uint32_t mip) {
-    ScreeView view;
+ScreeTextureView mip_view(ScreeTexture texture, uint32_t mip) {
+    ScreeTextureView view;
     assert_ok(scree_texture_view(
-        device, &(ScreeViewDesc){.texture = texture, .range = {.first_mip = mip, .mip_count = 1}}, &view));
+        device, &(ScreeTextureViewDesc){.texture = texture, .range = {.first_mip = mip, .mip_count = 1}}, &view));
     return view;
 }
 
@@ -130,7 +130,7 @@ void expect_texels(ScreeTextureRegion region, ScreeAccess before, const uint32_t
     ScreeTextureDesc desc;
     assert_ok(scree_texture_describe(device, region.texture, &desc));
     uint32_t width = MAX(desc.width >> region.mip, 1), height = MAX(desc.height >> region.mip, 1);
-    size_t pitch = scree_row_pitch(desc.format, width);
+    size_t pitch = scree_format_row_pitch(desc.format, width);
     assert_int_equal(count, width * height);
     ScreeBuffer readback = new_buffer(512 + pitch * height, SCREE_BUFFER_READBACK);
     texture_barrier(region.texture, before, SCREE_ACCESS_COPY_READ);

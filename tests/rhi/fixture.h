@@ -45,7 +45,7 @@ ScreeBuffer new_buffer(uint64_t size_bytes, ScreeBufferUsage usage);
 /* A buffer that is ready for `access`. */
 ScreeBuffer filled_buffer(const void *bytes, uint64_t size_bytes, ScreeBufferUsage usage, ScreeAccess access);
 ScreeTexture new_texture(ScreeTextureDesc desc, ScreeAccess access);
-ScreeView mip_view(ScreeTexture texture, uint32_t mip);
+ScreeTextureView mip_view(ScreeTexture texture, uint32_t mip);
 ScreePipeline new_compute(ScreeShader shader);
 void buffer_barrier(ScreeBuffer buffer, ScreeAccess before, ScreeAccess after);
 void texture_barrier(ScreeTexture texture, ScreeAccess before, ScreeAccess after);

@@ -55,8 +55,8 @@ static void add_square(Source *source) {
     square.meshes.items->parts->material = 1;
     assert_ok(ARRAY_PUSH(source->meshes, square.meshes.items[--square.meshes.count]));
     assert_ok(ARRAY_PUSH(source->stage.materials, stage_material_default()));
-    assert_ok(
-        ARRAY_PUSH(source->stage.instances, (StageInstance){scree_transform(NULL, NULL, NULL), 1, TIP, NO_INDEX}));
+    assert_ok(ARRAY_PUSH(source->stage.instances,
+                         (StageInstance){scree_transform_compose(NULL, NULL, NULL), 1, TIP, NO_INDEX}));
     source_free(&square);
 }
 

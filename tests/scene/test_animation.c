@@ -42,7 +42,7 @@ static void rotations_take_the_short_way_at_an_even_speed(void **state) {
     for (int tenths = 0; tenths <= 10; tenths++) {
         double rotation[4], turned[3], t = tenths / 10.0;
         animation_sample(&(StageChannel){0, CHANNEL_ROTATION, INTERPOLATION_LINEAR, 2, 4, times, values}, t, rotation);
-        ScreeTransform transform = scree_transform(NULL, rotation, NULL);
+        ScreeTransform transform = scree_transform_compose(NULL, rotation, NULL);
         dvec3_store(turned, transform_column(&transform, 0));
         assert_near(turned, (DVec3){cos(angle * t), sin(angle * t), 0});
     }
@@ -83,7 +83,8 @@ static void poses_and_moves_carry_instances_lights_and_cameras(void **state) {
     assert_tip_at(scene, model, (DVec3){2, 0, 0}, (DVec3){0, 0, -1}, (DVec3){0, 1, 0});
     assert_ok(scree_model_pose(scene, model, 0, 2));
     assert_tip_at(scene, model, (DVec3){1, 1, 0}, (DVec3){0, 0, -1}, (DVec3){-1, 0, 0});
-    ScreeTransform half_turn = scree_transform((double[]){0, 0, 5}, (double[]){0, 1, 0, 0}, (double[]){2, 2, 2});
+    ScreeTransform half_turn =
+        scree_transform_compose((double[]){0, 0, 5}, (double[]){0, 1, 0, 0}, (double[]){2, 2, 2});
     assert_ok(scree_model_move(scene, model, &half_turn));
     assert_tip_at(scene, model, (DVec3){-2, 2, 5}, (DVec3){0, 0, 1}, (DVec3){1, 0, 0});
     assert_ok(scree_model_pose(scene, model, SCREE_STORED_POSE, 2));

@@ -140,7 +140,7 @@ static Status read_placement(Line *line, PoseDesc *pose) {
     if (!isnormal(length))
         return FAIL("%s: the quaternion's length is %g", line->place, length);
     double rotation[4] = {v[1] / length, v[2] / length, v[3] / length, v[0] / length};
-    ScreeTransform to_camera = scree_transform(NULL, rotation, NULL);
+    ScreeTransform to_camera = scree_transform_compose(NULL, rotation, NULL);
     for (int axis = 0; axis < 3; axis++)
         pose->eye = vector_sub(pose->eye, vector_scale(vector_load(to_camera.rows[axis]), v[4 + axis]));
     pose->up = vector_scale(vector_load(to_camera.rows[1]), -1);

@@ -157,7 +157,7 @@ static Status place_crags(Builder *builder) {
 Status demo_build(ScreeScene *scene, const ScreeCookDesc *cook, Demo *demo) {
     Builder builder = {.demo = demo, .scene = scene};
     for (int kind = 0; kind < DEMO_ASSETS; kind++) {
-        if (!cook->progress(cook->progress_user, (double)kind / DEMO_ASSETS))
+        if (!cook->progress.report(cook->progress.user, (double)kind / DEMO_ASSETS))
             return STATUS_FAILED;
         TRY(cook_kind(&builder, kind));
     }

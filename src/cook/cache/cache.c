@@ -90,7 +90,7 @@ static ScreeResult check_unchanged(Cache *cache) {
 static bool report_done(void *user, double fraction_saved) {
     (void)fraction_saved;
     const ScreeCookDesc *desc = ((const Cache *)user)->desc;
-    return !desc->progress || desc->progress(desc->progress_user, 1);
+    return !desc->progress.report || desc->progress.report(desc->progress.user, 1);
 }
 
 static ScreeResult store(Cache *cache, const ScreeAsset *asset) {
@@ -101,7 +101,7 @@ static ScreeResult store(Cache *cache, const ScreeAsset *asset) {
         return FAIL(SCREE_ERROR_LIMIT, "it is larger than the cache's limit");
     TRY(check_unchanged(cache));
     TRY(scree_asset_save(asset, cache_entry_path(cache->folder, cache->notes.key).text,
-                         &(ScreeCookDesc){.progress = report_done, .progress_user = cache}));
+                         &(ScreeCookDesc){.progress = {report_done, cache}}));
     TRY(file_write(cache_notes_path(cache->folder, cache->source_key).text, cache->notes.text.items,
                    cache->notes.text.count));
     return cache_trim(cache->folder, cache->limit_bytes);
@@ -127,7 +127,7 @@ static ScreeResult take_turn_to_cook(Cache *cache, Turnstile turnstile, ScreeAss
     const ScreeCookDesc *desc = cache->desc;
     double deadline = clock_seconds() + PATIENCE_SECONDS + PATIENCE_SECONDS_PER_BYTE * (double)cache->source_bytes;
     while (!turnstile_pass(turnstile, (uint32_t)cache->source_key.low >> 1) && clock_seconds() < deadline)
-        if (desc->progress && !desc->progress(desc->progress_user, 0))
+        if (desc->progress.report && !desc->progress.report(desc->progress.user, 0))
             return FAIL(SCREE_ERROR_CANCELLED, "cooking was cancelled");
     return load(cache, out) == SCREE_OK ? SCREE_OK : cook_and_store(cache, out);
 }

@@ -40,7 +40,7 @@ ScreeResult gltf_mark_animated(Gltf *gltf) {
 }
 
 static ScreeTransform inverse_bind(const GltfAccessor *matrices, uint32_t joint) {
-    ScreeTransform transform = scree_transform(NULL, NULL, NULL);
+    ScreeTransform transform = scree_transform_compose(NULL, NULL, NULL);
     if (!matrices->bytes)
         return transform;
     float columns[16];

@@ -14,7 +14,7 @@ static ScreeResult add_instance(Gltf *gltf, const GltfNode *node, const ScreeTra
     return ARRAY_PUSH(gltf->source->stage.instances, instance);
 }
 
-/* NULL if there is no accessor, which scree_transform takes for no change. */
+/* NULL if there is no accessor, which scree_transform_compose takes for no change. */
 static const double *instance_value(const GltfAccessor *accessor, uint32_t index, double value[4]) {
     if (!accessor->bytes)
         return NULL;
@@ -44,8 +44,8 @@ static ScreeResult add_instances(Gltf *gltf, const GltfNode *node, const ScreeTr
     for (uint32_t i = 0; i < count; i++) {
         double values[3][4];
         ScreeTransform local =
-            scree_transform(instance_value(&parts[0], i, values[0]), instance_value(&parts[1], i, values[1]),
-                            instance_value(&parts[2], i, values[2]));
+            scree_transform_compose(instance_value(&parts[0], i, values[0]), instance_value(&parts[1], i, values[1]),
+                                    instance_value(&parts[2], i, values[2]));
         TRY(add_instance(gltf, node, world, &local));
     }
     return SCREE_OK;
@@ -146,7 +146,7 @@ static ScreeResult place_node(Gltf *gltf, uint32_t index, ScreeTransform *worlds
     GltfNode *node = &gltf->nodes.items[index];
     StageNode pose = node->pose;
     ScreeTransform *world = &worlds[index];
-    *world = pose.has_matrix ? pose.matrix : scree_transform(pose.translation, pose.rotation, pose.scale);
+    *world = pose.has_matrix ? pose.matrix : scree_transform_compose(pose.translation, pose.rotation, pose.scale);
     if (pose.parent != NO_INDEX) {
         *world = transform_multiply(&worlds[pose.parent], world);
         pose.parent = gltf->nodes.items[pose.parent].stage_node;
@@ -168,7 +168,7 @@ static ScreeResult place_node(Gltf *gltf, uint32_t index, ScreeTransform *worlds
 static ScreeResult place_bare_meshes(Source *source) {
     for (uint32_t i = 0; i < source->meshes.count; i++)
         TRY(ARRAY_PUSH(source->stage.instances,
-                       (StageInstance){scree_transform(NULL, NULL, NULL), i, NO_INDEX, NO_INDEX}));
+                       (StageInstance){scree_transform_compose(NULL, NULL, NULL), i, NO_INDEX, NO_INDEX}));
     return SCREE_OK;
 }
 

@@ -19,7 +19,7 @@ typedef struct PlaneTests {
     PlaneTest planes[PLANE_COUNT];
 } PlaneTests;
 
-ScreeFrustum scree_frustum(const float matrix[16]) {
+ScreeFrustum scree_frustum_from_matrix(const float matrix[16]) {
     ScreeFrustum frustum;
     for (int i = 0; i < 4; i++) {
         float x = matrix[i], y = matrix[4 + i], z = matrix[8 + i], w = matrix[12 + i];
@@ -97,7 +97,7 @@ AVX2 static uint32_t cull_with_avx2(const ScreeFrustum *frustum, const ScreeBoxe
 }
 #endif
 
-uint32_t scree_cull_boxes(const ScreeFrustum *frustum, const ScreeBoxes *boxes, uint32_t *visible) {
+uint32_t scree_frustum_cull(const ScreeFrustum *frustum, const ScreeBoxes *boxes, uint32_t *visible) {
     if (!boxes->count)
         return 0;
 #ifdef HAS_AVX2_ROUTE

@@ -3,7 +3,7 @@
 
 #include <scree/drawlist.h>
 
-/* scree_cull_boxes as a processor without AVX2 runs it. */
+/* scree_frustum_cull as a processor without AVX2 runs it. */
 uint32_t cull_boxes_portably(const ScreeFrustum *frustum, const ScreeBoxes *boxes, uint32_t *visible);
 
 #endif

@@ -33,7 +33,7 @@ static DVec3 view_eye(const View *view) {
 
 /* A view's planes pass around its eye. Moved into the world, they give way by what floats may lose there. */
 static ScreeFrustum world_frustum(const View *view) {
-    ScreeFrustum frustum = scree_frustum((const float *)view->now.rows);
+    ScreeFrustum frustum = scree_frustum_from_matrix((const float *)view->now.rows);
     DVec3 eye = view_eye(view);
     for (int i = 0; i < 6; i++) {
         float *plane = frustum.planes[i];
@@ -47,7 +47,7 @@ static ScreeResult cull(Draws *draws, const DrawsRequest *request) {
     ScreeBoxes boxes = candidates_boxes(request->candidates);
     ScreeFrustum frustum = request->culling ? world_frustum(request->culling) : (ScreeFrustum){0};
     TRY(ARRAY_RESERVE(draws->visible, boxes.count));
-    draws->visible.count = scree_cull_boxes(&frustum, &boxes, draws->visible.items);
+    draws->visible.count = scree_frustum_cull(&frustum, &boxes, draws->visible.items);
     return SCREE_OK;
 }
 
@@ -131,8 +131,8 @@ static ScreeResult add_part(const Gathering *gathering, const Subject *subject, 
     if (!gathering->request->culling && draw.batch.permutation < known_count)
         return SCREE_OK;
     float distance = part_distance(gathering, subject->instance, part);
-    uint64_t key = permutation.blends ? scree_key_blended(distance, subject->slot)
-                                      : scree_key_opaque(distance, state_bits(&draw.batch));
+    uint64_t key = permutation.blends ? scree_sort_key_blended(distance, subject->slot)
+                                      : scree_sort_key_opaque(distance, state_bits(&draw.batch));
     gathering->result->triangles += part->index_count / 3;
     TRY(ARRAY_PUSH(draws->order, (ScreeSortItem){key, draws->unsorted.count}));
     return ARRAY_PUSH(draws->unsorted, draw);
@@ -181,7 +181,7 @@ static ScreeResult sort_and_merge(Draws *draws, ViewDraws *out) {
     TRY(ARRAY_RESERVE(draws->order, 2 * count));
     TRY(ARRAY_RESERVE(draws->rows, draws->rows.count + count));
     TRY(ARRAY_RESERVE(draws->batches, draws->batches.count + count));
-    scree_sort(draws->order.items, draws->order.items + count, (uint32_t)count);
+    scree_sort_items(draws->order.items, draws->order.items + count, (uint32_t)count);
     Batch *batch = NULL;
     for (size_t i = 0; i < count; i++) {
         const UnsortedDraw *draw = &draws->unsorted.items[draws->order.items[i].value];

@@ -105,7 +105,7 @@ static ScreeResult make_parts(const Decoding *decoding) {
     PlainMesh *mesh = decoding->mesh;
     const ScreeSortItem *order = decoding->triangles;
     uint32_t count = mesh->triangle_count, part_count = 1;
-    scree_sort(decoding->triangles, decoding->triangles + count, count);
+    scree_sort_items(decoding->triangles, decoding->triangles + count, count);
     for (uint32_t i = 1; i < count; i++)
         part_count += order[i].key != order[i - 1].key;
     TRY(ALLOCATE(mesh->parts, part_count));
@@ -145,7 +145,7 @@ ScreeResult leaves_decode(LeafReader *reader, const ScreeAsset *asset, const Ass
         groups[i] = (ScreeSortItem){asset->nodes.items[node].page, node};
         decoding.room += (size_t)asset->nodes.items[node].count * CLUSTER_MAX_VERTICES;
     }
-    scree_sort(groups, scratch, count);
+    scree_sort_items(groups, scratch, count);
     TRY(ALLOCATE(decoding.triangles, 2 * decoding.room));
     ScreeResult result = decode_groups(reader, asset, groups, count, &decoding);
     free(decoding.triangles);

@@ -20,13 +20,13 @@ static uint32_t float_bits(float value) {
     return bits;
 }
 
-uint64_t scree_key_opaque(float distance, uint32_t state) {
+uint64_t scree_sort_key_opaque(float distance, uint32_t state) {
     uint64_t bits = distance > 0 ? float_bits(distance) : 0;
     uint64_t band = bits >> FINE_DISTANCE_BITS, fine = bits & ((1U << FINE_DISTANCE_BITS) - 1);
     return (band << 32 | state) << FINE_DISTANCE_BITS | fine;
 }
 
-uint64_t scree_key_blended(float distance, uint32_t order) {
+uint64_t scree_sort_key_blended(float distance, uint32_t order) {
     uint32_t bits = float_bits(fabsf(distance)), falling = distance < 0 ? SIGN_BIT | bits : ~SIGN_BIT & ~bits;
     return 1ULL << 63 | (uint64_t)falling << 31 | (order & ~SIGN_BIT);
 }
@@ -51,7 +51,7 @@ static uint32_t count_varying_bits(const ScreeSortItem *items, uint32_t count) {
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion): each level settles at least five of the 64 bits */
-void scree_sort(ScreeSortItem *items, ScreeSortItem *scratch, uint32_t count) {
+void scree_sort_items(ScreeSortItem *items, ScreeSortItem *scratch, uint32_t count) {
     if (count <= MOST_INSERTED) {
         insert_all(items, items, count);
         return;
@@ -76,6 +76,6 @@ void scree_sort(ScreeSortItem *items, ScreeSortItem *scratch, uint32_t count) {
 
     for (uint32_t digit = 0, first = 0; digit <= mask; first = places[digit++])
         if (places[digit] - first > MOST_INSERTED)
-            scree_sort(scratch + first, items + first, places[digit] - first);
+            scree_sort_items(scratch + first, items + first, places[digit] - first);
     insert_all(items, scratch, count);
 }

@@ -2,7 +2,7 @@
 
 _Static_assert(MAP_BINDING_COUNT == 2 * MAP_KIND_COUNT, "a texture and a sampler for each map");
 
-static void bind_map(MaterialBin *bin, MapKind kind, ScreeView view, ScreeSampler sampler) {
+static void bind_map(MaterialBin *bin, MapKind kind, ScreeTextureView view, ScreeSampler sampler) {
     bin->maps[kind] = (ScreeBinding){.binding = BIND_MAP_TEXTURES + kind, .view = view};
     bin->maps[MAP_KIND_COUNT + kind] = (ScreeBinding){.binding = BIND_MAP_SAMPLERS + kind, .sampler = sampler};
 }

@@ -28,7 +28,7 @@ struct TextureLoader {
     ScreeGraph *graph; /* its own, so that the frame's graph keeps its shape while textures arrive */
     Jobs *jobs;
     ScreeTexture blank;
-    ScreeView blank_view;
+    ScreeTextureView blank_view;
     ScreeAccess blank_state;
     size_t image_bytes;
     uint32_t load_count;
@@ -48,7 +48,7 @@ ScreeResult texture_loader_create(ScreeDevice *device, const ScreeLogger *logger
         result = scree_texture_create(device, &(ScreeTextureDesc){.name = "blank map", .width = 1, .height = 1},
                                       &loader->blank);
     if (result == SCREE_OK)
-        result = scree_texture_view(device, &(ScreeViewDesc){.texture = loader->blank}, &loader->blank_view);
+        result = scree_texture_view(device, &(ScreeTextureViewDesc){.texture = loader->blank}, &loader->blank_view);
     if (result == SCREE_OK)
         *out = loader;
     else
@@ -65,7 +65,7 @@ void texture_loader_destroy(TextureLoader *loader) {
     free(loader);
 }
 
-ScreeView texture_loader_blank(const TextureLoader *loader) {
+ScreeTextureView texture_loader_blank(const TextureLoader *loader) {
     return loader->blank_view;
 }
 
@@ -203,8 +203,8 @@ static ScreeResult record_blank(ScreeGraph *graph, ScreeCommands *commands, void
 }
 
 static void add_write_pass(TextureLoader *loader, ScreeTexture texture, ScreeAccess *state, ScreePassDesc desc) {
-    ScreeImportDesc import = {.texture = texture,
-                              .final_access = SCREE_ACCESS_COMPUTE_SAMPLE | SCREE_ACCESS_GRAPHICS_SAMPLE};
+    ScreeGraphImportDesc import = {.texture = texture,
+                                   .final_access = SCREE_ACCESS_COMPUTE_SAMPLE | SCREE_ACCESS_GRAPHICS_SAMPLE};
     import.state = state;
     desc.name = "upload texture";
     ScreePass pass = scree_graph_add_pass(loader->graph, &desc);
@@ -222,7 +222,7 @@ static ScreeResult add_upload_pass(TextureLoader *loader, TextureLoad *load, siz
 
 static ScreeResult publish(TextureLoader *loader, TextureLoad *load) {
     ScreeTableEntry entry = {0};
-    TRY(scree_texture_view(loader->device, &(ScreeViewDesc){.texture = load->target}, &entry.texture));
+    TRY(scree_texture_view(loader->device, &(ScreeTextureViewDesc){.texture = load->target}, &entry.texture));
     if (load->texture->slot.generation)
         TRY(scree_table_update(loader->device, load->texture->slot, &entry));
     load->texture->resident_view = entry.texture;

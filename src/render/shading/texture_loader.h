@@ -24,7 +24,7 @@ typedef struct MapTexture {
     MipChain chain;          /* the mips that it should have; cancel its load before changing them */
     ScreeSlot slot;          /* empty while there is no `resident`; none on the portable tier */
     ScreeTexture resident;
-    ScreeView resident_view;
+    ScreeTextureView resident_view;
     uint32_t resident_first; /* the first mip that it has */
     uint32_t planned_first;  /* scratch for the budget */
     bool is_loading;
@@ -37,7 +37,7 @@ ScreeResult texture_loader_create(ScreeDevice *device, const ScreeLogger *logger
 void texture_loader_destroy(TextureLoader *loader);
 
 /* A texture to bind where a map is missing, from the first texture_loader_upload on. */
-ScreeView texture_loader_blank(const TextureLoader *loader);
+ScreeTextureView texture_loader_blank(const TextureLoader *loader);
 
 /* Room is counted in loads and in the bytes of their images. An idle loader has room for any. */
 bool texture_loader_has_room(const TextureLoader *loader, const MapTexture *texture);

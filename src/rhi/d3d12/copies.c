@@ -64,7 +64,7 @@ static D3D12_TEXTURE_COPY_LOCATION in_buffer(BufferAt at, const Region *region) 
     ScreeFormat format = region->texture->desc.format;
     D3D12_SUBRESOURCE_FOOTPRINT rows = {format == SCREE_FORMAT_D32 ? DXGI_FORMAT_R32_TYPELESS : d3d_format(format),
                                         region->rect.width, region->rect.height, 1,
-                                        scree_row_pitch(format, region->rect.width)};
+                                        scree_format_row_pitch(format, region->rect.width)};
     return (D3D12_TEXTURE_COPY_LOCATION){d3d_resource(&at.buffer->base), D3D12_TEXTURE_COPY_TYPE_PLACED_FOOTPRINT,
                                          .PlacedFootprint = {at.offset_bytes, rows}};
 }

@@ -59,7 +59,7 @@ static VkBufferImageCopy rows_of(const Region *region, uint64_t offset_bytes) {
     VkImageAspectFlags aspect = vulkan_range(region->texture, (ScreeTextureRange){0}).aspectMask;
     return (VkBufferImageCopy){
         .bufferOffset = offset_bytes,
-        .bufferRowLength = scree_row_pitch(format, region->rect.width) / format_info(format)->bytes,
+        .bufferRowLength = scree_format_row_pitch(format, region->rect.width) / format_info(format)->bytes,
         .imageSubresource = {aspect, region->mip, region->layer, 1},
         .imageOffset = {(int32_t)region->rect.x, (int32_t)region->rect.y, 0},
         .imageExtent = {region->rect.width, region->rect.height, 1},

@@ -69,7 +69,7 @@ static WGPUExtent3D extent_of(const Region *region) {
 }
 
 static WGPUTexelCopyBufferInfo rows_of(const Region *region, BufferAt at) {
-    uint32_t pitch = scree_row_pitch(region->texture->desc.format, region->rect.width);
+    uint32_t pitch = scree_format_row_pitch(region->texture->desc.format, region->rect.width);
     return (WGPUTexelCopyBufferInfo){{at.offset_bytes, pitch, region->rect.height},
                                      webgpu_buffer_at(at).buffer->handle};
 }

@@ -53,7 +53,7 @@ void theatre_capture(Theatre *theatre, const ScreeFrameDesc *frame, Picture *out
 }
 
 ScreeTransform standing_at(double x, double y, double z, double scale) {
-    return scree_transform((double[]){x, y, z}, NULL, (double[]){scale, scale, scale});
+    return scree_transform_compose((double[]){x, y, z}, NULL, (double[]){scale, scale, scale});
 }
 
 void theatre_set_stage(Theatre *theatre) {

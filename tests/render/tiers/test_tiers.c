@@ -62,7 +62,7 @@ static void a_live_frame_looks_like_a_capture(void **state) {
     ScreeFrameDesc frame = stage_shot(0).frame;
     theatre_capture(theatre, &frame, &expected);
 
-    size_t pitch = scree_row_pitch(SCREE_FORMAT_RGBA8, frame.width);
+    size_t pitch = scree_format_row_pitch(SCREE_FORMAT_RGBA8, frame.width);
     ScreeBufferDesc desc = {.size_bytes = pitch * frame.height, .usage = SCREE_BUFFER_READBACK};
     ScreeBuffer readback;
     const void *bytes = NULL;
@@ -142,7 +142,7 @@ static void a_small_pool_streams_without_holes(void **state) {
     ScreeAssetInfo cave;
     Random random = {3};
     uint64_t most_bytes = 0;
-    assert_ok(scree_file_info(tier_file("cave", ".scree").text, NULL, &cave));
+    assert_ok(scree_asset_inspect(tier_file("cave", ".scree").text, NULL, &cave));
     assert_true(cave.geometry_bytes > POOL_BYTES * 5 / 4);
     theatre_clear(theatre);
     theatre_add(theatre, "cave", standing_at(0, 0, 0, 1));
