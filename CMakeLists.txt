@@ -1,5 +1,7 @@
 cmake_minimum_required(VERSION 3.25)
-project(Scree VERSION 0.1.0 LANGUAGES C CXX)
+file(STRINGS include/scree/core.h version REGEX "define SCREE_VERSION")
+string(REGEX MATCH "[0-9.]+" version "${version}")
+project(Scree VERSION ${version} LANGUAGES C CXX)
 
 option(SCREE_BUILD_APPS "Build the scree program" ${PROJECT_IS_TOP_LEVEL})
 option(SCREE_BUILD_TESTS "Build the tests, examples and benchmarks" ${PROJECT_IS_TOP_LEVEL})

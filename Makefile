@@ -77,6 +77,7 @@ lint: build
 	python -m unittest discover --start-directory tools --quiet
 	python tools/check_includes.py
 	tools/check_headers.sh
+	python tools/list_api.py | diff tools/api.txt -
 	@echo clang-tidy; printf '%s\n' $(TIDIED) | xargs -n 1 -P $(CORES) clang-tidy -p build --quiet
 
 format: environment

@@ -24,7 +24,9 @@ static ScreeResult fill_scene(ScreeScene *scene) {
     for (int row = 0; row < ROWS; row++) {
         for (int column = 0; column < COLUMNS; column++) {
             float x = (float)column - COLUMNS / 2.0F, y = (float)row - ROWS / 2.0F;
-            ScreeMeshDesc triangle = {3, 1, (const float[]){x, y, 0, x + 1, y, 0, x, y + 1, 0}};
+            ScreeMeshDesc triangle = {.vertex_count = 3,
+                                      .triangle_count = 1,
+                                      .positions = (const float[]){x, y, 0, x + 1, y, 0, x, y + 1, 0}};
             ScreeInstanceDesc instance = {0};
             TRY(scree_mesh_add(scene, &triangle, (ScreeMaterial){0}, &instance.mesh));
             TRY(scree_instance_add(scene, &instance, NULL));
@@ -34,7 +36,7 @@ static ScreeResult fill_scene(ScreeScene *scene) {
 }
 
 static ScreeResult time_frames(ScreeDevice *device, ScreeRenderer *renderer, Times *times) {
-    ScreeFrameDesc frame = {COLUMNS, ROWS, {.eye = {0, 0, ROWS}}, .no_shadows = true};
+    ScreeFrameDesc frame = {.width = COLUMNS, .height = ROWS, .camera = {.eye = {0, 0, ROWS}}, .no_shadows = true};
     for (int i = -WARM_FRAMES; i < FRAMES; i++) {
         TRY(scree_frame_begin(device));
         TRY(scree_renderer_draw(renderer, &frame, NULL));
@@ -60,7 +62,7 @@ static double median(double values[FRAMES]) {
 static ScreeResult time_threads(ScreeDevice *device, ScreeScene *scene, uint32_t threads, double *record_ms) {
     ScreeRenderer *renderer = NULL;
     Times times = {0};
-    TRY(scree_renderer_create(&(ScreeRendererDesc){device, scene, .threads = threads}, &renderer));
+    TRY(scree_renderer_create(&(ScreeRendererDesc){.device = device, .scene = scene, .threads = threads}, &renderer));
     ScreeResult result = time_frames(device, renderer, &times);
     scree_renderer_destroy(renderer);
     TRY(result);

@@ -23,7 +23,8 @@ typedef struct Field {
     ScreeTransform transforms[MOVED];
 } Field;
 
-static const ScreeMeshDesc TRIANGLE = {3, 1, (const float[]){0, 0, 0, 1, 0, 0, 0, 1, 0}};
+static const ScreeMeshDesc TRIANGLE = {
+    .vertex_count = 3, .triangle_count = 1, .positions = (const float[]){0, 0, 0, 1, 0, 0, 0, 1, 0}};
 
 static ScreeTransform place(int index, double z) {
     div_t cell = div(index, SIDE);
@@ -55,13 +56,14 @@ static ScreeResult run(Field *field) {
     ScreeInstanceDesc instance = {0};
     TRY(scree_device_create(&(ScreeDeviceDesc){.backend = SCREE_BACKEND_NULL}, &field->device));
     TRY(scree_scene_create(&field->scene));
-    TRY(scree_renderer_create(&(ScreeRendererDesc){field->device, field->scene}, &field->renderer));
+    TRY(scree_renderer_create(&(ScreeRendererDesc){.device = field->device, .scene = field->scene}, &field->renderer));
     TRY(scree_asset_from_mesh(&TRIANGLE, NULL, NULL, &field->asset));
-    TRY(scree_model_add(field->scene, &(ScreeModelDesc){field->asset, .meshes_only = true}, &model));
+    TRY(scree_model_add(field->scene, &(ScreeModelDesc){.asset = field->asset, .meshes_only = true}, &model));
     TRY(scree_model_mesh(field->scene, model, 0, &instance.mesh));
     for (int i = 0; i < SIDE * SIDE; i++) {
         ScreeTransform transform = place(i, 0);
-        TRY(scree_instance_add(field->scene, &(ScreeInstanceDesc){instance.mesh, &transform}, &field->instances[i]));
+        TRY(scree_instance_add(field->scene, &(ScreeInstanceDesc){.mesh = instance.mesh, .transform = &transform},
+                               &field->instances[i]));
     }
     TRY(time_frames(field, 0, "a million at rest"));
     TRY(time_frames(field, MOVED, "10,000 of them moving"));

@@ -58,7 +58,7 @@ set(generated ${PROJECT_BINARY_DIR}/package)
 set(package ${CMAKE_INSTALL_LIBDIR}/cmake/Scree)
 configure_package_config_file(cmake/package/ScreeConfig.cmake.in ${generated}/ScreeConfig.cmake
     INSTALL_DESTINATION ${package} PATH_VARS CMAKE_INSTALL_INCLUDEDIR CMAKE_INSTALL_LIBDIR data)
-write_basic_package_version_file(${generated}/ScreeConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(${generated}/ScreeConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES ${generated}/ScreeConfig.cmake ${generated}/ScreeConfigVersion.cmake DESTINATION ${package})
 
 file(RELATIVE_PATH lib_to_include ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})

@@ -16,8 +16,7 @@ add_library(scree_shared SHARED EXCLUDE_FROM_ALL ${objects})
 target_include_directories(scree_shared INTERFACE ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(scree_shared PRIVATE scree)
 target_link_options(scree_shared PRIVATE LINKER:--version-script=${exports})
-set_target_properties(scree_shared PROPERTIES
-    VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+set_target_properties(scree_shared PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0) # the interface only grows
 
 # Internal names have no prefix, so the objects become one, in which they can be local. Section groups are dissolved
 # first, or the final link might drop one that a local name points into.

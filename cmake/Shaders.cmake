@@ -65,7 +65,8 @@ function(scree_add_material_shader target name)
         endforeach()
     endforeach()
     file(CONFIGURE OUTPUT ${folder}/${name}.shader.h @ONLY CONTENT [[
-#include <scree/renderer.h>
-@includes@static const ScreeMaterialShader @name@ = {{@modules@}};
+#include <scree/scene.h>
+@includes@static const ScreeShader *const @name@_stages[] = {@modules@};
+static const ScreeMaterialShader @name@ = {.version = SCREE_VERSION, .stages = @name@_stages};
 ]])
 endfunction()

@@ -35,7 +35,7 @@ cd "$work"
 mkdir scree
 tar -xf "$checkout"/build/scree-*.tar.gz -C scree --strip-components=1
 
-public=$(cat scree/include/scree/*.h | tr '\n' ' ' | grep -oP 'SCREE_API [^;(#]*\K\bscree_\w+(?=\()' | sort)
+public=$(awk '$1 == "function" { print $2 }' "$checkout/tools/api.txt" | sort)
 diff <(echo "$public") <(nm -j --defined-only --dynamic scree/lib*/libscree.so | sort)
 diff <(echo "$public") <(nm -j --defined-only --extern-only scree/lib*/libscree.a | sort)
 

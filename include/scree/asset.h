@@ -23,6 +23,7 @@ typedef struct ScreeCookDesc {
      * Trouble with it is at most a warning. An entry is written only after `progress` has been told 1. */
     const char *cache_folder;
     uint64_t cache_limit_bytes; /* past it, what was least recently used goes; default 10 GiB */
+    uint64_t reserved[16];
 } ScreeCookDesc;
 
 /* Opens a .scree file, or reads and cooks a source file; the extension decides, in any letter case. Errors and warnings
@@ -52,6 +53,7 @@ typedef struct ScreeAssetInfo {
     uint32_t pages;
     uint64_t geometry_bytes; /* in GPU memory, if every page were there */
     uint64_t file_bytes;     /* zero unless it was opened from a .scree file */
+    uint64_t reserved[16];
 } ScreeAssetInfo;
 
 SCREE_API ScreeAssetInfo scree_asset_info(const ScreeAsset *asset);

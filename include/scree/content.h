@@ -14,6 +14,7 @@ typedef struct ScreeMeshDesc {
     const float *uvs[2];     /* u, v; optional */
     const uint8_t *colors;   /* sRGB red, green and blue, and linear alpha; optional */
     const uint32_t *indices; /* three to a triangle; default: the vertices in order */
+    uint64_t reserved[16];
 } ScreeMeshDesc;
 
 typedef enum ScreeAlphaMode {
@@ -32,6 +33,7 @@ typedef struct ScreeMaterialDesc {
     float alpha_cutoff;
     ScreeAlphaMode alpha_mode;
     bool two_sided, unlit;
+    uint64_t reserved[16];
 } ScreeMaterialDesc;
 
 /* Opaque, one-sided, light grey and fairly rough. */
@@ -51,6 +53,7 @@ typedef struct ScreeLightDesc {
     float intensity;                    /* candela, or lux for a directional light */
     float range;                        /* default: unlimited */
     float inner_degrees, outer_degrees; /* of a spot, from its axis */
+    uint64_t reserved[4];
 } ScreeLightDesc;
 
 typedef struct ScreeCamera {
@@ -62,6 +65,7 @@ typedef struct ScreeCamera {
     double far_distance;  /* default: none */
     double shift[2];      /* the view axis's offset from the picture's centre, in pixels right and down */
     double pixel_aspect;  /* horizontal focal length over vertical; default 1 */
+    uint64_t reserved[8];
 } ScreeCamera;
 
 #endif

@@ -1,12 +1,18 @@
 /* What every part of Scree shares: results, warnings and transforms.
  *
  * Conventions of the whole API:
- * - A function that can fail returns a ScreeResult, and on failure leaves its outputs zero and its objects usable.
- * - In a descriptor, zero always means the default. Descriptors and their strings are read only during the call.
- * - Handles are small values, and zero means none. Pointers to opaque objects are owned by whoever created them.
- * - Destroying NULL or a zero handle does nothing.
- * - An object is used by one thread at a time, unless its header says otherwise.
- * - Paths and names are UTF-8. */
+ * - Errors. A function that can fail returns a ScreeResult, and on failure leaves its outputs zero and its objects
+ *   usable. Calls that record commands or declare passes return none: their list or graph keeps the first error.
+ * - Pointers must not be NULL, unless their comment says so. Paths and names are UTF-8.
+ * - Descriptors. Zero means the default. They, and what they point at, are read only during the call, unless their
+ *   comment says otherwise. A callback and its `user` are kept for as long as the object that they were given to.
+ * - Growth. A struct that ends in `reserved` gets its new fields there, and so keeps its size. Leave those words zero,
+ *   as any initializer does; the call fails otherwise. Other structs never change. Enums may gain values.
+ * - Ownership. Whoever creates or opens an object destroys it; what is added to a scene or inserted into a table goes
+ *   with that at the latest. Handles are small values, zero means none, and a stale one is an error. Destroying or
+ *   removing NULL or a zero handle does nothing.
+ * - Threads. An object is used by one thread at a time, unless its header says otherwise. A callback must not use the
+ *   object that calls it, except as its comment says. */
 #ifndef SCREE_CORE_H
 #define SCREE_CORE_H
 
@@ -14,7 +20,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define SCREE_VERSION "0.1.0"
+#define SCREE_VERSION "0.1.0" /* of these headers */
 
 #ifdef __cplusplus
 #define SCREE_LINKAGE extern "C"
@@ -38,8 +44,8 @@ typedef enum ScreeResult {
     SCREE_ERROR_FORMAT,       /* a file's content is wrong */
     SCREE_ERROR_UNSUPPORTED,  /* valid, but not something that Scree or the device can do */
     SCREE_ERROR_DEVICE,       /* the graphics API failed, or its validation objected */
-    SCREE_ERROR_DEVICE_LOST,
-    SCREE_ERROR_CANCELLED,
+    SCREE_ERROR_DEVICE_LOST,  /* destroy the device and all that is on it, and make another; scenes stay valid */
+    SCREE_ERROR_CANCELLED,    /* a progress function returned false */
 } ScreeResult;
 
 /* One line that names the cause of the calling thread's last failure. Valid until that thread's next failure. */

@@ -6,7 +6,9 @@
  *
  * A ScreeResource is one version of a buffer or texture, and each write makes the next. A pass runs after the writer of
  * each version that it uses, and before the writer of the version after one that it reads. Of the passes that
- * may run, the one added first does. A pass is kept if it leads to a write of an imported or persistent resource. */
+ * may run, the one added first does. A pass is kept if it leads to a write of an imported or persistent resource.
+ *
+ * A graph belongs to the device's submitting thread, and is destroyed before the device. */
 #ifndef SCREE_GRAPH_H
 #define SCREE_GRAPH_H
 
@@ -53,6 +55,7 @@ typedef struct ScreeGraphImportDesc {
      * successful scree_graph_execute updates it, so keep it beside the resource and pass it again next frame. */
     ScreeAccess *state;
     ScreeAccess final_access; /* to prepare it for after the last pass, such as HOST_READ; default: leave it as it is */
+    uint64_t reserved[2];
 } ScreeGraphImportDesc;
 
 SCREE_API ScreeResource scree_graph_import(ScreeGraph *graph, const ScreeGraphImportDesc *desc);
@@ -66,6 +69,7 @@ typedef struct ScreePassDesc {
     ScreeResult (*record)(ScreeGraph *graph, ScreeCommands *commands, void *user);
     void *user;
     bool keep; /* it has effects that the graph cannot see, so never drop it */
+    uint64_t reserved[4];
 } ScreePassDesc;
 
 SCREE_API ScreePass scree_graph_add_pass(ScreeGraph *graph, const ScreePassDesc *desc);
@@ -96,6 +100,7 @@ typedef struct ScreeGraphPlan {
     uint32_t passes, dropped_passes, barriers;
     uint64_t transient_bytes; /* the memory that transient resources take */
     uint64_t saved_bytes;     /* how much more they would take without sharing */
+    uint64_t reserved[4];
 } ScreeGraphPlan;
 
 /* Fails, naming the pass, on a cycle or on a read of something that nothing wrote. `plan` may be NULL. */

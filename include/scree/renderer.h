@@ -1,4 +1,5 @@
-/* Draws a scene on a device, live or into memory. */
+/* Draws a scene on a device, live or into memory. A renderer submits, so it belongs to the device's submitting thread,
+ * and so do its captures. */
 #ifndef SCREE_RENDERER_H
 #define SCREE_RENDERER_H
 
@@ -17,6 +18,7 @@ typedef struct ScreeRendererDesc {
     uint64_t texture_bytes; /* the most for textures, which lose top mips to fit; default: a quarter of the device's */
     uint32_t threads;       /* that record draws and compile pipelines; default: one per core */
     ScreeLogger logger;
+    uint64_t reserved[16];
 } ScreeRendererDesc;
 
 /* Fails, naming what is missing, on a device that cannot run the renderer. */
@@ -26,11 +28,6 @@ SCREE_API void scree_renderer_destroy(ScreeRenderer *renderer);
 /* On a device that lacks any of these, a renderer draws the same pictures more slowly, with its portable shaders. */
 enum {
     SCREE_FULL_TIER = SCREE_CAN_ATOMICS_64 | SCREE_CAN_TABLE
-};
-
-/* Made from a GLSL function of yours by scree_add_material_shader in CMake, for scree_material_set_shader. */
-struct ScreeMaterialShader {
-    const ScreeShader *stages[18];
 };
 
 typedef enum ScreePath {
@@ -72,6 +69,7 @@ typedef struct ScreeFrameImages {
     uint32_t width, height;
     ScreeResource color; /* linear, RGBA16_FLOAT; replace it with the version that you write, or with its like */
     ScreeResource depth; /* R32_FLOAT: distance along the view axis; 0 where nothing is hit */
+    uint64_t reserved[8];
 } ScreeFrameImages;
 
 /* Your own passes. `add` declares them in the renderer's graph, once for every frame; its failure fails the frame. */
@@ -105,6 +103,7 @@ typedef struct ScreeFrameDesc {
     uint32_t samples, sample;
     ScreeUserPasses passes;
     ScreeTiming timing;
+    uint64_t reserved[32];
 } ScreeFrameDesc;
 
 /* Submits one frame inside the device's current frame, and does not wait for it. `picture` (may be NULL) receives an
@@ -117,6 +116,7 @@ typedef struct ScreePicture {
     uint8_t *rgba; /* sRGB */
     float *depth;  /* distance along the view axis; 0 where nothing is hit */
     uint32_t *ids; /* instance, then source triangle; SCREE_NO_ID if there is none or it is not known */
+    uint64_t reserved[8];
 } ScreePicture;
 
 /* Takes in the scene's changes, and has worker threads compile the pipelines that frames like this one need, wherever
@@ -137,6 +137,7 @@ typedef struct ScreeCapture ScreeCapture;
 
 typedef struct ScreeCaptureDesc {
     bool rgba, depth, ids; /* which of ScreePicture's arrays to make */
+    uint64_t reserved[4];
 } ScreeCaptureDesc;
 
 typedef struct ScreeCaptured {
@@ -145,6 +146,7 @@ typedef struct ScreeCaptured {
     size_t rgba_pitch;   /* bytes from one row to the next; the other arrays have no gaps */
     const float *depth;
     const uint32_t *ids;
+    uint64_t reserved[8];
 } ScreeCaptured;
 
 /* Destroy a capture before its renderer. */
@@ -177,6 +179,7 @@ typedef struct ScreeFrameStats {
     double frame_ms;             /* all GPU work */
     double visibility_ms;        /* clearing, culling, depth pyramids and rasterizing the main view */
     ScreeGraphTimes gpu;
+    uint64_t reserved[16];
 } ScreeFrameStats;
 
 /* Of the newest frame that the GPU has finished. Never waits. */

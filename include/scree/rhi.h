@@ -90,6 +90,7 @@ typedef struct ScreeLimits {
     uint32_t max_shared_bytes;
     uint32_t subgroup_size;
     uint32_t subpixel_bits;
+    uint64_t reserved[16];
 } ScreeLimits;
 
 typedef struct ScreeDeviceInfo {
@@ -100,6 +101,7 @@ typedef struct ScreeDeviceInfo {
     uint32_t vendor_id; /* PCI */
     ScreeCapabilities capabilities;
     ScreeLimits limits;
+    uint64_t reserved[8];
 } ScreeDeviceInfo;
 
 typedef struct ScreeDeviceDesc {
@@ -113,6 +115,7 @@ typedef struct ScreeDeviceDesc {
     /* A file that keeps compiled pipelines between runs, written when the device is destroyed. Its folder must exist.
      * One that is missing, damaged or from another device is ignored. */
     const char *pipeline_cache_path;
+    uint64_t reserved[16];
 } ScreeDeviceDesc;
 
 /* Describes up to `capacity` devices, best first, and sets `count` to how many there are. Fails, with the likely
@@ -142,6 +145,7 @@ typedef struct ScreeHeapDesc {
     const char *name;
     uint64_t size_bytes;
     uint32_t heap_class;
+    uint64_t reserved[2];
 } ScreeHeapDesc;
 
 /* Any buffer can also be copied, filled and uploaded to. */
@@ -160,6 +164,7 @@ typedef struct ScreeBufferDesc {
     uint64_t size_bytes;
     ScreeBufferUsage usage;
     ScreePlacement placement;
+    uint64_t reserved[2];
 } ScreeBufferDesc;
 
 typedef enum ScreeFormat {
@@ -203,6 +208,7 @@ typedef struct ScreeTextureDesc {
     ScreeFormat format;      /* default RGBA8 */
     ScreeTextureUsage usage; /* default sampled */
     ScreePlacement placement;
+    uint64_t reserved[4];
 } ScreeTextureDesc;
 
 /* Part of a texture. A count of zero means all the rest. */
@@ -216,6 +222,7 @@ typedef struct ScreeTextureViewDesc {
     ScreeTexture texture;
     ScreeTextureRange range;
     bool array; /* a texture2DArray even if it has one layer */
+    uint64_t reserved[2];
 } ScreeTextureViewDesc;
 
 typedef enum ScreeFilter {
@@ -246,6 +253,7 @@ typedef struct ScreeSamplerDesc {
     bool first_mip_only;
     uint32_t anisotropy; /* clamped to what the device has; default none */
     ScreeCompare compare;
+    uint64_t reserved[4];
 } ScreeSamplerDesc;
 
 SCREE_API ScreeResult scree_heap_create(ScreeDevice *device, const ScreeHeapDesc *desc, ScreeHeap *out);
@@ -281,6 +289,7 @@ typedef struct ScreeShader {
     const uint32_t *spirv;
     size_t spirv_bytes;
     const char *hlsl; /* for Direct3D 12: the same shader, as scree_add_shader translates it in a Windows build */
+    uint64_t reserved[4];
 } ScreeShader;
 
 /* Values for specialization constants 0 to count - 1, each of 32 bits. */
@@ -293,6 +302,7 @@ typedef struct ScreeComputePipelineDesc {
     const char *name;
     ScreeShader shader;
     ScreeConstants constants;
+    uint64_t reserved[4];
 } ScreeComputePipelineDesc;
 
 typedef enum ScreeCull {
@@ -333,6 +343,7 @@ typedef struct ScreeGraphicsPipelineDesc {
     ScreeFormat depth_format;
     ScreeCompare depth_compare; /* none: no depth test */
     bool depth_write;
+    uint64_t reserved[32];
 } ScreeGraphicsPipelineDesc;
 
 /* One resource for one `binding` of a shader: set exactly one of buffer, view and sampler. */
@@ -353,6 +364,7 @@ typedef struct ScreeSetDesc {
     uint32_t set;
     const ScreeBinding *bindings;
     uint32_t binding_count;
+    uint64_t reserved[2];
 } ScreeSetDesc;
 
 SCREE_API ScreeResult scree_compute_pipeline_create(ScreeDevice *device, const ScreeComputePipelineDesc *desc,
@@ -382,6 +394,7 @@ typedef struct ScreeTableEntry {
     ScreeTextureView storage_texture;
     ScreeBuffer buffer;
     uint64_t offset_bytes, size_bytes; /* size 0: the rest of the buffer */
+    uint64_t reserved[2];
 } ScreeTableEntry;
 
 /* There is room for 32,767 slots, at most 1,023 each of samplers, storage textures and buffers. What was removed or
@@ -442,6 +455,7 @@ typedef struct ScreeSwapchainMode {
     uint32_t width, height; /* of the window, in pixels; zero while it is minimized */
     uint32_t image_count;   /* 2 or 3, default 3; the window system may insist on more */
     bool no_vsync;          /* do not wait for the display, where the window system allows that */
+    uint64_t reserved[2];
 } ScreeSwapchainMode;
 
 SCREE_API ScreeResult scree_swapchain_create(ScreeDevice *device, const ScreeWindow *window, ScreeSwapchain **out);
@@ -514,6 +528,7 @@ typedef struct ScreeRenderPassDesc {
     /* One pass can span lists that are submitted together and next to each other, with equal descriptors: all but the
      * last set `continues`, all but the first set `resumes`. Nothing else may be recorded between the parts. */
     bool resumes, continues;
+    uint64_t reserved[12];
 } ScreeRenderPassDesc;
 
 typedef struct ScreeRect {
@@ -612,6 +627,7 @@ SCREE_API void scree_cmd_end_label(ScreeCommands *commands);
 /* What was submitted since the last scree_frame_begin. An indirect call counts once. */
 typedef struct ScreeFrameCounts {
     uint32_t draw_calls, dispatches;
+    uint64_t reserved[2];
 } ScreeFrameCounts;
 
 SCREE_API ScreeFrameCounts scree_frame_counts(const ScreeDevice *device);

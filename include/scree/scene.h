@@ -1,7 +1,7 @@
 /* A scene: models, meshes, materials, instances and lights, which may come, change and go between any two frames. It
  * holds no GPU objects; each renderer that draws it keeps its own copy up to date, and uploads only what changed.
  *
- * A call with a handle whose object has gone fails with SCREE_ERROR_STALE_HANDLE. The `out` of an add may be NULL. */
+ * A scene and all its renderers are used by one thread at a time. The `out` of an add may be NULL. */
 #ifndef SCREE_SCENE_H
 #define SCREE_SCENE_H
 
@@ -10,7 +10,6 @@
 #define SCREE_STORED_POSE 0xFFFFFFFFU
 
 typedef struct ScreeScene ScreeScene;
-typedef struct ScreeMaterialShader ScreeMaterialShader; /* see <scree/renderer.h> */
 
 /* clang-format off */
 typedef struct ScreeModel    { uint32_t slot, generation; } ScreeModel;
@@ -37,6 +36,7 @@ typedef struct ScreeModelDesc {
     const ScreeAsset *asset;         /* the scene keeps it alive, so the caller may destroy it at once */
     bool meshes_only;                /* leave out the asset's own instances and lights */
     const ScreeTransform *transform; /* default: none */
+    uint64_t reserved[4];
 } ScreeModelDesc;
 
 /* In a new scene, instances are numbered in the asset's order. */
@@ -51,11 +51,13 @@ SCREE_API ScreeResult scree_model_remove(ScreeScene *scene, ScreeModel model);
 
 typedef struct ScreeModelInfo {
     uint32_t meshes, materials, instances, lights, cameras, animations;
+    uint64_t reserved[4];
 } ScreeModelInfo;
 
 typedef struct ScreeAnimationInfo {
     const char *name; /* lives as long as the model */
     double seconds;   /* of its last key */
+    uint64_t reserved[4];
 } ScreeAnimationInfo;
 
 SCREE_API ScreeResult scree_model_info(ScreeScene *scene, ScreeModel model, ScreeModelInfo *out);
@@ -85,6 +87,13 @@ SCREE_API ScreeResult scree_mesh_remove(ScreeScene *scene, ScreeMesh mesh);
  * Clusters cannot draw a material that is blended or has a shader. The draw list then draws, in full detail, each
  * instance that was given that material or, if one of a model's own materials was changed so, the whole model. */
 
+/* Only scree_add_material_shader in CMake makes one, from a GLSL function of yours. It holds Scree's own shaders around
+ * that function, so it serves only the version of the library that it was built with. */
+typedef struct ScreeMaterialShader {
+    const char *version;
+    const void *stages;
+} ScreeMaterialShader;
+
 SCREE_API ScreeResult scree_material_add(ScreeScene *scene, const ScreeMaterialDesc *desc, ScreeMaterial *out);
 SCREE_API ScreeResult scree_material_describe(ScreeScene *scene, ScreeMaterial material, ScreeMaterialDesc *out);
 /* A model's material keeps its textures. */
@@ -102,6 +111,7 @@ typedef struct ScreeInstanceDesc {
     ScreeMesh mesh;
     const ScreeTransform *transform; /* default: none */
     ScreeMaterial material;          /* for all its triangles; default: the mesh's own */
+    uint64_t reserved[4];
 } ScreeInstanceDesc;
 
 SCREE_API ScreeResult scree_instance_add(ScreeScene *scene, const ScreeInstanceDesc *desc, ScreeInstance *out);

@@ -74,6 +74,7 @@ static ScreeResult write_asset(Saver *saver, FileWriter *writer) {
 ScreeResult scree_asset_save(const ScreeAsset *asset, const char *path, const ScreeCookDesc *desc) {
     if (!asset || !path)
         return FAIL(SCREE_ERROR_ARGUMENT, "scree_asset_save needs an asset and a path");
+    TRY(CHECK_RESERVED(desc));
     Saver saver = {.asset = asset, .desc = desc};
     FileWriter *writer = NULL;
     ScreeResult result = file_writer_open(path, &writer);

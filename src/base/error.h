@@ -35,6 +35,11 @@ void error_prefix(const char *format, ...) PRINTF_LIKE(1);
             return tried_;                                                                                             \
     } while (0)
 
+ScreeResult check_reserved(const void *desc, size_t desc_bytes, size_t reserved_bytes);
+
+/* Fails unless a caller's struct is NULL or has zeros in `reserved`, where a later release would find its fields. */
+#define CHECK_RESERVED(desc) check_reserved((desc), sizeof *(desc), sizeof((desc)->reserved))
+
 /* `logger` may be NULL or empty. */
 void log_warning(const ScreeLogger *logger, const char *format, ...) PRINTF_LIKE(2);
 

@@ -13,6 +13,7 @@ ScreeResult scree_asset_open(const char *path, const ScreeCookDesc *desc, ScreeA
         *out = NULL;
     if (!path || !out)
         return FAIL(SCREE_ERROR_ARGUMENT, "scree_asset_open needs a path and a place for the asset");
+    TRY(CHECK_RESERVED(desc));
     if (is_cooked(path))
         return asset_file_open(path, out);
 
@@ -31,6 +32,9 @@ ScreeResult scree_asset_from_mesh(const ScreeMeshDesc *mesh, const ScreeMaterial
         *out = NULL;
     if (!mesh || !out)
         return FAIL(SCREE_ERROR_ARGUMENT, "scree_asset_from_mesh needs a mesh and a place for the asset");
+    TRY(CHECK_RESERVED(mesh));
+    TRY(CHECK_RESERVED(material));
+    TRY(CHECK_RESERVED(desc));
     Source source;
     TRY(source_from_mesh(mesh, material, desc ? &desc->logger : NULL, &source));
     return cook_source(&source, desc, out);

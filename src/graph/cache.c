@@ -19,13 +19,22 @@ static ScreePlacement placement_of(const ObjectKey *key) {
 }
 
 static ScreeBufferDesc buffer_desc_of(const ObjectKey *key) {
-    return (ScreeBufferDesc){key->name, key->shape.size_bytes, key->shape.usage, placement_of(key)};
+    return (ScreeBufferDesc){.name = key->name,
+                             .size_bytes = key->shape.size_bytes,
+                             .usage = key->shape.usage,
+                             .placement = placement_of(key)};
 }
 
 static ScreeTextureDesc texture_desc_of(const ObjectKey *key) {
     const ResourceShape *shape = &key->shape;
-    return (ScreeTextureDesc){key->name,   shape->width,  shape->height, shape->layers,
-                              shape->mips, shape->format, shape->usage,  placement_of(key)};
+    return (ScreeTextureDesc){.name = key->name,
+                              .width = shape->width,
+                              .height = shape->height,
+                              .layers = shape->layers,
+                              .mips = shape->mips,
+                              .format = shape->format,
+                              .usage = shape->usage,
+                              .placement = placement_of(key)};
 }
 
 typedef bool ObjectFilter(const CachedObject *object, const void *user);

@@ -9,6 +9,7 @@ typedef struct UseRequest {
 } UseRequest;
 
 static ScreeResult add_pass(ScreeGraph *graph, const ScreePassDesc *desc) {
+    TRY(CHECK_RESERVED(desc));
     TRY(graph_check_declaring(graph));
     GraphPass pass = {.desc = *desc};
     TRY(graph_copy_name(graph, desc->name, &pass.desc.name));

@@ -44,10 +44,12 @@ static ScreeResource declare_transient(ScreeGraph *graph, GraphResource resource
 }
 
 ScreeResource scree_graph_buffer(ScreeGraph *graph, const ScreeBufferDesc *desc) {
+    graph_keep_error(graph, CHECK_RESERVED(desc));
     return declare_transient(graph, describe_buffer(RESOURCE_TRANSIENT, desc));
 }
 
 ScreeResource scree_graph_texture(ScreeGraph *graph, const ScreeTextureDesc *desc) {
+    graph_keep_error(graph, CHECK_RESERVED(desc));
     return declare_transient(graph, describe_texture(RESOURCE_TRANSIENT, desc));
 }
 
@@ -74,14 +76,17 @@ static ScreeResource declare_persistent(ScreeGraph *graph, GraphResource resourc
 }
 
 ScreeResource scree_graph_persistent_buffer(ScreeGraph *graph, const ScreeBufferDesc *desc, bool *is_new) {
+    graph_keep_error(graph, CHECK_RESERVED(desc));
     return declare_persistent(graph, describe_buffer(RESOURCE_PERSISTENT, desc), is_new);
 }
 
 ScreeResource scree_graph_persistent_texture(ScreeGraph *graph, const ScreeTextureDesc *desc, bool *is_new) {
+    graph_keep_error(graph, CHECK_RESERVED(desc));
     return declare_persistent(graph, describe_texture(RESOURCE_PERSISTENT, desc), is_new);
 }
 
 static ScreeResult describe_import(ScreeDevice *device, const ScreeGraphImportDesc *desc, GraphResource *out) {
+    TRY(CHECK_RESERVED(desc));
     if (!desc->buffer.generation == !desc->texture.generation)
         return FAIL(SCREE_ERROR_ARGUMENT, "an import needs either a buffer or a texture");
     if (desc->buffer.generation) {

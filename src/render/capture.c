@@ -19,7 +19,8 @@ struct ScreeCapture {
 };
 
 CaptureTarget capture_target_for(ScreeRenderer *renderer, const ScreePicture *picture) {
-    return (CaptureTarget){{picture->rgba != NULL, picture->depth != NULL, picture->ids != NULL}, &renderer->captured};
+    ScreeCaptureDesc wanted = {.rgba = picture->rgba, .depth = picture->depth, .ids = picture->ids};
+    return (CaptureTarget){wanted, &renderer->captured};
 }
 
 void capture_buffers_free(CaptureBuffers *buffers, ScreeDevice *device) {
@@ -71,7 +72,11 @@ static ScreeResult find_pixels(ScreeDevice *device, const CaptureTarget *target,
         TRY(scree_buffer_read(device, target->buffers->depth.handle, &depth));
     if (target->wanted.ids)
         TRY(scree_buffer_read(device, target->buffers->ids.handle, &ids));
-    *out = (ScreeCaptured){true, rgba, scree_format_row_pitch(SCREE_FORMAT_RGBA8, width), depth, ids};
+    *out = (ScreeCaptured){.is_complete = true,
+                           .rgba = rgba,
+                           .rgba_pitch = scree_format_row_pitch(SCREE_FORMAT_RGBA8, width),
+                           .depth = depth,
+                           .ids = ids};
     return SCREE_OK;
 }
 
@@ -154,6 +159,7 @@ static void copy_rows(void *to, size_t row_bytes, const void *from, size_t pitch
 ScreeResult scree_renderer_capture(ScreeRenderer *renderer, const ScreeFrameDesc *frame, const ScreePicture *picture) {
     if (!picture)
         return FAIL(SCREE_ERROR_ARGUMENT, "a capture needs a picture");
+    TRY(CHECK_RESERVED(picture));
     ScreeFrameDesc desc = start_picture(renderer, frame);
     CaptureTarget target = capture_target_for(renderer, picture);
     TRY(draw_samples(renderer, desc, target));
@@ -168,6 +174,7 @@ ScreeResult scree_renderer_capture(ScreeRenderer *renderer, const ScreeFrameDesc
 
 ScreeResult scree_capture_create(ScreeRenderer *renderer, const ScreeCaptureDesc *desc, ScreeCapture **out) {
     *out = NULL;
+    TRY(CHECK_RESERVED(desc));
     ScreeCapture *capture = NULL;
     TRY(ALLOCATE(capture, 1));
     *capture = (ScreeCapture){.renderer = renderer, .target = {*desc, &capture->buffers}};

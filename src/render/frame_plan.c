@@ -20,6 +20,7 @@ static ScreeResult check_size(const ScreeDeviceInfo *device, const ScreeFrameDes
 }
 
 static ScreeResult check_options(const ScreeFrameDesc *desc) {
+    TRY(CHECK_RESERVED(desc));
     if (!(desc->error_px >= 0))
         return FAIL(SCREE_ERROR_ARGUMENT, "the error allowed is %g pixels, which is not 0 or more", desc->error_px);
     if ((unsigned)desc->sides > SCREE_SIDES_TWO || (unsigned)desc->show > SCREE_SHOW_OVERDRAW ||

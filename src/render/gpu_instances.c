@@ -125,7 +125,10 @@ ScreeResource gpu_instances_sync(GpuInstances *instances, const ScreeScene *scen
                    pipelines_find(builder->pipelines, (PipelineKey){.program = &SCATTER}, &instances->scatter));
     if (!all && !changed)
         return instances->resource;
-    ScreePassDesc desc = {"upload instances", builder->section, all ? record_all : record_changes, instances, false};
+    ScreePassDesc desc = {.name = "upload instances",
+                          .section = builder->section,
+                          .record = all ? record_all : record_changes,
+                          .user = instances};
     ScreePass pass = scree_graph_add_pass(builder->graph, &desc);
     return scree_pass_write(builder->graph, pass, instances->resource,
                             all ? SCREE_ACCESS_COPY_WRITE : SCREE_ACCESS_COMPUTE_WRITE);

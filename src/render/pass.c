@@ -123,8 +123,10 @@ void pass_add(PassBuilder *builder, const ShaderPass *desc) {
     pass_check(builder, pipelines_find(builder->pipelines, key, &recorded->pipeline));
 
     bool draws = !desc->program->compute;
-    ScreePassDesc pass_desc = {pass_name(builder, desc->name), builder->section, draws ? record_draw : record_dispatch,
-                               recorded, false};
+    ScreePassDesc pass_desc = {.name = pass_name(builder, desc->name),
+                               .section = builder->section,
+                               .record = draws ? record_draw : record_dispatch,
+                               .user = recorded};
     ScreePass pass = scree_graph_add_pass(builder->graph, &pass_desc);
     if (draws)
         scree_pass_read(builder->graph, pass, desc->arguments, SCREE_ACCESS_INDIRECT);

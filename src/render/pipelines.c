@@ -11,7 +11,9 @@ static ScreeResult create_pipeline(ScreeDevice *device, PipelineKey key, ScreePi
     ScreeConstants constants = {1, {key.variant}};
     if (program->compute)
         return scree_compute_pipeline_create(
-            device, &(ScreeComputePipelineDesc){program->name, *program->compute, constants}, out);
+            device,
+            &(ScreeComputePipelineDesc){.name = program->name, .shader = *program->compute, .constants = constants},
+            out);
     ScreeGraphicsPipelineDesc desc = {
         .name = program->name,
         .vertex = shader_or_none(program->vertex),

@@ -6,6 +6,7 @@
 
 ScreeResult scree_renderer_create(const ScreeRendererDesc *desc, ScreeRenderer **out) {
     *out = NULL;
+    TRY(CHECK_RESERVED(desc));
     if (!desc->device || !desc->scene)
         return FAIL(SCREE_ERROR_ARGUMENT, "a renderer needs a device and a scene");
     const ScreeDeviceInfo *info = scree_device_info(desc->device);

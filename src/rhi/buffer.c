@@ -3,6 +3,7 @@
 static const char *const usage_names[] = {"STORAGE", "UNIFORM", "VERTEX", "INDEX", "INDIRECT", "READBACK"};
 
 static ScreeResult check_desc(const ScreeDevice *device, const ScreeBufferDesc *desc) {
+    TRY(CHECK_RESERVED(desc));
     if (!desc->size_bytes)
         return FAIL(SCREE_ERROR_ARGUMENT, "its size is zero");
     if (desc->size_bytes > device->info.limits.max_buffer_bytes)

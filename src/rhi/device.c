@@ -86,6 +86,7 @@ static ScreeResult open_gpu(ScreeDevice *device, const ScreeDeviceDesc *desc) {
 }
 
 static ScreeResult init_device(ScreeDevice *device, const ScreeDeviceDesc *desc) {
+    TRY(CHECK_RESERVED(desc));
     device->logger = desc->logger;
     device->frames_in_flight = desc->frames_in_flight ? desc->frames_in_flight : 2;
     if (device->frames_in_flight > SCREE_MAX_FRAMES_IN_FLIGHT)

@@ -1,6 +1,7 @@
 #include "rhi/device.h"
 
 static ScreeResult create_heap(ScreeDevice *device, Heap *heap) {
+    TRY(CHECK_RESERVED(&heap->desc));
     TRY(device_require(device, SCREE_CAN_PLACE_RESOURCES));
     if (!heap->desc.size_bytes)
         return FAIL(SCREE_ERROR_ARGUMENT, "its size is zero");

@@ -6,6 +6,7 @@ enum {
 };
 
 static ScreeResult reflect_stage(ScreeShader shader, ShaderStage stage, const char *noun, Reflection *reflection) {
+    TRY(CHECK_RESERVED(&shader));
     ScreeResult result = reflect_shader(shader, stage, reflection);
     if (result != SCREE_OK)
         error_prefix("%s shader", noun);
@@ -34,6 +35,7 @@ static ScreeResult adopt_reflection(ScreeDevice *device, Pipeline *pipeline, con
 }
 
 static ScreeResult create_compute(ScreeDevice *device, Pipeline *pipeline, const ScreeComputePipelineDesc *desc) {
+    TRY(CHECK_RESERVED(desc));
     Reflection reflection = {0};
     TRY(reflect_stage(desc->shader, SHADER_COMPUTE, "compute", &reflection));
     TRY(adopt_reflection(device, pipeline, &reflection, &desc->constants));
@@ -93,6 +95,7 @@ static ScreeResult adopt_targets(Pipeline *pipeline, const ScreeGraphicsPipeline
 }
 
 static ScreeResult create_graphics(ScreeDevice *device, Pipeline *pipeline, const ScreeGraphicsPipelineDesc *desc) {
+    TRY(CHECK_RESERVED(desc));
     if (!desc->vertex.spirv == !desc->mesh.spirv)
         return FAIL(SCREE_ERROR_ARGUMENT, "it needs either a vertex or a mesh shader");
     if ((unsigned)desc->cull > SCREE_CULL_FRONT || (unsigned)desc->blend > SCREE_BLEND_ADD ||

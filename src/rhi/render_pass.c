@@ -75,6 +75,7 @@ static ScreeResult resolve_pass(const ScreeDevice *device, const ScreeRenderPass
 }
 
 static ScreeResult begin_render_pass(ScreeCommands *commands, const ScreeRenderPassDesc *desc) {
+    TRY(CHECK_RESERVED(desc));
     ListState *state = &commands->state;
     if (!desc->resumes)
         TRY(commands_need_outside_pass(commands));

@@ -130,6 +130,7 @@ static ScreeResult add_set(ScreeDevice *device, Set *set, const BoundResource *r
 }
 
 static ScreeResult create_set(ScreeDevice *device, Set *set, const ScreeSetDesc *desc) {
+    TRY(CHECK_RESERVED(desc));
     const Pipeline *pipeline;
     TRY(FIND(device, OBJECT_PIPELINE, desc->pipeline, pipeline));
     if (desc->set >= SCREE_MAX_SETS || !pipeline->layouts[desc->set])

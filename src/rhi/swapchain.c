@@ -98,6 +98,7 @@ static ScreeResult try_acquire(ScreeSwapchain *swapchain, const ScreeSwapchainMo
 
 ScreeResult scree_swapchain_acquire(ScreeSwapchain *swapchain, const ScreeSwapchainMode *mode, ScreeTexture *out) {
     *out = (ScreeTexture){0};
+    TRY(CHECK_RESERVED(mode));
     ScreeSwapchainMode wanted = *mode;
     wanted.image_count = mode->image_count ? mode->image_count : 3;
     uint32_t largest = swapchain->device->info.limits.max_texture_size;

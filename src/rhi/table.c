@@ -179,6 +179,7 @@ static ScreeResult resolve_entry(const ScreeDevice *device, const ScreeTableEntr
 }
 
 static ScreeResult put(ScreeDevice *device, ScreeSlot *handle, const ScreeTableEntry *entry) {
+    TRY(CHECK_RESERVED(entry));
     Content content = {0};
     TRY(complete_table(device));
     TRY(resolve_entry(device, entry, &content));

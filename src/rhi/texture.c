@@ -13,6 +13,7 @@ static Texture with_defaults(const ScreeTextureDesc *desc) {
 }
 
 static ScreeResult check_desc(const ScreeDevice *device, const ScreeTextureDesc *desc) {
+    TRY(CHECK_RESERVED(desc));
     const ScreeLimits *limits = &device->info.limits;
     uint32_t longest = MAX(desc->width, desc->height);
     if (!desc->width || !desc->height)
@@ -111,6 +112,7 @@ uint32_t texture_mip_set(ScreeTextureRange range) {
 }
 
 static ScreeResult find_or_create_view(ScreeDevice *device, const ScreeTextureViewDesc *desc, ScreeTextureView *out) {
+    TRY(CHECK_RESERVED(desc));
     Texture *texture;
     ScreeTextureRange range = desc->range;
     TRY(FIND(device, OBJECT_TEXTURE, desc->texture, texture));
@@ -138,6 +140,7 @@ ScreeResult scree_texture_view(ScreeDevice *device, const ScreeTextureViewDesc *
 
 static ScreeResult create_sampler(ScreeDevice *device, Sampler *sampler) {
     const ScreeSamplerDesc *desc = &sampler->desc;
+    TRY(CHECK_RESERVED(desc));
     if ((unsigned)(desc->min_filter | desc->mag_filter | desc->mip_filter) > SCREE_FILTER_NEAREST ||
         (unsigned)desc->wrap_u > SCREE_WRAP_MIRROR || (unsigned)desc->wrap_v > SCREE_WRAP_MIRROR ||
         (unsigned)desc->compare > SCREE_COMPARE_ALWAYS)

@@ -33,6 +33,7 @@ static DVec3 box_corner(DBox box, int corner) {
 }
 
 static ScreeResult check_camera(const ScreeCamera *c) {
+    TRY(CHECK_RESERVED(c));
     double sum = c->fov_degrees + c->ortho_height + c->near_distance + c->shift[0] + c->shift[1] + c->pixel_aspect;
     for (int axis = 0; axis < 3; axis++)
         sum += c->eye[axis] + c->target[axis] + c->up[axis];

@@ -98,6 +98,7 @@ static void set_material(ScreeScene *scene, uint32_t slot, ScreeMaterial materia
 ScreeResult scree_instance_add(ScreeScene *scene, const ScreeInstanceDesc *desc, ScreeInstance *out) {
     if (out)
         *out = (ScreeInstance){0};
+    TRY(CHECK_RESERVED(desc));
     const ScreeTransform *transform = desc->transform;
     TRY(CHECK_HANDLE(scene->meshes, desc->mesh));
     TRY(instances_check_transform(&transform));

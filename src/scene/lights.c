@@ -1,6 +1,7 @@
 #include "scene/edit.h"
 
 static ScreeResult check_light(const ScreeLightDesc *light) {
+    TRY(CHECK_RESERVED(light));
     double sum = (double)light->intensity + light->inner_degrees + light->outer_degrees;
     double least = MIN(light->intensity, light->range);
     for (int i = 0; i < 3; i++) {

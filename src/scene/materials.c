@@ -1,6 +1,9 @@
 #include "scene/edit.h"
 
+#include <string.h>
+
 static ScreeResult check_material(const ScreeMaterialDesc *desc) {
+    TRY(CHECK_RESERVED(desc));
     double sum = (double)desc->metallic + desc->roughness + desc->normal_scale + desc->occlusion_strength +
                  desc->alpha_cutoff + desc->base_color[3];
     for (int i = 0; i < 3; i++)
@@ -95,6 +98,9 @@ ScreeResult scree_material_update(ScreeScene *scene, ScreeMaterial material, con
 
 ScreeResult scree_material_set_shader(ScreeScene *scene, ScreeMaterial material, const ScreeMaterialShader *shader) {
     TRY(CHECK_HANDLE(scene->materials, material));
+    if (shader && strcmp(shader->version, SCREE_VERSION) != 0)
+        return FAIL(SCREE_ERROR_UNSUPPORTED, "the material shader was built with Scree %s; build it again with %s",
+                    shader->version, SCREE_VERSION);
     MeshRoute before = materials_route(scene_material(scene, material.slot));
     scene_material(scene, material.slot)->shader = shader;
     note_change(scene, material.slot, before);

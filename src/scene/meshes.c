@@ -21,6 +21,7 @@ static ScreeResult check_floats(const float *values, size_t per_vertex, uint32_t
 }
 
 static ScreeResult check_mesh(const ScreeMeshDesc *desc) {
+    TRY(CHECK_RESERVED(desc));
     if (desc->vertex_count > MESH_MAX_ITEMS || desc->triangle_count > MESH_MAX_ITEMS)
         return FAIL(SCREE_ERROR_LIMIT, "a mesh that is not cooked has at most %d vertices and triangles",
                     MESH_MAX_ITEMS);

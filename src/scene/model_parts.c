@@ -82,6 +82,7 @@ ScreeResult scree_model_animation(ScreeScene *scene, ScreeModel model, uint32_t 
     TRY(scree_model_info(scene, model, &info));
     TRY(models_check_index("animation", index, info.animations));
     const StageAnimation *animation = &scene_model(scene, model.slot)->asset->stage.animations.items[index];
-    *out = (ScreeAnimationInfo){animation->name ? animation->name : "", animation_seconds(animation)};
+    *out =
+        (ScreeAnimationInfo){.name = animation->name ? animation->name : "", .seconds = animation_seconds(animation)};
     return SCREE_OK;
 }

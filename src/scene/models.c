@@ -98,6 +98,7 @@ static void add_instances_and_lights(ScreeScene *scene, SceneModel *model) {
 ScreeResult scree_model_add(ScreeScene *scene, const ScreeModelDesc *desc, ScreeModel *out) {
     if (out)
         *out = (ScreeModel){0};
+    TRY(CHECK_RESERVED(desc));
     if (!desc->asset)
         return FAIL(SCREE_ERROR_ARGUMENT, "a model needs an asset");
     SceneModel model = {.asset = asset_retain(desc->asset)};

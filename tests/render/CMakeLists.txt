@@ -17,6 +17,7 @@ foreach(topic materials masks textures mips)
     scree_add_test(render_${topic} SOURCES test_${topic}.c LIBRARIES render_cards)
 endforeach()
 
+scree_add_test(render_descriptors SOURCES test_descriptors.c LIBRARIES scree)
 scree_add_test(render_cull_and_sort SOURCES test_cull_and_sort.c LIBRARIES scree_render)
 add_library(render_sheets STATIC likeness.c sheets.c)
 target_link_libraries(render_sheets PUBLIC render_cards scene_puppet)

@@ -48,7 +48,8 @@ static Status cook_kind(Builder *builder, int kind) {
     TRY(kind < ROCK_KINDS ? rock_cook(&rocks[kind], asset) : surface_cook(landforms[kind], asset));
     builder->triangles[kind] = scree_asset_info(*asset).triangles;
     ScreeModel model;
-    TRY(check(scree_model_add(builder->scene, &(ScreeModelDesc){*asset, .meshes_only = true}, &model), DEMO_NAME));
+    TRY(check(scree_model_add(builder->scene, &(ScreeModelDesc){.asset = *asset, .meshes_only = true}, &model),
+              DEMO_NAME));
     return check(scree_model_mesh(builder->scene, model, 0, &builder->meshes[kind]), DEMO_NAME);
 }
 

@@ -191,7 +191,8 @@ void draw_geometry_sync(DrawGeometry *geometry, PassBuilder *builder) {
         return;
     blocks_trim(&geometry->blocks, builder->device);
     geometry->is_uploading = geometry->queue.count > 0;
-    ScreePassDesc desc = {"upload meshes", builder->section, record_uploads, geometry, false};
+    ScreePassDesc desc = {
+        .name = "upload meshes", .section = builder->section, .record = record_uploads, .user = geometry};
     ScreePass pass = geometry->is_uploading ? scree_graph_add_pass(builder->graph, &desc) : (ScreePass){0};
     for (size_t i = 0; i < geometry->blocks.count; i++) {
         Block *block = &geometry->blocks.items[i];

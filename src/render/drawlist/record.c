@@ -14,7 +14,7 @@ enum {
     BUILD_COUNT = 1 + TIER_COUNT
 };
 
-_Static_assert(COUNT_OF(standard_material.stages) == (size_t)BUILD_COUNT * STAGE_COUNT, "each build of each stage");
+_Static_assert(COUNT_OF(standard_material_stages) == (size_t)BUILD_COUNT * STAGE_COUNT, "each build of each stage");
 
 typedef struct BoundPermutation {
     ScreePipeline pipeline;
@@ -129,11 +129,10 @@ static ScreeResult append_chunk(ScreeGraph *graph, ScreeCommands *commands, void
 
 static ScreeResult bind_permutation(const PassBuilder *builder, const DrawPass *desc, const Permutation *permutation,
                                     BoundPermutation *out) {
-    const ScreeMaterialShader *shader = permutation->shader ? permutation->shader : &standard_material;
+    const ScreeShader *const *stages = (permutation->shader ? permutation->shader : &standard_material)->stages;
     bool has_textures = desc->visibility->scene->has_textures;
     bool needs_fragments = desc->stage != STAGE_DEPTH || (permutation->variant & (DRAW_MASKED | DRAW_BLENDED));
-    out->fragment =
-        needs_fragments ? shader->stages[BUILD_COUNT * desc->stage + (has_textures ? 1 + builder->tier : 0)] : NULL;
+    out->fragment = needs_fragments ? stages[BUILD_COUNT * desc->stage + (has_textures ? 1 + builder->tier : 0)] : NULL;
     PipelineKey key = {desc->program, desc->variant | permutation->variant, out->fragment, permutation->cull};
     return pipelines_find(builder->pipelines, key, &out->pipeline);
 }
@@ -170,9 +169,10 @@ static void declare_targets(ScreeGraph *graph, ScreePass pass, const DrawPass *d
 
 static void declare_pass(PassBuilder *builder, const DrawPass *desc, const Blocks *blocks, uint32_t chunk,
                          Recording *recording) {
-    ScreePassDesc pass_desc = {pass_name(builder, desc->program->name), builder->section,
-                               chunk ? append_chunk : record_pass, chunk ? (void *)&recording->lists[chunk] : recording,
-                               false};
+    ScreePassDesc pass_desc = {.name = pass_name(builder, desc->program->name),
+                               .section = builder->section,
+                               .record = chunk ? append_chunk : record_pass,
+                               .user = chunk ? (void *)&recording->lists[chunk] : recording};
     ScreePass pass = scree_graph_add_pass(builder->graph, &pass_desc);
     pass_bindings_declare(builder->graph, pass, desc->uses, true, &recording->uses);
     for (const Block *block = blocks->items; block < blocks->items + blocks->count; block++)

@@ -24,7 +24,10 @@ ScreeResource user_passes_add(PassBuilder *builder, const ScreeFrameDesc *frame,
                               DrawList *draw_list, ScreeResource color) {
     if (!frame->passes.add)
         return color;
-    ScreeFrameImages images = {frame->width, frame->height, color, add_distances(builder, frame, visibility, view)};
+    ScreeFrameImages images = {.width = frame->width,
+                               .height = frame->height,
+                               .color = color,
+                               .depth = add_distances(builder, frame, visibility, view)};
     draw_list_add_distances(draw_list, builder, visibility, &images.depth);
     if (builder->result != SCREE_OK)
         return color;
