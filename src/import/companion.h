@@ -5,8 +5,12 @@
 #include "import/reader.h"
 #include "import/text.h"
 
+enum {
+    COMPANION_PATH_BYTES = 4096
+};
+
 typedef struct Companion {
-    char path[4096];
+    char path[COMPANION_PATH_BYTES];
     MappedFile file;
 } Companion;
 
