@@ -4,7 +4,8 @@
 #include <string.h>
 
 enum {
-    MOST_OVERLAPPED_FRAMES = 4 /* then a capture draws alone, in case the others keep evicting its pages */
+    MOST_OVERLAPPED_FRAMES = 4, /* then a capture draws alone, in case the others keep evicting its pages */
+    MOST_TRADES = LIST_COUNT,   /* of room between lists; any more, and they are taking turns */
 };
 
 struct ScreeCapture {
@@ -95,10 +96,10 @@ static ScreeResult await_frame(ScreeRenderer *renderer, ScreeFence fence) {
 }
 
 /* Fails if more frames cannot make the picture what was asked for. */
-static ScreeResult judge_frame(ScreeRenderer *renderer, const Frame *frame, bool *is_final) {
+static ScreeResult judge_frame(ScreeRenderer *renderer, const Frame *frame, uint32_t trades, bool *is_final) {
     const Reports *reports = &renderer->reports;
     const GeometryPool *pool = &renderer->gpu_scene.pool;
-    if (reports->latest_outcome == LISTS_AT_LIMIT)
+    if (reports->latest_outcome == LISTS_AT_LIMIT || trades > MOST_TRADES)
         return FAIL(SCREE_ERROR_LIMIT, "the view needs more clusters than %s can list; allow a larger error",
                     scree_device_info(renderer->device)->name);
     if (reports->latest_coverage.unreadable)
@@ -115,11 +116,13 @@ static ScreeResult judge_frame(ScreeRenderer *renderer, const Frame *frame, bool
 }
 
 static ScreeResult draw_complete(ScreeRenderer *renderer, const ScreeFrameDesc *desc, CaptureTarget target) {
+    uint32_t trades = 0;
     for (bool is_final = false; !is_final;) {
         Frame frame;
         TRY(submit_frame(renderer, desc, &target, &frame));
         TRY(await_frame(renderer, frame.report->fence));
-        TRY(judge_frame(renderer, &frame, &is_final));
+        trades += renderer->reports.latest_outcome == LISTS_TRADED;
+        TRY(judge_frame(renderer, &frame, trades, &is_final));
         TRY(gpu_textures_finish(&renderer->gpu_scene.textures));
     }
     return SCREE_OK;

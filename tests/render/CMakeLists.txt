@@ -10,6 +10,13 @@ scree_add_test(render_watertight SOURCES test_watertight.c LIBRARIES render_fixt
 scree_add_test(render_dragon SOURCES test_dragon.c LIBRARIES render_fixture PkgConfig::test_zlib)
 scree_add_test(render_streaming SOURCES test_streaming.c LIBRARIES render_fixture -Wl,--wrap=asset_page_load)
 
+set(watched cluster_lists_learn cluster_lists_place raster_routes_choose scree_graph_buffer walk_tables_fill
+    walk_tables_node_count)
+list(TRANSFORM watched PREPEND -Wl,--wrap=)
+scree_add_test(render_overflow SOURCES test_overflow.c LIBRARIES render_fixture ${watched})
+add_test(NAME render_overflow_portable COMMAND test_render_overflow)
+set_tests_properties(render_overflow_portable PROPERTIES ENVIRONMENT SCREE_TEST_PORTABLE=1)
+
 pkg_check_modules(test_png REQUIRED IMPORTED_TARGET libpng)
 add_library(render_cards STATIC cards.c)
 target_link_libraries(render_cards PUBLIC render_fixture PRIVATE PkgConfig::test_png)

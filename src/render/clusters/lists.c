@@ -6,6 +6,7 @@ enum {
     FIRST_CAPACITY = 1 << 16,
     ITEM_BYTES = 8,
     VISIBLE_LISTS = LIST(LIST_LARGE, 0), /* they come first, as their items' places must fit a slot */
+    MOST_SLOTS = (1 << SLOT_BITS) - 1,   /* the portable tier stores an id plus one */
     MOST_LIST_ITEMS = 1 << 26,           /* so that counting their threads and their children stays within 32 bits */
     MOST_GROUPS = 65535,
 };
@@ -57,14 +58,31 @@ static uint64_t items_before(const ListCapacities *capacities, uint32_t end) {
     return total;
 }
 
-static void grow(ClusterLists *lists, uint32_t list, uint32_t length) {
+/* Makes the list as long as the device allows, up to `wanted` items, and returns whether it has those. */
+static bool grow(ClusterLists *lists, uint32_t list, uint64_t wanted) {
     uint32_t *capacity = &lists->capacities.items[list];
-    uint64_t room = lists->most_items - items_before(&lists->capacities, LIST_COUNT);
+    uint64_t room = MIN(lists->most_items - items_before(&lists->capacities, LIST_COUNT), MOST_LIST_ITEMS - *capacity);
     if (list < VISIBLE_LISTS)
-        room = MIN(room, (1U << SLOT_BITS) - items_before(&lists->capacities, VISIBLE_LISTS));
-    uint64_t wanted = MIN((uint64_t)length + length / 2, MOST_LIST_ITEMS);
+        room = MIN(room, MOST_SLOTS - items_before(&lists->capacities, VISIBLE_LISTS));
     if (wanted > *capacity)
         *capacity += (uint32_t)MIN(wanted - *capacity, room);
+    return wanted <= *capacity;
+}
+
+static bool grow_to_recent_lengths(ClusterLists *lists) {
+    bool all_fit = true;
+    for (uint32_t list = 0; list < LIST_COUNT; list++)
+        all_fit &= grow(lists, list, lists->recent_lengths[list]);
+    return all_fit;
+}
+
+/* Lists shrink only here, when there is no other room, so a view is never refused for what an earlier one needed. */
+static ListOutcome make_room(ClusterLists *lists) {
+    if (grow_to_recent_lengths(lists))
+        return LISTS_GREW;
+    for (uint32_t list = 0; list < LIST_COUNT; list++)
+        lists->capacities.items[list] = MIN(lists->capacities.items[list], lists->recent_lengths[list]);
+    return grow_to_recent_lengths(lists) ? LISTS_TRADED : LISTS_AT_LIMIT;
 }
 
 static uint64_t both_phases(const ClusterCounters *counters, uint32_t kind) {
@@ -84,24 +102,28 @@ static uint64_t likely_length(const ClusterCounters *counters, uint32_t list) {
     return kind >= LIST_NODES && is_late ? length + both_phases(counters, LIST_CLUSTERS) : length;
 }
 
-ListOutcome cluster_lists_learn(ClusterLists *lists, const ListCapacities *used, const ClusterCounters *counters) {
-    bool overflowed = false, grew = false;
-    for (uint32_t list = 0; list < LIST_COUNT; list++) {
-        uint32_t length = lists->recent_lengths[list] = cluster_counter(counters, list);
-        if (length > used->items[list]) {
-            grow(lists, list, length);
-            overflowed = true;
-            grew |= lists->capacities.items[list] > used->items[list];
-        }
-    }
-    /* Ahead of need, so that a moving camera rarely overflows, but leaving room for a real need. */
+/* So that a moving camera rarely overflows, but leaving room for a real need. */
+static void grow_ahead_of_need(ClusterLists *lists, const ClusterCounters *counters) {
     for (uint32_t list = 0; list < LIST_COUNT; list++) {
         uint64_t likely = likely_length(counters, list), capacity = lists->capacities.items[list];
         if (likely > capacity - capacity / 8 &&
-            items_before(&lists->capacities, LIST_COUNT) + 2 * likely < MIN(lists->most_items, 1U << SLOT_BITS) / 2)
-            grow(lists, list, (uint32_t)likely);
+            items_before(&lists->capacities, LIST_COUNT) + 2 * likely < MIN(lists->most_items, MOST_SLOTS) / 2)
+            grow(lists, list, likely + likely / 2);
     }
-    if (!overflowed)
-        return LISTS_SUFFICED;
-    return grew ? LISTS_GREW : LISTS_AT_LIMIT;
+}
+
+ListOutcome cluster_lists_learn(ClusterLists *lists, const ListCapacities *used, const ClusterCounters *counters) {
+    bool overflowed = false;
+    for (uint32_t list = 0; list < LIST_COUNT; list++) {
+        lists->recent_lengths[list] = cluster_counter(counters, list);
+        overflowed |= lists->recent_lengths[list] > used->items[list];
+    }
+    ListOutcome outcome = overflowed ? make_room(lists) : LISTS_SUFFICED;
+    for (uint32_t list = 0; overflowed && list < LIST_COUNT; list++) {
+        uint64_t length = lists->recent_lengths[list];
+        if (length > used->items[list] || outcome != LISTS_GREW) /* so it is now just as long as it must be */
+            grow(lists, list, length + length / 2);
+    }
+    grow_ahead_of_need(lists, counters);
+    return outcome;
 }

@@ -43,7 +43,8 @@ uint32_t cluster_lists_groups(const ClusterLists *lists, uint64_t threads, uint3
 typedef enum ListOutcome {
     LISTS_SUFFICED,
     LISTS_GREW,
-    LISTS_AT_LIMIT, /* one overflowed, and the device has no room for a longer one */
+    LISTS_TRADED,   /* those that overflowed grew at the cost of others, which may overflow in their turn */
+    LISTS_AT_LIMIT, /* the device has no room for lists of the lengths that were counted */
 } ListOutcome;
 
 /* Takes in the counters of a finished frame, which had the capacities `used`. */

@@ -1,0 +1,329 @@
+/* Every list of the cluster pipeline, made too short. One scene fills them all, for the main view and the shadows. */
+#include "fixture.h"
+
+#include "render/clusters/walk_tables.h"
+#include "render/renderer.h"
+
+enum {
+    WALL = 0, /* the instance that hides half of the scene in the frame before each picture */
+    ADDED_STEPS = MAX_WALK_STEPS - 1,
+    ROOMY_ITEMS = 1 << 12,
+    GUARD_WORD = 0x7FFFFFFF,
+};
+
+#define LIST_BIT(kind, phase) (1U << LIST(kind, phase))
+#define ALL_LISTS ((1U << LIST_COUNT) - 1)
+#define EARLY_LISTS (ALL_LISTS / 3)
+#define HELD_EARLY (LIST_BIT(LIST_HELD_INSTANCES, PHASE_EARLY) | LIST_BIT(LIST_HELD_CLUSTERS, PHASE_EARLY))
+
+/* A bit to a list. Shadows have no late phase and no hardware route. */
+static const uint32_t USED_LISTS[CUT_COUNT] = {
+    [CUT_MAIN] = ALL_LISTS & ~HELD_EARLY,
+    [CUT_SHADOWS] = EARLY_LISTS & ~HELD_EARLY & ~LIST_BIT(LIST_HARDWARE, PHASE_EARLY),
+};
+
+static const ScreeFrameDesc FRAME = {
+    .width = 96, .height = 64, .camera = {.eye = {0, 1, 7}}, .error_px = 0.5F, .to_sun = {-1, 2, 2}, .no_bloom = true};
+
+static ScreeRenderer *renderer;
+static Picture roomy, picture;
+static uint32_t overflowed[CUT_COUNT]; /* a bit to a list, from the GPU's counters */
+static ListOutcome least_outcome;
+
+/* While these exist, they stand in for the buffers of lists, and each list has ROOMY_ITEMS places in them. */
+static GpuBuffer guarded[CUT_COUNT];
+static Cut placed_cut;
+
+ListOutcome __real_cluster_lists_learn(ClusterLists *lists, const ListCapacities *used,
+                                       const ClusterCounters *counters);
+uint64_t __real_cluster_lists_place(const ClusterLists *lists, ClusterSetup *setup);
+ScreeResource __real_scree_graph_buffer(ScreeGraph *graph, const ScreeBufferDesc *desc);
+ScreeResult __real_raster_routes_choose(const ScreeDeviceInfo *device, ScreeRaster raster, RasterRoutes *out);
+uint32_t __real_walk_tables_node_count(const ScreeAsset *asset);
+uint32_t __real_walk_tables_fill(const ScreeAsset *asset, const WalkTables *tables);
+
+ListOutcome __wrap_cluster_lists_learn(ClusterLists *lists, const ListCapacities *used,
+                                       const ClusterCounters *counters) {
+    for (uint32_t list = 0; list < LIST_COUNT; list++)
+        overflowed[lists - renderer->lists] |= (uint32_t)(cluster_counter(counters, list) > used->items[list]) << list;
+    ListOutcome outcome = __real_cluster_lists_learn(lists, used, counters);
+    return MAX(outcome, least_outcome);
+}
+
+uint64_t __wrap_cluster_lists_place(const ClusterLists *lists, ClusterSetup *setup) {
+    uint64_t size_bytes = __real_cluster_lists_place(lists, setup);
+    placed_cut = (Cut)(lists - renderer->lists);
+    for (uint32_t list = 0; guarded[placed_cut].size_bytes && list < LIST_COUNT; list++)
+        setup->lists[list][0] = list * ROOMY_ITEMS;
+    return size_bytes;
+}
+
+ScreeResource __wrap_scree_graph_buffer(ScreeGraph *graph, const ScreeBufferDesc *desc) {
+    bool is_guarded = guarded[placed_cut].size_bytes && strcmp(desc->name, "cluster lists") == 0;
+    return is_guarded ? gpu_buffer_import(&guarded[placed_cut], graph) : __real_scree_graph_buffer(graph, desc);
+}
+
+/* Both rasterizers draw, as on a desktop GPU. */
+ScreeResult __wrap_raster_routes_choose(const ScreeDeviceInfo *device, ScreeRaster raster, RasterRoutes *out) {
+    TRY(__real_raster_routes_choose(device, raster, out));
+    *out = (RasterRoutes){.compute = true, .hardware = true, .hardware_from_px = 22};
+    return SCREE_OK;
+}
+
+uint32_t __wrap_walk_tables_node_count(const ScreeAsset *asset) {
+    uint32_t count = __real_walk_tables_node_count(asset);
+    return count + ADDED_STEPS * (count - (uint32_t)asset->nodes.count);
+}
+
+/* Puts a chain of single children under each entry node, so that the walk takes the steps of a vast mesh. */
+uint32_t __wrap_walk_tables_fill(const ScreeAsset *asset, const WalkTables *tables) {
+    uint32_t steps = __real_walk_tables_fill(asset, tables), first_entry = (uint32_t)asset->nodes.count;
+    uint32_t entries = __real_walk_tables_node_count(asset) - first_entry;
+    for (uint32_t node = first_entry; node < first_entry + ADDED_STEPS * entries; node++) {
+        Node *parent = &tables->nodes[node];
+        parent[entries] = *parent;
+        parent->page = NO_PAGE;
+        parent->first = tables->first_node + node + entries;
+        parent->count = 1;
+    }
+    for (size_t level = 0; steps && level < asset->levels.count; level++)
+        tables->levels[level].page = NO_PAGE;
+    assert_uint_in_range(steps, 0, 1);
+    return steps + ADDED_STEPS;
+}
+
+static void set_capacities(uint32_t main_short, uint32_t shadows_short) {
+    const uint32_t is_short[CUT_COUNT] = {main_short, shadows_short};
+    for (Cut cut = 0; cut < CUT_COUNT; cut++) {
+        renderer->lists[cut] = cluster_lists_init(scree_device_info(renderer->device));
+        renderer->lists[cut].least_threads = renderer->lists[cut].most_threads = 2 * CULL_GROUP; /* saves time */
+        for (uint32_t list = 0; list < LIST_COUNT; list++)
+            renderer->lists[cut].capacities.items[list] = is_short[cut] >> list & 1 ? 1 : ROOMY_ITEMS;
+        overflowed[cut] = 0;
+    }
+}
+
+/* The next frame starts from the depths of a wall that has gone, so both of its phases have work of every kind. */
+static void shorten_lists(Fixture *fixture, uint32_t main_short, uint32_t shadows_short) {
+    ScreeFrameDesc frame = FRAME;
+    frame.no_shadows = true; /* which leaves the cascades where they are */
+    set_capacities(0, 0);
+    fixture_move(fixture, WALL, (ScreeTransform){{{4, 0, 0, 4}, {0, 4, 0, 0}, {0, 0, 0.1, 4}}});
+    assert_false(fixture_draw(fixture, &frame).overflow);
+    fixture_move(fixture, WALL, placed_at(0, -2, 0, 0.1));
+    set_capacities(main_short, shadows_short);
+}
+
+static void assert_is_roomy_picture(void) {
+    size_t pixels = (size_t)FRAME.width * FRAME.height;
+    assert_same_depth(&picture, &roomy);
+    assert_memory_equal(picture.ids, roomy.ids, pixels * sizeof *roomy.ids);
+    assert_memory_equal(picture.rgba, roomy.rgba, pixels * sizeof *roomy.rgba);
+}
+
+static void assert_capture_is_complete(Fixture *fixture, uint32_t main_short, uint32_t shadows_short) {
+    shorten_lists(fixture, main_short, shadows_short);
+    fixture_capture(fixture, &FRAME, &picture);
+    assert_is_roomy_picture();
+}
+
+static int setup(void **state) {
+    fixture_setup(state);
+    Fixture *fixture = *state;
+    renderer = fixture->renderer;
+    fixture_place(fixture, &fixture->cube, placed_at(0, -2, 0, 0.1));
+    fixture_place(fixture, &fixture->cube, (ScreeTransform){{{9, 0, 0, 0}, {0, 0.1, 0, -1.5}, {0, 0, 4, 0}}});
+    fixture_place(fixture, &fixture->blob, placed_at(0, 0, 1.5, 1.4));
+    for (int side = -1; side <= 1; side += 2) {
+        for (int row = 0; row < 2; row++) {
+            fixture_place(fixture, &fixture->blob, placed_at(side * 3.0, 2.0 * row, 0, 0.8));
+            ScreeTransform board = {{{1.1, 0, 0, side * 4.6}, {0, 1.1, 0, 2.4 * row}, {0, 0, 0.1, -0.5}}};
+            ScreeTransform pole = {{{0.1, 0, 0, side * (2.2 + 0.3 * row)}, {0, 2, 0, 1}, {0, 0, 0.1, 1}}};
+            fixture_place(fixture, &fixture->cube, board); /* tiny clusters with large triangles */
+            fixture_place(fixture, &fixture->cube, pole);  /* for the hardware */
+        }
+    }
+    fixture_capture(fixture, &FRAME, &roomy);
+    assert_int_equal(overflowed[CUT_MAIN] | overflowed[CUT_SHADOWS], 0);
+    return 0;
+}
+
+static void the_roomy_picture_is_right_and_has_shadows(void **state) {
+    ScreeFrameDesc frame = FRAME;
+    frame.no_shadows = true;
+    set_capacities(0, 0);
+    fixture_capture(*state, &frame, &picture);
+    uint32_t shaded = 0;
+    for (uint32_t i = 0; i < FRAME.width * FRAME.height; i++)
+        shaded += roomy.rgba[i][1] + 20 < picture.rgba[i][1];
+    assert_uint_in_range(shaded, 100, roomy.covered);
+    assert_matches_rays(*state, frame);
+}
+
+static void each_list_overflows_alone(void **state) {
+    for (Cut cut = 0; cut < CUT_COUNT; cut++) {
+        for (uint32_t bit = 1; bit < ALL_LISTS; bit *= 2) {
+            if (!(USED_LISTS[cut] & bit))
+                continue;
+            assert_capture_is_complete(*state, cut == CUT_MAIN ? bit : 0, cut == CUT_SHADOWS ? bit : 0);
+            assert_int_equal(overflowed[cut], bit);
+            assert_int_equal(overflowed[CUT_COUNT - 1 - cut], 0);
+        }
+    }
+}
+
+/* The late lists that the first frame starves are never wanted again, as the wall is forgotten by then. */
+static void all_lists_overflow_together(void **state) {
+    assert_capture_is_complete(*state, ALL_LISTS, ALL_LISTS);
+    for (Cut cut = 0; cut < CUT_COUNT; cut++)
+        assert_int_equal(overflowed[cut] & EARLY_LISTS, USED_LISTS[cut] & EARLY_LISTS);
+}
+
+static void overlapped_captures_are_complete_too(void **state) {
+    ScreeCapture *captures[2];
+    shorten_lists(*state, ALL_LISTS, ALL_LISTS);
+    for (int i = 0; i < 2; i++) {
+        assert_ok(scree_capture_create(renderer, &(ScreeCaptureDesc){.depth = true}, &captures[i]));
+        assert_ok(scree_capture_begin(captures[i], &FRAME));
+    }
+    ScreeCaptured captured[2] = {0};
+    for (int turn = 0; !captured[0].is_complete || !captured[1].is_complete; turn++)
+        assert_ok(scree_capture_continue(captures[turn % 2], &captured[turn % 2]));
+    for (int i = 0; i < 2; i++) {
+        assert_memory_equal(captured[i].depth, roomy.depth, sizeof(float) * FRAME.width * FRAME.height);
+        scree_capture_destroy(captures[i]);
+    }
+}
+
+/* Each frame that overflows lets work reach at least one list further. */
+static ScreeFrameStats draw_until_recovered(Fixture *fixture) {
+    ScreeFrameStats stats = fixture_draw(fixture, &FRAME);
+    assert_true(stats.overflow && !stats.settled);
+    for (uint32_t i = 0; i < LIST_COUNT && !stats.settled; i++)
+        stats = fixture_draw(fixture, &FRAME);
+    assert_true(stats.settled && !stats.overflow);
+    return stats;
+}
+
+static void live_frames_say_so_and_recover(void **state) {
+    shorten_lists(*state, ALL_LISTS, ALL_LISTS);
+    ScreeFrameStats recovered = draw_until_recovered(*state);
+    double share = (double)recovered.triangles_drawn / (double)roomy.stats.triangles_drawn;
+    assert_double_equal(share, 1, 0.1); /* what is drawn though hidden depends on the frame before */
+}
+
+static ScreeCommands *begin_commands(void) {
+    ScreeCommands *commands = NULL;
+    assert_ok(scree_frame_begin(renderer->device));
+    assert_ok(scree_commands_begin(renderer->device, &commands));
+    return commands;
+}
+
+static void run_commands(ScreeCommands *commands) {
+    assert_ok(scree_commands_submit(renderer->device, &commands, 1, NULL));
+    assert_ok(scree_frame_end(renderer->device));
+    assert_ok(scree_device_wait_idle(renderer->device));
+}
+
+static void add_guards(GpuBuffer *buffer) {
+    *buffer = (GpuBuffer){"guarded lists", SCREE_BUFFER_STORAGE, .state = SCREE_ACCESS_COPY_WRITE};
+    assert_ok(gpu_buffer_create(buffer, renderer->device, sizeof(uint64_t) * LIST_COUNT * ROOMY_ITEMS));
+    ScreeCommands *commands = begin_commands();
+    scree_cmd_fill_buffer(commands, buffer->handle, 0, buffer->size_bytes, GUARD_WORD);
+    run_commands(commands);
+}
+
+/* Each short list holds its one item, and nothing after it. */
+static void assert_guards_hold(GpuBuffer *buffer, uint32_t short_lists) {
+    GpuBuffer copy = {"guards", SCREE_BUFFER_READBACK};
+    assert_ok(gpu_buffer_create(&copy, renderer->device, buffer->size_bytes));
+    ScreeCommands *commands = begin_commands();
+    ScreeBarrier to_copy = {.buffer = buffer->handle, .before = buffer->state, .after = SCREE_ACCESS_COPY_READ};
+    ScreeBarrier to_host = {.buffer = copy.handle, .before = SCREE_ACCESS_COPY_WRITE, .after = SCREE_ACCESS_HOST_READ};
+    scree_cmd_barriers(commands, &to_copy, 1);
+    scree_cmd_copy_buffer(commands, copy.handle, 0, buffer->handle, 0, copy.size_bytes);
+    scree_cmd_barriers(commands, &to_host, 1);
+    run_commands(commands);
+    const void *bytes = NULL;
+    assert_ok(scree_buffer_read(renderer->device, copy.handle, &bytes));
+    const uint32_t (*items)[ROOMY_ITEMS][2] = bytes;
+    for (uint32_t list = 0; list < LIST_COUNT; list++)
+        for (uint32_t i = 0; short_lists >> list & 1 && i < ROOMY_ITEMS; i++)
+            if ((items[list][i][0] == GUARD_WORD) != (i > 0))
+                fail_msg("item %u of list %u is %#x", i, list, items[list][i][0]);
+    gpu_buffer_free(&copy, renderer->device);
+    gpu_buffer_free(buffer, renderer->device);
+}
+
+/* A group of lists for each way of appending, none of which feeds another of its group. */
+static void nothing_is_written_past_a_list(void **state) {
+    const uint32_t BOTH = 3,
+                   groups[] = {
+                       LIST_BIT(LIST_NODES, PHASE_EARLY) | LIST_BIT(LIST_HELD_INSTANCES, PHASE_LATE),
+                       BOTH * LIST_BIT(LIST_CLUSTERS, 0),
+                       BOTH * (LIST_BIT(LIST_COMPUTE, 0) | LIST_BIT(LIST_TINY, 0) | LIST_BIT(LIST_HARDWARE, 0)),
+                       BOTH * LIST_BIT(LIST_LARGE, 0) | LIST_BIT(LIST_HELD_CLUSTERS, PHASE_LATE),
+                   };
+    for (size_t i = 0; i < COUNT_OF(groups); i++) {
+        shorten_lists(*state, groups[i], groups[i]);
+        for (Cut cut = 0; cut < CUT_COUNT; cut++)
+            add_guards(&guarded[cut]);
+        fixture_draw(*state, &FRAME);
+        for (Cut cut = 0; cut < CUT_COUNT; cut++) {
+            assert_int_equal(overflowed[cut], groups[i] & USED_LISTS[cut]);
+            assert_guards_hold(&guarded[cut], overflowed[cut]);
+        }
+    }
+}
+
+/* As if an earlier view had needed all that the device can spare for one list. */
+static void fill_the_device(Fixture *fixture, Cut cut, uint32_t most_items) {
+    shorten_lists(fixture, cut == CUT_MAIN ? ALL_LISTS : 0, cut == CUT_SHADOWS ? ALL_LISTS : 0);
+    renderer->lists[cut].most_items = most_items;
+    renderer->lists[cut].capacities.items[LIST(LIST_TINY, PHASE_LATE)] = most_items - (LIST_COUNT - 1);
+}
+
+static void room_that_an_earlier_view_took_is_taken_back(void **state) {
+    fill_the_device(*state, CUT_MAIN, 1000);
+    fixture_capture(*state, &FRAME, &picture);
+    assert_is_roomy_picture();
+    fill_the_device(*state, CUT_SHADOWS, 1000);
+    draw_until_recovered(*state);
+}
+
+static void a_view_that_cannot_be_listed_fails_and_the_next_is_drawn(void **state) {
+    for (Cut cut = 0; cut < CUT_COUNT; cut++) {
+        fill_the_device(*state, cut, 40);
+        assert_fails(scree_renderer_capture(renderer, &FRAME, &(ScreePicture){.depth = picture.depth}),
+                     SCREE_ERROR_LIMIT, "needs more clusters");
+        ScreeFrameStats stats = fixture_draw(*state, &FRAME);
+        assert_true(stats.overflow && !stats.settled);
+        ScreeFrameDesc aside = FRAME;
+        aside.camera = (ScreeCamera){.eye = {0, 1, 70}, .target = {0, 1, 71}};
+        fixture_capture(*state, &aside, &picture);
+    }
+}
+
+static void a_capture_does_not_trade_room_for_ever(void **state) {
+    least_outcome = LISTS_TRADED;
+    set_capacities(0, 0);
+    ScreeResult result = scree_renderer_capture(renderer, &FRAME, &(ScreePicture){.depth = picture.depth});
+    least_outcome = LISTS_SUFFICED;
+    assert_fails(result, SCREE_ERROR_LIMIT, "needs more clusters");
+    assert_capture_is_complete(*state, 0, 0);
+}
+
+int main(int argc, char **argv) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(each_list_overflows_alone),
+        cmocka_unit_test(all_lists_overflow_together),
+        cmocka_unit_test(overlapped_captures_are_complete_too),
+        cmocka_unit_test(live_frames_say_so_and_recover),
+        cmocka_unit_test(nothing_is_written_past_a_list),
+        cmocka_unit_test(room_that_an_earlier_view_took_is_taken_back),
+        cmocka_unit_test(a_capture_does_not_trade_room_for_ever),
+        cmocka_unit_test(the_roomy_picture_is_right_and_has_shadows),
+        cmocka_unit_test(a_view_that_cannot_be_listed_fails_and_the_next_is_drawn),
+    };
+    return RUN_TESTS(argc, argv, tests, setup, fixture_teardown);
+}
