@@ -127,6 +127,9 @@ SCREE_API ScreeResult scree_device_create(const ScreeDeviceDesc *desc, ScreeDevi
 SCREE_API void scree_device_destroy(ScreeDevice *device);
 SCREE_API const ScreeDeviceInfo *scree_device_info(const ScreeDevice *device);
 SCREE_API ScreeResult scree_device_wait_idle(ScreeDevice *device);
+/* Fails if the device is lost, and never waits. Readback memory means nothing from the moment of a loss, so ask this
+ * after reading it. */
+SCREE_API ScreeResult scree_device_check(ScreeDevice *device);
 
 /* ---- Buffers, textures and their memory ---- */
 
@@ -412,7 +415,7 @@ typedef struct ScreeFence {
 
 /* Waits until fewer than frames_in_flight frames are unfinished, then reuses the oldest one's memory. */
 SCREE_API ScreeResult scree_frame_begin(ScreeDevice *device);
-/* Command lists that were not submitted are dropped. */
+/* Command lists that were not submitted are dropped. The frame ends even if the device is lost. */
 SCREE_API ScreeResult scree_frame_end(ScreeDevice *device);
 
 /* A list of the current frame, ready to record. The device owns it; it is gone once submitted. */

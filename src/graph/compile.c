@@ -43,6 +43,7 @@ static void find_lifetimes_and_usage(ScreeGraph *graph) {
 }
 
 static ScreeResult run_stages(ScreeGraph *graph) {
+    TRY(scree_device_check(graph->device));
     TRY(graph_order_passes(graph));
     mark_needed_passes(graph);
     drop_unneeded_passes(graph);

@@ -7,6 +7,7 @@ ScreeResult scree_graph_create(ScreeDevice *device, ScreeGraph **out) {
     *out = NULL;
     if (!device)
         return FAIL(SCREE_ERROR_ARGUMENT, "a frame graph needs a device");
+    TRY(scree_device_check(device));
     ScreeGraph *graph;
     TRY(ALLOCATE(graph, 1));
     graph->device = graph->cache.device = graph->timing.device = device;

@@ -6,6 +6,7 @@
 enum {
     MOST_OVERLAPPED_FRAMES = 4, /* then a capture draws alone, in case the others keep evicting its pages */
     MOST_TRADES = LIST_COUNT,   /* of room between lists; any more, and they are taking turns */
+    MOST_FRAMES = 1000, /* for one sample; filling the largest pool takes 64, and each level of detail one more */
 };
 
 struct ScreeCapture {
@@ -117,7 +118,10 @@ static ScreeResult judge_frame(ScreeRenderer *renderer, const Frame *frame, uint
 
 static ScreeResult draw_complete(ScreeRenderer *renderer, const ScreeFrameDesc *desc, CaptureTarget target) {
     uint32_t trades = 0;
-    for (bool is_final = false; !is_final;) {
+    bool is_final = false;
+    for (uint32_t drawn = 0; !is_final; drawn++) {
+        if (drawn == MOST_FRAMES)
+            return FAIL(SCREE_ERROR_LIMIT, "the view has not settled after %d frames", MOST_FRAMES);
         Frame frame;
         TRY(submit_frame(renderer, desc, &target, &frame));
         TRY(await_frame(renderer, frame.report->fence));
@@ -172,12 +176,13 @@ ScreeResult scree_renderer_capture(ScreeRenderer *renderer, const ScreeFrameDesc
     copy_rows(picture->rgba, row, pixels.rgba, pixels.rgba_pitch, desc.height);
     copy_rows(picture->depth, row, pixels.depth, row, desc.height);
     copy_rows(picture->ids, 2 * row, pixels.ids, 2 * row, desc.height);
-    return SCREE_OK;
+    return scree_device_check(renderer->device);
 }
 
 ScreeResult scree_capture_create(ScreeRenderer *renderer, const ScreeCaptureDesc *desc, ScreeCapture **out) {
     *out = NULL;
     TRY(CHECK_RESERVED(desc));
+    TRY(scree_device_check(renderer->device));
     ScreeCapture *capture = NULL;
     TRY(ALLOCATE(capture, 1));
     *capture = (ScreeCapture){.renderer = renderer, .target = {*desc, &capture->buffers}};
@@ -207,6 +212,7 @@ ScreeResult scree_capture_begin(ScreeCapture *capture, const ScreeFrameDesc *fra
     reports_forget(&capture->renderer->reports, &capture->verdict);
     capture->has_begun = capture->verdict.is_complete = false;
     capture->overlapped_frames = 0;
+    TRY(scree_device_check(capture->renderer->device));
     capture->frame = start_picture(capture->renderer, frame);
     if (capture->frame.samples == 1)
         TRY(submit_overlapped(capture));
@@ -229,6 +235,7 @@ static ScreeResult draw_again(ScreeCapture *capture) {
 
 ScreeResult scree_capture_continue(ScreeCapture *capture, ScreeCaptured *out) {
     *out = (ScreeCaptured){0};
+    TRY(scree_device_check(capture->renderer->device));
     if (!capture->has_begun)
         return FAIL(SCREE_ERROR_ARGUMENT, "the capture has not begun");
     TRY(await_frame(capture->renderer, capture->fence));

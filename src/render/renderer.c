@@ -109,6 +109,7 @@ ScreeResult renderer_submit(ScreeRenderer *renderer, Frame *frame) {
 
 /* Declares a frame that is never run, to learn its pipelines. */
 ScreeResult scree_renderer_prepare(ScreeRenderer *renderer, const ScreeFrameDesc *frame, const ScreePicture *capture) {
+    TRY(scree_device_check(renderer->device));
     Frame planned;
     uint64_t texel_room = renderer->shadow_texel_room;
     pipelines_begin_foreseeing(&renderer->pipelines);

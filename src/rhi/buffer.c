@@ -20,10 +20,10 @@ static ScreeResult create_buffer(ScreeDevice *device, Buffer *buffer) {
     TRY(check_desc(device, &buffer->desc));
     if (IS_SET(buffer->desc.placement.heap)) {
         ScreeMemoryNeeds needs;
-        TRY(device->backend->resources->buffer_needs(device->gpu, buffer, &needs));
+        TRY(ON_GPU(device, device->backend->resources->buffer_needs(device->gpu, buffer, &needs)));
         TRY(heap_place(device, buffer->desc.placement, &needs, &buffer->heap));
     }
-    TRY(device->backend->resources->create_buffer(device->gpu, buffer));
+    TRY(ON_GPU(device, device->backend->resources->create_buffer(device->gpu, buffer)));
     buffer->base.ties.storage_mips = buffer->base.ties.writable_mips = 1; /* its first write needs no barrier */
     return object_add(device, OBJECT_BUFFER, &buffer->base);
 }
@@ -46,7 +46,7 @@ ScreeResult scree_buffer_needs(ScreeDevice *device, const ScreeBufferDesc *desc,
     *out = (ScreeMemoryNeeds){0};
     ScreeResult result = check_desc(device, desc);
     if (result == SCREE_OK)
-        result = device->backend->resources->buffer_needs(device->gpu, &buffer, out);
+        result = ON_GPU(device, device->backend->resources->buffer_needs(device->gpu, &buffer, out));
     return object_blame(result, OBJECT_BUFFER, &buffer.base);
 }
 

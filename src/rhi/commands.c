@@ -9,7 +9,7 @@ static ScreeResult add_list(ScreeDevice *device, DeviceFrame *frame) {
     TRY(ALLOCATE(commands, 1));
     commands->device = device;
     commands->calls = device->backend->commands;
-    ScreeResult result = commands->calls->create(device->gpu, &commands->recorder);
+    ScreeResult result = ON_GPU(device, commands->calls->create(device->gpu, &commands->recorder));
     if (result == SCREE_OK)
         frame->lists.items[frame->lists.count++] = commands;
     else
@@ -34,7 +34,7 @@ ScreeResult scree_commands_begin(ScreeDevice *device, ScreeCommands **out) {
     ScreeResult result = take_list(device, &commands);
     lock_release(device->lock);
     TRY(result);
-    TRY(commands->calls->begin(commands->recorder));
+    TRY(ON_GPU(device, commands->calls->begin(commands->recorder)));
     commands->state = (ListState){.phase = LIST_EMPTY};
     commands->timestamps.count = 0;
     commands->table_events.count = 0;
@@ -56,7 +56,7 @@ void commands_fail(ScreeCommands *commands, ScreeResult result, const char *func
     else
         error_prefix("%s", function);
     snprintf(commands->message, sizeof commands->message, "%s", scree_error_message());
-    commands->state.result = result;
+    commands->state.result = device_note_loss(commands->device, result);
 }
 
 void commands_close(ScreeCommands *commands) {

@@ -36,7 +36,8 @@ typedef struct TableEvent {
     uint32_t slot, generation; /* the resource's handle, or the table's slot */
     uint32_t mips;
     ScreeAccess access;
-    uint32_t *staged_word; /* NULL for a barrier */
+    uint32_t *staged_word;                                          /* NULL for a barrier */
+    uint32_t old_sampled_mips, old_storage_mips, old_writable_mips; /* of the resource, before the barrier */
 } TableEvent;
 
 typedef struct TimestampWrite {

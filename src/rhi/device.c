@@ -52,10 +52,6 @@ ScreeResult device_require(const ScreeDevice *device, ScreeCapabilities needed) 
     return SCREE_ERROR_UNSUPPORTED;
 }
 
-ScreeResult device_check_alive(const ScreeDevice *device) {
-    return device->lost ? FAIL(SCREE_ERROR_DEVICE_LOST, "%s was lost", device->info.name) : SCREE_OK;
-}
-
 static void keep_validation_message(void *user, const char *message) {
     ScreeDevice *device = user;
     log_warning(&device->logger, "validation: %s", message);
@@ -119,8 +115,8 @@ ScreeResult scree_device_create(const ScreeDeviceDesc *desc, ScreeDevice **out) 
 
 static void close_gpu(ScreeDevice *device) {
     if (device->submitted)
-        device->backend->wait(device->gpu, device->submitted);
-    if (device->cache_path && pipeline_cache_save(device) != SCREE_OK)
+        device_note_loss(device, device->backend->wait(device->gpu, device->submitted));
+    if (device->cache_path && !device->lost && pipeline_cache_save(device) != SCREE_OK)
         log_warning(&device->logger, "%s: pipelines were not kept: %s", device->cache_path, scree_error_message());
     for (DeviceFrame *frame = device->frames; frame < device->frames + COUNT_OF(device->frames); frame++) {
         for (size_t i = 0; i < frame->lists.count; i++)

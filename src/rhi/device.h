@@ -64,11 +64,27 @@ struct ScreeDevice {
     Pool pools[OBJECT_KIND_COUNT];
 };
 
+static inline ScreeResult device_fail_as_lost(const ScreeDevice *device) {
+    return FAIL(SCREE_ERROR_DEVICE_LOST, "%s was lost", device->info.name);
+}
+
+static inline ScreeResult device_check_alive(const ScreeDevice *device) {
+    return device->lost ? device_fail_as_lost(device) : SCREE_OK;
+}
+
+static inline ScreeResult device_note_loss(ScreeDevice *device, ScreeResult result) {
+    if (result == SCREE_ERROR_DEVICE_LOST)
+        device->lost = true;
+    return result;
+}
+
+/* A call into the back end, unless the device is lost. Any of them may be the first to find that it is. */
+#define ON_GPU(device, call) ((device)->lost ? device_fail_as_lost(device) : device_note_loss((device), (call)))
+
 /* ---- device.c ---- */
 
 /* Fails, naming what is missing, unless the device has all of `needed`. */
 ScreeResult device_require(const ScreeDevice *device, ScreeCapabilities needed);
-ScreeResult device_check_alive(const ScreeDevice *device);
 /* Fails once with validation's first message, if there was any. */
 ScreeResult device_check_validation(ScreeDevice *device);
 

@@ -1,12 +1,6 @@
 /* Frames, submissions and fences. */
 #include "rhi/table.h"
 
-static ScreeResult note_loss(ScreeDevice *device, ScreeResult result) {
-    if (result == SCREE_ERROR_DEVICE_LOST)
-        device->lost = true;
-    return result;
-}
-
 static DeviceFrame *frame_at(ScreeDevice *device, uint64_t number) {
     return &device->frames[number % device->frames_in_flight];
 }
@@ -21,12 +15,13 @@ static void finish_frames(ScreeDevice *device, uint64_t done) {
     lock_release(device->lock);
 }
 
+/* A lost device is waited for too: that ends at once, and then its objects may go. */
 static ScreeResult wait_for(ScreeDevice *device, uint64_t fence) {
-    TRY(device_check_alive(device));
-    if (fence) /* Vulkan's validation takes a wait for zero as one for the first submission, and misses its hazards */
-        TRY(note_loss(device, device->backend->wait(device->gpu, fence)));
-    finish_frames(device, fence);
-    return SCREE_OK;
+    /* Vulkan's validation takes a wait for zero as one for the first submission, and misses its hazards. */
+    ScreeResult result = fence ? device_note_loss(device, device->backend->wait(device->gpu, fence)) : SCREE_OK;
+    if (result == SCREE_OK || device->lost)
+        finish_frames(device, fence);
+    return result == SCREE_OK ? device_check_alive(device) : result;
 }
 
 ScreeResult scree_fence_wait(ScreeDevice *device, ScreeFence fence) {
@@ -38,8 +33,13 @@ ScreeResult scree_fence_wait(ScreeDevice *device, ScreeFence fence) {
 
 bool scree_fence_is_done(ScreeDevice *device, ScreeFence fence) {
     uint64_t done = 0;
-    note_loss(device, device->backend->last_done(device->gpu, &done));
+    (void)ON_GPU(device, device->backend->last_done(device->gpu, &done));
     return device->lost || fence.value <= done; /* a lost device ends the caller's polling; the next call says why */
+}
+
+ScreeResult scree_device_check(ScreeDevice *device) {
+    uint64_t done;
+    return ON_GPU(device, device->backend->last_done(device->gpu, &done));
 }
 
 ScreeResult scree_device_wait_idle(ScreeDevice *device) {
@@ -71,7 +71,7 @@ ScreeResult scree_frame_end(ScreeDevice *device) {
     frame->fence.value = device->submitted;
     device->in_frame = false;
     lock_release(device->lock);
-    return SCREE_OK;
+    return device_check_alive(device);
 }
 
 ScreeFrameCounts scree_frame_counts(const ScreeDevice *device) {
@@ -101,7 +101,7 @@ static ScreeResult end_lists(ScreeDevice *device, ScreeCommands *const *lists, u
         if (lists[i]->state.phase == LIST_CLOSED)
             return FAIL(SCREE_ERROR_ARGUMENT, "a command list is given twice");
         commands_close(lists[i]);
-        TRY(lists[i]->calls->end(lists[i]->recorder));
+        TRY(ON_GPU(device, lists[i]->calls->end(lists[i]->recorder)));
         TRY(ARRAY_PUSH(device->submission, lists[i]->recorder));
     }
     return SCREE_OK;
@@ -119,7 +119,12 @@ static ScreeResult submit(ScreeDevice *device, ScreeCommands *const *lists, uint
     TRY(table_submit(device, lists, count, &recorders[0]));
     uint32_t first = recorders[0] ? 0 : 1;
     ScreeFence fence = {device->submitted + 1};
-    TRY(note_loss(device, device->backend->submit(device->gpu, recorders + first, count + 1 - first, fence.value)));
+    ScreeResult result =
+        ON_GPU(device, device->backend->submit(device->gpu, recorders + first, count + 1 - first, fence.value));
+    if (result != SCREE_OK) {
+        table_take_back(device, lists, count);
+        return result;
+    }
     device->submitted = fence.value;
     for (uint32_t i = 0; i < count; i++) {
         timers_mark_written(lists[i], fence);

@@ -8,7 +8,7 @@ static ScreeResult create_heap(ScreeDevice *device, Heap *heap) {
     if (heap->desc.size_bytes > device->info.limits.memory_bytes)
         return FAIL(SCREE_ERROR_LIMIT, "it needs %" PRIu64 " bytes; the device has %" PRIu64, heap->desc.size_bytes,
                     device->info.limits.memory_bytes);
-    TRY(device->backend->resources->create_heap(device->gpu, heap));
+    TRY(ON_GPU(device, device->backend->resources->create_heap(device->gpu, heap)));
     return object_add(device, OBJECT_HEAP, &heap->base);
 }
 

@@ -39,7 +39,7 @@ static ScreeResult create_compute(ScreeDevice *device, Pipeline *pipeline, const
     Reflection reflection = {0};
     TRY(reflect_stage(desc->shader, SHADER_COMPUTE, "compute", &reflection));
     TRY(adopt_reflection(device, pipeline, &reflection, &desc->constants));
-    TRY(device->backend->pipelines->create_compute(device->gpu, pipeline, desc));
+    TRY(ON_GPU(device, device->backend->pipelines->create_compute(device->gpu, pipeline, desc)));
     return object_add(device, OBJECT_PIPELINE, &pipeline->base);
 }
 
@@ -110,7 +110,7 @@ static ScreeResult create_graphics(ScreeDevice *device, Pipeline *pipeline, cons
         TRY(adopt_attributes(pipeline, desc, reflection.attribute_mask));
     TRY(adopt_targets(pipeline, desc));
     TRY(adopt_reflection(device, pipeline, &reflection, &desc->constants));
-    TRY(device->backend->pipelines->create_graphics(device->gpu, pipeline, desc));
+    TRY(ON_GPU(device, device->backend->pipelines->create_graphics(device->gpu, pipeline, desc)));
     return object_add(device, OBJECT_PIPELINE, &pipeline->base);
 }
 

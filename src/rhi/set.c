@@ -9,7 +9,7 @@ static ScreeResult find_or_create_layout(ScreeDevice *device, SetLayout *layout,
         if (memcmp((*out)->bindings, layout->bindings, sizeof layout->bindings) == 0)
             return SCREE_OK;
     }
-    TRY(device->backend->sets->create_layout(device->gpu, layout));
+    TRY(ON_GPU(device, device->backend->sets->create_layout(device->gpu, layout)));
     TRY(object_add_locked(device, OBJECT_SET_LAYOUT, &layout->base));
     return FIND(device, OBJECT_SET_LAYOUT, layout->base, *out);
 }
@@ -120,7 +120,7 @@ ScreeResult set_resolve(const ScreeDevice *device, const Pipeline *pipeline, con
 
 static ScreeResult add_set(ScreeDevice *device, Set *set, const BoundResource *resources) {
     lock_acquire(device->lock);
-    ScreeResult result = device->backend->sets->create(device->gpu, set, resources);
+    ScreeResult result = ON_GPU(device, device->backend->sets->create(device->gpu, set, resources));
     if (result == SCREE_OK)
         result = object_add_locked(device, OBJECT_SET, &set->base);
     else

@@ -19,7 +19,7 @@ static ScreeResult add_chunk(ScreeDevice *device, uint64_t size_bytes, const Buf
         SCREE_BUFFER_STORAGE | SCREE_BUFFER_UNIFORM | SCREE_BUFFER_VERTEX | SCREE_BUFFER_INDEX | SCREE_BUFFER_INDIRECT;
     StagingChunk chunk = {.frame = device->frame};
     TRY(ARRAY_RESERVE(device->staging, device->staging.count + 1));
-    TRY(device->backend->resources->create_buffer(device->gpu, &buffer));
+    TRY(ON_GPU(device, device->backend->resources->create_buffer(device->gpu, &buffer)));
     TRY(object_add_locked(device, OBJECT_BUFFER, &buffer.base));
     TRY(FIND(device, OBJECT_BUFFER, buffer.base, chunk.buffer));
     device->staging.items[device->staging.count++] = chunk;

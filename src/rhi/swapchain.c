@@ -33,7 +33,8 @@ ScreeResult scree_swapchain_create(ScreeDevice *device, const ScreeWindow *windo
     ScreeSwapchain *swapchain;
     TRY(ALLOCATE(swapchain, 1));
     *swapchain = (ScreeSwapchain){.device = device, .calls = device->backend->swapchains};
-    ScreeResult result = swapchain->calls->create(device->gpu, window, &swapchain->format, &swapchain->surface);
+    ScreeResult result =
+        ON_GPU(device, swapchain->calls->create(device->gpu, window, &swapchain->format, &swapchain->surface));
     if (result == SCREE_OK)
         *out = swapchain;
     else
@@ -68,7 +69,7 @@ static ScreeResult configure(ScreeSwapchain *swapchain, const ScreeSwapchainMode
         return SCREE_OK;
     swapchain->mode = (ScreeSwapchainMode){0};
     TRY(scree_device_wait_idle(swapchain->device));
-    TRY(swapchain->calls->configure(swapchain->surface, mode));
+    TRY(ON_GPU(swapchain->device, swapchain->calls->configure(swapchain->surface, mode)));
     swapchain->mode = *mode;
     return SCREE_OK;
 }
@@ -83,7 +84,7 @@ static ScreeResult try_acquire(ScreeSwapchain *swapchain, const ScreeSwapchainMo
                               .usage = SCREE_TEXTURE_TARGET},
                      .of_swapchain = true};
     TRY(configure(swapchain, mode));
-    TRY(swapchain->calls->acquire(swapchain->surface, &image, out));
+    TRY(ON_GPU(swapchain->device, swapchain->calls->acquire(swapchain->surface, &image, out)));
     if (*out == ACQUIRED_OUT_OF_DATE)
         swapchain->mode = (ScreeSwapchainMode){0};
     if (*out != ACQUIRED_IMAGE)
@@ -124,7 +125,7 @@ ScreeResult scree_swapchain_present(ScreeSwapchain *swapchain) {
     TRY(check_between_frames(swapchain->device));
     if (!IS_SET(swapchain->image))
         return FAIL(SCREE_ERROR_ARGUMENT, "no image was acquired");
-    ScreeResult result = swapchain->calls->present(swapchain->surface);
+    ScreeResult result = ON_GPU(swapchain->device, swapchain->calls->present(swapchain->surface));
     TRY(release_image(swapchain));
     TRY(result);
     return device_check_validation(swapchain->device);

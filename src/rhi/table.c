@@ -45,7 +45,7 @@ static ScreeResult complete_table(ScreeDevice *device) {
         TRY(scree_sampler_create(device, &(ScreeSamplerDesc){.name = "table default"}, &table->default_sampler));
     ScreeTextureView view;
     TRY(scree_texture_view(device, &(ScreeTextureViewDesc){.texture = table->default_texture}, &view));
-    TRY(device->backend->sets->create_table(device->gpu, &table->layout, &table->set.native));
+    TRY(ON_GPU(device, device->backend->sets->create_table(device->gpu, &table->layout, &table->set.native)));
     TRY(write_default(device, TABLE_WORDS, (ScreeBinding){.buffer = table->word_buffer}));
     TRY(write_default(device, TABLE_TEXTURES, (ScreeBinding){.view = view}));
     TRY(write_default(device, TABLE_SAMPLERS, (ScreeBinding){.sampler = table->default_sampler}));
@@ -181,6 +181,7 @@ static ScreeResult resolve_entry(const ScreeDevice *device, const ScreeTableEntr
 static ScreeResult put(ScreeDevice *device, ScreeSlot *handle, const ScreeTableEntry *entry) {
     TRY(CHECK_RESERVED(entry));
     Content content = {0};
+    TRY(device_check_alive(device));
     TRY(complete_table(device));
     TRY(resolve_entry(device, entry, &content));
     lock_acquire(device->lock);

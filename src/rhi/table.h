@@ -28,7 +28,7 @@ typedef struct Table {
     ScreeBuffer word_buffer;
     ScreeTexture default_texture;
     ScreeSampler default_sampler;
-    bool on_gpu; /* its first upload was submitted */
+    uint64_t first_fence; /* of the submission with its first upload, which may have failed */
 
     Numbers numbers[TABLE_BINDING_COUNT]; /* of each array's elements; those of TABLE_WORDS are the slots */
     TableSlot slots[TABLE_SLOT_COUNT];
@@ -49,5 +49,8 @@ ScreeResult table_follow_barriers(ScreeCommands *commands, const Barrier *barrie
 
 /* Fills in those uploads, now that the lists' order is known. Sets `first` if there is work to run before them. */
 ScreeResult table_submit(ScreeDevice *device, ScreeCommands *const *lists, uint32_t count, Recorder **first);
+
+/* Undoes table_submit, as the lists did not reach the GPU. */
+void table_take_back(ScreeDevice *device, ScreeCommands *const *lists, uint32_t count);
 
 #endif

@@ -79,7 +79,8 @@ ScreeResult table_follow_barriers(ScreeCommands *commands, const Barrier *barrie
 static ScreeResult record_changes(ScreeDevice *device, Table *table, Recorder **out) {
     ScreeCommands *commands;
     TRY(scree_commands_begin(device, &commands));
-    if (!table->on_gpu) {
+    if (!table->first_fence || table->first_fence > device->submitted) {
+        table->first_fence = device->submitted + 1;
         ScreeBarrier barrier = {.texture = table->default_texture, .after = SCREE_ACCESS_COPY_WRITE};
         scree_cmd_barriers(commands, &barrier, 1);
         scree_cmd_upload_texture(commands, &(ScreeTextureRegion){.texture = barrier.texture}, &(uint32_t){UINT32_MAX});
@@ -96,8 +97,7 @@ static ScreeResult record_changes(ScreeDevice *device, Table *table, Recorder **
     fence_words(commands, words, false);
     if (commands->state.result != SCREE_OK)
         return commands->state.result;
-    TRY(commands->calls->end(commands->recorder));
-    table->on_gpu = true;
+    TRY(ON_GPU(device, commands->calls->end(commands->recorder)));
     table->first_changed = table->end_changed = 0;
     *out = commands->recorder;
     return SCREE_OK;
@@ -113,11 +113,14 @@ static uint32_t with_mips(uint32_t set, uint32_t mips, bool on) {
     return on ? set | mips : set & ~mips;
 }
 
-static void replay(const ScreeDevice *device, const TableEvent *event) {
+static void replay(const ScreeDevice *device, TableEvent *event) {
     TableTies *ties = ties_of(device, event);
     ScreeAccess access = event->access;
     if (ties) {
         bool is_idle_buffer = event->kind == OBJECT_BUFFER && !(access & SCREE_ACCESS_COPY_WRITE);
+        event->old_sampled_mips = ties->sampled_mips;
+        event->old_storage_mips = ties->storage_mips;
+        event->old_writable_mips = ties->writable_mips;
         ties->sampled_mips = with_mips(ties->sampled_mips, event->mips, access & ACCESS_SAMPLING);
         ties->storage_mips = with_mips(ties->storage_mips, event->mips, access & ACCESS_STORAGE || is_idle_buffer);
         ties->writable_mips = with_mips(ties->writable_mips, event->mips, access & ACCESS_STORAGE_WRITE);
@@ -127,14 +130,14 @@ static void replay(const ScreeDevice *device, const TableEvent *event) {
 }
 
 /* Slots that a resource gained after its barrier was recorded have no upload in the list. */
-static void refresh_late_slots(const ScreeDevice *device, const TableEvent *event) {
+static void refresh_late_slots(const ScreeDevice *device, TableEvent *event) {
     const TableTies *ties = ties_of(device, event);
     for (uint32_t slot = ties ? ties->first_slot : 0; slot; slot = device->table->slots[slot].next)
         table_refresh(device->table, slot);
 }
 
 static void visit_events(const ScreeDevice *device, ScreeCommands *const *lists, uint32_t count,
-                         void (*visit)(const ScreeDevice *, const TableEvent *)) {
+                         void (*visit)(const ScreeDevice *, TableEvent *)) {
     for (uint32_t list = 0; list < count; list++)
         for (size_t i = 0; i < lists[list]->table_events.count; i++)
             visit(device, &lists[list]->table_events.items[i]);
@@ -151,4 +154,27 @@ ScreeResult table_submit(ScreeDevice *device, ScreeCommands *const *lists, uint3
     }
     lock_release(device->table_lock);
     return result;
+}
+
+static void undo(const ScreeDevice *device, const TableEvent *event) {
+    TableTies *ties = ties_of(device, event);
+    if (!ties)
+        return;
+    ties->sampled_mips = event->old_sampled_mips;
+    ties->storage_mips = event->old_storage_mips;
+    ties->writable_mips = event->old_writable_mips;
+}
+
+void table_take_back(ScreeDevice *device, ScreeCommands *const *lists, uint32_t count) {
+    lock_acquire(device->table_lock);
+    for (uint32_t list = count; list--;)
+        for (size_t i = lists[list]->table_events.count; i--;)
+            undo(device, &lists[list]->table_events.items[i]);
+    Table *table = device->table;
+    if (table && table->set.layout) {
+        visit_events(device, lists, count, refresh_late_slots);
+        table->first_changed = 0;
+        table->end_changed = TABLE_SLOT_COUNT;
+    }
+    lock_release(device->table_lock);
 }

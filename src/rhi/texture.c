@@ -39,10 +39,10 @@ static ScreeResult create_texture(ScreeDevice *device, Texture *texture) {
     TRY(check_desc(device, &texture->desc));
     if (IS_SET(texture->desc.placement.heap)) {
         ScreeMemoryNeeds needs;
-        TRY(device->backend->resources->texture_needs(device->gpu, texture, &needs));
+        TRY(ON_GPU(device, device->backend->resources->texture_needs(device->gpu, texture, &needs)));
         TRY(heap_place(device, texture->desc.placement, &needs, &texture->heap));
     }
-    TRY(device->backend->resources->create_texture(device->gpu, texture));
+    TRY(ON_GPU(device, device->backend->resources->create_texture(device->gpu, texture)));
     return object_add(device, OBJECT_TEXTURE, &texture->base);
 }
 
@@ -67,7 +67,7 @@ ScreeResult scree_texture_needs(ScreeDevice *device, const ScreeTextureDesc *des
     *out = (ScreeMemoryNeeds){0};
     ScreeResult result = check_desc(device, &texture.desc);
     if (result == SCREE_OK)
-        result = device->backend->resources->texture_needs(device->gpu, &texture, out);
+        result = ON_GPU(device, device->backend->resources->texture_needs(device->gpu, &texture, out));
     return object_blame(result, OBJECT_TEXTURE, &texture.base);
 }
 
@@ -115,6 +115,7 @@ static ScreeResult find_or_create_view(ScreeDevice *device, const ScreeTextureVi
     TRY(CHECK_RESERVED(desc));
     Texture *texture;
     ScreeTextureRange range = desc->range;
+    TRY(device_check_alive(device));
     TRY(FIND(device, OBJECT_TEXTURE, desc->texture, texture));
     TRY(texture_resolve_range(texture, &range));
     bool array = desc->array || range.layer_count > 1;
@@ -124,7 +125,8 @@ static ScreeResult find_or_create_view(ScreeDevice *device, const ScreeTextureVi
             return SCREE_OK;
         }
     View view = {object_named(texture->base.name), texture, range, array, texture->views};
-    TRY(object_blame(device->backend->resources->create_view(device->gpu, &view), OBJECT_VIEW, &view.base));
+    TRY(object_blame(ON_GPU(device, device->backend->resources->create_view(device->gpu, &view)), OBJECT_VIEW,
+                     &view.base));
     TRY(object_add_locked(device, OBJECT_VIEW, &view.base));
     *out = HANDLE_OF(ScreeTextureView, &view);
     return FIND(device, OBJECT_VIEW, *out, texture->views);
@@ -145,7 +147,7 @@ static ScreeResult create_sampler(ScreeDevice *device, Sampler *sampler) {
         (unsigned)desc->wrap_u > SCREE_WRAP_MIRROR || (unsigned)desc->wrap_v > SCREE_WRAP_MIRROR ||
         (unsigned)desc->compare > SCREE_COMPARE_ALWAYS)
         return FAIL(SCREE_ERROR_ARGUMENT, "unknown filter, wrap or comparison");
-    TRY(device->backend->resources->create_sampler(device->gpu, sampler));
+    TRY(ON_GPU(device, device->backend->resources->create_sampler(device->gpu, sampler)));
     return object_add(device, OBJECT_SAMPLER, &sampler->base);
 }
 

@@ -7,7 +7,7 @@ static ScreeResult create_timer(ScreeDevice *device, Timer *timer) {
     bool *written;
     TRY(ALLOCATE(written, timer->count));
     timer->base.owned = written;
-    ScreeResult result = device->backend->resources->create_timer(device->gpu, timer);
+    ScreeResult result = ON_GPU(device, device->backend->resources->create_timer(device->gpu, timer));
     if (result == SCREE_OK)
         return object_add(device, OBJECT_TIMER, &timer->base);
     free(written);
@@ -27,6 +27,7 @@ ScreeResult scree_timer_destroy(ScreeDevice *device, ScreeTimer timer) {
 
 ScreeResult scree_timer_read(ScreeDevice *device, ScreeTimer timer, uint32_t count, double *times_ms) {
     Timer *found;
+    TRY(device_check_alive(device));
     TRY(FIND(device, OBJECT_TIMER, timer, found));
     bool *written = found->base.owned;
     for (uint32_t i = 0; i < count; i++)
@@ -34,8 +35,7 @@ ScreeResult scree_timer_read(ScreeDevice *device, ScreeTimer timer, uint32_t cou
             return FAIL(SCREE_ERROR_ARGUMENT, "timestamp %u was not written", i);
     if (!scree_fence_is_done(device, found->fence))
         return FAIL(SCREE_ERROR_ARGUMENT, "the GPU has not reached the timer's timestamps");
-    TRY(device_check_alive(device));
-    TRY(device->backend->resources->read_timer(device->gpu, found, count, times_ms));
+    TRY(ON_GPU(device, device->backend->resources->read_timer(device->gpu, found, count, times_ms)));
     memset(written, 0, found->count * sizeof *written);
     return SCREE_OK;
 }
