@@ -15,7 +15,20 @@ layout(binding = BIND_OUTPUT, rgba16f) uniform restrict writeonly image2D blurre
 const uint RADIUS = 5, TAPS = 2 * RADIUS + 1, SIDE = BLOOM_GROUP + 2 * RADIUS;
 const float WEIGHTS[TAPS] = float[](0.008, 0.027, 0.065, 0.121, 0.177, 0.204, 0.177, 0.121, 0.065, 0.027, 0.008);
 
-shared vec3 tile[SIDE][SIDE], rows[SIDE][BLOOM_GROUP];
+// An array of vec3 may take 16 bytes to each, and these would then pass the 16 KiB that a device must have.
+struct Texel {
+    float r, g, b;
+};
+
+shared Texel tile[SIDE][SIDE], rows[SIDE][BLOOM_GROUP];
+
+Texel texel_of(vec3 color) {
+    return Texel(color.r, color.g, color.b);
+}
+
+vec3 color_of(Texel texel) {
+    return vec3(texel.r, texel.g, texel.b);
+}
 
 // Light that would leave the picture is reflected back into it.
 ivec2 mirrored(ivec2 texel) {
@@ -27,18 +40,18 @@ void main() {
     uvec2 local = gl_LocalInvocationID.xy;
     ivec2 corner = ivec2(gl_WorkGroupID.xy * BLOOM_GROUP) - int(RADIUS), texel = ivec2(gl_GlobalInvocationID.xy);
     for (uint i = gl_LocalInvocationIndex; i < SIDE * SIDE; i += BLOOM_GROUP * BLOOM_GROUP)
-        tile[i / SIDE][i % SIDE] = imageLoad(sharp, mirrored(corner + ivec2(i % SIDE, i / SIDE))).rgb;
+        tile[i / SIDE][i % SIDE] = texel_of(imageLoad(sharp, mirrored(corner + ivec2(i % SIDE, i / SIDE))).rgb);
     barrier();
     for (uint y = local.y; y < SIDE; y += BLOOM_GROUP) {
         vec3 sum = vec3(0);
         for (uint i = 0; i < TAPS; i++)
-            sum += WEIGHTS[i] * tile[y][local.x + i];
-        rows[y][local.x] = sum;
+            sum += WEIGHTS[i] * color_of(tile[y][local.x + i]);
+        rows[y][local.x] = texel_of(sum);
     }
     barrier();
     vec3 sum = vec3(0);
     for (uint i = 0; i < TAPS; i++)
-        sum += WEIGHTS[i] * rows[local.y + i][local.x];
+        sum += WEIGHTS[i] * color_of(rows[local.y + i][local.x]);
     if (all(lessThan(texel, imageSize(blurred))))
         imageStore(blurred, texel, vec4(smaller_share > 0 ? mix(sum, enlarged(texel), smaller_share) : sum, 0));
 }

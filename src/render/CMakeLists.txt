@@ -1,7 +1,7 @@
 scree_add_layer(render
     SOURCES
-        capture.c frame.c frame_plan.c gpu_buffer.c gpu_instances.c gpu_scene.c pass.c pipelines.c renderer.c reports.c
-        transfers.c view.c
+        capture.c frame.c frame_plan.c gpu_buffer.c gpu_instances.c gpu_scene.c needs.c pass.c pipelines.c renderer.c
+        reports.c transfers.c view.c
         clusters/lists.c clusters/raster.c clusters/routes.c clusters/visibility.c clusters/walk_tables.c
         drawlist/blocks.c drawlist/candidates.c drawlist/cull.c drawlist/draw_list.c drawlist/draws.c
         drawlist/geometry.c drawlist/leaves.c drawlist/piece.c drawlist/record.c drawlist/sort.c

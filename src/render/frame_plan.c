@@ -12,7 +12,8 @@ static ScreeResult check_size(const ScreeDeviceInfo *device, const ScreeFrameDes
     if (desc->width > most_size || desc->height > most_size)
         return FAIL(SCREE_ERROR_LIMIT, "a picture of %ux%u is too large: %s draws at most %u pixels a side",
                     desc->width, desc->height, device->name, most_size);
-    uint64_t most_pixels = device->limits.max_storage_binding_bytes / (desc->show == SCREE_SHOW_OVERDRAW ? 16 : 8);
+    uint64_t most_bytes = MIN(device->limits.max_storage_binding_bytes, device->limits.max_buffer_bytes);
+    uint64_t most_pixels = most_bytes / (desc->show == SCREE_SHOW_OVERDRAW ? 16 : 8);
     if ((uint64_t)ALIGN_UP(desc->width, 4) * desc->height > most_pixels)
         return FAIL(SCREE_ERROR_LIMIT, "a picture of %ux%u is too large: %s draws at most %.1f million pixels",
                     desc->width, desc->height, device->name, (double)most_pixels / 1e6);
@@ -65,7 +66,8 @@ static void plan_shadows(const ScreeRenderer *renderer, Frame *frame) {
                              .error_px = desc->full_detail ? 0 : desc->error_px,
                              .bounds = renderer->scene->bounds,
                              .to_sun = frame->lighting.to_sun,
-                             .wants = &frame->shadow_wants};
+                             .wants = &frame->shadow_wants,
+                             .most_side = scree_device_info(renderer->device)->limits.max_texture_size};
     cascades_plan(&cascades, &frame->cascades);
     frame->lighting.constants.shadows = frame->cascades.shadows;
 }

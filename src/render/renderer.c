@@ -1,6 +1,7 @@
 #include "render/renderer.h"
 
 #include "base/thread.h"
+#include "render/needs.h"
 
 #include <string.h>
 
@@ -10,6 +11,7 @@ ScreeResult scree_renderer_create(const ScreeRendererDesc *desc, ScreeRenderer *
     if (!desc->device || !desc->scene)
         return FAIL(SCREE_ERROR_ARGUMENT, "a renderer needs a device and a scene");
     const ScreeDeviceInfo *info = scree_device_info(desc->device);
+    TRY(needs_check(info));
     ScreeRenderer *renderer = NULL;
     TRY(ALLOCATE(renderer, 1));
     *renderer = (ScreeRenderer){

@@ -29,6 +29,7 @@ scree_add_test(render_cull_and_sort SOURCES test_cull_and_sort.c LIBRARIES scree
 add_library(render_sheets STATIC likeness.c sheets.c)
 target_link_libraries(render_sheets PUBLIC render_cards scene_puppet)
 scree_add_test(render_paths SOURCES test_paths.c LIBRARIES render_sheets)
+scree_add_test(render_limits SOURCES test_limits.c LIBRARIES render_sheets -Wl,--wrap=scree_cmd_draw_mesh_indirect)
 scree_add_test(render_live_frames SOURCES test_live_frames.c LIBRARIES render_sheets test_heap)
 scree_add_test(render_draw_list SOURCES test_draw_list.c LIBRARIES render_sheets)
 scree_add_material_shader(test_render_draw_list half_green half_green.glsl)

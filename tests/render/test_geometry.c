@@ -109,6 +109,23 @@ static void back_faces_show_only_when_two_sided(void **state) {
     }
 }
 
+/* The rasterizers' fixed point is at its widest, and most corners lie beyond the guard band. */
+static void the_longest_pictures_are_right_to_their_ends(void **state) {
+    Fixture *fixture = fixture_begin(state);
+    Random random = {7};
+    fixture_place(fixture, &fixture->cube, randomly_turned(&random, (DVec3){0}, (DVec3){9, 9, 9}));
+    for (int i = 0; i < 4; i++) {
+        double along = i % 2 ? 2.8 : -2.8;
+        DVec3 at = {i < 2 ? along : 0, i < 2 ? 0 : along, -5};
+        fixture_place(fixture, &fixture->cube, randomly_turned(&random, at, (DVec3){0.02, 0.02, 0.02}));
+    }
+    ScreeFrameDesc frame = {
+        .width = 2, .height = 16384, .camera.target = {0, 0, -1}, .sides = SCREE_SIDES_TWO, .no_shadows = true};
+    assert_matches_rays(fixture, frame);
+    frame.width = 16384, frame.height = 2, frame.camera.fov_degrees = 0.008;
+    assert_matches_rays(fixture, frame);
+}
+
 static void the_outline_holds_at_any_distance_and_scale(void **state) {
     Fixture *fixture = fixture_begin(state);
     fixture_place(fixture, &fixture->blob, placed_at(0, 0, 0, 1));
@@ -135,6 +152,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(survey_coordinates_are_as_sharp_as_the_origin),
         cmocka_unit_test(mirrored_stretched_and_sheared_instances_keep_their_fronts),
         cmocka_unit_test(back_faces_show_only_when_two_sided),
+        cmocka_unit_test(the_longest_pictures_are_right_to_their_ends),
         cmocka_unit_test(the_outline_holds_at_any_distance_and_scale),
     };
     return RUN_TESTS(argc, argv, tests, fixture_setup, fixture_teardown);

@@ -8,7 +8,6 @@ enum {
     VISIBLE_LISTS = LIST(LIST_LARGE, 0), /* they come first, as their items' places must fit a slot */
     MOST_SLOTS = (1 << SLOT_BITS) - 1,   /* the portable tier stores an id plus one */
     MOST_LIST_ITEMS = 1 << 26,           /* so that counting their threads and their children stays within 32 bits */
-    MOST_GROUPS = 65535,
 };
 
 uint64_t cluster_counters_drawn(const ClusterCounters *counters) {

@@ -7,6 +7,10 @@
 
 #include "render/clusters/layout.h"
 
+enum {
+    MOST_GROUPS = 65535 /* of a dispatch */
+};
+
 typedef struct ClusterCounters {
     uint32_t words[COUNTER_COUNT * COUNTER_STRIDE];
 } ClusterCounters;

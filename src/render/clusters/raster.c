@@ -69,7 +69,6 @@ static ShaderPass raster_pass(Tier tier, Visibility *v, const Program programs[T
 }
 
 static void add_compute_route(PassBuilder *builder, Visibility *v, ClusterStep step) {
-
     const ClusterLists *lists = v->desc.lists;
     uint64_t threads = MAX(cluster_lists_expect(lists, LIST(LIST_COMPUTE, step.phase)) * SMALL_GROUP,
                            cluster_lists_expect(lists, LIST(LIST_TINY, step.phase)) * (TINY_TRIANGLES / TINY_SHARE));
@@ -85,6 +84,13 @@ static void add_compute_route(PassBuilder *builder, Visibility *v, ClusterStep s
     pass_add(builder, &large);
 }
 
+/* Nothing checks an indirect draw, so even a full list must be within the device's limits. */
+static bool fits_mesh_draw(const PassBuilder *builder, const Visibility *v, uint32_t phase) {
+    const ScreeLimits *limits = &scree_device_info(builder->device)->limits;
+    uint32_t rows = DIVIDE_UP(v->desc.lists->capacities.items[LIST(LIST_HARDWARE, phase)], MESH_DRAW_WIDTH);
+    return rows <= limits->max_mesh_groups && rows * MESH_DRAW_WIDTH <= limits->max_mesh_groups_total;
+}
+
 static void add_hardware_route(PassBuilder *builder, Visibility *v, ClusterStep step) {
     ScreeResource draws = scree_graph_buffer(
         builder->graph, &(ScreeBufferDesc){.name = "hardware draws", .size_bytes = sizeof(HardwareDraws)});
@@ -97,7 +103,7 @@ static void add_hardware_route(PassBuilder *builder, Visibility *v, ClusterStep 
                           .push_bytes = sizeof step,
                       });
 
-    bool meshes = v->desc.routes.mesh_shaders;
+    bool meshes = v->desc.routes.mesh_shaders && fits_mesh_draw(builder, v, step.phase);
     for (step.view = 0; step.view < v->view_count; step.view++) {
         ShaderPass pass = raster_pass(builder->tier, v, meshes ? RASTER_MESHES : RASTER_VERTICES, &step);
         pass.name = STEP_NAME(step, "raster hardware");

@@ -46,13 +46,14 @@ static Span snap_to_texels(double eye, double low, double high, double texel) {
     return (Span){floor((low + phase) / texel) * texel - phase, ceil((high + phase) / texel) * texel - phase};
 }
 
-static double texel_size(const Lens *lens, double far_distance, DVec3 size, double margin) {
+static double texel_size(const CascadesDesc *desc, double far_distance, DVec3 size, double margin) {
+    const Lens *lens = desc->lens;
     double coarsening = fmax(sqrt((double)lens->width * lens->height / SHARPEST_PIXELS), 1);
     double texel = TEXEL_PX * coarsening * pixel_size_at(lens, far_distance);
     for (;;) {
         double width = (size.x + 2 * margin) / texel + 8 * FILTER_TEXELS;
         double height = (size.y + 2 * margin) / texel + 8 * FILTER_TEXELS;
-        if (!(width * height > CASCADE_MOST_TEXELS || fmax(width, height) > MOST_SIDE_TEXELS))
+        if (!(width * height > CASCADE_MOST_TEXELS || fmax(width, height) > fmin(MOST_SIDE_TEXELS, desc->most_side)))
             return texel;
         texel *= 2;
     }
@@ -99,7 +100,7 @@ static void add_cascade(const CascadesDesc *desc, const DVec3 axes[3], Span span
     if (!(span.near < far && receivers.min.x <= receivers.max.x))
         return;
     double drawn_error = fmax(desc->error_px, 1) * pixel_size_at(lens, far); /* hollows need a pixel's lift anyway */
-    double texel = texel_size(lens, far, dvec3_sub(receivers.max, receivers.min), 2 * drawn_error);
+    double texel = texel_size(desc, far, dvec3_sub(receivers.max, receivers.min), 2 * drawn_error);
     double caster_error = fmax(ERROR_TEXELS * texel, drawn_error);
     double lift = LIFT_SHARE * (caster_error + drawn_error), margin = lift + FILTER_TEXELS * texel;
     if (!isnormal((float)texel) || !isfinite(margin))

@@ -19,6 +19,7 @@ typedef struct CascadesDesc {
     DBox bounds;
     DVec3 to_sun; /* of unit length */
     const ShadowWants *wants;
+    uint32_t most_side; /* of a render pass on the device */
 } CascadesDesc;
 
 /* Zero for a frame without shadows. */
