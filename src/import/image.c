@@ -8,6 +8,14 @@
 #include <turbojpeg.h>
 #include <webp/decode.h>
 
+/* The most pixels that a byte can hold. Deflate expands 1,032 times, and a pixel may take one bit. JPEG spends a bit on
+ * each block of 64, unless it has arithmetic codes, which are rare. WebP has no such bound. */
+enum {
+    PNG_PIXELS_PER_BYTE = 1032 * 8,
+    JPEG_PIXELS_PER_BYTE = 64 * 8,
+    WEBP_PIXELS_PER_BYTE = IMAGE_MAX_PIXELS,
+};
+
 /* Reads the image's size, and its pixels too if image->rgba is set, which a first call has sized. */
 typedef ScreeResult Codec(const uint8_t *bytes, size_t size, Image *image);
 
@@ -111,47 +119,66 @@ static ScreeResult read_webp(const uint8_t *bytes, size_t size, Image *image) {
     return SCREE_OK;
 }
 
-static ScreeResult read_image(const uint8_t *bytes, size_t size, Image *image) {
-    static const struct {
-        const char *name, *signature;
-        size_t offset;
-        Codec *read;
-    } kinds[] = {
-        {"PNG", "\x89PNG", 0, read_png}, {"JPEG", "\xFF\xD8\xFF", 0, read_jpeg},
-        {"WebP", "WEBP", 8, read_webp},  {"KTX2", "\xABKTX 20", 0, NULL},
-        {"DDS", "DDS ", 0, NULL},        {"AVIF", "ftypavif", 4, NULL},
-        {"GIF", "GIF8", 0, NULL},        {"TIFF", "II*", 0, NULL},
-        {"BMP", "BM", 0, NULL},
+typedef struct ImageKind {
+    const char *name, *signature;
+    size_t offset;
+    Codec *read;
+    uint32_t pixels_per_byte;
+} ImageKind;
+
+static ScreeResult find_kind(const uint8_t *bytes, size_t size, const ImageKind **out) {
+    static const ImageKind kinds[] = {
+        {"PNG", "\x89PNG", 0, read_png, PNG_PIXELS_PER_BYTE},
+        {"JPEG", "\xFF\xD8\xFF", 0, read_jpeg, JPEG_PIXELS_PER_BYTE},
+        {"WebP", "WEBP", 8, read_webp, WEBP_PIXELS_PER_BYTE},
+        {"KTX2", "\xABKTX 20", 0, NULL, 0},
+        {"DDS", "DDS ", 0, NULL, 0},
+        {"AVIF", "ftypavif", 4, NULL, 0},
+        {"GIF", "GIF8", 0, NULL, 0},
+        {"TIFF", "II*", 0, NULL, 0},
+        {"BMP", "BM", 0, NULL, 0},
     };
-    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
-        size_t length = strlen(kinds[i].signature);
-        if (size < kinds[i].offset + length || memcmp(bytes + kinds[i].offset, kinds[i].signature, length) != 0)
+    for (const ImageKind *kind = kinds; kind < kinds + COUNT_OF(kinds); kind++) {
+        size_t length = strlen(kind->signature);
+        if (size < kind->offset + length || memcmp(bytes + kind->offset, kind->signature, length) != 0)
             continue;
-        return kinds[i].read ? kinds[i].read(bytes, size, image)
-                             : FAIL(SCREE_ERROR_UNSUPPORTED, "%s images are not supported", kinds[i].name);
+        *out = kind;
+        return kind->read ? SCREE_OK : FAIL(SCREE_ERROR_UNSUPPORTED, "%s images are not supported", kind->name);
     }
     return FAIL(SCREE_ERROR_FORMAT, "not a PNG, JPEG or WebP image");
 }
 
+static ScreeResult read_size(const uint8_t *bytes, size_t size, const ImageKind **kind, Image *image) {
+    TRY(find_kind(bytes, size, kind));
+    TRY((*kind)->read(bytes, size, image));
+    uint64_t pixels = (uint64_t)image->width * image->height;
+    if (!pixels)
+        return FAIL(SCREE_ERROR_FORMAT, "the image has no pixels");
+    if (image->width > IMAGE_MAX_SIZE || image->height > IMAGE_MAX_SIZE || pixels > IMAGE_MAX_PIXELS)
+        return FAIL(SCREE_ERROR_LIMIT, "an image of %u by %u is past the limit of %d on a side and %d pixels in all",
+                    image->width, image->height, IMAGE_MAX_SIZE, IMAGE_MAX_PIXELS);
+    if (pixels / (*kind)->pixels_per_byte > size)
+        return FAIL(SCREE_ERROR_FORMAT, "bad %s image: it is cut short, as %zu bytes cannot hold %u by %u pixels",
+                    (*kind)->name, size, image->width, image->height);
+    return SCREE_OK;
+}
+
 ScreeResult image_measure(const uint8_t *bytes, size_t size, uint32_t *width, uint32_t *height) {
+    const ImageKind *kind = NULL;
     Image image = {0};
     *width = *height = 0;
-    TRY(read_image(bytes, size, &image));
-    if (!image.width || !image.height)
-        return FAIL(SCREE_ERROR_FORMAT, "the image has no pixels");
-    if (image.width > IMAGE_MAX_SIZE || image.height > IMAGE_MAX_SIZE || image.width * image.height > IMAGE_MAX_PIXELS)
-        return FAIL(SCREE_ERROR_LIMIT, "an image of %u by %u is past the limit of %d on a side and %d pixels in all",
-                    image.width, image.height, IMAGE_MAX_SIZE, IMAGE_MAX_PIXELS);
+    TRY(read_size(bytes, size, &kind, &image));
     *width = image.width;
     *height = image.height;
     return SCREE_OK;
 }
 
 ScreeResult image_decode(const uint8_t *bytes, size_t size, Image *out) {
+    const ImageKind *kind = NULL;
     Image image = *out = (Image){0};
-    TRY(image_measure(bytes, size, &image.width, &image.height));
+    TRY(read_size(bytes, size, &kind, &image));
     TRY(ALLOCATE(image.rgba, (size_t)image.width * image.height * 4));
-    ScreeResult result = read_image(bytes, size, &image);
+    ScreeResult result = kind->read(bytes, size, &image);
     if (result == SCREE_OK)
         *out = image;
     else
