@@ -40,6 +40,7 @@ bool system_make_folders(const char *path, bool is_private);
 /* These follow links. Whatever exists and is not a folder is a file. */
 bool system_is_folder(const char *path);
 bool system_is_file(const char *path);
+bool system_is_irregular(const char *path); /* a folder, pipe, socket or device */
 
 /* Those that this process may use. */
 unsigned system_core_count(void);

@@ -136,6 +136,11 @@ bool system_is_file(const char *path) {
     return stat(path, &status) == 0 && !S_ISDIR(status.st_mode);
 }
 
+bool system_is_irregular(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && !S_ISREG(status.st_mode);
+}
+
 unsigned system_core_count(void) {
 #ifdef __linux__
     cpu_set_t allowed;

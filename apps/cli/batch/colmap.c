@@ -7,6 +7,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum {
+    MOST_LINE_BYTES = 8190
+};
+
 /* The parameters are one or two focal lengths, the principal point, and then the distortion's. */
 typedef struct LensModel {
     const char *name;
@@ -95,9 +99,14 @@ static Status read_lens(Line *line, const LensModel *model, Camera *camera) {
     return STATUS_DONE;
 }
 
+static Status check_whole(const Line *line) {
+    return line->is_cut ? FAIL("%s: it is longer than %d bytes", line->place, MOST_LINE_BYTES) : STATUS_DONE;
+}
+
 static Status read_camera(Model *model, Line *line) {
     if (!*line->rest)
         return STATUS_DONE;
+    TRY(check_whole(line));
     if (model->camera_count == model->camera_capacity) {
         size_t capacity = 2 * model->camera_capacity + 16;
         Camera *cameras = realloc(model->cameras, capacity * sizeof *cameras);
@@ -153,6 +162,7 @@ static Status read_image(Model *model, Line *line) {
     model->expects_points = !holds_no_pose;
     if (holds_no_pose)
         return STATUS_DONE;
+    TRY(check_whole(line));
     PoseDesc pose = {.place = line->place};
     double image_id = 0;
     Camera key = {0};
@@ -184,7 +194,7 @@ static bool next_line(FILE *stream, char *text, int size, Line *line) {
 }
 
 static Status read_lines(const char *folder, const char *name, Model *model, Status (*read)(Model *, Line *)) {
-    char path[PATH_BYTES + 32], text[2 * PATH_BYTES];
+    char path[PATH_BYTES + 32], text[MOST_LINE_BYTES + 2];
     snprintf(path, sizeof path, "%s%s", folder, name);
     FILE *stream = NULL;
     TRY(poses_open_text(path, &stream));

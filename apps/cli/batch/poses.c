@@ -67,7 +67,8 @@ static Status check_pose(const Options *options, const PoseDesc *desc) {
                     "draw through a pinhole",
                     desc->place, desc->distortion);
     if (!is_side(lens->width) || !is_side(lens->height))
-        return FAIL("%s: %gx%g is no size for a picture", desc->place, lens->width, lens->height);
+        return FAIL("%s: %gx%g is no size for a picture: each side is a whole number from 1 to %d", desc->place,
+                    lens->width, lens->height, MOST_SIDE_PIXELS);
     if (!(lens->fx > 0 && lens->fy > 0 && lens->fx + lens->fy <= FLT_MAX))
         return FAIL("%s: the focal lengths are %g and %g; they must be above 0", desc->place, lens->fx, lens->fy);
     if (!(vector_length(desc->eye) + fabs(lens->cx) + fabs(lens->cy) <= FLT_MAX))
@@ -112,6 +113,8 @@ Status poses_add(Poses *poses, const Options *options, const PoseDesc *desc) {
 }
 
 Status poses_open_text(const char *path, FILE **out) {
+    if (system_is_irregular(path))
+        return FAIL("%s: not a regular file", path);
     *out = fopen(path, "rb");
     if (!*out)
         return FAIL("%s: cannot read: %s", path, strerror(errno));
