@@ -16,7 +16,7 @@ WINDOWS_ONLY = $(filter %_windows.c %/d3d12.c src/rhi/d3d12/%,$(call sources,c))
 TIDIED = $(filter-out $(WINDOWS_ONLY),$(call sources,c))
 FORMATTED = $(call sources,c h cpp glsl comp vert frag mesh)
 
-.PHONY: build demo test test-sanitize test-msl test-d3d12 lint lint-windows format clean environment
+.PHONY: build demo test test-sanitize fuzz test-msl test-d3d12 lint lint-windows format clean environment
 
 build: environment
 	cmake --preset release --log-level=WARNING
@@ -50,6 +50,19 @@ test-sanitize: environment
 	cmake --preset sanitize --log-level=WARNING
 	cmake --build build/sanitize
 	ctest --test-dir build/sanitize --output-on-failure --no-tests=error --parallel $(CORES)
+
+FUZZ_SECONDS ?= 60
+FUZZ_TARGETS ?= gltf obj ply stl poses scree
+
+fuzz: environment
+	cmake --preset fuzz --log-level=WARNING
+	cmake --build build/fuzz --target $(FUZZ_TARGETS:%=test_fuzz_%)
+	for target in $(FUZZ_TARGETS); do \
+		mkdir -p build/fuzz/corpus/$$target && \
+		build/fuzz/tests/bin/test_fuzz_$$target -max_total_time=$(FUZZ_SECONDS) -timeout=10 -max_len=16384 \
+			-entropic_scale_per_exec_time=1 \
+			-artifact_prefix=build/fuzz/$$target- build/fuzz/corpus/$$target tests/fuzz/cases/$$target || exit; \
+	done
 
 # Needs spirv-cross, which conda-forge lacks.
 test-msl: build

@@ -1,0 +1,34 @@
+if(NOT LINUX)
+    return()
+endif()
+
+pkg_check_modules(jansson REQUIRED IMPORTED_TARGET jansson)
+add_library(fuzz_support STATIC bundle.c target.c use.c)
+target_link_libraries(fuzz_support PUBLIC test_support scree_cook scree_scene PkgConfig::jansson)
+
+# Makes test_fuzz_<name>: libFuzzer's program in the `fuzz` preset, and otherwise a test that replays cases/<name>.
+function(scree_add_fuzz_target name)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;WRAP")
+    scree_add_test(fuzz_${name} SOURCES ${arg_SOURCES} LIBRARIES fuzz_support)
+    target_compile_definitions(test_fuzz_${name} PRIVATE FORMAT="${name}" CASES="tests/fuzz/cases/${name}")
+    list(TRANSFORM arg_WRAP PREPEND LINKER:--wrap=)
+    target_link_options(test_fuzz_${name} PRIVATE ${arg_WRAP})
+    if(SCREE_SANITIZE MATCHES fuzzer)
+        target_link_options(test_fuzz_${name} PRIVATE -fsanitize=fuzzer)
+    else()
+        target_sources(test_fuzz_${name} PRIVATE replay.c)
+    endif()
+endfunction()
+
+foreach(format gltf obj ply stl)
+    scree_add_fuzz_target(${format} SOURCES model.c WRAP file_map file_unmap path_match_case)
+endforeach()
+target_sources(test_fuzz_gltf PRIVATE json_mutator.c)
+
+scree_add_fuzz_target(scree SOURCES scree.c WRAP file_reader_open file_reader_size file_reader_read file_reader_close)
+target_compile_definitions(test_fuzz_scree PRIVATE SEALED_CASE="tests/fuzz/cases/scree/sample.scree")
+
+if(SCREE_BUILD_APPS)
+    set(readers "$<FILTER:$<TARGET_OBJECTS:scree_commands>,INCLUDE,/(colmap|nerf|poses|system_posix)[.]c>")
+    scree_add_fuzz_target(poses SOURCES poses.c json_mutator.c ${readers})
+endif()

@@ -1,0 +1,51 @@
+/* Reads a bundle as a model with the extension in FORMAT, and cooks it if it is small. */
+#include "asset/check.h"
+#include "base/file.h"
+#include "bundle.h"
+#include "cook/cook.h"
+#include "target.h"
+#include "use.h"
+
+#include <string.h>
+
+#define MODEL_PATH "model." FORMAT
+
+enum {
+    MOST_COOKED_TRIANGLES = 2000
+};
+
+static Span bundle;
+
+/* No path in an input leads to the disk. A heap block, unlike a mapping, lets the sanitizer see a read past the end. */
+ScreeResult __wrap_file_map(const char *path, MappedFile *out) {
+    Span file = bundle_find(bundle, strcmp(path, MODEL_PATH) == 0 ? NULL : path);
+    *out = (MappedFile){file.size ? memcpy(malloc(file.size), file.start, file.size) : NULL, file.size};
+    return file.start ? SCREE_OK : FAIL(SCREE_ERROR_IO, "cannot open: it is not in the bundle");
+}
+
+void __wrap_file_unmap(MappedFile *file) {
+    free((void *)file->bytes);
+    *file = (MappedFile){0};
+}
+
+void __wrap_path_match_case(char *path) {
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
+    bundle = (Span){bytes, size};
+    Source source;
+    was_accepted = succeeded(source_read(MODEL_PATH, NULL, &source));
+    size_t triangles = 0;
+    for (size_t i = 0; i < source.meshes.count; i++)
+        triangles += source.meshes.items[i].triangle_count;
+    ScreeAsset *asset = NULL;
+    ScreeCookDesc desc = {.threads = 1, .face_ids = size % 2};
+    if (was_accepted && triangles <= MOST_COOKED_TRIANGLES && succeeded(cook_source(&source, &desc, &asset))) {
+        /* Whatever is cooked must open again from a file. */
+        EXPECT(asset_check(asset) == SCREE_OK);
+        EXPECT(use_asset(asset));
+    }
+    scree_asset_destroy(asset);
+    source_free(&source);
+    return 0;
+}

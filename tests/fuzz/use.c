@@ -1,0 +1,44 @@
+#include "use.h"
+
+#include "import/image.h"
+#include "target.h"
+
+#include <scree/scene.h>
+
+enum {
+    MOST_DECODED_PIXELS = 256 * 256,
+    MOST_POSED_ANIMATIONS = 4,
+};
+
+static void decode_image(const StageImage *stored) {
+    Image image;
+    if (succeeded(image_measure(stored->bytes, stored->size, &image.width, &image.height)) &&
+        image.width * image.height <= MOST_DECODED_PIXELS &&
+        succeeded(image_decode(stored->bytes, stored->size, &image)))
+        free(image.rgba);
+}
+
+static void play_in_scene(const ScreeAsset *asset) {
+    ScreeScene *scene = NULL;
+    ScreeModel model;
+    EXPECT(succeeded(scree_scene_create(&scene)));
+    if (succeeded(scree_model_add(scene, &(ScreeModelDesc){.asset = asset}, &model))) {
+        for (uint32_t i = 0; i < MIN(asset->stage.animations.count, MOST_POSED_ANIMATIONS); i++)
+            succeeded(scree_model_pose(scene, model, i, 0.7));
+        for (uint32_t i = 0; i < asset->stage.cameras.count; i++)
+            succeeded(scree_model_camera(scene, model, i, &(ScreeCamera){0}));
+        scree_scene_fit_camera(scene, 1, &(ScreeCamera){0});
+    }
+    scree_scene_destroy(scene);
+}
+
+bool use_asset(const ScreeAsset *asset) {
+    static uint32_t words[PAGE_WORDS];
+    for (size_t i = 0; i < asset->stage.images.count; i++)
+        decode_image(&asset->stage.images.items[i]);
+    play_in_scene(asset);
+    bool all_load = true;
+    for (uint32_t page = 0; page < scree_asset_info(asset).pages; page++)
+        all_load &= succeeded(asset_page_load(asset, page, words));
+    return all_load;
+}
