@@ -8,6 +8,7 @@ add_executable(bench_pages pages.c)
 target_link_libraries(bench_pages PRIVATE scree_asset)
 
 add_subdirectory(draws)
+add_subdirectory(soak)
 
 foreach(name IN ITEMS cull_and_sort flight record_draws scene_edits)
     add_executable(bench_${name} ${name}.c)
