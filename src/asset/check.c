@@ -71,15 +71,6 @@ static ScreeResult check_mesh(const AssetMesh *mesh, size_t material_count, size
     return check_plain(&mesh->plain, material_count, index);
 }
 
-/* The least number of joints that a skin of this mesh must have. */
-static uint32_t count_joints(const PlainMesh *mesh) {
-    uint32_t count = 0;
-    for (uint32_t vertex = 0; mesh->joints && vertex < mesh->vertex_count; vertex++)
-        for (int i = 0; i < MESH_MAX_INFLUENCES; i++)
-            count = MAX(count, mesh->joints[vertex][i] + 1U);
-    return count;
-}
-
 static ScreeResult check_instances(const ScreeAsset *asset, const uint32_t *joint_counts) {
     const Stage *stage = &asset->stage;
     for (size_t i = 0; i < stage->instances.count; i++) {
@@ -108,7 +99,7 @@ ScreeResult asset_check(const ScreeAsset *asset) {
     uint32_t *joint_counts = NULL;
     TRY(ALLOCATE(joint_counts, asset->meshes.count));
     for (size_t i = 0; i < asset->meshes.count; i++)
-        joint_counts[i] = count_joints(&asset->meshes.items[i].plain);
+        joint_counts[i] = plain_mesh_joint_count(&asset->meshes.items[i].plain);
     ScreeResult result = check_instances(asset, joint_counts);
     free(joint_counts);
     return result;

@@ -9,31 +9,50 @@ DBox plain_mesh_bounds(const PlainMesh *mesh, uint32_t first_triangle, uint32_t 
         low = (Vec3){MIN(low.x, point.x), MIN(low.y, point.y), MIN(low.z, point.z)};
         high = (Vec3){MAX(high.x, point.x), MAX(high.y, point.y), MAX(high.z, point.z)};
     }
-    return (DBox){dvec3_add(mesh->origin, (DVec3){low.x, low.y, low.z}),
-                  dvec3_add(mesh->origin, (DVec3){high.x, high.y, high.z})};
+    return (DBox){dvec3_add(mesh->origin, vec3_widen(low)), dvec3_add(mesh->origin, vec3_widen(high))};
 }
 
-ScreeResult plain_mesh_joint_boxes(const PlainMesh *mesh, Arena *arena, JointBoxes *out) {
-    *out = (JointBoxes){0};
-    if (!mesh->joints)
-        return SCREE_OK;
-    for (uint32_t vertex = 0; vertex < mesh->vertex_count; vertex++)
+uint32_t plain_mesh_joint_count(const PlainMesh *mesh) {
+    uint32_t count = 0;
+    for (uint32_t vertex = 0; mesh->joints && vertex < mesh->vertex_count; vertex++)
         for (int i = 0; i < MESH_MAX_INFLUENCES; i++)
-            out->count = MAX(out->count, mesh->joints[vertex][i] + 1U);
-    TRY(ARENA_ALLOCATE(arena, out->boxes, out->count));
-    for (uint32_t joint = 0; joint < out->count; joint++)
-        out->boxes[joint] = dbox_empty();
-    for (size_t corner = 0; corner < 3 * (size_t)mesh->triangle_count; corner++) {
+            count = MAX(count, mesh->joints[vertex][i] + 1U);
+    return count;
+}
+
+static void enclose(DBox *box, DVec3 point) {
+    *box = dbox_union(*box, (DBox){point, point});
+}
+
+static void measure_joints(const PlainMesh *mesh, MeshReach *reach) {
+    for (uint32_t joint = 0; joint < reach->joint_count; joint++)
+        reach->joint_boxes[joint] = dbox_empty();
+    for (size_t corner = 0; reach->joint_count && corner < 3 * (size_t)mesh->triangle_count; corner++) {
         uint32_t vertex = mesh->indices[corner];
-        Vec3 offset = mesh->positions[vertex];
-        DVec3 point = dvec3_add(mesh->origin, (DVec3){offset.x, offset.y, offset.z});
-        for (int i = 0; i < MESH_MAX_INFLUENCES; i++) {
-            DBox *box = &out->boxes[mesh->joints[vertex][i]];
+        DVec3 point = dvec3_add(mesh->origin, vec3_widen(mesh->positions[vertex]));
+        for (int i = 0; i < MESH_MAX_INFLUENCES; i++)
             if (mesh->weights[vertex][i] > 0)
-                *box = dbox_union(*box, (DBox){point, point});
-        }
+                enclose(&reach->joint_boxes[mesh->joints[vertex][i]], point);
+    }
+}
+
+ScreeResult plain_mesh_reach(const PlainMesh *mesh, Arena *arena, MeshReach *out) {
+    *out = (MeshReach){.joint_count = plain_mesh_joint_count(mesh), .morph_count = mesh->morph_count};
+    TRY(ARENA_ALLOCATE(arena, out->joint_boxes, out->joint_count));
+    TRY(ARENA_ALLOCATE(arena, out->morph_boxes, out->morph_count));
+    measure_joints(mesh, out);
+    for (uint32_t target = 0; target < mesh->morph_count; target++) {
+        const Vec3 *displacements = mesh->morphs[target].positions;
+        for (uint32_t vertex = 0; displacements && vertex < mesh->vertex_count; vertex++)
+            enclose(&out->morph_boxes[target], vec3_widen(displacements[vertex]));
     }
     return SCREE_OK;
+}
+
+DBox mesh_reach_morph(const MeshReach *reach, uint32_t target, double weight) {
+    DVec3 low = dvec3_scale(reach->morph_boxes[target].min, weight);
+    DVec3 high = dvec3_scale(reach->morph_boxes[target].max, weight);
+    return weight < 0 ? (DBox){high, low} : (DBox){low, high};
 }
 
 void plain_mesh_free(PlainMesh *mesh) {

@@ -43,13 +43,20 @@ typedef struct PlainMesh {
 /* In source coordinates; empty for no triangles. */
 DBox plain_mesh_bounds(const PlainMesh *mesh, uint32_t first_triangle, uint32_t triangle_count);
 
-/* Around the vertices that each joint pulls, in source coordinates; empty for one that pulls none. */
-typedef struct JointBoxes {
-    uint32_t count; /* 0 for a mesh without joints */
-    DBox *boxes;
-} JointBoxes;
+/* The least number of joints that a skin of the mesh must have; 0 for a mesh without joints. */
+uint32_t plain_mesh_joint_count(const PlainMesh *mesh);
 
-ScreeResult plain_mesh_joint_boxes(const PlainMesh *mesh, Arena *arena, JointBoxes *out);
+/* What bounds a deformed mesh without visiting its vertices, in source coordinates. */
+typedef struct MeshReach {
+    uint32_t joint_count, morph_count;
+    DBox *joint_boxes; /* around the vertices that each joint pulls; empty for one that pulls none */
+    DBox *morph_boxes; /* around each target's displacements, and zero */
+} MeshReach;
+
+ScreeResult plain_mesh_reach(const PlainMesh *mesh, Arena *arena, MeshReach *out);
+
+/* Around the displacements that one target gives at this weight. */
+DBox mesh_reach_morph(const MeshReach *reach, uint32_t target, double weight);
 
 void plain_mesh_free(PlainMesh *mesh);
 

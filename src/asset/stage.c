@@ -43,25 +43,35 @@ static bool add_box(DBox *bounds, ScreeTransform world, DBox box) {
     return transform_is_finite(&world);
 }
 
+static DBox stored_displacements(const Stage *stage, const StageInstance *instance, const MeshReach *reach) {
+    DBox sum = {0};
+    for (uint32_t i = 0; instance->node != NO_INDEX && i < reach->morph_count; i++)
+        sum = dbox_sum(sum, mesh_reach_morph(reach, i, stage->nodes.items[instance->node].weights[i]));
+    return sum;
+}
+
 /* A skinned instance is where its joints put it, wherever its node is. */
 static ScreeResult find_bounds(const Stage *stage, const MeshSummary *meshes, size_t mesh_count, Arena *scratch,
                                DBox *bounds) {
     ScreeTransform *worlds = NULL;
-    JointBoxes *joints = NULL;
+    MeshReach *reaches = NULL;
     TRY(ARENA_ALLOCATE(scratch, worlds, stage->nodes.count));
-    TRY(ARENA_ALLOCATE(scratch, joints, mesh_count));
+    TRY(ARENA_ALLOCATE(scratch, reaches, mesh_count));
     stage_world_transforms(stage->nodes.items, stage->nodes.count, worlds);
     for (size_t i = 0; i < mesh_count; i++)
-        TRY(plain_mesh_joint_boxes(meshes[i].plain, scratch, &joints[i]));
+        TRY(plain_mesh_reach(meshes[i].plain, scratch, &reaches[i]));
     bool finite = true;
     for (size_t i = 0; i < stage->instances.count; i++) {
         const StageInstance *instance = &stage->instances.items[i];
-        JointBoxes pulled = instance->skin != NO_INDEX ? joints[instance->mesh] : (JointBoxes){0};
-        if (!pulled.count)
-            finite &= add_box(bounds, stage_instance_world(instance, worlds), meshes[instance->mesh].bounds);
-        for (uint32_t joint = 0; joint < pulled.count; joint++)
+        const MeshReach *reach = &reaches[instance->mesh];
+        DBox morphs = stored_displacements(stage, instance, reach);
+        uint32_t joint_count = instance->skin != NO_INDEX ? reach->joint_count : 0;
+        if (!joint_count)
+            finite &= add_box(bounds, stage_instance_world(instance, worlds),
+                              dbox_sum(meshes[instance->mesh].bounds, morphs));
+        for (uint32_t joint = 0; joint < joint_count; joint++)
             finite &= add_box(bounds, stage_joint_world(&stage->skins.items[instance->skin], joint, worlds),
-                              pulled.boxes[joint]);
+                              dbox_sum(reach->joint_boxes[joint], morphs));
     }
     if (!finite || (bounds->min.x <= bounds->max.x && !isfinite(dvec3_length(dvec3_sub(bounds->max, bounds->min)))))
         return FAIL(SCREE_ERROR_FORMAT, "the transforms place an instance beyond the range of numbers");

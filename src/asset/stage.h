@@ -135,7 +135,7 @@ ScreeTransform stage_joint_world(const StageSkin *skin, uint32_t joint, const Sc
 typedef struct MeshSummary {
     DBox bounds; /* in source coordinates; empty if it has no triangles */
     uint32_t source_triangle_count;
-    const PlainMesh *plain; /* for its joints */
+    const PlainMesh *plain; /* for its joints and morph targets */
 } MeshSummary;
 
 /* Fills in the part of an asset's description that needs no cooking, and zeroes the rest. */

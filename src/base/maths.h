@@ -91,6 +91,15 @@ static inline DVec3 dvec3_normalize(DVec3 a) {
     return length > 0 ? dvec3_scale(a, 1 / length) : a;
 }
 
+static inline DVec3 vec3_widen(Vec3 a) {
+    return (DVec3){a.x, a.y, a.z};
+}
+
+/* Around every sum of a point in `a` and one in `b`. */
+static inline DBox dbox_sum(DBox a, DBox b) {
+    return (DBox){dvec3_add(a.min, b.min), dvec3_add(a.max, b.max)};
+}
+
 static inline DBox dbox_empty(void) {
     return (DBox){{HUGE_VAL, HUGE_VAL, HUGE_VAL}, {-HUGE_VAL, -HUGE_VAL, -HUGE_VAL}};
 }

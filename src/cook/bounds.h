@@ -40,10 +40,6 @@ static inline float box_distance_squared(const Box *box, Vec3 point) {
     return vec3_dot(offset, offset);
 }
 
-static inline DVec3 vec3_widen(Vec3 a) {
-    return (DVec3){a.x, a.y, a.z};
-}
-
 static inline float vec3_axis(Vec3 a, uint32_t axis) {
     return axis == 0 ? a.x : axis == 1 ? a.y : a.z;
 }

@@ -1,6 +1,5 @@
 /* The public ways to an asset. */
 #include "base/file.h"
-#include "cook/bounds.h"
 #include "cook/cache/cache.h"
 #include "cook/cook.h"
 
@@ -40,22 +39,13 @@ ScreeResult scree_asset_from_mesh(const ScreeMeshDesc *mesh, const ScreeMaterial
     return cook_source(&source, desc, out);
 }
 
-static MeshSummary summarize_mesh(const PlainMesh *mesh) {
-    MeshSummary summary = {dbox_empty(), mesh->source_triangle_count, mesh};
-    Box box = box_empty();
-    for (size_t i = 0; i < 3 * (size_t)mesh->triangle_count; i++)
-        box = box_with_point(box, mesh->positions[mesh->indices[i]]);
-    if (mesh->triangle_count)
-        summary.bounds =
-            (DBox){dvec3_add(mesh->origin, vec3_widen(box.low)), dvec3_add(mesh->origin, vec3_widen(box.high))};
-    return summary;
-}
-
 static ScreeResult describe_source(const Source *source, ScreeAssetInfo *out) {
     MeshSummary *meshes = NULL;
     TRY(ALLOCATE(meshes, source->meshes.count));
-    for (size_t i = 0; i < source->meshes.count; i++)
-        meshes[i] = summarize_mesh(&source->meshes.items[i]);
+    for (size_t i = 0; i < source->meshes.count; i++) {
+        const PlainMesh *mesh = &source->meshes.items[i];
+        meshes[i] = (MeshSummary){plain_mesh_bounds(mesh, 0, mesh->triangle_count), mesh->source_triangle_count, mesh};
+    }
     ScreeResult result = stage_describe(&source->stage, meshes, source->meshes.count, out);
     free(meshes);
     return result;

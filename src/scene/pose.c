@@ -2,27 +2,6 @@
 
 #include "scene/animation.h"
 
-/* What bounds a deformed mesh without visiting its vertices. */
-typedef struct MeshReach {
-    JointBoxes joints;
-    DBox *morph_boxes; /* around each target's displacements, and zero */
-} MeshReach;
-
-static DBox with_point(DBox box, Vec3 offset) {
-    DVec3 point = {offset.x, offset.y, offset.z};
-    return dbox_union(box, (DBox){point, point});
-}
-
-static ScreeResult measure_mesh(const PlainMesh *mesh, Arena *arena, MeshReach *reach) {
-    TRY(ARENA_ALLOCATE(arena, reach->morph_boxes, mesh->morph_count));
-    for (uint32_t target = 0; target < mesh->morph_count; target++) {
-        const Vec3 *displacements = mesh->morphs[target].positions;
-        for (uint32_t vertex = 0; displacements && vertex < mesh->vertex_count; vertex++)
-            reach->morph_boxes[target] = with_point(reach->morph_boxes[target], displacements[vertex]);
-    }
-    return plain_mesh_joint_boxes(mesh, arena, &reach->joints);
-}
-
 static bool is_skinned(const ScreeAsset *asset, const StageInstance *instance) {
     const PlainMesh *mesh = &asset->meshes.items[instance->mesh].plain;
     return instance->skin != NO_INDEX && mesh->triangle_count && mesh->joints;
@@ -46,7 +25,7 @@ static ScreeResult list_instances(const ScreeAsset *asset, Arena *arena, ModelPo
         posed->index = i;
         if (is_skinned(asset, instance)) {
             posed->deformation.joints = pose->joints[instance->skin];
-            posed->deformation.joint_count = pose->reach[instance->mesh].joints.count;
+            posed->deformation.joint_count = pose->reach[instance->mesh].joint_count;
         }
         if (instance->node != NO_INDEX && asset->meshes.items[instance->mesh].plain.morph_count)
             posed->deformation.weights = pose->weights[instance->node];
@@ -66,34 +45,22 @@ ScreeResult pose_create(const ScreeAsset *asset, Arena *arena, ModelPose *out) {
     for (size_t i = 0; i < stage->skins.count; i++)
         TRY(ARENA_ALLOCATE(arena, out->joints[i], stage->skins.items[i].joint_count));
     for (size_t i = 0; i < asset->meshes.count; i++)
-        TRY(measure_mesh(&asset->meshes.items[i].plain, arena, &out->reach[i]));
+        TRY(plain_mesh_reach(&asset->meshes.items[i].plain, arena, &out->reach[i]));
     TRY(list_instances(asset, arena, out));
     pose_set(out, asset, NULL, 0);
     return SCREE_OK;
 }
 
-static DBox box_sum(DBox a, DBox b) {
-    return (DBox){dvec3_add(a.min, b.min), dvec3_add(a.max, b.max)};
-}
-
-static DBox morph_displacements(const MeshReach *reach, const double *weights, uint32_t count) {
-    DBox sum = {0};
-    for (uint32_t i = 0; weights && i < count; i++) {
-        DVec3 low = dvec3_scale(reach->morph_boxes[i].min, weights[i]);
-        DVec3 high = dvec3_scale(reach->morph_boxes[i].max, weights[i]);
-        sum = box_sum(sum, weights[i] < 0 ? (DBox){high, low} : (DBox){low, high});
-    }
-    return sum;
-}
-
 /* A skinned vertex is a weighted mean of where its joints would each put it, so it lies in the box around those. */
 static void bound_deformation(const AssetMesh *mesh, const MeshReach *reach, Deformation *deformation) {
-    DBox morphs = morph_displacements(reach, deformation->weights, mesh->plain.morph_count);
-    DBox bounds = deformation->joints ? dbox_empty() : box_sum(mesh->bounds, morphs);
+    DBox morphs = {0};
+    for (uint32_t i = 0; deformation->weights && i < reach->morph_count; i++)
+        morphs = dbox_sum(morphs, mesh_reach_morph(reach, i, deformation->weights[i]));
+    DBox bounds = deformation->joints ? dbox_empty() : dbox_sum(mesh->bounds, morphs);
     for (uint32_t i = 0; deformation->joints && i < deformation->joint_count; i++) {
-        if (reach->joints.boxes[i].min.x > reach->joints.boxes[i].max.x)
+        if (reach->joint_boxes[i].min.x > reach->joint_boxes[i].max.x)
             continue;
-        bounds = dbox_union(bounds, transform_box(&deformation->joints[i], box_sum(reach->joints.boxes[i], morphs)));
+        bounds = dbox_union(bounds, transform_box(&deformation->joints[i], dbox_sum(reach->joint_boxes[i], morphs)));
         deformation->is_mirrored = transform_determinant(&deformation->joints[i]) < 0;
     }
     bool is_finite = isfinite(dvec3_length(dvec3_sub(bounds.max, bounds.min)));
