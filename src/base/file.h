@@ -8,6 +8,7 @@
 typedef struct MappedFile {
     const uint8_t *bytes; /* not terminated; NULL for an empty file */
     size_t size;
+    uint64_t volume, number; /* the same under each of its names; the number is 0 where the system has none */
 } MappedFile;
 
 /* Refuses anything but a regular file, without blocking on a pipe. */
@@ -34,6 +35,9 @@ ScreeResult file_writer_append(FileWriter *writer, const void *bytes, size_t siz
 ScreeResult file_writer_close(FileWriter *writer, ScreeResult result);
 
 ScreeResult file_write(const char *path, const void *bytes, size_t size);
+
+/* The length of all but the last part of `path`, to which a relative path can be appended. */
+size_t path_folder_length(const char *path);
 
 /* `extension` is lower case and has its dot; the path may have any letter case. */
 bool path_has_extension(const char *path, const char *extension);

@@ -14,7 +14,7 @@
 
 struct FileReader {
     int descriptor;
-    uint64_t size;
+    uint64_t size, volume, number;
 };
 
 struct FileWriter {
@@ -26,14 +26,20 @@ static ScreeResult fail_with_errno(const char *action) {
     return FAIL(errno == ENOMEM ? SCREE_ERROR_MEMORY : SCREE_ERROR_IO, "cannot %s: %s", action, strerror(errno));
 }
 
+/* Looks first, as merely opening a device or a pipe has effects, and again after, as the name may have been reused. */
 static ScreeResult open_regular(const char *path, FileReader *reader) {
-    reader->descriptor = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    struct stat status;
+    reader->descriptor = -1;
+    if (stat(path, &status) == 0 && !S_ISREG(status.st_mode))
+        return FAIL(SCREE_ERROR_IO, "not a regular file");
+    reader->descriptor = open(path, O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
     if (reader->descriptor < 0)
         return fail_with_errno("open");
-    struct stat status;
     if (fstat(reader->descriptor, &status) != 0)
         return fail_with_errno("read");
     reader->size = (uint64_t)status.st_size;
+    reader->volume = status.st_dev;
+    reader->number = status.st_ino;
     return S_ISREG(status.st_mode) ? SCREE_OK : FAIL(SCREE_ERROR_IO, "not a regular file");
 }
 
@@ -75,7 +81,7 @@ static ScreeResult map_whole(const FileReader *reader, MappedFile *out) {
     void *bytes = mmap(NULL, reader->size, PROT_READ, MAP_PRIVATE, reader->descriptor, 0);
     if (bytes == MAP_FAILED)
         return fail_with_errno("read");
-    *out = (MappedFile){bytes, reader->size};
+    *out = (MappedFile){bytes, reader->size, reader->volume, reader->number};
     return SCREE_OK;
 }
 
@@ -140,6 +146,11 @@ ScreeResult file_write(const char *path, const void *bytes, size_t size) {
     FileWriter *writer = NULL;
     TRY(file_writer_open(path, &writer));
     return file_writer_close(writer, file_writer_append(writer, bytes, size));
+}
+
+size_t path_folder_length(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? (size_t)(slash - path) + 1 : 0;
 }
 
 bool path_has_extension(const char *path, const char *extension) {

@@ -84,7 +84,13 @@ static ScreeResult map_whole(const FileReader *reader, MappedFile *out) {
         return windows_fail(SCREE_ERROR_IO, "read");
     const uint8_t *bytes = MapViewOfFile(mapping, FILE_MAP_READ, 0, 0, reader->size);
     ScreeResult result = bytes ? SCREE_OK : windows_fail(SCREE_ERROR_IO, "read");
-    *out = (MappedFile){bytes, bytes ? reader->size : 0};
+    *out = (MappedFile){.bytes = bytes, .size = bytes ? reader->size : 0};
+    BY_HANDLE_FILE_INFORMATION about;
+    if (GetFileInformationByHandle(reader->file, &about)) {
+        uint64_t number = (uint64_t)about.nFileIndexHigh << 32 | about.nFileIndexLow;
+        out->volume = about.dwVolumeSerialNumber;
+        out->number = number == UINT64_MAX ? 0 : number; /* ReFS has numbers that do not fit */
+    }
     CloseHandle(mapping);
     return result;
 }
@@ -151,6 +157,13 @@ ScreeResult file_write(const char *path, const void *bytes, size_t size) {
     FileWriter *writer = NULL;
     TRY(file_writer_open(path, &writer));
     return file_writer_close(writer, file_writer_append(writer, bytes, size));
+}
+
+size_t path_folder_length(const char *path) {
+    size_t length = strlen(path);
+    while (length && !strchr("/\\:", path[length - 1]))
+        length--;
+    return length;
 }
 
 bool path_has_extension(const char *path, const char *extension) {

@@ -1,5 +1,7 @@
 #include "cook/cache/notes.h"
 
+#include "base/file.h"
+
 #include <stdio.h>
 
 enum {
@@ -8,16 +10,11 @@ enum {
     NOTE_PATH_BYTES = 4096,
 };
 
-static size_t folder_length(const Notes *notes) {
-    const char *slash = strrchr(notes->source_path, '/');
-    return slash ? (size_t)(slash - notes->source_path) + 1 : 0;
-}
-
 static ScreeResult add_file(const Notes *notes, const char *name, Digest *key) {
     bool is_absolute = *name == '/';
     char path[NOTE_PATH_BYTES];
-    int length =
-        snprintf(path, sizeof path, "%.*s%s", is_absolute ? 0 : (int)folder_length(notes), notes->source_path, name);
+    int length = snprintf(path, sizeof path, "%.*s%s", is_absolute ? 0 : (int)path_folder_length(notes->source_path),
+                          notes->source_path, name);
     if (length >= NOTE_PATH_BYTES)
         return FAIL(SCREE_ERROR_LIMIT, "a path in it is too long");
     path_match_case(path);
@@ -26,7 +23,7 @@ static ScreeResult add_file(const Notes *notes, const char *name, Digest *key) {
     if (result == SCREE_ERROR_IO)
         digest_add_text(key, scree_error_message());
     else if (is_absolute) /* files beside this one would not move with the source */
-        digest_add(key, notes->source_path, folder_length(notes));
+        digest_add(key, notes->source_path, path_folder_length(notes->source_path));
     return result == SCREE_ERROR_IO ? SCREE_OK : result;
 }
 
@@ -89,9 +86,10 @@ static ScreeResult note_new_file(Notes *notes, const char *name) {
 
 static void note_file(void *user, const char *path, bool is_absolute) {
     Notes *notes = user;
-    bool is_beside = !is_absolute && strncmp(path, notes->source_path, folder_length(notes)) == 0;
+    bool is_beside = !is_absolute && strncmp(path, notes->source_path, path_folder_length(notes->source_path)) == 0;
     lock_acquire(notes->lock);
-    notes->is_incomplete |= note_new_file(notes, is_beside ? path + folder_length(notes) : path) != SCREE_OK;
+    notes->is_incomplete |=
+        note_new_file(notes, is_beside ? path + path_folder_length(notes->source_path) : path) != SCREE_OK;
     lock_release(notes->lock);
 }
 
