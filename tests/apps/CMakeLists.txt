@@ -3,7 +3,7 @@ if(NOT SCREE_BUILD_APPS)
 endif()
 
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
-foreach(topic usage files cache render poses limits)
+foreach(topic usage files gltf cache render poses limits)
     add_test(NAME cli_${topic} COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/test_${topic}.py)
     set_tests_properties(cli_${topic} PROPERTIES ENVIRONMENT SCREE=$<TARGET_FILE:scree_cli>)
 endforeach()

@@ -52,6 +52,10 @@ static void text_that_is_not_gltf_2(void **state) {
     assert_fails(model_read_text(*state, "{}"), SCREE_ERROR_FORMAT, "no asset version");
     assert_fails(model_read_text(*state, "{'asset':{'version':'1.0'},'nodes':{'a':{}}}"), SCREE_ERROR_UNSUPPORTED,
                  "version 1.0");
+    assert_fails(model_read_text(*state, "{'asset':{'version':'2.1','minVersion':'2.1'}}"), SCREE_ERROR_UNSUPPORTED,
+                 "needs glTF 2.1");
+    assert_fails(model_read_text(*state, "{'asset':{'version':'2.1','minVersion':'2.0'}}"), SCREE_ERROR_FORMAT,
+                 "no triangles");
     assert_fails(model_read_text(*state, "{\n'nodes':[{},\n{'a':}\n]}"), SCREE_ERROR_FORMAT, "line 3");
     assert_fails(model_read_text(*state, "{'nodes':[{}"), SCREE_ERROR_FORMAT, "cut short");
     assert_fails(model_read_text(*state, "{} {}"), SCREE_ERROR_FORMAT, "text follows");
@@ -66,12 +70,12 @@ static void wrong_references_and_claims_name_their_cause(void **state) {
     Model *model = *state;
     model_triangle(model);
     MODEL_UINT8S(model, "SCALAR", 0, 1, 3);
-    model_accessor(model, "'type':'VEC3','componentType':5126,'count':900000000");
-    model_accessor(model, "'bufferView':0,'type':'VEC3','componentType':5126,'count':4000000000");
+    model_accessor(model, "'type':'VEC3','componentType':5126,'count':900");
+    model_accessor(model, "'bufferView':0,'type':'VEC3','componentType':5126,'count':4");
     model_accessor(model, "'type':'VEC3','componentType':5126,'count':9e9");
     model_accessor(model, "'type':'VEC3','componentType':5126,'count':3,'sparse':{'count':3,"
                           "'indices':{'bufferView':1,'componentType':5121},'values':{'bufferView':0}}");
-    model_view(model, "", 1, ",'extensions':{'EXT_meshopt_compression':{'buffer':0,'count':4e9,'byteStride':12}}");
+    model_view(model, "", 1, ",'extensions':{'EXT_meshopt_compression':{'buffer':0,'count':3,'byteStride':14}}");
     model_accessor(model, "'bufferView':2,'type':'VEC3','componentType':5126,'count':3");
     static const struct {
         const char *members;
@@ -81,11 +85,11 @@ static void wrong_references_and_claims_name_their_cause(void **state) {
         {PRIMITIVE("'attributes':{'POSITION':0},'indices':1"), SCREE_ERROR_FORMAT,
          "mesh 0: primitive 0: vertex index 3 is out of range"},
         {PRIMITIVE("'attributes':{'POSITION':1}"), SCREE_ERROR_FORMAT, "1 components to an element, not 3"},
-        {PRIMITIVE("'attributes':{'POSITION':2}"), SCREE_ERROR_LIMIT, "more data than the limit"},
-        {PRIMITIVE("'attributes':{'POSITION':3}"), SCREE_ERROR_FORMAT, "accessor 3: its 4000000000 elements run past"},
-        {PRIMITIVE("'attributes':{'POSITION':4}"), SCREE_ERROR_LIMIT, "9000000000 elements"},
+
+        {PRIMITIVE("'attributes':{'POSITION':3}"), SCREE_ERROR_FORMAT, "accessor 3: its 4 elements run past"},
+        {PRIMITIVE("'attributes':{'POSITION':4},'indices':1"), SCREE_ERROR_LIMIT, "9000000000 elements"},
         {PRIMITIVE("'attributes':{'POSITION':5}"), SCREE_ERROR_FORMAT, "sparse index 3 is out of range"},
-        {PRIMITIVE("'attributes':{'POSITION':6}"), SCREE_ERROR_LIMIT, "more data than the limit"},
+        {PRIMITIVE("'attributes':{'POSITION':6}"), SCREE_ERROR_FORMAT, "stride do not go together"},
         {PRIMITIVE("'attributes':{'POSITION':7}"), SCREE_ERROR_FORMAT, "\"POSITION\" 7 is out of range"},
         {PRIMITIVE("'attributes':{'POSITION':0,'NORMAL':2}"), SCREE_ERROR_FORMAT, "but POSITION has 3"},
         {PRIMITIVE("'attributes':{'POSITION':0},'targets':[{'NORMAL':2}]"), SCREE_ERROR_FORMAT, "morph target 0"},
@@ -99,8 +103,7 @@ static void wrong_references_and_claims_name_their_cause(void **state) {
         {TRIANGLE_MESH ",'nodes':[{'children':[1]},{'children':[0]}],'scenes':[{'nodes':[0]}]", SCREE_ERROR_FORMAT,
          "cycle"},
         {TRIANGLE_MESH ",'nodes':[{'children':[1]},{'children':[2]},{'children':[1]}]", SCREE_ERROR_FORMAT, "cycle"},
-        {TRIANGLE_MESH ",'nodes':[{'mesh':0,'extensions':{'EXT_mesh_gpu_instancing':{'attributes':{'SCALE':2}}}}]",
-         SCREE_ERROR_LIMIT, "more data than the limit"},
+
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         assert_fails(model_read(model, cases[i].members), cases[i].result, cases[i].cause);

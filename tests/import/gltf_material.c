@@ -42,7 +42,7 @@ static void maps_samplers_and_transforms(void **state) {
     const StageMaterial *material = read_materials(
         model, TRIANGLE_MESH
         ","
-        "'images':[{'uri':'unused.png'},{'bufferView':1},{'uri':'%C3%A9%201.webp'},{'uri':'%C3%A9%201.webp'}],"
+        "'images':[{'uri':'unused.png'},{'bufferView':1},{'uri':'%C3%A9%201.webp'},{'uri':'./é 1.webp'}],"
         "'samplers':[{'wrapS':33071,'wrapT':33648,'magFilter':9728,'minFilter':9985},{'minFilter':9728}],"
         "'textures':[{'source':1,'sampler':0},{'source':0,'sampler':1,'extensions':{'EXT_texture_webp':{'source':2}}},{"
         "'source':3}],"

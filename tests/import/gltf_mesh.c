@@ -83,13 +83,14 @@ static void absent_attributes_are_neutral_and_colors_become_srgb(void **state) {
     model_triangle(model);
     MODEL_FLOATS(model, "VEC3", 0.5F, 0, 1, 0.002F, 9, -1, 0, 0, 0);
     MODEL_FLOATS(model, "VEC4", 1, 0, 0, -1, 1, 0, 0, 1, 0.2F, 0, 0, 0.2F);
-    const PlainMesh *mesh = read_mesh(
-        model, "'meshes':[{'primitives':[{'attributes':{'POSITION':0}},"
-               "{'attributes':{'POSITION':0,'COLOR_0':1,'TANGENT':2}},{'attributes':{'POSITION':0,'COLOR_0':2}}]}]");
+    const PlainMesh *mesh = read_mesh(model, "'meshes':[{'primitives':[{'attributes':{'POSITION':0}},"
+                                             "{'attributes':{'POSITION':0,'COLOR_0':1,'NORMAL':0,'TANGENT':2}},"
+                                             "{'attributes':{'POSITION':0,'COLOR_0':2,'TANGENT':2}}]}]");
     assert_numbers((uint8_t *)&mesh->colors[2], 255, 255, 255, 255, 188, 0, 255, 255, 7, 255, 0, 255);
     assert_numbers(mesh->colors[8], 124, 0, 0, 51);
     assert_numbers(mesh->tangents[2], 0, 0, 0);
     assert_numbers(mesh->tangents[3], 1, 0, 0, -1);
+    assert_numbers(mesh->tangents[6], 0, 0, 0); /* ignored without normals */
     const StageMaterial *materials = model->source.stage.materials.items;
     assert_numbers(materials[mesh->parts[0].material].factors.base_color, scree_material_default().base_color[0]);
     assert_numbers(materials[mesh->parts[1].material].factors.base_color, 1, 1, 1, 1);
@@ -155,8 +156,8 @@ static void meshopt_modes_and_filters(void **state) {
     model_accessor(model, "'bufferView':3,'type':'SCALAR','componentType':5125,'count':3");
     const PlainMesh *mesh =
         read_mesh(model, "'extensionsRequired':['EXT_meshopt_compression'],'meshes':[{'primitives':["
-                         "{'attributes':{'POSITION':0,'TANGENT':1},'indices':2},{'attributes':{'POSITION':0,'TANGENT':"
-                         "1},'indices':3}]}]");
+                         "{'attributes':{'POSITION':0,'NORMAL':0,'TANGENT':1},'indices':2},"
+                         "{'attributes':{'POSITION':0,'NORMAL':0,'TANGENT':1},'indices':3}]}]");
     assert_numbers((float *)mesh->positions, 0, 0, 0, 1.5, 0, 0, 0, -8, 0);
     assert_numbers((float *)mesh->tangents, 0, 0, -1, 1, 1, 0, 0, -1, 0, 1, 0, 1);
     assert_indices(mesh, 0, 2, 1, 0, 2, 1);
@@ -204,6 +205,21 @@ static void draco_sequential(void **state) {
     check_draco(*state, true);
 }
 
+/* The header's counts pass. The sizes of the attributes come only after the triangle. */
+static void draco_attributes_that_claim_gigabytes(void **state) {
+    const uint8_t stream[] = {
+        'D', 'R',  'A',  'C',  'O', 2, 2, 1,   0, 0, 0, /* version 2.2, a mesh, sequential, no flags */
+        1,   0x80, 0x80, 0x40,                          /* a triangle, and 2^20 vertices */
+        1,   0,    1,    2,                             /* its corners as they are */
+        1,   2,                                         /* a decoder of two attributes */
+        0,   9,    255,  0,    0,   4, 9, 255, 0, 1,    /* each of 255 floats */
+        0,   0,                                         /* stored as they are */
+    };
+    model_view(*state, stream, sizeof stream, "");
+    add_draco_accessors(*state);
+    assert_fails(model_read(*state, DRACO_MESH), SCREE_ERROR_LIMIT, "more data than the limit");
+}
+
 #else
 
 static void draco_is_refused_by_name(void **state) {
@@ -226,6 +242,7 @@ int main(int argc, char **argv) {
 #ifdef SCREE_HAS_DRACO
         MODEL_TEST(draco_edgebreaker),
         MODEL_TEST(draco_sequential),
+        MODEL_TEST(draco_attributes_that_claim_gigabytes),
 #else
         MODEL_TEST(draco_is_refused_by_name),
 #endif

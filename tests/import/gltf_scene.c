@@ -86,7 +86,7 @@ static void cameras_and_lights_are_in_world_space(void **state) {
         ",'cameras':[{'perspective':{'yfov':0.78539816,'znear':0.5}},"
         "{'orthographic':{'xmag':9,'ymag':2,'znear':0,'zfar':30}},{'perspective':{'yfov':0}}],"
         "'extensions':{'KHR_lights_punctual':{'lights':[{'type':'directional'},"
-        "{'type':'spot','color':[1,0.5,0],'intensity':20,'range':6,'spot':{'innerConeAngle':0.52359878}}]}},"
+        "{'type':'spot','color':[1,0.5,-1],'intensity':20,'range':6,'spot':{'innerConeAngle':0.52359878}}]}},"
         "'nodes':[{'mesh':0,'translation':[1,2,3],'rotation':" QUARTER_TURN_Y ",'scale':[4,4,4],'children':[1]},"
         "{'camera':0,'translation':[0,1,0],'extensions':{'KHR_lights_punctual':{'light':1}}},"
         "{'camera':1,'extensions':{'KHR_lights_punctual':{'light':0}}},{'camera':2}]");
@@ -144,6 +144,7 @@ static void animations_keep_the_nodes_that_move(void **state) {
         "{'input':2,'output':1,'interpolation':'CUBICSPLINE'},{'input':3,'output':0}],'channels':["
         "{'sampler':0,'target':{'node':2,'path':'translation'}},{'sampler':1,'target':{'node':2,'path':'rotation'}},"
         "{'sampler':3,'target':{'node':2,'path':'scale'}},{'sampler':0,'target':{'path':'pointer'}},"
+        "{'sampler':0,'target':{'node':2,'path':'ACME_glow'}},"
         "{'sampler':2,'target':{'node':5,'path':'weights'}},{'sampler':1,'target':{'node':2,'path':'scale'}}]}]");
     const uint32_t nodes[] = {NO_INDEX, 2, NO_INDEX, 3};
     for (size_t i = 0; i < COUNT_OF(nodes); i++)

@@ -67,7 +67,6 @@ static ScreeResult apply_sparse(Gltf *gltf, const json_t *sparse, GltfAccessor *
         return FAIL(SCREE_ERROR_FORMAT, "its sparse indices are not unsigned integers");
     size_t size = gltf_element_bytes(accessor);
     uint8_t *dense = NULL;
-    TRY(gltf_spend(gltf, (uint64_t)accessor->count + values.count, size));
     TRY(ARENA_ALLOCATE(&gltf->arena, dense, accessor->count * size));
     for (size_t i = 0; accessor->stride && i < accessor->count; i++)
         memcpy(dense + i * size, accessor->bytes + i * accessor->stride, size);
@@ -82,13 +81,20 @@ static ScreeResult apply_sparse(Gltf *gltf, const json_t *sparse, GltfAccessor *
     return SCREE_OK;
 }
 
-static ScreeResult load_accessor(Gltf *gltf, const json_t *json, GltfAccessor *accessor) {
+/* Nothing that we read may be a MAT2 or a MAT3, the only types with padding. */
+ScreeResult gltf_accessor_width(const json_t *json, uint32_t *width) {
     static const char *const type_names[] = {"SCALAR", "VEC2", "VEC3", "VEC4", "MAT4", NULL};
     static const uint32_t widths[] = {1, 2, 3, 4, 16};
-    static const uint8_t zeros[16 * sizeof(float)] = {0};
     uint32_t type = 0;
     TRY(field_choice(json, "type", type_names, &type));
-    *accessor = (GltfAccessor){.bytes = zeros, .width = widths[type]};
+    *width = widths[type];
+    return SCREE_OK;
+}
+
+static ScreeResult load_accessor(Gltf *gltf, const json_t *json, GltfAccessor *accessor) {
+    static const uint8_t zeros[16 * sizeof(float)] = {0};
+    *accessor = (GltfAccessor){.bytes = zeros};
+    TRY(gltf_accessor_width(json, &accessor->width));
     TRY(read_component(json, accessor));
     TRY(read_count(json, accessor));
     TRY(field_flag(json, "normalized", &accessor->normalized));

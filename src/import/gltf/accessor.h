@@ -17,6 +17,9 @@ ScreeResult gltf_accessor(Gltf *gltf, const json_t *owner, const char *key, uint
 /* The same for any width. */
 ScreeResult gltf_any_accessor(Gltf *gltf, const json_t *owner, const char *key, GltfAccessor *out);
 
+/* From an accessor's JSON alone. */
+ScreeResult gltf_accessor_width(const json_t *json, uint32_t *width);
+
 size_t gltf_element_bytes(const GltfAccessor *accessor);
 bool gltf_holds_indices(const GltfAccessor *accessor);
 

@@ -1,7 +1,5 @@
-/* Skins and animations. */
+/* Animations. A channel that cannot be played is skipped. */
 #include "import/gltf/accessor.h"
-
-#include <string.h>
 
 /* NO_INDEX for a channel that targets something other than a node. */
 static ScreeResult find_target(const Gltf *gltf, const json_t *channel, uint32_t *node) {
@@ -20,70 +18,15 @@ static ScreeResult mark_targets(Gltf *gltf, const json_t *animation) {
     return SCREE_OK;
 }
 
-static ScreeResult mark_joints(Gltf *gltf, const json_t *skin) {
-    json_t *joints = NULL;
-    TRY(field_list(skin, "joints", &joints));
-    for (size_t i = 0; i < json_array_size(joints); i++) {
-        uint32_t node = 0;
-        TRY(field_as_index(json_array_get(joints, i), "joints", gltf->nodes.count, &node));
-        gltf->nodes.items[node].is_kept = true;
-    }
-    return SCREE_OK;
-}
-
 ScreeResult gltf_mark_animated(Gltf *gltf) {
     for (size_t i = 0; i < json_array_size(gltf->json.animations); i++)
         TRY(gltf_within("animation", i, mark_targets(gltf, json_array_get(gltf->json.animations, i))));
-    for (size_t i = 0; i < json_array_size(gltf->json.skins); i++)
-        TRY(gltf_within("skin", i, mark_joints(gltf, json_array_get(gltf->json.skins, i))));
-    return SCREE_OK;
-}
-
-static ScreeTransform inverse_bind(const GltfAccessor *matrices, uint32_t joint) {
-    ScreeTransform transform = scree_transform_compose(NULL, NULL, NULL);
-    if (!matrices->bytes)
-        return transform;
-    float columns[16];
-    gltf_element(matrices, joint, columns);
-    for (int row = 0; row < 3; row++)
-        for (int column = 0; column < 4; column++)
-            transform.rows[row][column] = columns[4 * column + row];
-    return transform;
-}
-
-static ScreeResult read_skin(Gltf *gltf, const json_t *json) {
-    Stage *stage = &gltf->source->stage;
-    const json_t *list = field_get(json, "joints");
-    uint32_t count = (uint32_t)json_array_size(list);
-    GltfAccessor matrices;
-    TRY(gltf_accessor(gltf, json, "inverseBindMatrices", 16, &matrices));
-    if (matrices.bytes && matrices.count < count)
-        return FAIL(SCREE_ERROR_FORMAT, "it has %u joints but %u inverse bind matrices", count, matrices.count);
-    uint32_t *joints = NULL;
-    ScreeTransform *inverse_binds = NULL;
-    TRY(ARENA_ALLOCATE(&stage->arena, joints, count));
-    TRY(ARENA_ALLOCATE(&stage->arena, inverse_binds, count));
-    for (uint32_t i = 0; i < count; i++) {
-        uint32_t node = 0;
-        TRY(field_as_index(json_array_get(list, i), "joints", gltf->nodes.count, &node));
-        joints[i] = gltf->nodes.items[node].stage_node;
-        inverse_binds[i] = inverse_bind(&matrices, i);
-        if (!transform_is_finite(&inverse_binds[i]))
-            return FAIL(SCREE_ERROR_FORMAT, "inverse bind matrix %u is not finite", i);
-    }
-    return ARRAY_PUSH(stage->skins, (StageSkin){count, joints, inverse_binds});
-}
-
-ScreeResult gltf_read_skins(Gltf *gltf) {
-    for (size_t i = 0; i < json_array_size(gltf->json.skins); i++)
-        TRY(gltf_within("skin", i, read_skin(gltf, json_array_get(gltf->json.skins, i))));
     return SCREE_OK;
 }
 
 static ScreeResult copy_keys(Gltf *gltf, const GltfAccessor *accessor, const float **out) {
     size_t count = (size_t)accessor->count * accessor->width;
     float *values = NULL;
-    TRY(gltf_spend(gltf, count, sizeof *values));
     TRY(ARENA_ALLOCATE(&gltf->source->stage.arena, values, count));
     gltf_floats(accessor, (GltfSelection){.count = accessor->count}, values);
     *out = values;
@@ -134,11 +77,10 @@ static ScreeResult read_channel(Gltf *gltf, const json_t *json, const json_t *sa
                                              NULL};
     uint32_t target = 0, sampler = 0, path = CHANNEL_TRANSLATION;
     TRY(find_target(gltf, json, &target));
-    if (target == NO_INDEX) {
-        *fault = "target something other than a node";
+    if (target == NO_INDEX || field_choice(field_get(json, "target"), "path", path_names, &path) != SCREE_OK) {
+        *fault = "target something other than a node's pose or weights";
         return SCREE_OK;
     }
-    TRY(field_choice(field_get(json, "target"), "path", path_names, &path));
     TRY(field_required_index(json, "sampler", json_array_size(samplers), &sampler));
     const GltfNode *node = &gltf->nodes.items[target];
     const uint32_t widths[] = {[CHANNEL_TRANSLATION] = 3,

@@ -7,23 +7,14 @@ enum {
     MAX_STRIDE_BYTES = 65536
 };
 
-static json_t *meshopt_extension(const json_t *object) {
-    json_t *extension = field_extension(object, "EXT_meshopt_compression");
-    return extension ? extension : field_extension(object, "KHR_meshopt_compression");
-}
-
 static ScreeResult load_buffer(Gltf *gltf, size_t index) {
     const json_t *json = json_array_get(gltf->json.buffers, index);
-    const char *uri = field_text(json, "uri");
     bool is_fallback = false; /* for readers that cannot decompress */
-    TRY(field_flag(meshopt_extension(json), "fallback", &is_fallback));
-    if (*uri && !is_fallback) {
-        TRY(gltf_uri_load(gltf, uri, &gltf->buffers[index]));
-        if (!gltf_uri_is_data(uri))
-            gltf_earn(gltf, gltf->buffers[index].size);
-    } else if (index == 0) {
+    TRY(field_flag(gltf_meshopt_extension(json), "fallback", &is_fallback));
+    if (*field_text(json, "uri") && !is_fallback)
+        return gltf_uri_load(gltf, json, &gltf->buffers[index]);
+    if (index == 0)
         gltf->buffers[index] = gltf->binary_chunk;
-    }
     return SCREE_OK;
 }
 
@@ -56,7 +47,7 @@ static ScreeResult load_view(Gltf *gltf, const json_t *json, GltfView *view) {
     if (stride > MAX_STRIDE_BYTES)
         return FAIL(SCREE_ERROR_LIMIT, "\"byteStride\" is past the limit of %d", MAX_STRIDE_BYTES);
     view->stride = (size_t)stride;
-    const json_t *meshopt = meshopt_extension(json);
+    const json_t *meshopt = gltf_meshopt_extension(json);
     if (!meshopt)
         return slice_buffer(gltf, json, &view->data);
     GltfBytes packed;
@@ -68,8 +59,13 @@ ScreeResult gltf_view(Gltf *gltf, const json_t *owner, GltfView *out) {
     uint32_t index = 0;
     TRY(field_required_index(owner, "bufferView", json_array_size(gltf->json.views), &index));
     GltfView *view = &gltf->views[index];
-    if (!view->data.bytes)
+    if (view->is_unreadable)
+        return FAIL(SCREE_ERROR_FORMAT, "buffer view %u is unreadable", index);
+    if (!view->data.bytes) {
+        view->is_unreadable = true;
         TRY(gltf_within("buffer view", index, load_view(gltf, json_array_get(gltf->json.views, index), view)));
+        view->is_unreadable = false;
+    }
     *out = *view;
     return SCREE_OK;
 }

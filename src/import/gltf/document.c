@@ -5,6 +5,10 @@
 #include <limits.h>
 #include <string.h>
 
+enum {
+    MAX_VALUE_BYTES = INT_MAX - 1 /* jansson counts in an int */
+};
+
 typedef struct Parser {
     Gltf *gltf;
     const char *start, *at, *end;
@@ -32,7 +36,7 @@ static bool take(Parser *parser, char mark) {
 
 static ScreeResult parse_value(Parser *parser, json_t **out) {
     size_t flags = JSON_DECODE_ANY | JSON_DISABLE_EOF_CHECK | JSON_DECODE_INT_AS_REAL | JSON_ALLOW_NUL;
-    size_t size = MIN((size_t)(parser->end - parser->at), INT_MAX - 1); /* jansson counts in an int */
+    size_t size = MIN((size_t)(parser->end - parser->at), MAX_VALUE_BYTES);
     json_error_t error;
     *out = json_loadb(parser->at, size, flags, &error);
     parser->at += error.position;
@@ -40,7 +44,7 @@ static ScreeResult parse_value(Parser *parser, json_t **out) {
         return SCREE_OK;
     if (!error.text[0])
         return FAIL(SCREE_ERROR_MEMORY, "out of memory");
-    if (error.position == INT_MAX - 1)
+    if (error.position == MAX_VALUE_BYTES)
         return FAIL(SCREE_ERROR_LIMIT, "a list in the JSON is past the limit of 2 GiB");
     return fail_here(parser, error.text);
 }

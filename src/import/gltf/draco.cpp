@@ -4,8 +4,8 @@ extern "C" {
 #include "base/error.h"
 }
 
-#include <draco/compression/decode.h>
-#include <draco/compression/point_cloud/point_cloud_decoder.h>
+#include <draco/compression/mesh/mesh_edgebreaker_decoder.h>
+#include <draco/compression/mesh/mesh_sequential_decoder.h>
 #include <draco/core/varint_decoding.h>
 #include <draco/metadata/metadata_decoder.h>
 
@@ -13,11 +13,17 @@ struct DracoMesh : draco::Mesh {};
 
 namespace {
 
+constexpr double DECODER_BYTES_PER_ELEMENT = 32, SEAM_BYTES_PER_ELEMENT = 8, DECODER_BYTES_PER_STREAM_BYTE = 8;
+
+ScreeResult fail_as_damaged() {
+    return FAIL(SCREE_ERROR_FORMAT, "its Draco data is damaged or not of version 2.2");
+}
+
 template <typename Step> ScreeResult run_on_stream(const uint8_t *bytes, size_t size, Step step) {
     try {
         draco::DecoderBuffer buffer;
         buffer.Init(reinterpret_cast<const char *>(bytes), size);
-        return step(buffer) ? SCREE_OK : FAIL(SCREE_ERROR_FORMAT, "its Draco data is damaged or not of version 2.2");
+        return step(buffer);
     } catch (const std::exception &) {
         return FAIL(SCREE_ERROR_MEMORY, "out of memory in the Draco decoder");
     }
@@ -32,32 +38,83 @@ bool copy_values(const draco::PointAttribute &attribute, const GltfAccessor &lay
     return true;
 }
 
+template <typename Decoder> struct ThriftyDecoder final : Decoder {
+    DracoBudget budget{};
+    ScreeResult spent = SCREE_OK;
+
+    bool DecodeAllAttributes() override {
+        const draco::PointCloud &points = *this->point_cloud();
+        double bytes = 0;
+        for (int32_t i = 0; i < points.num_attributes(); i++)
+            bytes += double(points.num_points()) * points.attribute(i)->num_components() * sizeof(float);
+        spent = budget.spend(budget.user, bytes);
+        return spent == SCREE_OK && Decoder::DecodeAllAttributes();
+    }
+};
+
+template <typename Decoder> ScreeResult decode_with(draco::DecoderBuffer &buffer, DracoBudget budget, DracoMesh *mesh) {
+    ThriftyDecoder<Decoder> decoder;
+    decoder.budget = budget;
+    if (decoder.Decode(draco::DecoderOptions(), &buffer, mesh).ok())
+        return SCREE_OK;
+    return decoder.spent != SCREE_OK ? decoder.spent : fail_as_damaged();
+}
+
+bool read_header(draco::DecoderBuffer &buffer, draco::DracoHeader &header) {
+    return draco::PointCloudDecoder::DecodeHeader(&buffer, &header).ok() && header.version_major == 2 &&
+           header.version_minor == 2 && header.encoder_type == draco::TRIANGULAR_MESH &&
+           header.encoder_method <= draco::MESH_EDGEBREAKER_ENCODING;
+}
+
+bool measure_sequential(draco::DecoderBuffer &buffer, DracoSize &size) {
+    uint32_t triangles = 0, vertices = 0;
+    if (!draco::DecodeVarint(&triangles, &buffer) || !draco::DecodeVarint(&vertices, &buffer))
+        return false;
+    size = {double(triangles), double(vertices), (double(triangles) + vertices) * DECODER_BYTES_PER_ELEMENT};
+    return true;
+}
+
+/* It counts positions. An attribute with seams has tables of its own, and may give each corner a vertex. */
+bool measure_edgebreaker(draco::DecoderBuffer &buffer, DracoSize &size) {
+    uint32_t positions = 0, triangles = 0;
+    uint8_t traversal = 0, seam_tables = 0;
+    if (!buffer.Decode(&traversal) || !draco::DecodeVarint(&positions, &buffer) ||
+        !draco::DecodeVarint(&triangles, &buffer) || !buffer.Decode(&seam_tables))
+        return false;
+    size = {double(triangles), 3.0 * triangles,
+            (double(triangles) + positions) * (DECODER_BYTES_PER_ELEMENT + seam_tables * SEAM_BYTES_PER_ELEMENT)};
+    return true;
+}
+
 } // namespace
 
-ScreeResult draco_measure(const uint8_t *bytes, size_t size, uint64_t *element_count) {
+ScreeResult draco_measure(const uint8_t *bytes, size_t size, DracoSize *out) {
     return run_on_stream(bytes, size, [&](draco::DecoderBuffer &buffer) {
         draco::DracoHeader header{};
-        if (!draco::PointCloudDecoder::DecodeHeader(&buffer, &header).ok() || header.version_major != 2 ||
-            header.version_minor != 2)
-            return false;
         draco::GeometryMetadata metadata;
-        if ((header.flags & METADATA_FLAG_MASK) && !draco::MetadataDecoder().DecodeGeometryMetadata(&buffer, &metadata))
-            return false;
-        uint8_t traversal = 0;
-        uint32_t counts[2] = {}; /* their order depends on the method */
-        if ((header.encoder_method == draco::MESH_EDGEBREAKER_ENCODING && !buffer.Decode(&traversal)) ||
-            !draco::DecodeVarint(&counts[0], &buffer) || !draco::DecodeVarint(&counts[1], &buffer))
-            return false;
-        *element_count = uint64_t(counts[0]) + counts[1];
-        return true;
+        if (!read_header(buffer, header) || ((header.flags & METADATA_FLAG_MASK) &&
+                                             !draco::MetadataDecoder().DecodeGeometryMetadata(&buffer, &metadata)))
+            return fail_as_damaged();
+        bool is_sequential = header.encoder_method == draco::MESH_SEQUENTIAL_ENCODING;
+        if (!(is_sequential ? measure_sequential(buffer, *out) : measure_edgebreaker(buffer, *out)))
+            return fail_as_damaged();
+        out->decoder_bytes += double(size) * DECODER_BYTES_PER_STREAM_BYTE;
+        return SCREE_OK;
     });
 }
 
-ScreeResult draco_decode(const uint8_t *bytes, size_t size, DracoMesh **out) {
+ScreeResult draco_decode(const uint8_t *bytes, size_t size, DracoBudget budget, DracoMesh **out) {
     return run_on_stream(bytes, size, [&](draco::DecoderBuffer &buffer) {
+        draco::DecoderBuffer ahead = buffer;
+        draco::DracoHeader header{};
+        if (!read_header(ahead, header))
+            return fail_as_damaged();
         auto mesh = std::make_unique<DracoMesh>();
-        *out = draco::Decoder().DecodeBufferToGeometry(&buffer, mesh.get()).ok() ? mesh.release() : nullptr;
-        return *out != nullptr;
+        ScreeResult result = header.encoder_method == draco::MESH_SEQUENTIAL_ENCODING
+                                 ? decode_with<draco::MeshSequentialDecoder>(buffer, budget, mesh.get())
+                                 : decode_with<draco::MeshEdgebreakerDecoder>(buffer, budget, mesh.get());
+        *out = result == SCREE_OK ? mesh.release() : nullptr;
+        return result;
     });
 }
 

@@ -6,10 +6,22 @@
 
 typedef struct DracoMesh DracoMesh;
 
-/* The vertices plus triangles that the stream claims. The decoder allocates for them before it can know better. */
-SCREE_LINKAGE ScreeResult draco_measure(const uint8_t *bytes, size_t size, uint64_t *element_count);
+/* What a stream's header claims. The decoder allocates for it before it can know better. */
+typedef struct DracoSize {
+    double triangles;
+    double vertices;      /* at most */
+    double decoder_bytes; /* about what it reads and allocates, attributes aside */
+} DracoSize;
 
-SCREE_LINKAGE ScreeResult draco_decode(const uint8_t *bytes, size_t size, DracoMesh **out);
+SCREE_LINKAGE ScreeResult draco_measure(const uint8_t *bytes, size_t size, DracoSize *out);
+
+/* Is asked before memory is taken for the attributes, whose sizes lie deep in the stream. */
+typedef struct DracoBudget {
+    ScreeResult (*spend)(void *user, double bytes);
+    void *user;
+} DracoBudget;
+
+SCREE_LINKAGE ScreeResult draco_decode(const uint8_t *bytes, size_t size, DracoBudget budget, DracoMesh **out);
 SCREE_LINKAGE void draco_free(DracoMesh *mesh);
 
 SCREE_LINKAGE uint32_t draco_vertex_count(const DracoMesh *mesh);

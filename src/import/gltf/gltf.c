@@ -5,32 +5,16 @@
 #include <stdio.h>
 #include <string.h>
 
-enum {
-    ALLOWANCE_MIB = 256,
-    ALLOWANCE_PER_FILE_BYTE = 512,
-};
-
-void gltf_earn(Gltf *gltf, size_t file_bytes) {
-    gltf->allowance_bytes += (uint64_t)file_bytes * ALLOWANCE_PER_FILE_BYTE;
-}
-
-ScreeResult gltf_spend(Gltf *gltf, uint64_t count, uint64_t item_bytes) {
-    if (item_bytes && count > gltf->allowance_bytes / item_bytes)
-        return FAIL(SCREE_ERROR_LIMIT, "the file describes more data than the limit of %d MiB plus %d times its size",
-                    ALLOWANCE_MIB, ALLOWANCE_PER_FILE_BYTE);
-    gltf->allowance_bytes -= count * item_bytes;
-    return SCREE_OK;
-}
-
 void gltf_warn(Gltf *gltf, const char *format, ...) {
     char text[ERROR_MESSAGE_BYTES];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
-    if (json_object_get(gltf->warnings, text))
+    if (names_find(&gltf->warnings, gltf_key(text, strlen(text))) != NO_INDEX)
         return;
-    json_object_set_new_nocheck(gltf->warnings, text, json_true()); /* if this fails, the warning may repeat */
+    uint32_t number = 0;
+    (void)names_add(&gltf->warnings, gltf_key(text, strlen(text)), &number); /* on failure, it may repeat */
     log_warning(gltf->request->logger, "%s", text);
 }
 
@@ -57,10 +41,15 @@ static bool is_supported(const char *extension) {
 
 static ScreeResult check_requirements(const json_t *root) {
     const char *version = field_text(field_get(root, "asset"), "version");
+    const char *least = field_text(field_get(root, "asset"), "minVersion");
     if (!*version)
         return FAIL(SCREE_ERROR_FORMAT, "not a glTF file: its JSON has no asset version");
     if (version[0] != '2' || (version[1] && version[1] != '.'))
         return FAIL(SCREE_ERROR_UNSUPPORTED, "glTF version %.20s is not supported, only 2", version);
+    char *minor = NULL;
+    unsigned long major = strtoul(least, &minor, 10);
+    if (major > 2 || (major == 2 && *minor == '.' && strtoul(minor + 1, NULL, 10) > 0))
+        return FAIL(SCREE_ERROR_UNSUPPORTED, "the file needs glTF %.20s, and only 2.0 is supported", least);
     json_t *required = NULL;
     TRY(field_list(root, "extensionsRequired", &required));
     for (size_t i = 0; i < json_array_size(required); i++) {
@@ -92,27 +81,26 @@ static ScreeResult find_lists(Gltf *gltf) {
 
 static ScreeResult read_all(Gltf *gltf) {
     gltf->root = json_object();
-    gltf->warnings = json_object();
-    gltf->image_files = json_object();
-    if (!gltf->root || !gltf->warnings || !gltf->image_files)
+    if (!gltf->root)
         return FAIL(SCREE_ERROR_MEMORY, "out of memory");
-    gltf_earn(gltf, gltf->request->file.size);
     TRY(gltf_open(gltf));
     TRY(check_requirements(gltf->root));
     TRY(find_lists(gltf));
     TRY(gltf_load_buffers(gltf));
+    TRY(gltf_check_claims(gltf));
     TRY(gltf_prepare_images(gltf));
     TRY(gltf_read_materials(gltf));
     TRY(gltf_read_meshes(gltf));
     TRY(gltf_link_nodes(gltf));
     TRY(gltf_mark_animated(gltf));
+    TRY(gltf_mark_joints(gltf));
     TRY(gltf_place_nodes(gltf));
     TRY(gltf_read_skins(gltf));
     return gltf_read_animations(gltf);
 }
 
 ScreeResult gltf_read(const ReadRequest *request, Source *source, bool *skipped_points_or_lines) {
-    Gltf gltf = {.request = request, .source = source, .allowance_bytes = (uint64_t)ALLOWANCE_MIB << 20};
+    Gltf gltf = {.request = request, .source = source};
     ScreeResult result = read_all(&gltf);
     *skipped_points_or_lines = gltf.skipped_points_or_lines;
     for (size_t i = 0; i < gltf.files.count; i++)
@@ -122,8 +110,10 @@ ScreeResult gltf_read(const ReadRequest *request, Source *source, bool *skipped_
         json_decref(gltf.nodes.items[i].json);
     free(gltf.nodes.items);
     json_decref(gltf.root);
-    json_decref(gltf.warnings);
-    json_decref(gltf.image_files);
+    names_free(&gltf.warnings);
+    names_free(&gltf.file_identities);
+    names_free(&gltf.image_places);
+    free(gltf.stage_images.items);
     arena_free(&gltf.arena);
     return result;
 }

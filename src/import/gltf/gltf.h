@@ -3,6 +3,7 @@
 #define SCREE_IMPORT_GLTF_GLTF_H
 
 #include "import/gltf/fields.h"
+#include "import/names.h"
 #include "import/reader.h"
 
 typedef struct GltfBytes {
@@ -12,7 +13,8 @@ typedef struct GltfBytes {
 
 typedef struct GltfView {
     GltfBytes data;
-    size_t stride; /* 0 when tightly packed */
+    size_t stride;      /* 0 when tightly packed */
+    bool is_unreadable; /* so that each image in it does not try again */
 } GltfView;
 
 /* What nodes need to know of a mesh. */
@@ -36,9 +38,9 @@ typedef struct Gltf {
     const ReadRequest *request;
     Source *source;
     bool skipped_points_or_lines;
-    uint64_t allowance_bytes; /* see gltf_spend */
-    Arena arena;              /* for all that dies with the read */
-    json_t *warnings;         /* the set of those given */
+    double allowance_bytes; /* see allowance.c */
+    Arena arena;            /* for all that dies with the read */
+    Names warnings;         /* those given */
 
     json_t *root; /* without the nodes */
     struct {
@@ -47,25 +49,27 @@ typedef struct Gltf {
     } json;
     GltfBytes binary_chunk;
     Array(MappedFile) files;
+    Names file_identities; /* one for each of `files` */
 
     /* Each of these has an item per item of the file's list. */
     GltfBytes *buffers;
-    GltfView *views;                /* filled on first use */
-    struct GltfAccessor *accessors; /* filled on first use */
-    struct GltfImage *images;       /* filled on first use */
+    GltfView *views;                     /* filled on first use */
+    struct GltfAccessor *accessors;      /* filled on first use */
+    struct GltfImage *images, *textures; /* filled on first use */
     GltfMesh *meshes;
     Array(GltfNode) nodes;
 
-    json_t *image_files;  /* from URI to stage image */
-    uint32_t *node_order; /* depth first, the scene's nodes before the others */
+    Names image_places;           /* the address and size of each distinct image */
+    Array(uint32_t) stage_images; /* for each of those; NO_INDEX if it cannot be used */
+    uint32_t *node_order;         /* depth first, the scene's nodes before the others */
 
     uint32_t grey_material, white_material; /* NO_INDEX until a primitive needs them */
 } Gltf;
 
-/* References and compression let a small file describe any amount of data. So whatever is made from them is first
- * charged against an allowance that grows with the bytes on disk. */
-ScreeResult gltf_spend(Gltf *gltf, uint64_t count, uint64_t item_bytes);
-void gltf_earn(Gltf *gltf, size_t file_bytes);
+/* Any bytes as a key of Names. */
+static inline Text gltf_key(const void *bytes, size_t size) {
+    return (Text){bytes, (const char *)bytes + size};
+}
 
 /* Gives each distinct warning once. */
 void gltf_warn(Gltf *gltf, const char *format, ...) PRINTF_LIKE(2);
@@ -79,15 +83,21 @@ ScreeResult gltf_parse_json(Gltf *gltf, GltfBytes text); /* document.c */
 /* node.c: takes what needs no other part of the file, and a reference to `json` only if there is more. */
 ScreeResult gltf_add_node(Gltf *gltf, json_t *json);
 
-/* uri.c: the bytes of a data URI or of a file beside the model, valid until the read ends. */
+/* uri.c: the bytes of the owner's "uri", which holds data or names a file beside the model. They are valid until the
+ * read ends, and a file has one address under all its names. */
 bool gltf_uri_is_data(const char *uri);
-ScreeResult gltf_uri_load(Gltf *gltf, const char *uri, GltfBytes *out);
+ScreeResult gltf_uri_load(Gltf *gltf, const json_t *owner, GltfBytes *out);
 
 /* buffer.c */
 ScreeResult gltf_load_buffers(Gltf *gltf);
 ScreeResult gltf_view(Gltf *gltf, const json_t *owner, GltfView *out); /* of the owner's "bufferView" */
 
+/* allowance.c: refuses a file whose JSON describes too much. Spending is for what only the data can tell. */
+ScreeResult gltf_check_claims(Gltf *gltf);
+ScreeResult gltf_spend(Gltf *gltf, double bytes);
+
 /* meshopt.c: expands the buffer view that `extension` describes and `packed` holds. */
+json_t *gltf_meshopt_extension(const json_t *object);
 ScreeResult gltf_meshopt_decode(Gltf *gltf, const json_t *extension, GltfBytes packed, GltfBytes *out);
 
 /* texture.c: leaves map->image NO_INDEX, with a warning, if the texture cannot be used. */
@@ -97,9 +107,10 @@ ScreeResult gltf_read_map(Gltf *gltf, const json_t *texture_info, StageMap *map)
 ScreeResult gltf_read_materials(Gltf *gltf);  /* material.c */
 ScreeResult gltf_read_meshes(Gltf *gltf);     /* mesh.c */
 ScreeResult gltf_link_nodes(Gltf *gltf);      /* node.c */
-ScreeResult gltf_mark_animated(Gltf *gltf);   /* animation.c: sets `moves` on targets and `is_kept` on joints */
+ScreeResult gltf_mark_animated(Gltf *gltf);   /* animation.c: sets `moves` on targets */
+ScreeResult gltf_mark_joints(Gltf *gltf);     /* skin.c: sets `is_kept` */
 ScreeResult gltf_place_nodes(Gltf *gltf);     /* scene.c */
-ScreeResult gltf_read_skins(Gltf *gltf);      /* animation.c */
+ScreeResult gltf_read_skins(Gltf *gltf);      /* skin.c */
 ScreeResult gltf_read_animations(Gltf *gltf); /* animation.c */
 
 #endif

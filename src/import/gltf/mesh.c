@@ -4,12 +4,6 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum {
-    MODE_TRIANGLES = 4,
-    MODE_STRIP,
-    MODE_FAN
-};
-
 #define MAX_TRIANGLES (UINT32_MAX / 3)
 
 typedef struct Primitive {
@@ -24,7 +18,8 @@ typedef struct Builder {
     Gltf *gltf;
     PlainMesh *mesh;
     Arena *arena;
-    json_t *run_numbers; /* from a set of accessors to its latest run */
+    Names addresses;       /* of the accessors of each distinct set */
+    GltfRun **latest_runs; /* for each of those */
     Primitive *primitives;
     GltfRun *runs;
     uint32_t primitive_count, run_count;
@@ -53,31 +48,28 @@ static ScreeResult share_run(Builder *builder, Primitive *primitive) {
     GltfRun *fresh = &builder->runs[builder->run_count];
     for (int i = 0; i < GLTF_ATTRIBUTE_COUNT; i++)
         key[i] = fresh->attributes[i].bytes;
-    const json_t *number = json_object_getn(builder->run_numbers, (const char *)key, sizeof key);
-    primitive->run = &builder->runs[json_integer_value(number)];
-    bool same =
-        number && (primitive->run->targets == fresh->targets || json_equal(primitive->run->targets, fresh->targets));
+    uint32_t number = 0;
+    TRY(names_add(&builder->addresses, gltf_key((const void *)key, sizeof key), &number));
+    const GltfRun *latest = builder->latest_runs[number];
+    bool same = latest && (latest->targets == fresh->targets || json_equal(latest->targets, fresh->targets));
     for (int i = 0; same && i < GLTF_ATTRIBUTE_COUNT; i++) {
-        const GltfAccessor *a = &fresh->attributes[i], *b = &primitive->run->attributes[i];
+        const GltfAccessor *a = &fresh->attributes[i], *b = &latest->attributes[i];
         same = a->count == b->count && a->stride == b->stride && a->width == b->width && a->component == b->component &&
                a->normalized == b->normalized;
     }
-    if (same)
-        return SCREE_OK;
-    primitive->run = fresh;
-    if (json_object_setn_new_nocheck(builder->run_numbers, (const char *)key, sizeof key,
-                                     json_integer(builder->run_count++)) != 0)
-        return FAIL(SCREE_ERROR_MEMORY, "out of memory");
+    if (!same)
+        builder->latest_runs[number] = &builder->runs[builder->run_count++];
+    primitive->run = builder->latest_runs[number];
     return SCREE_OK;
 }
 
 static ScreeResult add_primitive(Builder *builder, const json_t *json, size_t number) {
     Gltf *gltf = builder->gltf;
-    Primitive primitive = {.number = number, .mode = MODE_TRIANGLES};
+    Primitive primitive = {.number = number, .mode = GLTF_TRIANGLES};
     TRY(field_size(json, "mode", &primitive.mode));
-    if (primitive.mode > MODE_FAN)
+    if (primitive.mode > GLTF_FAN)
         return FAIL(SCREE_ERROR_FORMAT, "unknown \"mode\" %" PRIu64, primitive.mode);
-    if (primitive.mode < MODE_TRIANGLES) {
+    if (primitive.mode < GLTF_TRIANGLES) {
         gltf->skipped_points_or_lines = true;
         return SCREE_OK;
     }
@@ -91,7 +83,7 @@ static ScreeResult add_primitive(Builder *builder, const json_t *json, size_t nu
     if (length < 3)
         return SCREE_OK;
     PlainMesh *mesh = builder->mesh;
-    primitive.part = (MeshPart){mesh->triangle_count, primitive.mode == MODE_TRIANGLES ? length / 3 : length - 2, 0};
+    primitive.part = (MeshPart){mesh->triangle_count, primitive.mode == GLTF_TRIANGLES ? length / 3 : length - 2, 0};
     if (primitive.part.triangle_count > MAX_TRIANGLES - mesh->triangle_count)
         return FAIL(SCREE_ERROR_LIMIT, "the mesh is past the limit of %u triangles", MAX_TRIANGLES);
     TRY(find_material(gltf, json, run->attributes[GLTF_COLOR].bytes != NULL, &primitive.part.material));
@@ -109,9 +101,9 @@ static uint32_t *corners_of(const Builder *builder, const Primitive *primitive) 
 
 /* Which of the primitive's indices a triangle's corner takes. */
 static uint32_t corner_place(uint64_t mode, uint32_t triangle, uint32_t corner) {
-    if (mode == MODE_STRIP)
+    if (mode == GLTF_STRIP)
         return triangle + (triangle % 2 && corner ? 3 - corner : corner);
-    if (mode == MODE_FAN)
+    if (mode == GLTF_FAN)
         return corner == 2 ? 0 : triangle + corner + 1;
     return 3 * triangle + corner;
 }
@@ -119,7 +111,7 @@ static uint32_t corner_place(uint64_t mode, uint32_t triangle, uint32_t corner) 
 static ScreeResult read_corners(const Primitive *primitive, uint32_t *corners) {
     const GltfAccessor *indices = &primitive->indices;
     uint32_t count = 3 * primitive->part.triangle_count;
-    if (indices->bytes && primitive->mode == MODE_TRIANGLES) {
+    if (indices->bytes && primitive->mode == GLTF_TRIANGLES) {
         gltf_indices(indices, count, corners);
     } else {
         for (uint32_t i = 0; i < count; i++) {
@@ -180,7 +172,6 @@ static void renumber_corners(const Primitive *primitive, uint32_t *corners) {
 
 static ScreeResult build_triangles(Builder *builder) {
     PlainMesh *mesh = builder->mesh;
-    TRY(gltf_spend(builder->gltf, mesh->triangle_count, 3 * sizeof *mesh->indices));
     TRY(ALLOCATE(mesh->indices, 3 * (size_t)mesh->triangle_count));
     TRY(ALLOCATE(mesh->parts, builder->primitive_count));
     for (uint32_t i = 0; i < builder->primitive_count; i++) {
@@ -197,9 +188,8 @@ static ScreeResult build_triangles(Builder *builder) {
 }
 
 static ScreeResult describe_mesh(Gltf *gltf, const json_t *json, const PlainMesh *mesh, GltfMesh *out) {
-    for (uint32_t i = 0; mesh->joints && i < mesh->vertex_count; i++)
-        for (int k = 0; k < MESH_MAX_INFLUENCES; k++)
-            out->joint_count = MAX(out->joint_count, mesh->joints[i][k] + 1U);
+    out->joint_count = plain_mesh_joint_count(mesh);
+    TRY(gltf_spend(gltf, (double)out->joint_count * sizeof(DBox))); /* its MeshReach */
     if (!mesh->morph_count)
         return SCREE_OK;
     float *weights = NULL;
@@ -215,10 +205,10 @@ static ScreeResult read_mesh(Builder *builder, size_t index) {
     size_t count = json_array_size(primitives);
     TRY(ARENA_ALLOCATE(builder->arena, builder->primitives, count));
     TRY(ARENA_ALLOCATE(builder->arena, builder->runs, count));
+    TRY(ARENA_ALLOCATE(builder->arena, builder->latest_runs, count));
     for (size_t i = 0; i < count; i++)
         TRY(gltf_within("primitive", i, add_primitive(builder, json_array_get(primitives, i), i)));
     TRY(build_triangles(builder));
-    TRY(gltf_spend(builder->gltf, builder->mesh->vertex_count, sizeof(Vec3)));
     TRY(ALLOCATE(builder->mesh->positions, builder->mesh->vertex_count));
     for (uint32_t i = 0; i < builder->run_count; i++)
         TRY(gltf_copy_vertices(builder->gltf, &builder->runs[i], builder->mesh));
@@ -234,10 +224,9 @@ ScreeResult gltf_read_meshes(Gltf *gltf) {
     for (size_t i = 0; i < count; i++) {
         source->meshes.items[source->meshes.count++] = (PlainMesh){0};
         Arena arena = {0};
-        Builder builder = {
-            .gltf = gltf, .mesh = &source->meshes.items[i], .arena = &arena, .run_numbers = json_object()};
+        Builder builder = {.gltf = gltf, .mesh = &source->meshes.items[i], .arena = &arena};
         ScreeResult result = read_mesh(&builder, i);
-        json_decref(builder.run_numbers);
+        names_free(&builder.addresses);
         arena_free(&arena);
         TRY(gltf_within("mesh", i, result));
     }

@@ -16,6 +16,11 @@ typedef enum Filter {
     FILTER_COLOR
 } Filter;
 
+json_t *gltf_meshopt_extension(const json_t *object) {
+    json_t *extension = field_extension(object, "EXT_meshopt_compression");
+    return extension ? extension : field_extension(object, "KHR_meshopt_compression");
+}
+
 /* meshoptimizer asserts these. */
 static bool layout_is_legal(Mode mode, Filter filter, uint64_t count, uint64_t stride) {
     if (mode != MODE_ATTRIBUTES)
@@ -42,7 +47,6 @@ ScreeResult gltf_meshopt_decode(Gltf *gltf, const json_t *extension, GltfBytes p
     TRY(field_size(extension, "byteStride", &stride));
     if (!layout_is_legal(mode, filter, count, stride))
         return FAIL(SCREE_ERROR_FORMAT, "its meshopt mode, filter, count and stride do not go together");
-    TRY(gltf_spend(gltf, count, stride));
     uint8_t *bytes = NULL;
     TRY(ARENA_ALLOCATE(&gltf->arena, bytes, count * stride));
     if (decoders[mode](bytes, count, stride, packed.bytes, packed.size) != 0)

@@ -26,7 +26,6 @@ ScreeResult gltf_add_node(Gltf *gltf, json_t *json) {
                      .first_child = NO_INDEX,
                      .next_sibling = NO_INDEX,
                      .stage_node = NO_INDEX};
-    TRY(gltf_spend(gltf, 1, sizeof node + sizeof(ScreeTransform)));
     TRY(read_pose(json, &node.pose));
     TRY(field_index(json, "mesh", NO_INDEX, &node.mesh));
     for (size_t i = 0; i < COUNT_OF(later_keys); i++)
@@ -48,7 +47,6 @@ static ScreeResult read_deformation(Gltf *gltf, const json_t *json, GltfNode *no
     uint32_t count = node->pose.weight_count = gltf->source->meshes.items[node->mesh].morph_count;
     node->pose.weights = mesh->weights;
     node->is_kept = count || node->skin != NO_INDEX;
-    TRY(gltf_spend(gltf, count, sizeof(float)));
     if (!count || !field_get(json, "weights"))
         return SCREE_OK;
     float *weights = NULL;

@@ -1,7 +1,7 @@
 /* Where a primitive's data is: in accessors, or in a Draco stream that stands in for them. */
 #include "import/gltf/primitive.h"
 
-#include "import/gltf/draco.h"
+#define DRACO "KHR_draco_mesh_compression"
 
 const char *const gltf_attribute_names[GLTF_ATTRIBUTE_COUNT] = {
     "POSITION", "NORMAL",   "TANGENT",   "TEXCOORD_0", "TEXCOORD_1",
@@ -10,20 +10,29 @@ const char *const gltf_attribute_names[GLTF_ATTRIBUTE_COUNT] = {
 
 #ifdef SCREE_HAS_DRACO
 
-static ScreeResult make_room(Gltf *gltf, Arena *arena, uint32_t count, GltfAccessor *accessor, uint8_t **bytes) {
+ScreeResult gltf_primitive_measure(Gltf *gltf, const json_t *primitive, DracoSize *out) {
+    *out = (DracoSize){0};
+    const json_t *extension = field_extension(primitive, DRACO);
+    if (!extension)
+        return SCREE_OK;
+    GltfView view;
+    TRY(gltf_view(gltf, extension, &view));
+    return draco_measure(view.data.bytes, view.data.size, out);
+}
+
+static ScreeResult make_room(Arena *arena, uint32_t count, GltfAccessor *accessor, uint8_t **bytes) {
     accessor->count = count;
     accessor->stride = gltf_element_bytes(accessor);
-    TRY(gltf_spend(gltf, count, accessor->stride));
     TRY(ARENA_ALLOCATE(arena, *bytes, count * accessor->stride));
     accessor->bytes = *bytes;
     return SCREE_OK;
 }
 
-static ScreeResult copy_draco(Gltf *gltf, const DracoMesh *draco, const json_t *ids, Arena *arena, GltfRun *run,
+static ScreeResult copy_draco(const DracoMesh *draco, const json_t *ids, Arena *arena, GltfRun *run,
                               GltfAccessor *indices) {
     uint8_t *bytes = NULL;
     *indices = (GltfAccessor){.width = 1, .component = GLTF_UINT32};
-    TRY(make_room(gltf, arena, draco_corner_count(draco), indices, &bytes));
+    TRY(make_room(arena, draco_corner_count(draco), indices, &bytes));
     draco_copy_corners(draco, bytes);
     for (int i = 0; i < GLTF_ATTRIBUTE_COUNT; i++) {
         GltfAccessor *accessor = &run->attributes[i];
@@ -31,39 +40,42 @@ static ScreeResult copy_draco(Gltf *gltf, const DracoMesh *draco, const json_t *
         TRY(field_index(ids, gltf_attribute_names[i], NO_INDEX, &id));
         if (!accessor->bytes || id == NO_INDEX)
             continue;
-        TRY(make_room(gltf, arena, draco_vertex_count(draco), accessor, &bytes));
+        TRY(make_room(arena, draco_vertex_count(draco), accessor, &bytes));
         if (!draco_copy_attribute(draco, id, accessor, bytes))
             return FAIL(SCREE_ERROR_FORMAT, "its Draco data has no %s that fits the accessor", gltf_attribute_names[i]);
     }
     return SCREE_OK;
 }
 
+static ScreeResult spend_on_draco(void *gltf, double bytes) {
+    return gltf_spend(gltf, bytes);
+}
+
 static ScreeResult decode_draco(Gltf *gltf, const json_t *extension, Arena *arena, GltfRun *run,
                                 GltfAccessor *indices) {
-    enum {
-        DECODER_BYTES_PER_ELEMENT = 32
-    };
     GltfView view;
-    uint64_t element_count = 0;
     TRY(gltf_view(gltf, extension, &view));
-    TRY(draco_measure(view.data.bytes, view.data.size, &element_count));
-    TRY(gltf_spend(gltf, element_count, DECODER_BYTES_PER_ELEMENT));
     DracoMesh *draco = NULL;
-    TRY(draco_decode(view.data.bytes, view.data.size, &draco));
-    ScreeResult result = copy_draco(gltf, draco, field_get(extension, "attributes"), arena, run, indices);
+    TRY(draco_decode(view.data.bytes, view.data.size, (DracoBudget){spend_on_draco, gltf}, &draco));
+    ScreeResult result = copy_draco(draco, field_get(extension, "attributes"), arena, run, indices);
     draco_free(draco);
     return result;
 }
 
 #else
 
+ScreeResult gltf_primitive_measure(Gltf *gltf, const json_t *primitive, DracoSize *out) {
+    (void)gltf, (void)primitive;
+    *out = (DracoSize){0};
+    return SCREE_OK;
+}
+
 static ScreeResult decode_draco(Gltf *gltf, const json_t *extension, Arena *arena, GltfRun *run,
                                 GltfAccessor *indices) {
     (void)gltf, (void)extension, (void)arena, (void)indices;
     bool has_uncompressed_copy = run->attributes[GLTF_POSITION].stride != 0;
-    return has_uncompressed_copy
-               ? SCREE_OK
-               : FAIL(SCREE_ERROR_UNSUPPORTED, "this build lacks Draco, which KHR_draco_mesh_compression needs");
+    return has_uncompressed_copy ? SCREE_OK
+                                 : FAIL(SCREE_ERROR_UNSUPPORTED, "this build lacks Draco, which " DRACO " needs");
 }
 
 #endif
@@ -90,8 +102,10 @@ ScreeResult gltf_primitive_accessors(Gltf *gltf, const json_t *primitive, Arena 
     }
     TRY(gltf_accessor(gltf, primitive, "indices", 1, indices));
     TRY(field_list(primitive, "targets", &run->targets));
-    const json_t *draco = field_extension(primitive, "KHR_draco_mesh_compression");
+    const json_t *draco = field_extension(primitive, DRACO);
     if (draco)
         TRY(decode_draco(gltf, draco, arena, run, indices));
+    if (!run->attributes[GLTF_NORMAL].bytes) /* glTF asks this: they would not fit the generated normals */
+        run->attributes[GLTF_TANGENT] = (GltfAccessor){0};
     return check_accessors(run, indices);
 }

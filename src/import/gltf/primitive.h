@@ -3,6 +3,14 @@
 #define SCREE_IMPORT_GLTF_PRIMITIVE_H
 
 #include "import/gltf/accessor.h"
+#include "import/gltf/draco.h"
+
+/* A primitive's "mode"; the lower ones are points and lines. */
+enum {
+    GLTF_TRIANGLES = 4,
+    GLTF_STRIP,
+    GLTF_FAN
+};
 
 typedef enum GltfAttribute {
     GLTF_POSITION,
@@ -28,6 +36,9 @@ typedef struct GltfRun {
     uint32_t *picks;       /* if it has fewer corners than its accessors have elements: those used, ascending */
     uint32_t first_vertex, vertex_count;
 } GltfRun;
+
+/* What the primitive's Draco stream claims; all zero without one. */
+ScreeResult gltf_primitive_measure(Gltf *gltf, const json_t *primitive, DracoSize *out);
 
 /* Finds the accessors of a primitive's vertices and indices. What Draco decodes goes into `arena`. */
 ScreeResult gltf_primitive_accessors(Gltf *gltf, const json_t *primitive, Arena *arena, GltfRun *run,

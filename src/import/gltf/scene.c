@@ -39,7 +39,6 @@ static ScreeResult add_instances(Gltf *gltf, const GltfNode *node, const ScreeTr
         if (parts[i].bytes && parts[i].count != count)
             return FAIL(SCREE_ERROR_FORMAT, "its instancing attributes differ in length");
     Stage *stage = &gltf->source->stage;
-    TRY(gltf_spend(gltf, count, sizeof(StageInstance)));
     TRY(ARRAY_RESERVE(stage->instances, stage->instances.count + count));
     for (uint32_t i = 0; i < count; i++) {
         double values[3][4];
@@ -100,6 +99,8 @@ static ScreeResult read_light(const json_t *json, ScreeLightDesc *light) {
     TRY(field_float(json, "range", &light->range));
     light->intensity = MAX(light->intensity, 0);
     light->range = MAX(light->range, 0);
+    for (int i = 0; i < 3; i++)
+        light->color[i] = MAX(light->color[i], 0);
     if (kind != SCREE_LIGHT_SPOT)
         return SCREE_OK;
     double inner = 0, outer = PI / 4;
@@ -115,6 +116,8 @@ static ScreeResult add_light(Gltf *gltf, const GltfNode *node, const ScreeTransf
     StageLight out = {.node = node->stage_node};
     TRY(read_light(json_array_get(gltf->json.lights, node->light), &out.light));
     DVec3 forward = forward_of(world);
+    if (out.light.kind == SCREE_LIGHT_POINT && !isnormal(dvec3_length(forward)))
+        forward = (DVec3){0, 0, -1}; /* a scale does not dim a light, even one of zero */
     if (!transform_is_finite(world) || !isnormal(dvec3_length(forward))) {
         gltf_warn(gltf, "light %u is left out: it has no place or no direction", node->light);
         return SCREE_OK;

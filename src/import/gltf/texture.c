@@ -15,35 +15,30 @@ enum {
     GL_MIRRORED_REPEAT = 33648,
 };
 
+/* What came of an image, or of a texture's choice among images. */
 typedef struct GltfImage {
     bool was_tried;
     uint32_t stage_image; /* NO_INDEX if it cannot be used */
 } GltfImage;
 
 ScreeResult gltf_prepare_images(Gltf *gltf) {
+    TRY(ARENA_ALLOCATE(&gltf->arena, gltf->textures, json_array_size(gltf->json.textures)));
     return ARENA_ALLOCATE(&gltf->arena, gltf->images, json_array_size(gltf->json.images));
 }
 
 static ScreeResult find_image_bytes(Gltf *gltf, const json_t *json, GltfBytes *out) {
     if (*field_text(json, "uri"))
-        return gltf_uri_load(gltf, field_text(json, "uri"), out);
+        return gltf_uri_load(gltf, json, out);
     GltfView view;
     TRY(gltf_view(gltf, json, &view));
     *out = view.data;
-    return gltf_spend(gltf, out->size, 1);
+    return SCREE_OK;
 }
 
-static ScreeResult add_image(Gltf *gltf, const json_t *json, uint32_t *stage_image) {
+static ScreeResult add_image(Gltf *gltf, const json_t *json, GltfBytes data, uint32_t *stage_image) {
     const char *uri = field_text(json, "uri");
     bool is_file = *uri && !gltf_uri_is_data(uri);
-    const json_t *earlier = is_file ? json_object_get(gltf->image_files, uri) : NULL;
-    if (earlier) {
-        *stage_image = (uint32_t)json_integer_value(earlier);
-        return SCREE_OK;
-    }
-    GltfBytes data;
     uint32_t width = 0, height = 0;
-    TRY(find_image_bytes(gltf, json, &data));
     ScreeResult result = image_measure(data.bytes, data.size, &width, &height);
     if (result == SCREE_ERROR_UNSUPPORTED) { /* one warning for all images of its kind */
         gltf_warn(gltf, "%s; flat colours stand in for them", scree_error_message());
@@ -58,9 +53,21 @@ static ScreeResult add_image(Gltf *gltf, const json_t *json, uint32_t *stage_ima
     if (!image.name || !image.bytes)
         return SCREE_ERROR_MEMORY;
     *stage_image = (uint32_t)stage->images.count;
-    if (is_file && json_object_set_new_nocheck(gltf->image_files, uri, json_integer(*stage_image)) != 0)
-        return FAIL(SCREE_ERROR_MEMORY, "out of memory");
     return ARRAY_PUSH(stage->images, image);
+}
+
+/* Images with the same file or buffer view become one. */
+static ScreeResult find_image(Gltf *gltf, const json_t *json, uint32_t *stage_image) {
+    GltfBytes data;
+    uint32_t place = 0;
+    TRY(find_image_bytes(gltf, json, &data));
+    TRY(names_add(&gltf->image_places, gltf_key(&data, sizeof data), &place));
+    if (place == gltf->stage_images.count) {
+        TRY(ARRAY_PUSH(gltf->stage_images, NO_INDEX));
+        TRY(add_image(gltf, json, data, &gltf->stage_images.items[place]));
+    }
+    *stage_image = gltf->stage_images.items[place];
+    return SCREE_OK;
 }
 
 /* Follows the owner's "source", if it has one. */
@@ -72,7 +79,7 @@ static ScreeResult use_image(Gltf *gltf, const json_t *owner, uint32_t *stage_im
     GltfImage *image = &gltf->images[index];
     if (!image->was_tried) {
         *image = (GltfImage){true, NO_INDEX};
-        ScreeResult result = add_image(gltf, json_array_get(gltf->json.images, index), &image->stage_image);
+        ScreeResult result = find_image(gltf, json_array_get(gltf->json.images, index), &image->stage_image);
         if (result == SCREE_ERROR_MEMORY)
             return result;
         if (result != SCREE_OK)
@@ -100,7 +107,7 @@ static MapWrap to_wrap(uint64_t mode) {
     return mode == GL_MIRRORED_REPEAT ? MAP_WRAP_MIRROR : MAP_WRAP_REPEAT;
 }
 
-static ScreeResult read_texture(Gltf *gltf, const json_t *texture, StageMap *map) {
+static ScreeResult read_texture(Gltf *gltf, const json_t *texture, GltfImage *choice, StageMap *map) {
     uint32_t index = 0;
     TRY(field_index(texture, "sampler", json_array_size(gltf->json.samplers), &index));
     const json_t *sampler = json_array_get(gltf->json.samplers, index);
@@ -115,7 +122,12 @@ static ScreeResult read_texture(Gltf *gltf, const json_t *texture, StageMap *map
     map->nearest_min = min == GL_NEAREST || min == GL_NEAREST_MIPMAP_NEAREST || min == GL_NEAREST_MIPMAP_LINEAR;
     map->nearest_mip = min == GL_NEAREST_MIPMAP_NEAREST || min == GL_LINEAR_MIPMAP_NEAREST;
     map->first_mip_only = min == GL_NEAREST || min == GL_LINEAR;
-    return choose_image(gltf, texture, &map->image);
+    if (!choice->was_tried) {
+        *choice = (GltfImage){true, NO_INDEX};
+        TRY(choose_image(gltf, texture, &choice->stage_image));
+    }
+    map->image = choice->stage_image;
+    return SCREE_OK;
 }
 
 /* Scales, rotates, then offsets. With v pointing down, a positive rotation turns the u axis towards -v. */
@@ -147,5 +159,6 @@ ScreeResult gltf_read_map(Gltf *gltf, const json_t *texture_info, StageMap *map)
     map->uv_set = (uint32_t)uv_set;
     if (transform)
         TRY(read_transform(transform, map));
-    return gltf_within("texture", index, read_texture(gltf, json_array_get(gltf->json.textures, index), map));
+    return gltf_within("texture", index,
+                       read_texture(gltf, json_array_get(gltf->json.textures, index), &gltf->textures[index], map));
 }

@@ -49,26 +49,41 @@ static void decode_path(const char *uri, char *path) {
     *path = 0;
 }
 
+/* Takes over `file`, unless it is mapped already. */
+static ScreeResult keep_file(Gltf *gltf, MappedFile *file, GltfBytes *out) {
+    const uint64_t identity[] = {file->volume, file->number, file->size, file->number ? 0 : gltf->files.count};
+    uint32_t index = 0;
+    TRY(ARRAY_RESERVE(gltf->files, gltf->files.count + 1));
+    TRY(names_add(&gltf->file_identities, gltf_key(identity, sizeof identity), &index));
+    if (index == gltf->files.count) {
+        gltf->files.items[gltf->files.count++] = *file;
+        *file = (MappedFile){0};
+    }
+    *out = (GltfBytes){gltf->files.items[index].bytes, gltf->files.items[index].size};
+    return SCREE_OK;
+}
+
 static ScreeResult map_beside(Gltf *gltf, const char *uri, GltfBytes *out) {
-    const char *model = gltf->request->path, *slash = strrchr(model, '/');
-    size_t folder_length = slash ? (size_t)(slash - model) + 1 : 0;
+    size_t folder_length = path_folder_length(gltf->request->path);
     char *path = NULL;
     TRY(ARENA_ALLOCATE(&gltf->arena, path, folder_length + strlen(uri) + 1));
-    memcpy(path, model, folder_length);
+    memcpy(path, gltf->request->path, folder_length);
     char *relative = path + folder_length;
     decode_path(uri, relative);
     if (relative[0] == '/' || relative[strcspn(relative, ":/")] == ':')
         return FAIL(SCREE_ERROR_UNSUPPORTED, "only relative paths and data URIs are followed");
-    TRY(ARRAY_RESERVE(gltf->files, gltf->files.count + 1));
     MappedFile file;
     reader_announce(gltf->request, path, false);
     TRY(file_map(path, &file));
-    gltf->files.items[gltf->files.count++] = file;
-    *out = (GltfBytes){file.bytes, file.size};
-    return SCREE_OK;
+    ScreeResult result = keep_file(gltf, &file, out);
+    file_unmap(&file);
+    return result;
 }
 
-ScreeResult gltf_uri_load(Gltf *gltf, const char *uri, GltfBytes *out) {
+ScreeResult gltf_uri_load(Gltf *gltf, const json_t *owner, GltfBytes *out) {
+    const char *uri = field_text(owner, "uri");
+    if (strlen(uri) != json_string_length(field_get(owner, "uri")))
+        return FAIL(SCREE_ERROR_FORMAT, "its URI has a NUL character");
     if (gltf_uri_is_data(uri)) {
         const char *marker = strstr(uri, ";base64,");
         return marker ? decode_base64(&gltf->arena, strchr(marker, ',') + 1, out)
@@ -76,6 +91,6 @@ ScreeResult gltf_uri_load(Gltf *gltf, const char *uri, GltfBytes *out) {
     }
     ScreeResult result = map_beside(gltf, uri, out);
     if (result != SCREE_OK)
-        error_prefix("%s", uri);
+        error_prefix("%.300s", uri);
     return result;
 }

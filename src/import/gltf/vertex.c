@@ -4,16 +4,13 @@
 #include <string.h>
 
 /* Gives the mesh a zeroed per-vertex array, unless it has it. */
-#define ENSURE(gltf, mesh, array)                                                                                      \
-    ((array)                                                               ? SCREE_OK                                  \
-     : gltf_spend(gltf, (mesh)->vertex_count, sizeof *(array)) != SCREE_OK ? SCREE_ERROR_LIMIT                         \
-                                                                           : ALLOCATE(array, (mesh)->vertex_count))
+#define ENSURE(mesh, array) ((array) ? SCREE_OK : ALLOCATE(array, (mesh)->vertex_count))
 
 /* Copies the run's share of a float attribute, if the accessor is there. */
-#define COPY_FLOATS(gltf, run, accessor, mesh, array)                                                                  \
+#define COPY_FLOATS(run, accessor, mesh, array)                                                                        \
     do {                                                                                                               \
         if ((accessor)->bytes) {                                                                                       \
-            TRY(ENSURE(gltf, mesh, array));                                                                            \
+            TRY(ENSURE(mesh, array));                                                                                  \
             gltf_floats(accessor, selection_of(run), (array) + (run)->first_vertex);                                   \
         }                                                                                                              \
     } while (0)
@@ -30,9 +27,9 @@ static float linear_to_srgb(float linear) {
     return linear <= 0.0031308F ? 12.92F * linear : 1.055F * powf(linear, 1 / 2.4F) - 0.055F;
 }
 
-static ScreeResult copy_colors(Gltf *gltf, const GltfRun *run, PlainMesh *mesh) {
+static ScreeResult copy_colors(const GltfRun *run, PlainMesh *mesh) {
     if (!mesh->colors) {
-        TRY(ENSURE(gltf, mesh, mesh->colors));
+        TRY(ENSURE(mesh, mesh->colors));
         memset(mesh->colors, 255, mesh->vertex_count * sizeof *mesh->colors);
     }
     for (uint32_t i = 0; i < run->vertex_count; i++) {
@@ -61,8 +58,8 @@ static void add_influences(const GltfAccessor pair[2], uint32_t element, uint16_
 }
 
 static ScreeResult copy_influences(Gltf *gltf, const GltfRun *run, PlainMesh *mesh) {
-    TRY(ENSURE(gltf, mesh, mesh->joints));
-    TRY(ENSURE(gltf, mesh, mesh->weights));
+    TRY(ENSURE(mesh, mesh->joints));
+    TRY(ENSURE(mesh, mesh->weights));
     bool has_second_set = run->attributes[GLTF_JOINTS1].bytes && run->attributes[GLTF_WEIGHTS1].bytes;
     if (has_second_set)
         gltf_warn(gltf, "kept only the %d heaviest joints of each vertex", MESH_MAX_INFLUENCES);
@@ -85,20 +82,20 @@ static ScreeResult copy_target(Gltf *gltf, const GltfRun *run, size_t index, Pla
         if (accessor.bytes && accessor.count != run->attributes[GLTF_POSITION].count)
             return FAIL(SCREE_ERROR_FORMAT, "%s has %u elements, but its primitive has %u", gltf_attribute_names[i],
                         accessor.count, run->attributes[GLTF_POSITION].count);
-        COPY_FLOATS(gltf, run, &accessor, mesh, *arrays[i]);
+        COPY_FLOATS(run, &accessor, mesh, *arrays[i]);
     }
     return SCREE_OK;
 }
 
 ScreeResult gltf_copy_vertices(Gltf *gltf, const GltfRun *run, PlainMesh *mesh) {
     const GltfAccessor *attributes = run->attributes;
-    COPY_FLOATS(gltf, run, &attributes[GLTF_POSITION], mesh, mesh->positions);
-    COPY_FLOATS(gltf, run, &attributes[GLTF_NORMAL], mesh, mesh->normals);
-    COPY_FLOATS(gltf, run, &attributes[GLTF_TANGENT], mesh, mesh->tangents);
-    COPY_FLOATS(gltf, run, &attributes[GLTF_UV0], mesh, mesh->uvs[0]);
-    COPY_FLOATS(gltf, run, &attributes[GLTF_UV1], mesh, mesh->uvs[1]);
+    COPY_FLOATS(run, &attributes[GLTF_POSITION], mesh, mesh->positions);
+    COPY_FLOATS(run, &attributes[GLTF_NORMAL], mesh, mesh->normals);
+    COPY_FLOATS(run, &attributes[GLTF_TANGENT], mesh, mesh->tangents);
+    COPY_FLOATS(run, &attributes[GLTF_UV0], mesh, mesh->uvs[0]);
+    COPY_FLOATS(run, &attributes[GLTF_UV1], mesh, mesh->uvs[1]);
     if (attributes[GLTF_COLOR].bytes)
-        TRY(copy_colors(gltf, run, mesh));
+        TRY(copy_colors(run, mesh));
     if (attributes[GLTF_JOINTS0].bytes && attributes[GLTF_WEIGHTS0].bytes)
         TRY(copy_influences(gltf, run, mesh));
     if (mesh->morph_count && !mesh->morphs)

@@ -1,0 +1,159 @@
+/* References and compression let a small file describe any amount of data. So before any is made, this adds up what the
+ * JSON claims, against an allowance that grows with the bytes on disk. Sums are doubles, which no claim overflows.
+ * A malformed member counts as zero here; the step that reads it reports it. */
+#include "import/gltf/primitive.h"
+
+enum {
+    ALLOWANCE_MIB = 256,
+    ALLOWANCE_PER_FILE_BYTE = 512,
+};
+
+ScreeResult gltf_spend(Gltf *gltf, double bytes) {
+    if (bytes > gltf->allowance_bytes)
+        return FAIL(SCREE_ERROR_LIMIT, "the file describes more data than the limit of %d MiB plus %d times its size",
+                    ALLOWANCE_MIB, ALLOWANCE_PER_FILE_BYTE);
+    gltf->allowance_bytes -= bytes;
+    return SCREE_OK;
+}
+
+static double number_in(const json_t *object, const char *key) {
+    uint64_t number = 0;
+    return field_size(object, key, &number) == SCREE_OK ? (double)number : 0;
+}
+
+/* The item of `list` that the owner's member names, or NULL. */
+static const json_t *follow(const json_t *owner, const char *key, const json_t *list) {
+    return field_get(owner, key) ? json_array_get(list, (size_t)number_in(owner, key)) : NULL;
+}
+
+static double element_count(const Gltf *gltf, const json_t *owner, const char *key) {
+    return number_in(follow(owner, key, gltf->json.accessors), "count");
+}
+
+static double bytes_as_floats(const json_t *accessor, double count) {
+    uint32_t width = 0;
+    return gltf_accessor_width(accessor, &width) == SCREE_OK ? count * width * sizeof(float) : 0;
+}
+
+static double expanded_bytes(const json_t *view) {
+    const json_t *meshopt = gltf_meshopt_extension(view);
+    return number_in(meshopt, "count") * number_in(meshopt, "byteStride");
+}
+
+static ScreeResult charge_view(Gltf *gltf, const json_t *view) {
+    return gltf_spend(gltf, expanded_bytes(view));
+}
+
+static ScreeResult charge_accessor(Gltf *gltf, const json_t *accessor) {
+    const json_t *sparse = field_get(accessor, "sparse");
+    double count = sparse ? number_in(accessor, "count") + number_in(sparse, "count") : 0;
+    return gltf_spend(gltf, bytes_as_floats(accessor, count));
+}
+
+static ScreeResult charge_image(Gltf *gltf, const json_t *image) {
+    const json_t *view = follow(image, "bufferView", gltf->json.views);
+    return gltf_spend(gltf, fmax(number_in(view, "byteLength"), expanded_bytes(view)));
+}
+
+/* Every vertex of a mesh has each attribute and morph target that one of its primitives has. */
+typedef struct MeshClaim {
+    double triangles, vertices;
+    bool has[GLTF_ATTRIBUTE_COUNT];
+    uint8_t *targets; /* a bit for each of position, normal and tangent */
+} MeshClaim;
+
+static ScreeResult add_primitive(Gltf *gltf, const json_t *primitive, MeshClaim *claim) {
+    const json_t *attributes = field_get(primitive, "attributes"), *targets = field_get(primitive, "targets");
+    double mode = field_get(primitive, "mode") ? number_in(primitive, "mode") : GLTF_TRIANGLES;
+    if (mode < GLTF_TRIANGLES)
+        return SCREE_OK;
+    DracoSize draco;
+    TRY(gltf_primitive_measure(gltf, primitive, &draco));
+    double vertices = fmax(element_count(gltf, attributes, gltf_attribute_names[GLTF_POSITION]), draco.vertices);
+    double length = field_get(primitive, "indices") ? element_count(gltf, primitive, "indices") : vertices;
+    double corners = fmax(length, 3 * draco.triangles) * (mode == GLTF_TRIANGLES ? 1 : 3);
+    /* Generating normals may give each corner a vertex, with a copy of every morph target. */
+    bool may_split = targets && !field_get(attributes, gltf_attribute_names[GLTF_NORMAL]);
+    claim->triangles += corners / 3;
+    claim->vertices += fmax(may_split ? corners : fmin(vertices, corners), draco.vertices);
+    for (int i = 0; i < GLTF_ATTRIBUTE_COUNT; i++)
+        claim->has[i] |= field_get(attributes, gltf_attribute_names[i]) != NULL;
+    for (size_t target = 0; target < json_array_size(targets); target++)
+        for (int i = GLTF_POSITION; i <= GLTF_TANGENT; i++)
+            claim->targets[target] |= field_get(json_array_get(targets, target), gltf_attribute_names[i]) ? 1 << i : 0;
+    return gltf_spend(gltf, draco.decoder_bytes);
+}
+
+static ScreeResult charge_mesh(Gltf *gltf, const json_t *mesh, size_t *morph_count) {
+    static const uint8_t attribute_bytes[GLTF_ATTRIBUTE_COUNT] = {
+        [GLTF_POSITION] = 12, [GLTF_NORMAL] = 12, [GLTF_TANGENT] = 16, [GLTF_UV0] = 8,
+        [GLTF_UV1] = 8,       [GLTF_COLOR] = 4,   [GLTF_JOINTS0] = 8,  [GLTF_WEIGHTS0] = 16};
+    const json_t *primitives = field_get(mesh, "primitives");
+    size_t target_count = 0;
+    for (size_t i = 0; i < json_array_size(primitives); i++)
+        target_count = MAX(target_count, json_array_size(field_get(json_array_get(primitives, i), "targets")));
+    *morph_count = target_count;
+    MeshClaim claim = {0};
+    TRY(ARENA_ALLOCATE(&gltf->arena, claim.targets, target_count));
+    for (size_t i = 0; i < json_array_size(primitives); i++)
+        TRY(gltf_within("primitive", i, add_primitive(gltf, json_array_get(primitives, i), &claim)));
+    double vertex_bytes = 0;
+    for (int i = 0; i < GLTF_ATTRIBUTE_COUNT; i++)
+        vertex_bytes += claim.has[i] ? attribute_bytes[i] : 0;
+    for (size_t i = 0; i < target_count; i++)
+        vertex_bytes += (double)sizeof(Vec3) * __builtin_popcount(claim.targets[i]);
+    return gltf_spend(gltf, claim.triangles * 3 * sizeof(uint32_t) + claim.vertices * vertex_bytes);
+}
+
+static ScreeResult charge_animation(Gltf *gltf, const json_t *animation) {
+    static const char *const keys[] = {"input", "output"};
+    const json_t *channels = field_get(animation, "channels");
+    for (size_t i = 0; i < json_array_size(channels); i++) {
+        const json_t *sampler = follow(json_array_get(channels, i), "sampler", field_get(animation, "samplers"));
+        for (size_t key = 0; key < COUNT_OF(keys); key++) {
+            const json_t *accessor = follow(sampler, keys[key], gltf->json.accessors);
+            TRY(gltf_spend(gltf, bytes_as_floats(accessor, number_in(accessor, "count"))));
+        }
+    }
+    return SCREE_OK;
+}
+
+/* Each instance is bounded and drawn with all its joints and morph weights. */
+static ScreeResult charge_node(Gltf *gltf, const GltfNode *node, const size_t *morph_counts) {
+    if (node->mesh >= json_array_size(gltf->json.meshes))
+        return SCREE_OK;
+    const json_t *attributes = field_get(field_extension(node->json, "EXT_mesh_gpu_instancing"), "attributes");
+    double count =
+        fmax(fmax(element_count(gltf, attributes, "TRANSLATION"), element_count(gltf, attributes, "ROTATION")),
+             fmax(element_count(gltf, attributes, "SCALE"), 1));
+    size_t joint_count = json_array_size(field_get(follow(node->json, "skin", gltf->json.skins), "joints"));
+    size_t bytes =
+        sizeof(StageInstance) + joint_count * sizeof(ScreeTransform) + morph_counts[node->mesh] * sizeof(double);
+    return gltf_spend(gltf, count * (double)bytes);
+}
+
+static ScreeResult charge_each(Gltf *gltf, const char *kind, const json_t *list,
+                               ScreeResult (*charge)(Gltf *gltf, const json_t *item)) {
+    for (size_t i = 0; i < json_array_size(list); i++)
+        TRY(gltf_within(kind, i, charge(gltf, json_array_get(list, i))));
+    return SCREE_OK;
+}
+
+ScreeResult gltf_check_claims(Gltf *gltf) {
+    size_t file_bytes = gltf->request->file.size;
+    for (size_t i = 0; i < gltf->files.count; i++)
+        file_bytes += gltf->files.items[i].size;
+    gltf->allowance_bytes = ALLOWANCE_MIB * 0x1p20 + ALLOWANCE_PER_FILE_BYTE * (double)file_bytes;
+
+    TRY(charge_each(gltf, "buffer view", gltf->json.views, charge_view)); /* first: measuring Draco reads a view */
+    TRY(charge_each(gltf, "accessor", gltf->json.accessors, charge_accessor));
+    TRY(charge_each(gltf, "image", gltf->json.images, charge_image));
+    TRY(charge_each(gltf, "animation", gltf->json.animations, charge_animation));
+    size_t *morph_counts = NULL;
+    TRY(ARENA_ALLOCATE(&gltf->arena, morph_counts, json_array_size(gltf->json.meshes)));
+    for (size_t i = 0; i < json_array_size(gltf->json.meshes); i++)
+        TRY(gltf_within("mesh", i, charge_mesh(gltf, json_array_get(gltf->json.meshes, i), &morph_counts[i])));
+    for (size_t i = 0; i < gltf->nodes.count; i++)
+        TRY(gltf_within("node", i, charge_node(gltf, &gltf->nodes.items[i], morph_counts)));
+    return SCREE_OK;
+}

@@ -1,0 +1,60 @@
+/* Skins: their joints, and the inverse bind matrices. */
+#include "import/gltf/accessor.h"
+
+static ScreeResult mark_joints(Gltf *gltf, const json_t *skin) {
+    json_t *joints = NULL;
+    TRY(field_list(skin, "joints", &joints));
+    for (size_t i = 0; i < json_array_size(joints); i++) {
+        uint32_t node = 0;
+        TRY(field_as_index(json_array_get(joints, i), "joints", gltf->nodes.count, &node));
+        gltf->nodes.items[node].is_kept = true;
+    }
+    return SCREE_OK;
+}
+
+ScreeResult gltf_mark_joints(Gltf *gltf) {
+    for (size_t i = 0; i < json_array_size(gltf->json.skins); i++)
+        TRY(gltf_within("skin", i, mark_joints(gltf, json_array_get(gltf->json.skins, i))));
+    return SCREE_OK;
+}
+
+static ScreeTransform inverse_bind(const GltfAccessor *matrices, uint32_t joint) {
+    ScreeTransform transform = scree_transform_compose(NULL, NULL, NULL);
+    if (!matrices->bytes)
+        return transform;
+    float columns[16];
+    gltf_element(matrices, joint, columns);
+    for (int row = 0; row < 3; row++)
+        for (int column = 0; column < 4; column++)
+            transform.rows[row][column] = columns[4 * column + row];
+    return transform;
+}
+
+static ScreeResult read_skin(Gltf *gltf, const json_t *json) {
+    Stage *stage = &gltf->source->stage;
+    const json_t *list = field_get(json, "joints");
+    uint32_t count = (uint32_t)json_array_size(list);
+    GltfAccessor matrices;
+    TRY(gltf_accessor(gltf, json, "inverseBindMatrices", 16, &matrices));
+    if (matrices.bytes && matrices.count < count)
+        return FAIL(SCREE_ERROR_FORMAT, "it has %u joints but %u inverse bind matrices", count, matrices.count);
+    uint32_t *joints = NULL;
+    ScreeTransform *inverse_binds = NULL;
+    TRY(ARENA_ALLOCATE(&stage->arena, joints, count));
+    TRY(ARENA_ALLOCATE(&stage->arena, inverse_binds, count));
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t node = 0;
+        TRY(field_as_index(json_array_get(list, i), "joints", gltf->nodes.count, &node));
+        joints[i] = gltf->nodes.items[node].stage_node;
+        inverse_binds[i] = inverse_bind(&matrices, i);
+        if (!transform_is_finite(&inverse_binds[i]))
+            return FAIL(SCREE_ERROR_FORMAT, "inverse bind matrix %u is not finite", i);
+    }
+    return ARRAY_PUSH(stage->skins, (StageSkin){count, joints, inverse_binds});
+}
+
+ScreeResult gltf_read_skins(Gltf *gltf) {
+    for (size_t i = 0; i < json_array_size(gltf->json.skins); i++)
+        TRY(gltf_within("skin", i, read_skin(gltf, json_array_get(gltf->json.skins, i))));
+    return SCREE_OK;
+}
