@@ -2,6 +2,7 @@
 
 import json
 import os
+import resource
 import struct
 import subprocess
 import tempfile
@@ -17,6 +18,14 @@ SCREE = os.path.abspath(os.environ["SCREE"])
 # A rectangle that faces +z. Triangle 0 is its lower right half, and triangle 1 its upper left.
 CORNERS = [(0, 0, 0), (2, 0, 0), (2, 1, 0), (0, 1, 0)]
 FACES = [(0, 1, 2), (0, 2, 3)]
+
+# AddressSanitizer reserves terabytes.
+CAN_CAP = b"__asan_init" not in Path(SCREE).read_bytes()
+
+
+def cap_memory():
+    if CAN_CAP:
+        resource.setrlimit(resource.RLIMIT_AS, (2 << 30, 2 << 30))
 
 
 def ply(vertices=CORNERS, faces=FACES):

@@ -4,26 +4,16 @@ import ctypes
 import json
 import math
 import os
-import resource
 import select
 import unittest
-from pathlib import Path
 
 import numpy as np
-from program import CORNERS, FACES, SCREE, ProgramTest, read_png
+from program import CORNERS, FACES, ProgramTest, cap_memory, read_png
 
 BYTE, SHORT, FLOAT = 5121, 5123, 5126
 IN_OPEN = 0x20
 TOO_MUCH = "more data than the limit"
 MESH = {"primitives": [{"attributes": {"POSITION": 0}}]}
-
-# The sanitizers reserve terabytes of address space.
-IS_SANITIZED = any(mark in Path(SCREE).read_bytes() for mark in [b"__asan_init", b"__tsan_init"])
-
-
-def cap_memory():
-    if not IS_SANITIZED:
-        resource.setrlimit(resource.RLIMIT_AS, (2 << 30, 2 << 30))
 
 
 class Gltf:

@@ -1,25 +1,16 @@
 """Small files that claim too much, and things that are not files: each is named, with its cause, in 2 GiB of memory."""
 
 import os
-import resource
 import struct
 import unittest
 import zlib
 from pathlib import Path
 
-from program import SCREE, ProgramTest, ply
+from program import ProgramTest, cap_memory, ply
 
 CASES = Path(__file__).resolve().parent.parent / "fuzz/cases"
 TRIANGLE = "v 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\n"
 RENDER = ["render", "wall.ply", "-o", "out", "--cameras"]
-
-# AddressSanitizer reserves terabytes.
-CAN_CAP = b"__asan_init" not in Path(SCREE).read_bytes()
-
-
-def cap_memory():
-    if CAN_CAP:
-        resource.setrlimit(resource.RLIMIT_AS, (2 << 30, 2 << 30))
 
 
 def png(side):

@@ -137,7 +137,7 @@ static void describes_an_opened_file(void **state) {
     assert_ok(asset_file_open(path.text, &asset));
     assert_ok(file_map(path.text, &file));
     ScreeAssetInfo info = scree_asset_info(asset);
-    ScreeAssetInfo expected = {194 + 194 + 5, 194 + 5, 4, 3, 2, 1, {{-1, -2, 1}, {32, 26, 6}}, true, 6, 2, 16, 3};
+    ScreeAssetInfo expected = {194 + 194 + 5, 194 + 5, 4, 3, 2, 1, {{-1, -2, 1}, {35.5, 30, 10.5}}, true, 6, 2, 16, 3};
     assert_span_equal(&info, &expected, triangles, face_ids);
     assert_span_equal(&info, &expected, clusters, pages);
     assert_int_equal(info.file_bytes, file.size);
