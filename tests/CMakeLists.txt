@@ -9,7 +9,15 @@ target_compile_options(test_support PUBLIC -Wall)
 
 add_library(test_heap OBJECT support/heap.c)
 target_link_libraries(test_heap PRIVATE test_support)
-target_link_options(test_heap INTERFACE LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc)
+target_link_options(test_heap INTERFACE LINKER:--wrap=mmap,--wrap=munmap,--wrap=pthread_create)
+
+add_library(test_want_every_page OBJECT support/want_every_page.c)
+target_link_libraries(test_want_every_page PRIVATE test_support)
+target_link_options(test_want_every_page INTERFACE LINKER:--wrap=geometry_pool_learn)
+
+pkg_check_modules(image_encoders REQUIRED IMPORTED_TARGET libpng libturbojpeg libwebp)
+add_library(test_model_files STATIC support/model_files.c)
+target_link_libraries(test_model_files PUBLIC gltf_model scree_cook PRIVATE PkgConfig::image_encoders)
 
 # scree_add_test(<name> SOURCES ... LIBRARIES ...) makes the program test_<name>.
 function(scree_add_test name)

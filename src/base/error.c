@@ -46,6 +46,14 @@ ScreeResult check_reserved(const void *desc, size_t desc_bytes, size_t reserved_
     return SCREE_OK;
 }
 
+bool error_keep(KeptError *kept, ScreeResult result) {
+    if (result != SCREE_OK && kept->result == SCREE_OK) {
+        kept->result = result;
+        memcpy(kept->message, last_message, strlen(last_message) + 1);
+    }
+    return result == SCREE_OK;
+}
+
 void log_warning(const ScreeLogger *logger, const char *format, ...) {
     if (!logger || !logger->warn)
         return;

@@ -40,6 +40,20 @@ ScreeResult check_reserved(const void *desc, size_t desc_bytes, size_t reserved_
 /* Fails unless a caller's struct is NULL or has zeros in `reserved`, where a later release would find its fields. */
 #define CHECK_RESERVED(desc) check_reserved((desc), sizeof *(desc), sizeof((desc)->reserved))
 
+/* A failure that is reported later, or on another thread. All zero is none. */
+typedef struct KeptError {
+    ScreeResult result;
+    char message[ERROR_MESSAGE_BYTES];
+} KeptError;
+
+/* Keeps a failure with this thread's message, unless one is kept already. Tells whether `result` is SCREE_OK. */
+bool error_keep(KeptError *kept, ScreeResult result);
+
+/* Fails again with what was kept, if anything. */
+static inline ScreeResult error_repeat(const KeptError *kept) {
+    return kept->result == SCREE_OK ? SCREE_OK : FAIL(kept->result, "%s", kept->message);
+}
+
 /* `logger` may be NULL or empty. */
 void log_warning(const ScreeLogger *logger, const char *format, ...) PRINTF_LIKE(2);
 

@@ -43,7 +43,7 @@ size_t path_folder_length(const char *path);
 bool path_has_extension(const char *path, const char *extension);
 
 /* Respells each part of `path` that does not exist as an entry that differs only in ASCII letter case, if there is one.
- */
-void path_match_case(char *path);
+ * Fails only for want of memory. */
+ScreeResult path_match_case(char *path);
 
 #endif

@@ -159,34 +159,32 @@ bool path_has_extension(const char *path, const char *extension) {
 }
 
 /* `name` is the last part of `path`. */
-static bool match_last_part(char *path, char *name) {
+static ScreeResult match_last_part(char *path, char *name) {
     if (!*name || access(path, F_OK) == 0)
-        return true;
+        return SCREE_OK;
     char first = *name;
     *name = 0;
     DIR *folder = opendir(*path ? path : ".");
     *name = first;
     if (!folder)
-        return false;
+        return errno == ENOMEM ? fail_with_errno("list") : SCREE_OK;
     const struct dirent *entry = readdir(folder);
     while (entry && strcasecmp(entry->d_name, name) != 0)
         entry = readdir(folder);
-    bool found = entry != NULL;
-    if (found)
+    if (entry)
         memcpy(name, entry->d_name, strlen(name) + 1);
     closedir(folder);
-    return found;
+    return SCREE_OK;
 }
 
-void path_match_case(char *path) {
+ScreeResult path_match_case(char *path) {
     char *name = path;
     for (char *slash = strchr(name, '/'); slash; slash = strchr(name, '/')) {
         *slash = 0;
-        bool found = match_last_part(path, name);
+        ScreeResult result = match_last_part(path, name);
         *slash = '/';
-        if (!found)
-            return;
+        TRY(result);
         name = slash + 1;
     }
-    match_last_part(path, name);
+    return match_last_part(path, name);
 }

@@ -171,6 +171,7 @@ bool path_has_extension(const char *path, const char *extension) {
     return dot && _stricmp(dot, extension) == 0;
 }
 
-void path_match_case(char *path) {
+ScreeResult path_match_case(char *path) {
     (void)path; /* Windows ignores the case of names */
+    return SCREE_OK;
 }

@@ -3,8 +3,6 @@
 #include "base/memory.h"
 #include "base/thread.h"
 
-#include <stdio.h>
-
 struct Jobs {
     Lock *lock;
     JobLoop *loops; /* newest first, so that inner loops finish before more outer iterations start */
@@ -15,10 +13,10 @@ struct Jobs {
 
 static void keep_failure(Jobs *jobs, JobLoop *loop, uint32_t index, ScreeResult result) {
     lock_acquire(jobs->lock);
-    if (loop->result == SCREE_OK || index < loop->failed_index) {
-        loop->result = result;
+    if (loop->failure.result == SCREE_OK || index < loop->failed_index) {
+        loop->failure.result = SCREE_OK;
         loop->failed_index = index;
-        snprintf(loop->message, sizeof loop->message, "%s", scree_error_message());
+        error_keep(&loop->failure, result);
     }
     loop->next_index = loop->count;
     lock_release(jobs->lock);
@@ -119,7 +117,7 @@ ScreeResult jobs_finish(Jobs *jobs, JobLoop *loop) {
         link = &(*link)->next;
     *link = loop->next;
     lock_release(jobs->lock);
-    return loop->result == SCREE_OK ? SCREE_OK : FAIL(loop->result, "%s", loop->message);
+    return error_repeat(&loop->failure);
 }
 
 ScreeResult jobs_for(Jobs *jobs, uint32_t count, JobFunction *function, void *user) {

@@ -26,8 +26,7 @@ typedef struct JobLoop {
     uint32_t lanes_given, lanes_busy;
     struct JobLoop *next;
     uint32_t failed_index;
-    ScreeResult result;
-    char message[ERROR_MESSAGE_BYTES];
+    KeptError failure;
 } JobLoop;
 
 /* `thread_count` includes the caller; 0 means one per core. */

@@ -15,7 +15,7 @@ typedef struct ArenaBlock {
 } ArenaBlock;
 
 static void *out_of_memory(size_t count, size_t item_bytes) {
-    error_set("out of memory (asked for %.1f MiB)", (double)count * (double)item_bytes / (1024.0 * 1024.0));
+    error_set("out of memory (asked for %.0f bytes)", (double)count * (double)item_bytes);
     return NULL;
 }
 

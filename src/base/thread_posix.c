@@ -4,7 +4,6 @@
 
 #include <pthread.h>
 #include <sched.h>
-#include <string.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -28,12 +27,11 @@ static void *thread_main(void *argument) {
 ScreeResult thread_start(void (*run)(void *user), void *user, Thread **out) {
     TRY(ALLOCATE(*out, 1));
     **out = (Thread){.run = run, .user = user};
-    int code = pthread_create(&(*out)->id, NULL, thread_main, *out);
-    if (code == 0)
+    if (pthread_create(&(*out)->id, NULL, thread_main, *out) == 0)
         return SCREE_OK;
     free(*out);
     *out = NULL;
-    return FAIL(SCREE_ERROR_MEMORY, "cannot start a thread: %s", strerror(code));
+    return FAIL(SCREE_ERROR_MEMORY, "cannot start a thread: out of memory, or past the system's limit of threads");
 }
 
 void thread_join(Thread *thread) {

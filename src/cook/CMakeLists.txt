@@ -1,13 +1,13 @@
 find_package(meshoptimizer 1.0 CONFIG REQUIRED)
 
 scree_add_layer(cook
-    SOURCES borders.c bounds.c charts.c clusters.c cook.c deviation.c encoding.c groups.c growth.c hierarchy.c leaves.c loose.c normals.c
-            open.c pages.c patch.c plain.c progress.c sculpt.c simplify.c spatial.c tree.c
+    SOURCES borders.c bounds.c charts.c clusters.c cook.c deviation.c encoding.c groups.c growth.c guarded.cpp
+            hierarchy.c leaves.c loose.c normals.c open.c pages.c patch.c plain.c progress.c sculpt.c simplify.c spatial.c tree.c
     LIBRARIES scree_import meshoptimizer::meshoptimizer)
 
 # The cooker's version in cache keys is a hash of its code, so nobody has to remember to raise a number.
 set(fingerprint ${CMAKE_CURRENT_BINARY_DIR}/generated/cooker_fingerprint.inc)
-file(GLOB_RECURSE code CONFIGURE_DEPENDS ../base/*.[ch] ../asset/*.[ch] ../import/*.[ch] ../import/*.cpp *.[ch])
+file(GLOB_RECURSE code CONFIGURE_DEPENDS ../base/*.[ch] ../asset/*.[ch] ../import/*.[ch] ../import/*.cpp *.[ch] *.cpp)
 add_custom_command(OUTPUT ${fingerprint}
     COMMAND ${CMAKE_COMMAND} "-DFILES=${code}" -DTEXT=${PROJECT_VERSION}/${meshoptimizer_VERSION}
             -DOUTPUT=${fingerprint} -P ${PROJECT_SOURCE_DIR}/cmake/Fingerprint.cmake

@@ -2,7 +2,6 @@
 
 #include "cook/sets.h"
 
-#include <meshoptimizer.h>
 #include <string.h>
 
 static ScreeResult find_charts(Arena *arena, const Patch *source, uint32_t set, uint32_t **out) {
@@ -13,8 +12,7 @@ static ScreeResult find_charts(Arena *arena, const Patch *source, uint32_t set, 
     uint32_t *charts = NULL, *parents = NULL;
     TRY(ARENA_ALLOCATE(arena, charts, source->vertex_count));
     TRY(ARENA_ALLOCATE(arena, parents, source->vertex_count));
-    meshopt_generateVertexRemapMulti(charts, NULL, source->vertex_count, source->vertex_count, streams,
-                                     COUNT_OF(streams));
+    TRY(guarded_remap_streams(streams, COUNT_OF(streams), source->vertex_count, charts));
     for (uint32_t v = 0; v < source->vertex_count; v++)
         parents[v] = v;
     for (uint32_t corner = 0; corner < 3 * source->triangle_count; corner++)

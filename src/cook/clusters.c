@@ -222,11 +222,9 @@ static ScreeResult build_meshlets(Arena *arena, const Patch *patch, Meshlets *ou
     TRY(ARENA_ALLOCATE(arena, out->corners, index_count));
     if (least < CLUSTER_MAX_TRIANGLES && patch->vertex_count <= SURFACE_MOST_VERTICES * patch->triangle_count)
         return growth_cut(arena, patch, out);
-    out->count = meshopt_buildMeshletsFlex(out->items, out->vertices, out->corners, patch->indices, index_count,
-                                           &patch->vertices->position.x, patch->vertex_count, sizeof(Vertex),
-                                           CLUSTER_MAX_VERTICES, least, CLUSTER_MAX_TRIANGLES, CLUSTER_CONE_WEIGHT,
-                                           CLUSTER_SPLIT_FACTOR);
-    return SCREE_OK;
+    MeshoptMeshletLimits limits = {CLUSTER_MAX_VERTICES, least, CLUSTER_MAX_TRIANGLES, CLUSTER_CONE_WEIGHT,
+                                   CLUSTER_SPLIT_FACTOR};
+    return guarded_cut(patch_triangles(patch), limits, out->items, out->vertices, out->corners, &out->count);
 }
 
 ScreeResult clusters_cut(Arena *arena, const Encoding *encoding, const Patch *patch, ClusterList *out) {

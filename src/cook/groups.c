@@ -2,8 +2,6 @@
 
 #include "cook/spatial.h"
 
-#include <meshoptimizer.h>
-
 enum {
     GROUP_MIN_CLUSTERS = 8,
     GROUP_TARGET_CLUSTERS = 16, /* meshoptimizer's may be a third larger */
@@ -63,11 +61,10 @@ static ScreeResult propose(Arena *arena, const CookedCluster *clusters, const Sp
         for (uint32_t v = 0; v < cluster->rim_count; v++)
             *next++ = cluster->rim[v];
     }
-    meshopt_generatePositionRemap(indices, &positions->x, total, sizeof *positions);
+    MeshoptTriangles all = {indices, total, {&positions->x, total, sizeof *positions}};
+    TRY(guarded_remap_positions(all.positions, indices));
     size_t page_clusters = PAGE_WORDS * (size_t)count / words;
-    meshopt_partitionClusters(labels, indices, total, counts, count, &positions->x, total, sizeof *positions,
-                              MIN(GROUP_TARGET_CLUSTERS, page_clusters * 3 / 4));
-    return SCREE_OK;
+    return guarded_partition(all, counts, count, MIN(GROUP_TARGET_CLUSTERS, page_clusters * 3 / 4), labels);
 }
 
 static void merge_into_nearest(Draft *drafts, uint32_t count, uint32_t small) {

@@ -5,8 +5,6 @@
 
 #include "cook/patch.h"
 
-#include <meshoptimizer.h>
-
 /* A cluster may end early, at this size, rather than take in a triangle that is this many of its radii away. */
 enum {
     CLUSTER_LEAST_TRIANGLES = 64

@@ -4,6 +4,7 @@
 
 #include "asset/cluster.h"
 #include "base/memory.h"
+#include "cook/guarded.h"
 
 /* Has no padding, and what a mesh lacks is zero, so equal vertices have equal bytes. */
 typedef struct Vertex {
@@ -26,6 +27,12 @@ typedef struct Patch {
 
 static inline Vec3 patch_corner(const Patch *patch, uint32_t triangle, uint32_t corner) {
     return patch->vertices[patch->indices[3 * triangle + corner]].position;
+}
+
+static inline MeshoptTriangles patch_triangles(const Patch *patch) {
+    return (MeshoptTriangles){patch->indices,
+                              3 * (size_t)patch->triangle_count,
+                              {&patch->vertices->position.x, patch->vertex_count, sizeof(Vertex)}};
 }
 
 /* The corner that is `steps` further around the same triangle. */

@@ -5,7 +5,6 @@
 #include "cook/sculpt.h"
 
 #include <float.h>
-#include <meshoptimizer.h>
 #include <string.h>
 
 enum {
@@ -94,7 +93,7 @@ static ScreeResult find_locks(Simplifier *simplifier) {
     TRY(ARENA_ALLOCATE(arena, places, patch->vertex_count));
     TRY(ARENA_ALLOCATE(arena, locks, patch->vertex_count));
     TRY(ARENA_ALLOCATE(arena, rim, patch->vertex_count));
-    meshopt_generatePositionRemap(places, &patch->vertices->position.x, patch->vertex_count, sizeof(Vertex));
+    TRY(guarded_remap_positions(patch_triangles(patch).positions, places));
     for (const uint32_t *c = patch->indices; c < patch->indices + 3 * patch->triangle_count; c += 3)
         rim_add_triangle(rim, places[c[0]], places[c[1]], places[c[2]]);
     for (uint32_t v = 0; v < patch->vertex_count; v++) {
@@ -188,39 +187,40 @@ static ScreeResult sculpt(const Simplifier *simplifier, Outcome *out) {
     return sculpt_patch(simplifier->arena, &desc, &out->patch, &out->cost.error);
 }
 
-static void collapse_up_to(const Simplifier *simplifier, float most_error, Outcome *out) {
-    const Patch *start = &simplifier->start;
-    size_t count = meshopt_simplifyWithAttributes(
-        out->patch.indices, start->indices, 3 * (size_t)start->triangle_count, &start->vertices->position.x,
-        start->vertex_count, sizeof(Vertex), simplifier->attributes, MAX_ATTRIBUTES * sizeof(float),
-        simplifier->weights, MAX_ATTRIBUTES, simplifier->locks, 3 * (size_t)simplifier->target_triangles, most_error,
-        meshopt_SimplifyErrorAbsolute | meshopt_SimplifyPermissive, &out->cost.error);
-    out->patch.triangle_count = (uint32_t)(count / 3);
+static MeshoptSimplifying describe(const Simplifier *simplifier, float most_error) {
+    return (MeshoptSimplifying){.triangles = patch_triangles(&simplifier->start),
+                                .locks = simplifier->locks,
+                                .target_index_count = 3 * (size_t)simplifier->target_triangles,
+                                .most_error = most_error,
+                                .attributes = simplifier->attributes,
+                                .weights = simplifier->weights,
+                                .attribute_count = MAX_ATTRIBUTES,
+                                .options = meshopt_SimplifyErrorAbsolute | meshopt_SimplifyPermissive};
+}
+
+static ScreeResult collapse_up_to(const Simplifier *simplifier, float most_error, Outcome *out) {
+    MeshoptSimplifying desc = describe(simplifier, most_error);
+    return guarded_collapse_edges(&desc, out->patch.indices, &out->patch.triangle_count, &out->cost.error);
 }
 
 /* Stops before it wrecks the shape to spare the seams: crossing those costs only a triangle's width. */
 static ScreeResult collapse_edges(const Simplifier *simplifier, Outcome *out) {
-    collapse_up_to(simplifier, SPARING_ERROR_WIDTHS * triangle_width(&simplifier->start), out);
-    return SCREE_OK;
+    return collapse_up_to(simplifier, SPARING_ERROR_WIDTHS * triangle_width(&simplifier->start), out);
 }
 
 static ScreeResult collapse_across_seams(const Simplifier *simplifier, Outcome *out) {
     for (uint32_t v = 0; v < simplifier->start.vertex_count; v++)
         simplifier->locks[v] &= meshopt_SimplifyVertex_Lock;
-    collapse_up_to(simplifier, FLT_MAX, out);
+    TRY(collapse_up_to(simplifier, FLT_MAX, out));
     if (!patch_has_one_material(&simplifier->source))
         out->cost.error = FLT_MAX; /* no attribute stands for materials */
     return SCREE_OK;
 }
 
 static ScreeResult merge_cells(const Simplifier *simplifier, Outcome *out) {
-    const Patch *start = &simplifier->start;
-    size_t count = meshopt_simplifySloppy(out->patch.indices, start->indices, 3 * (size_t)start->triangle_count,
-                                          &start->vertices->position.x, start->vertex_count, sizeof(Vertex),
-                                          simplifier->locks, 3 * (size_t)simplifier->target_triangles, FLT_MAX, NULL);
-    out->patch.triangle_count = (uint32_t)(count / 3);
+    MeshoptSimplifying desc = describe(simplifier, FLT_MAX);
     out->cost.error = FLT_MAX; /* it ignores attributes */
-    return SCREE_OK;
+    return guarded_merge_cells(&desc, out->patch.indices, &out->patch.triangle_count);
 }
 
 /* Hundreds of triangles without borders that even merging cannot reduce are a tangle, each as large as the whole. */

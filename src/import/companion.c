@@ -24,7 +24,7 @@ static ScreeResult try_path(const ReadRequest *model, Text folder, Text name, Co
         *end++ = (char)(is_separator(*c) ? '/' : *c);
     *end = 0;
     reader_announce(model, out->path, text_length(name) && is_separator(*name.at));
-    path_match_case(out->path);
+    TRY(path_match_case(out->path));
     return file_map(out->path, &out->file);
 }
 

@@ -3,6 +3,7 @@
 #include "base/maths.h"
 #include "base/memory.h"
 
+#include <errno.h>
 #include <png.h>
 #include <string.h>
 #include <turbojpeg.h>
@@ -119,6 +120,14 @@ static ScreeResult read_webp(const uint8_t *bytes, size_t size, Image *image) {
     return SCREE_OK;
 }
 
+/* The libraries report a failed allocation as they do damage, but malloc leaves its mark. */
+static ScreeResult run_codec(Codec *read, const uint8_t *bytes, size_t size, Image *image) {
+    errno = 0;
+    ScreeResult result = read(bytes, size, image);
+    return result != SCREE_OK && errno == ENOMEM ? FAIL(SCREE_ERROR_MEMORY, "out of memory to decode an image")
+                                                 : result;
+}
+
 typedef struct ImageKind {
     const char *name, *signature;
     size_t offset;
@@ -150,7 +159,7 @@ static ScreeResult find_kind(const uint8_t *bytes, size_t size, const ImageKind 
 
 static ScreeResult read_size(const uint8_t *bytes, size_t size, const ImageKind **kind, Image *image) {
     TRY(find_kind(bytes, size, kind));
-    TRY((*kind)->read(bytes, size, image));
+    TRY(run_codec((*kind)->read, bytes, size, image));
     uint64_t pixels = (uint64_t)image->width * image->height;
     if (!pixels)
         return FAIL(SCREE_ERROR_FORMAT, "the image has no pixels");
@@ -178,7 +187,7 @@ ScreeResult image_decode(const uint8_t *bytes, size_t size, Image *out) {
     Image image = *out = (Image){0};
     TRY(read_size(bytes, size, &kind, &image));
     TRY(ALLOCATE(image.rgba, (size_t)image.width * image.height * 4));
-    ScreeResult result = kind->read(bytes, size, &image);
+    ScreeResult result = run_codec(kind->read, bytes, size, &image);
     if (result == SCREE_OK)
         *out = image;
     else

@@ -147,7 +147,7 @@ static ScreeResult encode_png(Image image, Arena *arena, StageImage *out) {
     out->bytes = written ? arena_copy(arena, bytes, size) : NULL;
     out->size = size;
     free(bytes);
-    return out->bytes ? SCREE_OK : FAIL(SCREE_ERROR_MEMORY, "no room to merge the texture '%s'", out->name);
+    return out->bytes ? SCREE_OK : FAIL(SCREE_ERROR_MEMORY, "out of memory to merge the texture '%s'", out->name);
 }
 
 static ScreeResult merge_files(Textures *textures, const uint32_t files[4], StageImage *out) {

@@ -104,7 +104,7 @@ static ScreeResult judge_frame(ScreeRenderer *renderer, const Frame *frame, uint
         return FAIL(SCREE_ERROR_LIMIT, "the view needs more clusters than %s can list; allow a larger error",
                     scree_device_info(renderer->device)->name);
     if (reports->latest_coverage.unreadable)
-        return FAIL(pool->failure, "%s", pool->failure_message);
+        return error_repeat(&pool->unreadable);
     /* A view's first frame has the wrong occluders, so it cannot tell that the pool is too small. */
     bool too_small = reports->latest.pool_too_small;
     *is_final = reports->latest.settled && (!too_small || frame->report->still_frames > 0);

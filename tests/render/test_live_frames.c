@@ -175,24 +175,6 @@ static void gpu_memory_stays_flat_as_models_come_and_go(void **state) {
     assert_int_equal(stats.draw_list_bytes, early.draw_list_bytes);
 }
 
-/* On the back end that checks every call and draws nothing, as each round needs a fresh renderer. */
-static void a_frame_that_runs_out_of_memory_can_be_drawn_again(void **state) {
-    static Show show;
-    ScreeFrameDesc frame = plain_frame(16, 6, SCREE_PATH_CPU);
-    uint64_t attempt = 0;
-    for (bool has_failed = true; has_failed;) {
-        open_show(&show, (ScreeDeviceDesc){.backend = SCREE_BACKEND_NULL}, 1, 2);
-        failing_allocation = allocation_count + ++attempt;
-        ScreeResult result = submit(&show.fixture, &frame);
-        has_failed = allocation_count >= failing_allocation;
-        failing_allocation = 0;
-        assert_true(result == SCREE_OK || result == SCREE_ERROR_MEMORY);
-        assert_int_equal(fixture_draw(&show.fixture, &frame).triangles_drawn, PUPPET_TRIANGLES + 8);
-        close_show(&show);
-    }
-    assert_true(attempt > 50);
-}
-
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_picture_owes_nothing_to_threads_or_frames_in_flight),
@@ -200,7 +182,6 @@ int main(int argc, char **argv) {
         cmocka_unit_test(equal_neighbours_merge_and_an_idle_draw_list_adds_no_pass),
         cmocka_unit_test(scattered_edits_of_a_long_table_all_arrive),
         cmocka_unit_test(gpu_memory_stays_flat_as_models_come_and_go),
-        cmocka_unit_test(a_frame_that_runs_out_of_memory_can_be_drawn_again),
     };
     return RUN_TESTS(argc, argv, tests, fixture_setup, fixture_teardown);
 }

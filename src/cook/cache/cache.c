@@ -79,8 +79,7 @@ static ScreeResult load(Cache *cache, ScreeAsset **out) {
 }
 
 static ScreeResult check_unchanged(Cache *cache) {
-    if (cache->notes.is_incomplete)
-        return FAIL(SCREE_ERROR_LIMIT, "the files that it uses could not all be noted");
+    TRY(error_repeat(&cache->notes.failure));
     Digest key;
     TRY(find_source_key(cache, &key));
     TRY(notes_extend_key(&cache->notes, &key));

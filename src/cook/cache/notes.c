@@ -17,7 +17,7 @@ static ScreeResult add_file(const Notes *notes, const char *name, Digest *key) {
                           notes->source_path, name);
     if (length >= NOTE_PATH_BYTES)
         return FAIL(SCREE_ERROR_LIMIT, "a path in it is too long");
-    path_match_case(path);
+    TRY(path_match_case(path));
     digest_add_text(key, path + (size_t)length - strlen(name));
     ScreeResult result = digest_add_file(key, notes->jobs, path, NULL);
     if (result == SCREE_ERROR_IO)
@@ -73,7 +73,7 @@ static void note_warning(void *user, const char *message) {
     Notes *notes = user;
     log_warning(&notes->logger, "%s", message);
     lock_acquire(notes->lock);
-    notes->is_incomplete |= take_note(notes, NOTE_WARNING, message) != SCREE_OK;
+    error_keep(&notes->failure, take_note(notes, NOTE_WARNING, message));
     lock_release(notes->lock);
 }
 
@@ -88,8 +88,7 @@ static void note_file(void *user, const char *path, bool is_absolute) {
     Notes *notes = user;
     bool is_beside = !is_absolute && strncmp(path, notes->source_path, path_folder_length(notes->source_path)) == 0;
     lock_acquire(notes->lock);
-    notes->is_incomplete |=
-        note_new_file(notes, is_beside ? path + path_folder_length(notes->source_path) : path) != SCREE_OK;
+    error_keep(&notes->failure, note_new_file(notes, is_beside ? path + path_folder_length(notes->source_path) : path));
     lock_release(notes->lock);
 }
 

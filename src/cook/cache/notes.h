@@ -21,7 +21,7 @@ typedef struct Notes {
     ScreeLogger logger;
     Names files;
     Digest key;
-    bool is_incomplete;
+    KeptError failure; /* that left them incomplete */
 } Notes;
 
 /* Replaces the notes with those in a file. */

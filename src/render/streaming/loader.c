@@ -2,8 +2,6 @@
 
 #include "base/thread.h"
 
-#include <stdio.h>
-
 enum {
     MOST_THREADS = 12
 };
@@ -53,9 +51,8 @@ static void loader_main(void *user) {
         }
         loader->running++;
         lock_release(loader->lock);
-        load->result = asset_page_load(load->asset, load->number, load->words);
-        if (load->result != SCREE_OK)
-            snprintf(load->message, sizeof load->message, "%s", scree_error_message());
+        load->failure.result = SCREE_OK;
+        error_keep(&load->failure, asset_page_load(load->asset, load->number, load->words));
         lock_acquire(loader->lock);
         load_queue_push(&loader->finished, load);
         if (--loader->running == 0 && !loader->waiting.count)

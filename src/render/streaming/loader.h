@@ -9,8 +9,7 @@ typedef struct PageLoad {
     const ScreeAsset *asset;
     uint32_t number; /* in the asset */
     uint32_t page;   /* in the scene */
-    ScreeResult result;
-    char message[ERROR_MESSAGE_BYTES];
+    KeptError failure;
     uint32_t words[PAGE_WORDS];
 } PageLoad;
 

@@ -2,7 +2,6 @@
 
 #include "render/layout.h"
 
-#include <stdio.h>
 #include <string.h>
 
 enum {
@@ -116,25 +115,28 @@ static ScreeResult start_loads(GeometryPool *pool, uint32_t most_unfinished) {
     return result;
 }
 
-static void note_failure(GeometryPool *pool, const PageLoad *load) {
-    if (pool->failure == SCREE_OK && !pool->waits) /* a frame that waits returns the error instead */
-        log_warning(pool->logger, "%s; drawing coarser geometry there", load->message);
-    pool->failure = load->result;
-    snprintf(pool->failure_message, sizeof pool->failure_message, "%s", load->message);
+/* Returns the state in which it leaves the page. */
+static PageState note_failure(GeometryPool *pool, const KeptError *failure) {
+    if (failure->result == SCREE_ERROR_MEMORY) {
+        pool->shortage = *failure;
+        return PAGE_IS_ABSENT;
+    }
+    if (pool->unreadable.result == SCREE_OK && !pool->waits) /* a frame that waits returns the error instead */
+        log_warning(pool->logger, "%s; drawing coarser geometry there", failure->message);
+    pool->unreadable = *failure;
+    return PAGE_IS_UNREADABLE;
 }
 
 /* False if the load has to wait. */
 static bool settle_load(GeometryPool *pool, PageLoad *load, uint32_t most_uploads) {
     PageState parents = residency_parents_state(&pool->residency, load->page);
-    bool is_useful =
-        load->result == SCREE_OK && residency_is_target(&pool->residency, load->page) && parents != PAGE_IS_ABSENT;
+    bool is_read = load->failure.result == SCREE_OK;
+    bool is_useful = is_read && residency_is_target(&pool->residency, load->page) && parents != PAGE_IS_ABSENT;
     if (is_useful && (parents == PAGE_IS_LOADING || pool->uploads.count >= most_uploads))
         return false;
     if (is_useful && install(pool, load))
         return true;
-    if (load->result != SCREE_OK)
-        note_failure(pool, load);
-    record_of(pool, load->page)->state = load->result == SCREE_OK ? PAGE_IS_ABSENT : PAGE_IS_UNREADABLE;
+    record_of(pool, load->page)->state = is_read ? PAGE_IS_ABSENT : note_failure(pool, &load->failure);
     release_load(pool, load);
     return true;
 }
@@ -157,11 +159,12 @@ static ScreeResult stream(GeometryPool *pool) {
     if (!pool->loader)
         return SCREE_OK;
     TRY(start_loads(pool, pool->waits ? WAITING_LOADS : LIVE_LOADS));
+    pool->shortage.result = SCREE_OK;
     if (pool->unfinished) {
         loader_finish(pool->loader, pool->waits, &pool->loaded);
         settle_loads(pool, pool->waits ? WAITING_LOADS : LIVE_UPLOADS);
     }
-    return SCREE_OK;
+    return error_repeat(&pool->shortage);
 }
 
 Coverage geometry_pool_learn(GeometryPool *pool, const uint32_t *wants, uint32_t count, uint64_t frame,
@@ -170,10 +173,10 @@ Coverage geometry_pool_learn(GeometryPool *pool, const uint32_t *wants, uint32_t
 }
 
 void geometry_pool_forgive(GeometryPool *pool) {
-    for (uint32_t page = 0; pool->failure != SCREE_OK && page < pool->residency.pages.count; page++)
+    for (uint32_t page = 0; pool->unreadable.result != SCREE_OK && page < pool->residency.pages.count; page++)
         if (record_of(pool, page)->state == PAGE_IS_UNREADABLE)
             record_of(pool, page)->state = PAGE_IS_ABSENT;
-    pool->failure = SCREE_OK;
+    pool->unreadable.result = SCREE_OK;
 }
 
 /* ---- Assets ---- */

@@ -20,8 +20,8 @@ typedef struct GeometryPool {
     uint64_t frame; /* the one being built, counted from 1 */
     bool waits;     /* for the pages that it is known to want */
 
-    ScreeResult failure; /* of the latest page that could not be read */
-    char failure_message[ERROR_MESSAGE_BYTES];
+    KeptError unreadable; /* why the latest such page could not be read */
+    KeptError shortage;   /* of memory in a load, which fails one frame and leaves the page to be loaded again */
 } GeometryPool;
 
 typedef struct PoolResources {

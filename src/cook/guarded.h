@@ -1,0 +1,54 @@
+/* Those of meshoptimizer's functions that allocate, for C: they fail where it would throw.
+ * Its allocator hook is left alone, as that belongs to the whole process. */
+#ifndef SCREE_COOK_GUARDED_H
+#define SCREE_COOK_GUARDED_H
+
+#include <scree/core.h>
+
+#include <meshoptimizer.h>
+
+typedef struct MeshoptPositions {
+    const float *first;
+    size_t count, stride_bytes;
+} MeshoptPositions;
+
+typedef struct MeshoptTriangles {
+    const uint32_t *indices;
+    size_t index_count;
+    MeshoptPositions positions;
+} MeshoptTriangles;
+
+typedef struct MeshoptSimplifying {
+    MeshoptTriangles triangles;
+    const uint8_t *locks;
+    size_t target_index_count;
+    float most_error;
+    /* Not for guarded_merge_cells. */
+    const float *attributes, *weights;
+    size_t attribute_count;
+    unsigned options;
+} MeshoptSimplifying;
+
+typedef struct MeshoptMeshletLimits {
+    size_t most_vertices, least_triangles, most_triangles;
+    float cone_weight, split_factor;
+} MeshoptMeshletLimits;
+
+SCREE_LINKAGE ScreeResult guarded_remap_positions(MeshoptPositions positions, uint32_t *remap);
+SCREE_LINKAGE ScreeResult guarded_remap_streams(const struct meshopt_Stream *streams, size_t stream_count,
+                                                size_t vertex_count, uint32_t *remap);
+
+/* `clusters` has the vertices of one cluster after another for its indices, `sizes[i]` of each. */
+SCREE_LINKAGE ScreeResult guarded_partition(MeshoptTriangles clusters, const uint32_t *sizes, size_t cluster_count,
+                                            size_t target_size, uint32_t *labels);
+
+SCREE_LINKAGE ScreeResult guarded_cut(MeshoptTriangles triangles, MeshoptMeshletLimits limits,
+                                      struct meshopt_Meshlet *meshlets, uint32_t *vertices, uint8_t *corners,
+                                      size_t *count);
+
+SCREE_LINKAGE ScreeResult guarded_collapse_edges(const MeshoptSimplifying *desc, uint32_t *indices,
+                                                 uint32_t *triangle_count, float *error);
+SCREE_LINKAGE ScreeResult guarded_merge_cells(const MeshoptSimplifying *desc, uint32_t *indices,
+                                              uint32_t *triangle_count);
+
+#endif

@@ -1,0 +1,201 @@
+/* Each allocation fails in turn, on the way from a file to an asset. */
+#include "host_sweep.h"
+
+#include "base/file.h"
+#include "base/folder.h"
+#include "import/gltf_model.h"
+#include "import/image.h"
+#include "support/model_files.h"
+#include "support/shapes.h"
+
+#include <scree/asset.h>
+
+#include <stdatomic.h>
+#include <stdio.h>
+#include <sys/stat.h>
+
+static atomic_uint wrong_warnings;
+
+/* Trouble with the cache is at most a warning, and nothing else may become one. */
+static void judge_warning(void *user, const char *message) {
+    if (strstr(message, "not cached") && strstr(message, "memory"))
+        return;
+    print_error("%s\n", message);
+    wrong_warnings++;
+}
+
+static const ScreeCookDesc COOKING = {.threads = 2, .face_ids = true, .logger = {judge_warning}};
+
+static void compare_file(HostSweep *sweep, const char *path) {
+    MappedFile file;
+    assert_ok(file_map(path, &file));
+    host_sweep_compare(sweep, file.bytes, file.size);
+    file_unmap(&file);
+}
+
+/* An asset that did come back saves as the same file as ever. */
+static void judge_asset(HostSweep *sweep, ScreeResult result, ScreeAsset *asset) {
+    host_sweep_disarm(sweep);
+    assert_int_equal(atomic_exchange(&wrong_warnings, 0), 0);
+    if (host_sweep_failed(sweep, result)) {
+        assert_null(asset);
+        return;
+    }
+    TestPath path = scratch_path("judged.scree");
+    assert_ok(scree_asset_save(asset, path.text, NULL));
+    scree_asset_destroy(asset);
+    compare_file(sweep, path.text);
+}
+
+static void open_once(HostSweep *sweep, const char *path, const ScreeCookDesc *desc) {
+    ScreeAsset *asset = (ScreeAsset *)sweep; /* anything but NULL */
+    host_sweep_arm(sweep);
+    ScreeResult result = scree_asset_open(path, desc, &asset);
+    judge_asset(sweep, result, asset);
+}
+
+static void sweep_opening(TestPath path) {
+    for (HostSweep sweep = {0}; host_sweep_next(&sweep);)
+        open_once(&sweep, path.text, &COOKING);
+}
+
+static void opening_gltf(void **state) {
+    sweep_opening(write_sample_glb());
+}
+
+static void opening_obj(void **state) {
+    sweep_opening(write_sample_obj());
+}
+
+static void opening_ply(void **state) {
+    sweep_opening(write_sample_ply());
+}
+
+static void opening_stl(void **state) {
+    sweep_opening(write_sample_stl());
+}
+
+#ifdef SCREE_HAS_DRACO
+size_t encode_draco_triangle(const float *positions, bool sequential, uint8_t *out);
+
+static void opening_draco(void **state) {
+    uint8_t packed[1024];
+    model_view(*state, packed, encode_draco_triangle((float[]){1, 0, 0, 0, 2, 0, 0, 0, 3}, false, packed), "");
+    model_accessor(*state, "'type':'VEC3','componentType':5126,'count':3");
+    assert_ok(model_read(*state, "'meshes':[{'primitives':[{'attributes':{'POSITION':0},'extensions':"
+                                 "{'KHR_draco_mesh_compression':{'bufferView':0,'attributes':{'POSITION':0}}}}]}]"));
+    sweep_opening(scratch_path("model.glb"));
+}
+#endif
+
+static void decoding_images(void **state) {
+    write_sample_glb();
+    for (const char *const *name = (const char *[]){"color.png", "rough.jpg", "glow.webp", NULL}; *name; name++) {
+        MappedFile file;
+        assert_ok(file_map(scratch_path(*name).text, &file));
+        for (HostSweep sweep = {0}; host_sweep_next(&sweep);) {
+            Image image;
+            host_sweep_arm(&sweep);
+            if (host_sweep_failed(&sweep, image_decode(file.bytes, file.size, &image)))
+                assert_null(image.rgba);
+            else
+                host_sweep_compare(&sweep, image.rgba, (size_t)image.width * image.height * 4);
+            host_sweep_disarm(&sweep);
+            free(image.rgba);
+        }
+        file_unmap(&file);
+    }
+}
+
+static void sweep_cooking(Shape shape) {
+    ScreeMeshDesc mesh = shape_desc(&shape);
+    for (HostSweep sweep = {0}; host_sweep_next(&sweep);) {
+        ScreeAsset *asset = (ScreeAsset *)&sweep;
+        host_sweep_arm(&sweep);
+        ScreeResult result = scree_asset_from_mesh(&mesh, NULL, &COOKING, &asset);
+        judge_asset(&sweep, result, asset);
+    }
+    shape_free(&shape);
+}
+
+static void cooking(void **state) {
+    Shape charts = shape_terrain(10);
+    shape_fragment_uvs(&charts, 2);
+    sweep_cooking(charts);
+    sweep_cooking(shape_bush(70, 0.1F));
+    if (host_sweep_is_thorough()) {
+        sweep_cooking(shape_sphere(20, 0.2F));
+        sweep_cooking(shape_terrain(48));
+    }
+}
+
+static size_t count_files(const char *folder, bool removes) {
+    FolderListing listing;
+    assert_ok(folder_list(folder, "", &listing));
+    size_t count = listing.files.count;
+    for (size_t i = 0; removes && i < count; i++)
+        assert_int_equal(remove(listing.files.items[i].path), 0);
+    folder_listing_free(&listing);
+    return count;
+}
+
+static TestPath make_folder(const char *name) {
+    TestPath folder = scratch_path(name);
+    assert_int_equal(mkdir(folder.text, 0700), 0);
+    return folder;
+}
+
+static void saving_and_opening_scree(void **state) {
+    TestPath folder = make_folder("saved"), path = scratch_path("saved/model.scree");
+    ScreeAsset *asset = NULL;
+    assert_ok(scree_asset_open(write_sample_glb().text, NULL, &asset));
+    for (HostSweep sweep = {0}; host_sweep_next(&sweep);) {
+        count_files(folder.text, true);
+        host_sweep_arm(&sweep);
+        if (host_sweep_failed(&sweep, scree_asset_save(asset, path.text, NULL))) {
+            assert_int_equal(count_files(folder.text, false), 0);
+            assert_ok(scree_asset_save(asset, path.text, NULL));
+        }
+        host_sweep_disarm(&sweep);
+        compare_file(&sweep, path.text);
+    }
+    scree_asset_destroy(asset);
+    sweep_opening(path);
+}
+
+static void filling_and_reading_the_cache(void **state) {
+    TestPath folder = make_folder("cache"), path = write_sample_obj();
+    ScreeCookDesc desc = COOKING;
+    desc.cache_folder = folder.text;
+    for (HostSweep sweep = {0}; host_sweep_next(&sweep);) {
+        count_files(folder.text, true);
+        open_once(&sweep, path.text, &desc);
+        if (count_files(folder.text, false) > 1) { /* whatever it left beside its lock is good */
+            ScreeAsset *asset = NULL;
+            ScreeResult result = scree_asset_open(path.text, &desc, &asset);
+            judge_asset(&(HostSweep){.failing = 1, .fingerprint = sweep.fingerprint}, result, asset);
+        }
+    }
+    ScreeAsset *cached = NULL;
+    assert_ok(scree_asset_open(path.text, &desc, &cached));
+    scree_asset_destroy(cached);
+    for (HostSweep sweep = {0}; host_sweep_next(&sweep);)
+        open_once(&sweep, path.text, &desc);
+}
+
+int main(int argc, char **argv) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(opening_stl),
+        cmocka_unit_test(opening_ply),
+        cmocka_unit_test(opening_obj),
+        cmocka_unit_test(opening_gltf),
+#ifdef SCREE_HAS_DRACO
+        MODEL_TEST(opening_draco),
+#endif
+        cmocka_unit_test(decoding_images),
+        cmocka_unit_test(cooking),
+        cmocka_unit_test(saving_and_opening_scree),
+        cmocka_unit_test(filling_and_reading_the_cache),
+    };
+    return RUN_TESTS(argc, argv, tests, NULL, NULL);
+}
