@@ -5,6 +5,11 @@
 
 #include <string.h>
 
+static void start_lists(ScreeRenderer *renderer) {
+    for (int cut = 0; cut < CUT_COUNT; cut++)
+        renderer->lists[cut] = cluster_lists_init(scree_device_info(renderer->device));
+}
+
 ScreeResult scree_renderer_create(const ScreeRendererDesc *desc, ScreeRenderer **out) {
     *out = NULL;
     TRY(CHECK_RESERVED(desc));
@@ -22,9 +27,9 @@ ScreeResult scree_renderer_create(const ScreeRendererDesc *desc, ScreeRenderer *
         .gpu_scene = gpu_scene_init(desc->scene, geometry_pool_init(info, desc->pool_bytes, &renderer->logger),
                                     gpu_textures_init(desc->device, desc->texture_bytes, &renderer->logger)),
         .draw_list.geometry.scene = desc->scene,
-        .lists = {cluster_lists_init(info), cluster_lists_init(info)},
         .reports.pool = &renderer->gpu_scene.pool,
     };
+    start_lists(renderer);
     ScreeResult result = scree_graph_create(desc->device, &renderer->graph);
     if (result == SCREE_OK)
         result = jobs_create(desc->threads, &renderer->jobs);
@@ -75,25 +80,17 @@ static uint32_t count_still_frames(ScreeRenderer *renderer, const Frame *frame) 
     return renderer->still_frames = is_still ? renderer->still_frames + 1 : 0;
 }
 
-ScreeResult renderer_submit(ScreeRenderer *renderer, Frame *frame) {
-    TRY(reports_begin(&renderer->reports, renderer->device, renderer->lists, &frame->report));
-    double start = clock_seconds();
-    renderer->pipelines.late_count = 0;
-    ScreeFrameCounts before = scree_frame_counts(renderer->device);
-    renderer->gpu_scene.pool.waits = frame->capture != NULL;
-    frame->report->has_shadows = frame->has_shadows;
-    frame->report->still_frames = count_still_frames(renderer, frame);
-    TRY(size_picture(renderer, frame->desc.width, frame->desc.height));
-    TRY(frame_add_passes(renderer, frame));
-    TRY(scree_graph_compile(renderer->graph, NULL));
-    TRY(scree_graph_execute(renderer->graph, frame->desc.timing, &frame->report->fence));
+/* Lists that have outgrown the free memory start again, or they would fail every later view too. */
+static ScreeResult compile_frame(ScreeRenderer *renderer) {
+    ScreeResult result = scree_graph_compile(renderer->graph, NULL);
+    if (result == SCREE_ERROR_MEMORY || result == SCREE_ERROR_LIMIT)
+        start_lists(renderer);
+    return result;
+}
 
-    gpu_scene_submitted(&renderer->gpu_scene, renderer->device);
-    draw_geometry_submitted(&renderer->draw_list.geometry);
-
-    renderer->reports.submitted++;
+/* The CPU's part, of the frame that was just submitted. */
+static void fill_stats(const ScreeRenderer *renderer, ScreeFrameCounts before, ScreeFrameStats *stats) {
     ScreeFrameCounts after = scree_frame_counts(renderer->device);
-    ScreeFrameStats *stats = &frame->report->stats;
     stats->draw_calls = after.draw_calls - before.draw_calls;
     stats->dispatches = after.dispatches - before.dispatches;
     stats->resident_bytes = geometry_pool_used_bytes(&renderer->gpu_scene.pool);
@@ -105,7 +102,26 @@ ScreeResult renderer_submit(ScreeRenderer *renderer, Frame *frame) {
     stats->pipelines_compiled = renderer->pipelines.late_count;
     stats->texture_bytes = renderer->gpu_scene.textures.resident_bytes;
     stats->settled = !gpu_textures_are_loading(&renderer->gpu_scene.textures);
-    stats->cpu_ms = (clock_seconds() - start) * 1e3;
+}
+
+ScreeResult renderer_submit(ScreeRenderer *renderer, Frame *frame) {
+    TRY(reports_begin(&renderer->reports, renderer->device, renderer->lists, &frame->report));
+    double start = clock_seconds();
+    renderer->pipelines.late_count = 0;
+    ScreeFrameCounts before = scree_frame_counts(renderer->device);
+    renderer->gpu_scene.pool.waits = frame->capture != NULL;
+    frame->report->has_shadows = frame->has_shadows;
+    frame->report->still_frames = count_still_frames(renderer, frame);
+    TRY(size_picture(renderer, frame->desc.width, frame->desc.height));
+    TRY(frame_add_passes(renderer, frame));
+    TRY(compile_frame(renderer));
+    TRY(scree_graph_execute(renderer->graph, frame->desc.timing, &frame->report->fence));
+
+    gpu_scene_submitted(&renderer->gpu_scene, renderer->device);
+    draw_geometry_submitted(&renderer->draw_list.geometry);
+    renderer->reports.submitted++;
+    fill_stats(renderer, before, &frame->report->stats);
+    frame->report->stats.cpu_ms = (clock_seconds() - start) * 1e3;
     return SCREE_OK;
 }
 

@@ -132,6 +132,20 @@ static void a_list_too_long_for_one_mesh_draw_takes_the_vertex_route(void **stat
     close_all(&fixture);
 }
 
+static void lists_that_outgrow_the_memory_fail_one_frame(void **state) {
+    (void)state;
+    Fixture fixture;
+    ScreeLimits small = LEAST;
+    small.memory_bytes = 100 << 20;
+    assert_ok(open_with(&fixture, &small, 0));
+    for (Cut cut = 0; cut < CUT_COUNT; cut++) {
+        fixture.renderer->lists[cut].capacities.items[LIST(LIST_COMPUTE, PHASE_EARLY)] = 14 << 20;
+        assert_fails(draw(&fixture, (ScreeFrameDesc){.width = 64, .height = 64}), SCREE_ERROR_LIMIT, "the device has");
+        assert_ok(draw(&fixture, (ScreeFrameDesc){.width = 64, .height = 64}));
+    }
+    close_all(&fixture);
+}
+
 /* Returns the place after the last of the visible clusters' lists. */
 static uint64_t learn_length(ClusterLists *lists, uint32_t list, uint32_t length, ListOutcome expected) {
     ClusterCounters counters = {0};
@@ -163,6 +177,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(the_largest_picture_of_all_is_drawn),
         cmocka_unit_test(without_fragment_stores_only_the_draw_lists_shadows_are_refused),
         cmocka_unit_test(a_list_too_long_for_one_mesh_draw_takes_the_vertex_route),
+        cmocka_unit_test(lists_that_outgrow_the_memory_fail_one_frame),
         cmocka_unit_test(visible_clusters_stay_within_the_bits_of_a_slot),
     };
     return RUN_TESTS(argc, argv, tests, NULL, NULL);
