@@ -16,8 +16,6 @@ layout(binding = BIND_SECOND_OUTPUT) restrict buffer Ids {
     uvec2 ids[];
 };
 
-const uint NO_ID = 0xFFFFFFFF;
-
 void main() {
     uvec2 pixel = gl_GlobalInvocationID.xy;
     if (any(greaterThanEqual(pixel, view_size(view))))

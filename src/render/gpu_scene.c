@@ -98,13 +98,11 @@ static Mesh convert_mesh(const GpuScene *gpu, const SceneMesh *from) {
     Mesh mesh = {
         .first_level = model->levels.first + from->shape->first_level,
         .level_count = level_count,
-
         .first_material = scene_mesh_material(gpu->scene, from, 0),
         .material_mask = from->material == NO_INDEX ? UINT32_MAX : 0,
         .first_page = model->first_page,
     };
     const AssetLevel *levels = &model->asset->levels.items[from->shape->first_level];
-
     const Node *root = &model->asset->nodes.items[levels[level_count - 1].root_node];
     mesh.low_x = root->low_x, mesh.low_y = root->low_y, mesh.low_z = root->low_z;
     mesh.high_x = root->high_x, mesh.high_y = root->high_y, mesh.high_z = root->high_z;

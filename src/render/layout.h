@@ -45,8 +45,7 @@
 #define SCREEN_GROUP_X 16U
 #define SCREEN_GROUP_Y 8U
 
-/* From the world to clip space. Positions are first made relative to the eye, so floats stay sharp far from the origin.
- */
+/* From the world to clip space. Positions are first made relative to the eye, to stay sharp far from the origin. */
 SHARED_STRUCT(Projection) {
     vec4 rows[4];
     vec4 eye_high, eye_low; /* their sum is the eye */
@@ -73,9 +72,8 @@ SHARED_STRUCT(View) {
 SHARED_SIZE(View, 320)
 
 #define INSTANCE_MIRRORED 0x80000000U
-#define INSTANCE_FLAGS_SHIFT                                                                                           \
-    7U /* takes the CLUSTER_ANY_ bits to those below; if any is set, they replace clusters'                            \
-        */
+/* Takes the CLUSTER_ANY_ bits to those of the mask; if any is set, they replace clusters'. */
+#define INSTANCE_FLAGS_SHIFT 7U
 #define INSTANCE_FLAGS_MASK 0x70000000U
 #define INSTANCE_MESH_MASK 0x0FFFFFFFU
 #define NO_MESH INSTANCE_MESH_MASK
@@ -127,6 +125,7 @@ SHARED_SIZE(Level, 48)
 #define MATERIAL_ANY_MAP 248U
 
 #define NO_MATERIAL 0xFFFFFFFFU
+#define NO_ID 0xFFFFFFFFU /* SCREE_NO_ID */
 
 #define MAP_TEXTURE_MASK 0xFFFFU
 #define MAP_SAMPLER_SHIFT 16U

@@ -1,8 +1,5 @@
 #include "render/pass.h"
 
-#include "base/maths.h"
-#include "render/layout.h"
-
 #include <stdio.h>
 #include <string.h>
 

@@ -5,6 +5,8 @@
 
 #include <scree/graph.h>
 
+#include "base/maths.h"
+#include "render/layout.h"
 #include "render/pipelines.h"
 #include "render/tier.h"
 
@@ -70,6 +72,9 @@ typedef struct ShaderPass {
     ScreeResource arguments;
     uint32_t arguments_offset, width, height;
 } ShaderPass;
+
+/* The groups of a shader that has a thread to each pixel. */
+#define SCREEN_GROUPS(width, height) {DIVIDE_UP(width, SCREEN_GROUP_X), DIVIDE_UP(height, SCREEN_GROUP_Y)}
 
 void pass_add(PassBuilder *builder, const ShaderPass *desc);
 

@@ -8,7 +8,7 @@
 
 enum {
     VENDOR_NVIDIA = 0x10DE,
-    SUBPIXEL_BITS = 8
+    SUBPIXEL_BITS = 8 /* as in shaders/clusters/project.glsl */
 };
 
 /* A full cluster of this size has edges of about 8 pixels. */

@@ -34,7 +34,6 @@ static void begin(PassBuilder *builder, Transfers *transfers, Visibility *v) {
     const VisibilityDesc *desc = &v->desc;
     ClusterSetup setup = {
         .instance_count = v->scene->instance_count,
-
         .sides = desc->sides,
         .occlusion = desc->occlusion,
         .hardware_from_px = desc->routes.hardware_from_px,
@@ -43,7 +42,6 @@ static void begin(PassBuilder *builder, Transfers *transfers, Visibility *v) {
     };
     ScreeBufferDesc lists = {.name = "cluster lists", .size_bytes = cluster_lists_place(desc->lists, &setup)};
     ScreeBufferDesc counters = {.name = "cluster counters", .size_bytes = sizeof(ClusterCounters)};
-
     ScreeBufferDesc pixels = {.name = pass_name(builder, "visibility buffer"),
                               .size_bytes = MAX(desc->views->pixel_count, desc->pixel_room) * pixel_bytes(desc)};
     ScreeBufferDesc pyramid = {.name = pass_name(builder, "depth pyramid"),
@@ -58,7 +56,6 @@ static void begin(PassBuilder *builder, Transfers *transfers, Visibility *v) {
     v->views = transfers_constants(transfers, "views", desc->views->views, sizeof desc->views->views);
     v->setup = transfers_constants(transfers, "cluster setup", &setup, sizeof setup);
     transfers_clear(transfers, &v->counters);
-
     if (pyramid_is_new)
         transfers_clear(transfers, &v->pyramid); /* as far as can be, so it hides nothing */
 }
@@ -68,7 +65,7 @@ static void add_cull_pass(PassBuilder *builder, Visibility *v, const char *name,
     SceneResources *scene = v->scene;
     pass_add(builder, &(ShaderPass){
                           .name = name,
-                          .program = &programs[builder->tier == TIER_FULL ? TIER_FULL : TIER_PORTABLE],
+                          .program = &programs[builder->tier],
                           .uses = {UNIFORM(BIND_VIEWS, v->views), UNIFORM(BIND_CLUSTER_SETUP, v->setup),
                                    READS(BIND_INSTANCES, scene->instances), READS(BIND_MESHES, scene->meshes),
                                    READS(BIND_LEVELS, scene->levels), READS(BIND_NODES, scene->nodes),
@@ -76,7 +73,6 @@ static void add_cull_pass(PassBuilder *builder, Visibility *v, const char *name,
                                    READS(BIND_PAGE_TABLE, scene->geometry.page_table), READS(BIND_PYRAMID, v->pyramid),
                                    WRITES(BIND_PAGE_WANTS, scene->geometry.page_wants), WRITES(BIND_LISTS, v->lists),
                                    WRITES(BIND_COUNTERS, v->counters), WRITES(BIND_PIXELS, v->pixels)},
-
                           .push = &step,
                           .push_bytes = sizeof step,
                           .groups = {cluster_lists_groups(v->desc.lists, threads, CULL_GROUP)},
@@ -89,7 +85,7 @@ static void add_instance_culling(PassBuilder *builder, Visibility *v, uint32_t p
     ClusterStep step = {.phase = phase};
     uint64_t threads = cluster_lists_expect(lists, LIST(LIST_HELD_INSTANCES, PHASE_LATE));
     if (phase == PHASE_EARLY) {
-        if (builder->tier == TIER_FULL)
+        if (builder->tier != TIER_PORTABLE)
             step.quads_to_clear = (uint32_t)(v->desc.views->pixel_count * pixel_bytes(&v->desc) / 16);
         threads = MAX((uint64_t)ALIGN_UP(v->scene->instance_count, CULL_GROUP) * v->view_count,
                       step.quads_to_clear / QUADS_PER_THREAD);
@@ -180,6 +176,6 @@ void visibility_add_depth_and_ids(PassBuilder *builder, Visibility *v, uint32_t 
                           .uses = {READS_VISIBILITY(v), WRITES(BIND_OUTPUT, *depth), WRITES(BIND_SECOND_OUTPUT, *ids)},
                           .push = &view,
                           .push_bytes = sizeof view,
-                          .groups = {DIVIDE_UP(width, SCREEN_GROUP_X), DIVIDE_UP(height, SCREEN_GROUP_Y)},
+                          .groups = SCREEN_GROUPS(width, height),
                       });
 }

@@ -54,7 +54,6 @@ static uint32_t fill_mesh(const ScreeAsset *asset, const AssetMesh *mesh, const 
             .page = is_one_group ? root->page : NO_PAGE,
             .first_cluster = root->first,
             .cluster_count = root->count,
-
         };
     }
     return steps;

@@ -46,6 +46,4 @@ SHARED_STRUCT(ScreenPush) {
     U32 pixel_count; /* of the visibility buffer, after which it counts overdraw */
 };
 
-#define NO_ID 0xFFFFFFFFU
-
 #endif

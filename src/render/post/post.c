@@ -1,6 +1,5 @@
 #include "render/post/post.h"
 
-#include "base/maths.h"
 #include "render/post/bloom.h"
 #include "render/post/layout.h"
 #include "render/post/samples.h"
@@ -22,6 +21,6 @@ void post_add_passes(PassBuilder *builder, const ScreeFrameDesc *frame, ScreeRes
                           .variant = (is_neutral ? TONEMAP_NEUTRAL : 0) | (blooms ? TONEMAP_BLOOM : 0),
                           .uses = {READS_IMAGE(BIND_INPUT, color), READS_IMAGE(BIND_SECOND_INPUT, bloom),
                                    WRITES_IMAGE(BIND_OUTPUT, *picture)},
-                          .groups = {DIVIDE_UP(frame->width, SCREEN_GROUP_X), DIVIDE_UP(frame->height, SCREEN_GROUP_Y)},
+                          .groups = SCREEN_GROUPS(frame->width, frame->height),
                       });
 }

@@ -1,8 +1,5 @@
 #include "render/post/samples.h"
 
-#include "base/maths.h"
-#include "render/layout.h"
-
 #include "average_samples_comp.shader.h"
 
 static const Program AVERAGE_SAMPLES = {"average samples", .compute = &average_samples_comp};
@@ -43,6 +40,6 @@ void samples_add_pass(PassBuilder *builder, const ScreeFrameDesc *frame, ScreeRe
                                    WRITES_IMAGE(BIND_SECOND_OUTPUT, means[now])},
                           .push = &frame->sample,
                           .push_bytes = sizeof frame->sample,
-                          .groups = {DIVIDE_UP(frame->width, SCREEN_GROUP_X), DIVIDE_UP(frame->height, SCREEN_GROUP_Y)},
+                          .groups = SCREEN_GROUPS(frame->width, frame->height),
                       });
 }

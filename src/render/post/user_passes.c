@@ -15,7 +15,7 @@ static ScreeResource add_distances(PassBuilder *builder, const ScreeFrameDesc *f
                           .uses = {READS_VISIBILITY(v), WRITES_IMAGE(BIND_OUTPUT, depth)},
                           .push = &view,
                           .push_bytes = sizeof view,
-                          .groups = {DIVIDE_UP(frame->width, SCREEN_GROUP_X), DIVIDE_UP(frame->height, SCREEN_GROUP_Y)},
+                          .groups = SCREEN_GROUPS(frame->width, frame->height),
                       });
     return depth;
 }
