@@ -29,6 +29,8 @@ void console_line(const char *format, ...) {
 Status check(ScreeResult result, const char *subject) {
     if (result == SCREE_OK)
         return STATUS_DONE;
+    if (result == SCREE_ERROR_DEVICE_LOST)
+        return STATUS_DEVICE_LOST;
     const char *message = scree_error_message();
     size_t length = subject ? strlen(subject) : 0;
     bool is_named = !subject || (strncmp(message, subject, length) == 0 && message[length] == ':');

@@ -9,6 +9,7 @@ typedef enum Status {
     STATUS_DONE,
     STATUS_FAILED,
     STATUS_WRONG_USAGE,
+    STATUS_DEVICE_LOST, /* no exit status, and not yet reported: see stage_recover */
 } Status;
 
 #define TRY(call)                                                                                                      \
@@ -25,7 +26,7 @@ typedef enum Status {
 /* Always one line, whatever the arguments hold. */
 __attribute__((format(printf, 1, 2))) void console_line(const char *format, ...);
 
-/* Reports a failure of the library, after `subject` unless that is NULL. */
+/* Reports a failure of the library, after `subject` unless that is NULL. A lost device is left to the caller. */
 Status check(ScreeResult result, const char *subject);
 
 ScreeLogger console_logger(void);

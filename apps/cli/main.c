@@ -41,8 +41,12 @@ static Status run_command(const Command *command, char **program_arguments) {
     Options options;
     TRY(options_parse(command->name, command->groups, program_arguments + 2, &options));
     options.program_arguments = program_arguments;
-    if (!options.help)
-        return command->run(&options);
+    if (!options.help) {
+        Status status = command->run(&options);
+        if (status == STATUS_DEVICE_LOST)
+            return FAIL("%s: the device was lost", options.file ? options.file : command->name);
+        return status;
+    }
     printf("%s.\n\nUsage: scree %s %s\n\n", command->summary, command->name, command->usage);
     if (command->groups & OPTIONS_FILE)
         printf("FILE is a .scree, .glb, .gltf, .obj, .ply or .stl file%s.\n\n",

@@ -39,7 +39,7 @@ static bool write_graph(FILE *stream, const void *content) {
     return fputs(shot->graph, stream) != EOF;
 }
 
-static Status take_shot(const Options *options, Stage *stage, Shot *shot) {
+static Status allocate_picture(const Options *options, const Stage *stage, Shot *shot) {
     size_t pixels = (size_t)shot->width * shot->height;
     ScreePicture *picture = &shot->picture;
     picture->rgba = calloc(pixels, 4);
@@ -47,7 +47,11 @@ static Status take_shot(const Options *options, Stage *stage, Shot *shot) {
     picture->ids = options->ids ? calloc(pixels, 2 * sizeof(uint32_t)) : NULL;
     if (!picture->rgba || (options->depth && !picture->depth) || (options->ids && !picture->ids))
         return FAIL("%s: out of memory for a picture of %ux%u", stage->name, shot->width, shot->height);
+    return STATUS_DONE;
+}
 
+static Status draw_shot(const Options *options, Stage *stage, Shot *shot) {
+    const ScreePicture *picture = &shot->picture;
     TRY(check(scree_renderer_prepare(stage->renderer, &stage->frame, picture), stage->name));
     /* The first frame finds what is visible, so that the second one's statistics are those of a steady frame. */
     TRY(stage_draw(stage, &stage->frame));
@@ -56,6 +60,14 @@ static Status take_shot(const Options *options, Stage *stage, Shot *shot) {
     if (!options->graph)
         return STATUS_DONE;
     return check(scree_graph_dot(scree_renderer_graph(stage->renderer), &shot->graph), options->graph);
+}
+
+static Status take_shot(const Options *options, Stage *stage, Shot *shot) {
+    TRY(allocate_picture(options, stage, shot));
+    Status status = draw_shot(options, stage, shot);
+    while (status == STATUS_DEVICE_LOST && (status = stage_recover(options, stage)) == STATUS_DONE)
+        status = draw_shot(options, stage, shot);
+    return status;
 }
 
 static bool names_another_picture_format(const char *path) {

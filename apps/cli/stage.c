@@ -7,14 +7,16 @@
 #include <stdio.h>
 #include <string.h>
 
+enum {
+    MOST_SETBACKS = 4,
+    RESET_SECONDS = 3, /* that a driver may need before it opens a device again */
+};
+
 static uint64_t bytes_in(double mib) {
     return (uint64_t)ceil(fmin(mib, 1e9) * 1024 * 1024);
 }
 
-Status stage_open_device(const Options *options, Stage *stage) {
-    *stage = (Stage){.name = options->file};
-    if (!cache_find_folder(options, stage->cache_folder))
-        stage->cache_folder[0] = '\0';
+static ScreeResult create_device(const Options *options, Stage *stage) {
     char pipelines[PATH_BYTES + 32];
     snprintf(pipelines, sizeof pipelines, "%s/scree-pipelines.bin", stage->cache_folder);
     ScreeDeviceDesc device = {
@@ -27,22 +29,33 @@ Status stage_open_device(const Options *options, Stage *stage) {
         .logger = console_logger(),
         .pipeline_cache_path = *stage->cache_folder ? pipelines : NULL,
     };
-    return check(scree_device_create(&device, &stage->device), stage->name);
+    return scree_device_create(&device, &stage->device);
 }
 
-static Status open_renderer(const Options *options, Stage *stage) {
+Status stage_open_device(const Options *options, Stage *stage) {
+    *stage = (Stage){.name = options->file};
+    if (!cache_find_folder(options, stage->cache_folder))
+        stage->cache_folder[0] = '\0';
+    return check(create_device(options, stage), stage->name);
+}
+
+Status stage_open_renderer(const Options *options, Stage *stage) {
     const ScreeDeviceInfo *info = scree_device_info(stage->device);
     uint32_t limit = info->limits.max_texture_size;
     if (options->size[0] > limit || options->size[1] > limit)
         return FAIL("%s: cannot draw %ux%u pixels; %s allows %ux%u", stage->name, options->size[0], options->size[1],
                     info->name, limit, limit);
-    TRY(check(scree_scene_create(&stage->scene), stage->name));
     ScreeRendererDesc renderer = {.device = stage->device,
                                   .scene = stage->scene,
                                   .pool_bytes = bytes_in(options->pool_mib),
                                   .texture_bytes = bytes_in(options->textures_mib),
                                   .logger = console_logger()};
     return check(scree_renderer_create(&renderer, &stage->renderer), stage->name);
+}
+
+void stage_close_renderer(Stage *stage) {
+    scree_renderer_destroy(stage->renderer);
+    stage->renderer = NULL;
 }
 
 static Status pose_model(const Options *options, Stage *stage) {
@@ -113,7 +126,8 @@ static void describe_frame(const Options *options, Stage *stage) {
 Status stage_begin(const Options *options, Stage *stage) {
     stage->name = options->file;
     describe_frame(options, stage);
-    TRY(open_renderer(options, stage));
+    TRY(check(scree_scene_create(&stage->scene), stage->name));
+    TRY(stage_open_renderer(options, stage));
     ScreeFrameDesc unaimed = stage->frame;
     unaimed.camera.eye[2] = 1;
     return check(scree_renderer_prepare(stage->renderer, &unaimed, NULL), stage->name);
@@ -143,7 +157,7 @@ Status stage_open(const Options *options, Stage *stage) {
 }
 
 void stage_clear(Stage *stage) {
-    scree_renderer_destroy(stage->renderer);
+    stage_close_renderer(stage);
     scree_scene_destroy(stage->scene);
     scree_asset_destroy(stage->asset);
     demo_destroy(&stage->demo);
@@ -154,6 +168,30 @@ void stage_close(Stage *stage) {
     system_defer_interrupts(); /* it writes the pipeline cache */
     scree_device_destroy(stage->device);
     system_resume_interrupts();
+}
+
+/* If the GPU has gone, its index names another device, which would draw other pixels or take hours. */
+static bool reopen_device(const Options *options, Stage *stage, const char *name) {
+    if (create_device(options, stage) == SCREE_OK && strcmp(scree_device_info(stage->device)->name, name) == 0)
+        return true;
+    scree_device_destroy(stage->device);
+    stage->device = NULL;
+    return false;
+}
+
+Status stage_recover(const Options *options, Stage *stage) {
+    const ScreeDeviceInfo lost = *scree_device_info(stage->device);
+    if (++stage->setbacks >= MOST_SETBACKS)
+        return FAIL("%s: %s was lost again and again, with no progress in between", stage->name, lost.name);
+    console_line("warning: %s: %s was lost; opening it again", stage->name, lost.name);
+    stage_close_renderer(stage);
+    scree_device_destroy(stage->device);
+    while (!reopen_device(options, stage, lost.name)) {
+        if (++stage->setbacks >= MOST_SETBACKS)
+            return FAIL("%s: %s was lost, and does not open again", stage->name, lost.name);
+        system_sleep(RESET_SECONDS);
+    }
+    return stage->scene ? stage_open_renderer(options, stage) : STATUS_DONE;
 }
 
 Status stage_draw(Stage *stage, const ScreeFrameDesc *frame) {

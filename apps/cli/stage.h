@@ -11,6 +11,7 @@
 typedef struct Stage {
     const char *name; /* of the file, for messages */
     ScreeDevice *device;
+    uint32_t setbacks;             /* losses of the device and failures to open it again; zero it on progress */
     char cache_folder[PATH_BYTES]; /* empty if there is none */
     ScreeAsset *asset;             /* or */
     Demo demo;
@@ -30,8 +31,14 @@ void stage_close(Stage *stage);
 Status stage_open_device(const Options *options, Stage *stage);
 Status stage_begin(const Options *options, Stage *stage);
 Status stage_load(const Options *options, Progress *progress, Stage *stage);
+Status stage_open_renderer(const Options *options, Stage *stage);
+void stage_close_renderer(Stage *stage);
 /* Destroys all but the device. */
 void stage_clear(Stage *stage);
+
+/* After STATUS_DEVICE_LOST, replaces the device and any renderer, with a warning, or gives up after too many setbacks.
+ * Destroy what else uses them first. */
+Status stage_recover(const Options *options, Stage *stage);
 
 /* Submits one live frame, and does not wait for it. */
 Status stage_draw(Stage *stage, const ScreeFrameDesc *frame);

@@ -42,6 +42,8 @@ bool system_is_folder(const char *path);
 bool system_is_file(const char *path);
 bool system_is_irregular(const char *path); /* a folder, pipe, socket or device */
 
+void system_sleep(unsigned seconds);
+
 /* Those that this process may use. */
 unsigned system_core_count(void);
 

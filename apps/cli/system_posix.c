@@ -141,6 +141,10 @@ bool system_is_irregular(const char *path) {
     return stat(path, &status) == 0 && !S_ISREG(status.st_mode);
 }
 
+void system_sleep(unsigned seconds) {
+    sleep(seconds);
+}
+
 unsigned system_core_count(void) {
 #ifdef __linux__
     cpu_set_t allowed;

@@ -12,10 +12,21 @@ static int load(void *user) {
     return 0;
 }
 
-static Status start(Document *document) {
+Status document_start(Document *document, const Stage *bare) {
+    document->stage = *bare;
     TRY(stage_begin(&document->options, &document->stage));
     document->thread = SDL_CreateThread(load, "loader", document);
     return document->thread ? STATUS_DONE : FAIL("%s: cannot start a thread: %s", document->path, SDL_GetError());
+}
+
+void document_stop(Document *document) {
+    document->progress.cancelled = true;
+    SDL_WaitThread(document->thread, NULL);
+    stage_clear(&document->stage);
+    document->thread = NULL;
+    document->progress = (Progress){0};
+    document->is_loaded = false;
+    document->stage = (Stage){0};
 }
 
 Status document_open(const Options *options, const Stage *bare, Document **out) {
@@ -27,16 +38,13 @@ Status document_open(const Options *options, const Stage *bare, Document **out) 
     document->name = slash ? slash + 1 : document->path;
     document->options = *options;
     document->options.file = document->path;
-    document->stage = *bare;
-    return start(document);
+    return document_start(document, bare);
 }
 
 void document_destroy(Document *document) {
     if (!document)
         return;
-    document->progress.cancelled = true;
-    SDL_WaitThread(document->thread, NULL);
-    stage_clear(&document->stage);
+    document_stop(document);
     free(document);
 }
 

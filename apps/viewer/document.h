@@ -24,6 +24,10 @@ Status document_open(const Options *options, const Stage *bare, Document **out);
 /* Cancels what is still loading. `document` may be NULL. */
 void document_destroy(Document *document);
 
+/* Between these two, a document keeps only its path and options, and nothing on a device. */
+void document_stop(Document *document);
+Status document_start(Document *document, const Stage *bare);
+
 /* As instanced. */
 uint64_t document_triangles(const Document *document);
 

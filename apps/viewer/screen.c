@@ -15,6 +15,11 @@ ScreeResult screen_open(ScreeDevice *device, const ScreeWindow *window, Screen *
     return scree_graphics_pipeline_create(device, &desc, &screen->pipeline);
 }
 
+void screen_close(Screen *screen) {
+    scree_swapchain_destroy(screen->swapchain);
+    *screen = (Screen){0};
+}
+
 static void change_access(ScreeCommands *commands, ScreeTexture texture, ScreeAccess before, ScreeAccess after) {
     scree_cmd_barriers(commands, &(ScreeBarrier){.texture = texture, .before = before, .after = after}, 1);
 }

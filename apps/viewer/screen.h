@@ -18,8 +18,9 @@ typedef struct Screen {
     Layer picture, overlay;
 } Screen;
 
-/* Destroy the swapchain even if this fails; the rest goes with the device. */
+/* Close it even if this fails. Closing frees the window; the rest goes with the device. */
 ScreeResult screen_open(ScreeDevice *device, const ScreeWindow *window, Screen *screen);
+void screen_close(Screen *screen);
 
 /* Draws the swapchain's `image` inside the device's current frame. Without a new `picture` (ready to be copied) or a
  * new `overlay`, it uses the last. The first call needs an overlay. */

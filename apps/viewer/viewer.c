@@ -4,6 +4,7 @@
 enum {
     DEFAULT_SAMPLES = 16,
     POLL_MS = 30,
+    HEALTHY_SECONDS = 60, /* a device that lasts this long has made progress */
     PATIENCE_SECONDS = 5, /* for a view that neither settles nor gains anything */
 };
 
@@ -49,6 +50,12 @@ static Status open_dropped(Viewer *viewer, const char *path) {
     return start_loading(viewer, &options);
 }
 
+static Status prepare_pipelines(const Viewer *viewer) {
+    const Stage *stage = &viewer->shown->stage;
+    TRY(check(scree_renderer_prepare(stage->renderer, viewer->frame, NULL), stage->name));
+    return pointer_prepare(viewer);
+}
+
 static Status show_document(Viewer *viewer, Document *document) {
     document_destroy(viewer->shown);
     viewer->shown = document;
@@ -70,8 +77,7 @@ static Status show_document(Viewer *viewer, Document *document) {
     viewer->playback.count = info.animations;
     if (info.animations)
         panels_note(viewer, "Space plays the animation");
-    TRY(check(scree_renderer_prepare(stage->renderer, viewer->frame, NULL), stage->name));
-    return pointer_prepare(viewer);
+    return prepare_pipelines(viewer);
 }
 
 /* A file that fails ends the program only if there is nothing else to show. */
@@ -228,17 +234,65 @@ static Status update_window(Viewer *viewer) {
 }
 
 /* It comes after drawing, so that the picture is no draft. */
-static void save_screenshot(Viewer *viewer) {
+static Status save_screenshot(Viewer *viewer) {
     char name[32];
     Text saved = {0};
     viewer->wants_screenshot = false;
-    if (screenshot_save(&viewer->screen, name, sizeof name) != STATUS_DONE) {
+    Status status = screenshot_save(&viewer->screen, name, sizeof name);
+    if (status == STATUS_DEVICE_LOST)
+        return status;
+    if (status != STATUS_DONE) {
         panels_note(viewer, "cannot write %s in the current folder", name);
     } else {
         text_add(&saved, "wrote %s", name);
         panels_report(viewer, &saved);
     }
     viewer->needs_showing = true;
+    return STATUS_DONE;
+}
+
+static Status run_on_one_device(Viewer *viewer) {
+    for (;;) {
+        if (viewer->mode.width && (!viewer->is_closing || viewer->wants_screenshot))
+            TRY(update_window(viewer));
+        if (viewer->shown && viewer_is_final(viewer))
+            viewer->bare.setbacks = 0;
+        if (viewer->wants_screenshot)
+            TRY(save_screenshot(viewer));
+        if (viewer->is_closing)
+            return check(scree_device_wait_idle(viewer->bare.device), NULL);
+        TRY(take_input(viewer));
+    }
+}
+
+static Status replace_device(Viewer *viewer) {
+    if (viewer->loading)
+        document_stop(viewer->loading);
+    if (viewer->shown)
+        stage_close_renderer(&viewer->shown->stage);
+    screen_close(&viewer->screen);
+    if (viewer->now - viewer->last_loss > HEALTHY_SECONDS)
+        viewer->bare.setbacks = 0;
+    viewer->last_loss = viewer->now;
+    TRY(stage_recover(&viewer->options, &viewer->bare));
+    return check(screen_open(viewer->bare.device, &viewer->window.native, &viewer->screen), NULL);
+}
+
+/* The shown scene and its camera stay as they are. */
+static Status recover(Viewer *viewer) {
+    TRY(replace_device(viewer));
+    viewer->overlay.content = (OverlayContent){0}; /* so that it is uploaded again */
+    viewer->pointer.probed_frame = 0;
+    viewer->wants_screenshot = false;
+    viewer_changed(viewer);
+    panels_note(viewer, "the device was lost, and has been opened again");
+    if (viewer->loading)
+        TRY(document_start(viewer->loading, &viewer->bare));
+    if (!viewer->shown)
+        return STATUS_DONE;
+    viewer->shown->stage.device = viewer->bare.device;
+    TRY(stage_open_renderer(&viewer->shown->options, &viewer->shown->stage));
+    return prepare_pipelines(viewer);
 }
 
 static Status run(Viewer *viewer, Obstacle *obstacle) {
@@ -251,22 +305,17 @@ static Status run(Viewer *viewer, Obstacle *obstacle) {
         return STATUS_FAILED;
     }
     TRY(start_loading(viewer, options));
-    for (;;) {
-        if (viewer->mode.width && (!viewer->is_closing || viewer->wants_screenshot))
-            TRY(update_window(viewer));
-        if (viewer->wants_screenshot)
-            save_screenshot(viewer);
-        if (viewer->is_closing)
-            break;
-        TRY(take_input(viewer));
-    }
-    return check(scree_device_wait_idle(viewer->bare.device), NULL);
+    Status status = run_on_one_device(viewer);
+    while (status == STATUS_DEVICE_LOST && !viewer->is_closing)
+        if ((status = recover(viewer)) == STATUS_DONE)
+            status = run_on_one_device(viewer);
+    return status == STATUS_DEVICE_LOST ? STATUS_DONE : status;
 }
 
 Status view_show(const Options *options, Obstacle *obstacle) {
     Viewer viewer = {.options = *options};
     Status status = window_open(options->size, &viewer.window, obstacle) ? run(&viewer, obstacle) : STATUS_FAILED;
-    scree_swapchain_destroy(viewer.screen.swapchain);
+    screen_close(&viewer.screen);
     if (viewer.window.sdl)
         SDL_HideWindow(viewer.window.sdl); /* cooking may take a moment to stop */
     document_destroy(viewer.loading);

@@ -54,7 +54,7 @@ typedef struct Viewer {
     ScreeSwapchainMode mode;
     Overlay overlay;
     bool needs_showing, is_closing;
-    double now; /* in seconds */
+    double now, last_loss; /* in seconds */
 
     Document *shown, *loading; /* each may be NULL */
     ScreeFrameDesc *frame;     /* of the shown one */

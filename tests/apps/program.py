@@ -82,6 +82,12 @@ def read_png(path):
     return rows[:, 1:].reshape(height, width, 3).cumsum(axis=1, dtype=np.uint8)
 
 
+def with_fault(rule):
+    """An environment in which Vulkan's calls fail; tests/faults/faults.h describes the rule."""
+    layer = {"VK_ADD_LAYER_PATH": os.environ["SCREE_FAULT_LAYER"], "VK_INSTANCE_LAYERS": "VK_LAYER_SCREE_faults"}
+    return {**os.environ, **layer, "SCREE_FAULT": rule}
+
+
 class ProgramTest(unittest.TestCase):
     def setUp(self):
         scratch = tempfile.TemporaryDirectory()

@@ -13,7 +13,7 @@ from pathlib import Path
 
 import numpy as np
 from desktop import Desktop
-from program import CORNERS, FACES, SCREE, ProgramTest, hills, read_png
+from program import CORNERS, FACES, SCREE, ProgramTest, hills, read_png, with_fault
 
 SKIPPED = 77
 PATIENCE_SECONDS = 90
@@ -62,11 +62,11 @@ class InWindow(ProgramTest):
         cls.desktop = Desktop()
         cls.addClassCleanup(cls.desktop.close)
 
-    def start(self, *arguments):
+    def start(self, *arguments, environment=os.environ):
         self.viewer = subprocess.Popen(
             [SCREE, "view", *arguments, "--validate"],
             cwd=self.folder,
-            env={**os.environ, "DISPLAY": self.desktop.name},
+            env={**environment, "DISPLAY": self.desktop.name},
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             text=True,
@@ -79,8 +79,8 @@ class InWindow(ProgramTest):
         self.window = self.wait_for_title("Scree")
         self.desktop.xdotool("windowmove", self.window, 0, 0, "mousemove", 10, 10)
 
-    def view(self, file, *arguments):
-        self.start(file, *LOOK, *arguments)
+    def view(self, file, *arguments, **options):
+        self.start(file, *LOOK, *arguments, **options)
         self.wait_for_title(f"^{file} - Scree$")
         self.press("t", "t")  # hides the figures
 
@@ -224,6 +224,26 @@ class InWindow(ProgramTest):
         self.expect_picture("sliding wall.gltf", *paused)
         self.desktop.click_close_button(self.window)
         self.assertEqual(self.finish(), [])
+
+    def test_a_lost_device_keeps_the_view(self):
+        trigger = self.folder / "lose"
+        self.view("wall.ply", *FACING, environment={**with_fault("lose Present 1"), "SCREE_FAULT_TRIGGER": trigger})
+        self.drag(1, (150, 140), (190, 160))
+        flags = self.camera()
+        trigger.touch()
+        self.press("3")
+        self.wait_until(lambda: "was lost" in self.viewer.stderr.readline())
+        self.assertEqual(self.camera(), flags)
+        self.expect_picture("wall.ply", *flags, "--show", "normals")
+        self.assertEqual(self.pick(150, 140)[0], "instance 0")
+        self.press("Escape")
+        self.assertEqual(self.finish(), [])
+
+    def test_a_device_that_is_always_lost_ends_it(self):
+        environment = {**with_fault("lose Acquire 1-"), "DISPLAY": self.desktop.name}
+        said = self.scree("view", "wall.ply", "--size=64x64", "--validate", status=1, env=environment).stderr
+        self.assertEqual(said.count("opening it again"), 3)
+        self.assertIn("again and again", said.splitlines()[-1])
 
     def test_closing_cancels_cooking(self):
         self.start("demo", "--size", "320x200")

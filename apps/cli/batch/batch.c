@@ -30,10 +30,11 @@ static size_t choose_poses(const Options *options, Poses *poses, size_t *skipped
 
 static Status draw_and_report(const Options *options, Stage *stage, const Pose *poses, size_t count) {
     double start = seconds_now();
-    TRY(pipeline_run(options, stage, poses, count));
+    uint64_t frames = 0;
+    TRY(pipeline_run(options, stage, poses, count, &frames));
     double seconds = seconds_now() - start, views = (double)count;
     console_line("saved %zu view%s in %.1f s: %.1f a second, %.2f frames each", count, count == 1 ? "" : "s", seconds,
-                 views / seconds, (double)scree_renderer_stats(stage->renderer).frame / views);
+                 views / seconds, (double)frames / views);
     return STATUS_DONE;
 }
 

@@ -18,7 +18,8 @@ static const double MOST_SLOT_BYTES = 4e9; /* all together */
 typedef struct Slot {
     Task task;
     ScreeCapture *capture;
-    ViewFiles files;
+    ViewFiles files; /* its pose is NULL once that is saved */
+    bool is_written; /* but not yet taken back */
 } Slot;
 
 typedef struct Pipeline {
@@ -26,15 +27,18 @@ typedef struct Pipeline {
     Stage *stage;
     const Pose *poses;
     size_t count, begun, saved;
+    uint64_t frames;
     Slot slots[MOST_THREADS + DRAWING_AT_ONCE];
-    uint32_t slot_count, most_slots; /* a slot is added only when none is idle */
-    TaskQueue idle, drawing;
+    uint32_t thread_count, slot_count; /* a slot is added only when none is idle */
+    TaskQueue idle, drawing, to_redraw;
     Crew *crew;
     Progress progress;
 } Pipeline;
 
 static void save(Task *task) {
-    view_files_write(&((Slot *)task)->files);
+    Slot *slot = (Slot *)task;
+    view_files_write(&slot->files);
+    slot->is_written = !slot->files.error;
 }
 
 static uint32_t choose_thread_count(const Pipeline *pipeline) {
@@ -47,25 +51,33 @@ static uint32_t choose_thread_count(const Pipeline *pipeline) {
 }
 
 static Status check_drawn(ScreeResult result, const Pipeline *pipeline, const Slot *slot) {
-    if (result == SCREE_OK)
-        return STATUS_DONE;
+    if (result == SCREE_OK || result == SCREE_ERROR_DEVICE_LOST)
+        return check(result, NULL);
     return FAIL("%s: as %s sees it: %s", pipeline->stage->name, slot->files.pose->image, scree_error_message());
 }
 
-static Status add_slot(Pipeline *pipeline) {
-    const Options *options = pipeline->options;
-    Slot *slot = &pipeline->slots[pipeline->slot_count++];
-    slot->files.options = options;
-    task_queue_push(&pipeline->idle, &slot->task);
-    ScreeCaptureDesc desc = {.rgba = true, .depth = options->depth != NULL, .ids = options->ids != NULL};
-    return check(scree_capture_create(pipeline->stage->renderer, &desc, &slot->capture), pipeline->stage->name);
+static bool has_pose_and_slot(const Pipeline *pipeline) {
+    bool has_slot = pipeline->idle.count || pipeline->slot_count < pipeline->thread_count + DRAWING_AT_ONCE;
+    return pipeline->to_redraw.count || (has_slot && pipeline->begun < pipeline->count);
+}
+
+static Slot *take_slot_with_pose(Pipeline *pipeline) {
+    if (pipeline->to_redraw.count)
+        return (Slot *)task_queue_pop(&pipeline->to_redraw);
+    Slot *slot =
+        pipeline->idle.count ? (Slot *)task_queue_pop(&pipeline->idle) : &pipeline->slots[pipeline->slot_count++];
+    slot->files.options = pipeline->options;
+    slot->files.pose = &pipeline->poses[pipeline->begun++];
+    return slot;
 }
 
 static Status begin_next(Pipeline *pipeline) {
-    if (!pipeline->idle.count)
-        TRY(add_slot(pipeline));
-    Slot *slot = (Slot *)task_queue_pop(&pipeline->idle);
-    const Pose *pose = slot->files.pose = &pipeline->poses[pipeline->begun++];
+    const Options *options = pipeline->options;
+    Slot *slot = take_slot_with_pose(pipeline);
+    const Pose *pose = slot->files.pose;
+    ScreeCaptureDesc desc = {.rgba = true, .depth = options->depth != NULL, .ids = options->ids != NULL};
+    if (!slot->capture)
+        TRY(check_drawn(scree_capture_create(pipeline->stage->renderer, &desc, &slot->capture), pipeline, slot));
     ScreeFrameDesc frame = pipeline->stage->frame;
     frame.width = pose->width;
     frame.height = pose->height;
@@ -87,41 +99,69 @@ static Status continue_oldest(Pipeline *pipeline) {
 static Status take_back(Pipeline *pipeline, Slot *slot) {
     if (slot->files.error)
         return FAIL("%s: cannot write: %s", slot->files.failed_path, strerror(slot->files.error));
+    TRY(check(scree_device_check(pipeline->stage->device), pipeline->stage->name));
+    pipeline->stage->setbacks = 0;
+    slot->files.pose = NULL;
+    slot->is_written = false;
     task_queue_push(&pipeline->idle, &slot->task);
     console_show_progress(&pipeline->progress, (double)++pipeline->saved / (double)pipeline->count);
     return STATUS_DONE;
 }
 
 static Status step(Pipeline *pipeline) {
-    bool has_slot = pipeline->idle.count || pipeline->slot_count < pipeline->most_slots;
-    bool can_begin = has_slot && pipeline->begun < pipeline->count && pipeline->drawing.count < DRAWING_AT_ONCE;
+    bool can_begin = has_pose_and_slot(pipeline) && pipeline->drawing.count < DRAWING_AT_ONCE;
     Task *saved = crew_take(pipeline->crew, !can_begin && !pipeline->drawing.count);
     if (saved)
         return take_back(pipeline, (Slot *)saved);
     return can_begin ? begin_next(pipeline) : continue_oldest(pipeline);
 }
 
-Status pipeline_run(const Options *options, Stage *stage, const Pose *poses, size_t count) {
+/* What the crew wrote from a lost device's memory may be anything. */
+static void queue_unsaved_poses(Pipeline *pipeline) {
+    pipeline->drawing = pipeline->to_redraw = (TaskQueue){0};
+    for (Slot *slot = pipeline->slots; slot < pipeline->slots + pipeline->slot_count; slot++) {
+        if (slot->is_written)
+            view_files_remove(pipeline->options, slot->files.pose);
+        slot->is_written = false;
+        slot->files.error = 0;
+        if (slot->files.pose)
+            task_queue_push(&pipeline->to_redraw, &slot->task);
+    }
+}
+
+static Status run_on_one_device(Pipeline *pipeline) {
+    system_defer_interrupts();
+    Status status = crew_create(pipeline->thread_count, save, &pipeline->crew);
+    while (status == STATUS_DONE && pipeline->saved < pipeline->count)
+        status = system_interrupted() ? STATUS_FAILED : step(pipeline);
+    crew_destroy(pipeline->crew);
+    if (status == STATUS_DEVICE_LOST)
+        queue_unsaved_poses(pipeline);
+    console_clear_progress();
+    system_resume_interrupts();
+
+    for (Slot *slot = pipeline->slots; slot < pipeline->slots + pipeline->slot_count; slot++) {
+        scree_capture_destroy(slot->capture);
+        slot->capture = NULL;
+    }
+    pipeline->frames += scree_renderer_stats(pipeline->stage->renderer).frame;
+    return status;
+}
+
+Status pipeline_run(const Options *options, Stage *stage, const Pose *poses, size_t count, uint64_t *frames) {
     Pipeline *pipeline = calloc(1, sizeof *pipeline);
     if (!pipeline)
         return FAIL("out of memory");
     *pipeline =
         (Pipeline){.options = options, .stage = stage, .poses = poses, .count = count, .progress.activity = "drawing"};
-    uint32_t thread_count = choose_thread_count(pipeline);
-    pipeline->most_slots = thread_count + DRAWING_AT_ONCE;
+    pipeline->thread_count = choose_thread_count(pipeline);
 
-    system_defer_interrupts();
-    Status status = crew_create(thread_count, save, &pipeline->crew);
-    while (status == STATUS_DONE && pipeline->saved < count)
-        status = system_interrupted() ? STATUS_FAILED : step(pipeline);
-    crew_destroy(pipeline->crew);
-    console_clear_progress();
-    system_resume_interrupts();
-
-    for (uint32_t i = 0; i < pipeline->slot_count; i++) {
-        scree_capture_destroy(pipeline->slots[i].capture);
+    Status status = run_on_one_device(pipeline);
+    while (status == STATUS_DEVICE_LOST && (status = stage_recover(options, stage)) == STATUS_DONE)
+        status = run_on_one_device(pipeline);
+    *frames = pipeline->frames;
+    for (uint32_t i = 0; i < pipeline->slot_count; i++)
         png_encoder_free(&pipeline->slots[i].files.encoder);
-    }
     free(pipeline);
     return status;
 }

@@ -5,7 +5,8 @@
 #include "../stage.h"
 #include "poses.h"
 
-/* A failure or an interrupt leaves the files of the poses that were finished, and no others. */
-Status pipeline_run(const Options *options, Stage *stage, const Pose *poses, size_t count);
+/* A failure or an interrupt leaves the files of the poses that were finished, and no others. Counts in
+ * `frames` those that it drew. */
+Status pipeline_run(const Options *options, Stage *stage, const Pose *poses, size_t count, uint64_t *frames);
 
 #endif

@@ -112,3 +112,10 @@ void view_files_write(ViewFiles *files) {
         if (*unfinished[kind])
             remove(unfinished[kind]);
 }
+
+void view_files_remove(const Options *options, const Pose *pose) {
+    char path[PATH_BYTES];
+    for (FileKind kind = 0; kind < FILE_KIND_COUNT; kind++)
+        if (folder_of(options, kind) && make_path(options, kind, pose->stem, "", path))
+            remove(path);
+}

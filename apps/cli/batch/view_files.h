@@ -24,5 +24,6 @@ bool view_files_exist(const Options *options, const Pose *pose);
 
 /* A file takes its name only when all are whole. Prints nothing, so any thread may call it. */
 void view_files_write(ViewFiles *files);
+void view_files_remove(const Options *options, const Pose *pose);
 
 #endif
