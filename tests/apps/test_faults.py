@@ -5,7 +5,8 @@ import unittest
 
 from program import ProgramTest, with_fault
 
-PLAIN = ["wall.ply", "--size=16x16", "--show=albedo", "--shadows=off", "--bloom=off"]
+# With the fewest pipelines, as each device compiles them anew.
+PLAIN = ["wall.ply", "--size=16x16", "--path=cpu", "--show=albedo", "--shadows=off", "--bloom=off"]
 POSE_COUNT = 12
 
 

@@ -227,21 +227,22 @@ class InWindow(ProgramTest):
 
     def test_a_lost_device_keeps_the_view(self):
         trigger = self.folder / "lose"
-        self.view("wall.ply", *FACING, environment={**with_fault("lose Present 1"), "SCREE_FAULT_TRIGGER": trigger})
+        environment = {**with_fault("lose Present 1"), "SCREE_FAULT_TRIGGER": trigger}
+        self.view("wall.ply", *FACING, "--path=cpu", environment=environment)
         self.drag(1, (150, 140), (190, 160))
         flags = self.camera()
         trigger.touch()
         self.press("3")
         self.wait_until(lambda: "was lost" in self.viewer.stderr.readline())
         self.assertEqual(self.camera(), flags)
-        self.expect_picture("wall.ply", *flags, "--show", "normals")
+        self.expect_picture("wall.ply", *flags, "--show=normals", "--path=cpu")
         self.assertEqual(self.pick(150, 140)[0], "instance 0")
         self.press("Escape")
         self.assertEqual(self.finish(), [])
 
     def test_a_device_that_is_always_lost_ends_it(self):
         environment = {**with_fault("lose Acquire 1-"), "DISPLAY": self.desktop.name}
-        said = self.scree("view", "wall.ply", "--size=64x64", "--validate", status=1, env=environment).stderr
+        said = self.scree("view", "wall.ply", "--size=64x64", "--path=cpu", status=1, env=environment).stderr
         self.assertEqual(said.count("opening it again"), 3)
         self.assertIn("again and again", said.splitlines()[-1])
 

@@ -36,8 +36,6 @@ int rig_setup(void **state) {
     rig->blob = add_instance(scene, add_blob(scene), placed_at(-0.3, 0.3, 0.4, 0.3));
     add_instance(scene, add_mesh(scene, &SHEET, add_material(scene, paint(1, 0, 1, 0.6F))),
                  placed_at(0.4, -0.4, 0.8, 0.2));
-    rig->frame =
-        (ScreeFrameDesc){.width = RIG_SIZE, .height = RIG_SIZE, .camera.eye = {0, 0, 2.5}, .full_detail = true};
     return 0;
 }
 
@@ -67,7 +65,20 @@ ScreeDeviceDesc rig_device_desc(Rig *rig, ScreeBackend backend, ScreeCapabilitie
         .backend = backend, .disabled = disabled, .validate = true, .logger = {count_warning, rig}};
 }
 
+/* A real device gets fewer pipelines, as it compiles them slowly. */
+static ScreeFrameDesc frame_for(ScreeBackend backend) {
+    bool is_real = backend != SCREE_BACKEND_NULL;
+    return (ScreeFrameDesc){.width = RIG_SIZE,
+                            .height = RIG_SIZE,
+                            .camera.eye = {0, 0, 2.5},
+                            .full_detail = true,
+                            .raster = is_real ? SCREE_RASTER_COMPUTE : SCREE_RASTER_AUTO,
+                            .no_occlusion = is_real,
+                            .no_bloom = is_real};
+}
+
 void rig_open(Rig *rig, ScreeBackend backend, ScreeCapabilities disabled) {
+    rig->frame = frame_for(backend);
     faults_set_rule(NULL);
     ScreeDeviceDesc desc = rig_device_desc(rig, backend, disabled);
     rig->renderer = NULL;
