@@ -1,12 +1,10 @@
 #include "camera.h"
 
-#include "vector.h"
-
 #include <stdlib.h>
 
 static const Vector default_up = {0, 1, 0};
 
-static Vector view_vector(const ScreeCamera *camera) {
+Vector camera_view(const ScreeCamera *camera) {
     return vector_sub(vector_load(camera->target), vector_load(camera->eye));
 }
 
@@ -21,12 +19,12 @@ static void aim(const Options *options, ScreeScene *scene, ScreeCamera *camera) 
     if (options->eye.given)
         vector_store(camera->eye, vector_load(options->eye.xyz));
     vector_store(camera->target, options->target.given ? vector_load(options->target.xyz) : scene_center(scene));
-    if (!options->target.given && vector_length(view_vector(camera)) == 0)
+    if (!options->target.given && vector_length(camera_view(camera)) == 0)
         camera->target[2] -= 1;
 }
 
 static Status settle_up(const Options *options, ScreeCamera *camera) {
-    Vector forward = vector_normalize(view_vector(camera));
+    Vector forward = vector_normalize(camera_view(camera));
     if (vector_length(vector_cross(forward, vector_normalize(vector_load(camera->up)))) > 1e-6)
         return STATUS_DONE;
     if (options->up.given)
@@ -53,7 +51,7 @@ Status camera_choose(const Options *options, ScreeScene *scene, const ScreeCamer
         scree_scene_fit_camera(scene, (double)options->size[0] / options->size[1], out);
     if (moved)
         aim(options, scene, out);
-    if (vector_length(view_vector(out)) == 0)
+    if (vector_length(camera_view(out)) == 0)
         return WRONG_USAGE("--eye and --target are the same point");
     return settle_up(options, out);
 }
@@ -63,15 +61,13 @@ ScreeCamera camera_swing(const ScreeCamera *start, uint64_t frame) {
     int step = reach - abs((int)((frame + (uint64_t)reach) % (uint64_t)(4 * reach)) - 2 * reach);
     double angle = 0.1 * RADIANS_PER_DEGREE * step;
 
-    Vector view = view_vector(start);
+    Vector view = camera_view(start);
     Vector up = vector_normalize(vector_load(start->up));
-    Vector rise = vector_scale(up, vector_dot(view, up));
     Vector right = vector_cross(view, up);
-    Vector turned = vector_add(vector_scale(vector_sub(view, rise), cos(angle)), vector_scale(right, sin(angle)));
     Vector eye = vector_add(vector_load(start->eye), vector_scale(right, 0.0005 * step));
 
     ScreeCamera camera = *start;
     vector_store(camera.eye, eye);
-    vector_store(camera.target, vector_add(eye, vector_add(turned, rise)));
+    vector_store(camera.target, vector_add(eye, vector_rotate(view, up, -angle)));
     return camera;
 }

@@ -3,8 +3,12 @@
 #define SCREE_CLI_CAMERA_H
 
 #include "options.h"
+#include "vector.h"
 
 #include <scree/scene.h>
+
+/* From the eye to the target. */
+Vector camera_view(const ScreeCamera *camera);
 
 /* Lays the view options over the scene's own camera, or over a view of the whole scene if that is NULL. The result
  * always has an up. */

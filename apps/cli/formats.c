@@ -5,9 +5,9 @@
 #include <errno.h>
 #include <string.h>
 
-bool write_png(FILE *stream, const uint8_t *rgba, uint32_t width, uint32_t height) {
+bool write_png(FILE *stream, const uint8_t *rgba, size_t pitch, uint32_t width, uint32_t height) {
     PngEncoder encoder = {0};
-    bool written = png_encoder_write(&encoder, stream, rgba, (size_t)width * 4, width, height);
+    bool written = png_encoder_write(&encoder, stream, rgba, pitch, width, height);
     png_encoder_free(&encoder);
     return written;
 }

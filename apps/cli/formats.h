@@ -9,7 +9,7 @@
 #include <jansson.h>
 #include <stdio.h>
 
-bool write_png(FILE *stream, const uint8_t *rgba, uint32_t width, uint32_t height);
+bool write_png(FILE *stream, const uint8_t *rgba, size_t pitch, uint32_t width, uint32_t height);
 
 /* A NumPy array of four-byte values, such as "<f4". One channel gives two dimensions, and more give three. */
 bool write_npy(FILE *stream, const void *values, const char *type, uint32_t width, uint32_t height, uint32_t channels);

@@ -37,16 +37,7 @@ static void print_overview(FILE *stream) {
     fprintf(stream, "\n'scree COMMAND --help' has its options and an example; 'scree --version' has the version.\n");
 }
 
-static Status run_command(const Command *command, char **program_arguments) {
-    Options options;
-    TRY(options_parse(command->name, command->groups, program_arguments + 2, &options));
-    options.program_arguments = program_arguments;
-    if (!options.help) {
-        Status status = command->run(&options);
-        if (status == STATUS_DEVICE_LOST)
-            return FAIL("%s: the device was lost", options.file ? options.file : command->name);
-        return status;
-    }
+static Status print_help(const Command *command) {
     printf("%s.\n\nUsage: scree %s %s\n\n", command->summary, command->name, command->usage);
     if (command->groups & OPTIONS_FILE)
         printf("FILE is a .scree, .glb, .gltf, .obj, .ply or .stl file%s.\n\n",
@@ -54,6 +45,16 @@ static Status run_command(const Command *command, char **program_arguments) {
     options_print_help(command->groups);
     printf("\nExample: scree %s %s\n", command->name, command->example);
     return STATUS_DONE;
+}
+
+static Status run_command(const Command *command, char **program_arguments) {
+    Options options;
+    TRY(options_parse(command->name, command->groups, program_arguments + 2, &options));
+    options.program_arguments = program_arguments;
+    Status status = options.help ? print_help(command) : command->run(&options);
+    if (status == STATUS_DEVICE_LOST)
+        return FAIL("%s: the device was lost", options.file ? options.file : command->name);
+    return status;
 }
 
 static Status run(int argc, char **argv) {

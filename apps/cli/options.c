@@ -91,7 +91,8 @@ static const Option table[] = {
     {"--cache-limit", "MIB", OPTIONS_DRAW, &value_positive, FIELD(cache_limit_mib),
      "default: $SCREE_CACHE_LIMIT, else 10240"},
 
-    {"--backend", NULL, OPTIONS_DRAW | OPTIONS_BACKEND, CHOICE({"vulkan", SCREE_BACKEND_VULKAN}, {"webgpu", SCREE_BACKEND_WEBGPU}, {"d3d12", SCREE_BACKEND_D3D12}),
+    {"--backend", NULL, OPTIONS_DRAW | OPTIONS_BACKEND,
+     CHOICE({"vulkan", SCREE_BACKEND_VULKAN}, {"webgpu", SCREE_BACKEND_WEBGPU}, {"d3d12", SCREE_BACKEND_D3D12}),
      FIELD(backend), "the graphics API"},
     {"--tier", NULL, OPTIONS_DRAW, CHOICE({"auto", TIER_AUTO}, {"full", TIER_FULL}, {"portable", TIER_PORTABLE}),
      FIELD(tier), "the renderer's shaders; auto is full where the device can run those"},

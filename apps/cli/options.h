@@ -23,7 +23,6 @@ typedef struct OptionalVector {
     bool given;
 } OptionalVector;
 
-/* A choice holds the value of the library's enum that the table names. */
 enum {
     TIER_AUTO,
     TIER_FULL,
@@ -45,6 +44,7 @@ typedef struct Options {
     double fov_degrees, near_distance, exposure; /* zero unless given */
     double seconds;                              /* NAN unless given */
     double error_px, pool_mib, textures_mib;
+    /* A choice holds the value that the table gives it, mostly one of the library's enums. */
     int path, raster, occlusion, shadows, bloom, sides, tonemap, show, backend, tier;
     int vsync, buffers;
     const char *cameras;

@@ -16,7 +16,7 @@ typedef struct Shot {
 
 static bool write_picture(FILE *stream, const void *content) {
     const Shot *shot = content;
-    return write_png(stream, shot->picture.rgba, shot->width, shot->height);
+    return write_png(stream, shot->picture.rgba, (size_t)shot->width * 4, shot->width, shot->height);
 }
 
 static bool write_depth(FILE *stream, const void *content) {

@@ -153,7 +153,8 @@ Status stage_open(const Options *options, Stage *stage) {
     TRY(stage_open_device(options, stage));
     TRY(stage_begin(options, stage)); /* first, as cooking may take long */
     TRY(stage_load(options, &(Progress){0}, stage));
-    return check(scree_renderer_prepare(stage->renderer, &stage->frame, NULL), stage->name);
+    Status status = check(scree_renderer_prepare(stage->renderer, &stage->frame, NULL), stage->name);
+    return status == STATUS_DEVICE_LOST ? STATUS_DONE : status; /* drawing finds that again, and may recover */
 }
 
 void stage_clear(Stage *stage) {

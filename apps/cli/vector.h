@@ -42,5 +42,12 @@ static inline double vector_length(Vector a) {
 static inline Vector vector_normalize(Vector a) {
     return vector_scale(a, 1 / vector_length(a));
 }
+/* Rodrigues' formula; `axis` has length 1. */
+static inline Vector vector_rotate(Vector vector, Vector axis, double angle) {
+    Vector on_axis = vector_scale(axis, vector_dot(vector, axis));
+    Vector across = vector_add(vector_scale(vector_sub(vector, on_axis), cos(angle)),
+                               vector_scale(vector_cross(axis, vector), sin(angle)));
+    return vector_add(on_axis, across);
+}
 
 #endif

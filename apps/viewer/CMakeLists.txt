@@ -6,7 +6,8 @@ if(NOT SCREE_BUILD_VIEWER OR NOT SDL3_FOUND)
 endif()
 
 add_executable(scree_view
-    viewer.c keys.c pointer.c navigation.c document.c panels.c overlay.c screen.c screenshot.c window.c)
+    viewer.c files.c drawing.c keys.c pointer.c navigation.c document.c
+    panels.c overlay.c screen.c screenshot.c window.c)
 set_target_properties(scree_view PROPERTIES OUTPUT_NAME scree-view)
 target_link_libraries(scree_view PRIVATE scree_commands SDL3::SDL3)
 scree_add_shader(scree_view screen_vert screen.vert)

@@ -214,7 +214,7 @@ void keys_press(Viewer *viewer, SDL_Keycode code) {
     key->act(viewer, code);
     viewer->figures_until = 0;
     if (key->kind == CHANGES_PICTURE)
-        viewer_changed(viewer);
+        drawing_restart(viewer);
 }
 
 void keys_describe(Text *help) {

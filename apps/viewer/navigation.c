@@ -1,17 +1,15 @@
 #include "navigation.h"
 
+#include "../cli/camera.h"
+
 static const double STEEPEST = 89.5 * RADIANS_PER_DEGREE;
 
 typedef struct Axes {
     Vector right, up, forward;
 } Axes;
 
-static Vector view_of(const ScreeCamera *camera) {
-    return vector_sub(vector_load(camera->target), vector_load(camera->eye));
-}
-
 static Axes axes_of(const ScreeCamera *camera) {
-    Vector forward = vector_normalize(view_of(camera));
+    Vector forward = vector_normalize(camera_view(camera));
     Vector right = vector_normalize(vector_cross(forward, vector_load(camera->up)));
     return (Axes){right, vector_cross(right, forward), forward};
 }
@@ -35,7 +33,7 @@ static void shift_by(ScreeCamera *camera, Vector offset) {
 }
 
 double navigation_target_depth(const ScreeCamera *camera) {
-    return vector_length(view_of(camera));
+    return vector_length(camera_view(camera));
 }
 
 double navigation_depth_of(const ScreeCamera *camera, Vector point) {
@@ -58,14 +56,6 @@ ScreeCamera navigation_one_pixel(const ScreeCamera *camera, Spot spot) {
     return narrow;
 }
 
-/* Rodrigues' formula; `axis` has length 1. */
-static Vector rotate(Vector vector, Vector axis, double angle) {
-    Vector on_axis = vector_scale(axis, vector_dot(vector, axis));
-    Vector across = vector_add(vector_scale(vector_sub(vector, on_axis), cos(angle)),
-                               vector_scale(vector_cross(axis, vector), sin(angle)));
-    return vector_add(on_axis, across);
-}
-
 void navigation_turn(ScreeCamera *camera, Vector up, Vector pivot, double right, double down) {
     Axes axes = axes_of(camera);
     Vector level = vector_cross(axes.forward, up);
@@ -74,8 +64,8 @@ void navigation_turn(ScreeCamera *camera, Vector up, Vector pivot, double right,
     double rise = fmin(fmax(pitch - down, -STEEPEST), STEEPEST) - pitch;
     double *points[] = {camera->eye, camera->target};
     for (int i = 0; i < 2; i++) {
-        Vector arm = rotate(vector_sub(vector_load(points[i]), pivot), hinge, rise);
-        vector_store(points[i], vector_add(pivot, rotate(arm, up, -right)));
+        Vector arm = vector_rotate(vector_sub(vector_load(points[i]), pivot), hinge, rise);
+        vector_store(points[i], vector_add(pivot, vector_rotate(arm, up, -right)));
     }
     vector_store(camera->up, up);
 }

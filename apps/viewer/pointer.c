@@ -41,7 +41,7 @@ static Hit probe(Viewer *viewer, Spot spot) {
     ScreePicture wanted = {.depth = &hit.depth, .ids = hit.ids};
     check(scree_renderer_capture(renderer, &frame, &wanted), viewer->shown->path);
     viewer->pointer.probed_frame = scree_renderer_stats(renderer).frame;
-    viewer_changed(viewer); /* the renderer has lost its samples */
+    drawing_restart(viewer); /* the renderer has lost its samples */
     return hit;
 }
 
@@ -94,7 +94,7 @@ static void drag_to(Viewer *viewer, Spot spot) {
         navigation_turn(camera, viewer->up, vector_load(camera->eye), right * RADIANS_PER_HEIGHT / 2,
                         down * RADIANS_PER_HEIGHT / 2);
     pointer->last = spot;
-    viewer_moved(viewer);
+    drawing_restart_as_draft(viewer);
 }
 
 static double scene_size(const Viewer *viewer) {
@@ -123,7 +123,7 @@ static void zoom(Viewer *viewer, Spot spot, double notches) {
     if (factor > 1 ? reach < fmax(1e-5 * size, is_ortho ? 0 : 2 * camera->near_distance) : reach > 1e3 * size)
         return;
     navigation_zoom(camera, pointer->anchor, factor);
-    viewer_moved(viewer);
+    drawing_restart_as_draft(viewer);
 }
 
 void pointer_handle(Viewer *viewer, const SDL_Event *event) {
@@ -161,6 +161,6 @@ void pointer_fly(Viewer *viewer, double seconds) {
     } else {
         double haste = SDL_GetModState() & SDL_KMOD_SHIFT ? 5 : 1;
         navigation_fly(camera, viewer->up, vector_scale(direction, *speed * haste * fmin(seconds, 0.5)));
-        viewer_moved(viewer);
+        drawing_restart_as_draft(viewer);
     }
 }

@@ -2,9 +2,6 @@
 #include "../cli/outputs.h"
 #include "screen.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 typedef struct Rows {
     const void *bytes; /* scree_format_row_pitch apart */
     uint32_t width, height;
@@ -12,13 +9,8 @@ typedef struct Rows {
 
 static bool write_rows(FILE *stream, const void *content) {
     const Rows *rows = content;
-    size_t row_bytes = (size_t)rows->width * 4, pitch = scree_format_row_pitch(SCREE_FORMAT_RGBA8, rows->width);
-    uint8_t *packed = malloc(row_bytes * rows->height);
-    for (size_t y = 0; packed && y < rows->height; y++)
-        memcpy(packed + y * row_bytes, (const uint8_t *)rows->bytes + y * pitch, row_bytes);
-    bool written = packed && write_png(stream, packed, rows->width, rows->height);
-    free(packed);
-    return written;
+    size_t pitch = scree_format_row_pitch(SCREE_FORMAT_RGBA8, rows->width);
+    return write_png(stream, rows->bytes, pitch, rows->width, rows->height);
 }
 
 static ScreeResult submit_copy(ScreeDevice *device, ScreeBuffer to, ScreeTexture from) {

@@ -7,6 +7,10 @@
 #include "screen.h"
 #include "window.h"
 
+enum {
+    POLL_MS = 30 /* for what sends no event */
+};
+
 typedef enum Drag {
     DRAG_ORBIT,
     DRAG_PAN,
@@ -76,13 +80,27 @@ typedef struct Viewer {
 
 /* ---- viewer.c ---- */
 
-/* Starts the picture anew. */
-void viewer_changed(Viewer *viewer);
-/* The same for a change that more will follow, which a slow device draws at a smaller size. */
-void viewer_moved(Viewer *viewer);
-bool viewer_is_final(const Viewer *viewer);
 /* Sets the up of the sky and of gestures. */
 void viewer_set_up(Viewer *viewer, Vector up);
+
+/* ---- files.c ---- */
+
+Status files_start_loading(Viewer *viewer, const Options *options);
+Status files_open_dropped(Viewer *viewer, const char *path);
+/* Shows the file that was loading, if it is ready. */
+Status files_finish_loading(Viewer *viewer);
+/* Of the shown file's renderer. */
+Status files_prepare_pipelines(const Viewer *viewer);
+
+/* ---- drawing.c ---- */
+
+/* Starts the picture anew. */
+void drawing_restart(Viewer *viewer);
+/* The same for a change that more will follow, which a slow device draws at a smaller size. */
+void drawing_restart_as_draft(Viewer *viewer);
+bool drawing_is_final(const Viewer *viewer);
+/* Draws and presents one frame, if anything has changed. */
+Status drawing_update_window(Viewer *viewer);
 
 /* ---- keys.c ---- */
 
