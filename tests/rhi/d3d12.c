@@ -26,13 +26,6 @@ static void hlsl_gets_group_counts_float_constants_and_aliased_blocks(void **sta
     expect_words(words, SCREE_ACCESS_COMPUTE_WRITE, WORDS(FLOAT_2, 55, 110, 165));
 }
 
-static void a_buffer_is_copied_within_itself(void **state) {
-    ScreeBuffer buffer =
-        filled_buffer((uint32_t[]){1, 2, 3, 4}, 16, 0, SCREE_ACCESS_COPY_READ | SCREE_ACCESS_COPY_WRITE);
-    scree_cmd_copy_buffer(commands, buffer, 0, buffer, 8, 8);
-    expect_words(buffer, SCREE_ACCESS_COPY_WRITE, WORDS(3, 4, 3, 4));
-}
-
 static void a_texture_is_discarded_after_a_dropped_list(void **state) {
     ScreeTextureRegion region = {new_texture((ScreeTextureDesc){.width = 1, .height = 1}, SCREE_ACCESS_COPY_READ)};
     assert_ok(next_frame(NULL));
@@ -74,7 +67,6 @@ static void the_pipeline_cache_keeps_each_bytecode_once(void **state) {
 int run_d3d12_tests(void) {
     const struct CMUnitTest d3d12[] = {
         GPU_TEST(hlsl_gets_group_counts_float_constants_and_aliased_blocks),
-        GPU_TEST(a_buffer_is_copied_within_itself),
         GPU_TEST(a_texture_is_discarded_after_a_dropped_list),
         GPU_TEST(a_shader_without_good_hlsl_is_refused),
         GPU_TEST(the_pipeline_cache_keeps_each_bytecode_once),

@@ -1,8 +1,9 @@
 /* Barriers as transitions between resource states.
  *
- * A transition must name the state that it leaves, which a barrier that discards does not tell. A buffer is then in the
- * common state, as at the start of every list. For a texture we take the state that was recorded last, and submission
- * corrects that guess if lists were dropped or run in another order. */
+ * A transition must name the very state that it leaves, so each list has a prologue, recorded at submission, that
+ * makes its first assumptions true. Buffers start each submitted list in the common state, from which a use would
+ * promote them to a state that we do not know. For a texture that is discarded we assume the state that was recorded
+ * last, which is wrong if lists were dropped or run in another order. */
 #include "rhi/d3d12/gpu.h"
 
 #include "rhi/commands.h"
@@ -35,20 +36,14 @@ static void add_transition(Batch *batch, D3D12_RESOURCE_TRANSITION_BARRIER trans
         add(batch, (D3D12_RESOURCE_BARRIER){D3D12_RESOURCE_BARRIER_TYPE_TRANSITION, .Transition = transition});
 }
 
-void d3d_transition_buffer(Recorder *recorder, ID3D12Resource *buffer, D3D12_RESOURCE_STATES before,
-                           D3D12_RESOURCE_STATES after) {
-    D3D12_RESOURCE_BARRIER barrier = {D3D12_RESOURCE_BARRIER_TYPE_TRANSITION, .Transition = {buffer, 0, before, after}};
-    ID3D12GraphicsCommandList_ResourceBarrier(recorder->list, 1, &barrier);
-}
-
-/* A state that writes cannot be combined with another. All reads share one, so that they need no barrier between. */
+/* A state that writes cannot be combined with another, so copies and indirect calls enter theirs as they need it. All
+ * reads share one, so that they need no barrier between. */
 static D3D12_RESOURCE_STATES buffer_state(ScreeAccess access) {
     if (access & ACCESS_STORAGE_WRITE)
         return D3D12_RESOURCE_STATE_UNORDERED_ACCESS;
-    if (access & SCREE_ACCESS_COPY_WRITE)
-        return D3D12_RESOURCE_STATE_COPY_DEST;
-    return access & ~(ScreeAccess)SCREE_ACCESS_HOST_READ ? D3D12_RESOURCE_STATE_GENERIC_READ
-                                                         : D3D12_RESOURCE_STATE_COMMON;
+    if (access & ~(ScreeAccess)(SCREE_ACCESS_COPY_WRITE | SCREE_ACCESS_HOST_READ))
+        return D3D12_RESOURCE_STATE_GENERIC_READ;
+    return access & SCREE_ACCESS_COPY_WRITE ? D3D12_RESOURCE_STATE_COPY_DEST : D3D12_RESOURCE_STATE_COMMON;
 }
 
 static D3D12_RESOURCE_STATES texture_state(const Texture *texture, ScreeAccess access) {
@@ -70,36 +65,56 @@ static D3D12_RESOURCE_STATES texture_state(const Texture *texture, ScreeAccess a
     }
 }
 
-/* A list remembers the states that it gave buffers, since `before` may be a mix of several. */
-static void transition_buffer(Recorder *recorder, Batch *batch, const Barrier *barrier) {
-    ID3D12Resource *buffer = d3d_resource(&barrier->buffer->base);
-    BufferState *known = recorder->buffer_states.items, *end = known + recorder->buffer_states.count;
-    while (known < end && known->buffer != buffer)
-        known++;
-    D3D12_RESOURCE_STATES after = buffer_state(barrier->after);
-    D3D12_RESOURCE_STATES before = known < end ? known->state : buffer_state(barrier->discard ? 0 : barrier->before);
+static BufferState *find_buffer(const Recorder *recorder, const ID3D12Resource *buffer) {
+    for (size_t i = recorder->buffer_states.count; i--;)
+        if (recorder->buffer_states.items[i].buffer == buffer)
+            return &recorder->buffer_states.items[i];
+    return NULL;
+}
+
+/* Gives the state that it leaves, which is `first` if the list has not met the buffer yet. */
+static D3D12_RESOURCE_STATES transition_buffer(Recorder *recorder, Batch *batch, ID3D12Resource *buffer,
+                                               D3D12_RESOURCE_STATES first, D3D12_RESOURCE_STATES after) {
+    BufferState *known = find_buffer(recorder, buffer);
+    D3D12_RESOURCE_STATES before = known ? known->state : first;
     add_transition(batch, (D3D12_RESOURCE_TRANSITION_BARRIER){buffer, 0, before, after});
-    if (known < end)
+    if (known)
         known->state = after;
-    else if (ARRAY_PUSH(recorder->buffer_states, (BufferState){buffer, after}) != SCREE_OK)
+    else if (ARRAY_PUSH(recorder->buffer_states, (BufferState){buffer, first, after}) != SCREE_OK)
         d3d_note(recorder, E_OUTOFMEMORY);
+    return before;
+}
+
+D3D12_RESOURCE_STATES d3d_enter_state(Recorder *recorder, ID3D12Resource *buffer, D3D12_RESOURCE_STATES state) {
+    Batch batch = {.list = recorder->list};
+    D3D12_RESOURCE_STATES before = transition_buffer(recorder, &batch, buffer, state, state);
+    flush(&batch);
+    return before;
+}
+
+bool d3d_is_writable(const Recorder *recorder, const ID3D12Resource *buffer) {
+    const BufferState *known = find_buffer(recorder, buffer);
+    return known && known->state == D3D12_RESOURCE_STATE_UNORDERED_ACCESS;
+}
+
+static bool drops_contents(const Barrier *barrier) {
+    return barrier->discard || !barrier->before;
 }
 
 static void transition_subresource(Recorder *recorder, Batch *batch, const Barrier *barrier, uint32_t index) {
     const Texture *texture = barrier->texture;
     SubresourceState *state = (SubresourceState *)texture->base.native.companion + index;
-    D3D12_RESOURCE_TRANSITION_BARRIER transition = {
-        d3d_resource(&texture->base), index,
-        barrier->discard || !barrier->before ? state->recorded : texture_state(texture, barrier->before),
-        texture_state(texture, barrier->after)};
+    D3D12_RESOURCE_TRANSITION_BARRIER transition = {d3d_resource(&texture->base), index,
+                                                    drops_contents(barrier) ? state->recorded
+                                                                            : texture_state(texture, barrier->before),
+                                                    texture_state(texture, barrier->after)};
     state->recorded = transition.StateAfter;
     if (ARRAY_PUSH(recorder->changes, (StateChange){state, transition}) != SCREE_OK)
         d3d_note(recorder, E_OUTOFMEMORY);
 
     /* A placed target's compression data are garbage until it has been discarded as a target. */
     bool is_depth = texture->desc.format == SCREE_FORMAT_D32;
-    if (texture->heap && (barrier->discard || !barrier->before) &&
-        (is_depth || texture->desc.usage & SCREE_TEXTURE_TARGET)) {
+    if (texture->heap && drops_contents(barrier) && (is_depth || texture->desc.usage & SCREE_TEXTURE_TARGET)) {
         D3D12_RESOURCE_TRANSITION_BARRIER to_target = transition;
         to_target.StateAfter = transition.StateBefore =
             is_depth ? D3D12_RESOURCE_STATE_DEPTH_WRITE : D3D12_RESOURCE_STATE_RENDER_TARGET;
@@ -130,13 +145,14 @@ void d3d_barriers(Recorder *recorder, const Barrier *barriers, uint32_t count) {
     bool orders_writes = false;
     for (const Barrier *barrier = barriers; barrier < barriers + count; barrier++) {
         const Object *object = barrier->texture ? &barrier->texture->base : &barrier->buffer->base;
-        if (barrier->discard && (barrier->texture ? barrier->texture->heap : barrier->buffer->heap))
+        if (drops_contents(barrier) && (barrier->texture ? barrier->texture->heap : barrier->buffer->heap))
             add(&batch, (D3D12_RESOURCE_BARRIER){D3D12_RESOURCE_BARRIER_TYPE_ALIASING,
                                                  .Aliasing = {NULL, d3d_resource(object)}});
         if (barrier->texture)
             transition_texture(recorder, &batch, barrier);
         else
-            transition_buffer(recorder, &batch, barrier);
+            transition_buffer(recorder, &batch, d3d_resource(object), buffer_state(barrier->before),
+                              buffer_state(barrier->after));
         orders_writes |= may_keep_state(barrier);
     }
     if (orders_writes)
@@ -144,24 +160,22 @@ void d3d_barriers(Recorder *recorder, const Barrier *barriers, uint32_t count) {
     flush(&batch);
 }
 
-ScreeResult d3d_run_prologue(Recorder *recorder) {
-    Batch batch = {0};
+ScreeResult d3d_record_prologue(Recorder *recorder) {
+    TRY(d3d_check(d3d_open_list(recorder, &recorder->prologue), "submit"));
+    Batch batch = {.list = recorder->prologue};
+    for (size_t i = 0; i < recorder->buffer_states.count; i++) {
+        const BufferState *known = &recorder->buffer_states.items[i];
+        add_transition(
+            &batch, (D3D12_RESOURCE_TRANSITION_BARRIER){known->buffer, 0, D3D12_RESOURCE_STATE_COMMON, known->first});
+    }
     for (size_t i = 0; i < recorder->changes.count; i++) {
         const StateChange *change = &recorder->changes.items[i];
         D3D12_RESOURCE_TRANSITION_BARRIER correction = change->transition;
         correction.StateAfter = correction.StateBefore;
         correction.StateBefore = change->state->submitted;
         change->state->submitted = change->transition.StateAfter;
-        if (correction.StateBefore != correction.StateAfter && !batch.list) {
-            batch.list = recorder->prologue;
-            TRY(d3d_check(ID3D12GraphicsCommandList_Reset(batch.list, recorder->allocator, NULL), "submit"));
-        }
         add_transition(&batch, correction);
     }
-    if (!batch.list)
-        return SCREE_OK;
     flush(&batch);
-    TRY(d3d_check(ID3D12GraphicsCommandList_Close(batch.list), "submit"));
-    ID3D12CommandQueue_ExecuteCommandLists(recorder->gpu->queue, 1, (ID3D12CommandList *const *)&batch.list);
-    return SCREE_OK;
+    return d3d_check(d3d_close_list(&recorder->prologue), "submit");
 }

@@ -29,6 +29,7 @@ static void destroy(Recorder *recorder) {
     RELEASE(recorder->allocator);
     RELEASE(recorder->colors.heap);
     RELEASE(recorder->depth.heap);
+    RELEASE(recorder->arguments);
     d3d_release_pipeline(&recorder->splitter);
     release_temporaries(recorder);
     for (size_t i = 0; i < recorder->view_blocks.count; i++)
@@ -41,12 +42,21 @@ static void destroy(Recorder *recorder) {
     free(recorder);
 }
 
-static ScreeResult create_closed_list(const Recorder *recorder, ID3D12GraphicsCommandList **out) {
-    TRY(d3d_check(ID3D12Device_CreateCommandList(recorder->gpu->device, 0, D3D12_COMMAND_LIST_TYPE_DIRECT,
-                                                 recorder->allocator, NULL, &IID_ID3D12GraphicsCommandList,
-                                                 (void **)out),
-                  "create a command list"));
-    return d3d_check(ID3D12GraphicsCommandList_Close(*out), "create a command list");
+HRESULT d3d_open_list(const Recorder *recorder, ID3D12GraphicsCommandList **list) {
+    if (*list)
+        return ID3D12GraphicsCommandList_Reset(*list, recorder->allocator, NULL);
+    return ID3D12Device_CreateCommandList(recorder->gpu->device, 0, D3D12_COMMAND_LIST_TYPE_DIRECT, recorder->allocator,
+                                          NULL, &IID_ID3D12GraphicsCommandList, (void **)list);
+}
+
+/* One that fails to close can never be reset. */
+HRESULT d3d_close_list(ID3D12GraphicsCommandList **list) {
+    HRESULT code = ID3D12GraphicsCommandList_Close(*list);
+    if (FAILED(code)) {
+        RELEASE(*list);
+        *list = NULL;
+    }
+    return code;
 }
 
 static ScreeResult create_host_heap(const Gpu *gpu, D3D12_DESCRIPTOR_HEAP_TYPE type, uint32_t count,
@@ -59,8 +69,6 @@ static ScreeResult create_parts(Recorder *recorder) {
     TRY(d3d_check(ID3D12Device_CreateCommandAllocator(gpu->device, D3D12_COMMAND_LIST_TYPE_DIRECT,
                                                       &IID_ID3D12CommandAllocator, (void **)&recorder->allocator),
                   "create a command allocator"));
-    TRY(create_closed_list(recorder, &recorder->list));
-    TRY(create_closed_list(recorder, &recorder->prologue));
     TRY(create_host_heap(gpu, D3D12_DESCRIPTOR_HEAP_TYPE_RTV, SCREE_MAX_COLOR_TARGETS, &recorder->colors));
     return create_host_heap(gpu, D3D12_DESCRIPTOR_HEAP_TYPE_DSV, 1, &recorder->depth);
 }
@@ -76,7 +84,7 @@ static ScreeResult create(Gpu *gpu, Recorder **out) {
 
 static ScreeResult end(Recorder *recorder) {
     recorder->is_open = false;
-    d3d_note(recorder, ID3D12GraphicsCommandList_Close(recorder->list));
+    d3d_note(recorder, d3d_close_list(&recorder->list));
     return d3d_check(recorder->failure, "record a command list");
 }
 
@@ -84,7 +92,7 @@ static ScreeResult begin(Recorder *recorder) {
     if (recorder->is_open)
         end(recorder);
     TRY(d3d_check(ID3D12CommandAllocator_Reset(recorder->allocator), "begin a command list"));
-    TRY(d3d_check(ID3D12GraphicsCommandList_Reset(recorder->list, recorder->allocator, NULL), "begin a command list"));
+    TRY(d3d_check(d3d_open_list(recorder, &recorder->list), "begin a command list"));
     recorder->is_open = true;
     recorder->failure = S_OK;
     recorder->views_used = 0;
@@ -149,17 +157,21 @@ static void push(Recorder *recorder, const void *bytes, uint32_t size_bytes) {
     d3d_set_constants(recorder, recorder->pipeline->push, bytes, size_bytes / 4);
 }
 
+static D3D12_GPU_VIRTUAL_ADDRESS address_of(BufferAt at) {
+    return ID3D12Resource_GetGPUVirtualAddress(d3d_resource(&at.buffer->base)) + at.offset_bytes;
+}
+
 static uint32_t bytes_after(BufferAt at) {
     return (uint32_t)(at.buffer->desc.size_bytes - at.offset_bytes);
 }
 
 static void set_vertex_buffer(Recorder *recorder, uint32_t index, BufferAt at) {
-    recorder->vertex_buffers[index] = (D3D12_VERTEX_BUFFER_VIEW){d3d_address(at), bytes_after(at), 0};
+    recorder->vertex_buffers[index] = (D3D12_VERTEX_BUFFER_VIEW){address_of(at), bytes_after(at), 0};
     send_vertex_buffer(recorder, index);
 }
 
 static void set_index_buffer(Recorder *recorder, BufferAt at, uint32_t index_bytes) {
-    D3D12_INDEX_BUFFER_VIEW view = {d3d_address(at), bytes_after(at),
+    D3D12_INDEX_BUFFER_VIEW view = {address_of(at), bytes_after(at),
                                     index_bytes == 2 ? DXGI_FORMAT_R16_UINT : DXGI_FORMAT_R32_UINT};
     ID3D12GraphicsCommandList_IASetIndexBuffer(recorder->list, &view);
 }
@@ -185,15 +197,18 @@ static void timestamp(Recorder *recorder, const Timer *timer, uint32_t index) {
                                                native.companion, index * sizeof(uint64_t));
 }
 
+/* The debug layer objects to events that do not come from PIX's library. */
 static void begin_label(Recorder *recorder, const char *name) {
     enum {
         NARROW_TEXT = 1 /* as PIX and RenderDoc number the kinds of event */
     };
-    ID3D12GraphicsCommandList_BeginEvent(recorder->list, NARROW_TEXT, name, (UINT)strlen(name) + 1);
+    if (!recorder->gpu->messages)
+        ID3D12GraphicsCommandList_BeginEvent(recorder->list, NARROW_TEXT, name, (UINT)strlen(name) + 1);
 }
 
 static void end_label(Recorder *recorder) {
-    ID3D12GraphicsCommandList_EndEvent(recorder->list);
+    if (!recorder->gpu->messages)
+        ID3D12GraphicsCommandList_EndEvent(recorder->list);
 }
 
 /* No device here has mesh shaders, so nothing calls draw_mesh. */

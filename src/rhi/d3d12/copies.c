@@ -1,6 +1,16 @@
 /* Copies and fills. */
 #include "rhi/d3d12/gpu.h"
 
+void d3d_copy_bytes(Recorder *recorder, ID3D12Resource *to, uint64_t to_offset_bytes, ID3D12Resource *from,
+                    uint64_t from_offset_bytes, uint64_t size_bytes) {
+    D3D12_RESOURCE_STATES to_state = d3d_enter_state(recorder, to, D3D12_RESOURCE_STATE_COPY_DEST);
+    D3D12_RESOURCE_STATES from_state = d3d_enter_state(recorder, from, D3D12_RESOURCE_STATE_GENERIC_READ);
+    ID3D12GraphicsCommandList_CopyBufferRegion(recorder->list, to, to_offset_bytes, from, from_offset_bytes,
+                                               size_bytes);
+    d3d_enter_state(recorder, to, to_state);
+    d3d_enter_state(recorder, from, from_state);
+}
+
 /* One resource cannot be a copy's source and its destination, so such a copy goes through another. */
 void d3d_copy_buffer(Recorder *recorder, BufferAt to, BufferAt from, uint64_t size_bytes) {
     ID3D12Resource *target = d3d_resource(&to.buffer->base), *source = d3d_resource(&from.buffer->base);
@@ -8,14 +18,10 @@ void d3d_copy_buffer(Recorder *recorder, BufferAt to, BufferAt from, uint64_t si
         source = d3d_temporary_buffer(recorder, size_bytes);
         if (!source)
             return;
-        d3d_transition_buffer(recorder, target, D3D12_RESOURCE_STATE_COPY_DEST, D3D12_RESOURCE_STATE_COPY_SOURCE);
-        ID3D12GraphicsCommandList_CopyBufferRegion(recorder->list, source, 0, target, from.offset_bytes, size_bytes);
-        d3d_transition_buffer(recorder, target, D3D12_RESOURCE_STATE_COPY_SOURCE, D3D12_RESOURCE_STATE_COPY_DEST);
-        d3d_transition_buffer(recorder, source, D3D12_RESOURCE_STATE_COPY_DEST, D3D12_RESOURCE_STATE_COPY_SOURCE);
+        d3d_copy_bytes(recorder, source, 0, target, from.offset_bytes, size_bytes);
         from.offset_bytes = 0;
     }
-    ID3D12GraphicsCommandList_CopyBufferRegion(recorder->list, target, to.offset_bytes, source, from.offset_bytes,
-                                               size_bytes);
+    d3d_copy_bytes(recorder, target, to.offset_bytes, source, from.offset_bytes, size_bytes);
 }
 
 /* A clear wants its view twice: where shaders see it, and where the CPU can read it. */
@@ -48,10 +54,13 @@ void d3d_fill_buffer(Recorder *recorder, BufferAt to, uint64_t size_bytes, uint3
     };
     ID3D12Resource *buffer = d3d_resource(&to.buffer->base);
     uint64_t end = (to.offset_bytes + size_bytes) / 4;
-    d3d_transition_buffer(recorder, buffer, D3D12_RESOURCE_STATE_COPY_DEST, D3D12_RESOURCE_STATE_UNORDERED_ACCESS);
+    /* By way of the state that a fill's barriers name, so that transitions order it on both sides. */
+    D3D12_RESOURCE_STATES state = d3d_enter_state(recorder, buffer, D3D12_RESOURCE_STATE_COPY_DEST);
+    d3d_enter_state(recorder, buffer, D3D12_RESOURCE_STATE_UNORDERED_ACCESS);
     for (uint64_t first = to.offset_bytes / 4; first < end; first += PIECE_WORDS)
         clear_words(recorder, buffer, first, (uint32_t)MIN(end - first, PIECE_WORDS), value);
-    d3d_transition_buffer(recorder, buffer, D3D12_RESOURCE_STATE_UNORDERED_ACCESS, D3D12_RESOURCE_STATE_COPY_DEST);
+    d3d_enter_state(recorder, buffer, D3D12_RESOURCE_STATE_COPY_DEST);
+    d3d_enter_state(recorder, buffer, state);
 }
 
 static D3D12_TEXTURE_COPY_LOCATION in_texture(const Region *region) {
@@ -69,21 +78,30 @@ static D3D12_TEXTURE_COPY_LOCATION in_buffer(BufferAt at, const Region *region) 
                                          .PlacedFootprint = {at.offset_bytes, rows}};
 }
 
-static void copy_rect(Recorder *recorder, D3D12_TEXTURE_COPY_LOCATION to, ScreeRect to_rect,
-                      D3D12_TEXTURE_COPY_LOCATION from, ScreeRect from_rect) {
-    D3D12_BOX box = {from_rect.x, from_rect.y, 0, from_rect.x + from_rect.width, from_rect.y + from_rect.height, 1};
-    ID3D12GraphicsCommandList_CopyTextureRegion(recorder->list, &to, to_rect.x, to_rect.y, 0, &from, &box);
+/* A depth texture takes no box, not even one of all of it. */
+static void copy_from_texture(Recorder *recorder, D3D12_TEXTURE_COPY_LOCATION to, ScreeRect to_rect,
+                              const Region *from) {
+    ScreeRect rect = from->rect;
+    D3D12_BOX box = {rect.x, rect.y, 0, rect.x + rect.width, rect.y + rect.height, 1};
+    D3D12_TEXTURE_COPY_LOCATION source = in_texture(from);
+    ID3D12GraphicsCommandList_CopyTextureRegion(recorder->list, &to, to_rect.x, to_rect.y, 0, &source,
+                                                from->texture->desc.format == SCREE_FORMAT_D32 ? NULL : &box);
 }
 
 void d3d_copy_texture(Recorder *recorder, const Region *to, const Region *from) {
-    copy_rect(recorder, in_texture(to), to->rect, in_texture(from), from->rect);
+    copy_from_texture(recorder, in_texture(to), to->rect, from);
 }
 
 void d3d_copy_to_buffer(Recorder *recorder, BufferAt to, const Region *from) {
-    copy_rect(recorder, in_buffer(to, from), (ScreeRect){0}, in_texture(from), from->rect);
+    D3D12_TEXTURE_COPY_LOCATION target = in_buffer(to, from);
+    D3D12_RESOURCE_STATES state = d3d_enter_state(recorder, target.pResource, D3D12_RESOURCE_STATE_COPY_DEST);
+    copy_from_texture(recorder, target, (ScreeRect){0}, from);
+    d3d_enter_state(recorder, target.pResource, state);
 }
 
 void d3d_copy_to_texture(Recorder *recorder, const Region *to, BufferAt from) {
-    copy_rect(recorder, in_texture(to), to->rect, in_buffer(from, to),
-              (ScreeRect){0, 0, to->rect.width, to->rect.height});
+    D3D12_TEXTURE_COPY_LOCATION target = in_texture(to), source = in_buffer(from, to);
+    D3D12_RESOURCE_STATES state = d3d_enter_state(recorder, source.pResource, D3D12_RESOURCE_STATE_GENERIC_READ);
+    ID3D12GraphicsCommandList_CopyTextureRegion(recorder->list, &target, to->rect.x, to->rect.y, 0, &source, NULL);
+    d3d_enter_state(recorder, source.pResource, state);
 }

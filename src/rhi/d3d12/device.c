@@ -119,11 +119,15 @@ static void destroy_object(Gpu *gpu, ObjectKind kind, Native native) {
     }
 }
 
-/* Each list has a call of its own, after which its buffers fall back to the common state. */
+/* Each list has a call of its own, after which its buffers fall back to the common state. Nothing runs until nothing
+ * can fail, since no fence would cover it. */
 static ScreeResult submit(Gpu *gpu, Recorder *const *recorders, uint32_t count, uint64_t fence) {
+    for (uint32_t i = 0; i < count; i++)
+        TRY(d3d_record_prologue(recorders[i]));
     for (uint32_t i = 0; i < count; i++) {
-        TRY(d3d_run_prologue(recorders[i]));
-        ID3D12CommandQueue_ExecuteCommandLists(gpu->queue, 1, (ID3D12CommandList *const *)&recorders[i]->list);
+        ID3D12CommandList *lists[] = {(ID3D12CommandList *)recorders[i]->prologue,
+                                      (ID3D12CommandList *)recorders[i]->list};
+        ID3D12CommandQueue_ExecuteCommandLists(gpu->queue, COUNT_OF(lists), lists);
     }
     report_errors(gpu);
     return d3d_check(ID3D12CommandQueue_Signal(gpu->queue, gpu->fence, fence), "submit");

@@ -10,6 +10,12 @@ enum {
     SPLIT_GROUP = 64
 };
 
+/* Where an indirect call finds its arguments or its count. */
+typedef struct Source {
+    ID3D12Resource *buffer;
+    uint64_t offset_bytes;
+} Source;
+
 /* Turns a count of draws into a count of one or none for each draw. */
 static const char split_hlsl[] = "ByteAddressBuffer count : register(t0);\n"
                                  "RWByteAddressBuffer counts : register(u0);\n"
@@ -59,11 +65,28 @@ static void tell_indirectly(Recorder *recorder, D3D12_GPU_VIRTUAL_ADDRESS addres
     d3d_set_arguments(recorder, address);
 }
 
-static void execute(Recorder *recorder, Launch launch, uint32_t most, BufferAt arguments, ID3D12Resource *count,
-                    uint64_t count_offset_bytes) {
-    ID3D12GraphicsCommandList_ExecuteIndirect(recorder->list, recorder->gpu->signatures[launch], most,
-                                              d3d_resource(&arguments.buffer->base), arguments.offset_bytes, count,
-                                              count_offset_bytes);
+static D3D12_GPU_VIRTUAL_ADDRESS address_of(Source source) {
+    return ID3D12Resource_GetGPUVirtualAddress(source.buffer) + source.offset_bytes;
+}
+
+/* A buffer that shaders may write is in no state to be read like this, so its bytes are read from a copy. */
+static Source readable(Recorder *recorder, BufferAt at, uint64_t size_bytes, bool is_for_dispatch) {
+    Source source = {d3d_resource(&at.buffer->base), at.offset_bytes};
+    if (!d3d_is_writable(recorder, source.buffer))
+        return source;
+    if (is_for_dispatch && !recorder->arguments)
+        d3d_note(recorder, d3d_create_buffer(recorder->gpu, size_bytes, &recorder->arguments));
+    ID3D12Resource *copy = is_for_dispatch ? recorder->arguments : d3d_temporary_buffer(recorder, size_bytes);
+    if (!copy)
+        return source;
+    d3d_copy_bytes(recorder, copy, 0, source.buffer, source.offset_bytes, size_bytes);
+    d3d_enter_state(recorder, copy, D3D12_RESOURCE_STATE_GENERIC_READ);
+    return (Source){copy, 0};
+}
+
+static void execute(Recorder *recorder, Launch launch, uint32_t most, Source arguments, Source count) {
+    ID3D12GraphicsCommandList_ExecuteIndirect(recorder->list, recorder->gpu->signatures[launch], most, arguments.buffer,
+                                              arguments.offset_bytes, count.buffer, count.offset_bytes);
 }
 
 void d3d_dispatch(Recorder *recorder, uint32_t groups_x, uint32_t groups_y, uint32_t groups_z) {
@@ -72,8 +95,9 @@ void d3d_dispatch(Recorder *recorder, uint32_t groups_x, uint32_t groups_y, uint
 }
 
 void d3d_dispatch_indirect(Recorder *recorder, BufferAt arguments) {
-    tell_indirectly(recorder, d3d_address(arguments));
-    execute(recorder, LAUNCH_DISPATCH, 1, arguments, NULL, 0);
+    Source groups = readable(recorder, arguments, sizeof(D3D12_DISPATCH_ARGUMENTS), true);
+    tell_indirectly(recorder, address_of(groups));
+    execute(recorder, LAUNCH_DISPATCH, 1, groups, (Source){0});
 }
 
 void d3d_draw(Recorder *recorder, const ScreeDraw *draw) {
@@ -111,35 +135,35 @@ static bool has_splitter(Recorder *recorder) {
 }
 
 /* NULL after a failure. The graphics bindings are apart from those that this changes. */
-static ID3D12Resource *split_count(Recorder *recorder, const IndirectDraws *draws) {
-    uint32_t groups = DIVIDE_UP(draws->draw_count, SPLIT_GROUP);
+static ID3D12Resource *split_count(Recorder *recorder, Source count, uint32_t most) {
+    uint32_t groups = DIVIDE_UP(most, SPLIT_GROUP);
     ID3D12Resource *counts = d3d_temporary_buffer(recorder, (uint64_t)groups * SPLIT_GROUP * sizeof(uint32_t));
     if (!counts || !has_splitter(recorder))
         return NULL;
     ID3D12GraphicsCommandList *list = recorder->list;
     ID3D12GraphicsCommandList_SetPipelineState(list, recorder->splitter.state);
     ID3D12GraphicsCommandList_SetComputeRootSignature(list, recorder->splitter.root);
-    ID3D12GraphicsCommandList_SetComputeRootShaderResourceView(list, 0, d3d_address(draws->count));
+    ID3D12GraphicsCommandList_SetComputeRootShaderResourceView(list, 0, address_of(count));
     ID3D12GraphicsCommandList_SetComputeRootUnorderedAccessView(list, 1, ID3D12Resource_GetGPUVirtualAddress(counts));
+    d3d_enter_state(recorder, counts, D3D12_RESOURCE_STATE_UNORDERED_ACCESS);
     ID3D12GraphicsCommandList_Dispatch(list, groups, 1, 1);
-    d3d_transition_buffer(recorder, counts, D3D12_RESOURCE_STATE_UNORDERED_ACCESS,
-                          D3D12_RESOURCE_STATE_INDIRECT_ARGUMENT);
+    d3d_enter_state(recorder, counts, D3D12_RESOURCE_STATE_INDIRECT_ARGUMENT);
     ID3D12GraphicsCommandList_SetPipelineState(list, recorder->pipeline->state);
     return counts;
 }
 
 void d3d_draw_indirect(Recorder *recorder, const IndirectDraws *draws) {
     Launch launch = (Launch)draws->kind;
-    ID3D12Resource *count = draws->count.buffer ? d3d_resource(&draws->count.buffer->base) : NULL;
+    Source arguments = readable(recorder, draws->arguments, (uint64_t)draws->draw_count * draws->stride_bytes, false);
+    Source count = draws->count.buffer ? readable(recorder, draws->count, sizeof(uint32_t), false) : (Source){0};
     if (!recorder->pipeline->launch) {
-        execute(recorder, launch, draws->draw_count, draws->arguments, count, draws->count.offset_bytes);
+        execute(recorder, launch, draws->draw_count, arguments, count);
         return;
     }
-    ID3D12Resource *counts = count ? split_count(recorder, draws) : NULL;
-    BufferAt arguments = draws->arguments;
+    ID3D12Resource *counts = count.buffer ? split_count(recorder, count, draws->draw_count) : NULL;
     for (uint32_t i = 0; i < draws->draw_count; i++, arguments.offset_bytes += draws->stride_bytes) {
         /* Both kinds of arguments end with the first vertex and the first instance. */
-        tell_indirectly(recorder, d3d_address(arguments) + draws->stride_bytes - 2 * sizeof(uint32_t));
-        execute(recorder, launch, 1, arguments, counts, counts ? i * sizeof(uint32_t) : 0);
+        tell_indirectly(recorder, address_of(arguments) + draws->stride_bytes - 2 * sizeof(uint32_t));
+        execute(recorder, launch, 1, arguments, (Source){counts, counts ? i * sizeof(uint32_t) : 0});
     }
 }

@@ -87,7 +87,7 @@ typedef struct StateChange {
 
 typedef struct BufferState {
     ID3D12Resource *buffer;
-    D3D12_RESOURCE_STATES state;
+    D3D12_RESOURCE_STATES first, state; /* at the start of the list, and now */
 } BufferState;
 
 typedef Array(uint8_t) Bytecode;
@@ -123,7 +123,7 @@ struct Gpu {
 struct Recorder {
     Gpu *gpu;
     ID3D12CommandAllocator *allocator;
-    ID3D12GraphicsCommandList *list, *prologue;
+    ID3D12GraphicsCommandList *list, *prologue; /* NULL until they are opened */
     bool is_open;
     HRESULT failure; /* of a call that cannot return one */
     DescriptorHeap colors, depth;
@@ -133,7 +133,8 @@ struct Recorder {
     Array(StateChange) changes;
     Array(BufferState) buffer_states;
     Array(ID3D12Resource *) temporaries;
-    PipelineState splitter; /* made when first needed; see draws.c */
+    PipelineState splitter; /* these two are made when first needed; see draws.c */
+    ID3D12Resource *arguments;
 
     const PipelineState *pipeline;
     struct {
@@ -147,10 +148,6 @@ struct Recorder {
 
 static inline ID3D12Resource *d3d_resource(const Object *object) {
     return object->native.object;
-}
-
-static inline D3D12_GPU_VIRTUAL_ADDRESS d3d_address(BufferAt at) {
-    return ID3D12Resource_GetGPUVirtualAddress(d3d_resource(&at.buffer->base)) + at.offset_bytes;
 }
 
 static inline D3D12_CPU_DESCRIPTOR_HANDLE d3d_cpu_handle(const DescriptorHeap *heap, uint32_t index) {
@@ -214,21 +211,29 @@ void d3d_release_pipeline(const PipelineState *pipeline);
 /* ---- commands.c ---- */
 
 extern const CommandCalls d3d_command_calls;
+/* Of the recorder's two lists, one at a time can be open. */
+HRESULT d3d_open_list(const Recorder *recorder, ID3D12GraphicsCommandList **list);
+HRESULT d3d_close_list(ID3D12GraphicsCommandList **list);
 /* Makes the recorder fail at its end, unless `code` is a success, which it returns. */
 bool d3d_note(Recorder *recorder, HRESULT code);
-/* In the common state. It lasts until the recorder next begins. NULL after a failure, which is noted. */
+/* It lasts until the recorder next begins. NULL after a failure, which is noted. */
 ID3D12Resource *d3d_temporary_buffer(Recorder *recorder, uint64_t size_bytes);
 
 /* ---- barriers.c ---- */
 
 void d3d_barriers(Recorder *recorder, const Barrier *barriers, uint32_t count);
-void d3d_transition_buffer(Recorder *recorder, ID3D12Resource *buffer, D3D12_RESOURCE_STATES before,
-                           D3D12_RESOURCE_STATES after);
-/* At submission: runs whatever brings textures into the states that the recorder's list expects. */
-ScreeResult d3d_run_prologue(Recorder *recorder);
+/* Gives the state to enter again afterwards. */
+D3D12_RESOURCE_STATES d3d_enter_state(Recorder *recorder, ID3D12Resource *buffer, D3D12_RESOURCE_STATES state);
+/* Whether this list has left the buffer in the state for shaders to write it. */
+bool d3d_is_writable(const Recorder *recorder, const ID3D12Resource *buffer);
+/* At submission: records what brings resources into the states that the recorder's list expects. */
+ScreeResult d3d_record_prologue(Recorder *recorder);
 
 /* ---- copies.c ---- */
 
+/* From one buffer to another, whatever their states. */
+void d3d_copy_bytes(Recorder *recorder, ID3D12Resource *to, uint64_t to_offset_bytes, ID3D12Resource *from,
+                    uint64_t from_offset_bytes, uint64_t size_bytes);
 void d3d_copy_buffer(Recorder *recorder, BufferAt to, BufferAt from, uint64_t size_bytes);
 void d3d_fill_buffer(Recorder *recorder, BufferAt to, uint64_t size_bytes, uint32_t value);
 void d3d_copy_texture(Recorder *recorder, const Region *to, const Region *from);
