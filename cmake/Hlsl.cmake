@@ -10,7 +10,7 @@ endif()
 
 # The HLSL compiler refuses to copy a struct that is only partly set.
 execute_process(COMMAND ${SPIRV_CROSS} ${SPIRV} --hlsl --shader-model 51 --force-zero-initialized-variables
-                        --hlsl-support-nonzero-basevertex-baseinstance
+                        --hlsl-support-nonzero-basevertex-baseinstance --hlsl-flatten-matrix-vertex-input-semantics
     OUTPUT_VARIABLE hlsl COMMAND_ERROR_IS_FATAL ANY)
 string(REPLACE "\r" "" hlsl "\n${hlsl}")
 

@@ -24,8 +24,6 @@ function(scree_add_test name)
     cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
     add_executable(test_${name} ${arg_SOURCES})
     target_link_libraries(test_${name} PRIVATE test_support ${arg_LIBRARIES})
-    target_compile_definitions(test_${name} PRIVATE
-        $<$<BOOL:$<TARGET_PROPERTY:scree_rhi,SCREE_HAS_WEBGPU>>:SCREE_HAS_WEBGPU>)
     add_test(NAME ${name} COMMAND test_${name})
 endfunction()
 

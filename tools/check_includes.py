@@ -28,8 +28,8 @@ GRAPHICS_HEADERS = {
     "src/rhi/d3d12/": r"(directx/)?(d3d|dxgi).*",
     "src/rhi/webgpu/": r"(webgpu/)?(webgpu|wgpu)\.h",
 }
-# The one exception: the benchmark that compares the RHI with the API under it.
-RAW_VULKAN_FILE = "bench/draws/vulkan.c"
+# The exceptions: the benchmark that compares the RHI with the API under it, and tests that stand in for a driver.
+RAW_VULKAN_FILES = ("bench/draws/vulkan.c", "tests/faults/layer.c", "tests/rhi/vulkan_limits.c")
 OS_HEADERS = (
     r"(sys|linux|mach|arpa|netinet)/.*"
     r"|(dirent|direct|dlfcn|fcntl|ftw|glob|io|libgen|poll|process|pthread|pwd|sched|semaphore|spawn|strings|termios"
@@ -66,7 +66,7 @@ def resolve(root: Path, path: str, header: str) -> str | None:
 
 def objection_to_foreign(path: str, header: str) -> str | None:
     for folder, pattern in GRAPHICS_HEADERS.items():
-        if re.fullmatch(pattern, header) and not path.startswith(folder) and path != RAW_VULKAN_FILE:
+        if re.fullmatch(pattern, header) and not path.startswith(folder) and path not in RAW_VULKAN_FILES:
             return f"this graphics API belongs in {folder}"
     if re.fullmatch(OS_HEADERS, header) and path.startswith(PRODUCT_FOLDERS) and not re.fullmatch(OS_FILES, path):
         return "the operating system belongs in src/base/"

@@ -254,7 +254,7 @@ typedef struct ScreeSamplerDesc {
     ScreeFilter min_filter, mag_filter, mip_filter;
     ScreeWrap wrap_u, wrap_v;
     bool first_mip_only;
-    uint32_t anisotropy; /* clamped to what the device has; default none */
+    uint32_t anisotropy; /* clamped to what the device has, and only if all three filters are linear; default none */
     ScreeCompare compare;
     uint64_t reserved[4];
 } ScreeSamplerDesc;
@@ -322,7 +322,7 @@ typedef enum ScreeBlend {
 } ScreeBlend;
 
 typedef struct ScreeVertexBufferLayout {
-    uint32_t stride_bytes;
+    uint32_t stride_bytes; /* a multiple of 4 */
     bool per_instance;
 } ScreeVertexBufferLayout;
 
@@ -520,7 +520,7 @@ typedef enum ScreeLoad {
 typedef struct ScreeTarget {
     ScreeTextureView view; /* of one mip and one layer */
     ScreeLoad load;
-    float clear[4]; /* a depth target uses the first */
+    float clear[4]; /* a depth target uses the first, from 0 to 1 */
     bool read_only; /* depth only; implies SCREE_LOAD_KEEP */
 } ScreeTarget;
 
@@ -557,7 +557,7 @@ typedef struct ScreeIndirect {
     uint64_t count_offset_bytes;
 } ScreeIndirect;
 
-/* One mip of one layer, or a rectangle of it. */
+/* One mip of one layer or, unless it holds depth, a rectangle of it. */
 typedef struct ScreeTextureRegion {
     ScreeTexture texture;
     uint32_t mip, layer;

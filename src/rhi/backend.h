@@ -182,13 +182,9 @@ typedef struct Backend {
     const SwapchainCalls *swapchains; /* needed for SCREE_CAN_PRESENT */
 } Backend;
 
-/* Devices are listed by rising rank. */
-static inline int device_kind_rank(ScreeDeviceKind kind) {
-    static const int ranks[] = {[SCREE_DEVICE_DISCRETE] = 0,
-                                [SCREE_DEVICE_INTEGRATED] = 1,
-                                [SCREE_DEVICE_OTHER] = 2,
-                                [SCREE_DEVICE_SOFTWARE] = 3};
-    return ranks[kind];
+/* A level of detail to stop at. For the first mip alone, zero would never choose the min filter. */
+static inline float sampler_max_lod(const ScreeSamplerDesc *desc) {
+    return desc->first_mip_only ? 0.25F : 1000;
 }
 
 extern const Backend vulkan_backend, webgpu_backend, d3d12_backend, null_backend;

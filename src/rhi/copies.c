@@ -74,6 +74,8 @@ static ScreeResult find_region(ScreeCommands *commands, const ScreeTextureRegion
              (uint64_t)rect.y + rect.height > whole.height)
         return FAIL(SCREE_ERROR_ARGUMENT, "%u x %u texels at (%u, %u) are no part of mip %u of texture '%s'",
                     rect.width, rect.height, rect.x, rect.y, given->mip, out->texture->base.name);
+    if (out->texture->desc.format == SCREE_FORMAT_D32 && memcmp(&out->rect, &whole, sizeof whole) != 0)
+        return FAIL(SCREE_ERROR_ARGUMENT, "a mip of depth texture '%s' is copied only whole", out->texture->base.name);
     return SCREE_OK;
 }
 

@@ -82,7 +82,7 @@ typedef struct View {
 
 typedef struct Sampler {
     Object base;
-    ScreeSamplerDesc desc;
+    ScreeSamplerDesc desc; /* its anisotropy is 1 to 16 */
 } Sampler;
 
 typedef struct Timer {
@@ -147,6 +147,14 @@ typedef struct TargetFormats {
     uint32_t color_count;
 } TargetFormats;
 
+/* What shaders ask of a device's limits. What is computed from specialization constants counts as 1. */
+typedef struct ShaderNeeds {
+    uint32_t group_size[3], group_threads; /* these three are of a compute or mesh shader */
+    uint32_t shared_bytes;                 /* without padding */
+    uint32_t mesh_vertices, mesh_primitives;
+    bool vertex_stores;
+} ShaderNeeds;
+
 typedef struct Pipeline {
     Object base;
     PipelineKind kind;
@@ -156,6 +164,7 @@ typedef struct Pipeline {
     uint32_t attribute_mask, vertex_buffer_mask; /* those that the vertex shader declares */
     bool depth_write;
     TargetFormats formats;
+    ShaderNeeds needs;
     char binding_names[SCREE_MAX_SETS][SCREE_MAX_BINDINGS][BINDING_NAME_BYTES];
 } Pipeline;
 

@@ -5,29 +5,38 @@ enum {
     MAX_VERTEX_STRIDE_BYTES = 2048 /* what every API allows */
 };
 
-static ScreeResult reflect_stage(ScreeShader shader, ShaderStage stage, const char *noun, Reflection *reflection) {
+static ScreeResult reflect_stage(ScreeShader shader, ShaderStage stage, const char *noun,
+                                 const ScreeConstants *constants, Reflection *reflection) {
     TRY(CHECK_RESERVED(&shader));
-    ScreeResult result = reflect_shader(shader, stage, reflection);
+    if (constants->count > SCREE_MAX_CONSTANTS)
+        return FAIL(SCREE_ERROR_LIMIT, "it has %u constants; the most is %d", constants->count, SCREE_MAX_CONSTANTS);
+    ScreeResult result = reflect_shader(shader, stage, constants, reflection);
     if (result != SCREE_OK)
         error_prefix("%s shader", noun);
     return result;
 }
 
-static ScreeResult adopt_reflection(ScreeDevice *device, Pipeline *pipeline, const Reflection *reflection,
-                                    const ScreeConstants *constants) {
+static ScreeResult check_group(const ScreeLimits *limits, const ShaderNeeds *needs) {
+    if (needs->group_threads > limits->max_group_threads)
+        return FAIL(SCREE_ERROR_LIMIT, "its groups have %u threads; the device allows %u", needs->group_threads,
+                    limits->max_group_threads);
+    if (needs->shared_bytes > limits->max_shared_bytes)
+        return FAIL(SCREE_ERROR_LIMIT, "its groups share %u bytes; the device allows %u", needs->shared_bytes,
+                    limits->max_shared_bytes);
+    return SCREE_OK;
+}
+
+static ScreeResult adopt_reflection(ScreeDevice *device, Pipeline *pipeline, const Reflection *reflection) {
     TRY(device_require(device, reflection->capabilities));
-    if (constants->count > SCREE_MAX_CONSTANTS)
-        return FAIL(SCREE_ERROR_LIMIT, "it has %u constants; the most is %d", constants->count, SCREE_MAX_CONSTANTS);
     if (reflection->push_bytes > SCREE_MAX_PUSH_BYTES)
         return FAIL(SCREE_ERROR_LIMIT, "its push constants take %u bytes; the most is %d", reflection->push_bytes,
                     SCREE_MAX_PUSH_BYTES);
-    if (reflection->group_threads > device->info.limits.max_group_threads)
-        return FAIL(SCREE_ERROR_LIMIT, "its groups have %" PRIu64 " threads; the device allows %u",
-                    reflection->group_threads, device->info.limits.max_group_threads);
+    TRY(check_group(&device->info.limits, &reflection->needs));
     for (uint32_t set = 0; set < SCREE_MAX_SETS; set++)
         TRY(set_layout_share(device, reflection->bindings[set], &pipeline->layouts[set]));
     if (reflection->uses_table)
         TRY(table_layout(device, &pipeline->layouts[TABLE_SET]));
+    pipeline->needs = reflection->needs;
     pipeline->push_bytes = reflection->push_bytes;
     pipeline->fragment_has_push = reflection->fragment_has_push;
     memcpy(pipeline->binding_names, reflection->names, sizeof reflection->names);
@@ -37,8 +46,8 @@ static ScreeResult adopt_reflection(ScreeDevice *device, Pipeline *pipeline, con
 static ScreeResult create_compute(ScreeDevice *device, Pipeline *pipeline, const ScreeComputePipelineDesc *desc) {
     TRY(CHECK_RESERVED(desc));
     Reflection reflection = {0};
-    TRY(reflect_stage(desc->shader, SHADER_COMPUTE, "compute", &reflection));
-    TRY(adopt_reflection(device, pipeline, &reflection, &desc->constants));
+    TRY(reflect_stage(desc->shader, SHADER_COMPUTE, "compute", &desc->constants, &reflection));
+    TRY(adopt_reflection(device, pipeline, &reflection));
     TRY(ON_GPU(device, device->backend->pipelines->create_compute(device->gpu, pipeline, desc)));
     return object_add(device, OBJECT_PIPELINE, &pipeline->base);
 }
@@ -66,6 +75,10 @@ static ScreeResult adopt_attributes(Pipeline *pipeline, const ScreeGraphicsPipel
             stride > MAX_VERTEX_STRIDE_BYTES)
             return FAIL(SCREE_ERROR_ARGUMENT, "attribute %u must fit in its stride of %u bytes, and that in %d",
                         location, stride, MAX_VERTEX_STRIDE_BYTES);
+        if (stride % 4 || attribute->offset_bytes % MIN(format->bytes, 4))
+            return FAIL(SCREE_ERROR_ARGUMENT,
+                        "attribute %u needs a stride that is a multiple of 4 bytes, and an offset of %u", location,
+                        MIN(format->bytes, 4));
         pipeline->vertex_buffer_mask |= 1U << attribute->buffer;
         pipeline->attribute_mask |= 1U << location;
         needed_mask &= ~(1U << location);
@@ -102,14 +115,14 @@ static ScreeResult create_graphics(ScreeDevice *device, Pipeline *pipeline, cons
         (unsigned)desc->depth_compare > SCREE_COMPARE_ALWAYS)
         return FAIL(SCREE_ERROR_ARGUMENT, "unknown culling, blending or comparison");
     Reflection reflection = {.capabilities = desc->mesh.spirv ? SCREE_CAN_MESH_SHADERS : 0};
-    TRY(desc->mesh.spirv ? reflect_stage(desc->mesh, SHADER_MESH, "mesh", &reflection)
-                         : reflect_stage(desc->vertex, SHADER_VERTEX, "vertex", &reflection));
+    TRY(desc->mesh.spirv ? reflect_stage(desc->mesh, SHADER_MESH, "mesh", &desc->constants, &reflection)
+                         : reflect_stage(desc->vertex, SHADER_VERTEX, "vertex", &desc->constants, &reflection));
     if (desc->fragment.spirv)
-        TRY(reflect_stage(desc->fragment, SHADER_FRAGMENT, "fragment", &reflection));
+        TRY(reflect_stage(desc->fragment, SHADER_FRAGMENT, "fragment", &desc->constants, &reflection));
     if (desc->vertex.spirv)
         TRY(adopt_attributes(pipeline, desc, reflection.attribute_mask));
     TRY(adopt_targets(pipeline, desc));
-    TRY(adopt_reflection(device, pipeline, &reflection, &desc->constants));
+    TRY(adopt_reflection(device, pipeline, &reflection));
     TRY(ON_GPU(device, device->backend->pipelines->create_graphics(device->gpu, pipeline, desc)));
     return object_add(device, OBJECT_PIPELINE, &pipeline->base);
 }

@@ -1,199 +1,191 @@
-/* One pass suffices: SPIR-V puts names and decorations before types, and types before their uses. The numbers are
- * those of the SPIR-V specification, section 3. */
+/* One pass suffices: SPIR-V puts names and decorations before types, and types before their uses. Back ends read the
+ * module again and trust what was found here, so nothing may change an id once it is defined. */
 #include "rhi/reflect.h"
 
 #include "base/maths.h"
 #include "base/memory.h"
+#include "rhi/spirv.h"
 
 #include <stdio.h>
 #include <string.h>
 
 enum {
-    SPIRV_MAGIC = 0x07230203,
-    HEADER_WORDS = 5,
     MAX_IDS = 0x3FFFFF,
-    MAX_OPERANDS_READ = 8,
-    MODE_LOCAL_SIZE = 17,
-    DIMENSION_2D = 1,
-    IMAGE_IS_STORAGE = 2,
+    FIRST_VERSION = 0x10000,
+    LAST_VERSION = 0x10600, /* Vulkan 1.3's */
 };
 
-enum {
-    OP_NAME = 5,
-    OP_ENTRY_POINT = 15,
-    OP_EXECUTION_MODE = 16,
-    OP_CAPABILITY = 17,
-    OP_TYPE_INT = 21,
-    OP_TYPE_FLOAT = 22,
-    OP_TYPE_VECTOR = 23,
-    OP_TYPE_MATRIX = 24,
-    OP_TYPE_IMAGE = 25,
-    OP_TYPE_SAMPLER = 26,
-    OP_TYPE_ARRAY = 28,
-    OP_TYPE_RUNTIME_ARRAY = 29,
-    OP_TYPE_STRUCT = 30,
-    OP_TYPE_POINTER = 32,
-    OP_CONSTANT = 43,
-    OP_FUNCTION = 54,
-    OP_FUNCTION_END = 56,
-    OP_VARIABLE = 59,
-    OP_LOAD = 61,
-    OP_ACCESS_CHAIN = 65,
-    OP_DECORATE = 71,
-    OP_MEMBER_DECORATE = 72,
-};
-
-enum {
-    DECORATION_BUFFER_BLOCK = 3,
-    DECORATION_ARRAY_STRIDE = 6,
-    DECORATION_NON_WRITABLE = 24,
-    DECORATION_LOCATION = 30,
-    DECORATION_BINDING = 33,
-    DECORATION_SET = 34,
-    DECORATION_OFFSET = 35,
-};
-
-enum {
-    CLASS_UNIFORM_CONSTANT = 0,
-    CLASS_INPUT = 1,
-    CLASS_UNIFORM = 2,
-    CLASS_PUSH_CONSTANT = 9,
-    CLASS_STORAGE_BUFFER = 12,
-};
-
-enum {
-    CAPABILITY_INT64 = 11,
-    CAPABILITY_INT64_ATOMICS = 12,
-    CAPABILITY_FIRST_SUBGROUP = 61,
-    CAPABILITY_LAST_SUBGROUP = 68,
-};
-
-/* What is known of one id. Arrays, pointers and variables inherit `shape` from the type that they hold. */
+/* What is known of one id. Arrays, pointers and variables inherit it from the type that they hold. */
 typedef struct Id {
     const char *name;
     BindingShape shape;
-    uint32_t size_bytes, value, stride_bytes;
+    uint32_t size_bytes, location_count, storage_class;
+    uint32_t value, constant_id, stride_bytes;
     uint32_t set, binding, location;
     uint32_t last_member, last_offset_bytes, read_only_members;
-    bool has_location, is_push_block, non_writable, buffer_block;
+    bool defined, used, specialized, is_group_size;
+    bool has_constant_id, has_set, has_binding, has_location, has_offsets, non_writable, buffer_block;
 } Id;
-
-typedef struct Instruction {
-    uint32_t opcode, count;
-    const uint32_t *all;
-    uint32_t operands[MAX_OPERANDS_READ]; /* zero past `count` */
-} Instruction;
 
 typedef struct Parser {
     Id *ids;
     uint32_t id_count;
-    bool malformed;
+    bool malformed, past_decorations;
     ShaderStage stage;
+    const ScreeConstants *constants;
     uint32_t entry;
     bool entry_defined;
+    const uint32_t *group_size; /* the instruction that gives it, from its word 3 on */
     Reflection *out;
 } Parser;
 
+/* Sizes stop at the largest value, which passes every limit. */
+static uint32_t saturate(uint64_t value) {
+    return (uint32_t)MIN(value, UINT32_MAX);
+}
+
 /* Id 0 is never valid, so it stands in for every bad one. */
-static Id *id_at(Parser *parser, uint32_t id) {
+static Id *id_at(Parser *parser, const uint32_t *at, uint32_t word) {
+    uint32_t id = spirv_word(at, word);
     bool valid = id && id < parser->id_count;
     parser->malformed |= !valid;
     return &parser->ids[valid ? id : 0];
 }
 
-static const char *string_at(Parser *parser, const Instruction *instruction, uint32_t operand) {
-    bool valid = operand < instruction->count &&
-                 memchr(instruction->all + operand, 0, (instruction->count - operand) * sizeof(uint32_t));
+static Id *define(Parser *parser, const uint32_t *at, uint32_t word) {
+    Id *id = id_at(parser, at, word);
+    parser->malformed |= id->defined;
+    parser->past_decorations = id->defined = true;
+    return id;
+}
+
+static const char *string_at(Parser *parser, const uint32_t *at, uint32_t word) {
+    bool valid = word < spirv_length(at) && memchr(at + word, 0, (spirv_length(at) - word) * sizeof *at);
     parser->malformed |= !valid;
-    return valid ? (const char *)(instruction->all + operand) : "";
+    return valid ? (const char *)(at + word) : "";
 }
 
 static void read_capability(Reflection *out, uint32_t capability) {
-    if (capability == CAPABILITY_INT64 || capability == CAPABILITY_INT64_ATOMICS)
+    if (capability == SpvCapabilityInt64 || capability == SpvCapabilityInt64Atomics)
         out->capabilities |= SCREE_CAN_ATOMICS_64;
-    if (capability >= CAPABILITY_FIRST_SUBGROUP && capability <= CAPABILITY_LAST_SUBGROUP)
+    if (spirv_is_subgroup_capability(capability))
         out->capabilities |= SCREE_CAN_SUBGROUPS;
 }
 
+static void read_mode(Parser *parser, const uint32_t *at) {
+    uint32_t mode = spirv_word(at, 2);
+    if (mode == SpvExecutionModeLocalSize || mode == SpvExecutionModeLocalSizeId)
+        parser->group_size = at;
+    else if (mode == SpvExecutionModeOutputVertices)
+        parser->out->needs.mesh_vertices = spirv_word(at, 3);
+    else if (mode == SpvExecutionModeOutputPrimitivesEXT)
+        parser->out->needs.mesh_primitives = spirv_word(at, 3);
+}
+
 static void decorate(Id *id, uint32_t decoration, uint32_t value) {
-    id->buffer_block |= decoration == DECORATION_BUFFER_BLOCK;
-    id->non_writable |= decoration == DECORATION_NON_WRITABLE;
-    id->has_location |= decoration == DECORATION_LOCATION;
-    if (decoration == DECORATION_ARRAY_STRIDE)
+    id->buffer_block |= decoration == SpvDecorationBufferBlock;
+    id->non_writable |= decoration == SpvDecorationNonWritable;
+    id->has_constant_id |= decoration == SpvDecorationSpecId;
+    id->has_set |= decoration == SpvDecorationDescriptorSet;
+    id->has_binding |= decoration == SpvDecorationBinding;
+    id->has_location |= decoration == SpvDecorationLocation;
+    id->is_group_size |= decoration == SpvDecorationBuiltIn && value == SpvBuiltInWorkgroupSize;
+    if (decoration == SpvDecorationArrayStride)
         id->stride_bytes = value;
-    else if (decoration == DECORATION_LOCATION)
+    else if (decoration == SpvDecorationSpecId)
+        id->constant_id = value;
+    else if (decoration == SpvDecorationLocation)
         id->location = value;
-    else if (decoration == DECORATION_BINDING)
+    else if (decoration == SpvDecorationBinding)
         id->binding = value;
-    else if (decoration == DECORATION_SET)
+    else if (decoration == SpvDecorationDescriptorSet)
         id->set = value;
 }
 
 static void decorate_member(Id *id, uint32_t member, uint32_t decoration, uint32_t value) {
-    id->read_only_members += decoration == DECORATION_NON_WRITABLE;
-    if (decoration == DECORATION_OFFSET && value >= id->last_offset_bytes) {
+    id->read_only_members += decoration == SpvDecorationNonWritable;
+    if (decoration == SpvDecorationOffset && value >= id->last_offset_bytes) {
+        id->has_offsets = true;
         id->last_member = member;
         id->last_offset_bytes = value;
     }
 }
 
-static void read_struct(Parser *parser, const Instruction *instruction, Id *type) {
-    uint32_t members = instruction->count ? instruction->count - 1 : 0;
-    if (type->last_member < members)
-        type->size_bytes = type->last_offset_bytes + id_at(parser, instruction->all[1 + type->last_member])->size_bytes;
+static void read_constant(Parser *parser, const uint32_t *at) {
+    Id *id = define(parser, at, 2);
+    SpvOp op = spirv_opcode(at);
+    id->specialized = op >= SpvOpSpecConstantTrue;
+    id->value = op == SpvOpSpecConstantOp ? 1 : spirv_word(at, 3);
+    if (id->has_constant_id && id->constant_id < parser->constants->count)
+        id->value = parser->constants->values[id->constant_id];
+    if (id->is_group_size) /* it overrides the execution mode */
+        parser->group_size = at;
+}
+
+static void read_struct(Parser *parser, const uint32_t *at, Id *type) {
+    uint32_t members = MAX(spirv_length(at), 2) - 2;
+    uint64_t size_bytes = type->last_offset_bytes;
+    for (uint32_t i = 0; i < members; i++)
+        if (!type->has_offsets || i == type->last_member)
+            size_bytes += id_at(parser, at, 2 + i)->size_bytes;
+    type->size_bytes = saturate(size_bytes);
     type->shape = (BindingShape){.kind = type->buffer_block ? BINDING_STORAGE_BUFFER : BINDING_UNIFORM_BUFFER,
                                  .count = 1,
                                  .read_only = type->read_only_members == members};
 }
 
-static BindingShape image_shape(const uint32_t *operands) {
-    bool is_plain_2d = operands[2] == DIMENSION_2D && !operands[5];
-    BindingKind kind = operands[6] == IMAGE_IS_STORAGE ? BINDING_STORAGE_TEXTURE : BINDING_SAMPLED_TEXTURE;
-    return (BindingShape){.kind = (uint8_t)(is_plain_2d ? kind : BINDING_NONE), .count = 1, .layered = operands[4]};
+static BindingShape image_shape(const uint32_t *at) {
+    bool is_plain_2d = spirv_word(at, 3) == SpvDim2D && !spirv_word(at, 6);
+    BindingKind kind = spirv_word(at, 7) == SPIRV_IMAGE_IS_STORAGE ? BINDING_STORAGE_TEXTURE : BINDING_SAMPLED_TEXTURE;
+    return (BindingShape){
+        .kind = (uint8_t)(is_plain_2d ? kind : BINDING_NONE), .count = 1, .layered = spirv_word(at, 5)};
 }
 
 static void inherit(Id *id, const Id *from) {
     id->shape = from->shape;
     id->size_bytes = from->size_bytes;
+    id->location_count = from->location_count;
     if (!id->name || !id->name[0])
         id->name = from->name;
 }
 
-static void read_array(Id *type, const Id *element, uint32_t length) {
+static void read_array(Id *type, const Id *element, const Id *length) {
+    uint64_t count = length->value;
     inherit(type, element);
-    type->size_bytes = type->stride_bytes * length;
-    type->shape.count = (uint8_t)MIN((uint64_t)length * element->shape.count, UINT8_MAX);
+    type->size_bytes = saturate(count * (type->stride_bytes ? type->stride_bytes : element->size_bytes));
+    type->location_count = saturate(count * element->location_count);
+    type->shape.count = length->specialized ? 0 : (uint8_t)MIN(count * element->shape.count, UINT8_MAX);
 }
 
-static void read_type(Parser *parser, const Instruction *instruction) {
-    const uint32_t *operands = instruction->operands;
-    Id *type = id_at(parser, operands[0]);
-    switch (instruction->opcode) {
-    case OP_TYPE_INT:
-    case OP_TYPE_FLOAT:
-        type->size_bytes = operands[1] / 8;
+static void read_type(Parser *parser, const uint32_t *at) {
+    Id *type = define(parser, at, 1);
+    type->location_count = spirv_opcode(at) == SpvOpTypeMatrix ? spirv_word(at, 3) : 1;
+    switch (spirv_opcode(at)) {
+    case SpvOpTypeInt:
+    case SpvOpTypeFloat:
+        type->size_bytes = spirv_word(at, 2) / 8;
         break;
-    case OP_TYPE_VECTOR:
-    case OP_TYPE_MATRIX: /* without the padding of three-row columns, so a lower bound */
-        type->size_bytes = id_at(parser, operands[1])->size_bytes * operands[2];
+    case SpvOpTypeVector:
+    case SpvOpTypeMatrix: /* without the padding of three-row columns, so a lower bound */
+        type->size_bytes = saturate((uint64_t)id_at(parser, at, 2)->size_bytes * spirv_word(at, 3));
         break;
-    case OP_TYPE_IMAGE:
-        type->shape = image_shape(operands);
+    case SpvOpTypeImage:
+        type->shape = image_shape(at);
         break;
-    case OP_TYPE_SAMPLER:
+    case SpvOpTypeSampler:
         type->shape = (BindingShape){.kind = BINDING_SAMPLER, .count = 1};
         break;
-    case OP_TYPE_ARRAY:
-        read_array(type, id_at(parser, operands[1]), id_at(parser, operands[2])->value);
+    case SpvOpTypeArray:
+        read_array(type, id_at(parser, at, 2), id_at(parser, at, 3));
         break;
-    case OP_TYPE_RUNTIME_ARRAY:
-        read_array(type, id_at(parser, operands[1]), 0);
+    case SpvOpTypeRuntimeArray:
+        read_array(type, id_at(parser, at, 2), &(Id){0});
         break;
-    case OP_TYPE_STRUCT:
-        read_struct(parser, instruction, type);
+    case SpvOpTypeStruct:
+        read_struct(parser, at, type);
         break;
-    case OP_TYPE_POINTER:
-        inherit(type, id_at(parser, operands[2]));
+    case SpvOpTypePointer:
+        inherit(type, id_at(parser, at, 3));
         break;
     default:
         break;
@@ -202,8 +194,13 @@ static void read_type(Parser *parser, const Instruction *instruction) {
 
 static ScreeResult add_binding(Parser *parser, const Id *variable, BindingShape shape) {
     const char *name = variable->name ? variable->name : "";
+    if (!variable->has_set || !variable->has_binding)
+        return FAIL(SCREE_ERROR_FORMAT, "the SPIR-V gives '%s' no set or no binding", name);
+    if (parser->stage == SHADER_FRAGMENT && !shape.read_only)
+        parser->out->capabilities |= SCREE_CAN_FRAGMENT_STORES;
+    parser->out->needs.vertex_stores |= parser->stage == SHADER_VERTEX && !shape.read_only;
     if (variable->set == TABLE_SET && variable->binding < TABLE_BINDING_COUNT &&
-        table_bindings[variable->binding].kind == shape.kind) {
+        table_bindings[variable->binding].kind == shape.kind && !shape.layered) {
         parser->out->uses_table = true;
         parser->out->capabilities |= table_bindings[variable->binding].needs;
         return SCREE_OK;
@@ -215,8 +212,6 @@ static ScreeResult add_binding(Parser *parser, const Id *variable, BindingShape 
         return FAIL(SCREE_ERROR_UNSUPPORTED, "'%s' is not a buffer, a 2D texture or a separate sampler", name);
     if (!shape.count)
         return FAIL(SCREE_ERROR_UNSUPPORTED, "the array '%s' has no fixed length", name);
-    if (parser->stage == SHADER_FRAGMENT && !shape.read_only)
-        parser->out->capabilities |= SCREE_CAN_FRAGMENT_STORES;
 
     BindingShape *known = &parser->out->bindings[variable->set][variable->binding];
     char *known_name = parser->out->names[variable->set][variable->binding];
@@ -231,97 +226,143 @@ static ScreeResult add_binding(Parser *parser, const Id *variable, BindingShape 
     return SCREE_OK;
 }
 
-static ScreeResult read_variable(Parser *parser, Id *variable, const Id *pointer, uint32_t storage_class) {
-    inherit(variable, pointer);
-    variable->is_push_block = storage_class == CLASS_PUSH_CONSTANT;
-    parser->out->fragment_has_push |= variable->is_push_block && parser->stage == SHADER_FRAGMENT;
-    if (storage_class == CLASS_INPUT && parser->stage == SHADER_VERTEX && variable->has_location)
-        parser->out->attribute_mask |= 1U << MIN(variable->location, SCREE_MAX_VERTEX_ATTRIBUTES);
-    if (storage_class != CLASS_UNIFORM_CONSTANT && storage_class != CLASS_UNIFORM &&
-        storage_class != CLASS_STORAGE_BUFFER)
-        return SCREE_OK;
+static ScreeResult add_resource(Parser *parser, const Id *variable) {
     BindingShape shape = variable->shape;
-    if (storage_class == CLASS_STORAGE_BUFFER)
+    bool is_block = shape.kind == BINDING_UNIFORM_BUFFER || shape.kind == BINDING_STORAGE_BUFFER;
+    parser->malformed |= is_block == (variable->storage_class == SpvStorageClassUniformConstant);
+    if (variable->storage_class == SpvStorageClassStorageBuffer)
         shape.kind = BINDING_STORAGE_BUFFER;
     bool is_storage = shape.kind == BINDING_STORAGE_BUFFER || shape.kind == BINDING_STORAGE_TEXTURE;
     shape.read_only |= variable->non_writable || !is_storage;
     return parser->malformed ? SCREE_OK : add_binding(parser, variable, shape);
 }
 
-static ScreeResult read_instruction(Parser *parser, const Instruction *instruction) {
-    const uint32_t *operands = instruction->operands;
-    switch (instruction->opcode) {
-    case OP_CAPABILITY:
-        read_capability(parser->out, operands[0]);
+/* A matrix or an array takes several locations. */
+static ScreeResult add_attributes(Reflection *out, const Id *variable) {
+    if ((uint64_t)variable->location + variable->location_count > SCREE_MAX_VERTEX_ATTRIBUTES)
+        return FAIL(SCREE_ERROR_LIMIT, "the input at location %u does not fit in %d attributes", variable->location,
+                    SCREE_MAX_VERTEX_ATTRIBUTES);
+    out->attribute_mask |= ((1U << variable->location_count) - 1) << variable->location;
+    return SCREE_OK;
+}
+
+static ScreeResult read_variable(Parser *parser, const uint32_t *at) {
+    Id *variable = define(parser, at, 2);
+    inherit(variable, id_at(parser, at, 1));
+    variable->storage_class = spirv_word(at, 3);
+    switch (variable->storage_class) {
+    case SpvStorageClassUniformConstant:
+    case SpvStorageClassUniform:
+    case SpvStorageClassStorageBuffer:
+        return add_resource(parser, variable);
+    case SpvStorageClassInput:
+        return parser->stage == SHADER_VERTEX && variable->has_location ? add_attributes(parser->out, variable)
+                                                                        : SCREE_OK;
+    case SpvStorageClassPushConstant:
+        parser->out->fragment_has_push |= parser->stage == SHADER_FRAGMENT;
+        return SCREE_OK;
+    default:
+        return SCREE_OK;
+    }
+}
+
+/* Push constants and shared memory count only if code reaches them. */
+static void read_use(Reflection *out, Id *id) {
+    if (id->storage_class == SpvStorageClassPushConstant)
+        out->push_bytes = MAX(out->push_bytes, id->size_bytes);
+    else if (id->storage_class == SpvStorageClassWorkgroup && !id->used)
+        out->needs.shared_bytes = saturate((uint64_t)out->needs.shared_bytes + id->size_bytes);
+    id->used = true;
+}
+
+static ScreeResult read_instruction(Parser *parser, const uint32_t *at) {
+    SpvOp op = spirv_opcode(at);
+    switch (op) {
+    case SpvOpCapability:
+        read_capability(parser->out, spirv_word(at, 1));
         break;
-    case OP_ENTRY_POINT:
-        if (operands[0] == parser->stage && strcmp(string_at(parser, instruction, 2), "main") == 0)
-            parser->entry = operands[1];
+    case SpvOpEntryPoint:
+        if (spirv_word(at, 1) == parser->stage && strcmp(string_at(parser, at, 3), "main") == 0)
+            parser->entry = spirv_word(at, 2);
         break;
-    case OP_EXECUTION_MODE:
-        if (operands[0] == parser->entry && operands[1] == MODE_LOCAL_SIZE)
-            parser->out->group_threads = (uint64_t)operands[2] * operands[3] * operands[4];
+    case SpvOpExecutionMode:
+    case SpvOpExecutionModeId:
+        if (spirv_word(at, 1) == parser->entry)
+            read_mode(parser, at);
         break;
-    case OP_NAME:
-        id_at(parser, operands[0])->name = string_at(parser, instruction, 1);
+    case SpvOpName:
+        id_at(parser, at, 1)->name = string_at(parser, at, 2);
         break;
-    case OP_DECORATE:
-        decorate(id_at(parser, operands[0]), operands[1], operands[2]);
+    case SpvOpDecorate:
+        parser->malformed |= parser->past_decorations;
+        decorate(id_at(parser, at, 1), spirv_word(at, 2), spirv_word(at, 3));
         break;
-    case OP_MEMBER_DECORATE:
-        decorate_member(id_at(parser, operands[0]), operands[1], operands[2], operands[3]);
+    case SpvOpMemberDecorate:
+        parser->malformed |= parser->past_decorations;
+        decorate_member(id_at(parser, at, 1), spirv_word(at, 2), spirv_word(at, 3), spirv_word(at, 4));
         break;
-    case OP_CONSTANT:
-        id_at(parser, operands[1])->value = operands[2];
+    case SpvOpVariable:
+        return read_variable(parser, at);
+    case SpvOpFunction:
+        define(parser, at, 2);
+        parser->entry_defined |= spirv_word(at, 2) == parser->entry;
         break;
-    case OP_VARIABLE:
-        return read_variable(parser, id_at(parser, operands[1]), id_at(parser, operands[0]), operands[2]);
-    case OP_FUNCTION:
-        parser->entry_defined |= operands[1] == parser->entry;
-        break;
-    case OP_LOAD:
-    case OP_ACCESS_CHAIN: /* a push block counts only if it is read */
-        if (id_at(parser, operands[2])->is_push_block)
-            parser->out->push_bytes = MAX(parser->out->push_bytes, parser->ids[operands[2]].size_bytes);
+    case SpvOpLoad:
+    case SpvOpAccessChain:
+    case SpvOpInBoundsAccessChain:
+        read_use(parser->out, id_at(parser, at, 3));
         break;
     default:
-        if (instruction->opcode >= OP_TYPE_INT && instruction->opcode <= OP_TYPE_POINTER)
-            read_type(parser, instruction);
+        if (op >= SpvOpTypeVoid && op <= SpvOpTypeFunction)
+            read_type(parser, at);
+        else if (op >= SpvOpConstantTrue && op <= SpvOpSpecConstantOp)
+            read_constant(parser, at);
     }
     return SCREE_OK;
+}
+
+static ScreeResult read_group_size(Parser *parser) {
+    const uint32_t *at = parser->group_size;
+    ShaderNeeds *needs = &parser->out->needs;
+    needs->group_threads = 1;
+    for (uint32_t i = 0; i < COUNT_OF(needs->group_size); i++) {
+        needs->group_size[i] =
+            spirv_opcode(at) == SpvOpExecutionMode ? spirv_word(at, 3 + i) : id_at(parser, at, 3 + i)->value;
+        needs->group_threads = saturate((uint64_t)needs->group_threads * needs->group_size[i]);
+    }
+    return needs->group_threads ? SCREE_OK : FAIL(SCREE_ERROR_ARGUMENT, "its groups have no threads");
 }
 
 static ScreeResult read_module(Parser *parser, const uint32_t *words, size_t word_count) {
-    uint32_t last_opcode = 0;
-    for (size_t at = HEADER_WORDS; at < word_count;) {
-        uint32_t length = words[at] >> 16;
-        if (!length || length > word_count - at)
-            return FAIL(SCREE_ERROR_FORMAT, "the SPIR-V is malformed at word %zu", at);
-        Instruction instruction = {.opcode = words[at] & 0xFFFF, .count = length - 1, .all = words + at + 1};
-        memcpy(instruction.operands, instruction.all, MIN(instruction.count, MAX_OPERANDS_READ) * sizeof *words);
-        TRY(read_instruction(parser, &instruction));
+    const uint32_t *last = NULL, *end = words + word_count;
+    for (const uint32_t *at = words + SPIRV_HEADER_WORDS; at < end; last = at, at += spirv_length(at)) {
+        parser->malformed = !spirv_length(at) || spirv_length(at) > (size_t)(end - at);
+        if (!parser->malformed)
+            TRY(read_instruction(parser, at));
         if (parser->malformed)
-            return FAIL(SCREE_ERROR_FORMAT, "the SPIR-V is malformed at word %zu", at);
-        last_opcode = instruction.opcode;
-        at += length;
+            return FAIL(SCREE_ERROR_FORMAT, "the SPIR-V is malformed at word %td", at - words);
     }
-    if (last_opcode != OP_FUNCTION_END)
+    if (spirv_opcode(last) != SpvOpFunctionEnd)
         return FAIL(SCREE_ERROR_FORMAT, "the SPIR-V is cut short");
     if (!parser->entry || !parser->entry_defined)
         return FAIL(SCREE_ERROR_ARGUMENT, "the SPIR-V has no `main` for this stage");
-    return SCREE_OK;
+    return parser->stage == SHADER_COMPUTE || parser->stage == SHADER_MESH ? read_group_size(parser) : SCREE_OK;
 }
 
-ScreeResult reflect_shader(ScreeShader shader, ShaderStage stage, Reflection *reflection) {
-    size_t word_count = shader.spirv_bytes / sizeof(uint32_t);
-    if (!shader.spirv)
+ScreeResult reflect_shader(ScreeShader shader, ShaderStage stage, const ScreeConstants *constants,
+                           Reflection *reflection) {
+    const uint32_t *words = shader.spirv;
+    size_t word_count = shader.spirv_bytes / sizeof *words;
+    if (!words)
         return FAIL(SCREE_ERROR_ARGUMENT, "none was given");
-    if (shader.spirv_bytes % sizeof(uint32_t) || word_count < HEADER_WORDS || shader.spirv[0] != SPIRV_MAGIC ||
-        shader.spirv[3] > MAX_IDS)
+    if (shader.spirv_bytes % sizeof *words || word_count < SPIRV_HEADER_WORDS ||
+        words[SPIRV_MAGIC_WORD] != SpvMagicNumber || words[SPIRV_ID_COUNT_WORD] > MAX_IDS)
         return FAIL(SCREE_ERROR_FORMAT, "it is not SPIR-V");
-    Parser parser = {.id_count = shader.spirv[3], .stage = stage, .out = reflection};
+    if (words[SPIRV_VERSION_WORD] < FIRST_VERSION || words[SPIRV_VERSION_WORD] > LAST_VERSION)
+        return FAIL(SCREE_ERROR_UNSUPPORTED, "its version of SPIR-V is not one from 1.0 to 1.6");
+    Parser parser = {.id_count = words[SPIRV_ID_COUNT_WORD], .stage = stage, .constants = constants, .out = reflection};
     TRY(ALLOCATE(parser.ids, parser.id_count));
-    ScreeResult result = read_module(&parser, shader.spirv, word_count);
+    ScreeResult result = read_module(&parser, words, word_count);
     free(parser.ids);
     return result;
 }

@@ -20,12 +20,13 @@ typedef struct Reflection {
     uint32_t push_bytes;
     bool fragment_has_push;
     uint32_t attribute_mask;
-    uint64_t group_threads; /* as far as specialization does not set them */
+    ShaderNeeds needs;
     ScreeCapabilities capabilities;
 } Reflection;
 
 /* Adds one stage to `reflection`, which starts as zero. Checks the module's structure and declarations, not its code.
  */
-ScreeResult reflect_shader(ScreeShader shader, ShaderStage stage, Reflection *reflection);
+ScreeResult reflect_shader(ScreeShader shader, ShaderStage stage, const ScreeConstants *constants,
+                           Reflection *reflection);
 
 #endif

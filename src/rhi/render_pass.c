@@ -44,6 +44,8 @@ static ScreeResult find_target(const ScreeDevice *device, const ScreeTarget *tar
         return FAIL(SCREE_ERROR_ARGUMENT, "target '%s' has no %s format", view->base.name, depth ? "depth" : "colour");
     if ((unsigned)target->load > SCREE_LOAD_DISCARD || (target->read_only && !depth))
         return FAIL(SCREE_ERROR_ARGUMENT, "target '%s' has an unknown load, or is a read-only colour", view->base.name);
+    if (depth && !(target->clear[0] >= 0 && target->clear[0] <= 1))
+        return FAIL(SCREE_ERROR_ARGUMENT, "target '%s' is cleared to a depth outside 0 to 1", view->base.name);
     ScreeRect own = texture_mip_rect(view->texture, view->range.first_mip);
     if (size->width && (size->width != own.width || size->height != own.height))
         return FAIL(SCREE_ERROR_ARGUMENT, "target '%s' is %u x %u, but the one before is %u x %u", view->base.name,

@@ -1,6 +1,10 @@
 /* Textures, and the views and samplers through which shaders see them. */
 #include "rhi/device.h"
 
+enum {
+    MAX_ANISOTROPY = 16 /* what every API allows */
+};
+
 static const char *const usage_names[] = {"SAMPLED", "STORAGE", "TARGET"};
 
 static Texture with_defaults(const ScreeTextureDesc *desc) {
@@ -141,12 +145,17 @@ ScreeResult scree_texture_view(ScreeDevice *device, const ScreeTextureViewDesc *
 }
 
 static ScreeResult create_sampler(ScreeDevice *device, Sampler *sampler) {
-    const ScreeSamplerDesc *desc = &sampler->desc;
+    ScreeSamplerDesc *desc = &sampler->desc;
     TRY(CHECK_RESERVED(desc));
     if ((unsigned)(desc->min_filter | desc->mag_filter | desc->mip_filter) > SCREE_FILTER_NEAREST ||
         (unsigned)desc->wrap_u > SCREE_WRAP_MIRROR || (unsigned)desc->wrap_v > SCREE_WRAP_MIRROR ||
         (unsigned)desc->compare > SCREE_COMPARE_ALWAYS)
         return FAIL(SCREE_ERROR_ARGUMENT, "unknown filter, wrap or comparison");
+    if (desc->first_mip_only)
+        desc->mip_filter = SCREE_FILTER_NEAREST;
+    bool is_linear = desc->min_filter == SCREE_FILTER_LINEAR && desc->mag_filter == SCREE_FILTER_LINEAR &&
+                     desc->mip_filter == SCREE_FILTER_LINEAR;
+    desc->anisotropy = is_linear ? CLAMP(desc->anisotropy, 1, MAX_ANISOTROPY) : 1;
     TRY(ON_GPU(device, device->backend->resources->create_sampler(device->gpu, sampler)));
     return object_add(device, OBJECT_SAMPLER, &sampler->base);
 }

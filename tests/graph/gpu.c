@@ -1,5 +1,6 @@
 /* Graphs on a real device with synchronization validation, checked by what they compute. */
 #include "random_graph.h"
+#include "support/webgpu.h"
 
 #include "fill_buffer_shader.shader.h"
 #include "fill_texture_shader.shader.h"
@@ -304,10 +305,10 @@ int main(int argc, char **argv) {
         FIXTURE_TEST(many_executions_in_one_frame_are_timed_under_shortened_names),
     };
     int failed = RUN_TESTS(argc, argv, tests, NULL, NULL);
-#ifdef SCREE_HAS_WEBGPU
-    print_message("On the WebGPU back end\n");
-    backend = SCREE_BACKEND_WEBGPU;
-    failed += RUN_TESTS(argc, argv, tests, NULL, NULL);
-#endif
+    if (webgpu_is_present()) {
+        print_message("On the WebGPU back end\n");
+        backend = SCREE_BACKEND_WEBGPU;
+        failed += RUN_TESTS(argc, argv, tests, NULL, NULL);
+    }
     return failed;
 }

@@ -8,7 +8,7 @@
 #include "sample_comp.shader.h"
 
 static ScreeBuffer zeros(void) {
-    return filled_buffer((uint32_t[8]){0}, 32, SCREE_BUFFER_STORAGE, SCREE_ACCESS_COMPUTE_WRITE);
+    return filled_buffer((uint32_t[16]){0}, 64, SCREE_BUFFER_STORAGE, SCREE_ACCESS_COMPUTE_WRITE);
 }
 
 static void bind_term(uint32_t term) {
@@ -43,6 +43,21 @@ static void sets_and_constants_reach_dispatches(void **state) {
     assert_int_equal(scree_frame_counts(device).dispatches, 2);
     assert_ok(scree_commands_begin(device, &commands));
     expect_words(values, SCREE_ACCESS_COMPUTE_WRITE, WORDS(2200, 2204, 2208, 2212, 1104, 1105, 1106, 1107));
+}
+
+static void a_dispatch_writes_the_buffer_that_holds_its_arguments(void **state) {
+    const ScreeAccess both = SCREE_ACCESS_COMPUTE_WRITE | SCREE_ACCESS_INDIRECT;
+    ScreeBuffer values =
+        filled_buffer((uint32_t[]){0, 0, 0, 0, 1, 1, 1}, 28, SCREE_BUFFER_STORAGE | SCREE_BUFFER_INDIRECT, both);
+    scree_cmd_set_pipeline(commands, new_compute(add_comp));
+    scree_cmd_bind(commands, 0, &(ScreeBinding){.buffer = values, .size_bytes = 16}, 1);
+    scree_cmd_push(commands, (uint32_t[]){0, 0}, 8);
+    bind_term(10);
+    for (int round = 0; round < 2; round++) {
+        scree_cmd_dispatch_indirect(commands, values, 16);
+        buffer_barrier(values, both, both);
+    }
+    expect_words(values, both, WORDS(20, 22, 24, 26));
 }
 
 static void shaders_compute_with_their_constants(void **state) {
@@ -116,6 +131,8 @@ static void samplers_filter_wrap_and_pick_mips(void **state) {
         {{0}, 0.25F, 0.5F},
         {{.mip_filter = SCREE_FILTER_NEAREST}, 0.25F, 0.8F},
         {{.first_mip_only = true}, 0.25F, 1},
+        {{.first_mip_only = true, .min_filter = SCREE_FILTER_NEAREST}, 0.55F, 1},
+        {{.mag_filter = SCREE_FILTER_NEAREST, .anisotropy = 99}, 0.55F, 0},
     };
     ScreeBinding bindings[] = {{.buffer = zeros()}, {.binding = 1}, {.binding = 2}};
     assert_ok(scree_texture_view(device, &(ScreeTextureViewDesc){.texture = texture}, &bindings[1].view));
@@ -131,7 +148,7 @@ static void samplers_filter_wrap_and_pick_mips(void **state) {
         scree_cmd_dispatch(commands, 1, 1, 1);
         buffer_barrier(bindings[0].buffer, SCREE_ACCESS_COMPUTE_WRITE, SCREE_ACCESS_COMPUTE_WRITE);
     }
-    expect_words(bindings[0].buffer, SCREE_ACCESS_COMPUTE_WRITE, WORDS(60, 80, 40, 80, 40, 120, 200, 40));
+    expect_words(bindings[0].buffer, SCREE_ACCESS_COMPUTE_WRITE, WORDS(60, 80, 40, 80, 40, 120, 200, 40, 80, 80));
 }
 
 static void an_array_of_views_writes_each_mip(void **state) {
@@ -154,7 +171,7 @@ int run_compute_tests(void) {
         GPU_TEST(sets_and_constants_reach_dispatches), GPU_TEST(a_list_binds_hundreds_of_sets),
         GPU_TEST(wide_atomics_and_subgroups_work),     GPU_TEST(samplers_filter_wrap_and_pick_mips),
         GPU_TEST(an_array_of_views_writes_each_mip),   GPU_TEST(shaders_compute_with_their_constants),
-        GPU_TEST(depth_is_fetched_and_compared),
+        GPU_TEST(depth_is_fetched_and_compared),       GPU_TEST(a_dispatch_writes_the_buffer_that_holds_its_arguments),
     };
     return cmocka_run_group_tests(compute, NULL, NULL);
 }

@@ -20,16 +20,6 @@ static ScreeResult try_texture(ScreeTextureDesc desc) {
     return scree_texture_create(device, &desc, &(ScreeTexture){0});
 }
 
-static ScreeResult try_compute(ScreeShader shader) {
-    ScreePipeline pipeline;
-    TRY(scree_compute_pipeline_create(device, &(ScreeComputePipelineDesc){.shader = shader}, &pipeline));
-    return scree_pipeline_destroy(device, pipeline);
-}
-
-static ScreeResult try_graphics(ScreeGraphicsPipelineDesc desc) {
-    return scree_graphics_pipeline_create(device, &desc, &(ScreePipeline){0});
-}
-
 static void stale_handles_are_refused_by_name(void **state) {
     ScreeBuffer buffer = new_buffer(16, SCREE_BUFFER_STORAGE);
     ScreeSet set;
@@ -68,6 +58,13 @@ static void descriptors_are_checked(void **state) {
                  "vertex shader: the SPIR-V has no `main`");
     assert_fails(try_graphics((ScreeGraphicsPipelineDesc){.vertex = attributes_vert}), SCREE_ERROR_ARGUMENT,
                  "attribute 3 has no format");
+    ScreeGraphicsPipelineDesc unaligned = {.vertex = attributes_vert,
+                                           .vertex_buffers = {{.stride_bytes = 14}},
+                                           .attributes = {[0] = {.format = SCREE_FORMAT_RG8, .offset_bytes = 2},
+                                                          [3] = {.format = SCREE_FORMAT_RGBA8, .offset_bytes = 6}}};
+    assert_fails(try_graphics(unaligned), SCREE_ERROR_ARGUMENT, "attribute 0 needs a stride");
+    unaligned.vertex_buffers[0].stride_bytes = 12;
+    assert_fails(try_graphics(unaligned), SCREE_ERROR_ARGUMENT, "attribute 3 needs a stride");
     assert_fails(scree_device_create(&(ScreeDeviceDesc){.frames_in_flight = 4}, &(ScreeDevice *){0}), SCREE_ERROR_LIMIT,
                  "frames in flight");
 }
@@ -92,24 +89,9 @@ static void missing_capabilities_are_named(void **state) {
                                      &(ScreeDevice *){0}),
                  SCREE_ERROR_UNSUPPORTED, "lacks 64-bit atomics, mesh shaders, a resource table");
     reopen((ScreeDeviceDesc){.disabled = off});
-    assert_fails(try_compute(atomics_comp), SCREE_ERROR_UNSUPPORTED, "64-bit atomics");
-    assert_fails(try_compute(table_read_comp), SCREE_ERROR_UNSUPPORTED, "resource table");
+    assert_fails(try_compute(atomics_comp, NO_CONSTANTS), SCREE_ERROR_UNSUPPORTED, "64-bit atomics");
+    assert_fails(try_compute(table_read_comp, NO_CONSTANTS), SCREE_ERROR_UNSUPPORTED, "resource table");
     assert_fails(try_graphics((ScreeGraphicsPipelineDesc){.mesh = rect_mesh}), SCREE_ERROR_UNSUPPORTED, "mesh shaders");
-}
-
-static void malformed_spirv_is_an_error(void **state) {
-    size_t count = COUNT_OF(add_comp_spirv), refused = 0;
-    for (size_t bytes = 0; bytes < add_comp.spirv_bytes; bytes++)
-        assert_fails(try_compute((ScreeShader){add_comp_spirv, bytes}), SCREE_ERROR_FORMAT, "SPIR-V");
-    Random random = {2};
-    for (int round = 0; round < 3000; round++) {
-        uint32_t words[COUNT_OF(add_comp_spirv)];
-        memcpy(words, add_comp_spirv, sizeof words);
-        for (int i = 0; i < 3; i++)
-            words[4 + random_below(&random, (uint32_t)count - 4)] ^= 1U << random_below(&random, 32);
-        refused += try_compute((ScreeShader){words, sizeof words}) != SCREE_OK;
-    }
-    assert_uint_in_range(refused, 1000, 3000);
 }
 
 static void bindings_must_match_the_shaders(void **state) {
@@ -191,6 +173,16 @@ static void render_passes_are_checked(void **state) {
     assert_refused("different descriptors");
 }
 
+static void depth_is_copied_whole_and_cleared_within_its_range(void **state) {
+    ScreeTexture depth = new_texture(
+        (ScreeTextureDesc){.width = 2, .height = 1, .format = SCREE_FORMAT_D32, .usage = SCREE_TEXTURE_TARGET},
+        SCREE_ACCESS_COPY_WRITE);
+    scree_cmd_upload_texture(commands, &(ScreeTextureRegion){.texture = depth, .rect = {0, 0, 1, 1}}, &(float){0});
+    assert_refused("copied only whole");
+    scree_cmd_begin_render_pass(commands, &(ScreeRenderPassDesc){.depth = {mip_view(depth, 0), .clear = {2}}});
+    assert_refused("outside 0 to 1");
+}
+
 static void frames_and_timers_keep_their_order(void **state) {
     ScreeTimer timer;
     assert_ok(scree_timer_create(device, 2, &timer));
@@ -226,10 +218,10 @@ int run_error_tests(void) {
         GPU_TEST(descriptors_are_checked),
         GPU_TEST(placements_are_checked),
         GPU_TEST(missing_capabilities_are_named),
-        GPU_TEST(malformed_spirv_is_an_error),
         GPU_TEST(bindings_must_match_the_shaders),
         GPU_TEST(a_list_reports_its_first_error),
         GPU_TEST(render_passes_are_checked),
+        GPU_TEST(depth_is_copied_whole_and_cleared_within_its_range),
         GPU_TEST(frames_and_timers_keep_their_order),
         GPU_TEST(a_full_table_has_room_once_the_gpu_is_done),
     };

@@ -94,6 +94,19 @@ ScreePipeline new_compute(ScreeShader shader) {
     return pipeline;
 }
 
+ScreeResult try_compute(ScreeShader shader, ScreeConstants constants) {
+    ScreePipeline pipeline;
+    ScreeComputePipelineDesc desc = {.name = "kernel", .shader = shader, .constants = constants};
+    TRY(scree_compute_pipeline_create(device, &desc, &pipeline));
+    return scree_pipeline_destroy(device, pipeline);
+}
+
+ScreeResult try_graphics(ScreeGraphicsPipelineDesc desc) {
+    ScreePipeline pipeline;
+    TRY(scree_graphics_pipeline_create(device, &desc, &pipeline));
+    return scree_pipeline_destroy(device, pipeline);
+}
+
 void buffer_barrier(ScreeBuffer buffer, ScreeAccess before, ScreeAccess after) {
     scree_cmd_barriers(commands, &(ScreeBarrier){.buffer = buffer, .before = before, .after = after}, 1);
 }

@@ -23,8 +23,10 @@ int run_d3d12_tests(void);
 int run_error_tests(void);
 int run_frame_tests(void);
 int run_graphics_tests(void);
+int run_shader_tests(void);
 int run_swapchain_tests(void);
 int run_table_tests(void);
+int run_vulkan_limit_tests(void);
 int run_vulkan_tests(void);
 int run_webgpu_tests(void);
 
@@ -47,6 +49,9 @@ ScreeBuffer filled_buffer(const void *bytes, uint64_t size_bytes, ScreeBufferUsa
 ScreeTexture new_texture(ScreeTextureDesc desc, ScreeAccess access);
 ScreeTextureView mip_view(ScreeTexture texture, uint32_t mip);
 ScreePipeline new_compute(ScreeShader shader);
+/* These destroy the pipeline again, if it could be made. */
+ScreeResult try_compute(ScreeShader shader, ScreeConstants constants);
+ScreeResult try_graphics(ScreeGraphicsPipelineDesc desc);
 void buffer_barrier(ScreeBuffer buffer, ScreeAccess before, ScreeAccess after);
 void texture_barrier(ScreeTexture texture, ScreeAccess before, ScreeAccess after);
 
@@ -56,6 +61,13 @@ void expect_texels(ScreeTextureRegion region, ScreeAccess before, const uint32_t
 /* Of a readback buffer whose fence is done. */
 void expect_read(ScreeBuffer readback, size_t offset_bytes, const uint32_t *words, size_t count);
 
+#define CONSTANTS(...)                                                                                                 \
+    (ScreeConstants) {                                                                                                 \
+        COUNT_OF(((uint32_t[]){__VA_ARGS__})), {                                                                       \
+            __VA_ARGS__                                                                                                \
+        }                                                                                                              \
+    }
+#define NO_CONSTANTS (ScreeConstants){0}
 #define WORDS(...) (const uint32_t[]){__VA_ARGS__}, COUNT_OF(((const uint32_t[]){__VA_ARGS__}))
 
 #endif

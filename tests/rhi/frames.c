@@ -70,12 +70,25 @@ static void timers_rise_and_can_be_used_again(void **state) {
     }
 }
 
+static void a_timestamp_before_the_first_is_negative(void **state) {
+    NEED(SCREE_CAN_TIMESTAMPS);
+    ScreeTimer timer;
+    assert_ok(scree_timer_create(device, 2, &timer));
+    for (uint32_t index = 2; index--;) {
+        scree_cmd_timestamp(commands, timer, index);
+        assert_ok(next_frame(NULL));
+        assert_ok(scree_device_wait_idle(device));
+    }
+    double times_ms[2];
+    assert_ok(scree_timer_read(device, timer, 2, times_ms));
+    assert_true(backend == SCREE_BACKEND_NULL ? times_ms[1] == 0 : times_ms[1] < 0);
+}
+
 int run_frame_tests(void) {
     const struct CMUnitTest frames[] = {
-        GPU_TEST(devices_are_listed_as_they_open),
-        GPU_TEST(frames_in_flight_keep_their_own_memory),
-        GPU_TEST(a_list_that_is_not_submitted_is_dropped),
-        GPU_TEST(timers_rise_and_can_be_used_again),
+        GPU_TEST(devices_are_listed_as_they_open),          GPU_TEST(frames_in_flight_keep_their_own_memory),
+        GPU_TEST(a_list_that_is_not_submitted_is_dropped),  GPU_TEST(timers_rise_and_can_be_used_again),
+        GPU_TEST(a_timestamp_before_the_first_is_negative),
     };
     return cmocka_run_group_tests(frames, NULL, NULL);
 }

@@ -6,6 +6,7 @@
 #include "attributes_vert.shader.h"
 #include "color_frag.shader.h"
 #include "count_frag.shader.h"
+#include "matrix_vert.shader.h"
 #include "pushed_frag.shader.h"
 #include "rect_mesh.shader.h"
 #include "rect_vert.shader.h"
@@ -157,6 +158,24 @@ static void vertex_and_index_buffers_feed_draws(void **state) {
     expect_picture(picture, WORDS(GREEN, GREEN, BLUE, BLUE, GREEN, GREEN, BLUE, BLUE));
 }
 
+static void a_matrix_attribute_takes_a_location_for_each_column(void **state) {
+    if (backend == SCREE_BACKEND_WEBGPU) {
+        print_message("WebGPU has no matrix attributes\n");
+        skip();
+    }
+    const float columns[] = {1, 0, 0, 1, 0, 0, 1, 1};
+    ScreeBuffer colors = filled_buffer(columns, sizeof columns, SCREE_BUFFER_VERTEX, SCREE_ACCESS_VERTEX);
+    ScreeTexture picture = begin_picture((ScreeGraphicsPipelineDesc){
+        .vertex = matrix_vert,
+        .vertex_buffers = {{.stride_bytes = sizeof columns, .per_instance = true}},
+        .attributes = {[2] = {.format = SCREE_FORMAT_RGBA32_FLOAT},
+                       [3] = {.format = SCREE_FORMAT_RGBA32_FLOAT, .offset_bytes = 16}},
+    });
+    scree_cmd_set_vertex_buffer(commands, 0, colors, 0);
+    draw_rect(commands, top_left_pixel);
+    expect_picture(picture, WORDS(RED | BLUE, 0, 0, 0, 0, 0, 0, 0));
+}
+
 static ScreeBuffer arguments(const uint32_t *words, size_t count) {
     return filled_buffer(words, count * 4, SCREE_BUFFER_INDIRECT | SCREE_BUFFER_INDEX,
                          SCREE_ACCESS_INDIRECT | SCREE_ACCESS_INDEX);
@@ -182,6 +201,9 @@ static void indirect_draws_read_their_arguments(void **state) {
 static void a_count_buffer_cuts_indirect_draws_short(void **state) {
     NEED(SCREE_CAN_INDIRECT_COUNT);
     expect_picture(draw_rows_indirectly(arguments(WORDS(2, 1))), WORDS(RED, 0, 0, 0, 0, BLUE, 0, 0));
+    ScreeBuffer writable = filled_buffer((uint32_t[]){2, 1}, 8, SCREE_BUFFER_INDIRECT | SCREE_BUFFER_STORAGE,
+                                         SCREE_ACCESS_INDIRECT | SCREE_ACCESS_GRAPHICS_WRITE);
+    expect_picture(draw_rows_indirectly(writable), WORDS(RED, 0, 0, 0, 0, BLUE, 0, 0));
 }
 
 static void mesh_shaders_draw_directly_and_indirectly(void **state) {
@@ -282,6 +304,7 @@ int run_graphics_tests(void) {
         GPU_TEST(a_pipeline_without_a_fragment_shader_writes_depth_beside_a_colour_target),
         GPU_TEST(targets_are_cleared_in_their_own_formats),
         GPU_TEST(vertex_and_index_buffers_feed_draws),
+        GPU_TEST(a_matrix_attribute_takes_a_location_for_each_column),
         GPU_TEST(indirect_draws_read_their_arguments),
         GPU_TEST(a_count_buffer_cuts_indirect_draws_short),
         GPU_TEST(mesh_shaders_draw_directly_and_indirectly),

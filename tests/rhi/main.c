@@ -2,6 +2,8 @@
  * API. */
 #include "fixture.h"
 
+#include "support/webgpu.h"
+
 int main(int argc, char **argv) {
     static const struct {
         ScreeBackend backend;
@@ -13,14 +15,15 @@ int main(int argc, char **argv) {
 #else
         {SCREE_BACKEND_VULKAN, "Vulkan"},
 #endif
-#ifdef SCREE_HAS_WEBGPU
         {SCREE_BACKEND_WEBGPU, "WebGPU"},
-#endif
     };
     cmocka_set_test_filter(argc > 1 ? argv[1] : NULL);
+    bool has_webgpu = webgpu_is_present();
     int failed = 0;
     for (size_t i = 0; i < COUNT_OF(backends); i++) {
         backend = backends[i].backend;
+        if (backend == SCREE_BACKEND_WEBGPU && !has_webgpu)
+            continue;
         print_message("Conformance of the %s back end\n", backends[i].name);
         failed += run_copy_tests();
         failed += run_compute_tests();
@@ -31,16 +34,17 @@ int main(int argc, char **argv) {
     }
     backend = SCREE_BACKEND_NULL;
     failed += run_error_tests();
+    failed += run_shader_tests();
 #ifdef _WIN32
     backend = SCREE_BACKEND_D3D12;
     failed += run_d3d12_tests();
 #else
     backend = SCREE_BACKEND_VULKAN;
     failed += run_vulkan_tests();
-#endif
-#ifdef SCREE_HAS_WEBGPU
+    failed += run_vulkan_limit_tests();
     backend = SCREE_BACKEND_WEBGPU;
-    failed += run_webgpu_tests();
+    if (has_webgpu)
+        failed += run_webgpu_tests();
 #endif
     return failed != 0;
 }

@@ -45,23 +45,20 @@ static void an_upload_of_depth_fails_the_submission(void **state) {
     expect_a_working_device();
 }
 
-static ScreeResult create_compute(ScreeShader shader) {
-    ScreePipeline pipeline;
-    return scree_compute_pipeline_create(device, &(ScreeComputePipelineDesc){"kernel", shader}, &pipeline);
-}
-
 static void shaders_that_do_not_translate_are_refused(void **state) {
     enum {
         OP_I_MUL = 132,
         OP_UNKNOWN = 4000,
     };
-    assert_fails(create_compute(pick_mip_comp), SCREE_ERROR_UNSUPPORTED, "binding 3 takes only constant indices");
+    assert_fails(try_compute(pick_mip_comp, NO_CONSTANTS), SCREE_ERROR_UNSUPPORTED,
+                 "binding 3 takes only constant indices");
     uint32_t words[COUNT_OF(add_comp_spirv)], *instruction = words + 5;
     memcpy(words, add_comp_spirv, sizeof words);
     while ((*instruction & 0xFFFF) != OP_I_MUL)
         instruction += *instruction >> 16;
     *instruction += OP_UNKNOWN - OP_I_MUL;
-    assert_fails(create_compute((ScreeShader){words, sizeof words}), SCREE_ERROR_DEVICE, "pipeline 'kernel': WebGPU:");
+    assert_fails(try_compute((ScreeShader){words, sizeof words}, NO_CONSTANTS), SCREE_ERROR_DEVICE,
+                 "pipeline 'kernel': WebGPU:");
     expect_a_working_device();
 }
 

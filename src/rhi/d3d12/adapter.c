@@ -3,12 +3,9 @@
 #include "rhi/d3d12/gpu.h"
 
 #include "base/library.h"
-
-#include <stdio.h>
-#include <wchar.h>
+#include "rhi/adapters.h"
 
 enum {
-    MAX_ADAPTERS = 16,
     VENDOR_MESA = 0x10005, /* lavapipe, which Wine does not flag as software */
 };
 
@@ -28,7 +25,8 @@ ScreeResult d3d_check(HRESULT code, const char *action) {
         return SCREE_OK;
     if (code == E_OUTOFMEMORY)
         return FAIL(SCREE_ERROR_MEMORY, "cannot %s: out of memory", action);
-    if (code == DXGI_ERROR_DEVICE_REMOVED || code == DXGI_ERROR_DEVICE_RESET || code == DXGI_ERROR_DEVICE_HUNG)
+    if (code == DXGI_ERROR_DEVICE_REMOVED || code == DXGI_ERROR_DEVICE_RESET || code == DXGI_ERROR_DEVICE_HUNG ||
+        code == DXGI_ERROR_DRIVER_INTERNAL_ERROR)
         return FAIL(SCREE_ERROR_DEVICE_LOST, "cannot %s: the device was lost", action);
     return FAIL(SCREE_ERROR_DEVICE, "cannot %s: Direct3D 12 error 0x%08lX", action, (unsigned long)code);
 }
@@ -64,15 +62,15 @@ static ScreeDeviceInfo describe(ID3D12Device *device, const DXGI_ADAPTER_DESC1 *
                    .max_dispatch_groups = 65535,
                    .max_group_threads = 1024,
                    .max_shared_bytes = 32768,
+                   .subgroup_size = 1,
                    .subpixel_bits = 8},
     };
     if (desc->Flags & DXGI_ADAPTER_FLAG_SOFTWARE || desc->VendorId == VENDOR_MESA)
         info.kind = SCREE_DEVICE_SOFTWARE;
-    snprintf(info.name, sizeof info.name, "%ls", desc->Description);
+    WideCharToMultiByte(CP_UTF8, 0, desc->Description, -1, info.name, sizeof info.name - 1, NULL, NULL);
     return info;
 }
 
-/* Keeps the adapters best first. */
 static void try_adapter(Adapters *adapters, IDXGIAdapter1 *adapter, PFN_D3D12_CREATE_DEVICE create_device) {
     DXGI_ADAPTER_DESC1 desc;
     Adapter found = {0};
@@ -80,10 +78,7 @@ static void try_adapter(Adapters *adapters, IDXGIAdapter1 *adapter, PFN_D3D12_CR
         FAILED(create_device((IUnknown *)adapter, D3D_FEATURE_LEVEL_11_0, &IID_ID3D12Device, (void **)&found.device)))
         return;
     found.info = describe(found.device, &desc);
-    uint32_t at = adapters->count++;
-    for (; at && device_kind_rank(adapters->items[at - 1].info.kind) > device_kind_rank(found.info.kind); at--)
-        adapters->items[at] = adapters->items[at - 1];
-    adapters->items[at] = found;
+    ADAPTERS_INSERT(adapters->items, adapters->count, found);
 }
 
 static ScreeResult find_adapters(Adapters *out) {
@@ -119,8 +114,8 @@ ScreeResult d3d_list(ScreeDeviceInfo *infos, uint32_t capacity, uint32_t *count)
 ScreeResult d3d_open_adapter(Gpu *gpu, uint32_t index, ScreeDeviceInfo *info) {
     Adapters adapters = {0};
     ScreeResult result = find_adapters(&adapters);
-    if (result == SCREE_OK && index >= adapters.count)
-        result = FAIL(SCREE_ERROR_ARGUMENT, "there is no device %u; the last is %u", index, adapters.count - 1);
+    if (result == SCREE_OK)
+        result = adapters_check_index(index, adapters.count);
     if (result == SCREE_OK) {
         *info = adapters.items[index].info;
         gpu->device = adapters.items[index].device;

@@ -185,7 +185,7 @@ static D3D12_FILTER filter_of(const ScreeSamplerDesc *desc) {
     int bits = (desc->mip_filter == SCREE_FILTER_LINEAR ? LINEAR_MIP : 0) |
                (desc->mag_filter == SCREE_FILTER_LINEAR ? LINEAR_MAG : 0) |
                (desc->min_filter == SCREE_FILTER_LINEAR ? LINEAR_MIN : 0);
-    if (desc->anisotropy > 1 && bits == D3D12_FILTER_MIN_MAG_MIP_LINEAR)
+    if (desc->anisotropy > 1)
         bits = D3D12_FILTER_ANISOTROPIC;
     return (D3D12_FILTER)(bits | (desc->compare ? COMPARING : 0));
 }
@@ -202,9 +202,9 @@ static ScreeResult create_sampler(Gpu *gpu, Sampler *sampler) {
                                    .AddressU = modes[desc->wrap_u],
                                    .AddressV = modes[desc->wrap_v],
                                    .AddressW = D3D12_TEXTURE_ADDRESS_MODE_CLAMP,
-                                   .MaxAnisotropy = CLAMP(desc->anisotropy, 1, 16),
+                                   .MaxAnisotropy = desc->anisotropy,
                                    .ComparisonFunc = d3d_comparison(desc->compare),
-                                   .MaxLOD = desc->first_mip_only ? 0 : D3D12_REQ_MIP_LEVELS};
+                                   .MaxLOD = sampler_max_lod(desc)};
     sampler->base.native.object = native;
     return SCREE_OK;
 }

@@ -1,6 +1,7 @@
 /* A device that has every capability, finishes all work at once, and draws nothing. */
 #include "base/maths.h"
 #include "base/memory.h"
+#include "rhi/adapters.h"
 #include "rhi/backend.h"
 #include "rhi/format.h"
 
@@ -45,8 +46,7 @@ static ScreeResult list(ScreeDeviceInfo *infos, uint32_t capacity, uint32_t *cou
 }
 
 static ScreeResult open_gpu(const GpuDesc *desc, ScreeDeviceInfo *info, Gpu **out) {
-    if (desc->index)
-        return FAIL(SCREE_ERROR_ARGUMENT, "there is no device %u; the last is 0", desc->index);
+    TRY(adapters_check_index(desc->index, 1));
     *info = null_info;
     info->capabilities &= ~desc->disabled;
     return ALLOCATE(*out, 1);

@@ -30,10 +30,14 @@ static ScreeResult begin(Recorder *recorder) {
                                      .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
     TRY(vulkan_check(recorder->vk->ResetCommandPool(recorder->gpu->device, recorder->pool, 0), "reset a list"));
     vulkan_pools_reset(recorder->gpu, &recorder->pools);
+    recorder->has_too_many_draws = false;
     return vulkan_check(recorder->vk->BeginCommandBuffer(recorder->buffer, &info), "begin a list");
 }
 
 static ScreeResult end(Recorder *recorder) {
+    if (recorder->has_too_many_draws)
+        return FAIL(SCREE_ERROR_LIMIT, "an indirect call has more than the %u draws that the device allows",
+                    recorder->gpu->adapter.max_indirect_draws);
     return vulkan_check(recorder->vk->EndCommandBuffer(recorder->buffer), "record a list");
 }
 
@@ -201,7 +205,9 @@ static void draw_indirect(Recorder *recorder, const IndirectDraws *draws) {
                                                   [DRAW_INDEXED] = vk->CmdDrawIndexedIndirectCount,
                                                   [DRAW_MESH] = vk->CmdDrawMeshTasksIndirectCountEXT};
     BufferAt at = draws->arguments;
-    if (draws->count.buffer)
+    if (draws->draw_count > recorder->gpu->adapter.max_indirect_draws)
+        recorder->has_too_many_draws = true;
+    else if (draws->count.buffer)
         counted[draws->kind](recorder->buffer, buffer_of(at), at.offset_bytes, buffer_of(draws->count),
                              draws->count.offset_bytes, draws->draw_count, draws->stride_bytes);
     else

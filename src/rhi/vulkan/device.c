@@ -6,12 +6,22 @@ ScreeResult vulkan_check(VkResult result, const char *doing) {
         return SCREE_OK;
     switch (result) {
     case VK_ERROR_OUT_OF_HOST_MEMORY:
+    case VK_ERROR_MEMORY_MAP_FAILED:
         return FAIL(SCREE_ERROR_MEMORY, "Vulkan could not %s: out of memory", doing);
     case VK_ERROR_OUT_OF_DEVICE_MEMORY:
+    case VK_ERROR_OUT_OF_POOL_MEMORY:
+    case VK_ERROR_FRAGMENTATION:
         return FAIL(SCREE_ERROR_MEMORY, "Vulkan could not %s: out of GPU memory", doing);
     case VK_ERROR_DEVICE_LOST:
         return FAIL(SCREE_ERROR_DEVICE_LOST, "Vulkan could not %s: the device was lost", doing);
+    case VK_ERROR_TOO_MANY_OBJECTS:
+        return FAIL(SCREE_ERROR_LIMIT, "Vulkan could not %s: the device allows no more such objects", doing);
+    case VK_ERROR_SURFACE_LOST_KHR:
+        return FAIL(SCREE_ERROR_DEVICE, "Vulkan could not %s: the window is gone", doing);
+    case VK_ERROR_NATIVE_WINDOW_IN_USE_KHR:
+        return FAIL(SCREE_ERROR_ARGUMENT, "Vulkan could not %s: something else draws to the window", doing);
     case VK_ERROR_FORMAT_NOT_SUPPORTED:
+    case VK_ERROR_EXTENSION_NOT_PRESENT:
     case VK_ERROR_FEATURE_NOT_PRESENT:
         return FAIL(SCREE_ERROR_UNSUPPORTED, "Vulkan could not %s: the device does not support it", doing);
     default:
@@ -59,9 +69,7 @@ static ScreeResult open_gpu(const GpuDesc *desc, ScreeDeviceInfo *info, Gpu **ou
     TRY(ALLOCATE(*out, 1));
     Gpu *gpu = *out;
     TRY(vulkan_instance_open(&gpu->instance, desc->validation, desc->index > 0));
-    if (desc->index >= gpu->instance.adapter_count)
-        return FAIL(SCREE_ERROR_ARGUMENT, "there is no device %u; the last is %u", desc->index,
-                    gpu->instance.adapter_count - 1);
+    TRY(adapters_check_index(desc->index, gpu->instance.adapter_count));
     gpu->adapter = gpu->instance.adapters[desc->index];
     gpu->adapter.info.capabilities &= ~desc->disabled;
     *info = gpu->adapter.info;
@@ -111,6 +119,7 @@ static void destroy_object(Gpu *gpu, ObjectKind kind, Native native) {
         break;
     case OBJECT_SAMPLER:
         gpu->vk.DestroySampler(gpu->device, native.object, NULL);
+        gpu->sampler_count--;
         break;
     case OBJECT_VIEW:
         gpu->vk.DestroyImageView(gpu->device, native.object, NULL);

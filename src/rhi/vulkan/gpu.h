@@ -4,8 +4,10 @@
 
 #include "base/maths.h"
 #include "base/memory.h"
+#include "rhi/adapters.h"
 #include "rhi/backend.h"
 #include "rhi/format.h"
+#include "rhi/spirv.h"
 #include "rhi/vulkan/functions.h"
 
 #include <string.h>
@@ -13,9 +15,21 @@
 _Static_assert(VK_USE_64_BIT_PTR_DEFINES, "a Native holds Vulkan's handles as pointers");
 
 enum {
-    MAX_ADAPTERS = 32,
     MAX_SURFACE_EXTENSIONS = 5,
+    MAX_SPIRV_CAPABILITIES = 48,
 };
+
+/* What a pipeline must keep to beyond ScreeLimits. Drivers do not check. */
+typedef struct PipelineLimits {
+    uint32_t of_kind[BINDING_KIND_COUNT], resources; /* in its sets together, beside the table */
+    uint32_t color_targets;
+    uint32_t group_size[3];
+    ShaderNeeds mesh;
+    bool vertex_stores;
+    VkShaderStageFlags subgroup_stages;
+    SpvCapability spirv_capabilities[MAX_SPIRV_CAPABILITIES];
+    uint32_t spirv_capability_count;
+} PipelineLimits;
 
 /* A physical device that we can use. */
 typedef struct Adapter {
@@ -24,6 +38,9 @@ typedef struct Adapter {
     uint32_t queue_family, timestamp_bits;
     float timestamp_period_ns, max_anisotropy;
     uint64_t granularity_bytes; /* between buffers and textures in one heap */
+    uint64_t max_allocation_bytes;
+    uint32_t max_samplers, max_indirect_draws;
+    PipelineLimits pipeline_limits;
     bool portability_subset, can_present;
 } Adapter;
 
@@ -58,6 +75,7 @@ struct Gpu {
     DescriptorPools pools;
     VkDescriptorSetLayout table_layout;
     VkDescriptorPool table_pool;
+    _Atomic uint32_t sampler_count;
     Array(VkCommandBufferSubmitInfo) submission;
     Adapter adapter;
     VulkanInstance instance;
@@ -71,6 +89,7 @@ struct Recorder {
     Gpu *gpu;
     VkCommandPool pool;
     DescriptorPools pools;
+    bool has_too_many_draws; /* in one indirect call */
 };
 
 /* No more than need be: NVIDIA's driver spends time on each. */
@@ -109,6 +128,11 @@ ScreeResult vulkan_surface_create(const VulkanInstance *instance, const ScreeWin
 VkFormat vulkan_format(ScreeFormat format);
 VkCompareOp vulkan_compare(ScreeCompare compare);
 VkImageSubresourceRange vulkan_range(const Texture *texture, ScreeTextureRange range);
+
+/* limits.c */
+ScreeResult vulkan_check_pipeline(const Adapter *adapter, const Pipeline *pipeline);
+ScreeResult vulkan_check_shader(const Adapter *adapter, VkShaderStageFlagBits stage, ScreeShader shader);
+ScreeResult vulkan_check_target(const Gpu *gpu, ScreeFormat format, bool blended);
 
 ScreeResult vulkan_pipelines_init(Gpu *gpu, Bytes cache);
 void vulkan_pools_reset(const Gpu *gpu, DescriptorPools *pools);

@@ -132,10 +132,7 @@ static ScreeResult find_adapters(VulkanInstance *instance) {
             continue;
         }
         TRY(result);
-        uint32_t at = instance->adapter_count++;
-        for (; at && device_kind_rank(instance->adapters[at - 1].info.kind) > device_kind_rank(adapter.info.kind); at--)
-            instance->adapters[at] = instance->adapters[at - 1];
-        instance->adapters[at] = adapter;
+        ADAPTERS_INSERT(instance->adapters, instance->adapter_count, adapter);
     }
     return SCREE_OK;
 }
@@ -162,14 +159,6 @@ static ScreeResult open_with(VulkanInstance *instance, LibraryFunction extra_dri
     return find_adapters(instance);
 }
 
-/* Loading lavapipe loads LLVM, so we do it only when it adds something, and never against the user's own list. */
-static bool wants_lavapipe(const VulkanInstance *instance, bool want_all) {
-    if (!LAVAPIPE_PATH[0] || getenv("VK_DRIVER_FILES") || getenv("VK_ICD_FILENAMES"))
-        return false;
-    uint32_t count = instance->adapter_count;
-    return !count || (want_all && instance->adapters[count - 1].info.kind != SCREE_DEVICE_SOFTWARE);
-}
-
 ScreeResult vulkan_instance_open(VulkanInstance *instance, Validation validation, bool want_all) {
     /* The loader would unload its drivers with each instance, and NVIDIA's survives only a few dozen reloads. */
     environment_set_default("VK_LOADER_DISABLE_DYNAMIC_LIBRARY_UNLOADING", "1");
@@ -181,7 +170,8 @@ ScreeResult vulkan_instance_open(VulkanInstance *instance, Validation validation
     if (validation.report && LAYER_FOLDER[0])
         environment_set_default("VK_ADD_LAYER_PATH", LAYER_FOLDER);
     TRY(open_with(instance, NULL));
-    if (wants_lavapipe(instance, want_all) &&
+    uint32_t count = instance->adapter_count;
+    if (LAVAPIPE_PATH[0] && adapters_want_lavapipe(count ? &instance->adapters[count - 1].info : NULL, want_all) &&
         library_function(LAVAPIPE_PATH, "vk_icdGetInstanceProcAddr", &function) == SCREE_OK) {
         vulkan_instance_close(instance);
         TRY(open_with(instance, function));

@@ -33,6 +33,7 @@ static ScreeResult save_cache(Gpu *gpu, void **bytes, size_t *size) {
 }
 
 static ScreeResult begin_pipeline(const Gpu *gpu, Pipeline *pipeline, const ScreeConstants *constants, Stages *stages) {
+    TRY(vulkan_check_pipeline(&gpu->adapter, pipeline));
     const uint32_t value_bytes = sizeof constants->values[0];
     for (uint32_t i = 0; i < constants->count; i++)
         stages->entries[i] = (VkSpecializationMapEntry){i, i * value_bytes, value_bytes};
@@ -63,6 +64,7 @@ static ScreeResult end_pipeline(const Gpu *gpu, const Pipeline *pipeline, const 
 static ScreeResult add_stage(const Gpu *gpu, Stages *stages, VkShaderStageFlagBits stage, ScreeShader shader) {
     if (!shader.spirv)
         return SCREE_OK;
+    TRY(vulkan_check_shader(&gpu->adapter, stage, shader));
     VkShaderModuleCreateInfo info = {VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, NULL, 0, shader.spirv_bytes,
                                      shader.spirv};
     VkShaderModule module;
@@ -155,9 +157,12 @@ static ScreeResult compile_graphics(const Gpu *gpu, Pipeline *pipeline, const Sc
     VkFormat formats[SCREE_MAX_COLOR_TARGETS];
     VkPipelineColorBlendAttachmentState blends[SCREE_MAX_COLOR_TARGETS];
     for (uint32_t i = 0; i < color_count; i++) {
+        TRY(vulkan_check_target(gpu, desc->color_formats[i], desc->blend != SCREE_BLEND_NONE));
         formats[i] = vulkan_format(desc->color_formats[i]);
         blends[i] = desc->fragment.spirv ? blend_state(desc->blend) : (VkPipelineColorBlendAttachmentState){0};
     }
+    if (desc->depth_format)
+        TRY(vulkan_check_target(gpu, desc->depth_format, false));
     VertexInput vertices;
     describe_vertices(pipeline, desc, &vertices);
     VkPipelineRasterizationStateCreateInfo raster = raster_state(desc);

@@ -2,6 +2,8 @@
  * A heap's class is a memory type. */
 #include "rhi/vulkan/gpu.h"
 
+#include <inttypes.h>
+
 VkFormat vulkan_format(ScreeFormat format) {
     static const VkFormat formats[] = {
         [SCREE_FORMAT_NONE] = VK_FORMAT_UNDEFINED,
@@ -64,6 +66,13 @@ static VkBufferCreateInfo buffer_info(const Buffer *buffer) {
     };
 }
 
+static ScreeResult check_size(uint64_t size_bytes, uint64_t most_bytes) {
+    if (size_bytes > most_bytes)
+        return FAIL(SCREE_ERROR_LIMIT, "it needs %" PRIu64 " bytes; the device allows %" PRIu64 " in one piece",
+                    size_bytes, most_bytes);
+    return SCREE_OK;
+}
+
 static ScreeResult image_info(const Gpu *gpu, const Texture *texture, VkImageCreateInfo *out) {
     const ScreeTextureDesc *desc = &texture->desc;
     VkImageUsageFlags target = desc->format == SCREE_FORMAT_D32 ? VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT
@@ -81,10 +90,15 @@ static ScreeResult image_info(const Gpu *gpu, const Texture *texture, VkImageCre
                  (desc->usage & SCREE_TEXTURE_STORAGE ? VK_IMAGE_USAGE_STORAGE_BIT : 0U) |
                  (desc->usage & SCREE_TEXTURE_TARGET ? target : 0U),
     };
-    VkImageFormatProperties unused;
-    return vulkan_check(gpu->instance.vk.GetPhysicalDeviceImageFormatProperties(
-                            gpu->adapter.handle, out->format, out->imageType, out->tiling, out->usage, 0, &unused),
-                        "use the format in this way");
+    VkImageFormatProperties most;
+    TRY(vulkan_check(gpu->instance.vk.GetPhysicalDeviceImageFormatProperties(
+                         gpu->adapter.handle, out->format, out->imageType, out->tiling, out->usage, 0, &most),
+                     "use the format in this way"));
+    if (desc->width > most.maxExtent.width || desc->height > most.maxExtent.height || desc->mips > most.maxMipLevels ||
+        desc->layers > most.maxArrayLayers)
+        return FAIL(SCREE_ERROR_LIMIT, "the device allows this format %u x %u texels, %u mips and %u layers",
+                    most.maxExtent.width, most.maxExtent.height, most.maxMipLevels, most.maxArrayLayers);
+    return check_size(format_texture_bytes(desc), MIN(most.maxResourceSize, gpu->adapter.max_allocation_bytes));
 }
 
 static ScreeResult needs_of(const Gpu *gpu, const VkMemoryRequirements *requirements, ScreeMemoryNeeds *out) {
@@ -117,7 +131,12 @@ static ScreeResult texture_needs(Gpu *gpu, const Texture *texture, ScreeMemoryNe
 
 static ScreeResult create_heap(Gpu *gpu, Heap *heap) {
     uint32_t type = heap->desc.heap_class;
-    VkMemoryRequirements requirements = {heap->desc.size_bytes, 1, type < VK_MAX_MEMORY_TYPES ? 1U << type : 0};
+    const VkPhysicalDeviceMemoryProperties *types;
+    vmaGetMemoryProperties(gpu->allocator, &types);
+    if (type >= types->memoryTypeCount)
+        return FAIL(SCREE_ERROR_ARGUMENT, "there is no heap class %u", type);
+    TRY(check_size(heap->desc.size_bytes, gpu->adapter.max_allocation_bytes));
+    VkMemoryRequirements requirements = {heap->desc.size_bytes, 1, 1U << type};
     VmaAllocationCreateInfo memory = {.flags = VMA_ALLOCATION_CREATE_DEDICATED_MEMORY_BIT};
     VmaAllocation allocation;
     TRY(vulkan_check(vmaAllocateMemory(gpu->allocator, &requirements, &memory, &allocation, NULL), "allocate it"));
@@ -187,23 +206,29 @@ static ScreeResult create_sampler(Gpu *gpu, Sampler *sampler) {
                                                  [SCREE_WRAP_CLAMP] = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE,
                                                  [SCREE_WRAP_MIRROR] = VK_SAMPLER_ADDRESS_MODE_MIRRORED_REPEAT};
     const ScreeSamplerDesc *desc = &sampler->desc;
-    bool blends_mips = desc->mip_filter == SCREE_FILTER_LINEAR && !desc->first_mip_only;
     float anisotropy = MIN((float)desc->anisotropy, gpu->adapter.max_anisotropy);
     VkSamplerCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
         .magFilter = filters[desc->mag_filter],
         .minFilter = filters[desc->min_filter],
-        .mipmapMode = blends_mips ? VK_SAMPLER_MIPMAP_MODE_LINEAR : VK_SAMPLER_MIPMAP_MODE_NEAREST,
+        .mipmapMode =
+            desc->mip_filter == SCREE_FILTER_LINEAR ? VK_SAMPLER_MIPMAP_MODE_LINEAR : VK_SAMPLER_MIPMAP_MODE_NEAREST,
         .addressModeU = wraps[desc->wrap_u],
         .addressModeV = wraps[desc->wrap_v],
         .anisotropyEnable = anisotropy > 1,
         .maxAnisotropy = anisotropy,
         .compareEnable = desc->compare != SCREE_COMPARE_NONE,
         .compareOp = vulkan_compare(desc->compare),
-        .maxLod = desc->first_mip_only ? 0.25F : VK_LOD_CLAMP_NONE, /* 0 would never choose the min filter */
+        .maxLod = sampler_max_lod(desc),
     };
     VkSampler handle;
-    TRY(vulkan_check(gpu->vk.CreateSampler(gpu->device, &info, NULL, &handle), "create it"));
+    VkResult result = ++gpu->sampler_count > gpu->adapter.max_samplers
+                          ? VK_ERROR_TOO_MANY_OBJECTS
+                          : gpu->vk.CreateSampler(gpu->device, &info, NULL, &handle);
+    if (result != VK_SUCCESS) {
+        gpu->sampler_count--;
+        return vulkan_check(result, "create it");
+    }
     sampler->base.native.object = handle;
     vulkan_name(gpu, VK_OBJECT_TYPE_SAMPLER, &sampler->base);
     return SCREE_OK;
@@ -228,13 +253,16 @@ static ScreeResult read_timer(Gpu *gpu, const Timer *timer, uint32_t count, doub
                                                      sizeof(uint64_t),
                                                      VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT),
                          "read a timer"));
-    uint64_t first = 0, mask = UINT64_MAX >> (64 - gpu->adapter.timestamp_bits);
+    uint64_t first = 0;
+    uint32_t spare_bits =
+        64 - gpu->adapter.timestamp_bits; /* the clock wraps, and a later index may be an earlier time */
     for (uint32_t i = 0; i < count; i++) {
         uint64_t ticks;
         memcpy(&ticks, &times_ms[i], sizeof ticks);
         if (i == 0)
             first = ticks;
-        times_ms[i] = (double)((ticks - first) & mask) * gpu->adapter.timestamp_period_ns * 1e-6;
+        times_ms[i] =
+            (double)((int64_t)((ticks - first) << spare_bits) >> spare_bits) * gpu->adapter.timestamp_period_ns * 1e-6;
     }
     gpu->vk.ResetQueryPool(gpu->device, pool, 0, timer->count);
     return SCREE_OK;

@@ -126,7 +126,9 @@ static ScreeResult configure(Surface *surface, const ScreeSwapchainMode *mode) {
         .imageExtent = surface->extent,
         .imageArrayLayers = 1,
         .imageUsage = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT,
-        .preTransform = can.currentTransform,
+        .preTransform = can.supportedTransforms & VK_SURFACE_TRANSFORM_IDENTITY_BIT_KHR
+                            ? VK_SURFACE_TRANSFORM_IDENTITY_BIT_KHR
+                            : can.currentTransform, /* which claims that we turned the picture ourselves */
         .compositeAlpha = can.supportedCompositeAlpha & -can.supportedCompositeAlpha, /* opaque is the lowest bit */
         .presentMode = choose_present_mode(surface, mode),
         .clipped = VK_TRUE,
@@ -145,8 +147,6 @@ static ScreeResult configure(Surface *surface, const ScreeSwapchainMode *mode) {
 /* A suboptimal swapchain still works, so its image is used before it is renewed. */
 static ScreeResult check_date(Surface *surface, VkResult result, const char *doing) {
     surface->out_of_date |= result == VK_SUBOPTIMAL_KHR || result == VK_ERROR_OUT_OF_DATE_KHR;
-    if (result == VK_ERROR_SURFACE_LOST_KHR)
-        return FAIL(SCREE_ERROR_DEVICE, "Vulkan could not %s: the window is gone", doing);
     return result == VK_ERROR_OUT_OF_DATE_KHR ? SCREE_OK : vulkan_check(result, doing);
 }
 

@@ -107,9 +107,7 @@ static ScreeResult open_gpu(const GpuDesc *desc, ScreeDeviceInfo *info, Gpu **ou
     const WebFunctions *wgpu = gpu->wgpu = &gpu->instance.wgpu;
     TRY(lock_create(&gpu->layout_lock));
     TRY(webgpu_instance_open(&gpu->instance, desc->index > 0));
-    if (desc->index >= gpu->instance.adapter_count)
-        return FAIL(SCREE_ERROR_ARGUMENT, "there is no device %u; the last is %u", desc->index,
-                    gpu->instance.adapter_count - 1);
+    TRY(adapters_check_index(desc->index, gpu->instance.adapter_count));
     const WebAdapter *adapter = &gpu->instance.adapters[desc->index];
     *info = adapter->info;
     info->capabilities &= ~desc->disabled;

@@ -5,6 +5,7 @@
 #include "base/maths.h"
 #include "base/memory.h"
 #include "base/thread.h"
+#include "rhi/adapters.h"
 #include "rhi/backend.h"
 #include "rhi/format.h"
 #include "rhi/webgpu/functions.h"
@@ -13,7 +14,6 @@
 #include <string.h>
 
 enum {
-    MAX_ADAPTERS = 32,
     KEPT_SUBMISSIONS = 64,
     TIMESTAMP_STRIDE_BYTES = 256, /* queries resolve only to such offsets */
 };

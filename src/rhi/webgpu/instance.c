@@ -74,10 +74,7 @@ static ScreeDeviceInfo describe(const WebFunctions *wgpu, WGPUAdapter adapter) {
 
 static void add_adapter(WebInstance *instance, WGPUAdapter handle) {
     WebAdapter adapter = {handle, describe(&instance->wgpu, handle)};
-    uint32_t at = instance->adapter_count++;
-    for (; at && device_kind_rank(instance->adapters[at - 1].info.kind) > device_kind_rank(adapter.info.kind); at--)
-        instance->adapters[at] = instance->adapters[at - 1];
-    instance->adapters[at] = adapter;
+    ADAPTERS_INSERT(instance->adapters, instance->adapter_count, adapter);
 }
 
 static ScreeResult find_adapters(WebInstance *instance) {
@@ -104,21 +101,14 @@ static ScreeResult find_adapters(WebInstance *instance) {
     return SCREE_OK;
 }
 
-/* Loading lavapipe loads LLVM, so we do it only when it adds something, and never against the user's own list. */
-static bool wants_lavapipe(const WebInstance *instance, bool want_all) {
-    if (!LAVAPIPE_MANIFEST[0] || getenv("VK_DRIVER_FILES") || getenv("VK_ICD_FILENAMES"))
-        return false;
-    uint32_t count = instance->adapter_count;
-    return !count || (want_all && instance->adapters[count - 1].info.kind != SCREE_DEVICE_SOFTWARE);
-}
-
 ScreeResult webgpu_instance_open(WebInstance *instance, bool want_all) {
     if (load_functions(WGPU_PATH, &instance->wgpu) != SCREE_OK &&
         load_functions(strrchr(WGPU_PATH, '/') + 1, &instance->wgpu) != SCREE_OK)
         return FAIL(SCREE_ERROR_UNSUPPORTED, "wgpu-native 27 is not installed (%s)", scree_error_message());
     environment_set_default("VK_LOADER_DISABLE_DYNAMIC_LIBRARY_UNLOADING", "1"); /* as in the Vulkan back end */
     TRY(find_adapters(instance));
-    if (wants_lavapipe(instance, want_all)) {
+    uint32_t count = instance->adapter_count;
+    if (LAVAPIPE_MANIFEST[0] && adapters_want_lavapipe(count ? &instance->adapters[count - 1].info : NULL, want_all)) {
         webgpu_instance_close(instance);
         environment_set_default("VK_ADD_DRIVER_FILES", LAVAPIPE_MANIFEST); /* wgpu creates the Vulkan instance */
         TRY(find_adapters(instance));

@@ -1,11 +1,6 @@
 /* Buffers, textures, samplers and timers. */
 #include "rhi/webgpu/gpu.h"
 
-enum {
-    MAX_ANISOTROPY = 16,
-    MAX_LOD = 32,
-};
-
 WGPUTextureFormat webgpu_format(ScreeFormat format) {
     static const WGPUTextureFormat formats[] = {
         [SCREE_FORMAT_R8] = WGPUTextureFormat_R8Unorm,
@@ -182,9 +177,6 @@ static ScreeResult create_sampler(Gpu *gpu, Sampler *sampler) {
     static const WGPUFilterMode filters[] = {[SCREE_FILTER_LINEAR] = WGPUFilterMode_Linear,
                                              [SCREE_FILTER_NEAREST] = WGPUFilterMode_Nearest};
     const ScreeSamplerDesc *wanted = &sampler->desc;
-    bool blends_mips = wanted->mip_filter == SCREE_FILTER_LINEAR && !wanted->first_mip_only;
-    bool all_linear =
-        blends_mips && wanted->min_filter == SCREE_FILTER_LINEAR && wanted->mag_filter == SCREE_FILTER_LINEAR;
     WGPUSamplerDescriptor desc = {
         .label = webgpu_text(sampler->base.name),
         .addressModeU = wraps[wanted->wrap_u],
@@ -192,10 +184,11 @@ static ScreeResult create_sampler(Gpu *gpu, Sampler *sampler) {
         .addressModeW = WGPUAddressMode_ClampToEdge,
         .magFilter = filters[wanted->mag_filter],
         .minFilter = filters[wanted->min_filter],
-        .mipmapFilter = blends_mips ? WGPUMipmapFilterMode_Linear : WGPUMipmapFilterMode_Nearest,
-        .lodMaxClamp = wanted->first_mip_only ? 0.25F : MAX_LOD, /* zero would always choose the mag filter */
+        .mipmapFilter =
+            wanted->mip_filter == SCREE_FILTER_LINEAR ? WGPUMipmapFilterMode_Linear : WGPUMipmapFilterMode_Nearest,
+        .lodMaxClamp = sampler_max_lod(wanted),
         .compare = wanted->compare ? webgpu_compare(wanted->compare) : WGPUCompareFunction_Undefined,
-        .maxAnisotropy = (uint16_t)(all_linear ? MIN(MAX(wanted->anisotropy, 1), MAX_ANISOTROPY) : 1),
+        .maxAnisotropy = (uint16_t)wanted->anisotropy,
     };
     return adopt(gpu, OBJECT_SAMPLER, (Native){.object = gpu->wgpu->DeviceCreateSampler(gpu->device, &desc)},
                  &sampler->base);

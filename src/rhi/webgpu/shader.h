@@ -2,12 +2,8 @@
 #ifndef SCREE_RHI_WEBGPU_SHADER_H
 #define SCREE_RHI_WEBGPU_SHADER_H
 
+#include "rhi/spirv.h"
 #include "rhi/webgpu/gpu.h"
-#include "rhi/webgpu/spirv.h"
-
-enum {
-    SPIRV_HEADER_WORDS = 5
-};
 
 typedef struct SpirvId {
     const uint32_t *definition; /* of types, constants, variables and functions */
@@ -26,19 +22,6 @@ typedef struct SpirvModule {
 
 typedef Array(uint32_t) SpirvWords;
 
-static inline SpvOp spirv_opcode(const uint32_t *instruction) {
-    return instruction ? (SpvOp)(instruction[0] & SpvOpCodeMask) : SpvOpNop;
-}
-
-static inline uint32_t spirv_length(const uint32_t *instruction) {
-    return instruction ? instruction[0] >> SpvWordCountShift : 0;
-}
-
-/* Zero past the instruction's end. */
-static inline uint32_t spirv_word(const uint32_t *instruction, uint32_t index) {
-    return index < spirv_length(instruction) ? instruction[index] : 0;
-}
-
 /* The id that a word names. Id 0 is never valid, so it stands in for every bad one. */
 static inline SpirvId *spirv_id(const SpirvModule *module, const uint32_t *instruction, uint32_t index) {
     uint32_t id = spirv_word(instruction, index);
@@ -55,8 +38,7 @@ static inline const uint32_t *spirv_held_type(const SpirvModule *module, const u
 }
 
 #define FOR_EACH_INSTRUCTION(at, module)                                                                               \
-    for (const uint32_t *at = (module)->code; at < (module)->end; at += spirv_length(at)) /* NOLINT(bugprone-macro-*)  \
-                                                                                           */
+    for (const uint32_t *at = (module)->code; at < (module)->end; at += spirv_length(at))
 
 /* The front end has checked the shader's structure. */
 ScreeResult webgpu_spirv_read(ScreeShader shader, SpirvModule *module);

@@ -200,6 +200,6 @@ ScreeResult webgpu_spirv_rewrite(SpirvModule *module, const Pipeline *pipeline, 
     FOR_EACH_INSTRUCTION(at, module) {
         TRY(rewrite_instruction(&rewrite, at));
     }
-    out->items[3] = rewrite.next_id;
+    out->items[SPIRV_ID_COUNT_WORD] = rewrite.next_id;
     return SCREE_OK;
 }

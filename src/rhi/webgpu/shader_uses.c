@@ -29,7 +29,7 @@ ScreeResult webgpu_spirv_read(ScreeShader shader, SpirvModule *module) {
     *module = (SpirvModule){.header = shader.spirv,
                             .code = shader.spirv + SPIRV_HEADER_WORDS,
                             .end = shader.spirv + word_count,
-                            .id_count = shader.spirv[3]};
+                            .id_count = shader.spirv[SPIRV_ID_COUNT_WORD]};
     TRY(ALLOCATE(module->ids, module->id_count));
     FOR_EACH_INSTRUCTION(at, module) {
         SpvOp op = spirv_opcode(at);
@@ -138,7 +138,7 @@ static ScreeResult describe(const SpirvModule *module, const SpirvId *variable, 
             variable->uses & USE_COMPARE ? WGPUSamplerBindingType_Comparison : WGPUSamplerBindingType_Filtering;
     if (spirv_opcode(type) != SpvOpTypeImage)
         return SCREE_OK;
-    if (spirv_word(type, 7) == 1) {
+    if (spirv_word(type, 7) != SPIRV_IMAGE_IS_STORAGE) {
         if (use->variety != WGPUTextureSampleType_Float) /* another stage filters it */
             use->variety = sample_type(module, type, variable->uses);
         return SCREE_OK;

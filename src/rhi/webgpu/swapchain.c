@@ -83,6 +83,7 @@ static ScreeResult acquire(Surface *surface, Texture *image, Acquired *out) {
     *out = ACQUIRED_OUT_OF_DATE;
     if (surface->suboptimal)
         return SCREE_OK;
+    RELEASE(surface->gpu->wgpu, Texture, surface->image);
     WGPUSurfaceTexture current = {0};
     surface->gpu->wgpu->SurfaceGetCurrentTexture(surface->handle, &current);
     surface->image = current.texture;
@@ -92,7 +93,12 @@ static ScreeResult acquire(Surface *surface, Texture *image, Acquired *out) {
         *out = ACQUIRED_IMAGE;
     } else if (current.status == WGPUSurfaceGetCurrentTextureStatus_Timeout) {
         *out = ACQUIRED_NOTHING;
+    } else if (current.status == WGPUSurfaceGetCurrentTextureStatus_OutOfMemory) {
+        return FAIL(SCREE_ERROR_MEMORY, "WebGPU has no memory for an image of the window");
+    } else if (current.status == WGPUSurfaceGetCurrentTextureStatus_DeviceLost) {
+        surface->gpu->lost = true;
     } else if (current.status != WGPUSurfaceGetCurrentTextureStatus_Outdated) {
+        TRY(webgpu_check(surface->gpu));
         return FAIL(SCREE_ERROR_DEVICE, "WebGPU lost the window");
     }
     return webgpu_check(surface->gpu);
