@@ -16,7 +16,7 @@ WINDOWS_ONLY = $(filter %_windows.c %/d3d12.c src/rhi/d3d12/%,$(call sources,c))
 TIDIED = $(filter-out $(WINDOWS_ONLY),$(call sources,c))
 FORMATTED = $(call sources,c h cpp glsl comp vert frag mesh)
 
-.PHONY: build demo test test-sanitize fuzz test-msl test-d3d12 lint lint-windows format clean environment
+.PHONY: build demo test test-sanitize test-threads fuzz test-msl test-d3d12 lint lint-windows format clean environment
 
 build: environment
 	cmake --preset release --log-level=WARNING
@@ -50,6 +50,14 @@ test-sanitize: environment
 	cmake --preset sanitize --log-level=WARNING
 	cmake --build build/sanitize
 	ctest --test-dir build/sanitize --output-on-failure --no-tests=error --parallel $(CORES)
+
+# Where addresses are randomized widely, ThreadSanitizer cannot start; a container may forbid turning that off.
+test-threads: export TSAN_OPTIONS := halt_on_error=1
+test-threads: environment
+	cmake --preset threads --log-level=WARNING
+	cmake --build build/threads --target thread_tests
+	$$(setarch -R true 2>/dev/null && echo setarch -R) ctest --test-dir build/threads --output-on-failure \
+		--no-tests=error --parallel $(CORES) --tests-regex '^(base_jobs$$|threads_)'
 
 FUZZ_SECONDS ?= 60
 FUZZ_TARGETS ?= gltf obj ply stl poses scree

@@ -27,6 +27,6 @@ function(scree_add_test name)
     add_test(NAME ${name} COMMAND test_${name})
 endfunction()
 
-foreach(folder IN LISTS SCREE_LAYERS ITEMS faults apps fuzz)
+foreach(folder IN LISTS SCREE_LAYERS ITEMS faults threads apps fuzz)
     add_subdirectory(${folder})
 endforeach()

@@ -23,9 +23,9 @@ FACES = [(0, 1, 2), (0, 2, 3)]
 CAN_CAP = b"__asan_init" not in Path(SCREE).read_bytes()
 
 
-def cap_memory():
+def cap_memory(size=2 << 30):
     if CAN_CAP:
-        resource.setrlimit(resource.RLIMIT_AS, (2 << 30, 2 << 30))
+        resource.setrlimit(resource.RLIMIT_AS, (size, size))
 
 
 def ply(vertices=CORNERS, faces=FACES):

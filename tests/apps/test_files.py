@@ -7,8 +7,9 @@ import resource
 import signal
 import subprocess
 import unittest
+from functools import partial
 
-from program import SCREE, ProgramTest, glb, hills, ply
+from program import CAN_CAP, SCREE, ProgramTest, cap_memory, glb, hills, ply
 
 SOURCE_INFO = {
     "triangles": 2,
@@ -113,6 +114,13 @@ class Files(ProgramTest):
         self.write("hills.ply", hills(60))
         self.write("old.scree", b"old")
         self.assert_refused(1, ["cook", "hills.ply", "-o", "old.scree"], "old.scree", preexec_fn=limit_files_to(1000))
+
+    @unittest.skipUnless(CAN_CAP, "AddressSanitizer cannot run under a cap")
+    def test_a_model_that_does_not_fit_in_memory(self):
+        self.write("hills.ply", hills(400))
+        for mib in [24, 30]:
+            arguments = ["cook", "hills.ply", "-o", "hills.scree", "--threads", "1"]
+            self.assert_refused(1, arguments, "hills.ply", "memory", preexec_fn=partial(cap_memory, mib << 20))
 
     def test_a_failed_second_output_takes_the_first_along(self):
         self.write("old.png", b"old")

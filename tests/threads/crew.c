@@ -1,0 +1,39 @@
+/* The threads that write a batch's pictures. */
+#include "../../apps/cli/batch/crew.h"
+#include "support/test.h"
+
+enum {
+    SLOTS = 6,
+    ROUNDS = 500
+};
+
+typedef struct Slot {
+    Task task;
+    uint32_t given, worked;
+} Slot;
+
+static void work(Task *task) {
+    Slot *slot = (Slot *)task;
+    slot->worked += slot->given;
+}
+
+static void every_task_is_worked_on_once_and_comes_back(void **state) {
+    Slot slots[SLOTS] = {0};
+    Crew *crew = NULL;
+    assert_int_equal(crew_create(4, work, &crew), STATUS_DONE);
+    for (int i = 0; i < SLOTS; i++)
+        crew_give(crew, &slots[i].task);
+    for (int round = 0; round < ROUNDS; round++) {
+        Task *task = crew_take(crew, false);
+        Slot *slot = (Slot *)(task ? task : crew_take(crew, true));
+        assert_int_equal(slot->worked, slot->given * (slot->given + 1) / 2);
+        slot->given++;
+        crew_give(crew, &slot->task);
+    }
+    crew_destroy(crew); /* with tasks under way */
+}
+
+int main(int argc, char **argv) {
+    const struct CMUnitTest tests[] = {cmocka_unit_test(every_task_is_worked_on_once_and_comes_back)};
+    return RUN_TESTS(argc, argv, tests, NULL, NULL);
+}
