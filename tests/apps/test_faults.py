@@ -41,6 +41,13 @@ class Faults(ProgramTest):
         self.assertEqual(len(remarks(done)), 1)
         self.assertEqual(self.files()["a.png"], self.files()["b.png"])
 
+    def test_a_device_that_stays_away_ends_it(self):
+        gone = with_fault("lose CreateDevice,QueueSubmit 2-")
+        said = remarks(self.scree("render", *PLAIN, "-o", "a.png", env=gone, status=1))
+        self.assertEqual(len(said), 2)
+        self.assertIn("does not open again", said[1])
+        self.assertNotIn("a.png", self.files())
+
     def test_other_faults_are_one_line(self):
         self.assert_refused(1, ["bench", *PLAIN], "wall.ply", "was lost", env=with_fault("lose QueueSubmit 1"))
         no_memory = with_fault("memory AllocateMemory 1-")

@@ -5,7 +5,7 @@ import os
 import unittest
 
 import numpy as np
-from program import ProgramTest, read_png
+from program import ProgramTest, read_png, with_fault
 
 
 class WebGpu(ProgramTest):
@@ -26,6 +26,14 @@ class WebGpu(ProgramTest):
 
     def test_the_picture_is_that_of_vulkan(self):
         self.assertLess(np.abs(self.picture("webgpu").astype(int) - self.picture("vulkan")).mean(), 1)
+
+    def test_a_device_that_wgpu_gives_up_is_opened_again(self):
+        # It does that when a pipeline finds no memory. A lost device cannot be released.
+        faulty = {**with_fault("memory CreateGraphicsPipelines 1"), "ASAN_OPTIONS": "detect_leaks=0"}
+        render = ["render", "wall.ply", "--size=16x16", "--backend=webgpu", "--path=cpu", "--shadows=off", "-o"]
+        self.assertIn("was lost", self.scree(*render, "a.png", env=faulty).stderr)
+        self.scree(*render, "b.png")
+        self.assertEqual(self.files()["a.png"], self.files()["b.png"])
 
 
 if __name__ == "__main__":

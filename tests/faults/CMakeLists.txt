@@ -5,6 +5,7 @@ endif()
 # A Vulkan layer that makes calls fail; see faults.h. It is never unloaded, so that it counts across devices.
 add_library(fault_layer SHARED faults.c layer.c)
 target_include_directories(fault_layer SYSTEM PRIVATE ${SCREE_VULKAN_HEADERS})
+target_compile_definitions(fault_layer PRIVATE _GNU_SOURCE)
 target_compile_options(fault_layer PRIVATE -Wall)
 target_link_options(fault_layer PRIVATE LINKER:-z,nodelete)
 file(GENERATE OUTPUT layer.json INPUT layer.json.in)

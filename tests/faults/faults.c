@@ -67,16 +67,24 @@ static bool is_listed(const char *numbers, uint64_t number) {
     }
 }
 
+static bool is_counted(const char *call, CallKind kind) {
+    if (!rule.fault || rule.awaits_trigger || kind == (rule.fault == FAULT_MEMORY ? CALL_WAITS : CALL_ALLOCATES))
+        return false;
+    char parts[sizeof rule.calls], *rest = memcpy(parts, rule.calls, sizeof parts);
+    for (const char *part; (part = strsep(&rest, ","));)
+        if (strcmp(part, "*") == 0 || strstr(call, part))
+            return true;
+    return false;
+}
+
 static Fault apply_rule(const char *call, CallKind kind) {
     if (trigger && remove(trigger) == 0) {
         rule.awaits_trigger = false;
         rule.count = 0;
     }
     if (is_lost)
-        return kind == CALL_CREATES ? FAULT_NONE : FAULT_LOSS;
-    if (!rule.fault || rule.awaits_trigger || (rule.fault == FAULT_MEMORY && kind == CALL_WAITS))
-        return FAULT_NONE;
-    if ((strcmp(rule.calls, "*") != 0 && !strstr(call, rule.calls)) || !is_listed(rule.numbers, ++rule.count))
+        return kind == CALL_QUEUES || kind == CALL_WAITS ? FAULT_LOSS : FAULT_NONE;
+    if (!is_counted(call, kind) || !is_listed(rule.numbers, ++rule.count))
         return FAULT_NONE;
     rule.has_struck = true;
     is_lost = rule.fault == FAULT_LOSS;

@@ -2,11 +2,11 @@
  *
  *     VK_ADD_LAYER_PATH=build/tests/faults VK_INSTANCE_LAYERS=VK_LAYER_SCREE_faults SCREE_FAULT=RULE scree ...
  *
- * A rule has three words: `memory` or `lose`; a part of the names of the calls that it counts, or `*`; and which of
+ * A rule has three words: `memory` or `lose`; parts of the names of the calls that it counts, or `*`; and which of
  * those calls fail, counted from 1 through the life of the process:
  *
- *     memory AllocateMemory 3      the third allocation finds no memory
- *     lose QueueSubmit 4,9-        the fourth submission loses its device, and so does each from the ninth on
+ *     memory AllocateMemory 3    the third allocation finds no memory
+ *     lose Submit,Wait 4,9-      the fourth of these loses its device, and so does each from the ninth on
  *
  * If SCREE_FAULT_TRIGGER names a file, the rule waits for that to appear, removes it, and counts anew each time.
  * It serves one device at a time. */
@@ -25,9 +25,10 @@ typedef enum Fault {
 } Fault;
 
 typedef enum CallKind {
-    CALL_CREATES, /* it can run out of memory or find a loss, but still works after one */
-    CALL_QUEUES,  /* it can run out of memory, and reports a loss each time */
-    CALL_WAITS,   /* it only reports a loss */
+    CALL_ALLOCATES, /* it can only run out of memory */
+    CALL_CREATES,   /* it can also find a loss, but still works after one */
+    CALL_QUEUES,    /* it can run out of memory, and reports a loss each time */
+    CALL_WAITS,     /* it only reports a loss */
 } CallKind;
 
 /* Replaces the rule. NULL leaves none, but a lost device stays lost. */

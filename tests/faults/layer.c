@@ -7,25 +7,25 @@
 
 /* Each has its name, its kind, and the count and the types of its parameters. */
 /* clang-format off */
-#define CREATION(X, Noun, Suffix) \
-    X(Create##Noun##Suffix, CALL_CREATES, 4, VkDevice, const Vk##Noun##CreateInfo##Suffix *, Allocator, Vk##Noun##Suffix *)
+#define CREATION(X, Noun) \
+    X(Create##Noun, CALL_ALLOCATES, 4, VkDevice, const Vk##Noun##CreateInfo *, Allocator, Vk##Noun *)
 #define FAULTY_CALLS(X) \
-    CREATION(X, Buffer, ) CREATION(X, Image, ) CREATION(X, ImageView, ) CREATION(X, Sampler, ) CREATION(X, QueryPool, ) \
-    CREATION(X, ShaderModule, ) CREATION(X, PipelineCache, ) CREATION(X, PipelineLayout, ) CREATION(X, CommandPool, ) \
-    CREATION(X, DescriptorSetLayout, ) CREATION(X, DescriptorPool, ) CREATION(X, Semaphore, ) CREATION(X, Fence, ) \
-    CREATION(X, Swapchain, KHR) \
-    X(CreateComputePipelines, CALL_CREATES, 6, VkDevice, VkPipelineCache, uint32_t, \
+    CREATION(X, Buffer) CREATION(X, Image) CREATION(X, ImageView) CREATION(X, Sampler) CREATION(X, QueryPool) \
+    CREATION(X, ShaderModule) CREATION(X, PipelineCache) CREATION(X, PipelineLayout) CREATION(X, CommandPool) \
+    CREATION(X, DescriptorSetLayout) CREATION(X, DescriptorPool) CREATION(X, Semaphore) CREATION(X, Fence) \
+    X(CreateSwapchainKHR, CALL_CREATES, 4, VkDevice, const VkSwapchainCreateInfoKHR *, Allocator, VkSwapchainKHR *) \
+    X(CreateComputePipelines, CALL_ALLOCATES, 6, VkDevice, VkPipelineCache, uint32_t, \
       const VkComputePipelineCreateInfo *, Allocator, VkPipeline *) \
-    X(CreateGraphicsPipelines, CALL_CREATES, 6, VkDevice, VkPipelineCache, uint32_t, \
+    X(CreateGraphicsPipelines, CALL_ALLOCATES, 6, VkDevice, VkPipelineCache, uint32_t, \
       const VkGraphicsPipelineCreateInfo *, Allocator, VkPipeline *) \
-    X(AllocateMemory, CALL_CREATES, 4, VkDevice, const VkMemoryAllocateInfo *, Allocator, VkDeviceMemory *) \
-    X(MapMemory, CALL_CREATES, 6, VkDevice, VkDeviceMemory, VkDeviceSize, VkDeviceSize, VkMemoryMapFlags, void **) \
-    X(BindBufferMemory, CALL_CREATES, 4, VkDevice, VkBuffer, VkDeviceMemory, VkDeviceSize) \
-    X(BindImageMemory, CALL_CREATES, 4, VkDevice, VkImage, VkDeviceMemory, VkDeviceSize) \
-    X(AllocateDescriptorSets, CALL_CREATES, 3, VkDevice, const VkDescriptorSetAllocateInfo *, VkDescriptorSet *) \
-    X(AllocateCommandBuffers, CALL_CREATES, 3, VkDevice, const VkCommandBufferAllocateInfo *, VkCommandBuffer *) \
-    X(BeginCommandBuffer, CALL_CREATES, 2, VkCommandBuffer, const VkCommandBufferBeginInfo *) \
-    X(EndCommandBuffer, CALL_CREATES, 1, VkCommandBuffer) \
+    X(AllocateMemory, CALL_ALLOCATES, 4, VkDevice, const VkMemoryAllocateInfo *, Allocator, VkDeviceMemory *) \
+    X(MapMemory, CALL_ALLOCATES, 6, VkDevice, VkDeviceMemory, VkDeviceSize, VkDeviceSize, VkMemoryMapFlags, void **) \
+    X(BindBufferMemory, CALL_ALLOCATES, 4, VkDevice, VkBuffer, VkDeviceMemory, VkDeviceSize) \
+    X(BindImageMemory, CALL_ALLOCATES, 4, VkDevice, VkImage, VkDeviceMemory, VkDeviceSize) \
+    X(AllocateDescriptorSets, CALL_ALLOCATES, 3, VkDevice, const VkDescriptorSetAllocateInfo *, VkDescriptorSet *) \
+    X(AllocateCommandBuffers, CALL_ALLOCATES, 3, VkDevice, const VkCommandBufferAllocateInfo *, VkCommandBuffer *) \
+    X(BeginCommandBuffer, CALL_ALLOCATES, 2, VkCommandBuffer, const VkCommandBufferBeginInfo *) \
+    X(EndCommandBuffer, CALL_ALLOCATES, 1, VkCommandBuffer) \
     X(QueueSubmit, CALL_QUEUES, 4, VkQueue, uint32_t, const VkSubmitInfo *, VkFence) \
     X(QueueSubmit2, CALL_QUEUES, 4, VkQueue, uint32_t, const VkSubmitInfo2 *, VkFence) \
     X(AcquireNextImageKHR, CALL_WAITS, 6, VkDevice, VkSwapchainKHR, uint64_t, VkSemaphore, VkFence, uint32_t *) \

@@ -161,7 +161,7 @@ static void lose_at_each_call(Rig *rig, ScreeBackend backend) {
         rig_open(rig, backend, 0);
     while (lose_device(rig, "*", ++call));
     print_message("%u calls\n", call - 1);
-    assert_true(call > 100);
+    assert_true(call > 10);
 }
 
 static void any_call_of_a_back_end_may_find_the_loss(void **state) {

@@ -29,11 +29,13 @@ static void keep_message(WGPUStringView message) {
 }
 
 static void on_error(const WGPUDevice *device, WGPUErrorType type, WGPUStringView message, void *user, void *unused) {
-    (void)device, (void)user, (void)unused;
+    (void)device, (void)unused;
     if (reported.result != SCREE_OK)
         return;
     reported.result = type == WGPUErrorType_OutOfMemory ? SCREE_ERROR_MEMORY : SCREE_ERROR_DEVICE;
     keep_message(message);
+    if (strstr(reported.message, "Parent device is lost")) /* wgpu does not always call on_loss */
+        ((Gpu *)user)->lost = true;
 }
 
 static void on_loss(const WGPUDevice *device, WGPUDeviceLostReason reason, WGPUStringView message, void *user,
@@ -89,7 +91,7 @@ static ScreeResult request_device(Gpu *gpu, WGPUAdapter adapter) {
         .requiredFeatures = features,
         .requiredLimits = &limits,
         .deviceLostCallbackInfo = {.mode = WGPUCallbackMode_AllowSpontaneous, .callback = on_loss, .userdata1 = gpu},
-        .uncapturedErrorCallbackInfo.callback = on_error,
+        .uncapturedErrorCallbackInfo = {.callback = on_error, .userdata1 = gpu},
     };
     for (size_t i = 0; i < COUNT_OF(wanted); i++)
         if (gpu->wgpu->AdapterHasFeature(adapter, (WGPUFeatureName)wanted[i]))
