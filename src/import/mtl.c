@@ -48,7 +48,7 @@ typedef struct Mtl {
     const char *path; /* of the library being read */
     Textures textures;
     bool *is_defined; /* by material */
-    bool lacks_a_library;
+    bool lacks_a_library, has_odd_keyword;
 } Mtl;
 
 typedef struct MtlMap {
@@ -245,6 +245,7 @@ static ScreeResult parse_library(Mtl *mtl, MappedFile file) {
     Statements statements = {0};
     while (text_skip_space(&text)) {
         Text keyword = text_word(&text);
+        text_check_keyword(keyword, mtl->model->logger, &mtl->has_odd_keyword);
         Text value = text_trim(text_line(&text));
         if (text_is(keyword, "newmtl")) {
             TRY(define_material(mtl, material, &statements));

@@ -3,6 +3,7 @@
 #include "import/polygons.h"
 
 typedef struct Obj {
+    const ScreeLogger *logger;
     Text rest;
     Polygons polygons;
     MtlRequest mtl;
@@ -11,7 +12,7 @@ typedef struct Obj {
     Array(Vec3) colors; /* of the first vertices; negative for none */
     float highest_color;
     Array(char) joined; /* a statement that spans lines */
-    bool has_free_form;
+    bool has_free_form, has_odd_keyword;
 } Obj;
 
 static bool has_more(Text *line) {
@@ -143,6 +144,7 @@ static ScreeResult read_statement(Obj *obj, Text keyword) {
     if (text_is(keyword, "vn"))
         return read_geometry(obj, read_normal);
 
+    text_check_keyword(keyword, obj->logger, &obj->has_odd_keyword);
     Text name = text_trim(text_line(&obj->rest));
     uint32_t library = 0;
     if (text_is(keyword, "mtllib"))
@@ -194,7 +196,7 @@ static ScreeResult read_file(Obj *obj, const ReadRequest *request, Stage *stage)
 }
 
 ScreeResult obj_read(const ReadRequest *request, Source *source, bool *skipped_points_or_lines) {
-    Obj obj = {.material = NO_INDEX, .polygons.first_index = 1};
+    Obj obj = {.logger = request->logger, .material = NO_INDEX, .polygons.first_index = 1};
     TRY(source_add_lone_mesh(source, &obj.polygons.mesh));
     ScreeResult result = read_file(&obj, request, &source->stage);
     names_free(&obj.mtl.libraries);

@@ -50,6 +50,15 @@ Text text_trim(Text text) {
     return text;
 }
 
+void text_check_keyword(Text keyword, const ScreeLogger *logger, bool *has_warned) {
+    for (const char *at = keyword.at; at < keyword.end && *at != '#' && !*has_warned; at++) {
+        *has_warned = (unsigned char)*at >= 0x80;
+        if (*has_warned)
+            log_warning(logger, "ignored a line that begins with '%.*s', which has a character outside ASCII",
+                        TEXT_QUOTE(keyword));
+    }
+}
+
 /* digits * 10^exponent */
 typedef struct Decimal {
     uint64_t digits;

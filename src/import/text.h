@@ -67,6 +67,10 @@ Text text_line(Text *text);
 
 Text text_trim(Text text);
 
+/* Warns of the first keyword that is not ASCII, as happens after a no-break space or a byte order mark in the middle of
+ * a file: it looks right, and its statement would be lost in silence. */
+void text_check_keyword(Text keyword, const ScreeLogger *logger, bool *has_warned);
+
 /* Takes the next word if it is a number, with a decimal point or comma. NaN and infinity count, as any C library
  * spells them. Exact up to 15 digits, and within a few units in the last place beyond. */
 bool text_try_number(Text *text, double *out);

@@ -140,6 +140,7 @@ static void what_is_missing_warns_once_and_the_rest_goes_on(void **state) {
         {"Kd 0.5\nmap_Kd gone.png\nmap_d gone.png", "texture 'gone.png': cannot open"},
         {"Kd 0.5\nmap_Kd picture.tga", "texture 'picture.tga'"},
         {"Kd 0.5\nmap_Kd Maps", "not a regular file"},
+        {"Kd 0.5\nmap_Kd\u00A0gone.png", "outside ASCII"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         Reading reading = read_material(cases[i][0]);

@@ -125,6 +125,12 @@ static void points_and_lines_are_skipped(void **state) {
     assert_text_refused("nurbs.obj", TRIANGLE "surf 0 1 0 1 1 2 3\n", SCREE_ERROR_UNSUPPORTED, "free-form");
 }
 
+static void a_statement_that_only_looks_right_gives_a_warning(void **state) {
+    Reading reading = read_text("pasted.obj", "#\u00E9\nv\u00A05 5 5\n\uFEFFv 6 6 6\n" TRIANGLE "f 1 2 3\n");
+    assert_warned(&reading, 1, "begins with 'v\u00A05'");
+    source_free(&reading.source);
+}
+
 static void mistakes_are_named(void **state) {
     const char *const cases[][2] = {
         {"v 0 0 0\r\nv 1 x 0\r\n", "line 2: 'x' is not a number"},
@@ -150,6 +156,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(concave_polygons_are_covered_exactly),
         cmocka_unit_test(random_stars_are_covered_exactly),
         cmocka_unit_test(points_and_lines_are_skipped),
+        cmocka_unit_test(a_statement_that_only_looks_right_gives_a_warning),
         cmocka_unit_test(mistakes_are_named),
     };
     return RUN_TESTS(argc, argv, tests, NULL, NULL);
