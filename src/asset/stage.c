@@ -1,5 +1,11 @@
 #include "asset/stage.h"
 
+#include <inttypes.h>
+
+enum {
+    MAX_DEFORMER_USES = 1 << 24
+};
+
 ScreeMaterialDesc scree_material_default(void) {
     return (ScreeMaterialDesc){
         .base_color = {0.6F, 0.6F, 0.6F, 1},
@@ -50,9 +56,25 @@ static DBox stored_displacements(const Stage *stage, const StageInstance *instan
     return sum;
 }
 
+/* Bounds take a box for each joint and morph target of each mesh and instance, and a few bytes can name thousands. */
+static ScreeResult check_deformers(const Stage *stage, const MeshSummary *meshes, size_t mesh_count, Arena *scratch) {
+    uint64_t *counts = NULL, uses = 0;
+    TRY(ARENA_ALLOCATE(scratch, counts, mesh_count));
+    for (size_t i = 0; i < mesh_count; i++)
+        uses += counts[i] = (uint64_t)plain_mesh_joint_count(meshes[i].plain) + meshes[i].plain->morph_count;
+    for (size_t i = 0; i < stage->instances.count; i++)
+        uses += counts[stage->instances.items[i].mesh];
+    if (uses > MAX_DEFORMER_USES)
+        return FAIL(SCREE_ERROR_LIMIT,
+                    "the meshes and their instances have %" PRIu64 " joints and morph targets; the limit is %d", uses,
+                    MAX_DEFORMER_USES);
+    return SCREE_OK;
+}
+
 /* A skinned instance is where its joints put it, wherever its node is. */
 static ScreeResult find_bounds(const Stage *stage, const MeshSummary *meshes, size_t mesh_count, Arena *scratch,
                                DBox *bounds) {
+    TRY(check_deformers(stage, meshes, mesh_count, scratch));
     ScreeTransform *worlds = NULL;
     MeshReach *reaches = NULL;
     TRY(ARENA_ALLOCATE(scratch, worlds, stage->nodes.count));

@@ -79,6 +79,7 @@ class LimitsTest(ProgramTest):
             ("bad_index", "uses a vertex that does not exist"),
             ("bad_cycle", "node 0 does not come after its parent"),
             ("bad_depth", "too deep"),
+            ("bad_joints", "the limit is 16777216"),
         ]:
             self.assert_refused(1, ["info", str(CASES / f"scree/{case}.scree")], f"{case}.scree", cause)
 
