@@ -80,7 +80,8 @@ static ScreeResult add_primitive(Gltf *gltf, const json_t *primitive, MeshClaim 
         claim->has[i] |= field_get(attributes, gltf_attribute_names[i]) != NULL;
     for (size_t target = 0; target < json_array_size(targets); target++)
         for (int i = GLTF_POSITION; i <= GLTF_TANGENT; i++)
-            claim->targets[target] |= field_get(json_array_get(targets, target), gltf_attribute_names[i]) ? 1 << i : 0;
+            if (field_get(json_array_get(targets, target), gltf_attribute_names[i]))
+                claim->targets[target] |= (uint8_t)(1U << i);
     return gltf_spend(gltf, draco.decoder_bytes);
 }
 
