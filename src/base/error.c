@@ -1,5 +1,6 @@
 #include "base/error.h"
 
+#include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -44,6 +45,11 @@ ScreeResult check_reserved(const void *desc, size_t desc_bytes, size_t reserved_
             return FAIL(SCREE_ERROR_ARGUMENT, "a descriptor's reserved words are not zero: it was not initialized, or "
                                               "it needs a later Scree than " SCREE_VERSION);
     return SCREE_OK;
+}
+
+ScreeResult error_from_errno(const char *action) {
+    ScreeResult code = errno == ENOMEM ? SCREE_ERROR_MEMORY : SCREE_ERROR_IO;
+    return FAIL(code, "cannot %s: %s", action, strerror(errno));
 }
 
 bool error_keep(KeptError *kept, ScreeResult result) {

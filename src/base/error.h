@@ -40,6 +40,9 @@ ScreeResult check_reserved(const void *desc, size_t desc_bytes, size_t reserved_
 /* Fails unless a caller's struct is NULL or has zeros in `reserved`, where a later release would find its fields. */
 #define CHECK_RESERVED(desc) check_reserved((desc), sizeof *(desc), sizeof((desc)->reserved))
 
+/* Fails with "cannot `action`: " and the cause that errno gives. */
+ScreeResult error_from_errno(const char *action);
+
 /* A failure that is reported later, or on another thread. All zero is none. */
 typedef struct KeptError {
     ScreeResult result;

@@ -36,6 +36,9 @@ ScreeResult file_writer_close(FileWriter *writer, ScreeResult result);
 
 ScreeResult file_write(const char *path, const void *bytes, size_t size);
 
+/* If this process may. */
+void file_remove(const char *path);
+
 /* The length of all but the last part of `path`, to which a relative path can be appended. */
 size_t path_folder_length(const char *path);
 

@@ -1,151 +1,76 @@
-#include "base/file.h"
-
-#include "base/memory.h"
+#include "base/file_os.h"
 
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <stdio.h>
 #include <string.h>
 #include <strings.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-struct FileReader {
-    int descriptor;
-    uint64_t size, volume, number;
-};
-
-struct FileWriter {
-    FILE *stream;
-    char *path, *temporary_path;
-};
-
-static ScreeResult fail_with_errno(const char *action) {
-    return FAIL(errno == ENOMEM ? SCREE_ERROR_MEMORY : SCREE_ERROR_IO, "cannot %s: %s", action, strerror(errno));
+bool os_file_is_special(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && !S_ISREG(status.st_mode);
 }
 
 /* Looks first, as merely opening a device or a pipe has effects, and again after, as the name may have been reused. */
-static ScreeResult open_regular(const char *path, FileReader *reader) {
-    struct stat status;
+ScreeResult os_file_open(const char *path, FileReader *reader) {
     reader->descriptor = -1;
-    if (stat(path, &status) == 0 && !S_ISREG(status.st_mode))
+    if (os_file_is_special(path))
         return FAIL(SCREE_ERROR_IO, "not a regular file");
     reader->descriptor = open(path, O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
     if (reader->descriptor < 0)
-        return fail_with_errno("open");
+        return error_from_errno("open");
+    struct stat status;
     if (fstat(reader->descriptor, &status) != 0)
-        return fail_with_errno("read");
+        return error_from_errno("read");
     reader->size = (uint64_t)status.st_size;
     reader->volume = status.st_dev;
     reader->number = status.st_ino;
     return S_ISREG(status.st_mode) ? SCREE_OK : FAIL(SCREE_ERROR_IO, "not a regular file");
 }
 
-ScreeResult file_reader_open(const char *path, FileReader **out) {
-    TRY(ALLOCATE(*out, 1));
-    ScreeResult result = open_regular(path, *out);
-    if (result != SCREE_OK) {
-        file_reader_close(*out);
-        *out = NULL;
-    }
-    return result;
-}
-
-uint64_t file_reader_size(const FileReader *reader) {
-    return reader->size;
-}
-
-ScreeResult file_reader_read(const FileReader *reader, uint64_t offset, void *bytes, size_t size) {
-    for (size_t done = 0; done < size;) {
-        ssize_t count = pread(reader->descriptor, (char *)bytes + done, size - done, (off_t)(offset + done));
-        if (count == 0)
-            return FAIL(SCREE_ERROR_IO, "cannot read: the file was cut short while open");
-        if (count < 0 && errno != EINTR)
-            return fail_with_errno("read");
-        done += count > 0 ? (size_t)count : 0;
-    }
-    return SCREE_OK;
-}
-
-void file_reader_close(FileReader *reader) {
-    if (reader && reader->descriptor >= 0)
+void os_file_close(const FileReader *reader) {
+    if (reader->descriptor >= 0)
         close(reader->descriptor);
-    free(reader);
 }
 
-static ScreeResult map_whole(const FileReader *reader, MappedFile *out) {
-    if (reader->size == 0)
-        return SCREE_OK;
+ScreeResult os_file_read(const FileReader *reader, uint64_t offset, void *bytes, size_t size, size_t *count) {
+    ssize_t taken = 0;
+    do
+        taken = pread(reader->descriptor, bytes, size, (off_t)offset);
+    while (taken < 0 && errno == EINTR);
+    *count = (size_t)taken;
+    return taken < 0 ? error_from_errno("read") : SCREE_OK;
+}
+
+ScreeResult os_file_map(const FileReader *reader, const uint8_t **out) {
     void *bytes = mmap(NULL, reader->size, PROT_READ, MAP_PRIVATE, reader->descriptor, 0);
     if (bytes == MAP_FAILED)
-        return fail_with_errno("read");
-    *out = (MappedFile){bytes, reader->size, reader->volume, reader->number};
+        return error_from_errno("read");
+    *out = bytes;
     return SCREE_OK;
 }
 
-ScreeResult file_map(const char *path, MappedFile *out) {
-    *out = (MappedFile){0};
-    FileReader *reader = NULL;
-    TRY(file_reader_open(path, &reader));
-    ScreeResult result = map_whole(reader, out);
-    file_reader_close(reader);
-    return result;
+void os_file_unmap(const MappedFile *file) {
+    munmap((void *)file->bytes, file->size);
 }
 
-void file_unmap(MappedFile *file) {
-    if (file->bytes)
-        munmap((void *)file->bytes, file->size);
-    *file = (MappedFile){0};
+FILE *os_file_create(const char *path) {
+    return fopen(path, "wbx");
 }
 
-static ScreeResult open_temporary(FileWriter *writer, const char *path) {
-    size_t size = strlen(path) + 64;
-    TRY(ALLOCATE(writer->path, size));
-    TRY(ALLOCATE(writer->temporary_path, size));
-    snprintf(writer->path, size, "%s", path);
-    snprintf(writer->temporary_path, size, "%s.%ld-%p.part", path, (long)getpid(), (void *)writer);
-    struct stat status;
-    if (stat(path, &status) == 0 && !S_ISREG(status.st_mode))
-        return FAIL(SCREE_ERROR_IO, "cannot write: it exists and is not a regular file");
-    writer->stream = fopen(writer->temporary_path, "wbx");
-    return writer->stream ? SCREE_OK : fail_with_errno("write");
+ScreeResult os_file_replace(const char *path, const char *replacement) {
+    return rename(replacement, path) == 0 ? SCREE_OK : error_from_errno("write");
 }
 
-ScreeResult file_writer_open(const char *path, FileWriter **out) {
-    TRY(ALLOCATE(*out, 1));
-    ScreeResult result = open_temporary(*out, path);
-    if (result != SCREE_OK) {
-        file_writer_close(*out, result);
-        *out = NULL;
-    }
-    return result;
+void file_remove(const char *path) {
+    unlink(path);
 }
 
-ScreeResult file_writer_append(FileWriter *writer, const void *bytes, size_t size) {
-    return !size || fwrite(bytes, 1, size, writer->stream) == size ? SCREE_OK : fail_with_errno("write");
-}
-
-ScreeResult file_writer_close(FileWriter *writer, ScreeResult result) {
-    if (writer->stream) {
-        if (fclose(writer->stream) != 0 && result == SCREE_OK)
-            result = fail_with_errno("write");
-        if (result == SCREE_OK && rename(writer->temporary_path, writer->path) != 0)
-            result = fail_with_errno("write");
-        if (result != SCREE_OK)
-            unlink(writer->temporary_path);
-    }
-    free(writer->path);
-    free(writer->temporary_path);
-    free(writer);
-    return result;
-}
-
-ScreeResult file_write(const char *path, const void *bytes, size_t size) {
-    FileWriter *writer = NULL;
-    TRY(file_writer_open(path, &writer));
-    return file_writer_close(writer, file_writer_append(writer, bytes, size));
+unsigned long os_process_id(void) {
+    return (unsigned long)getpid();
 }
 
 size_t path_folder_length(const char *path) {
@@ -167,7 +92,7 @@ static ScreeResult match_last_part(char *path, char *name) {
     DIR *folder = opendir(*path ? path : ".");
     *name = first;
     if (!folder)
-        return errno == ENOMEM ? fail_with_errno("list") : SCREE_OK;
+        return errno == ENOMEM ? error_from_errno("list") : SCREE_OK;
     const struct dirent *entry = readdir(folder);
     while (entry && strcasecmp(entry->d_name, name) != 0)
         entry = readdir(folder);

@@ -19,6 +19,9 @@ typedef struct FolderListing {
 ScreeResult folder_list(const char *folder, const char *prefix, FolderListing *out);
 void folder_listing_free(FolderListing *listing);
 
+/* For folder_list: joins two names, for as long as the listing lasts. */
+ScreeResult folder_listing_path(FolderListing *listing, const char *folder, const char *name, char **out);
+
 /* Sets a file's time of change to now, if this process may. */
 void file_touch(const char *path);
 

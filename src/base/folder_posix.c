@@ -3,7 +3,6 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <time.h>
@@ -14,10 +13,8 @@
 #endif
 
 static ScreeResult add_file(const char *folder, const char *name, FolderListing *listing) {
-    size_t size = strlen(folder) + strlen(name) + 2;
     char *path = NULL;
-    TRY(ARENA_ALLOCATE(&listing->paths, path, size));
-    snprintf(path, size, "%s/%s", folder, name);
+    TRY(folder_listing_path(listing, folder, name, &path));
     struct stat status;
     if (lstat(path, &status) != 0 || !S_ISREG(status.st_mode))
         return SCREE_OK;
@@ -29,18 +26,13 @@ ScreeResult folder_list(const char *folder, const char *prefix, FolderListing *o
     *out = (FolderListing){0};
     DIR *stream = opendir(folder);
     if (!stream)
-        return FAIL(SCREE_ERROR_IO, "cannot list: %s", strerror(errno));
+        return error_from_errno("list");
     ScreeResult result = SCREE_OK;
     for (const struct dirent *entry = readdir(stream); entry && result == SCREE_OK; entry = readdir(stream))
         if (strncmp(entry->d_name, prefix, strlen(prefix)) == 0)
             result = add_file(folder, entry->d_name, out);
     closedir(stream);
     return result;
-}
-
-void folder_listing_free(FolderListing *listing) {
-    free(listing->files.items);
-    arena_free(&listing->paths);
 }
 
 void file_touch(const char *path) {

@@ -18,9 +18,7 @@ static ScreeResult add_file(const char *folder, const char *prefix, const WIN32_
     if (strncmp(name, prefix, strlen(prefix)) != 0 ||
         entry->dwFileAttributes & (FILE_ATTRIBUTE_DIRECTORY | FILE_ATTRIBUTE_REPARSE_POINT))
         return SCREE_OK;
-    size_t size = strlen(folder) + strlen(name) + 2;
-    TRY(ARENA_ALLOCATE(&listing->paths, path, size));
-    snprintf(path, size, "%s/%s", folder, name);
+    TRY(folder_listing_path(listing, folder, name, &path));
     int64_t ticks = (int64_t)entry->ftLastWriteTime.dwHighDateTime << 32 | entry->ftLastWriteTime.dwLowDateTime;
     return ARRAY_PUSH(listing->files, (FolderFile){path, (uint64_t)entry->nFileSizeHigh << 32 | entry->nFileSizeLow,
                                                    (ticks - TICKS_FROM_1601_TO_1970) * 100});
@@ -39,11 +37,6 @@ ScreeResult folder_list(const char *folder, const char *prefix, FolderListing *o
         result = add_file(folder, prefix, &entry, out);
     FindClose(search);
     return result;
-}
-
-void folder_listing_free(FolderListing *listing) {
-    free(listing->files.items);
-    arena_free(&listing->paths);
 }
 
 void file_touch(const char *path) {

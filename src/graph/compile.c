@@ -53,9 +53,10 @@ static ScreeResult run_stages(ScreeGraph *graph) {
 }
 
 ScreeResult scree_graph_compile(ScreeGraph *graph, ScreeGraphPlan *plan) {
-    if (graph->phase == GRAPH_DECLARING && graph->error == SCREE_OK && graph_keep_error(graph, run_stages(graph)))
+    if (graph->phase == GRAPH_DECLARING && graph->error.result == SCREE_OK &&
+        error_keep(&graph->error, run_stages(graph)))
         graph->phase = GRAPH_COMPILED;
     if (plan)
-        *plan = graph->error == SCREE_OK ? graph->plan : (ScreeGraphPlan){0};
-    return graph_kept_error(graph);
+        *plan = graph->error.result == SCREE_OK ? graph->plan : (ScreeGraphPlan){0};
+    return error_repeat(&graph->error);
 }

@@ -108,7 +108,7 @@ static void put_graph(DotText *text, const ScreeGraph *graph) {
 
 ScreeResult scree_graph_dot(ScreeGraph *graph, const char **text) {
     *text = NULL;
-    TRY(graph_kept_error(graph));
+    TRY(error_repeat(&graph->error));
     if (graph->phase == GRAPH_DECLARING)
         return FAIL(SCREE_ERROR_ARGUMENT, "there is no plan before scree_graph_compile");
     DotText measured = {0};

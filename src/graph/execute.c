@@ -23,8 +23,8 @@ static ScreeResult record_step(ScreeGraph *graph, const GraphStep *step, ScreeCo
     ScreeResult result = pass->desc.record ? pass->desc.record(graph, commands, pass->desc.user) : SCREE_OK;
     scree_cmd_end_label(commands);
     graph->recording = NULL;
-    if (graph->error != SCREE_OK) /* it came first, and is the likely cause of any other failure */
-        result = graph_kept_error(graph);
+    if (graph->error.result != SCREE_OK) /* it came first, and is the likely cause of any other failure */
+        result = error_repeat(&graph->error);
     if (result != SCREE_OK)
         error_prefix("pass '%s'", pass->desc.name);
     return result;
@@ -76,7 +76,7 @@ ScreeResult scree_graph_execute(ScreeGraph *graph, ScreeTiming timing, ScreeFenc
     ScreeFence submitted = {0};
     if (fence)
         *fence = submitted;
-    TRY(graph_kept_error(graph));
+    TRY(error_repeat(&graph->error));
     if (graph->phase != GRAPH_COMPILED)
         return FAIL(SCREE_ERROR_ARGUMENT, "a graph executes once, after scree_graph_compile");
     if (!(scree_device_info(graph->device)->capabilities & SCREE_CAN_TIMESTAMPS) ||
@@ -121,7 +121,7 @@ static ScreeResult find_declared(const ScreeGraph *graph, ScreeResource handle, 
 /* NULL, and a kept error, on failure. */
 static const GraphResource *declared_resource(ScreeGraph *graph, ScreeResource handle, bool is_texture) {
     const GraphResource *resource = NULL;
-    return graph_keep_error(graph, find_declared(graph, handle, is_texture, &resource)) ? resource : NULL;
+    return error_keep(&graph->error, find_declared(graph, handle, is_texture, &resource)) ? resource : NULL;
 }
 
 ScreeBuffer scree_pass_buffer(ScreeGraph *graph, ScreeResource resource) {
@@ -138,7 +138,7 @@ ScreeTextureView scree_pass_view(ScreeGraph *graph, ScreeResource resource, uint
     ScreeTextureViewDesc desc = {.texture = scree_pass_texture(graph, resource),
                                  .range = {.first_mip = first_mip, .mip_count = mip_count}};
     ScreeTextureView view = {0};
-    graph_keep_error(graph, scree_texture_view(graph->device, &desc, &view));
+    error_keep(&graph->error, scree_texture_view(graph->device, &desc, &view));
     return view;
 }
 
@@ -150,5 +150,5 @@ static ScreeResult append_lists(ScreeGraph *graph, ScreeCommands *const *lists, 
 }
 
 void scree_pass_append_commands(ScreeGraph *graph, ScreeCommands *const *lists, uint32_t count) {
-    graph_keep_error(graph, append_lists(graph, lists, count));
+    error_keep(&graph->error, append_lists(graph, lists, count));
 }

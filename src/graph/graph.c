@@ -1,8 +1,6 @@
 /* A graph's life, and what its declaring calls share. */
 #include "graph/graph.h"
 
-#include <string.h>
-
 ScreeResult scree_graph_create(ScreeDevice *device, ScreeGraph **out) {
     *out = NULL;
     if (!device)
@@ -35,12 +33,12 @@ void scree_graph_destroy(ScreeGraph *graph) {
 
 void scree_graph_begin(ScreeGraph *graph) {
     if (graph->phase == GRAPH_RECORDING) {
-        graph_keep_error(graph, FAIL(SCREE_ERROR_ARGUMENT, "a graph cannot begin again while it executes"));
+        error_keep(&graph->error, FAIL(SCREE_ERROR_ARGUMENT, "a graph cannot begin again while it executes"));
         return;
     }
     graph->frame++;
     graph->phase = GRAPH_DECLARING;
-    graph->error = SCREE_OK;
+    graph->error.result = SCREE_OK;
     graph->plan = (ScreeGraphPlan){0};
     graph->closing = (GraphStep){.pass = NO_INDEX};
     graph->resources.count = graph->versions.count = graph->passes.count = 0;
@@ -52,20 +50,8 @@ void scree_graph_begin(ScreeGraph *graph) {
 
 void *scree_graph_allocate(ScreeGraph *graph, size_t size_bytes) {
     unsigned char *bytes;
-    graph_keep_error(graph, ARENA_ALLOCATE(&graph->arena, bytes, size_bytes));
+    error_keep(&graph->error, ARENA_ALLOCATE(&graph->arena, bytes, size_bytes));
     return bytes;
-}
-
-bool graph_keep_error(ScreeGraph *graph, ScreeResult result) {
-    if (result != SCREE_OK && graph->error == SCREE_OK) {
-        graph->error = result;
-        memcpy(graph->error_message, scree_error_message(), strlen(scree_error_message()) + 1);
-    }
-    return result == SCREE_OK;
-}
-
-ScreeResult graph_kept_error(const ScreeGraph *graph) {
-    return graph->error == SCREE_OK ? SCREE_OK : FAIL(graph->error, "%s", graph->error_message);
 }
 
 ScreeResult graph_check_declaring(const ScreeGraph *graph) {

@@ -98,8 +98,7 @@ struct ScreeGraph {
 
     uint32_t frame;
     GraphPhase phase;
-    ScreeResult error;
-    char error_message[ERROR_MESSAGE_BYTES];
+    KeptError error; /* the frame's first */
     Arena arena;
 
     Array(GraphResource) resources;
@@ -120,12 +119,6 @@ struct ScreeGraph {
 static inline uint32_t mip_set(uint32_t first_mip, uint32_t mip_count) {
     return (uint32_t)(((UINT64_C(1) << mip_count) - 1) << first_mip);
 }
-
-/* Keeps the frame's first error, and tells whether `result` is SCREE_OK. */
-bool graph_keep_error(ScreeGraph *graph, ScreeResult result);
-
-/* Fails with the kept error, if there is one. */
-ScreeResult graph_kept_error(const ScreeGraph *graph);
 
 ScreeResult graph_check_declaring(const ScreeGraph *graph);
 ScreeResult graph_copy_name(ScreeGraph *graph, const char *name, const char **out);

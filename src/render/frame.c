@@ -42,9 +42,9 @@ ScreeResult frame_add_passes(ScreeRenderer *renderer, const Frame *frame) {
 
     builder.section = "upload";
     SceneResources scene = gpu_scene_sync(&renderer->gpu_scene, &builder);
-    TRY(builder.result);
+    TRY(error_repeat(&builder.error));
     draw_list_begin(draw_list, &builder, &scene, &frame->desc, &frame->views);
-    TRY(builder.result);
+    TRY(error_repeat(&builder.error));
 
     builder.section = VISIBILITY_SECTION;
     Transfers *setup = transfers_begin(&builder, "clear");
@@ -79,5 +79,5 @@ ScreeResult frame_add_passes(ScreeRenderer *renderer, const Frame *frame) {
     report_add_page_wants(frame->report, &builder, reporting, &scene.geometry);
     if (frame->capture)
         capture_add_passes(renderer, &builder, frame, &visibility, picture);
-    return builder.result == SCREE_OK ? SCREE_OK : FAIL(builder.result, "%s", builder.message);
+    return error_repeat(&builder.error);
 }

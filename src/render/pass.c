@@ -16,11 +16,8 @@ typedef struct RecordedPass {
 } RecordedPass;
 
 bool pass_check(PassBuilder *builder, ScreeResult result) {
-    if (builder->result == SCREE_OK && result != SCREE_OK) {
-        builder->result = result;
-        snprintf(builder->message, sizeof builder->message, "%s", scree_error_message());
-    }
-    return builder->result == SCREE_OK;
+    error_keep(&builder->error, result);
+    return builder->error.result == SCREE_OK;
 }
 
 const char *pass_name(PassBuilder *builder, const char *name) {
@@ -102,7 +99,7 @@ void pass_bindings_declare(ScreeGraph *graph, ScreePass pass, const PassUse *use
 
 void pass_add(PassBuilder *builder, const ShaderPass *desc) {
     RecordedPass *recorded = scree_graph_allocate(builder->graph, sizeof *recorded);
-    if (!recorded || builder->result != SCREE_OK)
+    if (!recorded || builder->error.result != SCREE_OK)
         return;
     *recorded = (RecordedPass){
         .program = desc->program,

@@ -26,8 +26,7 @@ typedef struct PassBuilder {
     Tier tier;
     const char *section; /* of the passes added from now on */
     const char *prefix;  /* of their names, which tells a second run of the same passes from the first; may be NULL */
-    ScreeResult result;
-    char message[ERROR_MESSAGE_BYTES]; /* of that result, as what fails because of it replaces the thread's */
+    KeptError error;     /* the first */
 } PassBuilder;
 
 typedef struct PassUse {

@@ -1,5 +1,6 @@
 #include "cook/cache/folder.h"
 
+#include "base/file.h"
 #include "base/folder.h"
 
 #include <inttypes.h>
@@ -41,7 +42,7 @@ static void remove_oldest(FolderFile *files, size_t count, uint64_t limit_bytes)
         bool never_fits = files[i].size_bytes > limit_bytes;
         total_bytes += never_fits ? 0 : files[i].size_bytes;
         if (never_fits || total_bytes > limit_bytes)
-            remove(files[i].path);
+            file_remove(files[i].path);
     }
 }
 

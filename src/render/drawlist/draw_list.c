@@ -38,7 +38,7 @@ static ViewDraws add_view(DrawList *list, PassBuilder *builder, Draws *draws, co
         &list->candidates, &list->geometry, &list->bins, builder->pipelines->is_foreseeing ? NULL : culling,
         drawing,           list->sides,     all_solid};
     ViewDraws added = {0};
-    bool is_added = builder->result == SCREE_OK && pass_check(builder, draws_add_view(draws, &request, &added));
+    bool is_added = builder->error.result == SCREE_OK && pass_check(builder, draws_add_view(draws, &request, &added));
     return is_added ? added : (ViewDraws){0};
 }
 

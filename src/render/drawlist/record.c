@@ -191,7 +191,7 @@ void draw_pass_add(DrawList *list, PassBuilder *builder, const DrawPass *desc) {
     BoundPermutation *permutations =
         scree_graph_allocate(graph, (desc->draws->permutations.count + 1) * sizeof *permutations);
     ScreeCommands **lists = (ScreeCommands **)scree_graph_allocate(graph, chunk_count * sizeof *lists);
-    if (!recording || !permutations || !lists || builder->result != SCREE_OK)
+    if (!recording || !permutations || !lists || builder->error.result != SCREE_OK)
         return;
     *recording = (Recording){
         .device = builder->device,

@@ -29,7 +29,7 @@ ScreeResource user_passes_add(PassBuilder *builder, const ScreeFrameDesc *frame,
                                .color = color,
                                .depth = add_distances(builder, frame, visibility, view)};
     draw_list_add_distances(draw_list, builder, visibility, &images.depth);
-    if (builder->result != SCREE_OK)
+    if (builder->error.result != SCREE_OK)
         return color;
     ScreeResult result = frame->passes.add(builder->graph, &images, frame->passes.user);
     if (result != SCREE_OK)

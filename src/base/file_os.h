@@ -1,0 +1,37 @@
+/* What file.c needs of each operating system. */
+#ifndef SCREE_BASE_FILE_OS_H
+#define SCREE_BASE_FILE_OS_H
+
+#include "base/file.h"
+
+#include <stdio.h>
+
+struct FileReader {
+    union {
+        int descriptor;
+        void *handle;
+    };
+    uint64_t size, volume, number; /* see MappedFile */
+};
+
+/* Opens a regular file. Close the reader also after a failure. */
+ScreeResult os_file_open(const char *path, FileReader *reader);
+void os_file_close(const FileReader *reader);
+
+/* Reads up to `size` bytes, and none only at the file's end. */
+ScreeResult os_file_read(const FileReader *reader, uint64_t offset, void *bytes, size_t size, size_t *count);
+
+/* The file is not empty. */
+ScreeResult os_file_map(const FileReader *reader, const uint8_t **out);
+void os_file_unmap(const MappedFile *file);
+
+/* Whether there is something at `path` that is not a regular file. */
+bool os_file_is_special(const char *path);
+
+/* NULL, with errno set, on failure. */
+FILE *os_file_create(const char *path);
+ScreeResult os_file_replace(const char *path, const char *replacement);
+
+unsigned long os_process_id(void);
+
+#endif
