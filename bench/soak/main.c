@@ -17,6 +17,7 @@ static const char USAGE[] = "usage: bench_soak [--frames 100000] [--size 1920x10
 enum {
     ROUND_FRAMES = 100, /* each round has a picture size, a jump, a stretch on the CPU path and a capture */
     CPU_PATH_FRAMES = 8,
+    SIZE_COUNT = 3,
     READING_FRAMES = 7,
     ROW_COUNT = 10,
     WARM_UP_ROWS = 4,
@@ -89,12 +90,13 @@ static bool parse(Soak *soak, char **words) {
     return true;
 }
 
-/* The error follows the size, so that a small picture wants as many pages as a large one. */
-static void begin_round(Soak *soak) {
+/* A few sizes take turns, as a driver may keep something for each kind of image that it has seen. The error follows the
+ * size, so that a small picture wants as many pages as a large one. */
+static void begin_round(Soak *soak, uint32_t round) {
     soak->angle += world_random_below(&soak->world, 6);
     soak->frame = (ScreeFrameDesc){
-        .width = soak->width - world_random_below(&soak->world, soak->width / 16 + 1),
-        .height = soak->height - world_random_below(&soak->world, soak->height / 16 + 1),
+        .width = soak->width - round % SIZE_COUNT * (soak->width / 32),
+        .height = soak->height - round % SIZE_COUNT * (soak->height / 32),
         .error_px = (float)soak->height / 1080,
         .to_sun = {1, 2, 1},
         .exposure = 1,
@@ -103,7 +105,7 @@ static void begin_round(Soak *soak) {
 
 static ScreeResult draw_frame(Soak *soak, uint32_t number) {
     if (number % ROUND_FRAMES == 0)
-        begin_round(soak);
+        begin_round(soak, number / ROUND_FRAMES);
     double angle = soak->angle += 0.02, radius = 0.7 * TERRAIN_REACH;
     soak->frame.camera = (ScreeCamera){.eye = {radius * cos(angle), 5, radius * sin(angle)},
                                        .target = {radius * cos(3 * angle) / 2, 0, 0}};
