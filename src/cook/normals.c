@@ -253,23 +253,35 @@ static uint32_t join_fans(const Smoother *smoother, Star *star, float least_cosi
     return joined;
 }
 
+/* The mean share of flat edges around a sample of the corners. */
+static ScreeResult sample_flatness(Arena *arena, const Smoother *smoother, double *out) {
+    const PlainMesh *mesh = smoother->mesh;
+    uint32_t places[SCAN_SAMPLES];
+    double shares[SCAN_SAMPLES], sum = 0;
+    for (uint32_t i = 0; i < SCAN_SAMPLES; i++) {
+        places[i] = smoother->places[mesh->indices[hash_mix(i) % (3 * (size_t)mesh->triangle_count)]];
+        uint32_t first = 0; /* a third of the samples of a cone are its tip, which is costly to look at */
+        while (places[first] != places[i])
+            first++;
+        if (first == i) {
+            Star star;
+            TRY(gather_star(arena, smoother, places[i], &star));
+            shares[i] = star.count ? (double)join_fans(smoother, &star, FLAT_COSINE) / star.count : 0;
+        }
+        sum += shares[first];
+    }
+    *out = sum / SCAN_SAMPLES;
+    return SCREE_OK;
+}
+
 /* Modelled surfaces are full of flat edges, if only the diagonals of their quads. Scans have almost none. */
 static ScreeResult choose_crease(Smoother *smoother) {
-    const PlainMesh *mesh = smoother->mesh;
     Arena arena = {0};
-    ScreeResult result = SCREE_OK;
-    double edges = 0;
-    double flat_edges = 0;
-    for (uint32_t i = 0; i < SCAN_SAMPLES && mesh->triangle_count >= SCAN_MIN_TRIANGLES && result == SCREE_OK; i++) {
-        Star star;
-        uint32_t vertex = mesh->indices[hash_mix(i) % (3 * (size_t)mesh->triangle_count)];
-        result = gather_star(&arena, smoother, smoother->places[vertex], &star);
-        edges += 1;
-        flat_edges +=
-            result == SCREE_OK && star.count ? (double)join_fans(smoother, &star, FLAT_COSINE) / star.count : 0;
-    }
+    double flatness = 1;
+    ScreeResult result =
+        smoother->mesh->triangle_count >= SCAN_MIN_TRIANGLES ? sample_flatness(&arena, smoother, &flatness) : SCREE_OK;
     arena_free(&arena);
-    smoother->crease_cosine = flat_edges < SCAN_MAX_FLAT_SHARE * edges ? SCAN_CREASE_COSINE : CREASE_COSINE;
+    smoother->crease_cosine = flatness < SCAN_MAX_FLAT_SHARE ? SCAN_CREASE_COSINE : CREASE_COSINE;
     return result;
 }
 
