@@ -30,6 +30,10 @@ static inline Vec3 box_center(Box box) {
     return vec3_add(vec3_scale(box.low, 0.5F), vec3_scale(box.high, 0.5F));
 }
 
+static inline float box_diagonal(Box box) {
+    return vec3_length(vec3_sub(box.high, box.low));
+}
+
 static inline Vec3 box_nearest(Box box, Vec3 point) {
     return (Vec3){CLAMP(point.x, box.low.x, box.high.x), CLAMP(point.y, box.low.y, box.high.y),
                   CLAMP(point.z, box.low.z, box.high.z)};

@@ -128,7 +128,7 @@ static void place_grid(const PlainMesh *mesh, Box box, double step, Encoding *ou
     out->grid_origin = dvec3_add(dvec3_sub(mesh->origin, rest), low);
     out->offset = dvec3_sub(rest, low);
     out->box = (Box){snap(out, box.low), snap(out, box.high)};
-    out->extent = vec3_length(vec3_sub(out->box.high, out->box.low));
+    out->extent = box_diagonal(out->box);
 }
 
 static bool is_shiny(const PlainMesh *mesh, const StageMaterial *materials) {

@@ -72,8 +72,7 @@ static void merge_into_nearest(Draft *drafts, uint32_t count, uint32_t small) {
     for (uint32_t i = 0; i < count; i++) {
         if (i == small || !drafts[i].count)
             continue;
-        Box both = box_union(drafts[i].box, drafts[small].box);
-        float size = vec3_length(vec3_sub(both.high, both.low));
+        float size = box_diagonal(box_union(drafts[i].box, drafts[small].box));
         drafts[small].merged_into = size < least ? i : drafts[small].merged_into;
         least = MIN(least, size);
     }

@@ -15,7 +15,7 @@ typedef struct LoosePart {
 } LoosePart;
 
 static inline float loose_part_size(const LoosePart *part) {
-    return vec3_length(vec3_sub(part->box.high, part->box.low));
+    return box_diagonal(part->box);
 }
 
 /* The connected parts of a patch. */

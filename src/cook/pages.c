@@ -46,10 +46,6 @@ static uint32_t used_words(const Pager *pager) {
     return count > pager->asset->root_page_count ? pager->plans.items[count - 1].word_count : PAGE_WORDS;
 }
 
-static float box_width(Box box) {
-    return vec3_length(vec3_sub(box.high, box.low));
-}
-
 /* The group that suits the latest page best, or NO_INDEX. `box` is around that page's groups of this level. */
 static uint32_t choose_group(const Pager *pager, const Window *window, Box box) {
     uint32_t used = used_words(pager);
@@ -57,8 +53,8 @@ static uint32_t choose_group(const Pager *pager, const Window *window, Box box) 
     float least = INFINITY;
     for (uint32_t i = 0; i < window->count; i++) {
         const Group *group = window->groups[i];
-        float width = box_width(box_union(box, group->box));
-        bool strays = used > PAGE_WORDS / 2 && width > box_width(box) + MOST_WIDENING * box_width(group->box);
+        float width = box_diagonal(box_union(box, group->box));
+        bool strays = used > PAGE_WORDS / 2 && width > box_diagonal(box) + MOST_WIDENING * box_diagonal(group->box);
         float cost = width * (1 - LARGE_GROUP_BONUS * (float)group->word_count / PAGE_WORDS);
         if (used + group->word_count < PAGE_WORDS && !strays && cost < least) {
             least = cost;

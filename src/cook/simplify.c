@@ -242,7 +242,7 @@ static ScreeResult run(const Simplifier *simplifier, Method *method, Outcome *ou
 }
 
 /* If `best` still has more than a share of the triangles, takes the method's outcome if that has fewer, but not none.
- */
+ * Each share is above the target's, as meshoptimizer requires a target to be no more than it is given. */
 static ScreeResult fall_back(const Simplifier *simplifier, double share, Method *method, Outcome *best) {
     if (best->patch.triangle_count <= share * simplifier->source.triangle_count)
         return SCREE_OK;
