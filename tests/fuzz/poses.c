@@ -27,7 +27,7 @@ static void write_folder(Span bundle) {
 
 static void check_pose(const Pose *pose) {
     char framed[4 * 4096];
-    snprintf(framed, sizeof framed, "/%s/", pose->stem);
+    snprintf(framed, sizeof framed, "/%s.png", pose->stem);
     EXPECT(!strstr(framed, "/../") && !strstr(framed, "//") && !strchr(framed, '\\'));
     const ScreeCamera *camera = &pose->camera;
     EXPECT(pose->width && pose->height);

@@ -69,8 +69,9 @@ static Status check_pose(const Options *options, const PoseDesc *desc) {
     if (!is_side(lens->width) || !is_side(lens->height))
         return FAIL("%s: %gx%g is no size for a picture: each side is a whole number from 1 to %d", desc->place,
                     lens->width, lens->height, MOST_SIDE_PIXELS);
-    if (!(lens->fx > 0 && lens->fy > 0 && lens->fx + lens->fy <= FLT_MAX))
-        return FAIL("%s: the focal lengths are %g and %g; they must be above 0", desc->place, lens->fx, lens->fy);
+    if (!(lens->fx >= FLT_MIN && lens->fy >= FLT_MIN && lens->fx + lens->fy <= FLT_MAX))
+        return FAIL("%s: the focal lengths are %g and %g; they must be above 0 and fit a float", desc->place, lens->fx,
+                    lens->fy);
     if (!(vector_length(desc->eye) + fabs(lens->cx) + fabs(lens->cy) <= FLT_MAX))
         return FAIL("%s: the camera's position or principal point is out of range", desc->place);
     return STATUS_DONE;
