@@ -8,8 +8,10 @@
 
 #ifdef __SANITIZE_ADDRESS__
 #define REAL(function) __interceptor_##function
+static _Thread_local bool thread_has_begun; /* before the program's first allocation there, the sanitizer has its own */
 #else
 #define REAL(function) __libc_##function
+static _Thread_local bool thread_has_begun = true;
 #endif
 
 /* The loader allocates before the sanitizers are ready. */
@@ -29,7 +31,9 @@ __typeof__(munmap) __real_munmap;
 __typeof__(pthread_create) __real_pthread_create;
 
 EARLY static bool is_refused(const char *caller) {
-    if (!heap_covers_libraries && (caller < __executable_start || caller >= __etext))
+    bool is_program = caller >= __executable_start && caller < __etext;
+    thread_has_begun |= is_program;
+    if (!is_program && !(heap_covers_libraries && thread_has_begun))
         return false;
     uint64_t number = ++allocation_count, failing = failing_allocation;
     if (!failing || number < failing || (number > failing && !heap_stays_full))
