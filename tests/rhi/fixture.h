@@ -30,6 +30,9 @@ int run_vulkan_limit_tests(void);
 int run_vulkan_tests(void);
 int run_webgpu_tests(void);
 
+/* Checks every later submission of the Direct3D 12 back end. */
+void watch_d3d12_states(void);
+
 int fixture_setup(void **state);
 int fixture_teardown(void **state);
 #define GPU_TEST(test) cmocka_unit_test_setup_teardown(test, fixture_setup, fixture_teardown)

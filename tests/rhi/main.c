@@ -18,6 +18,9 @@ int main(int argc, char **argv) {
         {SCREE_BACKEND_WEBGPU, "WebGPU"},
     };
     cmocka_set_test_filter(argc > 1 ? argv[1] : NULL);
+#ifdef _WIN32
+    watch_d3d12_states();
+#endif
     bool has_webgpu = webgpu_is_present();
     int failed = 0;
     for (size_t i = 0; i < COUNT_OF(backends); i++) {
