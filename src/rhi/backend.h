@@ -182,7 +182,7 @@ typedef struct Backend {
     const SwapchainCalls *swapchains; /* needed for SCREE_CAN_PRESENT */
 } Backend;
 
-/* A level of detail to stop at. For the first mip alone, zero would never choose the min filter. */
+/* For the first mip alone, zero would never choose the min filter. */
 static inline float sampler_max_lod(const ScreeSamplerDesc *desc) {
     return desc->first_mip_only ? 0.25F : 1000;
 }

@@ -129,7 +129,7 @@ VkFormat vulkan_format(ScreeFormat format);
 VkCompareOp vulkan_compare(ScreeCompare compare);
 VkImageSubresourceRange vulkan_range(const Texture *texture, ScreeTextureRange range);
 
-/* limits.c */
+/* These refuse what the device does not offer. */
 ScreeResult vulkan_check_pipeline(const Adapter *adapter, const Pipeline *pipeline);
 ScreeResult vulkan_check_shader(const Adapter *adapter, VkShaderStageFlagBits stage, ScreeShader shader);
 ScreeResult vulkan_check_target(const Gpu *gpu, ScreeFormat format, bool blended);

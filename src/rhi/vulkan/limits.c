@@ -56,7 +56,7 @@ static bool allows(const PipelineLimits *limits, VkShaderStageFlags stage, uint3
 }
 
 ScreeResult vulkan_check_shader(const Adapter *adapter, VkShaderStageFlagBits stage, ScreeShader shader) {
-    /* The front end has found more than capabilities, which come first. */
+    /* Capabilities come first, and the front end has seen that something follows them. */
     for (const uint32_t *at = shader.spirv + SPIRV_HEADER_WORDS; spirv_opcode(at) == SpvOpCapability;
          at += spirv_length(at))
         if (!allows(&adapter->pipeline_limits, stage, spirv_word(at, 1)))

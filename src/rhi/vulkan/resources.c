@@ -245,7 +245,7 @@ static ScreeResult create_timer(Gpu *gpu, Timer *timer) {
     return SCREE_OK;
 }
 
-/* The ticks arrive in `times_ms`, and are converted in place. */
+/* The ticks arrive in `times_ms`, and are converted in place. The clock may wrap, and differences have a sign. */
 static ScreeResult read_timer(Gpu *gpu, const Timer *timer, uint32_t count, double *times_ms) {
     VkQueryPool pool = timer->base.native.object;
     if (count)
@@ -254,8 +254,7 @@ static ScreeResult read_timer(Gpu *gpu, const Timer *timer, uint32_t count, doub
                                                      VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT),
                          "read a timer"));
     uint64_t first = 0;
-    uint32_t spare_bits =
-        64 - gpu->adapter.timestamp_bits; /* the clock wraps, and a later index may be an earlier time */
+    uint32_t spare_bits = 64 - gpu->adapter.timestamp_bits;
     for (uint32_t i = 0; i < count; i++) {
         uint64_t ticks;
         memcpy(&ticks, &times_ms[i], sizeof ticks);

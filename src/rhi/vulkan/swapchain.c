@@ -96,6 +96,12 @@ static VkExtent2D choose_extent(const VkSurfaceCapabilitiesKHR *can, const Scree
                         MIN(MAX(mode->height, can->minImageExtent.height), can->maxImageExtent.height)};
 }
 
+/* Any but the identity claims that we have turned the picture ourselves. */
+static VkSurfaceTransformFlagBitsKHR choose_transform(const VkSurfaceCapabilitiesKHR *can) {
+    bool has_identity = can->supportedTransforms & VK_SURFACE_TRANSFORM_IDENTITY_BIT_KHR;
+    return has_identity ? VK_SURFACE_TRANSFORM_IDENTITY_BIT_KHR : can->currentTransform;
+}
+
 static ScreeResult find_images(Surface *surface) {
     const Gpu *gpu = surface->gpu;
     uint32_t count = MAX_IMAGES;
@@ -126,9 +132,7 @@ static ScreeResult configure(Surface *surface, const ScreeSwapchainMode *mode) {
         .imageExtent = surface->extent,
         .imageArrayLayers = 1,
         .imageUsage = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT,
-        .preTransform = can.supportedTransforms & VK_SURFACE_TRANSFORM_IDENTITY_BIT_KHR
-                            ? VK_SURFACE_TRANSFORM_IDENTITY_BIT_KHR
-                            : can.currentTransform, /* which claims that we turned the picture ourselves */
+        .preTransform = choose_transform(&can),
         .compositeAlpha = can.supportedCompositeAlpha & -can.supportedCompositeAlpha, /* opaque is the lowest bit */
         .presentMode = choose_present_mode(surface, mode),
         .clipped = VK_TRUE,
