@@ -77,8 +77,8 @@ static ScreeResult adopt_attributes(Pipeline *pipeline, const ScreeGraphicsPipel
                         location, stride, MAX_VERTEX_STRIDE_BYTES);
         if (stride % 4 || attribute->offset_bytes % MIN(format->bytes, 4))
             return FAIL(SCREE_ERROR_ARGUMENT,
-                        "attribute %u needs a stride that is a multiple of 4 bytes, and an offset of %u", location,
-                        MIN(format->bytes, 4));
+                        "attribute %u needs a stride that is a multiple of 4, and an offset that is a multiple of %u",
+                        location, MIN(format->bytes, 4));
         pipeline->vertex_buffer_mask |= 1U << attribute->buffer;
         pipeline->attribute_mask |= 1U << location;
         needed_mask &= ~(1U << location);

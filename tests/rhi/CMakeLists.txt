@@ -6,7 +6,7 @@ add_library(test_no_window OBJECT window_none.c) # always compiled, so that it i
 target_link_libraries(test_no_window PRIVATE test_support)
 find_package(X11 QUIET)
 if(WIN32)
-    target_sources(test_rhi PRIVATE d3d12.c d3d12_states.c window_windows.c)
+    target_sources(test_rhi PRIVATE d3d12.c debug_layer_windows.c window_windows.c)
     target_link_libraries(test_rhi PRIVATE gdi32)
     scree_add_shader(test_rhi aliases_comp shaders/aliases.comp)
 elseif(X11_FOUND AND X11_xcb_FOUND)
