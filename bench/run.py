@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Rerun every benchmark and print the tables of docs/performance.md. Needs numpy, a GPU and about 8 GiB of memory.
+"""Rerun the benchmarks and print the tables of docs/performance.md. Needs numpy, a GPU and about 8 GiB of memory.
 
 MODELS is a folder with dragon.ply.gz (the Stanford dragon) and hotel_room.glb; docs/performance.md names their sources.
 """
