@@ -240,6 +240,19 @@ class InWindow(ProgramTest):
         self.press("Escape")
         self.assertEqual(self.finish(), [])
 
+    def test_a_frame_without_memory_does_not_end_it(self):
+        trigger = self.folder / "starve"
+        environment = {**with_fault("memory Pipelines 1"), "SCREE_FAULT_TRIGGER": trigger}
+        self.view("wall.ply", *FACING, "--path=cpu", environment=environment)
+        self.pick(160, 160)  # which waits for the pipelines that were foreseen
+        trigger.touch()
+        self.press("3")
+        self.wait_until(lambda: "out of GPU memory" in self.viewer.stderr.readline())
+        self.press("3")
+        self.expect_picture("wall.ply", *FACING, "--show=normals", "--path=cpu")
+        self.press("Escape")
+        self.assertEqual(self.finish(), [])
+
     def test_a_device_that_is_always_lost_ends_it(self):
         environment = {**with_fault("lose Acquire 1-"), "DISPLAY": self.desktop.name}
         said = self.scree("view", "wall.ply", "--size=64x64", "--path=cpu", status=1, env=environment).stderr
