@@ -105,6 +105,7 @@ ScreeResult staging_take(ScreeCommands *commands, uint64_t size_bytes, BufferAt 
 /* Checks that `next` starts where `previous` ends. Either may be NULL, at the ends of a submission. */
 ScreeResult render_pass_check_seam(const ScreeCommands *previous, const ScreeCommands *next);
 
+/* Once for each list of a submission, as it also finds what an earlier one of them writes. */
 ScreeResult timers_check_unwritten(const ScreeCommands *commands);
 void timers_mark_written(const ScreeCommands *commands, ScreeFence fence);
 

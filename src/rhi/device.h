@@ -42,6 +42,7 @@ struct ScreeDevice {
 
     /* Of the thread that submits. */
     _Atomic uint64_t submitted; /* the last fence */
+    uint64_t submit_attempts;   /* refused ones too */
     Array(Recorder *) submission;
     ScreeFrameCounts counts;
 

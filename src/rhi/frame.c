@@ -111,6 +111,7 @@ static ScreeResult submit(ScreeDevice *device, ScreeCommands *const *lists, uint
     TRY(device_check_alive(device));
     if (!device->in_frame)
         return FAIL(SCREE_ERROR_ARGUMENT, "no frame has begun");
+    device->submit_attempts++;
     device->submission.count = 0;
     TRY(ARRAY_PUSH(device->submission, NULL)); /* for the table's changes */
     TRY(end_lists(device, lists, count));

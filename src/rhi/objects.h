@@ -86,7 +86,7 @@ typedef struct Sampler {
 } Sampler;
 
 typedef struct Timer {
-    Object base; /* owns a bool for each timestamp: submitted, and not yet read */
+    Object base; /* owns the state of each timestamp */
     uint32_t count;
     ScreeFence fence;
 } Timer;

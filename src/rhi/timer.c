@@ -1,16 +1,21 @@
 #include "rhi/commands.h"
 
+typedef struct Timestamp {
+    uint64_t attempt; /* the last submission to have it, even if that was refused */
+    bool is_written;  /* submitted, and not yet read */
+} Timestamp;
+
 static ScreeResult create_timer(ScreeDevice *device, Timer *timer) {
     TRY(device_require(device, SCREE_CAN_TIMESTAMPS));
     if (!timer->count || timer->count > SCREE_MAX_TIMESTAMPS)
         return FAIL(SCREE_ERROR_LIMIT, "a timer holds 1 to %d timestamps, not %u", SCREE_MAX_TIMESTAMPS, timer->count);
-    bool *written;
-    TRY(ALLOCATE(written, timer->count));
-    timer->base.owned = written;
+    Timestamp *stamps;
+    TRY(ALLOCATE(stamps, timer->count));
+    timer->base.owned = stamps;
     ScreeResult result = ON_GPU(device, device->backend->resources->create_timer(device->gpu, timer));
     if (result == SCREE_OK)
         return object_add(device, OBJECT_TIMER, &timer->base);
-    free(written);
+    free(stamps);
     return result;
 }
 
@@ -29,14 +34,14 @@ ScreeResult scree_timer_read(ScreeDevice *device, ScreeTimer timer, uint32_t cou
     Timer *found;
     TRY(device_check_alive(device));
     TRY(FIND(device, OBJECT_TIMER, timer, found));
-    bool *written = found->base.owned;
+    Timestamp *stamps = found->base.owned;
     for (uint32_t i = 0; i < count; i++)
-        if (i >= found->count || !written[i])
+        if (i >= found->count || !stamps[i].is_written)
             return FAIL(SCREE_ERROR_ARGUMENT, "timestamp %u was not written", i);
     if (!scree_fence_is_done(device, found->fence))
         return FAIL(SCREE_ERROR_ARGUMENT, "the GPU has not reached the timer's timestamps");
     TRY(ON_GPU(device, device->backend->resources->read_timer(device->gpu, found, count, times_ms)));
-    memset(written, 0, found->count * sizeof *written);
+    memset(stamps, 0, found->count * sizeof *stamps);
     return SCREE_OK;
 }
 
@@ -64,8 +69,12 @@ ScreeResult timers_check_unwritten(const ScreeCommands *commands) {
     for (size_t i = 0; i < commands->timestamps.count; i++) {
         const TimestampWrite *write = &commands->timestamps.items[i];
         const Timer *timer = timer_of(commands, write);
-        if (timer && ((const bool *)timer->base.owned)[write->index])
+        if (!timer)
+            continue;
+        Timestamp *stamp = (Timestamp *)timer->base.owned + write->index;
+        if (stamp->is_written || stamp->attempt == commands->device->submit_attempts)
             return FAIL(SCREE_ERROR_ARGUMENT, "timestamp %u is written again before scree_timer_read", write->index);
+        stamp->attempt = commands->device->submit_attempts;
     }
     return SCREE_OK;
 }
@@ -74,7 +83,7 @@ void timers_mark_written(const ScreeCommands *commands, ScreeFence fence) {
     for (size_t i = 0; i < commands->timestamps.count; i++) {
         Timer *timer = timer_of(commands, &commands->timestamps.items[i]);
         if (timer) {
-            ((bool *)timer->base.owned)[commands->timestamps.items[i].index] = true;
+            ((Timestamp *)timer->base.owned)[commands->timestamps.items[i].index].is_written = true;
             timer->fence = fence;
         }
     }

@@ -187,6 +187,15 @@ static void frames_and_timers_keep_their_order(void **state) {
     ScreeTimer timer;
     assert_ok(scree_timer_create(device, 2, &timer));
     assert_fails(scree_timer_read(device, timer, 1, &(double){0}), SCREE_ERROR_ARGUMENT, "not written");
+    for (int i = 0; i < 2; i++)
+        scree_cmd_timestamp(commands, timer, 0);
+    assert_refused("written again");
+    ScreeCommands *lists[2];
+    for (int i = 0; i < 2; i++) {
+        assert_ok(scree_commands_begin(device, &lists[i]));
+        scree_cmd_timestamp(lists[i], timer, 0);
+    }
+    assert_fails(scree_commands_submit(device, lists, 2, NULL), SCREE_ERROR_ARGUMENT, "written again");
     scree_cmd_timestamp(commands, timer, 0);
     assert_ok(next_frame(NULL));
     scree_cmd_timestamp(commands, timer, 0);
