@@ -327,7 +327,7 @@ typedef struct ScreeVertexBufferLayout {
 } ScreeVertexBufferLayout;
 
 typedef struct ScreeVertexAttribute {
-    ScreeFormat format; /* none: unused */
+    ScreeFormat format; /* none: unused; the shader takes a _UINT one as uint, and any other as float */
     uint32_t buffer, offset_bytes;
 } ScreeVertexAttribute;
 
@@ -621,7 +621,7 @@ SCREE_API void scree_cmd_draw_indirect(ScreeCommands *commands, const ScreeIndir
 SCREE_API void scree_cmd_draw_indexed_indirect(ScreeCommands *commands, const ScreeIndirect *indirect);
 SCREE_API void scree_cmd_draw_mesh_indirect(ScreeCommands *commands, const ScreeIndirect *indirect);
 
-/* Records when all earlier commands have finished. Not inside a render pass. */
+/* Records when all earlier commands have finished, once until the timer is read. Not inside a render pass. */
 SCREE_API void scree_cmd_timestamp(ScreeCommands *commands, ScreeTimer timer, uint32_t index);
 /* Names a stretch of one list for debuggers and validation messages. */
 SCREE_API void scree_cmd_begin_label(ScreeCommands *commands, const char *name);

@@ -60,14 +60,21 @@ ScreeResult scree_compute_pipeline_create(ScreeDevice *device, const ScreeComput
     return object_blame(result, OBJECT_PIPELINE, &pipeline.base);
 }
 
-static ScreeResult adopt_attributes(Pipeline *pipeline, const ScreeGraphicsPipelineDesc *desc, uint32_t needed_mask) {
+static ScreeResult adopt_attributes(Pipeline *pipeline, const ScreeGraphicsPipelineDesc *desc,
+                                    const NumberType *types) {
+    uint32_t missing_mask = 0;
     for (uint32_t location = 0; location < SCREE_MAX_VERTEX_ATTRIBUTES; location++) {
         const ScreeVertexAttribute *attribute = &desc->attributes[location];
         const FormatInfo *format = format_info(attribute->format);
-        if (!attribute->format || !(needed_mask >> location & 1))
+        if (types[location] && !attribute->format)
+            missing_mask |= 1U << location;
+        if (!types[location] || !attribute->format)
             continue;
         if (!format->attribute)
             return FAIL(SCREE_ERROR_UNSUPPORTED, "attribute %u cannot have format %s", location, format->name);
+        if (types[location] != (format->integer ? NUMBER_UINT : NUMBER_FLOAT))
+            return FAIL(SCREE_ERROR_ARGUMENT, "attribute %u has format %s, so the shader must take it as %s", location,
+                        format->name, format->integer ? "uint" : "float");
         if (attribute->buffer >= SCREE_MAX_VERTEX_BUFFERS)
             return FAIL(SCREE_ERROR_LIMIT, "attribute %u is in vertex buffer %u", location, attribute->buffer);
         uint32_t stride = desc->vertex_buffers[attribute->buffer].stride_bytes;
@@ -81,10 +88,10 @@ static ScreeResult adopt_attributes(Pipeline *pipeline, const ScreeGraphicsPipel
                         location, MIN(format->bytes, 4));
         pipeline->vertex_buffer_mask |= 1U << attribute->buffer;
         pipeline->attribute_mask |= 1U << location;
-        needed_mask &= ~(1U << location);
     }
-    if (needed_mask)
-        return FAIL(SCREE_ERROR_ARGUMENT, "the vertex shader's attribute %u has no format", bit_width(needed_mask) - 1);
+    if (missing_mask)
+        return FAIL(SCREE_ERROR_ARGUMENT, "the vertex shader's attribute %u has no format",
+                    bit_width(missing_mask) - 1);
     return SCREE_OK;
 }
 
@@ -120,7 +127,7 @@ static ScreeResult create_graphics(ScreeDevice *device, Pipeline *pipeline, cons
     if (desc->fragment.spirv)
         TRY(reflect_stage(desc->fragment, SHADER_FRAGMENT, "fragment", &desc->constants, &reflection));
     if (desc->vertex.spirv)
-        TRY(adopt_attributes(pipeline, desc, reflection.attribute_mask));
+        TRY(adopt_attributes(pipeline, desc, reflection.attributes));
     TRY(adopt_targets(pipeline, desc));
     TRY(adopt_reflection(device, pipeline, &reflection));
     TRY(ON_GPU(device, device->backend->pipelines->create_graphics(device->gpu, pipeline, desc)));

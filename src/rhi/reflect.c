@@ -19,6 +19,7 @@ enum {
 typedef struct Id {
     const char *name;
     BindingShape shape;
+    NumberType number_type;
     uint32_t size_bytes, location_count, storage_class;
     uint32_t value, constant_id, stride_bytes;
     uint32_t set, binding, location;
@@ -143,6 +144,7 @@ static BindingShape image_shape(const uint32_t *at) {
 
 static void inherit(Id *id, const Id *from) {
     id->shape = from->shape;
+    id->number_type = from->number_type;
     id->size_bytes = from->size_bytes;
     id->location_count = from->location_count;
     if (!id->name || !id->name[0])
@@ -157,6 +159,12 @@ static void read_array(Id *type, const Id *element, const Id *length) {
     type->shape.count = length->specialized ? 0 : (uint8_t)MIN(count * element->shape.count, UINT8_MAX);
 }
 
+static NumberType number_type_of(const uint32_t *at) {
+    if (spirv_word(at, 2) > 32)
+        return NUMBER_OTHER;
+    return spirv_opcode(at) == SpvOpTypeFloat ? NUMBER_FLOAT : spirv_word(at, 3) ? NUMBER_OTHER : NUMBER_UINT;
+}
+
 static void read_type(Parser *parser, const uint32_t *at) {
     Id *type = define(parser, at, 1);
     type->location_count = spirv_opcode(at) == SpvOpTypeMatrix ? spirv_word(at, 3) : 1;
@@ -164,10 +172,12 @@ static void read_type(Parser *parser, const uint32_t *at) {
     case SpvOpTypeInt:
     case SpvOpTypeFloat:
         type->size_bytes = spirv_word(at, 2) / 8;
+        type->number_type = number_type_of(at);
         break;
     case SpvOpTypeVector:
     case SpvOpTypeMatrix: /* without the padding of three-row columns, so a lower bound */
         type->size_bytes = saturate((uint64_t)id_at(parser, at, 2)->size_bytes * spirv_word(at, 3));
+        type->number_type = id_at(parser, at, 2)->number_type;
         break;
     case SpvOpTypeImage:
         type->shape = image_shape(at);
@@ -242,7 +252,8 @@ static ScreeResult add_attributes(Reflection *out, const Id *variable) {
     if ((uint64_t)variable->location + variable->location_count > SCREE_MAX_VERTEX_ATTRIBUTES)
         return FAIL(SCREE_ERROR_LIMIT, "the input at location %u does not fit in %d attributes", variable->location,
                     SCREE_MAX_VERTEX_ATTRIBUTES);
-    out->attribute_mask |= ((1U << variable->location_count) - 1) << variable->location;
+    for (uint32_t i = 0; i < variable->location_count; i++)
+        out->attributes[variable->location + i] = variable->number_type ? variable->number_type : NUMBER_OTHER;
     return SCREE_OK;
 }
 

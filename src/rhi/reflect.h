@@ -13,13 +13,20 @@ typedef enum ShaderStage {
     SHADER_MESH = 5365,
 } ShaderStage;
 
+typedef enum NumberType {
+    NUMBER_NONE,
+    NUMBER_FLOAT,
+    NUMBER_UINT,
+    NUMBER_OTHER, /* which no format holds */
+} NumberType;
+
 typedef struct Reflection {
     BindingShape bindings[SCREE_MAX_SETS][SCREE_MAX_BINDINGS];
     char names[SCREE_MAX_SETS][SCREE_MAX_BINDINGS][BINDING_NAME_BYTES];
     bool uses_table;
     uint32_t push_bytes;
     bool fragment_has_push;
-    uint32_t attribute_mask;
+    NumberType attributes[SCREE_MAX_VERTEX_ATTRIBUTES];
     ShaderNeeds needs;
     ScreeCapabilities capabilities;
 } Reflection;

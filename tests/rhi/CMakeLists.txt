@@ -30,7 +30,7 @@ endif()
 
 foreach(shader IN ITEMS add.comp atomics.comp sample.comp mips.comp table_read.comp table_storage.comp
                         rect.vert rect.mesh attributes.vert color.frag count.frag pushed.frag
-                        constants.comp depth.comp pick_mip.comp groups.comp matrix.vert)
+                        constants.comp depth.comp pick_mip.comp groups.comp matrix.vert integers.vert)
     string(REPLACE . _ name ${shader})
     scree_add_shader(test_rhi ${name} shaders/${shader})
 endforeach()

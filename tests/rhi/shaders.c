@@ -5,6 +5,7 @@
 
 #include "add_comp.shader.h"
 #include "groups_comp.shader.h"
+#include "integers_vert.shader.h"
 #include "matrix_vert.shader.h"
 
 enum {
@@ -72,12 +73,24 @@ static void each_column_of_a_matrix_needs_an_attribute(void **state) {
         SCREE_ERROR_ARGUMENT, "attribute 3 has no format");
 }
 
+static void an_attribute_has_the_type_of_its_format(void **state) {
+    ScreeGraphicsPipelineDesc desc = {
+        .vertex = matrix_vert, .attributes = {[2].format = SCREE_FORMAT_RGBA8, [3].format = SCREE_FORMAT_RGBA8_UINT}};
+    assert_fails(try_graphics(desc), SCREE_ERROR_ARGUMENT, "attribute 3 has format RGBA8_UINT, so the shader must");
+    desc = (ScreeGraphicsPipelineDesc){.vertex = integers_vert,
+                                       .attributes = {{SCREE_FORMAT_RG32_FLOAT}, {SCREE_FORMAT_R32_UINT}}};
+    assert_fails(try_graphics(desc), SCREE_ERROR_ARGUMENT, "attribute 0 has format RG32_FLOAT");
+    desc.attributes[0].format = SCREE_FORMAT_RG32_UINT;
+    assert_fails(try_graphics(desc), SCREE_ERROR_ARGUMENT, "attribute 1 has format R32_UINT");
+}
+
 int run_shader_tests(void) {
     const struct CMUnitTest shaders[] = {
         GPU_TEST(spirv_that_is_cut_short_or_damaged_is_an_error),
         GPU_TEST(spirv_that_would_mislead_a_back_end_is_an_error),
         GPU_TEST(groups_are_measured_with_their_constants),
         GPU_TEST(each_column_of_a_matrix_needs_an_attribute),
+        GPU_TEST(an_attribute_has_the_type_of_its_format),
     };
     return cmocka_run_group_tests(shaders, NULL, NULL);
 }
