@@ -3,6 +3,7 @@
 #include "host_sweep.h"
 
 #include "base/memory.h"
+#include "support/live_frame.h"
 #include "support/model_files.h"
 
 #include <scree/scree.h>
@@ -129,10 +130,7 @@ static ScreeResult draw_until_settled(Show *show, ScreePath path) {
     ScreeFrameStats stats = {0};
     for (int count = 0; count < 2 || !stats.settled; count++) {
         ScreeTexture picture;
-        TRY(scree_frame_begin(show->device));
-        ScreeResult drawn = CREATE(picture, scree_renderer_draw(show->renderer, &frame, &picture));
-        ScreeResult ended = scree_frame_end(show->device);
-        TRY(drawn != SCREE_OK ? drawn : ended);
+        TRY(CREATE(picture, draw_live_frame(show->device, show->renderer, &frame, &picture)));
         TRY(scree_device_wait_idle(show->device));
         stats = scree_renderer_stats(show->renderer);
         sched_yield();

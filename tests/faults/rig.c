@@ -1,6 +1,7 @@
 #include "rig.h"
 
 #include "cook/cook.h"
+#include "support/live_frame.h"
 #include "support/shapes.h"
 
 #include <stdio.h>
@@ -95,9 +96,7 @@ void rig_close(Rig *rig) {
 
 ScreeResult rig_draw(Rig *rig) {
     TRY(scree_renderer_prepare(rig->renderer, &rig->frame, NULL));
-    TRY(scree_frame_begin(rig->device));
-    ScreeResult drawn = scree_renderer_draw(rig->renderer, &rig->frame, NULL), ended = scree_frame_end(rig->device);
-    TRY(drawn != SCREE_OK ? drawn : ended);
+    TRY(draw_live_frame(rig->device, rig->renderer, &rig->frame, NULL));
     Shot *shot = &rig->shot;
     memset(shot, 0, sizeof *shot);
     return scree_renderer_capture(rig->renderer, &rig->frame,

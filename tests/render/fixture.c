@@ -1,5 +1,6 @@
 #include "fixture.h"
 
+#include "support/live_frame.h"
 #include "support/shapes.h"
 
 Model fixture_add_model(Fixture *fixture, ScreeAsset *asset, const ScreeMeshDesc *source) {
@@ -103,10 +104,12 @@ uint32_t fixture_routes(const Fixture *fixture, ScreeRaster routes[4]) {
     return count;
 }
 
+ScreeResult fixture_submit(const Fixture *fixture, const ScreeFrameDesc *frame) {
+    return draw_live_frame(fixture->device, fixture->renderer, frame, NULL);
+}
+
 ScreeFrameStats fixture_draw(Fixture *fixture, const ScreeFrameDesc *frame) {
-    assert_ok(scree_frame_begin(fixture->device));
-    assert_ok(scree_renderer_draw(fixture->renderer, frame, NULL));
-    assert_ok(scree_frame_end(fixture->device));
+    assert_ok(fixture_submit(fixture, frame));
     assert_ok(scree_device_wait_idle(fixture->device));
     return scree_renderer_stats(fixture->renderer);
 }

@@ -73,7 +73,8 @@ DVec3 random_point(Random *random, double reach);
 /* The raster routes that the device has, ending with SCREE_RASTER_AUTO. */
 uint32_t fixture_routes(const Fixture *fixture, ScreeRaster routes[4]);
 
-/* One live frame, waited for. */
+/* One live frame, which only the second waits for. */
+ScreeResult fixture_submit(const Fixture *fixture, const ScreeFrameDesc *frame);
 ScreeFrameStats fixture_draw(Fixture *fixture, const ScreeFrameDesc *frame);
 void fixture_capture(Fixture *fixture, const ScreeFrameDesc *frame, Picture *out);
 

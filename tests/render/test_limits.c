@@ -54,10 +54,7 @@ static ScreeResult draw(Fixture *fixture, ScreeFrameDesc frame) {
     frame.camera.eye[2] = 0.9;
     scree_renderer_stats(fixture->renderer);
     fixture->renderer->reports.latest_shadow_wants.octaves[OCTAVE_BIAS] = 1;
-    assert_ok(scree_frame_begin(fixture->device));
-    ScreeResult result = scree_renderer_draw(fixture->renderer, &frame, NULL);
-    assert_ok(scree_frame_end(fixture->device));
-    return result;
+    return fixture_submit(fixture, &frame);
 }
 
 static void assert_refused(ScreeLimits limits, const char *text) {

@@ -54,13 +54,6 @@ static void animate(Show *show, int step) {
     assert_ok(scree_model_pose(scene, show->puppet, 0, 2 * t));
 }
 
-/* Does not wait for the GPU. */
-static ScreeResult submit(const Fixture *fixture, const ScreeFrameDesc *frame) {
-    TRY(scree_frame_begin(fixture->device));
-    ScreeResult drawn = scree_renderer_draw(fixture->renderer, frame, NULL), ended = scree_frame_end(fixture->device);
-    return drawn != SCREE_OK ? drawn : ended;
-}
-
 static void the_picture_owes_nothing_to_threads_or_frames_in_flight(void **state) {
     static Show show;
     static Picture first, picture;
@@ -70,7 +63,7 @@ static void the_picture_owes_nothing_to_threads_or_frames_in_flight(void **state
         open_show(&show, (ScreeDeviceDesc){.frames_in_flight = round + 1, .validate = true}, threads[round], 1601);
         for (int step = 0; step < 4; step++) {
             animate(&show, step);
-            assert_ok(submit(&show.fixture, &frame));
+            assert_ok(fixture_submit(&show.fixture, &frame));
         }
         fixture_capture(&show.fixture, &frame, round ? &picture : &first);
         close_show(&show);

@@ -2,6 +2,7 @@
  * ThreadSanitizer cannot follow. cmocka's checks belong to the main thread, so jobs object through their result. */
 #include "base/jobs.h"
 #include "base/memory.h"
+#include "support/live_frame.h"
 #include "support/model_files.h"
 #include "threads_add_comp.shader.h"
 
@@ -96,12 +97,6 @@ typedef struct Show {
     ScreeFrameDesc frame;
 } Show;
 
-static ScreeResult draw(const Show *show) {
-    TRY(scree_frame_begin(show->device));
-    TRY(scree_renderer_draw(show->renderer, &show->frame, NULL));
-    return scree_frame_end(show->device);
-}
-
 static ScreeResult add_panes(ScreeScene *scene) {
     for (int i = 0; i < PANES; i++) {
         ScreeMesh mesh;
@@ -120,7 +115,7 @@ static ScreeResult visit(Show *show, uint32_t frames) {
     TRY(scree_model_add(show->scene, &(ScreeModelDesc){show->assets->hills}, &hills));
     ScreeFrameStats stats = {0};
     for (uint32_t drawn = 0; drawn < frames && (drawn < 2 || !stats.settled); drawn++) {
-        TRY(draw(show));
+        TRY(draw_live_frame(show->device, show->renderer, &show->frame, NULL));
         stats = scree_renderer_stats(show->renderer);
         sched_yield();
     }
