@@ -100,14 +100,15 @@ static ScreeResult await_frame(ScreeRenderer *renderer, ScreeFence fence) {
 static ScreeResult judge_frame(ScreeRenderer *renderer, const Frame *frame, uint32_t trades, bool *is_final) {
     const Reports *reports = &renderer->reports;
     const GeometryPool *pool = &renderer->gpu_scene.pool;
-    if (reports->latest_outcome == LISTS_AT_LIMIT || trades > MOST_TRADES)
+    /* A view's first frame has the wrong occluders, so it cannot tell that the lists or the pool are too small. */
+    bool has_occluders = frame->report->still_frames > 0;
+    if ((reports->latest_outcome == LISTS_AT_LIMIT && has_occluders) || trades > MOST_TRADES)
         return FAIL(SCREE_ERROR_LIMIT, "the view needs more clusters than %s can list; allow a larger error",
                     scree_device_info(renderer->device)->name);
     if (reports->latest_coverage.unreadable)
         return error_repeat(&pool->unreadable);
-    /* A view's first frame has the wrong occluders, so it cannot tell that the pool is too small. */
     bool too_small = reports->latest.pool_too_small;
-    *is_final = reports->latest.settled && (!too_small || frame->report->still_frames > 0);
+    *is_final = reports->latest.settled && (!too_small || has_occluders);
     if (*is_final && too_small && frame->desc.full_detail)
         return FAIL(SCREE_ERROR_LIMIT, "full detail does not fit the pool of %.4g MiB; give it more, or allow an error",
                     geometry_pool_limit_mib(pool));

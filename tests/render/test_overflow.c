@@ -27,8 +27,8 @@ static const ScreeFrameDesc FRAME = {
 
 static ScreeRenderer *renderer;
 static Picture roomy, picture;
-static uint32_t overflowed[CUT_COUNT]; /* a bit to a list, from the GPU's counters */
-static ListOutcome least_outcome;
+static uint32_t overflowed[CUT_COUNT];                 /* a bit to a list, from the GPU's counters */
+static ListOutcome least_outcome, least_first_outcome; /* of any frame, and of a view's first */
 
 /* While these exist, they stand in for the buffers of lists, and each list has ROOMY_ITEMS places in them. */
 static GpuBuffer guarded[CUT_COUNT];
@@ -47,7 +47,7 @@ ListOutcome __wrap_cluster_lists_learn(ClusterLists *lists, const ListCapacities
     for (uint32_t list = 0; list < LIST_COUNT; list++)
         overflowed[lists - renderer->lists] |= (uint32_t)(cluster_counter(counters, list) > used->items[list]) << list;
     ListOutcome outcome = __real_cluster_lists_learn(lists, used, counters);
-    return MAX(outcome, least_outcome);
+    return MAX(outcome, MAX(least_outcome, renderer->still_frames ? LISTS_SUFFICED : least_first_outcome));
 }
 
 uint64_t __wrap_cluster_lists_place(const ClusterLists *lists, ClusterSetup *setup) {
@@ -313,6 +313,15 @@ static void a_capture_does_not_trade_room_for_ever(void **state) {
     assert_capture_is_complete(*state, 0, 0);
 }
 
+static void a_view_is_not_refused_before_it_has_its_occluders(void **state) {
+    shorten_lists(*state, 0, 0);
+    least_first_outcome = LISTS_AT_LIMIT;
+    ScreeResult result = scree_renderer_capture(renderer, &FRAME, &(ScreePicture){.depth = picture.depth});
+    least_first_outcome = LISTS_SUFFICED;
+    assert_ok(result);
+    assert_memory_equal(picture.depth, roomy.depth, sizeof(float) * FRAME.width * FRAME.height);
+}
+
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_list_overflows_alone),
@@ -322,6 +331,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(nothing_is_written_past_a_list),
         cmocka_unit_test(room_that_an_earlier_view_took_is_taken_back),
         cmocka_unit_test(a_capture_does_not_trade_room_for_ever),
+        cmocka_unit_test(a_view_is_not_refused_before_it_has_its_occluders),
         cmocka_unit_test(the_roomy_picture_is_right_and_has_shadows),
         cmocka_unit_test(a_view_that_cannot_be_listed_fails_and_the_next_is_drawn),
     };
