@@ -45,6 +45,8 @@ test-install: package
 test: build
 	ctest --test-dir build --output-on-failure --no-tests=error --parallel $(CORES)
 
+# The drivers and validation free so much that the default quarantine slows every test.
+test-sanitize: export ASAN_OPTIONS := quarantine_size_mb=32
 test-sanitize: export LSAN_OPTIONS := suppressions=$(CURDIR)/tools/known_leaks.txt:print_suppressions=0
 test-sanitize: environment
 	cmake --preset sanitize --log-level=WARNING

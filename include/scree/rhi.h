@@ -33,15 +33,15 @@ typedef struct ScreeCommands ScreeCommands;
 typedef struct ScreeSwapchain ScreeSwapchain;
 
 /* clang-format off */
-typedef struct ScreeHeap     { uint32_t slot, generation; } ScreeHeap;
-typedef struct ScreeBuffer   { uint32_t slot, generation; } ScreeBuffer;
-typedef struct ScreeTexture  { uint32_t slot, generation; } ScreeTexture;
-typedef struct ScreeTextureView     { uint32_t slot, generation; } ScreeTextureView;
-typedef struct ScreeSampler  { uint32_t slot, generation; } ScreeSampler;
-typedef struct ScreePipeline { uint32_t slot, generation; } ScreePipeline;
-typedef struct ScreeSet      { uint32_t slot, generation; } ScreeSet;
-typedef struct ScreeTimer    { uint32_t slot, generation; } ScreeTimer;
-typedef struct ScreeSlot     { uint32_t slot, generation; } ScreeSlot;
+typedef struct ScreeHeap        { uint32_t slot, generation; } ScreeHeap;
+typedef struct ScreeBuffer      { uint32_t slot, generation; } ScreeBuffer;
+typedef struct ScreeTexture     { uint32_t slot, generation; } ScreeTexture;
+typedef struct ScreeTextureView { uint32_t slot, generation; } ScreeTextureView;
+typedef struct ScreeSampler     { uint32_t slot, generation; } ScreeSampler;
+typedef struct ScreePipeline    { uint32_t slot, generation; } ScreePipeline;
+typedef struct ScreeSet         { uint32_t slot, generation; } ScreeSet;
+typedef struct ScreeTimer       { uint32_t slot, generation; } ScreeTimer;
+typedef struct ScreeSlot        { uint32_t slot, generation; } ScreeSlot;
 /* clang-format on */
 
 /* ---- Devices ---- */
