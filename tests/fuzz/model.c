@@ -14,6 +14,10 @@ enum {
     MOST_COOKED_TRIANGLES = 2000
 };
 
+REPLACES(file_map);
+REPLACES(file_unmap);
+REPLACES(path_match_case);
+
 static Span bundle;
 
 /* No path in an input leads to the disk. A heap block, unlike a mapping, lets the sanitizer see a read past the end. */
@@ -28,7 +32,8 @@ void __wrap_file_unmap(MappedFile *file) {
     *file = (MappedFile){0};
 }
 
-void __wrap_path_match_case(char *path) {
+ScreeResult __wrap_path_match_case(char *path) {
+    return SCREE_OK;
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {

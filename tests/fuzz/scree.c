@@ -24,6 +24,11 @@ struct FileReader {
     Bytes bytes;
 };
 
+REPLACES(file_reader_open);
+REPLACES(file_reader_size);
+REPLACES(file_reader_read);
+REPLACES(file_reader_close);
+
 static FileReader input;
 
 ScreeResult __wrap_file_reader_open(const char *path, FileReader **out) {

@@ -16,6 +16,9 @@ size_t LLVMFuzzerMutate(uint8_t *bytes, size_t size, size_t room);
 /* Whether the reader took the last input. */
 extern bool was_accepted;
 
+/* Holds a replacement to the type of the original, which the linker does not. */
+#define REPLACES(function) __typeof__(function) __wrap_##function
+
 #define EXPECT(condition) ((condition) ? (void)0 : report_fault(#condition, __FILE__, __LINE__))
 
 _Noreturn void report_fault(const char *condition, const char *file, int line);
