@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 
 PORTABLE_SPIRV = 0x10300  # the full tier's shaders are of a later version
-MOST_STORAGE_BUFFERS = 8
+MAX_STORAGE_BUFFERS = 8
 
 
 def read_words(path: Path) -> list[int]:
@@ -25,8 +25,8 @@ def find_fault(words: list[int]) -> str | None:
     if metal.returncode != 0:
         return f"does not translate to MSL: {metal.stderr.decode().strip()}"
     buffers = json.loads(spirv_cross(words, "--reflect").stdout).get("ssbos", [])
-    if len(buffers) > MOST_STORAGE_BUFFERS:
-        return f"declares {len(buffers)} storage buffers; the most is {MOST_STORAGE_BUFFERS}"
+    if len(buffers) > MAX_STORAGE_BUFFERS:
+        return f"declares {len(buffers)} storage buffers; the most is {MAX_STORAGE_BUFFERS}"
     if len({(buffer["set"], buffer["binding"]) for buffer in buffers}) < len(buffers):
         return "declares one binding twice"
     if any(buffer.get("writeonly") for buffer in buffers):

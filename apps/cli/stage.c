@@ -8,7 +8,7 @@
 #include <string.h>
 
 enum {
-    MOST_SETBACKS = 4,
+    MAX_SETBACKS = 4,
     RESET_SECONDS = 3, /* that a driver may need before it opens a device again */
 };
 
@@ -182,13 +182,13 @@ static bool reopen_device(const Options *options, Stage *stage, const char *name
 
 Status stage_recover(const Options *options, Stage *stage) {
     const ScreeDeviceInfo lost = *scree_device_info(stage->device);
-    if (++stage->setbacks >= MOST_SETBACKS)
+    if (++stage->setbacks >= MAX_SETBACKS)
         return FAIL("%s: %s was lost again and again, with no progress in between", stage->name, lost.name);
     console_line("warning: %s: %s was lost; opening it again", stage->name, lost.name);
     stage_close_renderer(stage);
     scree_device_destroy(stage->device);
     while (!reopen_device(options, stage, lost.name)) {
-        if (++stage->setbacks >= MOST_SETBACKS)
+        if (++stage->setbacks >= MAX_SETBACKS)
             return FAIL("%s: %s was lost, and does not open again", stage->name, lost.name);
         system_sleep(RESET_SECONDS);
     }

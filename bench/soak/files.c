@@ -62,7 +62,7 @@ static ScreeResult write_png(const char *path, uint32_t size) {
 
 static ScreeResult make_file(Files *files, Hills *hills, uint32_t number) {
     const char *folder = files->folder.text;
-    hills_make(hills, number == TERRAIN_FILE ? MOST_CELLS : number * number * 2, number);
+    hills_make(hills, number == TERRAIN_FILE ? MAX_CELLS : number * number * 2, number);
     TRY(write_obj(path_in(folder, SOURCES[0]).text, hills));
     TRY(file_write(path_in(folder, SOURCES[1]).text, MATERIAL, strlen(MATERIAL)));
     TRY(write_png(path_in(folder, SOURCES[2]).text, 50 * (FILE_COUNT - number)));

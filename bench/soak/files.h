@@ -7,14 +7,14 @@
 enum {
     TERRAIN_FILE, /* of many pages; the others are small, and each has textures of another size */
     FILE_COUNT = 6,
-    MOST_CELLS = 160
+    MAX_CELLS = 160
 };
 
 /* From -1 to 1 in x and z. */
 typedef struct Hills {
     ScreeMeshDesc mesh;
-    float positions[(MOST_CELLS + 1) * (MOST_CELLS + 1)][3];
-    uint32_t indices[MOST_CELLS * MOST_CELLS][6];
+    float positions[(MAX_CELLS + 1) * (MAX_CELLS + 1)][3];
+    uint32_t indices[MAX_CELLS * MAX_CELLS][6];
 } Hills;
 
 void hills_make(Hills *hills, uint32_t cells, double phase);

@@ -8,7 +8,7 @@ enum {
     PLACINGS_A_FRAME = 6,
     FRAMES_A_PROP = 3,
     FRAMES_A_TERRAIN = 700,
-    MOST_ARRAY_CELLS = 16
+    MAX_ARRAY_CELLS = 16
 };
 
 /* Knuth's linear congruential generator, of MMIX. */
@@ -45,7 +45,7 @@ static ScreeMaterialDesc choose_material(World *world) {
 }
 
 static const ScreeMeshDesc *choose_mesh(World *world) {
-    uint32_t cells = 1 + world_random_below(world, MOST_ARRAY_CELLS);
+    uint32_t cells = 1 + world_random_below(world, MAX_ARRAY_CELLS);
     hills_make(&world->hills, cells, between(world, 0, 6));
     return &world->hills.mesh;
 }

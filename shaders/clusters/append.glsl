@@ -18,7 +18,7 @@ struct Handover {
 const Handover NOTHING = Handover(0, 0, 0, 0);
 
 // The whole group writes handovers of more items than this.
-const uint MOST_OWN_ITEMS = 4;
+const uint MAX_OWN_ITEMS = 4;
 
 shared uint group_totals[COUNTER_COUNT], group_firsts[COUNTER_COUNT];
 shared Handover long_handovers[CULL_GROUP];
@@ -77,7 +77,7 @@ void hand_over(Handover handover) {
 // The same, where some may be thousands long.
 void hand_over_long(Handover handover) {
     uint place = reserve(handover);
-    if (item_count(handover) <= MOST_OWN_ITEMS) {
+    if (item_count(handover) <= MAX_OWN_ITEMS) {
         write_items(handover, place, 0, 1);
     } else {
         uint i = atomicAdd(long_count, 1);

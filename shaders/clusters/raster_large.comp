@@ -6,7 +6,7 @@
 layout(local_size_x = LARGE_GROUP) in;
 
 const ivec2 STAMP = ivec2(8, LARGE_GROUP / 8);
-const uint MOST_CORNERS = 3 + CLIP_PLANES;
+const uint MAX_CORNERS = 3 + CLIP_PLANES;
 
 struct Share {
     Triangle triangle;
@@ -17,7 +17,7 @@ shared Share shares[LARGE_GROUP];
 shared uint share_count;
 shared uint most_corners;
 
-vec4 polygon[MOST_CORNERS];
+vec4 polygon[MAX_CORNERS];
 uint corner_count;
 
 // Always from the inner end, so that the two triangles at an edge cut it at the same point.
@@ -27,14 +27,14 @@ vec4 cut_edge(vec4 inner, float inner_distance, vec4 outer, float outer_distance
 }
 
 void clip_polygon(uint view, uint plane) {
-    vec4 kept[MOST_CORNERS];
+    vec4 kept[MAX_CORNERS];
     uint count = 0;
     for (uint i = 0; i < corner_count; i++) {
         vec4 from = polygon[i], to = polygon[i + 1 < corner_count ? i + 1 : 0];
         float from_distance = clip_distance(from, view, plane), to_distance = clip_distance(to, view, plane);
-        if (from_distance >= 0 && count < MOST_CORNERS)
+        if (from_distance >= 0 && count < MAX_CORNERS)
             kept[count++] = from;
-        if ((from_distance >= 0) != (to_distance >= 0) && count < MOST_CORNERS) {
+        if ((from_distance >= 0) != (to_distance >= 0) && count < MAX_CORNERS) {
             vec4 cut = from_distance >= 0 ? cut_edge(from, from_distance, to, to_distance)
                                           : cut_edge(to, to_distance, from, from_distance);
             if (plane == 0) // a near plane close to the eye can drown in the rounding of w

@@ -5,9 +5,9 @@
 #include "render/post/layout.h"
 
 vec3 light_to_spread(vec3 color) {
-    const float SHARE = 0.2, MOST_EXCESS = 40; // or one glint would flash over its whole neighbourhood
+    const float SHARE = 0.2, MAX_EXCESS = 40; // or one glint would flash over its whole neighbourhood
     float peak = max(color.r, max(color.g, color.b));
-    return peak > 1 ? color * (SHARE * min(peak - 1, MOST_EXCESS) / peak) : vec3(0);
+    return peak > 1 ? color * (SHARE * min(peak - 1, MAX_EXCESS) / peak) : vec3(0);
 }
 
 #ifdef ENLARGES

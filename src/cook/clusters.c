@@ -4,7 +4,7 @@
 #include "cook/hash.h"
 
 /* With more vertices than this per triangle, a patch is loose parts or facets rather than a surface. */
-#define SURFACE_MOST_VERTICES 0.7
+#define SURFACE_MAX_VERTICES 0.7
 #define CLUSTER_CONE_WEIGHT 0.0F
 #define CONE_UNIT 127.0F
 #define CONE_MARGIN 0.25F /* for the rounding of normals */
@@ -220,7 +220,7 @@ static ScreeResult build_meshlets(Arena *arena, const Patch *patch, Meshlets *ou
     TRY(ARENA_ALLOCATE(arena, out->items, meshopt_buildMeshletsBound(index_count, CLUSTER_MAX_VERTICES - 2, least)));
     TRY(ARENA_ALLOCATE(arena, out->vertices, index_count));
     TRY(ARENA_ALLOCATE(arena, out->corners, index_count));
-    if (least < CLUSTER_MAX_TRIANGLES && patch->vertex_count <= SURFACE_MOST_VERTICES * patch->triangle_count)
+    if (least < CLUSTER_MAX_TRIANGLES && patch->vertex_count <= SURFACE_MAX_VERTICES * patch->triangle_count)
         return growth_cut(arena, patch, out);
     MeshoptMeshletLimits limits = {CLUSTER_MAX_VERTICES, least, CLUSTER_MAX_TRIANGLES, CLUSTER_CONE_WEIGHT,
                                    CLUSTER_SPLIT_FACTOR};

@@ -9,7 +9,7 @@ enum {
     /* The slow simplifier gets the levels that are this small a part of the source, within these limits. */
     CAREFUL_DIVISOR = 64,
     CAREFUL_LEAST_TRIANGLES = 32,
-    CAREFUL_MOST_TRIANGLES = 8192,
+    CAREFUL_MAX_TRIANGLES = 8192,
     MESH_MAX_TRIANGLES = 1 << 30,
 };
 
@@ -132,7 +132,7 @@ static ScreeResult grow(Cook *cook, Hierarchy *hierarchy, bool *done) {
         .cook = cook, .encoding = &hierarchy->encoding, .level = level, .below = count > 1 ? level - 1 : NULL};
     uint32_t careful_triangles = hierarchy->levels.items->triangle_count / CAREFUL_DIVISOR;
     ascent.take_care =
-        level->triangle_count <= CLAMP(careful_triangles, CAREFUL_LEAST_TRIANGLES, CAREFUL_MOST_TRIANGLES);
+        level->triangle_count <= CLAMP(careful_triangles, CAREFUL_LEAST_TRIANGLES, CAREFUL_MAX_TRIANGLES);
     TRY(groups_build(cook->jobs, count - 1, level));
     bool may_be_root = level->groups.count == 1;
     ascent.witnesses = may_be_root ? &hierarchy->witnesses : NULL;

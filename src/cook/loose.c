@@ -13,7 +13,7 @@ enum {
 #define THINNED_SIZE_RATIO 2.5F /* to the median; larger parts wait for a later level */
 #define GROWN_SIZE_RATIO 8.0F   /* of a part's diagonal to the deviation */
 #define LEAST_GROWTH 1.02F
-#define MOST_GROWTH 2.0F
+#define MAX_GROWTH 2.0F
 
 ScreeResult loose_find(Arena *arena, const Patch *patch, const uint32_t *places, const uint8_t *locks,
                        LooseParts *out) {
@@ -102,7 +102,7 @@ static float growth_needed(const LooseParts *loose, float deviation, const Patch
     for (uint32_t t = 0; t < patch->triangle_count; t++)
         if (may_grow(&loose->parts[loose->of_vertex[patch->indices[3 * t]]], deviation))
             after += patch_triangle_area(patch, t);
-    return after > 0 ? fminf(sqrtf(before / after), MOST_GROWTH) : 1;
+    return after > 0 ? fminf(sqrtf(before / after), MAX_GROWTH) : 1;
 }
 
 ScreeResult loose_regrow(Arena *arena, const LooseParts *loose, float deviation, Box limits, Patch *patch) {

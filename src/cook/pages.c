@@ -9,7 +9,7 @@ enum {
 
 /* A page needs the parents of all its groups, and they theirs, so a stray group costs more than the room that it fills.
  * A page that is half full ends rather than widen by more than this share of the newcomer's width. */
-#define MOST_WIDENING 0.75F
+#define MAX_WIDENING 0.75F
 #define LARGE_GROUP_BONUS 0.7F
 
 typedef struct PageEntry {
@@ -54,7 +54,7 @@ static uint32_t choose_group(const Pager *pager, const Window *window, Box box) 
     for (uint32_t i = 0; i < window->count; i++) {
         const Group *group = window->groups[i];
         float width = box_diagonal(box_union(box, group->box));
-        bool strays = used > PAGE_WORDS / 2 && width > box_diagonal(box) + MOST_WIDENING * box_diagonal(group->box);
+        bool strays = used > PAGE_WORDS / 2 && width > box_diagonal(box) + MAX_WIDENING * box_diagonal(group->box);
         float cost = width * (1 - LARGE_GROUP_BONUS * (float)group->word_count / PAGE_WORDS);
         if (used + group->word_count < PAGE_WORDS && !strays && cost < least) {
             least = cost;

@@ -4,9 +4,9 @@
 #include <string.h>
 
 enum {
-    MOST_OVERLAPPED_FRAMES = 4, /* then a capture draws alone, in case the others keep evicting its pages */
-    MOST_TRADES = LIST_COUNT,   /* of room between lists; any more, and they are taking turns */
-    MOST_FRAMES = 1000, /* for one sample; filling the largest pool takes 64, and each level of detail one more */
+    MAX_OVERLAPPED_FRAMES = 4, /* then a capture draws alone, in case the others keep evicting its pages */
+    MAX_TRADES = LIST_COUNT,   /* of room between lists; any more, and they are taking turns */
+    MAX_FRAMES = 1000, /* for one sample; filling the largest pool takes 64, and each level of detail one more */
 };
 
 struct ScreeCapture {
@@ -102,7 +102,7 @@ static ScreeResult judge_frame(ScreeRenderer *renderer, const Frame *frame, uint
     const GeometryPool *pool = &renderer->gpu_scene.pool;
     /* A view's first frame has the wrong occluders, so it cannot tell that the lists or the pool are too small. */
     bool has_occluders = frame->report->still_frames > 0;
-    if ((reports->latest_outcome == LISTS_AT_LIMIT && has_occluders) || trades > MOST_TRADES)
+    if ((reports->latest_outcome == LISTS_AT_LIMIT && has_occluders) || trades > MAX_TRADES)
         return FAIL(SCREE_ERROR_LIMIT, "the view needs more clusters than %s can list; allow a larger error",
                     scree_device_info(renderer->device)->name);
     if (reports->latest_coverage.unreadable)
@@ -121,8 +121,8 @@ static ScreeResult draw_complete(ScreeRenderer *renderer, const ScreeFrameDesc *
     uint32_t trades = 0;
     bool is_final = false;
     for (uint32_t drawn = 0; !is_final; drawn++) {
-        if (drawn == MOST_FRAMES)
-            return FAIL(SCREE_ERROR_LIMIT, "the view has not settled after %d frames", MOST_FRAMES);
+        if (drawn == MAX_FRAMES)
+            return FAIL(SCREE_ERROR_LIMIT, "the view has not settled after %d frames", MAX_FRAMES);
         Frame frame;
         TRY(submit_frame(renderer, desc, &target, &frame));
         TRY(await_frame(renderer, frame.report->fence));
@@ -226,7 +226,7 @@ static ScreeResult draw_again(ScreeCapture *capture) {
     TRY(gpu_textures_finish(&renderer->gpu_scene.textures));
     if (capture->overlapped_frames) {
         renderer->reports.latest_shadow_wants = capture->verdict.shadow_wants; /* the latest may be another view's */
-        if (capture->overlapped_frames < MOST_OVERLAPPED_FRAMES)
+        if (capture->overlapped_frames < MAX_OVERLAPPED_FRAMES)
             return submit_overlapped(capture);
     }
     TRY(draw_samples(renderer, capture->frame, capture->target));

@@ -4,11 +4,11 @@
 enum {
     DEFAULT_WIDTH = 1920,
     DEFAULT_HEIGHT = 1080,
-    MOST_PICTURE_SIZE = 16384
+    MAX_PICTURE_SIZE = 16384
 };
 
 static ScreeResult check_size(const ScreeDeviceInfo *device, const ScreeFrameDesc *desc) {
-    uint32_t most_size = MIN(device->limits.max_texture_size, (uint32_t)MOST_PICTURE_SIZE);
+    uint32_t most_size = MIN(device->limits.max_texture_size, (uint32_t)MAX_PICTURE_SIZE);
     if (desc->width > most_size || desc->height > most_size)
         return FAIL(SCREE_ERROR_LIMIT, "a picture of %ux%u is too large: %s draws at most %u pixels a side",
                     desc->width, desc->height, device->name, most_size);

@@ -5,8 +5,8 @@
 #include "scatter_instances_comp.shader.h"
 
 enum {
-    MOST_SCATTERED = 1 << 20, /* within any device's limits on a binding and on a dispatch */
-    CHUNK_INSTANCES = 1024,   /* fewer take less time than waking a thread */
+    MAX_SCATTERED = 1 << 20, /* within any device's limits on a binding and on a dispatch */
+    CHUNK_INSTANCES = 1024,  /* fewer take less time than waking a thread */
 };
 
 static const Program SCATTER = {"scatter instances", .compute = &scatter_instances_comp};
@@ -119,7 +119,7 @@ ScreeResource gpu_instances_sync(GpuInstances *instances, const ScreeScene *scen
 
     uint32_t changed = instances->changes.count;
     bool all = instances->buffer.state == SCREE_ACCESS_NONE ||
-               changed > MIN(scene->instances.count / 2, (uint32_t)MOST_SCATTERED);
+               changed > MIN(scene->instances.count / 2, (uint32_t)MAX_SCATTERED);
     if (builder->pipelines->is_foreseeing || (!all && changed))
         pass_check(builder,
                    pipelines_find(builder->pipelines, (PipelineKey){.program = &SCATTER}, &instances->scatter));

@@ -18,9 +18,9 @@ ScreeResult needs_check(const ScreeDeviceInfo *device) {
     } needs[] = {
         {"threads in a group", limits->max_group_threads, (uint64_t)BLOOM_GROUP * BLOOM_GROUP},
         {"bytes of shared memory", limits->max_shared_bytes, 16384},
-        {"groups in a dispatch", limits->max_dispatch_groups, MOST_GROUPS},
+        {"groups in a dispatch", limits->max_dispatch_groups, MAX_GROUPS},
         {"bytes in a storage binding", MIN(limits->max_storage_binding_bytes, limits->max_buffer_bytes),
-         sizeof(float) * MAX_CASCADES * CASCADE_MOST_TEXELS},
+         sizeof(float) * MAX_CASCADES * CASCADE_MAX_TEXELS},
         {"bytes of memory", limits->memory_bytes, 64 << 20}, /* of which a quarter must hold the first lists */
     };
     for (size_t i = 0; i < COUNT_OF(needs); i++)

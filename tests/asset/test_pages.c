@@ -4,7 +4,7 @@
 
 enum {
     MATERIAL_LIMIT = 1 << 24,
-    MOST_CLUSTERS = 9, /* of the largest size, in a page */
+    MAX_CLUSTERS = 9, /* of the largest size, in a page */
 };
 
 static uint32_t words[PAGE_WORDS];
@@ -154,9 +154,9 @@ static void octahedral_codes_stay_close(void **state) {
 
 static void loading_gives_the_stored_words(void **state) {
     Random random = {3};
-    static UnpackedCluster clusters[MOST_CLUSTERS];
+    static UnpackedCluster clusters[MAX_CLUSTERS];
     for (int round = 0; round < 500; round++) {
-        uint32_t count = random_size(&random, 1, MOST_CLUSTERS);
+        uint32_t count = random_size(&random, 1, MAX_CLUSTERS);
         for (uint32_t i = 0; i < count; i++) {
             random_cluster(&random, &clusters[i]);
             if (random_below(&random, 4) == 0)

@@ -57,12 +57,12 @@ static void outline_moves_at_most_two_pixels(void **state) {
 
 static Source read_dragon(void) {
     enum {
-        MOST_BYTES = 40 << 20
+        MAX_BYTES = 40 << 20
     };
     gzFile file = gzopen(shared_path("models/dragon.ply.gz").text, "rb");
     char *bytes = NULL;
-    assert_ok(ALLOCATE(bytes, MOST_BYTES));
-    int size = gzread(file, bytes, MOST_BYTES);
+    assert_ok(ALLOCATE(bytes, MAX_BYTES));
+    int size = gzread(file, bytes, MAX_BYTES);
     assert_true(gzclose(file) == Z_OK && size > 0);
     Source source;
     assert_ok(source_read(scratch_file("dragon.ply", bytes, size).text, NULL, &source));

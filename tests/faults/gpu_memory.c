@@ -66,7 +66,7 @@ static void each_call_of_a_back_end_may_fail(void **state) {
  * object being made whenever there are more objects than ever. */
 static void one_renderer_survives_the_failure_of_each_vulkan_call(void **state) {
     enum {
-        MOST_CALLS_FOR_AN_OBJECT = 4
+        MAX_CALLS_FOR_AN_OBJECT = 4
     };
     Rig *rig = *state;
     rig_open(rig, SCREE_BACKEND_VULKAN, 0);
@@ -79,7 +79,7 @@ static void one_renderer_survives_the_failure_of_each_vulkan_call(void **state) 
     for (unsigned call = 1; draw_short_of_memory(rig, call, SHORTAGE_LASTS, &expected); call++, failures++)
         if (rig->device->live_count > most_objects) {
             most_objects = rig->device->live_count;
-            call -= MIN(call, MOST_CALLS_FOR_AN_OBJECT);
+            call -= MIN(call, MAX_CALLS_FOR_AN_OBJECT);
         }
     rig_close(rig);
     print_message("%u failures\n", failures);

@@ -14,7 +14,7 @@
 enum {
     SIDE = 32,
     PIXELS = SIDE * SIDE,
-    MOST_ERRORS_OF_A_STEP = 16 /* each load that was under way may have its own */
+    MAX_ERRORS_OF_A_STEP = 16 /* each load that was under way may have its own */
 };
 
 typedef struct Outcome {
@@ -167,7 +167,7 @@ static ScreeResult capture_overlapped(Show *show) {
 static void run(HostSweep *sweep, Show *show, Step *const *steps) {
     for (; *steps; steps++)
         for (int errors = 0; host_sweep_failed(sweep, (*steps)(show)); errors++)
-            assert_true(errors < MOST_ERRORS_OF_A_STEP);
+            assert_true(errors < MAX_ERRORS_OF_A_STEP);
 }
 
 static Step *const OPENING[] = {create_device, create_scene, create_renderer, NULL};

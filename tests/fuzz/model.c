@@ -11,7 +11,7 @@
 #define MODEL_PATH "model." FORMAT
 
 enum {
-    MOST_COOKED_TRIANGLES = 2000
+    MAX_COOKED_TRIANGLES = 2000
 };
 
 REPLACES(file_map);
@@ -45,7 +45,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
         triangles += source.meshes.items[i].triangle_count;
     ScreeAsset *asset = NULL;
     ScreeCookDesc desc = {.threads = 1, .face_ids = size % 2};
-    if (was_accepted && triangles <= MOST_COOKED_TRIANGLES && succeeded(cook_source(&source, &desc, &asset))) {
+    if (was_accepted && triangles <= MAX_COOKED_TRIANGLES && succeeded(cook_source(&source, &desc, &asset))) {
         /* Whatever is cooked must open again from a file. */
         EXPECT(asset_check(asset) == SCREE_OK);
         EXPECT(use_asset(asset));

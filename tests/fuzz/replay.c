@@ -7,7 +7,7 @@
 #include <stdio.h>
 
 enum {
-    MOST_CASE_BYTES = 16384
+    MAX_CASE_BYTES = 16384
 };
 
 static Random random_bytes;
@@ -19,10 +19,10 @@ size_t LLVMFuzzerMutate(uint8_t *bytes, size_t size, size_t room) {
 }
 
 /* Not through src/base, whose functions the targets replace. */
-static size_t read_case(const char *path, uint8_t bytes[MOST_CASE_BYTES]) {
+static size_t read_case(const char *path, uint8_t bytes[MAX_CASE_BYTES]) {
     FILE *stream = fopen(path, "rb");
-    size_t size = stream ? fread(bytes, 1, MOST_CASE_BYTES, stream) : 0;
-    assert_true(stream && fclose(stream) == 0 && size < MOST_CASE_BYTES);
+    size_t size = stream ? fread(bytes, 1, MAX_CASE_BYTES, stream) : 0;
+    assert_true(stream && fclose(stream) == 0 && size < MAX_CASE_BYTES);
     return size;
 }
 
@@ -31,7 +31,7 @@ static void cases_are_accepted_or_refused(void **state) {
     assert_int_equal(glob(source_path(CASES "/*").text, 0, NULL, &cases), 0);
     for (size_t i = 0; i < cases.gl_pathc; i++) {
         const char *name = strrchr(cases.gl_pathv[i], '/') + 1;
-        uint8_t bytes[MOST_CASE_BYTES];
+        uint8_t bytes[MAX_CASE_BYTES];
         print_message("%s\n", name);
         LLVMFuzzerTestOneInput(bytes, read_case(cases.gl_pathv[i], bytes));
         assert_int_equal(was_accepted, strncmp(name, "bad", 3) != 0);
@@ -44,7 +44,7 @@ static void cases_are_accepted_or_refused(void **state) {
 static void the_mutator_seals_what_it_changes(void **state) {
     unsigned accepted = 0, refused_in_pages = 0;
     for (unsigned seed = 0; seed < 200; seed++) {
-        uint8_t bytes[MOST_CASE_BYTES];
+        uint8_t bytes[MAX_CASE_BYTES];
         size_t size = read_case(source_path(SEALED_CASE).text, bytes);
         LLVMFuzzerTestOneInput(bytes, LLVMFuzzerCustomMutator(bytes, size, sizeof bytes, seed));
         accepted += was_accepted;

@@ -6,14 +6,14 @@
 #include <scree/scene.h>
 
 enum {
-    MOST_DECODED_PIXELS = 256 * 256,
-    MOST_POSED_ANIMATIONS = 4,
+    MAX_DECODED_PIXELS = 256 * 256,
+    MAX_POSED_ANIMATIONS = 4,
 };
 
 static void decode_image(const StageImage *stored) {
     Image image;
     if (succeeded(image_measure(stored->bytes, stored->size, &image.width, &image.height)) &&
-        image.width * image.height <= MOST_DECODED_PIXELS &&
+        image.width * image.height <= MAX_DECODED_PIXELS &&
         succeeded(image_decode(stored->bytes, stored->size, &image)))
         free(image.rgba);
 }
@@ -23,7 +23,7 @@ static void play_in_scene(const ScreeAsset *asset) {
     ScreeModel model;
     EXPECT(succeeded(scree_scene_create(&scene)));
     if (succeeded(scree_model_add(scene, &(ScreeModelDesc){.asset = asset}, &model))) {
-        for (uint32_t i = 0; i < MIN(asset->stage.animations.count, MOST_POSED_ANIMATIONS); i++)
+        for (uint32_t i = 0; i < MIN(asset->stage.animations.count, MAX_POSED_ANIMATIONS); i++)
             succeeded(scree_model_pose(scene, model, i, 0.7));
         for (uint32_t i = 0; i < asset->stage.cameras.count; i++)
             succeeded(scree_model_camera(scene, model, i, &(ScreeCamera){0}));

@@ -6,7 +6,7 @@
 #include <float.h>
 
 enum {
-    MOST_BOXES = 3001
+    MAX_BOXES = 3001
 };
 
 /* Outside if all eight corners, in clip space, are beyond one side. `margin` moves the sides outwards. */
@@ -28,7 +28,7 @@ static bool is_outside(const float matrix[16], const ScreeBoxes *boxes, uint32_t
 }
 
 static uint32_t check_culling(const float matrix[16], const ScreeBoxes *boxes) {
-    uint32_t *visible = test_malloc(boxes->count * sizeof *visible), portable[MOST_BOXES];
+    uint32_t *visible = test_malloc(boxes->count * sizeof *visible), portable[MAX_BOXES];
     ScreeFrustum frustum = scree_frustum_from_matrix(matrix);
     uint32_t count = scree_frustum_cull(&frustum, boxes, visible), next = 0;
     assert_int_equal(cull_boxes_portably(&frustum, boxes, portable), count);
@@ -44,9 +44,9 @@ static uint32_t check_culling(const float matrix[16], const ScreeBoxes *boxes) {
 }
 
 static void culling_agrees_with_testing_every_corner(void **state) {
-    static float corners[2][3][MOST_BOXES];
+    static float corners[2][3][MAX_BOXES];
     Random random = {1};
-    for (int i = 0; i < 3 * MOST_BOXES; i++) {
+    for (int i = 0; i < 3 * MAX_BOXES; i++) {
         corners[0][i % 3][i / 3] = (float)random_between(&random, -20, 20);
         corners[1][i % 3][i / 3] = corners[0][i % 3][i / 3] + (float)random_between(&random, 0, 3);
     }
@@ -55,9 +55,9 @@ static void culling_agrees_with_testing_every_corner(void **state) {
         float c = cosf((float)round), s = sinf((float)round);
         const float endless[16] = {c, 0, s, 0, 0, 1.5F, 0, 1, 0, 0, 0, 0.5F, s, 0, -c, 0};
         const float flat[16] = {c / 9, s / 9, 0, 0, -s / 7, c / 7, 0, 0, 0, 0, 0.05F, 0.5F, 0, 0, 0, 1};
-        boxes.count = round < 40 ? round + 1 : MOST_BOXES;
+        boxes.count = round < 40 ? round + 1 : MAX_BOXES;
         uint32_t kept = check_culling(round % 2 ? endless : flat, &boxes);
-        assert_true(round < 40 || (kept > MOST_BOXES / 20 && kept < MOST_BOXES / 2));
+        assert_true(round < 40 || (kept > MAX_BOXES / 20 && kept < MAX_BOXES / 2));
     }
     assert_int_equal(scree_frustum_cull(&(ScreeFrustum){0}, &(ScreeBoxes){0}, NULL), 0);
 }

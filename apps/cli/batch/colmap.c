@@ -8,7 +8,7 @@
 #include <string.h>
 
 enum {
-    MOST_LINE_BYTES = 8190
+    MAX_LINE_BYTES = 8190
 };
 
 /* The parameters are one or two focal lengths, the principal point, and then the distortion's. */
@@ -100,7 +100,7 @@ static Status read_lens(Line *line, const LensModel *model, Camera *camera) {
 }
 
 static Status check_whole(const Line *line) {
-    return line->is_cut ? FAIL("%s: it is longer than %d bytes", line->place, MOST_LINE_BYTES) : STATUS_DONE;
+    return line->is_cut ? FAIL("%s: it is longer than %d bytes", line->place, MAX_LINE_BYTES) : STATUS_DONE;
 }
 
 static Status read_camera(Model *model, Line *line) {
@@ -194,7 +194,7 @@ static bool next_line(FILE *stream, char *text, int size, Line *line) {
 }
 
 static Status read_lines(const char *folder, const char *name, Model *model, Status (*read)(Model *, Line *)) {
-    char path[PATH_BYTES + 32], text[MOST_LINE_BYTES + 2];
+    char path[PATH_BYTES + 32], text[MAX_LINE_BYTES + 2];
     snprintf(path, sizeof path, "%s%s", folder, name);
     FILE *stream = NULL;
     TRY(poses_open_text(path, &stream));

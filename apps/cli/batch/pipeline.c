@@ -9,11 +9,11 @@
 
 enum {
     DRAWING_AT_ONCE = 2, /* the device's frames in flight */
-    MOST_THREADS = 64,
-    MOST_BYTES_PER_PIXEL = 22, /* colour, depth, ids, and the encoder's two copies */
+    MAX_THREADS = 64,
+    MAX_BYTES_PER_PIXEL = 22, /* colour, depth, ids, and the encoder's two copies */
 };
 
-static const double MOST_SLOT_BYTES = 4e9; /* all together */
+static const double MAX_SLOT_BYTES = 4e9; /* all together */
 
 typedef struct Slot {
     Task task;
@@ -28,7 +28,7 @@ typedef struct Pipeline {
     const Pose *poses;
     size_t count, begun, saved;
     uint64_t frames;
-    Slot slots[MOST_THREADS + DRAWING_AT_ONCE];
+    Slot slots[MAX_THREADS + DRAWING_AT_ONCE];
     uint32_t thread_count, slot_count; /* a slot is added only when none is idle */
     TaskQueue idle, drawing, to_redraw;
     Crew *crew;
@@ -46,8 +46,8 @@ static uint32_t choose_thread_count(const Pipeline *pipeline) {
     for (size_t i = 0; i < pipeline->count; i++)
         most_pixels = fmax(most_pixels, (double)pipeline->poses[i].width * pipeline->poses[i].height);
     double wanted = pipeline->options->threads ? pipeline->options->threads : system_core_count() - 1;
-    double affordable = MOST_SLOT_BYTES / (most_pixels * MOST_BYTES_PER_PIXEL) - DRAWING_AT_ONCE;
-    return (uint32_t)fmax(1, fmin(fmin(wanted, affordable), MOST_THREADS));
+    double affordable = MAX_SLOT_BYTES / (most_pixels * MAX_BYTES_PER_PIXEL) - DRAWING_AT_ONCE;
+    return (uint32_t)fmax(1, fmin(fmin(wanted, affordable), MAX_THREADS));
 }
 
 static Status check_drawn(ScreeResult result, const Pipeline *pipeline, const Slot *slot) {

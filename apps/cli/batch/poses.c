@@ -9,8 +9,8 @@
 #include <string.h>
 
 enum {
-    MOST_NAME_BYTES = 240, /* file systems allow 255, and the endings need room */
-    MOST_SIDE_PIXELS = 1 << 20,
+    MAX_NAME_BYTES = 240, /* file systems allow 255, and the endings need room */
+    MAX_SIDE_PIXELS = 1 << 20,
 };
 
 static const char separators[] = "/\\";
@@ -42,8 +42,8 @@ static Status make_stem(const char *place, const char *image, char *stem) {
     size_t used = 0;
     for (size_t length = 0; *part; part += length + (part[length] != '\0')) {
         length = strcspn(part, separators);
-        if (length > MOST_NAME_BYTES)
-            return FAIL("%s: the image's name has a part longer than %d bytes", place, MOST_NAME_BYTES);
+        if (length > MAX_NAME_BYTES)
+            return FAIL("%s: the image's name has a part longer than %d bytes", place, MAX_NAME_BYTES);
         if (length <= 2 && strspn(part, ".") == length)
             continue;
         if (used)
@@ -57,7 +57,7 @@ static Status make_stem(const char *place, const char *image, char *stem) {
 }
 
 static bool is_side(double pixels) {
-    return pixels >= 1 && pixels <= MOST_SIDE_PIXELS && pixels == floor(pixels);
+    return pixels >= 1 && pixels <= MAX_SIDE_PIXELS && pixels == floor(pixels);
 }
 
 static Status check_pose(const Options *options, const PoseDesc *desc) {
@@ -68,7 +68,7 @@ static Status check_pose(const Options *options, const PoseDesc *desc) {
                     desc->place, desc->distortion);
     if (!is_side(lens->width) || !is_side(lens->height))
         return FAIL("%s: %gx%g is no size for a picture: each side is a whole number from 1 to %d", desc->place,
-                    lens->width, lens->height, MOST_SIDE_PIXELS);
+                    lens->width, lens->height, MAX_SIDE_PIXELS);
     if (!(lens->fx >= FLT_MIN && lens->fy >= FLT_MIN && lens->fx + lens->fy <= FLT_MAX))
         return FAIL("%s: the focal lengths are %g and %g; they must be above 0 and fit a float", desc->place, lens->fx,
                     lens->fy);

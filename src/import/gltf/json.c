@@ -5,9 +5,9 @@
 #include <stdio.h>
 
 enum {
-    MOST_DEPTH = 256,
-    MOST_DIGITS = 40, /* that count in a number; a double has 17 */
-    MOST_EXPONENT = 1000000000,
+    MAX_DEPTH = 256,
+    MAX_DIGITS = 40, /* that count in a number; a double has 17 */
+    MAX_EXPONENT = 1000000000,
 };
 
 static ScreeResult fail_here(const JsonParser *parser, const char *cause) {
@@ -130,7 +130,7 @@ static ScreeResult parse_string(JsonParser *parser, Text *out) {
 
 /* digits * 10^exponent. Without a decimal point, strtod reads it alike in every locale. */
 typedef struct Decimal {
-    char digits[MOST_DIGITS + sizeof "e-9223372036854775808"];
+    char digits[MAX_DIGITS + sizeof "e-9223372036854775808"];
     size_t count;
     int64_t exponent;
 } Decimal;
@@ -143,7 +143,7 @@ static bool is_digit(char character) {
 static int64_t take_digits(Text *text, Decimal *decimal) {
     const char *start = text->at;
     for (; is_digit(peek(text)); text->at++) {
-        if (decimal->count == MOST_DIGITS)
+        if (decimal->count == MAX_DIGITS)
             decimal->exponent++;
         else if (decimal->count || *text->at != '0')
             decimal->digits[decimal->count++] = *text->at;
@@ -155,7 +155,7 @@ static bool take_exponent(Text *text, Decimal *decimal) {
     bool is_negative = !take(text, '+') && take(text, '-'), has_digits = is_digit(peek(text));
     int64_t power = 0;
     for (; is_digit(peek(text)); text->at++)
-        power = MIN(10 * power + (*text->at - '0'), MOST_EXPONENT);
+        power = MIN(10 * power + (*text->at - '0'), MAX_EXPONENT);
     decimal->exponent += is_negative ? -power : power;
     return has_digits;
 }
@@ -240,8 +240,8 @@ static ScreeResult parse_key(JsonParser *parser, Text *key) {
 ScreeResult parser_read_items(JsonParser *parser, char close, JsonVisitor *visit, void *user) {
     if (parser_take(parser, close))
         return SCREE_OK;
-    if (++parser->depth > MOST_DEPTH)
-        return FAIL(SCREE_ERROR_FORMAT, "bad JSON: it is nested past a depth of %d", MOST_DEPTH);
+    if (++parser->depth > MAX_DEPTH)
+        return FAIL(SCREE_ERROR_FORMAT, "bad JSON: it is nested past a depth of %d", MAX_DEPTH);
     do {
         Text key = {0};
         if (close == '}')

@@ -6,8 +6,8 @@ enum {
     FIRST_CAPACITY = 1 << 16,
     ITEM_BYTES = 8,
     VISIBLE_LISTS = LIST(LIST_LARGE, 0), /* they come first, as their items' places must fit a slot */
-    MOST_SLOTS = (1 << SLOT_BITS) - 1,   /* the portable tier stores an id plus one */
-    MOST_LIST_ITEMS = 1 << 26,           /* so that counting their threads and their children stays within 32 bits */
+    MAX_SLOTS = (1 << SLOT_BITS) - 1,    /* the portable tier stores an id plus one */
+    MAX_LIST_ITEMS = 1 << 26,            /* so that counting their threads and their children stays within 32 bits */
 };
 
 uint64_t cluster_counters_drawn(const ClusterCounters *counters) {
@@ -47,7 +47,7 @@ uint64_t cluster_lists_expect(const ClusterLists *lists, uint32_t list) {
 
 uint32_t cluster_lists_groups(const ClusterLists *lists, uint64_t threads, uint32_t group_threads) {
     return (uint32_t)MIN(DIVIDE_UP(CLAMP(threads, lists->least_threads, lists->most_threads), group_threads),
-                         MOST_GROUPS);
+                         MAX_GROUPS);
 }
 
 static uint64_t items_before(const ListCapacities *capacities, uint32_t end) {
@@ -60,9 +60,9 @@ static uint64_t items_before(const ListCapacities *capacities, uint32_t end) {
 /* Makes the list as long as the device allows, up to `wanted` items, and returns whether it has those. */
 static bool grow(ClusterLists *lists, uint32_t list, uint64_t wanted) {
     uint32_t *capacity = &lists->capacities.items[list];
-    uint64_t room = MIN(lists->most_items - items_before(&lists->capacities, LIST_COUNT), MOST_LIST_ITEMS - *capacity);
+    uint64_t room = MIN(lists->most_items - items_before(&lists->capacities, LIST_COUNT), MAX_LIST_ITEMS - *capacity);
     if (list < VISIBLE_LISTS)
-        room = MIN(room, MOST_SLOTS - items_before(&lists->capacities, VISIBLE_LISTS));
+        room = MIN(room, MAX_SLOTS - items_before(&lists->capacities, VISIBLE_LISTS));
     if (wanted > *capacity)
         *capacity += (uint32_t)MIN(wanted - *capacity, room);
     return wanted <= *capacity;
@@ -106,7 +106,7 @@ static void grow_ahead_of_need(ClusterLists *lists, const ClusterCounters *count
     for (uint32_t list = 0; list < LIST_COUNT; list++) {
         uint64_t likely = likely_length(counters, list), capacity = lists->capacities.items[list];
         if (likely > capacity - capacity / 8 &&
-            items_before(&lists->capacities, LIST_COUNT) + 2 * likely < MIN(lists->most_items, MOST_SLOTS) / 2)
+            items_before(&lists->capacities, LIST_COUNT) + 2 * likely < MIN(lists->most_items, MAX_SLOTS) / 2)
             grow(lists, list, likely + likely / 2);
     }
 }

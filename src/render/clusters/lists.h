@@ -8,7 +8,7 @@
 #include "render/clusters/layout.h"
 
 enum {
-    MOST_GROUPS = 65535 /* of a dispatch */
+    MAX_GROUPS = 65535 /* of a dispatch */
 };
 
 typedef struct ClusterCounters {

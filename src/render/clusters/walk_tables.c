@@ -5,7 +5,7 @@
 #include <string.h>
 
 enum {
-    MOST_ENTRY_NODES = 2048
+    MAX_ENTRY_NODES = 2048
 };
 
 typedef struct Row {
@@ -18,7 +18,7 @@ static Row entry_row(const ScreeAsset *asset, const AssetLevel *level) {
     while (row.height > 0) {
         const Node *first = &asset->nodes.items[row.first], *last = first + row.count - 1;
         uint32_t children = last->first + last->count - first->first;
-        if (children > MOST_ENTRY_NODES && row.height < MAX_WALK_STEPS)
+        if (children > MAX_ENTRY_NODES && row.height < MAX_WALK_STEPS)
             break;
         row = (Row){first->first, children, row.height - 1};
     }

@@ -5,7 +5,7 @@
 #include <float.h>
 
 /* Far more would keep a GPU busy until the system resets it. */
-static const uint64_t MOST_TRIANGLES = 4000000000;
+static const uint64_t MAX_TRIANGLES = 4000000000;
 
 typedef struct Gathering {
     Draws *draws;
@@ -210,11 +210,11 @@ ScreeResult draws_add_view(Draws *draws, const DrawsRequest *request, ViewDraws 
     draws->unsorted.count = draws->order.count = 0;
     for (size_t i = 0; i < draws->visible.count; i++)
         TRY(add_instance(&gathering, draws->visible.items[i]));
-    if (out->triangles > MOST_TRIANGLES)
+    if (out->triangles > MAX_TRIANGLES)
         return FAIL(SCREE_ERROR_LIMIT,
                     "the view has %.1f billion triangles for the draw list, which has no levels of detail and draws at "
                     "most %.0f billion",
-                    (double)out->triangles / 1e9, (double)MOST_TRIANGLES / 1e9);
+                    (double)out->triangles / 1e9, (double)MAX_TRIANGLES / 1e9);
     return sort_and_merge(draws, out);
 }
 

@@ -6,8 +6,8 @@
 #include <string.h>
 
 enum {
-    MOST_DIGIT_BITS = 11,
-    MOST_INSERTED = 24, /* a bucket of no more is left to insertion */
+    MAX_DIGIT_BITS = 11,
+    MAX_INSERTED = 24, /* a bucket of no more is left to insertion */
     FINE_DISTANCE_BITS = 24,
 };
 
@@ -52,17 +52,17 @@ static uint32_t count_varying_bits(const ScreeSortItem *items, uint32_t count) {
 
 /* NOLINTNEXTLINE(misc-no-recursion): each level settles at least five of the 64 bits */
 void scree_sort_items(ScreeSortItem *items, ScreeSortItem *scratch, uint32_t count) {
-    if (count <= MOST_INSERTED) {
+    if (count <= MAX_INSERTED) {
         insert_all(items, items, count);
         return;
     }
     uint32_t varying_bits = count_varying_bits(items, count);
     if (!varying_bits)
         return;
-    uint32_t digit_bits = MIN(MIN(bit_width(count), (uint32_t)MOST_DIGIT_BITS), varying_bits);
+    uint32_t digit_bits = MIN(MIN(bit_width(count), (uint32_t)MAX_DIGIT_BITS), varying_bits);
     uint32_t shift = varying_bits - digit_bits, mask = (1U << digit_bits) - 1;
 
-    uint32_t places[1 << MOST_DIGIT_BITS];
+    uint32_t places[1 << MAX_DIGIT_BITS];
     memset(places, 0, sizeof *places << digit_bits);
     for (uint32_t i = 0; i < count; i++)
         places[items[i].key >> shift & mask]++;
@@ -75,7 +75,7 @@ void scree_sort_items(ScreeSortItem *items, ScreeSortItem *scratch, uint32_t cou
         scratch[places[items[i].key >> shift & mask]++] = items[i];
 
     for (uint32_t digit = 0, first = 0; digit <= mask; first = places[digit++])
-        if (places[digit] - first > MOST_INSERTED)
+        if (places[digit] - first > MAX_INSERTED)
             scree_sort_items(scratch + first, items + first, places[digit] - first);
     insert_all(items, scratch, count);
 }

@@ -4,8 +4,8 @@
 #include "base/thread.h"
 
 enum {
-    MOST_LOADS = 256,
-    MOST_IMAGE_BYTES = 512 << 20, /* decoded, of all loads together */
+    MAX_LOADS = 256,
+    MAX_IMAGE_BYTES = 512 << 20, /* decoded, of all loads together */
     FRAME_UPLOAD_BYTES = 16 << 20,
 };
 
@@ -32,7 +32,7 @@ struct TextureLoader {
     ScreeAccess blank_state;
     size_t image_bytes;
     uint32_t load_count;
-    TextureLoad loads[MOST_LOADS];
+    TextureLoad loads[MAX_LOADS];
 };
 
 ScreeResult texture_loader_create(ScreeDevice *device, const ScreeLogger *logger, TextureLoader **out) {
@@ -79,7 +79,7 @@ bool texture_loader_is_idle(const TextureLoader *loader) {
 
 bool texture_loader_has_room(const TextureLoader *loader, const MapTexture *texture) {
     return !loader->load_count ||
-           (loader->load_count < MOST_LOADS && loader->image_bytes + image_bytes(texture->chain) <= MOST_IMAGE_BYTES);
+           (loader->load_count < MAX_LOADS && loader->image_bytes + image_bytes(texture->chain) <= MAX_IMAGE_BYTES);
 }
 
 static ScreeResult decode(void *user, uint32_t index, uint32_t lane) {
@@ -153,7 +153,7 @@ static ScreeResult finish_decoding(TextureLoader *loader, TextureLoad *load) {
 
 ScreeResult texture_loader_wait(TextureLoader *loader) {
     TextureLoad *awaited = NULL;
-    for (TextureLoad *load = loader->loads; load < loader->loads + MOST_LOADS; load++) {
+    for (TextureLoad *load = loader->loads; load < loader->loads + MAX_LOADS; load++) {
         if (is_decoded(loader, load))
             return SCREE_OK;
         if (load->texture && !awaited)
@@ -234,11 +234,11 @@ static ScreeResult publish(TextureLoader *loader, TextureLoad *load) {
 }
 
 ScreeResult texture_loader_upload(TextureLoader *loader) {
-    TextureLoad *sending[MOST_LOADS];
+    TextureLoad *sending[MAX_LOADS];
     uint32_t count = 0;
     size_t allowance = FRAME_UPLOAD_BYTES;
     scree_graph_begin(loader->graph);
-    for (TextureLoad *load = loader->loads; load < loader->loads + MOST_LOADS && allowance; load++) {
+    for (TextureLoad *load = loader->loads; load < loader->loads + MAX_LOADS && allowance; load++) {
         if (!is_decoded(loader, load))
             continue;
         if (load->is_decoding)

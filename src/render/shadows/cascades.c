@@ -10,7 +10,7 @@ static const double SHARPEST_PIXELS = 1920 * 1080; /* a larger picture gets the 
 static const double ERROR_TEXELS = 1;              /* of a caster's level of detail */
 static const double LIFT_SHARE = 0.7;              /* of the two errors, which are bounds that few points reach */
 static const double FILTER_TEXELS = 3;             /* kept around the receivers */
-static const double MOST_SIDE_TEXELS = 8192;
+static const double MAX_SIDE_TEXELS = 8192;
 
 /* A stretch of distance along the main view's axis. */
 typedef struct Span {
@@ -53,7 +53,7 @@ static double texel_size(const CascadesDesc *desc, double far_distance, DVec3 si
     for (;;) {
         double width = (size.x + 2 * margin) / texel + 8 * FILTER_TEXELS;
         double height = (size.y + 2 * margin) / texel + 8 * FILTER_TEXELS;
-        if (!(width * height > CASCADE_MOST_TEXELS || fmax(width, height) > fmin(MOST_SIDE_TEXELS, desc->most_side)))
+        if (!(width * height > CASCADE_MAX_TEXELS || fmax(width, height) > fmin(MAX_SIDE_TEXELS, desc->most_side)))
             return texel;
         texel *= 2;
     }

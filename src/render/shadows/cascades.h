@@ -10,7 +10,7 @@
 #include "render/view.h"
 
 enum {
-    CASCADE_MOST_TEXELS = 1 << 22 /* all together then fit the least that a device can bind */
+    CASCADE_MAX_TEXELS = 1 << 22 /* all together then fit the least that a device can bind */
 };
 
 typedef struct CascadesDesc {

@@ -6,7 +6,7 @@ ShadowMaps shadows_add_passes(PassBuilder *builder, Transfers *transfers, SceneR
     if (!views->count)
         return (ShadowMaps){.depths = transfers_constants(transfers, "no shadow maps", &(float){0}, sizeof(float))};
     if (views->pixel_count > *desc->texel_room)
-        *desc->texel_room = MIN(views->pixel_count * 3 / 2, (uint64_t)MAX_CASCADES * CASCADE_MOST_TEXELS);
+        *desc->texel_room = MIN(views->pixel_count * 3 / 2, (uint64_t)MAX_CASCADES * CASCADE_MAX_TEXELS);
 
     VisibilityDesc casters = {
         .views = views,

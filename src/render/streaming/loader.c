@@ -3,7 +3,7 @@
 #include "base/thread.h"
 
 enum {
-    MOST_THREADS = 12
+    MAX_THREADS = 12
 };
 
 struct Loader {
@@ -11,7 +11,7 @@ struct Loader {
     LoadQueue waiting, finished;
     uint32_t running;
     bool stopping;
-    Thread *threads[MOST_THREADS];
+    Thread *threads[MAX_THREADS];
 };
 
 void load_queue_push(LoadQueue *queue, PageLoad *load) {
@@ -63,7 +63,7 @@ static void loader_main(void *user) {
 
 ScreeResult loader_create(Loader **out) {
     TRY(ALLOCATE(*out, 1));
-    uint32_t cores = core_count(), threads = CLAMP(cores - cores / 4, 2, MOST_THREADS);
+    uint32_t cores = core_count(), threads = CLAMP(cores - cores / 4, 2, MAX_THREADS);
     ScreeResult result = lock_create(&(*out)->lock);
     for (uint32_t i = 0; i < threads && result == SCREE_OK; i++)
         result = thread_start(loader_main, *out, &(*out)->threads[i]);
@@ -83,7 +83,7 @@ void loader_destroy(Loader *loader) {
         lock_wake_all(loader->lock);
         lock_release(loader->lock);
     }
-    for (int i = 0; i < MOST_THREADS; i++)
+    for (int i = 0; i < MAX_THREADS; i++)
         thread_join(loader->threads[i]);
     load_queue_free(&loader->waiting);
     load_queue_free(&loader->finished);

@@ -128,10 +128,10 @@ static uint64_t device_memory_bytes(const VulkanInstance *instance, VkPhysicalDe
 
 /* Every binding is open to every stage, so the limits of a stage and of a pipeline both count all its sets. With the
  * table, the limits that include update-after-bind sets count too. */
-#define MOST_OF(properties, Kind)                                                                                      \
+#define MAX_OF(properties, Kind)                                                                                       \
     MIN((properties)->v10.properties.limits.maxPerStageDescriptor##Kind,                                               \
         (properties)->v10.properties.limits.maxDescriptorSet##Kind)
-#define MOST_WITH_TABLE_OF(properties, Kind)                                                                           \
+#define MAX_WITH_TABLE_OF(properties, Kind)                                                                            \
     MIN((properties)->v12.maxPerStageDescriptorUpdateAfterBind##Kind,                                                  \
         (properties)->v12.maxDescriptorSetUpdateAfterBind##Kind)
 #define FOR_EACH_KIND(MOST, properties)                                                                                \
@@ -143,7 +143,7 @@ static uint64_t device_memory_bytes(const VulkanInstance *instance, VkPhysicalDe
 
 /* Whether a table with these capabilities fits. If so, lowers the limits to what it leaves. */
 static bool make_room_for_table(const Properties *properties, ScreeCapabilities can, PipelineLimits *limits) {
-    int64_t room[BINDING_KIND_COUNT] = FOR_EACH_KIND(MOST_WITH_TABLE_OF, properties);
+    int64_t room[BINDING_KIND_COUNT] = FOR_EACH_KIND(MAX_WITH_TABLE_OF, properties);
     int64_t resources = MIN(properties->v12.maxPerStageUpdateAfterBindResources,
                             properties->v12.maxUpdateAfterBindDescriptorsInAllPools);
     for (const TableBinding *binding = table_bindings; binding < table_bindings + TABLE_BINDING_COUNT; binding++) {
@@ -199,7 +199,7 @@ static void find_spirv_capabilities(const Features *has, VkSubgroupFeatureFlags 
 static PipelineLimits pipeline_limits_of(const Features *has, const Properties *properties) {
     const VkPhysicalDeviceLimits *given = &properties->v10.properties.limits;
     PipelineLimits limits = {
-        .of_kind = FOR_EACH_KIND(MOST_OF, properties),
+        .of_kind = FOR_EACH_KIND(MAX_OF, properties),
         .resources = given->maxPerStageResources,
         .color_targets = given->maxColorAttachments,
         .mesh = {.group_threads = properties->mesh.maxMeshWorkGroupInvocations,

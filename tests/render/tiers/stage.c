@@ -35,7 +35,7 @@ ScreeModel theatre_add(Theatre *theatre, const char *name, ScreeTransform transf
     assert_ok(scree_asset_open(tier_file(name, ".scree").text, NULL, &asset));
     assert_ok(scree_model_add(theatre->scene, &(ScreeModelDesc){asset, .transform = &transform}, &model));
     scree_asset_destroy(asset);
-    if (theatre->model_count < MOST_MODELS)
+    if (theatre->model_count < MAX_MODELS)
         theatre->models[theatre->model_count++] = model;
     else
         fail_msg("too many models");

@@ -6,7 +6,7 @@
 
 enum {
     POOL_BYTES = 2 << 20, /* too little for all of the cave */
-    MOST_MODELS = 64,
+    MAX_MODELS = 64,
     SHOT_COUNT = 5
 };
 
@@ -15,7 +15,7 @@ typedef struct Theatre {
     ScreeScene *scene;
     ScreeRenderer *renderer;
     uint32_t model_count;
-    ScreeModel models[MOST_MODELS];
+    ScreeModel models[MAX_MODELS];
 } Theatre;
 
 /* `extension` has its dot. */
