@@ -194,3 +194,13 @@ ScreeResult image_decode(const uint8_t *bytes, size_t size, Image *out) {
         free(image.rgba);
     return result;
 }
+
+ScreeResult image_decode_into(const uint8_t *bytes, size_t size, Image into) {
+    const ImageKind *kind = NULL;
+    Image found = {0};
+    TRY(read_size(bytes, size, &kind, &found));
+    if (found.width != into.width || found.height != into.height)
+        return FAIL(SCREE_ERROR_FORMAT, "the image is %u by %u, not %u by %u", found.width, found.height, into.width,
+                    into.height);
+    return run_codec(kind->read, bytes, size, &into);
+}

@@ -11,12 +11,16 @@ enum {
 
 typedef struct Image {
     uint32_t width, height;
-    uint8_t *rgba; /* a heap block, top row first; values as the file has them, with no colour management */
+    uint8_t *rgba; /* top row first; values as the file has them, with no colour management */
 } Image;
 
 /* Reads the size from the header alone. Fails, naming the kind if it knows it, on anything image_decode cannot read. */
 ScreeResult image_measure(const uint8_t *bytes, size_t size, uint32_t *width, uint32_t *height);
 
+/* The caller frees out->rgba. */
 ScreeResult image_decode(const uint8_t *bytes, size_t size, Image *out);
+
+/* Decodes into the caller's pixels. Fails if the image is not of their size. */
+ScreeResult image_decode_into(const uint8_t *bytes, size_t size, Image into);
 
 #endif

@@ -27,6 +27,11 @@ static void assert_decodes_to(const Encoded *encoded, uint32_t width, uint32_t h
     assert_int_equal(image.width, width);
     assert_int_equal(image.height, height);
     assert_memory_equal(image.rgba, rgba, (size_t)width * height * 4);
+    memset(image.rgba, 0x55, (size_t)width * height * 4);
+    assert_ok(image_decode_into(encoded->bytes, encoded->size, image));
+    assert_memory_equal(image.rgba, rgba, (size_t)width * height * 4);
+    image.height--;
+    assert_fails(image_decode_into(encoded->bytes, encoded->size, image), SCREE_ERROR_FORMAT, ", not ");
     free(image.rgba);
 }
 

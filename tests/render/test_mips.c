@@ -6,8 +6,8 @@
 
 static uint8_t *build(MipChain chain, const uint8_t *rgba) {
     size_t bytes = (size_t)chain.width * chain.height * 4;
-    uint8_t *copy = memcpy(test_malloc(bytes), rgba, bytes), *mips = NULL;
-    assert_ok(mips_build(chain, copy, &mips));
+    uint8_t *copy = memcpy(test_malloc(bytes), rgba, bytes), *mips = malloc(mips_bytes(chain));
+    mips_build(chain, copy, mips);
     test_free(copy);
     return mips;
 }

@@ -1,7 +1,6 @@
 #include "render/shading/mips.h"
 
 #include "base/maths.h"
-#include "base/memory.h"
 
 #include <string.h>
 
@@ -158,23 +157,20 @@ static void keep_coverage(Image mip, uint8_t cutoff, double share) {
         mip.rgba[4 * i + 3] = (uint8_t)MIN((mip.rgba[4 * i + 3] * cutoff + found / 2) / found, 255);
 }
 
-ScreeResult mips_build(MipChain chain, uint8_t *image_rgba, uint8_t **out) {
-    TRY(ALLOCATE(*out, mips_bytes(chain)));
+void mips_build(MipChain chain, uint8_t *image_rgba, uint8_t *out) {
     Encoding encoding;
     encoding_init(&encoding, chain.use.is_srgb);
     Image image = {chain.width, chain.height, image_rgba};
     double share = chain.use.cutoff ? covered_share(image, chain.use.cutoff) : 0;
-    uint8_t *to = *out;
     for (uint32_t mip = 0; mip <= mips_last(chain); mip++) {
         if (mip > 0)
             halve(&image, &encoding, chain.use.has_alpha);
         if (mip < chain.first)
             continue;
         size_t count = (size_t)image.width * image.height;
-        memcpy(to, image.rgba, count * 4);
+        memcpy(out, image.rgba, count * 4);
         if (mip > 0 && share > 0)
-            keep_coverage((Image){image.width, image.height, to}, chain.use.cutoff, share);
-        to += count * 4;
+            keep_coverage((Image){image.width, image.height, out}, chain.use.cutoff, share);
+        out += count * 4;
     }
-    return SCREE_OK;
 }

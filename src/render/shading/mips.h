@@ -25,7 +25,7 @@ static inline uint32_t mip_size(uint32_t size, uint32_t mip) {
 uint32_t mips_last(MipChain chain);
 size_t mips_bytes(MipChain chain);
 
-/* `out` receives a heap block of mips_bytes(). Overwrites the image. */
-ScreeResult mips_build(MipChain chain, uint8_t *image_rgba, uint8_t **out);
+/* `out` has room for mips_bytes(). Overwrites the image. */
+void mips_build(MipChain chain, uint8_t *image_rgba, uint8_t *out);
 
 #endif

@@ -1,5 +1,6 @@
 #include "render/shading/texture_loader.h"
 
+#include "base/bulk.h"
 #include "base/jobs.h"
 #include "base/thread.h"
 
@@ -16,7 +17,7 @@ typedef struct TextureLoad {
     JobLoop job;
     bool is_decoding;
     atomic_bool is_cancelled;
-    uint8_t *texels;
+    Bulk texels;
     ScreeTexture target;
     ScreeAccess state;
     size_t sent_bytes, sending_until; /* a frame sends the rows that start between these */
@@ -87,10 +88,15 @@ static ScreeResult decode(void *user, uint32_t index, uint32_t lane) {
     TextureLoad *load = user;
     if (load->is_cancelled)
         return SCREE_OK;
-    Image image;
-    TRY(image_decode(load->file->bytes, load->file->size, &image));
-    ScreeResult result = mips_build(load->chain, image.rgba, &load->texels);
-    free(image.rgba);
+    MipChain chain = load->chain;
+    Bulk pixels;
+    TRY(bulk_allocate(mips_bytes(chain), &load->texels));
+    TRY(bulk_allocate(image_bytes(chain), &pixels));
+    ScreeResult result =
+        image_decode_into(load->file->bytes, load->file->size, (Image){chain.width, chain.height, pixels.bytes});
+    if (result == SCREE_OK)
+        mips_build(chain, pixels.bytes, load->texels.bytes);
+    bulk_free(pixels);
     return result;
 }
 
@@ -113,7 +119,7 @@ void texture_loader_start(TextureLoader *loader, MapTexture *texture) {
 
 static void end_load(TextureLoader *loader, TextureLoad *load) {
     scree_texture_destroy(loader->device, load->target);
-    free(load->texels);
+    bulk_free(load->texels);
     loader->load_count--;
     loader->image_bytes -= image_bytes(load->chain);
     load->texture->is_loading = false;
@@ -174,7 +180,7 @@ static ScreeResult record_rows(ScreeGraph *graph, ScreeCommands *commands, void 
         uint32_t bottom = (uint32_t)MIN(DIVIDE_UP(load->sending_until - start, row), height);
         ScreeTextureRegion region = {load->target, mip - chain.first, .rect = {0, top, width, bottom - top}};
         if (top < bottom)
-            scree_cmd_upload_texture(commands, &region, load->texels + start + top * row);
+            scree_cmd_upload_texture(commands, &region, load->texels.bytes + start + top * row);
         start += row * height;
     }
     return SCREE_OK;
