@@ -21,7 +21,7 @@ typedef struct MorphTarget {
     Vec3 *positions, *normals, *tangents;
 } MorphTarget;
 
-/* Every array is its own heap block, and all but positions, indices and parts may be NULL. */
+/* All arrays but positions, indices and parts may be NULL. plain_mesh_free takes each for a heap block. */
 typedef struct PlainMesh {
     DVec3 origin; /* source coordinates are origin + position, so that floats keep survey coordinates sharp */
     uint32_t vertex_count, triangle_count;

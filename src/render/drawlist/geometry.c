@@ -1,6 +1,5 @@
 #include "render/drawlist/geometry.h"
 
-#include "render/drawlist/leaves.h"
 #include "render/drawlist/piece.h"
 #include "render/gpu_instances.h"
 
@@ -13,7 +12,7 @@ static void unplace(DrawGeometry *geometry, Piece *piece) {
 static void forget_mesh(DrawGeometry *geometry, MeshGeometry *mesh) {
     for (Piece *piece = mesh->pieces; piece && piece < mesh->pieces + mesh->piece_count; piece++) {
         unplace(geometry, piece);
-        plain_mesh_free(&piece->decoded);
+        leaves_free(&piece->decoded);
         free(piece->parts.items);
     }
     free(mesh->pieces);
@@ -91,7 +90,7 @@ static PieceSource piece_source(const DrawGeometry *geometry, PieceName name) {
     const ScreeAsset *asset = asset_of(geometry->scene, mesh);
     bool has_face_ids = !asset || asset->has_face_ids;
     if (name.piece)
-        return (PieceSource){&named_piece(geometry, name)->decoded, {0, 0, 0, 1}, has_face_ids};
+        return (PieceSource){&named_piece(geometry, name)->decoded.mesh, {0, 0, 0, 1}, has_face_ids};
     MeshGrid grid = mesh_grid(mesh->shape);
     DVec3 offset = dvec3_scale(dvec3_sub(mesh->shape->plain.origin, grid.origin), 1 / grid.step);
     return (PieceSource){
@@ -117,7 +116,7 @@ typedef struct Decoder {
 } Decoder;
 
 static ScreeResult list_undecoded(DrawGeometry *geometry, PieceName name, void *user) {
-    bool is_needed = name.piece && !named_piece(geometry, name)->decoded.triangle_count;
+    bool is_needed = name.piece && !named_piece(geometry, name)->decoded.mesh.triangle_count;
     return is_needed ? ARRAY_PUSH(((Decoder *)user)->names, name) : SCREE_OK;
 }
 
@@ -126,11 +125,11 @@ static ScreeResult decode_piece(void *user, uint32_t index, uint32_t lane) {
     const ScreeScene *scene = decoder->geometry->scene;
     PieceName name = decoder->names.items[index];
     const SceneMesh *mesh = scene_mesh(scene, name.mesh);
-    PlainMesh *decoded = &named_piece(decoder->geometry, name)->decoded;
+    Leaves *decoded = &named_piece(decoder->geometry, name)->decoded;
     ScreeResult result =
         leaves_decode(&decoder->readers[lane], asset_of(scene, mesh), mesh->shape, name.piece - 1, decoded);
     if (result != SCREE_OK)
-        plain_mesh_free(decoded);
+        leaves_free(decoded);
     return result;
 }
 
@@ -206,7 +205,7 @@ void draw_geometry_sync(DrawGeometry *geometry, PassBuilder *builder) {
 static ScreeResult finish_piece(DrawGeometry *geometry, PieceName name, void *user) {
     (void)user;
     named_piece(geometry, name)->is_uploaded = true;
-    plain_mesh_free(&named_piece(geometry, name)->decoded);
+    leaves_free(&named_piece(geometry, name)->decoded);
     return SCREE_OK;
 }
 

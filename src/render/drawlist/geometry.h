@@ -4,6 +4,7 @@
 #define SCREE_RENDER_DRAWLIST_GEOMETRY_H
 
 #include "render/drawlist/blocks.h"
+#include "render/drawlist/leaves.h"
 #include "scene/scene.h"
 
 typedef struct PiecePart {
@@ -16,7 +17,7 @@ typedef struct PiecePart {
 typedef struct Piece {
     BlockPlace place;
     Array(PiecePart) parts; /* none until it has its place */
-    PlainMesh decoded;      /* of leaves, until they are uploaded */
+    Leaves decoded;         /* until they are uploaded */
     bool is_uploaded;
 } Piece;
 

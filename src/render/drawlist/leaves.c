@@ -11,10 +11,16 @@ enum {
     PIECE_GROUPS = 64
 };
 
+typedef struct SourceTriangle {
+    uint32_t corners[3], face_id;
+} SourceTriangle;
+
 typedef struct Decoding {
     PlainMesh *mesh;
-    size_t room;              /* for vertices, and for triangles */
-    ScreeSortItem *triangles; /* each one's material and its own number; then as many to sort them with */
+    size_t room;               /* for vertices, and for triangles */
+    PlainMesh optional;        /* the arrays that the mesh takes once a cluster has such values */
+    SourceTriangle *triangles; /* as the clusters have them */
+    ScreeSortItem *order;      /* each one's material and its own number; then as many to sort them with */
 } Decoding;
 
 _Static_assert(CLUSTER_MAX_VERTICES == CLUSTER_MAX_TRIANGLES, "one room serves both");
@@ -32,18 +38,15 @@ uint32_t leaves_piece_count(const ScreeAsset *asset, const AssetMesh *mesh) {
     return mesh->level_count ? DIVIDE_UP(leaf_groups(asset, mesh).count, PIECE_GROUPS) : 0;
 }
 
-static ScreeResult add_arrays(const Decoding *decoding, uint32_t flags) {
+static void add_arrays(const Decoding *decoding, uint32_t flags) {
     PlainMesh *mesh = decoding->mesh;
-    if ((flags & CLUSTER_HAS_TANGENTS) && !mesh->tangents)
-        TRY(ALLOCATE(mesh->tangents, decoding->room));
+    if (flags & CLUSTER_HAS_TANGENTS)
+        mesh->tangents = decoding->optional.tangents;
     for (uint32_t set = 0; set < CLUSTER_UV_SETS; set++)
-        if (cluster_has_uvs(flags, set) && !mesh->uvs[set])
-            TRY(ALLOCATE(mesh->uvs[set], decoding->room));
-    if ((flags & CLUSTER_HAS_COLORS) && !mesh->colors) {
-        TRY(ALLOCATE(mesh->colors, decoding->room));
-        memset(mesh->colors, 0xFF, decoding->room * sizeof *mesh->colors);
-    }
-    return SCREE_OK;
+        if (cluster_has_uvs(flags, set))
+            mesh->uvs[set] = decoding->optional.uvs[set];
+    if ((flags & CLUSTER_HAS_COLORS) && !mesh->colors)
+        mesh->colors = memset(decoding->optional.colors, 0xFF, decoding->room * sizeof *mesh->colors);
 }
 
 static void append_vertex(PlainMesh *mesh, const UnpackedCluster *cluster, uint32_t from) {
@@ -64,21 +67,21 @@ static void append_vertex(PlainMesh *mesh, const UnpackedCluster *cluster, uint3
         memcpy(mesh->colors[to], cluster->colors[from], sizeof mesh->colors[to]);
 }
 
-static ScreeResult append_cluster(const Decoding *decoding, const uint32_t *page_words, uint32_t index) {
+static void append_cluster(const Decoding *decoding, const uint32_t *page_words, uint32_t index) {
     PlainMesh *mesh = decoding->mesh;
     UnpackedCluster cluster;
     cluster_unpack(page_words, index, &cluster);
-    TRY(add_arrays(decoding, cluster.flags));
+    add_arrays(decoding, cluster.flags);
     for (uint32_t i = 0; i < cluster.triangle_count; i++) {
         size_t to = mesh->triangle_count++;
+        SourceTriangle *triangle = &decoding->triangles[to];
         for (size_t corner = 0; corner < 3; corner++)
-            mesh->indices[3 * to + corner] = mesh->vertex_count + cluster.corners[i][corner];
-        mesh->face_ids[to] = cluster.flags & CLUSTER_HAS_FACE_IDS ? cluster.face_ids[i] : NO_INDEX;
-        decoding->triangles[to] = (ScreeSortItem){cluster.materials[i], to};
+            triangle->corners[corner] = mesh->vertex_count + cluster.corners[i][corner];
+        triangle->face_id = cluster.flags & CLUSTER_HAS_FACE_IDS ? cluster.face_ids[i] : NO_INDEX;
+        decoding->order[to] = (ScreeSortItem){cluster.materials[i], to};
     }
     for (uint32_t i = 0; i < cluster.vertex_count; i++)
         append_vertex(mesh, &cluster, i);
-    return SCREE_OK;
 }
 
 static ScreeResult read_page(LeafReader *reader, const ScreeAsset *asset, uint32_t page) {
@@ -91,21 +94,11 @@ static ScreeResult read_page(LeafReader *reader, const ScreeAsset *asset, uint32
     return SCREE_OK;
 }
 
-static ScreeResult reorder(uint32_t **array, size_t width, const ScreeSortItem *order, uint32_t count) {
-    uint32_t *sorted = NULL;
-    TRY(ALLOCATE(sorted, width * count));
-    for (size_t i = 0; i < count; i++)
-        memcpy(sorted + width * i, *array + width * order[i].value, width * sizeof *sorted);
-    free(*array);
-    *array = sorted;
-    return SCREE_OK;
-}
-
 static ScreeResult make_parts(const Decoding *decoding) {
     PlainMesh *mesh = decoding->mesh;
-    const ScreeSortItem *order = decoding->triangles;
+    const ScreeSortItem *order = decoding->order;
     uint32_t count = mesh->triangle_count, part_count = 1;
-    scree_sort_items(decoding->triangles, decoding->triangles + count, count);
+    scree_sort_items(decoding->order, decoding->order + count, count);
     for (uint32_t i = 1; i < count; i++)
         part_count += order[i].key != order[i - 1].key;
     TRY(ALLOCATE(mesh->parts, part_count));
@@ -113,41 +106,70 @@ static ScreeResult make_parts(const Decoding *decoding) {
         if (!i || order[i].key != order[i - 1].key)
             mesh->parts[mesh->part_count++] = (MeshPart){.first_triangle = i, .material = (uint32_t)order[i].key};
         mesh->parts[mesh->part_count - 1].triangle_count++;
+        const SourceTriangle *triangle = &decoding->triangles[order[i].value];
+        memcpy(mesh->indices + 3 * (size_t)i, triangle->corners, sizeof triangle->corners);
+        mesh->face_ids[i] = triangle->face_id;
     }
-    TRY(reorder(&mesh->indices, 3, order, count));
-    return reorder(&mesh->face_ids, 1, order, count);
+    return SCREE_OK;
+}
+
+static void *next_array(uint8_t *block, size_t *used_bytes, size_t bytes) {
+    *used_bytes += bytes;
+    return block ? block + *used_bytes - bytes : NULL;
+}
+
+/* Returns the size of the block, which is NULL to learn just that. */
+static size_t place_arrays(Decoding *decoding, uint8_t *block) {
+    PlainMesh *mesh = decoding->mesh, *optional = &decoding->optional;
+    size_t room = decoding->room, used = 0;
+    mesh->positions = next_array(block, &used, room * sizeof *mesh->positions);
+    mesh->normals = next_array(block, &used, room * sizeof *mesh->normals);
+    mesh->indices = next_array(block, &used, 3 * room * sizeof *mesh->indices);
+    mesh->face_ids = next_array(block, &used, room * sizeof *mesh->face_ids);
+    optional->tangents = next_array(block, &used, room * sizeof *optional->tangents);
+    optional->colors = next_array(block, &used, room * sizeof *optional->colors);
+    for (uint32_t set = 0; set < CLUSTER_UV_SETS; set++)
+        optional->uvs[set] = next_array(block, &used, room * sizeof *optional->uvs[set]);
+    return used;
 }
 
 /* `groups` has their pages as keys, and their nodes as values. */
 static ScreeResult decode_groups(LeafReader *reader, const ScreeAsset *asset, const ScreeSortItem *groups,
                                  uint32_t count, const Decoding *decoding) {
-    TRY(ALLOCATE(decoding->mesh->positions, decoding->room));
-    TRY(ALLOCATE(decoding->mesh->normals, decoding->room));
-    TRY(ALLOCATE(decoding->mesh->indices, 3 * decoding->room));
-    TRY(ALLOCATE(decoding->mesh->face_ids, decoding->room));
     for (uint32_t i = 0; i < count; i++) {
         const Node *group = &asset->nodes.items[groups[i].value];
         TRY(read_page(reader, asset, group->page));
         for (uint32_t cluster = 0; cluster < group->count; cluster++)
-            TRY(append_cluster(decoding, reader->words, group->first + cluster));
+            append_cluster(decoding, reader->words, group->first + cluster);
     }
     return make_parts(decoding);
 }
 
 ScreeResult leaves_decode(LeafReader *reader, const ScreeAsset *asset, const AssetMesh *mesh, uint32_t piece,
-                          PlainMesh *out) {
+                          Leaves *out) {
     Range all = leaf_groups(asset, mesh);
     uint32_t count = MIN(all.count - piece * PIECE_GROUPS, (uint32_t)PIECE_GROUPS);
     ScreeSortItem groups[PIECE_GROUPS], scratch[PIECE_GROUPS];
-    Decoding decoding = {.mesh = out};
+    Decoding decoding = {.mesh = &out->mesh};
     for (uint32_t i = 0; i < count; i++) {
         uint32_t node = all.first + piece * PIECE_GROUPS + i;
         groups[i] = (ScreeSortItem){asset->nodes.items[node].page, node};
         decoding.room += (size_t)asset->nodes.items[node].count * CLUSTER_MAX_VERTICES;
     }
     scree_sort_items(groups, scratch, count);
-    TRY(ALLOCATE(decoding.triangles, 2 * decoding.room));
+    TRY(bulk_allocate(place_arrays(&decoding, NULL), &out->arrays));
+    place_arrays(&decoding, out->arrays.bytes);
+    Bulk work;
+    TRY(bulk_allocate(decoding.room * (2 * sizeof(ScreeSortItem) + sizeof(SourceTriangle)), &work));
+    decoding.order = (void *)work.bytes;
+    decoding.triangles = (void *)(decoding.order + 2 * decoding.room);
     ScreeResult result = decode_groups(reader, asset, groups, count, &decoding);
-    free(decoding.triangles);
+    bulk_free(work);
     return result;
+}
+
+void leaves_free(Leaves *leaves) {
+    bulk_free(leaves->arrays);
+    free(leaves->mesh.parts);
+    *leaves = (Leaves){0};
 }

@@ -3,6 +3,13 @@
 #define SCREE_RENDER_DRAWLIST_LEAVES_H
 
 #include "asset/asset.h"
+#include "base/bulk.h"
+
+/* Positions are on the mesh's grid, and there is one part for each material. */
+typedef struct Leaves {
+    PlainMesh mesh;
+    Bulk arrays; /* holds all of the mesh but its parts */
+} Leaves;
 
 /* Keeps the page that it read last, as small meshes share theirs. All zero is empty. */
 typedef struct LeafReader {
@@ -14,9 +21,10 @@ typedef struct LeafReader {
 /* Each piece is small enough for any device to bind. */
 uint32_t leaves_piece_count(const ScreeAsset *asset, const AssetMesh *mesh);
 
-/* Positions are on the mesh's grid, and there is one part for each material. `out` starts zero, and needs freeing even
- * after a failure. */
+/* `out` starts zero, and needs freeing even after a failure. */
 ScreeResult leaves_decode(LeafReader *reader, const ScreeAsset *asset, const AssetMesh *mesh, uint32_t piece,
-                          PlainMesh *out);
+                          Leaves *out);
+
+void leaves_free(Leaves *leaves);
 
 #endif
