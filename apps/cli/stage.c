@@ -40,11 +40,6 @@ Status stage_open_device(const Options *options, Stage *stage) {
 }
 
 Status stage_open_renderer(const Options *options, Stage *stage) {
-    const ScreeDeviceInfo *info = scree_device_info(stage->device);
-    uint32_t limit = info->limits.max_texture_size;
-    if (options->size[0] > limit || options->size[1] > limit)
-        return FAIL("%s: cannot draw %ux%u pixels; %s allows %ux%u", stage->name, options->size[0], options->size[1],
-                    info->name, limit, limit);
     ScreeRendererDesc renderer = {.device = stage->device,
                                   .scene = stage->scene,
                                   .pool_bytes = bytes_in(options->pool_mib),
@@ -123,14 +118,20 @@ static void describe_frame(const Options *options, Stage *stage) {
     };
 }
 
+Status stage_try_size(Stage *stage, uint32_t width, uint32_t height, const char *name) {
+    ScreeFrameDesc unaimed = stage->frame;
+    unaimed.width = width;
+    unaimed.height = height;
+    unaimed.camera.eye[2] = 1;
+    return check(scree_renderer_prepare(stage->renderer, &unaimed, NULL), name);
+}
+
 Status stage_begin(const Options *options, Stage *stage) {
     stage->name = options->file;
     describe_frame(options, stage);
     TRY(check(scree_scene_create(&stage->scene), stage->name));
     TRY(stage_open_renderer(options, stage));
-    ScreeFrameDesc unaimed = stage->frame;
-    unaimed.camera.eye[2] = 1;
-    return check(scree_renderer_prepare(stage->renderer, &unaimed, NULL), stage->name);
+    return stage_try_size(stage, options->size[0], options->size[1], stage->name);
 }
 
 Status stage_load(const Options *options, Progress *progress, Stage *stage) {
@@ -149,12 +150,16 @@ Status stage_load(const Options *options, Progress *progress, Stage *stage) {
     return STATUS_DONE;
 }
 
-Status stage_open(const Options *options, Stage *stage) {
-    TRY(stage_open_device(options, stage));
-    TRY(stage_begin(options, stage)); /* first, as cooking may take long */
+Status stage_fill(const Options *options, Stage *stage) {
     TRY(stage_load(options, &(Progress){0}, stage));
     Status status = check(scree_renderer_prepare(stage->renderer, &stage->frame, NULL), stage->name);
     return status == STATUS_DEVICE_LOST ? STATUS_DONE : status; /* drawing finds that again, and may recover */
+}
+
+Status stage_open(const Options *options, Stage *stage) {
+    TRY(stage_open_device(options, stage));
+    TRY(stage_begin(options, stage)); /* first, as cooking may take long */
+    return stage_fill(options, stage);
 }
 
 void stage_clear(Stage *stage) {

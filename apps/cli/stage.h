@@ -30,7 +30,11 @@ void stage_close(Stage *stage);
  * device. Loading draws nothing, so it may run on another thread. Cancelled, it fails without a word. */
 Status stage_open_device(const Options *options, Stage *stage);
 Status stage_begin(const Options *options, Stage *stage);
+/* Between those two and loading: fails, blaming `name`, if the device cannot draw a picture of this size. */
+Status stage_try_size(Stage *stage, uint32_t width, uint32_t height, const char *name);
 Status stage_load(const Options *options, Progress *progress, Stage *stage);
+/* Loads, and starts to compile what the file needs. */
+Status stage_fill(const Options *options, Stage *stage);
 Status stage_open_renderer(const Options *options, Stage *stage);
 void stage_close_renderer(Stage *stage);
 /* Destroys all but the device. */

@@ -206,6 +206,10 @@ class PosesTest(ProgramTest):
             self.assert_refused(1, [*RENDER, poses], "model_converter")
         self.assertFalse((self.folder / "out").exists())
 
+    def test_a_pose_that_is_too_large_is_refused_before_the_model_is_read(self):
+        self.write("wall.ply", b"no model")
+        self.assert_refused(1, [*RENDER, self.colmap(cameras="1 PINHOLE 16385 48 40 80 20 30")], "a.jpg", "16385x48")
+
     def test_wrong_usage(self):
         poses = self.colmap()
         for extra in [["--shard", "2/2"], ["--eye", "1,2,3"], ["--stats", "s"], ["--depth", "d", "--ids", "./d"]]:

@@ -28,6 +28,26 @@ static size_t choose_poses(const Options *options, Poses *poses, size_t *skipped
     return chosen;
 }
 
+static uint32_t longer_side(const Pose *pose) {
+    return pose->width > pose->height ? pose->width : pose->height;
+}
+
+/* A pose that is too large is refused before cooking, which may take long. */
+static Status open_stage(const Options *options, const Pose *poses, size_t count, Stage *stage) {
+    const Pose *longest = poses, *largest = poses;
+    for (const Pose *pose = poses; pose < poses + count; pose++) {
+        if (longer_side(pose) > longer_side(longest))
+            longest = pose;
+        if ((uint64_t)pose->width * pose->height > (uint64_t)largest->width * largest->height)
+            largest = pose;
+    }
+    TRY(stage_open_device(options, stage));
+    TRY(stage_begin(options, stage));
+    TRY(stage_try_size(stage, longest->width, longest->height, longest->image));
+    TRY(stage_try_size(stage, largest->width, largest->height, largest->image));
+    return stage_fill(options, stage);
+}
+
 static Status draw_and_report(const Options *options, Stage *stage, const Pose *poses, size_t count) {
     double start = seconds_now();
     uint64_t frames = 0;
@@ -48,7 +68,7 @@ static Status draw_poses(const Options *options, Poses *poses) {
         return STATUS_DONE;
     TRY(view_files_prepare(options));
     Stage stage;
-    Status status = stage_open(options, &stage);
+    Status status = open_stage(options, poses->items, count, &stage);
     if (status == STATUS_DONE)
         status = draw_and_report(options, &stage, poses->items, count);
     stage_close(&stage);
