@@ -134,12 +134,12 @@ static uint64_t device_memory_bytes(const VulkanInstance *instance, VkPhysicalDe
 #define MAX_WITH_TABLE_OF(properties, Kind)                                                                            \
     MIN((properties)->v12.maxPerStageDescriptorUpdateAfterBind##Kind,                                                  \
         (properties)->v12.maxDescriptorSetUpdateAfterBind##Kind)
-#define FOR_EACH_KIND(MOST, properties)                                                                                \
-    {[BINDING_UNIFORM_BUFFER] = MOST(properties, UniformBuffers),                                                      \
-     [BINDING_STORAGE_BUFFER] = MOST(properties, StorageBuffers),                                                      \
-     [BINDING_SAMPLED_TEXTURE] = MOST(properties, SampledImages),                                                      \
-     [BINDING_STORAGE_TEXTURE] = MOST(properties, StorageImages),                                                      \
-     [BINDING_SAMPLER] = MOST(properties, Samplers)}
+#define FOR_EACH_KIND(LIMIT_OF, properties)                                                                            \
+    {[BINDING_UNIFORM_BUFFER] = LIMIT_OF(properties, UniformBuffers),                                                  \
+     [BINDING_STORAGE_BUFFER] = LIMIT_OF(properties, StorageBuffers),                                                  \
+     [BINDING_SAMPLED_TEXTURE] = LIMIT_OF(properties, SampledImages),                                                  \
+     [BINDING_STORAGE_TEXTURE] = LIMIT_OF(properties, StorageImages),                                                  \
+     [BINDING_SAMPLER] = LIMIT_OF(properties, Samplers)}
 
 /* Whether a table with these capabilities fits. If so, lowers the limits to what it leaves. */
 static bool make_room_for_table(const Properties *properties, ScreeCapabilities can, PipelineLimits *limits) {
