@@ -1,6 +1,6 @@
 pkg_check_modules(soak_png REQUIRED IMPORTED_TARGET libpng)
 
-add_executable(bench_soak files.c gauges.c main.c world.c)
+add_executable(bench_soak files.c gauges.c gauges_renderer.c main.c world.c)
 target_link_libraries(bench_soak PRIVATE scree_render scree_cook PkgConfig::soak_png)
 target_include_directories(bench_soak SYSTEM PRIVATE ${SCREE_VULKAN_HEADERS} ${SCREE_VMA_HEADERS})
 target_compile_definitions(bench_soak PRIVATE _GNU_SOURCE)

@@ -36,12 +36,13 @@ static uint64_t driver_bytes(const ScreeDevice *device) {
     return statistics.total.statistics.blockBytes;
 }
 
-Reading gauges_read(ScreeDevice *device) {
+Reading gauges_read(ScreeDevice *device, const ScreeRenderer *renderer) {
     struct mallinfo2 heap = mallinfo2();
     Reading reading = {{
         [GAUGE_RESIDENT_MIB] = (double)resident_bytes() / MIB,
         [GAUGE_HEAP_MIB] = (double)(heap.uordblks + heap.hblkhd) / MIB,
         [GAUGE_DRIVER_MIB] = (double)driver_bytes(device) / MIB,
+        [GAUGE_SHADOWS_MIB] = (double)gauges_shadow_bytes(renderer) / MIB,
     }};
     lock_acquire(device->lock);
     for (ObjectKind kind = 0; kind < OBJECT_KIND_COUNT; kind++) {

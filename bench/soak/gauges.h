@@ -2,7 +2,7 @@
 #ifndef SCREE_BENCH_SOAK_GAUGES_H
 #define SCREE_BENCH_SOAK_GAUGES_H
 
-#include <scree/rhi.h>
+#include <scree/renderer.h>
 
 typedef enum Gauge {
     GAUGE_RESIDENT_MIB,
@@ -10,6 +10,7 @@ typedef enum Gauge {
     GAUGE_RESOURCES_MIB, /* the device's heaps, buffers and textures, staging included */
     GAUGE_DRIVER_MIB,    /* all memory from the Vulkan driver, used or not; zero on other back ends */
     GAUGE_OBJECTS,       /* of the device, of every kind */
+    GAUGE_SHADOWS_MIB,   /* of the resources: room for the largest shadow maps so far, up to a limit */
     GAUGE_COUNT
 } Gauge;
 
@@ -17,6 +18,8 @@ typedef struct Reading {
     double values[GAUGE_COUNT];
 } Reading;
 
-Reading gauges_read(ScreeDevice *device);
+Reading gauges_read(ScreeDevice *device, const ScreeRenderer *renderer);
+
+uint64_t gauges_shadow_bytes(const ScreeRenderer *renderer);
 
 #endif

@@ -29,12 +29,14 @@ enum {
 static const struct {
     const char *name;
     double share, amount;
+    bool holds_shadows; /* so it may also rise as they did, which a rare view brings about at any time */
 } GAUGES[GAUGE_COUNT] = {
-    [GAUGE_RESIDENT_MIB] = {"resident MiB", 0.02, 2},
-    [GAUGE_HEAP_MIB] = {"heap MiB", 0.01, 0.25},
-    [GAUGE_RESOURCES_MIB] = {"resources MiB", 0.02, 0.25},
-    [GAUGE_DRIVER_MIB] = {"driver MiB", 0.02, 1},
-    [GAUGE_OBJECTS] = {"objects", 0.02, 5},
+    [GAUGE_RESIDENT_MIB] = {"resident MiB", 0.02, 2, false},
+    [GAUGE_HEAP_MIB] = {"heap MiB", 0.01, 0.25, false},
+    [GAUGE_RESOURCES_MIB] = {"resources MiB", 0.02, 0.25, true},
+    [GAUGE_DRIVER_MIB] = {"driver MiB", 0.02, 1, true},
+    [GAUGE_OBJECTS] = {"objects", 0.02, 5, false},
+    [GAUGE_SHADOWS_MIB] = {.name = "shadows MiB"},
 };
 
 typedef struct Soak {
@@ -134,7 +136,7 @@ static ScreeResult draw_row(Soak *soak, uint32_t row) {
         }
         if ((number - first) % READING_FRAMES)
             continue;
-        Reading reading = gauges_read(soak->device);
+        Reading reading = gauges_read(soak->device, soak->renderer);
         for (Gauge gauge = 0; gauge < GAUGE_COUNT; gauge++)
             soak->means[row].values[gauge] += reading.values[gauge] / readings;
     }
@@ -146,15 +148,20 @@ static ScreeResult draw_row(Soak *soak, uint32_t row) {
     return SCREE_OK;
 }
 
+static double mean_of_half(const Soak *soak, Gauge gauge, uint32_t half) {
+    const uint32_t ROWS = (ROW_COUNT - WARM_UP_ROWS) / 2;
+    double sum = 0;
+    for (uint32_t row = 0; row < ROWS; row++)
+        sum += soak->means[WARM_UP_ROWS + half * ROWS + row].values[gauge];
+    return sum / ROWS;
+}
+
 static ScreeResult judge(const Soak *soak) {
-    const uint32_t HALF = (ROW_COUNT - WARM_UP_ROWS) / 2;
-    for (Gauge gauge = 0; gauge < GAUGE_COUNT; gauge++) {
-        double before = 0, after = 0;
-        for (uint32_t row = WARM_UP_ROWS; row < WARM_UP_ROWS + HALF; row++) {
-            before += soak->means[row].values[gauge] / HALF;
-            after += soak->means[row + HALF].values[gauge] / HALF;
-        }
-        if (after > before * (1 + GAUGES[gauge].share) + GAUGES[gauge].amount)
+    double shadows_rise = mean_of_half(soak, GAUGE_SHADOWS_MIB, 1) - mean_of_half(soak, GAUGE_SHADOWS_MIB, 0);
+    for (Gauge gauge = 0; gauge < GAUGE_SHADOWS_MIB; gauge++) {
+        double before = mean_of_half(soak, gauge, 0), after = mean_of_half(soak, gauge, 1);
+        double amount = GAUGES[gauge].amount + (GAUGES[gauge].holds_shadows ? shadows_rise : 0);
+        if (after > before * (1 + GAUGES[gauge].share) + amount)
             return FAIL(SCREE_ERROR_MEMORY, "not flat: %s rose from %.2f to %.2f", GAUGES[gauge].name, before, after);
     }
     printf("flat\n");
