@@ -7,6 +7,7 @@ import signal
 import subprocess
 import time
 import unittest
+from contextlib import suppress
 from pathlib import Path
 
 from program import SCREE, ProgramTest, hills
@@ -84,8 +85,9 @@ class Cache(ProgramTest):
     def wait_until_it_queues(self, run):
         while run.poll() is None:
             for link in Path(f"/proc/{run.pid}/fd").iterdir():
-                if os.path.realpath(link).endswith("scree-cache.lock"):
-                    return
+                with suppress(FileNotFoundError):  # closed since it was listed
+                    if link.readlink().name == "scree-cache.lock":
+                        return
             time.sleep(0.02)
         self.fail("it did not wait")
 
