@@ -45,19 +45,25 @@ test-install: package
 test: build
 	ctest --test-dir build --output-on-failure --no-tests=error --parallel $(CORES)
 
+.PHONY: build-sanitize build-threads
+
+build-sanitize: environment
+	cmake --preset sanitize --log-level=WARNING
+	cmake --build build/sanitize
+
+build-threads: environment
+	cmake --preset threads --log-level=WARNING
+	cmake --build build/threads --target thread_tests
+
 # The drivers and validation free so much that the default quarantine slows every test.
 test-sanitize: export ASAN_OPTIONS := quarantine_size_mb=32
 test-sanitize: export LSAN_OPTIONS := suppressions=$(CURDIR)/tools/known_leaks.txt:print_suppressions=0
-test-sanitize: environment
-	cmake --preset sanitize --log-level=WARNING
-	cmake --build build/sanitize
+test-sanitize: build-sanitize
 	ctest --test-dir build/sanitize --output-on-failure --no-tests=error --parallel $(CORES)
 
 # Where addresses are randomized widely, ThreadSanitizer cannot start; a container may forbid turning that off.
 test-threads: export TSAN_OPTIONS := halt_on_error=1
-test-threads: environment
-	cmake --preset threads --log-level=WARNING
-	cmake --build build/threads --target thread_tests
+test-threads: build-threads
 	$$(setarch -R true 2>/dev/null && echo setarch -R) ctest --test-dir build/threads --output-on-failure \
 		--no-tests=error --parallel $(CORES) --tests-regex '^(base_jobs$$|threads_)'
 

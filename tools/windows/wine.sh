@@ -18,5 +18,7 @@ if [ ! -d "$WINEPREFIX" ]; then
     wineserver --wait
     cp --remove-destination "$prefix/d3dcompiler_47.dll" "$WINEPREFIX/drive_c/windows/system32"
 fi
-# Wine's server must not outlive the display.
-exec xvfb-run --auto-servernum bash -c '"$@"; status=$?; wineserver --kill; exit $status' - "$@"
+# Wine's services start first, or they would hold the first program's output open. They must not outlive the display.
+exec xvfb-run --auto-servernum bash -c '
+    { wineserver --persistent; wine cmd /c exit; } &>/dev/null
+    "$@"; status=$?; wineserver --kill; exit $status' - "$@"
