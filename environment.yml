@@ -8,6 +8,7 @@ dependencies:
   - cxx-compiler=2.0
   - gcc=15
   - gxx=15
+  - sysroot_linux-64=2.28 # the oldest glibc that the package runs on
   - cmake=4.4
   - ninja=1.13
   - pkg-config=0.29
@@ -27,6 +28,8 @@ dependencies:
   - meshoptimizer=1.0
   - draco=1.5
   - jansson=2.15
+  - rapidjson=1.1.0.post20250205
+  - fast_float=8.1
   - zstd=1.5
   - xxhash=0.8
   - zlib=1.3
@@ -34,6 +37,7 @@ dependencies:
   - libpng=1.6
   - libjpeg-turbo=3.2
   - libwebp=1.6
+  - libtiff=4.7
   # Tests, checks and benchmark scenes
   - cmocka=2.0
   - clang-22=22.1 # for the headers that clang-tidy needs

@@ -3,7 +3,8 @@ find_package(Threads REQUIRED)
 
 # All of the program but view_show, which the viewer defines in another way.
 add_library(scree_commands OBJECT
-    main.c options.c values.c console.c outputs.c formats.c system_posix.c cache.c camera.c stage.c
+    main.c options.c values.c console.c outputs.c formats.c system_posix.c cache.c camera.c
+    stage.c stage_device.c stage_frame.c
     bench.c cook.c devices.c info.c render.c view.c
     png_encoder.c batch/batch.c batch/colmap.c batch/crew_posix.c batch/nerf.c batch/pipeline.c batch/poses.c
     batch/view_files.c

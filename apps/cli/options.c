@@ -30,6 +30,9 @@ static const Option table[] = {
     {"--step", "DISTANCE", OPTIONS_COOK, &value_positive, FIELD(position_step),
      "largest grid step for positions; default: from each mesh"},
 
+    {"--root", "FOLDER", OPTIONS_FILE, &value_path, FIELD(root),
+     "the model may name only files inside it; default: the model's folder"},
+
     {"-o", "OUT.png", OPTIONS_PICTURE, &value_path, FIELD(output), "the picture"},
     {"--depth", "OUT.npy", OPTIONS_PICTURE, &value_path, FIELD(depth), "each pixel's distance along the view axis"},
     {"--ids", "OUT.npy", OPTIONS_PICTURE, &value_path, FIELD(ids), "each pixel's instance and source triangle"},
@@ -43,6 +46,8 @@ static const Option table[] = {
     {"--shard", "I/N", OPTIONS_POSES, &value_share, FIELD(shard), "only part I of N of the poses, from 0 up"},
     {"--skip-existing", NULL, OPTIONS_POSES, &value_flag, FIELD(skip_existing), "leave out poses that have their files"},
     {"--ignore-distortion", NULL, OPTIONS_POSES, &value_flag, FIELD(ignore_distortion), "treat any lens as a pinhole"},
+    {"--applied-transform", NULL, OPTIONS_POSES, CHOICE({"keep", APPLIED_KEEP}, {"undo", APPLIED_UNDO}),
+     FIELD(applied_transform), "the model is in the poses' frame, or in that before nerfstudio turned them"},
     {"--threads", "N", OPTIONS_POSES, &value_count, FIELD(threads), "that save the poses' files; default: by cores"},
 
     {"--vsync", NULL, OPTIONS_WINDOW, CHOICE({"on", true}, {"off", false}), FIELD(vsync), "wait for the display"},
@@ -59,7 +64,8 @@ static const Option table[] = {
     {"--near", "DISTANCE", OPTIONS_DRAW, &value_positive, FIELD(near_distance), "default: from the scene's size"},
     {"--time", "SECONDS", OPTIONS_DRAW, &value_amount, FIELD(seconds), "in the first animation; default: as stored"},
 
-    {"--error", "PIXELS", OPTIONS_DRAW, &value_amount, FIELD(error_px), "default 1; 0 draws the source triangles"},
+    {"--error", "PIXELS", OPTIONS_DRAW, &value_amount, FIELD(error_px),
+     "0 draws the source triangles; default 1, or 0 with --ids"},
     {"--path", NULL, OPTIONS_DRAW, CHOICE({"gpu", SCREE_PATH_GPU}, {"cpu", SCREE_PATH_CPU}), FIELD(path),
      "GPU-driven clusters, or the CPU's sorted draw list"},
     {"--raster", NULL, OPTIONS_DRAW,
@@ -72,6 +78,9 @@ static const Option table[] = {
      FIELD(sides), "auto: glTF as its materials say, other formats two"},
     {"--pool", "MIB", OPTIONS_DRAW, &value_positive, FIELD(pool_mib), "GPU memory for geometry; default: by device"},
     {"--textures", "MIB", OPTIONS_DRAW, &value_positive, FIELD(textures_mib), "the same for textures"},
+    {"--lighting", NULL, OPTIONS_DRAW,
+     CHOICE({"auto", LIGHTING_AUTO}, {"lit", LIGHTING_LIT}, {"unlit", LIGHTING_UNLIT}),
+     FIELD(lighting), "auto: with --cameras, a scan's own colours show unlit"},
     {"--shadows", NULL, OPTIONS_DRAW, CHOICE({"on", true}, {"off", false}), FIELD(shadows), "the sun's"},
     {"--sun", "X,Y,Z", OPTIONS_DRAW, &value_direction, FIELD(sun), "the direction towards it"},
     {"--sun-color", "R,G,B", OPTIONS_DRAW, &value_color, FIELD(sun_color), "linear; 3,3,3 lights white to about 1"},
@@ -80,7 +89,8 @@ static const Option table[] = {
     {"--bloom", NULL, OPTIONS_DRAW, CHOICE({"on", true}, {"off", false}), FIELD(bloom), "a glow around highlights"},
     {"--tonemap", NULL, OPTIONS_DRAW, CHOICE({"neutral", SCREE_TONEMAP_NEUTRAL}, {"none", SCREE_TONEMAP_NONE}),
      FIELD(tonemap), "Khronos PBR Neutral, or clamping"},
-    {"--background", "R,G,B", OPTIONS_DRAW, &value_color, FIELD(background), "a linear colour instead of the sky"},
+    {"--background", "R,G,B", OPTIONS_DRAW, &value_color, FIELD(background),
+     "a linear colour, not tone-mapped; default: the sky"},
     {"--show", NULL, OPTIONS_DRAW,
      CHOICE({"shaded", SCREE_SHOW_SHADED}, {"albedo", SCREE_SHOW_ALBEDO}, {"normals", SCREE_SHOW_NORMALS},
             {"clusters", SCREE_SHOW_CLUSTERS}, {"triangles", SCREE_SHOW_TRIANGLES}, {"lod", SCREE_SHOW_LOD},
@@ -96,7 +106,8 @@ static const Option table[] = {
      FIELD(backend), "the graphics API"},
     {"--tier", NULL, OPTIONS_DRAW, CHOICE({"auto", TIER_AUTO}, {"full", TIER_FULL}, {"portable", TIER_PORTABLE}),
      FIELD(tier), "the renderer's shaders; auto is full where the device can run those"},
-    {"--device", "N", OPTIONS_DRAW, &value_index, FIELD(device), "as 'scree devices' numbers them; default 0"},
+    {"--device", "N", OPTIONS_DRAW, &value_index, FIELD(device),
+     "as 'scree devices' numbers them; default: the first that serves"},
     {"--validate", NULL, OPTIONS_DRAW, &value_flag, FIELD(validate), "fail on any message of the API's validation"},
 };
 /* clang-format on */
@@ -104,7 +115,8 @@ static const Option table[] = {
 static const uint32_t default_size[2] = {1920, 1080};
 static const Options defaults = {.frames = 200,
                                  .seconds = NAN,
-                                 .error_px = 1,
+                                 .error_px = NAN,
+                                 .device = ANY_DEVICE,
                                  .fog_density = -1,
                                  .occlusion = true,
                                  .shadows = true,

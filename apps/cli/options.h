@@ -29,24 +29,39 @@ enum {
     TIER_PORTABLE
 };
 
+enum {
+    LIGHTING_AUTO,
+    LIGHTING_LIT,
+    LIGHTING_UNLIT
+};
+
+enum {
+    APPLIED_UNSAID,
+    APPLIED_KEEP,
+    APPLIED_UNDO
+};
+
+#define ANY_DEVICE UINT32_MAX
+
 typedef struct Options {
     char **program_arguments; /* all of them, as main has them */
-    const char *file;
+    const char *file, *root;
     const char *output, *depth, *ids, *stats, *graph;
     const char *cache;                     /* a folder, "off", or NULL for the user's own */
     double cache_limit_mib, position_step; /* zero unless given */
     bool help, json, face_ids, validate;
-    uint32_t threads, frames, device, samples;
+    uint32_t threads, frames, samples;
+    uint32_t device; /* ANY_DEVICE unless given */
     uint32_t size[2];
     bool size_given;
     double fog_density; /* negative unless given */
     OptionalVector eye, target, up, background, sun, sun_color;
     double fov_degrees, near_distance, exposure; /* zero unless given */
-    double seconds;                              /* NAN unless given */
-    double error_px, pool_mib, textures_mib;
+    double seconds, error_px;                    /* NAN unless given */
+    double pool_mib, textures_mib;
     /* A choice holds the value that the table gives it, mostly one of the library's enums. */
     int path, raster, occlusion, shadows, bloom, sides, tonemap, show, backend, tier;
-    int vsync, buffers;
+    int lighting, applied_transform, vsync, buffers;
     const char *cameras;
     uint32_t shard[2]; /* which, of how many; zero unless given */
     bool skip_existing, ignore_distortion;

@@ -1,42 +1,12 @@
 #include "stage.h"
 
-#include "cache.h"
 #include "camera.h"
 
 #include <math.h>
-#include <stdio.h>
 #include <string.h>
-
-enum {
-    MAX_SETBACKS = 4,
-    RESET_SECONDS = 3, /* that a driver may need before it opens a device again */
-};
 
 static uint64_t bytes_in(double mib) {
     return (uint64_t)ceil(fmin(mib, 1e9) * 1024 * 1024);
-}
-
-static ScreeResult create_device(const Options *options, Stage *stage) {
-    char pipelines[PATH_BYTES + 32];
-    snprintf(pipelines, sizeof pipelines, "%s/scree-pipelines.bin", stage->cache_folder);
-    ScreeDeviceDesc device = {
-        .backend = (ScreeBackend)options->backend,
-        .index = options->device,
-        .required = (options->raster == SCREE_RASTER_MESH ? SCREE_CAN_MESH_SHADERS : 0) |
-                    (options->tier == TIER_FULL ? SCREE_FULL_TIER : 0),
-        .disabled = options->tier == TIER_PORTABLE ? SCREE_FULL_TIER : 0,
-        .validate = options->validate,
-        .logger = console_logger(),
-        .pipeline_cache_path = *stage->cache_folder ? pipelines : NULL,
-    };
-    return scree_device_create(&device, &stage->device);
-}
-
-Status stage_open_device(const Options *options, Stage *stage) {
-    *stage = (Stage){.name = options->file};
-    if (!cache_find_folder(options, stage->cache_folder))
-        stage->cache_folder[0] = '\0';
-    return check(create_device(options, stage), stage->name);
 }
 
 Status stage_open_renderer(const Options *options, Stage *stage) {
@@ -90,34 +60,6 @@ static Status load_demo(const Options *options, const ScreeCookDesc *cook, Stage
     return camera_choose(options, stage->scene, &stage->demo.camera, &stage->frame.camera);
 }
 
-static void describe_frame(const Options *options, Stage *stage) {
-    for (int i = 0; i < 3; i++) {
-        stage->background[i] = (float)options->background.xyz[i];
-        stage->sun_color[i] = (float)options->sun_color.xyz[i];
-    }
-    stage->frame = (ScreeFrameDesc){
-        .width = options->size[0],
-        .height = options->size[1],
-        .error_px = (float)options->error_px,
-        .full_detail = (float)options->error_px == 0,
-        .path = (ScreePath)options->path,
-        .raster = (ScreeRaster)options->raster,
-        .sides = (ScreeSides)options->sides,
-        .show = (ScreeShow)options->show,
-        .tonemap = (ScreeTonemap)options->tonemap,
-        .no_occlusion = !options->occlusion,
-        .sky_up = {options->up.xyz[0], options->up.xyz[1], options->up.xyz[2]},
-        .background = options->background.given ? stage->background : NULL,
-        .to_sun = {options->sun.xyz[0], options->sun.xyz[1], options->sun.xyz[2]},
-        .sun_color = options->sun_color.given ? stage->sun_color : NULL,
-        .exposure = (float)options->exposure,
-        .fog_density = options->fog_density > 0 ? (float)options->fog_density : 0,
-        .no_shadows = !options->shadows,
-        .no_bloom = !options->bloom,
-        .samples = options->samples,
-    };
-}
-
 Status stage_try_size(Stage *stage, uint32_t width, uint32_t height, const char *name) {
     ScreeFrameDesc unaimed = stage->frame;
     unaimed.width = width;
@@ -128,7 +70,7 @@ Status stage_try_size(Stage *stage, uint32_t width, uint32_t height, const char 
 
 Status stage_begin(const Options *options, Stage *stage) {
     stage->name = options->file;
-    describe_frame(options, stage);
+    stage_describe_frame(options, stage);
     TRY(check(scree_scene_create(&stage->scene), stage->name));
     TRY(stage_open_renderer(options, stage));
     return stage_try_size(stage, options->size[0], options->size[1], stage->name);
@@ -144,9 +86,8 @@ Status stage_load(const Options *options, Progress *progress, Stage *stage) {
     cook.cache_limit_bytes = bytes_in(options->cache_limit_mib);
     TRY(is_demo ? load_demo(options, &cook, stage) : load_file(options, &cook, stage));
     console_clear_progress();
-    const ScreeDeviceInfo *info = scree_device_info(stage->device);
-    if (info->kind == SCREE_DEVICE_SOFTWARE)
-        console_line("drawing in software with %s, which is far slower than a GPU", info->name);
+    stage_light_frame(options, stage);
+    stage_report_device(stage);
     return STATUS_DONE;
 }
 
@@ -174,30 +115,6 @@ void stage_close(Stage *stage) {
     system_defer_interrupts(); /* it writes the pipeline cache */
     scree_device_destroy(stage->device);
     system_resume_interrupts();
-}
-
-/* If the GPU has gone, its index names another device, which would draw other pixels or take hours. */
-static bool reopen_device(const Options *options, Stage *stage, const char *name) {
-    if (create_device(options, stage) == SCREE_OK && strcmp(scree_device_info(stage->device)->name, name) == 0)
-        return true;
-    scree_device_destroy(stage->device);
-    stage->device = NULL;
-    return false;
-}
-
-Status stage_recover(const Options *options, Stage *stage) {
-    const ScreeDeviceInfo lost = *scree_device_info(stage->device);
-    if (++stage->setbacks >= MAX_SETBACKS)
-        return FAIL("%s: %s was lost again and again, with no progress in between", stage->name, lost.name);
-    console_line("warning: %s: %s was lost; opening it again", stage->name, lost.name);
-    stage_close_renderer(stage);
-    scree_device_destroy(stage->device);
-    while (!reopen_device(options, stage, lost.name)) {
-        if (++stage->setbacks >= MAX_SETBACKS)
-            return FAIL("%s: %s was lost, and does not open again", stage->name, lost.name);
-        system_sleep(RESET_SECONDS);
-    }
-    return stage->scene ? stage_open_renderer(options, stage) : STATUS_DONE;
 }
 
 Status stage_draw(Stage *stage, const ScreeFrameDesc *frame) {

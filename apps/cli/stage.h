@@ -40,6 +40,13 @@ void stage_close_renderer(Stage *stage);
 /* Destroys all but the device. */
 void stage_clear(Stage *stage);
 
+/* stage_frame.c: the frame as the options have it, and then its lighting, which depends on what was loaded. */
+void stage_describe_frame(const Options *options, Stage *stage);
+void stage_light_frame(const Options *options, Stage *stage);
+
+/* Says so if the device draws in software. */
+void stage_report_device(const Stage *stage);
+
 /* After STATUS_DEVICE_LOST, replaces the device and any renderer, with a warning, or gives up after too many setbacks.
  * Destroy what else uses them first. */
 Status stage_recover(const Options *options, Stage *stage);

@@ -37,10 +37,10 @@ static uint64_t driver_bytes(const ScreeDevice *device) {
 }
 
 Reading gauges_read(ScreeDevice *device, const ScreeRenderer *renderer) {
-    struct mallinfo2 heap = mallinfo2();
+    struct mallinfo heap = mallinfo(); /* counts up to 4 GiB; mallinfo2 needs glibc 2.33 */
     Reading reading = {{
         [GAUGE_RESIDENT_MIB] = (double)resident_bytes() / MIB,
-        [GAUGE_HEAP_MIB] = (double)(heap.uordblks + heap.hblkhd) / MIB,
+        [GAUGE_HEAP_MIB] = (double)((unsigned)heap.uordblks + (unsigned)heap.hblkhd) / MIB,
         [GAUGE_DRIVER_MIB] = (double)driver_bytes(device) / MIB,
         [GAUGE_SHADOWS_MIB] = (double)gauges_shadow_bytes(renderer) / MIB,
     }};

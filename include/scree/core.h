@@ -20,7 +20,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define SCREE_VERSION "0.1.0" /* of these headers */
+#define SCREE_VERSION "0.2.0" /* of these headers */
 
 #ifdef __cplusplus
 #define SCREE_LINKAGE extern "C"

@@ -118,6 +118,7 @@ typedef struct Stage {
     Array(StageAnimation) animations;
     Array(StageCamera) cameras;
     Array(StageLight) lights;
+    bool has_captured_colors; /* vertex colours or textures from OBJ or PLY, where they mostly have the light in them */
 } Stage;
 
 /* scree_material_default() with no maps, and identity transforms in them. */

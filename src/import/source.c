@@ -27,6 +27,16 @@ static ScreeResult find_reader(const char *path, const Reader **out) {
     return FAIL(SCREE_ERROR_UNSUPPORTED, "unknown kind of file; models are read from %s", known);
 }
 
+static bool has_colors(const Source *source) {
+    for (size_t i = 0; i < source->meshes.count; i++)
+        if (source->meshes.items[i].colors)
+            return true;
+    for (size_t i = 0; i < source->stage.materials.count; i++)
+        if (source->stage.materials.items[i].maps[MAP_BASE_COLOR].image != NO_INDEX)
+            return true;
+    return false;
+}
+
 static ScreeResult read_file(ReadRequest *request, Source *source) {
     const Reader *reader = NULL;
     bool skipped_points_or_lines = false;
@@ -35,6 +45,7 @@ static ScreeResult read_file(ReadRequest *request, Source *source) {
     if (!request->file.size)
         return FAIL(SCREE_ERROR_FORMAT, "the file is empty");
     TRY(reader->read(request, source, &skipped_points_or_lines));
+    source->stage.has_captured_colors = (reader->read == obj_read || reader->read == ply_read) && has_colors(source);
     return cleanup_source(source, skipped_points_or_lines, request->logger);
 }
 

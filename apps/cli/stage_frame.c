@@ -1,0 +1,38 @@
+/* The frame that the options ask for. */
+#include "stage.h"
+
+#include <math.h>
+
+void stage_describe_frame(const Options *options, Stage *stage) {
+    for (int i = 0; i < 3; i++) {
+        stage->background[i] = (float)options->background.xyz[i];
+        stage->sun_color[i] = (float)options->sun_color.xyz[i];
+    }
+    float error_px = isnan(options->error_px) ? (options->ids ? 0 : 1) : (float)options->error_px;
+    stage->frame = (ScreeFrameDesc){
+        .width = options->size[0],
+        .height = options->size[1],
+        .error_px = error_px,
+        .full_detail = error_px == 0,
+        .path = (ScreePath)options->path,
+        .raster = (ScreeRaster)options->raster,
+        .sides = (ScreeSides)options->sides,
+        .show = (ScreeShow)options->show,
+        .tonemap = (ScreeTonemap)options->tonemap,
+        .no_occlusion = !options->occlusion,
+        .sky_up = {options->up.xyz[0], options->up.xyz[1], options->up.xyz[2]},
+        .background = options->background.given ? stage->background : NULL,
+        .to_sun = {options->sun.xyz[0], options->sun.xyz[1], options->sun.xyz[2]},
+        .sun_color = options->sun_color.given ? stage->sun_color : NULL,
+        .exposure = (float)options->exposure,
+        .fog_density = options->fog_density > 0 ? (float)options->fog_density : 0,
+        .no_shadows = !options->shadows,
+        .no_bloom = !options->bloom,
+        .samples = options->samples,
+    };
+}
+
+void stage_light_frame(const Options *options, Stage *stage) {
+    (void)options;
+    (void)stage;
+}
