@@ -8,11 +8,10 @@ endforeach()
 
 # The glTF and image tests encode their own inputs.
 find_package(meshoptimizer CONFIG REQUIRED)
-pkg_check_modules(test_jansson REQUIRED IMPORTED_TARGET jansson)
 add_library(gltf_model STATIC gltf_model.c)
 target_link_libraries(gltf_model PUBLIC test_support scree_import)
 scree_add_test(image SOURCES image.c LIBRARIES scree_import PkgConfig::image_encoders)
-scree_add_test(json SOURCES json.c LIBRARIES scree_import PkgConfig::test_jansson)
+scree_add_test(json SOURCES json.c LIBRARIES scree_import)
 scree_add_test(gltf_file SOURCES gltf_file.c LIBRARIES gltf_model)
 scree_add_test(gltf_material SOURCES gltf_material.c LIBRARIES gltf_model PkgConfig::image_encoders)
 scree_add_test(gltf_mesh SOURCES gltf_mesh.c LIBRARIES gltf_model meshoptimizer::meshoptimizer)

@@ -1,12 +1,13 @@
 option(SCREE_WITH_DRACO "Read Draco-compressed glTF, if the library is found" ON)
 
-pkg_check_modules(jansson REQUIRED IMPORTED_TARGET jansson>=2.14)
+find_path(RAPIDJSON_INCLUDE_DIR rapidjson/reader.h REQUIRED)
 find_package(meshoptimizer CONFIG REQUIRED)
 
 target_sources(scree_import PRIVATE
-    accessor.c allowance.c animation.c buffer.c container.c document.c fields.c gltf.c json.c material.c mesh.c
-    meshopt.c node.c primitive.c scene.c skin.c texture.c uri.c vertex.c)
-target_link_libraries(scree_import PRIVATE PkgConfig::jansson meshoptimizer::meshoptimizer)
+    accessor.c allowance.c animation.c buffer.c container.c fields.c gltf.c material.c mesh.c
+    meshopt.c node.c primitive.c scene.c skin.c texture.c uri.c vertex.c ../json.cpp)
+target_include_directories(scree_import SYSTEM PRIVATE ${RAPIDJSON_INCLUDE_DIR})
+target_link_libraries(scree_import PRIVATE meshoptimizer::meshoptimizer)
 
 if(SCREE_WITH_DRACO)
     find_package(draco CONFIG)

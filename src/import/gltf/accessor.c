@@ -21,7 +21,7 @@ bool gltf_holds_indices(const GltfAccessor *accessor) {
     return component == GLTF_UINT8 || component == GLTF_UINT16 || component == GLTF_UINT32;
 }
 
-static ScreeResult read_component(const json_t *json, GltfAccessor *accessor) {
+static ScreeResult read_component(const Json *json, GltfAccessor *accessor) {
     uint64_t component = 0;
     TRY(field_size(json, "componentType", &component));
     if (!component_bytes(component))
@@ -30,7 +30,7 @@ static ScreeResult read_component(const json_t *json, GltfAccessor *accessor) {
     return SCREE_OK;
 }
 
-static ScreeResult read_count(const json_t *json, GltfAccessor *accessor) {
+static ScreeResult read_count(const Json *json, GltfAccessor *accessor) {
     uint64_t count = 0;
     TRY(field_size(json, "count", &count));
     if (count > UINT32_MAX)
@@ -40,7 +40,7 @@ static ScreeResult read_count(const json_t *json, GltfAccessor *accessor) {
 }
 
 /* Points an accessor of known type and count into the buffer view that `json` names. */
-static ScreeResult locate(Gltf *gltf, const json_t *json, GltfAccessor *accessor) {
+static ScreeResult locate(Gltf *gltf, const Json *json, GltfAccessor *accessor) {
     GltfView view;
     uint64_t offset = 0, element_bytes = gltf_element_bytes(accessor);
     TRY(gltf_view(gltf, json, &view));
@@ -56,7 +56,7 @@ static ScreeResult locate(Gltf *gltf, const json_t *json, GltfAccessor *accessor
     return SCREE_OK;
 }
 
-static ScreeResult apply_sparse(Gltf *gltf, const json_t *sparse, GltfAccessor *accessor) {
+static ScreeResult apply_sparse(Gltf *gltf, const Json *sparse, GltfAccessor *accessor) {
     GltfAccessor values = *accessor;
     TRY(read_count(sparse, &values));
     TRY(locate(gltf, field_get(sparse, "values"), &values));
@@ -82,7 +82,7 @@ static ScreeResult apply_sparse(Gltf *gltf, const json_t *sparse, GltfAccessor *
 }
 
 /* Nothing that we read may be a MAT2 or a MAT3, the only types with padding. */
-ScreeResult gltf_accessor_width(const json_t *json, uint32_t *width) {
+ScreeResult gltf_accessor_width(const Json *json, uint32_t *width) {
     static const char *const type_names[] = {"SCALAR", "VEC2", "VEC3", "VEC4", "MAT4", NULL};
     static const uint32_t widths[] = {1, 2, 3, 4, 16};
     uint32_t type = 0;
@@ -91,7 +91,7 @@ ScreeResult gltf_accessor_width(const json_t *json, uint32_t *width) {
     return SCREE_OK;
 }
 
-static ScreeResult load_accessor(Gltf *gltf, const json_t *json, GltfAccessor *accessor) {
+static ScreeResult load_accessor(Gltf *gltf, const Json *json, GltfAccessor *accessor) {
     static const uint8_t zeros[16 * sizeof(float)] = {0};
     *accessor = (GltfAccessor){.bytes = zeros};
     TRY(gltf_accessor_width(json, &accessor->width));
@@ -100,24 +100,24 @@ static ScreeResult load_accessor(Gltf *gltf, const json_t *json, GltfAccessor *a
     TRY(field_flag(json, "normalized", &accessor->normalized));
     if (field_get(json, "bufferView"))
         TRY(locate(gltf, json, accessor));
-    const json_t *sparse = field_get(json, "sparse");
+    const Json *sparse = field_get(json, "sparse");
     return sparse ? apply_sparse(gltf, sparse, accessor) : SCREE_OK;
 }
 
-ScreeResult gltf_any_accessor(Gltf *gltf, const json_t *owner, const char *key, GltfAccessor *out) {
+ScreeResult gltf_any_accessor(Gltf *gltf, const Json *owner, const char *key, GltfAccessor *out) {
     *out = (GltfAccessor){0};
     uint32_t index = 0;
-    TRY(field_index(owner, key, json_array_size(gltf->json.accessors), &index));
+    TRY(field_index(owner, key, json_count(gltf->json.accessors), &index));
     if (index == NO_INDEX)
         return SCREE_OK;
     GltfAccessor *known = &gltf->accessors[index];
     if (!known->bytes)
-        TRY(gltf_within("accessor", index, load_accessor(gltf, json_array_get(gltf->json.accessors, index), known)));
+        TRY(gltf_within("accessor", index, load_accessor(gltf, json_at(gltf->json.accessors, index), known)));
     *out = *known;
     return SCREE_OK;
 }
 
-ScreeResult gltf_accessor(Gltf *gltf, const json_t *owner, const char *key, uint32_t width, GltfAccessor *out) {
+ScreeResult gltf_accessor(Gltf *gltf, const Json *owner, const char *key, uint32_t width, GltfAccessor *out) {
     TRY(gltf_any_accessor(gltf, owner, key, out));
     if (out->bytes && out->width != width)
         return FAIL(SCREE_ERROR_FORMAT, "\"%s\" has %u components to an element, not %u", key, out->width, width);

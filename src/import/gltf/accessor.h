@@ -12,13 +12,13 @@ typedef struct GltfSelection {
 } GltfSelection;
 
 /* The accessor that the owner's member `key` names, which must have `width` components; none if there is no member. */
-ScreeResult gltf_accessor(Gltf *gltf, const json_t *owner, const char *key, uint32_t width, GltfAccessor *out);
+ScreeResult gltf_accessor(Gltf *gltf, const Json *owner, const char *key, uint32_t width, GltfAccessor *out);
 
 /* The same for any width. */
-ScreeResult gltf_any_accessor(Gltf *gltf, const json_t *owner, const char *key, GltfAccessor *out);
+ScreeResult gltf_any_accessor(Gltf *gltf, const Json *owner, const char *key, GltfAccessor *out);
 
 /* From an accessor's JSON alone. */
-ScreeResult gltf_accessor_width(const json_t *json, uint32_t *width);
+ScreeResult gltf_accessor_width(const Json *json, uint32_t *width);
 
 size_t gltf_element_bytes(const GltfAccessor *accessor);
 bool gltf_holds_indices(const GltfAccessor *accessor);

@@ -2,16 +2,16 @@
 #include "import/gltf/accessor.h"
 
 /* NO_INDEX for a channel that targets something other than a node. */
-static ScreeResult find_target(const Gltf *gltf, const json_t *channel, uint32_t *node) {
+static ScreeResult find_target(const Gltf *gltf, const Json *channel, uint32_t *node) {
     return field_index(field_get(channel, "target"), "node", gltf->nodes.count, node);
 }
 
-static ScreeResult mark_targets(Gltf *gltf, const json_t *animation) {
-    json_t *channels = NULL;
+static ScreeResult mark_targets(Gltf *gltf, const Json *animation) {
+    const Json *channels = NULL;
     TRY(field_list(animation, "channels", &channels));
-    for (size_t i = 0; i < json_array_size(channels); i++) {
+    for (size_t i = 0; i < json_count(channels); i++) {
         uint32_t node = 0;
-        TRY(gltf_within("channel", i, find_target(gltf, json_array_get(channels, i), &node)));
+        TRY(gltf_within("channel", i, find_target(gltf, json_at(channels, i), &node)));
         if (node != NO_INDEX)
             gltf->nodes.items[node].moves = true;
     }
@@ -19,8 +19,8 @@ static ScreeResult mark_targets(Gltf *gltf, const json_t *animation) {
 }
 
 ScreeResult gltf_mark_animated(Gltf *gltf) {
-    for (size_t i = 0; i < json_array_size(gltf->json.animations); i++)
-        TRY(gltf_within("animation", i, mark_targets(gltf, json_array_get(gltf->json.animations, i))));
+    for (size_t i = 0; i < json_count(gltf->json.animations); i++)
+        TRY(gltf_within("animation", i, mark_targets(gltf, json_at(gltf->json.animations, i))));
     return SCREE_OK;
 }
 
@@ -44,7 +44,7 @@ static bool keys_can_play(const StageChannel *channel, size_t value_count) {
 }
 
 /* Sets `fault` if the keys are well-formed accessors but make no sense as a curve. */
-static ScreeResult read_sampler(Gltf *gltf, const json_t *json, StageChannel *channel, const char **fault) {
+static ScreeResult read_sampler(Gltf *gltf, const Json *json, StageChannel *channel, const char **fault) {
     static const char *const names[] = {
         [INTERPOLATION_LINEAR] = "LINEAR", [INTERPOLATION_STEP] = "STEP", [INTERPOLATION_CUBIC] = "CUBICSPLINE", NULL};
     uint32_t interpolation = INTERPOLATION_LINEAR;
@@ -68,7 +68,7 @@ static ScreeResult read_sampler(Gltf *gltf, const json_t *json, StageChannel *ch
 }
 
 /* A channel that cannot be played sets `fault`: the model is still worth showing without it. */
-static ScreeResult read_channel(Gltf *gltf, const json_t *json, const json_t *samplers, StageChannel *channel,
+static ScreeResult read_channel(Gltf *gltf, const Json *json, const Json *samplers, StageChannel *channel,
                                 const char **fault) {
     static const char *const path_names[] = {[CHANNEL_TRANSLATION] = "translation",
                                              [CHANNEL_ROTATION] = "rotation",
@@ -81,7 +81,7 @@ static ScreeResult read_channel(Gltf *gltf, const json_t *json, const json_t *sa
         *fault = "target something other than a node's pose or weights";
         return SCREE_OK;
     }
-    TRY(field_required_index(json, "sampler", json_array_size(samplers), &sampler));
+    TRY(field_required_index(json, "sampler", json_count(samplers), &sampler));
     const GltfNode *node = &gltf->nodes.items[target];
     const uint32_t widths[] = {[CHANNEL_TRANSLATION] = 3,
                                [CHANNEL_ROTATION] = 4,
@@ -92,18 +92,18 @@ static ScreeResult read_channel(Gltf *gltf, const json_t *json, const json_t *sa
         *fault = "morph a node without targets, or move one that has a matrix";
         return SCREE_OK;
     }
-    return read_sampler(gltf, json_array_get(samplers, sampler), channel, fault);
+    return read_sampler(gltf, json_at(samplers, sampler), channel, fault);
 }
 
-static ScreeResult read_animation(Gltf *gltf, const json_t *json) {
+static ScreeResult read_animation(Gltf *gltf, const Json *json) {
     Stage *stage = &gltf->source->stage;
-    const json_t *list = field_get(json, "channels"), *samplers = field_get(json, "samplers");
+    const Json *list = field_get(json, "channels"), *samplers = field_get(json, "samplers");
     StageChannel *channels = NULL;
-    TRY(ARENA_ALLOCATE(&stage->arena, channels, json_array_size(list)));
+    TRY(ARENA_ALLOCATE(&stage->arena, channels, json_count(list)));
     uint32_t count = 0;
-    for (size_t i = 0; i < json_array_size(list); i++) {
+    for (size_t i = 0; i < json_count(list); i++) {
         const char *fault = NULL;
-        TRY(gltf_within("channel", i, read_channel(gltf, json_array_get(list, i), samplers, &channels[count], &fault)));
+        TRY(gltf_within("channel", i, read_channel(gltf, json_at(list, i), samplers, &channels[count], &fault)));
         if (fault)
             gltf_warn(gltf, "skipped animation channels that %s", fault);
         else
@@ -114,7 +114,7 @@ static ScreeResult read_animation(Gltf *gltf, const json_t *json) {
 }
 
 ScreeResult gltf_read_animations(Gltf *gltf) {
-    for (size_t i = 0; i < json_array_size(gltf->json.animations); i++)
-        TRY(gltf_within("animation", i, read_animation(gltf, json_array_get(gltf->json.animations, i))));
+    for (size_t i = 0; i < json_count(gltf->json.animations); i++)
+        TRY(gltf_within("animation", i, read_animation(gltf, json_at(gltf->json.animations, i))));
     return SCREE_OK;
 }

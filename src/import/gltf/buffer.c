@@ -8,7 +8,7 @@ enum {
 };
 
 static ScreeResult load_buffer(Gltf *gltf, size_t index) {
-    const json_t *json = json_array_get(gltf->json.buffers, index);
+    const Json *json = json_at(gltf->json.buffers, index);
     bool is_fallback = false; /* for readers that cannot decompress */
     TRY(field_flag(gltf_meshopt_extension(json), "fallback", &is_fallback));
     if (*field_text(json, "uri") && !is_fallback)
@@ -19,18 +19,18 @@ static ScreeResult load_buffer(Gltf *gltf, size_t index) {
 }
 
 ScreeResult gltf_load_buffers(Gltf *gltf) {
-    TRY(ARENA_ALLOCATE(&gltf->arena, gltf->buffers, json_array_size(gltf->json.buffers)));
-    TRY(ARENA_ALLOCATE(&gltf->arena, gltf->views, json_array_size(gltf->json.views)));
-    TRY(ARENA_ALLOCATE(&gltf->arena, gltf->accessors, json_array_size(gltf->json.accessors)));
-    for (size_t i = 0; i < json_array_size(gltf->json.buffers); i++)
+    TRY(ARENA_ALLOCATE(&gltf->arena, gltf->buffers, json_count(gltf->json.buffers)));
+    TRY(ARENA_ALLOCATE(&gltf->arena, gltf->views, json_count(gltf->json.views)));
+    TRY(ARENA_ALLOCATE(&gltf->arena, gltf->accessors, json_count(gltf->json.accessors)));
+    for (size_t i = 0; i < json_count(gltf->json.buffers); i++)
         TRY(gltf_within("buffer", i, load_buffer(gltf, i)));
     return SCREE_OK;
 }
 
-static ScreeResult slice_buffer(const Gltf *gltf, const json_t *json, GltfBytes *out) {
+static ScreeResult slice_buffer(const Gltf *gltf, const Json *json, GltfBytes *out) {
     uint32_t index = 0;
     uint64_t offset = 0, length = 0;
-    TRY(field_required_index(json, "buffer", json_array_size(gltf->json.buffers), &index));
+    TRY(field_required_index(json, "buffer", json_count(gltf->json.buffers), &index));
     TRY(field_size(json, "byteOffset", &offset));
     TRY(field_size(json, "byteLength", &length));
     GltfBytes buffer = gltf->buffers[index];
@@ -41,13 +41,13 @@ static ScreeResult slice_buffer(const Gltf *gltf, const json_t *json, GltfBytes 
     return SCREE_OK;
 }
 
-static ScreeResult load_view(Gltf *gltf, const json_t *json, GltfView *view) {
+static ScreeResult load_view(Gltf *gltf, const Json *json, GltfView *view) {
     uint64_t stride = 0;
     TRY(field_size(json, "byteStride", &stride));
     if (stride > MAX_STRIDE_BYTES)
         return FAIL(SCREE_ERROR_LIMIT, "\"byteStride\" is past the limit of %d", MAX_STRIDE_BYTES);
     view->stride = (size_t)stride;
-    const json_t *meshopt = gltf_meshopt_extension(json);
+    const Json *meshopt = gltf_meshopt_extension(json);
     if (!meshopt)
         return slice_buffer(gltf, json, &view->data);
     GltfBytes packed;
@@ -55,15 +55,15 @@ static ScreeResult load_view(Gltf *gltf, const json_t *json, GltfView *view) {
     return gltf_meshopt_decode(gltf, meshopt, packed, &view->data);
 }
 
-ScreeResult gltf_view(Gltf *gltf, const json_t *owner, GltfView *out) {
+ScreeResult gltf_view(Gltf *gltf, const Json *owner, GltfView *out) {
     uint32_t index = 0;
-    TRY(field_required_index(owner, "bufferView", json_array_size(gltf->json.views), &index));
+    TRY(field_required_index(owner, "bufferView", json_count(gltf->json.views), &index));
     GltfView *view = &gltf->views[index];
     if (view->is_unreadable)
         return FAIL(SCREE_ERROR_FORMAT, "buffer view %u is unreadable", index);
     if (!view->data.bytes) {
         view->is_unreadable = true;
-        TRY(gltf_within("buffer view", index, load_view(gltf, json_array_get(gltf->json.views, index), view)));
+        TRY(gltf_within("buffer view", index, load_view(gltf, json_at(gltf->json.views, index), view)));
         view->is_unreadable = false;
     }
     *out = *view;

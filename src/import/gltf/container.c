@@ -1,4 +1,4 @@
-/* Finds the JSON in a .gltf or .glb file. */
+/* Finds and parses the JSON in a .gltf or .glb file. */
 #include "import/gltf/gltf.h"
 
 #include <string.h>
@@ -37,13 +37,12 @@ static ScreeResult split_glb(MappedFile file, GltfBytes *text, GltfBytes *binary
     return text->bytes ? SCREE_OK : FAIL(SCREE_ERROR_FORMAT, "the GLB does not begin with a JSON chunk");
 }
 
-/* Editors add byte order marks, and some exporters pad the JSON chunk with zeros instead of spaces. */
-static GltfBytes trim(GltfBytes text) {
-    if (text.size >= 3 && memcmp(text.bytes, "\xEF\xBB\xBF", 3) == 0)
-        text = (GltfBytes){text.bytes + 3, text.size - 3};
-    while (text.size && !text.bytes[text.size - 1])
-        text.size--;
-    return text;
+static ScreeResult check_start(MappedFile file) {
+    Text text;
+    TRY(text_open(file, &text));
+    if (!text_skip_space(&text) || *text.at != '{')
+        return FAIL(SCREE_ERROR_FORMAT, "not a glTF file: it begins with neither a GLB header nor UTF-8 JSON");
+    return SCREE_OK;
 }
 
 ScreeResult gltf_open(Gltf *gltf) {
@@ -51,5 +50,11 @@ ScreeResult gltf_open(Gltf *gltf) {
     GltfBytes text = {file.bytes, file.size};
     if (file.size >= 4 && memcmp(file.bytes, "glTF", 4) == 0)
         TRY(split_glb(file, &text, &gltf->binary_chunk));
-    return gltf_parse_json(gltf, trim(text));
+    else
+        TRY(check_start(file));
+    /* A file may have millions of nodes, whose trees would take more memory than the scene. */
+    JsonStream nodes = {.key = "nodes", .visit = gltf_add_node, .user = gltf};
+    TRY(json_parse(text.bytes, text.size, &nodes, &gltf->arena, &gltf->root));
+    gltf->nodes.count = nodes.count;
+    return SCREE_OK;
 }

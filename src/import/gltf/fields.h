@@ -1,35 +1,33 @@
 /* Typed members of glTF's JSON objects. An absent or null member leaves the output as it is, so callers store the
- * default first; a member of the wrong type is an error. `object` may be NULL. */
+ * default first; a member of the wrong type, or a number that is not finite, is an error. `object` may be NULL. */
 #ifndef SCREE_IMPORT_GLTF_FIELDS_H
 #define SCREE_IMPORT_GLTF_FIELDS_H
 
-#include "base/error.h"
-
-#include <jansson.h>
+#include "import/json.h"
 
 /* NULL if absent or null. */
-json_t *field_get(const json_t *object, const char *key);
-json_t *field_extension(const json_t *object, const char *name);
+const Json *field_get(const Json *object, const char *key);
+const Json *field_extension(const Json *object, const char *name);
 
 /* For labels and other text that may be anything: "" if it is no string. */
-const char *field_text(const json_t *object, const char *key);
+const char *field_text(const Json *object, const char *key);
 
-ScreeResult field_list(const json_t *object, const char *key, json_t **list);
-ScreeResult field_flag(const json_t *object, const char *key, bool *flag);
-ScreeResult field_size(const json_t *object, const char *key, uint64_t *size);
-ScreeResult field_double(const json_t *object, const char *key, double *number);
-ScreeResult field_doubles(const json_t *object, const char *key, size_t count, double *numbers);
-ScreeResult field_float(const json_t *object, const char *key, float *number);
-ScreeResult field_floats(const json_t *object, const char *key, size_t count, float *numbers);
+ScreeResult field_list(const Json *object, const char *key, const Json **list);
+ScreeResult field_flag(const Json *object, const char *key, bool *flag);
+ScreeResult field_size(const Json *object, const char *key, uint64_t *size);
+ScreeResult field_double(const Json *object, const char *key, double *number);
+ScreeResult field_doubles(const Json *object, const char *key, size_t count, double *numbers);
+ScreeResult field_float(const Json *object, const char *key, float *number);
+ScreeResult field_floats(const Json *object, const char *key, size_t count, float *numbers);
 
 /* The position of the member's text among `names`, which end with NULL. */
-ScreeResult field_choice(const json_t *object, const char *key, const char *const *names, uint32_t *choice);
+ScreeResult field_choice(const Json *object, const char *key, const char *const *names, uint32_t *choice);
 
 /* An index below `count`, or NO_INDEX if absent. */
-ScreeResult field_index(const json_t *object, const char *key, size_t count, uint32_t *index);
-ScreeResult field_required_index(const json_t *object, const char *key, size_t count, uint32_t *index);
+ScreeResult field_index(const Json *object, const char *key, size_t count, uint32_t *index);
+ScreeResult field_required_index(const Json *object, const char *key, size_t count, uint32_t *index);
 
 /* The same for a value in hand, such as an item of the list `key`. */
-ScreeResult field_as_index(const json_t *value, const char *key, size_t count, uint32_t *index);
+ScreeResult field_as_index(const Json *value, const char *key, size_t count, uint32_t *index);
 
 #endif

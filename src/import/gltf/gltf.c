@@ -39,7 +39,7 @@ static bool is_supported(const char *extension) {
     return false;
 }
 
-static ScreeResult check_requirements(const json_t *root) {
+static ScreeResult check_requirements(const Json *root) {
     const char *version = field_text(field_get(root, "asset"), "version");
     const char *least = field_text(field_get(root, "asset"), "minVersion");
     if (!*version)
@@ -50,10 +50,10 @@ static ScreeResult check_requirements(const json_t *root) {
     unsigned long major = strtoul(least, &minor, 10);
     if (major > 2 || (major == 2 && *minor == '.' && strtoul(minor + 1, NULL, 10) > 0))
         return FAIL(SCREE_ERROR_UNSUPPORTED, "the file needs glTF %.20s, and only 2.0 is supported", least);
-    json_t *required = NULL;
+    const Json *required = NULL;
     TRY(field_list(root, "extensionsRequired", &required));
-    for (size_t i = 0; i < json_array_size(required); i++) {
-        const char *name = json_string_value(json_array_get(required, i));
+    for (size_t i = 0; i < json_count(required); i++) {
+        const char *name = json_as_string(json_at(required, i));
         if (name && !is_supported(name) && !can_do_without(name))
             return FAIL(SCREE_ERROR_UNSUPPORTED, "the required extension %.200s is not supported", name);
     }
@@ -63,7 +63,7 @@ static ScreeResult check_requirements(const json_t *root) {
 static ScreeResult find_lists(Gltf *gltf) {
     const struct {
         const char *key;
-        json_t **list;
+        const Json **list;
     } lists[] = {
         {"accessors", &gltf->json.accessors}, {"animations", &gltf->json.animations},
         {"buffers", &gltf->json.buffers},     {"bufferViews", &gltf->json.views},
@@ -74,15 +74,12 @@ static ScreeResult find_lists(Gltf *gltf) {
     };
     for (size_t i = 0; i < COUNT_OF(lists); i++)
         TRY(field_list(gltf->root, lists[i].key, lists[i].list));
-    json_t *stray_nodes = NULL; /* the parser has taken them if they are a list */
+    const Json *stray_nodes = NULL; /* the parser has taken them if they are a list */
     TRY(field_list(gltf->root, "nodes", &stray_nodes));
     return field_list(field_extension(gltf->root, "KHR_lights_punctual"), "lights", &gltf->json.lights);
 }
 
 static ScreeResult read_all(Gltf *gltf) {
-    gltf->root = json_object();
-    if (!gltf->root)
-        return FAIL(SCREE_ERROR_MEMORY, "out of memory");
     TRY(gltf_open(gltf));
     TRY(check_requirements(gltf->root));
     TRY(find_lists(gltf));
@@ -106,10 +103,7 @@ ScreeResult gltf_read(const ReadRequest *request, Source *source, bool *skipped_
     for (size_t i = 0; i < gltf.files.count; i++)
         file_unmap(&gltf.files.items[i]);
     free(gltf.files.items);
-    for (size_t i = 0; i < gltf.nodes.count; i++)
-        json_decref(gltf.nodes.items[i].json);
     free(gltf.nodes.items);
-    json_decref(gltf.root);
     names_free(&gltf.warnings);
     names_free(&gltf.file_identities);
     names_free(&gltf.image_places);

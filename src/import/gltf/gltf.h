@@ -29,9 +29,9 @@ typedef struct GltfNode {
     uint32_t first_child, next_sibling;
     uint32_t stage_node; /* NO_INDEX unless it is kept */
     bool in_scene;
-    bool moves;   /* an animation targets it or an ancestor */
-    bool is_kept; /* in the stage; other nodes are folded into their instances */
-    json_t *json; /* NULL if the node has no more than a pose and a mesh */
+    bool moves;       /* an animation targets it or an ancestor */
+    bool is_kept;     /* in the stage; other nodes are folded into their instances */
+    const Json *json; /* NULL if the node has no more than a pose and a mesh */
 } GltfNode;
 
 typedef struct Gltf {
@@ -42,10 +42,10 @@ typedef struct Gltf {
     Arena arena;            /* for all that dies with the read */
     Names warnings;         /* those given */
 
-    json_t *root; /* without the nodes */
+    const Json *root; /* without the nodes */
     struct {
-        json_t *accessors, *animations, *buffers, *cameras, *images, *lights, *materials, *meshes, *samplers, *scenes,
-            *skins, *textures, *views;
+        const Json *accessors, *animations, *buffers, *cameras, *images, *lights, *materials, *meshes, *samplers,
+            *scenes, *skins, *textures, *views;
     } json;
     GltfBytes binary_chunk;
     Array(MappedFile) files;
@@ -77,32 +77,32 @@ void gltf_warn(Gltf *gltf, const char *format, ...) PRINTF_LIKE(2);
 /* Passes `result` on; if it is a failure, puts "kind index: " before its message. */
 ScreeResult gltf_within(const char *kind, size_t index, ScreeResult result);
 
-ScreeResult gltf_open(Gltf *gltf);                       /* container.c */
-ScreeResult gltf_parse_json(Gltf *gltf, GltfBytes text); /* document.c */
+ScreeResult gltf_open(Gltf *gltf); /* container.c */
 
-/* node.c: takes what needs no other part of the file, and a reference to `json` only if there is more. */
-ScreeResult gltf_add_node(Gltf *gltf, json_t *json);
+/* node.c: the visitor of the streamed nodes. Takes what needs no other part of the file, and keeps the JSON only if
+ * there is more. */
+ScreeResult gltf_add_node(void *gltf, size_t index, const Json *json);
 
 /* uri.c: the bytes of the owner's "uri", which holds data or names a file beside the model. They are valid until the
  * read ends, and a file has one address under all its names. */
 bool gltf_uri_is_data(const char *uri);
-ScreeResult gltf_uri_load(Gltf *gltf, const json_t *owner, GltfBytes *out);
+ScreeResult gltf_uri_load(Gltf *gltf, const Json *owner, GltfBytes *out);
 
 /* buffer.c */
 ScreeResult gltf_load_buffers(Gltf *gltf);
-ScreeResult gltf_view(Gltf *gltf, const json_t *owner, GltfView *out); /* of the owner's "bufferView" */
+ScreeResult gltf_view(Gltf *gltf, const Json *owner, GltfView *out); /* of the owner's "bufferView" */
 
 /* allowance.c: refuses a file whose JSON describes too much. Spending is for what only the data can tell. */
 ScreeResult gltf_check_claims(Gltf *gltf);
 ScreeResult gltf_spend(Gltf *gltf, double bytes);
 
 /* meshopt.c: expands the buffer view that `extension` describes and `packed` holds. */
-json_t *gltf_meshopt_extension(const json_t *object);
-ScreeResult gltf_meshopt_decode(Gltf *gltf, const json_t *extension, GltfBytes packed, GltfBytes *out);
+const Json *gltf_meshopt_extension(const Json *object);
+ScreeResult gltf_meshopt_decode(Gltf *gltf, const Json *extension, GltfBytes packed, GltfBytes *out);
 
 /* texture.c: leaves map->image NO_INDEX, with a warning, if the texture cannot be used. */
 ScreeResult gltf_prepare_images(Gltf *gltf);
-ScreeResult gltf_read_map(Gltf *gltf, const json_t *texture_info, StageMap *map);
+ScreeResult gltf_read_map(Gltf *gltf, const Json *texture_info, StageMap *map);
 
 ScreeResult gltf_read_materials(Gltf *gltf);  /* material.c */
 ScreeResult gltf_read_meshes(Gltf *gltf);     /* mesh.c */

@@ -9,9 +9,9 @@
 static const float DIELECTRIC_REFLECTANCE = 0.04F;
 static const float CLEAR_GLASS_OPACITY = 0.25F; /* enough to show its shape and highlights */
 
-static ScreeResult read_metallic_roughness(Gltf *gltf, const json_t *json, StageMaterial *material) {
+static ScreeResult read_metallic_roughness(Gltf *gltf, const Json *json, StageMaterial *material) {
     ScreeMaterialDesc *factors = &material->factors;
-    const json_t *texture = field_get(json, "metallicRoughnessTexture");
+    const Json *texture = field_get(json, "metallicRoughnessTexture");
     factors->metallic = factors->roughness = 1;
     TRY(field_floats(json, "baseColorFactor", 4, factors->base_color));
     TRY(field_float(json, "metallicFactor", &factors->metallic));
@@ -31,7 +31,7 @@ static float brightest(const float *color) {
 }
 
 /* Diffuse becomes the base colour. A surface with a strong specular colour and next to no diffuse one is a metal. */
-static ScreeResult read_specular_glossiness(Gltf *gltf, const json_t *json, StageMaterial *material) {
+static ScreeResult read_specular_glossiness(Gltf *gltf, const Json *json, StageMaterial *material) {
     ScreeMaterialDesc *factors = &material->factors;
     float specular[3] = {1, 1, 1}, glossiness = 1;
     TRY(field_floats(json, "diffuseFactor", 4, factors->base_color));
@@ -47,8 +47,8 @@ static ScreeResult read_specular_glossiness(Gltf *gltf, const json_t *json, Stag
     return gltf_read_map(gltf, field_get(json, "diffuseTexture"), &material->maps[MAP_BASE_COLOR]);
 }
 
-static ScreeResult read_emission(Gltf *gltf, const json_t *json, StageMaterial *material) {
-    const json_t *texture = field_get(json, "emissiveTexture");
+static ScreeResult read_emission(Gltf *gltf, const Json *json, StageMaterial *material) {
+    const Json *texture = field_get(json, "emissiveTexture");
     float strength = 1;
     TRY(field_floats(json, "emissiveFactor", 3, material->factors.emissive));
     TRY(field_float(field_extension(json, EMISSIVE_STRENGTH), "emissiveStrength", &strength));
@@ -61,7 +61,7 @@ static ScreeResult read_emission(Gltf *gltf, const json_t *json, StageMaterial *
 }
 
 /* Blending stands in for transmission, unless a map says which parts transmit: those surfaces stay solid. */
-static ScreeResult approximate_transmission(const json_t *json, StageMaterial *material) {
+static ScreeResult approximate_transmission(const Json *json, StageMaterial *material) {
     ScreeMaterialDesc *factors = &material->factors;
     float transmission = 0;
     TRY(field_float(json, "transmissionFactor", &transmission));
@@ -75,9 +75,9 @@ static ScreeResult approximate_transmission(const json_t *json, StageMaterial *m
     return SCREE_OK;
 }
 
-static void warn_of_extensions(Gltf *gltf, json_t *extensions) {
-    for (void *at = json_object_iter(extensions); at; at = json_object_iter_next(extensions, at)) {
-        const char *name = json_object_iter_key(at);
+static void warn_of_extensions(Gltf *gltf, const Json *extensions) {
+    for (size_t i = 0; i < json_member_count(extensions); i++) {
+        const char *name = json_member_key(extensions, i);
         if (strcmp(name, UNLIT) != 0 && strcmp(name, EMISSIVE_STRENGTH) != 0)
             gltf_warn(gltf, "%.200s is not supported; the nearest core material stands in for it", name);
     }
@@ -92,16 +92,16 @@ static void clamp_factors(ScreeMaterialDesc *factors) {
     factors->alpha_cutoff = MAX(factors->alpha_cutoff, 0);
 }
 
-static ScreeResult read_material(Gltf *gltf, const json_t *json, StageMaterial *material) {
+static ScreeResult read_material(Gltf *gltf, const Json *json, StageMaterial *material) {
     static const char *const alpha_names[] = {
         [SCREE_ALPHA_OPAQUE] = "OPAQUE", [SCREE_ALPHA_MASK] = "MASK", [SCREE_ALPHA_BLEND] = "BLEND", NULL};
     ScreeMaterialDesc *factors = &material->factors;
     material_whiten(material);
-    const json_t *glossy = field_extension(json, "KHR_materials_pbrSpecularGlossiness");
-    const json_t *core = field_get(json, "pbrMetallicRoughness");
+    const Json *glossy = field_extension(json, "KHR_materials_pbrSpecularGlossiness");
+    const Json *core = field_get(json, "pbrMetallicRoughness");
     TRY(glossy && !field_get(core, "baseColorTexture") ? read_specular_glossiness(gltf, glossy, material)
                                                        : read_metallic_roughness(gltf, core, material));
-    const json_t *normal = field_get(json, "normalTexture"), *occlusion = field_get(json, "occlusionTexture");
+    const Json *normal = field_get(json, "normalTexture"), *occlusion = field_get(json, "occlusionTexture");
     TRY(gltf_read_map(gltf, normal, &material->maps[MAP_NORMAL]));
     TRY(field_float(normal, "scale", &factors->normal_scale));
     TRY(gltf_read_map(gltf, occlusion, &material->maps[MAP_OCCLUSION]));
@@ -120,9 +120,9 @@ static ScreeResult read_material(Gltf *gltf, const json_t *json, StageMaterial *
 }
 
 ScreeResult gltf_read_materials(Gltf *gltf) {
-    for (size_t i = 0; i < json_array_size(gltf->json.materials); i++) {
+    for (size_t i = 0; i < json_count(gltf->json.materials); i++) {
         StageMaterial material = stage_material_default();
-        TRY(gltf_within("material", i, read_material(gltf, json_array_get(gltf->json.materials, i), &material)));
+        TRY(gltf_within("material", i, read_material(gltf, json_at(gltf->json.materials, i), &material)));
         TRY(ARRAY_PUSH(gltf->source->stage.materials, material));
     }
     return SCREE_OK;

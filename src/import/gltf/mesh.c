@@ -26,8 +26,8 @@ typedef struct Builder {
 } Builder;
 
 /* Default materials follow the file's own: a grey one, and a white one that lets vertex colours show as they are. */
-static ScreeResult find_material(Gltf *gltf, const json_t *json, bool has_colors, uint32_t *index) {
-    TRY(field_index(json, "material", json_array_size(gltf->json.materials), index));
+static ScreeResult find_material(Gltf *gltf, const Json *json, bool has_colors, uint32_t *index) {
+    TRY(field_index(json, "material", json_count(gltf->json.materials), index));
     if (*index != NO_INDEX)
         return SCREE_OK;
     uint32_t *known = has_colors ? &gltf->white_material : &gltf->grey_material;
@@ -42,6 +42,18 @@ static ScreeResult find_material(Gltf *gltf, const json_t *json, bool has_colors
     return SCREE_OK;
 }
 
+static bool have_same_targets(const GltfRun *a, const GltfRun *b) {
+    bool same = json_count(a->targets) == json_count(b->targets);
+    for (size_t target = 0; same && target < json_count(a->targets); target++) {
+        for (int i = 0; i < GLTF_ATTRIBUTE_COUNT; i++) {
+            const Json *left = field_get(json_at(a->targets, target), gltf_attribute_names[i]);
+            const Json *right = field_get(json_at(b->targets, target), gltf_attribute_names[i]);
+            same &= json_kind(left) == json_kind(right) && json_as_number(left) == json_as_number(right);
+        }
+    }
+    return same;
+}
+
 /* Keeps the run just past the builder's last, unless an earlier one holds the same vertices. */
 static ScreeResult share_run(Builder *builder, Primitive *primitive) {
     const uint8_t *key[GLTF_ATTRIBUTE_COUNT];
@@ -51,7 +63,7 @@ static ScreeResult share_run(Builder *builder, Primitive *primitive) {
     uint32_t number = 0;
     TRY(names_add(&builder->addresses, gltf_key((const void *)key, sizeof key), &number));
     const GltfRun *latest = builder->latest_runs[number];
-    bool same = latest && (latest->targets == fresh->targets || json_equal(latest->targets, fresh->targets));
+    bool same = latest && have_same_targets(latest, fresh);
     for (int i = 0; same && i < GLTF_ATTRIBUTE_COUNT; i++) {
         const GltfAccessor *a = &fresh->attributes[i], *b = &latest->attributes[i];
         same = a->count == b->count && a->stride == b->stride && a->width == b->width && a->component == b->component &&
@@ -63,7 +75,7 @@ static ScreeResult share_run(Builder *builder, Primitive *primitive) {
     return SCREE_OK;
 }
 
-static ScreeResult add_primitive(Builder *builder, const json_t *json, size_t number) {
+static ScreeResult add_primitive(Builder *builder, const Json *json, size_t number) {
     Gltf *gltf = builder->gltf;
     Primitive primitive = {.number = number, .mode = GLTF_TRIANGLES};
     TRY(field_size(json, "mode", &primitive.mode));
@@ -89,7 +101,7 @@ static ScreeResult add_primitive(Builder *builder, const json_t *json, size_t nu
     TRY(find_material(gltf, json, run->attributes[GLTF_COLOR].bytes != NULL, &primitive.part.material));
     TRY(share_run(builder, &primitive));
     mesh->triangle_count += primitive.part.triangle_count;
-    mesh->morph_count = MAX(mesh->morph_count, (uint32_t)json_array_size(run->targets));
+    mesh->morph_count = MAX(mesh->morph_count, (uint32_t)json_count(run->targets));
     primitive.run->corner_count += 3 * primitive.part.triangle_count;
     builder->primitives[builder->primitive_count++] = primitive;
     return SCREE_OK;
@@ -187,7 +199,7 @@ static ScreeResult build_triangles(Builder *builder) {
     return SCREE_OK;
 }
 
-static ScreeResult describe_mesh(Gltf *gltf, const json_t *json, const PlainMesh *mesh, GltfMesh *out) {
+static ScreeResult describe_mesh(Gltf *gltf, const Json *json, const PlainMesh *mesh, GltfMesh *out) {
     out->joint_count = plain_mesh_joint_count(mesh);
     TRY(gltf_spend(gltf, (double)out->joint_count * sizeof(DBox))); /* its MeshReach */
     if (!mesh->morph_count)
@@ -199,15 +211,15 @@ static ScreeResult describe_mesh(Gltf *gltf, const json_t *json, const PlainMesh
 }
 
 static ScreeResult read_mesh(Builder *builder, size_t index) {
-    const json_t *json = json_array_get(builder->gltf->json.meshes, index);
-    json_t *primitives = NULL;
+    const Json *json = json_at(builder->gltf->json.meshes, index);
+    const Json *primitives = NULL;
     TRY(field_list(json, "primitives", &primitives));
-    size_t count = json_array_size(primitives);
+    size_t count = json_count(primitives);
     TRY(ARENA_ALLOCATE(builder->arena, builder->primitives, count));
     TRY(ARENA_ALLOCATE(builder->arena, builder->runs, count));
     TRY(ARENA_ALLOCATE(builder->arena, builder->latest_runs, count));
     for (size_t i = 0; i < count; i++)
-        TRY(gltf_within("primitive", i, add_primitive(builder, json_array_get(primitives, i), i)));
+        TRY(gltf_within("primitive", i, add_primitive(builder, json_at(primitives, i), i)));
     TRY(build_triangles(builder));
     TRY(ALLOCATE(builder->mesh->positions, builder->mesh->vertex_count));
     for (uint32_t i = 0; i < builder->run_count; i++)
@@ -217,7 +229,7 @@ static ScreeResult read_mesh(Builder *builder, size_t index) {
 
 ScreeResult gltf_read_meshes(Gltf *gltf) {
     Source *source = gltf->source;
-    size_t count = json_array_size(gltf->json.meshes);
+    size_t count = json_count(gltf->json.meshes);
     TRY(ARENA_ALLOCATE(&gltf->arena, gltf->meshes, count));
     TRY(ARRAY_RESERVE(source->meshes, count));
     gltf->grey_material = gltf->white_material = NO_INDEX;

@@ -16,8 +16,8 @@ typedef enum Filter {
     FILTER_COLOR
 } Filter;
 
-json_t *gltf_meshopt_extension(const json_t *object) {
-    json_t *extension = field_extension(object, "EXT_meshopt_compression");
+const Json *gltf_meshopt_extension(const Json *object) {
+    const Json *extension = field_extension(object, "EXT_meshopt_compression");
     return extension ? extension : field_extension(object, "KHR_meshopt_compression");
 }
 
@@ -32,7 +32,7 @@ static bool layout_is_legal(Mode mode, Filter filter, uint64_t count, uint64_t s
     return stride > 0 && stride <= 256 && stride % 4 == 0;
 }
 
-ScreeResult gltf_meshopt_decode(Gltf *gltf, const json_t *extension, GltfBytes packed, GltfBytes *out) {
+ScreeResult gltf_meshopt_decode(Gltf *gltf, const Json *extension, GltfBytes packed, GltfBytes *out) {
     static const char *const mode_names[] = {"ATTRIBUTES", "TRIANGLES", "INDICES", NULL};
     static const char *const filter_names[] = {"NONE", "OCTAHEDRAL", "QUATERNION", "EXPONENTIAL", "COLOR", NULL};
     static int (*const decoders[])(void *, size_t, size_t, const unsigned char *, size_t) = {

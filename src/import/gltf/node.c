@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-static ScreeResult read_pose(const json_t *json, StageNode *pose) {
+static ScreeResult read_pose(const Json *json, StageNode *pose) {
     static const double identity[16] = {[0] = 1, [5] = 1, [10] = 1, [15] = 1};
     double columns[16];
     memcpy(columns, identity, sizeof columns);
@@ -19,7 +19,7 @@ static ScreeResult read_pose(const json_t *json, StageNode *pose) {
     return field_doubles(json, "scale", 3, pose->scale);
 }
 
-ScreeResult gltf_add_node(Gltf *gltf, json_t *json) {
+static ScreeResult add_node(Gltf *gltf, const Json *json) {
     static const char *const later_keys[] = {"children", "camera", "skin", "weights", "extensions"};
     GltfNode node = {.pose.parent = NO_INDEX,
                      .skin = NO_INDEX,
@@ -28,19 +28,22 @@ ScreeResult gltf_add_node(Gltf *gltf, json_t *json) {
                      .stage_node = NO_INDEX};
     TRY(read_pose(json, &node.pose));
     TRY(field_index(json, "mesh", NO_INDEX, &node.mesh));
-    for (size_t i = 0; i < COUNT_OF(later_keys); i++)
+    for (size_t i = 0; i < COUNT_OF(later_keys) && !node.json; i++)
         if (field_get(json, later_keys[i]))
-            node.json = json;
-    TRY(ARRAY_PUSH(gltf->nodes, node));
-    json_incref(node.json);
-    return SCREE_OK;
+            TRY(json_clone(json, &gltf->arena, &node.json));
+    return ARRAY_PUSH(gltf->nodes, node);
 }
 
-static ScreeResult read_deformation(Gltf *gltf, const json_t *json, GltfNode *node) {
+ScreeResult gltf_add_node(void *gltf, size_t index, const Json *json) {
+    ((Gltf *)gltf)->nodes.count = index;
+    return gltf_within("node", index, add_node(gltf, json));
+}
+
+static ScreeResult read_deformation(Gltf *gltf, const Json *json, GltfNode *node) {
     const GltfMesh *mesh = &gltf->meshes[node->mesh];
     if (mesh->joint_count)
-        TRY(field_index(json, "skin", json_array_size(gltf->json.skins), &node->skin));
-    size_t joint_count = json_array_size(field_get(json_array_get(gltf->json.skins, node->skin), "joints"));
+        TRY(field_index(json, "skin", json_count(gltf->json.skins), &node->skin));
+    size_t joint_count = json_count(field_get(json_at(gltf->json.skins, node->skin), "joints"));
     if (node->skin != NO_INDEX && mesh->joint_count > joint_count)
         return FAIL(SCREE_ERROR_FORMAT, "joint %u of its mesh is out of range: its skin has %zu", mesh->joint_count - 1,
                     joint_count);
@@ -55,12 +58,12 @@ static ScreeResult read_deformation(Gltf *gltf, const json_t *json, GltfNode *no
     return field_floats(json, "weights", count, weights);
 }
 
-static ScreeResult link_children(Gltf *gltf, const json_t *json, uint32_t parent) {
-    json_t *children = NULL;
+static ScreeResult link_children(Gltf *gltf, const Json *json, uint32_t parent) {
+    const Json *children = NULL;
     TRY(field_list(json, "children", &children));
     uint32_t *link = &gltf->nodes.items[parent].first_child;
-    for (size_t i = 0; i < json_array_size(children); i++) {
-        TRY(field_as_index(json_array_get(children, i), "children", gltf->nodes.count, link));
+    for (size_t i = 0; i < json_count(children); i++) {
+        TRY(field_as_index(json_at(children, i), "children", gltf->nodes.count, link));
         GltfNode *child = &gltf->nodes.items[*link];
         if (child->pose.parent != NO_INDEX)
             return FAIL(SCREE_ERROR_FORMAT, "node %u is already a child of node %u: a second parent or a cycle", *link,
@@ -73,12 +76,12 @@ static ScreeResult link_children(Gltf *gltf, const json_t *json, uint32_t parent
 
 static ScreeResult link_node(Gltf *gltf, uint32_t index) {
     GltfNode *node = &gltf->nodes.items[index];
-    const json_t *json = node->json;
+    const Json *json = node->json;
     size_t mesh_count = gltf->source->meshes.count;
     if (node->mesh != NO_INDEX && node->mesh >= mesh_count)
         return FAIL(SCREE_ERROR_FORMAT, "\"mesh\" %u is out of range: there are %zu", node->mesh, mesh_count);
-    TRY(field_index(json, "camera", json_array_size(gltf->json.cameras), &node->camera));
-    TRY(field_index(field_extension(json, "KHR_lights_punctual"), "light", json_array_size(gltf->json.lights),
+    TRY(field_index(json, "camera", json_count(gltf->json.cameras), &node->camera));
+    TRY(field_index(field_extension(json, "KHR_lights_punctual"), "light", json_count(gltf->json.lights),
                     &node->light));
     if (node->mesh != NO_INDEX)
         TRY(read_deformation(gltf, json, node));
@@ -98,15 +101,15 @@ static void visit_tree(Gltf *gltf, uint32_t root, uint32_t *count) {
 }
 
 static ScreeResult order_nodes(Gltf *gltf) {
-    size_t scene_count = json_array_size(gltf->json.scenes);
+    size_t scene_count = json_count(gltf->json.scenes);
     uint32_t scene = 0, count = 0;
     if (scene_count && field_get(gltf->root, "scene"))
         TRY(field_index(gltf->root, "scene", scene_count, &scene));
-    json_t *roots = NULL;
-    TRY(field_list(json_array_get(gltf->json.scenes, scene), "nodes", &roots));
-    for (size_t i = 0; i < json_array_size(roots); i++) {
+    const Json *roots = NULL;
+    TRY(field_list(json_at(gltf->json.scenes, scene), "nodes", &roots));
+    for (size_t i = 0; i < json_count(roots); i++) {
         uint32_t root = 0;
-        TRY(gltf_within("scene", scene, field_as_index(json_array_get(roots, i), "nodes", gltf->nodes.count, &root)));
+        TRY(gltf_within("scene", scene, field_as_index(json_at(roots, i), "nodes", gltf->nodes.count, &root)));
         if (!gltf->nodes.items[root].in_scene && gltf->nodes.items[root].pose.parent == NO_INDEX)
             visit_tree(gltf, root, &count);
         gltf->nodes.items[root].in_scene = true;

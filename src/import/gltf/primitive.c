@@ -10,9 +10,9 @@ const char *const gltf_attribute_names[GLTF_ATTRIBUTE_COUNT] = {
 
 #ifdef SCREE_HAS_DRACO
 
-ScreeResult gltf_primitive_measure(Gltf *gltf, const json_t *primitive, DracoSize *out) {
+ScreeResult gltf_primitive_measure(Gltf *gltf, const Json *primitive, DracoSize *out) {
     *out = (DracoSize){0};
-    const json_t *extension = field_extension(primitive, DRACO);
+    const Json *extension = field_extension(primitive, DRACO);
     if (!extension)
         return SCREE_OK;
     GltfView view;
@@ -28,7 +28,7 @@ static ScreeResult make_room(Arena *arena, uint32_t count, GltfAccessor *accesso
     return SCREE_OK;
 }
 
-static ScreeResult copy_draco(const DracoMesh *draco, const json_t *ids, Arena *arena, GltfRun *run,
+static ScreeResult copy_draco(const DracoMesh *draco, const Json *ids, Arena *arena, GltfRun *run,
                               GltfAccessor *indices) {
     uint8_t *bytes = NULL;
     *indices = (GltfAccessor){.width = 1, .component = GLTF_UINT32};
@@ -51,8 +51,7 @@ static ScreeResult spend_on_draco(void *gltf, double bytes) {
     return gltf_spend(gltf, bytes);
 }
 
-static ScreeResult decode_draco(Gltf *gltf, const json_t *extension, Arena *arena, GltfRun *run,
-                                GltfAccessor *indices) {
+static ScreeResult decode_draco(Gltf *gltf, const Json *extension, Arena *arena, GltfRun *run, GltfAccessor *indices) {
     GltfView view;
     TRY(gltf_view(gltf, extension, &view));
     DracoMesh *draco = NULL;
@@ -64,14 +63,13 @@ static ScreeResult decode_draco(Gltf *gltf, const json_t *extension, Arena *aren
 
 #else
 
-ScreeResult gltf_primitive_measure(Gltf *gltf, const json_t *primitive, DracoSize *out) {
+ScreeResult gltf_primitive_measure(Gltf *gltf, const Json *primitive, DracoSize *out) {
     (void)gltf, (void)primitive;
     *out = (DracoSize){0};
     return SCREE_OK;
 }
 
-static ScreeResult decode_draco(Gltf *gltf, const json_t *extension, Arena *arena, GltfRun *run,
-                                GltfAccessor *indices) {
+static ScreeResult decode_draco(Gltf *gltf, const Json *extension, Arena *arena, GltfRun *run, GltfAccessor *indices) {
     (void)gltf, (void)extension, (void)arena, (void)indices;
     bool has_uncompressed_copy = run->attributes[GLTF_POSITION].stride != 0;
     return has_uncompressed_copy ? SCREE_OK
@@ -91,10 +89,10 @@ static ScreeResult check_accessors(const GltfRun *run, const GltfAccessor *indic
     return SCREE_OK;
 }
 
-ScreeResult gltf_primitive_accessors(Gltf *gltf, const json_t *primitive, Arena *arena, GltfRun *run,
+ScreeResult gltf_primitive_accessors(Gltf *gltf, const Json *primitive, Arena *arena, GltfRun *run,
                                      GltfAccessor *indices) {
     static const uint32_t widths[GLTF_ATTRIBUTE_COUNT] = {3, 3, 4, 2, 2, 4, 4, 4, 4, 4};
-    const json_t *attributes = field_get(primitive, "attributes");
+    const Json *attributes = field_get(primitive, "attributes");
     for (int i = 0; i < GLTF_ATTRIBUTE_COUNT; i++) {
         TRY(gltf_any_accessor(gltf, attributes, gltf_attribute_names[i], &run->attributes[i]));
         bool lacks_alpha = i == GLTF_COLOR && run->attributes[i].width == 3;
@@ -102,7 +100,7 @@ ScreeResult gltf_primitive_accessors(Gltf *gltf, const json_t *primitive, Arena 
     }
     TRY(gltf_accessor(gltf, primitive, "indices", 1, indices));
     TRY(field_list(primitive, "targets", &run->targets));
-    const json_t *draco = field_extension(primitive, DRACO);
+    const Json *draco = field_extension(primitive, DRACO);
     if (draco)
         TRY(decode_draco(gltf, draco, arena, run, indices));
     if (!run->attributes[GLTF_NORMAL].bytes) /* glTF asks this: they would not fit the generated normals */

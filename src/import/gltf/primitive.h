@@ -31,17 +31,17 @@ extern const char *const gltf_attribute_names[GLTF_ATTRIBUTE_COUNT];
 /* Consecutive vertices of the mesh, which come from one set of accessors. Primitives with the same set share a run. */
 typedef struct GltfRun {
     GltfAccessor attributes[GLTF_ATTRIBUTE_COUNT]; /* those present have one count */
-    json_t *targets;
+    const Json *targets;
     uint32_t corner_count; /* of all its primitives */
     uint32_t *picks;       /* if it has fewer corners than its accessors have elements: those used, ascending */
     uint32_t first_vertex, vertex_count;
 } GltfRun;
 
 /* What the primitive's Draco stream claims; all zero without one. */
-ScreeResult gltf_primitive_measure(Gltf *gltf, const json_t *primitive, DracoSize *out);
+ScreeResult gltf_primitive_measure(Gltf *gltf, const Json *primitive, DracoSize *out);
 
 /* Finds the accessors of a primitive's vertices and indices. What Draco decodes goes into `arena`. */
-ScreeResult gltf_primitive_accessors(Gltf *gltf, const json_t *primitive, Arena *arena, GltfRun *run,
+ScreeResult gltf_primitive_accessors(Gltf *gltf, const Json *primitive, Arena *arena, GltfRun *run,
                                      GltfAccessor *indices);
 
 /* Copies a run into the mesh, whose vertex and morph counts are set. Adds arrays as they are first needed. */

@@ -27,7 +27,7 @@ static const double *instance_value(const GltfAccessor *accessor, uint32_t index
 
 /* A node without EXT_mesh_gpu_instancing has no accessors, and one instance. */
 static ScreeResult add_instances(Gltf *gltf, const GltfNode *node, const ScreeTransform *world) {
-    const json_t *attributes = field_get(field_extension(node->json, "EXT_mesh_gpu_instancing"), "attributes");
+    const Json *attributes = field_get(field_extension(node->json, "EXT_mesh_gpu_instancing"), "attributes");
     GltfAccessor parts[3];
     TRY(gltf_accessor(gltf, attributes, "TRANSLATION", 3, &parts[0]));
     TRY(gltf_accessor(gltf, attributes, "ROTATION", 4, &parts[1]));
@@ -54,9 +54,9 @@ static DVec3 forward_of(const ScreeTransform *world) {
     return dvec3_normalize(dvec3_scale(transform_column(world, 2), -1));
 }
 
-static ScreeResult read_lens(const json_t *json, ScreeCamera *camera, bool *is_usable) {
-    const json_t *orthographic = field_get(json, "orthographic");
-    const json_t *lens = orthographic ? orthographic : field_get(json, "perspective");
+static ScreeResult read_lens(const Json *json, ScreeCamera *camera, bool *is_usable) {
+    const Json *orthographic = field_get(json, "orthographic");
+    const Json *lens = orthographic ? orthographic : field_get(json, "perspective");
     double extent = 0;
     TRY(field_double(lens, orthographic ? "ymag" : "yfov", &extent));
     TRY(field_double(lens, "znear", &camera->near_distance));
@@ -75,7 +75,7 @@ static ScreeResult read_lens(const json_t *json, ScreeCamera *camera, bool *is_u
 static ScreeResult add_camera(Gltf *gltf, const GltfNode *node, const ScreeTransform *world) {
     StageCamera out = {.node = node->stage_node};
     bool is_usable = false;
-    TRY(read_lens(json_array_get(gltf->json.cameras, node->camera), &out.camera, &is_usable));
+    TRY(read_lens(json_at(gltf->json.cameras, node->camera), &out.camera, &is_usable));
     DVec3 eye = transform_column(world, 3), forward = forward_of(world),
           up = dvec3_normalize(transform_column(world, 1));
     if (!is_usable || !transform_is_finite(world) || !isnormal(dvec3_length(dvec3_cross(forward, up)))) {
@@ -88,7 +88,7 @@ static ScreeResult add_camera(Gltf *gltf, const GltfNode *node, const ScreeTrans
     return ARRAY_PUSH(gltf->source->stage.cameras, out);
 }
 
-static ScreeResult read_light(const json_t *json, ScreeLightDesc *light) {
+static ScreeResult read_light(const Json *json, ScreeLightDesc *light) {
     static const char *const kind_names[] = {
         [SCREE_LIGHT_POINT] = "point", [SCREE_LIGHT_SPOT] = "spot", [SCREE_LIGHT_DIRECTIONAL] = "directional", NULL};
     uint32_t kind = SCREE_LIGHT_POINT;
@@ -114,7 +114,7 @@ static ScreeResult read_light(const json_t *json, ScreeLightDesc *light) {
 
 static ScreeResult add_light(Gltf *gltf, const GltfNode *node, const ScreeTransform *world) {
     StageLight out = {.node = node->stage_node};
-    TRY(read_light(json_array_get(gltf->json.lights, node->light), &out.light));
+    TRY(read_light(json_at(gltf->json.lights, node->light), &out.light));
     DVec3 forward = forward_of(world);
     if (out.light.kind == SCREE_LIGHT_POINT && !isnormal(dvec3_length(forward)))
         forward = (DVec3){0, 0, -1}; /* a scale does not dim a light, even one of zero */

@@ -1,20 +1,20 @@
 /* Skins: their joints, and the inverse bind matrices. */
 #include "import/gltf/accessor.h"
 
-static ScreeResult mark_joints(Gltf *gltf, const json_t *skin) {
-    json_t *joints = NULL;
+static ScreeResult mark_joints(Gltf *gltf, const Json *skin) {
+    const Json *joints = NULL;
     TRY(field_list(skin, "joints", &joints));
-    for (size_t i = 0; i < json_array_size(joints); i++) {
+    for (size_t i = 0; i < json_count(joints); i++) {
         uint32_t node = 0;
-        TRY(field_as_index(json_array_get(joints, i), "joints", gltf->nodes.count, &node));
+        TRY(field_as_index(json_at(joints, i), "joints", gltf->nodes.count, &node));
         gltf->nodes.items[node].is_kept = true;
     }
     return SCREE_OK;
 }
 
 ScreeResult gltf_mark_joints(Gltf *gltf) {
-    for (size_t i = 0; i < json_array_size(gltf->json.skins); i++)
-        TRY(gltf_within("skin", i, mark_joints(gltf, json_array_get(gltf->json.skins, i))));
+    for (size_t i = 0; i < json_count(gltf->json.skins); i++)
+        TRY(gltf_within("skin", i, mark_joints(gltf, json_at(gltf->json.skins, i))));
     return SCREE_OK;
 }
 
@@ -30,10 +30,10 @@ static ScreeTransform inverse_bind(const GltfAccessor *matrices, uint32_t joint)
     return transform;
 }
 
-static ScreeResult read_skin(Gltf *gltf, const json_t *json) {
+static ScreeResult read_skin(Gltf *gltf, const Json *json) {
     Stage *stage = &gltf->source->stage;
-    const json_t *list = field_get(json, "joints");
-    uint32_t count = (uint32_t)json_array_size(list);
+    const Json *list = field_get(json, "joints");
+    uint32_t count = (uint32_t)json_count(list);
     GltfAccessor matrices;
     TRY(gltf_accessor(gltf, json, "inverseBindMatrices", 16, &matrices));
     if (matrices.bytes && matrices.count < count)
@@ -44,7 +44,7 @@ static ScreeResult read_skin(Gltf *gltf, const json_t *json) {
     TRY(ARENA_ALLOCATE(&stage->arena, inverse_binds, count));
     for (uint32_t i = 0; i < count; i++) {
         uint32_t node = 0;
-        TRY(field_as_index(json_array_get(list, i), "joints", gltf->nodes.count, &node));
+        TRY(field_as_index(json_at(list, i), "joints", gltf->nodes.count, &node));
         joints[i] = gltf->nodes.items[node].stage_node;
         inverse_binds[i] = inverse_bind(&matrices, i);
         if (!transform_is_finite(&inverse_binds[i]))
@@ -54,7 +54,7 @@ static ScreeResult read_skin(Gltf *gltf, const json_t *json) {
 }
 
 ScreeResult gltf_read_skins(Gltf *gltf) {
-    for (size_t i = 0; i < json_array_size(gltf->json.skins); i++)
-        TRY(gltf_within("skin", i, read_skin(gltf, json_array_get(gltf->json.skins, i))));
+    for (size_t i = 0; i < json_count(gltf->json.skins); i++)
+        TRY(gltf_within("skin", i, read_skin(gltf, json_at(gltf->json.skins, i))));
     return SCREE_OK;
 }

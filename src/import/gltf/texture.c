@@ -22,11 +22,11 @@ typedef struct GltfImage {
 } GltfImage;
 
 ScreeResult gltf_prepare_images(Gltf *gltf) {
-    TRY(ARENA_ALLOCATE(&gltf->arena, gltf->textures, json_array_size(gltf->json.textures)));
-    return ARENA_ALLOCATE(&gltf->arena, gltf->images, json_array_size(gltf->json.images));
+    TRY(ARENA_ALLOCATE(&gltf->arena, gltf->textures, json_count(gltf->json.textures)));
+    return ARENA_ALLOCATE(&gltf->arena, gltf->images, json_count(gltf->json.images));
 }
 
-static ScreeResult find_image_bytes(Gltf *gltf, const json_t *json, GltfBytes *out) {
+static ScreeResult find_image_bytes(Gltf *gltf, const Json *json, GltfBytes *out) {
     if (*field_text(json, "uri"))
         return gltf_uri_load(gltf, json, out);
     GltfView view;
@@ -35,7 +35,7 @@ static ScreeResult find_image_bytes(Gltf *gltf, const json_t *json, GltfBytes *o
     return SCREE_OK;
 }
 
-static ScreeResult add_image(Gltf *gltf, const json_t *json, GltfBytes data, uint32_t *stage_image) {
+static ScreeResult add_image(Gltf *gltf, const Json *json, GltfBytes data, uint32_t *stage_image) {
     const char *uri = field_text(json, "uri");
     bool is_file = *uri && !gltf_uri_is_data(uri);
     uint32_t width = 0, height = 0;
@@ -57,7 +57,7 @@ static ScreeResult add_image(Gltf *gltf, const json_t *json, GltfBytes data, uin
 }
 
 /* Images with the same file or buffer view become one. */
-static ScreeResult find_image(Gltf *gltf, const json_t *json, uint32_t *stage_image) {
+static ScreeResult find_image(Gltf *gltf, const Json *json, uint32_t *stage_image) {
     GltfBytes data;
     uint32_t place = 0;
     TRY(find_image_bytes(gltf, json, &data));
@@ -71,15 +71,15 @@ static ScreeResult find_image(Gltf *gltf, const json_t *json, uint32_t *stage_im
 }
 
 /* Follows the owner's "source", if it has one. */
-static ScreeResult use_image(Gltf *gltf, const json_t *owner, uint32_t *stage_image) {
+static ScreeResult use_image(Gltf *gltf, const Json *owner, uint32_t *stage_image) {
     uint32_t index = 0;
-    TRY(field_index(owner, "source", json_array_size(gltf->json.images), &index));
+    TRY(field_index(owner, "source", json_count(gltf->json.images), &index));
     if (index == NO_INDEX)
         return SCREE_OK;
     GltfImage *image = &gltf->images[index];
     if (!image->was_tried) {
         *image = (GltfImage){true, NO_INDEX};
-        ScreeResult result = find_image(gltf, json_array_get(gltf->json.images, index), &image->stage_image);
+        ScreeResult result = find_image(gltf, json_at(gltf->json.images, index), &image->stage_image);
         if (result == SCREE_ERROR_MEMORY)
             return result;
         if (result != SCREE_OK)
@@ -89,15 +89,14 @@ static ScreeResult use_image(Gltf *gltf, const json_t *owner, uint32_t *stage_im
     return SCREE_OK;
 }
 
-static ScreeResult choose_image(Gltf *gltf, const json_t *texture, uint32_t *stage_image) {
+static ScreeResult choose_image(Gltf *gltf, const Json *texture, uint32_t *stage_image) {
     TRY(use_image(gltf, field_extension(texture, "EXT_texture_webp"), stage_image));
     if (*stage_image == NO_INDEX)
         TRY(use_image(gltf, texture, stage_image));
     /* Trying the images of other extensions gives the warning that names their kind. */
-    json_t *extensions = field_get(texture, "extensions");
-    for (void *at = json_object_iter(extensions); at && *stage_image == NO_INDEX;
-         at = json_object_iter_next(extensions, at))
-        TRY(use_image(gltf, json_object_iter_value(at), stage_image));
+    const Json *extensions = field_get(texture, "extensions");
+    for (size_t i = 0; i < json_member_count(extensions) && *stage_image == NO_INDEX; i++)
+        TRY(use_image(gltf, json_member_value(extensions, i), stage_image));
     return SCREE_OK;
 }
 
@@ -107,10 +106,10 @@ static MapWrap to_wrap(uint64_t mode) {
     return mode == GL_MIRRORED_REPEAT ? MAP_WRAP_MIRROR : MAP_WRAP_REPEAT;
 }
 
-static ScreeResult read_texture(Gltf *gltf, const json_t *texture, GltfImage *choice, StageMap *map) {
+static ScreeResult read_texture(Gltf *gltf, const Json *texture, GltfImage *choice, StageMap *map) {
     uint32_t index = 0;
-    TRY(field_index(texture, "sampler", json_array_size(gltf->json.samplers), &index));
-    const json_t *sampler = json_array_get(gltf->json.samplers, index);
+    TRY(field_index(texture, "sampler", json_count(gltf->json.samplers), &index));
+    const Json *sampler = json_at(gltf->json.samplers, index);
     uint64_t wrap_u = 0, wrap_v = 0, mag = 0, min = 0;
     TRY(field_size(sampler, "wrapS", &wrap_u));
     TRY(field_size(sampler, "wrapT", &wrap_v));
@@ -131,7 +130,7 @@ static ScreeResult read_texture(Gltf *gltf, const json_t *texture, GltfImage *ch
 }
 
 /* Scales, rotates, then offsets. With v pointing down, a positive rotation turns the u axis towards -v. */
-static ScreeResult read_transform(const json_t *json, StageMap *map) {
+static ScreeResult read_transform(const Json *json, StageMap *map) {
     float offset[2] = {0, 0}, scale[2] = {1, 1}, rotation = 0;
     TRY(field_floats(json, "offset", 2, offset));
     TRY(field_floats(json, "scale", 2, scale));
@@ -143,13 +142,13 @@ static ScreeResult read_transform(const json_t *json, StageMap *map) {
     return SCREE_OK;
 }
 
-ScreeResult gltf_read_map(Gltf *gltf, const json_t *texture_info, StageMap *map) {
+ScreeResult gltf_read_map(Gltf *gltf, const Json *texture_info, StageMap *map) {
     if (!texture_info)
         return SCREE_OK;
-    const json_t *transform = field_extension(texture_info, "KHR_texture_transform");
+    const Json *transform = field_extension(texture_info, "KHR_texture_transform");
     uint32_t index = 0;
     uint64_t uv_set = 0;
-    TRY(field_required_index(texture_info, "index", json_array_size(gltf->json.textures), &index));
+    TRY(field_required_index(texture_info, "index", json_count(gltf->json.textures), &index));
     TRY(field_size(texture_info, "texCoord", &uv_set));
     TRY(field_size(transform, "texCoord", &uv_set));
     if (uv_set > 1) {
@@ -160,5 +159,5 @@ ScreeResult gltf_read_map(Gltf *gltf, const json_t *texture_info, StageMap *map)
     if (transform)
         TRY(read_transform(transform, map));
     return gltf_within("texture", index,
-                       read_texture(gltf, json_array_get(gltf->json.textures, index), &gltf->textures[index], map));
+                       read_texture(gltf, json_at(gltf->json.textures, index), &gltf->textures[index], map));
 }

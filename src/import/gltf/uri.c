@@ -80,9 +80,9 @@ static ScreeResult map_beside(Gltf *gltf, const char *uri, GltfBytes *out) {
     return result;
 }
 
-ScreeResult gltf_uri_load(Gltf *gltf, const json_t *owner, GltfBytes *out) {
+ScreeResult gltf_uri_load(Gltf *gltf, const Json *owner, GltfBytes *out) {
     const char *uri = field_text(owner, "uri");
-    if (strlen(uri) != json_string_length(field_get(owner, "uri")))
+    if (strlen(uri) != json_string_bytes(field_get(owner, "uri")))
         return FAIL(SCREE_ERROR_FORMAT, "its URI has a NUL character");
     if (gltf_uri_is_data(uri)) {
         const char *marker = strstr(uri, ";base64,");

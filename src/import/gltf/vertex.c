@@ -78,7 +78,7 @@ static ScreeResult copy_target(Gltf *gltf, const GltfRun *run, size_t index, Pla
         [GLTF_POSITION] = &target->positions, [GLTF_NORMAL] = &target->normals, [GLTF_TANGENT] = &target->tangents};
     for (size_t i = 0; i < COUNT_OF(arrays); i++) {
         GltfAccessor accessor;
-        TRY(gltf_accessor(gltf, json_array_get(run->targets, index), gltf_attribute_names[i], 3, &accessor));
+        TRY(gltf_accessor(gltf, json_at(run->targets, index), gltf_attribute_names[i], 3, &accessor));
         if (accessor.bytes && accessor.count != run->attributes[GLTF_POSITION].count)
             return FAIL(SCREE_ERROR_FORMAT, "%s has %u elements, but its primitive has %u", gltf_attribute_names[i],
                         accessor.count, run->attributes[GLTF_POSITION].count);
@@ -100,7 +100,7 @@ ScreeResult gltf_copy_vertices(Gltf *gltf, const GltfRun *run, PlainMesh *mesh) 
         TRY(copy_influences(gltf, run, mesh));
     if (mesh->morph_count && !mesh->morphs)
         TRY(ALLOCATE(mesh->morphs, mesh->morph_count));
-    for (size_t i = 0; i < json_array_size(run->targets); i++)
+    for (size_t i = 0; i < json_count(run->targets); i++)
         TRY(gltf_within("morph target", i, copy_target(gltf, run, i, mesh)));
     return SCREE_OK;
 }
