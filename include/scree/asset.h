@@ -23,7 +23,11 @@ typedef struct ScreeCookDesc {
      * Trouble with it is at most a warning. An entry is written only after `progress` has been told 1. */
     const char *cache_folder;
     uint64_t cache_limit_bytes; /* past it, what was least recently used goes; default 10 GiB */
-    uint64_t reserved[16];
+    /* Files that a model names are read only from inside this folder, after links are resolved; default: the model's
+     * own. A texture or material library outside it is left out with a warning, and a buffer there is an error. */
+    const char *root;
+    ScreeFileWatcher files; /* is told of those files before cooking starts, and also when the cache has the model */
+    uint64_t reserved[13];
 } ScreeCookDesc;
 
 /* Opens a .scree file, or reads and cooks a source file; the extension decides, in any letter case. Errors and warnings
@@ -34,7 +38,8 @@ SCREE_API ScreeResult scree_asset_open(const char *path, const ScreeCookDesc *de
 SCREE_API ScreeResult scree_asset_from_mesh(const ScreeMeshDesc *mesh, const ScreeMaterialDesc *material,
                                             const ScreeCookDesc *desc, ScreeAsset **out);
 
-/* Writes a .scree file, whole or not at all. Of `desc`, which may be NULL, it uses only the progress. */
+/* Writes a .scree file as <scree/output.h> does: whole or not at all.
+ * Of `desc`, which may be NULL, it uses only the progress. */
 SCREE_API ScreeResult scree_asset_save(const ScreeAsset *asset, const char *path, const ScreeCookDesc *desc);
 
 /* Scenes that show the asset keep it alive until they are done with it. */
@@ -53,12 +58,17 @@ typedef struct ScreeAssetInfo {
     uint32_t pages;
     uint64_t geometry_bytes; /* in GPU memory, if every page were there */
     uint64_t file_bytes;     /* zero unless it was opened from a .scree file */
-    uint64_t reserved[16];
+    /* An OBJ or PLY with vertex colours or textures, as scans have: the light is likely in them. Needs no cooking. */
+    bool has_captured_colors;
+    uint64_t reserved[15];
 } ScreeAssetInfo;
 
 SCREE_API ScreeAssetInfo scree_asset_info(const ScreeAsset *asset);
 
-/* Describes any file that scree_asset_open takes, without cooking it. `logger` may be NULL. */
+/* Describes any file that scree_asset_open takes, without cooking it. Of `desc`, which may be NULL, it uses the logger,
+ * the root and the watcher. */
+SCREE_API ScreeResult scree_asset_describe(const char *path, const ScreeCookDesc *desc, ScreeAssetInfo *out);
+/* The same with only a logger, which may be NULL. */
 SCREE_API ScreeResult scree_asset_inspect(const char *path, const ScreeLogger *logger, ScreeAssetInfo *out);
 
 /* A camera of the source file, in the order of its nodes. */

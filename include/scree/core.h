@@ -57,6 +57,13 @@ typedef struct ScreeLogger {
     void *user;
 } ScreeLogger;
 
+/* Is told the path of each file that an input names, whether or not it exists or is read, so that a program can keep
+ * its outputs off them. A path may come more than once. */
+typedef struct ScreeFileWatcher {
+    void (*named)(void *user, const char *path);
+    void *user;
+} ScreeFileWatcher;
+
 /* An affine transform in doubles, so that survey coordinates stay exact: the first three rows of a 4x4 matrix that
  * multiplies column vectors. rows[i][3] is the translation. */
 typedef struct ScreeTransform {

@@ -5,6 +5,10 @@
 
 #include "base/error.h"
 
+enum {
+    PATH_MAX_BYTES = 4096 /* with the closing zero */
+};
+
 typedef struct MappedFile {
     const uint8_t *bytes; /* not terminated; NULL for an empty file */
     size_t size;
@@ -44,6 +48,9 @@ size_t path_folder_length(const char *path);
 
 /* `extension` is lower case and has its dot; the path may have any letter case. */
 bool path_has_extension(const char *path, const char *extension);
+
+/* The absolute path, with slashes, of what exists at `path`, after links are followed. */
+ScreeResult path_resolve(const char *path, char out[PATH_MAX_BYTES]);
 
 /* Respells each part of `path` that does not exist as an entry that differs only in ASCII letter case, if there is one.
  * Fails only for want of memory. */

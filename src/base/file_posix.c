@@ -3,6 +3,8 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 #include <sys/mman.h>
@@ -81,6 +83,11 @@ size_t path_folder_length(const char *path) {
 bool path_has_extension(const char *path, const char *extension) {
     const char *dot = strrchr(path, '.');
     return dot && strcasecmp(dot, extension) == 0;
+}
+
+ScreeResult path_resolve(const char *path, char out[PATH_MAX_BYTES]) {
+    _Static_assert(PATH_MAX <= PATH_MAX_BYTES, "realpath needs more room");
+    return realpath(path, out) ? SCREE_OK : error_from_errno("open");
 }
 
 /* `name` is the last part of `path`. */

@@ -92,6 +92,23 @@ bool path_has_extension(const char *path, const char *extension) {
     return dot && _stricmp(dot, extension) == 0;
 }
 
+ScreeResult path_resolve(const char *path, char out[PATH_MAX_BYTES]) {
+    HANDLE file =
+        CreateFileW(wide_from_utf8(path).text, 0, SHARE_ALL, NULL, OPEN_EXISTING, FILE_FLAG_BACKUP_SEMANTICS, NULL);
+    if (file == INVALID_HANDLE_VALUE)
+        return windows_fail(SCREE_ERROR_IO, "open");
+    Wide final;
+    DWORD length = GetFinalPathNameByHandleW(file, final.text, WIDE_UNITS, 0);
+    ScreeResult result = length ? SCREE_OK : windows_fail(SCREE_ERROR_IO, "open");
+    CloseHandle(file);
+    TRY(result);
+    if (length >= WIDE_UNITS || !WideCharToMultiByte(CP_UTF8, 0, final.text, -1, out, PATH_MAX_BYTES, NULL, NULL))
+        return FAIL(SCREE_ERROR_IO, "cannot open: its path is too long");
+    for (char *at = strchr(out, '\\'); at; at = strchr(at, '\\'))
+        *at = '/';
+    return SCREE_OK;
+}
+
 ScreeResult path_match_case(char *path) {
     (void)path; /* Windows ignores the case of names */
     return SCREE_OK;

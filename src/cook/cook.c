@@ -84,6 +84,6 @@ ScreeResult cook_source(Source *source, const ScreeCookDesc *desc, ScreeAsset **
 
 ScreeResult cook_file(const char *path, const ScreeCookDesc *desc, const SourceWatcher *watcher, ScreeAsset **out) {
     Source source;
-    TRY(source_read_watched(path, &desc->logger, watcher, &source));
+    TRY(source_read_watched(path, desc, watcher, &source));
     return cook_source(&source, desc, out);
 }

@@ -2,9 +2,18 @@
 #include "base/file.h"
 #include "cook/cache/cache.h"
 #include "cook/cook.h"
+#include "import/companion.h"
 
 static bool is_cooked(const char *path) {
     return path_has_extension(path, ".scree");
+}
+
+/* The caller's options, or the defaults, with warnings that begin with the path. */
+static ScreeCookDesc name_warnings(const ScreeCookDesc *desc, PathLogger *named) {
+    ScreeCookDesc own = desc ? *desc : (ScreeCookDesc){0};
+    named->logger = desc ? &desc->logger : NULL;
+    own.logger = (ScreeLogger){log_with_path, named};
+    return own;
 }
 
 ScreeResult scree_asset_open(const char *path, const ScreeCookDesc *desc, ScreeAsset **out) {
@@ -13,12 +22,12 @@ ScreeResult scree_asset_open(const char *path, const ScreeCookDesc *desc, ScreeA
     if (!path || !out)
         return FAIL(SCREE_ERROR_ARGUMENT, "scree_asset_open needs a path and a place for the asset");
     TRY(CHECK_RESERVED(desc));
+    TRY(root_check(path, desc ? desc->root : NULL));
     if (is_cooked(path))
         return asset_file_open(path, out);
 
-    PathLogger named = {path, desc ? &desc->logger : NULL};
-    ScreeCookDesc own = desc ? *desc : (ScreeCookDesc){0};
-    own.logger = (ScreeLogger){log_with_path, &named};
+    PathLogger named = {.path = path};
+    ScreeCookDesc own = name_warnings(desc, &named);
     ScreeResult result = own.cache_folder ? cache_cook_file(path, &own, out) : cook_file(path, &own, NULL, out);
     if (result != SCREE_OK)
         error_prefix("%s", path);
@@ -51,11 +60,13 @@ static ScreeResult describe_source(const Source *source, ScreeAssetInfo *out) {
     return result;
 }
 
-ScreeResult scree_asset_inspect(const char *path, const ScreeLogger *logger, ScreeAssetInfo *out) {
+ScreeResult scree_asset_describe(const char *path, const ScreeCookDesc *desc, ScreeAssetInfo *out) {
     if (out)
         *out = (ScreeAssetInfo){0};
     if (!path || !out)
-        return FAIL(SCREE_ERROR_ARGUMENT, "scree_asset_inspect needs a path and a place for the description");
+        return FAIL(SCREE_ERROR_ARGUMENT, "describing a file needs a path and a place for the description");
+    TRY(CHECK_RESERVED(desc));
+    TRY(root_check(path, desc ? desc->root : NULL));
     if (is_cooked(path)) {
         ScreeAsset *asset = NULL;
         TRY(asset_file_open(path, &asset));
@@ -64,10 +75,17 @@ ScreeResult scree_asset_inspect(const char *path, const ScreeLogger *logger, Scr
         return SCREE_OK;
     }
     Source source;
-    TRY(source_read(path, logger, &source));
-    ScreeResult result = describe_source(&source, out);
+    PathLogger named = {.path = path};
+    ScreeCookDesc own = name_warnings(desc, &named);
+    ScreeResult result = source_read_watched(path, &own, NULL, &source);
+    if (result == SCREE_OK)
+        result = describe_source(&source, out);
     source_free(&source);
     if (result != SCREE_OK)
         error_prefix("%s", path);
     return result;
+}
+
+ScreeResult scree_asset_inspect(const char *path, const ScreeLogger *logger, ScreeAssetInfo *out) {
+    return scree_asset_describe(path, &(ScreeCookDesc){.logger = logger ? *logger : (ScreeLogger){0}}, out);
 }

@@ -1,8 +1,58 @@
 #include "import/companion.h"
 
+#include <stdio.h>
+
+#define OUTSIDE_ROOT "outside the model's root folder; allow it with --root (ScreeCookDesc.root)"
+
 enum {
     MAX_PARTS_KEPT = 4 /* of a name that is not found whole */
 };
+
+/* ---- The root ---- */
+
+ScreeResult root_check(const char *model_path, const char *root) {
+    char folder[PATH_MAX_BYTES], resolved[PATH_MAX_BYTES];
+    if (!root)
+        return SCREE_OK;
+    if (!*root || snprintf(folder, sizeof folder, "%s/.", root) >= PATH_MAX_BYTES)
+        return FAIL(SCREE_ERROR_ARGUMENT, "%s: the root folder's path is empty or too long", model_path);
+    ScreeResult result = path_resolve(folder, resolved);
+    if (result != SCREE_OK)
+        error_prefix("%s: the root folder %s", model_path, root);
+    return result;
+}
+
+static bool is_within(const char *resolved, const char *folder) {
+    size_t length = strlen(folder);
+    length -= folder[length - 1] == '/';
+    return strncmp(resolved, folder, length) == 0 && (resolved[length] == '/' || !resolved[length]);
+}
+
+static ScreeResult resolve_folder_of(const char *path, char out[PATH_MAX_BYTES]) {
+    char folder[PATH_MAX_BYTES];
+    if (snprintf(folder, sizeof folder, "%.*s.", (int)path_folder_length(path), path) >= PATH_MAX_BYTES)
+        return FAIL(SCREE_ERROR_IO, "its path is too long");
+    return path_resolve(folder, out);
+}
+
+ScreeResult root_locate(const char *model_path, const char *root, const char *path, Location *out) {
+    char resolved_root[PATH_MAX_BYTES];
+    out->exists = out->is_outside = false;
+    TRY(root ? path_resolve(root, resolved_root) : resolve_folder_of(model_path, resolved_root));
+    TRY(path_resolve(path, out->resolved));
+    out->exists = true;
+    out->is_outside = !is_within(out->resolved, resolved_root);
+    return out->is_outside ? FAIL(SCREE_ERROR_IO, "it lies " OUTSIDE_ROOT) : SCREE_OK;
+}
+
+/* ---- Names ---- */
+
+typedef struct Search {
+    const ReadRequest *model;
+    ReferenceUse use;
+    bool met_outside; /* a file of that name, but outside the root */
+    Companion *out;
+} Search;
 
 static bool is_separator(char character) {
     return character == '/' || character == '\\';
@@ -15,24 +65,39 @@ static Text last_parts(Text name, int count) {
     return name;
 }
 
-static ScreeResult try_path(const ReadRequest *model, Text folder, Text name, Companion *out) {
-    if (text_length(folder) + text_length(name) >= sizeof out->path)
+static ScreeResult try_path(Search *search, Text folder, Text name) {
+    const ReadRequest *model = search->model;
+    char *path = search->out->path;
+    if (text_length(folder) + text_length(name) >= PATH_MAX_BYTES)
         return FAIL(SCREE_ERROR_IO, "its path is too long");
-    memcpy(out->path, folder.at, text_length(folder));
-    char *end = out->path + text_length(folder);
+    memcpy(path, folder.at, text_length(folder));
+    char *end = path + text_length(folder);
     for (const char *c = name.at; c < name.end; c++)
         *end++ = (char)(is_separator(*c) ? '/' : *c);
     *end = 0;
-    reader_announce(model, out->path, text_length(name) && is_separator(*name.at));
-    TRY(path_match_case(out->path));
-    return file_map(out->path, &out->file);
+
+    if (model->watcher)
+        model->watcher->looking_for(model->watcher->user, path, text_length(name) && is_separator(*name.at),
+                                    search->use);
+    TRY(path_match_case(path));
+    if (model->files.named)
+        model->files.named(model->files.user, path);
+    Location location;
+    ScreeResult result = root_locate(model->path, model->root, path, &location);
+    search->met_outside |= location.is_outside;
+    return result == SCREE_OK && search->use == REFERENCE_READ ? file_map(location.resolved, &search->out->file)
+                                                               : result;
 }
 
-ScreeResult companion_map(const ReadRequest *model, const char *beside, Text name, Companion *out) {
-    out->file = (MappedFile){0};
-    Text folder = {beside, beside + strlen(beside)};
-    while (folder.end > folder.at && !is_separator(folder.end[-1]))
-        folder.end--;
+static bool is_ascii(Text name) {
+    while (name.at < name.end && (unsigned char)*name.at < 0x80)
+        name.at++;
+    return name.at == name.end;
+}
+
+static ScreeResult find(Search *search, const char *beside, Text name, int parts_kept) {
+    search->out->file = (MappedFile){0};
+    Text folder = {beside, beside + path_folder_length(beside)};
     if (text_length(name) >= 2 && *name.at == '"' && name.end[-1] == '"')
         name = (Text){name.at + 1, name.end - 1};
     /* Two separators at the start would name another machine. */
@@ -40,13 +105,45 @@ ScreeResult companion_map(const ReadRequest *model, const char *beside, Text nam
         name.at++;
 
     bool is_absolute = name.at < name.end && is_separator(*name.at);
-    ScreeResult result = try_path(model, is_absolute ? (Text){beside, beside} : folder, name, out);
-    for (int parts = MAX_PARTS_KEPT; parts > 0 && result == SCREE_ERROR_IO; parts--) {
+    ScreeResult result = try_path(search, is_absolute ? (Text){beside, beside} : folder, name);
+    for (int parts = parts_kept; parts > 0 && result == SCREE_ERROR_IO; parts--) {
         Text tail = last_parts(name, parts);
         if (tail.at != name.at)
-            result = try_path(model, folder, tail, out);
+            result = try_path(search, folder, tail);
     }
     return result;
+}
+
+static ScreeResult map(const ReadRequest *model, const char *beside, Text name, int parts_kept, Companion *out) {
+    Search search = {.model = model, .use = REFERENCE_READ, .out = out};
+    ScreeResult result = find(&search, beside, name, parts_kept);
+    if (result == SCREE_OK && search.met_outside)
+        log_warning(model->logger,
+                    "using a file of the same name beside the model for '%.*s', which lies " OUTSIDE_ROOT,
+                    TEXT_QUOTE(name));
+    if (result == SCREE_ERROR_IO && search.met_outside)
+        return FAIL(result, "it lies " OUTSIDE_ROOT);
+    if (result == SCREE_ERROR_IO && !is_ascii(name))
+        return FAIL(result, "%s; its name has non-ASCII bytes, which may be stray or in another encoding than UTF-8",
+                    scree_error_message());
+    return result;
+}
+
+ScreeResult companion_map(const ReadRequest *model, const char *beside, Text name, Companion *out) {
+    return map(model, beside, name, MAX_PARTS_KEPT, out);
+}
+
+ScreeResult companion_map_exactly(const ReadRequest *model, const char *beside, Text name, Companion *out) {
+    return map(model, beside, name, 0, out);
+}
+
+ScreeResult companion_mention(const ReadRequest *model, const char *beside, Text name) {
+    if (!text_length(name) || !(model->watcher || model->files.named))
+        return SCREE_OK;
+    Companion unread;
+    Search search = {.model = model, .use = REFERENCE_MENTIONED, .out = &unread};
+    ScreeResult result = find(&search, beside, name, MAX_PARTS_KEPT);
+    return result == SCREE_ERROR_MEMORY ? result : SCREE_OK;
 }
 
 ScreeResult companion_warn(const ScreeLogger *logger, const char *kind, Text name, ScreeResult result) {

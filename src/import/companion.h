@@ -1,16 +1,25 @@
-/* Finds the files that a model names, such as material libraries and textures. */
+/* Finds the files that a model names, such as material libraries, textures and buffers. Models come from strangers, so
+ * none is read from outside the model's root folder. */
 #ifndef SCREE_IMPORT_COMPANION_H
 #define SCREE_IMPORT_COMPANION_H
 
 #include "import/reader.h"
 #include "import/text.h"
 
-enum {
-    COMPANION_PATH_BYTES = 4096
-};
+/* Fails, blaming the model at `model_path`, unless `root` is NULL or a folder. */
+ScreeResult root_check(const char *model_path, const char *root);
+
+typedef struct Location {
+    bool exists, is_outside;
+    char resolved[PATH_MAX_BYTES]; /* open this, which has no links */
+} Location;
+
+/* Fails with SCREE_ERROR_IO unless `path` leads to something inside `root` or, if that is NULL, inside the model's
+ * folder. The message has no path in it. */
+ScreeResult root_locate(const char *model_path, const char *root, const char *path, Location *out);
 
 typedef struct Companion {
-    char path[COMPANION_PATH_BYTES];
+    char path[PATH_MAX_BYTES];
     MappedFile file;
 } Companion;
 
@@ -18,6 +27,12 @@ typedef struct Companion {
  * wrong letter case, or begin with folders of its author's machine, which are dropped one by one until the rest is
  * found. */
 ScreeResult companion_map(const ReadRequest *model, const char *beside, Text name, Companion *out);
+
+/* Likewise, but no folder is dropped. */
+ScreeResult companion_map_exactly(const ReadRequest *model, const char *beside, Text name, Companion *out);
+
+/* Tells the watchers of a file that the model names and the reader does not open. Fails only for want of memory. */
+ScreeResult companion_mention(const ReadRequest *model, const char *beside, Text name);
 
 /* Turns a failure with a companion into a warning, unless memory ran out. */
 ScreeResult companion_warn(const ScreeLogger *logger, const char *kind, Text name, ScreeResult result);

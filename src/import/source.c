@@ -49,10 +49,11 @@ static ScreeResult read_file(ReadRequest *request, Source *source) {
     return cleanup_source(source, skipped_points_or_lines, request->logger);
 }
 
-ScreeResult source_read_watched(const char *path, const ScreeLogger *logger, const SourceWatcher *watcher,
+ScreeResult source_read_watched(const char *path, const ScreeCookDesc *desc, const SourceWatcher *watcher,
                                 Source *out) {
     *out = (Source){0};
-    ReadRequest request = {.path = path, .logger = logger, .watcher = watcher};
+    ReadRequest request = {
+        .path = path, .root = desc->root, .logger = &desc->logger, .files = desc->files, .watcher = watcher};
     ScreeResult result = read_file(&request, out);
     file_unmap(&request.file);
     if (result != SCREE_OK)
@@ -61,8 +62,8 @@ ScreeResult source_read_watched(const char *path, const ScreeLogger *logger, con
 }
 
 ScreeResult source_read(const char *path, const ScreeLogger *logger, Source *out) {
-    ScreeResult result =
-        source_read_watched(path, &(ScreeLogger){log_with_path, &(PathLogger){path, logger}}, NULL, out);
+    ScreeCookDesc desc = {.logger = {log_with_path, &(PathLogger){path, logger}}};
+    ScreeResult result = source_read_watched(path, &desc, NULL, out);
     if (result != SCREE_OK)
         error_prefix("%s", path);
     return result;

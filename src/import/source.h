@@ -15,15 +15,21 @@ typedef struct Source {
 /* Reads a file by its extension. Errors and warnings begin with the path. `logger` may be NULL. */
 ScreeResult source_read(const char *path, const ScreeLogger *logger, Source *out);
 
+typedef enum ReferenceUse {
+    REFERENCE_READ,      /* if it exists inside the root */
+    REFERENCE_MENTIONED, /* the model names it, but the reader has no use for it */
+} ReferenceUse;
+
 /* Is told of each other file that a reader is about to look for, whether or not it exists. `is_absolute` is false if
  * the path was named from the folder of another file. */
 typedef struct SourceWatcher {
-    void (*looking_for)(void *user, const char *path, bool is_absolute);
+    void (*looking_for)(void *user, const char *path, bool is_absolute, ReferenceUse use);
     void *user;
 } SourceWatcher;
 
-/* source_read, but errors and warnings lack the path. `watcher` may be NULL. */
-ScreeResult source_read_watched(const char *path, const ScreeLogger *logger, const SourceWatcher *watcher, Source *out);
+/* source_read with the logger, root and file watcher of `desc`; errors and warnings lack the path. `watcher` may be
+ * NULL. */
+ScreeResult source_read_watched(const char *path, const ScreeCookDesc *desc, const SourceWatcher *watcher, Source *out);
 
 /* Copies the caller's arrays into a source with one instance, under the same guarantees. `material` may be NULL. */
 ScreeResult source_from_mesh(const ScreeMeshDesc *mesh, const ScreeMaterialDesc *material, const ScreeLogger *logger,

@@ -55,7 +55,7 @@ static ScreeResult adopt_entry(const Cache *cache, ScreeAsset *asset) {
     snprintf(name, sizeof name, "%s, as cached in %s", cache->path, cache->folder);
     asset->path = arena_string(&asset->stage.arena, name);
     asset->summary.file_bytes = 0;
-    return asset->path ? SCREE_OK : SCREE_ERROR_MEMORY;
+    return asset->path ? notes_repeat_files(&cache->notes, cache->desc->files) : SCREE_ERROR_MEMORY;
 }
 
 static ScreeResult load(Cache *cache, ScreeAsset **out) {
@@ -135,7 +135,7 @@ static ScreeResult load_or_cook(Cache *cache, ScreeAsset **out) {
     if (!*cache->folder || strlen(cache->folder) > CACHE_MAX_FOLDER_BYTES)
         return FAIL(SCREE_ERROR_ARGUMENT, "the cache folder's path must have 1 to %d bytes", CACHE_MAX_FOLDER_BYTES);
     TRY(jobs_create(cache->desc->threads, &cache->jobs));
-    cache->notes = (Notes){.source_path = cache->path, .jobs = cache->jobs};
+    cache->notes = (Notes){.source_path = cache->path, .root = cache->desc->root, .jobs = cache->jobs};
     TRY(find_source_key(cache, &cache->source_key));
     if (load(cache, out) == SCREE_OK)
         return SCREE_OK;

@@ -1,28 +1,36 @@
 #include "cook/cache/notes.h"
 
-#include "base/file.h"
+#include "import/companion.h"
 
 #include <stdio.h>
 
 enum {
-    NOTE_FILE = 'f', /* its path is absolute, or starts in the source's folder */
+    NOTE_FILE = 'f',    /* its path is absolute, or starts in the source's folder */
+    NOTE_MENTION = 'm', /* likewise, but the file is not read */
     NOTE_WARNING = 'w',
-    NOTE_PATH_BYTES = 4096,
 };
 
-static ScreeResult add_file(const Notes *notes, const char *name, Digest *key) {
-    bool is_absolute = *name == '/';
-    char path[NOTE_PATH_BYTES];
-    int length = snprintf(path, sizeof path, "%.*s%s", is_absolute ? 0 : (int)path_folder_length(notes->source_path),
-                          notes->source_path, name);
-    if (length >= NOTE_PATH_BYTES)
+/* The path of a noted file, in the letter case that it has now. */
+static ScreeResult spell_path(const Notes *notes, const char *name, char path[PATH_MAX_BYTES]) {
+    int folder_length = *name == '/' ? 0 : (int)path_folder_length(notes->source_path);
+    if (snprintf(path, PATH_MAX_BYTES, "%.*s%s", folder_length, notes->source_path, name) >= PATH_MAX_BYTES)
         return FAIL(SCREE_ERROR_LIMIT, "a path in it is too long");
-    TRY(path_match_case(path));
-    digest_add_text(key, path + (size_t)length - strlen(name));
-    ScreeResult result = digest_add_file(key, notes->jobs, path, NULL);
+    return path_match_case(path);
+}
+
+/* A file outside the root is not read, and gives another key than the same file inside a wider root. */
+static ScreeResult add_file(const Notes *notes, const char *name, Digest *key) {
+    char path[PATH_MAX_BYTES];
+    TRY(spell_path(notes, name, path));
+    digest_add_text(key, path + strlen(path) - strlen(name));
+    Location location;
+    ScreeResult result = root_locate(notes->source_path, notes->root, path, &location);
+    digest_add(key, &location.exists, sizeof location.exists);
+    if (result == SCREE_OK)
+        result = digest_add_file(key, notes->jobs, location.resolved, NULL);
     if (result == SCREE_ERROR_IO)
         digest_add_text(key, scree_error_message());
-    else if (is_absolute) /* files beside this one would not move with the source */
+    else if (*name == '/') /* files beside this one would not move with the source */
         digest_add(key, notes->source_path, path_folder_length(notes->source_path));
     return result == SCREE_ERROR_IO ? SCREE_OK : result;
 }
@@ -42,6 +50,18 @@ void notes_repeat_warnings(const Notes *notes, const ScreeLogger *logger) {
     for (size_t at = 0; at < notes->text.count; at += strlen(notes->text.items + at) + 1)
         if (notes->text.items[at] == NOTE_WARNING)
             log_warning(logger, "%s", notes->text.items + at + 1);
+}
+
+ScreeResult notes_repeat_files(const Notes *notes, ScreeFileWatcher files) {
+    for (size_t at = 0; files.named && at < notes->text.count; at += strlen(notes->text.items + at) + 1) {
+        char path[PATH_MAX_BYTES];
+        const char *note = notes->text.items + at;
+        if (*note != NOTE_FILE && *note != NOTE_MENTION)
+            continue;
+        TRY(spell_path(notes, note + 1, path));
+        files.named(files.user, path);
+    }
+    return SCREE_OK;
 }
 
 static ScreeResult read_text(Notes *notes, const FileReader *file) {
@@ -77,18 +97,20 @@ static void note_warning(void *user, const char *message) {
     lock_release(notes->lock);
 }
 
-static ScreeResult note_new_file(Notes *notes, const char *name) {
-    size_t known = notes->files.list.count;
+static ScreeResult note_new_file(Notes *notes, const char *name, ReferenceUse use) {
+    Names *names = use == REFERENCE_READ ? &notes->files : &notes->mentions;
+    size_t known = names->list.count;
     uint32_t number = 0;
-    TRY(names_add(&notes->files, (Text){name, name + strlen(name)}, &number));
-    return number < known ? SCREE_OK : take_note(notes, NOTE_FILE, name);
+    TRY(names_add(names, (Text){name, name + strlen(name)}, &number));
+    return number < known ? SCREE_OK : take_note(notes, use == REFERENCE_READ ? NOTE_FILE : NOTE_MENTION, name);
 }
 
-static void note_file(void *user, const char *path, bool is_absolute) {
+static void note_file(void *user, const char *path, bool is_absolute, ReferenceUse use) {
     Notes *notes = user;
-    bool is_beside = !is_absolute && strncmp(path, notes->source_path, path_folder_length(notes->source_path)) == 0;
+    size_t folder_length = path_folder_length(notes->source_path);
+    bool is_beside = !is_absolute && strncmp(path, notes->source_path, folder_length) == 0;
     lock_acquire(notes->lock);
-    error_keep(&notes->failure, note_new_file(notes, is_beside ? path + path_folder_length(notes->source_path) : path));
+    error_keep(&notes->failure, note_new_file(notes, is_beside ? path + folder_length : path, use));
     lock_release(notes->lock);
 }
 
@@ -105,5 +127,6 @@ ScreeResult notes_begin(Notes *notes, Digest source_key, ScreeLogger *logger, So
 void notes_free(Notes *notes) {
     free(notes->text.items);
     names_free(&notes->files);
+    names_free(&notes->mentions);
     lock_destroy(notes->lock);
 }

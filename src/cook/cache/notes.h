@@ -10,16 +10,16 @@
 #include "import/names.h"
 #include "import/source.h"
 
-/* Set the first two and leave the rest zero. */
+/* Set the first three and leave the rest zero. */
 typedef struct Notes {
-    const char *source_path;
+    const char *source_path, *root;
     Jobs *jobs;
     Array(char) text; /* each note is its kind, its text and a zero */
 
     /* While they are taken: */
     Lock *lock;
     ScreeLogger logger;
-    Names files;
+    Names files, mentions;
     Digest key;
     KeptError failure; /* that left them incomplete */
 } Notes;
@@ -30,6 +30,7 @@ ScreeResult notes_read(Notes *notes, const char *path);
 /* Extends the source's key, with the files as they are now. */
 ScreeResult notes_extend_key(const Notes *notes, Digest *key);
 void notes_repeat_warnings(const Notes *notes, const ScreeLogger *logger);
+ScreeResult notes_repeat_files(const Notes *notes, ScreeFileWatcher files);
 
 /* Starts empty notes. They take down what `logger` is told from now on, and what `watcher` is. Each extends
  * notes->key at once, so that has the files as they were before they were read. */
