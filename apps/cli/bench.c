@@ -10,13 +10,19 @@ enum {
     MAX_WARM_UP_FRAMES = 1000
 };
 
+/* The statistics of each frame that was seen to finish. */
+typedef struct Run {
+    Report **frames;
+    size_t count;
+} Run;
+
 typedef struct Bench {
     Stage stage;
     uint32_t frames;      /* in each run */
     uint64_t drawn, seen; /* how many were submitted, and the newest whose statistics were taken */
     bool overflow;
-    json_t *by_section, *by_pass; /* each run's statistics, one object to a frame */
-    double *scratch;              /* a value for each frame of a run */
+    Run by_section, by_pass;
+    double *scratch; /* a value for each frame of a run */
 } Bench;
 
 static Status draw_next(Bench *bench, ScreeTiming timing) {
@@ -57,16 +63,17 @@ static Status warm_up(Bench *bench) {
     return FAIL("%s: the view has not settled after %d frames", bench->stage.name, MAX_WARM_UP_FRAMES);
 }
 
-static Status collect(Bench *bench, json_t *run) {
+static Status collect(Bench *bench, Run *run) {
     ScreeFrameStats stats = scree_renderer_stats(bench->stage.renderer);
     if (stats.frame == bench->seen)
         return STATUS_DONE;
     bench->seen = stats.frame;
     bench->overflow |= stats.overflow;
-    return json_array_append_new(run, stats_to_json(&stats)) == 0 ? STATUS_DONE : FAIL("out of memory");
+    Report *frame = run->frames[run->count++] = stats_to_json(&stats);
+    return report_is_complete(frame) ? STATUS_DONE : FAIL("out of memory");
 }
 
-static Status time_frames(Bench *bench, ScreeTiming timing, json_t *run) {
+static Status time_frames(Bench *bench, ScreeTiming timing, Run *run) {
     for (uint32_t i = 0; i < bench->frames; i++) {
         TRY(draw_next(bench, timing));
         TRY(collect(bench, run));
@@ -81,45 +88,40 @@ static int compare_doubles(const void *a, const void *b) {
     return (first > second) - (first < second);
 }
 
-/* By nearest rank, over a run's frames. `group`, unless NULL, names the inner object that holds `key`. */
-static double percentile(const Bench *bench, const json_t *run, const char *group, const char *key, double percent) {
-    size_t count = json_array_size(run);
-    for (size_t i = 0; i < count; i++) {
-        const json_t *frame = json_array_get(run, i);
-        bench->scratch[i] = json_real_value(json_object_get(group ? json_object_get(frame, group) : frame, key));
+/* By nearest rank, over a run's frames. A frame without the time counts as zero. */
+static double percentile(const Bench *bench, const Run *run, uint32_t depth, const char *key, double percent) {
+    for (size_t i = 0; i < run->count; i++) {
+        const double *time = report_find_real(run->frames[i], depth, key);
+        bench->scratch[i] = time ? *time : 0;
     }
-    qsort(bench->scratch, count, sizeof *bench->scratch, compare_doubles);
-    return bench->scratch[(size_t)ceil((double)count * percent / 100) - 1];
-}
-
-/* Replaces each time in `object` by its median. */
-static void take_medians(const Bench *bench, const json_t *run, const char *group, json_t *object) {
-    const char *key = NULL;
-    json_t *value = NULL;
-    json_object_foreach(object, key, value) {
-        if (json_is_real(value))
-            json_real_set(value, percentile(bench, run, group, key, 50));
-    }
+    qsort(bench->scratch, run->count, sizeof *bench->scratch, compare_doubles);
+    return bench->scratch[(size_t)ceil((double)run->count * percent / 100) - 1];
 }
 
 /* The last frame's counts, and the medians of all times. */
-static json_t *summarize(const Bench *bench) {
+static Report *summarize(const Bench *bench) {
     const Stage *stage = &bench->stage;
-    json_t *last = json_deep_copy(json_array_get(bench->by_pass, json_array_size(bench->by_pass) - 1));
-    take_medians(bench, bench->by_section, NULL, last);
-    take_medians(bench, bench->by_pass, "gpu_ms", json_object_get(last, "gpu_ms"));
-    /* clang-format off */
-    json_t *summary = json_pack("{ss s[II] sI sf}",
-                                "device", scree_device_info(stage->device)->name,
-                                "size", (json_int_t)stage->frame.width, (json_int_t)stage->frame.height,
-                                "frames", (json_int_t)json_array_size(bench->by_section),
-                                "frame_ms_p99", percentile(bench, bench->by_section, NULL, "frame_ms", 99));
-    /* clang-format on */
-    if (json_object_update_new(summary, last) == 0 &&
-        json_object_set_new(summary, "overflow", json_boolean(bench->overflow)) == 0)
-        return summary;
-    json_decref(summary);
-    return NULL;
+    ScreeFrameStats last = scree_renderer_stats(stage->renderer);
+    last.overflow = bench->overflow;
+    Report *report = report_create();
+    report_begin_object(report, NULL);
+    report_text(report, "device", scree_device_info(stage->device)->name);
+    report_begin_list(report, "size");
+    report_integer(report, NULL, stage->frame.width);
+    report_integer(report, NULL, stage->frame.height);
+    report_end_list(report);
+    report_integer(report, "frames", bench->by_section.count);
+    report_real(report, "frame_ms_p99", percentile(bench, &bench->by_section, FRAME_TIME_DEPTH, "frame_ms", 99));
+    size_t first_stat = report ? report->count : 0;
+    report_stats(report, &last);
+    report_end_object(report);
+    for (size_t i = first_stat; report_is_complete(report) && i < report->count; i++) {
+        ReportField *field = &report->fields[i];
+        const Run *run = field->depth == PASS_TIME_DEPTH ? &bench->by_pass : &bench->by_section;
+        if (field->kind == REPORT_REAL)
+            field->real = percentile(bench, run, field->depth, field->key, 50);
+    }
+    return report;
 }
 
 static Status run_bench(const Options *options, Bench *bench) {
@@ -127,26 +129,32 @@ static Status run_bench(const Options *options, Bench *bench) {
     const ScreeDeviceInfo *device = scree_device_info(bench->stage.device);
     if (!(device->capabilities & SCREE_CAN_TIMESTAMPS))
         return FAIL("%s: %s has no timestamps to time frames with", options->file, device->name);
-    if (!bench->scratch)
+    if (!bench->scratch || !bench->by_section.frames || !bench->by_pass.frames)
         return FAIL("%s: out of memory for the times of %u frames", options->file, bench->frames);
     TRY(warm_up(bench));
     /* A timestamp after every pass slows the frame, so totals come from a run with only a few. */
-    TRY(time_frames(bench, SCREE_TIMING_SECTIONS, bench->by_section));
-    TRY(time_frames(bench, SCREE_TIMING_PASSES, bench->by_pass));
-    return print_result(summarize(bench), options->json, print_fields);
+    TRY(time_frames(bench, SCREE_TIMING_SECTIONS, &bench->by_section));
+    TRY(time_frames(bench, SCREE_TIMING_PASSES, &bench->by_pass));
+    return print_result(summarize(bench), options->json);
+}
+
+static void run_free(Run *run) {
+    for (size_t i = 0; i < run->count; i++)
+        report_free(run->frames[i]);
+    free((void *)run->frames);
 }
 
 Status command_bench(const Options *options) {
     Bench bench = {
         .frames = options->frames,
-        .by_section = json_array(),
-        .by_pass = json_array(),
-        .scratch = calloc(options->frames, sizeof(double)),
+        .by_section.frames = calloc(options->frames + (size_t)1, sizeof(Report *)),
+        .by_pass.frames = calloc(options->frames + (size_t)1, sizeof(Report *)),
+        .scratch = calloc(options->frames + (size_t)1, sizeof(double)),
     };
     Status status = run_bench(options, &bench);
     stage_close(&bench.stage);
-    json_decref(bench.by_section);
-    json_decref(bench.by_pass);
+    run_free(&bench.by_section);
+    run_free(&bench.by_pass);
     free(bench.scratch);
     return status;
 }

@@ -13,46 +13,36 @@ static const char *const kind_names[] = {
     [SCREE_DEVICE_SOFTWARE] = "software",
 };
 
-static json_t *device_to_json(uint32_t index, const ScreeDeviceInfo *info) {
+static void report_device(Report *report, uint32_t index, const ScreeDeviceInfo *info) {
     ScreeCapabilities can = info->capabilities;
-    /* clang-format off */
-    return json_pack("{sI ss ss ss ss sI sI s{sb sb sb sb sb sb sb}}",
-                     "index", (json_int_t)index,
-                     "name", info->name,
-                     "kind", kind_names[info->kind],
-                     "backend", backend_names[info->backend],
-                     "driver", info->driver,
-                     "memory_bytes", (json_int_t)info->limits.memory_bytes,
-                     "max_size", (json_int_t)info->limits.max_texture_size,
-                     "capabilities",
-                         "atomics_64", (can & SCREE_CAN_ATOMICS_64) != 0,
-                         "subgroups", (can & SCREE_CAN_SUBGROUPS) != 0,
-                         "mesh_shaders", (can & SCREE_CAN_MESH_SHADERS) != 0,
-                         "indirect_count", (can & SCREE_CAN_INDIRECT_COUNT) != 0,
-                         "timestamps", (can & SCREE_CAN_TIMESTAMPS) != 0,
-                         "fragment_stores", (can & SCREE_CAN_FRAGMENT_STORES) != 0,
-                         "placed_resources", (can & SCREE_CAN_PLACE_RESOURCES) != 0);
-    /* clang-format on */
-}
-
-static void print_devices(json_t *devices) {
-    for (size_t i = 0; i < json_array_size(devices); i++) {
-        if (i)
-            putchar('\n');
-        print_fields(json_array_get(devices, i));
-    }
+    report_begin_object(report, NULL);
+    report_integer(report, "index", index);
+    report_text(report, "name", info->name);
+    report_text(report, "kind", kind_names[info->kind]);
+    report_text(report, "backend", backend_names[info->backend]);
+    report_text(report, "driver", info->driver);
+    report_integer(report, "memory_bytes", info->limits.memory_bytes);
+    report_integer(report, "max_size", info->limits.max_texture_size);
+    report_begin_object(report, "capabilities");
+    report_flag(report, "atomics_64", can & SCREE_CAN_ATOMICS_64);
+    report_flag(report, "subgroups", can & SCREE_CAN_SUBGROUPS);
+    report_flag(report, "mesh_shaders", can & SCREE_CAN_MESH_SHADERS);
+    report_flag(report, "indirect_count", can & SCREE_CAN_INDIRECT_COUNT);
+    report_flag(report, "timestamps", can & SCREE_CAN_TIMESTAMPS);
+    report_flag(report, "fragment_stores", can & SCREE_CAN_FRAGMENT_STORES);
+    report_flag(report, "placed_resources", can & SCREE_CAN_PLACE_RESOURCES);
+    report_end_object(report);
+    report_end_object(report);
 }
 
 Status command_devices(const Options *options) {
     ScreeDeviceInfo infos[64];
     uint32_t count = 0;
     TRY(check(scree_device_list((ScreeBackend)options->backend, infos, COUNT_OF(infos), &count), NULL));
-    json_t *devices = json_array();
-    for (uint32_t i = 0; i < count && i < COUNT_OF(infos); i++) {
-        if (json_array_append_new(devices, device_to_json(i, &infos[i])) != 0) {
-            json_decref(devices);
-            return FAIL("out of memory");
-        }
-    }
-    return print_result(devices, options->json, print_devices);
+    Report *report = report_create();
+    report_begin_list(report, NULL);
+    for (uint32_t i = 0; i < count && i < COUNT_OF(infos); i++)
+        report_device(report, i, &infos[i]);
+    report_end_list(report);
+    return print_result(report, options->json);
 }

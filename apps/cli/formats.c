@@ -26,90 +26,57 @@ bool write_npy(FILE *stream, const void *values, const char *type, uint32_t widt
            fwrite(values, 4, count, stream) == count;
 }
 
-bool write_json(FILE *stream, json_t *value) {
-    bool written = json_dumpf(value, stream, JSON_INDENT(2)) == 0 && fputc('\n', stream) != EOF;
-    json_decref(value);
+bool write_json(FILE *stream, Report *report) {
+    bool written = report_is_complete(report) && report_write_json(report, stream);
+    int cause = report_is_complete(report) ? errno : ENOMEM;
+    report_free(report);
+    errno = cause;
     return written;
 }
 
-Status print_result(json_t *value, bool as_json, void (*print_text)(json_t *value)) {
-    if (!value)
-        return FAIL("out of memory");
-    if (as_json)
-        return write_json(stdout, value) ? STATUS_DONE : FAIL("standard output: cannot write: %s", strerror(errno));
-    print_text(value);
-    json_decref(value);
-    return STATUS_DONE;
+Status print_result(Report *report, bool as_json) {
+    Status status = STATUS_DONE;
+    if (!report_is_complete(report))
+        status = FAIL("out of memory");
+    else if (!as_json)
+        report_print_table(report);
+    else if (!report_write_json(report, stdout))
+        status = FAIL("standard output: cannot write: %s", strerror(errno));
+    report_free(report);
+    return status;
 }
 
-static void print_with_commas(json_int_t number) {
-    char digits[24];
-    int count = snprintf(digits, sizeof digits, "%" JSON_INTEGER_FORMAT, number);
-    for (int i = 0; i < count; i++)
-        printf("%s%c", i && (count - i) % 3 == 0 ? "," : "", digits[i]);
-}
-
-static void print_field(int indent, const char *key, json_t *value) {
-    printf("%*s%-*s ", indent, "", 26 - indent, key);
-    if (json_is_integer(value))
-        print_with_commas(json_integer_value(value));
-    else if (json_is_real(value))
-        printf("%.3f", json_real_value(value));
-    else if (json_is_string(value))
-        fputs(json_string_value(value), stdout);
-    else
-        json_dumpf(value, stdout, JSON_ENCODE_ANY | JSON_REAL_PRECISION(10));
-    putchar('\n');
-}
-
-void print_fields(json_t *object) {
-    const char *key = NULL;
-    json_t *value = NULL;
-    json_object_foreach(object, key, value) {
-        if (!json_is_object(value)) {
-            print_field(0, key, value);
-            continue;
-        }
-        puts(key);
-        const char *inner_key = NULL;
-        json_t *inner_value = NULL;
-        json_object_foreach(value, inner_key, inner_value) {
-            print_field(2, inner_key, inner_value);
-        }
+void report_stats(Report *report, const ScreeFrameStats *stats) {
+    report_real(report, "frame_ms", stats->frame_ms);
+    report_real(report, "visibility_ms", stats->visibility_ms);
+    report_real(report, "cpu_ms", stats->cpu_ms);
+    report_integer(report, "instances_drawn", stats->instances_drawn);
+    report_integer(report, "clusters_drawn", stats->clusters_drawn);
+    report_integer(report, "triangles_drawn", stats->triangles_drawn);
+    report_flag(report, "overflow", stats->overflow);
+    report_flag(report, "pool_too_small", stats->pool_too_small);
+    report_integer(report, "resident_bytes", stats->resident_bytes);
+    report_integer(report, "texture_bytes", stats->texture_bytes);
+    report_integer(report, "draw_list_bytes", stats->draw_list_bytes);
+    report_integer(report, "pipelines_compiled", stats->pipelines_compiled);
+    report_integer(report, "draw_calls", stats->draw_calls);
+    report_integer(report, "dispatches", stats->dispatches);
+    report_begin_object(report, "gpu_ms");
+    for (uint32_t i = 0; i < stats->gpu.count; i++) {
+        const ScreePassTime *pass = &stats->gpu.passes[i];
+        double *earlier_ms = report_find_real(report, PASS_TIME_DEPTH, pass->name);
+        if (earlier_ms) /* passes that share a name add up */
+            *earlier_ms += pass->gpu_ms;
+        else
+            report_real(report, pass->name, pass->gpu_ms);
     }
+    report_end_object(report);
 }
 
-/* Passes that share a name add up. */
-static json_t *pass_times_to_json(const ScreeGraphTimes *times) {
-    json_t *object = json_object();
-    for (uint32_t i = 0; i < times->count; i++) {
-        const ScreePassTime *pass = &times->passes[i];
-        double earlier_ms = json_real_value(json_object_get(object, pass->name));
-        if (json_object_set_new(object, pass->name, json_real(earlier_ms + pass->gpu_ms)) != 0) {
-            json_decref(object);
-            return NULL;
-        }
-    }
-    return object;
-}
-
-json_t *stats_to_json(const ScreeFrameStats *stats) {
-    /* clang-format off */
-    return json_pack("{sf sf sf sI sI sI sb sb sI sI sI sI sI sI so}",
-                     "frame_ms", stats->frame_ms,
-                     "visibility_ms", stats->visibility_ms,
-                     "cpu_ms", stats->cpu_ms,
-                     "instances_drawn", (json_int_t)stats->instances_drawn,
-                     "clusters_drawn", (json_int_t)stats->clusters_drawn,
-                     "triangles_drawn", (json_int_t)stats->triangles_drawn,
-                     "overflow", stats->overflow,
-                     "pool_too_small", stats->pool_too_small,
-                     "resident_bytes", (json_int_t)stats->resident_bytes,
-                     "texture_bytes", (json_int_t)stats->texture_bytes,
-                     "draw_list_bytes", (json_int_t)stats->draw_list_bytes,
-                     "pipelines_compiled", (json_int_t)stats->pipelines_compiled,
-                     "draw_calls", (json_int_t)stats->draw_calls,
-                     "dispatches", (json_int_t)stats->dispatches,
-                     "gpu_ms", pass_times_to_json(&stats->gpu));
-    /* clang-format on */
+Report *stats_to_json(const ScreeFrameStats *stats) {
+    Report *report = report_create();
+    report_begin_object(report, NULL);
+    report_stats(report, stats);
+    report_end_object(report);
+    return report;
 }

@@ -3,10 +3,10 @@
 #define SCREE_CLI_FORMATS_H
 
 #include "console.h"
+#include "report.h"
 
 #include <scree/renderer.h>
 
-#include <jansson.h>
 #include <stdio.h>
 
 bool write_png(FILE *stream, const uint8_t *rgba, size_t pitch, uint32_t width, uint32_t height);
@@ -14,16 +14,22 @@ bool write_png(FILE *stream, const uint8_t *rgba, size_t pitch, uint32_t width, 
 /* A NumPy array of four-byte values, such as "<f4". One channel gives two dimensions, and more give three. */
 bool write_npy(FILE *stream, const void *values, const char *type, uint32_t width, uint32_t height, uint32_t channels);
 
-/* Takes over `value`, which is NULL if memory ran out while it was built. */
-bool write_json(FILE *stream, json_t *value);
+/* Takes over `report`. */
+bool write_json(FILE *stream, Report *report);
 
-/* Takes over `value` too, and puts it on standard output: as JSON, or as `print_text` shows it. */
-Status print_result(json_t *value, bool as_json, void (*print_text)(json_t *value));
+/* Takes over `report` too, and puts it on standard output: as JSON, or as a table. */
+Status print_result(Report *report, bool as_json);
 
-/* An object's keys and values in two columns. */
-void print_fields(json_t *object);
+/* The depths of a frame's totals and of its passes' times, in a report that is one object. */
+enum {
+    FRAME_TIME_DEPTH = 1,
+    PASS_TIME_DEPTH = 2
+};
 
-/* What --stats holds. */
-json_t *stats_to_json(const ScreeFrameStats *stats);
+/* Adds the fields of --stats to the report's open object. */
+void report_stats(Report *report, const ScreeFrameStats *stats);
+
+/* Those fields as a report of their own. */
+Report *stats_to_json(const ScreeFrameStats *stats);
 
 #endif

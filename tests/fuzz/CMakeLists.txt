@@ -2,9 +2,9 @@ if(NOT LINUX)
     return()
 endif()
 
-pkg_check_modules(jansson REQUIRED IMPORTED_TARGET jansson)
 add_library(fuzz_support STATIC bundle.c target.c use.c)
-target_link_libraries(fuzz_support PUBLIC test_support scree_cook scree_scene PkgConfig::jansson)
+target_link_libraries(fuzz_support PUBLIC test_support scree_cook scree_scene)
+target_include_directories(fuzz_support SYSTEM PUBLIC ${RAPIDJSON_INCLUDE_DIR})
 
 # Makes test_fuzz_<name>: libFuzzer's program in the `fuzz` preset, and otherwise a test that replays cases/<name>.
 function(scree_add_fuzz_target name)
@@ -23,12 +23,14 @@ endfunction()
 foreach(format gltf obj ply stl)
     scree_add_fuzz_target(${format} SOURCES model.c WRAP file_map file_unmap path_match_case)
 endforeach()
-target_sources(test_fuzz_gltf PRIVATE json_mutator.c)
+target_sources(test_fuzz_gltf PRIVATE json_mutator.cpp)
 
 scree_add_fuzz_target(scree SOURCES scree.c WRAP file_reader_open file_reader_size file_reader_read file_reader_close)
 target_compile_definitions(test_fuzz_scree PRIVATE SEALED_CASE="tests/fuzz/cases/scree/sample.scree")
 
 if(SCREE_BUILD_APPS)
     set(readers "$<FILTER:$<TARGET_OBJECTS:scree_commands>,INCLUDE,/(colmap|nerf|poses|system_posix)[.]c>")
-    scree_add_fuzz_target(poses SOURCES poses.c json_mutator.c ${readers})
+    scree_add_fuzz_target(poses SOURCES poses.c json_mutator.cpp ${readers})
+    pkg_check_modules(jansson REQUIRED IMPORTED_TARGET jansson) # for nerf.c
+    target_link_libraries(test_fuzz_poses PRIVATE PkgConfig::jansson)
 endif()
