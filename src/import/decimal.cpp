@@ -2,7 +2,16 @@
 
 #include <fast_float/fast_float.h>
 
-const char *decimal_parse(const char *at, const char *end, double *out) {
-    fast_float::from_chars_result parsed = fast_float::from_chars(at, end, *out);
+static const char *end_of(fast_float::from_chars_result parsed) {
     return parsed.ec == std::errc::invalid_argument ? nullptr : parsed.ptr;
+}
+
+/* Flattened, so that the options are constants in the parser. */
+[[gnu::flatten]] const char *decimal_parse(const char *at, const char *end, double *out) {
+    return end_of(fast_float::from_chars(at, end, *out));
+}
+
+const char *decimal_parse_comma(const char *at, const char *end, double *out) {
+    fast_float::parse_options options(fast_float::chars_format::general, ',');
+    return end_of(fast_float::from_chars_advanced(at, end, *out, options));
 }

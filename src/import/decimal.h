@@ -9,4 +9,7 @@
  * letter case. One that a double cannot hold becomes infinite or zero. */
 SCREE_LINKAGE const char *decimal_parse(const char *at, const char *end, double *out);
 
+/* The same, with a decimal comma in place of the point. */
+SCREE_LINKAGE const char *decimal_parse_comma(const char *at, const char *end, double *out);
+
 #endif

@@ -1,22 +1,13 @@
 #include "import/text.h"
 
-#include "base/memory.h"
-
-enum {
-    EXPONENT_LIMIT = 100000 /* far past what a double holds */
-};
-
-static bool starts_with(Text text, const char *prefix) {
-    size_t length = strlen(prefix);
-    return text_length(text) >= length && text_is((Text){text.at, text.at + length}, prefix);
-}
+#include "import/decimal.h"
 
 ScreeResult text_open(MappedFile file, Text *out) {
     const char *start = file.size ? (const char *)file.bytes : "";
     *out = (Text){start, start + file.size};
-    if (starts_with(*out, "\xFF\xFE") || starts_with(*out, "\xFE\xFF"))
+    if (text_starts_with(*out, "\xFF\xFE") || text_starts_with(*out, "\xFE\xFF"))
         return FAIL(SCREE_ERROR_UNSUPPORTED, "the text is UTF-16; save it as UTF-8");
-    if (starts_with(*out, "\xEF\xBB\xBF"))
+    if (text_starts_with(*out, "\xEF\xBB\xBF"))
         out->at += 3;
     return SCREE_OK;
 }
@@ -50,6 +41,23 @@ Text text_trim(Text text) {
     return text;
 }
 
+const char *text_find(Text text, const char *part) {
+    for (; text.at < text.end; text.at++)
+        if (text_starts_with(text, part))
+            return text.at;
+    return NULL;
+}
+
+bool text_is_ascii(Text text) {
+    while (text.at < text.end && (unsigned char)*text.at < 0x80)
+        text.at++;
+    return text.at == text.end;
+}
+
+const char *text_ascii_note(Text text) {
+    return text_is_ascii(text) ? "" : " (it has non-ASCII bytes)";
+}
+
 void text_check_keyword(Text keyword, const ScreeLogger *logger, bool *has_warned) {
     for (const char *at = keyword.at; at < keyword.end && *at != '#' && !*has_warned; at++) {
         *has_warned = (unsigned char)*at >= 0x80;
@@ -59,84 +67,34 @@ void text_check_keyword(Text keyword, const ScreeLogger *logger, bool *has_warne
     }
 }
 
-/* digits * 10^exponent */
-typedef struct Decimal {
-    uint64_t digits;
-    int64_t exponent;
-} Decimal;
-
-/* Returns how many digits there were. Each that no longer fits raises the exponent instead. */
-static inline int64_t take_digits(Text *text, Decimal *decimal) {
-    const char *start = text->at;
-    for (; text->at < text->end && *text->at >= '0' && *text->at <= '9'; text->at++) {
-        if (decimal->digits < INT64_MAX / 10)
-            decimal->digits = decimal->digits * 10 + (uint64_t)(*text->at - '0');
-        else
-            decimal->exponent++;
-    }
-    return text->at - start;
-}
-
-static inline bool take_either(Text *text, char one, char other) {
-    bool found = text->at < text->end && (*text->at == one || *text->at == other);
-    text->at += found;
-    return found;
-}
-
-static inline int take_sign(Text *text) {
-    return take_either(text, '-', '+') ? 1 - 2 * (text->at[-1] == '-') : 1;
-}
-
-static double decimal_value(Decimal decimal) {
-    static const double powers[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8,  1e9,  1e10, 1e11,
-                                    1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
-    const size_t last = COUNT_OF(powers) - 1;
-    double value = (double)(int64_t)decimal.digits;
-    uint64_t left = MIN((uint64_t)llabs(decimal.exponent), 400);
-    for (; left > last; left -= last)
-        value = decimal.exponent < 0 ? value / powers[last] : value * powers[last];
-    return decimal.exponent < 0 ? value / powers[left] : value * powers[left];
-}
-
-static inline bool take_decimal(Text *text, double *out) {
-    Decimal decimal = {0};
-    int64_t whole_digits = take_digits(text, &decimal);
-    int64_t fraction_digits = take_either(text, '.', ',') ? take_digits(text, &decimal) : 0;
-    decimal.exponent -= fraction_digits;
-    if (take_either(text, 'e', 'E')) {
-        Decimal power = {0};
-        int64_t sign = take_sign(text);
-        if (!take_digits(text, &power))
-            return false;
-        decimal.exponent += sign * (int64_t)MIN(power.digits, EXPONENT_LIMIT);
-    }
-    *out = decimal_value(decimal);
-    return whole_digits + fraction_digits > 0 && (text->at == text->end || text_is_space(*text->at));
-}
-
-static bool take_non_finite(Text *text, double *out) {
-    if (text->at == text->end || text_is_space(*text->at))
+/* What the parser does not take at once: a plus sign, a decimal comma, and the NaN and infinity of C libraries. */
+static bool parse_unusual_number(Text word, double *out) {
+    bool is_negative = *word.at == '-';
+    word.at += is_negative || *word.at == '+';
+    if (!text_length(word) || *word.at == '-')
         return false;
-    Text word = text_word(text);
-    bool infinite = text_is(word, "inf") || text_is(word, "infinity") || starts_with(word, "1.#inf");
-    *out = infinite ? INFINITY : NAN;
-    return infinite || text_is(word, "nan") || starts_with(word, "nan(") || starts_with(word, "1.#");
+    if (text_starts_with(word, "1.#") || text_starts_with(word, "nan("))
+        *out = text_starts_with(word, "1.#inf") ? INFINITY : NAN;
+    else if (decimal_parse_comma(word.at, word.end, out) != word.end &&
+             decimal_parse(word.at, word.end, out) != word.end)
+        return false;
+    *out = is_negative ? -*out : *out;
+    return true;
 }
 
 bool text_try_number(Text *text, double *out) {
     if (!text_skip_space(text))
         return false;
-    Text rest = *text;
-    int sign = take_sign(&rest);
-    Text after_sign = rest;
-    double magnitude = 0;
-    if (!take_decimal(&rest, &magnitude)) {
-        if (!take_non_finite(&after_sign, &magnitude))
+    double value = 0;
+    const char *end = decimal_parse(text->at, text->end, &value);
+    if (!end || (end < text->end && !text_is_space(*end))) {
+        Text word = text_word(&(Text){text->at, text->end});
+        if (!parse_unusual_number(word, &value))
             return false;
-        rest = after_sign;
+        end = word.end;
     }
-    *out = sign * magnitude;
-    text->at = rest.at;
+    *out = value;
+    text->at = end;
     return true;
 }
 
@@ -146,5 +104,5 @@ ScreeResult text_number(Text *text, double *out) {
     Text word = text_word(text);
     if (!text_length(word))
         return FAIL(SCREE_ERROR_FORMAT, "a number is missing; the file may be cut short");
-    return FAIL(SCREE_ERROR_FORMAT, "'%.*s' is not a number", TEXT_QUOTE(word));
+    return FAIL(SCREE_ERROR_FORMAT, "'%.*s' is not a number%s", TEXT_QUOTE(word), text_ascii_note(word));
 }

@@ -62,6 +62,19 @@ static inline bool text_is(Text word, const char *keyword) {
     return word.at == word.end && !*keyword;
 }
 
+static inline bool text_starts_with(Text text, const char *prefix) {
+    size_t length = strlen(prefix);
+    return text_length(text) >= length && text_is((Text){text.at, text.at + length}, prefix);
+}
+
+/* Where `part`, which is in lower case, first occurs in any letter case; or NULL. */
+const char *text_find(Text text, const char *part);
+
+bool text_is_ascii(Text text);
+
+/* What to add to a message about this text: nothing, or that it has non-ASCII bytes, which may be invisible. */
+const char *text_ascii_note(Text text);
+
 /* Takes the rest of the line, and leaves its ending (LF, CR or both) unread. */
 Text text_line(Text *text);
 
@@ -72,7 +85,7 @@ Text text_trim(Text text);
 void text_check_keyword(Text keyword, const ScreeLogger *logger, bool *has_warned);
 
 /* Takes the next word if it is a number, with a decimal point or comma. NaN and infinity count, as any C library
- * spells them. Exact up to 15 digits, and within a few units in the last place beyond. */
+ * spells them. */
 bool text_try_number(Text *text, double *out);
 
 /* As text_try_number, but fails if there is none. */
