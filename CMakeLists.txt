@@ -8,9 +8,12 @@ option(SCREE_BUILD_TESTS "Build the tests, examples and benchmarks" ${PROJECT_IS
 option(SCREE_INSTALL "Make rules to install and package Scree (Linux only)" ${PROJECT_IS_TOP_LEVEL})
 option(SCREE_WARNINGS_AS_ERRORS "Fail on compiler warnings in the library and the program" OFF)
 set(SCREE_SANITIZE "" CACHE STRING "Sanitizers, as -fsanitize takes them")
+set(SCREE_PREFIX_PATH "" CACHE STRING "As CMAKE_PREFIX_PATH, but an enclosing project finds nothing there")
 
+list(PREPEND CMAKE_PREFIX_PATH ${SCREE_PREFIX_PATH})
 find_package(PkgConfig REQUIRED)
 include(cmake/Targets.cmake)
+include(cmake/Bundle.cmake)
 include(cmake/Shaders.cmake)
 
 # Each layer may use only those before it.
@@ -22,6 +25,8 @@ include(cmake/Libraries.cmake)
 
 if(SCREE_BUILD_APPS)
     add_subdirectory(apps)
+    scree_list_programs(SCREE_PROGRAMS apps)
+    scree_isolate(${SCREE_PROGRAMS})
 endif()
 
 if(SCREE_INSTALL AND LINUX)
@@ -34,5 +39,9 @@ if(SCREE_BUILD_TESTS)
     add_subdirectory(examples)
     if(NOT WIN32)
         add_subdirectory(bench)
+        scree_list_programs(examples examples)
+        scree_list_programs(benchmarks bench)
+        list(REMOVE_ITEM benchmarks bench_draws) # SDL opens the environment's Vulkan loader by name
+        scree_isolate(${examples} ${benchmarks})
     endif()
 endif()

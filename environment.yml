@@ -12,6 +12,7 @@ dependencies:
   - cmake=4.4
   - ninja=1.13
   - pkg-config=0.29
+  - patchelf=0.19
   - glslang=16.6
   - spirv-tools=2026.4
   # Graphics

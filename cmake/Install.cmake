@@ -3,41 +3,31 @@
 include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 
-# A conda environment may go with its checkout, so what comes from one is installed too. A system's packages stay put.
-cmake_path(GET SCREE_VULKAN_HEADERS PARENT_PATH environment)
-if(NOT EXISTS ${environment}/conda-meta)
-    set(environment "")
-endif()
-set(SCREE_BUNDLE_FROM "${environment}" CACHE PATH "Libraries from under this folder are installed with Scree")
-option(SCREE_BUNDLE_LAVAPIPE "Among them the software Vulkan driver, for machines without a GPU" ON)
+option(SCREE_BUNDLE_LAVAPIPE "Install the bundle's software Vulkan driver, for machines without a GPU" ON)
+option(SCREE_BUNDLE_VALIDATION "Install the bundle's Vulkan validation layer" ON)
 
-# Those that are opened at run time, which no linker knows of.
-get_property(loaded GLOBAL PROPERTY SCREE_LOADED_LIBRARIES)
-if(SCREE_BUNDLE_LAVAPIPE AND SCREE_LAVAPIPE)
-    list(APPEND loaded ${SCREE_LAVAPIPE})
-endif()
+# The bundled libraries that are opened at run time, which no linker knows of, and their manifests.
+set(loaded "")
+foreach(name IN ITEMS loader wgpu lavapipe validation)
+    string(TOUPPER SCREE_BUNDLE_${name} option)
+    if(${option} OR NOT DEFINED ${option})
+        get_property(files GLOBAL PROPERTY SCREE_BUNDLED_${name})
+        list(APPEND loaded ${files})
+    endif()
+endforeach()
 
-set(programs "")
-if(SCREE_BUILD_APPS)
-    get_directory_property(apps DIRECTORY apps SUBDIRECTORIES)
-    foreach(app IN LISTS apps)
-        get_directory_property(targets DIRECTORY ${app} BUILDSYSTEM_TARGETS)
-        foreach(target IN LISTS targets)
-            get_target_property(type ${target} TYPE)
-            if(type STREQUAL EXECUTABLE)
-                list(APPEND programs ${target})
-            endif()
-        endforeach()
-    endforeach()
-endif()
+set(programs ${SCREE_PROGRAMS})
 list(TRANSFORM programs REPLACE ".+" "$<TARGET_FILE:\\0>" OUTPUT_VARIABLE program_files)
 add_custom_target(scree_installable ALL)
 add_dependencies(scree_installable scree_shared scree_static ${programs})
 
 # The path is there from the first link, since CMake would hold its place with empty entries, which mean "here".
 file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
-set_target_properties(scree_shared PROPERTIES INSTALL_RPATH $ORIGIN/scree)
-set_property(TARGET ${programs} PROPERTY INSTALL_RPATH $ORIGIN/${bin_to_lib}/scree)
+if(SCREE_BUNDLE_FROM)
+    set_target_properties(scree_shared PROPERTIES INSTALL_RPATH $ORIGIN/${SCREE_BUNDLE_SUBFOLDER})
+    set_property(TARGET ${programs} PROPERTY INSTALL_RPATH
+        $ORIGIN/${bin_to_lib}/${SCREE_BUNDLE_SUBFOLDER} $ORIGIN/../lib/${SCREE_BUNDLE_SUBFOLDER}) # installed, and built
+endif()
 set_target_properties(scree_shared ${programs} PROPERTIES BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH_USE_LINK_PATH ON)
 
 install(TARGETS scree_shared scree_static ${programs})
@@ -63,15 +53,14 @@ install(FILES ${generated}/ScreeConfig.cmake ${generated}/ScreeConfigVersion.cma
 
 file(RELATIVE_PATH lib_to_include ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
 install(CODE "
-    set(BIN_FOLDER [[${CMAKE_INSTALL_BINDIR}]])
     set(LIB_FOLDER [[${CMAKE_INSTALL_LIBDIR}]])
-    set(BIN_TO_LIB [[${bin_to_lib}]])
     set(LIB_TO_INCLUDE [[${lib_to_include}]])
     set(VERSION ${PROJECT_VERSION})
     set(BUILT_LIBRARY [[$<TARGET_FILE:scree_shared>]])
     set(BUILT_PROGRAMS [[${program_files}]])
     set(LOADED [[${loaded}]])
-    set(BUNDLE_FROM [[${SCREE_BUNDLE_FROM}]])
+    set(BUILT_BUNDLE [[${SCREE_BUNDLE_FOLDER}]])
+    set(BUNDLE_SUBFOLDER [[${SCREE_BUNDLE_SUBFOLDER}]])
     include([[${CMAKE_CURRENT_LIST_DIR}/package/Dependencies.cmake]])")
 
 if(PROJECT_IS_TOP_LEVEL)

@@ -17,6 +17,7 @@ target_include_directories(scree_shared INTERFACE ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(scree_shared PRIVATE scree)
 target_link_options(scree_shared PRIVATE LINKER:--version-script=${exports})
 set_target_properties(scree_shared PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0) # the interface only grows
+scree_isolate(scree_shared)
 
 # Internal names have no prefix, so the objects become one, in which they can be local. Section groups are dissolved
 # first, or the final link might drop one that a local name points into.
@@ -27,10 +28,24 @@ add_custom_command(OUTPUT ${sealed}
     DEPENDS ${layers} COMMENT "Hiding the static library's internal names" COMMAND_EXPAND_LISTS VERBATIM)
 add_library(scree_static STATIC EXCLUDE_FROM_ALL ${sealed})
 
-# The layers bring what they depend on. A project in C alone would leave out the C++ runtime.
-set(cxx_runtime ${CMAKE_CXX_IMPLICIT_LINK_LIBRARIES})
-list(FILTER cxx_runtime INCLUDE REGEX "c[+][+]")
-target_link_libraries(scree_static INTERFACE scree ${cxx_runtime})
+if(SCREE_ISOLATES)
+    # It imports what the shared library does. That is known only once it is built, so a linker script lists the files.
+    set(renames ${PROJECT_BINARY_DIR}/static_renames.txt)
+    set(needs ${PROJECT_BINARY_DIR}/static_needs.ld)
+    add_custom_command(OUTPUT ${renames} ${needs}
+        COMMAND ${SCREE_BUNDLE_TOOL} imports $<TARGET_FILE:scree_shared> ${renames} ${needs}
+        DEPENDS scree_shared VERBATIM)
+    add_custom_command(OUTPUT ${sealed} APPEND
+        COMMAND ${CMAKE_OBJCOPY} --redefine-syms=${renames} ${sealed} DEPENDS ${renames})
+    target_include_directories(scree_static INTERFACE ${PROJECT_SOURCE_DIR}/include)
+    target_link_libraries(scree_static INTERFACE ${needs} m ${CMAKE_DL_LIBS} -pthread)
+    target_link_options(scree_static INTERFACE LINKER:-rpath,${SCREE_BUNDLE_FOLDER})
+else()
+    # The layers bring what they depend on. A project in C alone would leave out the C++ runtime.
+    set(cxx_runtime ${CMAKE_CXX_IMPLICIT_LINK_LIBRARIES})
+    list(FILTER cxx_runtime INCLUDE REGEX "c[+][+]")
+    target_link_libraries(scree_static INTERFACE scree ${cxx_runtime})
+endif()
 
 set_target_properties(scree_shared scree_static PROPERTIES
     OUTPUT_NAME scree LINKER_LANGUAGE CXX

@@ -35,8 +35,8 @@ OS_HEADERS = (
     r"|(dirent|direct|dlfcn|fcntl|ftw|glob|io|libgen|poll|process|pthread|pwd|sched|semaphore|spawn|strings|termios"
     r"|unistd|windows)\.h"
 )
-# Programs cannot reach src/base, so they keep their own system calls in files named after the system.
-OS_FILES = r"src/base/.*|apps/.*_(posix|windows)\.c"
+# Programs and the bundle's hooks cannot reach src/base, so they keep their system calls in files named after the system.
+OS_FILES = r"src/base/.*|(apps|src/rhi/bundle)/.*_(posix|windows)\.c"
 
 PRODUCT_FOLDERS = ("include", "src", "shaders", "apps", "examples")
 SOURCE_SUFFIXES = {".c", ".h", ".cpp", ".glsl", ".comp", ".vert", ".frag", ".mesh"}

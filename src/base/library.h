@@ -1,4 +1,4 @@
-/* Shared libraries loaded at run time, and the environment variables that steer them. */
+/* Shared libraries loaded at run time. */
 #ifndef SCREE_BASE_LIBRARY_H
 #define SCREE_BASE_LIBRARY_H
 
@@ -10,7 +10,7 @@ typedef void (*LibraryFunction)(void);
  * graphics drivers leave threads and exit handlers behind. */
 ScreeResult library_function(const char *name, const char *function, LibraryFunction *out);
 
-/* Sets a variable that is not set yet. No other thread may use the environment meanwhile. */
-void environment_set_default(const char *name, const char *value);
+/* Keeps each library that is loaded now, and has `function`, loaded for good. POSIX only. */
+void library_keep_all_with(const char *function);
 
 #endif

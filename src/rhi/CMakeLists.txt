@@ -21,19 +21,5 @@ target_sources(scree_rhi PRIVATE
     vulkan/pipelines.c vulkan/resources.c vulkan/sets.c vulkan/surface.c vulkan/swapchain.c vulkan/vma.cpp)
 target_include_directories(scree_rhi SYSTEM PRIVATE ${SCREE_VULKAN_HEADERS} ${SCREE_VMA_HEADERS})
 
-# The loader, software driver and validation layer beside the headers, so that programs run with no environment set up.
-# Each is optional, here and at run time.
-cmake_path(GET SCREE_VULKAN_HEADERS PARENT_PATH prefix)
-find_library(SCREE_VULKAN_LOADER vulkan PATHS ${prefix}/lib NO_DEFAULT_PATH)
-find_library(SCREE_LAVAPIPE vulkan_lvp PATHS ${prefix}/lib NO_DEFAULT_PATH)
-find_path(SCREE_VULKAN_LAYERS VkLayer_khronos_validation.json
-    PATHS ${prefix}/share/vulkan/explicit_layer.d NO_DEFAULT_PATH)
-if(SCREE_VULKAN_LOADER)
-    target_link_options(scree_rhi INTERFACE $<BUILD_INTERFACE:LINKER:-rpath,${prefix}/lib>)
-    set_property(GLOBAL APPEND PROPERTY SCREE_LOADED_LIBRARIES ${SCREE_VULKAN_LOADER}.1)
-endif()
-set_property(SOURCE vulkan/instance.c PROPERTY COMPILE_DEFINITIONS
-    LAVAPIPE_PATH="$<$<BOOL:${SCREE_LAVAPIPE}>:$<PATH:GET_FILENAME,${SCREE_LAVAPIPE}>>"
-    LAYER_FOLDER="$<$<BOOL:${SCREE_VULKAN_LAYERS}>:${SCREE_VULKAN_LAYERS}>")
-
+include(bundle/bundle.cmake)
 include(webgpu/webgpu.cmake)

@@ -2,7 +2,7 @@
 #ifndef SCREE_RHI_ADAPTERS_H
 #define SCREE_RHI_ADAPTERS_H
 
-#include "base/error.h"
+#include "base/library.h"
 
 #include <scree/rhi.h>
 
@@ -40,6 +40,13 @@ static inline bool adapters_want_lavapipe(const ScreeDeviceInfo *worst, bool wan
     if (getenv("VK_DRIVER_FILES") || getenv("VK_ICD_FILENAMES"))
         return false;
     return !worst || (want_all && worst->kind != SCREE_DEVICE_SOFTWARE);
+}
+
+/* The Vulkan loader would unload its drivers and layers with each instance, and NVIDIA's driver survives only a few
+ * dozen reloads. Call this while an instance exists. */
+static inline void adapters_keep_drivers(void) {
+    library_keep_all_with("vk_icdGetInstanceProcAddr");
+    library_keep_all_with("vkNegotiateLoaderLayerInterfaceVersion");
 }
 
 #endif

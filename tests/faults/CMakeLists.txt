@@ -9,7 +9,7 @@ target_compile_definitions(fault_layer PRIVATE _GNU_SOURCE)
 target_compile_options(fault_layer PRIVATE -Wall)
 target_link_options(fault_layer PRIVATE LINKER:-z,nodelete)
 file(GENERATE OUTPUT layer.json INPUT layer.json.in)
-set(SCREE_FAULT_LAYER_PATH ${CMAKE_CURRENT_BINARY_DIR}/layer.json:${SCREE_VULKAN_LAYERS} CACHE INTERNAL "")
+set(SCREE_FAULT_LAYER_PATH ${CMAKE_CURRENT_BINARY_DIR}/layer.json CACHE INTERNAL "")
 
 add_library(fault_rig OBJECT rig.c faulty_null.c)
 target_link_libraries(fault_rig PUBLIC render_sheets fault_layer)

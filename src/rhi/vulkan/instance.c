@@ -1,6 +1,6 @@
-/* Finding the loader, the drivers and the validation layer. The build defines LAVAPIPE_PATH and LAYER_FOLDER, which
- * may be empty or lead nowhere. */
-#include "base/library.h"
+/* Finding the loader, the drivers and the validation layer. The build defines LOADER_FILE and LAVAPIPE_FILE for
+ * bundle_function; either may be empty or lead nowhere. */
+#include "rhi/bundle/bundle.h"
 #include "rhi/vulkan/gpu.h"
 
 #include <stdio.h>
@@ -140,6 +140,7 @@ static ScreeResult find_adapters(VulkanInstance *instance) {
 /* Succeeds with no adapters if there is no driver. */
 static ScreeResult open_with(VulkanInstance *instance, LibraryFunction extra_driver) {
     VkResult result = create_instance(instance, extra_driver);
+    adapters_keep_drivers();
     if (result != VK_SUCCESS)
         instance->handle = NULL;
     if (result == VK_ERROR_INCOMPATIBLE_DRIVER)
@@ -160,19 +161,16 @@ static ScreeResult open_with(VulkanInstance *instance, LibraryFunction extra_dri
 }
 
 ScreeResult vulkan_instance_open(VulkanInstance *instance, Validation validation, bool want_all) {
-    /* The loader would unload its drivers with each instance, and NVIDIA's survives only a few dozen reloads. */
-    environment_set_default("VK_LOADER_DISABLE_DYNAMIC_LIBRARY_UNLOADING", "1");
     LibraryFunction function;
-    if (library_function(LOADER_NAME, "vkGetInstanceProcAddr", &function) != SCREE_OK)
+    if ((!LOADER_FILE[0] || bundle_function(LOADER_FILE, "vkGetInstanceProcAddr", &function) != SCREE_OK) &&
+        library_function(LOADER_NAME, "vkGetInstanceProcAddr", &function) != SCREE_OK)
         return FAIL(SCREE_ERROR_UNSUPPORTED, "the Vulkan loader is not installed (%s)", scree_error_message());
     instance->get_function = (PFN_vkGetInstanceProcAddr)function;
     instance->validation = validation;
-    if (validation.report && LAYER_FOLDER[0])
-        environment_set_default("VK_ADD_LAYER_PATH", LAYER_FOLDER);
     TRY(open_with(instance, NULL));
     uint32_t count = instance->adapter_count;
-    if (LAVAPIPE_PATH[0] && adapters_want_lavapipe(count ? &instance->adapters[count - 1].info : NULL, want_all) &&
-        library_function(LAVAPIPE_PATH, "vk_icdGetInstanceProcAddr", &function) == SCREE_OK) {
+    if (LAVAPIPE_FILE[0] && adapters_want_lavapipe(count ? &instance->adapters[count - 1].info : NULL, want_all) &&
+        bundle_function(LAVAPIPE_FILE, "vk_icdGetInstanceProcAddr", &function) == SCREE_OK) {
         vulkan_instance_close(instance);
         TRY(open_with(instance, function));
     }

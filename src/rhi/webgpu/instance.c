@@ -1,6 +1,6 @@
-/* Loading wgpu-native and finding its adapters. The build defines WGPU_PATH, where it found the library, and
- * LAVAPIPE_MANIFEST, which may be empty. */
-#include "base/library.h"
+/* Loading wgpu-native and finding its adapters. The build defines WGPU_FILE for bundle_function, and WGPU_NAME, by
+ * which a system has the library. */
+#include "rhi/bundle/bundle.h"
 #include "rhi/webgpu/gpu.h"
 
 #include <stdio.h>
@@ -12,10 +12,10 @@ enum {
 
 static const WGPUInstanceBackend native_apis = WGPUInstanceBackend_Vulkan | WGPUInstanceBackend_Metal;
 
-static ScreeResult load_functions(const char *library, WebFunctions *wgpu) {
+static ScreeResult load_functions(__typeof__(library_function) *find, const char *library, WebFunctions *wgpu) {
     LibraryFunction function;
 #define LOAD(name)                                                                                                     \
-    TRY(library_function(library, "wgpu" #name, &function));                                                           \
+    TRY(find(library, "wgpu" #name, &function));                                                           \
     wgpu->name = (__typeof__(wgpu->name))function;
     WEBGPU_FUNCTIONS(LOAD)
 #undef LOAD
@@ -84,6 +84,7 @@ static ScreeResult find_adapters(WebInstance *instance) {
                                  .backends = native_apis,
                                  .flags = WGPUInstanceFlag_DiscardHalLabels};
     instance->handle = wgpu->CreateInstance(&(WGPUInstanceDescriptor){.nextInChain = &extras.chain});
+    adapters_keep_drivers();
     WGPUInstanceEnumerateAdapterOptions options = {.backends = native_apis};
     size_t count = wgpu->InstanceEnumerateAdapters(instance->handle, &options, NULL);
     WGPUAdapter *handles;
@@ -102,16 +103,17 @@ static ScreeResult find_adapters(WebInstance *instance) {
 }
 
 ScreeResult webgpu_instance_open(WebInstance *instance, bool want_all) {
-    if (load_functions(WGPU_PATH, &instance->wgpu) != SCREE_OK &&
-        load_functions(strrchr(WGPU_PATH, '/') + 1, &instance->wgpu) != SCREE_OK)
+    if (load_functions(bundle_function, WGPU_FILE, &instance->wgpu) != SCREE_OK &&
+        load_functions(library_function, WGPU_NAME, &instance->wgpu) != SCREE_OK)
         return FAIL(SCREE_ERROR_UNSUPPORTED, "wgpu-native 27 is not installed (%s)", scree_error_message());
-    environment_set_default("VK_LOADER_DISABLE_DYNAMIC_LIBRARY_UNLOADING", "1"); /* as in the Vulkan back end */
     TRY(find_adapters(instance));
     uint32_t count = instance->adapter_count;
-    if (LAVAPIPE_MANIFEST[0] && adapters_want_lavapipe(count ? &instance->adapters[count - 1].info : NULL, want_all)) {
+    if (adapters_want_lavapipe(count ? &instance->adapters[count - 1].info : NULL, want_all)) {
         webgpu_instance_close(instance);
-        environment_set_default("VK_ADD_DRIVER_FILES", LAVAPIPE_MANIFEST); /* wgpu creates the Vulkan instance */
-        TRY(find_adapters(instance));
+        bundle_offer_lavapipe(true); /* wgpu creates the Vulkan instance */
+        ScreeResult result = find_adapters(instance);
+        bundle_offer_lavapipe(false);
+        TRY(result);
     }
     if (instance->adapter_count)
         return SCREE_OK;
