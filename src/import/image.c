@@ -2,6 +2,7 @@
 
 #include "base/maths.h"
 #include "base/memory.h"
+#include "import/image_tiff.h"
 
 #include <errno.h>
 #include <png.h>
@@ -10,15 +11,20 @@
 #include <webp/decode.h>
 
 /* The most pixels that a byte can hold. Deflate expands 1,032 times, and a pixel may take one bit. JPEG spends a bit on
- * each block of 64, unless it has arithmetic codes, which are rare. WebP has no such bound. */
+ * each block of 64, unless it has arithmetic codes, which are rare. WebP has no such bound, and TIFF is held to PNG's.
+ */
 enum {
     PNG_PIXELS_PER_BYTE = 1032 * 8,
     JPEG_PIXELS_PER_BYTE = 64 * 8,
     WEBP_PIXELS_PER_BYTE = IMAGE_MAX_PIXELS,
 };
 
+enum {
+    JPEG_MAX_SCANS = 500 /* each is a pass over the whole image */
+};
+
 /* Reads the image's size, and its pixels too if image->rgba is set, which a first call has sized. */
-typedef ScreeResult Codec(const uint8_t *bytes, size_t size, Image *image);
+typedef ScreeResult Codec(const uint8_t *bytes, size_t size, Image *image, bool *has_alpha);
 
 typedef struct PngInput {
     const uint8_t *bytes;
@@ -54,59 +60,76 @@ static void read_png_pixels(png_structp png, png_infop info, const Image *image)
             png_read_row(png, image->rgba + y * image->width * 4, NULL);
 }
 
-static ScreeResult run_png(png_structp png, png_infop info, Image *image) {
+static ScreeResult run_png(png_structp png, png_infop info, Image *image, bool *has_alpha) {
     if (setjmp(png_jmpbuf(png)))
         return SCREE_ERROR_FORMAT;
     png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, NULL, -1); /* text and profiles can inflate without end */
     png_read_info(png, info);
     image->width = png_get_image_width(png, info);
     image->height = png_get_image_height(png, info);
+    *has_alpha = png_get_color_type(png, info) & PNG_COLOR_MASK_ALPHA || png_get_valid(png, info, PNG_INFO_tRNS);
     if (image->rgba)
         read_png_pixels(png, info, image);
     return SCREE_OK;
 }
 
 /* Not libpng's simplified reader, which applies the file's gamma and so would bend normal maps. */
-static ScreeResult read_png(const uint8_t *bytes, size_t size, Image *image) {
+static ScreeResult read_png(const uint8_t *bytes, size_t size, Image *image, bool *has_alpha) {
     PngInput input = {bytes, size};
     png_structp png = png_create_read_struct(PNG_LIBPNG_VER_STRING, NULL, on_png_error, on_png_warning);
     png_infop info = png_create_info_struct(png);
     png_set_read_fn(png, &input, take_png_bytes);
-    ScreeResult result = info ? run_png(png, info, image) : FAIL(SCREE_ERROR_MEMORY, "out of memory");
+    ScreeResult result = info ? run_png(png, info, image, has_alpha) : FAIL(SCREE_ERROR_MEMORY, "out of memory");
     png_destroy_read_struct(&png, &info, NULL);
     return result;
 }
 
 /* Cameras and editors leave harmless oddities that libjpeg warns of. Only missing data is worth a failure. */
 static ScreeResult check_jpeg(tjhandle decoder, int status) {
-    if (status == 0 || (tjGetErrorCode(decoder) == TJERR_WARNING && !strstr(tjGetErrorStr2(decoder), "remature end")))
+    if (status == 0 || (tj3GetErrorCode(decoder) == TJERR_WARNING && !strstr(tj3GetErrorStr(decoder), "remature end")))
         return SCREE_OK;
-    return FAIL(SCREE_ERROR_FORMAT, "bad JPEG image: %s", tjGetErrorStr2(decoder));
+    return FAIL(SCREE_ERROR_FORMAT, "bad JPEG image: %s", tj3GetErrorStr(decoder));
 }
 
-static ScreeResult run_jpeg(tjhandle decoder, const uint8_t *bytes, unsigned long size, Image *image) {
-    int width = 0, height = 0, subsampling = 0, color_space = 0;
-    TRY(check_jpeg(decoder, tjDecompressHeader3(decoder, bytes, size, &width, &height, &subsampling, &color_space)));
-    if (color_space == TJCS_CMYK || color_space == TJCS_YCCK)
-        return FAIL(SCREE_ERROR_UNSUPPORTED, "CMYK JPEG images are not supported");
-    image->width = (uint32_t)MAX(width, 0); /* negative if the stream ends before the frame */
-    image->height = (uint32_t)MAX(height, 0);
+/* Inks are stored inverted, as Photoshop began. Without the printer's profile, the colours are approximate. */
+static void convert_cmyk(Image image) {
+    for (uint8_t *pixel = image.rgba; pixel < image.rgba + (size_t)image.width * image.height * 4; pixel += 4) {
+        for (int i = 0; i < 3; i++)
+            pixel[i] = (uint8_t)((pixel[i] * pixel[3] + 127) / 255);
+        pixel[3] = 255;
+    }
+}
+
+static ScreeResult run_jpeg(tjhandle decoder, const uint8_t *bytes, size_t size, Image *image) {
+    tj3Set(decoder, TJPARAM_SCANLIMIT, JPEG_MAX_SCANS);
+    tj3Set(decoder, TJPARAM_SAVEMARKERS, 0);
+    TRY(check_jpeg(decoder, tj3DecompressHeader(decoder, bytes, size)));
+    image->width = (uint32_t)MAX(tj3Get(decoder, TJPARAM_JPEGWIDTH), 0); /* negative if there is no frame */
+    image->height = (uint32_t)MAX(tj3Get(decoder, TJPARAM_JPEGHEIGHT), 0);
+    int bits = tj3Get(decoder, TJPARAM_PRECISION);
+    if (image->width && bits != 8)
+        return FAIL(SCREE_ERROR_UNSUPPORTED, "%d-bit JPEG images are not supported", bits);
     if (!image->rgba)
         return SCREE_OK;
-    return check_jpeg(decoder,
-                      tjDecompress2(decoder, bytes, size, image->rgba, width, 0, height, TJPF_RGBA, TJFLAG_LIMITSCANS));
+    int color_space = tj3Get(decoder, TJPARAM_COLORSPACE);
+    bool is_cmyk = color_space == TJCS_CMYK || color_space == TJCS_YCCK;
+    TRY(check_jpeg(decoder, tj3Decompress8(decoder, bytes, size, image->rgba, 0, is_cmyk ? TJPF_CMYK : TJPF_RGBA)));
+    if (is_cmyk)
+        convert_cmyk(*image);
+    return SCREE_OK;
 }
 
-static ScreeResult read_jpeg(const uint8_t *bytes, size_t size, Image *image) {
+static ScreeResult read_jpeg(const uint8_t *bytes, size_t size, Image *image, bool *has_alpha) {
+    *has_alpha = false;
     tjhandle decoder = tjInitDecompress();
     if (!decoder)
         return FAIL(SCREE_ERROR_MEMORY, "out of memory");
-    ScreeResult result = run_jpeg(decoder, bytes, (unsigned long)size, image);
-    tjDestroy(decoder);
+    ScreeResult result = run_jpeg(decoder, bytes, size, image);
+    tj3Destroy(decoder);
     return result;
 }
 
-static ScreeResult read_webp(const uint8_t *bytes, size_t size, Image *image) {
+static ScreeResult read_webp(const uint8_t *bytes, size_t size, Image *image, bool *has_alpha) {
     WebPBitstreamFeatures features;
     if (WebPGetFeatures(bytes, size, &features) != VP8_STATUS_OK)
         return FAIL(SCREE_ERROR_FORMAT, "bad WebP image: its header is damaged");
@@ -114,6 +137,7 @@ static ScreeResult read_webp(const uint8_t *bytes, size_t size, Image *image) {
         return FAIL(SCREE_ERROR_UNSUPPORTED, "animated WebP images are not supported");
     image->width = (uint32_t)features.width;
     image->height = (uint32_t)features.height;
+    *has_alpha = features.has_alpha;
     size_t rgba_bytes = (size_t)image->width * image->height * 4;
     if (image->rgba && !WebPDecodeRGBAInto(bytes, size, image->rgba, rgba_bytes, features.width * 4))
         return FAIL(SCREE_ERROR_FORMAT, "bad WebP image: it is damaged or cut short");
@@ -121,9 +145,9 @@ static ScreeResult read_webp(const uint8_t *bytes, size_t size, Image *image) {
 }
 
 /* The libraries report a failed allocation as they do damage, but malloc leaves its mark. */
-static ScreeResult run_codec(Codec *read, const uint8_t *bytes, size_t size, Image *image) {
+static ScreeResult run_codec(Codec *read, const uint8_t *bytes, size_t size, Image *image, bool *has_alpha) {
     errno = 0;
-    ScreeResult result = read(bytes, size, image);
+    ScreeResult result = read(bytes, size, image, has_alpha);
     return result != SCREE_OK && errno == ENOMEM ? FAIL(SCREE_ERROR_MEMORY, "out of memory to decode an image")
                                                  : result;
 }
@@ -140,11 +164,15 @@ static ScreeResult find_kind(const uint8_t *bytes, size_t size, const ImageKind 
         {"PNG", "\x89PNG", 0, read_png, PNG_PIXELS_PER_BYTE},
         {"JPEG", "\xFF\xD8\xFF", 0, read_jpeg, JPEG_PIXELS_PER_BYTE},
         {"WebP", "WEBP", 8, read_webp, WEBP_PIXELS_PER_BYTE},
+        {"TIFF", "II", 0, image_read_tiff, PNG_PIXELS_PER_BYTE},
+        {"TIFF", "MM", 0, image_read_tiff, PNG_PIXELS_PER_BYTE},
         {"KTX2", "\xABKTX 20", 0, NULL, 0},
         {"DDS", "DDS ", 0, NULL, 0},
         {"AVIF", "ftypavif", 4, NULL, 0},
         {"GIF", "GIF8", 0, NULL, 0},
-        {"TIFF", "II*", 0, NULL, 0},
+        {"OpenEXR", "v/1\x01", 0, NULL, 0},
+        {"Radiance HDR", "#?R", 0, NULL, 0},
+        {"Photoshop", "8BPS", 0, NULL, 0},
         {"BMP", "BM", 0, NULL, 0},
     };
     for (const ImageKind *kind = kinds; kind < kinds + COUNT_OF(kinds); kind++) {
@@ -154,40 +182,55 @@ static ScreeResult find_kind(const uint8_t *bytes, size_t size, const ImageKind 
         *out = kind;
         return kind->read ? SCREE_OK : FAIL(SCREE_ERROR_UNSUPPORTED, "%s images are not supported", kind->name);
     }
-    return FAIL(SCREE_ERROR_FORMAT, "not a PNG, JPEG or WebP image");
+    return FAIL(SCREE_ERROR_FORMAT, "not a PNG, JPEG, TIFF or WebP image");
 }
 
-static ScreeResult read_size(const uint8_t *bytes, size_t size, const ImageKind **kind, Image *image) {
-    TRY(find_kind(bytes, size, kind));
-    TRY(run_codec((*kind)->read, bytes, size, image));
+typedef struct Header {
+    const ImageKind *kind;
+    Image image; /* without pixels */
+    bool has_alpha;
+} Header;
+
+static ScreeResult read_header(const uint8_t *bytes, size_t size, Header *header) {
+    *header = (Header){0};
+    Image *image = &header->image;
+    TRY(find_kind(bytes, size, &header->kind));
+    TRY(run_codec(header->kind->read, bytes, size, image, &header->has_alpha));
     uint64_t pixels = (uint64_t)image->width * image->height;
     if (!pixels)
         return FAIL(SCREE_ERROR_FORMAT, "the image has no pixels");
     if (image->width > IMAGE_MAX_SIZE || image->height > IMAGE_MAX_SIZE || pixels > IMAGE_MAX_PIXELS)
         return FAIL(SCREE_ERROR_LIMIT, "an image of %u by %u is past the limit of %d on a side and %d pixels in all",
                     image->width, image->height, IMAGE_MAX_SIZE, IMAGE_MAX_PIXELS);
-    if (pixels / (*kind)->pixels_per_byte > size)
+    if (pixels / header->kind->pixels_per_byte > size)
         return FAIL(SCREE_ERROR_FORMAT, "bad %s image: it is cut short, as %zu bytes cannot hold %u by %u pixels",
-                    (*kind)->name, size, image->width, image->height);
+                    header->kind->name, size, image->width, image->height);
     return SCREE_OK;
 }
 
 ScreeResult image_measure(const uint8_t *bytes, size_t size, uint32_t *width, uint32_t *height) {
-    const ImageKind *kind = NULL;
-    Image image = {0};
+    Header header;
     *width = *height = 0;
-    TRY(read_size(bytes, size, &kind, &image));
-    *width = image.width;
-    *height = image.height;
+    TRY(read_header(bytes, size, &header));
+    *width = header.image.width;
+    *height = header.image.height;
+    return SCREE_OK;
+}
+
+ScreeResult image_has_alpha(const uint8_t *bytes, size_t size, bool *out) {
+    Header header;
+    TRY(read_header(bytes, size, &header));
+    *out = header.has_alpha;
     return SCREE_OK;
 }
 
 ScreeResult image_decode(const uint8_t *bytes, size_t size, Image *out) {
-    const ImageKind *kind = NULL;
-    Image image = *out = (Image){0};
-    TRY(read_size(bytes, size, &kind, &image));
+    Header header;
+    *out = (Image){0};
+    TRY(read_header(bytes, size, &header));
+    Image image = header.image;
     TRY(ALLOCATE(image.rgba, (size_t)image.width * image.height * 4));
-    ScreeResult result = run_codec(kind->read, bytes, size, &image);
+    ScreeResult result = run_codec(header.kind->read, bytes, size, &image, &header.has_alpha);
     if (result == SCREE_OK)
         *out = image;
     else
@@ -196,11 +239,11 @@ ScreeResult image_decode(const uint8_t *bytes, size_t size, Image *out) {
 }
 
 ScreeResult image_decode_into(const uint8_t *bytes, size_t size, Image into) {
-    const ImageKind *kind = NULL;
-    Image found = {0};
-    TRY(read_size(bytes, size, &kind, &found));
+    Header header;
+    TRY(read_header(bytes, size, &header));
+    Image found = header.image;
     if (found.width != into.width || found.height != into.height)
         return FAIL(SCREE_ERROR_FORMAT, "the image is %u by %u, not %u by %u", found.width, found.height, into.width,
                     into.height);
-    return run_codec(kind->read, bytes, size, &into);
+    return run_codec(header.kind->read, bytes, size, &into, &header.has_alpha);
 }

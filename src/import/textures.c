@@ -29,9 +29,8 @@ static ScreeResult remember(Textures *textures, Text name, Companion *mapped, Sc
     mapped->file = (MappedFile){0};
 
     TextureFile *texture = &textures->files.items[*file];
-    Image size;
     if (opened == SCREE_OK)
-        opened = image_measure(texture->file.bytes, texture->file.size, &size.width, &size.height);
+        opened = image_has_alpha(texture->file.bytes, texture->file.size, &texture->has_alpha);
     return give_up_on_failure(textures, texture, opened);
 }
 
@@ -76,21 +75,10 @@ static ScreeResult inspect(Textures *textures, uint32_t file) {
     return SCREE_OK;
 }
 
-/* From the header alone, to spare decoding the huge opaque textures of scans. */
-static bool may_have_alpha(MappedFile file) {
-    const uint8_t jpeg_marker = 0xFF;
-    png_image png = {.version = PNG_IMAGE_VERSION};
-    if (!png_image_begin_read_from_memory(&png, file.bytes, file.size))
-        return file.bytes[0] != jpeg_marker;
-    bool has_alpha = png.format & PNG_FORMAT_FLAG_ALPHA;
-    png_image_free(&png);
-    return has_alpha;
-}
-
 ScreeResult textures_has_transparency(Textures *textures, uint32_t file, bool *out) {
     *out = false;
-    if (!is_usable(textures, file) || !may_have_alpha(textures->files.items[file].file))
-        return SCREE_OK;
+    if (!is_usable(textures, file) || !textures->files.items[file].has_alpha)
+        return SCREE_OK; /* which spares decoding the huge opaque textures of scans */
     TRY(inspect(textures, file));
     *out = textures->files.items[file].has_transparency;
     return SCREE_OK;

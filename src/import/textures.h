@@ -9,6 +9,7 @@
 typedef struct TextureFile {
     MappedFile file; /* empty if it is missing or cannot be decoded */
     Text name;       /* terminated, in the stage's arena */
+    bool has_alpha;
     bool is_inspected, has_transparency, is_normal_map;
 } TextureFile;
 

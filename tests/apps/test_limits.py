@@ -30,6 +30,12 @@ def progressive_jpeg(side):
     return b"\xff\xd8" + tables + segment(0xC2, frame) + segment(0xDA, bytes([3, 1, 0, 2, 0, 3, 0, 0, 0, 0])) + bytes(9)
 
 
+def tiff(side, tile):
+    tags = {256: side, 257: side, 258: 8, 259: 8, 262: 1, 322: tile, 323: tile, 324: 8, 325: 9}
+    entries = b"".join(struct.pack("<HHII", tag, 4, 1, value) for tag, value in tags.items())
+    return b"II*\0" + struct.pack("<IH", 8, len(tags)) + entries + bytes(4)
+
+
 def webp(side):
     canvas = struct.pack("<4sII", b"VP8X", 10, 0) + (side - 1).to_bytes(3, "little") * 2
     return struct.pack("<4sI4s", b"RIFF", 4 + len(canvas), b"WEBP") + canvas
@@ -90,6 +96,8 @@ class LimitsTest(ProgramTest):
             ("a.webp", webp(60000), "60000 by 60000 is past the limit"),
             ("a.png", png(16384), "cannot hold 16384 by 16384"),
             ("a.jpg", progressive_jpeg(16384), "cannot hold 16384 by 16384"),
+            ("a.tif", tiff(16384, 16384), "cannot hold"),
+            ("a.tif", tiff(16, 40000), "cannot hold"),
             ("a.webp", webp(16384), "damaged or cut short"),
         ]:
             self.write(name, content)

@@ -28,6 +28,7 @@ add_packaged_libraries() {
     describe zlib 1.3 "" "$library/bin/zlib.dll"
     describe libpng 1.6 "" "$library/bin/libpng16.dll"
     describe libturbojpeg 3.2 "" "$library/bin/turbojpeg.dll"
+    describe libtiff-4 4.7 "" "$library/bin/tiff.dll"
     describe libwebp 1.6 "" "$library/bin/libwebp.dll"
 }
 
@@ -52,17 +53,22 @@ archive() {
 }
 
 add_compiled_libraries() {
-    fetch_debian_sources cmocka jansson
-    cp cmocka/include/cmocka.h jansson/src/jansson.h jansson/android/jansson_config.h "$host/include/xxhash.h" \
-        "$library/include"
+    fetch_debian_sources cmocka
+    cp cmocka/include/cmocka.h "$host/include/xxhash.h" "$library/include"
     archive cmocka -DHAVE_INTTYPES_H -DHAVE_SIGNAL_H -DHAVE_MALLOC_H -I"$PWD/cmocka/include" "$PWD/cmocka/src/cmocka.c"
-    touch jansson/src/jansson_private_config.h
-    archive jansson -DHAVE_STDINT_H -DHAVE_UNISTD_H "$PWD"/jansson/src/*.c
     archive xxhash -DXXH_STATIC_LINKING_ONLY -DXXH_IMPLEMENTATION -x c "$library/include/xxhash.h"
     # The tests are written for cmocka 2, which renamed this.
     describe cmocka 1.1 "-Dassert_int_in_range=assert_in_range -Dassert_uint_in_range=assert_in_range" -lcmocka
-    describe jansson 2.14 "" -ljansson
     describe libxxhash 0.8 "" -lxxhash
+}
+
+add_header_libraries() {
+    cp -r "$host"/include/{fast_float,rapidjson} "$library/include"
+    mkdir -p "$library/lib/cmake/FastFloat"
+    cat >"$library/lib/cmake/FastFloat/FastFloatConfig.cmake" <<END
+add_library(FastFloat::fast_float INTERFACE IMPORTED)
+set_target_properties(FastFloat::fast_float PROPERTIES INTERFACE_INCLUDE_DIRECTORIES "$library/include")
+END
 }
 
 add_meshoptimizer() {
@@ -95,12 +101,13 @@ echo "Installing the Windows libraries into build/windows-env"
 rm -rf "$prefix"
 installer=$(command -v micromamba || command -v mamba || command -v conda || echo build/micromamba)
 CONDA_OVERRIDE_WIN=10 "$installer" create --yes --platform win-64 --prefix "$prefix" --override-channels \
-    --channel conda-forge zstd=1.5 zlib=1.3 libpng=1.6 libjpeg-turbo=3.2 libwebp-base=1.6 >/dev/null
+    --channel conda-forge zstd=1.5 zlib=1.3 libpng=1.6 libjpeg-turbo=3.2 libtiff=4.7 libwebp-base=1.6 >/dev/null
 mkdir "$prefix/work"
 (
     cd "$prefix/work"
     add_packaged_libraries
     add_compiled_libraries
+    add_header_libraries
     add_meshoptimizer
     add_shader_compiler
 )
