@@ -99,6 +99,17 @@ static void print_with_commas(uint64_t number) {
         printf("%s%c", i && (count - i) % 3 == 0 ? "," : "", digits[i]);
 }
 
+/* Ten digits, in the manner of JSON: 2.0 and 2.5e-7. */
+static void print_real(double number) {
+    char digits[32];
+    snprintf(digits, sizeof digits, "%.10g", number);
+    const char *exponent = strchr(digits, 'e');
+    if (exponent)
+        printf("%.*se%ld", (int)(exponent - digits), digits, strtol(exponent + 1, NULL, 10));
+    else
+        printf("%s%s", digits, strchr(digits, '.') ? "" : ".0");
+}
+
 /* Prints a list of numbers, or of such lists, on one line. Returns its end. */
 static const ReportField *print_list(const ReportField *field) {
     putchar('[');
@@ -107,9 +118,7 @@ static const ReportField *print_list(const ReportField *field) {
         if (field->kind == REPORT_LIST) {
             field = print_list(field);
         } else if (field->kind == REPORT_REAL) {
-            char digits[32];
-            snprintf(digits, sizeof digits, "%.10g", field->real);
-            printf("%s%s", digits, strpbrk(digits, ".en") ? "" : ".0");
+            print_real(field->real);
         } else {
             printf("%" PRIu64, field->integer);
         }
