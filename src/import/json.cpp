@@ -70,11 +70,42 @@ struct ThrowingAllocator {
     }
 };
 
+/* An order in which keys that differ only in letter case are equal. */
+int compare_folded(std::string_view a, std::string_view b) {
+    if (a.size() != b.size())
+        return a.size() < b.size() ? -1 : 1;
+    auto fold = [](char letter) { return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter; };
+    for (size_t i = 0; i < a.size(); i++)
+        if (a[i] != b[i] && fold(a[i]) != fold(b[i]))
+            return fold(a[i]) - fold(b[i]);
+    return 0;
+}
+
+int compare_exact(std::string_view a, std::string_view b) {
+    int order = compare_folded(a, b);
+    return order ? order : a.compare(b);
+}
+
+template <int compare(std::string_view, std::string_view)> const Json *find(const Json *object, std::string_view key) {
+    size_t count = json_member_count(object);
+    if (count <= MAX_LINEAR_MEMBERS) {
+        for (size_t i = 0; i < count; i++)
+            if (compare(key_of(object->members[i]), key) == 0)
+                return &object->members[i].value;
+        return nullptr;
+    }
+    const Member *members = object->members;
+    const size_t *first = sorted_indices(*object), *end = first + count;
+    const size_t *found =
+        std::partition_point(first, end, [&](size_t i) { return compare(key_of(members[i]), key) < 0; });
+    return found != end && compare(key_of(members[*found]), key) == 0 ? &members[*found].value : nullptr;
+}
+
 void sort_by_key(const Member *members, size_t count, size_t *indices) {
     for (size_t i = 0; i < count; i++)
         indices[i] = i;
     std::sort(indices, indices + count, [members](size_t a, size_t b) {
-        int order = key_of(members[a]).compare(key_of(members[b]));
+        int order = compare_exact(key_of(members[a]), key_of(members[b]));
         return order ? order < 0 : a < b;
     });
 }
@@ -143,7 +174,7 @@ struct TreeBuilder : rapid::BaseReaderHandler<rapid::UTF8<>, TreeBuilder> {
         return add(value);
     }
     bool Key(const char *text, size_t length, bool) {
-        is_at_stream_key = depth == 1 && stream && std::string_view(text, length) == stream->key;
+        is_at_stream_key = depth == 1 && stream && compare_folded({text, length}, stream->key) == 0;
         if (is_at_stream_key)
             stream->count = 0;
         return String(text, length, true);
@@ -333,17 +364,11 @@ const Json *json_member_value(const Json *object, size_t index) {
 }
 
 const Json *json_get(const Json *object, const char *key) {
+    return find<compare_exact>(object, key);
+}
+
+const Json *json_get_any_case(const Json *object, const char *key) {
     std::string_view wanted = key;
-    size_t count = json_member_count(object);
-    if (count <= MAX_LINEAR_MEMBERS) {
-        for (size_t i = 0; i < count; i++)
-            if (key_of(object->members[i]) == wanted)
-                return &object->members[i].value;
-        return nullptr;
-    }
-    const Member *members = object->members;
-    const size_t *first = sorted_indices(*object), *end = first + count;
-    const size_t *found =
-        std::partition_point(first, end, [&](size_t index) { return key_of(members[index]) < wanted; });
-    return found != end && key_of(members[*found]) == wanted ? &members[*found].value : nullptr;
+    const Json *exact = find<compare_exact>(object, wanted);
+    return exact ? exact : find<compare_folded>(object, wanted);
 }

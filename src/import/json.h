@@ -20,7 +20,7 @@ typedef enum JsonKind {
 
 /* Hands over the items of the root object's array `key` one at a time, and leaves that array empty in the tree. */
 typedef struct JsonStream {
-    const char *key;
+    const char *key; /* in any letter case */
     /* `item` dies on return. A failure ends the parse. If the key is repeated, `index` starts again from zero. */
     ScreeResult (*visit)(void *user, size_t index, const Json *item);
     void *user;
@@ -44,8 +44,9 @@ size_t json_string_bytes(const Json *value); /* more than strlen() if the string
 size_t json_count(const Json *array);
 const Json *json_at(const Json *array, size_t index);
 
-/* Takes logarithmic time. */
+/* These take logarithmic time. The second prefers the exact key, and else takes it in another ASCII letter case. */
 const Json *json_get(const Json *object, const char *key);
+const Json *json_get_any_case(const Json *object, const char *key);
 
 /* Members are in the order of the text. */
 size_t json_member_count(const Json *object);

@@ -140,6 +140,15 @@ class Limits(GltfTest):
         self.assert_refused(1, ["info", "model.gltf"], "model.gltf: ", "depth", preexec_fn=cap_memory)
 
 
+class Georeferenced(GltfTest):
+    def test_the_rtc_centre_survives_cooking(self):
+        self.save(Gltf(), nodes=[{"mesh": 0}], extensions={"CESIUM_RTC": {"center": [500000.125, 4100000.25, 0]}})
+        self.scree("cook", "model.gltf", "-o", "a.scree")
+        expected = np.add([np.min(CORNERS, 0), np.max(CORNERS, 0)], [500000.125, 4100000.25, 0])
+        for name in "model.gltf", "a.scree":
+            np.testing.assert_allclose(self.info(name)["bounds"], expected, rtol=0, atol=1e-3)
+
+
 class Uris(GltfTest):
     def test_other_machines_are_refused_as_text(self):
         schemes = ["http://a.invalid/b", "file://a.invalid/b", "http%3A//a.invalid/b", "smb:%2F%2Fa.invalid/b"]

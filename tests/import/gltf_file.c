@@ -43,7 +43,7 @@ static void other_uris_are_refused(void **state) {
     assert_fails(read_with_buffer(*state, "pipe"), SCREE_ERROR_IO, "pipe: not a regular file");
     assert_fails(read_with_buffer(*state, "."), SCREE_ERROR_IO, "not a regular file");
     assert_fails(read_with_buffer(*state, "short.bin%00"), SCREE_ERROR_IO, "short.bin%00: cannot open");
-    assert_fails(read_with_buffer(*state, "short.bin"), SCREE_ERROR_FORMAT, "buffer 0 is cut short");
+    assert_fails(read_with_buffer(*state, "short.bin"), SCREE_ERROR_FORMAT, "buffer 0: it is cut short");
     assert_fails(read_with_buffer(*state, "data:;base64,AA*A"), SCREE_ERROR_FORMAT, "not valid base64");
 }
 
@@ -64,8 +64,6 @@ static void text_that_is_not_gltf_2(void **state) {
     assert_fails(model_read_text(*state, deep), SCREE_ERROR_FORMAT, "depth");
 }
 
-#define PRIMITIVE(members) "'meshes':[{'primitives':[{" members "}]}]"
-
 static void wrong_references_and_claims_name_their_cause(void **state) {
     Model *model = *state;
     model_triangle(model);
@@ -75,7 +73,8 @@ static void wrong_references_and_claims_name_their_cause(void **state) {
     model_accessor(model, "'type':'VEC3','componentType':5126,'count':9e9");
     model_accessor(model, "'type':'VEC3','componentType':5126,'count':3,'sparse':{'count':3,"
                           "'indices':{'bufferView':1,'componentType':5121},'values':{'bufferView':0}}");
-    model_view(model, "", 1, ",'extensions':{'EXT_meshopt_compression':{'buffer':0,'count':3,'byteStride':14}}");
+    model_view(model, "", 1,
+               ",'extensions':{'EXT_meshopt_compression':{'buffer':0,'byteLength':1,'count':3,'byteStride':14}}");
     model_accessor(model, "'bufferView':2,'type':'VEC3','componentType':5126,'count':3");
     static const struct {
         const char *members;
@@ -99,6 +98,10 @@ static void wrong_references_and_claims_name_their_cause(void **state) {
         {TRIANGLE_MESH ",'extensionsRequired':['ACME_nurbs']", SCREE_ERROR_UNSUPPORTED, "ACME_nurbs"},
         {TRIANGLE_MESH ",'nodes':[{'mesh':1}]", SCREE_ERROR_FORMAT, "node 0: \"mesh\" 1 is out of range"},
         {TRIANGLE_MESH ",'nodes':[{},{'scale':[1,1]}]", SCREE_ERROR_FORMAT, "node 1: \"scale\" has 2 numbers"},
+        {TRIANGLE_MESH ",'nodes':[{'mesh':0,'scale':[1,NaN,1]}]", SCREE_ERROR_FORMAT, "node 0: \"scale\" holds NaN"},
+        {TRIANGLE_MESH ",'nodes':[{'mesh':NaN}]", SCREE_ERROR_FORMAT, "\"mesh\" is not a whole number"},
+        {TRIANGLE_MESH ",'materials':[{'alphaCutoff':-Infinity}]", SCREE_ERROR_FORMAT,
+         "\"alphaCutoff\" holds Infinity"},
         {TRIANGLE_MESH ",'nodes':[{'children':[0]}]", SCREE_ERROR_FORMAT, "cycle"},
         {TRIANGLE_MESH ",'nodes':[{'children':[1]},{'children':[0]}],'scenes':[{'nodes':[0]}]", SCREE_ERROR_FORMAT,
          "cycle"},
@@ -118,12 +121,67 @@ static void a_glb_cut_anywhere_is_refused(void **state) {
                      "cut short");
 }
 
+static void numbers_that_are_not_used_need_not_be_finite(void **state) {
+    Model *model = *state;
+    model_array(model, "VEC3", GLTF_FLOAT, (float[]){0, 0, 0, 1, 0, 0, 0, 1, 0}, 36, ",'min':[NaN,0,-Infinity]");
+    assert_ok(model_read(model, TRIANGLE_MESH ",'nodes':[{'mesh':0,'extras':{'depth':Infinity}}]"));
+    assert_int_equal(model->warning_count, 0);
+}
+
+static ScreeResult read_glb_with(Model *model, uint32_t header_length, const char *tail) {
+    uint8_t bytes[1024];
+    memcpy(bytes, model->glb, model->glb_size);
+    memcpy(bytes + 8, &header_length, sizeof header_length);
+    memcpy(bytes + model->glb_size, tail, strlen(tail) + 1);
+    return model_read_file(model, scratch_file("changed.glb", bytes, model->glb_size + strlen(tail)).text);
+}
+
+static void a_glb_holds_nothing_but_its_chunks(void **state) {
+    Model *model = *state;
+    model_triangle(model);
+    assert_ok(model_read(model, TRIANGLE_MESH));
+    uint32_t size = (uint32_t)model->glb_size;
+    assert_ok(read_glb_with(model, size, "        \r\n"));
+    assert_ok(read_glb_with(model, size - 44, "")); /* without the binary chunk */
+    assert_numbers((float *)model->source.meshes.items->positions, 0, 0, 0, 1, 0, 0, 0, 1, 0);
+    assert_fails(read_glb_with(model, size, "glTF and a second model"), SCREE_ERROR_FORMAT, "its GLB header says");
+}
+
+static void counts_must_agree_with_the_content(void **state) {
+    Model *model = *state;
+    model_triangle(model);
+    MODEL_UINT8S(model, "SCALAR", 0, 1, 2, 0);
+    model_accessor(model, "'bufferView':0,'type':'VEC3','componentType':5126,'count':2");
+    model_accessor(model, "'bufferView':0,'type':'VEC3','componentType':5126");
+    model_accessor(model, "'type':'VEC3','componentType':5126,'count':3,'sparse':{'count':4}");
+    static const Refusal cases[] = {
+        {PRIMITIVE("'attributes':{'POSITION':0},'indices':1"), "indices, 4, is not a multiple of 3"},
+        {PRIMITIVE("'attributes':{'POSITION':2}"), "vertices, 2, is not a multiple of 3"},
+        {PRIMITIVE("'attributes':{'POSITION':3}"), "accessor 3: \"count\" is missing"},
+        {PRIMITIVE("'attributes':{'POSITION':4}"), "sparse \"count\" is 4, but it has 3"},
+        {PRIMITIVE("'attributes':{'POSITION':0},'targets':[{}]},{'attributes':{'POSITION':0},'targets':[{},{}]"),
+         "it has 2 morph targets, but an earlier primitive has 1"},
+        {PRIMITIVE("'attributes':{'POSITION':0},'targets':[{}]") ",'nodes':[{'mesh':0,'weights':[1,1]}]",
+         "\"weights\" has 2 numbers, not 1"},
+        {TRIANGLE_MESH ",'nodes':[{'mesh':0,'extensions':{'EXT_mesh_gpu_instancing':"
+                       "{'attributes':{'TRANSLATION':0,'SCALE':2}}}}]",
+         "differ in length: 3 and 2"},
+        {TRIANGLE_MESH ",'buffers':[{'byteLength':44}]", "it has 40 bytes, but its \"byteLength\" is 44"},
+        {TRIANGLE_MESH ",'buffers':[{'byteLength':24}]",
+         "it ends at byte 36, but the \"byteLength\" of buffer 0 is 24"},
+    };
+    assert_refusals(model, cases, COUNT_OF(cases));
+}
+
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         MODEL_TEST(buffers_come_from_data_uris_and_relative_paths),
         MODEL_TEST(other_uris_are_refused),
         MODEL_TEST(text_that_is_not_gltf_2),
         MODEL_TEST(wrong_references_and_claims_name_their_cause),
+        MODEL_TEST(numbers_that_are_not_used_need_not_be_finite),
+        MODEL_TEST(a_glb_holds_nothing_but_its_chunks),
+        MODEL_TEST(counts_must_agree_with_the_content),
         MODEL_TEST(a_glb_cut_anywhere_is_refused),
     };
     return RUN_TESTS(argc, argv, tests, NULL, NULL);

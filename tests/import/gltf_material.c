@@ -117,12 +117,63 @@ static void other_extensions_fall_back_with_one_warning_each(void **state) {
     assert_non_null(strstr(model->warnings, "KHR_materials_sheen"));
 }
 
+#define IMAGE "'images':[{'bufferView':1}],'textures':[{'source':0}],"
+#define MAPS_ON_SETS(color, normal, occlusion)                                                                         \
+    IMAGE "'materials':[{'pbrMetallicRoughness':{'baseColorTexture':{'index':0,'texCoord':" color "}},"                \
+          "'normalTexture':{'index':0,'texCoord':" normal "},'occlusionTexture':{'index':0,'texCoord':" occlusion      \
+          "}}]," PRIMITIVE(                                                                                            \
+              "'material':0,'attributes':{'POSITION':0,'TEXCOORD_0':1,'TEXCOORD_1':2,'TEXCOORD_2':3,'TEXCOORD_3':4}")
+
+/* The first u that a map of the first material samples at. */
+static float first_u(const Model *model, MapKind kind) {
+    return model->source.meshes.items->uvs[model->source.stage.materials.items->maps[kind].uv_set][0][0];
+}
+
+static void a_material_may_use_any_two_uv_sets(void **state) {
+    Model *model = *state;
+    add_triangle_and_image(model);
+    for (int set = 0; set < 4; set++)
+        MODEL_FLOATS(model, "VEC2", 10.0F + (float)set, 0, 0, 0, 0, 0);
+    static const struct {
+        const char *members;
+        float color_u, normal_u;
+    } cases[] = {{MAPS_ON_SETS("2", "2", "2"), 12, 12}, {MAPS_ON_SETS("3", "0", "3"), 13, 10},
+                 {MAPS_ON_SETS("1", "2", "1"), 11, 12}, {MAPS_ON_SETS("3", "2", "2"), 13, 12},
+                 {MAPS_ON_SETS("1", "0", "0"), 11, 10}, {MAPS_ON_SETS("2", "1", "1"), 12, 11}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        assert_warns(model, cases[i].members, NULL);
+        assert_true(first_u(model, MAP_BASE_COLOR) == cases[i].color_u);
+        assert_true(first_u(model, MAP_NORMAL) == cases[i].normal_u);
+    }
+    assert_warns(model, MAPS_ON_SETS("2", "1", "0"), "TEXCOORD_0, the third UV set");
+    assert_true(first_u(model, MAP_BASE_COLOR) == 12);
+    assert_int_equal(model->source.stage.materials.items->maps[MAP_OCCLUSION].image, NO_INDEX);
+    assert_warns(model, MAPS_ON_SETS("4", "0", "0"), "lack the TEXCOORD_4");
+}
+
+static void values_that_cannot_be_meant_are_named(void **state) {
+    add_triangle_and_image(*state);
+#define EMISSIVE_MAP TRIANGLE_MESH ",'materials':[{'emissiveTexture':{'index':0}}]"
+    static const Refusal cases[] = {
+        {TRIANGLE_MESH ",'materials':[{'pbrMetallicRoughness':{'baseColorFactor':[200,30,30,255]}}]", "the value 200"},
+        {EMISSIVE_MAP ",'textures':[{'sampler':0}],'samplers':[{'wrapT':33069}]", "unknown \"wrapT\" 33069"},
+    };
+    assert_refusals(*state, cases, COUNT_OF(cases));
+    assert_warns(*state, EMISSIVE_MAP ",'textures':[{}]", "no \"source\"");
+    assert_warns(*state,
+                 EMISSIVE_MAP
+                 ",'images':[{'bufferView':1}],'textures':[{'extensions':{'EXT_texture_webp':{'source':0}}}]",
+                 NULL);
+}
+
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         MODEL_TEST(factors_and_their_defaults),
         MODEL_TEST(maps_samplers_and_transforms),
         MODEL_TEST(unusable_images_leave_a_sensible_flat_material),
         MODEL_TEST(other_extensions_fall_back_with_one_warning_each),
+        MODEL_TEST(a_material_may_use_any_two_uv_sets),
+        MODEL_TEST(values_that_cannot_be_meant_are_named),
     };
     return RUN_TESTS(argc, argv, tests, NULL, NULL);
 }

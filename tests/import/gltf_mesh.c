@@ -50,7 +50,7 @@ static void strips_and_fans_share_vertices_and_lines_are_skipped(void **state) {
     Model *model = *state;
     MODEL_FLOATS(model, "VEC3", 0, 0, 0, 1, 0, 0, 0, 1, 0, 1, 1, 0);
     model_array(model, "SCALAR", GLTF_UINT16, (uint16_t[]){2, 0, 1, 3}, 8, "");
-    model_array(model, "SCALAR", GLTF_UINT32, (uint32_t[]){3, 2, 1, 0}, 16, "");
+    model_array(model, "SCALAR", GLTF_UINT32, (uint32_t[]){3, 2, 1}, 12, "");
     const PlainMesh *mesh = read_mesh(
         model,
         "'materials':[{}],'meshes':[{'primitives':["
@@ -229,6 +229,66 @@ static void draco_is_refused_by_name(void **state) {
 
 #endif
 
+static void strips_and_fans_restart_where_the_file_says_so(void **state) {
+    Model *model = *state;
+    MODEL_FLOATS(model, "VEC3", 0, 0, 0, 1, 0, 0, 0, 1, 0, 1, 1, 0);
+    MODEL_UINT8S(model, "SCALAR", 0, 1, 2, 255, 3, 255, 3, 2, 1, 0, 255);
+#define RESTARTED(mode) PRIMITIVE("'attributes':{'POSITION':0},'indices':1,'mode':" mode)
+#define REQUIRED ",'extensionsRequired':['KHR_mesh_primitive_restart']"
+    const PlainMesh *mesh = read_mesh(model, RESTARTED("5") REQUIRED);
+    assert_indices(mesh, 0, 1, 2, 3, 2, 1, 2, 0, 1);
+    mesh = read_mesh(model, RESTARTED("6") REQUIRED);
+    assert_indices(mesh, 1, 2, 0, 2, 1, 3, 1, 0, 3);
+    assert_fails(model_read(model, RESTARTED("5")), SCREE_ERROR_FORMAT, "vertex index 255 is out of range");
+}
+
+static void integer_colors_are_fractions_even_without_the_flag(void **state) {
+    Model *model = *state;
+    model_triangle(model);
+    MODEL_UINT8S(model, "VEC4", 128, 0, 255, 51, 0, 0, 0, 0, 0, 0, 0, 0);
+    const PlainMesh *mesh = read_mesh(model, PRIMITIVE("'attributes':{'POSITION':0,'COLOR_0':1,'COLOR_1':0}"));
+    assert_numbers(mesh->colors[0], 188, 0, 255, 51);
+    assert_int_equal(model->warning_count, 0);
+}
+
+static void the_heaviest_joints_may_be_in_any_set(void **state) {
+    Model *model = *state;
+    model_triangle(model);
+    MODEL_UINT8S(model, "VEC4", 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1);
+    MODEL_UINT8S(model, "VEC4", 7, 0, 0, 0, 7, 0, 0, 0, 7, 0, 0, 0);
+    const PlainMesh *mesh =
+        read_mesh(model, PRIMITIVE("'attributes':{'POSITION':0,'JOINTS_0':1,'WEIGHTS_0':1,'JOINTS_1':1,'WEIGHTS_1':1,"
+                                   "'JOINTS_2':2,'WEIGHTS_2':2}"));
+    assert_numbers(mesh->joints[0], 7, 1, 1, 1);
+    assert_numbers(mesh->weights[0], 0.7, 0.1, 0.1, 0.1);
+    static const Refusal cases[] = {
+        {PRIMITIVE("'attributes':{'POSITION':0,'JOINTS_0':1}"), "it has JOINTS_0 but no WEIGHTS_0"},
+        {PRIMITIVE("'attributes':{'POSITION':0,'JOINTS_4':1}"), "JOINTS_4 is past the limit"},
+        {PRIMITIVE(
+             "'attributes':{'POSITION':0,'JOINTS_0':1,'WEIGHTS_0':1}},{'attributes':{'POSITION':0}") ",'nodes':[{'mesh'"
+                                                                                                     ":0,'skin':0},{}],"
+                                                                                                     "'skins':[{'"
+                                                                                                     "joints':[0,1]}]",
+         "have no JOINTS_0"},
+    };
+    assert_refusals(model, cases, COUNT_OF(cases));
+}
+
+static void morphed_colors_and_uvs_are_never_dropped_in_silence(void **state) {
+    Model *model = *state;
+    model_triangle(model);
+    MODEL_FLOATS(model, "SCALAR", 0);
+    MODEL_FLOATS(model, "SCALAR", 1, 1);
+#define MORPHED PRIMITIVE("'attributes':{'POSITION':0},'targets':[{'POSITION':0},{'COLOR_0':0}]")
+    assert_warns(model, MORPHED ",'nodes':[{'mesh':0,'weights':[1,0]}]", NULL);
+    assert_fails(model_read(model, MORPHED ",'nodes':[{'mesh':0,'weights':[0,1]}]"), SCREE_ERROR_UNSUPPORTED,
+                 "morph target 1 of mesh 0 moves COLOR_0");
+    assert_warns(model,
+                 MORPHED ",'nodes':[{'mesh':0}],'animations':[{'samplers':[{'input':1,'output':2}],"
+                         "'channels':[{'sampler':0,'target':{'node':0,'path':'weights'}}]}]",
+                 "do not morph UVs or vertex colours");
+}
+
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         MODEL_TEST(interleaved_and_quantized_attributes),
@@ -246,6 +306,10 @@ int main(int argc, char **argv) {
 #else
         MODEL_TEST(draco_is_refused_by_name),
 #endif
+        MODEL_TEST(strips_and_fans_restart_where_the_file_says_so),
+        MODEL_TEST(integer_colors_are_fractions_even_without_the_flag),
+        MODEL_TEST(the_heaviest_joints_may_be_in_any_set),
+        MODEL_TEST(morphed_colors_and_uvs_are_never_dropped_in_silence),
     };
     return RUN_TESTS(argc, argv, tests, NULL, NULL);
 }

@@ -92,3 +92,18 @@ ScreeResult model_read(Model *model, const char *members) {
     add_to_glb(model, model->binary, model->binary_size);
     return model_read_file(model, scratch_file("model.glb", model->glb, model->glb_size).text);
 }
+
+void assert_refusals(Model *model, const Refusal *cases, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        if (model_read(model, cases[i].members) == SCREE_OK)
+            fail_msg("accepted %s", cases[i].members);
+        if (!strstr(scree_error_message(), cases[i].cause))
+            fail_msg("expected \"%s\", got \"%s\"", cases[i].cause, scree_error_message());
+    }
+}
+
+void assert_warns(Model *model, const char *members, const char *text) {
+    assert_ok(model_read(model, members));
+    if (model->warning_count != (text != NULL) || (text && !strstr(model->warnings, text)))
+        fail_msg("expected \"%s\", got \"%s\"", text ? text : "", model->warnings);
+}

@@ -42,11 +42,22 @@ void model_array(Model *model, const char *type, GltfComponent component, const 
 /* Adds an accessor of the positions (0, 0, 0), (1, 0, 0) and (0, 1, 0). As the first, it suits TRIANGLE_MESH. */
 void model_triangle(Model *model);
 #define TRIANGLE_MESH "'meshes':[{'primitives':[{'attributes':{'POSITION':0}}]}]"
+#define PRIMITIVE(members) "'meshes':[{'primitives':[{" members "}]}]"
 
 /* Reads the model, with `members` added to its outer object, into model->source. */
 ScreeResult model_read(Model *model, const char *members);
 ScreeResult model_read_text(Model *model, const char *json);
 ScreeResult model_read_file(Model *model, const char *path);
+
+typedef struct Refusal {
+    const char *members, *cause;
+} Refusal;
+
+/* The model fails with each case's members, and the message holds its cause. */
+void assert_refusals(Model *model, const Refusal *cases, size_t count);
+
+/* The model is read with these members and one warning that holds `text`, or with none if that is NULL. */
+void assert_warns(Model *model, const char *members, const char *text);
 
 /* `actual` points to floats or doubles. */
 #define assert_numbers(actual, ...)                                                                                    \

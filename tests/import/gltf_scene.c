@@ -168,6 +168,106 @@ static void animations_keep_the_nodes_that_move(void **state) {
     assert_numbers(walk->channels[2].values, 0, 0.5, 2);
 }
 
+#define RTC ",'extensionsRequired':['CESIUM_RTC'],'extensions':{'CESIUM_RTC':{'center':[500000,4100000,0.5]}}"
+
+static void an_rtc_center_moves_the_whole_scene(void **state) {
+    Model *model = *state;
+    model_triangle(model);
+    assert_moves_x_to(read_stage(model, TRIANGLE_MESH RTC), 0, (DVec3){500001, 4100000, 0.5});
+    MODEL_FLOATS(model, "SCALAR", 0, 1, 2);
+    const Stage *stage =
+        read_stage(model, TRIANGLE_MESH RTC
+                   ",'cameras':[{'perspective':{'yfov':1}}],"
+                   "'nodes':[{'scale':[2,2,2],'children':[1]},{'mesh':0,'camera':0},{'mesh':0,'translation':[0,3,0]}],"
+                   "'animations':[{'samplers':[{'input':1,'output':0}],'channels':[{'sampler':0,'target':{'node':2,'"
+                   "path':'translation'}}]}]");
+    assert_moves_x_to(stage, 0, (DVec3){500002, 4100000, 0.5});
+    assert_moves_x_to(stage, 1, (DVec3){500001, 4100003, 0.5});
+    assert_numbers(stage->cameras.items->camera.eye, 500000, 4100000, 0.5);
+    /* The animation replaces the node's translation, so the centre cannot be in that. */
+    assert_numbers(stage->nodes.items[stage->animations.items->channels->node].translation, 0, 3, 0);
+}
+
+#define HIDDEN "'extensions':{'KHR_node_visibility':{'visible':false}}"
+
+static void hidden_nodes_keep_only_their_cameras(void **state) {
+    model_triangle(*state);
+    const Stage *stage = read_stage(
+        *state, TRIANGLE_MESH
+        ",'cameras':[{'perspective':{'yfov':1}}],"
+        "'extensions':{'KHR_lights_punctual':{'lights':[{'type':'point'}]}},'nodes':[{'mesh':0,'children':[1]," HIDDEN
+        "},"
+        "{'mesh':0,'camera':0,'extensions':{'KHR_node_visibility':{'visible':true},'KHR_lights_punctual':{'light':0}}},"
+        "{'mesh':0,'scale':[2,2,2],'extensions':{'KHR_node_visibility':{},'MSFT_lod':{'ids':[3]}}},{'mesh':0}]");
+    assert_int_equal(stage->instances.count, 1);
+    assert_moves_x_to(stage, 0, (DVec3){2, 0, 0});
+    assert_int_equal(stage->lights.count, 0);
+    assert_int_equal(stage->cameras.count, 1);
+}
+
+#define POINTED_AT(pointer)                                                                                            \
+    TRIANGLE_MESH ",'nodes':[{'mesh':0},{'mesh':0}],'animations':[{'samplers':[{'input':1,'output':0}],'channels':["   \
+                  "{'sampler':0,'target':{'path':'pointer','extensions':{'KHR_animation_pointer':{'pointer':'" pointer \
+                  "'}}}}]}]"
+
+static void pointers_animate_a_nodes_pose(void **state) {
+    Model *model = *state;
+    model_triangle(model);
+    MODEL_FLOATS(model, "SCALAR", 0, 1, 2);
+    const Stage *stage =
+        read_stage(model, POINTED_AT("/nodes/1/scale") ",'extensionsRequired':['KHR_animation_pointer']");
+    assert_int_equal(stage->animations.items->channel_count, 1);
+    assert_int_equal(stage->animations.items->channels->path, CHANNEL_SCALE);
+    assert_int_equal(stage->animations.items->channels->node, stage->instances.items[1].node);
+    assert_warns(model, POINTED_AT("/nodes/1/weights/0"), "KHR_animation_pointer");
+    static const Refusal cases[] = {
+        {POINTED_AT("/nodes/2/scale"), "/nodes/2/scale is out of range"},
+        {POINTED_AT("/cameras/0/perspective/yfov") ",'extensionsRequired':['KHR_animation_pointer']",
+         "not supported for /cameras/0/perspective/yfov"},
+    };
+    assert_refusals(model, cases, COUNT_OF(cases));
+}
+
+static void a_cameras_type_chooses_its_lens(void **state) {
+    model_triangle(*state);
+    const Stage *stage =
+        read_stage(*state, TRIANGLE_MESH ",'nodes':[{'mesh':0,'camera':0}],'cameras':[{'type':'perspective',"
+                                         "'orthographic':{'ymag':1},'perspective':{'yfov':0.78539816}}]");
+    assert_numbers(&stage->cameras.items->camera.fov_degrees, 45);
+    assert_numbers(&stage->cameras.items->camera.ortho_height, 0);
+}
+
+static void a_mesh_without_a_node_has_its_morph_weights(void **state) {
+    model_triangle(*state);
+    const Stage *stage = read_stage(
+        *state, "'meshes':[{'weights':[0.5],'primitives':[{'attributes':{'POSITION':0},'targets':[{'POSITION':0}]}]}]");
+    assert_int_equal(stage->instances.items->node, 0);
+    assert_numbers(stage->nodes.items->weights, 0.5);
+}
+
+#define NODE(members) TRIANGLE_MESH ",'nodes':[{'mesh':0," members "}]"
+#define MOVED_BY_7 "'matrix':[1,0,0,0,0,1,0,0,0,0,1,0,7,0,0,1]"
+
+static void scenes_that_could_be_misread_name_their_cause(void **state) {
+    model_triangle(*state);
+    assert_moves_x_to(read_stage(*state, NODE(MOVED_BY_7 ",'translation':[7,0,0]")), 0, (DVec3){8, 0, 0});
+    assert_moves_x_to(read_stage(*state, NODE(MOVED_BY_7 ",'translation':[0,0,0]")), 0, (DVec3){8, 0, 0});
+    static const Refusal cases[] = {
+        {NODE(MOVED_BY_7 ",'translation':[0,1,0]"), "\"matrix\" disagrees"},
+        {NODE("'matrix':[1,0,0,7,0,1,0,0,0,0,1,0,0,0,0,1]"), "column by column"},
+        {NODE(HIDDEN), "hides every mesh"},
+        {NODE("'name':'a'") ",'scene':0,'scenes':[{},{'nodes':[0]}]", "the default scene holds none"},
+        {NODE("'extensions':{'EXT_mesh_gpu_instancing':{'attributes':{'POSITION':0}}}"), "attribute \"POSITION\""},
+        {NODE("'extensions':{'KHR_lights_punctual':{'light':0}}") ",'extensions':{'KHR_lights_punctual':{'lights':[{}]}"
+                                                                  "}",
+         "light 0: \"type\" is missing"},
+    };
+    assert_refusals(*state, cases, COUNT_OF(cases));
+    assert_warns(*state, NODE("'name':'a'") ",'scenes':[{'nodes':[0]},{}]", "2 scenes and names no default");
+    assert_warns(*state, NODE("'extensions':{'EXT_mesh_gpu_instancing':{'attributes':{'SCALE':0,'_COLOR_0':0}}}"),
+                 "_COLOR_0");
+}
+
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         MODEL_TEST(the_default_scene_is_walked_depth_first),
@@ -177,6 +277,12 @@ int main(int argc, char **argv) {
         MODEL_TEST(cameras_and_lights_are_in_world_space),
         MODEL_TEST(skins_name_stage_nodes),
         MODEL_TEST(animations_keep_the_nodes_that_move),
+        MODEL_TEST(an_rtc_center_moves_the_whole_scene),
+        MODEL_TEST(hidden_nodes_keep_only_their_cameras),
+        MODEL_TEST(pointers_animate_a_nodes_pose),
+        MODEL_TEST(a_cameras_type_chooses_its_lens),
+        MODEL_TEST(a_mesh_without_a_node_has_its_morph_weights),
+        MODEL_TEST(scenes_that_could_be_misread_name_their_cause),
     };
     return RUN_TESTS(argc, argv, tests, NULL, NULL);
 }

@@ -76,6 +76,9 @@ static void a_repeated_key_has_its_first_place_and_its_last_value(void **state) 
             snprintf(key, sizeof key, "k%d", keys - i);
             assert_string_equal(json_member_key(object, (size_t)i), key);
             assert_true(json_as_number(json_get(object, key)) == 2 * keys + i);
+            key[0] = 'K';
+            assert_null(json_get(object, key));
+            assert_true(json_as_number(json_get_any_case(object, key)) == 2 * keys + i);
         }
         assert_null(json_get(object, "k"));
         assert_null(json_get(object, "z"));

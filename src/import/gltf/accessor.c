@@ -32,6 +32,7 @@ static ScreeResult read_component(const Json *json, GltfAccessor *accessor) {
 
 static ScreeResult read_count(const Json *json, GltfAccessor *accessor) {
     uint64_t count = 0;
+    TRY(field_require(json, "count"));
     TRY(field_size(json, "count", &count));
     if (count > UINT32_MAX)
         return FAIL(SCREE_ERROR_LIMIT, "%" PRIu64 " elements are past the limit of %u", count, UINT32_MAX);
@@ -59,6 +60,9 @@ static ScreeResult locate(Gltf *gltf, const Json *json, GltfAccessor *accessor) 
 static ScreeResult apply_sparse(Gltf *gltf, const Json *sparse, GltfAccessor *accessor) {
     GltfAccessor values = *accessor;
     TRY(read_count(sparse, &values));
+    if (values.count > accessor->count)
+        return FAIL(SCREE_ERROR_FORMAT, "its sparse \"count\" is %u, but it has %u elements", values.count,
+                    accessor->count);
     TRY(locate(gltf, field_get(sparse, "values"), &values));
     GltfAccessor places = {.count = values.count, .width = 1};
     TRY(read_component(field_get(sparse, "indices"), &places));

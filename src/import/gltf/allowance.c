@@ -78,6 +78,9 @@ static ScreeResult add_primitive(Gltf *gltf, const Json *primitive, MeshClaim *c
     claim->vertices += fmax(may_split ? corners : fmin(vertices, corners), draco.vertices);
     for (int i = 0; i < GLTF_ATTRIBUTE_COUNT; i++)
         claim->has[i] |= field_get(attributes, gltf_attribute_names[i]) != NULL;
+    for (size_t i = 0, sets = 0; i < json_member_count(attributes) && sets < 2; i++) /* a material may choose any */
+        if (name_after(json_member_key(attributes, i), "TEXCOORD_"))
+            claim->has[GLTF_UV0 + sets++] = true;
     for (size_t target = 0; target < json_count(targets); target++)
         for (int i = GLTF_POSITION; i <= GLTF_TANGENT; i++)
             if (field_get(json_at(targets, target), gltf_attribute_names[i]))

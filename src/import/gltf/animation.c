@@ -1,19 +1,48 @@
 /* Animations. A channel that cannot be played is skipped. */
 #include "import/gltf/accessor.h"
 
-/* NO_INDEX for a channel that targets something other than a node. */
-static ScreeResult find_target(const Gltf *gltf, const Json *channel, uint32_t *node) {
-    return field_index(field_get(channel, "target"), "node", gltf->nodes.count, node);
+typedef struct Target {
+    uint32_t node; /* NO_INDEX for anything but a node's pose or weights */
+    ChannelPath path;
+} Target;
+
+/* KHR_animation_pointer can name the same targets, as in "/nodes/3/rotation", and many that we cannot animate. */
+static ScreeResult find_target(const Gltf *gltf, const Json *channel, Target *out) {
+    static const char *const path_names[] = {[CHANNEL_TRANSLATION] = "translation",
+                                             [CHANNEL_ROTATION] = "rotation",
+                                             [CHANNEL_SCALE] = "scale",
+                                             [CHANNEL_WEIGHTS] = "weights"};
+    const Json *target = field_get(channel, "target");
+    const char *path = field_text(target, "path");
+    const char *pointer = field_text(field_extension(target, "KHR_animation_pointer"), "pointer");
+    const char *digits = name_after(pointer, "/nodes/");
+    TRY(field_index(target, "node", gltf->nodes.count, &out->node));
+    if (digits && *digits >= '0' && *digits <= '9') {
+        char *rest = NULL;
+        unsigned long long node = strtoull(digits, &rest, 10);
+        if (node >= gltf->nodes.count)
+            return FAIL(SCREE_ERROR_FORMAT, "%.200s is out of range: there are %zu", pointer, gltf->nodes.count);
+        out->node = (uint32_t)node;
+        path = name_after(rest, "/");
+    }
+    for (out->path = CHANNEL_TRANSLATION; out->path <= CHANNEL_WEIGHTS; out->path++)
+        if (name_is(path, path_names[out->path]))
+            return SCREE_OK;
+    out->node = NO_INDEX;
+    if (*pointer && gltf->requires_pointers)
+        return FAIL(SCREE_ERROR_UNSUPPORTED, "the required extension KHR_animation_pointer is not supported for %.200s",
+                    pointer);
+    return SCREE_OK;
 }
 
 static ScreeResult mark_targets(Gltf *gltf, const Json *animation) {
     const Json *channels = NULL;
     TRY(field_list(animation, "channels", &channels));
     for (size_t i = 0; i < json_count(channels); i++) {
-        uint32_t node = 0;
-        TRY(gltf_within("channel", i, find_target(gltf, json_at(channels, i), &node)));
-        if (node != NO_INDEX)
-            gltf->nodes.items[node].moves = true;
+        Target target;
+        TRY(gltf_within("channel", i, find_target(gltf, json_at(channels, i), &target)));
+        if (target.node != NO_INDEX)
+            gltf->nodes.items[target.node].moves = true;
     }
     return SCREE_OK;
 }
@@ -70,28 +99,29 @@ static ScreeResult read_sampler(Gltf *gltf, const Json *json, StageChannel *chan
 /* A channel that cannot be played sets `fault`: the model is still worth showing without it. */
 static ScreeResult read_channel(Gltf *gltf, const Json *json, const Json *samplers, StageChannel *channel,
                                 const char **fault) {
-    static const char *const path_names[] = {[CHANNEL_TRANSLATION] = "translation",
-                                             [CHANNEL_ROTATION] = "rotation",
-                                             [CHANNEL_SCALE] = "scale",
-                                             [CHANNEL_WEIGHTS] = "weights",
-                                             NULL};
-    uint32_t target = 0, sampler = 0, path = CHANNEL_TRANSLATION;
+    Target target;
     TRY(find_target(gltf, json, &target));
-    if (target == NO_INDEX || field_choice(field_get(json, "target"), "path", path_names, &path) != SCREE_OK) {
-        *fault = "target something other than a node's pose or weights";
+    if (target.node == NO_INDEX) {
+        *fault = field_extension(field_get(json, "target"), "KHR_animation_pointer")
+                     ? "use KHR_animation_pointer for something other than a node's pose or weights"
+                     : "target something other than a node's pose or weights";
         return SCREE_OK;
     }
+    uint32_t sampler = 0;
     TRY(field_required_index(json, "sampler", json_count(samplers), &sampler));
-    const GltfNode *node = &gltf->nodes.items[target];
+    const GltfNode *node = &gltf->nodes.items[target.node];
+    ChannelPath path = target.path;
     const uint32_t widths[] = {[CHANNEL_TRANSLATION] = 3,
                                [CHANNEL_ROTATION] = 4,
                                [CHANNEL_SCALE] = 3,
                                [CHANNEL_WEIGHTS] = node->pose.weight_count};
-    *channel = (StageChannel){.node = node->stage_node, .path = (ChannelPath)path, .width = widths[path]};
+    *channel = (StageChannel){.node = node->stage_node, .path = path, .width = widths[path]};
     if (path == CHANNEL_WEIGHTS ? !channel->width : node->pose.has_matrix) {
         *fault = "morph a node without targets, or move one that has a matrix";
         return SCREE_OK;
     }
+    if (path == CHANNEL_WEIGHTS && gltf->meshes[node->mesh].morphs_surface)
+        gltf_warn(gltf, "animations do not morph UVs or vertex colours");
     return read_sampler(gltf, json_at(samplers, sampler), channel, fault);
 }
 

@@ -11,10 +11,16 @@ static ScreeResult load_buffer(Gltf *gltf, size_t index) {
     const Json *json = json_at(gltf->json.buffers, index);
     bool is_fallback = false; /* for readers that cannot decompress */
     TRY(field_flag(gltf_meshopt_extension(json), "fallback", &is_fallback));
+    GltfBytes *buffer = &gltf->buffers[index];
     if (*field_text(json, "uri") && !is_fallback)
-        return gltf_uri_load(gltf, json, &gltf->buffers[index]);
-    if (index == 0)
-        gltf->buffers[index] = gltf->binary_chunk;
+        TRY(gltf_uri_load(gltf, json, buffer));
+    else if (index == 0 && !is_fallback)
+        *buffer = gltf->binary_chunk;
+    uint64_t length = buffer->size;
+    TRY(field_size(json, "byteLength", &length));
+    if (buffer->size && length > ALIGN_UP(buffer->size, 4))
+        return FAIL(SCREE_ERROR_FORMAT, "it is cut short: it has %zu bytes, but its \"byteLength\" is %" PRIu64,
+                    buffer->size, length);
     return SCREE_OK;
 }
 
@@ -32,8 +38,14 @@ static ScreeResult slice_buffer(const Gltf *gltf, const Json *json, GltfBytes *o
     uint64_t offset = 0, length = 0;
     TRY(field_required_index(json, "buffer", json_count(gltf->json.buffers), &index));
     TRY(field_size(json, "byteOffset", &offset));
+    TRY(field_require(json, "byteLength"));
     TRY(field_size(json, "byteLength", &length));
     GltfBytes buffer = gltf->buffers[index];
+    uint64_t declared = UINT64_MAX;
+    TRY(field_size(json_at(gltf->json.buffers, index), "byteLength", &declared));
+    if (offset + length > declared && offset + length > ALIGN_UP(declared, 4))
+        return FAIL(SCREE_ERROR_FORMAT, "it ends at byte %" PRIu64 ", but the \"byteLength\" of buffer %u is %" PRIu64,
+                    offset + length, index, declared);
     if (!buffer.size || offset + length > buffer.size)
         return FAIL(SCREE_ERROR_FORMAT, "buffer %u is cut short: it has %zu bytes of the %" PRIu64 " needed", index,
                     buffer.size, offset + length);

@@ -22,15 +22,24 @@ static ScreeResult split_glb(MappedFile file, GltfBytes *text, GltfBytes *binary
     size_t length = word_at(file.bytes + 8);
     if (length > file.size)
         return FAIL(SCREE_ERROR_FORMAT, "the file is cut short: it has %zu of its %zu bytes", file.size, length);
+    /* The chunks say where the file ends, since some exporters count too little in its header. Padding may follow. */
+    size_t end = file.size;
+    while (end > length && text_is_space((char)file.bytes[end - 1]))
+        end--;
     *text = (GltfBytes){0};
-    for (size_t at = GLB_HEADER_BYTES; at + CHUNK_HEADER_BYTES <= length && !binary->bytes;) {
+    for (size_t at = GLB_HEADER_BYTES; at < end;) {
+        bool has_header = file.size - at >= CHUNK_HEADER_BYTES;
+        if (at >= length && !(has_header && memcmp(file.bytes + at + 4, "BIN", 4) == 0))
+            return FAIL(SCREE_ERROR_FORMAT, "the file has %zu bytes, but its GLB header says %zu", file.size, length);
+        if (!has_header)
+            break;
         const uint8_t *type = file.bytes + at + 4;
         GltfBytes chunk = {file.bytes + at + CHUNK_HEADER_BYTES, word_at(file.bytes + at)};
         if (chunk.size > file.size - at - CHUNK_HEADER_BYTES)
             return FAIL(SCREE_ERROR_FORMAT, "the GLB chunk at byte %zu runs past the end of the file", at);
         if (at == GLB_HEADER_BYTES && memcmp(type, "JSON", 4) == 0)
             *text = chunk;
-        if (memcmp(type, "BIN", 4) == 0)
+        if (memcmp(type, "BIN", 4) == 0 && !binary->bytes)
             *binary = chunk;
         at += CHUNK_HEADER_BYTES + chunk.size;
     }

@@ -1,14 +1,38 @@
 #include "import/gltf/fields.h"
 
 #include "asset/stage.h"
+#include "import/text.h"
 
 #include <float.h>
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
+const char *name_after(const char *name, const char *prefix) {
+    for (; name && *prefix; name++, prefix++)
+        if (text_lower(*name) != text_lower(*prefix))
+            return NULL;
+    return name;
+}
+
+bool name_is(const char *name, const char *known) {
+    const char *rest = name_after(name, known);
+    return rest && !*rest;
+}
+
+ScreeResult name_check_ascii(const char *name) {
+    bool has_letters = false, has_strays = false;
+    for (const char *at = name; *at; at++) {
+        has_letters |= text_lower(*at) >= 'a' && text_lower(*at) <= 'z';
+        has_strays |= (unsigned char)*at > 0x7F;
+    }
+    if (has_letters && has_strays)
+        return FAIL(SCREE_ERROR_FORMAT, "the name \"%.200s\" has stray non-ASCII bytes", name);
+    return SCREE_OK;
+}
+
 const Json *field_get(const Json *object, const char *key) {
-    const Json *value = json_get(object, key);
+    const Json *value = json_get_any_case(object, key);
     return json_kind(value) == JSON_NULL ? NULL : value;
 }
 
@@ -103,9 +127,14 @@ ScreeResult field_choice(const Json *object, const char *key, const char *const 
         return SCREE_OK;
     const char *text = field_text(object, key);
     for (*choice = 0; names[*choice]; ++*choice)
-        if (strcmp(text, names[*choice]) == 0)
+        if (name_is(text, names[*choice]))
             return SCREE_OK;
+    TRY(name_check_ascii(text));
     return FAIL(SCREE_ERROR_FORMAT, "unknown \"%s\" \"%.80s\"", key, text);
+}
+
+ScreeResult field_require(const Json *object, const char *key) {
+    return field_get(object, key) ? SCREE_OK : FAIL(SCREE_ERROR_FORMAT, "\"%s\" is missing", key);
 }
 
 ScreeResult field_as_index(const Json *value, const char *key, size_t count, uint32_t *index) {
@@ -124,6 +153,6 @@ ScreeResult field_index(const Json *object, const char *key, size_t count, uint3
 }
 
 ScreeResult field_required_index(const Json *object, const char *key, size_t count, uint32_t *index) {
-    TRY(field_index(object, key, count, index));
-    return *index != NO_INDEX ? SCREE_OK : FAIL(SCREE_ERROR_FORMAT, "\"%s\" is missing", key);
+    TRY(field_require(object, key));
+    return field_index(object, key, count, index);
 }

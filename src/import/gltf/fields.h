@@ -1,9 +1,17 @@
 /* Typed members of glTF's JSON objects. An absent or null member leaves the output as it is, so callers store the
- * default first; a member of the wrong type, or a number that is not finite, is an error. `object` may be NULL. */
+ * default first; a member of the wrong type, or a number that is not finite, is an error. `object` may be NULL. Keys
+ * and names match in any letter case. */
 #ifndef SCREE_IMPORT_GLTF_FIELDS_H
 #define SCREE_IMPORT_GLTF_FIELDS_H
 
 #include "import/json.h"
+
+/* What follows `prefix` in `name`, or NULL if it starts otherwise. `name` may be NULL. */
+const char *name_after(const char *name, const char *prefix);
+bool name_is(const char *name, const char *known);
+
+/* Refuses an unknown name that may look like a known one, because of a no-break space or the like. */
+ScreeResult name_check_ascii(const char *name);
 
 /* NULL if absent or null. */
 const Json *field_get(const Json *object, const char *key);
@@ -22,6 +30,9 @@ ScreeResult field_floats(const Json *object, const char *key, size_t count, floa
 
 /* The position of the member's text among `names`, which end with NULL. */
 ScreeResult field_choice(const Json *object, const char *key, const char *const *names, uint32_t *choice);
+
+/* Fails if the member is absent. */
+ScreeResult field_require(const Json *object, const char *key);
 
 /* An index below `count`, or NO_INDEX if absent. */
 ScreeResult field_index(const Json *object, const char *key, size_t count, uint32_t *index);

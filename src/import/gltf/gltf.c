@@ -24,22 +24,7 @@ ScreeResult gltf_within(const char *kind, size_t index, ScreeResult result) {
     return result;
 }
 
-static bool can_do_without(const char *extension) {
-    return strstr(extension, "_materials_") || strstr(extension, "_texture_");
-}
-
-static bool is_supported(const char *extension) {
-    static const char *const names[] = {
-        "EXT_mesh_gpu_instancing", "EXT_meshopt_compression", "KHR_draco_mesh_compression",
-        "KHR_lights_punctual",     "KHR_mesh_quantization",   "KHR_meshopt_compression",
-    };
-    for (size_t i = 0; i < COUNT_OF(names); i++)
-        if (strcmp(extension, names[i]) == 0)
-            return true;
-    return false;
-}
-
-static ScreeResult check_requirements(const Json *root) {
+static ScreeResult check_version(const Json *root) {
     const char *version = field_text(field_get(root, "asset"), "version");
     const char *least = field_text(field_get(root, "asset"), "minVersion");
     if (!*version)
@@ -50,13 +35,6 @@ static ScreeResult check_requirements(const Json *root) {
     unsigned long major = strtoul(least, &minor, 10);
     if (major > 2 || (major == 2 && *minor == '.' && strtoul(minor + 1, NULL, 10) > 0))
         return FAIL(SCREE_ERROR_UNSUPPORTED, "the file needs glTF %.20s, and only 2.0 is supported", least);
-    const Json *required = NULL;
-    TRY(field_list(root, "extensionsRequired", &required));
-    for (size_t i = 0; i < json_count(required); i++) {
-        const char *name = json_as_string(json_at(required, i));
-        if (name && !is_supported(name) && !can_do_without(name))
-            return FAIL(SCREE_ERROR_UNSUPPORTED, "the required extension %.200s is not supported", name);
-    }
     return SCREE_OK;
 }
 
@@ -81,7 +59,9 @@ static ScreeResult find_lists(Gltf *gltf) {
 
 static ScreeResult read_all(Gltf *gltf) {
     TRY(gltf_open(gltf));
-    TRY(check_requirements(gltf->root));
+    TRY(check_version(gltf->root));
+    TRY(gltf_check_extension_lists(gltf));
+    TRY(gltf_check_schema(gltf));
     TRY(find_lists(gltf));
     TRY(gltf_load_buffers(gltf));
     TRY(gltf_check_claims(gltf));

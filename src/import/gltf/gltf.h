@@ -17,10 +17,19 @@ typedef struct GltfView {
     bool is_unreadable; /* so that each image in it does not try again */
 } GltfView;
 
+/* Which of the file's TEXCOORD sets fill the two UV sets of a material's meshes. */
+typedef struct GltfMaterial {
+    uint32_t uv_sources[2];
+    bool uses_uvs[2];
+} GltfMaterial;
+
 /* What nodes need to know of a mesh. */
 typedef struct GltfMesh {
     const float *weights; /* in the stage's arena, one per morph target */
     uint32_t joint_count; /* that a skin must have for it; 0 if it has no joints */
+    bool has_unskinned_primitives;
+    const char **unmorphed; /* for each morph target, NULL or a UV set or colour that it moves and we cannot */
+    bool morphs_surface;    /* one of those is not NULL */
 } GltfMesh;
 
 typedef struct GltfNode {
@@ -29,6 +38,7 @@ typedef struct GltfNode {
     uint32_t first_child, next_sibling;
     uint32_t stage_node; /* NO_INDEX unless it is kept */
     bool in_scene;
+    bool is_hidden;   /* by KHR_node_visibility or MSFT_lod, here or on an ancestor */
     bool moves;       /* an animation targets it or an ancestor */
     bool is_kept;     /* in the stage; other nodes are folded into their instances */
     const Json *json; /* NULL if the node has no more than a pose and a mesh */
@@ -38,6 +48,8 @@ typedef struct Gltf {
     const ReadRequest *request;
     Source *source;
     bool skipped_points_or_lines;
+    bool has_restarts;      /* KHR_mesh_primitive_restart is in use */
+    bool requires_pointers; /* KHR_animation_pointer is required */
     double allowance_bytes; /* see allowance.c */
     Arena arena;            /* for all that dies with the read */
     Names warnings;         /* those given */
@@ -56,6 +68,7 @@ typedef struct Gltf {
     GltfView *views;                     /* filled on first use */
     struct GltfAccessor *accessors;      /* filled on first use */
     struct GltfImage *images, *textures; /* filled on first use */
+    GltfMaterial *materials;
     GltfMesh *meshes;
     Array(GltfNode) nodes;
 
@@ -79,9 +92,27 @@ ScreeResult gltf_within(const char *kind, size_t index, ScreeResult result);
 
 ScreeResult gltf_open(Gltf *gltf); /* container.c */
 
+/* schema.c: warns of each member and extension that would be passed over, or refuses it. Nodes come one by one. */
+ScreeResult gltf_check_schema(Gltf *gltf);
+ScreeResult gltf_check_node_schema(Gltf *gltf, const Json *json);
+
+/* extensions.c: `owner` is the kind of object that holds an extension which is not read, such as "mesh". */
+ScreeResult gltf_check_extension_lists(Gltf *gltf);
+ScreeResult gltf_skip_extension(Gltf *gltf, const char *name, const Json *value, const char *owner);
+
 /* node.c: the visitor of the streamed nodes. Takes what needs no other part of the file, and keeps the JSON only if
  * there is more. */
 ScreeResult gltf_add_node(void *gltf, size_t index, const Json *json);
+
+/* node.c: a file of meshes without nodes is a library of parts, which is best shown as it lies. */
+ScreeResult gltf_add_nodes_for_bare_meshes(Gltf *gltf);
+
+/* Whether a matrix in columns ends in the row 0, 0, 0, 1, give or take rounding and a corner that was left at zero. */
+static inline bool gltf_is_affine(double x, double y, double z, double w) {
+    return fabs(x) + fabs(y) + fabs(z) < 1e-4 && (w == 0 || fabs(w - 1) < 1e-4);
+}
+
+#define GLTF_NOT_AFFINE "does not end in the row 0, 0, 0, 1; glTF lists a matrix column by column"
 
 /* uri.c: the bytes of the owner's "uri", which holds data or names a file beside the model. They are valid until the
  * read ends, and a file has one address under all its names. */
@@ -100,7 +131,7 @@ ScreeResult gltf_spend(Gltf *gltf, double bytes);
 const Json *gltf_meshopt_extension(const Json *object);
 ScreeResult gltf_meshopt_decode(Gltf *gltf, const Json *extension, GltfBytes packed, GltfBytes *out);
 
-/* texture.c: leaves map->image NO_INDEX, with a warning, if the texture cannot be used. */
+/* texture.c: leaves map->image NO_INDEX, with a warning, if the texture cannot be used. map->uv_set is the file's. */
 ScreeResult gltf_prepare_images(Gltf *gltf);
 ScreeResult gltf_read_map(Gltf *gltf, const Json *texture_info, StageMap *map);
 

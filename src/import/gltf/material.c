@@ -7,23 +7,17 @@
 #define EMISSIVE_STRENGTH "KHR_materials_emissive_strength"
 
 static const float DIELECTRIC_REFLECTANCE = 0.04F;
+static const float MAX_BASE_COLOR = 2; /* up to here it is clamped; beyond, it is on another scale, such as 0 to 255 */
 static const float CLEAR_GLASS_OPACITY = 0.25F; /* enough to show its shape and highlights */
 
 static ScreeResult read_metallic_roughness(Gltf *gltf, const Json *json, StageMaterial *material) {
     ScreeMaterialDesc *factors = &material->factors;
-    const Json *texture = field_get(json, "metallicRoughnessTexture");
     factors->metallic = factors->roughness = 1;
     TRY(field_floats(json, "baseColorFactor", 4, factors->base_color));
     TRY(field_float(json, "metallicFactor", &factors->metallic));
     TRY(field_float(json, "roughnessFactor", &factors->roughness));
     TRY(gltf_read_map(gltf, field_get(json, "baseColorTexture"), &material->maps[MAP_BASE_COLOR]));
-    TRY(gltf_read_map(gltf, texture, &material->maps[MAP_METALLIC_ROUGHNESS]));
-    if (texture && material->maps[MAP_METALLIC_ROUGHNESS].image == NO_INDEX) {
-        /* The factors are mostly 1 and leave it to the map; alone they would make everything dull metal. */
-        factors->metallic *= scree_material_default().metallic;
-        factors->roughness *= scree_material_default().roughness;
-    }
-    return SCREE_OK;
+    return gltf_read_map(gltf, field_get(json, "metallicRoughnessTexture"), &material->maps[MAP_METALLIC_ROUGHNESS]);
 }
 
 static float brightest(const float *color) {
@@ -48,13 +42,10 @@ static ScreeResult read_specular_glossiness(Gltf *gltf, const Json *json, StageM
 }
 
 static ScreeResult read_emission(Gltf *gltf, const Json *json, StageMaterial *material) {
-    const Json *texture = field_get(json, "emissiveTexture");
     float strength = 1;
     TRY(field_floats(json, "emissiveFactor", 3, material->factors.emissive));
     TRY(field_float(field_extension(json, EMISSIVE_STRENGTH), "emissiveStrength", &strength));
-    TRY(gltf_read_map(gltf, texture, &material->maps[MAP_EMISSIVE]));
-    if (texture && material->maps[MAP_EMISSIVE].image == NO_INDEX)
-        strength = 0; /* or the whole surface would glow */
+    TRY(gltf_read_map(gltf, field_get(json, "emissiveTexture"), &material->maps[MAP_EMISSIVE]));
     for (int i = 0; i < 3; i++)
         material->factors.emissive[i] = fminf(fmaxf(material->factors.emissive[i] * strength, 0), 1e30F);
     return SCREE_OK;
@@ -75,12 +66,42 @@ static ScreeResult approximate_transmission(const Json *json, StageMaterial *mat
     return SCREE_OK;
 }
 
-static void warn_of_extensions(Gltf *gltf, const Json *extensions) {
-    for (size_t i = 0; i < json_member_count(extensions); i++) {
-        const char *name = json_member_key(extensions, i);
-        if (strcmp(name, UNLIT) != 0 && strcmp(name, EMISSIVE_STRENGTH) != 0)
-            gltf_warn(gltf, "%.200s is not supported; the nearest core material stands in for it", name);
+/* Meshes have two UV sets. The file's first two keep their places, and a later one takes a place that is free. The maps
+ * come in order of importance, and one that would need a third set is left out. */
+static void assign_uv_sets(Gltf *gltf, StageMaterial *material, GltfMaterial *out) {
+    uint32_t sources[2] = {0};
+    uint32_t count = 0;
+    for (StageMap *map = material->maps; map < material->maps + MAP_KIND_COUNT; map++) {
+        if (map->image == NO_INDEX || (count > 0 && map->uv_set == sources[0]) ||
+            (count > 1 && map->uv_set == sources[1]))
+            continue;
+        if (count < 2) {
+            sources[count++] = map->uv_set;
+        } else {
+            gltf_warn(gltf, "left out textures on TEXCOORD_%u, the third UV set of their material", map->uv_set);
+            map->image = NO_INDEX;
+        }
     }
+    bool is_swapped = sources[0] == 1 || (count == 2 && sources[1] == 0);
+    *out = (GltfMaterial){.uv_sources = {0, 1}};
+    for (uint32_t i = 0; i < count; i++) {
+        out->uv_sources[i ^ is_swapped] = sources[i];
+        out->uses_uvs[i ^ is_swapped] = true;
+    }
+    for (StageMap *map = material->maps; map < material->maps + MAP_KIND_COUNT; map++)
+        map->uv_set = map->image != NO_INDEX && map->uv_set == out->uv_sources[1];
+}
+
+/* The factors that go with a map mean little without it. */
+static void replace_lost_maps(const Json *json, const Json *core, StageMaterial *material) {
+    ScreeMaterialDesc *factors = &material->factors;
+    if (field_get(core, "metallicRoughnessTexture") && material->maps[MAP_METALLIC_ROUGHNESS].image == NO_INDEX) {
+        /* The factors are mostly 1 and leave it to the map; alone they would make everything dull metal. */
+        factors->metallic *= scree_material_default().metallic;
+        factors->roughness *= scree_material_default().roughness;
+    }
+    if (field_get(json, "emissiveTexture") && material->maps[MAP_EMISSIVE].image == NO_INDEX)
+        memset(factors->emissive, 0, sizeof factors->emissive); /* or the whole surface would glow */
 }
 
 static void clamp_factors(ScreeMaterialDesc *factors) {
@@ -92,21 +113,30 @@ static void clamp_factors(ScreeMaterialDesc *factors) {
     factors->alpha_cutoff = MAX(factors->alpha_cutoff, 0);
 }
 
-static ScreeResult read_material(Gltf *gltf, const Json *json, StageMaterial *material) {
+static ScreeResult read_material(Gltf *gltf, const Json *json, StageMaterial *material, GltfMaterial *uvs) {
     static const char *const alpha_names[] = {
         [SCREE_ALPHA_OPAQUE] = "OPAQUE", [SCREE_ALPHA_MASK] = "MASK", [SCREE_ALPHA_BLEND] = "BLEND", NULL};
     ScreeMaterialDesc *factors = &material->factors;
     material_whiten(material);
     const Json *glossy = field_extension(json, "KHR_materials_pbrSpecularGlossiness");
     const Json *core = field_get(json, "pbrMetallicRoughness");
-    TRY(glossy && !field_get(core, "baseColorTexture") ? read_specular_glossiness(gltf, glossy, material)
-                                                       : read_metallic_roughness(gltf, core, material));
+    if (glossy && !field_get(core, "baseColorTexture")) {
+        core = NULL;
+        TRY(read_specular_glossiness(gltf, glossy, material));
+    } else {
+        TRY(read_metallic_roughness(gltf, core, material));
+    }
+    if (brightest(factors->base_color) > MAX_BASE_COLOR)
+        return FAIL(SCREE_ERROR_FORMAT, "its base colour factor has the value %g, but the range is 0 to 1",
+                    brightest(factors->base_color));
     const Json *normal = field_get(json, "normalTexture"), *occlusion = field_get(json, "occlusionTexture");
     TRY(gltf_read_map(gltf, normal, &material->maps[MAP_NORMAL]));
     TRY(field_float(normal, "scale", &factors->normal_scale));
     TRY(gltf_read_map(gltf, occlusion, &material->maps[MAP_OCCLUSION]));
     TRY(field_float(occlusion, "strength", &factors->occlusion_strength));
     TRY(read_emission(gltf, json, material));
+    assign_uv_sets(gltf, material, uvs);
+    replace_lost_maps(json, core, material);
     uint32_t alpha_mode = SCREE_ALPHA_OPAQUE;
     TRY(field_choice(json, "alphaMode", alpha_names, &alpha_mode));
     factors->alpha_mode = (ScreeAlphaMode)alpha_mode;
@@ -115,14 +145,15 @@ static ScreeResult read_material(Gltf *gltf, const Json *json, StageMaterial *ma
     factors->unlit = field_extension(json, UNLIT) != NULL;
     TRY(approximate_transmission(field_extension(json, "KHR_materials_transmission"), material));
     clamp_factors(factors);
-    warn_of_extensions(gltf, field_get(json, "extensions"));
     return SCREE_OK;
 }
 
 ScreeResult gltf_read_materials(Gltf *gltf) {
+    TRY(ARENA_ALLOCATE(&gltf->arena, gltf->materials, json_count(gltf->json.materials)));
     for (size_t i = 0; i < json_count(gltf->json.materials); i++) {
         StageMaterial material = stage_material_default();
-        TRY(gltf_within("material", i, read_material(gltf, json_at(gltf->json.materials, i), &material)));
+        TRY(gltf_within("material", i,
+                        read_material(gltf, json_at(gltf->json.materials, i), &material, &gltf->materials[i])));
         TRY(ARRAY_PUSH(gltf->source->stage.materials, material));
     }
     return SCREE_OK;

@@ -50,6 +50,7 @@ static bool have_same_targets(const GltfRun *a, const GltfRun *b) {
             const Json *right = field_get(json_at(b->targets, target), gltf_attribute_names[i]);
             same &= json_kind(left) == json_kind(right) && json_as_number(left) == json_as_number(right);
         }
+        same &= json_member_count(json_at(a->targets, target)) == json_member_count(json_at(b->targets, target));
     }
     return same;
 }
@@ -75,6 +76,34 @@ static ScreeResult share_run(Builder *builder, Primitive *primitive) {
     return SCREE_OK;
 }
 
+/* Which of the primitive's indices a triangle's corner takes. */
+static uint32_t corner_place(uint64_t mode, uint32_t triangle, uint32_t corner) {
+    if (mode == GLTF_STRIP)
+        return triangle + (triangle % 2 && corner ? 3 - corner : corner);
+    if (mode == GLTF_FAN)
+        return corner == 2 ? 0 : triangle + corner + 1;
+    return 3 * triangle + corner;
+}
+
+/* KHR_mesh_primitive_restart: the largest index of its type starts a new strip or fan. Makes a list of them all. */
+static ScreeResult split_at_restarts(Builder *builder, Primitive *primitive) {
+    const GltfAccessor *indices = &primitive->indices;
+    if (indices->count > MAX_TRIANGLES)
+        return FAIL(SCREE_ERROR_LIMIT, "the mesh is past the limit of %u triangles", MAX_TRIANGLES);
+    uint32_t restart = UINT32_MAX >> (32 - 8 * gltf_element_bytes(indices)), *corners = NULL, count = 0;
+    TRY(ARENA_ALLOCATE(builder->arena, corners, 3 * (size_t)indices->count));
+    for (uint32_t i = 0, start = 0; i < indices->count; i++) {
+        if (gltf_index(indices, i) == restart)
+            start = i + 1;
+        for (uint32_t corner = 0; corner < 3 && i >= start + 2; corner++)
+            corners[count++] = gltf_index(indices, start + corner_place(primitive->mode, i - start - 2, corner));
+    }
+    primitive->indices = (GltfAccessor){
+        .bytes = (uint8_t *)corners, .stride = sizeof *corners, .count = count, .width = 1, .component = GLTF_UINT32};
+    primitive->mode = GLTF_TRIANGLES;
+    return SCREE_OK;
+}
+
 static ScreeResult add_primitive(Builder *builder, const Json *json, size_t number) {
     Gltf *gltf = builder->gltf;
     Primitive primitive = {.number = number, .mode = GLTF_TRIANGLES};
@@ -85,13 +114,21 @@ static ScreeResult add_primitive(Builder *builder, const Json *json, size_t numb
         gltf->skipped_points_or_lines = true;
         return SCREE_OK;
     }
+    TRY(gltf_check_semantics(gltf, field_get(json, "attributes")));
     if (!field_get(field_get(json, "attributes"), gltf_attribute_names[GLTF_POSITION])) {
         gltf_warn(gltf, "skipped primitives without positions");
         return SCREE_OK;
     }
     GltfRun *run = &builder->runs[builder->run_count];
     TRY(gltf_primitive_accessors(gltf, json, builder->arena, run, &primitive.indices));
+    if (gltf_primitive_is_decoded(json))
+        primitive.mode = GLTF_TRIANGLES;
+    if (gltf->has_restarts && primitive.indices.bytes && primitive.mode != GLTF_TRIANGLES)
+        TRY(split_at_restarts(builder, &primitive));
     uint32_t length = primitive.indices.bytes ? primitive.indices.count : run->attributes[GLTF_POSITION].count;
+    if (primitive.mode == GLTF_TRIANGLES && length % 3)
+        return FAIL(SCREE_ERROR_FORMAT, "its count of %s, %u, is not a multiple of 3",
+                    primitive.indices.bytes ? "indices" : "vertices", length);
     if (length < 3)
         return SCREE_OK;
     PlainMesh *mesh = builder->mesh;
@@ -101,7 +138,11 @@ static ScreeResult add_primitive(Builder *builder, const Json *json, size_t numb
     TRY(find_material(gltf, json, run->attributes[GLTF_COLOR].bytes != NULL, &primitive.part.material));
     TRY(share_run(builder, &primitive));
     mesh->triangle_count += primitive.part.triangle_count;
-    mesh->morph_count = MAX(mesh->morph_count, (uint32_t)json_count(run->targets));
+    uint32_t morph_count = (uint32_t)json_count(run->targets);
+    if (morph_count && mesh->morph_count && morph_count != mesh->morph_count)
+        return FAIL(SCREE_ERROR_FORMAT, "it has %u morph targets, but an earlier primitive has %u", morph_count,
+                    mesh->morph_count);
+    mesh->morph_count = MAX(mesh->morph_count, morph_count);
     primitive.run->corner_count += 3 * primitive.part.triangle_count;
     builder->primitives[builder->primitive_count++] = primitive;
     return SCREE_OK;
@@ -109,15 +150,6 @@ static ScreeResult add_primitive(Builder *builder, const Json *json, size_t numb
 
 static uint32_t *corners_of(const Builder *builder, const Primitive *primitive) {
     return builder->mesh->indices + 3 * (size_t)primitive->part.first_triangle;
-}
-
-/* Which of the primitive's indices a triangle's corner takes. */
-static uint32_t corner_place(uint64_t mode, uint32_t triangle, uint32_t corner) {
-    if (mode == GLTF_STRIP)
-        return triangle + (triangle % 2 && corner ? 3 - corner : corner);
-    if (mode == GLTF_FAN)
-        return corner == 2 ? 0 : triangle + corner + 1;
-    return 3 * triangle + corner;
 }
 
 static ScreeResult read_corners(const Primitive *primitive, uint32_t *corners) {
@@ -199,11 +231,22 @@ static ScreeResult build_triangles(Builder *builder) {
     return SCREE_OK;
 }
 
-static ScreeResult describe_mesh(Gltf *gltf, const Json *json, const PlainMesh *mesh, GltfMesh *out) {
+static ScreeResult describe_mesh(const Builder *builder, const Json *json, GltfMesh *out) {
+    Gltf *gltf = builder->gltf;
+    const PlainMesh *mesh = builder->mesh;
     out->joint_count = plain_mesh_joint_count(mesh);
     TRY(gltf_spend(gltf, (double)out->joint_count * sizeof(DBox))); /* its MeshReach */
+    for (uint32_t i = 0; i < builder->run_count; i++)
+        out->has_unskinned_primitives |= !builder->runs[i].attributes[GLTF_JOINTS0].bytes;
     if (!mesh->morph_count)
         return SCREE_OK;
+    TRY(ARENA_ALLOCATE(&gltf->arena, out->unmorphed, mesh->morph_count));
+    for (uint32_t i = 0; i < builder->run_count; i++)
+        for (size_t target = 0; target < json_count(builder->runs[i].targets); target++)
+            if (!out->unmorphed[target])
+                out->unmorphed[target] = gltf_surface_semantic(json_at(builder->runs[i].targets, target));
+    for (uint32_t target = 0; target < mesh->morph_count; target++)
+        out->morphs_surface |= out->unmorphed[target] != NULL;
     float *weights = NULL;
     TRY(ARENA_ALLOCATE(&gltf->source->stage.arena, weights, mesh->morph_count));
     out->weights = weights;
@@ -224,7 +267,7 @@ static ScreeResult read_mesh(Builder *builder, size_t index) {
     TRY(ALLOCATE(builder->mesh->positions, builder->mesh->vertex_count));
     for (uint32_t i = 0; i < builder->run_count; i++)
         TRY(gltf_copy_vertices(builder->gltf, &builder->runs[i], builder->mesh));
-    return describe_mesh(builder->gltf, json, builder->mesh, &builder->gltf->meshes[index]);
+    return describe_mesh(builder, json, &builder->gltf->meshes[index]);
 }
 
 ScreeResult gltf_read_meshes(Gltf *gltf) {

@@ -3,11 +3,28 @@
 
 #include <string.h>
 
+/* glTF allows a matrix or its parts. Some exporters write both, which is fine unless they say different things. */
+static ScreeResult check_pose_is_unambiguous(const StageNode *pose) {
+    ScreeTransform parts = scree_transform_compose(pose->translation, pose->rotation, pose->scale);
+    bool is_identity = true;
+    for (int i = 0; i < 12; i++)
+        is_identity &= parts.rows[i % 3][i / 3] == (i % 3 == i / 3);
+    for (int column = 0; column < 4 && !is_identity; column++) {
+        DVec3 expected = transform_column(&parts, column);
+        if (dvec3_length(dvec3_sub(transform_column(&pose->matrix, column), expected)) >
+            1e-4 * dvec3_length(expected) + 1e-6)
+            return FAIL(SCREE_ERROR_FORMAT, "its \"matrix\" disagrees with its translation, rotation and scale");
+    }
+    return SCREE_OK;
+}
+
 static ScreeResult read_pose(const Json *json, StageNode *pose) {
     static const double identity[16] = {[0] = 1, [5] = 1, [10] = 1, [15] = 1};
     double columns[16];
     memcpy(columns, identity, sizeof columns);
     TRY(field_doubles(json, "matrix", 16, columns));
+    if (!gltf_is_affine(columns[3], columns[7], columns[11], columns[15]))
+        return FAIL(SCREE_ERROR_FORMAT, "its \"matrix\" " GLTF_NOT_AFFINE);
     for (int i = 0; i < 12; i++) {
         int row = i % 3, column = i / 3;
         pose->matrix.rows[row][column] = columns[4 * column + row];
@@ -16,7 +33,8 @@ static ScreeResult read_pose(const Json *json, StageNode *pose) {
     pose->rotation[3] = pose->scale[0] = pose->scale[1] = pose->scale[2] = 1;
     TRY(field_doubles(json, "translation", 3, pose->translation));
     TRY(field_doubles(json, "rotation", 4, pose->rotation));
-    return field_doubles(json, "scale", 3, pose->scale);
+    TRY(field_doubles(json, "scale", 3, pose->scale));
+    return pose->has_matrix ? check_pose_is_unambiguous(pose) : SCREE_OK;
 }
 
 static ScreeResult add_node(Gltf *gltf, const Json *json) {
@@ -27,6 +45,7 @@ static ScreeResult add_node(Gltf *gltf, const Json *json) {
                      .next_sibling = NO_INDEX,
                      .stage_node = NO_INDEX};
     TRY(read_pose(json, &node.pose));
+    TRY(gltf_check_node_schema(gltf, json));
     TRY(field_index(json, "mesh", NO_INDEX, &node.mesh));
     for (size_t i = 0; i < COUNT_OF(later_keys) && !node.json; i++)
         if (field_get(json, later_keys[i]))
@@ -47,15 +66,22 @@ static ScreeResult read_deformation(Gltf *gltf, const Json *json, GltfNode *node
     if (node->skin != NO_INDEX && mesh->joint_count > joint_count)
         return FAIL(SCREE_ERROR_FORMAT, "joint %u of its mesh is out of range: its skin has %zu", mesh->joint_count - 1,
                     joint_count);
+    if (node->skin != NO_INDEX && mesh->has_unskinned_primitives)
+        return FAIL(SCREE_ERROR_FORMAT, "it has a skin, but some primitives of mesh %u have no JOINTS_0", node->mesh);
     uint32_t count = node->pose.weight_count = gltf->source->meshes.items[node->mesh].morph_count;
     node->pose.weights = mesh->weights;
     node->is_kept = count || node->skin != NO_INDEX;
-    if (!count || !field_get(json, "weights"))
-        return SCREE_OK;
-    float *weights = NULL;
-    TRY(ARENA_ALLOCATE(&gltf->source->stage.arena, weights, count));
-    node->pose.weights = weights;
-    return field_floats(json, "weights", count, weights);
+    if (count && field_get(json, "weights")) {
+        float *weights = NULL;
+        TRY(ARENA_ALLOCATE(&gltf->source->stage.arena, weights, count));
+        TRY(field_floats(json, "weights", count, weights));
+        node->pose.weights = weights;
+    }
+    for (uint32_t i = 0; i < count; i++)
+        if (mesh->unmorphed[i] && node->pose.weights[i] != 0)
+            return FAIL(SCREE_ERROR_UNSUPPORTED, "morph target %u of mesh %u moves %.40s, which is not supported", i,
+                        node->mesh, mesh->unmorphed[i]);
+    return SCREE_OK;
 }
 
 static ScreeResult link_children(Gltf *gltf, const Json *json, uint32_t parent) {
@@ -74,6 +100,18 @@ static ScreeResult link_children(Gltf *gltf, const Json *json, uint32_t parent) 
     return SCREE_OK;
 }
 
+/* MSFT_lod: only the finest level is drawn. A scene leaves the others out, but a file may have no scenes. */
+static ScreeResult hide_coarser_levels(Gltf *gltf, const Json *json) {
+    const Json *ids = NULL;
+    TRY(field_list(field_extension(json, "MSFT_lod"), "ids", &ids));
+    for (size_t i = 0; i < json_count(ids); i++) {
+        uint32_t level = 0;
+        TRY(field_as_index(json_at(ids, i), "ids", gltf->nodes.count, &level));
+        gltf->nodes.items[level].is_hidden |= gltf->nodes.items[level].json != json;
+    }
+    return SCREE_OK;
+}
+
 static ScreeResult link_node(Gltf *gltf, uint32_t index) {
     GltfNode *node = &gltf->nodes.items[index];
     const Json *json = node->json;
@@ -83,8 +121,12 @@ static ScreeResult link_node(Gltf *gltf, uint32_t index) {
     TRY(field_index(json, "camera", json_count(gltf->json.cameras), &node->camera));
     TRY(field_index(field_extension(json, "KHR_lights_punctual"), "light", json_count(gltf->json.lights),
                     &node->light));
+    bool is_visible = true;
+    TRY(field_flag(field_extension(json, "KHR_node_visibility"), "visible", &is_visible));
+    node->is_hidden |= !is_visible;
     if (node->mesh != NO_INDEX)
         TRY(read_deformation(gltf, json, node));
+    TRY(hide_coarser_levels(gltf, json));
     return link_children(gltf, json, index);
 }
 
@@ -105,6 +147,8 @@ static ScreeResult order_nodes(Gltf *gltf) {
     uint32_t scene = 0, count = 0;
     if (scene_count && field_get(gltf->root, "scene"))
         TRY(field_index(gltf->root, "scene", scene_count, &scene));
+    else if (scene_count > 1)
+        gltf_warn(gltf, "the file has %zu scenes and names no default; the first is shown", scene_count);
     const Json *roots = NULL;
     TRY(field_list(json_at(gltf->json.scenes, scene), "nodes", &roots));
     for (size_t i = 0; i < json_count(roots); i++) {
@@ -131,4 +175,15 @@ ScreeResult gltf_link_nodes(Gltf *gltf) {
     for (uint32_t i = 0; i < gltf->nodes.count; i++)
         TRY(gltf_within("node", i, link_node(gltf, i)));
     return order_nodes(gltf);
+}
+
+ScreeResult gltf_add_nodes_for_bare_meshes(Gltf *gltf) {
+    TRY(ARENA_ALLOCATE(&gltf->arena, gltf->node_order, gltf->source->meshes.count));
+    for (uint32_t i = 0; i < gltf->source->meshes.count; i++) {
+        TRY(add_node(gltf, NULL));
+        gltf->nodes.items[i].mesh = gltf->node_order[i] = i;
+        gltf->nodes.items[i].in_scene = true;
+        TRY(link_node(gltf, i));
+    }
+    return SCREE_OK;
 }

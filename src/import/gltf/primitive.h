@@ -12,6 +12,10 @@ enum {
     GLTF_FAN
 };
 
+enum {
+    GLTF_MAX_JOINT_SETS = 4
+};
+
 typedef enum GltfAttribute {
     GLTF_POSITION,
     GLTF_NORMAL,
@@ -21,9 +25,7 @@ typedef enum GltfAttribute {
     GLTF_COLOR,
     GLTF_JOINTS0,
     GLTF_WEIGHTS0,
-    GLTF_JOINTS1,
-    GLTF_WEIGHTS1,
-    GLTF_ATTRIBUTE_COUNT,
+    GLTF_ATTRIBUTE_COUNT = GLTF_JOINTS0 + 2 * GLTF_MAX_JOINT_SETS, /* further joints and weights come in pairs too */
 } GltfAttribute;
 
 extern const char *const gltf_attribute_names[GLTF_ATTRIBUTE_COUNT];
@@ -43,6 +45,16 @@ ScreeResult gltf_primitive_measure(Gltf *gltf, const Json *primitive, DracoSize 
 /* Finds the accessors of a primitive's vertices and indices. What Draco decodes goes into `arena`. */
 ScreeResult gltf_primitive_accessors(Gltf *gltf, const Json *primitive, Arena *arena, GltfRun *run,
                                      GltfAccessor *indices);
+
+/* Whether the primitive's indices come from a Draco stream, which holds a list of triangles whatever its "mode". */
+bool gltf_primitive_is_decoded(const Json *primitive);
+
+/* semantics.c: refuses the names in "attributes" or in a morph target that seem meant for us but would be passed over.
+ */
+ScreeResult gltf_check_semantics(Gltf *gltf, const Json *attributes);
+
+/* semantics.c: the name of a UV set or of the colour among a morph target's attributes, or NULL. */
+const char *gltf_surface_semantic(const Json *target);
 
 /* Copies a run into the mesh, whose vertex and morph counts are set. Adds arrays as they are first needed. */
 ScreeResult gltf_copy_vertices(Gltf *gltf, const GltfRun *run, PlainMesh *mesh);

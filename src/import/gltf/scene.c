@@ -25,9 +25,24 @@ static const double *instance_value(const GltfAccessor *accessor, uint32_t index
     return value;
 }
 
+static ScreeResult check_instancing(Gltf *gltf, const GltfNode *node, const Json *attributes) {
+    if (node->skin != NO_INDEX && json_member_count(attributes))
+        return FAIL(SCREE_ERROR_UNSUPPORTED, "EXT_mesh_gpu_instancing is not supported on a node with a skin");
+    for (size_t i = 0; i < json_member_count(attributes); i++) {
+        const char *name = json_member_key(attributes, i);
+        if (name_after(name, "_COLOR")) /* as three.js writes */
+            gltf_warn(gltf, "the instances' own colours, %.200s, are not supported; they take their mesh's", name);
+        else if (name[0] != '_' && !name_is(name, "TRANSLATION") && !name_is(name, "ROTATION") &&
+                 !name_is(name, "SCALE"))
+            return FAIL(SCREE_ERROR_FORMAT, "unknown instancing attribute \"%.200s\"", name);
+    }
+    return SCREE_OK;
+}
+
 /* A node without EXT_mesh_gpu_instancing has no accessors, and one instance. */
 static ScreeResult add_instances(Gltf *gltf, const GltfNode *node, const ScreeTransform *world) {
     const Json *attributes = field_get(field_extension(node->json, "EXT_mesh_gpu_instancing"), "attributes");
+    TRY(check_instancing(gltf, node, attributes));
     GltfAccessor parts[3];
     TRY(gltf_accessor(gltf, attributes, "TRANSLATION", 3, &parts[0]));
     TRY(gltf_accessor(gltf, attributes, "ROTATION", 4, &parts[1]));
@@ -37,7 +52,8 @@ static ScreeResult add_instances(Gltf *gltf, const GltfNode *node, const ScreeTr
         count = parts[i].bytes ? parts[i].count : count;
     for (int i = 0; i < 3; i++)
         if (parts[i].bytes && parts[i].count != count)
-            return FAIL(SCREE_ERROR_FORMAT, "its instancing attributes differ in length");
+            return FAIL(SCREE_ERROR_FORMAT, "its instancing attributes differ in length: %u and %u", parts[i].count,
+                        count);
     Stage *stage = &gltf->source->stage;
     TRY(ARRAY_RESERVE(stage->instances, stage->instances.count + count));
     for (uint32_t i = 0; i < count; i++) {
@@ -55,8 +71,10 @@ static DVec3 forward_of(const ScreeTransform *world) {
 }
 
 static ScreeResult read_lens(const Json *json, ScreeCamera *camera, bool *is_usable) {
-    const Json *orthographic = field_get(json, "orthographic");
-    const Json *lens = orthographic ? orthographic : field_get(json, "perspective");
+    static const char *const type_names[] = {"perspective", "orthographic", NULL};
+    uint32_t orthographic = field_get(json, "orthographic") != NULL;
+    TRY(field_choice(json, "type", type_names, &orthographic));
+    const Json *lens = field_get(json, type_names[orthographic]);
     double extent = 0;
     TRY(field_double(lens, orthographic ? "ymag" : "yfov", &extent));
     TRY(field_double(lens, "znear", &camera->near_distance));
@@ -65,10 +83,10 @@ static ScreeResult read_lens(const Json *json, ScreeCamera *camera, bool *is_usa
     if (camera->far_distance <= camera->near_distance)
         camera->far_distance = 0;
     if (orthographic)
-        camera->ortho_height = 2 * fabs(extent);
+        camera->ortho_height = 2 * extent;
     else
         camera->fov_degrees = extent * DEGREES_PER_RADIAN;
-    *is_usable = orthographic ? isnormal(camera->ortho_height) : extent > 0 && extent < PI;
+    *is_usable = extent > 0 && (orthographic ? isnormal(camera->ortho_height) : extent < PI);
     return SCREE_OK;
 }
 
@@ -92,6 +110,7 @@ static ScreeResult read_light(const Json *json, ScreeLightDesc *light) {
     static const char *const kind_names[] = {
         [SCREE_LIGHT_POINT] = "point", [SCREE_LIGHT_SPOT] = "spot", [SCREE_LIGHT_DIRECTIONAL] = "directional", NULL};
     uint32_t kind = SCREE_LIGHT_POINT;
+    TRY(field_require(json, "type"));
     TRY(field_choice(json, "type", kind_names, &kind));
     *light = (ScreeLightDesc){.kind = (ScreeLightKind)kind, .color = {1, 1, 1}, .intensity = 1};
     TRY(field_floats(json, "color", 3, light->color));
@@ -133,6 +152,7 @@ static void choose_kept_nodes(Gltf *gltf) {
         GltfNode *node = &gltf->nodes.items[gltf->node_order[i]];
         if (node->pose.parent != NO_INDEX) {
             node->in_scene |= gltf->nodes.items[node->pose.parent].in_scene;
+            node->is_hidden |= gltf->nodes.items[node->pose.parent].is_hidden;
             node->moves |= gltf->nodes.items[node->pose.parent].moves;
         }
         node->is_kept |= node->moves;
@@ -144,7 +164,31 @@ static void choose_kept_nodes(Gltf *gltf) {
     }
 }
 
-static ScreeResult place_node(Gltf *gltf, uint32_t index, ScreeTransform *worlds) {
+/* What the root nodes hang from: the "center" of CESIUM_RTC, by which georeferenced files keep their floats small. */
+typedef struct Origin {
+    double center[3];
+    uint32_t stage_node; /* NO_INDEX unless a kept node needs it */
+} Origin;
+
+static ScreeResult read_origin(Gltf *gltf, Origin *origin) {
+    *origin = (Origin){.stage_node = NO_INDEX};
+    const Json *rtc = field_extension(gltf->root, "CESIUM_RTC");
+    if (!rtc)
+        return SCREE_OK;
+    TRY(field_require(rtc, "center"));
+    TRY(field_doubles(rtc, "center", 3, origin->center));
+    bool keeps_nodes = false;
+    for (size_t i = 0; i < gltf->nodes.count; i++)
+        keeps_nodes |= gltf->nodes.items[i].is_kept;
+    if (!keeps_nodes)
+        return SCREE_OK;
+    StageNode node = {.parent = NO_INDEX, .rotation = {0, 0, 0, 1}, .scale = {1, 1, 1}};
+    memcpy(node.translation, origin->center, sizeof origin->center);
+    origin->stage_node = (uint32_t)gltf->source->stage.nodes.count;
+    return ARRAY_PUSH(gltf->source->stage.nodes, node);
+}
+
+static ScreeResult place_node(Gltf *gltf, const Origin *origin, uint32_t index, ScreeTransform *worlds) {
     Stage *stage = &gltf->source->stage;
     GltfNode *node = &gltf->nodes.items[index];
     StageNode pose = node->pose;
@@ -153,6 +197,10 @@ static ScreeResult place_node(Gltf *gltf, uint32_t index, ScreeTransform *worlds
     if (pose.parent != NO_INDEX) {
         *world = transform_multiply(&worlds[pose.parent], world);
         pose.parent = gltf->nodes.items[pose.parent].stage_node;
+    } else {
+        for (int row = 0; row < 3; row++)
+            world->rows[row][3] += origin->center[row];
+        pose.parent = origin->stage_node;
     }
     if (node->is_kept) {
         node->stage_node = (uint32_t)stage->nodes.count;
@@ -160,28 +208,42 @@ static ScreeResult place_node(Gltf *gltf, uint32_t index, ScreeTransform *worlds
     }
     if (!node->in_scene)
         return SCREE_OK;
-    if (node->mesh != NO_INDEX)
+    if (node->mesh != NO_INDEX && !node->is_hidden)
         TRY(add_instances(gltf, node, world));
     if (node->camera != NO_INDEX)
         TRY(gltf_within("camera", node->camera, add_camera(gltf, node, world)));
-    return node->light != NO_INDEX ? gltf_within("light", node->light, add_light(gltf, node, world)) : SCREE_OK;
+    if (node->light != NO_INDEX && !node->is_hidden)
+        TRY(gltf_within("light", node->light, add_light(gltf, node, world)));
+    return SCREE_OK;
 }
 
-/* A file of meshes without nodes is a library of parts, which is best shown as it lies. */
-static ScreeResult place_bare_meshes(Source *source) {
-    for (uint32_t i = 0; i < source->meshes.count; i++)
-        TRY(ARRAY_PUSH(source->stage.instances,
-                       (StageInstance){scree_transform_compose(NULL, NULL, NULL), i, NO_INDEX, NO_INDEX}));
-    return SCREE_OK;
+/* "No triangles" would puzzle someone whose file has meshes. */
+static ScreeResult check_something_shows(const Gltf *gltf) {
+    bool has_meshes_in_scene = false;
+    for (size_t i = 0; i < gltf->nodes.count; i++) {
+        const GltfNode *node = &gltf->nodes.items[i];
+        if (node->mesh == NO_INDEX || !node->in_scene)
+            continue;
+        if (!node->is_hidden)
+            return SCREE_OK;
+        has_meshes_in_scene = true;
+    }
+    if (!gltf->source->meshes.count)
+        return SCREE_OK;
+    return FAIL(SCREE_ERROR_FORMAT, "no triangles: %s",
+                has_meshes_in_scene ? "KHR_node_visibility or MSFT_lod hides every mesh"
+                                    : "the default scene holds none of the file's meshes");
 }
 
 ScreeResult gltf_place_nodes(Gltf *gltf) {
     if (!gltf->nodes.count)
-        return place_bare_meshes(gltf->source);
+        TRY(gltf_add_nodes_for_bare_meshes(gltf));
     choose_kept_nodes(gltf);
+    Origin origin;
+    TRY(read_origin(gltf, &origin));
     ScreeTransform *worlds = NULL;
     TRY(ARENA_ALLOCATE(&gltf->arena, worlds, gltf->nodes.count));
     for (uint32_t i = 0; i < gltf->nodes.count; i++)
-        TRY(gltf_within("node", gltf->node_order[i], place_node(gltf, gltf->node_order[i], worlds)));
-    return SCREE_OK;
+        TRY(gltf_within("node", gltf->node_order[i], place_node(gltf, &origin, gltf->node_order[i], worlds)));
+    return check_something_shows(gltf);
 }

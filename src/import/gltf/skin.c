@@ -18,16 +18,20 @@ ScreeResult gltf_mark_joints(Gltf *gltf) {
     return SCREE_OK;
 }
 
-static ScreeTransform inverse_bind(const GltfAccessor *matrices, uint32_t joint) {
-    ScreeTransform transform = scree_transform_compose(NULL, NULL, NULL);
+static ScreeResult read_inverse_bind(const GltfAccessor *matrices, uint32_t joint, ScreeTransform *transform) {
+    *transform = scree_transform_compose(NULL, NULL, NULL);
     if (!matrices->bytes)
-        return transform;
+        return SCREE_OK;
     float columns[16];
     gltf_element(matrices, joint, columns);
     for (int row = 0; row < 3; row++)
         for (int column = 0; column < 4; column++)
-            transform.rows[row][column] = columns[4 * column + row];
-    return transform;
+            transform->rows[row][column] = columns[4 * column + row];
+    if (!transform_is_finite(transform))
+        return FAIL(SCREE_ERROR_FORMAT, "inverse bind matrix %u is not finite", joint);
+    if (!gltf_is_affine(columns[3], columns[7], columns[11], columns[15]))
+        return FAIL(SCREE_ERROR_FORMAT, "inverse bind matrix %u " GLTF_NOT_AFFINE, joint);
+    return SCREE_OK;
 }
 
 static ScreeResult read_skin(Gltf *gltf, const Json *json) {
@@ -46,9 +50,7 @@ static ScreeResult read_skin(Gltf *gltf, const Json *json) {
         uint32_t node = 0;
         TRY(field_as_index(json_at(list, i), "joints", gltf->nodes.count, &node));
         joints[i] = gltf->nodes.items[node].stage_node;
-        inverse_binds[i] = inverse_bind(&matrices, i);
-        if (!transform_is_finite(&inverse_binds[i]))
-            return FAIL(SCREE_ERROR_FORMAT, "inverse bind matrix %u is not finite", i);
+        TRY(read_inverse_bind(&matrices, i, &inverse_binds[i]));
     }
     return ARRAY_PUSH(stage->skins, (StageSkin){count, joints, inverse_binds});
 }

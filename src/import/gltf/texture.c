@@ -3,6 +3,7 @@
 
 #include "import/image.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 enum {
@@ -11,6 +12,8 @@ enum {
     GL_NEAREST_MIPMAP_NEAREST = 9984,
     GL_LINEAR_MIPMAP_NEAREST = 9985,
     GL_NEAREST_MIPMAP_LINEAR = 9986,
+    GL_CLAMP = 10496,
+    GL_REPEAT = 10497,
     GL_CLAMP_TO_EDGE = 33071,
     GL_MIRRORED_REPEAT = 33648,
 };
@@ -95,28 +98,40 @@ static ScreeResult choose_image(Gltf *gltf, const Json *texture, uint32_t *stage
         TRY(use_image(gltf, texture, stage_image));
     /* Trying the images of other extensions gives the warning that names their kind. */
     const Json *extensions = field_get(texture, "extensions");
-    for (size_t i = 0; i < json_member_count(extensions) && *stage_image == NO_INDEX; i++)
-        TRY(use_image(gltf, json_member_value(extensions, i), stage_image));
+    bool names_an_image = *stage_image != NO_INDEX || field_get(texture, "source");
+    for (size_t i = 0; i < json_member_count(extensions) && *stage_image == NO_INDEX; i++) {
+        const Json *extension = json_member_value(extensions, i);
+        names_an_image |= field_get(extension, "source") != NULL;
+        TRY(use_image(gltf, extension, stage_image));
+    }
+    if (!names_an_image)
+        gltf_warn(gltf, "left out textures that have no \"source\"");
     return SCREE_OK;
 }
 
-static MapWrap to_wrap(uint64_t mode) {
-    if (mode == GL_CLAMP_TO_EDGE)
-        return MAP_WRAP_CLAMP;
-    return mode == GL_MIRRORED_REPEAT ? MAP_WRAP_MIRROR : MAP_WRAP_REPEAT;
+static ScreeResult read_wrap(const Json *sampler, const char *key, MapWrap *wrap) {
+    uint64_t mode = 0;
+    TRY(field_size(sampler, key, &mode));
+    if (mode == 0 || mode == GL_REPEAT)
+        *wrap = MAP_WRAP_REPEAT;
+    else if (mode == GL_CLAMP_TO_EDGE || mode == GL_CLAMP)
+        *wrap = MAP_WRAP_CLAMP;
+    else if (mode == GL_MIRRORED_REPEAT)
+        *wrap = MAP_WRAP_MIRROR;
+    else
+        return FAIL(SCREE_ERROR_FORMAT, "unknown \"%s\" %" PRIu64, key, mode);
+    return SCREE_OK;
 }
 
 static ScreeResult read_texture(Gltf *gltf, const Json *texture, GltfImage *choice, StageMap *map) {
     uint32_t index = 0;
     TRY(field_index(texture, "sampler", json_count(gltf->json.samplers), &index));
     const Json *sampler = json_at(gltf->json.samplers, index);
-    uint64_t wrap_u = 0, wrap_v = 0, mag = 0, min = 0;
-    TRY(field_size(sampler, "wrapS", &wrap_u));
-    TRY(field_size(sampler, "wrapT", &wrap_v));
+    uint64_t mag = 0, min = 0;
+    TRY(read_wrap(sampler, "wrapS", &map->wrap_u));
+    TRY(read_wrap(sampler, "wrapT", &map->wrap_v));
     TRY(field_size(sampler, "magFilter", &mag));
     TRY(field_size(sampler, "minFilter", &min));
-    map->wrap_u = to_wrap(wrap_u);
-    map->wrap_v = to_wrap(wrap_v);
     map->nearest_mag = mag == GL_NEAREST;
     map->nearest_min = min == GL_NEAREST || min == GL_NEAREST_MIPMAP_NEAREST || min == GL_NEAREST_MIPMAP_LINEAR;
     map->nearest_mip = min == GL_NEAREST_MIPMAP_NEAREST || min == GL_LINEAR_MIPMAP_NEAREST;
@@ -151,11 +166,7 @@ ScreeResult gltf_read_map(Gltf *gltf, const Json *texture_info, StageMap *map) {
     TRY(field_required_index(texture_info, "index", json_count(gltf->json.textures), &index));
     TRY(field_size(texture_info, "texCoord", &uv_set));
     TRY(field_size(transform, "texCoord", &uv_set));
-    if (uv_set > 1) {
-        gltf_warn(gltf, "left out textures that use a UV set past the first two");
-        return SCREE_OK;
-    }
-    map->uv_set = (uint32_t)uv_set;
+    map->uv_set = (uint32_t)MIN(uv_set, UINT32_MAX);
     if (transform)
         TRY(read_transform(transform, map));
     return gltf_within("texture", index,

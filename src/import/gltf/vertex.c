@@ -60,14 +60,14 @@ static void add_influences(const GltfAccessor pair[2], uint32_t element, uint16_
 static ScreeResult copy_influences(Gltf *gltf, const GltfRun *run, PlainMesh *mesh) {
     TRY(ENSURE(mesh, mesh->joints));
     TRY(ENSURE(mesh, mesh->weights));
-    bool has_second_set = run->attributes[GLTF_JOINTS1].bytes && run->attributes[GLTF_WEIGHTS1].bytes;
-    if (has_second_set)
-        gltf_warn(gltf, "kept only the %d heaviest joints of each vertex", MESH_MAX_INFLUENCES);
-    for (uint32_t i = 0; i < run->vertex_count; i++) {
-        uint32_t element = gltf_selected(selection_of(run), i), vertex = run->first_vertex + i;
-        add_influences(&run->attributes[GLTF_JOINTS0], element, mesh->joints[vertex], mesh->weights[vertex]);
-        if (has_second_set)
-            add_influences(&run->attributes[GLTF_JOINTS1], element, mesh->joints[vertex], mesh->weights[vertex]);
+    for (int set = 0; set < GLTF_MAX_JOINT_SETS; set++) {
+        const GltfAccessor *pair = &run->attributes[GLTF_JOINTS0 + 2 * set];
+        if (pair->bytes && set > 0)
+            gltf_warn(gltf, "kept only the %d heaviest joints of each vertex", MESH_MAX_INFLUENCES);
+        for (uint32_t i = 0; pair->bytes && i < run->vertex_count; i++) {
+            uint32_t vertex = run->first_vertex + i;
+            add_influences(pair, gltf_selected(selection_of(run), i), mesh->joints[vertex], mesh->weights[vertex]);
+        }
     }
     return SCREE_OK;
 }
@@ -76,6 +76,7 @@ static ScreeResult copy_target(Gltf *gltf, const GltfRun *run, size_t index, Pla
     MorphTarget *target = &mesh->morphs[index];
     Vec3 **arrays[] = {
         [GLTF_POSITION] = &target->positions, [GLTF_NORMAL] = &target->normals, [GLTF_TANGENT] = &target->tangents};
+    TRY(gltf_check_semantics(gltf, json_at(run->targets, index)));
     for (size_t i = 0; i < COUNT_OF(arrays); i++) {
         GltfAccessor accessor;
         TRY(gltf_accessor(gltf, json_at(run->targets, index), gltf_attribute_names[i], 3, &accessor));
@@ -96,7 +97,7 @@ ScreeResult gltf_copy_vertices(Gltf *gltf, const GltfRun *run, PlainMesh *mesh) 
     COPY_FLOATS(run, &attributes[GLTF_UV1], mesh, mesh->uvs[1]);
     if (attributes[GLTF_COLOR].bytes)
         TRY(copy_colors(run, mesh));
-    if (attributes[GLTF_JOINTS0].bytes && attributes[GLTF_WEIGHTS0].bytes)
+    if (attributes[GLTF_JOINTS0].bytes)
         TRY(copy_influences(gltf, run, mesh));
     if (mesh->morph_count && !mesh->morphs)
         TRY(ALLOCATE(mesh->morphs, mesh->morph_count));
