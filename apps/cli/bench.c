@@ -104,6 +104,8 @@ static Report *summarize(const Bench *bench) {
     ScreeFrameStats last = scree_renderer_stats(stage->renderer);
     last.overflow = bench->overflow;
     Report *report = report_create();
+    if (!report)
+        return NULL;
     report_begin_object(report, NULL);
     report_text(report, "device", scree_device_info(stage->device)->name);
     report_begin_list(report, "size");
@@ -112,7 +114,7 @@ static Report *summarize(const Bench *bench) {
     report_end_list(report);
     report_integer(report, "frames", bench->by_section.count);
     report_real(report, "frame_ms_p99", percentile(bench, &bench->by_section, FRAME_TIME_DEPTH, "frame_ms", 99));
-    size_t first_stat = report ? report->count : 0;
+    size_t first_stat = report->count;
     report_stats(report, &last);
     report_end_object(report);
     for (size_t i = first_stat; report_is_complete(report) && i < report->count; i++) {
