@@ -190,6 +190,12 @@ static void check_draco(Model *model, bool sequential) {
     assert_numbers((float *)&normal, 6, 3, 2);
     assert_numbers(mesh->colors[2], 255, 0, 188, 255);
 
+    /* The stream holds a list, whatever the mode. Read as a fan, its triangle would start at another corner. */
+    uint32_t first_corner = mesh->indices[0];
+    mesh = read_mesh(model, PRIMITIVE("'mode':6,'attributes':{'POSITION':0},'extensions':"
+                                      "{'KHR_draco_mesh_compression':{'bufferView':0,'attributes':{'POSITION':0}}}"));
+    assert_int_equal(mesh->indices[0], first_corner);
+
     const uint8_t billions[] = {0xFF, 0xFF, 0xFF, 0xFF, 0x07};
     memcpy(model->binary + 12, billions, sizeof billions);
     assert_fails(model_read(model, DRACO_MESH), SCREE_ERROR_LIMIT, "more data than the limit");
