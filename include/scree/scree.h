@@ -7,6 +7,7 @@
 #include <scree/core.h>
 #include <scree/drawlist.h>
 #include <scree/graph.h>
+#include <scree/output.h>
 #include <scree/renderer.h>
 #include <scree/rhi.h>
 #include <scree/scene.h>

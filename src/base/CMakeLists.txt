@@ -1,11 +1,12 @@
 find_package(Threads REQUIRED)
 
-set(system bulk_posix.c file_posix.c folder_posix.c library_posix.c thread_posix.c)
+set(system bulk_posix.c file_posix.c folder_posix.c library_posix.c output_posix.c thread_posix.c)
 if(WIN32)
-    set(system bulk_windows.c file_windows.c folder_windows.c library_windows.c thread_windows.c wide_windows.c)
+    set(system bulk_windows.c file_windows.c folder_windows.c library_windows.c output_windows.c
+        thread_windows.c wide_windows.c)
 endif()
 
 scree_add_layer(base
-    SOURCES bulk.c error.c file.c folder.c jobs.c maths.c memory.c pool.c ranges.c ${system}
+    SOURCES bulk.c error.c file.c folder.c jobs.c maths.c memory.c output.c pool.c ranges.c ${system}
     LIBRARIES Threads::Threads m ${CMAKE_DL_LIBS})
 target_compile_definitions(scree_base PRIVATE _GNU_SOURCE)

@@ -1,11 +1,11 @@
 #include "base/file_os.h"
 #include "base/memory.h"
 
-#include <string.h>
+#include <scree/output.h>
 
 struct FileWriter {
     FILE *stream;
-    char *path, *temporary_path;
+    ScreeOutput *output;
 };
 
 ScreeResult file_reader_open(const char *path, FileReader **out) {
@@ -56,14 +56,8 @@ void file_unmap(MappedFile *file) {
 }
 
 static ScreeResult open_temporary(FileWriter *writer, const char *path) {
-    size_t size = strlen(path) + 64;
-    TRY(ALLOCATE(writer->path, size));
-    TRY(ALLOCATE(writer->temporary_path, size));
-    snprintf(writer->path, size, "%s", path);
-    snprintf(writer->temporary_path, size, "%s.%lu-%p.part", path, os_process_id(), (void *)writer);
-    if (os_file_is_special(path))
-        return FAIL(SCREE_ERROR_IO, "cannot write: it exists and is not a regular file");
-    writer->stream = os_file_create(writer->temporary_path);
+    TRY(scree_output_begin(&(ScreeOutputDesc){.path = path}, &writer->output));
+    writer->stream = os_file_overwrite(scree_output_temporary_path(writer->output));
     return writer->stream ? SCREE_OK : error_from_errno("write");
 }
 
@@ -82,16 +76,11 @@ ScreeResult file_writer_append(FileWriter *writer, const void *bytes, size_t siz
 }
 
 ScreeResult file_writer_close(FileWriter *writer, ScreeResult result) {
-    if (writer->stream) {
-        if (fclose(writer->stream) != 0 && result == SCREE_OK)
-            result = error_from_errno("write");
-        if (result == SCREE_OK)
-            result = os_file_replace(writer->path, writer->temporary_path);
-        if (result != SCREE_OK)
-            file_remove(writer->temporary_path);
-    }
-    free(writer->path);
-    free(writer->temporary_path);
+    if (writer->stream && fclose(writer->stream) != 0 && result == SCREE_OK)
+        result = error_from_errno("write");
+    if (result == SCREE_OK)
+        result = scree_output_commit(writer->output);
+    scree_output_destroy(writer->output);
     free(writer);
     return result;
 }

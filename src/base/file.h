@@ -29,7 +29,7 @@ uint64_t file_reader_size(const FileReader *reader); /* when it was opened */
 ScreeResult file_reader_read(const FileReader *reader, uint64_t offset, void *bytes, size_t size);
 void file_reader_close(FileReader *reader);
 
-/* Writes under a temporary name beside the destination. */
+/* Writes through a ScreeOutput. */
 typedef struct FileWriter FileWriter;
 
 ScreeResult file_writer_open(const char *path, FileWriter **out);
@@ -48,6 +48,16 @@ size_t path_folder_length(const char *path);
 
 /* `extension` is lower case and has its dot; the path may have any letter case. */
 bool path_has_extension(const char *path, const char *extension);
+
+typedef enum PathKind {
+    PATH_ABSENT, /* or out of reach */
+    PATH_FILE,
+    PATH_FOLDER,
+    PATH_SPECIAL, /* a pipe, socket or device */
+} PathKind;
+
+/* Follows links. */
+PathKind path_kind(const char *path);
 
 /* The absolute path, with slashes, of what exists at `path`, after links are followed. */
 ScreeResult path_resolve(const char *path, char out[PATH_MAX_BYTES]);

@@ -25,13 +25,12 @@ ScreeResult os_file_read(const FileReader *reader, uint64_t offset, void *bytes,
 ScreeResult os_file_map(const FileReader *reader, const uint8_t **out);
 void os_file_unmap(const MappedFile *file);
 
-/* Whether there is something at `path` that is not a regular file. */
-bool os_file_is_special(const char *path);
+static inline bool os_file_is_special(const char *path) {
+    PathKind kind = path_kind(path);
+    return kind == PATH_FOLDER || kind == PATH_SPECIAL;
+}
 
-/* NULL, with errno set, on failure. */
-FILE *os_file_create(const char *path);
-ScreeResult os_file_replace(const char *path, const char *replacement);
-
-unsigned long os_process_id(void);
+/* Opens a file that exists for writing. NULL, with errno set, on failure. */
+FILE *os_file_overwrite(const char *path);
 
 #endif

@@ -11,11 +11,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-bool os_file_is_special(const char *path) {
-    struct stat status;
-    return stat(path, &status) == 0 && !S_ISREG(status.st_mode);
-}
-
 /* Looks first, as merely opening a device or a pipe has effects, and again after, as the name may have been reused. */
 ScreeResult os_file_open(const char *path, FileReader *reader) {
     reader->descriptor = -1;
@@ -59,20 +54,12 @@ void os_file_unmap(const MappedFile *file) {
     munmap((void *)file->bytes, file->size);
 }
 
-FILE *os_file_create(const char *path) {
-    return fopen(path, "wbx");
-}
-
-ScreeResult os_file_replace(const char *path, const char *replacement) {
-    return rename(replacement, path) == 0 ? SCREE_OK : error_from_errno("write");
+FILE *os_file_overwrite(const char *path) {
+    return fopen(path, "r+be");
 }
 
 void file_remove(const char *path) {
     unlink(path);
-}
-
-unsigned long os_process_id(void) {
-    return (unsigned long)getpid();
 }
 
 size_t path_folder_length(const char *path) {
@@ -83,6 +70,15 @@ size_t path_folder_length(const char *path) {
 bool path_has_extension(const char *path, const char *extension) {
     const char *dot = strrchr(path, '.');
     return dot && strcasecmp(dot, extension) == 0;
+}
+
+PathKind path_kind(const char *path) {
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return PATH_ABSENT;
+    if (S_ISDIR(status.st_mode))
+        return PATH_FOLDER;
+    return S_ISREG(status.st_mode) ? PATH_FILE : PATH_SPECIAL;
 }
 
 ScreeResult path_resolve(const char *path, char out[PATH_MAX_BYTES]) {

@@ -9,11 +9,6 @@ enum {
     MAX_READ_BYTES = 1 << 30 /* one call counts in 32 bits */
 };
 
-bool os_file_is_special(const char *path) {
-    DWORD attributes = GetFileAttributesW(wide_from_utf8(path).text);
-    return attributes != INVALID_FILE_ATTRIBUTES && attributes & FILE_ATTRIBUTE_DIRECTORY;
-}
-
 ScreeResult os_file_open(const char *path, FileReader *reader) {
     reader->handle = CreateFileW(wide_from_utf8(path).text, GENERIC_READ, SHARE_ALL, NULL, OPEN_EXISTING,
                                  FILE_FLAG_BACKUP_SEMANTICS, NULL);
@@ -60,24 +55,14 @@ void os_file_unmap(const MappedFile *file) {
     UnmapViewOfFile(file->bytes);
 }
 
-FILE *os_file_create(const char *path) {
+FILE *os_file_overwrite(const char *path) {
     Wide wide = wide_from_utf8(path);
     errno = EINVAL;
-    return wide.text[0] ? _wfopen(wide.text, L"wb") : NULL;
-}
-
-ScreeResult os_file_replace(const char *path, const char *replacement) {
-    return MoveFileExW(wide_from_utf8(replacement).text, wide_from_utf8(path).text, MOVEFILE_REPLACE_EXISTING)
-               ? SCREE_OK
-               : windows_fail(SCREE_ERROR_IO, "write");
+    return wide.text[0] ? _wfopen(wide.text, L"r+b") : NULL;
 }
 
 void file_remove(const char *path) {
     DeleteFileW(wide_from_utf8(path).text);
-}
-
-unsigned long os_process_id(void) {
-    return GetCurrentProcessId();
 }
 
 size_t path_folder_length(const char *path) {
@@ -90,6 +75,13 @@ size_t path_folder_length(const char *path) {
 bool path_has_extension(const char *path, const char *extension) {
     const char *dot = strrchr(path, '.');
     return dot && _stricmp(dot, extension) == 0;
+}
+
+PathKind path_kind(const char *path) {
+    DWORD attributes = GetFileAttributesW(wide_from_utf8(path).text);
+    if (attributes == INVALID_FILE_ATTRIBUTES)
+        return PATH_ABSENT;
+    return attributes & FILE_ATTRIBUTE_DIRECTORY ? PATH_FOLDER : PATH_FILE;
 }
 
 ScreeResult path_resolve(const char *path, char out[PATH_MAX_BYTES]) {

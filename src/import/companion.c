@@ -37,10 +37,11 @@ static ScreeResult resolve_folder_of(const char *path, char out[PATH_MAX_BYTES])
 
 ScreeResult root_locate(const char *model_path, const char *root, const char *path, Location *out) {
     char resolved_root[PATH_MAX_BYTES];
-    out->exists = out->is_outside = false;
+    out->is_outside = false;
     TRY(root ? path_resolve(root, resolved_root) : resolve_folder_of(model_path, resolved_root));
     TRY(path_resolve(path, out->resolved));
-    out->exists = true;
+    if (path_kind(out->resolved) != PATH_FILE)
+        return FAIL(SCREE_ERROR_IO, "not a regular file");
     out->is_outside = !is_within(out->resolved, resolved_root);
     return out->is_outside ? FAIL(SCREE_ERROR_IO, "it lies " OUTSIDE_ROOT) : SCREE_OK;
 }
@@ -89,12 +90,6 @@ static ScreeResult try_path(Search *search, Text folder, Text name) {
                                                                : result;
 }
 
-static bool is_ascii(Text name) {
-    while (name.at < name.end && (unsigned char)*name.at < 0x80)
-        name.at++;
-    return name.at == name.end;
-}
-
 static ScreeResult find(Search *search, const char *beside, Text name, int parts_kept) {
     search->out->file = (MappedFile){0};
     Text folder = {beside, beside + path_folder_length(beside)};
@@ -123,7 +118,7 @@ static ScreeResult map(const ReadRequest *model, const char *beside, Text name, 
                     TEXT_QUOTE(name));
     if (result == SCREE_ERROR_IO && search.met_outside)
         return FAIL(result, "it lies " OUTSIDE_ROOT);
-    if (result == SCREE_ERROR_IO && !is_ascii(name))
+    if (result == SCREE_ERROR_IO && !text_is_ascii(name))
         return FAIL(result, "%s; its name has non-ASCII bytes, which may be stray or in another encoding than UTF-8",
                     scree_error_message());
     return result;

@@ -10,11 +10,11 @@
 ScreeResult root_check(const char *model_path, const char *root);
 
 typedef struct Location {
-    bool exists, is_outside;
+    bool is_outside;
     char resolved[PATH_MAX_BYTES]; /* open this, which has no links */
 } Location;
 
-/* Fails with SCREE_ERROR_IO unless `path` leads to something inside `root` or, if that is NULL, inside the model's
+/* Fails with SCREE_ERROR_IO unless `path` leads to a file inside `root` or, if that is NULL, inside the model's
  * folder. The message has no path in it. */
 ScreeResult root_locate(const char *model_path, const char *root, const char *path, Location *out);
 

@@ -7,19 +7,13 @@
 
 /* Readers leave the path out of errors and warnings; source_read adds it. */
 typedef struct ReadRequest {
-    const char *path; /* to find the files beside it */
+    const char *path; /* to find the files beside it, which are opened through companion.h alone */
     const char *root; /* the folder that they must lie in; NULL for its own */
     MappedFile file;  /* not empty */
     const ScreeLogger *logger;
     ScreeFileWatcher files;
     const SourceWatcher *watcher; /* may be NULL */
 } ReadRequest;
-
-/* Call it before opening any other file, or the cook cache would miss changes to that file. */
-static inline void reader_announce(const ReadRequest *request, const char *path, bool is_absolute) {
-    if (request->watcher)
-        request->watcher->looking_for(request->watcher->user, path, is_absolute, REFERENCE_READ);
-}
 
 /* Each adds to an empty source, which the caller frees on failure too. The caller then checks vertex indices, drops
  * degenerate and non-finite triangles, mends attributes, sets source_triangle_count, and refuses a file without

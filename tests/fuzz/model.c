@@ -6,6 +6,7 @@
 #include "target.h"
 #include "use.h"
 
+#include <stdio.h>
 #include <string.h>
 
 #define MODEL_PATH "model." FORMAT
@@ -16,13 +17,15 @@ enum {
 
 REPLACES(file_map);
 REPLACES(file_unmap);
+REPLACES(path_kind);
 REPLACES(path_match_case);
+REPLACES(path_resolve);
 
 static Span bundle;
 
 /* No path in an input leads to the disk. A heap block, unlike a mapping, lets the sanitizer see a read past the end. */
 ScreeResult __wrap_file_map(const char *path, MappedFile *out) {
-    Span file = bundle_find(bundle, strcmp(path, MODEL_PATH) == 0 ? NULL : path);
+    Span file = bundle_find(bundle, strcmp(path, MODEL_PATH) == 0 ? NULL : path + 1);
     *out = (MappedFile){file.size ? memcpy(malloc(file.size), file.start, file.size) : NULL, file.size};
     return file.start ? SCREE_OK : FAIL(SCREE_ERROR_IO, "cannot open: it is not in the bundle");
 }
@@ -32,8 +35,19 @@ void __wrap_file_unmap(MappedFile *file) {
     *file = (MappedFile){0};
 }
 
+PathKind __wrap_path_kind(const char *path) {
+    return PATH_FILE;
+}
+
 ScreeResult __wrap_path_match_case(char *path) {
     return SCREE_OK;
+}
+
+/* The bundle is the top folder. */
+ScreeResult __wrap_path_resolve(const char *path, char out[PATH_MAX_BYTES]) {
+    bool is_top = strcmp(path, ".") == 0;
+    snprintf(out, PATH_MAX_BYTES, "/%s", is_top ? "" : path);
+    return is_top || bundle_find(bundle, path).start ? SCREE_OK : FAIL(SCREE_ERROR_IO, "it is not in the bundle");
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {

@@ -25,7 +25,6 @@ static ScreeResult add_file(const Notes *notes, const char *name, Digest *key) {
     digest_add_text(key, path + strlen(path) - strlen(name));
     Location location;
     ScreeResult result = root_locate(notes->source_path, notes->root, path, &location);
-    digest_add(key, &location.exists, sizeof location.exists);
     if (result == SCREE_OK)
         result = digest_add_file(key, notes->jobs, location.resolved, NULL);
     if (result == SCREE_ERROR_IO)

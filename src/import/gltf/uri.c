@@ -1,5 +1,7 @@
-/* Data URIs and relative paths. Nothing else is followed, so a model cannot make us reach the network. */
+/* Data URIs and paths. Nothing else is followed, so a model cannot make us reach the network. */
 #include "import/gltf/gltf.h"
+
+#include "import/companion.h"
 
 #include <string.h>
 
@@ -63,20 +65,30 @@ static ScreeResult keep_file(Gltf *gltf, MappedFile *file, GltfBytes *out) {
     return SCREE_OK;
 }
 
-static ScreeResult map_beside(Gltf *gltf, const char *uri, GltfBytes *out) {
-    size_t folder_length = path_folder_length(gltf->request->path);
+/* Exporters also write the paths of their own machines: "/home/...", "C:/..." and "file:///...". */
+static ScreeResult find_path(Gltf *gltf, const char *uri, Text *out, bool *is_absolute) {
     char *path = NULL;
-    TRY(ARENA_ALLOCATE(&gltf->arena, path, folder_length + strlen(uri) + 1));
-    memcpy(path, gltf->request->path, folder_length);
-    char *relative = path + folder_length;
-    decode_path(uri, relative);
-    if (relative[0] == '/' || relative[strcspn(relative, ":/")] == ':')
-        return FAIL(SCREE_ERROR_UNSUPPORTED, "only relative paths and data URIs are followed");
-    MappedFile file;
-    reader_announce(gltf->request, path, false);
-    TRY(file_map(path, &file));
-    ScreeResult result = keep_file(gltf, &file, out);
-    file_unmap(&file);
+    TRY(ARENA_ALLOCATE(&gltf->arena, path, strlen(uri) + 1));
+    decode_path(uri, path);
+    path += strncmp(path, "file:///", strlen("file:///")) == 0 ? strlen("file://") : 0;
+    size_t scheme_length = strcspn(path, ":/");
+    bool has_scheme = path[scheme_length] == ':', has_drive = has_scheme && scheme_length == 1;
+    if ((has_scheme && !has_drive) || strncmp(path, "//", 2) == 0)
+        return FAIL(SCREE_ERROR_UNSUPPORTED,
+                    "only relative paths, absolute ones on this machine and data URIs are followed");
+    *out = (Text){path, path + strlen(path)};
+    *is_absolute = has_drive || *path == '/';
+    return SCREE_OK;
+}
+
+static ScreeResult map_beside(Gltf *gltf, const char *uri, GltfBytes *out) {
+    Text path;
+    bool is_absolute = false;
+    TRY(find_path(gltf, uri, &path, &is_absolute));
+    Companion companion;
+    TRY((is_absolute ? companion_map : companion_map_exactly)(gltf->request, gltf->request->path, path, &companion));
+    ScreeResult result = keep_file(gltf, &companion.file, out);
+    file_unmap(&companion.file);
     return result;
 }
 
