@@ -1,13 +1,12 @@
-pkg_check_modules(cli_libraries REQUIRED IMPORTED_TARGET libdeflate jansson)
+pkg_check_modules(cli_libraries REQUIRED IMPORTED_TARGET libdeflate)
 find_package(Threads REQUIRED)
 
 # All of the program but view_show, which the viewer defines in another way.
 add_library(scree_commands OBJECT
-    main.c options.c values.c console.c outputs.c formats.c system_posix.c cache.c camera.c
-    stage.c stage_device.c stage_frame.c
+    main.c options.c values.c console.c system_posix.c cache.c camera.c stage.c stage_device.c stage_frame.c
+    formats.c guard.c outputs.c png_encoder.c report.c report_json.cpp
     bench.c cook.c devices.c info.c render.c view.c
-    png_encoder.c batch/batch.c batch/colmap.c batch/crew_posix.c batch/nerf.c batch/pipeline.c batch/poses.c
-    batch/view_files.c
+    batch/batch.c batch/crew_posix.c batch/data_set.c batch/pipeline.c batch/view_files.c
     demo/demo.c demo/land.c demo/noise.c demo/rock.c demo/surface.c)
 set_source_files_properties(system_posix.c PROPERTIES COMPILE_DEFINITIONS _GNU_SOURCE)
 target_link_libraries(scree_commands PUBLIC scree PkgConfig::cli_libraries Threads::Threads m)
@@ -17,4 +16,3 @@ add_executable(scree_cli view_launcher.c)
 set_target_properties(scree_cli PROPERTIES OUTPUT_NAME scree)
 target_link_libraries(scree_cli PRIVATE scree_commands)
 scree_strict_warnings(scree_cli)
-target_sources(scree_commands PRIVATE report.c report_json.cpp)

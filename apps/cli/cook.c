@@ -1,33 +1,48 @@
 #include "commands.h"
 #include "outputs.h"
 
-static Status save(const Options *options, const ScreeAsset *asset, const ScreeCookDesc *desc) {
+static const OutputFormat cooked_format = {"a cooked model", {".scree"}, .needs_extension = true};
+
+static Status save(const Options *options, const ScreeAsset *asset, const ScreeCookDesc *desc, const Output *output) {
     if (options->face_ids && !scree_asset_info(asset).face_ids)
         return FAIL("%s: it was cooked without face ids; cook its source again", options->file);
     if (options->position_step && scree_asset_info(asset).file_bytes)
         return FAIL("%s: --step cannot change a cooked file; cook its source again", options->file);
     system_defer_interrupts();
-    ScreeResult result = scree_asset_save(asset, options->output, desc);
+    ScreeResult result = scree_asset_save(asset, output->destination.path, desc);
     console_clear_progress();
     system_resume_interrupts();
     return check(result, NULL);
 }
 
-Status command_cook(const Options *options) {
-    if (!options->output)
-        return WRONG_USAGE("cook needs -o OUT.scree; see 'scree cook --help'");
-    TRY(outputs_prepare(&(Output){.path = options->output}, 1, options->file));
+static Status cook(const Options *options, Guard *guard, Progress *progress) {
+    Output output = {.path = options->output, .format = &cooked_format};
+    TRY(outputs_prepare(&output, 1, guard));
+    TRY(guard_check_model(guard, options->file));
 
-    Progress progress = {.activity = "cooking"};
-    ScreeCookDesc desc = console_cook_desc(&progress);
+    ScreeCookDesc desc = console_cook_desc(progress);
     desc.threads = options->threads;
     desc.face_ids = options->face_ids;
     desc.position_step = options->position_step;
+    desc.root = options->root;
+    desc.files = guard_watch_model(guard, progress);
     ScreeAsset *asset = NULL;
-    TRY(check(scree_asset_open(options->file, &desc, &asset), NULL));
+    ScreeResult opened = scree_asset_open(options->file, &desc, &asset);
+    Status status = guard->has_refused ? STATUS_FAILED : check(opened, NULL);
 
-    progress.activity = "writing";
-    Status status = save(options, asset, &desc);
+    progress->activity = "writing";
+    if (status == STATUS_DONE)
+        status = save(options, asset, &desc, &output);
     scree_asset_destroy(asset);
+    return status;
+}
+
+Status command_cook(const Options *options) {
+    if (!options->output)
+        return WRONG_USAGE("cook needs -o OUT.scree; see 'scree cook --help'");
+    Guard guard = {0};
+    Progress progress = {.activity = "cooking"};
+    Status status = cook(options, &guard, &progress);
+    guard_free(&guard);
     return status;
 }

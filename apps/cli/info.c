@@ -32,8 +32,8 @@ static Report *info_to_report(const ScreeAssetInfo *info) {
 }
 
 Status command_info(const Options *options) {
-    ScreeLogger logger = console_logger();
+    ScreeCookDesc desc = {.logger = console_logger(), .root = options->root};
     ScreeAssetInfo info;
-    TRY(check(scree_asset_inspect(options->file, &logger, &info), NULL));
+    TRY(check(scree_asset_describe(options->file, &desc, &info), NULL));
     return print_result(info_to_report(&info), options->json);
 }

@@ -2,6 +2,7 @@
 
 #include "values.h"
 
+#include <scree/poses.h>
 #include <scree/renderer.h>
 
 #include <math.h>
@@ -42,11 +43,12 @@ static const Option table[] = {
     {"--graph", "OUT.dot", OPTIONS_PICTURE, &value_path, FIELD(graph), "the frame graph, for Graphviz"},
 
     {"--cameras", "POSES", OPTIONS_POSES, &value_path, FIELD(cameras),
-     "a COLMAP text model or a transforms.json; -o, --depth and --ids name folders"},
+     "a COLMAP model or a transforms.json; -o, --depth and --ids name folders"},
     {"--shard", "I/N", OPTIONS_POSES, &value_share, FIELD(shard), "only part I of N of the poses, from 0 up"},
     {"--skip-existing", NULL, OPTIONS_POSES, &value_flag, FIELD(skip_existing), "leave out poses that have their files"},
     {"--ignore-distortion", NULL, OPTIONS_POSES, &value_flag, FIELD(ignore_distortion), "treat any lens as a pinhole"},
-    {"--applied-transform", NULL, OPTIONS_POSES, CHOICE({"keep", APPLIED_KEEP}, {"undo", APPLIED_UNDO}),
+    {"--applied-transform", NULL, OPTIONS_POSES,
+     CHOICE({"keep", SCREE_APPLIED_KEEP}, {"undo", SCREE_APPLIED_UNDO}),
      FIELD(applied_transform), "the model is in the poses' frame, or in that before nerfstudio turned them"},
     {"--threads", "N", OPTIONS_POSES, &value_count, FIELD(threads), "that save the poses' files; default: by cores"},
 

@@ -35,12 +35,6 @@ enum {
     LIGHTING_UNLIT
 };
 
-enum {
-    APPLIED_UNSAID,
-    APPLIED_KEEP,
-    APPLIED_UNDO
-};
-
 #define ANY_DEVICE UINT32_MAX
 
 typedef struct Options {

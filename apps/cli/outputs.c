@@ -1,78 +1,114 @@
 #include "outputs.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <string.h>
+
+int compare_caseless(const char *a, const char *b) {
+    for (; *a && tolower((unsigned char)*a) == tolower((unsigned char)*b); a++)
+        b++;
+    return tolower((unsigned char)*a) - tolower((unsigned char)*b);
+}
+
+const char *path_last_part(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
 
 static Status fail_to_write(const Output *output) {
     return FAIL("%s: cannot write: %s", output->path, strerror(errno));
 }
 
 static bool is_replaced(const Output *output) {
-    return output->path && *output->destination.temporary;
+    return output->path && !output->destination.is_stream;
 }
 
-static bool can_create(const char *path) {
-    FILE *stream = fopen(path, "wbx");
-    return stream && fclose(stream) == 0 && remove(path) == 0;
+static Status check_extension(const OutputFormat *format, const char *path) {
+    const char *dot = strrchr(path_last_part(path), '.');
+    if (!format || (!dot && !format->needs_extension))
+        return STATUS_DONE;
+    for (size_t i = 0; dot && i < COUNT_OF(format->extensions) && format->extensions[i]; i++)
+        if (compare_caseless(dot, format->extensions[i]) == 0)
+            return STATUS_DONE;
+    return WRONG_USAGE("%s: this output is written as %s only, so its name must end in %s", path, format->name,
+                       format->extensions[0]);
 }
 
-static Status prepare(Output *outputs, unsigned index, const Destination *input) {
+static Status begin(Output *output) {
+    ScreeResult result = scree_output_begin(&(ScreeOutputDesc){.path = output->destination.path}, &output->pending);
+    return check(result, output->path);
+}
+
+static void end(Output *outputs, unsigned count) {
+    for (unsigned i = 0; i < count; i++) {
+        scree_output_destroy(outputs[i].pending);
+        outputs[i].pending = NULL;
+    }
+    system_resume_interrupts();
+}
+
+static Status prepare(Output *outputs, unsigned index, Guard *guard) {
     Output *output = &outputs[index];
-    if (!system_find_destination(output->path, index, &output->destination))
+    if (!system_find_destination(output->path, &output->destination))
         return fail_to_write(output);
+    TRY(check_extension(output->format, output->path));
+    if (guard)
+        TRY(guard_add_output(guard, output->path));
     if (!is_replaced(output))
         return STATUS_DONE;
-    if (strcmp(output->destination.path, input->path) == 0)
-        return WRONG_USAGE("%s: the output would replace the input", output->path);
+    if (strchr(path_last_part(output->destination.path), '.')) /* a link may lead to another kind of name */
+        TRY(check_extension(output->format, output->destination.path));
     for (unsigned i = 0; i < index; i++)
         if (strcmp(output->destination.path, outputs[i].destination.path) == 0)
             return WRONG_USAGE("%s: two outputs have this name", output->path);
-    return can_create(output->destination.temporary) ? STATUS_DONE : fail_to_write(output);
+    return begin(output);
 }
 
-Status outputs_prepare(Output *outputs, unsigned count, const char *input) {
-    Destination source = {0};
-    if (input)
-        system_find_destination(input, 0, &source); /* whoever reads it says what is wrong with it */
+Status outputs_prepare(Output *outputs, unsigned count, Guard *guard) {
     Status status = STATUS_DONE;
     system_defer_interrupts();
     for (unsigned i = 0; i < count && status == STATUS_DONE; i++)
         if (outputs[i].path)
-            status = prepare(outputs, i, &source);
-    system_resume_interrupts();
+            status = prepare(outputs, i, guard);
+    end(outputs, count);
     return status;
 }
 
-static Status write_one(const Output *output, const void *content) {
-    FILE *stream = is_replaced(output) ? fopen(output->destination.temporary, "wbx") : fopen(output->path, "wb");
+bool write_file(const char *path, const char *mode, WriteContent *write, const void *content) {
+    FILE *stream = fopen(path, mode);
     if (!stream)
-        return fail_to_write(output);
-    Status status = output->write(stream, content) ? STATUS_DONE : fail_to_write(output);
-    if (fclose(stream) != 0 && status == STATUS_DONE)
-        status = fail_to_write(output);
-    return system_interrupted() ? STATUS_FAILED : status;
+        return false;
+    if (write(stream, content))
+        return fclose(stream) == 0;
+    int error = errno ? errno : EIO;
+    fclose(stream);
+    errno = error;
+    return false;
 }
 
-/* Counts in `named` the outputs that have taken their names. */
-static Status write_and_name(const Output *outputs, unsigned count, const void *content, unsigned *named) {
+static Status write_one(Output *output, const void *content) {
+    if (is_replaced(output))
+        TRY(begin(output));
+    bool is_written = is_replaced(output)
+                          ? write_file(scree_output_temporary_path(output->pending), "r+b", output->write, content)
+                          : write_file(output->path, "ab", output->write, content);
+    TRY(is_written ? STATUS_DONE : fail_to_write(output));
+    return system_interrupted() ? STATUS_FAILED : STATUS_DONE;
+}
+
+static Status write_and_commit(Output *outputs, unsigned count, const void *content) {
     for (unsigned i = 0; i < count; i++)
         if (outputs[i].path)
             TRY(write_one(&outputs[i], content));
-    for (; *named < count; ++*named) {
-        const Output *output = &outputs[*named];
-        if (is_replaced(output) && rename(output->destination.temporary, output->destination.path) != 0)
-            return fail_to_write(output);
-    }
+    for (unsigned i = 0; i < count; i++)
+        if (outputs[i].pending)
+            TRY(check(scree_output_commit(outputs[i].pending), outputs[i].path));
     return STATUS_DONE;
 }
 
-Status outputs_write(const Output *outputs, unsigned count, const void *content) {
-    unsigned named = 0;
+Status outputs_write(Output *outputs, unsigned count, const void *content) {
     system_defer_interrupts();
-    Status status = write_and_name(outputs, count, content, &named);
-    for (unsigned i = 0; i < count && status != STATUS_DONE; i++)
-        if (is_replaced(&outputs[i]))
-            remove(i < named ? outputs[i].destination.path : outputs[i].destination.temporary);
-    system_resume_interrupts();
+    Status status = write_and_commit(outputs, count, content);
+    end(outputs, count);
     return status;
 }

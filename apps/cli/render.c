@@ -3,9 +3,12 @@
 #include "outputs.h"
 #include "stage.h"
 
-#include <ctype.h>
 #include <stdlib.h>
-#include <string.h>
+
+static const OutputFormat png_format = {"PNG", .extensions = {".png"}};
+static const OutputFormat numpy_format = {"a NumPy array", .extensions = {".npy"}};
+static const OutputFormat json_format = {"JSON", .extensions = {".json", ".txt"}};
+static const OutputFormat dot_format = {"Graphviz's DOT", .extensions = {".dot", ".gv", ".txt"}};
 
 typedef struct Shot {
     uint32_t width, height;
@@ -70,37 +73,26 @@ static Status take_shot(const Options *options, Stage *stage, Shot *shot) {
     return status;
 }
 
-static bool names_another_picture_format(const char *path) {
-    static const char *const EXTENSIONS[] = {".jpg", ".jpeg", ".webp", ".bmp", ".tga", ".tif", ".tiff", ".exr", ".hdr"};
-    const char *dot = strrchr(path, '.');
-    char lower[8] = "";
-    for (size_t i = 0; dot && dot[i] && i + 1 < sizeof lower; i++)
-        lower[i] = (char)tolower((unsigned char)dot[i]);
-    for (size_t i = 0; i < COUNT_OF(EXTENSIONS); i++)
-        if (strcmp(lower, EXTENSIONS[i]) == 0)
-            return true;
-    return false;
+static Status open_stage(const Options *options, Guard *guard, Stage *stage) {
+    TRY(stage_open_device(options, stage));
+    TRY(stage_begin(options, stage));
+    return stage_fill(options, guard, stage);
 }
 
-Status command_render(const Options *options) {
-    if (options->cameras)
-        return command_render_poses(options);
-    if (options->shard[1] || options->skip_existing || options->ignore_distortion)
-        return WRONG_USAGE("--shard, --skip-existing and --ignore-distortion need --cameras");
-    if (!options->output)
-        return WRONG_USAGE("render needs -o OUT.png; see 'scree render --help'");
-    if (names_another_picture_format(options->output))
-        return WRONG_USAGE("-o needs OUT.png, not '%s': pictures are written as PNG only", options->output);
+static Status render(const Options *options, Guard *guard) {
     Output outputs[] = {
-        {.path = options->output, .write = write_picture}, {.path = options->depth, .write = write_depth},
-        {.path = options->ids, .write = write_ids},        {.path = options->stats, .write = write_stats},
-        {.path = options->graph, .write = write_graph},
+        {.path = options->output, .format = &png_format, .write = write_picture},
+        {.path = options->depth, .format = &numpy_format, .write = write_depth},
+        {.path = options->ids, .format = &numpy_format, .write = write_ids},
+        {.path = options->stats, .format = &json_format, .write = write_stats},
+        {.path = options->graph, .format = &dot_format, .write = write_graph},
     };
-    TRY(outputs_prepare(outputs, COUNT_OF(outputs), options->file));
+    TRY(outputs_prepare(outputs, COUNT_OF(outputs), guard));
+    TRY(guard_check_model(guard, options->file));
 
     Stage stage;
     Shot shot = {.width = options->size[0], .height = options->size[1]};
-    Status status = stage_open(options, &stage);
+    Status status = open_stage(options, guard, &stage);
     if (status == STATUS_DONE)
         status = take_shot(options, &stage, &shot);
     if (status == STATUS_DONE)
@@ -109,5 +101,18 @@ Status command_render(const Options *options) {
     free(shot.picture.depth);
     free(shot.picture.ids);
     stage_close(&stage);
+    return status;
+}
+
+Status command_render(const Options *options) {
+    if (options->cameras)
+        return command_render_poses(options);
+    if (options->shard[1] || options->skip_existing || options->ignore_distortion || options->applied_transform)
+        return WRONG_USAGE("--shard, --skip-existing, --ignore-distortion and --applied-transform need --cameras");
+    if (!options->output)
+        return WRONG_USAGE("render needs -o OUT.png; see 'scree render --help'");
+    Guard guard = {0};
+    Status status = render(options, &guard);
+    guard_free(&guard);
     return status;
 }

@@ -32,11 +32,11 @@ static Status pose_model(const Options *options, Stage *stage) {
     return STATUS_DONE;
 }
 
-static Status load_file(const Options *options, const ScreeCookDesc *cook, Stage *stage) {
+static Status load_file(const Options *options, const ScreeCookDesc *cook, const Progress *progress, Stage *stage) {
     ScreeResult opened = scree_asset_open(options->file, cook, &stage->asset);
     console_clear_progress();
     system_resume_interrupts();
-    TRY(opened == SCREE_ERROR_CANCELLED ? STATUS_FAILED : check(opened, NULL));
+    TRY(opened == SCREE_ERROR_CANCELLED || progress->cancelled ? STATUS_FAILED : check(opened, NULL));
     TRY(check(scree_model_add(stage->scene, &(ScreeModelDesc){.asset = stage->asset}, &stage->model), stage->name));
     if (!isnan(options->seconds))
         TRY(pose_model(options, stage));
@@ -82,17 +82,25 @@ Status stage_load(const Options *options, Progress *progress, Stage *stage) {
     progress->defers_at_end = !is_demo;
     ScreeCookDesc cook = console_cook_desc(progress);
     cook.face_ids = options->ids || options->face_ids;
+    cook.root = options->root;
+    cook.files = stage->files;
     cook.cache_folder = *stage->cache_folder ? stage->cache_folder : NULL;
     cook.cache_limit_bytes = bytes_in(options->cache_limit_mib);
-    TRY(is_demo ? load_demo(options, &cook, stage) : load_file(options, &cook, stage));
+    TRY(is_demo ? load_demo(options, &cook, stage) : load_file(options, &cook, progress, stage));
     console_clear_progress();
     stage_light_frame(options, stage);
     stage_report_device(stage);
     return STATUS_DONE;
 }
 
-Status stage_fill(const Options *options, Stage *stage) {
-    TRY(stage_load(options, &(Progress){0}, stage));
+Status stage_fill(const Options *options, Guard *guard, Stage *stage) {
+    Progress progress = {0};
+    if (guard)
+        stage->files = guard_watch_model(guard, &progress);
+    Status loaded = stage_load(options, &progress, stage);
+    if (guard)
+        guard->progress = NULL;
+    TRY(loaded);
     Status status = check(scree_renderer_prepare(stage->renderer, &stage->frame, NULL), stage->name);
     return status == STATUS_DEVICE_LOST ? STATUS_DONE : status; /* drawing finds that again, and may recover */
 }
@@ -100,7 +108,7 @@ Status stage_fill(const Options *options, Stage *stage) {
 Status stage_open(const Options *options, Stage *stage) {
     TRY(stage_open_device(options, stage));
     TRY(stage_begin(options, stage)); /* first, as cooking may take long */
-    return stage_fill(options, stage);
+    return stage_fill(options, NULL, stage);
 }
 
 void stage_clear(Stage *stage) {

@@ -3,6 +3,7 @@
 #define SCREE_CLI_STAGE_H
 
 #include "demo/demo.h"
+#include "guard.h"
 #include "options.h"
 #include "system.h"
 
@@ -13,6 +14,7 @@ typedef struct Stage {
     ScreeDevice *device;
     uint32_t setbacks;             /* losses of the device and failures to open it again; zero it on progress */
     char cache_folder[PATH_BYTES]; /* empty if there is none */
+    ScreeFileWatcher files;        /* of loading */
     ScreeAsset *asset;             /* or */
     Demo demo;
     ScreeScene *scene;
@@ -33,8 +35,9 @@ Status stage_begin(const Options *options, Stage *stage);
 /* Between those two and loading: fails, blaming `name`, if the device cannot draw a picture of this size. */
 Status stage_try_size(Stage *stage, uint32_t width, uint32_t height, const char *name);
 Status stage_load(const Options *options, Progress *progress, Stage *stage);
-/* Loads, and starts to compile what the file needs. */
-Status stage_fill(const Options *options, Stage *stage);
+/* Loads, and starts to compile what the file needs. Fails if `guard`, which may be NULL, refuses a file that it names.
+ */
+Status stage_fill(const Options *options, Guard *guard, Stage *stage);
 Status stage_open_renderer(const Options *options, Stage *stage);
 void stage_close_renderer(Stage *stage);
 /* Destroys all but the device. */

@@ -3,6 +3,7 @@
 #define SCREE_CLI_SYSTEM_H
 
 #include <stdbool.h>
+#include <stdint.h>
 
 enum {
     PATH_BYTES = 4096
@@ -23,12 +24,20 @@ bool system_may_have_display(void);
 void system_become_sibling(const char *name, char **arguments);
 
 typedef struct Destination {
-    char path[PATH_BYTES];      /* absolute, with links followed, so that equal paths mean the same file */
-    char temporary[PATH_BYTES]; /* an unused name beside it; empty for a pipe or a device, which is written in place */
+    char path[PATH_BYTES]; /* absolute, with links followed, so that equal paths mean the same file */
+    bool is_stream;        /* a pipe, a device or an open descriptor, which is appended to under the name given */
 } Destination;
 
-/* Finds where writing to `path` leads. `number` tells one run's temporary names apart. On failure, sets errno. */
-bool system_find_destination(const char *path, unsigned number, Destination *out);
+/* Finds where writing to `path` leads. On failure, sets errno. */
+bool system_find_destination(const char *path, Destination *out);
+
+/* The same under each of a file's names. */
+typedef struct FileIdentity {
+    uint64_t volume, number;
+} FileIdentity;
+
+/* Of the regular file that `path` leads to, or of a link that leads nowhere. False if it is neither. */
+bool system_identify(const char *path, FileIdentity *out);
 
 /* Where the system's conventions put this program's cache. False if the user has no home. */
 bool system_user_cache_folder(char out[PATH_BYTES]);

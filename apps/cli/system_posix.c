@@ -84,7 +84,16 @@ static bool resolve_new_file(const char *path, char out[PATH_BYTES]) {
     return *name ? find_folder(path, folder) && join(out, folder, name) : fail_with(EISDIR);
 }
 
-bool system_find_destination(const char *path, unsigned number, Destination *out) {
+/* The shell may have opened a regular file there, which it may be appending to. */
+static bool names_descriptor(const char *path) {
+    static const char *const starts[] = {"/dev/stdout", "/dev/stderr", "/dev/fd/", "/proc/self/fd/"};
+    for (size_t i = 0; i < sizeof starts / sizeof *starts; i++)
+        if (strncmp(path, starts[i], strlen(starts[i])) == 0)
+            return true;
+    return false;
+}
+
+bool system_find_destination(const char *path, Destination *out) {
     *out = (Destination){0};
     struct stat status;
     bool exists = stat(path, &status) == 0;
@@ -92,16 +101,18 @@ bool system_find_destination(const char *path, unsigned number, Destination *out
         return false;
     if (exists && S_ISDIR(status.st_mode))
         return fail_with(EISDIR);
-    if (exists && !S_ISREG(status.st_mode)) {
-        snprintf(out->path, sizeof out->path, "%s", path);
-        return true;
-    }
-    if (exists ? !realpath(path, out->path) : !resolve_new_file(path, out->path))
+    out->is_stream = exists && (!S_ISREG(status.st_mode) || names_descriptor(path));
+    if (out->is_stream)
+        return snprintf(out->path, sizeof out->path, "%s", path) < PATH_BYTES || fail_with(ENAMETOOLONG);
+    return exists ? realpath(path, out->path) != NULL : resolve_new_file(path, out->path);
+}
+
+bool system_identify(const char *path, FileIdentity *out) {
+    struct stat status;
+    if (stat(path, &status) == 0 ? !S_ISREG(status.st_mode) : lstat(path, &status) != 0)
         return false;
-    char folder[PATH_BYTES];
-    char name[64];
-    snprintf(name, sizeof name, ".scree-%ld-%u.part", (long)getpid(), number);
-    return find_folder(out->path, folder) && join(out->temporary, folder, name);
+    *out = (FileIdentity){status.st_dev, status.st_ino};
+    return true;
 }
 
 bool system_user_cache_folder(char out[PATH_BYTES]) {

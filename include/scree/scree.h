@@ -8,6 +8,7 @@
 #include <scree/drawlist.h>
 #include <scree/graph.h>
 #include <scree/output.h>
+#include <scree/poses.h>
 #include <scree/renderer.h>
 #include <scree/rhi.h>
 #include <scree/scene.h>

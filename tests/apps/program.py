@@ -66,6 +66,17 @@ def glb(camera, position):
     return struct.pack("<4sII", b"glTF", 2, 12 + len(chunks)) + chunks
 
 
+def photograph(width=8, height=8):
+    """A PNG file of another program's, whose colour is 200, 30, 30."""
+
+    def chunk(kind, data):
+        return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
+
+    header = chunk(b"IHDR", struct.pack(">IIBBBBB", width, height, 8, 2, 0, 0, 0))
+    rows = chunk(b"IDAT", zlib.compress((b"\0" + bytes([200, 30, 30]) * width) * height))
+    return b"\x89PNG\r\n\x1a\n" + header + rows + chunk(b"IEND", b"")
+
+
 def read_png(path):
     """Decodes the one kind that the program writes: 8-bit RGB, each pixel a difference from its left neighbour."""
     data = path.read_bytes()

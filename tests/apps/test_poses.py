@@ -39,7 +39,7 @@ def cast_rays(corners, eye, directions):
     return np.where(along.min(axis=-1) < np.inf, along.argmin(axis=-1), -1), along.min(axis=-1)
 
 
-class PosesTest(ProgramTest):
+class PosesCase(ProgramTest):
     def colmap(self, names=("a.jpg",), cameras=CAMERA):
         self.write("cameras.txt", cameras.encode())
         self.write("images.txt", "".join(f"{i} {FACING_WALL} 1 {n}\n\n" for i, n in enumerate(names)).encode())
@@ -57,6 +57,8 @@ class PosesTest(ProgramTest):
     def assert_depth(self, name, expected):
         np.testing.assert_allclose(np.load(self.folder / "out" / name), expected, rtol=1e-5)
 
+
+class Poses(PosesCase):
     def test_colmap_as_people_save_it(self):
         cameras = "7 OPENCV 64 48 40 80 20 30 0 0 0 0\n\n2 SIMPLE_PINHOLE 32 16 8 10 9\n3 RADIAL 9 9 9 4 4 .1 .1\n"
         images = (
@@ -200,10 +202,6 @@ class PosesTest(ProgramTest):
             self.assert_refused(1, [*RENDER, self.nerf(frame, **INTRINSICS)], "transforms.json: frames[0]", word)
         self.assert_refused(1, [*RENDER, self.nerf(fl_x=40)], "--size")
         self.assert_refused(1, [*RENDER, "missing"], "missing", "No such file")
-        (self.folder / "binary").mkdir()
-        self.write("binary/images.bin", b"\0")
-        for poses in ["binary", "binary/images.bin"]:
-            self.assert_refused(1, [*RENDER, poses], "model_converter")
         self.assertFalse((self.folder / "out").exists())
 
     def test_a_pose_that_is_too_large_is_refused_before_the_model_is_read(self):

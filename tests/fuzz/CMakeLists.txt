@@ -21,16 +21,11 @@ function(scree_add_fuzz_target name)
 endfunction()
 
 foreach(format gltf obj ply stl)
-    scree_add_fuzz_target(${format} SOURCES model.c WRAP file_map file_unmap path_match_case)
+    scree_add_fuzz_target(${format} SOURCES model.c WRAP file_map file_unmap path_kind path_match_case path_resolve)
 endforeach()
 target_sources(test_fuzz_gltf PRIVATE json_mutator.cpp)
 
 scree_add_fuzz_target(scree SOURCES scree.c WRAP file_reader_open file_reader_size file_reader_read file_reader_close)
 target_compile_definitions(test_fuzz_scree PRIVATE SEALED_CASE="tests/fuzz/cases/scree/sample.scree")
 
-if(SCREE_BUILD_APPS)
-    set(readers "$<FILTER:$<TARGET_OBJECTS:scree_commands>,INCLUDE,/(colmap|nerf|poses|system_posix)[.]c>")
-    scree_add_fuzz_target(poses SOURCES poses.c json_mutator.cpp ${readers})
-    pkg_check_modules(jansson REQUIRED IMPORTED_TARGET jansson) # for nerf.c
-    target_link_libraries(test_fuzz_poses PRIVATE PkgConfig::jansson)
-endif()
+scree_add_fuzz_target(poses SOURCES poses.c json_mutator.cpp WRAP photograph_measure)

@@ -1,22 +1,23 @@
-/* Reads a bundle as a folder of poses. Its first file holds options: 'd' for --ignore-distortion and 's' for --size. */
-#include "../../apps/cli/batch/poses.h"
+/* Reads a bundle as a folder of poses. Its first file holds options: 'd' ignores distortion, 's' gives a size, and 'u'
+ * undoes the applied transform. */
+#include "import/poses/poses.h"
 #include "bundle.h"
 #include "support/test.h"
 #include "target.h"
 
-static size_t lines_said;
+#include <stdio.h>
 
-void console_line(const char *format, ...) {
-    char line[256];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(line, sizeof line, format, arguments);
-    va_end(arguments);
-    lines_said++;
+REPLACES(photograph_measure);
+
+/* No name in an input leads to the disk. */
+ScreeResult __wrap_photograph_measure(const ScreePoses *poses, const char *name, uint32_t *width, uint32_t *height) {
+    *width = 40;
+    *height = 30;
+    return strlen(name) % 2 ? SCREE_OK : FAIL(SCREE_ERROR_IO, "cannot open: it is not in the bundle");
 }
 
 static void write_folder(Span bundle) {
-    static const char *const names[] = {"cameras.txt", "images.txt", "transforms.json"};
+    static const char *const names[] = {"cameras.txt", "images.txt", "cameras.bin", "images.bin", "transforms.json"};
     for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
         Span file = bundle_find(bundle, names[i]);
         remove(scratch_path(names[i]).text);
@@ -25,7 +26,7 @@ static void write_folder(Span bundle) {
     }
 }
 
-static void check_pose(const Pose *pose) {
+static void check_pose(const ScreePose *pose) {
     char framed[4 * 4096];
     snprintf(framed, sizeof framed, "/%s.png", pose->stem);
     EXPECT(!strstr(framed, "/../") && !strstr(framed, "//") && !strchr(framed, '\\'));
@@ -39,17 +40,15 @@ static void check_pose(const Pose *pose) {
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     write_folder((Span){bytes, size});
     Span letters = bundle_find((Span){bytes, size}, NULL);
-    TestPath folder = scratch_path(".");
-    Options options = {.cameras = folder.text,
-                       .size = {64, 48},
-                       .size_given = memchr(letters.start, 's', letters.size),
-                       .ignore_distortion = memchr(letters.start, 'd', letters.size)};
-    Poses poses;
-    lines_said = 0;
-    was_accepted = poses_read(&options, &poses) == STATUS_DONE;
-    EXPECT(lines_said == !was_accepted);
-    for (size_t i = 0; was_accepted && i < poses.count; i++)
-        check_pose(&poses.items[i]);
-    poses_free(&poses);
+    bool has_size = memchr(letters.start, 's', letters.size), undoes = memchr(letters.start, 'u', letters.size);
+    ScreePosesDesc desc = {.width = has_size ? 64 : 0,
+                           .height = has_size ? 48 : 0,
+                           .ignore_distortion = memchr(letters.start, 'd', letters.size),
+                           .applied_transform = undoes ? SCREE_APPLIED_UNDO : SCREE_APPLIED_UNKNOWN};
+    ScreePoses *poses = NULL;
+    was_accepted = succeeded(scree_poses_open(scratch_path(".").text, &desc, &poses));
+    for (size_t i = 0; was_accepted && i < scree_poses_count(poses); i++)
+        check_pose(&scree_poses_items(poses)[i]);
+    scree_poses_destroy(poses);
     return 0;
 }

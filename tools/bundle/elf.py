@@ -37,7 +37,9 @@ class Elf:
         if self.bytes[:6] != b"\x7fELF\x02\x01":
             raise SystemExit(f"{path} is not a 64-bit little-endian ELF file")
         start, size, count = struct.unpack_from("<Q10xHH", self.bytes, 40)
-        self.sections = [Section(*struct.unpack_from("<4xI16xQQII", self.bytes, start + i * size)) for i in range(count)]
+        self.sections = [
+            Section(*struct.unpack_from("<4xI16xQQII", self.bytes, start + i * size)) for i in range(count)
+        ]
 
     def find(self, kind: int) -> Section:
         """An empty section if the file has none of this kind."""

@@ -1,7 +1,10 @@
 /* scree render FILE --cameras POSES */
 #include "../commands.h"
+#include "data_set.h"
 #include "pipeline.h"
 #include "view_files.h"
+
+#include <stdlib.h>
 
 static Status check_usage(const Options *options) {
     if (!options->output)
@@ -13,29 +16,14 @@ static Status check_usage(const Options *options) {
     return STATUS_DONE;
 }
 
-/* Moves this run's poses to the front and counts them. A shard is a run of neighbours, which share their geometry. */
-static size_t choose_poses(const Options *options, Poses *poses, size_t *skipped) {
-    uint64_t shard = options->shard[0], shard_count = options->shard[1] ? options->shard[1] : 1;
-    size_t first = poses->count * shard / shard_count, end = poses->count * (shard + 1) / shard_count, chosen = 0;
-    for (size_t i = first; i < end; i++) {
-        Pose pose = poses->items[i];
-        if (options->skip_existing && view_files_exist(options, &pose))
-            continue;
-        poses->items[i] = poses->items[chosen];
-        poses->items[chosen++] = pose;
-    }
-    *skipped = end - first - chosen;
-    return chosen;
-}
-
-static uint32_t longer_side(const Pose *pose) {
+static uint32_t longer_side(const ScreePose *pose) {
     return pose->width > pose->height ? pose->width : pose->height;
 }
 
 /* A pose that is too large is refused before cooking, which may take long. */
-static Status open_stage(const Options *options, const Pose *poses, size_t count, Stage *stage) {
-    const Pose *longest = poses, *largest = poses;
-    for (const Pose *pose = poses; pose < poses + count; pose++) {
+static Status open_stage(const Options *options, const ScreePose *poses, size_t count, Guard *guard, Stage *stage) {
+    const ScreePose *longest = poses, *largest = poses;
+    for (const ScreePose *pose = poses; pose < poses + count; pose++) {
         if (longer_side(pose) > longer_side(longest))
             longest = pose;
         if ((uint64_t)pose->width * pose->height > (uint64_t)largest->width * largest->height)
@@ -45,42 +33,79 @@ static Status open_stage(const Options *options, const Pose *poses, size_t count
     TRY(stage_begin(options, stage));
     TRY(stage_try_size(stage, longest->width, longest->height, longest->image));
     TRY(stage_try_size(stage, largest->width, largest->height, largest->image));
-    return stage_fill(options, stage);
+    return stage_fill(options, guard, stage);
 }
 
-static Status draw_and_report(const Options *options, Stage *stage, const Pose *poses, size_t count) {
+static Status draw_and_report(const Options *options, Stage *stage, const ScreePose *poses, size_t count) {
     double start = seconds_now();
-    uint64_t frames = 0;
-    TRY(pipeline_run(options, stage, poses, count, &frames));
+    BatchTally tally = {0};
+    TRY(pipeline_run(options, stage, poses, count, &tally));
     double seconds = seconds_now() - start, views = (double)count;
+    if (tally.empty_views)
+        console_line("warning: %zu of %zu view%s saw nothing, first that of '%s'; are the poses in the model's frame?",
+                     tally.empty_views, count, count == 1 ? "" : "s", tally.first_empty->image);
     console_line("saved %zu view%s in %.1f s: %.1f a second, %.2f frames each", count, count == 1 ? "" : "s", seconds,
-                 views / seconds, (double)frames / views);
+                 views / seconds, (double)tally.frames / views);
     return STATUS_DONE;
 }
 
-static Status draw_poses(const Options *options, Poses *poses) {
-    size_t skipped = 0, count = choose_poses(options, poses, &skipped);
+/* `chosen` has room for the shard. */
+static Status draw_shard(const Options *options, const ScreePose *shard, size_t shard_count, ScreePose *chosen,
+                         Guard *guard) {
+    size_t count = 0;
+    for (const ScreePose *pose = shard; pose < shard + shard_count; pose++) {
+        view_files_remove_unfinished(options, pose);
+        if (!options->skip_existing || !view_files_exist(options, pose))
+            chosen[count++] = *pose;
+    }
+    size_t skipped = shard_count - count;
     if (skipped)
         console_line("skipping %zu finished view%s", skipped, skipped == 1 ? "" : "s");
-    else if (!count)
-        console_line("this shard has none of the %zu poses", poses->count);
     if (!count)
         return STATUS_DONE;
     TRY(view_files_prepare(options));
     Stage stage;
-    Status status = open_stage(options, poses->items, count, &stage);
+    Status status = open_stage(options, chosen, count, guard, &stage);
     if (status == STATUS_DONE)
-        status = draw_and_report(options, &stage, poses->items, count);
+        status = draw_and_report(options, &stage, chosen, count);
     stage_close(&stage);
+    return status;
+}
+
+/* A shard is a run of neighbours, which share their geometry. */
+static Status draw_poses(const Options *options, const ScreePoses *poses, Guard *guard) {
+    uint64_t total = scree_poses_count(poses), index = options->shard[0];
+    uint64_t shards = options->shard[1] ? options->shard[1] : 1;
+    size_t first = total * index / shards, count = total * (index + 1) / shards - first;
+    const ScreePose *shard = scree_poses_items(poses) + first;
+    if (!count) {
+        console_line("this shard has none of the %zu poses", (size_t)total);
+        return STATUS_DONE;
+    }
+    TRY(data_set_protect(options, poses, shard, count, guard));
+    TRY(guard_check_model(guard, options->file));
+    ScreePose *chosen = calloc(count, sizeof *chosen);
+    if (!chosen)
+        return FAIL("%s: out of memory", options->cameras);
+    Status status = draw_shard(options, shard, count, chosen, guard);
+    free(chosen);
     return status;
 }
 
 Status command_render_poses(const Options *options) {
     TRY(check_usage(options));
-    Poses poses;
-    Status status = poses_read(options, &poses);
-    if (status == STATUS_DONE)
-        status = draw_poses(options, &poses);
-    poses_free(&poses);
+    ScreePosesDesc desc = {
+        .width = options->size_given ? options->size[0] : 0,
+        .height = options->size_given ? options->size[1] : 0,
+        .ignore_distortion = options->ignore_distortion,
+        .applied_transform = (ScreeAppliedTransform)options->applied_transform,
+        .logger = console_logger(),
+    };
+    ScreePoses *poses = NULL;
+    TRY(check(scree_poses_open(options->cameras, &desc, &poses), NULL));
+    Guard guard = {0};
+    Status status = draw_poses(options, poses, &guard);
+    guard_free(&guard);
+    scree_poses_destroy(poses);
     return status;
 }

@@ -4,8 +4,8 @@
 #include "crew.h"
 #include "view_files.h"
 
+#include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum {
     DRAWING_AT_ONCE = 2, /* the device's frames in flight */
@@ -20,14 +20,15 @@ typedef struct Slot {
     ScreeCapture *capture;
     ViewFiles files; /* its pose is NULL once that is saved */
     bool is_written; /* but not yet taken back */
+    bool is_empty;
 } Slot;
 
 typedef struct Pipeline {
     const Options *options;
     Stage *stage;
-    const Pose *poses;
+    const ScreePose *poses;
     size_t count, begun, saved;
-    uint64_t frames;
+    BatchTally tally;
     Slot slots[MAX_THREADS + DRAWING_AT_ONCE];
     uint32_t thread_count, slot_count; /* a slot is added only when none is idle */
     TaskQueue idle, drawing, to_redraw;
@@ -35,10 +36,18 @@ typedef struct Pipeline {
     Progress progress;
 } Pipeline;
 
+static bool sees_nothing(const ViewFiles *files) {
+    const float *depth = files->pixels.depth, *end = depth + (size_t)files->pose->width * files->pose->height;
+    while (depth < end && *depth == 0)
+        depth++;
+    return depth == end;
+}
+
 static void save(Task *task) {
     Slot *slot = (Slot *)task;
     view_files_write(&slot->files);
-    slot->is_written = !slot->files.error;
+    slot->is_written = !*slot->files.failure;
+    slot->is_empty = sees_nothing(&slot->files);
 }
 
 static uint32_t choose_thread_count(const Pipeline *pipeline) {
@@ -74,14 +83,15 @@ static Slot *take_slot_with_pose(Pipeline *pipeline) {
 static Status begin_next(Pipeline *pipeline) {
     const Options *options = pipeline->options;
     Slot *slot = take_slot_with_pose(pipeline);
-    const Pose *pose = slot->files.pose;
-    ScreeCaptureDesc desc = {.rgba = true, .depth = options->depth != NULL, .ids = options->ids != NULL};
+    const ScreePose *pose = slot->files.pose;
+    ScreeCaptureDesc desc = {.rgba = true, .depth = true, .ids = options->ids != NULL};
     if (!slot->capture)
         TRY(check_drawn(scree_capture_create(pipeline->stage->renderer, &desc, &slot->capture), pipeline, slot));
     ScreeFrameDesc frame = pipeline->stage->frame;
     frame.width = pose->width;
     frame.height = pose->height;
     frame.camera = pose->camera;
+    frame.camera.near_distance = options->near_distance;
     task_queue_push(&pipeline->drawing, &slot->task);
     return check_drawn(scree_capture_begin(slot->capture, &frame), pipeline, slot);
 }
@@ -97,10 +107,13 @@ static Status continue_oldest(Pipeline *pipeline) {
 }
 
 static Status take_back(Pipeline *pipeline, Slot *slot) {
-    if (slot->files.error)
-        return FAIL("%s: cannot write: %s", slot->files.failed_path, strerror(slot->files.error));
+    if (*slot->files.failure)
+        return FAIL("%s", slot->files.failure);
     TRY(check(scree_device_check(pipeline->stage->device), pipeline->stage->name));
     pipeline->stage->setbacks = 0;
+    BatchTally *tally = &pipeline->tally;
+    if (slot->is_empty && (!tally->empty_views++ || slot->files.pose < tally->first_empty))
+        tally->first_empty = slot->files.pose;
     slot->files.pose = NULL;
     slot->is_written = false;
     task_queue_push(&pipeline->idle, &slot->task);
@@ -123,7 +136,7 @@ static void queue_unsaved_poses(Pipeline *pipeline) {
         if (slot->is_written)
             view_files_remove(pipeline->options, slot->files.pose);
         slot->is_written = false;
-        slot->files.error = 0;
+        *slot->files.failure = '\0';
         if (slot->files.pose)
             task_queue_push(&pipeline->to_redraw, &slot->task);
     }
@@ -144,11 +157,11 @@ static Status run_on_one_device(Pipeline *pipeline) {
         scree_capture_destroy(slot->capture);
         slot->capture = NULL;
     }
-    pipeline->frames += scree_renderer_stats(pipeline->stage->renderer).frame;
+    pipeline->tally.frames += scree_renderer_stats(pipeline->stage->renderer).frame;
     return status;
 }
 
-Status pipeline_run(const Options *options, Stage *stage, const Pose *poses, size_t count, uint64_t *frames) {
+Status pipeline_run(const Options *options, Stage *stage, const ScreePose *poses, size_t count, BatchTally *tally) {
     Pipeline *pipeline = calloc(1, sizeof *pipeline);
     if (!pipeline)
         return FAIL("out of memory");
@@ -159,7 +172,7 @@ Status pipeline_run(const Options *options, Stage *stage, const Pose *poses, siz
     Status status = run_on_one_device(pipeline);
     while (status == STATUS_DEVICE_LOST && (status = stage_recover(options, stage)) == STATUS_DONE)
         status = run_on_one_device(pipeline);
-    *frames = pipeline->frames;
+    *tally = pipeline->tally;
     for (uint32_t i = 0; i < pipeline->slot_count; i++)
         png_encoder_free(&pipeline->slots[i].files.encoder);
     free(pipeline);

@@ -3,10 +3,16 @@
 #define SCREE_CLI_PIPELINE_H
 
 #include "../stage.h"
-#include "poses.h"
 
-/* A failure or an interrupt leaves the files of the poses that were finished, and no others. Counts in
- * `frames` those that it drew. */
-Status pipeline_run(const Options *options, Stage *stage, const Pose *poses, size_t count, uint64_t *frames);
+#include <scree/poses.h>
+
+typedef struct BatchTally {
+    uint64_t frames;
+    size_t empty_views; /* whose depth is zero everywhere */
+    const ScreePose *first_empty;
+} BatchTally;
+
+/* A failure or an interrupt leaves the files of the poses that were finished, and no others. */
+Status pipeline_run(const Options *options, Stage *stage, const ScreePose *poses, size_t count, BatchTally *tally);
 
 #endif

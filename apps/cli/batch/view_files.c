@@ -6,14 +6,7 @@
 #include <errno.h>
 #include <string.h>
 
-typedef enum FileKind {
-    FILE_DEPTH,
-    FILE_IDS,
-    FILE_PICTURE,
-    FILE_KIND_COUNT
-} FileKind;
-
-/* A pose belongs to one shard, so no other process uses this name; and a rerun replaces what a killed one left. */
+/* A pose belongs to one shard, so no other process uses this name, and no folder needs searching for such files. */
 static const char unfinished_ending[] = ".part";
 
 /* NULL if that kind was not asked for. */
@@ -22,14 +15,16 @@ static const char *folder_of(const Options *options, FileKind kind) {
     return folders[kind];
 }
 
-static bool make_path(const Options *options, FileKind kind, const char *stem, const char *ending,
-                      char out[PATH_BYTES]) {
-    const char *extension = kind == FILE_PICTURE ? "png" : "npy";
-    int length = snprintf(out, PATH_BYTES, "%s/%s.%s%s", folder_of(options, kind), stem, extension, ending);
+static bool make_path(const char *folder, FileKind kind, const char *stem, const char *ending, char out[PATH_BYTES]) {
+    int length = snprintf(out, PATH_BYTES, "%s/%s.%s%s", folder, stem, kind == FILE_PICTURE ? "png" : "npy", ending);
     if ((size_t)length - strlen(ending) + sizeof unfinished_ending <= PATH_BYTES) /* both names fit, or neither */
         return true;
     errno = ENAMETOOLONG;
     return false;
+}
+
+bool view_file_path(const Options *options, FileKind kind, const ScreePose *pose, char out[PATH_BYTES]) {
+    return folder_of(options, kind) && make_path(folder_of(options, kind), kind, pose->stem, "", out);
 }
 
 Status view_files_prepare(const Options *options) {
@@ -37,85 +32,90 @@ Status view_files_prepare(const Options *options) {
     Output outputs[FILE_KIND_COUNT] = {0};
     for (FileKind kind = 0; kind < FILE_KIND_COUNT; kind++) {
         const char *folder = folder_of(options, kind);
-        if (folder && !(make_path(options, kind, "NAME", "", paths[kind]) && system_make_folders(folder, false)))
+        if (folder && !(make_path(folder, kind, "NAME", "", paths[kind]) && system_make_folders(folder, false)))
             return FAIL("%s: cannot make the folder: %s", folder, strerror(errno));
         outputs[kind].path = folder ? paths[kind] : NULL;
     }
     return outputs_prepare(outputs, FILE_KIND_COUNT, NULL);
 }
 
-bool view_files_exist(const Options *options, const Pose *pose) {
+bool view_files_exist(const Options *options, const ScreePose *pose) {
     char path[PATH_BYTES];
     for (FileKind kind = 0; kind < FILE_KIND_COUNT; kind++)
-        if (folder_of(options, kind) && !(make_path(options, kind, pose->stem, "", path) && system_is_file(path)))
+        if (folder_of(options, kind) && !(view_file_path(options, kind, pose, path) && system_is_file(path)))
             return false;
     return true;
 }
 
-static bool write_content(ViewFiles *files, FileKind kind, FILE *stream) {
-    const ScreeCaptured *pixels = &files->pixels;
-    uint32_t width = files->pose->width, height = files->pose->height;
-    if (kind == FILE_DEPTH)
+typedef struct Content {
+    ViewFiles *files;
+    FileKind kind;
+} Content;
+
+static bool write_content(FILE *stream, const void *user) {
+    const Content *content = user;
+    const ScreeCaptured *pixels = &content->files->pixels;
+    uint32_t width = content->files->pose->width, height = content->files->pose->height;
+    if (content->kind == FILE_DEPTH)
         return write_npy(stream, pixels->depth, "<f4", width, height, 1);
-    if (kind == FILE_IDS)
+    if (content->kind == FILE_IDS)
         return write_npy(stream, pixels->ids, "<u4", width, height, 2);
-    return png_encoder_write(&files->encoder, stream, pixels->rgba, pixels->rgba_pitch, width, height);
+    return png_encoder_write(&content->files->encoder, stream, pixels->rgba, pixels->rgba_pitch, width, height);
 }
 
-static FILE *create_file(char *path) {
-    FILE *stream = fopen(path, "wbx");
-    if (stream)
-        return stream;
-    if (errno == EEXIST)
-        return remove(path) == 0 ? fopen(path, "wbx") : NULL;
-    char *slash = strrchr(path, '/');
-    *slash = '\0';
-    bool has_folder = system_make_folders(path, false);
-    *slash = '/';
-    return has_folder ? fopen(path, "wbx") : NULL;
-}
-
-static bool write_unfinished(ViewFiles *files, FileKind kind, char *unfinished) {
-    FILE *stream = create_file(unfinished);
-    if (!stream)
-        return false;
-    if (write_content(files, kind, stream))
-        return fclose(stream) == 0;
-    int error = errno;
-    fclose(stream);
-    errno = error;
+static bool fail_in_library(ViewFiles *files, const char *path) {
+    snprintf(files->failure, sizeof files->failure, "%s: %.200s", path, scree_error_message());
     return false;
 }
 
-/* Keeps the path of the file that it is working on in `failed_path`. */
-static bool write_and_name(ViewFiles *files, char unfinished[FILE_KIND_COUNT][PATH_BYTES]) {
-    const Options *options = files->options;
-    const char *stem = files->pose->stem;
-    for (FileKind kind = 0; kind < FILE_KIND_COUNT; kind++)
-        if (folder_of(options, kind) && !(make_path(options, kind, stem, "", files->failed_path) &&
-                                          make_path(options, kind, stem, unfinished_ending, unfinished[kind]) &&
-                                          write_unfinished(files, kind, unfinished[kind])))
-            return false;
-    for (FileKind kind = 0; kind < FILE_KIND_COUNT; kind++)
-        if (folder_of(options, kind) && !(make_path(options, kind, stem, "", files->failed_path) &&
-                                          rename(unfinished[kind], files->failed_path) == 0))
-            return false;
-    return true;
+static bool fail_in_system(ViewFiles *files, const char *path) {
+    snprintf(files->failure, sizeof files->failure, "%s: cannot write: %s", path, strerror(errno));
+    return false;
+}
+
+static bool make_folder_of(char *path) {
+    char *slash = strrchr(path, '/');
+    *slash = '\0';
+    bool has_folder = system_is_folder(path) || system_make_folders(path, false);
+    *slash = '/';
+    return has_folder;
+}
+
+static bool write_unfinished(ViewFiles *files, FileKind kind, char path[PATH_BYTES], ScreeOutput **out) {
+    char unfinished[PATH_BYTES];
+    if (!view_file_path(files->options, kind, files->pose, path) ||
+        !make_path(folder_of(files->options, kind), kind, files->pose->stem, unfinished_ending, unfinished) ||
+        (strchr(files->pose->stem, '/') && !make_folder_of(unfinished)))
+        return fail_in_system(files, path);
+    if (scree_output_begin(&(ScreeOutputDesc){.path = path, .temporary_path = unfinished}, out) != SCREE_OK)
+        return fail_in_library(files, path);
+    return write_file(unfinished, "r+b", write_content, &(Content){files, kind}) || fail_in_system(files, path);
 }
 
 void view_files_write(ViewFiles *files) {
-    char unfinished[FILE_KIND_COUNT][PATH_BYTES] = {""};
-    if (write_and_name(files, unfinished))
-        return;
-    files->error = errno ? errno : EIO;
+    char paths[FILE_KIND_COUNT][PATH_BYTES];
+    ScreeOutput *outputs[FILE_KIND_COUNT] = {0};
+    bool is_well = true;
+    for (FileKind kind = 0; kind < FILE_KIND_COUNT && is_well; kind++)
+        is_well = !folder_of(files->options, kind) || write_unfinished(files, kind, paths[kind], &outputs[kind]);
+    for (FileKind kind = 0; kind < FILE_KIND_COUNT && is_well; kind++)
+        is_well =
+            !outputs[kind] || scree_output_commit(outputs[kind]) == SCREE_OK || fail_in_library(files, paths[kind]);
     for (FileKind kind = 0; kind < FILE_KIND_COUNT; kind++)
-        if (*unfinished[kind])
-            remove(unfinished[kind]);
+        scree_output_destroy(outputs[kind]);
 }
 
-void view_files_remove(const Options *options, const Pose *pose) {
+void view_files_remove(const Options *options, const ScreePose *pose) {
     char path[PATH_BYTES];
     for (FileKind kind = 0; kind < FILE_KIND_COUNT; kind++)
-        if (folder_of(options, kind) && make_path(options, kind, pose->stem, "", path))
+        if (view_file_path(options, kind, pose, path))
             remove(path);
+}
+
+void view_files_remove_unfinished(const Options *options, const ScreePose *pose) {
+    char path[PATH_BYTES];
+    for (FileKind place = 0; place < FILE_KIND_COUNT; place++)
+        for (FileKind kind = FILE_IDS; folder_of(options, place) && kind <= FILE_PICTURE; kind++) /* both extensions */
+            if (make_path(folder_of(options, place), kind, pose->stem, unfinished_ending, path) && system_is_file(path))
+                remove(path);
 }

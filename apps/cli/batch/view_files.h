@@ -2,28 +2,41 @@
 #ifndef SCREE_CLI_VIEW_FILES_H
 #define SCREE_CLI_VIEW_FILES_H
 
+#include "../options.h"
 #include "../png_encoder.h"
 #include "../system.h"
-#include "poses.h"
 
+#include <scree/poses.h>
 #include <scree/renderer.h>
+
+typedef enum FileKind {
+    FILE_DEPTH,
+    FILE_IDS,
+    FILE_PICTURE,
+    FILE_KIND_COUNT
+} FileKind;
 
 typedef struct ViewFiles {
     const Options *options;
-    const Pose *pose;
+    const ScreePose *pose;
     ScreeCaptured pixels;
     PngEncoder encoder;
-    int error; /* errno, if writing failed */
-    char failed_path[PATH_BYTES];
+    char failure[PATH_BYTES + 256]; /* empty unless writing failed */
 } ViewFiles;
+
+/* False if that kind was not asked for, or its path is too long. */
+bool view_file_path(const Options *options, FileKind kind, const ScreePose *pose, char out[PATH_BYTES]);
 
 /* Creates the output folders, and checks that they can be written to and hold no two files of one name. */
 Status view_files_prepare(const Options *options);
 
-bool view_files_exist(const Options *options, const Pose *pose);
+bool view_files_exist(const Options *options, const ScreePose *pose);
 
 /* A file takes its name only when all are whole. Prints nothing, so any thread may call it. */
 void view_files_write(ViewFiles *files);
-void view_files_remove(const Options *options, const Pose *pose);
+void view_files_remove(const Options *options, const ScreePose *pose);
+
+/* Removes what a killed run left of this pose, of any kind, in any of the output folders. */
+void view_files_remove_unfinished(const Options *options, const ScreePose *pose);
 
 #endif

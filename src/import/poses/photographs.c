@@ -1,0 +1,69 @@
+/* Finds the photographs, masks and depth maps that poses name. */
+#include "import/image.h"
+#include "import/poses/poses.h"
+
+#include <stdio.h>
+
+/* Only these are extensions, as the end of a name like "frame.001" tells it from the next. */
+static const char *const extensions[] = {".png", ".jpg", ".jpeg", ".tif", ".tiff", ".exr",  ".bmp", ".webp",
+                                         ".ppm", ".pgm", ".tga",  ".hdr", ".heic", ".avif", ".jxl", ".dng"};
+
+size_t photograph_stem_length(const char *name) {
+    for (size_t i = 0; i < COUNT_OF(extensions); i++)
+        if (path_has_extension(name, extensions[i]))
+            return strlen(name) - strlen(extensions[i]);
+    return strlen(name);
+}
+
+/* Too long a path becomes empty. */
+static void spell(const char *folder, const char *name, const char *extension, char path[PATH_MAX_BYTES]) {
+    while (*name && strchr("/\\", name[0]) && name[1] && strchr("/\\", name[1])) /* would name another machine */
+        name++;
+    folder = *name == '/' || *name == '\\' ? "" : folder;
+    if (snprintf(path, PATH_MAX_BYTES, "%s%s%s", folder, name, extension) >= PATH_MAX_BYTES)
+        *path = 0;
+    for (char *at = path + (*path ? strlen(folder) : 0); *at; at++)
+        *at = (char)(*at == '\\' ? '/' : *at);
+}
+
+/* NeRF's synthetic scenes leave out the extension. Gives the likeliest path if there is no such file. */
+static bool find(const ScreePoses *poses, const char *name, char path[PATH_MAX_BYTES]) {
+    size_t guesses = photograph_stem_length(name) == strlen(name) ? COUNT_OF(extensions) : 0;
+    for (size_t folder = 0; folder < poses->image_folders.count; folder++) {
+        for (size_t i = 0; i <= guesses; i++) {
+            spell(poses->image_folders.items[folder], name, i < guesses ? extensions[i] : "", path);
+            if (path_kind(path) == PATH_FILE)
+                return true;
+        }
+    }
+    size_t likeliest = 0;
+    while (likeliest + 1 < poses->image_folders.count &&
+           path_kind(poses->image_folders.items[likeliest]) != PATH_FOLDER)
+        likeliest++;
+    spell(poses->image_folders.items[likeliest], name, guesses ? extensions[0] : "", path);
+    return false;
+}
+
+ScreeResult photograph_measure(const ScreePoses *poses, const char *name, uint32_t *width, uint32_t *height) {
+    char path[PATH_MAX_BYTES];
+    if (!find(poses, name, path))
+        TRY(path_match_case(path));
+    MappedFile file;
+    ScreeResult result = file_map(path, &file);
+    if (result == SCREE_OK)
+        result = image_measure(file.bytes, file.size, width, height);
+    file_unmap(&file);
+    if (result != SCREE_OK)
+        error_prefix("%s", path);
+    return result;
+}
+
+void scree_poses_files(const ScreePoses *poses, ScreeFileWatcher watcher) {
+    for (size_t i = 0; i < poses->read_paths.count; i++)
+        watcher.named(watcher.user, poses->read_paths.items[i]);
+    for (size_t i = 0; i < poses->named_files.count; i++) {
+        char path[PATH_MAX_BYTES];
+        find(poses, poses->named_files.items[i], path);
+        watcher.named(watcher.user, path);
+    }
+}
