@@ -1,4 +1,5 @@
 /* Wavefront OBJ files: all objects and groups become one mesh, with faces in the file's order. */
+#include "import/color_range.h"
 #include "import/mtl.h"
 #include "import/polygons.h"
 
@@ -8,51 +9,96 @@ typedef struct Obj {
     Polygons polygons;
     MtlRequest mtl;
     Text material_name;
-    uint32_t material;  /* NO_INDEX until a face uses the name */
-    Array(Vec3) colors; /* of the first vertices; negative for none */
-    float highest_color;
+    uint32_t material;    /* NO_INDEX until a face uses the name */
+    FileColors colors;    /* of the first vertices */
+    FileColors polypaint; /* ZBrush's colours, for the vertices before `polypaint_end` */
+    size_t polypaint_end;
     Array(char) joined; /* a statement that spans lines */
-    bool has_free_form, has_odd_keyword;
+    bool has_free_form, has_warned_of_keyword, has_warned_of_offset;
 } Obj;
+
+static const FileColor NO_COLOR = {{INFINITY, INFINITY, INFINITY, INFINITY}};
 
 static bool has_more(Text *line) {
     return text_skip_space(line) && *line->at != '#';
 }
 
 /* Reads up to `limit` numbers, of which `needed` must be there. */
-static ScreeResult read_numbers(Text line, int needed, int limit, double *values, int *count) {
-    for (*count = 0; *count < needed || (*count < limit && has_more(&line)); ++*count)
-        TRY(text_number(&line, &values[*count]));
+static inline ScreeResult read_numbers(Text *line, int needed, int limit, double *values, int *count) {
+    for (*count = 0; *count < needed || (*count < limit && has_more(line)); ++*count)
+        TRY(text_number(line, &values[*count]));
     return SCREE_OK;
 }
 
-/* x y z, then either a weight that only curves use, or a colour. */
+static ScreeResult pad_colors(Obj *obj, size_t count) {
+    while (obj->colors.count < count)
+        TRY(ARRAY_PUSH(obj->colors, NO_COLOR));
+    return SCREE_OK;
+}
+
+/* x y z, then either a weight that only curves use, or a colour and perhaps its alpha. -1 -1 -1 is no colour. */
 static ScreeResult read_vertex(Obj *obj, Text line) {
     double values[6];
     int count = 0;
-    TRY(read_numbers(line, 3, 6, values, &count));
+    TRY(read_numbers(&line, 3, 6, values, &count));
     size_t vertex = obj->polygons.points.count;
     TRY(ARRAY_PUSH(obj->polygons.points, dvec3_load(values)));
-    if (count < 6)
+    if (count == 5)
+        return FAIL(SCREE_ERROR_FORMAT, "a vertex has five numbers, which are neither x y z w nor x y z r g b");
+    if (count < 6 || (values[3] == -1 && values[4] == -1 && values[5] == -1))
         return SCREE_OK;
-    while (obj->colors.count < vertex)
-        TRY(ARRAY_PUSH(obj->colors, (Vec3){-1, -1, -1}));
-    Vec3 color = {(float)fmax(values[3], 0), (float)values[4], (float)values[5]};
-    obj->highest_color = fmaxf(fmaxf(obj->highest_color, color.x), fmaxf(color.y, color.z));
-    return ARRAY_PUSH(obj->colors, color);
+    double alpha = INFINITY;
+    if (text_try_number(&line, &alpha) && has_more(&line))
+        alpha = INFINITY; /* the first of some other values */
+    TRY(pad_colors(obj, vertex));
+    return ARRAY_PUSH(obj->colors, (FileColor){{(float)values[3], (float)values[4], (float)values[5], (float)alpha}});
+}
+
+static ScreeResult apply_polypaint(Obj *obj) {
+    size_t count = obj->polypaint.count;
+    if (!count)
+        return SCREE_OK;
+    if (count > obj->polypaint_end)
+        return FAIL(SCREE_ERROR_FORMAT, "#MRGB gives %zu colours for %zu vertices", count, obj->polypaint_end);
+    TRY(pad_colors(obj, obj->polypaint_end));
+    memcpy(&obj->colors.items[obj->polypaint_end - count], obj->polypaint.items, count * sizeof(FileColor));
+    obj->polypaint.count = 0;
+    return SCREE_OK;
+}
+
+/* ZBrush follows its vertices with comments that hold a mask, red, green and blue for each, in hexadecimal. */
+static ScreeResult read_polypaint(Obj *obj, Text line) {
+    static const char digits[16] = {'0', '1', '2', '3', '4', '5', '6', '7', '8', '9', 'a', 'b', 'c', 'd', 'e', 'f'};
+    if (obj->polypaint_end != obj->polygons.points.count)
+        TRY(apply_polypaint(obj));
+    obj->polypaint_end = obj->polygons.points.count;
+    while (text_skip_space(&line)) {
+        uint32_t packed = 0;
+        for (int i = 0; i < 8; i++) {
+            const char *digit = line.at < line.end ? memchr(digits, text_lower(*line.at++), sizeof digits) : NULL;
+            if (!digit)
+                return FAIL(SCREE_ERROR_FORMAT, "#MRGB needs eight hexadecimal digits for each vertex");
+            packed = packed << 4 | (uint32_t)(digit - digits);
+        }
+        FileColor color = NO_COLOR;
+        for (int i = 0; i < 3; i++)
+            color.rgba[i] = (float)(packed >> (16 - 8 * i) & 0xFF) / 255;
+        TRY(ARRAY_PUSH(obj->polypaint, color));
+    }
+    return SCREE_OK;
 }
 
 static ScreeResult read_uv(Obj *obj, Text line) {
     double values[2] = {0};
     int count = 0;
-    TRY(read_numbers(line, 1, 2, values, &count));
+    TRY(read_numbers(&line, 1, 2, values, &count));
     return ARRAY_PUSH(obj->polygons.uvs, polygons_uv(values[0], values[1]));
 }
 
 static ScreeResult read_normal(Obj *obj, Text line) {
     double values[3];
     int count = 0;
-    TRY(read_numbers(line, 3, 3, values, &count));
+    TRY(read_numbers(&line, 3, 3, values, &count));
     return ARRAY_PUSH(obj->polygons.normals, (Vec3){(float)values[0], (float)values[1], (float)values[2]});
 }
 
@@ -100,6 +146,10 @@ static ScreeResult read_face(Obj *obj, Text line) {
     }
     if (polygons->face.count < 3 && !text_length(obj->rest))
         return FAIL(SCREE_ERROR_FORMAT, "the file is cut short in a face");
+    if (polygons->face.count < 3)
+        return polygons_add_face(polygons, obj->material); /* which skips it */
+    obj->mtl.has_faces_with_uvs |= polygons->face.items[0].look.uv != 0;
+    obj->mtl.has_faces_without_uvs |= !polygons->face.items[0].look.uv;
     if (obj->material == NO_INDEX)
         TRY(names_add(&obj->mtl.materials, obj->material_name, &obj->material));
     return polygons_add_face(polygons, obj->material);
@@ -134,6 +184,42 @@ static ScreeResult read_geometry(Obj *obj, ScreeResult (*read)(Obj *obj, Text li
     return read(obj, line);
 }
 
+static ScreeResult read_smoothing_group(Obj *obj, Text line) {
+    double group = 0;
+    if (!text_try_number(&line, &group))
+        group = text_is(text_word(&line), "on");
+    SmoothingRun run = {(uint32_t)(obj->polygons.indices.count / 3), group > 0 ? (uint32_t)MIN(group, UINT32_MAX) : 0};
+    return ARRAY_PUSH(obj->polygons.smoothing, run);
+}
+
+/* A vertex or face that is lost to a no-break space, or to a byte order mark, would garble the rest of the mesh. */
+static bool is_spoilt_geometry(Text keyword) {
+    while (keyword.at < keyword.end && (unsigned char)*keyword.at >= 0x80)
+        keyword.at++;
+    Text word = {keyword.at, keyword.at};
+    while (word.end < keyword.end && (unsigned char)*word.end < 0x80)
+        word.end++;
+    return text_is(word, "v") || text_is(word, "vt") || text_is(word, "vn") || text_is(word, "f");
+}
+
+static ScreeResult skip_statement(Obj *obj, Text keyword) {
+    /* These group faces, describe free-form geometry, or steer a renderer of the 1990s. */
+    static const char *const harmless[] = {"o",     "g",        "mg",       "vp",   "cstype",     "deg",
+                                           "bmat",  "step",     "curv2",    "parm", "trim",       "hole",
+                                           "scrv",  "sp",       "end",      "con",  "ctech",      "stech",
+                                           "bevel", "c_interp", "d_interp", "lod",  "shadow_obj", "trace_obj"};
+    if (is_spoilt_geometry(keyword))
+        return FAIL(SCREE_ERROR_FORMAT, "the keyword '%.*s' has stray non-ASCII bytes", TEXT_QUOTE(keyword));
+    for (size_t i = 0; i < COUNT_OF(harmless); i++)
+        if (text_is(keyword, harmless[i]))
+            return SCREE_OK;
+    if (!obj->has_warned_of_keyword)
+        log_warning(obj->logger, "ignored the unknown statement '%.*s'%s", TEXT_QUOTE(keyword),
+                    text_ascii_note(keyword));
+    obj->has_warned_of_keyword = true;
+    return SCREE_OK;
+}
+
 static ScreeResult read_statement(Obj *obj, Text keyword) {
     if (text_is(keyword, "v"))
         return read_geometry(obj, read_vertex);
@@ -144,32 +230,46 @@ static ScreeResult read_statement(Obj *obj, Text keyword) {
     if (text_is(keyword, "vn"))
         return read_geometry(obj, read_normal);
 
-    text_check_keyword(keyword, obj->logger, &obj->has_odd_keyword);
-    Text name = text_trim(text_line(&obj->rest));
+    Text value = text_trim(text_line(&obj->rest));
     uint32_t library = 0;
     if (text_is(keyword, "mtllib"))
-        return names_add(&obj->mtl.libraries, name, &library);
+        return names_add(&obj->mtl.libraries, value, &library);
+    if (text_is(keyword, "s"))
+        return read_smoothing_group(obj, value);
+    if (text_equal(keyword, text_of("#MRGB")))
+        return read_polypaint(obj, value);
+
     if (text_is(keyword, "usemtl")) {
-        obj->material_name = name;
+        obj->material_name = value;
         obj->material = NO_INDEX;
+    } else if (text_is(keyword, "p") || text_is(keyword, "l") || text_is(keyword, "curv")) {
+        obj->polygons.skipped_points_or_lines = true;
+    } else if (text_is(keyword, "surf")) {
+        obj->has_free_form = true;
+    } else if (*keyword.at != '#' && !text_starts_with(keyword, "\xEF\xBB\xBF#")) {
+        return skip_statement(obj, keyword);
+    } else if (!obj->polygons.points.count) {
+        text_check_comment((Text){keyword.at, value.end}, obj->logger, &obj->has_warned_of_offset);
     }
-    obj->polygons.skipped_points_or_lines |= text_is(keyword, "p") || text_is(keyword, "l") || text_is(keyword, "curv");
-    obj->has_free_form |= text_is(keyword, "surf");
     return SCREE_OK;
 }
 
-/* Colours run to 1, or in some files to 255. */
-static ScreeResult store_colors(const Obj *obj, PlainMesh *mesh) {
-    double scale = obj->highest_color < 2 ? 255 : 1;
-    TRY(ALLOCATE(mesh->colors, mesh->vertex_count));
-    memset(mesh->colors, 255, mesh->vertex_count * sizeof *mesh->colors);
-    for (size_t i = 0; i < obj->colors.count; i++) {
-        Vec3 color = obj->colors.items[i];
-        if (color.x < 0)
+static ScreeResult store_colors(Obj *obj) {
+    Polygons *polygons = &obj->polygons;
+    size_t count = polygons->mesh->vertex_count;
+    TRY(apply_polypaint(obj));
+    if (!obj->colors.count)
+        return SCREE_OK;
+    TRY(pad_colors(obj, count));
+    TRY(ALLOCATE(polygons->mesh->colors, count));
+    color_range_narrow(obj->colors, (const ColorType[]){COLOR_REAL, COLOR_REAL, COLOR_REAL, COLOR_REAL},
+                       polygons->mesh->colors);
+    for (size_t i = 0; i < count; i++) {
+        if (obj->colors.items[i].rgba[0] != INFINITY)
             continue;
-        mesh->colors[i][0] = polygons_color_byte(color.x * scale);
-        mesh->colors[i][1] = polygons_color_byte(color.y * scale);
-        mesh->colors[i][2] = polygons_color_byte(color.z * scale);
+        if (!polygons->lacks_color)
+            TRY(ALLOCATE(polygons->lacks_color, count));
+        polygons->lacks_color[i] = true;
     }
     return SCREE_OK;
 }
@@ -189,10 +289,8 @@ static ScreeResult read_file(Obj *obj, const ReadRequest *request, Stage *stage)
     if (obj->has_free_form)
         log_warning(request->logger, "skipped free-form surfaces");
     TRY(polygons_count_points(polygons));
-    if (obj->colors.count)
-        TRY(store_colors(obj, polygons->mesh));
-    obj->mtl.has_uvs = polygons->uvs.count > 0;
-    return polygons->indices.count ? mtl_read(request, &obj->mtl, stage) : SCREE_OK;
+    TRY(store_colors(obj));
+    return polygons->indices.count ? mtl_read(request, &obj->mtl, polygons, stage) : SCREE_OK;
 }
 
 ScreeResult obj_read(const ReadRequest *request, Source *source, bool *skipped_points_or_lines) {
@@ -202,6 +300,7 @@ ScreeResult obj_read(const ReadRequest *request, Source *source, bool *skipped_p
     names_free(&obj.mtl.libraries);
     names_free(&obj.mtl.materials);
     free(obj.colors.items);
+    free(obj.polypaint.items);
     free(obj.joined.items);
     return polygons_close(&obj.polygons, result, &source->stage, skipped_points_or_lines);
 }

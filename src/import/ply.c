@@ -1,129 +1,24 @@
-/* The rows of a PLY file: vertices, faces and triangle strips. */
-#include "import/ply_header.h"
-#include "import/polygons.h"
+/* PLY files: vertices, faces, triangle strips and textures. */
+#include "import/companion.h"
+#include "import/ply_colors.h"
 #include "import/textures.h"
 
-typedef Array(double) Values;
+#include <stdio.h>
 
 typedef struct Ply {
     PlyHeader header;
+    PlyRows rows;
+    PlyColors colors;
     Polygons polygons;
-    Text rest;
-    double row[PLY_ROLE_COUNT]; /* the last row's single values */
-    Values indices, uvs;        /* and its lists */
-    uint32_t *latest_uvs;       /* per vertex: its last place in the table of UVs, from 1 */
-    bool float_colors_reach_255;
+    uint32_t *latest_uvs; /* per vertex: its last place in the table of UVs, from 1 */
+    bool lacks_a_texture; /* a face has a texture number that the header names no file for */
+    bool has_texture_numbers;
 } Ply;
 
-/* Takes what read_row left in `ply`. */
-typedef ScreeResult RowUser(Ply *ply, const PlyElement *element, size_t row);
-
-/* Scree runs on little-endian machines. */
-static inline double decode(const char *bytes, PlyType type, bool swapped) {
-    uint64_t wide = 0;
-    uint32_t word = 0;
-    uint16_t half = 0;
-    float single = 0;
-    double real = 0;
-    switch (ply_type_bytes(type)) {
-    case 1:
-        return type == PLY_INT8 ? (int8_t)*bytes : (uint8_t)*bytes;
-    case 2:
-        memcpy(&half, bytes, sizeof half);
-        half = swapped ? __builtin_bswap16(half) : half;
-        return type == PLY_INT16 ? (int16_t)half : half;
-    case 4:
-        memcpy(&word, bytes, sizeof word);
-        word = swapped ? __builtin_bswap32(word) : word;
-        memcpy(&single, &word, sizeof word);
-        if (type == PLY_FLOAT32)
-            return single;
-        return type == PLY_INT32 ? (double)(int32_t)word : (double)word;
-    default:
-        memcpy(&wide, bytes, sizeof wide);
-        wide = swapped ? __builtin_bswap64(wide) : wide;
-        memcpy(&real, &wide, sizeof wide);
-        if (type == PLY_FLOAT64)
-            return real;
-        return type == PLY_INT64 ? (double)(int64_t)wide : (double)wide;
-    }
-}
-
-static inline ScreeResult read_value(Ply *ply, PlyType type, double *out) {
-    if (ply->header.format == PLY_TEXT)
-        return text_number(&ply->rest, out);
-    if (text_length(ply->rest) < ply_type_bytes(type))
-        return FAIL(SCREE_ERROR_FORMAT, "the file is cut short");
-    *out = decode(ply->rest.at, type, ply->header.format == PLY_BIG_ENDIAN);
-    ply->rest.at += ply_type_bytes(type);
-    return SCREE_OK;
-}
-
-static ScreeResult read_list(Ply *ply, PlyProperty property) {
-    double length = 0;
-    TRY(read_value(ply, property.count_type, &length));
-    if (!(length >= 0 && length <= (double)text_length(ply->rest)))
-        return FAIL(SCREE_ERROR_FORMAT, "a list claims %.0f values; the file is damaged or cut short", length);
-    size_t count = (size_t)length;
-    if (property.role == PLY_UNUSED) {
-        for (size_t i = 0; i < count; i++)
-            TRY(read_value(ply, property.type, &ply->row[PLY_UNUSED]));
-        return SCREE_OK;
-    }
-    Values *list = property.role == PLY_INDEX_LIST ? &ply->indices : &ply->uvs;
-    TRY(ARRAY_RESERVE(*list, count));
-    for (list->count = 0; list->count < count; list->count++)
-        TRY(read_value(ply, property.type, &list->items[list->count]));
-    return SCREE_OK;
-}
-
-static ScreeResult read_row(Ply *ply, const PlyElement *element) {
-    for (size_t i = 0; i < element->properties.count; i++) {
-        PlyProperty property = element->properties.items[i];
-        TRY(property.count_type ? read_list(ply, property) : read_value(ply, property.type, &ply->row[property.role]));
-    }
-    return SCREE_OK;
-}
-
-static ScreeResult read_rows(Ply *ply, const PlyElement *element, size_t first_row, RowUser *use) {
-    ply->indices.count = ply->uvs.count = 0;
-    for (size_t row = first_row; row < element->row_count && element->properties.count; row++) {
-        ScreeResult result = read_row(ply, element);
-        if (result == SCREE_OK && use)
-            result = use(ply, element, row);
-        if (result != SCREE_OK) {
-            error_prefix("%.*s %zu of %zu", TEXT_QUOTE(element->name), row + 1, element->row_count);
-            return result;
-        }
-    }
-    return SCREE_OK;
-}
-
-static bool has_roles(const PlyElement *element, PlyRole first, PlyRole last) {
-    for (PlyRole role = first; role <= last; role++)
-        if (!element->role_types[role])
-            return false;
-    return true;
-}
-
-static void store_color(Ply *ply, const PlyElement *element, uint8_t color[4]) {
-    const double *values = &ply->row[PLY_RED];
-    if (element->role_types[PLY_RED] >= PLY_FLOAT32 && fmax(values[0], fmax(values[1], values[2])) >= 2)
-        ply->float_colors_reach_255 = true;
-    for (int channel = 0; channel < 4; channel++) {
-        PlyType type = element->role_types[PLY_RED + channel];
-        double value = type ? values[channel] : 255;
-        if (type == PLY_UINT16)
-            value /= 257;
-        else if (type >= PLY_FLOAT32 && !ply->float_colors_reach_255)
-            value *= 255;
-        color[channel] = polygons_color_byte(value);
-    }
-}
-
-static ScreeResult use_vertex(Ply *ply, const PlyElement *element, size_t row) {
+static ScreeResult use_vertex(void *user, const PlyElement *element, size_t row) {
+    Ply *ply = user;
     PlainMesh *mesh = ply->polygons.mesh;
-    const double *values = ply->row;
+    const double *values = ply->rows.values;
     if (mesh->positions)
         mesh->positions[row] = (Vec3){(float)values[PLY_X], (float)values[PLY_Y], (float)values[PLY_Z]};
     else
@@ -132,12 +27,14 @@ static ScreeResult use_vertex(Ply *ply, const PlyElement *element, size_t row) {
         mesh->normals[row] =
             (Vec3){(float)values[PLY_NORMAL_X], (float)values[PLY_NORMAL_Y], (float)values[PLY_NORMAL_Z]};
     if (mesh->uvs[0]) {
-        Uv uv = polygons_uv(values[PLY_U], values[PLY_V]);
+        if (!element->role_types[PLY_U] && ply->rows.uvs.count < 2)
+            return FAIL(SCREE_ERROR_FORMAT, "it has %zu texture coordinates", ply->rows.uvs.count);
+        const double *pair = element->role_types[PLY_U] ? &values[PLY_U] : ply->rows.uvs.items;
+        Uv uv = polygons_uv(pair[0], pair[1]);
         memcpy(mesh->uvs[0][row], &uv, sizeof uv);
     }
-    if (mesh->colors)
-        store_color(ply, element, mesh->colors[row]);
-    return SCREE_OK;
+    return mesh->colors || ply->colors.material_user ? ply_colors_add_vertex(&ply->colors, element, &ply->rows, row)
+                                                     : SCREE_OK;
 }
 
 /* Whether the properties from `first` on are three floats, whose roles count up from `role`. */
@@ -157,11 +54,11 @@ static size_t copy_plain_vertices(Ply *ply, const PlyElement *element) {
     if (ply->header.format != PLY_LITTLE_ENDIAN || element->properties.count != 3 * vectors ||
         !has_vector_at(element, 0, PLY_X) || (mesh->normals && !has_vector_at(element, 3, PLY_NORMAL_X)))
         return 0;
-    size_t count = MIN(element->row_count, text_length(ply->rest) / (vectors * sizeof(Vec3)));
-    for (size_t row = 0; row < count; row++, ply->rest.at += vectors * sizeof(Vec3)) {
-        memcpy(&mesh->positions[row], ply->rest.at, sizeof(Vec3));
+    size_t count = MIN(element->row_count, text_length(ply->rows.rest) / (vectors * sizeof(Vec3)));
+    for (size_t row = 0; row < count; row++, ply->rows.rest.at += vectors * sizeof(Vec3)) {
+        memcpy(&mesh->positions[row], ply->rows.rest.at, sizeof(Vec3));
         if (mesh->normals)
-            memcpy(&mesh->normals[row], ply->rest.at + sizeof(Vec3), sizeof(Vec3));
+            memcpy(&mesh->normals[row], ply->rows.rest.at + sizeof(Vec3), sizeof(Vec3));
     }
     return count;
 }
@@ -171,20 +68,19 @@ static ScreeResult read_vertices(Ply *ply, const PlyElement *element) {
     size_t count = element->row_count;
     if (mesh->vertex_count)
         return FAIL(SCREE_ERROR_FORMAT, "there are two 'vertex' elements");
-    if (!has_roles(element, PLY_X, PLY_Z))
+    if (!element->role_types[PLY_X])
         return FAIL(SCREE_ERROR_FORMAT, "the vertices have no x, y and z");
     mesh->vertex_count = (uint32_t)count;
     bool fits_floats = ply->header.format != PLY_TEXT;
     for (PlyRole role = PLY_X; role <= PLY_Z; role++)
         fits_floats &= element->role_types[role] == PLY_FLOAT32;
     TRY(fits_floats ? ALLOCATE(mesh->positions, count) : ARRAY_RESERVE(ply->polygons.points, count));
-    if (has_roles(element, PLY_NORMAL_X, PLY_NORMAL_Z))
+    if (element->role_types[PLY_NORMAL_X])
         TRY(ALLOCATE(mesh->normals, count));
-    if (has_roles(element, PLY_U, PLY_V))
+    if (element->role_types[PLY_U] || element->role_types[PLY_UV_LIST])
         TRY(ALLOCATE(mesh->uvs[0], count));
-    if (has_roles(element, PLY_RED, PLY_BLUE))
-        TRY(ALLOCATE(mesh->colors, count));
-    return read_rows(ply, element, copy_plain_vertices(ply, element), use_vertex);
+    TRY(ply_colors_begin(&ply->colors, element));
+    return ply_rows_read(&ply->rows, element, copy_plain_vertices(ply, element), use_vertex, ply);
 }
 
 static ScreeResult push_corner(Ply *ply, double index, CornerLook look) {
@@ -194,28 +90,33 @@ static ScreeResult push_corner(Ply *ply, double index, CornerLook look) {
 }
 
 /* There is a material for each texture, and then one without. */
-static uint32_t material_of(const Ply *ply, double texture) {
+static uint32_t material_of(Ply *ply, double texture) {
     double untextured = (double)ply->header.texture_names.count;
+    ply->lacks_a_texture |= texture >= untextured && untextured > 0;
     return (uint32_t)(texture >= 0 && texture < untextured ? texture : untextured);
 }
 
-static ScreeResult use_face(Ply *ply, const PlyElement *element, size_t row) {
+static ScreeResult use_face(void *user, const PlyElement *element, size_t row) {
     (void)row;
+    Ply *ply = user;
+    const PlyRows *rows = &ply->rows;
     Polygons *polygons = &ply->polygons;
-    CornerLook look = {0};
-    if (polygons->has_corner_colors) {
-        store_color(ply, element, look.color);
-        look.color[3] = 255;
-    }
-    for (size_t i = 0; i < ply->indices.count; i++) {
-        if (ply->uvs.count == 2 * ply->indices.count) {
-            TRY(ARRAY_PUSH(polygons->uvs, polygons_uv(ply->uvs.items[2 * i], ply->uvs.items[2 * i + 1])));
+    if (rows->uvs.count && rows->uvs.count != 2 * rows->indices.count)
+        return FAIL(SCREE_ERROR_FORMAT, "it has %zu texture coordinates for %zu corners, which need two each",
+                    rows->uvs.count, rows->indices.count);
+    for (size_t i = 0; i < rows->indices.count; i++) {
+        CornerLook look = {0};
+        if (rows->uvs.count) {
+            TRY(ARRAY_PUSH(polygons->uvs, polygons_uv(rows->uvs.items[2 * i], rows->uvs.items[2 * i + 1])));
             look.uv = (uint32_t)polygons->uvs.count;
         }
-        TRY(push_corner(ply, ply->indices.items[i], look));
+        TRY(push_corner(ply, rows->indices.items[i], look));
     }
-    return polygons_add_face(
-        polygons, material_of(ply, element->role_types[PLY_TEXTURE_NUMBER] ? ply->row[PLY_TEXTURE_NUMBER] : 0));
+    if (element->properties.count > 1)
+        TRY(ply_colors_add_face(&ply->colors, element, rows));
+    double texture = element->role_types[PLY_TEXTURE_NUMBER] ? rows->values[PLY_TEXTURE_NUMBER] : 0;
+    bool lacks_uvs = element->role_types[PLY_UV_LIST] && !rows->uvs.count && !polygons->mesh->uvs[0];
+    return polygons_add_face(polygons, material_of(ply, lacks_uvs ? -1 : texture));
 }
 
 /* Whether a row begins with a byte and that many 32-bit indices, as in nearly every large file. */
@@ -254,11 +155,11 @@ static ScreeResult copy_textured_triangles(Ply *ply, const PlyElement *element, 
     const size_t uvs_at = 2 + sizeof corners, number_at = uvs_at + sizeof uvs;
     bool is_numbered = element->role_types[PLY_TEXTURE_NUMBER];
     size_t row_bytes = number_at + (is_numbered ? sizeof(int32_t) : 0);
-    size_t count = MIN(element->row_count, text_length(ply->rest) / row_bytes);
+    size_t count = MIN(element->row_count, text_length(ply->rows.rest) / row_bytes);
     TRY(ARRAY_RESERVE(polygons->looks, 3 * count));
     TRY(ALLOCATE(ply->latest_uvs, polygons->mesh->vertex_count));
-    for (; *copied < count; ++*copied, ply->rest.at += row_bytes) {
-        const char *row = ply->rest.at;
+    for (; *copied < count; ++*copied, ply->rows.rest.at += row_bytes) {
+        const char *row = ply->rows.rest.at;
         memcpy(corners, row + 1, sizeof corners);
         memcpy(uvs, row + uvs_at, sizeof uvs);
         if (row[0] != 3 || row[uvs_at - 1] != 6 ||
@@ -266,8 +167,10 @@ static ScreeResult copy_textured_triangles(Ply *ply, const PlyElement *element, 
             break;
         for (int i = 0; i < 3; i++)
             TRY(add_textured_corner(ply, corners[i], polygons_uv(uvs[i][0], uvs[i][1])));
-        TRY(polygons_assign_material(polygons,
-                                     material_of(ply, is_numbered ? decode(row + number_at, PLY_INT32, false) : 0)));
+        int32_t texture = 0;
+        if (is_numbered)
+            memcpy(&texture, row + number_at, sizeof texture);
+        TRY(polygons_assign_material(polygons, material_of(ply, texture)));
     }
     return SCREE_OK;
 }
@@ -276,13 +179,13 @@ static ScreeResult copy_textured_triangles(Ply *ply, const PlyElement *element, 
 static ScreeResult copy_plain_faces(Ply *ply, size_t row_count, size_t *copied) {
     Polygons *polygons = &ply->polygons;
     size_t first = polygons->indices.count;
-    for (*copied = 0; *copied < row_count && text_length(ply->rest) > 4 * sizeof(uint32_t); ++*copied) {
-        uint32_t count = (uint8_t)*ply->rest.at;
+    for (*copied = 0; *copied < row_count && text_length(ply->rows.rest) > 4 * sizeof(uint32_t); ++*copied) {
+        uint32_t count = (uint8_t)*ply->rows.rest.at;
         if (count != 3 && count != 4)
             break;
         uint32_t corners[4];
-        memcpy(corners, ply->rest.at + 1, sizeof corners);
-        ply->rest.at += 1 + count * sizeof(uint32_t);
+        memcpy(corners, ply->rows.rest.at + 1, sizeof corners);
+        ply->rows.rest.at += 1 + count * sizeof(uint32_t);
         size_t at = polygons->indices.count;
         size_t end = at + (size_t)(count - 2) * 3;
         TRY(ARRAY_RESERVE(polygons->indices, end));
@@ -303,8 +206,9 @@ static ScreeResult read_faces(Ply *ply, const PlyElement *element) {
     Polygons *polygons = &ply->polygons;
     if (!element->role_types[PLY_INDEX_LIST])
         return FAIL(SCREE_ERROR_FORMAT, "the faces have no list named 'vertex_indices'");
-    polygons->has_corner_colors = has_roles(element, PLY_RED, PLY_BLUE) && !polygons->mesh->colors;
-    size_t expected = MIN(element->row_count, text_length(ply->rest) / 4);
+    ply->has_texture_numbers |= element->role_types[PLY_TEXTURE_NUMBER] != PLY_NO_TYPE;
+    TRY(ply_colors_begin(&ply->colors, element));
+    size_t expected = MIN(element->row_count, text_length(ply->rows.rest) / 4);
     TRY(ARRAY_RESERVE(polygons->indices, polygons->indices.count + expected * 3));
     size_t copied = 0;
     bool is_plain = ply->header.format != PLY_TEXT && begins_with_plain_indices(element);
@@ -313,18 +217,19 @@ static ScreeResult read_faces(Ply *ply, const PlyElement *element) {
         TRY(copy_plain_faces(ply, element->row_count, &copied));
     else if (is_plain && is_first && ply->header.format == PLY_LITTLE_ENDIAN && ends_with_plain_uvs(element))
         TRY(copy_textured_triangles(ply, element, &copied));
-    return read_rows(ply, element, copied, use_face);
+    return ply_rows_read(&ply->rows, element, copied, use_face, ply);
 }
 
 /* -1 starts a new strip. A repeated index joins two strips, and makes no triangle. */
-static ScreeResult use_strips(Ply *ply, const PlyElement *element, size_t row) {
+static ScreeResult use_strips(void *user, const PlyElement *element, size_t row) {
     (void)element, (void)row;
+    Ply *ply = user;
     size_t length = 0;
-    for (size_t i = 0; i < ply->indices.count; i++) {
-        length = ply->indices.items[i] == -1 ? 0 : length + 1;
+    for (size_t i = 0; i < ply->rows.indices.count; i++) {
+        length = ply->rows.indices.items[i] == -1 ? 0 : length + 1;
         if (length < 3)
             continue;
-        const double *last = &ply->indices.items[i - 2];
+        const double *last = &ply->rows.indices.items[i - 2];
         if (last[0] == last[1] || last[1] == last[2] || last[2] == last[0])
             continue;
         TRY(push_corner(ply, last[1 - length % 2], (CornerLook){0}));
@@ -335,24 +240,59 @@ static ScreeResult use_strips(Ply *ply, const PlyElement *element, size_t row) {
     return SCREE_OK;
 }
 
+static ScreeResult use_material(void *user, const PlyElement *element, size_t row) {
+    (void)row;
+    Ply *ply = user;
+    return ply_colors_add_material(&ply->colors, element, &ply->rows);
+}
+
 static ScreeResult read_element(Ply *ply, const PlyElement *element) {
     if (!element->row_count)
         return SCREE_OK;
-    if (text_is(element->name, "vertex"))
+    if (element->kind == PLY_VERTICES)
         return read_vertices(ply, element);
-    if (text_is(element->name, "face"))
+    if (element->kind == PLY_FACES)
         return read_faces(ply, element);
-    ply->polygons.skipped_points_or_lines |= text_is(element->name, "edge");
-    return read_rows(ply, element, 0, text_is(element->name, "tristrips") ? use_strips : NULL);
+    if (element->kind == PLY_STRIPS && !element->role_types[PLY_INDEX_LIST])
+        return FAIL(SCREE_ERROR_FORMAT, "the strips have no list named 'vertex_indices'");
+    ply->polygons.skipped_points_or_lines |= element->kind == PLY_EDGES;
+    PlyRowUser *use = element->kind == PLY_STRIPS ? use_strips : element->kind == PLY_MATERIALS ? use_material : NULL;
+    return ply_rows_read(&ply->rows, element, 0, use, ply);
 }
 
-static ScreeResult add_materials(const Ply *ply, const char *path, Textures *textures) {
+/* MeshLab lets "<this>" stand for the model's name. */
+static Text expand_name(Text name, const char *path, char buffer[PATH_MAX_BYTES]) {
+    const char *token = text_find(name, "<this>");
+    if (!token || text_length(name) >= PATH_MAX_BYTES)
+        return name;
+    Text stem = text_path_stem(path), after = {token + strlen("<this>"), name.end};
+    snprintf(buffer, PATH_MAX_BYTES, "%.*s%.*s%.*s", (int)(token - name.at), name.at, (int)text_length(stem), stem.at,
+             (int)text_length(after), after.at);
+    return text_of(buffer);
+}
+
+static void warn_of_textures(const Ply *ply, bool has_uvs, const ScreeLogger *logger) {
+    size_t count = ply->header.texture_names.count;
+    if (count && !has_uvs)
+        log_warning(logger, "faces without texture coordinates cannot show '%.*s'",
+                    TEXT_QUOTE(ply->header.texture_names.items[0]));
+    else if (count > 1 && !ply->has_texture_numbers)
+        log_warning(logger, "there are %zu textures, and faces have no 'texnumber' to choose by; using the first",
+                    count);
+    else if (ply->lacks_a_texture)
+        log_warning(logger, "some faces have a 'texnumber' that no 'comment TextureFile' line is there for");
+}
+
+static ScreeResult add_materials(const Ply *ply, const ReadRequest *request, Textures *textures) {
     bool has_uvs = ply->polygons.mesh->uvs[0] || ply->polygons.uvs.count;
+    warn_of_textures(ply, has_uvs, request->logger);
     for (size_t i = 0; i < ply->header.texture_names.count; i++) {
+        char buffer[PATH_MAX_BYTES];
+        Text name = expand_name(ply->header.texture_names.items[i], request->path, buffer);
         StageMaterial material = polygons_material();
         uint32_t file = NO_INDEX;
-        if (has_uvs)
-            TRY(textures_open(textures, path, ply->header.texture_names.items[i], &file));
+        TRY(has_uvs ? textures_open(textures, request->path, name, &file)
+                    : companion_mention(request, request->path, name));
         TRY(textures_use(textures, file, &material.maps[MAP_BASE_COLOR].image));
         if (file != NO_INDEX)
             material_whiten(&material);
@@ -362,15 +302,15 @@ static ScreeResult add_materials(const Ply *ply, const char *path, Textures *tex
 }
 
 static ScreeResult read_file(Ply *ply, const ReadRequest *request, Stage *stage) {
-    TRY(ply_header_read(request->file, &ply->header));
-    ply->rest = ply->header.body;
+    TRY(ply_header_read(request->file, request->logger, &ply->header));
+    ply->rows = (PlyRows){.format = ply->header.format, .rest = ply->header.body};
+    ply->colors = ply_colors_make(&ply->header, &ply->polygons);
     for (size_t i = 0; i < ply->header.elements.count; i++)
         TRY(read_element(ply, &ply->header.elements.items[i]));
-    if (text_skip_space(&ply->rest))
-        log_warning(request->logger, "ignored %zu bytes after the rows that the header describes",
-                    text_length(ply->rest));
+    TRY(ply_rows_check_end(&ply->rows, request->logger));
+    TRY(ply_colors_finish(&ply->colors, request->logger));
     Textures textures = {.stage = stage, .model = request};
-    ScreeResult result = add_materials(ply, request->path, &textures);
+    ScreeResult result = add_materials(ply, request, &textures);
     textures_free(&textures);
     return result;
 }
@@ -380,8 +320,8 @@ ScreeResult ply_read(const ReadRequest *request, Source *source, bool *skipped_p
     TRY(source_add_lone_mesh(source, &ply.polygons.mesh));
     ScreeResult result = read_file(&ply, request, &source->stage);
     ply_header_free(&ply.header);
-    free(ply.indices.items);
-    free(ply.uvs.items);
+    ply_rows_free(&ply.rows);
+    ply_colors_free(&ply.colors);
     free(ply.latest_uvs);
     return polygons_close(&ply.polygons, result, &source->stage, skipped_points_or_lines);
 }

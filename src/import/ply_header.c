@@ -1,5 +1,6 @@
 #include "import/ply_header.h"
 
+#include "import/ply_names.h"
 #include "import/polygons.h"
 
 static ScreeResult parse_type(Text word, PlyType *out) {
@@ -16,31 +17,6 @@ static ScreeResult parse_type(Text word, PlyType *out) {
     return FAIL(SCREE_ERROR_FORMAT, "unknown property type '%.*s'", TEXT_QUOTE(word));
 }
 
-static PlyRole find_role(Text word, bool is_list) {
-    static const char *const names[PLY_ROLE_COUNT][4] = {
-        [PLY_X] = {"x"},
-        [PLY_Y] = {"y"},
-        [PLY_Z] = {"z"},
-        [PLY_NORMAL_X] = {"nx", "normal_x"},
-        [PLY_NORMAL_Y] = {"ny", "normal_y"},
-        [PLY_NORMAL_Z] = {"nz", "normal_z"},
-        [PLY_U] = {"u", "s", "texture_u", "texture_s"},
-        [PLY_V] = {"v", "t", "texture_v", "texture_t"},
-        [PLY_RED] = {"red", "r", "diffuse_red"},
-        [PLY_GREEN] = {"green", "g", "diffuse_green"},
-        [PLY_BLUE] = {"blue", "b", "diffuse_blue"},
-        [PLY_ALPHA] = {"alpha", "a", "diffuse_alpha"},
-        [PLY_TEXTURE_NUMBER] = {"texnumber"},
-        [PLY_INDEX_LIST] = {"vertex_indices", "vertex_index"},
-        [PLY_UV_LIST] = {"texcoord"},
-    };
-    for (PlyRole role = PLY_X; role < PLY_ROLE_COUNT; role++)
-        for (size_t i = 0; i < COUNT_OF(names[role]) && names[role][i]; i++)
-            if (is_list == (role >= PLY_INDEX_LIST) && text_is(word, names[role][i]))
-                return role;
-    return PLY_UNUSED;
-}
-
 static ScreeResult parse_property(PlyHeader *header, Text line) {
     if (!header->elements.count)
         return FAIL(SCREE_ERROR_FORMAT, "a property comes before any element");
@@ -52,11 +28,7 @@ static ScreeResult parse_property(PlyHeader *header, Text line) {
         word = text_word(&line);
     }
     TRY(parse_type(word, &property.type));
-    PlyRole role = find_role(text_word(&line), property.count_type != PLY_NO_TYPE);
-    if (!element->role_types[role]) {
-        property.role = role;
-        element->role_types[role] = property.type;
-    }
+    property.name = text_word(&line);
     return ARRAY_PUSH(element->properties, property);
 }
 
@@ -84,6 +56,19 @@ static ScreeResult parse_format(PlyHeader *header, Text word) {
     return SCREE_OK;
 }
 
+static bool is_comment(Text keyword) {
+    return text_is(keyword, "comment") || text_is(keyword, "obj_info");
+}
+
+/* Whether a no-break space or a byte order mark hides a keyword in this word. */
+static bool hides_keyword(Text word) {
+    static const char *const keywords[] = {"format", "element", "property", "end_header", "texturefile"};
+    for (size_t i = 0; i < COUNT_OF(keywords) && !text_is_ascii(word); i++)
+        if (text_find(word, keywords[i]))
+            return true;
+    return false;
+}
+
 /* Lines of any other kind are passed over: some exporters sign their files without the word "comment". */
 static ScreeResult parse_line(PlyHeader *header, Text keyword, Text line) {
     if (text_is(keyword, "format"))
@@ -92,8 +77,14 @@ static ScreeResult parse_line(PlyHeader *header, Text keyword, Text line) {
         return parse_element(header, line);
     if (text_is(keyword, "property"))
         return parse_property(header, line);
-    if (text_is(keyword, "comment") && text_is(text_word(&line), "texturefile"))
+    Text second = text_word(&line);
+    bool names_texture = text_is(second, "texturefile") || text_is(second, "texturefile:");
+    if (names_texture && is_comment(keyword))
         return ARRAY_PUSH(header->texture_names, text_trim(line));
+    bool is_spoilt =
+        !text_is_ascii(keyword) && (names_texture || text_is(second, "element") || text_is(second, "property"));
+    if (is_spoilt || hides_keyword(keyword) || (text_find(second, "texturefile") && !text_is_ascii(second)))
+        return FAIL(SCREE_ERROR_FORMAT, "unknown keyword");
     return SCREE_OK;
 }
 
@@ -116,19 +107,26 @@ static ScreeResult check_body_size(const PlyHeader *header) {
     return SCREE_OK;
 }
 
-ScreeResult ply_header_read(MappedFile file, PlyHeader *header) {
+ScreeResult ply_header_read(MappedFile file, const ScreeLogger *logger, PlyHeader *header) {
     Text text;
     TRY(text_open(file, &text));
-    if (!text_is(text_word(&text), "ply"))
-        return FAIL(SCREE_ERROR_FORMAT, "not a PLY file: it does not begin with 'ply'");
+    Text magic = text_word(&text);
+    if (!text_is(magic, "ply"))
+        return FAIL(SCREE_ERROR_FORMAT, "not a PLY file: it does not begin with 'ply'%s", text_ascii_note(magic));
+    bool has_warned_of_offset = false;
     bool ends_lines_with_cr = text_length(text) >= 2 && text.at[0] == '\r' && !text_is_line_end(text.at[1]);
     for (Text keyword = text_word(&text); !text_is(keyword, "end_header"); keyword = text_word(&text)) {
         Text line = text_line(&text);
         if (!text_length(text))
             return FAIL(SCREE_ERROR_FORMAT, "the file is cut short: its header has no 'end_header'");
         ScreeResult result = parse_line(header, keyword, line);
+        if (result != SCREE_OK && !text_is_ascii((Text){keyword.at, line.end}))
+            result = FAIL(result, "the header line '%.*s' has stray non-ASCII bytes",
+                          TEXT_QUOTE(((Text){keyword.at, line.end})));
         if (result != SCREE_OK)
             return text_blame_line(file, keyword.at, result);
+        if (is_comment(keyword))
+            text_check_comment(line, logger, &has_warned_of_offset);
     }
     if (!header->format)
         return FAIL(SCREE_ERROR_FORMAT, "the header has no 'format' line");
@@ -138,6 +136,8 @@ ScreeResult ply_header_read(MappedFile file, PlyHeader *header) {
     if (text_length(text) >= 2 && !ends_lines_with_cr && memcmp(text.at, "\r\n", 2) == 0)
         text.at++;
     header->body = (Text){text.at + (text.at < text.end), text.end};
+    for (size_t i = 0; i < header->elements.count; i++)
+        TRY(ply_names_resolve(&header->elements.items[i], header->format, logger));
     return check_body_size(header);
 }
 

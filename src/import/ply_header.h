@@ -41,13 +41,27 @@ typedef enum PlyRole {
     PLY_GREEN,
     PLY_BLUE,
     PLY_ALPHA,
+    PLY_PACKED_COLOR, /* alpha, red, green and blue, from the highest byte down */
+    PLY_MATERIAL_NUMBER,
     PLY_TEXTURE_NUMBER,
     PLY_INDEX_LIST,
     PLY_UV_LIST,
+    PLY_COLOR_LIST,
     PLY_ROLE_COUNT,
 } PlyRole;
 
+/* What an element's name means. */
+typedef enum PlyKind {
+    PLY_OTHER,
+    PLY_VERTICES,
+    PLY_FACES,
+    PLY_STRIPS,
+    PLY_EDGES,
+    PLY_MATERIALS,
+} PlyKind;
+
 typedef struct PlyProperty {
+    Text name;
     PlyType type;
     PlyType count_type; /* of a list */
     PlyRole role;
@@ -55,6 +69,7 @@ typedef struct PlyProperty {
 
 typedef struct PlyElement {
     Text name;
+    PlyKind kind;
     size_t row_count;
     Array(PlyProperty) properties;
     PlyType role_types[PLY_ROLE_COUNT]; /* PLY_NO_TYPE for the roles that it lacks */
@@ -72,8 +87,13 @@ static inline size_t ply_type_bytes(PlyType type) {
     return bytes[type];
 }
 
+static inline bool ply_has_colors(const PlyElement *element) {
+    const PlyType *types = element->role_types;
+    return types[PLY_RED] || types[PLY_COLOR_LIST] || types[PLY_PACKED_COLOR];
+}
+
 /* Refuses row counts that the file is too short for. Free the header on failure too. */
-ScreeResult ply_header_read(MappedFile file, PlyHeader *header);
+ScreeResult ply_header_read(MappedFile file, const ScreeLogger *logger, PlyHeader *header);
 void ply_header_free(PlyHeader *header);
 
 #endif

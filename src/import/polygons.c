@@ -1,6 +1,8 @@
 #include "import/polygons.h"
 
 #include "import/cleanup.h"
+#include "import/coloring.h"
+#include "import/smoothing.h"
 #include "import/triangulate.h"
 
 #include <string.h>
@@ -19,20 +21,45 @@ StageMaterial polygons_material(void) {
     return material;
 }
 
-ScreeResult polygons_assign_material(Polygons *polygons, uint32_t material) {
-    size_t total = polygons->indices.count / 3;
-    if (total > POLYGONS_MAX_TRIANGLES)
-        return FAIL(SCREE_ERROR_LIMIT, "more than %d triangles", POLYGONS_MAX_TRIANGLES);
+/* Gives a material to the triangles before `end` that have none. */
+static inline ScreeResult extend_parts(Polygons *polygons, uint32_t end, uint32_t material) {
     uint32_t first = 0;
     if (polygons->parts.count) {
         MeshPart *last = &polygons->parts.items[polygons->parts.count - 1];
         if (last->material == material)
-            last->triangle_count = (uint32_t)total - last->first_triangle;
+            last->triangle_count = end - last->first_triangle;
         first = last->first_triangle + last->triangle_count;
     }
-    if (first == total)
+    if (first == end)
         return SCREE_OK;
-    return ARRAY_PUSH(polygons->parts, (MeshPart){first, (uint32_t)total - first, material});
+    return ARRAY_PUSH(polygons->parts, (MeshPart){first, end - first, material});
+}
+
+ScreeResult polygons_assign_material(Polygons *polygons, uint32_t material) {
+    size_t total = polygons->indices.count / 3;
+    if (total > POLYGONS_MAX_TRIANGLES)
+        return FAIL(SCREE_ERROR_LIMIT, "more than %d triangles", POLYGONS_MAX_TRIANGLES);
+    return extend_parts(polygons, (uint32_t)total, material);
+}
+
+static ScreeResult reassign_part(Polygons *polygons, MeshPart part, MaterialChooser *choose, void *user) {
+    for (uint32_t i = part.first_triangle; i < part.first_triangle + part.triangle_count; i++) {
+        uint32_t material = part.material;
+        TRY(choose(user, i, &material));
+        TRY(extend_parts(polygons, i + 1, material));
+    }
+    return SCREE_OK;
+}
+
+ScreeResult polygons_reassign(Polygons *polygons, MaterialChooser *choose, void *user) {
+    MeshPart *parts = polygons->parts.items;
+    size_t count = polygons->parts.count;
+    memset(&polygons->parts, 0, sizeof polygons->parts);
+    ScreeResult result = SCREE_OK;
+    for (size_t i = 0; i < count && result == SCREE_OK; i++)
+        result = reassign_part(polygons, parts[i], choose, user);
+    free(parts);
+    return result;
 }
 
 ScreeResult polygons_count_points(Polygons *polygons) {
@@ -51,7 +78,7 @@ static size_t fan_corner(size_t place) {
     return place % 3 ? place / 3 + place % 3 : 0;
 }
 
-static ScreeResult pad_looks(Polygons *polygons) {
+ScreeResult polygons_pad_looks(Polygons *polygons) {
     size_t count = polygons->indices.count;
     TRY(ARRAY_RESERVE(polygons->looks, count));
     while (polygons->looks.count < count)
@@ -78,7 +105,7 @@ ScreeResult polygons_add_face(Polygons *polygons, uint32_t material) {
     for (size_t i = 0; i < count && !has_look; i++)
         has_look = !is_same_look(&corners[i].look, &(CornerLook){0});
     if (has_look) {
-        TRY(pad_looks(polygons));
+        TRY(polygons_pad_looks(polygons));
         for (size_t i = 0; i < added; i++)
             polygons->looks.items[first + i] = corners[fan_corner(i)].look;
     }
@@ -146,13 +173,18 @@ static bool has_same_uv(const Polygons *polygons, uint32_t a, uint32_t b) {
     return a == b || (a && b && uvs[a - 1].u == uvs[b - 1].u && uvs[a - 1].v == uvs[b - 1].v);
 }
 
+static bool has_same_color(const Polygons *polygons, uint32_t a, uint32_t b) {
+    const Color *colors = polygons->colors.items;
+    return a == b || (a && b && memcmp(&colors[a - 1], &colors[b - 1], sizeof *colors) == 0);
+}
+
 static uint32_t find_copy(const Polygons *polygons, const Splitter *splitter, Corner corner) {
     uint32_t copy = splitter->latest[corner.vertex];
     for (int tries = 0; copy && tries < COPIES_SEARCHED; tries++) {
         const Copy *known = &splitter->copies.items[copy - 1];
         const CornerLook *look = &known->corner.look;
         /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): `latest` starts as zeros, and names only real copies. */
-        if (look->normal == corner.look.normal && !memcmp(look->color, corner.look.color, sizeof look->color) &&
+        if (look->normal == corner.look.normal && has_same_color(polygons, look->color, corner.look.color) &&
             has_same_uv(polygons, look->uv, corner.look.uv))
             return copy;
         copy = known->previous;
@@ -165,19 +197,10 @@ static ScreeResult point_indices_at_copies(const Polygons *polygons, Splitter *s
     TRY(ALLOCATE(splitter->latest, mesh->vertex_count));
     TRY(ARRAY_RESERVE(splitter->copies, mesh->vertex_count));
     for (size_t i = 0; i < (size_t)mesh->triangle_count * 3; i++) {
-        static const CornerLook none;
-        const CornerLook *given = i < polygons->looks.count ? &polygons->looks.items[i] : &none;
-        /* Exporters that leave out a whole table often keep the references to it. */
-        Corner corner = {.vertex = mesh->indices[i],
-                         .look.uv = polygons->uvs.count ? given->uv : 0,
-                         .look.normal = polygons->normals.count ? given->normal : 0};
-        memcpy(corner.look.color, given->color, sizeof given->color);
-        if (corner.look.uv > polygons->uvs.count)
-            return FAIL(SCREE_ERROR_FORMAT, "texture coordinate %u is out of range: there are %zu", corner.look.uv,
-                        polygons->uvs.count);
-        if (corner.look.normal > polygons->normals.count)
-            return FAIL(SCREE_ERROR_FORMAT, "normal %u is out of range: there are %zu", corner.look.normal,
-                        polygons->normals.count);
+        Corner corner = {mesh->indices[i], i < polygons->looks.count ? polygons->looks.items[i] : (CornerLook){0}};
+        TRY(polygons_check_place("texture coordinate", polygons->uvs.count, &corner.look.uv));
+        TRY(polygons_check_place("normal", polygons->normals.count, &corner.look.normal));
+        TRY(polygons_check_place("colour", polygons->colors.count, &corner.look.color));
         uint32_t copy = find_copy(polygons, splitter, corner);
         if (!copy) {
             TRY(ARRAY_PUSH(splitter->copies, (Copy){corner, splitter->latest[corner.vertex]}));
@@ -189,7 +212,6 @@ static ScreeResult point_indices_at_copies(const Polygons *polygons, Splitter *s
 }
 
 static void fill_copy(const Polygons *polygons, Corner corner, PlainMesh *out, size_t at) {
-    static const uint8_t none[4] = {0};
     static const uint8_t white[4] = {255, 255, 255, 255};
     const PlainMesh *mesh = polygons->mesh;
     CornerLook look = corner.look;
@@ -204,7 +226,7 @@ static void fill_copy(const Polygons *polygons, Corner corner, PlainMesh *out, s
         memcpy(out->uvs[0][at], mesh->uvs[0][corner.vertex], sizeof(Uv));
     if (out->colors) {
         const uint8_t *of_vertex = mesh->colors ? mesh->colors[corner.vertex] : white;
-        memcpy(out->colors[at], memcmp(look.color, none, sizeof none) ? look.color : of_vertex, sizeof none);
+        memcpy(out->colors[at], look.color ? polygons->colors.items[look.color - 1].rgba : of_vertex, sizeof white);
     }
 }
 
@@ -218,7 +240,7 @@ static ScreeResult split_vertices(const Polygons *polygons, Splitter *splitter) 
         TRY(ALLOCATE(out->normals, count));
     if (mesh->uvs[0] || polygons->uvs.count)
         TRY(ALLOCATE(out->uvs[0], count));
-    if (mesh->colors || polygons->has_corner_colors)
+    if (mesh->colors || polygons->colors.count)
         TRY(ALLOCATE(out->colors, count));
     for (size_t i = 0; i < count; i++)
         fill_copy(polygons, splitter->copies.items[i].corner, out, i);
@@ -247,27 +269,16 @@ static ScreeResult triangulate_fans(const Polygons *polygons) {
     return result;
 }
 
-/* Colours show as they are. Beside textures on every face, they are only a blurred copy or a tool's default. */
-static void settle_colors(PlainMesh *mesh, Stage *stage) {
-    bool all_textured = true;
-    for (uint32_t i = 0; i < mesh->part_count; i++) {
-        StageMaterial *material = &stage->materials.items[mesh->parts[i].material];
-        all_textured &= material->maps[MAP_BASE_COLOR].image != NO_INDEX;
-        material_whiten(material);
-    }
-    if (all_textured) {
-        free(mesh->colors);
-        mesh->colors = NULL;
-    }
-}
-
-static ScreeResult complete_mesh(const Polygons *polygons, Stage *stage) {
+static ScreeResult complete_mesh(Polygons *polygons, Stage *stage) {
     PlainMesh *mesh = polygons->mesh;
     if (!mesh->triangle_count)
         return SCREE_OK;
     TRY(cleanup_check_indices(mesh, polygons->first_index));
     if (polygons->points.count)
         TRY(narrow_points(mesh, polygons->points.items));
+    if (polygons->smoothing.count)
+        TRY(smoothing_apply(polygons));
+    TRY(coloring_settle(polygons, stage));
     if (polygons->looks.count) {
         Splitter splitter = {0};
         ScreeResult result = split_vertices(polygons, &splitter);
@@ -276,8 +287,6 @@ static ScreeResult complete_mesh(const Polygons *polygons, Stage *stage) {
         plain_mesh_free(&splitter.vertices);
         TRY(result);
     }
-    if (mesh->colors)
-        settle_colors(mesh, stage);
     return triangulate_fans(polygons);
 }
 
@@ -285,12 +294,15 @@ ScreeResult polygons_close(Polygons *polygons, ScreeResult result, Stage *stage,
     PlainMesh *mesh = polygons->mesh;
     mesh->indices = polygons->indices.items;
     mesh->triangle_count = (uint32_t)(polygons->indices.count / 3);
-    mesh->parts = polygons->parts.items;
-    mesh->part_count = (uint32_t)polygons->parts.count;
     *skipped_points_or_lines = polygons->skipped_points_or_lines || (mesh->vertex_count && !mesh->triangle_count);
     if (result == SCREE_OK)
         result = complete_mesh(polygons, stage);
+    mesh->parts = polygons->parts.items;
+    mesh->part_count = (uint32_t)polygons->parts.count;
     free(polygons->points.items);
+    free(polygons->colors.items);
+    free(polygons->lacks_color);
+    free(polygons->smoothing.items);
     free(polygons->uvs.items);
     free(polygons->normals.items);
     free(polygons->face.items);

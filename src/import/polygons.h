@@ -11,8 +11,7 @@ enum {
 
 /* What a corner has of its own, in place of its vertex's. */
 typedef struct CornerLook {
-    uint32_t uv, normal; /* places in Polygons' tables, from 1; 0 for none */
-    uint8_t color[4];    /* all zero for none */
+    uint32_t uv, normal, color; /* places in Polygons' tables, from 1; 0 for none */
 } CornerLook;
 
 typedef struct Corner {
@@ -23,6 +22,15 @@ typedef struct Corner {
 typedef struct Uv {
     float u, v;
 } Uv;
+
+typedef struct Color {
+    uint8_t rgba[4];
+} Color;
+
+/* The smoothing group of the triangles from here on. Group 0 is flat. */
+typedef struct SmoothingRun {
+    uint32_t first_triangle, group;
+} SmoothingRun;
 
 /* A face with more than three corners, which stands in the mesh as a fan until its positions are known. */
 typedef struct Fan {
@@ -37,12 +45,15 @@ typedef struct Polygons {
     Array(DVec3) points;
     Array(Uv) uvs;
     Array(Vec3) normals;
+    Array(Color) colors;
+    bool *lacks_color;  /* by vertex, if only some have a colour; the others are white in the mesh */
     Array(Corner) face; /* the corners of the next face */
     Array(uint32_t) indices;
     Array(CornerLook) looks; /* of the first entries of `indices` */
     Array(Fan) fans;
     Array(MeshPart) parts;
-    bool has_corner_colors, skipped_points_or_lines;
+    Array(SmoothingRun) smoothing; /* without any, missing normals are left for the cooker */
+    bool skipped_points_or_lines;
 } Polygons;
 
 /* Adds `face` and empties it. */
@@ -50,6 +61,23 @@ ScreeResult polygons_add_face(Polygons *polygons, uint32_t material);
 
 /* Gives a material to the triangles that were appended to `indices` since the last call. */
 ScreeResult polygons_assign_material(Polygons *polygons, uint32_t material);
+
+/* Takes a triangle's material, and may change it. */
+typedef ScreeResult MaterialChooser(void *user, size_t triangle, uint32_t *material);
+
+/* Asks about each triangle in turn, and makes the parts anew. */
+ScreeResult polygons_reassign(Polygons *polygons, MaterialChooser *choose, void *user);
+
+/* Gives every corner an entry in `looks`. */
+ScreeResult polygons_pad_looks(Polygons *polygons);
+
+/* Checks a place in a table of `count` items. Exporters that leave out a whole table often keep the references to it,
+ * so those become 0. */
+static inline ScreeResult polygons_check_place(const char *item, size_t count, uint32_t *place) {
+    *place = count ? *place : 0;
+    return *place <= count ? SCREE_OK
+                           : FAIL(SCREE_ERROR_FORMAT, "%s %u is out of range: there are %zu", item, *place, count);
+}
 
 /* Sets the mesh's vertex count from `points`. */
 ScreeResult polygons_count_points(Polygons *polygons);
@@ -64,11 +92,6 @@ StageMaterial polygons_material(void);
 /* These formats put v = 0 at an image's bottom. */
 static inline Uv polygons_uv(double u, double v) {
     return (Uv){(float)u, (float)(1 - v)};
-}
-
-/* Rounds a value from 0 to 255. */
-static inline uint8_t polygons_color_byte(double value) {
-    return value > 0 ? (uint8_t)MIN(value + 0.5, 255) : 0;
 }
 
 #endif

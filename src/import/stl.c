@@ -1,5 +1,7 @@
 /* STL files, as text or binary. Each facet has vertices of its own, and its normal is ignored: many tools write zero.
  */
+#include "import/color_range.h"
+#include "import/coloring.h"
 #include "import/polygons.h"
 #include "import/text.h"
 
@@ -29,51 +31,152 @@ static bool is_text(MappedFile file, Text text) {
                                         file.size != HEADER_BYTES + (uint64_t)claimed_facets(file) * FACET_BYTES);
 }
 
-static ScreeResult read_binary(Polygons *polygons, MappedFile file) {
+static uint16_t spare_bytes(MappedFile file, size_t facet) {
+    uint16_t spare = 0;
+    memcpy(&spare, file.bytes + HEADER_BYTES + (facet + 1) * FACET_BYTES - sizeof spare, sizeof spare);
+    return spare;
+}
+
+/* How a facet's spare bytes give its colour, in five bits to a channel. VisCAM and SolidView put red highest, and set
+ * the top bit if there is a colour. Materialise puts red lowest, and sets that bit for the colour in the title. */
+typedef struct Palette {
+    const uint8_t *title_color; /* after "COLOR="; NULL unless it is Materialise's way */
+    bool ignores_top_bit, has_facet_colors;
+} Palette;
+
+static Palette find_palette(MappedFile file, bool has_spare_bits) {
+    Text title = {(const char *)file.bytes, (const char *)file.bytes + TITLE_BYTES};
+    Palette palette = {.has_facet_colors = has_spare_bits};
+    for (const char *at = title.at; at + strlen("COLOR=rgba") <= title.end && !palette.title_color; at++)
+        if (memcmp(at, "COLOR=", strlen("COLOR=")) == 0)
+            palette.title_color = (const uint8_t *)at + strlen("COLOR=");
+    /* MeshLab imitates Materialise under this title, but sets the top bit throughout. */
+    palette.ignores_top_bit = text_starts_with(title, "color=\x7F\x7F\x7F material=");
+    return palette;
+}
+
+/* Leaves `rgb` as it is, and returns false, if the facet has none. */
+static bool facet_color(Palette palette, uint16_t spare, uint8_t rgb[3]) {
+    bool is_flagged = spare >> 15;
+    if (!palette.title_color && !is_flagged)
+        return false;
+    bool takes_title = palette.title_color && (!palette.has_facet_colors || (is_flagged && !palette.ignores_top_bit));
+    for (int i = 0; i < 3; i++) {
+        int value = spare >> 5 * (palette.title_color ? i : 2 - i) & 31;
+        rgb[i] = takes_title ? palette.title_color[i] : (uint8_t)((value * 255 + 15) / 31);
+    }
+    return true;
+}
+
+static ScreeResult read_colors(Polygons *polygons, MappedFile file, Palette palette) {
+    PlainMesh *mesh = polygons->mesh;
+    TRY(ALLOCATE(mesh->colors, mesh->vertex_count));
+    for (size_t first = 0; first < mesh->vertex_count; first += 3) {
+        uint8_t rgba[4] = {255, 255, 255, 255};
+        bool has_color = facet_color(palette, spare_bytes(file, first / 3), rgba);
+        if (!has_color && !polygons->lacks_color)
+            TRY(ALLOCATE(polygons->lacks_color, mesh->vertex_count));
+        for (size_t vertex = first; vertex < first + 3; vertex++) {
+            memcpy(mesh->colors[vertex], rgba, sizeof rgba);
+            if (!has_color)
+                polygons->lacks_color[vertex] = true;
+        }
+    }
+    /* Tools write white for a part that has no colour. */
+    if (mesh->vertex_count && mesh->colors[0][0] == 255 && coloring_is_placeholder(mesh->colors, mesh->vertex_count)) {
+        free(mesh->colors);
+        mesh->colors = NULL;
+    }
+    return SCREE_OK;
+}
+
+/* Tools that write to a pipe leave the count at 0, and those that append facets forget to raise it. */
+static ScreeResult count_facets(const ReadRequest *request, size_t *count) {
+    MappedFile file = request->file;
     if (file.size < HEADER_BYTES)
         return FAIL(SCREE_ERROR_FORMAT, "not an STL file, or cut short in its header");
     size_t room = (file.size - HEADER_BYTES) / FACET_BYTES;
-    if (!has_room_for_facets(file))
-        return FAIL(SCREE_ERROR_FORMAT, "not an STL file, or cut short: it claims %u triangles and has room for %zu",
-                    claimed_facets(file), room);
-    /* Tools that write to a pipe cannot go back to fill in the count. */
-    size_t count = claimed_facets(file) ? claimed_facets(file) : room;
+    *count = claimed_facets(file);
+    if (*count > room)
+        return FAIL(SCREE_ERROR_FORMAT, "not an STL file, or cut short: it claims %zu triangles and has room for %zu",
+                    *count, room);
+    const char *facets = (const char *)file.bytes + HEADER_BYTES, *end = (const char *)file.bytes + file.size;
+    if (*count == room || text_is_padding((Text){facets + *count * FACET_BYTES, end}))
+        return SCREE_OK;
+    if (!text_is_padding((Text){facets + room * FACET_BYTES, end}))
+        return FAIL(SCREE_ERROR_FORMAT,
+                    "it claims %zu triangles, and the %zu bytes after those are not whole triangles", *count,
+                    file.size - HEADER_BYTES - *count * FACET_BYTES);
+    if (*count)
+        log_warning(request->logger, "it claims %zu triangles but holds %zu; reading all", *count, room);
+    *count = room;
+    return SCREE_OK;
+}
+
+static ScreeResult read_binary(Polygons *polygons, const ReadRequest *request) {
+    MappedFile file = request->file;
+    size_t count = 0;
+    TRY(count_facets(request, &count));
     if (count > POLYGONS_MAX_VERTICES / 3)
         return FAIL(SCREE_ERROR_LIMIT, "more than %d triangles", POLYGONS_MAX_VERTICES / 3);
     PlainMesh *mesh = polygons->mesh;
     TRY(ALLOCATE(mesh->positions, count * 3));
     TRY(ARRAY_RESERVE(polygons->indices, count * 3));
-    for (size_t i = 0; i < count; i++)
+    uint16_t spare_bits = 0;
+    for (size_t i = 0; i < count; i++) {
         memcpy(&mesh->positions[i * 3], file.bytes + HEADER_BYTES + i * FACET_BYTES + sizeof(Vec3), 3 * sizeof(Vec3));
+        spare_bits |= spare_bytes(file, i);
+    }
     polygons->indices.count = mesh->vertex_count = (uint32_t)count * 3;
     for (uint32_t i = 0; i < mesh->vertex_count; i++)
         polygons->indices.items[i] = i;
+    Palette palette = find_palette(file, spare_bits != 0);
+    if (palette.title_color || spare_bits >> 15)
+        TRY(read_colors(polygons, file, palette));
     return polygons_assign_material(polygons, 0);
 }
 
-static ScreeResult read_vertex(Polygons *polygons, Text *text) {
+static ScreeResult read_vertex(Polygons *polygons, Text *text, uint32_t color) {
     double xyz[3];
     for (int axis = 0; axis < 3; axis++)
         TRY(text_number(text, &xyz[axis]));
-    TRY(ARRAY_PUSH(polygons->face, (Corner){.vertex = (uint32_t)polygons->points.count}));
+    TRY(ARRAY_PUSH(polygons->face, (Corner){(uint32_t)polygons->points.count, {.color = color}}));
     return ARRAY_PUSH(polygons->points, dvec3_load(xyz));
+}
+
+/* Some CAD programs give a solid's colour after its name. */
+static ScreeResult read_text_color(Polygons *polygons, Text *text) {
+    Color color = {{0, 0, 0, 255}};
+    for (int i = 0; i < 3; i++) {
+        double value = 0;
+        TRY(text_number(text, &value));
+        color.rgba[i] = color_byte((float)(value * 255));
+    }
+    return ARRAY_PUSH(polygons->colors, color);
 }
 
 static ScreeResult read_text(Polygons *polygons, const ReadRequest *request, Text text) {
     bool in_facet = false;
     bool has_ended = false;
+    uint32_t color = 0;
     while (text_skip_space(&text)) {
         Text word = text_word(&text);
         ScreeResult result = SCREE_OK;
         if (text_is(word, "vertex")) {
-            result = read_vertex(polygons, &text);
+            result = read_vertex(polygons, &text, color);
             in_facet = true;
         } else if (text_is(word, "endloop") || text_is(word, "endfacet") || text_is(word, "facet")) {
             result = polygons_add_face(polygons, 0);
             in_facet = text_is(word, "facet");
         } else if (text_is(word, "solid") || text_is(word, "endsolid")) {
             has_ended = text_is(word, "endsolid");
+            color = 0;
             text_line(&text); /* the name, which may hold keywords */
+        } else if (text_is(word, "color")) {
+            result = read_text_color(polygons, &text);
+            color = (uint32_t)polygons->colors.count;
+        } else if (in_facet && !text_is_ascii(word)) {
+            result = FAIL(SCREE_ERROR_FORMAT, "'%.*s' has stray non-ASCII bytes", TEXT_QUOTE(word));
         }
         if (result != SCREE_OK)
             return text_blame_line(request->file, word.at, result);
@@ -91,7 +194,7 @@ static ScreeResult read_file(Polygons *polygons, const ReadRequest *request, Sta
     ScreeResult as_text = text_open(request->file, &text);
     if (as_text != SCREE_OK && !has_room_for_facets(request->file))
         return as_text;
-    return is_text(request->file, text) ? read_text(polygons, request, text) : read_binary(polygons, request->file);
+    return is_text(request->file, text) ? read_text(polygons, request, text) : read_binary(polygons, request);
 }
 
 ScreeResult stl_read(const ReadRequest *request, Source *source, bool *skipped_points_or_lines) {

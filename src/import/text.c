@@ -34,6 +34,12 @@ Text text_line(Text *text) {
     return (Text){start, text->at};
 }
 
+Text text_path_stem(const char *path) {
+    Text name = text_of(path + path_folder_length(path));
+    const char *dot = strrchr(name.at, '.');
+    return (Text){name.at, dot ? dot : name.end};
+}
+
 Text text_trim(Text text) {
     text_skip_space(&text);
     while (text.end > text.at && text_is_space(text.end[-1]))
@@ -54,6 +60,12 @@ bool text_is_ascii(Text text) {
     return text.at == text.end;
 }
 
+bool text_is_padding(Text text) {
+    while (text.at < text.end && (!*text.at || *text.at == ' ' || *text.at == '\x1A' || text_is_line_end(*text.at)))
+        text.at++;
+    return text.at == text.end;
+}
+
 const char *text_ascii_note(Text text) {
     return text_is_ascii(text) ? "" : " (it has non-ASCII bytes)";
 }
@@ -62,8 +74,21 @@ void text_check_keyword(Text keyword, const ScreeLogger *logger, bool *has_warne
     for (const char *at = keyword.at; at < keyword.end && *at != '#' && !*has_warned; at++) {
         *has_warned = (unsigned char)*at >= 0x80;
         if (*has_warned)
-            log_warning(logger, "ignored a line that begins with '%.*s', which has a character outside ASCII",
+            log_warning(logger, "ignored a line that begins with '%.*s', which has non-ASCII bytes",
                         TEXT_QUOTE(keyword));
+    }
+}
+
+void text_check_comment(Text comment, const ScreeLogger *logger, bool *has_warned) {
+    const char *offset = text_find(comment, "offset");
+    const char *at = offset ? offset : text_find(comment, "shift");
+    for (Text rest = {at, comment.end}; at && !*has_warned && text_skip_space(&rest);) {
+        double value = 0;
+        if (!text_try_number(&rest, &value))
+            text_word(&rest);
+        *has_warned = value != 0;
+        if (*has_warned)
+            log_warning(logger, "the offset in the comment '%.*s' is not applied", TEXT_QUOTE(text_trim(comment)));
     }
 }
 

@@ -25,6 +25,17 @@ static inline size_t text_length(Text text) {
     return (size_t)(text.end - text.at);
 }
 
+static inline Text text_of(const char *string) {
+    return (Text){string, string + strlen(string)};
+}
+
+static inline bool text_equal(Text a, Text b) {
+    return text_length(a) == text_length(b) && (!text_length(a) || memcmp(a.at, b.at, text_length(a)) == 0);
+}
+
+/* A file's name without its folders and its extension. */
+Text text_path_stem(const char *path);
+
 static inline bool text_is_line_end(char character) {
     return character == '\n' || character == '\r';
 }
@@ -72,6 +83,9 @@ const char *text_find(Text text, const char *part);
 
 bool text_is_ascii(Text text);
 
+/* Whether the end of a binary file is only zeros, white space and DOS end-of-file marks. */
+bool text_is_padding(Text text);
+
 /* What to add to a message about this text: nothing, or that it has non-ASCII bytes, which may be invisible. */
 const char *text_ascii_note(Text text);
 
@@ -83,6 +97,10 @@ Text text_trim(Text text);
 /* Warns of the first keyword that is not ASCII, as happens after a no-break space or a byte order mark in the middle of
  * a file: it looks right, and its statement would be lost in silence. */
 void text_check_keyword(Text keyword, const ScreeLogger *logger, bool *has_warned);
+
+/* Warns of the first comment that gives an offset, as some surveying tools note what they subtracted. Its sign is not
+ * agreed on, and camera poses are in the file's own frame, so it is not applied. */
+void text_check_comment(Text comment, const ScreeLogger *logger, bool *has_warned);
 
 /* Takes the next word if it is a number, with a decimal point or comma. NaN and infinity count, as any C library
  * spells them. */

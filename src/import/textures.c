@@ -12,13 +12,13 @@ static ScreeResult give_up_on_failure(const Textures *textures, TextureFile *tex
     return companion_warn(textures->model->logger, "the texture", texture->name, result);
 }
 
-static bool is_usable(const Textures *textures, uint32_t file) {
+bool textures_is_usable(const Textures *textures, uint32_t file) {
     return file != NO_INDEX && textures->files.items[file].file.size;
 }
 
 /* Takes over `mapped` if it is new. `opened` is how mapping it went. */
 static ScreeResult remember(Textures *textures, Text name, Companion *mapped, ScreeResult opened, uint32_t *file) {
-    Text key = opened == SCREE_OK ? (Text){mapped->path, mapped->path + strlen(mapped->path)} : name;
+    Text key = opened == SCREE_OK ? text_of(mapped->path) : name;
     TRY(names_add(&textures->names, key, file));
     if (*file < textures->files.count)
         return SCREE_OK;
@@ -39,30 +39,50 @@ ScreeResult textures_open(Textures *textures, const char *beside, Text name, uin
     ScreeResult opened = companion_map(textures->model, beside, name, &companion);
     ScreeResult result = opened == SCREE_ERROR_MEMORY ? opened : remember(textures, name, &companion, opened, file);
     file_unmap(&companion.file);
-    if (result != SCREE_OK || !is_usable(textures, *file))
+    if (result != SCREE_OK || !textures_is_usable(textures, *file))
         *file = NO_INDEX;
     return result;
 }
 
+static Coverage coverage_of(const size_t histogram[256], size_t count) {
+    const int margin = 16; /* this near to clear or opaque counts as that */
+    size_t visible = 0, partial = 0;
+    for (int value = margin; value < 256; value++) {
+        visible += histogram[value];
+        partial += value < 256 - margin ? histogram[value] : 0;
+    }
+    if (histogram[255] == count)
+        return COVERAGE_FULL;
+    if (histogram[0] == count)
+        return COVERAGE_NONE;
+    return partial * 4 > visible * 3 ? COVERAGE_TRANSLUCENT : COVERAGE_CUT_OUT;
+}
+
 static void inspect_pixels(TextureFile *texture, Image image) {
     size_t count = (size_t)image.width * image.height;
+    size_t histograms[4][256] = {0};
+    for (size_t i = 0; i < count; i++)
+        for (size_t channel = 0; channel < 4; channel++)
+            histograms[channel][image.rgba[i * 4 + channel]]++;
     uint64_t sums[4] = {0};
-    for (size_t i = 0; i < count * 4; i++)
-        sums[i % 4] += image.rgba[i];
+    for (size_t channel = 0; channel < 4; channel++) {
+        texture->coverages[channel] = coverage_of(histograms[channel], count);
+        for (size_t value = 0; value < 256; value++)
+            sums[channel] += value * histograms[channel][value];
+    }
     texture->is_inspected = true;
-    texture->has_transparency = sums[3] < 255 * count;
     /* Normals point outwards on the whole, which is light blue. Heights are grey. */
-    texture->is_normal_map = sums[2] > MAX(sums[0], sums[1]) + 32 * count;
+    texture->holds_heights = sums[2] <= MAX(sums[0], sums[1]) + 32 * count;
 }
 
 /* Leaves the image empty if the file is not usable. */
 static ScreeResult decode(Textures *textures, uint32_t file, Image *out) {
     *out = (Image){0};
-    if (!is_usable(textures, file))
+    if (!textures_is_usable(textures, file))
         return SCREE_OK;
     TextureFile *texture = &textures->files.items[file];
     TRY(give_up_on_failure(textures, texture, image_decode(texture->file.bytes, texture->file.size, out)));
-    if (out->rgba)
+    if (out->rgba && !texture->is_inspected)
         inspect_pixels(texture, *out);
     return SCREE_OK;
 }
@@ -75,21 +95,23 @@ static ScreeResult inspect(Textures *textures, uint32_t file) {
     return SCREE_OK;
 }
 
-ScreeResult textures_has_transparency(Textures *textures, uint32_t file, bool *out) {
-    *out = false;
-    if (!is_usable(textures, file) || !textures->files.items[file].has_alpha)
-        return SCREE_OK; /* which spares decoding the huge opaque textures of scans */
-    TRY(inspect(textures, file));
-    *out = textures->files.items[file].has_transparency;
+ScreeResult textures_coverage(Textures *textures, TextureChannel channel, Coverage *out) {
+    *out = COVERAGE_FULL;
+    if (!textures_is_usable(textures, channel.file))
+        return SCREE_OK;
+    /* The header spares decoding the huge opaque textures of scans. */
+    if (channel.channel != TEXEL_ALPHA || textures->files.items[channel.file].has_alpha)
+        TRY(inspect(textures, channel.file));
+    *out = textures->files.items[channel.file].coverages[channel.channel];
     return SCREE_OK;
 }
 
-ScreeResult textures_is_normal_map(Textures *textures, uint32_t file, bool *out) {
+ScreeResult textures_holds_heights(Textures *textures, uint32_t file, bool *out) {
     *out = false;
-    if (!is_usable(textures, file))
+    if (!textures_is_usable(textures, file))
         return SCREE_OK;
     TRY(inspect(textures, file));
-    *out = textures->files.items[file].is_normal_map;
+    *out = textures->files.items[file].holds_heights;
     return SCREE_OK;
 }
 
@@ -103,22 +125,20 @@ static void copy_channel(Image from, size_t from_channel, Image to, size_t to_ch
     }
 }
 
-static ScreeResult merge_channels(Textures *textures, const uint32_t files[4], Image *decoded, Image *merged) {
+static ScreeResult merge_channels(Textures *textures, const TextureChannel channels[4], Image *decoded, Image *merged) {
     Image sources[4];
     *merged = (Image){.width = 1, .height = 1};
     for (size_t i = 0; i < 4; i++) {
-        bool repeats = i && files[i] == files[i - 1];
+        bool repeats = i && channels[i].file == channels[i - 1].file;
         if (!repeats)
-            TRY(decode(textures, files[i], &decoded[i]));
+            TRY(decode(textures, channels[i].file, &decoded[i]));
         sources[i] = repeats ? sources[i - 1] : decoded[i];
         if ((size_t)sources[i].width * sources[i].height > (size_t)merged->width * merged->height)
             *merged = (Image){.width = sources[i].width, .height = sources[i].height};
     }
     TRY(ALLOCATE(merged->rgba, (size_t)merged->width * merged->height * 4));
-    for (size_t i = 0; i < 4; i++) {
-        bool grey_as_alpha = i == 3 && sources[i].rgba && !textures->files.items[files[i]].has_transparency;
-        copy_channel(sources[i], grey_as_alpha ? 1 : i, *merged, i);
-    }
+    for (size_t i = 0; i < 4; i++)
+        copy_channel(sources[i], channels[i].channel, *merged, i);
     return SCREE_OK;
 }
 
@@ -138,10 +158,10 @@ static ScreeResult encode_png(Image image, Arena *arena, StageImage *out) {
     return out->bytes ? SCREE_OK : FAIL(SCREE_ERROR_MEMORY, "out of memory to merge the texture '%s'", out->name);
 }
 
-static ScreeResult merge_files(Textures *textures, const uint32_t files[4], StageImage *out) {
+static ScreeResult merge_files(Textures *textures, const TextureChannel channels[4], StageImage *out) {
     Image decoded[4] = {0};
     Image merged = {0};
-    ScreeResult result = merge_channels(textures, files, decoded, &merged);
+    ScreeResult result = merge_channels(textures, channels, decoded, &merged);
     for (size_t i = 0; i < 4; i++)
         free(decoded[i].rgba);
     if (result == SCREE_OK)
@@ -150,28 +170,33 @@ static ScreeResult merge_files(Textures *textures, const uint32_t files[4], Stag
     return result;
 }
 
-ScreeResult textures_combine(Textures *textures, const uint32_t files[4], uint32_t *image) {
+ScreeResult textures_combine(Textures *textures, const TextureChannel channels[4], uint32_t *image) {
     const TextureFile *lead = NULL;
-    for (size_t i = 0; i < 4 && !lead; i++)
-        lead = is_usable(textures, files[i]) ? &textures->files.items[files[i]] : NULL;
+    bool is_whole_file = true;
+    for (size_t i = 0; i < 4; i++) {
+        if (!lead && textures_is_usable(textures, channels[i].file))
+            lead = &textures->files.items[channels[i].file];
+        is_whole_file &= channels[i].file == channels[0].file && channels[i].channel == i;
+    }
     *image = NO_INDEX;
     if (!lead)
         return SCREE_OK;
     Stage *stage = textures->stage;
-    TRY(names_add(&textures->recipes, (Text){(const char *)files, (const char *)(files + 4)}, image));
+    TRY(names_add(&textures->recipes, (Text){(const char *)channels, (const char *)(channels + 4)}, image));
     if (*image < stage->images.count)
         return SCREE_OK;
 
     StageImage added = {.name = lead->name.at, .size = lead->file.size};
-    if (files[0] == files[1] && files[1] == files[2] && files[2] == files[3])
+    if (is_whole_file)
         added.bytes = arena_copy(&stage->arena, lead->file.bytes, lead->file.size);
     else
-        TRY(merge_files(textures, files, &added));
+        TRY(merge_files(textures, channels, &added));
     return added.bytes ? ARRAY_PUSH(stage->images, added) : SCREE_ERROR_MEMORY;
 }
 
 ScreeResult textures_use(Textures *textures, uint32_t file, uint32_t *image) {
-    return textures_combine(textures, (uint32_t[]){file, file, file, file}, image);
+    const TextureChannel channels[] = {{file, TEXEL_RED}, {file, TEXEL_GREEN}, {file, TEXEL_BLUE}, {file, TEXEL_ALPHA}};
+    return textures_combine(textures, channels, image);
 }
 
 void textures_free(Textures *textures) {

@@ -1,3 +1,4 @@
+#include "import/text.h"
 #include "reading.h"
 
 #include <stdio.h>
@@ -9,7 +10,7 @@ static void every_spelling_gives_the_same_triangle(void **state) {
         "v 0 0 0\nv 1.5 0 0\nv 0 1 0\nf 1 2 3\n",
         "\xEF\xBB\xBFv 0 0 0\r\nv 1.5 0 0\r\nv 0 1 0\r\nf 1 2 3",
         "v 0 0 0\rv 1.5 0 0\rv 0 1 0\rf -3 -2 -1\r\x1A",
-        "# C:\\models\\\n\tv  0 0 0 # origin\n\nv +15e-1\t-0 .0 1.0\nv 0 1. 0\ng caf\xE9\ns 1\nf 1 2 3 # face\n",
+        "# C:\\models\\\n\tv  0 0 0 # origin\n\nv +15e-1\t-0 .0 1.0\nv 0 1. 0\ng caf\xE9\n# 9 faces\nf 1 2 3 # face\n",
         "v 0,0 0,0 0,0\nv 1,5 0 0\nv 0 1 0\nf 1 \\\r\n 2\\\n3\n",
         "f 1/1/1 2// 3/0/0\nv 0 0 0\nv 1.5 0 0\nv 0 1 0\n",
     };
@@ -42,7 +43,10 @@ static void vertices_split_only_where_corners_differ(void **state) {
 
 static void vertex_colours_show_as_they_are(void **state) {
     const char *const files[] = {"v 0 0 0\nv 1 0 0 1 0.2 0\nv 0 1 0 0 0 0\nf 1 2 3\n",
-                                 "v 0 0 0\nv 1 0 0 255 51 0\nv 0 1 0 0 0 0 255\nf 1 2 3\n"};
+                                 "v 0 0 0\nv 1 0 0 255 51 0\nv 0 1 0 0 0 0 255\nf 1 2 3\n",
+                                 "v 0 0 0 -1 -1 -1\nv 1 0 0 65535 13107 0\nv 0 1 0 0 0 0\nf 1 2 3\n",
+                                 "v 0 0 0 1 1 1 0\nv 1 0 0 2.5 0.2 -0.1 0\nv 0 1 0 0 0 0 0\nf 1 2 3\n",
+                                 TRIANGLE "#MRGB ffFF3300\n#MRGB 00000000\nv 5 5 5\n#MRGB ff123456\nf 1 2 3\n"};
     for (size_t i = 0; i < COUNT_OF(files); i++) {
         Reading reading = read_text("colours.obj", files[i]);
         assert_color(reading.mesh, 0, 255, 255, 255);
@@ -125,15 +129,32 @@ static void points_and_lines_are_skipped(void **state) {
     assert_text_refused("nurbs.obj", TRIANGLE "surf 0 1 0 1 1 2 3\n", SCREE_ERROR_UNSUPPORTED, "free-form");
 }
 
-static void a_statement_that_only_looks_right_gives_a_warning(void **state) {
-    Reading reading = read_text("pasted.obj", "#\u00E9\nv\u00A05 5 5\n\uFEFFv 6 6 6\n" TRIANGLE "f 1 2 3\n");
-    assert_warned(&reading, 1, "begins with 'v\u00A05'");
-    source_free(&reading.source);
+static void what_is_not_understood_gives_a_warning(void **state) {
+    const char *const cases[][2] = {
+        {"#\u00E9\n\uFEFF# joined\nusemtl\u00A0red\n" TRIANGLE "f 1 2 3\n",
+         "'usemtl\u00A0red' (it has non-ASCII bytes)"},
+        {"o part\ng group\n" TRIANGLE "f 1 2 3\ncall other.obj\n", "unknown statement 'call'"},
+        {"#x offset: 747594.5\n#y offset: 4407371\n" TRIANGLE "f 1 2 3\n", "'#x offset: 747594.5' is not applied"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        Reading reading = read_text("odd.obj", cases[i][0]);
+        assert_warned(&reading, 1, cases[i][1]);
+        source_free(&reading.source);
+    }
 }
 
 static void mistakes_are_named(void **state) {
     const char *const cases[][2] = {
         {"v 0 0 0\r\nv 1 x 0\r\n", "line 2: 'x' is not a number"},
+        {"v\u00A05 5 5\n" TRIANGLE "f 1 2 3\n", "line 1: the keyword 'v\u00A05' has stray non-ASCII bytes"},
+        {TRIANGLE "\uFEFFf 1 2 3\n", "line 4: the keyword '\uFEFFf' has stray non-ASCII bytes"},
+        {"v 0 \u22121 0\n", "is not a number (it has non-ASCII bytes)"},
+        {"v 0 +-1 0\n", "'+-1' is not a number"},
+        {"v 0 1e 0\n", "'1e' is not a number"},
+        {"v 1 2 3 4 5\n", "five numbers"},
+        {TRIANGLE "#MRGB ff00000\n", "eight hexadecimal digits"},
+        {"v 0 0 0\n#MRGB ff000000ff000000\n", "2 colours for 1 vertices"},
+        {TRIANGLE "s 1\nvn 0 0 1\nf 1 2 3\nf 1//1 2//1 3//2\n", "normal 2 is out of range"},
         {TRIANGLE "v 1 2", "line 4: a number is missing"},
         {TRIANGLE "f 1 2 3\nf 1 2", "line 5: the file is cut short"},
         {TRIANGLE "f 1 2 4\n", "vertex index 4 is out of range"},
@@ -147,6 +168,62 @@ static void mistakes_are_named(void **state) {
         assert_text_refused("wrong.obj", cases[i][0], SCREE_ERROR_FORMAT, cases[i][1]);
 }
 
+static void numbers_are_rounded_correctly_in_any_spelling(void **state) {
+    const struct {
+        const char *text;
+        double value;
+    } cases[] = {{"9007199254740993.0000001", 9007199254740994.0},
+                 {"+1,25E-002", 0.0125},
+                 {"-,5", -0.5},
+                 {"1e999", INFINITY},
+                 {"-1.#INF00", -INFINITY},
+                 {"+Infinity", INFINITY},
+                 {"-nan(ind)", NAN},
+                 {"1.#QNAN", NAN}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        double value = 0;
+        Text text = text_of(cases[i].text);
+        assert_true(text_try_number(&text, &value) && !text_length(text));
+        assert_true(isnan(cases[i].value) ? isnan(value) : value == cases[i].value);
+    }
+}
+
+static void vertex_alpha_blends_only_its_own_faces(void **state) {
+    Reading reading = read_text("alpha.obj", "v 0 0 0 1 0 0 1\nv 1 0 0 1 0 0\nv 0 1 0 1 0 0 1\nv 1 1 0 1 0 0 0.2\n"
+                                             "f 1 2 3\nf 2 4 3\n");
+    assert_int_equal(part_material(&reading, 0)->factors.alpha_mode, SCREE_ALPHA_OPAQUE);
+    assert_int_equal(part_material(&reading, 1)->factors.alpha_mode, SCREE_ALPHA_BLEND);
+    assert_int_equal(reading.mesh->colors[reading.mesh->indices[4]][3], 51);
+    source_free(&reading.source);
+}
+
+static void smoothing_groups_give_normals(void **state) {
+    /* A quad facing +z and a triangle facing +y meet at right angles in vertex 1. */
+    const float half = sqrtf(0.5F);
+    const struct {
+        const char *faces;
+        Vec3 quad, triangle;
+    } cases[] = {
+        {"s 1\nf 1 2 3 4\ns 2\ns 1\nf 1 5 2\n", {0, half, half}, {0, half, half}},
+        {"s on\nf 1//1 2//1 3//1 4//1\nf 1//2 5//2 2//2\n", {0, half, half}, {0, half, half}},
+        {"s 1\nf 1 2 3 4\ns 2\nf 1 5 2\n", {0, 0, 1}, {0, 1, 0}},
+        {"s off\nf 1 2 3 4\nf 1 5 2\n", {0, 0, 1}, {0, 1, 0}},
+        {"f 1 2 3 4\ns 1\nf 1 5 2\n", {0, 0, 1}, {0, 1, 0}},
+        {"s 0\nvn 1 0 0\nf 1//1 2//1 3//1 4//1\nf 1 5 2\n", {1, 0, 0}, {0, 1, 0}},
+        {"s 1\nf 1 2 3 4\nf 1 4 3 2\n", {0}, {0}}, /* back to back, so left for the cooker */
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        char text[256];
+        snprintf(text, sizeof text, "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nv 0 0 3\n%s", cases[i].faces);
+        Reading reading = read_text("fold.obj", text);
+        const PlainMesh *mesh = reading.mesh;
+        Vec3 errors[] = {vec3_sub(mesh->normals[mesh->indices[0]], cases[i].quad),
+                         vec3_sub(mesh->normals[mesh->indices[6]], cases[i].triangle)};
+        assert_true(vec3_dot(errors[0], errors[0]) + vec3_dot(errors[1], errors[1]) < 1e-10);
+        source_free(&reading.source);
+    }
+}
+
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_spelling_gives_the_same_triangle),
@@ -156,8 +233,11 @@ int main(int argc, char **argv) {
         cmocka_unit_test(concave_polygons_are_covered_exactly),
         cmocka_unit_test(random_stars_are_covered_exactly),
         cmocka_unit_test(points_and_lines_are_skipped),
-        cmocka_unit_test(a_statement_that_only_looks_right_gives_a_warning),
+        cmocka_unit_test(what_is_not_understood_gives_a_warning),
         cmocka_unit_test(mistakes_are_named),
+        cmocka_unit_test(numbers_are_rounded_correctly_in_any_spelling),
+        cmocka_unit_test(vertex_alpha_blends_only_its_own_faces),
+        cmocka_unit_test(smoothing_groups_give_normals),
     };
     return RUN_TESTS(argc, argv, tests, NULL, NULL);
 }

@@ -176,15 +176,34 @@ static void textures_as_meshlab_writes_them(void **state) {
     source_free(&reading.source);
 }
 
-static void rows_that_the_header_leaves_out_give_a_warning(void **state) {
-    Reading reading = read_text("more.ply", SQUARE_HEADER "element face 1\n" INDICES SQUARE_BODY "3 0 1 2\n3 0 2 3\n");
-    assert_warned(&reading, 1, "ignored 8 bytes");
+static void counts_that_are_too_low_are_refused(void **state) {
+    assert_text_refused("more.ply", SQUARE_HEADER "element face 1\n" INDICES SQUARE_BODY "3 0 1 2\n3 0 2 3\n",
+                        SCREE_ERROR_FORMAT, "8 bytes follow the rows");
+    Bytes bytes = binary_sample(false, "\n");
+    memcpy(bytes.data + bytes.size, "\r\n\0", 4);
+    Reading reading = read_bytes("padded.ply", bytes.data, bytes.size + 4);
+    assert_warned(&reading, 0, "");
     source_free(&reading.source);
+    strstr(bytes.data, "face 2")[strlen("face ")] = '1';
+    assert_bytes_refused("more.ply", bytes.data, bytes.size, SCREE_ERROR_FORMAT, "17 bytes follow the rows");
 }
 
 static void mistakes_and_false_claims_are_named(void **state) {
     const char *const cases[][2] = {
         {"solid\n", "not a PLY file"},
+        {"ply\u00A0\n", "non-ASCII bytes"},
+        {SQUARE_HEADER "\uFEFFelement face 1\n" INDICES SQUARE_BODY,
+         "line 7: the header line '\uFEFFelement face 1' has"},
+        {SQUARE_HEADER "property\u00A0uchar red\n" SQUARE_BODY, "stray non-ASCII bytes"},
+        {SQUARE_HEADER "property uchar\u00A0red\n" SQUARE_BODY, "stray non-ASCII bytes"},
+        {SQUARE_HEADER "property uchar red\u00A0\n" SQUARE_BODY, "stray non-ASCII bytes"},
+        {SQUARE_HEADER "element face\xA0 1\n" SQUARE_BODY, "stray non-ASCII bytes"},
+        {SQUARE_HEADER "comment TextureFile\u00A0a.png\n" SQUARE_BODY, "stray non-ASCII bytes"},
+        {SQUARE_HEADER "end_header\u00A0\n0 0 0\n", "stray non-ASCII bytes"},
+        {SQUARE_HEADER "end_header\n0 0 0 9\n1 0 0\n1 1 0\n0 1\n", "vertex 1 of 4: the line '0 0 0 9' has more values"},
+        {SQUARE_HEADER "end_header\n0 0 0\n1 0\n1 1 0\n0 1 0 0\n", "vertex 2 of 4: the line '1 0' has fewer values"},
+        {SQUARE_HEADER "element face 1\n" INDICES "property list uchar float texcoord\n" SQUARE_BODY "3 0 1 2 2 0 0\n",
+         "2 texture coordinates for 3 corners"},
         {TEXT_HEADER "element vertex 2000000000\n" XYZ SQUARE_BODY, "no room for 2000000000 rows"},
         {TEXT_HEADER "element vertex -1\n" XYZ SQUARE_BODY, "line 3"},
         {TEXT_HEADER "element vertex 4\nproperty half x\n" SQUARE_BODY, "line 4: unknown property type 'half'"},
@@ -201,6 +220,105 @@ static void mistakes_and_false_claims_are_named(void **state) {
     assert_text_refused("cloud.ply", SQUARE_HEADER "element face 0\n" SQUARE_BODY, SCREE_ERROR_UNSUPPORTED, "points");
 }
 
+/* A triangle. `header` follows the vertices' positions, and `vertices` has the rest of each of their rows. */
+static Reading read_triangle(const char *header, const char *const vertices[3], const char *face_header,
+                             const char *rest) {
+    char text[1024];
+    snprintf(text, sizeof text,
+             TEXT_HEADER "element vertex 3\n" XYZ "%selement face 1\n" INDICES
+                         "%send_header\n0 0 0 %s\n1 0 0 %s\n0 1 0 %s\n3 0 1 2 %s\n",
+             header, face_header, vertices[0], vertices[1], vertices[2], rest);
+    return read_text("triangle.ply", text);
+}
+
+#define THREE(type, a, b, c) "property " type " " a "\nproperty " type " " b "\nproperty " type " " c "\n"
+#define RGB(type) THREE(type, "red", "green", "blue")
+#define MATERIALS "element material 2\n" THREE("uchar", "diffuse_red", "diffuse_green", "diffuse_blue")
+
+static void vertex_colours_in_any_spelling_and_range(void **state) {
+    const char *const cases[][4] = {
+        {THREE("UCHAR", "Red", "GREEN", "Blue") "property float Intensit\u00E9\n", "1 0 0 7", "255 51 0 7", "0 0 0 7"},
+        {"property float r\n" RGB("uchar") "property uchar alpha\n", "9 1 0 0 0", "9 255 51 0 0", "9 0 0 0 0"},
+        {THREE("float", "r", "g", "b"), "1 0 0", "255 51 0", "0 0 0"},
+        {RGB("double") "property double alpha\n", "0.004 0 0 1", "2.5 0.2 0 1", "0 0 0 1"},
+        {RGB("ushort"), "257 0 0", "65535 13107 0", "0 0 0"},
+        {RGB("ushort"), "1 0 0", "255 51 0", "0 0 0"},
+        {"property uint rgb\n", "65536", "16724736", "0"},
+        {"property list uchar uchar color\n", "3 1 0 0", "4 255 51 0 255", "3 0 0 0"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        Reading reading = read_triangle(cases[i][0], &cases[i][1], "", "");
+        assert_warned(&reading, 0, "");
+        assert_color(reading.mesh, 0, 1, 0, 0);
+        assert_color(reading.mesh, 1, 255, 51, 0);
+        assert_int_equal(part_material(&reading, 0)->factors.alpha_mode, SCREE_ALPHA_OPAQUE);
+        source_free(&reading.source);
+    }
+}
+
+static void colours_come_from_faces_corners_and_materials(void **state) {
+    const char *const cases[][7] = {
+        {RGB("uchar"), "192 192 192", "192 192 192", "192 192 192", RGB("float"), "1 0.2 0", ""},
+        {RGB("uchar"), "0 0 0", "255 51 0", "0 0 0", RGB("uchar"), "255 255 255", ""},
+        {RGB("uchar"), "0 0 0", "255 51 0", "0 0 0", RGB("uchar"), "0 0 255", "showing those of the vertices"},
+        {"", "", "", "", "property list uchar float color\n", "9 0 0 0 1 0.2 0 0 0 1", ""},
+        {"", "", "", "", "property int material_index\n" MATERIALS, "1\n0 0 0\n255 51 0", ""},
+        {"property int material_index\n", "0", "1", "-1", MATERIALS, "\n0 0 0\n255 51 0", ""},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        Reading reading = read_triangle(cases[i][0], &cases[i][1], cases[i][4], cases[i][5]);
+        assert_warned(&reading, *cases[i][6] != 0, cases[i][6]);
+        assert_color(reading.mesh, 1, 255, 51, 0);
+        assert_base_color(&reading, 0, 1, 1, 1);
+        source_free(&reading.source);
+    }
+}
+
+static void alpha_is_blended(void **state) {
+    Reading reading =
+        read_triangle("", (const char *[]){"", "", ""}, RGB("uchar") "property uchar alpha\n", "9 9 9 51");
+    assert_int_equal(part_material(&reading, 0)->factors.alpha_mode, SCREE_ALPHA_BLEND);
+    assert_int_equal(reading.mesh->colors[0][3], 51);
+    source_free(&reading.source);
+}
+
+static void textures_and_uvs_in_any_spelling(void **state) {
+    write_png("triangle.png", (uint8_t[]){1, 2, 3, 255, 4, 5, 6, 255});
+    const char *const cases[][2] = {
+        {"COMMENT textureFILE Triangle.PNG\nproperty float t\nproperty float Texture_U\nproperty float Texture_V\n",
+         "9 1 0.25"},
+        {"comment TextureFile <this>.png\nproperty list uchar float texcoord\n", "2 1 0.25"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        Reading reading = read_triangle(cases[i][0], (const char *[]){cases[i][1], cases[i][1], cases[i][1]}, "", "");
+        assert_warned(&reading, 0, "");
+        assert_uv(reading.mesh, 0, 1, 0.75F);
+        assert_int_equal(part_material(&reading, 0)->maps[MAP_BASE_COLOR].image, 0);
+        source_free(&reading.source);
+    }
+}
+
+static void what_is_left_out_gives_a_warning(void **state) {
+    write_png("a.png", (uint8_t[]){1, 2, 3, 255, 4, 5, 6, 255});
+    const char *const cases[][3] = {
+        {"property uchar red\n", "9", "ignored the property 'red' of 'face'"},
+        {"element multi_texture_vertex 1\nproperty float u\n", "\n0", "ignored the element 'multi_texture_vertex'"},
+        {MATERIALS, "\n0 0 0\n1 1 1", "ignored the element 'material'"},
+        {"comment TextureFile a.png\n", "", "faces without texture coordinates cannot show 'a.png'"},
+        {"comment TextureFile a.png\nproperty list uchar float texcoord\nproperty int texnumber\n", "6 0 0 1 0 0 1 1",
+         "'texnumber' that no"},
+        {"comment TextureFile a.png\ncomment TextureFile a.png\nproperty list uchar float texcoord\n", "6 0 0 1 0 0 1",
+         "no 'texnumber' to choose by"},
+        {"comment shiftx 0.0\ncomment offsetx 352796.8\n", "", "'offsetx 352796.8' is not applied"},
+        {"", "\nMade by hand", "ignored 13 bytes of text"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        Reading reading = read_triangle("", (const char *[]){"", "", ""}, cases[i][0], cases[i][1]);
+        assert_warned(&reading, 1, cases[i][2]);
+        source_free(&reading.source);
+    }
+}
+
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(binary_rows_of_any_type_and_order),
@@ -210,8 +328,13 @@ int main(int argc, char **argv) {
         cmocka_unit_test(strips_keep_their_winding),
         cmocka_unit_test(faces_have_colours_of_their_own),
         cmocka_unit_test(textures_as_meshlab_writes_them),
-        cmocka_unit_test(rows_that_the_header_leaves_out_give_a_warning),
+        cmocka_unit_test(counts_that_are_too_low_are_refused),
         cmocka_unit_test(mistakes_and_false_claims_are_named),
+        cmocka_unit_test(vertex_colours_in_any_spelling_and_range),
+        cmocka_unit_test(colours_come_from_faces_corners_and_materials),
+        cmocka_unit_test(alpha_is_blended),
+        cmocka_unit_test(textures_and_uvs_in_any_spelling),
+        cmocka_unit_test(what_is_left_out_gives_a_warning),
     };
     return RUN_TESTS(argc, argv, tests, NULL, NULL);
 }

@@ -87,6 +87,12 @@ const StageMaterial *part_material(const Reading *reading, uint32_t part) {
     return &reading->source.stage.materials.items[reading->mesh->parts[part].material];
 }
 
+void assert_base_color(const Reading *reading, uint32_t part, float red, float green, float blue) {
+    const float *color = part_material(reading, part)->factors.base_color;
+    if (fabsf(color[0] - red) + fabsf(color[1] - green) + fabsf(color[2] - blue) > 1e-3F)
+        fail_msg("part %u has the base colour %g %g %g", part, color[0], color[1], color[2]);
+}
+
 void write_text(const char *name, const char *text) {
     scratch_file(name, text, strlen(text));
 }

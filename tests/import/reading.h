@@ -36,6 +36,9 @@ DVec3 triangle_area(const PlainMesh *mesh, uint32_t triangle);
 
 const StageMaterial *part_material(const Reading *reading, uint32_t part);
 
+/* Red, green and blue of the base colour factor. */
+void assert_base_color(const Reading *reading, uint32_t part, float red, float green, float blue);
+
 void write_text(const char *name, const char *text);
 
 /* A picture of two pixels side by side. */
