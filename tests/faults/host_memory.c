@@ -8,6 +8,8 @@
 #include "support/model_files.h"
 #include "support/shapes.h"
 
+#include <scree/poses.h>
+
 #include <scree/asset.h>
 
 #include <stdatomic.h>
@@ -183,6 +185,28 @@ static void filling_and_reading_the_cache(void **state) {
         open_once(&sweep, path.text, &desc);
 }
 
+static void reading_poses(void **state) {
+    static const char cameras[] = "1 PINHOLE 64 48 40 40 32 24\n", images[] = "1 1 0 0 0 1 2 3 1 a.jpg\n";
+    static const char frames[] = "{\"x_fov\": 90, \"frames\": [{\"file_path\": \"color\", \"transform_matrix\": "
+                                 "[[1, 0, 0, 1], [0, 1, 0, 2], [0, 0, 1, 3]]}]}";
+    write_sample_glb(); /* and color.png, which gives the size */
+    scratch_file("cameras.txt", cameras, strlen(cameras));
+    TestPath paths[] = {scratch_file("images.txt", images, strlen(images)),
+                        scratch_file("transforms.json", frames, strlen(frames))};
+    for (size_t i = 0; i < COUNT_OF(paths); i++) {
+        for (HostSweep sweep = {0}; host_sweep_next(&sweep);) {
+            ScreePoses *poses = (ScreePoses *)&sweep;
+            host_sweep_arm(&sweep);
+            if (host_sweep_failed(&sweep, scree_poses_open(paths[i].text, NULL, &poses)))
+                assert_null(poses);
+            else
+                host_sweep_compare(&sweep, &scree_poses_items(poses)->camera, sizeof(ScreeCamera));
+            host_sweep_disarm(&sweep);
+            scree_poses_destroy(poses);
+        }
+    }
+}
+
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(opening_stl),
@@ -193,6 +217,7 @@ int main(int argc, char **argv) {
         MODEL_TEST(opening_draco),
 #endif
         cmocka_unit_test(decoding_images),
+        cmocka_unit_test(reading_poses),
         cmocka_unit_test(cooking),
         cmocka_unit_test(saving_and_opening_scree),
         cmocka_unit_test(filling_and_reading_the_cache),

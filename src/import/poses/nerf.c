@@ -105,7 +105,7 @@ static ScreeResult name_files(PoseReader *reader, const Json *object, const Json
         if (!name || !(ends_with(key, "_path") || strcmp(key, "envmap") == 0))
             continue;
         TRY(poses_name_file(reader, (Text){name, name + json_string_bytes(value)}, &name));
-        if (value == image)
+        if (image && value == image)
             *image_name = name;
     }
     return SCREE_OK;
