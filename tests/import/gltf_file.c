@@ -17,17 +17,20 @@ static ScreeResult read_with_buffer(Model *model, const char *uri) {
     return model_read_text(model, text);
 }
 
-static void buffers_come_from_data_uris_and_relative_paths(void **state) {
+static void buffers_come_from_data_uris_and_paths(void **state) {
     Model *model = *state;
     const uint8_t bytes[] = {0, 0, 0, 251, 255, 254, 0, 1, 0};
-    scratch_file("a b❤.bin", bytes, sizeof bytes);
+    TestPath absolute = scratch_file("a b❤.bin", bytes, sizeof bytes);
     scratch_file("100%.bin", bytes, sizeof bytes);
     const char *uris[] = {"data:application/octet-stream;base64,AAAA+//+AAEA",
                           "data:;base64,AAAA+//+AAEAAA==",
                           "a b❤.bin",
                           "a%20b%e2%9D%A4.bin",
                           ".\\\\100%.bin",
-                          "./100%25.bin"};
+                          "./100%25.bin",
+                          "C:\\\\Users\\\\a b❤.bin",
+                          "file:///C:/Users/100%25.bin",
+                          absolute.text};
     for (size_t i = 0; i < COUNT_OF(uris); i++) {
         assert_ok(read_with_buffer(model, uris[i]));
         assert_numbers((float *)model->source.meshes.items->positions, 0, 0, 0, 251, 255, 254, 0, 1, 0);
@@ -35,9 +38,9 @@ static void buffers_come_from_data_uris_and_relative_paths(void **state) {
 }
 
 static void other_uris_are_refused(void **state) {
-    TestPath absolute = scratch_file("short.bin", "1234", 4);
+    scratch_file("short.bin", "1234", 4);
     assert_int_equal(mkfifo(scratch_path("pipe").text, 0600), 0);
-    const char *uris[] = {"scheme:short.bin", "C:\\\\short.bin", "%2Fshort.bin", "\\\\short.bin", absolute.text};
+    const char *uris[] = {"scheme:short.bin", "//host.invalid/short.bin"};
     for (size_t i = 0; i < COUNT_OF(uris); i++)
         assert_fails(read_with_buffer(*state, uris[i]), SCREE_ERROR_UNSUPPORTED, "only relative paths");
     assert_fails(read_with_buffer(*state, "pipe"), SCREE_ERROR_IO, "pipe: not a regular file");
@@ -175,7 +178,7 @@ static void counts_must_agree_with_the_content(void **state) {
 
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
-        MODEL_TEST(buffers_come_from_data_uris_and_relative_paths),
+        MODEL_TEST(buffers_come_from_data_uris_and_paths),
         MODEL_TEST(other_uris_are_refused),
         MODEL_TEST(text_that_is_not_gltf_2),
         MODEL_TEST(wrong_references_and_claims_name_their_cause),
