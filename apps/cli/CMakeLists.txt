@@ -9,6 +9,7 @@ add_library(scree_commands OBJECT
     batch/batch.c batch/crew_posix.c batch/data_set.c batch/pipeline.c batch/view_files.c
     demo/demo.c demo/land.c demo/noise.c demo/rock.c demo/surface.c)
 set_source_files_properties(system_posix.c PROPERTIES COMPILE_DEFINITIONS _GNU_SOURCE)
+target_include_directories(scree_commands SYSTEM PRIVATE ${RAPIDJSON_INCLUDE_DIR})
 target_link_libraries(scree_commands PUBLIC scree PkgConfig::cli_libraries Threads::Threads m)
 scree_strict_warnings(scree_commands)
 

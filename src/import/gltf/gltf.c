@@ -63,6 +63,7 @@ static ScreeResult read_all(Gltf *gltf) {
     TRY(gltf_check_extension_lists(gltf));
     TRY(gltf_check_schema(gltf));
     TRY(find_lists(gltf));
+    TRY(gltf_uri_mention_all(gltf));
     TRY(gltf_load_buffers(gltf));
     TRY(gltf_check_claims(gltf));
     TRY(gltf_prepare_images(gltf));

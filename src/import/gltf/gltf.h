@@ -118,6 +118,7 @@ static inline bool gltf_is_affine(double x, double y, double z, double w) {
  * read ends, and a file has one address under all its names. */
 bool gltf_uri_is_data(const char *uri);
 ScreeResult gltf_uri_load(Gltf *gltf, const Json *owner, GltfBytes *out);
+ScreeResult gltf_uri_mention_all(Gltf *gltf); /* also those that nothing uses; see companion_mention */
 
 /* buffer.c */
 ScreeResult gltf_load_buffers(Gltf *gltf);

@@ -92,6 +92,23 @@ static ScreeResult map_beside(Gltf *gltf, const char *uri, GltfBytes *out) {
     return result;
 }
 
+static ScreeResult mention_list(Gltf *gltf, const Json *owners) {
+    for (size_t i = 0; i < json_count(owners); i++) {
+        const char *uri = field_text(json_at(owners, i), "uri");
+        Text path;
+        bool is_absolute = false;
+        ScreeResult found = gltf_uri_is_data(uri) ? SCREE_ERROR_UNSUPPORTED : find_path(gltf, uri, &path, &is_absolute);
+        if (found != SCREE_ERROR_UNSUPPORTED)
+            TRY(found == SCREE_OK ? companion_mention(gltf->request, gltf->request->path, path) : found);
+    }
+    return SCREE_OK;
+}
+
+ScreeResult gltf_uri_mention_all(Gltf *gltf) {
+    TRY(mention_list(gltf, gltf->json.buffers));
+    return mention_list(gltf, gltf->json.images);
+}
+
 ScreeResult gltf_uri_load(Gltf *gltf, const Json *owner, GltfBytes *out) {
     const char *uri = field_text(owner, "uri");
     if (strlen(uri) != json_string_bytes(field_get(owner, "uri")))

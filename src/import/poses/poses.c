@@ -71,7 +71,7 @@ static ScreeResult make_stem(const char *image, char *stem) {
 }
 
 static bool is_side(double pixels) {
-    return pixels >= 1 && pixels <= MAX_SIDE_PIXELS && pixels == floor(pixels);
+    return pixels >= 1 && pixels <= (double)MAX_SIDE_PIXELS && pixels == floor(pixels);
 }
 
 static ScreeResult check_pose(const ScreePosesDesc *desc, const SourcePose *pose) {
