@@ -73,11 +73,6 @@ static bool is_same_look(const CornerLook *a, const CornerLook *b) {
     return memcmp(a, b, sizeof *a) == 0;
 }
 
-/* Which of a face's corners stands at a place in its fan's indices. */
-static size_t fan_corner(size_t place) {
-    return place % 3 ? place / 3 + place % 3 : 0;
-}
-
 ScreeResult polygons_pad_looks(Polygons *polygons) {
     size_t count = polygons->indices.count;
     TRY(ARRAY_RESERVE(polygons->looks, count));
@@ -98,16 +93,22 @@ ScreeResult polygons_add_face(Polygons *polygons, uint32_t material) {
     size_t added = (count - 2) * 3;
     TRY(ARRAY_RESERVE(polygons->indices, first + added));
     polygons->indices.count += added;
-    for (size_t i = 0; i < added; i++)
-        polygons->indices.items[first + i] = corners[fan_corner(i)].vertex;
+    for (size_t i = 2, at = first; i < count; i++) {
+        polygons->indices.items[at++] = corners[0].vertex;
+        polygons->indices.items[at++] = corners[i - 1].vertex;
+        polygons->indices.items[at++] = corners[i].vertex;
+    }
 
     bool has_look = false;
     for (size_t i = 0; i < count && !has_look; i++)
         has_look = !is_same_look(&corners[i].look, &(CornerLook){0});
     if (has_look) {
         TRY(polygons_pad_looks(polygons));
-        for (size_t i = 0; i < added; i++)
-            polygons->looks.items[first + i] = corners[fan_corner(i)].look;
+        for (size_t i = 2, at = first; i < count; i++) {
+            polygons->looks.items[at++] = corners[0].look;
+            polygons->looks.items[at++] = corners[i - 1].look;
+            polygons->looks.items[at++] = corners[i].look;
+        }
     }
     if (count > 3)
         TRY(ARRAY_PUSH(polygons->fans, (Fan){(uint32_t)(first / 3), (uint32_t)count}));

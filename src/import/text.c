@@ -1,7 +1,5 @@
 #include "import/text.h"
 
-#include "import/decimal.h"
-
 ScreeResult text_open(MappedFile file, Text *out) {
     const char *start = file.size ? (const char *)file.bytes : "";
     *out = (Text){start, start + file.size};
@@ -92,7 +90,6 @@ void text_check_comment(Text comment, const ScreeLogger *logger, bool *has_warne
     }
 }
 
-/* What the parser does not take at once: a plus sign, a decimal comma, and the NaN and infinity of C libraries. */
 static bool parse_unusual_number(Text word, double *out) {
     bool is_negative = *word.at == '-';
     word.at += is_negative || *word.at == '+';
@@ -107,25 +104,17 @@ static bool parse_unusual_number(Text word, double *out) {
     return true;
 }
 
-bool text_try_number(Text *text, double *out) {
-    if (!text_skip_space(text))
-        return false;
+bool text_try_unusual_number(Text *text, double *out) {
+    Text word = text_word(&(Text){text->at, text->end});
     double value = 0;
-    const char *end = decimal_parse(text->at, text->end, &value);
-    if (!end || (end < text->end && !text_is_space(*end))) {
-        Text word = text_word(&(Text){text->at, text->end});
-        if (!parse_unusual_number(word, &value))
-            return false;
-        end = word.end;
-    }
+    if (!text_length(word) || !parse_unusual_number(word, &value))
+        return false;
     *out = value;
-    text->at = end;
+    text->at = word.end;
     return true;
 }
 
-ScreeResult text_number(Text *text, double *out) {
-    if (text_try_number(text, out))
-        return SCREE_OK;
+ScreeResult text_refuse_number(Text *text) {
     Text word = text_word(text);
     if (!text_length(word))
         return FAIL(SCREE_ERROR_FORMAT, "a number is missing; the file may be cut short");

@@ -4,6 +4,7 @@
 
 #include "base/file.h"
 #include "base/maths.h"
+#include "import/decimal.h"
 
 #include <string.h>
 
@@ -102,11 +103,26 @@ void text_check_keyword(Text keyword, const ScreeLogger *logger, bool *has_warne
  * agreed on, and camera poses are in the file's own frame, so it is not applied. */
 void text_check_comment(Text comment, const ScreeLogger *logger, bool *has_warned);
 
+/* The slow halves of the two functions below. The first takes a plus sign, a decimal comma, and the NaN and infinity of
+ * C libraries. */
+bool text_try_unusual_number(Text *text, double *out);
+RARELY_CALLED ScreeResult text_refuse_number(Text *text);
+
 /* Takes the next word if it is a number, with a decimal point or comma. NaN and infinity count, as any C library
  * spells them. */
-bool text_try_number(Text *text, double *out);
+static inline bool text_try_number(Text *text, double *out) {
+    double value = 0;
+    const char *end = text_skip_space(text) ? decimal_parse(text->at, text->end, &value) : NULL;
+    if (!end || (end < text->end && !text_is_space(*end)))
+        return text_try_unusual_number(text, out);
+    *out = value;
+    text->at = end;
+    return true;
+}
 
 /* As text_try_number, but fails if there is none. */
-ScreeResult text_number(Text *text, double *out);
+static inline ScreeResult text_number(Text *text, double *out) {
+    return text_try_number(text, out) ? SCREE_OK : text_refuse_number(text);
+}
 
 #endif
