@@ -188,13 +188,12 @@ static ScreeResult copy_samples(TIFF *tiff, const TiffInput *input, Image out) {
 /* Palettes, YCbCr, CMYK, Lab and fewer than 8 bits. On the little-endian machines that Scree runs on, libtiff's packed
  * pixels are RGBA bytes. */
 static ScreeResult convert_samples(TIFF *tiff, TiffInput *input, Image out) {
-    TIFFRGBAImage reader;
-    if (!TIFFRGBAImageBegin(&reader, tiff, 1, input->error))
-        return fail_with(SCREE_ERROR_UNSUPPORTED, input);
+    TIFFRGBAImage reader = {0};
+    bool has_begun = TIFFRGBAImageBegin(&reader, tiff, 1, input->error);
     reader.req_orientation = reader.orientation;
-    int is_read = TIFFRGBAImageGet(&reader, (uint32_t *)out.rgba, out.width, out.height);
+    bool is_read = has_begun && TIFFRGBAImageGet(&reader, (uint32_t *)out.rgba, out.width, out.height);
     TIFFRGBAImageEnd(&reader);
-    return is_read ? SCREE_OK : fail_with(SCREE_ERROR_FORMAT, input);
+    return is_read ? SCREE_OK : fail_with(has_begun ? SCREE_ERROR_FORMAT : SCREE_ERROR_UNSUPPORTED, input);
 }
 
 /* Gives the pixels in the order in which the file stores them. */
@@ -244,6 +243,19 @@ static ScreeResult decode(TIFF *tiff, TiffInput *input, Image out) {
     return result;
 }
 
+/* libtiff says nothing if it finds no memory for the values of these tags. */
+static bool has_lost_tag(TIFF *tiff) {
+    uint16_t count = 0;
+    uint32_t table_bytes = 0;
+    const uint16_t *kinds = NULL, *red = NULL, *green = NULL, *blue = NULL;
+    const void *tables = NULL;
+    TIFFGetFieldDefaulted(tiff, TIFFTAG_EXTRASAMPLES, &count, &kinds);
+    if (short_field(tiff, TIFFTAG_COMPRESSION) == COMPRESSION_JPEG)
+        TIFFGetField(tiff, TIFFTAG_JPEGTABLES, &table_bytes, &tables);
+    bool has_palette = TIFFGetField(tiff, TIFFTAG_COLORMAP, &red, &green, &blue);
+    return (count && !kinds) || (table_bytes && !tables) || (has_palette && !(red && green && blue));
+}
+
 static ScreeResult read_image(TIFF *tiff, TiffInput *input, Image *image, bool *has_alpha) {
     bool swaps_sides = is_transposed(short_field(tiff, TIFFTAG_ORIENTATION));
     TIFFGetField(tiff, TIFFTAG_IMAGEWIDTH, swaps_sides ? &image->height : &image->width);
@@ -265,7 +277,9 @@ ScreeResult image_read_tiff(const uint8_t *bytes, size_t size, Image *image, boo
     TIFF *tiff = TIFFClientOpenExt("image", "r", &input, read_input, read_input, seek_input, close_input, measure_input,
                                    map_input, NULL, options);
     TIFFOpenOptionsFree(options);
-    ScreeResult result = tiff ? read_image(tiff, &input, image, has_alpha) : fail_with(SCREE_ERROR_FORMAT, &input);
+    input.lacked_memory |= tiff && !input.lacked_memory && has_lost_tag(tiff);
+    ScreeResult result = tiff && !input.lacked_memory ? read_image(tiff, &input, image, has_alpha)
+                                                      : fail_with(SCREE_ERROR_FORMAT, &input);
     if (tiff)
         TIFFClose(tiff);
     return input.lacked_memory ? FAIL(SCREE_ERROR_MEMORY, "out of memory to decode an image") : result;
