@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "render/tier.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <string.h>
 
@@ -14,12 +15,20 @@ enum {
 /* A full cluster of this size has edges of about 8 pixels. */
 static const float DESKTOP_HARDWARE_FROM_PX = 64;
 
+/* A letter may follow, as in "A100X" or "H100L", but a digit makes it another model: an RTX A1000 is no A100. */
+static bool names_chip(const char *name, const char *chip) {
+    for (const char *at = strstr(name, chip); at; at = strstr(at + 1, chip))
+        if ((at == name || !isalnum((unsigned char)at[-1])) && !isdigit((unsigned char)at[strlen(chip)]))
+            return true;
+    return false;
+}
+
 /* Datacenter chips run the graphics pipeline on a sliver of their cores, and no query tells. */
 static bool has_token_graphics(const ScreeDeviceInfo *device) {
-    static const char *const CHIPS[] = {" A100",  " A800", " H100", " H200",  " H20",  " H800",
-                                        " GH200", " B200", " B300", " GB200", " GB300"};
+    static const char *const CHIPS[] = {"A100",  "A800", "H100", "H200",  "H20",  "H800",
+                                        "GH200", "B200", "B300", "GB200", "GB300"};
     for (size_t i = 0; device->vendor_id == VENDOR_NVIDIA && i < COUNT_OF(CHIPS); i++)
-        if (strstr(device->name, CHIPS[i]))
+        if (names_chip(device->name, CHIPS[i]))
             return true;
     return false;
 }
