@@ -80,7 +80,7 @@ Status drawing_update_window(Viewer *viewer) {
     if (!viewer->needs_showing)
         return STATUS_DONE;
     ScreeTexture image;
-    TRY(check(scree_swapchain_acquire(viewer->screen.swapchain, &viewer->mode, &image), NULL));
+    TRY(check(screen_acquire(&viewer->screen, &viewer->mode, &image), NULL));
     if (!image.generation) {
         SDL_Delay(POLL_MS);
         return STATUS_DONE;

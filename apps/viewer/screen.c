@@ -20,6 +20,12 @@ void screen_close(Screen *screen) {
     *screen = (Screen){0};
 }
 
+ScreeResult screen_acquire(Screen *screen, const ScreeSwapchainMode *mode, ScreeTexture *out) {
+    *out = screen->first_image;
+    screen->first_image = (ScreeTexture){0};
+    return out->generation ? SCREE_OK : scree_swapchain_acquire(screen->swapchain, mode, out);
+}
+
 static void change_access(ScreeCommands *commands, ScreeTexture texture, ScreeAccess before, ScreeAccess after) {
     scree_cmd_barriers(commands, &(ScreeBarrier){.texture = texture, .before = before, .after = after}, 1);
 }

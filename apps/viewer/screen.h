@@ -14,6 +14,7 @@ typedef struct Layer {
 typedef struct Screen {
     ScreeDevice *device;
     ScreeSwapchain *swapchain;
+    ScreeTexture first_image; /* acquired to try the device, and not yet drawn */
     ScreePipeline pipeline;
     Layer picture, overlay;
 } Screen;
@@ -21,6 +22,7 @@ typedef struct Screen {
 /* Close it even if this fails. Closing frees the window; the rest goes with the device. */
 ScreeResult screen_open(ScreeDevice *device, const ScreeWindow *window, Screen *screen);
 void screen_close(Screen *screen);
+ScreeResult screen_acquire(Screen *screen, const ScreeSwapchainMode *mode, ScreeTexture *out);
 
 /* Draws the swapchain's `image` inside the device's current frame. Without a new `picture` (ready to be copied) or a
  * new `overlay`, it uses the last. The first call needs an overlay. */

@@ -143,11 +143,7 @@ static Status run(Viewer *viewer, Obstacle *obstacle) {
     const Options *options = &viewer->options;
     viewer->mode = (ScreeSwapchainMode){.image_count = (uint32_t)options->buffers, .no_vsync = !options->vsync};
     window_size(&viewer->window, &viewer->mode.width, &viewer->mode.height);
-    TRY(stage_open_device(options, &viewer->bare));
-    if (screen_open(viewer->bare.device, &viewer->window.native, &viewer->screen) != SCREE_OK) {
-        SDL_strlcpy(obstacle->text, scree_error_message(), sizeof obstacle->text);
-        return STATUS_FAILED;
-    }
+    TRY(device_open(viewer, obstacle));
     Status status = files_start_loading(viewer, options);
     if (status == STATUS_DONE)
         status = run_on_one_device(viewer);

@@ -83,6 +83,11 @@ typedef struct Viewer {
 /* Sets the up of the sky and of gestures. */
 void viewer_set_up(Viewer *viewer, Vector up);
 
+/* ---- device.c ---- */
+
+/* Opens the bare stage and the screen on the device that was asked for, or else on the first that can present. */
+Status device_open(Viewer *viewer, Obstacle *obstacle);
+
 /* ---- files.c ---- */
 
 Status files_start_loading(Viewer *viewer, const Options *options);
