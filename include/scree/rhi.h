@@ -101,7 +101,11 @@ typedef struct ScreeDeviceInfo {
     uint32_t vendor_id; /* PCI */
     ScreeCapabilities capabilities;
     ScreeLimits limits;
-    uint64_t reserved[8];
+    /* These two tell a GPU from others of its model, whatever its index. Each is all zero if the driver does not say.
+     */
+    uint8_t uuid[16];     /* on NVIDIA, the one that CUDA and nvidia-smi give */
+    char pci_address[16]; /* domain:bus:device.function, as in "0000:3b:00.0" */
+    uint64_t reserved[4];
 } ScreeDeviceInfo;
 
 typedef struct ScreeDeviceDesc {
@@ -119,13 +123,16 @@ typedef struct ScreeDeviceDesc {
 } ScreeDeviceDesc;
 
 /* Describes up to `capacity` devices, best first, and sets `count` to how many there are. Fails, with the likely
- * cause, if there is none. */
+ * cause, if there is none. If CUDA_VISIBLE_DEVICES is set, it says which NVIDIA GPUs are listed, and in what order. */
 SCREE_API ScreeResult scree_device_list(ScreeBackend backend, ScreeDeviceInfo *infos, uint32_t capacity,
                                         uint32_t *count);
 SCREE_API ScreeResult scree_device_create(const ScreeDeviceDesc *desc, ScreeDevice **out);
 /* Waits for the GPU, and destroys every object that is left. */
 SCREE_API void scree_device_destroy(ScreeDevice *device);
 SCREE_API const ScreeDeviceInfo *scree_device_info(const ScreeDevice *device);
+/* Why the device draws in software, as text that lasts as long as it does, or NULL if it does not. If a GPU or a driver
+ * was found but cannot be used, the logger is told too, as the device is created. */
+SCREE_API const char *scree_device_software_reason(const ScreeDevice *device);
 SCREE_API ScreeResult scree_device_wait_idle(ScreeDevice *device);
 /* Fails if the device is lost, and never waits. Readback memory means nothing from the moment of a loss, so ask this
  * after reading it. */

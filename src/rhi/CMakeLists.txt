@@ -17,8 +17,10 @@ endif()
 find_path(SCREE_VULKAN_HEADERS vulkan/vulkan_core.h REQUIRED)
 find_path(SCREE_VMA_HEADERS vk_mem_alloc.h PATH_SUFFIXES vma REQUIRED)
 target_sources(scree_rhi PRIVATE
-    vulkan/adapter.c vulkan/barriers.c vulkan/commands.c vulkan/device.c vulkan/instance.c vulkan/limits.c
-    vulkan/pipelines.c vulkan/resources.c vulkan/sets.c vulkan/surface.c vulkan/swapchain.c vulkan/vma.cpp)
+    survey.c cuda/nvml.c cuda/visible.c
+    vulkan/adapter.c vulkan/barriers.c vulkan/commands.c vulkan/device.c vulkan/identity.c vulkan/instance.c
+    vulkan/limits.c vulkan/pipelines.c vulkan/resources.c vulkan/sets.c vulkan/surface.c vulkan/swapchain.c
+    vulkan/vma.cpp)
 target_include_directories(scree_rhi SYSTEM PRIVATE ${SCREE_VULKAN_HEADERS} ${SCREE_VMA_HEADERS})
 
 include(bundle/bundle.cmake)

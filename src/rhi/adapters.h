@@ -9,7 +9,7 @@
 #include <stdlib.h>
 
 enum {
-    MAX_ADAPTERS = 32
+    MAX_ADAPTERS = 64
 };
 
 static inline int adapter_rank(ScreeDeviceKind kind) {
@@ -34,10 +34,14 @@ static inline ScreeResult adapters_check_index(uint32_t index, uint32_t count) {
                          : FAIL(SCREE_ERROR_ARGUMENT, "there is no device %u; the last is %u", index, count - 1);
 }
 
+static inline bool adapters_user_lists_drivers(void) {
+    return getenv("VK_DRIVER_FILES") || getenv("VK_ICD_FILENAMES");
+}
+
 /* Loading lavapipe loads LLVM, so we do it only when it adds something, and never against the user's own list.
  * `worst` is the last device that was found without it, or NULL. */
 static inline bool adapters_want_lavapipe(const ScreeDeviceInfo *worst, bool want_all) {
-    if (getenv("VK_DRIVER_FILES") || getenv("VK_ICD_FILENAMES"))
+    if (adapters_user_lists_drivers())
         return false;
     return !worst || (want_all && worst->kind != SCREE_DEVICE_SOFTWARE);
 }

@@ -7,6 +7,7 @@
 
 enum {
     BARRIER_BATCH = 64,
+    FINDING_BYTES = 768,
     STAGING_CHUNK_BYTES = 256 * 1024, /* larger staging buffers are bulk uploads */
 };
 
@@ -26,11 +27,18 @@ typedef struct Bytes {
     size_t size;
 } Bytes;
 
+/* What a back end learnt as it looked for devices. Either may be empty. */
+typedef struct Findings {
+    char obstacles[FINDING_BYTES]; /* why GPUs or drivers that are present cannot be used */
+    char warning[FINDING_BYTES];   /* about the choice of GPU, whichever is opened */
+} Findings;
+
 typedef struct GpuDesc {
     uint32_t index;
     ScreeCapabilities disabled;
     Validation validation; /* empty: off */
     Bytes pipeline_cache;  /* intact, but perhaps another device's */
+    Findings *findings;    /* for the back end to fill, if it has any */
 } GpuDesc;
 
 typedef struct Barrier {
@@ -82,6 +90,8 @@ typedef struct ResourceCalls {
     ScreeResult (*create_sampler)(Gpu *gpu, Sampler *sampler);
     ScreeResult (*create_timer)(Gpu *gpu, Timer *timer);
     ScreeResult (*read_timer)(Gpu *gpu, const Timer *timer, uint32_t count, double *times_ms);
+    /* Makes what the GPU wrote to a readback buffer visible through `mapped`. NULL if that memory is coherent. */
+    ScreeResult (*invalidate_buffer)(Gpu *gpu, const Buffer *buffer);
 } ResourceCalls;
 
 /* Safe on many threads at once. */

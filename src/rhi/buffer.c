@@ -64,6 +64,8 @@ ScreeResult scree_buffer_read(ScreeDevice *device, ScreeBuffer buffer, const voi
     *bytes = NULL;
     TRY(device_check_alive(device));
     TRY(buffer_find_range(device, buffer, SCREE_BUFFER_READBACK, 0, 0, &at));
+    if (device->backend->resources->invalidate_buffer)
+        TRY(device->backend->resources->invalidate_buffer(device->gpu, at.buffer));
     *bytes = at.buffer->mapped;
     return SCREE_OK;
 }

@@ -1,3 +1,4 @@
+#include "rhi/adapters.h"
 #include "rhi/table.h"
 
 #include <stdio.h>
@@ -69,8 +70,25 @@ ScreeResult device_check_validation(ScreeDevice *device) {
     return result;
 }
 
+/* A machine that simply has no GPU gets a reason, but no warning. */
+static void report_findings(ScreeDevice *device, uint32_t index, const Findings *findings) {
+    bool is_software = device->info.kind == SCREE_DEVICE_SOFTWARE;
+    bool is_last_resort = is_software && index == 0 && findings->obstacles[0];
+    const char *reason = index                           ? "it was chosen over the first device"
+                         : is_last_resort                ? findings->obstacles
+                         : adapters_user_lists_drivers() ? "no driver in VK_DRIVER_FILES or VK_ICD_FILENAMES has a GPU"
+                                                         : "no driver for a GPU was found";
+    if (is_software)
+        snprintf(device->software_reason, sizeof device->software_reason, "%s", reason);
+    if (is_last_resort)
+        log_warning(&device->logger, "drawing in software: %s", reason);
+    if (findings->warning[0] && !strstr(device->software_reason, findings->warning))
+        log_warning(&device->logger, "%s", findings->warning);
+}
+
 static ScreeResult open_gpu(ScreeDevice *device, const ScreeDeviceDesc *desc) {
-    GpuDesc gpu_desc = {.index = desc->index, .disabled = desc->disabled};
+    Findings findings = {0};
+    GpuDesc gpu_desc = {.index = desc->index, .disabled = desc->disabled, .findings = &findings};
     if (desc->validate)
         gpu_desc.validation = (Validation){keep_validation_message, device};
     MappedFile cache = {0};
@@ -78,6 +96,8 @@ static ScreeResult open_gpu(ScreeDevice *device, const ScreeDeviceDesc *desc) {
         gpu_desc.pipeline_cache = pipeline_cache_open(&cache, &device->cache_checksum);
     ScreeResult result = device->backend->open(&gpu_desc, &device->info, &device->gpu);
     file_unmap(&cache);
+    if (result == SCREE_OK)
+        report_findings(device, desc->index, &findings);
     return result;
 }
 
@@ -144,4 +164,8 @@ void scree_device_destroy(ScreeDevice *device) {
 
 const ScreeDeviceInfo *scree_device_info(const ScreeDevice *device) {
     return &device->info;
+}
+
+const char *scree_device_software_reason(const ScreeDevice *device) {
+    return device->software_reason[0] ? device->software_reason : NULL;
 }

@@ -35,6 +35,7 @@ struct ScreeDevice {
     const Backend *backend;
     Gpu *gpu;
     ScreeDeviceInfo info;
+    char software_reason[FINDING_BYTES]; /* empty on a GPU */
     ScreeLogger logger;
     char *cache_path;
     uint64_t cache_checksum; /* of the file as it was loaded */

@@ -61,7 +61,7 @@ typedef struct Buffer {
     ScreeBufferDesc desc;
     Heap *heap;
     bool staging;
-    void *mapped; /* set by the back end for staging and readback buffers; coherent */
+    void *mapped; /* set by the back end for staging and readback buffers; coherent for staging */
 } Buffer;
 
 typedef struct Texture {

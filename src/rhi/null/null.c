@@ -150,7 +150,7 @@ static void begin_label(Recorder *recorder, const char *name) {}
 const Backend null_backend = {
     list, open_gpu, close_gpu, destroy_object, submit, last_done, wait_for,
     &(const ResourceCalls){buffer_needs, texture_needs, create_heap, create_buffer, create_texture, create_view,
-                           create_sampler, create_timer, read_timer},
+                           create_sampler, create_timer, read_timer, NULL},
     &(const PipelineCalls){create_compute, create_graphics, save_cache},
     &(const SetCalls){create_layout, create_set, create_transient, create_table, write_table},
     &(const CommandCalls){create_recorder, nothing, begin_or_end, begin_or_end,

@@ -90,16 +90,13 @@ static void chain_properties(Properties *all, bool mesh) {
 static ScreeResult find_extensions(const VulkanInstance *instance, Adapter *adapter, bool *mesh) {
     uint32_t count = 0;
     VkExtensionProperties *extensions;
-    TRY(vulkan_check(instance->vk.EnumerateDeviceExtensionProperties(adapter->handle, NULL, &count, NULL),
-                     "list extensions"));
-    TRY(ALLOCATE(extensions, count));
-    VkResult result = instance->vk.EnumerateDeviceExtensionProperties(adapter->handle, NULL, &count, extensions);
+    TRY(vulkan_list_extensions(instance, adapter->handle, &extensions, &count));
     *mesh = vulkan_has_extension(extensions, count, VK_EXT_MESH_SHADER_EXTENSION_NAME);
     adapter->portability_subset = vulkan_has_extension(extensions, count, VK_KHR_PORTABILITY_SUBSET_EXTENSION_NAME);
     adapter->can_present =
         instance->window_kinds && vulkan_has_extension(extensions, count, VK_KHR_SWAPCHAIN_EXTENSION_NAME);
     free(extensions);
-    return vulkan_check(result, "list extensions");
+    return SCREE_OK;
 }
 
 static bool find_queue(const VulkanInstance *instance, Adapter *adapter) {
@@ -114,16 +111,6 @@ static bool find_queue(const VulkanInstance *instance, Adapter *adapter) {
             return true;
         }
     return false;
-}
-
-static uint64_t device_memory_bytes(const VulkanInstance *instance, VkPhysicalDevice handle) {
-    VkPhysicalDeviceMemoryProperties memory;
-    instance->vk.GetPhysicalDeviceMemoryProperties(handle, &memory);
-    uint64_t largest = 0;
-    for (uint32_t i = 0; i < memory.memoryHeapCount; i++)
-        if (memory.memoryHeaps[i].flags & VK_MEMORY_HEAP_DEVICE_LOCAL_BIT)
-            largest = MAX(largest, memory.memoryHeaps[i].size);
-    return largest;
 }
 
 /* Every binding is open to every stage, so the limits of a stage and of a pipeline both count all its sets. With the
@@ -275,7 +262,8 @@ static ScreeDeviceKind kind_of(VkPhysicalDeviceType type) {
     }
 }
 
-ScreeResult vulkan_adapter_describe(const VulkanInstance *instance, VkPhysicalDevice handle, Adapter *out) {
+ScreeResult vulkan_adapter_describe(const VulkanInstance *instance, VkPhysicalDevice handle,
+                                    const GpuIdentity *identity, Adapter *out) {
     VkPhysicalDeviceProperties basic;
     instance->vk.GetPhysicalDeviceProperties(handle, &basic);
     if (basic.apiVersion < VK_API_VERSION_1_3)
@@ -310,7 +298,8 @@ ScreeResult vulkan_adapter_describe(const VulkanInstance *instance, VkPhysicalDe
     info->capabilities = capabilities_of(out, &features, &properties) |
                          table_capabilities(&features, &properties, &out->pipeline_limits);
     info->limits = limits_of(&properties);
-    info->limits.memory_bytes = device_memory_bytes(instance, handle);
+    info->limits.memory_bytes = identity->memory_bytes;
+    gpu_describe(identity, info);
     return SCREE_OK;
 }
 

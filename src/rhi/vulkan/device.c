@@ -37,13 +37,15 @@ void vulkan_name(const Gpu *gpu, VkObjectType type, const Object *object) {
 }
 
 static ScreeResult list(ScreeDeviceInfo *infos, uint32_t capacity, uint32_t *count) {
-    VulkanInstance instance = {0};
-    ScreeResult result = vulkan_instance_open(&instance, (Validation){0}, true);
+    VulkanInstance *instance;
+    TRY(ALLOCATE(instance, 1));
+    ScreeResult result = vulkan_instance_open(instance, (Validation){0}, true);
     if (result == SCREE_OK)
-        *count = instance.adapter_count;
+        *count = instance->adapter_count;
     for (uint32_t i = 0; i < MIN(capacity, *count); i++)
-        infos[i] = instance.adapters[i].info;
-    vulkan_instance_close(&instance);
+        infos[i] = instance->adapters[i].info;
+    vulkan_instance_close(instance);
+    free(instance);
     return result;
 }
 
@@ -70,6 +72,7 @@ static ScreeResult open_gpu(const GpuDesc *desc, ScreeDeviceInfo *info, Gpu **ou
     Gpu *gpu = *out;
     TRY(vulkan_instance_open(&gpu->instance, desc->validation, desc->index > 0));
     TRY(adapters_check_index(desc->index, gpu->instance.adapter_count));
+    *desc->findings = gpu->instance.survey.findings;
     gpu->adapter = gpu->instance.adapters[desc->index];
     gpu->adapter.info.capabilities &= ~desc->disabled;
     *info = gpu->adapter.info;

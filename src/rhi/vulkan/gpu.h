@@ -4,10 +4,9 @@
 
 #include "base/maths.h"
 #include "base/memory.h"
-#include "rhi/adapters.h"
-#include "rhi/backend.h"
 #include "rhi/format.h"
 #include "rhi/spirv.h"
+#include "rhi/survey.h"
 #include "rhi/vulkan/functions.h"
 
 #include <string.h>
@@ -54,7 +53,7 @@ typedef struct VulkanInstance {
     uint32_t window_kinds;          /* a bit for each ScreeWindowKind that it can make a surface of */
     Adapter adapters[MAX_ADAPTERS]; /* best first */
     uint32_t adapter_count;
-    char refusal[ERROR_MESSAGE_BYTES / 2]; /* why a device that we cannot use was left out */
+    Survey survey;
 } VulkanInstance;
 
 /* Pools are added as they fill up. */
@@ -116,8 +115,14 @@ ScreeResult vulkan_instance_open(VulkanInstance *instance, Validation validation
 void vulkan_instance_close(VulkanInstance *instance);
 bool vulkan_has_extension(const VkExtensionProperties *extensions, uint32_t count, const char *name);
 
+/* The list is for free(). */
+ScreeResult vulkan_list_extensions(const VulkanInstance *instance, VkPhysicalDevice handle, VkExtensionProperties **out,
+                                   uint32_t *count);
+ScreeResult vulkan_identify(const VulkanInstance *instance, VkPhysicalDevice handle, GpuIdentity *out);
+
 /* Fails with SCREE_ERROR_UNSUPPORTED for a device that we cannot use. */
-ScreeResult vulkan_adapter_describe(const VulkanInstance *instance, VkPhysicalDevice handle, Adapter *out);
+ScreeResult vulkan_adapter_describe(const VulkanInstance *instance, VkPhysicalDevice handle,
+                                    const GpuIdentity *identity, Adapter *out);
 ScreeResult vulkan_adapter_open(const VulkanInstance *instance, const Adapter *adapter, VkDevice *out);
 
 /* Writes the names of those offered that make surfaces, gives their count, and sets the instance's window_kinds. */

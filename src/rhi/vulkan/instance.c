@@ -56,6 +56,24 @@ static ScreeResult create_messenger(VulkanInstance *instance) {
                         "listen to validation");
 }
 
+/* The loader says only in a message why it skips a driver. Of its warnings, one matters: that a driver refused to
+ * start, unless that was with VK_ERROR_INCOMPATIBLE_DRIVER, by which a driver says that its hardware is absent. */
+static VKAPI_ATTR VkBool32 VKAPI_CALL note_driver_failure(VkDebugUtilsMessageSeverityFlagBitsEXT severity,
+                                                          VkDebugUtilsMessageTypeFlagsEXT types,
+                                                          const VkDebugUtilsMessengerCallbackDataEXT *data,
+                                                          void *user) {
+    (void)types;
+    const char *text = data->pMessage;
+    bool is_failure = severity == VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT
+                          ? !strstr(text, "no drivers") && !strstr(text, "layer") && !strstr(text, "Layer")
+                          : strstr(text, "Received return code") && !strstr(text, "code -9 ");
+    Survey *survey = user;
+    if (is_failure && !strstr(survey->findings.obstacles, text))
+        survey_note_obstacle(survey, "%s%s",
+                             survey->findings.obstacles[0] ? "" : "a Vulkan driver failed to load: ", text);
+    return VK_FALSE;
+}
+
 static VkLayerSettingEXT switched(const char *name, bool on) {
     static const VkBool32 values[] = {VK_FALSE, VK_TRUE};
     return (VkLayerSettingEXT){validation_layer, name, VK_LAYER_SETTING_TYPE_BOOL32_EXT, 1, &values[on]};
@@ -100,15 +118,25 @@ static VkResult create_instance(VulkanInstance *instance, LibraryFunction extra_
     info.enabledExtensionCount = vulkan_surface_extensions(instance, offered, count, extensions);
     instance->debug_utils =
         instance->validation.report || vulkan_has_extension(offered, count, VK_EXT_DEBUG_UTILS_EXTENSION_NAME);
-    if (instance->debug_utils)
+    VkDebugUtilsMessengerCreateInfoEXT listener = {
+        .sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT,
+        .messageSeverity =
+            VK_DEBUG_UTILS_MESSAGE_SEVERITY_WARNING_BIT_EXT | VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT,
+        .messageType = VK_DEBUG_UTILS_MESSAGE_TYPE_GENERAL_BIT_EXT,
+        .pfnUserCallback = note_driver_failure,
+        .pUserData = &instance->survey,
+    };
+    if (instance->debug_utils) {
         extensions[info.enabledExtensionCount++] = VK_EXT_DEBUG_UTILS_EXTENSION_NAME;
+        info.pNext = &listener;
+    }
     if (vulkan_has_extension(offered, count, VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME)) {
         extensions[info.enabledExtensionCount++] = VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME;
         info.flags = VK_INSTANCE_CREATE_ENUMERATE_PORTABILITY_BIT_KHR;
     }
     VkDirectDriverLoadingInfoLUNARG driver = {.sType = VK_STRUCTURE_TYPE_DIRECT_DRIVER_LOADING_INFO_LUNARG,
                                               .pfnGetInstanceProcAddr = (PFN_vkGetInstanceProcAddrLUNARG)extra_driver};
-    VkDirectDriverLoadingListLUNARG drivers = {VK_STRUCTURE_TYPE_DIRECT_DRIVER_LOADING_LIST_LUNARG, NULL,
+    VkDirectDriverLoadingListLUNARG drivers = {VK_STRUCTURE_TYPE_DIRECT_DRIVER_LOADING_LIST_LUNARG, info.pNext,
                                                VK_DIRECT_DRIVER_LOADING_MODE_INCLUSIVE_LUNARG, 1, &driver};
     if (extra_driver && vulkan_has_extension(offered, count, VK_LUNARG_DIRECT_DRIVER_LOADING_EXTENSION_NAME)) {
         extensions[info.enabledExtensionCount++] = VK_LUNARG_DIRECT_DRIVER_LOADING_EXTENSION_NAME;
@@ -124,11 +152,15 @@ static ScreeResult find_adapters(VulkanInstance *instance) {
     if (listed == VK_ERROR_INITIALIZATION_FAILED) /* drivers are installed, but none has its hardware */
         return SCREE_OK;
     TRY(vulkan_check(listed, "list devices"));
-    for (uint32_t i = 0; i < count; i++) {
+    Survey *survey = &instance->survey;
+    for (; survey->count < count; survey->count++)
+        TRY(vulkan_identify(instance, handles[survey->count], &survey->gpus[survey->count]));
+    survey_choose(survey);
+    for (const uint32_t *i = survey->allowed; i < survey->allowed + survey->allowed_count; i++) {
         Adapter adapter;
-        ScreeResult result = vulkan_adapter_describe(instance, handles[i], &adapter);
+        ScreeResult result = vulkan_adapter_describe(instance, handles[*i], &survey->gpus[*i], &adapter);
         if (result == SCREE_ERROR_UNSUPPORTED) {
-            snprintf(instance->refusal, sizeof instance->refusal, "%s", scree_error_message());
+            survey_note_obstacle(survey, "%s", scree_error_message());
             continue;
         }
         TRY(result);
@@ -139,6 +171,7 @@ static ScreeResult find_adapters(VulkanInstance *instance) {
 
 /* Succeeds with no adapters if there is no driver. */
 static ScreeResult open_with(VulkanInstance *instance, LibraryFunction extra_driver) {
+    memset(&instance->survey, 0, sizeof instance->survey);
     VkResult result = create_instance(instance, extra_driver);
     adapters_keep_drivers();
     if (result != VK_SUCCESS)
@@ -160,27 +193,51 @@ static ScreeResult open_with(VulkanInstance *instance, LibraryFunction extra_dri
     return find_adapters(instance);
 }
 
-ScreeResult vulkan_instance_open(VulkanInstance *instance, Validation validation, bool want_all) {
+static ScreeResult find_loader(VulkanInstance *instance) {
     LibraryFunction function;
     if ((!LOADER_FILE[0] || bundle_function(LOADER_FILE, "vkGetInstanceProcAddr", &function) != SCREE_OK) &&
         library_function(LOADER_NAME, "vkGetInstanceProcAddr", &function) != SCREE_OK)
         return FAIL(SCREE_ERROR_UNSUPPORTED, "the Vulkan loader is not installed (%s)", scree_error_message());
     instance->get_function = (PFN_vkGetInstanceProcAddr)function;
+    return SCREE_OK;
+}
+
+static bool has_gpu(const VulkanInstance *instance) {
+    return instance->adapter_count && instance->adapters[0].info.kind != SCREE_DEVICE_SOFTWARE;
+}
+
+ScreeResult vulkan_instance_open(VulkanInstance *instance, Validation validation, bool want_all) {
+    TRY(find_loader(instance));
     instance->validation = validation;
     TRY(open_with(instance, NULL));
     uint32_t count = instance->adapter_count;
+    LibraryFunction lavapipe;
     if (LAVAPIPE_FILE[0] && adapters_want_lavapipe(count ? &instance->adapters[count - 1].info : NULL, want_all) &&
-        bundle_function(LAVAPIPE_FILE, "vk_icdGetInstanceProcAddr", &function) == SCREE_OK) {
+        bundle_function(LAVAPIPE_FILE, "vk_icdGetInstanceProcAddr", &lavapipe) == SCREE_OK) {
         vulkan_instance_close(instance);
-        TRY(open_with(instance, function));
+        TRY(open_with(instance, lavapipe));
     }
+    if (!has_gpu(instance))
+        survey_look_for_missing_driver(&instance->survey);
     if (instance->adapter_count)
         return SCREE_OK;
-    if (instance->refusal[0])
-        return FAIL(SCREE_ERROR_UNSUPPORTED, "no usable Vulkan device: %s", instance->refusal);
+    if (instance->survey.findings.obstacles[0])
+        return FAIL(SCREE_ERROR_UNSUPPORTED, "no usable Vulkan device: %s", instance->survey.findings.obstacles);
     return FAIL(SCREE_ERROR_UNSUPPORTED,
                 "no Vulkan driver loaded: install your GPU's driver or Mesa's lavapipe; in an NVIDIA container, add "
                 "graphics to NVIDIA_DRIVER_CAPABILITIES and install libEGL (libglvnd)");
+}
+
+ScreeResult vulkan_survey(Survey *out) {
+    VulkanInstance *instance;
+    TRY(ALLOCATE(instance, 1));
+    ScreeResult result = find_loader(instance) == SCREE_OK ? open_with(instance, NULL) : SCREE_OK;
+    if (!has_gpu(instance))
+        survey_look_for_missing_driver(&instance->survey);
+    *out = instance->survey;
+    vulkan_instance_close(instance);
+    free(instance);
+    return result;
 }
 
 void vulkan_instance_close(VulkanInstance *instance) {

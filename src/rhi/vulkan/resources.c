@@ -144,16 +144,24 @@ static ScreeResult create_heap(Gpu *gpu, Heap *heap) {
     return SCREE_OK;
 }
 
-/* Shaders read small staging buffers, so those lie on the device if the host can write there. */
+/* The host reads uncached memory many times more slowly, so readback does not insist on coherence. Shaders read small
+ * staging buffers, so those lie on the device if the host can write there. */
 static VmaAllocationCreateInfo buffer_memory(const Buffer *buffer) {
     if (!buffer->staging && buffer->desc.usage != SCREE_BUFFER_READBACK)
         return on_device;
     bool is_small_staging = buffer->staging && buffer->desc.size_bytes <= STAGING_CHUNK_BYTES;
     return (VmaAllocationCreateInfo){
         .flags = VMA_ALLOCATION_CREATE_MAPPED_BIT,
-        .requiredFlags = VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT,
+        .requiredFlags =
+            VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | (buffer->staging ? VK_MEMORY_PROPERTY_HOST_COHERENT_BIT : 0),
         .preferredFlags = is_small_staging ? VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT : VK_MEMORY_PROPERTY_HOST_CACHED_BIT,
     };
+}
+
+/* Does nothing in coherent memory. */
+static ScreeResult invalidate_buffer(Gpu *gpu, const Buffer *buffer) {
+    return vulkan_check(vmaInvalidateAllocation(gpu->allocator, buffer->base.native.companion, 0, VK_WHOLE_SIZE),
+                        "read a buffer back");
 }
 
 static ScreeResult create_buffer(Gpu *gpu, Buffer *buffer) {
@@ -272,6 +280,7 @@ const ResourceCalls vulkan_resource_calls = {
     .texture_needs = texture_needs,
     .create_heap = create_heap,
     .create_buffer = create_buffer,
+    .invalidate_buffer = invalidate_buffer,
     .create_texture = create_texture,
     .create_view = create_view,
     .create_sampler = create_sampler,

@@ -110,6 +110,7 @@ static ScreeResult open_gpu(const GpuDesc *desc, ScreeDeviceInfo *info, Gpu **ou
     TRY(lock_create(&gpu->layout_lock));
     TRY(webgpu_instance_open(&gpu->instance, desc->index > 0));
     TRY(adapters_check_index(desc->index, gpu->instance.adapter_count));
+    *desc->findings = gpu->instance.survey.findings;
     const WebAdapter *adapter = &gpu->instance.adapters[desc->index];
     *info = adapter->info;
     info->capabilities &= ~desc->disabled;

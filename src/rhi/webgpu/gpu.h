@@ -5,9 +5,8 @@
 #include "base/maths.h"
 #include "base/memory.h"
 #include "base/thread.h"
-#include "rhi/adapters.h"
-#include "rhi/backend.h"
 #include "rhi/format.h"
+#include "rhi/survey.h"
 #include "rhi/webgpu/functions.h"
 
 #include <stddef.h>
@@ -31,6 +30,7 @@ typedef struct WebInstance {
     WGPUInstance handle;
     WebAdapter adapters[MAX_ADAPTERS]; /* best first */
     uint32_t adapter_count;
+    Survey survey;
 } WebInstance;
 
 /* WebGPU cannot keep a buffer mapped, so staging and readback buffers have a mirror in host memory. */

@@ -15,7 +15,7 @@ static const WGPUInstanceBackend native_apis = WGPUInstanceBackend_Vulkan | WGPU
 static ScreeResult load_functions(__typeof__(library_function) *find, const char *library, WebFunctions *wgpu) {
     LibraryFunction function;
 #define LOAD(name)                                                                                                     \
-    TRY(find(library, "wgpu" #name, &function));                                                           \
+    TRY(find(library, "wgpu" #name, &function));                                                                       \
     wgpu->name = (__typeof__(wgpu->name))function;
     WEBGPU_FUNCTIONS(LOAD)
 #undef LOAD
@@ -72,13 +72,63 @@ static ScreeDeviceInfo describe(const WebFunctions *wgpu, WGPUAdapter adapter) {
     return info;
 }
 
-static void add_adapter(WebInstance *instance, WGPUAdapter handle) {
-    WebAdapter adapter = {handle, describe(&instance->wgpu, handle)};
-    ADAPTERS_INSERT(instance->adapters, instance->adapter_count, adapter);
+/* Takes over the handle. `identity` is NULL if Vulkan does not know the adapter. */
+static void add_adapter(WebInstance *instance, WGPUAdapter handle, const GpuIdentity *identity) {
+    const WebFunctions *wgpu = &instance->wgpu;
+    WebAdapter adapter = {handle, describe(wgpu, handle)};
+    if (identity)
+        gpu_describe(identity, &adapter.info);
+    if (!wgpu->AdapterHasFeature(handle, (WGPUFeatureName)WGPUNativeFeature_PushConstants) ||
+        !wgpu->AdapterHasFeature(handle, WGPUFeatureName_IndirectFirstInstance)) {
+        survey_note_obstacle(&instance->survey, "%s lacks push constants or full indirect draws", adapter.info.name);
+        wgpu->AdapterRelease(handle);
+    } else if (instance->adapter_count == MAX_ADAPTERS) {
+        wgpu->AdapterRelease(handle);
+    } else {
+        ADAPTERS_INSERT(instance->adapters, instance->adapter_count, adapter);
+    }
+}
+
+/* wgpu lists its adapters in Vulkan's order, so this is the first GPU of the same model that has no adapter yet. Gives
+ * the survey's count if there is none. */
+static uint32_t find_in_survey(const WebInstance *instance, WGPUAdapter handle, const WGPUAdapter *taken) {
+    const Survey *survey = &instance->survey;
+    ScreeDeviceInfo info = describe(&instance->wgpu, handle);
+    uint32_t i = 0;
+    while (i < survey->count &&
+           (taken[i] || survey->gpus[i].vendor_id != info.vendor_id || strcmp(survey->gpus[i].name, info.name) != 0))
+        i++;
+    return i;
+}
+
+/* Takes over the handles, and keeps those that the survey allows, in its order. */
+static void add_adapters(WebInstance *instance, WGPUAdapter *handles, size_t count) {
+    const Survey *survey = &instance->survey;
+    WGPUAdapter surveyed[MAX_ADAPTERS] = {0};
+    for (size_t i = 0; i < count; i++) {
+        uint32_t place = find_in_survey(instance, handles[i], surveyed);
+        if (place < survey->count) {
+            surveyed[place] = handles[i];
+            handles[i] = NULL;
+        }
+    }
+    for (const uint32_t *i = survey->allowed; i < survey->allowed + survey->allowed_count; i++) {
+        if (surveyed[*i])
+            add_adapter(instance, surveyed[*i], &survey->gpus[*i]);
+        else
+            survey_note_obstacle(&instance->survey, "wgpu does not accept %s", survey->gpus[*i].name);
+        surveyed[*i] = NULL;
+    }
+    for (uint32_t i = 0; i < survey->count; i++)
+        RELEASE(&instance->wgpu, Adapter, surveyed[i]);
+    for (size_t i = 0; i < count; i++)
+        if (handles[i])
+            add_adapter(instance, handles[i], NULL);
 }
 
 static ScreeResult find_adapters(WebInstance *instance) {
     const WebFunctions *wgpu = &instance->wgpu;
+    TRY(vulkan_survey(&instance->survey));
     /* Without a flag, wgpu would take its own, which add a compute pass to each indirect call. */
     WGPUInstanceExtras extras = {.chain.sType = (WGPUSType)WGPUSType_InstanceExtras,
                                  .backends = native_apis,
@@ -90,14 +140,7 @@ static ScreeResult find_adapters(WebInstance *instance) {
     WGPUAdapter *handles;
     TRY(ALLOCATE(handles, count));
     count = wgpu->InstanceEnumerateAdapters(instance->handle, &options, handles);
-    for (size_t i = 0; i < count; i++) {
-        if (instance->adapter_count < MAX_ADAPTERS &&
-            wgpu->AdapterHasFeature(handles[i], (WGPUFeatureName)WGPUNativeFeature_PushConstants) &&
-            wgpu->AdapterHasFeature(handles[i], WGPUFeatureName_IndirectFirstInstance))
-            add_adapter(instance, handles[i]);
-        else
-            wgpu->AdapterRelease(handles[i]);
-    }
+    add_adapters(instance, handles, count);
     free((void *)handles);
     return SCREE_OK;
 }
@@ -117,8 +160,9 @@ ScreeResult webgpu_instance_open(WebInstance *instance, bool want_all) {
     }
     if (instance->adapter_count)
         return SCREE_OK;
-    return FAIL(SCREE_ERROR_UNSUPPORTED,
-                "WebGPU found no usable Vulkan or Metal device: install your GPU's driver or Mesa's lavapipe");
+    const char *obstacles = instance->survey.findings.obstacles;
+    return FAIL(SCREE_ERROR_UNSUPPORTED, "WebGPU found no usable Vulkan or Metal device: %s",
+                obstacles[0] ? obstacles : "install your GPU's driver or Mesa's lavapipe");
 }
 
 void webgpu_instance_close(WebInstance *instance) {
