@@ -29,13 +29,18 @@ GRAPHICS_HEADERS = {
     "src/rhi/webgpu/": r"(webgpu/)?(webgpu|wgpu)\.h",
 }
 # The exceptions: the benchmark that compares the RHI with the API under it, and tests that stand in for a driver.
-RAW_VULKAN_FILES = ("bench/draws/vulkan.c", "tests/faults/layer.c", "tests/rhi/vulkan_limits.c")
+RAW_VULKAN_FILES = (
+    "bench/draws/vulkan.c",
+    "tests/faults/layer.c",
+    "tests/machines/mock_driver.c",
+    "tests/rhi/vulkan_limits.c",
+)
 OS_HEADERS = (
     r"(sys|linux|mach|arpa|netinet)/.*"
     r"|(dirent|direct|dlfcn|fcntl|ftw|glob|io|libgen|poll|process|pthread|pwd|sched|semaphore|spawn|strings|termios"
     r"|unistd|windows)\.h"
 )
-# Programs and the bundle's hooks cannot reach src/base, so they keep their system calls in files named after the system.
+# Programs and the bundle's hooks cannot reach src/base, so their system calls are in files named after the system.
 OS_FILES = r"src/base/.*|(apps|src/rhi/bundle)/.*_(posix|windows)\.c"
 
 PRODUCT_FOLDERS = ("include", "src", "shaders", "apps", "examples")
