@@ -51,8 +51,8 @@ class Libraries(MachineTest):
         libraries = set(re.findall(r"libscree-\S+(?= =>)", output_of("ldd", *PROGRAMS)))
         self.assertIn("libscree-zstd.so.1", libraries)
         for library in libraries:
-            lines = output_of("nm", "--dynamic", "--defined-only", BUNDLE / library).splitlines()
-            names = [name for _, kind, name in map(str.split, lines) if kind != "A"]  # those name versions
+            lines = output_of("nm", "--dynamic", "--defined-only", "--extern-only", BUNDLE / library).splitlines()
+            names = [name for _, kind, name in map(str.split, lines) if kind != "A"]  # an A names a version
             self.assertEqual([name for name in names if not name.startswith("scree_")], [], library)
 
 

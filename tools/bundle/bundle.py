@@ -134,10 +134,12 @@ class Bundle:
         draft = file.with_name(f".{file.name}.draft")
         shutil.copy(file, draft)
         self.redirect(file, draft, keeps_exports=True)
+        # The way to the bundle must be relative, as a linker with a sysroot would look for an absolute one in there.
         folders = [
             folder
             for folder in dict.fromkeys(Elf(file).search_path())
-            if folder.startswith("$") or not expand(folder, file).is_relative_to(self.environment)
+            if folder.startswith("$")
+            or not any(map(expand(folder, file).is_relative_to, (self.environment, self.folder)))
         ]
         uses_copies = any(soname.startswith(NAME_PREFIX) for soname in Elf(draft).needed())
         if uses_copies and self.folder not in (expand(folder, file) for folder in folders):
