@@ -11,7 +11,7 @@ static bool is_known(const Section *section) {
     return strcmp(section->name, PAGE_DATA_SECTION) == 0;
 }
 
-static ScreeResult find_section(const Container *container, const char *name, const Section **out) {
+static ScreeResult find_section(const Container *container, const char *name, bool is_required, const Section **out) {
     *out = NULL;
     for (uint32_t i = 0; i < container->section_count; i++) {
         if (strcmp(container->sections[i].name, name) != 0)
@@ -20,12 +20,15 @@ static ScreeResult find_section(const Container *container, const char *name, co
             return FAIL(SCREE_ERROR_FORMAT, "section '%s' appears twice", name);
         *out = &container->sections[i];
     }
-    return *out ? SCREE_OK : FAIL(SCREE_ERROR_FORMAT, "section '%s' is missing", name);
+    return *out || !is_required ? SCREE_OK : FAIL(SCREE_ERROR_FORMAT, "section '%s' is missing", name);
 }
 
-static ScreeResult read_section(const Container *container, const SectionKind *kind, ScreeAsset *asset) {
+static ScreeResult read_section(const Container *container, uint32_t index, ScreeAsset *asset) {
+    const SectionKind *kind = section_kind(index);
     const Section *section = NULL;
-    TRY(find_section(container, kind->name, &section));
+    TRY(find_section(container, kind->name, index < REQUIRED_SECTION_COUNT, &section));
+    if (!section)
+        return SCREE_OK;
     Archive archive = {.reading = true, .arena = &asset->stage.arena};
     archive.result = section_load(section, asset->file, &archive.bytes);
     kind->transfer(&archive, asset);
@@ -39,7 +42,7 @@ static ScreeResult read_section(const Container *container, const SectionKind *k
 
 static ScreeResult locate_pages(const Container *container, ScreeAsset *asset) {
     const Section *section = NULL;
-    TRY(find_section(container, PAGE_DATA_SECTION, &section));
+    TRY(find_section(container, PAGE_DATA_SECTION, true, &section));
     uint64_t size = 0;
     for (size_t i = 0; i < asset->pages.count; i++) {
         asset->pages.items[i].file_offset = section->offset + size;
@@ -62,7 +65,7 @@ static ScreeResult read_asset(const char *path, ScreeAsset *asset) {
                         section->name);
     }
     for (uint32_t i = 0; i < SECTION_KIND_COUNT; i++)
-        TRY(read_section(&container, section_kind(i), asset));
+        TRY(read_section(&container, i, asset));
     TRY(locate_pages(&container, asset));
     TRY(asset_check(asset));
     TRY(asset_summarize(asset));

@@ -21,16 +21,17 @@ static ScreeResult report(const Saver *saver, double fraction) {
     return SCREE_OK;
 }
 
-static Section *add_section(Container *container, const char *name, uint32_t stride) {
+static Section *add_section(Container *container, const char *name, uint32_t flags, uint32_t stride) {
     Section *section = &container->sections[container->section_count++];
-    *section = (Section){.flags = SECTION_REQUIRED, .stride = stride};
+    *section = (Section){.flags = flags, .stride = stride};
     snprintf(section->name, sizeof section->name, "%s", name);
     return section;
 }
 
 static ScreeResult store_section(Saver *saver, uint32_t index) {
     const SectionKind *kind = section_kind(index);
-    Section *section = add_section(&saver->container, kind->name, kind->stride);
+    uint32_t flags = index < REQUIRED_SECTION_COUNT ? SECTION_REQUIRED : 0;
+    Section *section = add_section(&saver->container, kind->name, flags, kind->stride);
     Archive archive = {0};
     kind->transfer(&archive, (ScreeAsset *)saver->asset);
     if (archive_ok(&archive))
@@ -56,7 +57,7 @@ static ScreeResult write_asset(Saver *saver, FileWriter *writer) {
         TRY(report(saver, 0));
         TRY(store_section(saver, i));
     }
-    Section *page_data = add_section(&saver->container, PAGE_DATA_SECTION, 0);
+    Section *page_data = add_section(&saver->container, PAGE_DATA_SECTION, SECTION_REQUIRED, 0);
     for (size_t i = 0; i < asset->pages.count; i++)
         page_data->size += asset->pages.items[i].stored_bytes;
 

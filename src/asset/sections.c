@@ -57,8 +57,18 @@ static void transfer_floats(Archive *archive, const float **values, size_t count
     archive_f32s(archive, (float *)*values, count * width);
 }
 
+static const char *without_folders(const char *path) {
+    const char *name = path;
+    for (const char *at = path; at && *at; at++)
+        if (*at == '/' || *at == '\\')
+            name = at + 1;
+    return name;
+}
+
+/* Files get passed on, so an image's name must not tell where it lay. */
 static void transfer_image(Archive *archive, StageImage *image) {
-    transfer_name(archive, &image->name);
+    const char *written_name = without_folders(image->name);
+    transfer_name(archive, archive->reading ? &image->name : &written_name);
     uint64_t size = image->size;
     archive_u64(archive, &size);
     if (archive->reading)
@@ -282,6 +292,10 @@ static void transfer_general(Archive *archive, ScreeAsset *asset) {
     archive_bool(archive, &asset->has_face_ids);
 }
 
+static void transfer_appearance(Archive *archive, ScreeAsset *asset) {
+    archive_bool(archive, &asset->stage.has_captured_colors);
+}
+
 /* Defines the function for a section that is one array of the asset. */
 #define ARRAY_SECTION(function, array, least_bytes, transfer)                                                          \
     static void function(Archive *archive, ScreeAsset *asset) {                                                        \
@@ -318,6 +332,7 @@ const SectionKind *section_kind(uint32_t index) {
         {"trees", TREE_NODE_BYTES, transfer_trees},
         {"pages", PAGE_BYTES, transfer_pages},
         {"page parents", WORD_BYTES, transfer_page_parents},
+        {"appearance", 1, transfer_appearance},
     };
     return &kinds[index];
 }

@@ -6,7 +6,8 @@
 #include "asset/asset.h"
 
 enum {
-    SECTION_KIND_COUNT = 14
+    REQUIRED_SECTION_COUNT = 14, /* these come first; a file may lack the others, and a reader may skip them */
+    SECTION_KIND_COUNT = 15
 };
 
 typedef struct SectionKind {

@@ -119,6 +119,7 @@ ScreeResult stage_describe(const Stage *stage, const MeshSummary *meshes, size_t
     out->meshes = (uint32_t)mesh_count;
     out->materials = (uint32_t)stage->materials.count;
     out->cameras = (uint32_t)stage->cameras.count;
+    out->has_captured_colors = stage->has_captured_colors;
     return SCREE_OK;
 }
 

@@ -60,7 +60,7 @@ static void a_newer_version_is_named(void **state) {
 /* The sample file in pieces, to be changed and written again with correct checksums. */
 typedef struct Pieces {
     Container container;
-    ByteArray contents[SECTION_KIND_COUNT + 2];
+    ByteArray contents[REQUIRED_SECTION_COUNT + 2];
 } Pieces;
 
 static int take_apart(void **state) {
@@ -68,10 +68,10 @@ static int take_apart(void **state) {
     FileReader *reader = NULL;
     assert_ok(file_reader_open(source_path("tests/asset/version1.scree").text, &reader));
     assert_ok(container_read(reader, &pieces->container));
-    for (uint32_t i = 0; i < SECTION_KIND_COUNT; i++)
+    for (uint32_t i = 0; i < REQUIRED_SECTION_COUNT; i++)
         assert_ok(section_load(&pieces->container.sections[i], reader, &pieces->contents[i]));
-    const Section *pages = &pieces->container.sections[SECTION_KIND_COUNT];
-    ByteArray *data = &pieces->contents[SECTION_KIND_COUNT];
+    const Section *pages = &pieces->container.sections[REQUIRED_SECTION_COUNT];
+    ByteArray *data = &pieces->contents[REQUIRED_SECTION_COUNT];
     assert_ok(ALLOCATE(data->items, pages->size));
     assert_ok(file_reader_read(reader, pages->offset, data->items, pages->size));
     file_reader_close(reader);
@@ -88,8 +88,8 @@ static int free_pieces(void **state) {
 
 static ScreeResult use_pieces(Pieces *pieces) {
     Container *container = &pieces->container;
-    ByteArray stored[SECTION_KIND_COUNT];
-    for (uint32_t i = 0; i < SECTION_KIND_COUNT; i++) {
+    ByteArray stored[REQUIRED_SECTION_COUNT];
+    for (uint32_t i = 0; i < REQUIRED_SECTION_COUNT; i++) {
         container->sections[i].stride = 1;
         assert_ok(section_store(&container->sections[i], pieces->contents[i], &stored[i]));
     }
@@ -97,11 +97,11 @@ static ScreeResult use_pieces(Pieces *pieces) {
     assert_ok(file_writer_open(scratch_path(BAD_NAME).text, &writer));
     assert_ok(container_write(container, writer));
     for (uint32_t i = 0; i < container->section_count; i++) {
-        const ByteArray *bytes = i < SECTION_KIND_COUNT ? &stored[i] : &pieces->contents[i];
+        const ByteArray *bytes = i < REQUIRED_SECTION_COUNT ? &stored[i] : &pieces->contents[i];
         assert_ok(file_writer_append(writer, bytes->items, container->sections[i].size));
     }
     assert_ok(file_writer_close(writer, SCREE_OK));
-    for (uint32_t i = 0; i < SECTION_KIND_COUNT; i++)
+    for (uint32_t i = 0; i < REQUIRED_SECTION_COUNT; i++)
         free(stored[i].items);
     return use_file(scratch_path(BAD_NAME));
 }
@@ -122,7 +122,7 @@ static void unknown_sections_are_skipped_unless_required(void **state) {
 
 static void huge_counts_are_refused_before_allocating(void **state) {
     Pieces *pieces = *state;
-    for (uint32_t i = SECTION_KIND_COUNT - 1; i > 0; i--) {
+    for (uint32_t i = REQUIRED_SECTION_COUNT - 1; i > 0; i--) {
         memset(pieces->contents[i].items, 0xFF, 4);
         assert_fails(use_pieces(pieces), SCREE_ERROR_FORMAT, "claims more than it holds");
         assert_non_null(strstr(scree_error_message(), section_kind(i)->name));
@@ -145,7 +145,7 @@ static void data_that_expands_too_far_is_refused(void **state) {
 static void any_changed_word_is_accepted_or_named(void **state) {
     Pieces *pieces = *state;
     int not_finite = 0;
-    for (uint32_t i = 0; i < SECTION_KIND_COUNT; i++) {
+    for (uint32_t i = 0; i < REQUIRED_SECTION_COUNT; i++) {
         for (size_t offset = 0; offset + 4 <= pieces->contents[i].count; offset += 4) {
             uint8_t *word = pieces->contents[i].items + offset;
             uint32_t original = 0;

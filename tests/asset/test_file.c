@@ -1,4 +1,5 @@
 /* Saving and opening sound files. */
+#include "asset/container.h"
 #include "base/file.h"
 #include "sample.h"
 
@@ -166,6 +167,54 @@ static void saving_an_opened_file_over_itself_gives_the_same_bytes(void **state)
     scree_asset_destroy(opened);
 }
 
+static void captured_colors_stay_marked(void **state) {
+    ScreeAsset *asset = *state, *opened = NULL;
+    TestPath path = scratch_path("scan.scree");
+    for (int is_captured = 0; is_captured < 2; is_captured++) {
+        asset->stage.has_captured_colors = is_captured;
+        assert_ok(scree_asset_save(asset, path.text, NULL));
+        assert_ok(asset_file_open(path.text, &opened));
+        assert_int_equal(scree_asset_info(opened).has_captured_colors, is_captured);
+        scree_asset_destroy(opened);
+    }
+}
+
+/* A reader of version 1 refuses a file that requires a section which the kept file lacks. */
+static void a_saved_file_requires_no_new_section(void **state) {
+    TestPath paths[] = {source_path("tests/asset/version1.scree"), scratch_path("saved.scree")};
+    uint32_t required[2] = {0};
+    assert_ok(scree_asset_save(*state, paths[1].text, NULL));
+    for (int i = 0; i < 2; i++) {
+        static Container container;
+        FileReader *reader = NULL;
+        assert_ok(file_reader_open(paths[i].text, &reader));
+        assert_ok(container_read(reader, &container));
+        file_reader_close(reader);
+        for (uint32_t section = 0; section < container.section_count; section++)
+            required[i] += container.sections[section].flags & SECTION_REQUIRED;
+    }
+    assert_int_equal(required[1], required[0]);
+}
+
+static void an_image_is_saved_without_its_folders(void **state) {
+    const char *const NAMES[][2] = {{"/home/ada/scan/skin.png", "skin.png"},
+                                    {"C:\\Users\\ada\\skin.png", "skin.png"},
+                                    {"\\\\server\\ada/maps\\a b.jpg", "a b.jpg"},
+                                    {"/home/ada/", ""}};
+    TestPath path = scratch_path("named.scree");
+    ScreeAsset *old = NULL, *opened = NULL;
+    assert_ok(asset_file_open(source_path("tests/asset/version1.scree").text, &old));
+    for (size_t i = 0; i < COUNT_OF(NAMES); i++) {
+        old->stage.images.items[0].name = NAMES[i][0];
+        assert_ok(scree_asset_save(old, path.text, NULL));
+        assert_string_equal(old->stage.images.items[0].name, NAMES[i][0]);
+        assert_ok(asset_file_open(path.text, &opened));
+        assert_string_equal(opened->stage.images.items[0].name, NAMES[i][1]);
+        scree_asset_destroy(opened);
+    }
+    scree_asset_destroy(old);
+}
+
 static void random_stages_come_back(void **state) {
     Random random = {1};
     Stage *stage = &((ScreeAsset *)*state)->stage;
@@ -317,6 +366,9 @@ int main(int argc, char **argv) {
         WITH_SAMPLE(version_1_still_opens),
         cmocka_unit_test(describes_an_opened_file),
         WITH_SAMPLE(saving_an_opened_file_over_itself_gives_the_same_bytes),
+        WITH_SAMPLE(captured_colors_stay_marked),
+        WITH_SAMPLE(a_saved_file_requires_no_new_section),
+        cmocka_unit_test(an_image_is_saved_without_its_folders),
         WITH_SAMPLE(random_stages_come_back),
         WITH_SAMPLE(a_grid_of_instances_takes_under_a_byte_each),
         WITH_SAMPLE(cancelling_at_any_report_leaves_the_old_file),
