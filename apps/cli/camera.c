@@ -47,6 +47,8 @@ Status camera_choose(const Options *options, ScreeScene *scene, const ScreeCamer
     }
     if (options->near_distance > 0 || options->eye.given)
         out->near_distance = options->near_distance;
+    if (options->eye.given)
+        out->far_distance = 0;
     if (!own)
         scree_scene_fit_camera(scene, (double)options->size[0] / options->size[1], out);
     if (moved)

@@ -61,7 +61,7 @@ typedef struct ScreeCamera {
     double up[3];         /* default 0, 1, 0 */
     double fov_degrees;   /* vertical; default 60 */
     double ortho_height;  /* above zero: orthographic, and this many units from the bottom to the top */
-    double near_distance; /* default: from the scene's size */
+    double near_distance; /* default: too close to cut anything */
     double far_distance;  /* default: none */
     double shift[2];      /* the view axis's offset from the picture's centre, in pixels right and down */
     double pixel_aspect;  /* horizontal focal length over vertical; default 1 */

@@ -94,11 +94,12 @@ bool is_outside_frustum(ClipBox box) {
     return any(lessThan(min(above, below), vec3(0)));
 }
 
+// Or comes within rounding of it, where a corner's w could have either sign.
 bool crosses_near_plane(ClipBox box) {
     float clearance = box.center.w - box.center.z;
     for (int i = 0; i < 3; i++)
         clearance -= abs(box.axes[i].w - box.axes[i].z);
-    return !(clearance > 0);
+    return !(clearance > 1e-6 * abs(box.center.w));
 }
 
 // Not clamped to the picture. `low` passes `high` where the box slips between pixel centres.

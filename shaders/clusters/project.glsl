@@ -24,6 +24,15 @@ float clip_distance(vec4 clip, uint view, uint plane) {
     return distance;
 }
 
+// Puts a point that was cut on a plane exactly there. Close to the eye, the rounding of a long edge is larger than the
+// whole frustum.
+vec4 onto_clip_plane(vec4 clip, uint view, uint plane) {
+    if (plane == 0)
+        return vec4(clip.xy, views[view].is_orthographic != 0 ? clip.ww : clip.zz);
+    precise vec2 side = clip.w * (plane % 2 == 0 ? -GUARD_BAND_PX : GUARD_BAND_PX) / view_half_size(view);
+    return plane < 3 ? vec4(side.x, clip.yzw) : vec4(clip.x, side.y, clip.zw);
+}
+
 // Whether any clip_distance is negative.
 bool needs_clipping(vec4 clip, uint view) {
     precise vec2 px = clip.xy * view_half_size(view);

@@ -20,9 +20,11 @@ shared uint most_corners;
 vec4 polygon[MAX_CORNERS];
 uint corner_count;
 
-// Always from the inner end, so that the two triangles at an edge cut it at the same point.
+// Always from the inner end, so that the two triangles at an edge cut it at the same point. Each end has a weight of
+// its own, so that nothing cancels in w when one is kilometres away and the other is at the eye.
 vec4 cut_edge(vec4 inner, float inner_distance, vec4 outer, float outer_distance) {
-    precise vec4 cut = inner + (outer - inner) * (inner_distance / (inner_distance - outer_distance));
+    precise vec2 weights = vec2(-outer_distance, inner_distance) / (inner_distance - outer_distance);
+    precise vec4 cut = inner * weights.x + outer * weights.y;
     return cut;
 }
 
@@ -37,9 +39,7 @@ void clip_polygon(uint view, uint plane) {
         if ((from_distance >= 0) != (to_distance >= 0) && count < MAX_CORNERS) {
             vec4 cut = from_distance >= 0 ? cut_edge(from, from_distance, to, to_distance)
                                           : cut_edge(to, to_distance, from, from_distance);
-            if (plane == 0) // a near plane close to the eye can drown in the rounding of w
-                cut.w = cut.z;
-            kept[count++] = cut;
+            kept[count++] = onto_clip_plane(cut, view, plane);
         }
     }
     polygon = kept;

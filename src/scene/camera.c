@@ -2,8 +2,9 @@
 
 #include "scene/scene.h"
 
-/* Reversed float depth is as sharp with a close near plane, so it only has to stay clear of rounding. */
-static const double NEAR_SHARE_OF_SCENE = 4e-6;
+/* Reversed float depth is as sharp with any near plane, so the default is too close to cut anything. It only has to
+ * keep depths, and their slopes across a triangle, from underflowing. */
+static const double NEAR_SHARE_OF_SCENE = 0x1p-40, MIN_NEAR = 0x1p-100, MAX_NEAR = 0x1p-20;
 
 static double or_default(double value, double fallback) {
     return value != 0 ? value : fallback;
@@ -51,20 +52,41 @@ static ScreeResult check_camera(const ScreeCamera *c) {
     return SCREE_OK;
 }
 
+/* How far an orthographic lens's rays get before the last of them has left the box. Its depth is linear, so a range
+ * that took in the whole of a wide ground would blur what stands on it. */
+static double orthographic_reach(const Lens *lens, DBox bounds) {
+    double reach = 0;
+    for (int corner = 0; corner < 8; corner++)
+        reach = fmax(reach, dvec3_dot(dvec3_sub(box_corner(bounds, corner), lens->eye), lens->forward));
+    double half_width = (fmax(lens->center_x, lens->width - lens->center_x) + 1) / lens->focal_x;
+    double half_height = (fmax(lens->center_y, lens->height - lens->center_y) + 1) / lens->focal_y;
+    double low[3], high[3], right[3], up[3], forward[3];
+    dvec3_store(low, dvec3_sub(bounds.min, lens->eye));
+    dvec3_store(high, dvec3_sub(bounds.max, lens->eye));
+    dvec3_store(right, lens->right);
+    dvec3_store(up, lens->up);
+    dvec3_store(forward, lens->forward);
+    double rounding = 1e-5 * dvec3_length(dvec3_sub(bounds.max, bounds.min)); /* of vertices, to a grid and to floats */
+    for (int axis = 0; axis < 3; axis++) {
+        double spread = half_width * fabs(right[axis]) + half_height * fabs(up[axis]) + rounding;
+        if (forward[axis] != 0)
+            reach = fmin(reach, ((forward[axis] > 0 ? high[axis] : -low[axis]) + spread) / fabs(forward[axis]));
+    }
+    return reach;
+}
+
 /* Defaults are powers of two, so that small changes to the scene leave depths as they were. */
 static void choose_depth_range(const ScreeCamera *camera, DBox bounds, Lens *lens) {
     if (bounds.min.x > bounds.max.x)
         bounds = (DBox){lens->eye, dvec3_add(lens->eye, (DVec3){1, 1, 1})};
     double size = or_default(dvec3_length(dvec3_sub(bounds.max, bounds.min)), 1);
     lens->far_distance = or_default(camera->far_distance, HUGE_VAL);
-    lens->near_distance =
-        or_default(camera->near_distance, exp2(floor(log2(MIN(size, lens->far_distance) * NEAR_SHARE_OF_SCENE))));
+    double near = CLAMP(MIN(size, lens->far_distance) * NEAR_SHARE_OF_SCENE, MIN_NEAR, MAX_NEAR);
+    lens->near_distance = or_default(camera->near_distance, exp2(floor(log2(near))));
     if (!lens->is_orthographic)
         return;
-    double furthest = lens->near_distance;
-    for (int corner = 0; corner < 8; corner++)
-        furthest = fmax(furthest, dvec3_dot(dvec3_sub(box_corner(bounds, corner), lens->eye), lens->forward));
-    lens->far_distance = MIN(lens->far_distance, exp2(ceil(log2(furthest * 1.01))));
+    double reach = fmax(orthographic_reach(lens, bounds), fmax(lens->near_distance, 1e-6 * size));
+    lens->far_distance = MIN(lens->far_distance, exp2(ceil(log2(reach * 1.01))));
 }
 
 ScreeResult lens_from_camera(const ScreeCamera *camera, uint32_t width, uint32_t height, DBox bounds, Lens *out) {
