@@ -15,35 +15,59 @@ static ScreeResult add_block(Blocks *blocks, ScreeDevice *device, uint64_t size_
     if (*index == blocks->count)
         TRY(ARRAY_PUSH(*blocks, (Block){.buffer = {"draw list geometry", SCREE_BUFFER_STORAGE | SCREE_BUFFER_INDEX}}));
     uint64_t total = blocks_size_bytes(blocks), usual = CLAMP(total, LEAST_BLOCK_BYTES, USUAL_BLOCK_BYTES);
-    TRY(ranges_reserve(&blocks->items[*index].words, 1));
     return gpu_buffer_reserve(&blocks->items[*index].buffer, device, MAX(size_bytes, usual));
 }
 
-ScreeResult blocks_take(Blocks *blocks, ScreeDevice *device, uint64_t word_count, BlockPlace *out) {
-    if (word_count > INT32_MAX / 2)
-        return FAIL(SCREE_ERROR_LIMIT, "a mesh that is skinned, morphed, blended or not cooked needs over 4 GiB");
-    for (out->block = 0; out->block < blocks->count; out->block++) {
-        Block *block = &blocks->items[out->block];
-        TRY(ranges_reserve(&block->words, 1));
-        out->words =
-            ranges_take_below(&block->words, (uint32_t)word_count, block->buffer.size_bytes / sizeof(uint32_t));
-        if (out->words.count)
-            return SCREE_OK;
-    }
-    TRY(add_block(blocks, device, word_count * sizeof(uint32_t), &out->block));
-    out->words = ranges_take(&blocks->items[out->block].words, (uint32_t)word_count);
+static uint32_t capacity_words(const Block *block) {
+    return (uint32_t)(block->buffer.size_bytes / sizeof(uint32_t));
+}
+
+/* From counting at one end of the block to counting at the other. */
+static Range mirrored(const Block *block, Range range) {
+    return (Range){capacity_words(block) - range.first - range.count, range.count};
+}
+
+/* Leaves `place` empty if there is no room. */
+static ScreeResult take_from(Block *block, uint32_t word_count, uint32_t index_count, BlockPlace *place) {
+    TRY(ranges_reserve(&block->words, 1));
+    TRY(ranges_reserve(&block->indices, 1));
+    Range words = ranges_take_below(&block->words, word_count, capacity_words(block) - block->indices.end);
+    if (!words.count)
+        return SCREE_OK;
+    Range indices = ranges_take_below(&block->indices, index_count, capacity_words(block) - block->words.end);
+    if (indices.count)
+        *place = (BlockPlace){place->block, words, mirrored(block, indices)};
+    else
+        ranges_give(&block->words, words);
     return SCREE_OK;
 }
 
+ScreeResult blocks_take(Blocks *blocks, ScreeDevice *device, uint64_t word_count, uint64_t index_count,
+                        BlockPlace *out) {
+    if (word_count + index_count > INT32_MAX / 2)
+        return FAIL(SCREE_ERROR_LIMIT, "a mesh that is skinned, morphed, blended or not cooked needs over 4 GiB");
+    for (*out = (BlockPlace){0}; out->block < blocks->count; out->block++) {
+        TRY(take_from(&blocks->items[out->block], (uint32_t)word_count, (uint32_t)index_count, out));
+        if (out->words.count)
+            return SCREE_OK;
+    }
+    TRY(add_block(blocks, device, (word_count + index_count) * sizeof(uint32_t), &out->block));
+    return take_from(&blocks->items[out->block], (uint32_t)word_count, (uint32_t)index_count, out);
+}
+
 void blocks_give(Blocks *blocks, BlockPlace *place) {
-    if (place->words.count)
-        ranges_give(&blocks->items[place->block].words, place->words);
+    if (place->words.count) {
+        Block *block = &blocks->items[place->block];
+        ranges_give(&block->words, place->words);
+        ranges_give(&block->indices, mirrored(block, place->indices));
+    }
     *place = (BlockPlace){0};
 }
 
 static void empty_block(Block *block, ScreeDevice *device) {
     gpu_buffer_free(&block->buffer, device);
     ranges_free(&block->words);
+    ranges_free(&block->indices);
 }
 
 void blocks_trim(Blocks *blocks, ScreeDevice *device) {

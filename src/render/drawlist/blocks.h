@@ -1,4 +1,7 @@
-/* The large buffers in which the draw list's meshes lie side by side, so that few draws need a new binding. */
+/* The large buffers in which the draw list's meshes lie side by side, so that few draws need a new binding.
+ *
+ * Vertices fill a block from its start and indices from its end, so that an indexed draw can bind the vertices alone.
+ * If it bound the indices too, the Vulkan validation layer would check it against the range of every earlier draw. */
 #ifndef SCREE_RENDER_DRAWLIST_BLOCKS_H
 #define SCREE_RENDER_DRAWLIST_BLOCKS_H
 
@@ -6,8 +9,8 @@
 #include "render/gpu_buffer.h"
 
 typedef struct Block {
-    GpuBuffer buffer; /* of size 0 while the block is unused */
-    Ranges words;
+    GpuBuffer buffer;       /* of size 0 while the block is unused */
+    Ranges words, indices;  /* the second counts from the end */
     ScreeResource resource; /* in this frame */
 } Block;
 
@@ -17,11 +20,12 @@ typedef Array(Block) Blocks;
 /* All zero is none. */
 typedef struct BlockPlace {
     uint32_t block;
-    Range words;
+    Range words, indices; /* both count from the start */
 } BlockPlace;
 
 /* Not while a graph has the blocks imported, as they may move. */
-ScreeResult blocks_take(Blocks *blocks, ScreeDevice *device, uint64_t word_count, BlockPlace *out);
+ScreeResult blocks_take(Blocks *blocks, ScreeDevice *device, uint64_t word_count, uint64_t index_count,
+                        BlockPlace *out);
 
 /* The place may be written again at once: the graph orders that after earlier frames' draws. */
 void blocks_give(Blocks *blocks, BlockPlace *place);

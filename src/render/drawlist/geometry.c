@@ -3,6 +3,8 @@
 #include "render/drawlist/piece.h"
 #include "render/gpu_instances.h"
 
+#include <string.h>
+
 static void unplace(DrawGeometry *geometry, Piece *piece) {
     blocks_give(&geometry->blocks, &piece->place);
     piece->parts.count = 0;
@@ -152,8 +154,9 @@ static ScreeResult place_piece(DrawGeometry *geometry, PieceName name, void *dev
     if (piece->place.words.count || !mesh->triangle_count)
         return SCREE_OK;
     TRY(ARRAY_RESERVE(piece->parts, mesh->part_count));
-    TRY(blocks_take(&geometry->blocks, device, piece_write(&source, 0, NULL), &piece->place));
-    uint32_t first_index = piece->place.words.first + piece_index_offset(mesh);
+    TRY(blocks_take(&geometry->blocks, device, piece_write(&source, 0, 0, NULL), 3 * (uint64_t)mesh->triangle_count,
+                    &piece->place));
+    uint32_t first_index = piece->place.indices.first;
     MeshGrid space = name.piece ? mesh_grid(scene_mesh(geometry->scene, name.mesh)->shape) : (MeshGrid){.step = 1};
     for (const MeshPart *part = mesh->parts; part < mesh->parts + mesh->part_count; part++) {
         if (!part->triangle_count)
@@ -166,22 +169,66 @@ static ScreeResult place_piece(DrawGeometry *geometry, PieceName name, void *dev
     return SCREE_OK;
 }
 
-static ScreeResult upload_piece(DrawGeometry *geometry, PieceName name, void *commands) {
+/* Pieces that lie side by side in a block, and so take two copies together: one of vertices and one of indices. */
+typedef struct UploadRun {
+    ScreeCommands *commands;
+    BlockPlace place;
+    PieceName names[256];
+    uint32_t count;
+} UploadRun;
+
+static void copy_to_block(ScreeCommands *commands, const Block *block, Range words, ScreeStaging from) {
+    scree_cmd_copy_buffer(commands, block->buffer.handle, words.first * sizeof(uint32_t), from.buffer,
+                          from.offset_bytes, words.count * sizeof(uint32_t));
+}
+
+static void flush_run(const DrawGeometry *geometry, UploadRun *run) {
+    if (!run->count)
+        return;
+    ScreeStaging words = scree_cmd_stage(run->commands, run->place.words.count * sizeof(uint32_t));
+    ScreeStaging indices = scree_cmd_stage(run->commands, run->place.indices.count * sizeof(uint32_t));
+    for (uint32_t i = 0; words.bytes && indices.bytes && i < run->count; i++) {
+        BlockPlace place = named_piece(geometry, run->names[i])->place;
+        PieceSource source = piece_source(geometry, run->names[i]);
+        piece_write(&source, place.words.first, place.indices.first,
+                    (uint32_t *)words.bytes + (place.words.first - run->place.words.first));
+        memcpy((uint32_t *)indices.bytes + (place.indices.first - run->place.indices.first), source.mesh->indices,
+               place.indices.count * sizeof(uint32_t));
+    }
+    copy_to_block(run->commands, &geometry->blocks.items[run->place.block], run->place.words, words);
+    copy_to_block(run->commands, &geometry->blocks.items[run->place.block], run->place.indices, indices);
+    run->count = 0;
+}
+
+static bool continues_run(const UploadRun *run, BlockPlace next) {
+    const BlockPlace *so_far = &run->place;
+    return run->count && run->count < COUNT_OF(run->names) && next.block == so_far->block &&
+           next.words.first == so_far->words.first + so_far->words.count &&
+           next.indices.first + next.indices.count == so_far->indices.first;
+}
+
+static ScreeResult upload_piece(DrawGeometry *geometry, PieceName name, void *user) {
+    UploadRun *run = user;
     BlockPlace place = named_piece(geometry, name)->place;
     if (!place.words.count)
         return SCREE_OK;
-    PieceSource source = piece_source(geometry, name);
-    ScreeStaging staging = scree_cmd_stage(commands, place.words.count * sizeof(uint32_t));
-    piece_write(&source, place.words.first, staging.bytes);
-    scree_cmd_copy_buffer(commands, geometry->blocks.items[place.block].buffer.handle,
-                          place.words.first * sizeof(uint32_t), staging.buffer, staging.offset_bytes,
-                          place.words.count * sizeof(uint32_t));
+    if (continues_run(run, place)) {
+        run->place.words.count += place.words.count;
+        run->place.indices = (Range){place.indices.first, place.indices.count + run->place.indices.count};
+    } else {
+        flush_run(geometry, run);
+        run->place = place;
+    }
+    run->names[run->count++] = name;
     return SCREE_OK;
 }
 
 static ScreeResult record_uploads(ScreeGraph *graph, ScreeCommands *commands, void *user) {
     (void)graph;
-    return visit_queue(user, upload_piece, commands);
+    UploadRun run = {.commands = commands};
+    TRY(visit_queue(user, upload_piece, &run));
+    flush_run(user, &run);
+    return SCREE_OK;
 }
 
 void draw_geometry_sync(DrawGeometry *geometry, PassBuilder *builder) {

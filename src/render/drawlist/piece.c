@@ -18,15 +18,10 @@ static void write_array(PieceWriter *writer, uint32_t field, const void *items, 
     writer->count += items ? size_bytes / sizeof(uint32_t) : 0;
 }
 
-uint32_t piece_index_offset(const PlainMesh *mesh) {
-    return PIECE_MORPHS + 3 * mesh->morph_count;
-}
-
-uint64_t piece_write(const PieceSource *source, uint32_t first_word, uint32_t *words) {
+uint64_t piece_write(const PieceSource *source, uint32_t first_word, uint32_t first_index, uint32_t *words) {
     const PlainMesh *mesh = source->mesh;
     size_t vertices = mesh->vertex_count, triangles = mesh->triangle_count;
-    PieceWriter writer = {words, first_word, piece_index_offset(mesh)};
-    write_array(&writer, PIECE_INDICES, mesh->indices, 3 * triangles * sizeof *mesh->indices);
+    PieceWriter writer = {words, first_word, PIECE_MORPHS + 3 * mesh->morph_count};
     write_array(&writer, PIECE_POSITIONS, mesh->positions, vertices * sizeof *mesh->positions);
     write_array(&writer, PIECE_NORMALS, mesh->normals, vertices * sizeof *mesh->normals);
     write_array(&writer, PIECE_TANGENTS, mesh->tangents, vertices * sizeof *mesh->tangents);
@@ -42,6 +37,7 @@ uint64_t piece_write(const PieceSource *source, uint32_t first_word, uint32_t *w
             write_array(&writer, PIECE_MORPHS + 3 * i + kind, arrays[kind], vertices * sizeof(Vec3));
     }
     if (words) {
+        words[PIECE_INDICES] = first_index;
         memcpy(words + PIECE_TO_GRID, source->to_grid, sizeof source->to_grid);
         if (source->has_face_ids && !mesh->face_ids)
             words[PIECE_FACE_IDS] = FACE_IDS_IN_ORDER;

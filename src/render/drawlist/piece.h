@@ -10,10 +10,8 @@ typedef struct PieceSource {
     bool has_face_ids;
 } PieceSource;
 
-/* Writes the piece that starts at `first_word` of its block, unless `words` is NULL, and returns its word count. */
-uint64_t piece_write(const PieceSource *source, uint32_t first_word, uint32_t *words);
-
-/* The word of a piece at which its indices start. */
-uint32_t piece_index_offset(const PlainMesh *mesh);
+/* Writes the piece that starts at `first_word` of its block, unless `words` is NULL, and returns its word count. The
+ * indices are left out: they lie at `first_index`, as the mesh has them. */
+uint64_t piece_write(const PieceSource *source, uint32_t first_word, uint32_t first_index, uint32_t *words);
 
 #endif
