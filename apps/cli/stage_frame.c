@@ -32,7 +32,13 @@ void stage_describe_frame(const Options *options, Stage *stage) {
     };
 }
 
+static ScreeLighting choose_lighting(const Options *options, const ScreeAssetInfo *info) {
+    bool is_unlit = options->lighting == LIGHTING_AUTO ? options->cameras && info->has_captured_colors
+                                                       : options->lighting == LIGHTING_UNLIT;
+    return is_unlit ? SCREE_LIGHTING_UNLIT : SCREE_LIGHTING_LIT;
+}
+
 void stage_light_frame(const Options *options, Stage *stage) {
-    (void)options;
-    (void)stage;
+    ScreeAssetInfo info = scree_asset_info(stage->asset); /* all zero for the demo */
+    stage->frame.lighting = choose_lighting(options, &info);
 }

@@ -49,6 +49,7 @@ typedef enum ScreeSides {
     SCREE_SIDES_TWO,
 } ScreeSides;
 
+/* All but the first are views of data: no sky, fog, bloom or tone mapping, and black unless there is a background. */
 typedef enum ScreeShow {
     SCREE_SHOW_SHADED,
     SCREE_SHOW_ALBEDO,
@@ -59,6 +60,12 @@ typedef enum ScreeShow {
     SCREE_SHOW_OVERDRAW,
 } ScreeShow;
 
+typedef enum ScreeLighting {
+    SCREE_LIGHTING_LIT,
+    SCREE_LIGHTING_UNLIT, /* base colours exactly, as for a scan: no lights, shadows, fog, bloom or tone mapping */
+} ScreeLighting;
+
+/* Of lit surfaces and the sky. A flat background and unlit materials keep their colours. */
 typedef enum ScreeTonemap {
     SCREE_TONEMAP_NEUTRAL, /* Khronos PBR Neutral */
     SCREE_TONEMAP_NONE,    /* clamps */
@@ -82,7 +89,7 @@ typedef struct ScreeFrameDesc {
     uint32_t width, height; /* default 1920 by 1080 */
     ScreeCamera camera;
     const ScreeCamera *culling_camera; /* chooses what is drawn, to look at the cut from outside; default: `camera` */
-    float error_px;                    /* the largest deviation allowed on screen; default 1 */
+    float error_px;                    /* the largest deviation allowed on screen; default 1, or 0 to capture ids */
     bool full_detail;                  /* an error of 0: draws the source triangles */
     ScreePath path;
     ScreeRaster raster;
@@ -90,7 +97,7 @@ typedef struct ScreeFrameDesc {
     ScreeShow show;
     ScreeTonemap tonemap;
     bool no_occlusion;
-    const float *background; /* a flat linear red, green and blue; default: the sky */
+    const float *background; /* a flat linear red, green and blue, which is shown as it is; default: the sky */
     double sky_up[3];        /* where the sky is, and so the sun; default 0, 1, 0 */
     /* A scene with lights of its own has no default sun. Its brightest directional light, if any, is the sun. */
     double to_sun[3];       /* default: high, and to the left of a model that faces +z */
@@ -103,7 +110,8 @@ typedef struct ScreeFrameDesc {
     uint32_t samples, sample;
     ScreeUserPasses passes;
     ScreeTiming timing;
-    uint64_t reserved[32];
+    uint64_t lighting; /* a ScreeLighting */
+    uint64_t reserved[31];
 } ScreeFrameDesc;
 
 /* Submits one frame inside the device's current frame, and does not wait for it. `picture` (may be NULL) receives an
@@ -111,7 +119,10 @@ typedef struct ScreeFrameDesc {
  * the GPU overflows, the frame lacks geometry and its statistics say so; later frames have longer lists. */
 SCREE_API ScreeResult scree_renderer_draw(ScreeRenderer *renderer, const ScreeFrameDesc *frame, ScreeTexture *picture);
 
-/* The caller's arrays of width * height pixels, top row first. Each may be NULL. */
+/* The caller's arrays of width * height pixels, top row first. Each may be NULL.
+ *
+ * A capture with ids draws the source triangles unless the frame sets `error_px`. Only a model that was cooked with
+ * `face_ids` knows their numbers. Others give instances alone, with a warning, and never raise the detail. */
 typedef struct ScreePicture {
     uint8_t *rgba; /* sRGB */
     float *depth;  /* distance along the view axis; 0 where nothing is hit */

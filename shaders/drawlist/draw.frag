@@ -83,8 +83,12 @@ void main() {
     Surface surface = drawn_surface();
     if (gl_FragCoord.z < cluster_depth(view, uvec2(gl_FragCoord.xy)) || !(surface.base_color.a > 0))
         discard;
-    vec3 light = SHOW == SHOW_SHADED ? light_surface(surface, direction_to_eye()) : surface.base_color.rgb;
-    color = vec4(min(light, HALF_MAX), min(surface.base_color.a, 1));
+    vec3 value = surface.base_color.rgb;
+    if ((VARIANT & LIT_COVERAGE) != 0)
+        value = vec3(surface_coverage(surface, direction_to_eye()), 0);
+    else if (SHOW == SHOW_SHADED)
+        value = light_surface(surface, direction_to_eye());
+    color = vec4(min(value, HALF_MAX), min(surface.base_color.a, 1));
 }
 
 #elif defined(STAGE_IDS)

@@ -3,7 +3,7 @@
 
 #include "drawlist/screen.glsl"
 #include "shading/lighting.glsl"
-#include "shading/show.glsl"
+#include "shading/scene_images.glsl"
 #include "variant.glsl"
 
 #define SHOW (VARIANT & SHOW_MASK)
@@ -12,9 +12,8 @@ layout(binding = BIND_GBUFFER_COLOR) uniform texture2D gbuffer_color;
 layout(binding = BIND_GBUFFER_NORMAL) uniform texture2D gbuffer_normal;
 layout(binding = BIND_GBUFFER_GLOW) uniform texture2D gbuffer_glow;
 layout(binding = BIND_SECOND_INPUT) uniform texture2D gbuffer_mesh_normal;
-layout(binding = BIND_OUTPUT, rgba16f) uniform restrict writeonly image2D scene_color;
 
-vec3 shade(uvec2 pixel, float depth, vec4 glow) {
+Shaded shade(uvec2 pixel, float depth, vec4 glow) {
     vec4 color = texelFetch(gbuffer_color, ivec2(pixel), 0), normal = texelFetch(gbuffer_normal, ivec2(pixel), 0);
     Ray ray = view_ray(screen.view, vec2(pixel) + 0.5);
     Surface surface;
@@ -27,7 +26,8 @@ vec3 shade(uvec2 pixel, float depth, vec4 glow) {
     surface.metallic = glow.a;
     surface.roughness = normal.w;
     surface.occlusion = color.a;
-    return light_surface(surface, -normalize(ray.direction));
+    vec3 to_eye = -normalize(ray.direction);
+    return Shaded(light_surface(surface, to_eye), surface_coverage(surface, to_eye));
 }
 
 // The other views arrive finished in the glow, and so does the count of fragments.
@@ -37,8 +37,12 @@ void main() {
     if (SHOW == SHOW_OVERDRAW ? any(greaterThanEqual(pixel, view_size(screen.view))) : depth == 0)
         return;
     vec4 glow = texelFetch(gbuffer_glow, ivec2(pixel), 0);
-    vec3 color = SHOW == SHOW_SHADED ? shade(pixel, depth, glow) : glow.rgb;
-    if (SHOW == SHOW_OVERDRAW)
-        color = color_of_count(uint(glow.r) + pixels[screen.pixel_count + view_pixel_index(screen.view, pixel)].x);
-    imageStore(scene_color, ivec2(pixel), vec4(min(color, HALF_MAX), 1));
+    Shaded shaded = Shaded(glow.rgb, vec2(0));
+    if (SHOW == SHOW_SHADED)
+        shaded = shade(pixel, depth, glow);
+    if (SHOW == SHOW_OVERDRAW) {
+        uint count = uint(glow.r) + pixels[screen.pixel_count + view_pixel_index(screen.view, pixel)].x;
+        shaded.color = color_of_count(count, lighting.background.rgb);
+    }
+    store_shaded(pixel, shaded);
 }

@@ -2,10 +2,10 @@
 // Averages the light that will be spread into a fine and a coarse image, a thread to a fine texel.
 
 #include "post/bloom.glsl"
+#include "post/scene_pixel.glsl"
 
 layout(local_size_x = BLOOM_GROUP, local_size_y = BLOOM_GROUP) in;
 
-layout(binding = BIND_INPUT, rgba16f) uniform restrict readonly image2D scene_color;
 layout(binding = BIND_OUTPUT, rgba16f) uniform restrict writeonly image2D fine;
 layout(binding = BIND_SECOND_OUTPUT, rgba16f) uniform restrict writeonly image2D coarse;
 
@@ -18,7 +18,8 @@ void main() {
     vec3 sum = vec3(0);
     for (uint i = 0; i < BLOCK; i++) {
         ivec2 pixel = ivec2(texel * BLOOM_STEP + uvec2(i % BLOOM_STEP, i / BLOOM_STEP));
-        sum += light_to_spread(imageLoad(scene_color, min(pixel, imageSize(scene_color) - 1)).rgb);
+        ScenePixel scene = scene_pixel(min(pixel, imageSize(scene_color) - 1));
+        sum += (scene.lit + scene.unlit) * light_to_spread(scene.surface);
     }
     means[local.y][local.x] = sum / BLOCK;
     if (all(lessThan(texel, imageSize(fine))))

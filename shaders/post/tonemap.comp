@@ -4,11 +4,10 @@
 #define ENLARGES
 #include "color.glsl"
 #include "post/bloom.glsl"
-#include "variant.glsl"
+#include "post/scene_pixel.glsl"
 
 layout(local_size_x = SCREEN_GROUP_X, local_size_y = SCREEN_GROUP_Y) in;
 
-layout(binding = BIND_INPUT, rgba16f) uniform restrict readonly image2D scene_color;
 layout(binding = BIND_OUTPUT, rgba8) uniform restrict writeonly image2D picture;
 
 // Khronos PBR Neutral: takes off the 4% that every dielectric reflects, and rolls highlights off towards white.
@@ -27,10 +26,12 @@ void main() {
     ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
     if (any(greaterThanEqual(pixel, imageSize(picture))))
         return;
-    vec3 color = max(imageLoad(scene_color, pixel).rgb, 0);
+    ScenePixel scene = scene_pixel(pixel);
+    vec3 color = scene.surface;
     if ((VARIANT & TONEMAP_BLOOM) != 0)
         color += enlarged(pixel) - light_to_spread(color);
     if ((VARIANT & TONEMAP_NEUTRAL) != 0)
         color = neutral(color);
+    color = scene.lit * min(color, 1) + scene.unlit * min(scene.surface, 1) + scene.behind;
     imageStore(picture, pixel, vec4(linear_to_srgb(min(color, 1)), 1));
 }

@@ -19,12 +19,12 @@ vec3 color_of_level(uint level) {
     return 0.03 + 0.9 * wave * wave;
 }
 
-// Black for none; then blue, green, yellow, red and white at 1, 2, 4, 8 and 16.
-vec3 color_of_count(uint count) {
+// The background for none; then blue, green, yellow, red and white at 1, 2, 4, 8 and 16.
+vec3 color_of_count(uint count, vec3 background) {
     const vec3 STOPS[5] =
         vec3[](vec3(0.01, 0.04, 0.4), vec3(0.02, 0.45, 0.1), vec3(0.9, 0.75, 0.02), vec3(0.9, 0.03, 0.02), vec3(1));
     float place = min(log2(float(max(count, 1))), 3.999);
-    return count == 0 ? vec3(0) : mix(STOPS[uint(place)], STOPS[uint(place) + 1], fract(place));
+    return count == 0 ? background : mix(STOPS[uint(place)], STOPS[uint(place) + 1], fract(place));
 }
 
 #endif

@@ -80,4 +80,9 @@ vec3 light_surface(Surface surface, vec3 to_eye) {
     return through_fog(color, -to_eye, -dot(surface.position, to_eye));
 }
 
+// SceneImages.coverage. Fog counts as what is behind it, so that surfaces fade into a flat background exactly.
+vec2 surface_coverage(Surface surface, vec3 to_eye) {
+    return mix(background_coverage(), vec2(1, surface.unlit), fog_transmittance(-dot(surface.position, to_eye)));
+}
+
 #endif

@@ -3,7 +3,7 @@
 
 #include "shading/cluster_surface.glsl"
 #include "shading/lighting.glsl"
-#include "shading/show.glsl"
+#include "shading/scene_images.glsl"
 #include "variant.glsl"
 
 layout(local_size_x = SCREEN_GROUP_X, local_size_y = SCREEN_GROUP_Y) in;
@@ -13,7 +13,6 @@ layout(local_size_x = SCREEN_GROUP_X, local_size_y = SCREEN_GROUP_Y) in;
 layout(push_constant) uniform Push {
     uint view, bin;
 };
-layout(binding = BIND_OUTPUT, rgba16f) uniform restrict writeonly image2D scene_color;
 
 vec3 false_color(Hit hit) {
     uint id = CLUSTER_HEADER(hit.cluster).id, cluster = scramble(scramble(hit.instance) + id);
@@ -22,20 +21,22 @@ vec3 false_color(Hit hit) {
     return color_of_id(SHOW == SHOW_TRIANGLES ? cluster + hit.triangle : cluster);
 }
 
-vec3 shade(uvec2 pixel) {
+Shaded shade(uvec2 pixel) {
     if (SHOW == SHOW_OVERDRAW)
-        return color_of_count(read_overdraw(view, pixel));
+        return Shaded(color_of_count(read_overdraw(view, pixel), lighting.background.rgb), vec2(0));
     vec2 position = vec2(pixel) + 0.5;
     vec3 to_eye = -normalize(view_ray(view, position).direction);
     Hit hit = read_hit(view, pixel);
     if (hit.depth == 0)
-        return background(-to_eye);
+        return Shaded(background(-to_eye), background_coverage());
     Surface surface = cluster_surface(hit, view, position);
-    return SHOW == SHOW_SHADED ? light_surface(surface, to_eye) : shown_color(SHOW, surface, to_eye, false_color(hit));
+    if (SHOW == SHOW_SHADED)
+        return Shaded(light_surface(surface, to_eye), surface_coverage(surface, to_eye));
+    return Shaded(shown_color(SHOW, surface, to_eye, false_color(hit)), vec2(0));
 }
 
 void main() {
     uvec2 pixel = gl_GlobalInvocationID.xy;
     if (all(lessThan(pixel, view_size(view))) && pixel_is_in_bin(pixel, bin))
-        imageStore(scene_color, ivec2(pixel), vec4(min(shade(pixel), HALF_MAX), 1));
+        store_shaded(pixel, shade(pixel));
 }

@@ -44,9 +44,18 @@ vec3 background(vec3 direction) {
     return lighting.background.w != 0 || (VARIANT & LIT_FOG) != 0 ? fog_color(direction) : sky_radiance(direction, 0);
 }
 
+float fog_transmittance(float distance) {
+    return (VARIANT & LIT_FOG) != 0 ? exp(-lighting.fog_density * distance) : 1;
+}
+
 // What is left of `color` after `distance` along `direction`, with the light that the fog adds on the way.
 vec3 through_fog(vec3 color, vec3 direction, float distance) {
-    return (VARIANT & LIT_FOG) != 0 ? mix(fog_color(direction), color, exp(-lighting.fog_density * distance)) : color;
+    return (VARIANT & LIT_FOG) != 0 ? mix(fog_color(direction), color, fog_transmittance(distance)) : color;
+}
+
+// SceneImages.coverage where nothing is hit.
+vec2 background_coverage() {
+    return vec2(1 - lighting.background.w, 0);
 }
 
 #endif

@@ -3,8 +3,8 @@ scree_add_layer(render
         capture.c frame.c frame_plan.c gpu_buffer.c gpu_instances.c gpu_scene.c needs.c pass.c pipelines.c renderer.c
         reports.c transfers.c view.c
         clusters/lists.c clusters/raster.c clusters/routes.c clusters/visibility.c clusters/walk_tables.c
-        drawlist/blocks.c drawlist/candidates.c drawlist/cull.c drawlist/draw_list.c drawlist/draws.c
-        drawlist/geometry.c drawlist/leaves.c drawlist/piece.c drawlist/record.c drawlist/sort.c
+        drawlist/blocks.c drawlist/candidates.c drawlist/cull.c drawlist/draw_list.c drawlist/draw_sets.c
+        drawlist/draws.c drawlist/geometry.c drawlist/leaves.c drawlist/piece.c drawlist/record.c drawlist/sort.c
         post/bloom.c post/post.c post/samples.c post/user_passes.c
         shading/bins.c shading/light_grid.c shading/lighting.c shading/materials.c shading/shading.c
         shading/gpu_textures.c shading/mips.c shading/texture_budget.c shading/texture_loader.c

@@ -150,12 +150,28 @@ static ScreeResult draw_samples(ScreeRenderer *renderer, ScreeFrameDesc desc, Ca
     return SCREE_OK;
 }
 
-static ScreeFrameDesc start_picture(ScreeRenderer *renderer, const ScreeFrameDesc *frame) {
+/* Whether any model knows its triangles' numbers. Warns once in the renderer's life if one does not. */
+static bool find_face_ids(ScreeRenderer *renderer) {
+    const ScreeScene *scene = renderer->scene;
+    bool any_has = false, any_lacks = false;
+    for (uint32_t slot = 0; slot < scene->models.count; slot++)
+        if (slots_is_live(&scene->models, slot))
+            *(scene_model(scene, slot)->asset->has_face_ids ? &any_has : &any_lacks) = true;
+    if (any_lacks && !renderer->has_said_no_face_ids)
+        log_warning(&renderer->logger, "a model was cooked without face_ids, so its ids name instances only; cook it "
+                                       "with them, or set error_px if instances are enough");
+    renderer->has_said_no_face_ids |= any_lacks;
+    return any_has;
+}
+
+static ScreeFrameDesc start_picture(ScreeRenderer *renderer, const ScreeFrameDesc *frame, const CaptureTarget *target) {
     double bounds[2][3];
     scree_scene_bounds(renderer->scene, bounds); /* tightens them, so that the near plane owes nothing to the past */
     geometry_pool_forgive(&renderer->gpu_scene.pool);
     ScreeFrameDesc desc = frame_with_defaults(frame);
     desc.sample = 0;
+    if (target->wanted.ids && frame->error_px == 0 && !frame->full_detail && find_face_ids(renderer))
+        desc.full_detail = true; /* a simplified triangle has no number */
     return desc;
 }
 
@@ -168,8 +184,8 @@ ScreeResult scree_renderer_capture(ScreeRenderer *renderer, const ScreeFrameDesc
     if (!picture)
         return FAIL(SCREE_ERROR_ARGUMENT, "a capture needs a picture");
     TRY(CHECK_RESERVED(picture));
-    ScreeFrameDesc desc = start_picture(renderer, frame);
     CaptureTarget target = capture_target_for(renderer, picture);
+    ScreeFrameDesc desc = start_picture(renderer, frame, &target);
     TRY(draw_samples(renderer, desc, target));
     ScreeCaptured pixels;
     TRY(find_pixels(renderer->device, &target, desc.width, &pixels));
@@ -214,7 +230,7 @@ ScreeResult scree_capture_begin(ScreeCapture *capture, const ScreeFrameDesc *fra
     capture->has_begun = capture->verdict.is_complete = false;
     capture->overlapped_frames = 0;
     TRY(scree_device_check(capture->renderer->device));
-    capture->frame = start_picture(capture->renderer, frame);
+    capture->frame = start_picture(capture->renderer, frame, &capture->target);
     if (capture->frame.samples == 1)
         TRY(submit_overlapped(capture));
     capture->has_begun = true;

@@ -59,16 +59,16 @@ ScreeResult frame_add_passes(ScreeRenderer *renderer, const Frame *frame) {
     LightingResources lighting = lighting_upload(&builder, setup, &frame->lighting, shadows.depths);
 
     builder.section = "shading";
-    ScreeResource color =
-        shading_add_passes(&builder, &visibility, frame->views.count - 1, &lighting, frame->desc.show);
-    draw_list_add_shading(draw_list, &builder, &visibility, &lighting, &color);
-    color = user_passes_add(&builder, &frame->desc, &visibility, frame->views.count - 1, draw_list, color);
+    SceneImages images = shading_add_passes(&builder, &visibility, frame->views.count - 1, &lighting, &frame->desc);
+    draw_list_add_shading(draw_list, &builder, &visibility, &lighting, &images);
+    images.color =
+        user_passes_add(&builder, &frame->desc, &visibility, frame->views.count - 1, draw_list, images.color);
 
     builder.section = "post";
     ScreeGraphImportDesc import = {
         .texture = renderer->picture, .state = &renderer->picture_state, .final_access = SCREE_ACCESS_COPY_READ};
     ScreeResource picture = scree_graph_import(builder.graph, &import);
-    post_add_passes(&builder, &frame->desc, color, &picture);
+    post_add_passes(&builder, &frame->desc, images, frame->lighting.constants.background, &picture);
 
     builder.section = "readback";
     ScreeResource report = gpu_buffer_import(&frame->report->readback, builder.graph);

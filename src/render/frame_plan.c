@@ -25,8 +25,10 @@ static ScreeResult check_options(const ScreeFrameDesc *desc) {
     if (!(desc->error_px >= 0))
         return FAIL(SCREE_ERROR_ARGUMENT, "the error allowed is %g pixels, which is not 0 or more", desc->error_px);
     if ((unsigned)desc->sides > SCREE_SIDES_TWO || (unsigned)desc->show > SCREE_SHOW_OVERDRAW ||
-        (unsigned)desc->tonemap > SCREE_TONEMAP_NONE || (unsigned)desc->path > SCREE_PATH_CPU)
-        return FAIL(SCREE_ERROR_ARGUMENT, "the frame's path, sides, show or tonemap is none of its enum's values");
+        (unsigned)desc->tonemap > SCREE_TONEMAP_NONE || (unsigned)desc->path > SCREE_PATH_CPU ||
+        desc->lighting > SCREE_LIGHTING_UNLIT)
+        return FAIL(SCREE_ERROR_ARGUMENT,
+                    "the frame's path, sides, show, lighting or tonemap is none of its enum's values");
     if (desc->samples > SCREE_MAX_SAMPLES)
         return FAIL(SCREE_ERROR_LIMIT, "%u samples are too many: the most is %u", desc->samples, SCREE_MAX_SAMPLES);
     if (desc->sample >= desc->samples)
@@ -90,6 +92,8 @@ ScreeResult frame_plan(ScreeRenderer *renderer, const ScreeFrameDesc *desc, cons
     TRY(raster_routes_choose(device, desc->raster, &out->routes));
     TRY(plan_views(renderer, out));
     TRY(lighting_plan(&out->desc, renderer->scene, &out->lens, &out->lighting));
+    if (out->desc.lighting == SCREE_LIGHTING_UNLIT && out->desc.show == SCREE_SHOW_SHADED)
+        out->desc.show = SCREE_SHOW_ALBEDO; /* but for the sky, which is planned by now */
     plan_shadows(renderer, out);
     return SCREE_OK;
 }

@@ -135,12 +135,16 @@ static const MaterialMaps *find_maps(const GpuScene *gpu, uint32_t slot) {
     return texture_set_maps(gpu->models.items[material->model].textures, number);
 }
 
-static bool has_masks(const ScreeScene *scene) {
-    for (uint32_t slot = 0; slot < scene->materials.count; slot++)
-        if (slots_is_live(&scene->materials, slot) &&
-            scene_material(scene, slot)->stage.factors.alpha_mode == SCREE_ALPHA_MASK)
-            return true;
-    return false;
+static void survey_materials(GpuScene *gpu) {
+    const ScreeScene *scene = gpu->scene;
+    gpu->has_masks = gpu->has_unlit = false;
+    for (uint32_t slot = 0; slot < scene->materials.count; slot++) {
+        if (!slots_is_live(&scene->materials, slot))
+            continue;
+        const SceneMaterial *material = scene_material(scene, slot);
+        gpu->has_masks |= material->stage.factors.alpha_mode == SCREE_ALPHA_MASK;
+        gpu->has_unlit |= material->stage.factors.unlit || material->shader; /* which may make a surface unlit */
+    }
 }
 
 static ScreeResult update_materials(GpuScene *gpu) {
@@ -154,7 +158,7 @@ static ScreeResult update_materials(GpuScene *gpu) {
                 material_for_gpu(&scene_material(gpu->scene, slot)->stage, find_maps(gpu, slot));
     }
     if (changes.count)
-        gpu->has_masks = has_masks(gpu->scene);
+        survey_materials(gpu);
     gpu->materials_seen = slots->changes.end;
     return SCREE_OK;
 }
@@ -173,7 +177,8 @@ static MaterialBins bin_materials(GpuScene *gpu, ScreeGraph *graph) {
     for (uint32_t slot = 0; bins.count && slot < slots->count; slot++) {
         if (!slots_is_live(slots, slot))
             continue;
-        Material binned = material_bins_add(&bins, bins.materials[slot], find_maps(gpu, slot));
+        bool is_blended = scene_material(gpu->scene, slot)->stage.factors.alpha_mode == SCREE_ALPHA_BLEND;
+        Material binned = material_bins_add(&bins, bins.materials[slot], find_maps(gpu, slot), is_blended);
         /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): it has no padding, and equal bits are what counts */
         if (memcmp(&binned, &bins.materials[slot], sizeof binned) != 0)
             *(Material *)gpu_table_edit(&gpu->materials, slot, 1) = binned;
@@ -191,7 +196,8 @@ SceneResources gpu_scene_sync(GpuScene *gpu, PassBuilder *builder) {
     SceneResources resources = {.instance_count = scene->instances.count,
                                 .walk_steps = gpu->walk_steps,
                                 .has_textures = gpu->textures.all.count > 0,
-                                .has_masks = gpu->has_masks};
+                                .has_masks = gpu->has_masks,
+                                .has_unlit = gpu->has_unlit};
     if (builder->tier == TIER_PORTABLE && resources.has_textures)
         resources.bins = bin_materials(gpu, builder->graph);
     Transfers *transfers = transfers_begin(builder, "upload tables");

@@ -25,7 +25,7 @@ typedef struct GpuScene {
     GpuInstances instances;
     GeometryPool pool;
     GpuTextures textures;
-    bool has_masks;
+    bool has_masks, has_unlit;
 } GpuScene;
 
 /* The same, as resources of this frame's graph. */
@@ -34,7 +34,7 @@ typedef struct SceneResources {
     PoolResources geometry;
     MaterialBins bins;
     uint32_t instance_count, walk_steps;
-    bool has_textures, has_masks; /* without them, passes take leaner shaders */
+    bool has_textures, has_masks, has_unlit; /* without them, passes take leaner shaders */
 } SceneResources;
 
 GpuScene gpu_scene_init(const ScreeScene *scene, GeometryPool pool, GpuTextures textures);

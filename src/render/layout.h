@@ -23,6 +23,7 @@
 #define BIND_INPUT 15 /* these are whatever a single pass reads and writes */
 #define BIND_OUTPUT 16
 #define BIND_SECOND_OUTPUT 17
+#define BIND_COVERAGE 18
 #define BIND_DRAW_ROWS 23
 #define BIND_DRAW_DEPTH 24
 #define BIND_GBUFFER_COLOR 25  /* sRGB base colour, and occlusion */

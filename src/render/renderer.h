@@ -34,7 +34,7 @@ struct ScreeRenderer {
     uint32_t still_frames; /* for how many frames neither has changed */
     ScreeTexture picture;
     ScreeAccess picture_state;
-    bool has_said_pool_too_small;
+    bool has_said_pool_too_small, has_said_no_face_ids;
     CaptureBuffers captured;
 };
 

@@ -5,7 +5,7 @@ import math
 import unittest
 
 import numpy as np
-from program import ProgramTest, glb, hills, read_png
+from program import CORNERS, ProgramTest, glb, hills, read_png
 
 NO_ID = 0xFFFFFFFF
 COUNTS = ["instances_drawn", "clusters_drawn", "triangles_drawn", "resident_bytes", "dispatches"]
@@ -71,6 +71,44 @@ class Render(ProgramTest):
         self.assert_statistics(stats)
         self.assertEqual([stats[key] for key in COUNTS[:3]], [1, 1, 2])
         self.assertIn(b"digraph", self.files()["graph.dot"])
+
+    def test_a_background_is_not_tone_mapped_and_data_has_no_sky(self):
+        for options, corner in (("--background=1,1,1", 255), ("--show=normals", 0), ("--show=albedo", 0)):
+            depth = self.depth(*FRONT, options)
+            self.assertTrue((read_png(self.folder / "a.png")[depth == 0] == corner).all(), options)
+
+    def test_ids_name_a_source_triangle_on_every_covered_pixel(self):
+        self.write("hills.ply", hills(60))
+        for options, is_whole in (([], True), (["--path=cpu"], True), (["--error=1"], False)):
+            depth = self.depth("--ids", "ids.npy", *options, file="hills.ply")
+            self.assertEqual((np.load(self.folder / "ids.npy")[depth > 0, 1] < 7200).all(), is_whole, options)
+
+    def test_a_scan_is_unlit_from_its_poses_however_it_is_opened(self):
+        vertices = "".join(f"v {x} {y} {z} 220 220 220\n" for x, y, z in CORNERS)
+        self.write("scan.obj", f"{vertices}f 1 2 3 4\n".encode())
+        pose = {"file_path": "a.jpg", "transform_matrix": [[1, 0, 0, 1], [0, 1, 0, 0.5], [0, 0, 1, 1], [0, 0, 0, 1]]}
+        self.write("poses.json", json.dumps({"w": 8, "h": 8, "fl_x": 16, "frames": [pose]}).encode())
+        self.scree("cook", "scan.obj", "-o", "scan.scree")
+
+        def greys(*arguments):
+            self.scree("render", *arguments, "--cameras", "poses.json", "-o", "out")
+            return set(read_png(self.folder / "out/a.png").flat)
+
+        for file in ("scan.obj", "scan.obj", "scan.scree"):  # the second time from the cache
+            self.assertEqual(greys(file), {220})
+        self.assertNotEqual(greys("scan.obj", "--lighting", "lit"), {220})
+        self.assertNotEqual(greys("wall.ply"), greys("wall.ply", "--lighting", "unlit"))
+        for options, is_exact in (([], False), (["--lighting", "unlit"], True)):
+            depth = self.depth(*FRONT, *options, file="scan.obj")
+            self.assertEqual((read_png(self.folder / "a.png")[depth > 0] == 220).all(), is_exact)
+
+    def test_an_eye_drops_the_planes_of_the_files_camera(self):
+        lens = {"type": "perspective", "perspective": {"yfov": math.pi / 2, "znear": 2.5, "zfar": 3}}
+        self.write("wall.glb", glb(lens, [0, 0, 4]))
+        self.assertFalse(self.depth(file="wall.glb").any())
+        self.assert_depth(self.depth(*FRONT, file="wall.glb"), rectangle((8, 16), (16, 32), 2))
+        far = self.depth("--eye", "0,0,4", "--target", "0,0,0", file="wall.glb")
+        self.assert_depth(far, rectangle((12, 16), (16, 24), 4))
 
     def test_arrays_have_rows_first(self):
         self.assertEqual(self.depth("--size", "7x3").shape, (3, 7))

@@ -34,4 +34,15 @@ scree_add_test(render_live_frames SOURCES test_live_frames.c LIBRARIES render_sh
 scree_add_test(render_draw_list SOURCES test_draw_list.c LIBRARIES render_sheets)
 scree_add_material_shader(test_render_draw_list half_green half_green.glsl)
 
+scree_add_test(render_ids SOURCES test_ids.c LIBRARIES render_sheets)
+scree_add_test(render_near_plane SOURCES test_near_plane.c LIBRARIES render_sheets)
+scree_add_test(render_exact_colors SOURCES test_exact_colors.c LIBRARIES render_sheets)
+scree_add_test(render_many_draws SOURCES test_many_draws.c
+    LIBRARIES render_sheets -Wl,--wrap=scree_cmd_bind -Wl,--wrap=scree_set_create)
+scree_add_material_shader(test_render_many_draws dim_green dim_green.glsl)
+foreach(topic near_plane exact_colors many_draws)
+    add_test(NAME render_${topic}_portable COMMAND test_render_${topic})
+    set_tests_properties(render_${topic}_portable PROPERTIES ENVIRONMENT SCREE_TEST_PORTABLE=1)
+endforeach()
+
 add_subdirectory(tiers)

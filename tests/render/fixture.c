@@ -116,7 +116,9 @@ ScreeFrameStats fixture_draw(Fixture *fixture, const ScreeFrameDesc *frame) {
 
 void fixture_capture(Fixture *fixture, const ScreeFrameDesc *frame, Picture *out) {
     assert_uint_in_range(frame->width * frame->height, 1, MAX_PIXELS);
-    assert_ok(scree_renderer_capture(fixture->renderer, frame, &(ScreePicture){*out->rgba, out->depth, *out->ids}));
+    ScreeFrameDesc as_live = *frame; /* or asking for ids would turn levels of detail off */
+    as_live.error_px = frame->error_px != 0 ? frame->error_px : 1;
+    assert_ok(scree_renderer_capture(fixture->renderer, &as_live, &(ScreePicture){*out->rgba, out->depth, *out->ids}));
     out->width = frame->width;
     out->height = frame->height;
     out->stats = scree_renderer_stats(fixture->renderer);

@@ -11,6 +11,7 @@ static ScreeFrameDesc view(uint32_t index) {
     return (ScreeFrameDesc){.width = 61 + 10 * index,
                             .height = 48,
                             .camera.eye = {distance * sin(turn), distance / 2, distance * cos(turn)},
+                            .error_px = 1,
                             .full_detail = index == 3,
                             .samples = index == 4 ? 3 : 1};
 }

@@ -12,6 +12,17 @@ static void place_patch(Fixture *fixture, double left, double top, double right,
     paint(fixture, place_box(fixture, (DVec3){left, 0, top}, (DVec3){right, 3, bottom}), grey, true);
 }
 
+/* A rough black metal reflects next to nothing, so this is a lit surface of a known colour. */
+static void place_emitter(Fixture *fixture, uint32_t size, const float color[3]) {
+    ScreeMaterialDesc desc = {{0, 0, 0, 1}, {color[0], color[1], color[2]}, .metallic = 1, .roughness = 1};
+    ScreeMaterial material;
+    assert_ok(scree_material_add(fixture->scene, &desc, &material));
+    ScreeInstance floor = place_box(fixture, (DVec3){0, -2, 0}, (DVec3){size, -1, size});
+    assert_ok(scree_instance_set_material(fixture->scene, floor, material));
+}
+
+static const float BLACK[3] = {0};
+
 /* Worked from the formula that Khronos publishes. Bloom is on, and must leave an even picture alone. */
 static void tone_mapping_gives_the_published_values(void **state) {
     const float CASES[][2][3] = {
@@ -20,12 +31,13 @@ static void tone_mapping_gives_the_published_values(void **state) {
         {{1, 1, 1}, {0.8691F, 0.8691F, 0.8691F}},
         {{4, 1, 0}, {0.9834F, 0.4757F, 0.3064F}},
     };
-    Fixture *fixture = fixture_begin(state);
     for (size_t i = 0; i < COUNT_OF(CASES); i++) {
+        Fixture *fixture = fixture_begin(state);
+        place_emitter(fixture, 37, CASES[i][0]);
         ScreeFrameDesc frame = from_above(37, 5);
         frame.tonemap = SCREE_TONEMAP_NEUTRAL;
         frame.no_bloom = false;
-        frame.background = CASES[i][0];
+        frame.sun_color = BLACK;
         fixture_capture(fixture, &frame, &picture);
         for (uint32_t x = 0; x < 37; x++)
             for (int channel = 0; channel < 3; channel++)
@@ -37,11 +49,11 @@ static void bloom_leaves_what_is_not_above_one(void **state) {
     Fixture *fixture = fixture_begin(state);
     place_patch(fixture, 10, 10, 30, 30, 1);
     ScreeFrameDesc frame = from_above(50, 50);
-    frame.background = (float[]){0.001F, 0.2F, 0.9F};
+    place_emitter(fixture, 50, (float[]){0.001F, 0.2F, 0.9F});
     fixture_capture(fixture, &frame, &other);
     frame.no_bloom = false;
     fixture_capture(fixture, &frame, &picture);
-    assert_int_equal(picture.covered, 20 * 20);
+    assert_int_equal(picture.covered, 50 * 50);
     assert_memory_equal(picture.rgba, other.rgba, sizeof(uint8_t[50 * 50][4]));
 }
 
@@ -50,13 +62,15 @@ static void bloom_spreads_what_it_takes(void **state) {
     for (uint32_t at = 1; at < 128; at += 60) {
         Fixture *fixture = fixture_begin(state);
         place_patch(fixture, at, at, at + 2, at + 2, 41);
+        place_emitter(fixture, 128, BLACK);
         ScreeFrameDesc frame = from_above(128, 128);
+        frame.sun_color = BLACK;
+        fixture_capture(fixture, &frame, &other);
         frame.no_bloom = false;
         fixture_capture(fixture, &frame, &picture);
         double halo = 0;
         for (uint32_t pixel = 0; pixel < 128 * 128; pixel++)
-            halo += picture.depth[pixel] > 0 ? 0 : linear_at(&picture, pixel % 128, pixel / 128, 0);
-        assert_int_equal(picture.covered, 4);
+            halo += linear_at(&picture, pixel % 128, pixel / 128, 0) - linear_at(&other, pixel % 128, pixel / 128, 0);
         assert_double_equal(halo, 32, 1);
     }
 }

@@ -43,9 +43,9 @@ typedef struct Builder {
     uint64_t random;
 } Builder;
 
-static Status cook_kind(Builder *builder, int kind) {
+static Status cook_kind(Builder *builder, int kind, bool face_ids) {
     ScreeAsset **asset = &builder->demo->assets[kind];
-    TRY(kind < ROCK_KINDS ? rock_cook(&rocks[kind], asset) : surface_cook(landforms[kind], asset));
+    TRY(kind < ROCK_KINDS ? rock_cook(&rocks[kind], face_ids, asset) : surface_cook(landforms[kind], face_ids, asset));
     builder->triangles[kind] = scree_asset_info(*asset).triangles;
     ScreeModel model;
     TRY(check(scree_model_add(builder->scene, &(ScreeModelDesc){.asset = *asset, .meshes_only = true}, &model),
@@ -160,7 +160,7 @@ Status demo_build(ScreeScene *scene, const ScreeCookDesc *cook, Demo *demo) {
     for (int kind = 0; kind < DEMO_ASSETS; kind++) {
         if (!cook->progress.report(cook->progress.user, (double)kind / DEMO_ASSETS))
             return STATUS_FAILED;
-        TRY(cook_kind(&builder, kind));
+        TRY(cook_kind(&builder, kind, cook->face_ids));
     }
     TRY(place_landmarks(&builder));
     TRY(place_crags(&builder));

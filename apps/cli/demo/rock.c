@@ -111,7 +111,7 @@ static Vector rock_color(const void *shape, Vector position, Vector normal) {
     return vector_scale(color, (1 - dirt) * (0.06 + 0.94 * ramp(-0.52, 0.45, position.y)));
 }
 
-Status rock_cook(const RockDesc *desc, ScreeAsset **out) {
+Status rock_cook(const RockDesc *desc, bool face_ids, ScreeAsset **out) {
     Rock rock = {.desc = *desc};
     cut(&rock);
     Surface surface = {
@@ -122,5 +122,5 @@ Status rock_cook(const RockDesc *desc, ScreeAsset **out) {
         .color = rock_color,
         .shape = &rock,
     };
-    return surface_cook(&surface, out);
+    return surface_cook(&surface, face_ids, out);
 }

@@ -16,6 +16,6 @@ typedef struct Surface {
     const void *shape;
 } Surface;
 
-Status surface_cook(const Surface *surface, ScreeAsset **out);
+Status surface_cook(const Surface *surface, bool face_ids, ScreeAsset **out);
 
 #endif

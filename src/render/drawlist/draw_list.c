@@ -51,6 +51,7 @@ void draw_list_begin(DrawList *list, PassBuilder *builder, const SceneResources 
     list->record_seconds = 0;
     list->seen = (ViewDraws){0};
     list->depth = (ScreeResource){0};
+    draw_sets_trim(&list->bin_sets, builder->device, scene->bins.count);
     draw_geometry_follow(&list->geometry, builder->device);
     if (frame->path == SCREE_PATH_CPU)
         kind = CANDIDATES_ALL;
@@ -106,7 +107,7 @@ void draw_list_add_depth_prepass(DrawList *list, PassBuilder *builder, Visibilit
 }
 
 static void add_opaque(DrawList *list, PassBuilder *builder, Visibility *v, LightingResources *lighting,
-                       ScreeResource *color) {
+                       SceneImages *images) {
     ScreeResource glow = add_target(builder, v, "G-buffer glow", HALVES), base = {0}, normal = {0}, mesh_normal = {0};
     if (list->show == SCREE_SHOW_OVERDRAW) {
         add_main_pass(list, builder, v,
@@ -126,25 +127,36 @@ static void add_opaque(DrawList *list, PassBuilder *builder, Visibility *v, Ligh
     add_screen_pass(
         builder, v,
         &(ShaderPass){.program = &LIGHT_GBUFFER,
-                      .variant = list->show | lighting->variant,
+                      .variant = list->show | lighting->variant | (images->has_coverage ? LIT_COVERAGE : 0),
                       .uses = {UNIFORM(BIND_VIEWS, v->views), READS(BIND_PIXELS, v->pixels), USES_LIGHTING(lighting),
                                SAMPLES(BIND_DRAW_DEPTH, list->depth), SAMPLES(BIND_GBUFFER_COLOR, base),
                                SAMPLES(BIND_GBUFFER_NORMAL, normal), SAMPLES(BIND_GBUFFER_GLOW, glow),
-                               SAMPLES(BIND_SECOND_INPUT, mesh_normal), WRITES_IMAGE(BIND_OUTPUT, *color)}});
+                               SAMPLES(BIND_SECOND_INPUT, mesh_normal), WRITES_IMAGE(BIND_OUTPUT, images->color),
+                               WRITES_IMAGE(BIND_COVERAGE, images->coverage)}});
+}
+
+static void add_blended(DrawList *list, PassBuilder *builder, Visibility *v, LightingResources *lighting,
+                        uint32_t variant, ScreeResource *target) {
+    bool has_opaque = list->seen.opaque.count > 0;
+    add_main_pass(
+        list, builder, v,
+        &(DrawPass){has_opaque ? &BLENDED : &BLENDED_ALONE, STAGE_FORWARD, variant, .batches = list->seen.blended,
+                    .uses = {USES_DRAWS(&list->main, v), READS(BIND_PIXELS, v->pixels), USES_LIGHTING(lighting)},
+                    .colors = {target}, .color_load = SCREE_LOAD_KEEP, .depth = has_opaque ? &list->depth : NULL});
 }
 
 void draw_list_add_shading(DrawList *list, PassBuilder *builder, Visibility *v, LightingResources *lighting,
-                           ScreeResource *color) {
-    bool has_opaque = list->seen.opaque.count > 0;
-    if (has_opaque)
-        add_opaque(list, builder, v, lighting, color);
-    if (list->seen.blended.count)
-        add_main_pass(
-            list, builder, v,
-            &(DrawPass){has_opaque ? &BLENDED : &BLENDED_ALONE, STAGE_FORWARD,
-                        list->show << DRAW_SHOW_SHIFT | lighting->variant, .batches = list->seen.blended,
-                        .uses = {USES_DRAWS(&list->main, v), READS(BIND_PIXELS, v->pixels), USES_LIGHTING(lighting)},
-                        .colors = {color}, .color_load = SCREE_LOAD_KEEP, .depth = has_opaque ? &list->depth : NULL});
+                           SceneImages *images) {
+    if (list->seen.opaque.count)
+        add_opaque(list, builder, v, lighting, images);
+    if (!list->seen.blended.count)
+        return;
+    add_blended(list, builder, v, lighting, list->show << DRAW_SHOW_SHIFT | lighting->variant, &images->color);
+    if (images->has_coverage) { /* a second target instead would slow the frames that have none */
+        builder->prefix = "coverage of ";
+        add_blended(list, builder, v, lighting, LIT_COVERAGE | (lighting->variant & LIT_FOG), &images->coverage);
+        builder->prefix = NULL;
+    }
 }
 
 void draw_list_add_distances(DrawList *list, PassBuilder *builder, Visibility *v, ScreeResource *distances) {
@@ -193,6 +205,9 @@ void draw_list_add_casters(DrawList *list, PassBuilder *builder, Visibility *v) 
 }
 
 void draw_list_free(DrawList *list, ScreeDevice *device) {
+    draw_sets_free(&list->block_sets, device);
+    draw_sets_free(&list->vertex_sets, device);
+    draw_sets_free(&list->bin_sets, device);
     draw_geometry_free(&list->geometry, device);
     candidates_free(&list->candidates);
     draws_free(&list->main, device);

@@ -4,14 +4,18 @@
 #define SCREE_RENDER_DRAWLIST_DRAW_LIST_H
 
 #include "render/clusters/visibility.h"
+#include "render/drawlist/draw_sets.h"
 #include "render/drawlist/draws.h"
 #include "render/shading/lighting.h"
+#include "render/shading/scene_images.h"
 
 /* Set geometry.scene, and leave the rest zero. */
 typedef struct DrawList {
     DrawGeometry geometry;
     Candidates candidates;
     Draws main, casters;
+    DrawSets block_sets, vertex_sets; /* of whole blocks, and of their vertices alone */
+    DrawSets bin_sets;
 
     /* This frame's. */
     MaterialBins bins;
@@ -29,7 +33,7 @@ void draw_list_begin(DrawList *list, PassBuilder *builder, const SceneResources 
 /* These draw into the last of the visibility's views, in this order. */
 void draw_list_add_depth_prepass(DrawList *list, PassBuilder *builder, Visibility *v);
 void draw_list_add_shading(DrawList *list, PassBuilder *builder, Visibility *v, LightingResources *lighting,
-                           ScreeResource *color);
+                           SceneImages *images);
 
 /* Lays its opaque surfaces over an R32_FLOAT texture of the clusters' distances. */
 void draw_list_add_distances(DrawList *list, PassBuilder *builder, Visibility *v, ScreeResource *distances);

@@ -18,7 +18,7 @@ _Static_assert(COUNT_OF(standard_material_stages) == (size_t)BUILD_COUNT * STAGE
 
 typedef struct BoundPermutation {
     ScreePipeline pipeline;
-    const ScreeShader *fragment; /* pipelines that share it share their resources' layout */
+    const ScreeShader *fragment; /* or NULL; those of one pass all declare the same resources */
 } BoundPermutation;
 
 typedef struct Recording {
@@ -29,7 +29,8 @@ typedef struct Recording {
     bool is_indexed;
     bool stores; /* its fragments write a buffer, so each chunk is a pass of its own and the graph orders them */
     const Block *blocks;
-    const MaterialBin *bins; /* or NULL */
+    DrawSets *block_sets, *bin_sets;
+    bool has_bins;
     BoundPermutation *permutations;
     double *seconds; /* to add its time to */
     PassBindings uses;
@@ -51,21 +52,20 @@ static void set_state(ScreeCommands *commands, const Recording *recording, const
     const BoundPermutation *permutation = &recording->permutations[batch->permutation];
     if (!cache->permutation || permutation != cache->permutation) {
         scree_cmd_set_pipeline(commands, permutation->pipeline);
-        if (!cache->permutation || permutation->fragment != cache->permutation->fragment) {
+        if (!cache->permutation || !permutation->fragment != !cache->permutation->fragment) {
             scree_cmd_bind(commands, 0, recording->bindings, recording->binding_count);
             scree_cmd_push(commands, &recording->view, sizeof recording->view);
             cache->block = cache->bin = NO_INDEX;
         }
         cache->permutation = permutation;
     }
-    if (recording->bins && permutation->fragment && batch->bin != cache->bin) {
-        scree_cmd_bind(commands, MAPS_SET, recording->bins[batch->bin].maps, MAP_BINDING_COUNT);
+    if (recording->has_bins && permutation->fragment && batch->bin != cache->bin) {
+        scree_cmd_bind_set(commands, recording->bin_sets->items[batch->bin].set);
         cache->bin = batch->bin;
     }
     if (batch->block != cache->block) {
-        ScreeBuffer buffer = recording->blocks[batch->block].buffer.handle;
-        scree_cmd_bind(commands, BLOCK_SET, &(ScreeBinding){.buffer = buffer}, 1);
-        scree_cmd_set_index_buffer(commands, buffer, 0, sizeof(uint32_t));
+        scree_cmd_bind_set(commands, recording->block_sets->items[batch->block].set);
+        scree_cmd_set_index_buffer(commands, recording->blocks[batch->block].buffer.handle, 0, sizeof(uint32_t));
         cache->block = batch->block;
     }
 }
@@ -149,6 +149,30 @@ static ScreeResult bind_permutations(const PassBuilder *builder, const DrawPass 
     return SCREE_OK;
 }
 
+/* Brings the sets that the batches bind up to date, before threads record them. */
+static ScreeResult update_sets(const MaterialBins *bins, const Recording *recording) {
+    uint32_t block = NO_INDEX, bin = NO_INDEX;
+    for (const Batch *batch = recording->batches; batch < recording->batches + recording->batch_count; batch++) {
+        const BoundPermutation *permutation = &recording->permutations[batch->permutation];
+        if (batch->block != block) {
+            block = batch->block;
+            const Block *from = &recording->blocks[block];
+            ScreeBinding binding = {.buffer = from->buffer.handle,
+                                    .size_bytes = recording->is_indexed ? from->words.end * sizeof(uint32_t) : 0};
+            ScreeSetDesc desc = {"geometry block", permutation->pipeline, BLOCK_SET, .bindings = &binding,
+                                 .binding_count = 1};
+            TRY(draw_sets_update(recording->block_sets, recording->device, block, &desc));
+        }
+        if (recording->has_bins && permutation->fragment && batch->bin != bin) {
+            bin = batch->bin;
+            ScreeSetDesc desc = {"material maps", permutation->pipeline, MAPS_SET, .bindings = bins->items[bin].maps,
+                                 .binding_count = MAP_BINDING_COUNT};
+            TRY(draw_sets_update(recording->bin_sets, recording->device, bin, &desc));
+        }
+    }
+    return SCREE_OK;
+}
+
 static void declare_targets(ScreeGraph *graph, ScreePass pass, const DrawPass *desc, Recording *recording) {
     const View *view = &desc->visibility->desc.views->views[desc->view];
     recording->render_pass = (ScreeRenderPassDesc){.width = view->width, .height = view->height};
@@ -193,22 +217,26 @@ void draw_pass_add(DrawList *list, PassBuilder *builder, const DrawPass *desc) {
     ScreeCommands **lists = (ScreeCommands **)scree_graph_allocate(graph, chunk_count * sizeof *lists);
     if (!recording || !permutations || !lists || builder->error.result != SCREE_OK)
         return;
+    bool is_indexed = !(desc->variant & DRAW_BY_TRIANGLE);
     *recording = (Recording){
         .device = builder->device,
         .jobs = builder->jobs,
         .batches = desc->draws->batches.items + desc->batches.first,
         .batch_count = desc->batches.count,
         .view = desc->view,
-        .is_indexed = !(desc->variant & DRAW_BY_TRIANGLE),
+        .is_indexed = is_indexed,
         .stores = desc->stage == STAGE_FORWARD || desc->stage == STAGE_SHADOW,
         .blocks = blocks->items,
-        .bins = list->bins.items,
+        .block_sets = is_indexed ? &list->vertex_sets : &list->block_sets,
+        .bin_sets = &list->bin_sets,
+        .has_bins = list->bins.count > 0,
         .permutations = permutations,
         .chunk_count = chunk_count,
         .lists = lists,
         .seconds = &list->record_seconds,
     };
-    pass_check(builder, bind_permutations(builder, desc, recording));
+    if (pass_check(builder, bind_permutations(builder, desc, recording)) && !builder->pipelines->is_foreseeing)
+        pass_check(builder, update_sets(&list->bins, recording));
     for (uint32_t chunk = 0; chunk < (recording->stores ? chunk_count : 1); chunk++)
         declare_pass(builder, desc, blocks, chunk, recording);
 }

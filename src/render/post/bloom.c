@@ -36,18 +36,23 @@ static ScreeResource add_blur(PassBuilder *builder, const char *name, BloomImage
     return blurred.texture;
 }
 
-ScreeResource bloom_add_passes(PassBuilder *builder, ScreeResource color, uint32_t width, uint32_t height) {
+ScreeResource bloom_add_passes(PassBuilder *builder, SceneImages images, const vec4 background, uint32_t width,
+                               uint32_t height) {
     BloomImage fine =
         bloom_image(builder, "fine highlights", DIVIDE_UP(width, BLOOM_STEP), DIVIDE_UP(height, BLOOM_STEP));
     BloomImage coarse = bloom_image(builder, "coarse highlights", DIVIDE_UP(fine.width, BLOOM_STEP),
                                     DIVIDE_UP(fine.height, BLOOM_STEP));
-    pass_add(builder, &(ShaderPass){
-                          .name = "gather bloom",
-                          .program = &GATHER,
-                          .uses = {READS_IMAGE(BIND_INPUT, color), WRITES_IMAGE(BIND_OUTPUT, fine.texture),
-                                   WRITES_IMAGE(BIND_SECOND_OUTPUT, coarse.texture)},
-                          .groups = {DIVIDE_UP(fine.width, BLOOM_GROUP), DIVIDE_UP(fine.height, BLOOM_GROUP)},
-                      });
+    pass_add(builder,
+             &(ShaderPass){
+                 .name = "gather bloom",
+                 .program = &GATHER,
+                 .variant = images.has_coverage ? POST_COVERAGE : 0,
+                 .uses = {READS_IMAGE(BIND_INPUT, images.color), READS_IMAGE(BIND_COVERAGE, images.coverage),
+                          WRITES_IMAGE(BIND_OUTPUT, fine.texture), WRITES_IMAGE(BIND_SECOND_OUTPUT, coarse.texture)},
+                 .push = background,
+                 .push_bytes = sizeof(vec4),
+                 .groups = {DIVIDE_UP(fine.width, BLOOM_GROUP), DIVIDE_UP(fine.height, BLOOM_GROUP)},
+             });
     ScreeResource wide = add_blur(builder, "coarse bloom", coarse, coarse.texture, 0);
     return add_blur(builder, "fine bloom", fine, wide, COARSE_SHARE);
 }

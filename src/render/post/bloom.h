@@ -3,8 +3,10 @@
 #define SCREE_RENDER_POST_BLOOM_H
 
 #include "render/pass.h"
+#include "render/shading/scene_images.h"
 
-/* Returns the spread light, BLOOM_STEP times smaller than `color`. Tone mapping puts the two together. */
-ScreeResource bloom_add_passes(PassBuilder *builder, ScreeResource color, uint32_t width, uint32_t height);
+/* Returns the spread light, BLOOM_STEP times smaller than the images. Tone mapping puts the two together. */
+ScreeResource bloom_add_passes(PassBuilder *builder, SceneImages images, const vec4 background, uint32_t width,
+                               uint32_t height);
 
 #endif

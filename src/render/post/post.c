@@ -8,19 +8,24 @@
 
 static const Program TONEMAP = {"tone map", .compute = &tonemap_comp};
 
-void post_add_passes(PassBuilder *builder, const ScreeFrameDesc *frame, ScreeResource color, ScreeResource *picture) {
-    /* The other views show data, which must arrive as it is. */
+void post_add_passes(PassBuilder *builder, const ScreeFrameDesc *frame, SceneImages images, const vec4 background,
+                     ScreeResource *picture) {
+    /* The other views show data or captured colours, which must arrive as they are. */
     bool is_shaded = frame->show == SCREE_SHOW_SHADED;
     bool blooms = is_shaded && !frame->no_bloom, is_neutral = is_shaded && frame->tonemap == SCREE_TONEMAP_NEUTRAL;
     if (frame->samples > 1)
-        samples_add_pass(builder, frame, &color);
-    ScreeResource bloom = blooms ? bloom_add_passes(builder, color, frame->width, frame->height) : color;
+        samples_add_passes(builder, frame, &images);
+    ScreeResource bloom =
+        blooms ? bloom_add_passes(builder, images, background, frame->width, frame->height) : images.color;
     pass_add(builder, &(ShaderPass){
                           .name = "tone map",
                           .program = &TONEMAP,
-                          .variant = (is_neutral ? TONEMAP_NEUTRAL : 0) | (blooms ? TONEMAP_BLOOM : 0),
-                          .uses = {READS_IMAGE(BIND_INPUT, color), READS_IMAGE(BIND_SECOND_INPUT, bloom),
-                                   WRITES_IMAGE(BIND_OUTPUT, *picture)},
+                          .variant = (is_neutral ? TONEMAP_NEUTRAL : 0) | (blooms ? TONEMAP_BLOOM : 0) |
+                                     (images.has_coverage ? POST_COVERAGE : 0),
+                          .uses = {READS_IMAGE(BIND_INPUT, images.color), READS_IMAGE(BIND_COVERAGE, images.coverage),
+                                   READS_IMAGE(BIND_SECOND_INPUT, bloom), WRITES_IMAGE(BIND_OUTPUT, *picture)},
+                          .push = background,
+                          .push_bytes = sizeof(vec4),
                           .groups = SCREEN_GROUPS(frame->width, frame->height),
                       });
 }

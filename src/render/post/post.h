@@ -5,7 +5,10 @@
 #include <scree/renderer.h>
 
 #include "render/pass.h"
+#include "render/shading/scene_images.h"
 
-void post_add_passes(PassBuilder *builder, const ScreeFrameDesc *frame, ScreeResource color, ScreeResource *picture);
+/* `background` is the flat one that shading used, if it used one. */
+void post_add_passes(PassBuilder *builder, const ScreeFrameDesc *frame, SceneImages images, const vec4 background,
+                     ScreeResource *picture);
 
 #endif

@@ -16,12 +16,17 @@ double sample_offset_px(const ScreeFrameDesc *frame, int axis) {
     return (rank + 0.5) / frame->samples - 0.5;
 }
 
+typedef struct MeanNames {
+    const char *pass, *means[2];
+} MeanNames;
+
 /* Two means take turns, so that a sample that came out incomplete can be drawn again. */
-void samples_add_pass(PassBuilder *builder, const ScreeFrameDesc *frame, ScreeResource *color) {
+static void add_average(PassBuilder *builder, const ScreeFrameDesc *frame, const MeanNames *names,
+                        ScreeResource *image) {
     ScreeResource means[2];
     bool is_new[2];
     for (int i = 0; i < 2; i++) {
-        ScreeTextureDesc desc = {.name = i ? "mean to an odd sample" : "mean to an even sample",
+        ScreeTextureDesc desc = {.name = names->means[i],
                                  .width = frame->width,
                                  .height = frame->height,
                                  .format = SCREE_FORMAT_RGBA32_FLOAT,
@@ -30,16 +35,24 @@ void samples_add_pass(PassBuilder *builder, const ScreeFrameDesc *frame, ScreeRe
     }
     uint32_t now = frame->sample % 2, before = 1 - now;
     if (frame->sample > 0 && is_new[before])
-        pass_check(builder,
-                   FAIL(SCREE_ERROR_ARGUMENT, "sample %u does not follow a sample of the same size", frame->sample));
+        pass_check(builder, FAIL(SCREE_ERROR_ARGUMENT,
+                                 "sample %u does not follow a sample of the same size and background", frame->sample));
     /* The earlier mean is declared as written, since before the first sample there is nothing to read. */
     pass_add(builder, &(ShaderPass){
-                          .name = "average samples",
+                          .name = names->pass,
                           .program = &AVERAGE_SAMPLES,
-                          .uses = {WRITES_IMAGE(BIND_INPUT, means[before]), WRITES_IMAGE(BIND_OUTPUT, *color),
+                          .uses = {WRITES_IMAGE(BIND_INPUT, means[before]), WRITES_IMAGE(BIND_OUTPUT, *image),
                                    WRITES_IMAGE(BIND_SECOND_OUTPUT, means[now])},
                           .push = &frame->sample,
                           .push_bytes = sizeof frame->sample,
                           .groups = SCREEN_GROUPS(frame->width, frame->height),
                       });
+}
+
+void samples_add_passes(PassBuilder *builder, const ScreeFrameDesc *frame, SceneImages *images) {
+    static const MeanNames COLOR = {"average samples", {"mean to an even sample", "mean to an odd sample"}};
+    static const MeanNames COVERAGE = {"average coverage", {"coverage to an even sample", "coverage to an odd sample"}};
+    add_average(builder, frame, &COLOR, &images->color);
+    if (images->has_coverage)
+        add_average(builder, frame, &COVERAGE, &images->coverage);
 }

@@ -5,12 +5,13 @@
 #include <scree/renderer.h>
 
 #include "render/pass.h"
+#include "render/shading/scene_images.h"
 
 /* Where the frame's sample lies from a pixel's centre, in pixels along x (axis 0) or y (axis 1). The samples of a still
  * take each of as many equal columns and rows once, and any first few of them are well spread. */
 double sample_offset_px(const ScreeFrameDesc *frame, int axis);
 
-/* Replaces `color` with the mean of the still's samples so far. */
-void samples_add_pass(PassBuilder *builder, const ScreeFrameDesc *frame, ScreeResource *color);
+/* Replaces the images with the means of the still's samples so far. */
+void samples_add_passes(PassBuilder *builder, const ScreeFrameDesc *frame, SceneImages *images);
 
 #endif

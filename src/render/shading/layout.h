@@ -17,6 +17,7 @@
 /* Its bits in every shader that lights. */
 #define LIT_SHADOWS 32U
 #define LIT_FOG 64U
+#define LIT_COVERAGE 128U /* it writes SceneImages.coverage; for blended surfaces, in place of the colour */
 
 SHARED_STRUCT(Light) {
     vec4 position; /* relative to the eye; w is 1 over its range squared, or 0 for a directional light */

@@ -16,6 +16,9 @@ static ScreeResult check_lighting(const ScreeFrameDesc *frame) {
     for (int i = 0; frame->sun_color && i < 3; i++)
         if (!is_amount(frame->sun_color[i]))
             return FAIL(SCREE_ERROR_ARGUMENT, "the sun's colour has %g, which is not 0 or more", frame->sun_color[i]);
+    for (int i = 0; frame->background && i < 3; i++)
+        if (isnan(frame->background[i]))
+            return FAIL(SCREE_ERROR_ARGUMENT, "the background's colour is not a number");
     if (!is_amount(frame->fog_density))
         return FAIL(SCREE_ERROR_ARGUMENT, "the fog's density is %g, which is not 0 or more", frame->fog_density);
     if (!is_amount(frame->exposure))
@@ -69,8 +72,22 @@ static SceneLights survey_lights(const ScreeScene *scene) {
     return found;
 }
 
+/* The linear value of the nearest sRGB byte. A half float of that still gives the same byte. */
+static float round_to_srgb_byte(double linear) {
+    linear = CLAMP(linear, 0, 1);
+    double srgb = round(255 * (linear > 0.0031308 ? 1.055 * pow(linear, 1 / 2.4) - 0.055 : 12.92 * linear)) / 255;
+    return (float)(srgb > 0.04045 ? pow((srgb + 0.055) / 1.055, 2.4) : srgb / 12.92);
+}
+
+static void plan_background(const ScreeFrameDesc *frame, vec4 background) {
+    for (int i = 0; frame->background && i < 3; i++)
+        background[i] = round_to_srgb_byte(frame->background[i]);
+    background[3] = frame->background || frame->show != SCREE_SHOW_SHADED ? 1 : 0;
+}
+
 ScreeResult lighting_plan(const ScreeFrameDesc *frame, const ScreeScene *scene, const Lens *lens, LightingPlan *out) {
     TRY(check_lighting(frame));
+    bool is_lit = frame->show == SCREE_SHOW_SHADED && frame->lighting == SCREE_LIGHTING_LIT;
     SceneLights own = survey_lights(scene);
     double exposure =
         frame->exposure > 0 ? frame->exposure : BRIGHTEST_IRRADIANCE / fmax(own.brightest, BRIGHTEST_IRRADIANCE);
@@ -85,6 +102,8 @@ ScreeResult lighting_plan(const ScreeFrameDesc *frame, const ScreeScene *scene, 
         color = (DVec3){frame->sun_color[0], frame->sun_color[1], frame->sun_color[2]};
     else if (own.sun)
         color = light_color(own.sun, exposure);
+    if (!is_lit)
+        color = (DVec3){0};
     out->has_sun = dvec3_length(color) > 0;
 
     Lighting *lighting = &out->constants;
@@ -92,10 +111,9 @@ ScreeResult lighting_plan(const ScreeFrameDesc *frame, const ScreeScene *scene, 
     vec4_store(lighting->sun_color, color, 0);
     vec4_store(lighting->sky_up, up, 0);
     vec4_store(lighting->forward, lens->forward, 0);
-    for (int i = 0; frame->background && i < 4; i++)
-        lighting->background[i] = i < 3 ? frame->background[i] : 1;
-    lighting->sky_brightness = own.any && !out->has_sun ? SUNLESS_SKY : 1;
-    lighting->fog_density = frame->show == SCREE_SHOW_SHADED ? frame->fog_density : 0;
+    plan_background(frame, lighting->background);
+    lighting->sky_brightness = is_lit && own.any && !out->has_sun ? SUNLESS_SKY : 1;
+    lighting->fog_density = is_lit ? frame->fog_density : 0;
     out->variant = lighting->fog_density > 0 ? LIT_FOG : 0;
     return SCREE_OK;
 }

@@ -14,7 +14,7 @@ typedef struct LightingPlan {
     uint32_t variant; /* LIT_ bits; the caller adds LIT_SHADOWS */
 } LightingPlan;
 
-/* Checks the frame's sun, sky, fog and exposure, and fills in their defaults. The plan points at `lens`. */
+/* Checks the frame's sun, sky, background, fog and exposure, and fills in their defaults. The plan points at `lens`. */
 ScreeResult lighting_plan(const ScreeFrameDesc *frame, const ScreeScene *scene, const Lens *lens, LightingPlan *out);
 
 typedef struct LightingResources {

@@ -42,25 +42,36 @@ static ScreeResource add_pixel_materials(PassBuilder *builder, Visibility *v, ui
     return materials;
 }
 
-ScreeResource shading_add_passes(PassBuilder *builder, Visibility *v, uint32_t view, LightingResources *lighting,
-                                 ScreeShow show) {
+static SceneImages add_scene_images(PassBuilder *builder, const View *view, bool has_coverage) {
+    const View *coverage_size = has_coverage ? view : &(View){.width = 1, .height = 1};
+    ScreeResource color = add_image(builder, view, "scene colour", SCREE_FORMAT_RGBA16_FLOAT);
+    return (SceneImages){color, add_image(builder, coverage_size, "coverage", SCREE_FORMAT_RGBA16_FLOAT), has_coverage};
+}
+
+SceneImages shading_add_passes(PassBuilder *builder, Visibility *v, uint32_t view, LightingResources *lighting,
+                               const ScreeFrameDesc *frame) {
     SceneResources *scene = v->scene;
-    ScreeResource color = add_image(builder, &v->desc.views->views[view], "scene colour", SCREE_FORMAT_RGBA16_FLOAT);
+    bool has_coverage = frame->show == SCREE_SHOW_SHADED && (frame->background || scene->has_unlit);
+    SceneImages images = add_scene_images(builder, &v->desc.views->views[view], has_coverage);
     bool is_full = builder->tier == TIER_FULL;
     ScreeResource materials = is_full ? (ScreeResource){0} : add_pixel_materials(builder, v, view);
     PassUse find_materials =
         is_full ? (PassUse)READS(BIND_MESHES, scene->meshes) : (PassUse)SAMPLES(BIND_INPUT, materials);
     uint32_t bin_count = v->desc.stays_empty ? 1 : MAX(scene->bins.count, 1);
-    for (uint32_t bin = 0; bin < bin_count; bin++)
+    for (uint32_t bin = 0; bin < bin_count; bin++) {
+        if (bin && !scene->bins.items[bin].is_solid)
+            continue;
         add_pixel_pass(
             builder, v, view, bin,
             (ShaderPass){
                 .name = v->desc.stays_empty ? "background" : "shade",
                 .program = &SHADE[builder->tier][is_full ? scene->has_textures : bin != 0],
-                .variant = show | lighting->variant,
+                .variant = frame->show | lighting->variant | (has_coverage ? LIT_COVERAGE : 0),
                 .uses = {READS_VISIBILITY(v), USES_LIGHTING(lighting), READS(BIND_INSTANCES, scene->instances),
-                         find_materials, READS(BIND_MATERIALS, scene->materials), WRITES_IMAGE(BIND_OUTPUT, color)},
+                         find_materials, READS(BIND_MATERIALS, scene->materials),
+                         WRITES_IMAGE(BIND_OUTPUT, images.color), WRITES_IMAGE(BIND_COVERAGE, images.coverage)},
                 .maps = bin ? scene->bins.items[bin].maps : NULL,
             });
-    return color;
+    }
+    return images;
 }

@@ -4,9 +4,10 @@
 
 #include "render/clusters/visibility.h"
 #include "render/shading/lighting.h"
+#include "render/shading/scene_images.h"
 
-/* Returns the colour of one view. */
-ScreeResource shading_add_passes(PassBuilder *builder, Visibility *v, uint32_t view, LightingResources *lighting,
-                                 ScreeShow show);
+/* Shades one view. */
+SceneImages shading_add_passes(PassBuilder *builder, Visibility *v, uint32_t view, LightingResources *lighting,
+                               const ScreeFrameDesc *frame);
 
 #endif

@@ -1,0 +1,37 @@
+#include "render/drawlist/draw_sets.h"
+
+#include <string.h>
+
+#define IS_SAME_HANDLE(a, b) ((a).slot == (b).slot && (a).generation == (b).generation)
+
+static bool holds(const DrawSet *set, const ScreeSetDesc *desc) {
+    for (uint32_t i = 0; i < desc->binding_count; i++) {
+        const ScreeBinding *held = &set->bindings[i], *wanted = &desc->bindings[i];
+        if (!IS_SAME_HANDLE(held->buffer, wanted->buffer) || held->size_bytes != wanted->size_bytes ||
+            !IS_SAME_HANDLE(held->view, wanted->view) || !IS_SAME_HANDLE(held->sampler, wanted->sampler))
+            return false;
+    }
+    return set->set.generation != 0;
+}
+
+ScreeResult draw_sets_update(DrawSets *sets, ScreeDevice *device, uint32_t index, const ScreeSetDesc *desc) {
+    TRY(ARRAY_RESERVE(*sets, index + (size_t)1));
+    while (sets->count <= index)
+        sets->items[sets->count++] = (DrawSet){0};
+    DrawSet *set = &sets->items[index];
+    if (holds(set, desc))
+        return SCREE_OK;
+    TRY(scree_set_destroy(device, set->set));
+    memcpy(set->bindings, desc->bindings, desc->binding_count * sizeof *desc->bindings);
+    return scree_set_create(device, desc, &set->set);
+}
+
+void draw_sets_trim(DrawSets *sets, ScreeDevice *device, size_t count) {
+    while (sets->count > count)
+        scree_set_destroy(device, sets->items[--sets->count].set);
+}
+
+void draw_sets_free(DrawSets *sets, ScreeDevice *device) {
+    draw_sets_trim(sets, device, 0);
+    free(sets->items);
+}
