@@ -193,6 +193,8 @@ static ScreeResult convert_samples(TIFF *tiff, TiffInput *input, Image out) {
     reader.req_orientation = reader.orientation;
     bool is_read = has_begun && TIFFRGBAImageGet(&reader, (uint32_t *)out.rgba, out.width, out.height);
     TIFFRGBAImageEnd(&reader);
+    _TIFFfree(reader.greencmap); /* which libtiff forgets if it found no memory for red */
+    _TIFFfree(reader.bluecmap);
     return is_read ? SCREE_OK : fail_with(has_begun ? SCREE_ERROR_FORMAT : SCREE_ERROR_UNSUPPORTED, input);
 }
 
