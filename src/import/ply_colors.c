@@ -19,6 +19,8 @@ PlyColors ply_colors_make(const PlyHeader *header, Polygons *polygons) {
     }
     if (!colors.materials.element || colors.vertices.element || colors.faces.element)
         colors.material_user = NULL;
+    else
+        colors.material_count = colors.materials.element->row_count;
     return colors;
 }
 
@@ -107,7 +109,7 @@ ScreeResult ply_colors_add_material(PlyColors *colors, const PlyElement *element
 
 /* From 1. A negative number is no material, and gives 0. */
 static ScreeResult material_place(const PlyColors *colors, double number, uint32_t *out) {
-    size_t count = colors->materials.element->row_count;
+    size_t count = colors->material_count;
     if (!(number < (double)count))
         return FAIL(SCREE_ERROR_FORMAT, "material %g is out of range: there are %zu", number, count);
     *out = number < 0 ? 0 : (uint32_t)number + 1;
@@ -159,7 +161,7 @@ ScreeResult ply_colors_finish(PlyColors *colors, const ScreeLogger *logger) {
     const PlyPalette *table = colors->material_user ? &colors->materials : &colors->faces;
     if (colors->materials.element && !colors->material_user && !colors->vertices.element && !colors->faces.element)
         log_warning(logger, "ignored the element 'material', as nothing has a 'material_index'");
-    if (!table->colors.count)
+    if (!table->element || !table->colors.count)
         return SCREE_OK;
     TRY(ARRAY_RESERVE(polygons->colors, table->colors.count));
     polygons->colors.count = table->colors.count;

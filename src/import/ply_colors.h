@@ -16,6 +16,7 @@ typedef struct PlyColors {
     Polygons *polygons;
     PlyPalette vertices, faces, materials;
     const PlyElement *material_user; /* whose `material_index` counts, as nothing has colours of its own */
+    size_t material_count;
     Array(double) vertex_materials;
     bool has_byte_vertices; /* which go straight into the mesh */
     bool skips_faces;       /* as the vertices' colours win */

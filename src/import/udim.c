@@ -30,10 +30,11 @@ static Marker find_marker(Text name) {
                    {"<uvtile>", UDIM_PATTERN, false},
                    {"u1_v1", UDIM_FIRST_TILE, false},
                    {"1001", UDIM_FIRST_TILE, true}};
-    Marker found = {0};
+    const Marker none = {.text = {name.end, name.end}};
+    Marker found = none;
     for (const char *at = name.at; at < name.end && found.kind != UDIM_PATTERN; at++) {
         if (*at == '/' || *at == '\\')
-            found = (Marker){0}; /* that was a folder */
+            found = none; /* that was a folder */
         for (size_t i = 0; i < COUNT_OF(markers); i++) {
             if (!text_starts_with((Text){at, name.end}, markers[i].text))
                 continue;

@@ -231,7 +231,8 @@ static Encoded encode_tiff(TiffLayout layout) {
             palette[i / 256][i % 256] = (uint16_t)((i + i / 256 * 60) % 256 * 257);
         TIFFSetField(tiff, TIFFTAG_COLORMAP, palette[0], palette[1], palette[2]);
     }
-    for (uint16_t plane = 0; plane < (layout.is_planar ? layout.samples : 1); plane++)
+    uint16_t plane_count = layout.is_planar ? layout.samples : 1;
+    for (uint16_t plane = 0; plane < plane_count; plane++)
         for (uint32_t top = 0; top < TIFF_HEIGHT; top += TIFF_BLOCK)
             for (uint32_t left = 0; left < TIFF_WIDTH; left += layout.is_tiled ? TIFF_BLOCK : TIFF_WIDTH)
                 write_tiff_block(tiff, &layout, left, top, plane);

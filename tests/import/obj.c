@@ -42,11 +42,11 @@ static void vertices_split_only_where_corners_differ(void **state) {
 }
 
 static void vertex_colours_show_as_they_are(void **state) {
-    const char *const files[] = {"v 0 0 0\nv 1 0 0 1 0.2 0\nv 0 1 0 0 0 0\nf 1 2 3\n",
-                                 "v 0 0 0\nv 1 0 0 255 51 0\nv 0 1 0 0 0 0 255\nf 1 2 3\n",
-                                 "v 0 0 0 -1 -1 -1\nv 1 0 0 65535 13107 0\nv 0 1 0 0 0 0\nf 1 2 3\n",
-                                 "v 0 0 0 1 1 1 0\nv 1 0 0 2.5 0.2 -0.1 0\nv 0 1 0 0 0 0 0\nf 1 2 3\n",
-                                 TRIANGLE "#MRGB ffFF3300\n#MRGB 00000000\nv 5 5 5\n#MRGB ff123456\nf 1 2 3\n"};
+    const char *const files[] = {
+        "v 0 0 0\nv 1 0 0 1 0.2 0\nv 0 1 0 0 0 0\nf 1 2 3\n", "v 0 0 0\nv 1 0 0 255 51 0\nv 0 1 0 0 0 0 255\nf 1 2 3\n",
+        "v 0 0 0 -1 -1 -1\nv 1 0 0 65535 13107 0\nv 0 1 0 0 0 0\nf 1 2 3\n",
+        "v 0 0 0 1 1 1 0\nv 1 0 0 2.5 0.2 -0.1 0\nv 0 1 0 0 0 0 0\nf 1 2 3\n",
+        "v 0 0 0\nv 1 0 0\nv 0 1 0\n#MRGB ffFF3300\n#MRGB 00000000\nv 5 5 5\n#MRGB ff123456\nf 1 2 3\n"};
     for (size_t i = 0; i < COUNT_OF(files); i++) {
         Reading reading = read_text("colours.obj", files[i]);
         assert_color(reading.mesh, 0, 255, 255, 255);
