@@ -34,6 +34,8 @@ static void write_tiff(uint16_t compression, bool has_palette) {
 static void decoding_tiff(void **state) {
     const uint16_t compressions[] = {COMPRESSION_NONE, COMPRESSION_LZW, COMPRESSION_ADOBE_DEFLATE, COMPRESSION_JPEG};
     for (size_t i = 0; i < COUNT_OF(compressions); i++) {
+        if (compressions[i] == COMPRESSION_JPEG && host_sweep_is_thorough())
+            continue; /* libjpeg crashes under libtiff if memory runs out, and stays out, while it makes a decoder */
         MappedFile file;
         write_tiff(compressions[i], compressions[i] == COMPRESSION_NONE);
         assert_ok(file_map(scratch_path("image.tif").text, &file));
