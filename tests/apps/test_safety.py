@@ -66,7 +66,7 @@ class NothingLost(SafetyCase):
         for name in ["skin.png", "spare.png"]:
             self.write(name, photograph())
         self.write("m.npy", CORNERS)
-        for model in [self.textured("skin.png\nmap_Ka spare.png"), self.gltf("m.gltf", buffer="m.npy")]:
+        for model in [self.textured("skin.png\nnewmtl unused\nmap_Kd spare.png"), self.gltf("m.gltf", buffer="m.npy")]:
             for _ in ["cooked now", "from the cache"]:
                 self.assert_refused(1, ["render", model, "-o", "spare.png"], "spare.png")
                 self.scree("render", model, "-o", "a.png", *VIEW)
