@@ -47,6 +47,12 @@ else()
     target_link_libraries(scree_static INTERFACE scree ${cxx_runtime})
 endif()
 
+# The environment's compiler gives each program a path into the environment. As a DT_RPATH, drivers would inherit it.
+cmake_path(IS_PREFIX SCREE_BUNDLE_FROM ${CMAKE_C_COMPILER} NORMALIZE has_environments_compiler)
+if(SCREE_ISOLATES AND has_environments_compiler)
+    set_property(TARGET scree_shared scree_static APPEND PROPERTY INTERFACE_LINK_OPTIONS LINKER:--enable-new-dtags)
+endif()
+
 set_target_properties(scree_shared scree_static PROPERTIES
     OUTPUT_NAME scree LINKER_LANGUAGE CXX
     LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
