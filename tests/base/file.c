@@ -8,8 +8,10 @@
 #ifdef _WIN32
 #define mkdir(path, mode) mkdir(path)
 #define NOT_FOUND "(error 2)" /* the words before it are in the user's language */
+#define NO_FOLDER "(error 3)"
 #else
 #define NOT_FOUND "No such file"
+#define NO_FOLDER NOT_FOUND
 #endif
 
 static void assert_holds(const char *path, const char *text) {
@@ -55,7 +57,7 @@ static void only_regular_files_are_read_or_replaced(void **state) {
     assert_fails(file_map(scratch_path("").text, &file), SCREE_ERROR_IO, "not a regular file");
     assert_fails(file_map(scratch_path("absent").text, &file), SCREE_ERROR_IO, NOT_FOUND);
     assert_fails(file_write(scratch_path("").text, "x", 1), SCREE_ERROR_IO, "not a regular file");
-    assert_fails(file_write(scratch_path("absent/file").text, "x", 1), SCREE_ERROR_IO, "No such file");
+    assert_fails(file_write(scratch_path("absent/file").text, "x", 1), SCREE_ERROR_IO, NO_FOLDER);
 }
 
 static void extensions_match_in_any_case(void **state) {
