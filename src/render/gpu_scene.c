@@ -183,6 +183,11 @@ static MaterialBins bin_materials(GpuScene *gpu, ScreeGraph *graph) {
         if (memcmp(&binned, &bins.materials[slot], sizeof binned) != 0)
             *(Material *)gpu_table_edit(&gpu->materials, slot, 1) = binned;
     }
+    if (bins.has_overflowed && !gpu->has_said_bins_full)
+        log_warning(gpu->textures.logger,
+                    "the portable tier binds %d combinations of textures; flat colours stand in for further ones",
+                    MAX_BINS - 1);
+    gpu->has_said_bins_full |= bins.has_overflowed;
     return bins;
 }
 

@@ -26,6 +26,7 @@ typedef struct GpuScene {
     GeometryPool pool;
     GpuTextures textures;
     bool has_masks, has_unlit;
+    bool has_said_bins_full;
 } GpuScene;
 
 /* The same, as resources of this frame's graph. */

@@ -11,9 +11,9 @@ static void bind_map(MaterialBin *bin, MapKind kind, ScreeTextureView view, Scre
     bin->maps[MAP_KIND_COUNT + kind] = (ScreeBinding){.binding = BIND_MAP_SAMPLERS + kind, .sampler = sampler};
 }
 
-MaterialBins material_bins_begin(ScreeGraph *graph, const GpuTextures *textures, uint32_t most) {
-    MaterialBin *items = scree_graph_allocate(graph, (most + (size_t)1) * sizeof *items);
-    size_t hash_size = 2 * (size_t)most + 1;
+MaterialBins material_bins_begin(ScreeGraph *graph, const GpuTextures *textures, uint32_t material_count) {
+    size_t capacity = MIN(material_count + (size_t)1, MAX_BINS), hash_size = 2 * capacity;
+    MaterialBin *items = scree_graph_allocate(graph, capacity * sizeof *items);
     uint32_t *hash_table = scree_graph_allocate(graph, hash_size * sizeof *hash_table);
     if (!items || !hash_table)
         return (MaterialBins){0};
@@ -32,28 +32,34 @@ static uint32_t add_bin(MaterialBins *bins, const MaterialMaps *maps) {
     return bins->count++;
 }
 
+/* Returns 0 if there is no room. */
 static uint32_t find_or_add_bin(MaterialBins *bins, const MaterialMaps *maps) {
     size_t at = bytes_checksum(maps, sizeof *maps) % bins->hash_size;
     while (bins->hash_table[at] && memcmp(bins->items[bins->hash_table[at]].source, maps, sizeof *maps) != 0)
         at = (at + 1) % bins->hash_size;
-    if (!bins->hash_table[at])
+    if (!bins->hash_table[at] && bins->count < MAX_BINS)
         bins->hash_table[at] = add_bin(bins, maps);
+    bins->has_overflowed |= !bins->hash_table[at];
     return bins->hash_table[at];
 }
 
+static bool has_textures(const MaterialMaps *maps) {
+    for (MapKind kind = 0; kind < MAP_KIND_COUNT; kind++)
+        if (maps->textures[kind])
+            return true;
+    return false;
+}
+
 Material material_bins_add(MaterialBins *bins, Material material, const MaterialMaps *maps, bool is_blended) {
+    material.bin = 0;
+    if (!maps || !has_textures(maps))
+        return material;
+    material.bin = find_or_add_bin(bins, maps);
     MaterialMap *of_kind[MAP_KIND_COUNT] = {&material.base_color_map, &material.metallic_roughness_map,
                                             &material.normal_map, &material.occlusion_map, &material.emissive_map};
-    bool has_textures = false;
-    for (MapKind kind = 0; maps && kind < MAP_KIND_COUNT; kind++) {
-        if (!maps->textures[kind])
-            continue;
-        has_textures = true;
-        of_kind[kind]->slots = maps->textures[kind]->resident.generation != 0;
-    }
-    material.bin = 0;
-    if (has_textures) {
-        material.bin = find_or_add_bin(bins, maps);
+    for (MapKind kind = 0; kind < MAP_KIND_COUNT; kind++)
+        of_kind[kind]->slots = material.bin && maps->textures[kind] && maps->textures[kind]->resident.generation;
+    if (material.bin) {
         MaterialBin *bin = &bins->items[material.bin];
         bin->has_mask_map |= maps->textures[MAP_BASE_COLOR] && (material.flags & MATERIAL_MASKED);
         bin->is_solid |= !is_blended;

@@ -7,6 +7,12 @@
 #include "render/pass.h"
 #include "render/shading/gpu_textures.h"
 
+/* Each has a descriptor set, and while textures load, older ones in the frames in flight. Lavapipe maps memory for
+ * every set, and crashes when Linux refuses a process its 65,531st mapping. */
+enum {
+    MAX_BINS = 1 << 14
+};
+
 typedef struct MaterialBin {
     ScreeBinding maps[MAP_BINDING_COUNT];
     const MaterialMaps *source; /* of its first material */
@@ -21,10 +27,12 @@ typedef struct MaterialBins {
     const Material *materials; /* by slot, each with its bin */
     uint32_t *hash_table;      /* of bins by their maps, with linear probing; 0 is empty */
     size_t hash_size;
+    bool has_overflowed; /* some materials got bin 0, and show no textures */
 } MaterialBins;
 
-/* Makes bin 0, and room for `most` more. If that fails there are none, and the graph has the error. */
-MaterialBins material_bins_begin(ScreeGraph *graph, const GpuTextures *textures, uint32_t most);
+/* Makes bin 0, and room for those of `material_count` materials. If that fails there are none, and the graph has the
+ * error. */
+MaterialBins material_bins_begin(ScreeGraph *graph, const GpuTextures *textures, uint32_t material_count);
 
 /* Returns `material` with its bin, and with the maps marked that have loaded. `maps` may be NULL. */
 Material material_bins_add(MaterialBins *bins, Material material, const MaterialMaps *maps, bool is_blended);
