@@ -110,8 +110,9 @@ static ScreeResult judge_frame(ScreeRenderer *renderer, const Frame *frame, uint
     bool too_small = reports->latest.pool_too_small;
     *is_final = reports->latest.settled && (!too_small || has_occluders);
     if (*is_final && too_small && frame->desc.full_detail)
-        return FAIL(SCREE_ERROR_LIMIT, "full detail does not fit the pool of %.4g MiB; give it more, or allow an error",
-                    geometry_pool_limit_mib(pool));
+        return FAIL(
+            SCREE_ERROR_LIMIT, "full detail does not fit the pool of %.4g MiB; give it more, or allow an error%s",
+            geometry_pool_limit_mib(pool), frame->capture->wanted.ids ? ", which leaves triangles without ids" : "");
     if (*is_final && too_small)
         renderer_warn_pool_too_small(renderer);
     return SCREE_OK;
