@@ -41,8 +41,6 @@ static Status load_file(const Options *options, const ScreeCookDesc *cook, const
     if (!isnan(options->seconds))
         TRY(pose_model(options, stage));
     ScreeAssetInfo info = scree_asset_info(stage->asset);
-    if (options->ids && !info.face_ids)
-        console_line("warning: %s: it was cooked without --face-ids, so --ids has instances only", stage->name);
     ScreeCamera own;
     if (info.cameras)
         TRY(check(scree_model_camera(stage->scene, stage->model, 0, &own), stage->name));
@@ -88,7 +86,7 @@ Status stage_load(const Options *options, Progress *progress, Stage *stage) {
     cook.cache_limit_bytes = bytes_in(options->cache_limit_mib);
     TRY(is_demo ? load_demo(options, &cook, stage) : load_file(options, &cook, progress, stage));
     console_clear_progress();
-    stage_light_frame(options, stage);
+    TRY(stage_finish_frame(options, stage));
     stage_report_device(stage);
     return STATUS_DONE;
 }

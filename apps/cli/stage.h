@@ -43,9 +43,9 @@ void stage_close_renderer(Stage *stage);
 /* Destroys all but the device. */
 void stage_clear(Stage *stage);
 
-/* stage_frame.c: the frame as the options have it, and then its lighting, which depends on what was loaded. */
+/* stage_frame.c: the frame as the options have it, and then what depends on the model: its lighting and its ids. */
 void stage_describe_frame(const Options *options, Stage *stage);
-void stage_light_frame(const Options *options, Stage *stage);
+Status stage_finish_frame(const Options *options, Stage *stage);
 
 /* Says so if the device draws in software. */
 void stage_report_device(const Stage *stage);

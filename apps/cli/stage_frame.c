@@ -38,7 +38,15 @@ static ScreeLighting choose_lighting(const Options *options, const ScreeAssetInf
     return is_unlit ? SCREE_LIGHTING_UNLIT : SCREE_LIGHTING_LIT;
 }
 
-void stage_light_frame(const Options *options, Stage *stage) {
+Status stage_finish_frame(const Options *options, Stage *stage) {
     ScreeAssetInfo info = scree_asset_info(stage->asset); /* all zero for the demo */
     stage->frame.lighting = choose_lighting(options, &info);
+    if (!options->ids || !stage->asset || info.face_ids)
+        return STATUS_DONE;
+    if (stage->frame.full_detail)
+        return FAIL("%s: it was cooked without --face-ids, so --ids cannot name triangles; cook it again with "
+                    "--face-ids, or give --error 1 for instances only",
+                    stage->name);
+    console_line("warning: %s: it was cooked without --face-ids, so --ids has instances only", stage->name);
+    return STATUS_DONE;
 }

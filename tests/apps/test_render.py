@@ -118,8 +118,13 @@ class Render(ProgramTest):
         self.write("hills.ply", hills(60))
         self.scree("cook", "hills.ply", "-o", "hills.scree")
         np.testing.assert_array_equal(self.depth(file="hills.scree"), self.depth(file="hills.ply"))
-        done = self.scree("render", "hills.scree", "-o", "a.png", "--size", "8x8", "--ids", "ids.npy")
-        self.assertIn("without --face-ids", done.stderr)
+
+    def test_ids_need_a_file_that_kept_them(self):
+        self.scree("cook", "wall.ply", "-o", "wall.scree")
+        arguments = ["render", "wall.scree", "-o", "a.png", "--size", "8x8", "--ids", "ids.npy"]
+        for options in ([], ["--error=0"], ["--path=cpu"]):
+            self.assert_refused(1, arguments + options, "wall.scree", "--face-ids", "--error 1")
+        self.assertIn("instances only", self.scree(*arguments, "--error=1").stderr)
 
     def test_error_zero_draws_the_source_triangles(self):
         self.write("hills.ply", hills(60))
