@@ -63,7 +63,7 @@ static const Option table[] = {
     {"--target", "X,Y,Z", OPTIONS_DRAW, &value_point, FIELD(target), "default with --eye: the scene's centre"},
     {"--up", "X,Y,Z", OPTIONS_DRAW, &value_direction, FIELD(up), "default 0,1,0"},
     {"--fov", "DEGREES", OPTIONS_DRAW, &value_angle, FIELD(fov_degrees), "vertical; default: the file's, else 60"},
-    {"--near", "DISTANCE", OPTIONS_DRAW, &value_positive, FIELD(near_distance), "default: from the scene's size"},
+    {"--near", "DISTANCE", OPTIONS_DRAW, &value_positive, FIELD(near_distance), "default: too close to cut anything"},
     {"--time", "SECONDS", OPTIONS_DRAW, &value_amount, FIELD(seconds), "in the first animation; default: as stored"},
 
     {"--error", "PIXELS", OPTIONS_DRAW, &value_amount, FIELD(error_px),
@@ -92,7 +92,7 @@ static const Option table[] = {
     {"--tonemap", NULL, OPTIONS_DRAW, CHOICE({"neutral", SCREE_TONEMAP_NEUTRAL}, {"none", SCREE_TONEMAP_NONE}),
      FIELD(tonemap), "Khronos PBR Neutral, or clamping"},
     {"--background", "R,G,B", OPTIONS_DRAW, &value_color, FIELD(background),
-     "a linear colour, not tone-mapped; default: the sky"},
+     "a linear colour, not tone-mapped; default: the sky, or black for data"},
     {"--show", NULL, OPTIONS_DRAW,
      CHOICE({"shaded", SCREE_SHOW_SHADED}, {"albedo", SCREE_SHOW_ALBEDO}, {"normals", SCREE_SHOW_NORMALS},
             {"clusters", SCREE_SHOW_CLUSTERS}, {"triangles", SCREE_SHOW_TRIANGLES}, {"lod", SCREE_SHOW_LOD},

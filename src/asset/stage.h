@@ -10,7 +10,7 @@
 
 #define NO_INDEX UINT32_MAX
 
-/* A PNG, JPEG or WebP file, kept as it came. */
+/* A PNG, JPEG, TIFF or WebP file, kept as it came. */
 typedef struct StageImage {
     const char *name;
     const uint8_t *bytes;
