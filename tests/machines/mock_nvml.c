@@ -32,8 +32,8 @@ int nvmlDeviceGetCount_v2(unsigned *count) {
 }
 
 int nvmlDeviceGetHandleByIndex_v2(unsigned index, char **gpu) {
-    for (*gpu = gpus(); index; index--)
-        *gpu += strcspn(*gpu, ";") + 1;
+    for (*gpu = gpus(); index && **gpu; ++*gpu)
+        index -= **gpu == ';';
     return **gpu == '-' ? NO_PERMISSION : SUCCESS;
 }
 

@@ -14,8 +14,8 @@ if(IS_ABSOLUTE "${loader}")
 endif()
 set_property(SOURCE vulkan/instance.c PROPERTY COMPILE_DEFINITIONS LOADER_FILE="${loader}" LAVAPIPE_FILE="${lavapipe}")
 
+target_sources(scree_rhi PRIVATE bundle/bundle.c)
 if(NOT SCREE_BUNDLE_FROM)
-    target_sources(scree_rhi PRIVATE bundle/none.c)
     return()
 endif()
 
@@ -27,5 +27,5 @@ set_target_properties(scree_hooks PROPERTIES OUTPUT_NAME scree-hooks LIBRARY_OUT
 scree_strict_warnings(scree_hooks)
 scree_isolate(scree_hooks)
 
-target_sources(scree_rhi PRIVATE bundle/bundle.c)
+set_property(SOURCE bundle/bundle.c PROPERTY COMPILE_DEFINITIONS SCREE_HAS_BUNDLE)
 target_link_libraries(scree_rhi PRIVATE scree_hooks)

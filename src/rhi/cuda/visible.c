@@ -176,7 +176,7 @@ void cuda_find_visible(const GpuIdentity *gpus, uint32_t count, CudaVisible *out
         if (!order || strcmp(order, "PCI_BUS_ID") != 0)
             put_fastest_first(&numbering);
     }
-    uint32_t chosen[MAX_ADAPTERS];
+    uint32_t chosen[MAX_ADAPTERS] = {0};
     read_list(&numbering, is_uuid(first), chosen, out);
     if (numbering.is_estimated && out->count && !out->warning[0])
         WARN(out, "counts GPUs of different models, whose order Scree can only estimate: %s",

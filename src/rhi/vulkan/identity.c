@@ -8,10 +8,11 @@ ScreeResult vulkan_list_extensions(const VulkanInstance *instance, VkPhysicalDev
                                    uint32_t *count) {
     TRY(vulkan_check(instance->vk.EnumerateDeviceExtensionProperties(handle, NULL, count, NULL), "list extensions"));
     TRY(ALLOCATE(*out, *count));
-    VkResult result = instance->vk.EnumerateDeviceExtensionProperties(handle, NULL, count, *out);
-    if (result < VK_SUCCESS)
+    ScreeResult result =
+        vulkan_check(instance->vk.EnumerateDeviceExtensionProperties(handle, NULL, count, *out), "list extensions");
+    if (result != SCREE_OK)
         free(*out);
-    return result < VK_SUCCESS ? vulkan_check(result, "list extensions") : SCREE_OK;
+    return result;
 }
 
 static uint64_t device_memory_bytes(const VulkanInstance *instance, VkPhysicalDevice handle) {
