@@ -20,7 +20,15 @@ LAYERS: dict[str, set[str]] = {
 }
 
 # The layer of each public header that is not named after its own.
-PUBLIC_HEADERS = {"core": "base", "content": "asset", "drawlist": "render", "renderer": "render", "scree": "render"}
+PUBLIC_HEADERS = {
+    "core": "base",
+    "output": "base",
+    "content": "asset",
+    "poses": "import",
+    "drawlist": "render",
+    "renderer": "render",
+    "scree": "render",
+}
 
 # Headers that belong in one folder alone.
 GRAPHICS_HEADERS = {
