@@ -28,7 +28,6 @@ dependencies:
   # Geometry, pictures and files
   - meshoptimizer=1.0
   - draco=1.5
-  - jansson=2.15
   - rapidjson=1.1.0.post20250205
   - fast_float=8.1
   - zstd=1.5

@@ -18,7 +18,6 @@ static Status save(const Options *options, const ScreeAsset *asset, const ScreeC
 static Status cook(const Options *options, Guard *guard, Progress *progress) {
     Output output = {.path = options->output, .format = &cooked_format};
     TRY(outputs_prepare(&output, 1, guard));
-    TRY(guard_check_model(guard, options->file));
 
     ScreeCookDesc desc = console_cook_desc(progress);
     desc.threads = options->threads;
@@ -40,7 +39,7 @@ static Status cook(const Options *options, Guard *guard, Progress *progress) {
 Status command_cook(const Options *options) {
     if (!options->output)
         return WRONG_USAGE("cook needs -o OUT.scree; see 'scree cook --help'");
-    Guard guard = {0};
+    Guard guard = {.model_path = options->file};
     Progress progress = {.activity = "cooking"};
     Status status = cook(options, &guard, &progress);
     guard_free(&guard);

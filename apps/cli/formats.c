@@ -1,5 +1,6 @@
 #include "formats.h"
 
+#include "authors.h"
 #include "png_encoder.h"
 
 #include <errno.h>
@@ -19,8 +20,8 @@ bool write_npy(FILE *stream, const void *values, const char *type, uint32_t widt
     if (channels > 1)
         snprintf(last_axis, sizeof last_axis, ", %u", channels);
     char header[118];
-    snprintf(header, sizeof header, "{'descr': '%s', 'fortran_order': False, 'shape': (%u, %u%s)}", type, height, width,
-             last_axis);
+    snprintf(header, sizeof header, "{'descr': '%s', 'fortran_order': False, 'shape': (%u, %u%s" NPY_MARK, type, height,
+             width, last_axis);
     size_t count = (size_t)width * height * channels;
     return fwrite(preamble, sizeof preamble, 1, stream) == 1 && fprintf(stream, "%-117s\n", header) > 0 &&
            fwrite(values, 4, count, stream) == count;

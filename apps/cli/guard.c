@@ -1,7 +1,9 @@
 #include "guard.h"
 
+#include "paths.h"
 #include "system.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -37,27 +39,47 @@ static int compare_identities(const void *first, const void *second) {
 
 void guard_check_input(Guard *guard, const char *path, const char *role) {
     Replaced input = {0};
-    if (!guard->count || guard->has_refused || !system_identify(path, &input.identity))
+    if (!guard->count || guard->has_refused)
         return;
     if (!guard->is_sorted)
         qsort(guard->files, guard->count, sizeof input, compare_identities);
     guard->is_sorted = true;
+    if (!system_identify(path, &input.identity))
+        return;
     const Replaced *output = bsearch(&input, guard->files, guard->count, sizeof input, compare_identities);
     if (!output)
         return;
-    console_line("%s: the output would replace %s, %s; write it elsewhere", output->path, path, role);
+    console_line("%s: the output would replace %s (%s); write it elsewhere", output->path, role, path);
     guard->has_refused = true;
     if (guard->progress)
         guard->progress->cancelled = true;
 }
 
-Status guard_check_model(Guard *guard, const char *path) {
-    guard_check_input(guard, path, "the input");
+Status guard_check_model(Guard *guard) {
+    guard_check_input(guard, guard->model_path, "the input");
     return guard->has_refused ? STATUS_WRONG_USAGE : STATUS_DONE;
 }
 
+/* A name such as "skin.<UDIM>.png" stands for every tile, also those that no face uses. */
+static void check_tiles(Guard *guard, const char *pattern, const char *role) {
+    const char *name = path_last_part(pattern), *opening = strchr(name, '<');
+    const char *closing = opening ? strchr(opening, '>') : NULL;
+    for (size_t i = 0; closing && i < guard->count; i++) {
+        const char *output = path_last_part(guard->files[i].path);
+        int length = (int)strlen(output) - (int)(opening - name) - (int)strlen(closing + 1);
+        char tile[PATH_BYTES];
+        if (length <= 0 || strspn(output + (opening - name), "0123456789uv_") < (size_t)length)
+            continue;
+        if (snprintf(tile, sizeof tile, "%.*s%.*s%s", (int)(opening - pattern), pattern, length,
+                     output + (opening - name), closing + 1) < PATH_BYTES)
+            guard_check_input(guard, tile, role);
+    }
+}
+
 static void check_reference(void *user, const char *path) {
-    guard_check_input(user, path, "which the model names");
+    const char *role = "a file that the model names";
+    guard_check_input(user, path, role);
+    check_tiles(user, path, role);
 }
 
 ScreeFileWatcher guard_watch_model(Guard *guard, Progress *progress) {

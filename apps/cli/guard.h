@@ -4,8 +4,9 @@
 
 #include "console.h"
 
-/* All zero is empty. */
+/* Set the first and leave the rest zero. */
 typedef struct Guard {
+    const char *model_path;
     struct Replaced *files; /* the outputs that exist already */
     size_t count, capacity;
     bool is_sorted;
@@ -19,9 +20,9 @@ Status guard_add_output(Guard *guard, const char *path);
 void guard_check_input(Guard *guard, const char *path, const char *role);
 
 /* Fails if an output is the model itself. */
-Status guard_check_model(Guard *guard, const char *path);
+Status guard_check_model(Guard *guard);
 
-/* For cooking: checks each file that the model names, and cancels `progress` on a refusal. */
+/* For cooking: checks each file that the model names, and cancels `progress`, if any, on a refusal. */
 ScreeFileWatcher guard_watch_model(Guard *guard, Progress *progress);
 
 void guard_free(Guard *guard);

@@ -1,19 +1,9 @@
 #include "outputs.h"
 
-#include <ctype.h>
+#include "paths.h"
+
 #include <errno.h>
 #include <string.h>
-
-int compare_caseless(const char *a, const char *b) {
-    for (; *a && tolower((unsigned char)*a) == tolower((unsigned char)*b); a++)
-        b++;
-    return tolower((unsigned char)*a) - tolower((unsigned char)*b);
-}
-
-const char *path_last_part(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
 
 static Status fail_to_write(const Output *output) {
     return FAIL("%s: cannot write: %s", output->path, strerror(errno));
@@ -51,9 +41,11 @@ static Status prepare(Output *outputs, unsigned index, Guard *guard) {
     Output *output = &outputs[index];
     if (!system_find_destination(output->path, &output->destination))
         return fail_to_write(output);
-    TRY(check_extension(output->format, output->path));
-    if (guard)
+    if (guard) {
         TRY(guard_add_output(guard, output->path));
+        TRY(guard_check_model(guard));
+    }
+    TRY(check_extension(output->format, output->path));
     if (!is_replaced(output))
         return STATUS_DONE;
     if (strchr(path_last_part(output->destination.path), '.')) /* a link may lead to another kind of name */

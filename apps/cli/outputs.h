@@ -26,19 +26,13 @@ typedef struct Output {
     ScreeOutput *pending;
 } Output;
 
-/* Fails if an output could not be written, has the extension of another format, or would replace another. Adds them
- * to `guard`, which may be NULL. Leaves nothing on disk. */
+/* Fails if an output could not be written, has the extension of another format, or would replace another or the model.
+ * Adds them to `guard`, which may be NULL. Leaves nothing on disk. */
 Status outputs_prepare(Output *outputs, unsigned count, Guard *guard);
 
 Status outputs_write(Output *outputs, unsigned count, const void *content);
 
 /* Writes the file and closes it. Prints nothing, and on failure sets errno. */
 bool write_file(const char *path, const char *mode, WriteContent *write, const void *content);
-
-/* Compares ASCII letters in any case, as strcmp does. */
-int compare_caseless(const char *a, const char *b);
-
-/* What follows the last separator. */
-const char *path_last_part(const char *path);
 
 #endif

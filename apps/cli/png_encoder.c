@@ -1,6 +1,6 @@
 #include "png_encoder.h"
 
-#include "system.h"
+#include "authors.h"
 
 #include <errno.h>
 #include <libdeflate.h>
@@ -12,9 +12,6 @@ enum {
     FILTER_SUB = 1,
     FASTEST_LEVEL = 1, /* rendered detail holds few long repeats, so searching for them costs much and gains little */
 };
-
-static const char signature[] = "\x89PNG\r\n\x1a\n";
-static const char software[] = "Software\0Scree"; /* the text chunk that follows the header */
 
 static void store_big_endian(uint8_t bytes[4], uint32_t value) {
     for (int i = 0; i < 4; i++)
@@ -68,8 +65,8 @@ bool png_encoder_write(PngEncoder *encoder, FILE *stream, const uint8_t *rgba, s
     uint8_t header[13] = {[8] = 8, [9] = COLOR_TYPE_RGB}, perceptual_intent = 0;
     store_big_endian(header, width);
     store_big_endian(header + 4, height);
-    return fputs(signature, stream) != EOF && write_chunk(stream, "IHDR", header, sizeof header) &&
-           write_chunk(stream, "tEXt", software, sizeof software - 1) &&
+    return fputs(PNG_SIGNATURE, stream) != EOF && write_chunk(stream, "IHDR", header, sizeof header) &&
+           write_chunk(stream, "tEXt", PNG_MARK, sizeof PNG_MARK - 1) &&
            write_chunk(stream, "sRGB", &perceptual_intent, 1) && write_chunk(stream, "IDAT", packed, packed_bytes) &&
            write_chunk(stream, "IEND", "", 0);
 }
@@ -77,18 +74,4 @@ bool png_encoder_write(PngEncoder *encoder, FILE *stream, const uint8_t *rgba, s
 void png_encoder_free(PngEncoder *encoder) {
     libdeflate_free_compressor(encoder->compressor);
     free(encoder->bytes);
-}
-
-PngAuthor png_author(const char *path) {
-    struct {
-        char signature[8], header_chunk[25], length[4], type[4], text[sizeof software - 1];
-    } start = {0};
-    FILE *stream = system_is_irregular(path) ? NULL : fopen(path, "rb");
-    if (!stream)
-        return PNG_BY_NOBODY;
-    bool is_png = fread(&start, sizeof start, 1, stream) == 1 && memcmp(start.signature, signature, 8) == 0;
-    fclose(stream);
-    if (!is_png)
-        return PNG_BY_NOBODY;
-    return memcmp(start.text, software, sizeof start.text) == 0 ? PNG_BY_SCREE : PNG_BY_OTHERS;
 }

@@ -18,13 +18,4 @@ bool png_encoder_write(PngEncoder *encoder, FILE *stream, const uint8_t *rgba, s
                        uint32_t height);
 void png_encoder_free(PngEncoder *encoder);
 
-typedef enum PngAuthor {
-    PNG_BY_NOBODY, /* there is no PNG to read */
-    PNG_BY_SCREE,
-    PNG_BY_OTHERS,
-} PngAuthor;
-
-/* Tells this encoder's files from photographs. */
-PngAuthor png_author(const char *path);
-
 #endif

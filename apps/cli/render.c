@@ -88,7 +88,6 @@ static Status render(const Options *options, Guard *guard) {
         {.path = options->graph, .format = &dot_format, .write = write_graph},
     };
     TRY(outputs_prepare(outputs, COUNT_OF(outputs), guard));
-    TRY(guard_check_model(guard, options->file));
 
     Stage stage;
     Shot shot = {.width = options->size[0], .height = options->size[1]};
@@ -111,7 +110,7 @@ Status command_render(const Options *options) {
         return WRONG_USAGE("--shard, --skip-existing, --ignore-distortion and --applied-transform need --cameras");
     if (!options->output)
         return WRONG_USAGE("render needs -o OUT.png; see 'scree render --help'");
-    Guard guard = {0};
+    Guard guard = {.model_path = options->file};
     Status status = render(options, &guard);
     guard_free(&guard);
     return status;

@@ -40,8 +40,8 @@ SCREE_API size_t scree_poses_count(const ScreePoses *poses);
 SCREE_API const ScreePose *scree_poses_items(const ScreePoses *poses);
 
 /* Tells the watcher of the files that were read and of those that they name: photographs, masks and depth maps, also
- * of poses that were left out. It looks for each on disk, and gives the likeliest path for one that it does not find.
- */
+ * of poses that were left out. A COLMAP model does not say where its images are, so each comes once for every usual
+ * folder. Names without an extension are looked for on disk. */
 SCREE_API void scree_poses_files(const ScreePoses *poses, ScreeFileWatcher watcher);
 
 #endif

@@ -66,6 +66,19 @@ static Text last_parts(Text name, int count) {
     return name;
 }
 
+ScreeResult companion_spell(const char *model_path, char path[PATH_MAX_BYTES]) {
+    const char *token = text_find(text_of(path), OWN_NAME);
+    if (token) {
+        char expanded[PATH_MAX_BYTES];
+        Text stem = text_path_stem(model_path);
+        if (snprintf(expanded, sizeof expanded, "%.*s%.*s%s", (int)(token - path), path, (int)text_length(stem),
+                     stem.at, token + strlen(OWN_NAME)) >= PATH_MAX_BYTES)
+            return FAIL(SCREE_ERROR_IO, "its path is too long");
+        memcpy(path, expanded, strlen(expanded) + 1);
+    }
+    return path_match_case(path);
+}
+
 static ScreeResult try_path(Search *search, Text folder, Text name) {
     const ReadRequest *model = search->model;
     char *path = search->out->path;
@@ -80,7 +93,7 @@ static ScreeResult try_path(Search *search, Text folder, Text name) {
     if (model->watcher)
         model->watcher->looking_for(model->watcher->user, path, text_length(name) && is_separator(*name.at),
                                     search->use);
-    TRY(path_match_case(path));
+    TRY(companion_spell(model->path, path));
     if (model->files.named)
         model->files.named(model->files.user, path);
     Location location;

@@ -18,6 +18,13 @@ typedef struct Location {
  * folder. The message has no path in it. */
 ScreeResult root_locate(const char *model_path, const char *root, const char *path, Location *out);
 
+/* In a name, this stands for the model's own without its extension, as in MeshLab's files. Readers leave it to be put
+ * in here, so that the cache, which finds a model under any name, learns that the name matters. */
+#define OWN_NAME "<this>"
+
+/* Puts in the model's name, and gives the path the letter case that it has on disk. */
+ScreeResult companion_spell(const char *model_path, char path[PATH_MAX_BYTES]);
+
 typedef struct Companion {
     char path[PATH_MAX_BYTES];
     MappedFile file;

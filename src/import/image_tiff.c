@@ -138,7 +138,7 @@ static void copy_sample(Block block, size_t sample, Image out, size_t channel) {
         uint8_t *to = &out.rgba[((block.top + y) * out.width + block.left) * 4 + channel];
         size_t from = y * block.width * block.samples + sample;
         for (size_t x = 0; x < width; x++, from += block.samples)
-            to[x * 4] = block.is_wide ? (uint8_t)((((uint16_t *)block.bytes)[from] + 128) / 257) : block.bytes[from];
+            to[x * 4] = (uint8_t)(block.is_wide ? (((uint16_t *)block.bytes)[from] + 128) / 257 : block.bytes[from]);
     }
 }
 

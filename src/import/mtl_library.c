@@ -38,6 +38,8 @@ const MtlEntry *mtl_library_find(const MtlLibrary *library, Text name) {
 }
 
 static ScreeResult add_entry(MtlLibrary *library, MtlEntry entry) {
+    if (!entry.definition.name.at && entry.definition.body.end)
+        log_warning(library->model->logger, "ignored statements that come before any 'newmtl' in a material library");
     if (!entry.definition.name.at)
         return SCREE_OK;
     uint32_t index = 0, folded = 0;
@@ -140,13 +142,14 @@ static ScreeResult read_line(MtlLibrary *library, Text line, Missing *missing) {
 /* Renamed files keep the old name inside. MeshLab calls its library model.obj.mtl. Leaves `name` empty unless a new
  * file was read. */
 static ScreeResult read_namesake(MtlLibrary *library, char name[PATH_MAX_BYTES]) {
-    const char *path = library->model->path;
-    const Text stems[] = {text_path_stem(path), text_of(path + path_folder_length(path))};
-    for (size_t i = 0, known = library->files.count; i < COUNT_OF(stems); i++) {
-        snprintf(name, PATH_MAX_BYTES, "%.*s.mtl", (int)text_length(stems[i]), stems[i].at);
+    const char *const extensions[] = {"", ".obj"};
+    for (size_t i = 0, known = library->files.count; i < COUNT_OF(extensions); i++) {
+        snprintf(name, PATH_MAX_BYTES, OWN_NAME "%s.mtl", extensions[i]);
         ScreeResult result = read_file(library, text_of(name));
-        if (result == SCREE_ERROR_MEMORY || (result == SCREE_OK && library->files.count > known))
+        if (result == SCREE_ERROR_MEMORY)
             return result;
+        if (result == SCREE_OK && library->files.count > known)
+            return companion_spell(library->model->path, name);
     }
     *name = 0;
     return SCREE_OK;

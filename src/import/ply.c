@@ -260,17 +260,6 @@ static ScreeResult read_element(Ply *ply, const PlyElement *element) {
     return ply_rows_read(&ply->rows, element, 0, use, ply);
 }
 
-/* MeshLab lets "<this>" stand for the model's name. */
-static Text expand_name(Text name, const char *path, char buffer[PATH_MAX_BYTES]) {
-    const char *token = text_find(name, "<this>");
-    if (!token || text_length(name) >= PATH_MAX_BYTES)
-        return name;
-    Text stem = text_path_stem(path), after = {token + strlen("<this>"), name.end};
-    snprintf(buffer, PATH_MAX_BYTES, "%.*s%.*s%.*s", (int)(token - name.at), name.at, (int)text_length(stem), stem.at,
-             (int)text_length(after), after.at);
-    return text_of(buffer);
-}
-
 static void warn_of_textures(const Ply *ply, bool has_uvs, const ScreeLogger *logger) {
     size_t count = ply->header.texture_names.count;
     if (count && !has_uvs)
@@ -287,8 +276,7 @@ static ScreeResult add_materials(const Ply *ply, const ReadRequest *request, Tex
     bool has_uvs = ply->polygons.mesh->uvs[0] || ply->polygons.uvs.count;
     warn_of_textures(ply, has_uvs, request->logger);
     for (size_t i = 0; i < ply->header.texture_names.count; i++) {
-        char buffer[PATH_MAX_BYTES];
-        Text name = expand_name(ply->header.texture_names.items[i], request->path, buffer);
+        Text name = ply->header.texture_names.items[i];
         StageMaterial material = polygons_material();
         uint32_t file = NO_INDEX;
         TRY(has_uvs ? textures_open(textures, request->path, name, &file)

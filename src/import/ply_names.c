@@ -96,12 +96,19 @@ static PlyType type_for(PlyRole role, PlyType type, PlyFormat format) {
     return is_color && type == PLY_INT8 ? PLY_UINT8 : is_color && type == PLY_INT16 ? PLY_UINT16 : type;
 }
 
+/* Beside other colours than r, g and b, "a" is some scalar field. */
+static bool is_stray_alpha(const PlyElement *element, const Spelling *spelling) {
+    const PlyProperty *red = find_property(element, "r", PLY_RED);
+    return strcmp(spelling->names[0], "a") == 0 && !(red && red->role == PLY_RED);
+}
+
 static void try_spelling(PlyElement *element, const Spelling *spelling, PlyFormat format) {
     PlyProperty *found[COUNT_OF(spelling->names)];
     size_t count = 0;
     for (; count < COUNT_OF(found) && spelling->names[count]; count++) {
         found[count] = find_property(element, spelling->names[count], spelling->first);
-        if (!found[count] || !type_for(spelling->first, found[count]->type, format))
+        if (!found[count] || is_stray_alpha(element, spelling) ||
+            !type_for(spelling->first, found[count]->type, format))
             return;
     }
     for (size_t i = 0; i < count; i++) {

@@ -63,7 +63,7 @@ static bool facet_color(Palette palette, uint16_t spare, uint8_t rgb[3]) {
     bool takes_title = palette.title_color && (!palette.has_facet_colors || (is_flagged && !palette.ignores_top_bit));
     for (int i = 0; i < 3; i++) {
         int value = spare >> 5 * (palette.title_color ? i : 2 - i) & 31;
-        rgb[i] = takes_title ? palette.title_color[i] : (uint8_t)((value * 255 + 15) / 31);
+        rgb[i] = (uint8_t)(takes_title ? palette.title_color[i] : (value * 255 + 15) / 31);
     }
     return true;
 }

@@ -122,7 +122,7 @@ class DataSets(PosesCase):
         mitsuba = {"transform_matrix": (np.array(MATRIX) * [-1, 1, -1, 1]).tolist()}
         moving = {"transform_matrix": None, "transform_matrix_start": MATRIX, "transform_matrix_end": MATRIX}
         for frame, keys in [
-            ({}, {"w": 64, "h": 48, "x_fov": 90, "latlong": False, "rolling_shutter": [0, 0, 0]}),
+            ({}, {"w": 64, "h": 48, "x_fov": 90, "latlong": False, "distortion": "none", "rolling_shutter": [0, 0, 0]}),
             ({"x_fov": 90}, {"W": 64, "H": 48, "fl_x": 5, "camera_model": "pinhole"}),
             (mitsuba, {"width": 64, "height": 48, "fx": 32, "normal_mts_args": {}}),
             (moving, {"w": 64, "h": 48, "FL_Y": 32, "camera_type": "perspective"}),

@@ -6,6 +6,7 @@ import struct
 import subprocess
 import unittest
 
+import numpy as np
 from program import SCREE, photograph, read_png
 from test_poses import INTRINSICS, PosesCase
 
@@ -96,12 +97,43 @@ class NothingLost(SafetyCase):
     def test_nor_photographs_whose_folder_the_poses_do_not_give(self):
         batch = ["render", "wall.ply", "--cameras", self.colmap(["left/a.PNG", "left/b.png"])]
         self.write("anywhere/left/a.png", photograph())
+        self.write("images/left/a.PNG", photograph())
         self.write("images/left/b.png", b"in any format")
-        for folder in ["anywhere", "images"]:
+        self.write("misnamed/left/b.png", b"\xff\xd8\xff\xe0, as a JPEG begins")
+        for folder in ["anywhere", "images", "misnamed"]:
             for options in [[], ["--skip-existing"]]:
                 self.assert_refused(1, [*batch, "-o", folder, *options], f"{folder}/left/")
         for _ in ["first", "again"]:
             self.scree(*batch, "-o", "out")
+
+    def test_nor_measured_depths_under_another_spelling(self):
+        (self.folder / "depth").mkdir()
+        np.save(self.folder / "depth/a.npy", np.ones((48, 64), "<f4"))
+        for name in ["Depth/A.npy", "../moved/depth/a.npy", "depth/a"]:
+            batch = ["render", "wall.ply", "--cameras", self.nerf({"depth_path": name}, **INTRINSICS), "-o", "out"]
+            self.assert_refused(1, [*batch, "--depth", "depth"], "depth/a.npy")
+        self.nerf({"depth_path": "absent/a.npy"}, **INTRINSICS)
+        for _ in ["first", "again"]:
+            self.scree(*batch, "--depth", "out")
+
+    def test_nor_unused_tiles_or_a_texture_that_looks_like_a_finished_view(self):
+        for name in ["skin.1001.png", "skin.1013.png", "skin.copy.png"]:
+            self.write(name, photograph())
+        model = self.textured("skin.<UDIM>.png")
+        self.assert_refused(1, ["render", model, "-o", "skin.1013.png"], "skin.1013.png")
+        self.scree("render", model, "-o", "skin.copy.png", *VIEW)
+        batch = ["render", model, "-o", ".", "--skip-existing", "--cameras", self.colmap(["skin.1001.jpg"])]
+        self.assert_refused(1, batch, "skin.1001.png", "the model names")
+
+    def test_twins_in_the_cache_keep_the_libraries_of_their_own_names(self):
+        self.write("red.png", photograph())
+        for name, paint in [("red", "map_Kd red.png"), ("green", "Kd 0 1 0")]:
+            self.write(f"{name}.obj", SQUARE.replace(b"mtllib m.mtl", b""))
+            self.write(f"{name}.mtl", f"newmtl skin\n{paint}\n".encode())
+        for name, colour in [("red", RED), ("green", [0, 255, 0])]:
+            self.scree("render", f"{name}.obj", "-o", "a.png", *VIEW)
+            self.assertEqual(read_png(self.folder / "a.png")[4, 4].tolist(), colour)
+        self.assert_refused(1, ["render", "red.obj", "-o", "red.png"], "red.png")
 
     def test_a_data_set_that_is_being_made_can_be_resumed(self):
         batch = ["render", "wall.ply", "-o", ".", "--cameras", self.nerf({}, {"file_path": "b"}, **INTRINSICS)]

@@ -240,6 +240,7 @@ static void vertex_colours_in_any_spelling_and_range(void **state) {
         {THREE("UCHAR", "Red", "GREEN", "Blue") "property float Intensit\u00E9\n", "1 0 0 7", "255 51 0 7", "0 0 0 7"},
         {"property float r\n" RGB("uchar") "property uchar alpha\n", "9 1 0 0 0", "9 255 51 0 0", "9 0 0 0 0"},
         {THREE("float", "r", "g", "b"), "1 0 0", "255 51 0", "0 0 0"},
+        {RGB("uchar") "property float a\n", "1 0 0 0.5", "255 51 0 0.2", "0 0 0 0.1"},
         {RGB("double") "property double alpha\n", "0.004 0 0 1", "2.5 0.2 0 1", "0 0 0 1"},
         {RGB("ushort"), "257 0 0", "65535 13107 0", "0 0 0"},
         {RGB("ushort"), "1 0 0", "255 51 0", "0 0 0"},

@@ -5,6 +5,7 @@
 #include "view_files.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static Status check_usage(const Options *options) {
     if (!options->output)
@@ -49,6 +50,15 @@ static Status draw_and_report(const Options *options, Stage *stage, const ScreeP
     return STATUS_DONE;
 }
 
+/* With nothing to draw the model stays closed, but a file that passed for a finished view may be its texture. */
+static Status check_references(const Options *options, Guard *guard) {
+    if (strcmp(options->file, DEMO_NAME) == 0)
+        return STATUS_DONE;
+    ScreeCookDesc desc = {.root = options->root, .files = guard_watch_model(guard, NULL)};
+    ScreeResult result = scree_asset_describe(options->file, &desc, &(ScreeAssetInfo){0});
+    return guard->has_refused ? STATUS_FAILED : check(result, NULL);
+}
+
 /* `chosen` has room for the shard. */
 static Status draw_shard(const Options *options, const ScreePose *shard, size_t shard_count, ScreePose *chosen,
                          Guard *guard) {
@@ -58,6 +68,8 @@ static Status draw_shard(const Options *options, const ScreePose *shard, size_t 
         if (!options->skip_existing || !view_files_exist(options, pose))
             chosen[count++] = *pose;
     }
+    if (!count && guard->count)
+        TRY(check_references(options, guard));
     size_t skipped = shard_count - count;
     if (skipped)
         console_line("skipping %zu finished view%s", skipped, skipped == 1 ? "" : "s");
@@ -83,7 +95,7 @@ static Status draw_poses(const Options *options, const ScreePoses *poses, Guard 
         return STATUS_DONE;
     }
     TRY(data_set_protect(options, poses, shard, count, guard));
-    TRY(guard_check_model(guard, options->file));
+    TRY(guard_check_model(guard));
     ScreePose *chosen = calloc(count, sizeof *chosen);
     if (!chosen)
         return FAIL("%s: out of memory", options->cameras);
@@ -103,7 +115,7 @@ Status command_render_poses(const Options *options) {
     };
     ScreePoses *poses = NULL;
     TRY(check(scree_poses_open(options->cameras, &desc, &poses), NULL));
-    Guard guard = {0};
+    Guard guard = {.model_path = options->file};
     Status status = draw_poses(options, poses, &guard);
     guard_free(&guard);
     scree_poses_destroy(poses);

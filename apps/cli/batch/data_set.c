@@ -1,70 +1,86 @@
 /* A COLMAP model does not say where its photographs are, and a transforms.json may have been moved. So where a file
- * that the poses name is not found, a PNG of its name that another program wrote is taken to be that file. */
+ * that the poses name is not found, another program's file of that name is taken to be it. */
 #include "data_set.h"
 
-#include "../outputs.h"
+#include "../authors.h"
+#include "../paths.h"
 #include "view_files.h"
 
 #include <stdlib.h>
 #include <string.h>
 
+/* An output that exists, and that another program wrote. */
+typedef struct Suspect {
+    const ScreePose *pose;
+    FileKind kind;
+} Suspect;
+
 typedef struct Search {
     const Options *options;
     Guard *guard;
-    const ScreePose **suspects; /* whose pictures exist and are not ours; sorted by the last part of their stems */
+    Suspect *suspects;
     size_t suspect_count;
 } Search;
 
 static Status add_view(Search *search, const ScreePose *pose) {
     const Options *options = search->options;
-    char path[PATH_BYTES];
-    PngAuthor author = view_file_path(options, FILE_PICTURE, pose, path) ? png_author(path) : PNG_BY_NOBODY;
-    if (author == PNG_BY_OTHERS)
-        search->suspects[search->suspect_count++] = pose;
-    if (author == PNG_BY_SCREE && options->skip_existing && view_files_exist(options, pose))
-        return STATUS_DONE; /* a data set that is being made can be resumed */
-    for (FileKind kind = 0; kind < FILE_KIND_COUNT; kind++)
-        if (view_file_path(options, kind, pose, path))
+    bool is_skipped = options->skip_existing && view_files_exist(options, pose);
+    for (FileKind kind = 0; kind < FILE_KIND_COUNT; kind++) {
+        char path[PATH_BYTES];
+        if (!view_file_path(options, kind, pose, path))
+            continue;
+        Author author = file_author(path);
+        if (author == AUTHOR_OTHER)
+            search->suspects[search->suspect_count++] = (Suspect){pose, kind};
+        if (author != AUTHOR_SCREE || !is_skipped) /* so a data set that is being made can be resumed */
             TRY(guard_add_output(search->guard, path));
+    }
     return STATUS_DONE;
 }
 
-static int compare_names(const void *first, const void *second) {
-    const ScreePose *a = *(const ScreePose *const *)first, *b = *(const ScreePose *const *)second;
-    return compare_caseless(path_last_part(a->stem), path_last_part(b->stem));
+/* By the last part of the name, extension included. */
+static int compare_suspects(const void *first, const void *second) {
+    const Suspect *a = first, *b = second;
+    int order = (a->kind == FILE_PICTURE) - (b->kind == FILE_PICTURE);
+    return order ? order : compare_caseless(path_last_part(a->pose->stem), path_last_part(b->pose->stem));
 }
 
 static void check_missing_file(Search *search, const char *path) {
-    char stem[PATH_BYTES], picture[PATH_BYTES + 8];
+    char stem[PATH_BYTES], found[PATH_BYTES + 8];
     const char *dot = strrchr(path_last_part(path), '.');
     if (!dot)
         return;
     snprintf(stem, sizeof stem, "%.*s", (int)(dot - path), path);
-    snprintf(picture, sizeof picture, "%s.png", stem);
-    const ScreePose *key = &(ScreePose){.stem = stem};
-    const ScreePose **suspect =
-        bsearch(&key, search->suspects, search->suspect_count, sizeof(const ScreePose *), compare_names);
-    if (suspect && compare_caseless(dot, ".png") == 0) /* it may be anywhere; otherwise it may have been converted */
-        view_file_path(search->options, FILE_PICTURE, *suspect, picture);
-    if (suspect && png_author(picture) == PNG_BY_OTHERS)
-        guard_check_input(search->guard, picture, "which is named like a photograph of the poses and is not Scree's");
+    bool is_array = compare_caseless(dot, ".npy") == 0;
+    Suspect key = {&(ScreePose){.stem = stem}, is_array ? FILE_DEPTH : FILE_PICTURE};
+    const Suspect *suspect = bsearch(&key, search->suspects, search->suspect_count, sizeof key, compare_suspects);
+    if (!suspect)
+        return;
+    if (is_array || compare_caseless(dot, ".png") == 0)
+        view_file_path(search->options, suspect->kind, suspect->pose, found);
+    else /* it may have been converted where it lay */
+        snprintf(found, sizeof found, "%s.png", stem);
+    if (file_author(found) == AUTHOR_OTHER)
+        guard_check_input(search->guard, found, "another program's file, named like one of the poses' data set");
 }
 
 static void check_file(void *user, const char *path) {
     Search *search = user;
-    guard_check_input(search->guard, path, "which belongs to the poses' data set");
+    guard_check_input(search->guard, path, "a file of the poses' data set");
     if (search->suspect_count && !system_is_file(path))
         check_missing_file(search, path);
 }
 
 Status data_set_protect(const Options *options, const ScreePoses *poses, const ScreePose *shard, size_t count,
                         Guard *guard) {
-    Search search = {options, guard, .suspects = calloc(count + 1, sizeof(const ScreePose *))};
-    Status status = search.suspects ? STATUS_DONE : FAIL("%s: out of memory", options->cameras);
+    Search search = {options, guard, .suspects = calloc(count, FILE_KIND_COUNT * sizeof(Suspect))};
+    if (!search.suspects)
+        return FAIL("%s: out of memory", options->cameras);
+    Status status = STATUS_DONE;
     for (size_t i = 0; i < count && status == STATUS_DONE; i++)
         status = add_view(&search, &shard[i]);
     if (status == STATUS_DONE && guard->count) {
-        qsort(search.suspects, search.suspect_count, sizeof(const ScreePose *), compare_names);
+        qsort(search.suspects, search.suspect_count, sizeof(Suspect), compare_suspects);
         scree_poses_files(poses, (ScreeFileWatcher){check_file, &search});
     }
     free(search.suspects);

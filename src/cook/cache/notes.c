@@ -15,18 +15,19 @@ static ScreeResult spell_path(const Notes *notes, const char *name, char path[PA
     int folder_length = *name == '/' ? 0 : (int)path_folder_length(notes->source_path);
     if (snprintf(path, PATH_MAX_BYTES, "%.*s%s", folder_length, notes->source_path, name) >= PATH_MAX_BYTES)
         return FAIL(SCREE_ERROR_LIMIT, "a path in it is too long");
-    return path_match_case(path);
+    return companion_spell(notes->source_path, path);
 }
 
 /* A file outside the root is not read, and gives another key than the same file inside a wider root. */
 static ScreeResult add_file(const Notes *notes, const char *name, Digest *key) {
     char path[PATH_MAX_BYTES];
     TRY(spell_path(notes, name, path));
-    digest_add_text(key, path + strlen(path) - strlen(name));
     Location location;
     ScreeResult result = root_locate(notes->source_path, notes->root, path, &location);
-    if (result == SCREE_OK)
+    if (result == SCREE_OK) {
+        digest_add_text(key, path + (*name == '/' ? 0 : path_folder_length(notes->source_path)));
         result = digest_add_file(key, notes->jobs, location.resolved, NULL);
+    }
     if (result == SCREE_ERROR_IO)
         digest_add_text(key, scree_error_message());
     else if (*name == '/') /* files beside this one would not move with the source */

@@ -35,7 +35,7 @@ typedef enum NerfKey {
 /* The members of the file's object or of a frame's, whatever their letter case. NULL stands for absent or null. */
 typedef struct NerfKeys {
     const Json *values[KEY_COUNT];
-    bool is_set[KEY_COUNT]; /* to anything but false, zero or a list of those */
+    bool is_set[KEY_COUNT]; /* to anything but false, zero, "none" or a list of those */
 } NerfKeys;
 
 NerfKeys nerf_keys(const Json *object);

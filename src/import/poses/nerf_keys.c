@@ -38,7 +38,9 @@ static bool is_set(const Json *value) {
         if (is_set(json_at(value, i)))
             return true;
     JsonKind kind = json_kind(value);
-    return kind == JSON_TRUE || kind == JSON_STRING || kind == JSON_OBJECT || json_as_number(value) != 0;
+    if (kind == JSON_STRING)
+        return *json_as_string(value) && !text_is(text_of(json_as_string(value)), "none");
+    return kind == JSON_TRUE || kind == JSON_OBJECT || json_as_number(value) != 0;
 }
 
 /* The exact spelling wins over others. */

@@ -26,28 +26,33 @@ static void spell(const char *folder, const char *name, const char *extension, c
         *at = (char)(*at == '\\' ? '/' : *at);
 }
 
-/* NeRF's synthetic scenes leave out the extension. Gives the likeliest path if there is no such file. */
-static bool find(const ScreePoses *poses, const char *name, char path[PATH_MAX_BYTES]) {
-    size_t guesses = photograph_stem_length(name) == strlen(name) ? COUNT_OF(extensions) : 0;
-    for (size_t folder = 0; folder < poses->image_folders.count; folder++) {
-        for (size_t i = 0; i <= guesses; i++) {
-            spell(poses->image_folders.items[folder], name, i < guesses ? extensions[i] : "", path);
-            if (path_kind(path) == PATH_FILE)
-                return true;
+/* NeRF's synthetic scenes leave out the extension. Tells the watcher of each file in `folder` that `name` may mean, or
+ * else of the likeliest path. */
+static void find(const char *folder, const char *name, ScreeFileWatcher watcher) {
+    char path[PATH_MAX_BYTES];
+    bool is_bare = photograph_stem_length(name) == strlen(name) && !path_has_extension(name, ".npy"), is_found = false;
+    for (size_t i = 0; is_bare && i < COUNT_OF(extensions) + 2; i++) {
+        spell(folder, name, i < COUNT_OF(extensions) ? extensions[i] : i == COUNT_OF(extensions) ? ".npy" : "", path);
+        if (path_kind(path) == PATH_FILE) {
+            is_found = true;
+            watcher.named(watcher.user, path);
         }
     }
-    size_t likeliest = 0;
-    while (likeliest + 1 < poses->image_folders.count &&
-           path_kind(poses->image_folders.items[likeliest]) != PATH_FOLDER)
-        likeliest++;
-    spell(poses->image_folders.items[likeliest], name, guesses ? extensions[0] : "", path);
-    return false;
+    spell(folder, name, is_bare ? extensions[0] : "", path);
+    if (!is_found)
+        watcher.named(watcher.user, path);
+}
+
+static void keep_first(void *user, const char *path) {
+    char *first = user;
+    if (!*first)
+        memcpy(first, path, strlen(path) + 1);
 }
 
 ScreeResult photograph_measure(const ScreePoses *poses, const char *name, uint32_t *width, uint32_t *height) {
-    char path[PATH_MAX_BYTES];
-    if (!find(poses, name, path))
-        TRY(path_match_case(path));
+    char path[PATH_MAX_BYTES] = "";
+    find(poses->image_folders.items[0], name, (ScreeFileWatcher){keep_first, path});
+    TRY(path_match_case(path));
     MappedFile file;
     ScreeResult result = file_map(path, &file);
     if (result == SCREE_OK)
@@ -61,9 +66,7 @@ ScreeResult photograph_measure(const ScreePoses *poses, const char *name, uint32
 void scree_poses_files(const ScreePoses *poses, ScreeFileWatcher watcher) {
     for (size_t i = 0; i < poses->read_paths.count; i++)
         watcher.named(watcher.user, poses->read_paths.items[i]);
-    for (size_t i = 0; i < poses->named_files.count; i++) {
-        char path[PATH_MAX_BYTES];
-        find(poses, poses->named_files.items[i], path);
-        watcher.named(watcher.user, path);
-    }
+    for (size_t i = 0; i < poses->named_files.count; i++)
+        for (size_t folder = 0; folder < poses->image_folders.count; folder++)
+            find(poses->image_folders.items[folder], poses->named_files.items[i], watcher);
 }

@@ -12,7 +12,7 @@ struct ScreePoses {
     Array(ScreePose) items;
     Array(const char *) read_paths;
     Array(const char *) named_files;   /* as the poses have them */
-    Array(const char *) image_folders; /* where those may be, likeliest first; each is empty or ends in a separator */
+    Array(const char *) image_folders; /* where those may be; each is empty or ends in a separator */
 };
 
 typedef struct PoseReader {

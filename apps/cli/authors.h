@@ -1,0 +1,17 @@
+/* Tells the program's own images and arrays from a data set's. */
+#ifndef SCREE_CLI_AUTHORS_H
+#define SCREE_CLI_AUTHORS_H
+
+#define PNG_SIGNATURE "\x89PNG\r\n\x1a\n"
+#define PNG_MARK "Software\0Scree" /* the text chunk that follows the header */
+#define NPY_MARK ")}"              /* ends the header; NumPy writes "), }" */
+
+typedef enum Author {
+    AUTHOR_NONE, /* there is no image or array to read */
+    AUTHOR_SCREE,
+    AUTHOR_OTHER,
+} Author;
+
+Author file_author(const char *path);
+
+#endif
