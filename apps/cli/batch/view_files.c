@@ -64,12 +64,12 @@ static bool write_content(FILE *stream, const void *user) {
 }
 
 static bool fail_in_library(ViewFiles *files, const char *path) {
-    snprintf(files->failure, sizeof files->failure, "%s: %.200s", path, scree_error_message());
+    snprintf(files->failure, sizeof files->failure, "%.*s: %.200s", PATH_BYTES, path, scree_error_message());
     return false;
 }
 
 static bool fail_in_system(ViewFiles *files, const char *path) {
-    snprintf(files->failure, sizeof files->failure, "%s: cannot write: %s", path, strerror(errno));
+    snprintf(files->failure, sizeof files->failure, "%.*s: cannot write: %.200s", PATH_BYTES, path, strerror(errno));
     return false;
 }
 
