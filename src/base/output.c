@@ -37,6 +37,11 @@ static const char *find_mark(const char *name) {
     return has_mark && path_has_extension(name, ENDING) ? name + length : NULL;
 }
 
+/* Unless its lock is held. Scree 0.1 named no host and took no lock, so its process must be gone. */
+static bool is_abandoned_here(const char *name, const char *mark, const Host *host) {
+    return *mark == '@' ? strcmp(mark, host->mark) == 0 : !os_process_exists(strtoul(name + strlen(PREFIX), NULL, 10));
+}
+
 static ScreeResult remove_abandoned(const char *beside, const Host *host) {
     char folder[PATH_MAX_BYTES + 1];
     snprintf(folder, sizeof folder, "%.*s.", (int)path_folder_length(beside), beside);
@@ -44,9 +49,9 @@ static ScreeResult remove_abandoned(const char *beside, const Host *host) {
     ScreeResult listed = folder_list(folder, PREFIX, &listing);
     for (size_t i = 0; i < listing.files.count; i++) {
         const FolderFile *file = &listing.files.items[i];
-        const char *mark = find_mark(file->path + path_folder_length(file->path));
+        const char *name = file->path + path_folder_length(file->path), *mark = find_mark(name);
         bool is_old = time(NULL) - file->changed_ns / 1000000000 > ABANDONED_AFTER_SECONDS;
-        if (mark && (is_old || *mark != '@' || strcmp(mark, host->mark) == 0))
+        if (mark && (is_old || is_abandoned_here(name, mark, host)))
             os_output_remove_abandoned(file->path, !is_old);
     }
     folder_listing_free(&listing);

@@ -20,6 +20,7 @@ enum {
 };
 
 unsigned long os_process_id(void);
+bool os_process_exists(unsigned long id);
 void os_host_name(char out[HOST_NAME_BYTES]);
 
 /* Creates the temporary file. Leaves the output as it is, with no error, if another file has that name. */

@@ -2,6 +2,8 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
+#include <signal.h>
 #include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -16,6 +18,10 @@ enum {
 
 unsigned long os_process_id(void) {
     return (unsigned long)getpid();
+}
+
+bool os_process_exists(unsigned long id) {
+    return id && id <= INT_MAX && (kill((pid_t)id, 0) == 0 || errno == EPERM);
 }
 
 void os_host_name(char out[HOST_NAME_BYTES]) {

@@ -9,6 +9,11 @@ unsigned long os_process_id(void) {
     return GetCurrentProcessId();
 }
 
+bool os_process_exists(unsigned long id) {
+    HANDLE process = OpenProcess(PROCESS_QUERY_LIMITED_INFORMATION, FALSE, id);
+    return process ? CloseHandle(process) : GetLastError() == ERROR_ACCESS_DENIED;
+}
+
 void os_host_name(char out[HOST_NAME_BYTES]) {
     GetComputerNameA(out, &(DWORD){HOST_NAME_BYTES});
 }

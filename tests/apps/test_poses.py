@@ -110,7 +110,7 @@ class Poses(PosesCase):
         triangles, depth = cast_rays(corners, eye, rays)
         self.assertGreater((triangles >= 0).mean(), 0.2)
         for poses in ["images.txt", "transforms.json"]:
-            self.scree("render", "hills.ply", *RENDER[2:], poses, "--error=0", "--depth=out", "--ids=ids")
+            self.scree("render", "hills.ply", *RENDER[2:], poses, "--depth=out", "--ids=ids")
             ids = np.load(self.folder / "ids/a.npy")[..., 1].astype(np.int32)
             covered = (ids >= 0) | (triangles >= 0)
             self.assertGreater((ids == triangles)[covered].mean(), 0.98)

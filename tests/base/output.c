@@ -1,6 +1,7 @@
 #include "support/test.h"
 
 #include "base/file.h"
+#include "base/memory.h"
 
 #include <scree/output.h>
 
@@ -35,15 +36,17 @@ static TestPath leave(const char *name, int hours_ago) {
 
 static void only_abandoned_files_are_removed(void **state) {
     ScreeOutput *live = begin("live");
-    char own_host[400];
+    char own_host[400], live_process[64];
+    snprintf(live_process, sizeof live_process, ".scree-%d-0.part", (int)getpid());
     snprintf(own_host, sizeof own_host, ".scree-1-7%s", strrchr(scree_output_temporary_path(live), '@'));
-    TestPath gone[] = {leave(own_host, 0), leave(".scree-1-0@another-host.part", 25)};
+    TestPath gone[] = {leave(own_host, 0), leave(".scree-1-0@another-host.part", 25),
+                       leave(".scree-99999999-0.part", 0)};
     TestPath kept[] = {leave(".scree-2-0@another-host.part", 23), leave(".scree-notes.part", 99),
-                       leave(".scree-1-2@a.txt", 99)};
+                       leave(".scree-1-2@a.txt", 99), leave(live_process, 0)};
     scree_output_destroy(begin("other"));
-    for (size_t i = 0; i < 2; i++)
+    for (size_t i = 0; i < COUNT_OF(gone); i++)
         assert_false(exists(gone[i].text));
-    for (size_t i = 0; i < 3; i++)
+    for (size_t i = 0; i < COUNT_OF(kept); i++)
         assert_true(exists(kept[i].text));
     assert_false(exists(scratch_path("other").text));
 
