@@ -90,7 +90,7 @@ test-d3d12: environment
 	cmake --build build --target make_tier_files
 	build/tests/bin/make_tier_files
 	tools/windows/environment.sh
-	tools/windows/test.sh base_bulk base_file base_folder base_jobs base_output import_mtl rhi graph_gpu graph_table render_tiers
+	tools/windows/test.sh base_bulk base_file base_folder base_jobs base_output import_root rhi graph_gpu graph_table render_tiers
 
 # Needs the compile commands that test-d3d12 leaves.
 lint-windows: environment
