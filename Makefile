@@ -56,10 +56,10 @@ build-threads: environment
 	cmake --build build/threads --target thread_tests
 
 # The drivers and validation free so much that the default quarantine slows every test.
-test-sanitize: export ASAN_OPTIONS := quarantine_size_mb=32
+test-sanitize: export ASAN_OPTIONS := quarantine_size_mb=8
 test-sanitize: export LSAN_OPTIONS := suppressions=$(CURDIR)/tools/known_leaks.txt:print_suppressions=0
 test-sanitize: build-sanitize
-	ctest --test-dir build/sanitize --output-on-failure --no-tests=error --parallel $(CORES)
+	ctest --test-dir build/sanitize --output-on-failure --no-tests=error --parallel $(CORES) $(CTEST_OPTIONS)
 
 # Where addresses are randomized widely, ThreadSanitizer cannot start; a container may forbid turning that off.
 test-threads: export TSAN_OPTIONS := halt_on_error=1
