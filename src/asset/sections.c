@@ -57,11 +57,14 @@ static void transfer_floats(Archive *archive, const float **values, size_t count
     archive_f32s(archive, (float *)*values, count * width);
 }
 
+/* A name from glTF is a URI, whose separators may be escaped. */
 static const char *without_folders(const char *path) {
+    static const char *const separators[] = {"/", "\\", "%2F", "%2f", "%5C", "%5c"};
     const char *name = path;
     for (const char *at = path; at && *at; at++)
-        if (*at == '/' || *at == '\\')
-            name = at + 1;
+        for (size_t i = 0; i < COUNT_OF(separators); i++)
+            if (strncmp(at, separators[i], strlen(separators[i])) == 0)
+                name = at + strlen(separators[i]);
     return name;
 }
 

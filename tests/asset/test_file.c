@@ -199,6 +199,7 @@ static void a_saved_file_requires_no_new_section(void **state) {
 static void an_image_is_saved_without_its_folders(void **state) {
     const char *const NAMES[][2] = {{"/home/ada/scan/skin.png", "skin.png"},
                                     {"C:\\Users\\ada\\skin.png", "skin.png"},
+                                    {"%2Fhome%2Fada%5cskin.png", "skin.png"},
                                     {"\\\\server\\ada/maps\\a b.jpg", "a b.jpg"},
                                     {"/home/ada/", ""}};
     TestPath path = scratch_path("named.scree");
