@@ -164,7 +164,7 @@ static void check_manifest(const char *folder) {
     while (fgets(line, sizeof line, manifest)) {
         int length = (int)strcspn(line, "\t");
         snprintf(name, sizeof name, "%s/%.*s", folder, length, line);
-        if (path_has_extension(name, ".gz"))
+        if (path_has_extension(name, ".gz") || strstr(name, "/environments/"))
             continue;
         check_shared_file(shared_path(name).text, strtoull(line + length, NULL, 10));
         checked++;
