@@ -6,6 +6,9 @@
 #include "base/memory.h"
 #include "cook/guarded.h"
 
+#define QUANTA_PER_FEATURE 32.0F
+#define FINEST_QUANTUM 0x1p-30F /* in steps */
+
 /* Has no padding, and what a mesh lacks is zero, so equal vertices have equal bytes. */
 typedef struct Vertex {
     Vec3 position; /* whole grid steps */
@@ -42,6 +45,18 @@ static inline uint32_t corner_after(uint32_t corner, uint32_t steps) {
 
 static inline bool vec3_equal(Vec3 a, Vec3 b) {
     return a.x == b.x && a.y == b.y && a.z == b.z;
+}
+
+/* The power of two that a feature of this size, in steps, is rounded to: never more than a step. */
+static inline float grid_quantum(float size) {
+    return size >= QUANTA_PER_FEATURE ? 1 : ldexpf(1, ilogbf(fmaxf(size / QUANTA_PER_FEATURE, FINEST_QUANTUM)));
+}
+
+static inline Vec3 grid_round(Vec3 position, float size) {
+    float quantum = grid_quantum(size);
+    position = vec3_scale(position, 1 / quantum);
+    position = vec3_scale((Vec3){rintf(position.x), rintf(position.y), rintf(position.z)}, quantum);
+    return vec3_add(position, (Vec3){0}); /* no negative zeros: equal vertices have equal bytes */
 }
 
 float patch_triangle_area(const Patch *patch, uint32_t triangle);
