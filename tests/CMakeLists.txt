@@ -7,6 +7,12 @@ target_link_libraries(test_support PUBLIC scree_base PkgConfig::cmocka)
 target_compile_definitions(test_support PUBLIC _GNU_SOURCE PRIVATE SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
 target_compile_options(test_support PUBLIC -Wall)
 
+# Without cmocka, so that benchmarks can link them.
+add_library(ray_tree STATIC support/ray_camera.c support/ray_tree.c)
+target_include_directories(ray_tree PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(ray_tree PUBLIC scree_base)
+target_compile_options(ray_tree PUBLIC -Wall)
+
 add_library(test_heap OBJECT support/heap.c)
 target_link_libraries(test_heap PRIVATE test_support)
 target_link_options(test_heap INTERFACE LINKER:--wrap=mmap,--wrap=munmap,--wrap=pthread_create)

@@ -1,7 +1,7 @@
 pkg_check_modules(test_zlib REQUIRED IMPORTED_TARGET zlib)
 
 add_library(render_fixture STATIC fixture.c outline.c plain.c ../support/raycast.c)
-target_link_libraries(render_fixture PUBLIC test_support scree)
+target_link_libraries(render_fixture PUBLIC test_support ray_tree scree)
 
 foreach(topic lights post shadows geometry occlusion renderer captures)
     scree_add_test(render_${topic} SOURCES test_${topic}.c LIBRARIES render_fixture)

@@ -4,7 +4,7 @@
 
 #include <scree/content.h>
 
-typedef struct RayMesh RayMesh;
+typedef struct RayTree RayMesh;
 
 /* Copies the triangles into a bounding volume tree. */
 RayMesh *ray_mesh_create(const ScreeMeshDesc *desc);
