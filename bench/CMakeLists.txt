@@ -17,3 +17,7 @@ endforeach()
 
 add_executable(bench_deviation deviation.c)
 target_link_libraries(bench_deviation PRIVATE scree_cook)
+
+pkg_check_modules(bench_png REQUIRED IMPORTED_TARGET libpng)
+add_executable(bench_fidelity fidelity.c)
+target_link_libraries(bench_fidelity PRIVATE fidelity_measure scree PkgConfig::bench_png)

@@ -12,6 +12,8 @@ add_library(ray_tree STATIC support/ray_camera.c support/ray_tree.c)
 target_include_directories(ray_tree PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(ray_tree PUBLIC scree_base)
 target_compile_options(ray_tree PUBLIC -Wall)
+add_library(fidelity_measure STATIC support/albedo.c support/fidelity.c support/reference.c)
+target_link_libraries(fidelity_measure PUBLIC ray_tree scree_import)
 
 add_library(test_heap OBJECT support/heap.c)
 target_link_libraries(test_heap PRIVATE test_support)

@@ -1,0 +1,156 @@
+#include "support/reference.h"
+
+#include "support/albedo.h"
+
+/* Depths that differ by less than this share are equal but for rounding. */
+#define COINCIDENT 1e-10
+
+/* Where a triangle of the BVH came from. Faces are numbered by instance, then by triangle. */
+typedef struct Face {
+    uint32_t mesh, triangle, material;
+    bool is_mirrored; /* its instance reverses the winding */
+} Face;
+
+struct Reference {
+    const Source *source;
+    ReferenceInfo info;
+    Face *faces;
+    RayTree *tree;
+    Albedo *albedo;
+};
+
+bool reference_omits(const Source *source, size_t instance) {
+    const StageInstance *placed = &source->stage.instances.items[instance];
+    return placed->skin != NO_INDEX || source->meshes.items[placed->mesh].morph_count > 0;
+}
+
+static const ScreeMaterialDesc *factors_of(const Reference *reference, uint32_t material) {
+    return &reference->source->stage.materials.items[material].factors;
+}
+
+static void add_instance(Reference *reference, uint32_t mesh_index, ScreeTransform world, RayTriangle *triangles) {
+    const PlainMesh *mesh = &reference->source->meshes.items[mesh_index];
+    bool is_mirrored = transform_determinant(&world) < 0;
+    for (const MeshPart *part = mesh->parts; part < mesh->parts + mesh->part_count; part++) {
+        if (factors_of(reference, part->material)->alpha_mode == SCREE_ALPHA_BLEND)
+            reference->info.blended_triangles += part->triangle_count;
+        for (uint32_t i = part->first_triangle; i < part->first_triangle + part->triangle_count; i++) {
+            uint32_t number = triangles[reference->info.triangles].number = reference->info.triangles;
+            reference->info.triangles++;
+            reference->faces[number] = (Face){mesh_index, i, part->material, is_mirrored};
+            for (int corner = 0; corner < 3; corner++) {
+                DVec3 local = vec3_widen(mesh->positions[mesh->indices[3 * (size_t)i + corner]]);
+                triangles[number].corners[corner] = transform_point(&world, dvec3_add(mesh->origin, local));
+            }
+        }
+    }
+}
+
+static ScreeResult build(Reference *reference) {
+    const Source *source = reference->source;
+    const Stage *stage = &source->stage;
+    size_t count = 0;
+    for (size_t i = 0; i < stage->instances.count; i++) {
+        if (reference_omits(source, i))
+            reference->info.omitted_instances++;
+        else
+            count += source->meshes.items[stage->instances.items[i].mesh].triangle_count;
+    }
+    if (count == 0)
+        return FAIL(SCREE_ERROR_UNSUPPORTED, "every mesh is skinned or morphed");
+    if (count > INT32_MAX)
+        return FAIL(SCREE_ERROR_LIMIT, "%zu triangles are too many for the ray caster", count);
+    TRY(albedo_create(stage, &reference->albedo));
+    TRY(ALLOCATE(reference->faces, count));
+
+    ScreeTransform *worlds = NULL;
+    RayTriangle *triangles = NULL;
+    if (ALLOCATE(worlds, stage->nodes.count) != SCREE_OK || ALLOCATE(triangles, count) != SCREE_OK) {
+        free(worlds);
+        return SCREE_ERROR_MEMORY;
+    }
+    stage_world_transforms(stage->nodes.items, stage->nodes.count, worlds);
+    for (size_t i = 0; i < stage->instances.count; i++) {
+        const StageInstance *instance = &stage->instances.items[i];
+        if (!reference_omits(source, i))
+            add_instance(reference, instance->mesh, stage_instance_world(instance, worlds), triangles);
+    }
+    free(worlds);
+    TRY(ray_tree_create(triangles, reference->info.triangles, &reference->tree));
+    reference->info.bounds = ray_tree_bounds(reference->tree);
+    return SCREE_OK;
+}
+
+ScreeResult reference_create(const Source *source, Reference **out) {
+    TRY(ALLOCATE(*out, 1));
+    (*out)->source = source;
+    ScreeResult result = build(*out);
+    if (result != SCREE_OK) {
+        reference_destroy(*out);
+        *out = NULL;
+    }
+    return result;
+}
+
+void reference_destroy(Reference *reference) {
+    if (!reference)
+        return;
+    albedo_destroy(reference->albedo);
+    ray_tree_destroy(reference->tree);
+    free(reference->faces);
+    free(reference);
+}
+
+ReferenceInfo reference_info(const Reference *reference) {
+    return reference->info;
+}
+
+static void color_at(const Reference *reference, const RayCrossing *crossing, double rgba[4]) {
+    const Face *face = &reference->faces[crossing->number];
+    const double *weights = crossing->weights;
+    SurfacePoint point = {&reference->source->meshes.items[face->mesh],
+                          face->triangle,
+                          face->material,
+                          {weights[0], weights[1], weights[2]}};
+    albedo_at(reference->albedo, &point, rgba);
+}
+
+static bool wins_over(const RayCrossing *a, const RayCrossing *b) {
+    if (fabs(a->depth - b->depth) > COINCIDENT * a->depth)
+        return a->depth < b->depth;
+    return a->is_front != b->is_front ? a->is_front : a->number < b->number;
+}
+
+typedef struct Search {
+    const Reference *reference;
+    RayCrossing best; /* at HUGE_VAL until there is one */
+} Search;
+
+static double keep_best(void *user, const RayCrossing *found) {
+    Search *search = user;
+    const Face *face = &search->reference->faces[found->number];
+    const ScreeMaterialDesc *material = factors_of(search->reference, face->material);
+    RayCrossing crossing = *found;
+    crossing.is_front = found->is_front != face->is_mirrored;
+    if (!(crossing.is_front || material->two_sided) || !wins_over(&crossing, &search->best))
+        return HUGE_VAL;
+    if (material->alpha_mode == SCREE_ALPHA_MASK) {
+        double rgba[4];
+        color_at(search->reference, &crossing, rgba);
+        if (rgba[3] < material->alpha_cutoff)
+            return HUGE_VAL;
+    }
+    search->best = crossing;
+    return crossing.depth * (1 + COINCIDENT);
+}
+
+ReferenceHit reference_cast(const Reference *reference, Ray ray) {
+    Search search = {reference, {.depth = HUGE_VAL}};
+    ray_tree_trace(reference->tree, ray, keep_best, &search);
+    if (search.best.depth == HUGE_VAL)
+        return (ReferenceHit){0};
+    double rgba[4];
+    color_at(reference, &search.best, rgba);
+    ScreeAlphaMode mode = factors_of(reference, reference->faces[search.best.number].material)->alpha_mode;
+    return (ReferenceHit){search.best.depth, {rgba[0], rgba[1], rgba[2]}, mode == SCREE_ALPHA_BLEND};
+}
