@@ -10,6 +10,12 @@ scree_add_test(render_watertight SOURCES test_watertight.c LIBRARIES render_fixt
 scree_add_test(render_dragon SOURCES test_dragon.c LIBRARIES render_fixture PkgConfig::test_zlib)
 scree_add_test(render_streaming SOURCES test_streaming.c LIBRARIES render_fixture -Wl,--wrap=asset_page_load)
 
+add_library(render_draft STATIC draft.c)
+target_link_libraries(render_draft PUBLIC test_support fidelity_measure)
+scree_add_test(render_fidelity SOURCES test_fidelity.c hard_scenes.c
+    LIBRARIES render_fixture render_draft scree_cook)
+scree_add_test(render_fidelity_measure SOURCES test_fidelity_measure.c LIBRARIES render_draft)
+
 set(watched cluster_lists_learn cluster_lists_place raster_routes_choose scree_graph_buffer walk_tables_fill
     walk_tables_node_count)
 list(TRANSFORM watched PREPEND -Wl,--wrap=)
