@@ -106,10 +106,8 @@ static bool is_too_coarse(View view, const float sphere[4], float error) {
 static void add_cluster(const UnpackedCluster *cluster, Surface *cut) {
     for (uint32_t t = 0; t < cluster->triangle_count; t++) {
         Triangle triangle;
-        for (uint32_t i = 0; i < 3; i++) {
-            const uint32_t *position = cluster->positions[cluster->corners[t][i]];
-            triangle.corners[i] = (Vec3){(float)position[0], (float)position[1], (float)position[2]};
-        }
+        for (uint32_t i = 0; i < 3; i++)
+            triangle.corners[i] = cluster_position(cluster, cluster->corners[t][i]);
         require(ARRAY_PUSH(cut->triangles, triangle));
     }
 }

@@ -17,6 +17,10 @@ bool instance_is_mirrored(Instance instance) {
     return (instance.mesh & INSTANCE_MIRRORED) != 0;
 }
 
+bool instance_is_partial(Instance instance) {
+    return (instance.mesh & INSTANCE_PARTIAL) != 0;
+}
+
 // Whether a cluster of this instance has a CLUSTER_ANY_ flag. Its materials may have changed since it was cooked.
 bool materials_have(Instance instance, uint cluster_flags, uint flag) {
     uint own = (instance.mesh & INSTANCE_FLAGS_MASK) >> INSTANCE_FLAGS_SHIFT;

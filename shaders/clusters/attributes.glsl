@@ -61,6 +61,7 @@ vec4 cluster_color(ClusterData data, VertexLayout at, uint vertex) {
     return vec4(srgb_to_linear(color.rgb), color.a);
 }
 
+// Those of the backs follow those of the fronts.
 uint cluster_face_id(ClusterData data, uint triangle) {
     return pool[data.attributes + words_for(data.vertex_count * cluster_vertex_layout(data).stride) + triangle];
 }

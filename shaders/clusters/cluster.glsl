@@ -3,13 +3,14 @@
 #define CLUSTERS_CLUSTER_GLSL
 
 #include "clusters/pool.glsl"
+#include "instance.glsl"
 
 // A cluster's header, with the first word of each part of its data.
 struct ClusterData {
     uvec3 low, position_bits;
-    uint vertex_count, triangle_count, normal_bits;
+    uint vertex_count, triangle_count, range_count, normal_bits;
     uint flags;
-    uint ranges, uv_headers, triangles, positions, attributes;
+    uint ranges, lifts, uv_headers, triangles, positions, attributes;
 };
 
 uint words_for(uint bits) {
@@ -20,6 +21,19 @@ uint cluster_triangle_count(uint counts) {
     return bitfieldExtract(counts, int(CLUSTER_TRIANGLES_SHIFT), 8);
 }
 
+// With the exponent of its positions.
+uint cluster_flags(Cluster header) {
+    return header.data & 0xFFFF0000u | header.counts >> CLUSTER_LOW_FLAGS_SHIFT;
+}
+
+// From a cluster's integers to the mesh's grid.
+vec3 decode_position(uvec3 integers, uint flags) {
+    vec3 position = vec3(ivec3(integers));
+    if ((flags & CLUSTER_HAS_FLOATS) != 0)
+        position = uintBitsToFloat(uvec3(abs(ivec3(integers))) | integers & 0x80000000u);
+    return position * intBitsToFloat((int(flags) >> CLUSTER_EXPONENT_SHIFT) + 127 << 23);
+}
+
 ClusterData cluster_open(uint cluster) {
     Cluster header = CLUSTER_HEADER(cluster);
     ClusterData data;
@@ -28,9 +42,11 @@ ClusterData cluster_open(uint cluster) {
     data.vertex_count = header.counts & 0xFF;
     data.triangle_count = cluster_triangle_count(header.counts);
     data.normal_bits = bitfieldExtract(header.counts, int(CLUSTER_NORMAL_BITS_SHIFT), 4);
-    data.flags = header.data;
+    data.flags = cluster_flags(header);
+    data.range_count = bitfieldExtract(header.counts, int(CLUSTER_RANGES_SHIFT), 8);
     data.ranges = cluster * CLUSTER_WORDS + (header.data & 0xFFFF);
-    data.uv_headers = data.ranges + bitfieldExtract(header.counts, int(CLUSTER_RANGES_SHIFT), 8);
+    data.lifts = data.ranges + data.range_count * ((data.flags & CLUSTER_HAS_FINISHES) != 0 ? 3 : 1);
+    data.uv_headers = data.lifts + ((data.flags & CLUSTER_HAS_LIFTS) != 0 ? (data.triangle_count + 1) / 2 : 0);
     data.triangles = data.uv_headers + UV_HEADER_WORDS * bitCount(header.data & (CLUSTER_HAS_UV0 | CLUSTER_HAS_UV1));
     data.positions = data.triangles + words_for(data.triangle_count * 3 * CORNER_BITS);
     uvec3 bits = data.position_bits;
@@ -72,15 +88,44 @@ vec3 cluster_position(ClusterData data, uint vertex) {
         fields >>= at;
     else
         fields.yz = uvec2(pool_bits(data.positions, bit + at.y), pool_bits(data.positions, bit + at.z));
-    return vec3(data.low + (fields & ((uvec3(1) << bits) - 1)));
+    return decode_position(data.low + (fields & ((uvec3(1) << bits) - 1)), data.flags);
+}
+
+uint cluster_range(ClusterData data, uint triangle) {
+    uint range = 0;
+    while ((pool[data.ranges + range] & 0xFF) <= triangle)
+        range++;
+    return range;
 }
 
 // Counted from the asset's first material.
+uint range_material(ClusterData data, uint range) {
+    return pool[data.ranges + range] >> 8;
+}
+
 uint cluster_material(ClusterData data, uint triangle) {
-    uint at = data.ranges, range = pool[at];
-    while ((range & 0xFF) <= triangle)
-        range = pool[++at];
-    return range >> 8;
+    return range_material(data, cluster_range(data, triangle));
+}
+
+// These three need CLUSTER_HAS_FINISHES.
+
+uint range_member(ClusterData data, uint range) {
+    return pool[data.ranges + data.range_count + 2 * range] >> SIDES_BITS;
+}
+
+uint range_sides(ClusterData data, uint range) {
+    return pool[data.ranges + data.range_count + 2 * range] & SIDES_MASK;
+}
+
+uint range_back_material(ClusterData data, uint range) {
+    return pool[data.ranges + data.range_count + 2 * range + 1];
+}
+
+// Corner 0 relative to the eye, and the edges from it to corners 1 and 2.
+mat3 triangle_from_eye(ClusterData data, uvec3 corners, mat4x3 to_eye) {
+    vec3 first = cluster_position(data, corners.x);
+    return mat3(transform_point(to_eye, first), mat3(to_eye) * (cluster_position(data, corners.y) - first),
+                mat3(to_eye) * (cluster_position(data, corners.z) - first));
 }
 
 #endif

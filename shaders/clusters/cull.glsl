@@ -61,6 +61,17 @@ void want_page(uint page, LodView lod, vec4 sphere, float error) {
         atomicMax(page_wants[page], want);
 }
 
+// ---- Members ----
+
+// Whether the instance draws one member of a joined mesh, and the box has none of it.
+bool misses_member(Instance instance, vec3 low, vec3 high) {
+    if (!instance_is_partial(instance))
+        return false;
+    Mesh mesh = meshes[instance_mesh(instance)];
+    return any(greaterThan(low, vec3(mesh.high_x, mesh.high_y, mesh.high_z))) ||
+           any(lessThan(high, vec3(mesh.low_x, mesh.low_y, mesh.low_z)));
+}
+
 // ---- Frustum and occlusion ----
 
 const uint OUTSIDE = 0, HIDDEN = 1, VISIBLE = 2;
@@ -79,7 +90,7 @@ struct Footprint {
 };
 
 ClipBox clip_box(mat4 to_clip, vec3 low, vec3 high) {
-    vec3 rounding = vec3(0.5 + (high.x + high.y + high.z) * 4e-7); // vertices take another way through the arithmetic
+    float rounding = dot(max(abs(low), abs(high)), vec3(1e-6)); // vertices take another way through the arithmetic
     vec3 reach = (high - low) / 2 + rounding;
     return ClipBox(to_clip * vec4((low + high) / 2, 1),
                    vec4[](to_clip[0] * reach.x, to_clip[1] * reach.y, to_clip[2] * reach.z));

@@ -23,16 +23,26 @@ bool faces_away(Cluster cluster, Instance instance, LodView lod, uint view, vec3
     return dot(from_eye, cone.xyz) >= (cone.w + 0.01) * length(from_eye) + length(high - low) / 2;
 }
 
+bool draws_any_member(Instance instance, ClusterData data) {
+    bool any_range = !cluster_has(data, CLUSTER_HAS_FINISHES);
+    for (uint range = 0; range < data.range_count && !any_range; range++)
+        any_range = draws_member(instance, range_member(data, range));
+    return any_range;
+}
+
 // A cluster that was held back has passed all but the occlusion test.
 Handover cull_cluster(uint subject, uint index, bool was_held) {
     Cluster cluster = CLUSTER_HEADER(index);
     Instance instance = instances[subject_instance(subject)];
     uint view = subject_view(subject);
-    vec3 low = vec3(cluster.low_x, cluster.low_y, cluster.low_z);
-    vec3 high = low + vec3(cluster.extent_x, cluster.extent_y, cluster.extent_z);
+    uvec3 first = uvec3(cluster.low_x, cluster.low_y, cluster.low_z);
+    vec3 low = decode_position(first, cluster_flags(cluster));
+    vec3 high =
+        decode_position(first + uvec3(cluster.extent_x, cluster.extent_y, cluster.extent_z), cluster_flags(cluster));
     if (!was_held) {
         LodView lod = lod_view(instance, view);
-        if (!is_in_cut(cluster, instance, lod) || faces_away(cluster, instance, lod, view, low, high))
+        if (!is_in_cut(cluster, instance, lod) || faces_away(cluster, instance, lod, view, low, high) ||
+            (instance_is_partial(instance) && !draws_any_member(instance, cluster_open(index))))
             return NOTHING;
     }
     float size_px;

@@ -57,7 +57,7 @@ uint likely_views(uint index) {
     vec3 low = vec3(mesh.low_x, mesh.low_y, mesh.low_z), high = vec3(mesh.high_x, mesh.high_y, mesh.high_z);
     mat4x3 m = grid_to_eye(instance, views[0].now);
     vec3 center = transform_point(m, (low + high) / 2);
-    float radius = dot(vec3(length(m[0]), length(m[1]), length(m[2])), (high - low) * 0.51 + 1);
+    float radius = dot(vec3(length(m[0]), length(m[1]), length(m[2])), (high - low) * 0.51 + 1e-6 * abs(low));
     uint found = 0;
     for (uint view = 0; view < setup.view_count; view++) {
         Projection p = views[view].now;

@@ -14,6 +14,8 @@ Handover cull_node(uint subject, uint index) {
     if (!is_too_coarse(lod, node.lod_sphere, node.error))
         return NOTHING;
     vec3 low = vec3(node.low_x, node.low_y, node.low_z), high = vec3(node.high_x, node.high_y, node.high_z);
+    if (misses_member(instance, low, high))
+        return NOTHING;
     float size_px;
     uint verdict = test_box(instance, subject_view(subject), low, high, size_px);
     if (verdict != VISIBLE)

@@ -2,7 +2,9 @@
 // Turns the visibility buffer into the distances and ids that a capture returns.
 
 #include "clusters/attributes.glsl"
+#include "clusters/facing.glsl"
 #include "clusters/hit.glsl"
+#include "meshes.glsl"
 
 layout(local_size_x = SCREEN_GROUP_X, local_size_y = SCREEN_GROUP_Y) in;
 
@@ -28,6 +30,12 @@ void main() {
         return;
     ClusterData data = cluster_open(hit.cluster);
     distances[index] = view_distance(view, hit.depth);
-    ids[index] =
-        uvec2(hit.instance, cluster_has(data, CLUSTER_HAS_FACE_IDS) ? cluster_face_id(data, hit.triangle) : NO_ID);
+    Instance instance = instances[hit.instance];
+    uvec2 id = uvec2(hit.instance, NO_ID);
+    if (cluster_has(data, CLUSTER_HAS_FINISHES) && instance_draws_members(instance))
+        id.x = member_owner(instance, range_member(data, cluster_range(data, hit.triangle)));
+    if (cluster_has(data, CLUSTER_HAS_FACE_IDS))
+        id.y = cluster_face_id(data, hit.triangle +
+                                         (shows_twin(data, hit.triangle, instance, view) ? data.triangle_count : 0));
+    ids[index] = id;
 }

@@ -1,6 +1,6 @@
 // With 32-bit atomics, everything is drawn twice: for its depth, and then for its id where that depth has won. One
-// pipeline does both, so the depths are the same to the bit. It also serves every variant but that of masks, as
-// Direct3D's compiler takes seconds over each. Part of fragment.glsl.
+// pipeline does both, so the depths are the same to the bit. It also serves every variant but those of masks and lifts,
+// as Direct3D's compiler takes seconds over each. Part of fragment.glsl.
 #ifndef CLUSTERS_FRAGMENT_32_GLSL
 #define CLUSTERS_FRAGMENT_32_GLSL
 

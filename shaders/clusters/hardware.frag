@@ -8,6 +8,7 @@
 #define PER_TRIANGLE flat
 #endif
 
+#include "clusters/lift.glsl"
 #include "clusters/mask.glsl"
 #include "clusters/sides.glsl"
 #include "view.glsl"
@@ -26,5 +27,6 @@ void main() {
         return;
     uint view = stage.view + stage.view_offset, id = id_and_windings.x;
     Mask mask = mask_open(id, view, ivec2(gl_FragCoord.xy));
-    write_masked_fragment(mask, ivec2(0), view_pixel_index(view, uvec2(gl_FragCoord.xy)), gl_FragCoord.z, id);
+    float depth = lift_depth(lift_open(id, view), gl_FragCoord.z);
+    write_masked_fragment(mask, ivec2(0), view_pixel_index(view, uvec2(gl_FragCoord.xy)), depth, id);
 }

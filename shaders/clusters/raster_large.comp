@@ -75,7 +75,7 @@ int edge_in_tile(Wide value, ivec2 edge) {
     return wide_to_pixels(value, edge_bias(edge));
 }
 
-void fill_tile(Share share, ivec2 corner) {
+void fill_tile(Share share, vec2 lift, ivec2 corner) {
     Triangle t = share.triangle;
     ivec2 start = corner * SUBPIXELS, a = t.a.xy - start, b = t.b.xy - start, c = t.c.xy - start;
     ivec2 bc = c - b, ca = a - c, ab = b - a, last = min(t.high - corner, TILE_PX - 1);
@@ -100,15 +100,17 @@ void fill_tile(Share share, ivec2 corner) {
             ivec3 here = edges + step_x * x + step_y * y;
             if ((here.x | here.y | here.z) >= 0)
                 write_masked_fragment(mask, ivec2(x, y), first + y * pitch + x,
-                                      clamp(base + slope.x * x + slope.y * y, furthest, nearest), share.id);
+                                      lift_depth(lift, clamp(base + slope.x * x + slope.y * y, furthest, nearest)),
+                                      share.id);
         }
     }
 }
 
 void fill_share(Share share) {
     uvec2 tiles = uvec2(share.triangle.high - share.triangle.low) / TILE_PX + 1;
+    vec2 lift = lift_open(share.id, share.view);
     for (uint tile = share.part; tile < tiles.x * tiles.y; tile += share.parts)
-        fill_tile(share, share.triangle.low + ivec2(tile % tiles.x, tile / tiles.x) * TILE_PX);
+        fill_tile(share, lift, share.triangle.low + ivec2(tile % tiles.x, tile / tiles.x) * TILE_PX);
 }
 
 void draw_batch(bool listed, uvec2 item) {

@@ -13,7 +13,7 @@ struct Prepared {
     mat4 to_clip;
     uvec4 low_and_slot;
     uvec4 positions; // their first word and count, their bits in a byte an axis, and the view
-    uvec4 triangles; // their first word and count, cluster_windings, and whether any is masked
+    uvec4 triangles; // their first word and count, cluster_windings, and its flags, for this instance
 };
 
 Prepared prepare(uint slot) {
@@ -24,10 +24,11 @@ Prepared prepare(uint slot) {
     if (!IS_TURN_OF_CLUSTER(data, instance))
         data.vertex_count = data.triangle_count = 0;
     uint bits = data.position_bits.x | data.position_bits.y << 8 | data.position_bits.z << 16;
+    uint flags = data.flags & ~CLUSTER_ANY_MASKED |
+                 (materials_have(instance, data.flags, CLUSTER_ANY_MASKED) ? CLUSTER_ANY_MASKED : 0);
     return Prepared(grid_to_clip(instance, views[view].now), uvec4(data.low, slot),
                     uvec4(data.positions, data.vertex_count, bits, view),
-                    uvec4(data.triangles, data.triangle_count, cluster_windings(data, instance),
-                          materials_have(instance, data.flags, CLUSTER_ANY_MASKED)));
+                    uvec4(data.triangles, data.triangle_count, cluster_windings(data, instance), flags));
 }
 
 // Enough of it to decode positions and corners.
@@ -37,6 +38,7 @@ ClusterData prepared_data(Prepared cluster) {
     data.position_bits = uvec3(cluster.positions.z) >> uvec3(0, 8, 16) & 0xFF;
     data.positions = cluster.positions.x;
     data.triangles = cluster.triangles.x;
+    data.flags = cluster.triangles.w;
     return data;
 }
 
@@ -86,7 +88,7 @@ void fill_survivors(Prepared cluster) {
         ivec2 a = vertex_xy[bytes.x];
         vec3 depths = vec3(vertex_depths[bytes.x], vertex_depths[bytes.y], vertex_depths[bytes.z]);
         fill_small(a, vertex_xy[bytes.y] - a, vertex_xy[bytes.z] - a, depths, cluster.positions.w,
-                   triangle_id(cluster.low_and_slot.w, bytes.w), cluster.triangles.w != 0);
+                   triangle_id(cluster.low_and_slot.w, bytes.w), (cluster.triangles.w & CLUSTER_ANY_MASKED) != 0);
     }
 }
 
@@ -126,7 +128,7 @@ void draw_alone(Prepared cluster, uint triangle) {
         return;
     vec3 depths = vec3(a.depth, b.depth, c.depth);
     fill_small(a.xy, (clockwise ? b.xy : c.xy) - a.xy, (clockwise ? c.xy : b.xy) - a.xy,
-               clockwise ? depths : depths.xzy, view, id, cluster.triangles.w != 0);
+               clockwise ? depths : depths.xzy, view, id, (cluster.triangles.w & CLUSTER_ANY_MASKED) != 0);
 }
 
 // Neighbouring threads take the same share of neighbouring clusters, which tend to be alike.

@@ -15,9 +15,24 @@ uint windings_of(Instance instance, bool two_sided) {
     return instance_is_mirrored(instance) ? CLOCKWISE : COUNTER_CLOCKWISE;
 }
 
-// 0 if its triangles differ.
-uint cluster_windings(ClusterData data, Instance instance) {
-    if (TRIANGLES_TAKE_TURNS(data, instance))
+uint range_windings(ClusterData data, Instance instance, uint range) {
+    uint material = instance_material(instance, range_material(data, range)), sides = SIDES_OF_MATERIAL;
+    if (cluster_has(data, CLUSTER_HAS_FINISHES)) {
+        if (!draws_member(instance, range_member(data, range)))
+            return 0;
+        sides = range_sides(data, range);
+    }
+    if (!IS_TURN_OF_MATERIAL(material))
+        return 0;
+    if (sides != SIDES_OF_MATERIAL)
+        return windings_of(instance, sides == SIDES_TWINNED);
+    return windings_of(instance, setup.sides == SIDES_AUTO ? (materials[material].flags & MATERIAL_TWO_SIDED) != 0
+                                                           : setup.sides == SIDES_TWO);
+}
+
+// 0 if its flags do not tell.
+uint flagged_windings(ClusterData data, Instance instance) {
+    if (TRIANGLES_TAKE_TURNS(data, instance) || cluster_has(data, CLUSTER_HAS_FINISHES))
         return 0;
     if (setup.sides != SIDES_AUTO)
         return windings_of(instance, setup.sides == SIDES_TWO);
@@ -26,17 +41,23 @@ uint cluster_windings(ClusterData data, Instance instance) {
                                                                                     : windings_of(instance, two_sided);
 }
 
+// 0 if its triangles differ.
+uint cluster_windings(ClusterData data, Instance instance) {
+    if (!cluster_has(data, CLUSTER_HAS_FINISHES))
+        return flagged_windings(data, instance);
+    uint some = 0, every = COUNTER_CLOCKWISE | CLOCKWISE;
+    for (uint range = 0; range < data.range_count; range++) {
+        uint windings = range_windings(data, instance, range);
+        some |= windings;
+        every &= windings;
+    }
+    return some == every ? every : 0;
+}
+
 // 0 if this pass does not draw it.
 uint drawn_windings(ClusterData data, Instance instance, uint triangle) {
-    uint windings = cluster_windings(data, instance);
-    if (windings != 0)
-        return windings;
-    uint material = instance_material(instance, cluster_material(data, triangle));
-    if (!IS_TURN_OF_MATERIAL(material))
-        return 0;
-    if (TRIANGLES_TAKE_TURNS(data, instance) && setup.sides != SIDES_AUTO)
-        return windings_of(instance, setup.sides == SIDES_TWO);
-    return windings_of(instance, (materials[material].flags & MATERIAL_TWO_SIDED) != 0);
+    uint windings = flagged_windings(data, instance);
+    return windings != 0 ? windings : range_windings(data, instance, cluster_range(data, triangle));
 }
 
 #endif

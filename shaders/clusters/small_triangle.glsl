@@ -103,6 +103,7 @@ void fill_small(ivec2 a, ivec2 ab, ivec2 ac, vec3 depths, uint view, uint id, bo
     float base = depths.x + dot(slope, vec2(bias.yz));
 
     Mask mask = mask_open(id, view, low);
+    vec2 lift = lift_open(id, view);
     uint pixel = view_pixel_index(view, uvec2(low)), pitch = views[view].pitch;
 
     // Where each edge crosses a row gives its span. Moved to the middle between two multiples of SUBPIXELS, a function
@@ -121,7 +122,7 @@ void fill_small(ivec2 a, ivec2 ab, ivec2 ac, vec3 depths, uint view, uint id, bo
         vec2 weights = vec2(row.yz + step_x.yz * x);
         float depth = fma(weights.x, slope.x, fma(weights.y, slope.y, base));
         [[dont_unroll]] for (; x < end; x++, depth += depth_step)
-            write_masked_fragment(mask, ivec2(x, y), pixel + x, depth, id);
+            write_masked_fragment(mask, ivec2(x, y), pixel + x, lift_depth(lift, depth), id);
     }
 }
 

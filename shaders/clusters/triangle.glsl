@@ -3,6 +3,7 @@
 #define CLUSTERS_TRIANGLE_GLSL
 
 #include "clusters/counters.glsl"
+#include "clusters/lift.glsl"
 #include "clusters/mask.glsl"
 #include "clusters/project.glsl"
 #include "clusters/sides.glsl"

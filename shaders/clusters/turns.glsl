@@ -26,8 +26,8 @@ bool is_turn_of_cluster(ClusterData data, Instance instance) {
     if (!materials_have(instance, data.flags, CLUSTER_ANY_MASKED))
         return stage.bin == 0;
     bool any_range = false;
-    for (uint at = data.ranges; at < data.uv_headers; at++)
-        any_range = any_range || is_turn_of_material(instance_material(instance, pool[at] >> 8));
+    for (uint range = 0; range < data.range_count; range++)
+        any_range = any_range || is_turn_of_material(instance_material(instance, range_material(data, range)));
     return any_range;
 }
 

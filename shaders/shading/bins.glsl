@@ -3,7 +3,7 @@
 #ifndef SHADING_BINS_GLSL
 #define SHADING_BINS_GLSL
 
-#include "clusters/cluster.glsl"
+#include "clusters/facing.glsl"
 #include "clusters/hit.glsl"
 #include "shading/materials.glsl"
 
@@ -14,8 +14,8 @@ bool pixel_is_in_bin(uvec2 pixel, uint bin) {
     return true;
 }
 
-uint pixel_material(uvec2 pixel, Instance instance, ClusterData data, uint triangle) {
-    return instance_material(instance, cluster_material(data, triangle));
+uint pixel_material(uvec2 pixel, Instance instance, ClusterData data, uint triangle, uint view) {
+    return instance_material(instance, shown_material(data, triangle, instance, view));
 }
 #else
 #extension GL_EXT_samplerless_texture_functions : require
@@ -27,7 +27,7 @@ bool pixel_is_in_bin(uvec2 pixel, uint bin) {
     return material == NO_MATERIAL ? bin == 0 : bin == materials[material].bin;
 }
 
-uint pixel_material(uvec2 pixel, Instance instance, ClusterData data, uint triangle) {
+uint pixel_material(uvec2 pixel, Instance instance, ClusterData data, uint triangle, uint view) {
     return texelFetch(pixel_materials, ivec2(pixel), 0).x;
 }
 #endif

@@ -7,13 +7,6 @@
 #include "shading/barycentrics.glsl"
 #include "shading/material_surface.glsl"
 
-// Corner 0 relative to the eye, and the edges from it to corners 1 and 2.
-mat3 triangle_from_eye(ClusterData data, uvec3 corners, mat4x3 to_eye) {
-    vec3 first = cluster_position(data, corners.x);
-    return mat3(transform_point(to_eye, first), mat3(to_eye) * (cluster_position(data, corners.y) - first),
-                mat3(to_eye) * (cluster_position(data, corners.z) - first));
-}
-
 // Both UV sets at corner 0, and their changes from there to corners 1 and 2. A missing set is zero.
 mat3x4 triangle_uvs(ClusterData data, VertexLayout at, uvec3 corners) {
     mat3x4 uvs = mat3x4(0);

@@ -9,7 +9,7 @@
 Surface cluster_surface(Hit hit, uint view, vec2 position) {
     Instance instance = instances[hit.instance];
     ClusterData data = cluster_open(hit.cluster);
-    uint material = pixel_material(uvec2(position), instance, data, hit.triangle);
+    uint material = pixel_material(uvec2(position), instance, data, hit.triangle, view);
     return material_surface(material, cluster_point(data, hit.triangle, instance, material, view, position));
 }
 

@@ -1,7 +1,7 @@
 #version 460
 // Looks up each pixel's material, for the portable tier.
 
-#include "clusters/cluster.glsl"
+#include "clusters/facing.glsl"
 #include "clusters/hit.glsl"
 #include "meshes.glsl"
 
@@ -18,8 +18,9 @@ void main() {
         return;
     Hit hit = read_hit(view, pixel);
     uint material = NO_MATERIAL;
-    if (hit.depth != 0)
-        material =
-            instance_material(instances[hit.instance], cluster_material(cluster_open(hit.cluster), hit.triangle));
+    if (hit.depth != 0) {
+        Instance instance = instances[hit.instance];
+        material = instance_material(instance, shown_material(cluster_open(hit.cluster), hit.triangle, instance, view));
+    }
     imageStore(pixel_materials, ivec2(pixel), uvec4(material));
 }

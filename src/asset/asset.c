@@ -18,6 +18,7 @@ void scree_asset_destroy(ScreeAsset *asset) {
     for (size_t i = 0; i < asset->pages.count; i++)
         free(asset->pages.items[i].stored);
     free(asset->meshes.items);
+    free(asset->members.items);
     free(asset->levels.items);
     free(asset->nodes.items);
     free(asset->pages.items);
@@ -25,13 +26,27 @@ void scree_asset_destroy(ScreeAsset *asset) {
     free(asset);
 }
 
+static void link_members(ScreeAsset *asset) {
+    for (size_t i = 0; i < asset->members.count; i++) {
+        const AssetMember *member = &asset->members.items[i];
+        const AssetMesh *joined = &asset->meshes.items[member->joined];
+        AssetMesh *mesh = &asset->meshes.items[member->mesh];
+        mesh->member = member;
+        mesh->grid_origin = joined->grid_origin;
+        mesh->grid_step = joined->grid_step;
+        mesh->first_level = joined->first_level;
+        mesh->level_count = joined->level_count;
+    }
+}
+
 ScreeResult asset_summarize(ScreeAsset *asset) {
+    link_members(asset);
     MeshSummary *meshes = NULL;
     TRY(ALLOCATE(meshes, asset->meshes.count));
     for (size_t i = 0; i < asset->meshes.count; i++)
         meshes[i] = (MeshSummary){asset->meshes.items[i].bounds, asset->meshes.items[i].source_triangle_count,
                                   &asset->meshes.items[i].plain};
-    ScreeResult result = stage_describe(&asset->stage, meshes, asset->meshes.count, &asset->summary);
+    ScreeResult result = stage_describe(&asset->stage, meshes, asset_source_mesh_count(asset), &asset->summary);
     free(meshes);
     return result;
 }

@@ -23,6 +23,14 @@ typedef struct AssetLevel {
     uint32_t triangle_count; /* a file may misstate it, within what its clusters could hold: size no buffer by it */
 } AssetLevel;
 
+/* Meshes that share borders are cooked as one joined mesh, which comes after those of the source. They are its members,
+ * and each of them has one instance. A member has the grid and the levels of the joined mesh. */
+typedef struct AssetMember {
+    uint32_t mesh, joined;
+    ScreeTransform from_joined; /* from the source coordinates of the joined mesh to its own; it does not mirror */
+    float low[3], high[3];      /* its triangles' box on the grid */
+} AssetMember;
+
 typedef struct AssetMesh {
     DVec3 grid_origin; /* source coordinates are grid_origin + position * grid_step */
     double grid_step;  /* a power of two */
@@ -30,6 +38,7 @@ typedef struct AssetMesh {
     uint32_t source_triangle_count;
     uint32_t first_level, level_count; /* finest first; none if no triangle is in a cluster */
     PlainMesh plain;                   /* the triangles that clusters cannot draw, if any; it has normals */
+    const AssetMember *member;         /* NULL unless it is one; from asset_summarize */
 } AssetMesh;
 
 /* A page may be used only while its parent pages are: those that hold parents of its groups. They have lower numbers.
@@ -48,22 +57,29 @@ typedef struct AssetPage {
 struct ScreeAsset {
     Stage stage;
     Array(AssetMesh) meshes;
+    Array(AssetMember) members; /* in the order of their joined meshes */
     Array(AssetLevel) levels;
     Array(Node) nodes; /* `first` and `page` count from the start of these arrays, not of the mesh */
     Array(AssetPage) pages;
     Array(uint32_t) page_parents;
     uint32_t root_page_count;
     bool has_face_ids;
+    bool has_lifts;          /* in any cluster */
     ScreeAssetInfo summary;  /* from asset_summarize */
     struct FileReader *file; /* NULL unless it was opened from one */
     const char *path;        /* of that file; in the stage's arena */
     _Atomic size_t retained; /* references besides one */
 };
 
+static inline uint32_t asset_source_mesh_count(const ScreeAsset *asset) {
+    return asset->members.count ? asset->members.items->joined : (uint32_t)asset->meshes.count;
+}
+
 /* Another reference, which scree_asset_destroy drops. Safe on any thread. */
 ScreeAsset *asset_retain(const ScreeAsset *asset);
 
-/* The last step of making an asset, once its stage and meshes are complete: counts what scree_asset_info reports. */
+/* The last step of making an asset, once its stage and meshes are complete: gives members their levels, and counts
+ * what scree_asset_info reports. */
 ScreeResult asset_summarize(ScreeAsset *asset);
 
 /* Compresses a page's words into page->stored, and sets its sizes and checksum. The words are as cluster_pack and

@@ -16,6 +16,10 @@ enum {
     ESCAPE = 63,
 };
 
+static uint32_t stream_of(const Channel *channel) {
+    return MIN(channel->index, CHANNEL_OF_FACE_IDS);
+}
+
 /* Small differences of either sign become small numbers. */
 static uint32_t zigzag(uint32_t difference) {
     return difference << 1 ^ (0 - (difference >> 31));
@@ -90,7 +94,7 @@ void channel_encode(PageEncoder *encoder, Channel channel, const uint32_t *value
     bits_put(bits, shift, WIDTH_BITS);
     for (uint32_t i = 1; i < channel.count; i++) {
         uint32_t code = codes[best][i];
-        encoder_put_symbol(encoder, channel.index, MIN(code >> shift, ESCAPE));
+        encoder_put_symbol(encoder, stream_of(&channel), MIN(code >> shift, ESCAPE));
         if (code >> shift < ESCAPE)
             bits_put(bits, code & ((1U << shift) - 1), shift);
         else
@@ -101,7 +105,7 @@ void channel_encode(PageEncoder *encoder, Channel channel, const uint32_t *value
 /* Inlined for each predictor. The bit position stays in a local, where the compiler can keep it in a register. */
 static inline void decode_values(PageDecoder *decoder, Predictor predictor, const Channel *channel, uint32_t *values) {
     uint32_t shift = decoder_take_bits(decoder, WIDTH_BITS);
-    const uint8_t *symbols = decoder->streams[channel->index];
+    const uint8_t *symbols = decoder->streams[stream_of(channel)];
     const uint8_t *bits = decoder->bits;
     size_t position = decoder->bits_read;
     for (uint32_t i = 1, count = channel->count; i < count; i++) {
@@ -118,7 +122,7 @@ static inline void decode_values(PageDecoder *decoder, Predictor predictor, cons
         values[i] = predict(predictor, channel, values, i) + unzigzag(code);
     }
     decoder->bits_read = position;
-    decoder->streams[channel->index] = symbols;
+    decoder->streams[stream_of(channel)] = symbols;
 }
 
 bool channel_decode(PageDecoder *decoder, Channel channel, uint32_t *values) {

@@ -71,11 +71,28 @@ static ScreeResult check_mesh(const AssetMesh *mesh, size_t material_count, size
     return check_plain(&mesh->plain, material_count, index);
 }
 
+/* Comes before the members are linked, so none has levels yet. */
+static ScreeResult check_members(const ScreeAsset *asset) {
+    uint32_t source_count = asset_source_mesh_count(asset), joined = source_count;
+    for (size_t i = 0; i < asset->members.count; i++) {
+        const AssetMember *member = &asset->members.items[i];
+        bool follows = member->joined == joined ? i == 0 || member[-1].mesh < member->mesh : member->joined == ++joined;
+        REQUIRE(follows && joined < asset->meshes.count && member->mesh < source_count &&
+                    asset->meshes.items[joined].level_count && !asset->meshes.items[member->mesh].level_count,
+                "member %zu is out of order, or its meshes are not those of a member", i);
+        DBox bounds = asset->meshes.items[member->mesh].bounds;
+        REQUIRE(bounds.min.x <= bounds.max.x && transform_determinant(&member->from_joined) > 0,
+                "member %zu has impossible bounds or axes", i);
+    }
+    return SCREE_OK;
+}
+
 static ScreeResult check_instances(const ScreeAsset *asset, const uint32_t *joint_counts) {
     const Stage *stage = &asset->stage;
     for (size_t i = 0; i < stage->instances.count; i++) {
         const StageInstance *instance = &stage->instances.items[i];
-        REQUIRE(instance->mesh < asset->meshes.count && is_index_or_none(instance->node, stage->nodes.count) &&
+        REQUIRE(instance->mesh < asset_source_mesh_count(asset) &&
+                    is_index_or_none(instance->node, stage->nodes.count) &&
                     is_index_or_none(instance->skin, stage->skins.count),
                 "instance %zu has a mesh, node or skin that does not exist", i);
         REQUIRE(instance->skin == NO_INDEX ||
@@ -94,6 +111,7 @@ ScreeResult asset_check(const ScreeAsset *asset) {
     TRY(check_users_of_nodes(&asset->stage));
     for (size_t i = 0; i < asset->meshes.count; i++)
         TRY(check_mesh(&asset->meshes.items[i], asset->stage.materials.count, i));
+    TRY(check_members(asset));
     TRY(asset_check_hierarchy(asset));
 
     uint32_t *joint_counts = NULL;

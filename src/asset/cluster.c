@@ -6,15 +6,16 @@
 
 /* What packing derives from a cluster, and unpacking reads from its header. */
 typedef struct Widths {
-    uint32_t low[3], extent[3];
+    int32_t low[3];
+    uint32_t extent[3];
     int32_t uv_base[CLUSTER_UV_SETS][2];
     uint32_t uv_bits[CLUSTER_UV_SETS][2];
 } Widths;
 
 static Widths measure(const UnpackedCluster *cluster) {
     Widths widths = {0};
-    uint32_t low[3] = {UINT32_MAX, UINT32_MAX, UINT32_MAX};
-    uint32_t high[3] = {0};
+    int32_t low[3] = {INT32_MAX, INT32_MAX, INT32_MAX};
+    int32_t high[3] = {INT32_MIN, INT32_MIN, INT32_MIN};
     for (uint32_t v = 0; v < cluster->vertex_count; v++) {
         for (int axis = 0; axis < 3; axis++) {
             low[axis] = MIN(low[axis], cluster->positions[v][axis]);
@@ -23,7 +24,7 @@ static Widths measure(const UnpackedCluster *cluster) {
     }
     for (int axis = 0; axis < 3; axis++) {
         widths.low[axis] = low[axis];
-        widths.extent[axis] = high[axis] - low[axis];
+        widths.extent[axis] = (uint32_t)high[axis] - (uint32_t)low[axis];
     }
     for (uint32_t set = 0; set < CLUSTER_UV_SETS; set++) {
         for (int axis = 0; axis < 2 && cluster_has_uvs(cluster->flags, set); axis++) {
@@ -41,14 +42,18 @@ static Widths measure(const UnpackedCluster *cluster) {
 }
 
 static bool ends_range(const UnpackedCluster *cluster, uint32_t triangle) {
-    return triangle + 1 == cluster->triangle_count || cluster->materials[triangle + 1] != cluster->materials[triangle];
+    return triangle + 1 == cluster->triangle_count ||
+           !finish_equal(cluster->finishes[triangle + 1], cluster->finishes[triangle]);
 }
 
 uint32_t cluster_data_words(const UnpackedCluster *cluster) {
     Widths widths = measure(cluster);
     uint32_t words = cluster->flags & CLUSTER_HAS_FACE_IDS ? cluster->triangle_count : 0;
+    words += cluster_has_back_face_ids(cluster->flags) ? cluster->triangle_count : 0;
+    words += cluster->flags & CLUSTER_HAS_LIFTS ? DIVIDE_UP(cluster->triangle_count, 2) : 0;
     for (uint32_t t = 0; t < cluster->triangle_count; t++)
-        words += ends_range(cluster, t);
+        if (ends_range(cluster, t))
+            words += cluster->flags & CLUSTER_HAS_FINISHES ? 3 : 1;
     uint32_t position_bits = bit_width(widths.extent[0]) + bit_width(widths.extent[1]) + bit_width(widths.extent[2]);
     uint32_t attribute_bits = 2 * cluster->normal_bits;
     attribute_bits += cluster->flags & CLUSTER_HAS_TANGENTS ? 2 * cluster->normal_bits + 1 : 0;
@@ -66,8 +71,25 @@ uint32_t cluster_data_words(const UnpackedCluster *cluster) {
 static uint32_t *pack_ranges(const UnpackedCluster *cluster, uint32_t *words) {
     for (uint32_t t = 0; t < cluster->triangle_count; t++)
         if (ends_range(cluster, t))
-            *words++ = cluster->materials[t] << 8 | (t + 1);
+            *words++ = cluster->finishes[t].material << 8 | (t + 1);
     return words;
+}
+
+static uint32_t *pack_finishes(const UnpackedCluster *cluster, uint32_t *words) {
+    for (uint32_t t = 0; t < cluster->triangle_count && (cluster->flags & CLUSTER_HAS_FINISHES); t++) {
+        if (!ends_range(cluster, t))
+            continue;
+        *words++ = cluster->finishes[t].member << SIDES_BITS | cluster->finishes[t].sides;
+        *words++ = cluster->finishes[t].back_material;
+    }
+    return words;
+}
+
+static uint32_t *pack_lifts(const UnpackedCluster *cluster, BitWriter writer) {
+    for (uint32_t t = 0; t < cluster->triangle_count && (cluster->flags & CLUSTER_HAS_LIFTS); t++)
+        for (int side = 0; side < 2; side++)
+            bits_put(&writer, (uint8_t)cluster->lifts[t][side], 8);
+    return bits_flush(&writer);
 }
 
 static uint32_t *pack_uv_headers(const UnpackedCluster *cluster, const Widths *widths, uint32_t *words) {
@@ -93,7 +115,7 @@ static uint32_t *pack_positions(const UnpackedCluster *cluster, Widths widths, B
     uint32_t bits[3] = {bit_width(widths.extent[0]), bit_width(widths.extent[1]), bit_width(widths.extent[2])};
     for (uint32_t v = 0, count = cluster->vertex_count; v < count; v++)
         for (int axis = 0; axis < 3; axis++)
-            bits_put(&writer, cluster->positions[v][axis] - widths.low[axis], bits[axis]);
+            bits_put(&writer, (uint32_t)cluster->positions[v][axis] - (uint32_t)widths.low[axis], bits[axis]);
     return bits_flush(&writer);
 }
 
@@ -120,6 +142,8 @@ uint32_t cluster_pack(const UnpackedCluster *cluster, uint32_t *header, uint32_t
     Widths widths = measure(cluster);
     uint32_t *next = pack_ranges(cluster, data);
     uint32_t range_count = (uint32_t)(next - data);
+    next = pack_finishes(cluster, next);
+    next = pack_lifts(cluster, (BitWriter){.next = next});
     next = pack_uv_headers(cluster, &widths, next);
     next = pack_triangles(cluster, (BitWriter){.next = next});
     next = pack_positions(cluster, widths, (BitWriter){.next = next});
@@ -128,17 +152,22 @@ uint32_t cluster_pack(const UnpackedCluster *cluster, uint32_t *header, uint32_t
         memcpy(next, cluster->face_ids, cluster->triangle_count * sizeof *next);
         next += cluster->triangle_count;
     }
+    if (cluster_has_back_face_ids(cluster->flags)) {
+        memcpy(next, cluster->back_face_ids, cluster->triangle_count * sizeof *next);
+        next += cluster->triangle_count;
+    }
 
     Cluster packed = {
-        .low_x = widths.low[0],
-        .low_y = widths.low[1],
-        .low_z = widths.low[2],
+        .low_x = (uint32_t)widths.low[0],
+        .low_y = (uint32_t)widths.low[1],
+        .low_z = (uint32_t)widths.low[2],
         .counts = cluster->vertex_count | cluster->triangle_count << CLUSTER_TRIANGLES_SHIFT |
-                  range_count << CLUSTER_RANGES_SHIFT | cluster->normal_bits << CLUSTER_NORMAL_BITS_SHIFT,
+                  range_count << CLUSTER_RANGES_SHIFT | cluster->normal_bits << CLUSTER_NORMAL_BITS_SHIFT |
+                  cluster->flags << CLUSTER_LOW_FLAGS_SHIFT,
         .extent_x = widths.extent[0],
         .extent_y = widths.extent[1],
         .extent_z = widths.extent[2],
-        .data = cluster->flags | (uint32_t)(data - header),
+        .data = (cluster->flags & ~CLUSTER_LOW_FLAGS) | (uint32_t)(data - header),
         .error = cluster->error,
         .child_page = cluster->child_page,
         .cone = cluster->cone,
@@ -157,12 +186,25 @@ uint32_t page_finish(uint32_t *words, uint32_t used_words) {
 
 /* Each of these reads one part of the data, and returns the word after it. */
 
-static const uint32_t *unpack_ranges(const uint32_t *words, UnpackedCluster *out) {
-    for (uint32_t t = 0; t < out->triangle_count; t++) {
-        out->materials[t] = *words >> 8;
-        words += (*words & 0xFF) == t + 1;
+static const uint32_t *unpack_ranges(const uint32_t *ranges, uint32_t count, UnpackedCluster *out) {
+    const uint32_t *next = ranges + count;
+    for (uint32_t range = 0, t = 0; range < count; range++) {
+        Finish finish = {.material = ranges[range] >> 8};
+        if (out->flags & CLUSTER_HAS_FINISHES) {
+            finish = (Finish){finish.material, next[1], next[0] >> SIDES_BITS, next[0] & SIDES_MASK};
+            next += 2;
+        }
+        while (t < (ranges[range] & 0xFF))
+            out->finishes[t++] = finish;
     }
-    return words;
+    return next;
+}
+
+static const uint32_t *unpack_lifts(BitReader reader, UnpackedCluster *out) {
+    for (uint32_t t = 0; t < out->triangle_count && (out->flags & CLUSTER_HAS_LIFTS); t++)
+        for (int side = 0; side < 2; side++)
+            out->lifts[t][side] = (int8_t)bits_take(&reader, 8);
+    return reader.next;
 }
 
 static const uint32_t *unpack_uv_headers(const uint32_t *words, Widths *widths, UnpackedCluster *out) {
@@ -190,7 +232,7 @@ static const uint32_t *unpack_triangles(BitReader reader, UnpackedCluster *out) 
 static const uint32_t *unpack_positions(BitReader reader, Widths widths, UnpackedCluster *out) {
     for (uint32_t v = 0, count = out->vertex_count; v < count; v++)
         for (int axis = 0; axis < 3; axis++)
-            out->positions[v][axis] = widths.low[axis] + bits_take(&reader, bit_width(widths.extent[axis]));
+            out->positions[v][axis] = widths.low[axis] + (int32_t)bits_take(&reader, bit_width(widths.extent[axis]));
     return reader.next;
 }
 
@@ -219,23 +261,27 @@ void cluster_unpack(const uint32_t *page_words, uint32_t index, UnpackedCluster 
     memcpy(&packed, header, sizeof packed);
     out->vertex_count = packed.counts & 0xFF;
     out->triangle_count = packed.counts >> CLUSTER_TRIANGLES_SHIFT & 0xFF;
-    out->normal_bits = packed.counts >> CLUSTER_NORMAL_BITS_SHIFT;
-    out->flags = packed.data & ~CLUSTER_DISTANCE_MASK;
+    out->normal_bits = packed.counts >> CLUSTER_NORMAL_BITS_SHIFT & 0xF;
+    out->flags = (packed.data & ~CLUSTER_DISTANCE_MASK) | packed.counts >> CLUSTER_LOW_FLAGS_SHIFT;
     memcpy(out->lod_sphere, packed.lod_sphere, sizeof out->lod_sphere);
     out->error = packed.error;
     out->child_page = packed.child_page;
     out->cone = packed.cone;
     out->id = packed.id;
 
-    Widths widths = {.low = {packed.low_x, packed.low_y, packed.low_z},
+    Widths widths = {.low = {(int32_t)packed.low_x, (int32_t)packed.low_y, (int32_t)packed.low_z},
                      .extent = {packed.extent_x, packed.extent_y, packed.extent_z}};
-    const uint32_t *next = unpack_ranges(header + (packed.data & CLUSTER_DISTANCE_MASK), out);
+    const uint32_t *next = unpack_ranges(header + (packed.data & CLUSTER_DISTANCE_MASK),
+                                         packed.counts >> CLUSTER_RANGES_SHIFT & 0xFF, out);
+    next = unpack_lifts((BitReader){.next = next}, out);
     next = unpack_uv_headers(next, &widths, out);
     next = unpack_triangles((BitReader){.next = next}, out);
     next = unpack_positions((BitReader){.next = next}, widths, out);
     next = unpack_attributes((BitReader){.next = next}, &widths, out);
     if (out->flags & CLUSTER_HAS_FACE_IDS)
         memcpy(out->face_ids, next, out->triangle_count * sizeof *next);
+    if (cluster_has_back_face_ids(out->flags))
+        memcpy(out->back_face_ids, next + out->triangle_count, out->triangle_count * sizeof *next);
 }
 
 /* Mirrors a point of the map's inner diamond into its corners, or back. */

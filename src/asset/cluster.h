@@ -11,22 +11,34 @@ enum {
 
 #define CLUSTER_DISTANCE_MASK 0xFFFFU /* of Cluster.data; the flags are above it */
 
+/* All that a triangle has besides its corners. Without CLUSTER_HAS_FINISHES, only the material is not zero. */
+typedef struct Finish {
+    uint32_t material; /* below 2^24 */
+    uint32_t back_material, member;
+    uint32_t sides; /* SIDES_* */
+} Finish;
+
+static inline bool finish_equal(Finish a, Finish b) {
+    return a.material == b.material && a.back_material == b.back_material && a.member == b.member && a.sides == b.sides;
+}
+
 /* Packing derives the box, the material ranges, and each UV set's base and widths. Arrays that `flags` leaves out, and
  * items past the counts, are neither read nor written. */
 typedef struct UnpackedCluster {
     uint32_t vertex_count, triangle_count;      /* at least 1 each */
-    uint32_t flags;                             /* CLUSTER_HAS_* and CLUSTER_ANY_* */
+    uint32_t flags;                             /* CLUSTER_HAS_*, CLUSTER_ANY_* and the exponent */
     uint32_t normal_bits;                       /* 2 to 15, of tangents too */
     uint32_t uv_fraction_bits[CLUSTER_UV_SETS]; /* at most 31 */
     float lod_sphere[4], error;                 /* these five are as in Cluster */
     uint32_t child_page, cone, id;
 
     uint8_t corners[CLUSTER_MAX_TRIANGLES][3];
-    uint32_t materials[CLUSTER_MAX_TRIANGLES]; /* below 2^24; each run of equal ones costs a word */
-    uint32_t face_ids[CLUSTER_MAX_TRIANGLES];
+    Finish finishes[CLUSTER_MAX_TRIANGLES]; /* each run of equal ones is a range */
+    int8_t lifts[CLUSTER_MAX_TRIANGLES][2];
+    uint32_t face_ids[CLUSTER_MAX_TRIANGLES], back_face_ids[CLUSTER_MAX_TRIANGLES];
 
-    uint32_t positions[CLUSTER_MAX_VERTICES][3]; /* on the mesh's grid */
-    uint16_t normals[CLUSTER_MAX_VERTICES][2];   /* from octahedral_encode */
+    int32_t positions[CLUSTER_MAX_VERTICES][3]; /* see cluster_position */
+    uint16_t normals[CLUSTER_MAX_VERTICES][2];  /* from octahedral_encode */
     uint16_t tangents[CLUSTER_MAX_VERTICES][2];
     bool negative_bitangents[CLUSTER_MAX_VERTICES];
     int32_t uvs[CLUSTER_UV_SETS][CLUSTER_MAX_VERTICES][2]; /* times 2^fraction bits; they span less than 2^31 */
@@ -36,6 +48,21 @@ typedef struct UnpackedCluster {
 static inline bool cluster_has_uvs(uint32_t flags, uint32_t set) {
     return flags & (CLUSTER_HAS_UV0 << set);
 }
+
+static inline bool cluster_has_back_face_ids(uint32_t flags) {
+    return (flags & CLUSTER_HAS_FACE_IDS) && (flags & CLUSTER_HAS_TWINS);
+}
+
+static inline int cluster_exponent(uint32_t flags) {
+    return (int)(flags >> CLUSTER_EXPONENT_SHIFT ^ 0x80) - 0x80;
+}
+
+/* Stores `vertex_count` positions without loss, in the fewest bits, and sets the flags that say how. Their coordinates
+ * are 0, or between 2^-CLUSTER_MAX_EXPONENT and 2^(CLUSTER_MAX_EXPONENT / 2) in size, with no bit below the first. */
+void cluster_set_positions(UnpackedCluster *cluster, const Vec3 *positions);
+
+/* In steps of the mesh's grid. */
+Vec3 cluster_position(const UnpackedCluster *cluster, uint32_t vertex);
 
 /* The words of its data, without the CLUSTER_WORDS of its header. */
 uint32_t cluster_data_words(const UnpackedCluster *cluster);

@@ -1,10 +1,8 @@
-/* Codes one cluster: its fields, its materials, its triangles, then its channels. */
+/* Codes one cluster: its fields, its ranges, its triangles, then its channels. */
 #include "asset/check.h"
 #include "asset/coder.h"
 
-#define KNOWN_FLAGS                                                                                                    \
-    (CLUSTER_HAS_TANGENTS | CLUSTER_HAS_UV0 | CLUSTER_HAS_UV1 | CLUSTER_HAS_COLORS | CLUSTER_HAS_FACE_IDS |            \
-     CLUSTER_ANY_MASKED | CLUSTER_ANY_TWO_SIDED | CLUSTER_ANY_ONE_SIDED)
+#define UNKNOWN_FLAGS (CLUSTER_DISTANCE_MASK & ~CLUSTER_LOW_FLAGS)
 
 _Static_assert(CLUSTER_MAX_TRIANGLES <= CLUSTER_MAX_VERTICES, "face ids are coded like a channel of the vertices");
 
@@ -48,7 +46,7 @@ typedef struct Column {
 static Column find_column(const UnpackedCluster *cluster, uint32_t channel) {
     uint32_t flags = cluster->flags;
     if (channel < CHANNEL_OF_NORMALS)
-        return COLUMN(true, positions, channel, 3, GRID_BITS);
+        return COLUMN(true, positions, channel, 3, flags & CLUSTER_HAS_FLOATS ? FLOAT_POSITION_BITS : POSITION_BITS);
     if (channel < CHANNEL_OF_TANGENTS)
         return COLUMN(true, normals, channel - CHANNEL_OF_NORMALS, 2, cluster->normal_bits);
     if (channel < CHANNEL_OF_SIGNS)
@@ -61,7 +59,11 @@ static Column find_column(const UnpackedCluster *cluster, uint32_t channel) {
         return COLUMN(flags & CLUSTER_HAS_UV1, uvs[1], channel - CHANNEL_OF_UVS - 2, 2, 32);
     if (channel < CHANNEL_OF_FACE_IDS)
         return COLUMN(flags & CLUSTER_HAS_COLORS, colors, channel - CHANNEL_OF_COLORS, 4, 8);
-    return COLUMN(flags & CLUSTER_HAS_FACE_IDS, face_ids, 0, 1, 32);
+    if (channel == CHANNEL_OF_FACE_IDS)
+        return COLUMN(flags & CLUSTER_HAS_FACE_IDS, face_ids, 0, 1, 32);
+    if (channel == CHANNEL_OF_BACK_FACE_IDS)
+        return COLUMN(cluster_has_back_face_ids(flags), back_face_ids, 0, 1, 32);
+    return COLUMN(flags & CLUSTER_HAS_LIFTS, lifts, channel - CHANNEL_OF_LIFTS, 2, 8);
 }
 
 /* Copies the low bytes of each item. The constant sizes let each copy become one move. */
@@ -121,23 +123,31 @@ typedef struct Predictions {
 /* Called in the order of the channels, when all lower ones are known. */
 static Channel begin_channel(const UnpackedCluster *cluster, uint32_t index, Predictions *predictions) {
     Channel channel = {.index = index, .count = cluster->vertex_count, .neighbours = predictions->neighbours};
-    if (index == CHANNEL_OF_NORMALS)
+    bool has_guide =
+        index >= CHANNEL_OF_NORMALS && index < CHANNEL_OF_TANGENTS && !(cluster->flags & CLUSTER_HAS_FLOATS);
+    if (has_guide && index == CHANNEL_OF_NORMALS)
         guess_normals(cluster, predictions->normals);
-    if (index >= CHANNEL_OF_NORMALS && index < CHANNEL_OF_TANGENTS)
+    if (has_guide)
         channel.guide = predictions->normals[index - CHANNEL_OF_NORMALS];
-    if (index == CHANNEL_OF_FACE_IDS) {
+    if (index >= CHANNEL_OF_FACE_IDS) {
         neighbours_in_sequence(predictions->neighbours);
         channel.count = cluster->triangle_count;
     }
     return channel;
 }
 
-static void encode_materials(PageEncoder *encoder, const UnpackedCluster *cluster) {
+static void encode_ranges(PageEncoder *encoder, const UnpackedCluster *cluster) {
     for (uint32_t first = 0, end = 0; first < cluster->triangle_count; first = end) {
-        while (end < cluster->triangle_count && cluster->materials[end] == cluster->materials[first])
+        Finish finish = cluster->finishes[first];
+        while (end < cluster->triangle_count && finish_equal(cluster->finishes[end], finish))
             end++;
-        number_encode(encoder, cluster->materials[first], &encoder->history.material);
+        number_encode(encoder, finish.material, &encoder->history.material);
         bits_put(&encoder->bits, end - first - 1, RUN_BITS);
+        if (!(cluster->flags & CLUSTER_HAS_FINISHES))
+            continue;
+        number_encode(encoder, finish.back_material, &encoder->history.back_material);
+        number_encode(encoder, finish.member, &encoder->history.member);
+        bits_put(&encoder->bits, finish.sides, SIDES_BITS);
     }
 }
 
@@ -147,7 +157,7 @@ void cluster_encode(PageEncoder *encoder, const UnpackedCluster *cluster) {
         memcpy(&field, (const uint8_t *)cluster + field_offsets[i], sizeof field);
         number_encode(encoder, field, &encoder->history.fields[i]);
     }
-    encode_materials(encoder, cluster);
+    encode_ranges(encoder, cluster);
     Predictions predictions;
     connectivity_encode(encoder, cluster, predictions.neighbours);
     for (uint32_t index = 0; index < CODER_CHANNELS; index++) {
@@ -169,20 +179,29 @@ static ScreeResult decode_fields(PageDecoder *decoder, UnpackedCluster *cluster)
     }
     REQUIRE(cluster->vertex_count - 1 < CLUSTER_MAX_VERTICES && cluster->triangle_count - 1 < CLUSTER_MAX_TRIANGLES,
             "a cluster has %u vertices and %u triangles", cluster->vertex_count, cluster->triangle_count);
-    REQUIRE(!(cluster->flags & ~KNOWN_FLAGS), "a cluster has unknown flags");
+    REQUIRE(!(cluster->flags & UNKNOWN_FLAGS), "a cluster has unknown flags");
+    REQUIRE(abs(cluster_exponent(cluster->flags)) <= CLUSTER_MAX_EXPONENT,
+            "a cluster's positions have an impossible scale");
     REQUIRE(cluster->normal_bits >= 2 && cluster->normal_bits <= 15 && cluster->uv_fraction_bits[0] <= 31 &&
                 cluster->uv_fraction_bits[1] <= 31,
             "a cluster's normals or UVs have an impossible precision");
     return SCREE_OK;
 }
 
-static ScreeResult decode_materials(PageDecoder *decoder, UnpackedCluster *cluster) {
+static ScreeResult decode_ranges(PageDecoder *decoder, UnpackedCluster *cluster) {
     for (uint32_t t = 0; t < cluster->triangle_count;) {
-        uint32_t material = number_decode(decoder, &decoder->history.material);
+        Finish finish = {.material = number_decode(decoder, &decoder->history.material)};
         uint32_t end = t + 1 + decoder_take_bits(decoder, RUN_BITS);
-        REQUIRE(end <= cluster->triangle_count && !(material >> MATERIAL_BITS), "a cluster has a bad material range");
+        if (cluster->flags & CLUSTER_HAS_FINISHES) {
+            finish.back_material = number_decode(decoder, &decoder->history.back_material);
+            finish.member = number_decode(decoder, &decoder->history.member);
+            finish.sides = decoder_take_bits(decoder, SIDES_BITS);
+        }
+        REQUIRE(end <= cluster->triangle_count && !(finish.material >> MATERIAL_BITS) &&
+                    (finish.sides != SIDES_TWINNED || (cluster->flags & CLUSTER_HAS_TWINS)),
+                "a cluster has a bad material range");
         while (t < end)
-            cluster->materials[t++] = material;
+            cluster->finishes[t++] = finish;
     }
     return SCREE_OK;
 }
@@ -198,14 +217,14 @@ static bool values_fit(Channel channel, Column column, const uint32_t *values) {
         return (int64_t)most - least <= INT32_MAX;
     }
     uint32_t all = 0;
-    for (uint32_t i = 0; i < channel.count; i++)
-        all |= values[i];
+    for (uint32_t i = 0; i < channel.count; i++) /* positions are signed */
+        all |= channel.index < CHANNEL_OF_NORMALS && (int32_t)values[i] < 0 ? 0 - values[i] : values[i];
     return bit_width(all) <= column.bits;
 }
 
 ScreeResult cluster_decode(PageDecoder *decoder, UnpackedCluster *cluster) {
     TRY(decode_fields(decoder, cluster));
-    TRY(decode_materials(decoder, cluster));
+    TRY(decode_ranges(decoder, cluster));
     Predictions predictions;
     REQUIRE(connectivity_decode(decoder, cluster, predictions.neighbours),
             "a triangle refers to a vertex or triangle that does not exist");

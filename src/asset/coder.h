@@ -9,7 +9,8 @@
 
 #include <string.h>
 
-/* A channel is one number of each vertex, or for face ids of each triangle. Each has the stream of its own number. */
+/* A channel is one number of each vertex, or from the face ids on of each triangle. Each has the stream of its own
+ * number, and those of triangles share one. */
 enum {
     CHANNEL_OF_POSITIONS = 0,
     CHANNEL_OF_NORMALS = 3,
@@ -18,7 +19,9 @@ enum {
     CHANNEL_OF_UVS = 8,
     CHANNEL_OF_COLORS = 12,
     CHANNEL_OF_FACE_IDS = 16,
-    CODER_CHANNELS = 17,
+    CHANNEL_OF_BACK_FACE_IDS = 17,
+    CHANNEL_OF_LIFTS = 18,
+    CODER_CHANNELS = 20,
     STREAM_OF_STEPS = 17,
     STREAM_OF_OPERANDS = 18,
     CODER_STREAMS = 19,
@@ -27,15 +30,15 @@ enum {
 enum {
     CODER_FIELDS = 14,
     NEIGHBOUR_SLOTS = 2 * CLUSTER_MAX_VERTICES,
-    CLUSTER_MAX_SYMBOLS = 3 * CLUSTER_MAX_TRIANGLES, /* in one stream */
-    CLUSTER_MAX_BIT_BYTES = 16384, /* more than a cluster can take of the bits: 19 times 128 numbers of 37 bits */
+    CLUSTER_MAX_SYMBOLS = 4 * CLUSTER_MAX_TRIANGLES, /* in one stream */
+    CLUSTER_MAX_BIT_BYTES = 16384, /* more than a cluster can take of the bits: 25 times 128 numbers of 37 bits */
 };
 
 /* What a cluster is predicted from: those before it in the page. */
 typedef struct CoderHistory {
     uint32_t fields[CODER_FIELDS];
     uint32_t first_values[CODER_CHANNELS];
-    uint32_t material;
+    uint32_t material, back_material, member;
 } CoderHistory;
 
 typedef struct PageEncoder {

@@ -22,10 +22,10 @@ static size_t header_bytes(const Container *container) {
     return START_BYTES + (size_t)container->section_count * ENTRY_BYTES + CHECKSUM_BYTES;
 }
 
-static void transfer_start(Archive *archive, uint32_t *version, Container *container) {
+static void transfer_start(Archive *archive, Container *container) {
     char magic[] = MAGIC;
     archive_bytes(archive, magic, MAGIC_BYTES);
-    archive_u32(archive, version);
+    archive_u32(archive, &container->version);
     archive_u32(archive, &container->section_count);
     archive_u64(archive, &container->file_bytes);
 }
@@ -49,7 +49,8 @@ ScreeResult container_write(Container *container, FileWriter *writer) {
         container->file_bytes += container->sections[i].size;
     }
     Archive archive = {0};
-    transfer_start(&archive, &(uint32_t){FILE_VERSION}, container);
+    container->version = FILE_VERSION;
+    transfer_start(&archive, container);
     transfer_table(&archive, container);
     uint64_t checksum = bytes_checksum(archive.bytes.items, archive.bytes.count);
     archive_u64(&archive, &checksum);
@@ -64,8 +65,8 @@ static ScreeResult read_header(Archive *archive, Container *out) {
         return FAIL(SCREE_ERROR_FORMAT, "the file is empty");
     if (archive->bytes.count < MAGIC_BYTES || memcmp(archive->bytes.items, MAGIC, MAGIC_BYTES) != 0)
         return FAIL(SCREE_ERROR_FORMAT, "not a .scree file: it lacks the signature");
-    uint32_t version = 0;
-    transfer_start(archive, &version, out);
+    transfer_start(archive, out);
+    uint32_t version = out->version;
     if (version > FILE_VERSION)
         return FAIL(SCREE_ERROR_UNSUPPORTED, "the file has version %u, and this Scree reads up to version %d", version,
                     FILE_VERSION);

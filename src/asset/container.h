@@ -8,7 +8,7 @@
 #define PAGE_DATA_SECTION "page data"
 
 enum {
-    FILE_VERSION = 1,
+    FILE_VERSION = 2,
     FILE_MAX_SECTIONS = 256,
     SECTION_NAME_BYTES = 16,
     SECTION_REQUIRED = 1, /* a flag: a reader that does not know the section must refuse the file */
@@ -23,7 +23,7 @@ typedef struct Section {
 
 typedef struct Container {
     uint64_t file_bytes;
-    uint32_t section_count;
+    uint32_t version, section_count;
     Section sections[FILE_MAX_SECTIONS];
 } Container;
 

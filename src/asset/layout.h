@@ -1,6 +1,7 @@
 /* Cooked geometry as shaders read it. C and GLSL both include this file.
  *
- * A mesh's positions are integers on its grid, and every length here is in steps of that grid.
+ * Every position and length here is in steps of the mesh's grid. A position is a float, which each cluster that has it
+ * stores exactly, as an integer times a power of two of the cluster's own.
  *
  * Level 0 is the source triangles, cut into clusters. Clusters form groups; a group is simplified and cut into clusters
  * of the next level, its parents. A group's LOD sphere and error describe those parents, and each parent carries a
@@ -11,7 +12,8 @@
 
 #include "base/shader_types.h"
 
-#define GRID_BITS 24U /* so that a float holds a position exactly */
+#define POSITION_BITS 24U /* of a stored integer's magnitude, so that a float holds it exactly */
+#define FLOAT_POSITION_BITS 30U
 #define CLUSTER_MAX_TRIANGLES 128U
 #define CLUSTER_MAX_VERTICES 128U
 #define GROUP_MAX_CLUSTERS 32U
@@ -21,12 +23,21 @@
 #define NO_PAGE 0xFFFFFFFFU
 #define ROOT_ERROR 1e30F
 
-/* Cluster.counts: 8 bits each of vertices, triangles and material ranges; then normal bits per axis, in 4. */
+/* Cluster.counts: 8 bits each of vertices, triangles and ranges; normal bits per axis, in 4; then the low flags. */
 #define CLUSTER_TRIANGLES_SHIFT 8U
 #define CLUSTER_RANGES_SHIFT 16U
 #define CLUSTER_NORMAL_BITS_SHIFT 24U
+#define CLUSTER_LOW_FLAGS_SHIFT 28U
 
-/* Cluster.data: these flags above the 16-bit distance in words from the Cluster to its data. */
+/* For positions that span more than POSITION_BITS: each integer is a sign and the bits of a float below 2. */
+#define CLUSTER_HAS_FLOATS 0x1U
+#define CLUSTER_HAS_FINISHES 0x2U
+#define CLUSTER_HAS_TWINS 0x4U /* some finish is SIDES_TWINNED */
+#define CLUSTER_HAS_LIFTS 0x8U
+#define CLUSTER_LOW_FLAGS 0xFU
+
+/* Cluster.data: the 16-bit distance in words from the Cluster to its data, these flags, and a signed byte: the power of
+ * two that its positions are multiplied by. */
 #define CLUSTER_HAS_TANGENTS 0x010000U
 #define CLUSTER_HAS_UV0 0x020000U
 #define CLUSTER_HAS_UV1 0x040000U
@@ -35,6 +46,20 @@
 #define CLUSTER_ANY_MASKED 0x200000U /* these three describe the materials of its triangles */
 #define CLUSTER_ANY_TWO_SIDED 0x400000U
 #define CLUSTER_ANY_ONE_SIDED 0x800000U
+#define CLUSTER_EXPONENT_SHIFT 24U
+#define CLUSTER_MAX_EXPONENT 64
+
+/* Which faces of a triangle are drawn. The last three are for faces that the source has twice, back to back. */
+#define SIDES_OF_MATERIAL 0U
+#define SIDES_TWINNED 1U     /* both: the triangle stands for the two, and its back has a material of its own */
+#define SIDES_FRONT_SHEET 2U /* the front: the two differ at their vertices, so each is a triangle of its own */
+#define SIDES_BACK_SHEET 3U  /* the same, for the other of the two */
+#define SIDES_BITS 2U
+#define SIDES_MASK 3U
+
+/* A lift keeps a simplified triangle on its own side of a layer next to it. Its depth is that of its plane, moved
+ * toward the eye by 2^((code - LIFT_BIAS) / 2) steps, or away if the code is negative; 0 is no lift. */
+#define LIFT_BIAS 64
 
 #define CLUSTER_WORDS 16U
 #define CORNER_BITS 7U
@@ -43,7 +68,10 @@
 /* A page starts with the Clusters of its groups, side by side; their data follows. Each part of a cluster's data starts
  * on a word, and bit fields fill words from the lowest bit up:
  *
- *   ranges      a word per run of triangles with one material: material << 8 | the triangle after the run's last
+ *   ranges      a word per run of triangles with one finish: material << 8 | the triangle after the run's last
+ *   finishes    two words per range: member << SIDES_BITS | sides, and the material of the back. In a joined mesh, the
+ *               member is the mesh that the triangles came from.
+ *   lifts       per triangle, a signed byte for when its front is seen, and one for its back
  *   UV headers  per UV set: int base u, int base v, then u bits | v bits << 8 | fraction bits << 16
  *   triangles   three corners of CORNER_BITS each
  *   positions   per vertex, x, y and z above `low`, each as wide as that axis's `extent` needs (0 bits for 0)
@@ -53,9 +81,9 @@
  *                 tangent  the same, then one bit that is set for a negative bitangent sign
  *                 uv0, uv1 u and v of up to 31 bits each; q means (base + q) / 2^fraction bits
  *                 colour   8 bits each of sRGB red, green and blue, and linear alpha
- *   face ids    a word per triangle: its number in the source mesh */
+ *   face ids    a word per triangle: its number in the source mesh; with twins, as many more for the backs */
 SHARED_STRUCT(Cluster) {
-    U32 low_x, low_y, low_z; /* the tight box of its vertices is low to low + extent */
+    U32 low_x, low_y, low_z; /* signed; the tight box of its vertices' integers is low to low + extent */
     U32 counts;
     U32 extent_x, extent_y, extent_z;
     U32 data;

@@ -23,10 +23,17 @@ static ScreeResult find_section(const Container *container, const char *name, bo
     return *out || !is_required ? SCREE_OK : FAIL(SCREE_ERROR_FORMAT, "section '%s' is missing", name);
 }
 
+/* All of the migration from version 1. Its pages are those of version 2 that use none of the newer flags, and the
+ * section that it lacks would be empty. */
+static uint32_t required_count(const Container *container) {
+    return container->version == 1 ? VERSION_1_SECTION_COUNT : REQUIRED_SECTION_COUNT;
+}
+
 static ScreeResult read_section(const Container *container, uint32_t index, ScreeAsset *asset) {
     const SectionKind *kind = section_kind(index);
     const Section *section = NULL;
-    TRY(find_section(container, kind->name, index < REQUIRED_SECTION_COUNT, &section));
+    TRY(find_section(container, kind->name, index < required_count(container),
+                     &section));
     if (!section)
         return SCREE_OK;
     Archive archive = {.reading = true, .arena = &asset->stage.arena};

@@ -5,8 +5,9 @@
 #include "base/file.h"
 
 enum {
-    /* More than any cluster's data: a range, a face id and corners per triangle, and at most 296 bits per vertex. */
-    CLUSTER_MAX_DATA_WORDS = 3 * CLUSTER_MAX_TRIANGLES + 10 * CLUSTER_MAX_VERTICES
+    /* More than any cluster's data: per triangle a range with its finish, lifts, two face ids and corners, and at
+     * most 310 bits per vertex. */
+    CLUSTER_MAX_DATA_WORDS = 7 * CLUSTER_MAX_TRIANGLES + 10 * CLUSTER_MAX_VERTICES
 };
 
 typedef struct Storer {
@@ -116,9 +117,12 @@ static ScreeResult check_cluster(const ScreeAsset *asset, uint32_t page, const U
             "a cluster's level, error and children disagree");
     REQUIRE(is_leaf || (cluster->child_page < asset->pages.count && is_kept_by(asset, page, cluster->child_page)),
             "a cluster's children are not in a page that depends on this one");
-    uint32_t highest = 0;
-    for (uint32_t t = 0; t < cluster->triangle_count; t++)
-        highest = MAX(highest, cluster->materials[t]);
+    uint32_t highest = 0, last_member = 0;
+    for (const Finish *finish = cluster->finishes; finish < cluster->finishes + cluster->triangle_count; finish++) {
+        highest = MAX(highest, MAX(finish->material, finish->back_material));
+        last_member = MAX(last_member, finish->member);
+    }
+    REQUIRE(last_member < asset->meshes.count, "a cluster has triangles of mesh %u, which does not exist", last_member);
     REQUIRE(highest < asset->stage.materials.count, "a cluster has material %u, which does not exist", highest);
     return SCREE_OK;
 }

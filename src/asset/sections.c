@@ -17,6 +17,7 @@ enum {
     MORPH_BYTES = 12,
     PART_BYTES = 12,
     MESH_BYTES = 52,
+    MEMBER_BYTES = 128,
     LEVEL_BYTES = 20,
     TREE_NODE_BYTES = 56,
     PAGE_BYTES = 28,
@@ -258,8 +259,16 @@ static void transfer_mesh(Archive *archive, AssetMesh *mesh) {
     }
     archive_u32(archive, &mesh->source_triangle_count);
     archive_u32(archive, &mesh->first_level);
-    archive_u32(archive, &mesh->level_count);
+    archive_u32(archive, mesh->member ? &(uint32_t){0} : &mesh->level_count);
     transfer_plain(archive, &mesh->plain);
+}
+
+static void transfer_member(Archive *archive, AssetMember *member) {
+    archive_u32(archive, &member->mesh);
+    archive_u32(archive, &member->joined);
+    archive_f64s(archive, member->from_joined.rows, 12);
+    archive_f32s(archive, member->low, 3);
+    archive_f32s(archive, member->high, 3);
 }
 
 static void transfer_level(Archive *archive, AssetLevel *level) {
@@ -299,6 +308,11 @@ static void transfer_appearance(Archive *archive, ScreeAsset *asset) {
     archive_bool(archive, &asset->stage.has_captured_colors);
 }
 
+static void transfer_surfaces(Archive *archive, ScreeAsset *asset) {
+    archive_bool(archive, &asset->has_lifts);
+    TRANSFER_ARRAY(archive, asset->members, MEMBER_BYTES, transfer_member);
+}
+
 /* Defines the function for a section that is one array of the asset. */
 #define ARRAY_SECTION(function, array, least_bytes, transfer)                                                          \
     static void function(Archive *archive, ScreeAsset *asset) {                                                        \
@@ -335,6 +349,7 @@ const SectionKind *section_kind(uint32_t index) {
         {"trees", TREE_NODE_BYTES, transfer_trees},
         {"pages", PAGE_BYTES, transfer_pages},
         {"page parents", WORD_BYTES, transfer_page_parents},
+        {"surfaces", 1, transfer_surfaces},
         {"appearance", 1, transfer_appearance},
     };
     return &kinds[index];

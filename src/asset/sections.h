@@ -6,8 +6,9 @@
 #include "asset/asset.h"
 
 enum {
-    REQUIRED_SECTION_COUNT = 14, /* these come first; a file may lack the others, and a reader may skip them */
-    SECTION_KIND_COUNT = 15
+    REQUIRED_SECTION_COUNT = 15, /* these come first; a file may lack the others, and a reader may skip them */
+    VERSION_1_SECTION_COUNT = 14, /* of those */
+    SECTION_KIND_COUNT = 16
 };
 
 typedef struct SectionKind {

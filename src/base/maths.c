@@ -27,3 +27,22 @@ ScreeTransform transform_multiply(const ScreeTransform *second, const ScreeTrans
     }
     return out;
 }
+
+ScreeTransform transform_invert(const ScreeTransform *transform) {
+    ScreeTransform inverse;
+    double determinant = transform_determinant(transform);
+    for (int i = 0; i < 3; i++) {
+        DVec3 row = dvec3_cross(transform_column(transform, (i + 1) % 3), transform_column(transform, (i + 2) % 3));
+        row = dvec3_scale(row, 1 / determinant);
+        dvec3_store(inverse.rows[i], row);
+        inverse.rows[i][3] = -dvec3_dot(row, transform_column(transform, 3));
+    }
+    return inverse;
+}
+
+bool transform_is_invertible(const ScreeTransform *transform) {
+    if (!isnormal(transform_determinant(transform)))
+        return false;
+    ScreeTransform inverse = transform_invert(transform);
+    return transform_is_finite(&inverse);
+}

@@ -95,6 +95,10 @@ static inline DVec3 vec3_widen(Vec3 a) {
     return (DVec3){a.x, a.y, a.z};
 }
 
+static inline Vec3 dvec3_narrow(DVec3 a) {
+    return (Vec3){(float)a.x, (float)a.y, (float)a.z};
+}
+
 /* Around every sum of a point in `a` and one in `b`. */
 static inline DBox dbox_sum(DBox a, DBox b) {
     return (DBox){dvec3_add(a.min, b.min), dvec3_add(a.max, b.max)};
@@ -112,6 +116,9 @@ static inline DBox dbox_union(DBox a, DBox b) {
 /* The transform that applies `second` after `first`. */
 ScreeTransform transform_multiply(const ScreeTransform *second, const ScreeTransform *first);
 
+bool transform_is_invertible(const ScreeTransform *transform);
+ScreeTransform transform_invert(const ScreeTransform *transform);
+
 /* The rest are inline, as moving an instance is little else. */
 
 static inline DVec3 transform_point(const ScreeTransform *transform, DVec3 point) {
@@ -123,6 +130,18 @@ static inline DVec3 transform_point(const ScreeTransform *transform, DVec3 point
 /* Column 0 to 2 is where that axis goes; column 3 is the translation. */
 static inline DVec3 transform_column(const ScreeTransform *transform, int column) {
     return (DVec3){transform->rows[0][column], transform->rows[1][column], transform->rows[2][column]};
+}
+
+static inline DVec3 transform_vector(const ScreeTransform *transform, DVec3 vector) {
+    const double (*m)[4] = transform->rows;
+    return (DVec3){dvec3_dot(dvec3_load(m[0]), vector), dvec3_dot(dvec3_load(m[1]), vector),
+                   dvec3_dot(dvec3_load(m[2]), vector)};
+}
+
+/* By the transpose, which takes a normal the other way. */
+static inline DVec3 transform_covector(const ScreeTransform *transform, DVec3 normal) {
+    return (DVec3){dvec3_dot(transform_column(transform, 0), normal), dvec3_dot(transform_column(transform, 1), normal),
+                   dvec3_dot(transform_column(transform, 2), normal)};
 }
 
 static inline double transform_determinant(const ScreeTransform *transform) {

@@ -26,6 +26,18 @@ static inline Box box_with_point(Box box, Vec3 point) {
     return box_union(box, (Box){point, point});
 }
 
+/* By `margin` on every side, and by what floats may have lost of its corners. */
+static inline Box box_grow(Box box, float margin) {
+    Vec3 size = {MAX(-box.low.x, box.high.x), MAX(-box.low.y, box.high.y), MAX(-box.low.z, box.high.z)};
+    Vec3 reach = vec3_add(vec3_scale(size, 0x1p-22F), (Vec3){margin, margin, margin});
+    return (Box){vec3_sub(box.low, reach), vec3_add(box.high, reach)};
+}
+
+static inline bool box_touches(Box a, Box b) {
+    return a.low.x <= b.high.x && b.low.x <= a.high.x && a.low.y <= b.high.y && b.low.y <= a.high.y &&
+           a.low.z <= b.high.z && b.low.z <= a.high.z;
+}
+
 static inline Vec3 box_center(Box box) {
     return vec3_add(vec3_scale(box.low, 0.5F), vec3_scale(box.high, 0.5F));
 }
@@ -48,8 +60,7 @@ static inline float vec3_axis(Vec3 a, uint32_t axis) {
     return axis == 0 ? a.x : axis == 1 ? a.y : a.z;
 }
 
-/* A sphere around others, with the margin that keeps the GPU's test monotonic under rounding. `mesh_extent` is the
- * diagonal of the mesh's box. */
-Sphere sphere_around(const Sphere *spheres, uint32_t count, float mesh_extent);
+/* A sphere around others, with the margin that keeps the GPU's test monotonic under rounding. */
+Sphere sphere_around(const Sphere *spheres, uint32_t count);
 
 #endif

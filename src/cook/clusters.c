@@ -43,38 +43,52 @@ static uint32_t finder_take(const TriangleFinder *finder, const Patch *patch, co
     return triangle;
 }
 
-static uint32_t material_flags(const StageMaterial *material) {
+static uint32_t material_flags(const StageMaterial *material, bool has_one_face) {
     return (material->factors.alpha_mode == SCREE_ALPHA_MASK ? CLUSTER_ANY_MASKED : 0) |
-           (material->factors.two_sided ? CLUSTER_ANY_TWO_SIDED : CLUSTER_ANY_ONE_SIDED);
+           (material->factors.two_sided && !has_one_face ? CLUSTER_ANY_TWO_SIDED : CLUSTER_ANY_ONE_SIDED);
 }
 
-/* Inserts a triangle after the last one whose material is not higher, so that each material is one range. */
-static void insert_triangle(UnpackedCluster *cluster, const uint8_t corners[3], uint32_t material, uint32_t face_id) {
+static uint32_t finish_flags(const Encoding *encoding, Finish finish) {
+    return material_flags(&encoding->materials[finish.material], finish.sides >= SIDES_FRONT_SHEET) |
+           (finish.sides || encoding->is_joined ? CLUSTER_HAS_FINISHES : 0) |
+           (finish.sides == SIDES_TWINNED ? CLUSTER_HAS_TWINS : 0);
+}
+
+static void take_triangle(const Cutter *cutter, uint32_t triangle, const uint8_t corners[3], UnpackedCluster *cluster) {
+    const Patch *patch = cutter->patch;
+    const Body *body = cutter->encoding->body;
     uint32_t at = cluster->triangle_count++;
-    for (; at > 0 && cluster->materials[at - 1] > material; at--) {
-        memcpy(cluster->corners[at], cluster->corners[at - 1], 3);
-        cluster->materials[at] = cluster->materials[at - 1];
-        cluster->face_ids[at] = cluster->face_ids[at - 1];
-    }
     memcpy(cluster->corners[at], corners, 3);
-    cluster->materials[at] = material;
-    cluster->face_ids[at] = face_id;
+    cluster->finishes[at] = finish_of_key(cutter->encoding->finishes, patch->materials[triangle]);
+    cluster->flags |= finish_flags(cutter->encoding, cluster->finishes[at]);
+    if (patch->lifts && (patch->lifts[triangle][0] || patch->lifts[triangle][1])) {
+        memcpy(cluster->lifts[at], patch->lifts[triangle], sizeof cluster->lifts[at]);
+        cluster->flags |= CLUSTER_HAS_LIFTS;
+    }
+    if (!patch->sources)
+        return;
+    cluster->face_ids[at] = body_face_id(body, patch->sources[triangle]);
+    cluster->back_face_ids[at] = body->back_face_ids ? body->back_face_ids[patch->sources[triangle]] : 0;
 }
 
+/* In the order of their keys, so that each finish is one range. */
 static void take_triangles(const Cutter *cutter, const uint32_t *vertices, const uint8_t *corners, uint32_t count,
                            UnpackedCluster *cluster) {
     const Patch *patch = cutter->patch;
-    for (const uint8_t *c = corners; c < corners + 3 * count; c += 3) {
-        uint32_t indices[3] = {vertices[c[0]], vertices[c[1]], vertices[c[2]]};
-        uint32_t t = cutter->finder.heads ? finder_take(&cutter->finder, patch, indices) : 0;
-        insert_triangle(cluster, c, patch->materials[t], patch->face_ids ? patch->face_ids[t] : 0);
-        cluster->flags |= material_flags(&cutter->encoding->materials[patch->materials[t]]);
+    uint32_t triangles[CLUSTER_MAX_TRIANGLES], order[CLUSTER_MAX_TRIANGLES];
+    for (uint32_t i = 0; i < count; i++) {
+        const uint8_t *c = corners + 3 * i;
+        uint32_t indices[3] = {vertices[c[0]], vertices[c[1]], vertices[c[2]]}, at = i;
+        triangles[i] = cutter->finder.heads ? finder_take(&cutter->finder, patch, indices) : 0;
+        for (; at > 0 && patch->materials[triangles[order[at - 1]]] > patch->materials[triangles[i]]; at--)
+            order[at] = order[at - 1];
+        order[at] = i;
     }
+    for (uint32_t i = 0; i < count; i++)
+        take_triangle(cutter, triangles[order[i]], corners + 3 * order[i], cluster);
 }
 
 static void store_vertex(const Vertex *vertex, UnpackedCluster *cluster, uint32_t v) {
-    for (uint32_t axis = 0; axis < 3; axis++)
-        cluster->positions[v][axis] = (uint32_t)vec3_axis(vertex->position, axis);
     memcpy(cluster->normals[v], vertex->normal, sizeof vertex->normal);
     memcpy(cluster->tangents[v], vertex->tangent, sizeof vertex->tangent);
     cluster->negative_bitangents[v] = vertex->negative_bitangent;
@@ -84,9 +98,7 @@ static void store_vertex(const Vertex *vertex, UnpackedCluster *cluster, uint32_
 }
 
 static Vertex load_vertex(const UnpackedCluster *cluster, uint32_t v) {
-    const uint32_t *position = cluster->positions[v];
-    Vertex vertex = {.position = {(float)position[0], (float)position[1], (float)position[2]},
-                     .negative_bitangent = cluster->negative_bitangents[v]};
+    Vertex vertex = {.position = cluster_position(cluster, v), .negative_bitangent = cluster->negative_bitangents[v]};
     memcpy(vertex.normal, cluster->normals[v], sizeof vertex.normal);
     memcpy(vertex.tangent, cluster->tangents[v], sizeof vertex.tangent);
     for (uint32_t set = 0; set < CLUSTER_UV_SETS; set++)
@@ -109,6 +121,7 @@ static void take_vertices(const Patch *patch, const uint32_t *vertices, Unpacked
             *corner = numbers[*corner] - 1;
         }
     }
+    cluster_set_positions(cluster, positions);
 }
 
 /* The axis is the middle of the normals' box, rounded before the cutoff is measured against it. */
@@ -132,7 +145,7 @@ static uint32_t find_cone(const Vec3 *positions, const UnpackedCluster *cluster)
     for (uint32_t i = 0; i < count; i++)
         cosine = MIN(cosine, vec3_dot(normals[i], direction));
     float cutoff = ceilf(sqrtf(1 - cosine * cosine) * vec3_length(axis) + CONE_MARGIN);
-    if (!(cosine > 0 && cutoff < CONE_UNIT))
+    if (!(cosine > 0 && cutoff < CONE_UNIT) || (cluster->flags & CLUSTER_HAS_TWINS))
         return (uint32_t)CONE_UNIT << 24;
     uint32_t cone = (uint32_t)cutoff << 24;
     for (uint32_t i = 0; i < 3; i++)
@@ -155,20 +168,21 @@ static void find_bounds(const Vec3 *positions, uint32_t count, CookedCluster *co
 
 static ScreeResult find_rim(Arena *arena, const Vec3 *positions, const UnpackedCluster *cluster,
                             CookedCluster *cooked) {
-    uint64_t rim[CLUSTER_MAX_VERTICES] = {0};
+    uint64_t rims[2][CLUSTER_MAX_VERTICES] = {0}; /* the edges of a back sheet would close those of its front */
     for (uint32_t t = 0; t < cluster->triangle_count; t++)
-        rim_add_triangle(rim, cluster->corners[t][0], cluster->corners[t][1], cluster->corners[t][2]);
+        rim_add_triangle(rims[cluster->finishes[t].sides == SIDES_BACK_SHEET], cluster->corners[t][0],
+                         cluster->corners[t][1], cluster->corners[t][2]);
     TRY(ARENA_ALLOCATE(arena, cooked->rim, cluster->vertex_count));
     for (uint32_t v = 0; v < cluster->vertex_count; v++) {
         cooked->rim[cooked->rim_count] = positions[v];
-        cooked->rim_count += rim[v] != 0;
+        cooked->rim_count += rims[0][v] || rims[1][v];
     }
     return SCREE_OK;
 }
 
 static ScreeResult add_cluster(Cutter *cutter, const uint32_t *vertices, const uint8_t *corners, uint32_t count) {
     const Encoding *encoding = cutter->encoding;
-    UnpackedCluster cluster = {.flags = encoding->flags | (cutter->patch->face_ids ? CLUSTER_HAS_FACE_IDS : 0),
+    UnpackedCluster cluster = {.flags = encoding->flags | (cutter->patch->sources ? CLUSTER_HAS_FACE_IDS : 0),
                                .normal_bits = encoding->normal_bits,
                                .uv_fraction_bits = {encoding->uv_fraction_bits[0], encoding->uv_fraction_bits[1]}};
     Vec3 positions[CLUSTER_MAX_VERTICES] = {0};
@@ -179,8 +193,10 @@ static ScreeResult add_cluster(Cutter *cutter, const uint32_t *vertices, const u
     CookedCluster *cooked = &cutter->clusters[cutter->count++];
     cooked->triangle_count = count;
     find_bounds(positions, cluster.vertex_count, cooked);
-    cooked->word_count = CLUSTER_WORDS + cluster_data_words(&cluster);
-    TRY(ARENA_ALLOCATE(cutter->arena, cooked->words, cooked->word_count));
+    cooked->used_words = CLUSTER_WORDS + cluster_data_words(&cluster);
+    uint32_t id_words = cluster.flags & CLUSTER_HAS_TWINS ? 2 * count : count;
+    cooked->word_count = cooked->used_words + (cutter->patch->sources ? 0 : id_words);
+    TRY(ARENA_ALLOCATE(cutter->arena, cooked->words, cooked->used_words));
     cluster_pack(&cluster, cooked->words, cooked->words + CLUSTER_WORDS);
     return find_rim(cutter->arena, positions, &cluster, cooked);
 }
@@ -190,7 +206,7 @@ static ScreeResult keep_clusters(const Cutter *cutter, ClusterList *out) {
     size_t word_count = 0;
     size_t rim_count = 0;
     for (size_t i = 0; i < cutter->count; i++) {
-        word_count += cutter->clusters[i].word_count;
+        word_count += cutter->clusters[i].used_words;
         rim_count += cutter->clusters[i].rim_count;
     }
     TRY(ARRAY_RESERVE(*out, out->count + cutter->count));
@@ -202,10 +218,10 @@ static ScreeResult keep_clusters(const Cutter *cutter, ClusterList *out) {
     Vec3 *rim = first->rim;
     for (size_t i = 0; i < cutter->count; i++) {
         CookedCluster cluster = cutter->clusters[i];
-        cluster.words = memcpy(words, cluster.words, cluster.word_count * sizeof *words);
+        cluster.words = memcpy(words, cluster.words, cluster.used_words * sizeof *words);
         cluster.rim = memcpy(rim, cluster.rim, cluster.rim_count * sizeof *rim);
         cluster.owns_blocks = i == 0;
-        words += cluster.word_count;
+        words += cluster.used_words;
         rim += cluster.rim_count;
         first[i] = cluster;
     }
@@ -231,7 +247,7 @@ ScreeResult clusters_cut(Arena *arena, const Encoding *encoding, const Patch *pa
     if (!patch->triangle_count)
         return SCREE_OK;
     Cutter cutter = {.encoding = encoding, .patch = patch, .arena = arena};
-    if (patch->face_ids || !patch_has_one_material(patch))
+    if (patch->sources || patch->lifts || !patch_has_one_material(patch))
         TRY(finder_build(arena, patch, &cutter.finder));
     Meshlets meshlets = {0};
     TRY(build_meshlets(arena, patch, &meshlets));
@@ -242,8 +258,8 @@ ScreeResult clusters_cut(Arena *arena, const Encoding *encoding, const Patch *pa
     return keep_clusters(&cutter, out);
 }
 
-ScreeResult clusters_join(Arena *arena, const CookedCluster *clusters, const uint32_t *members, uint32_t count,
-                          Patch *out) {
+ScreeResult clusters_join(Arena *arena, const Encoding *encoding, const CookedCluster *clusters,
+                          const uint32_t *members, uint32_t count, Patch *out) {
     *out = (Patch){0};
     TRY(ARENA_ALLOCATE(arena, out->vertices, count * CLUSTER_MAX_VERTICES));
     TRY(ARENA_ALLOCATE(arena, out->indices, count * CLUSTER_MAX_TRIANGLES * 3));
@@ -254,7 +270,7 @@ ScreeResult clusters_join(Arena *arena, const CookedCluster *clusters, const uin
         for (uint32_t t = 0; t < cluster.triangle_count; t++) {
             for (uint32_t corner = 0; corner < 3; corner++)
                 out->indices[3 * out->triangle_count + corner] = out->vertex_count + cluster.corners[t][corner];
-            out->materials[out->triangle_count++] = cluster.materials[t];
+            out->materials[out->triangle_count++] = key_of_finish(encoding->finishes, cluster.finishes[t]);
         }
         for (uint32_t v = 0; v < cluster.vertex_count; v++)
             out->vertices[out->vertex_count++] = load_vertex(&cluster, v);

@@ -4,24 +4,23 @@
 
 enum {
     SURVEY_BLOCK_TRIANGLES = 1 << 18,
-    EDGE_SAMPLES = 1024,
+    BULK_SAMPLES = 256,
     /* Meshes up to the first size get the most bits, since all of theirs cost little; from the second on, the fewest.
      */
     SMALL_MESH_TRIANGLES = 1 << 15,
     DENSE_MESH_TRIANGLES = 1 << 19,
     SMALL_MESH_GRID_BITS = 22,
     DENSE_MESH_GRID_BITS = 14,
-    FACE_ID_GRID_BITS = 16,
+    MAX_GRID_BITS = 30, /* keeps the squares of areas within a float's range */
     SMALL_MESH_NORMAL_BITS = 12,
     DENSE_MESH_NORMAL_BITS = 8,
     SHINY_EXTRA_NORMAL_BITS = 2,
-    STEPS_PER_SHORT_EDGE = 8,
-    FACE_ID_STEPS_PER_SHORT_EDGE = 64,
+    STEPS_PER_SHORT_EDGE = 32,
     UV_FRACTION_BITS = 16,
     UV_MAGNITUDE_BITS = 29,
 };
 
-#define SHORT_EDGE_QUANTILE 0.1
+#define MAX_BULK_SIZES 4.0 /* beyond that, vertices are strays, which have no say in the grid */
 #define SHINY_ROUGHNESS 0.3F
 
 /* Of the vertices that triangles use; the others may hold anything. */
@@ -68,20 +67,17 @@ static ScreeResult survey_ranges(Jobs *jobs, const PlainMesh *mesh, Ranges *out)
     return result;
 }
 
-static int compare_lengths(const void *a, const void *b) {
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+static double box_across(Box box) {
+    DVec3 size = dvec3_sub(vec3_widen(box.high), vec3_widen(box.low));
+    return fmax(size.x, fmax(size.y, size.z));
 }
 
-static double short_edge_length(const PlainMesh *mesh) {
-    double lengths[EDGE_SAMPLES];
-    uint32_t count = MIN(mesh->triangle_count, EDGE_SAMPLES);
-    for (uint32_t i = 0; i < count; i++) {
-        const uint32_t *corners = &mesh->indices[3 * (hash_mix(i) % mesh->triangle_count)];
-        lengths[i] = dvec3_length(
-            dvec3_sub(vec3_widen(mesh->positions[corners[i % 3]]), vec3_widen(mesh->positions[corners[(i + 1) % 3]])));
-    }
-    qsort(lengths, count, sizeof *lengths, compare_lengths);
-    return lengths[(size_t)(count * SHORT_EDGE_QUANTILE)];
+/* Around a sample of the triangles, which is unlikely to have a stray in it, and at least one whole triangle. */
+static Box bulk_box(const Body *body) {
+    Box box = body_triangle_box(body, body->mesh.triangle_count / 2);
+    for (uint32_t i = 1; i <= BULK_SAMPLES; i++)
+        box = box_with_point(box, body_corner(body, hash_mix(i) % body->mesh.triangle_count, i % 3));
+    return box;
 }
 
 static uint32_t bits_for_size(const PlainMesh *mesh, uint32_t small_bits, uint32_t dense_bits) {
@@ -95,18 +91,13 @@ static double power_of_two_at_most(double value) {
     return ldexp(1, ilogb(value));
 }
 
-static double choose_step(const ScreeCookDesc *desc, const PlainMesh *mesh, Box box) {
-    DVec3 size = dvec3_sub(vec3_widen(box.high), vec3_widen(box.low));
-    double across = fmax(size.x, fmax(size.y, size.z));
-    double step = desc->position_step;
+static double choose_step(const ScreeCookDesc *desc, const Body *body, Box box) {
+    double across = box_across(box), step = desc->position_step;
     if (step == 0)
-        step = fmin(across / (1U << bits_for_size(mesh, SMALL_MESH_GRID_BITS, DENSE_MESH_GRID_BITS)),
-                    short_edge_length(mesh) / (desc->face_ids ? FACE_ID_STEPS_PER_SHORT_EDGE : STEPS_PER_SHORT_EDGE));
-    if (desc->face_ids)
-        step = fmin(step, across / (1U << FACE_ID_GRID_BITS));
-
-    /* Two steps are spare: for aligning the origin and for rounding. */
-    double finest = 2 * power_of_two_at_most(across / ((1U << GRID_BITS) - 3));
+        step = fmin(fmin(across, MAX_BULK_SIZES * box_across(bulk_box(body))) /
+                        (1U << bits_for_size(&body->mesh, SMALL_MESH_GRID_BITS, DENSE_MESH_GRID_BITS)),
+                    body_short_edge(body) / STEPS_PER_SHORT_EDGE);
+    double finest = 2 * power_of_two_at_most(across / (1U << MAX_GRID_BITS));
     if (desc->position_step > 0 && desc->position_step < finest)
         log_warning(&desc->logger, "a mesh that is %g across cannot have a position step of %g; it gets %g", across,
                     desc->position_step, finest);
@@ -114,35 +105,40 @@ static double choose_step(const ScreeCookDesc *desc, const PlainMesh *mesh, Box 
 }
 
 /* Halves round up, not to even, so that the result does not depend on the origin and meshes on one grid meet. */
-static Vec3 snap(const Encoding *encoding, Vec3 position) {
-    DVec3 steps = dvec3_scale(dvec3_add(encoding->offset, vec3_widen(position)), 1 / encoding->grid_step);
-    return (Vec3){(float)(int32_t)(steps.x + 0.5), (float)(int32_t)(steps.y + 0.5), (float)(int32_t)(steps.z + 0.5)};
+static Vec3 snap(const Encoding *encoding, Vec3 position, double quantum) {
+    DVec3 quanta = dvec3_scale(encoding_grid_position(encoding, position), 1 / quantum);
+    return dvec3_narrow(
+        dvec3_scale((DVec3){floor(quanta.x + 0.5), floor(quanta.y + 0.5), floor(quanta.z + 0.5)}, quantum));
 }
 
-static void place_grid(const PlainMesh *mesh, Box box, double step, Encoding *out) {
+/* The origin is as near to the mesh's as the bulk of the triangles is, so floats are as fine as the source's. */
+static void place_grid(const Body *body, double step, Encoding *out) {
     /* The large origin and the small positions are aligned apart, so that neither rounds the other away. */
-    DVec3 rest = {fmod(mesh->origin.x, step), fmod(mesh->origin.y, step), fmod(mesh->origin.z, step)};
-    DVec3 low = dvec3_scale(dvec3_add(rest, vec3_widen(box.low)), 1 / step);
-    low = dvec3_scale((DVec3){floor(low.x), floor(low.y), floor(low.z)}, step);
+    DVec3 origin = body->mesh.origin, rest = {fmod(origin.x, step), fmod(origin.y, step), fmod(origin.z, step)};
+    DVec3 middle = dvec3_scale(dvec3_add(rest, vec3_widen(box_nearest(bulk_box(body), (Vec3){0}))), 1 / step);
+    middle = dvec3_scale((DVec3){trunc(middle.x), trunc(middle.y), trunc(middle.z)}, step);
     out->grid_step = step;
-    out->grid_origin = dvec3_add(dvec3_sub(mesh->origin, rest), low);
-    out->offset = dvec3_sub(rest, low);
-    out->box = (Box){snap(out, box.low), snap(out, box.high)};
-    out->extent = box_diagonal(out->box);
+    out->grid_origin = dvec3_add(dvec3_sub(origin, rest), middle);
+    out->offset = dvec3_sub(rest, middle);
 }
 
-static bool is_shiny(const PlainMesh *mesh, const StageMaterial *materials) {
-    for (uint32_t i = 0; i < mesh->part_count; i++)
-        if (materials[mesh->parts[i].material].factors.roughness < SHINY_ROUGHNESS)
+static const StageMaterial *part_material(const Body *body, uint32_t part, const StageMaterial *materials) {
+    return &materials[finish_of_key(body->finishes, body->mesh.parts[part].material).material];
+}
+
+static bool is_shiny(const Body *body, const StageMaterial *materials) {
+    for (uint32_t i = 0; i < body->mesh.part_count; i++)
+        if (part_material(body, i, materials)->factors.roughness < SHINY_ROUGHNESS)
             return true;
     return false;
 }
 
 /* A cluster cannot say that one vertex lacks a tangent, so a mesh keeps them only if every normal map has them. */
-static bool has_needed_tangents(const PlainMesh *mesh, const StageMaterial *materials) {
+static bool has_needed_tangents(const Body *body, const StageMaterial *materials) {
+    const PlainMesh *mesh = &body->mesh;
     for (uint32_t i = 0; i < mesh->part_count; i++) {
         MeshPart part = mesh->parts[i];
-        if (materials[part.material].maps[MAP_NORMAL].image == NO_INDEX)
+        if (part_material(body, i, materials)->maps[MAP_NORMAL].image == NO_INDEX)
             continue;
         for (size_t corner = 0; corner < 3 * (size_t)part.triangle_count; corner++) {
             const float *tangent = mesh->tangents[mesh->indices[3 * (size_t)part.first_triangle + corner]];
@@ -160,14 +156,15 @@ static uint32_t choose_uv_fraction_bits(float largest) {
     return (uint32_t)CLAMP(bits, 0, 31);
 }
 
-ScreeResult encoding_choose(Cook *cook, const PlainMesh *mesh, const StageMaterial *materials, Encoding *out) {
+ScreeResult encoding_choose(Cook *cook, const Body *body, const StageMaterial *materials, Encoding *out) {
+    const PlainMesh *mesh = &body->mesh;
     Ranges ranges;
     TRY(survey_ranges(cook->jobs, mesh, &ranges));
-    *out = (Encoding){.materials = materials};
-    place_grid(mesh, ranges.box, choose_step(&cook->desc, mesh, ranges.box), out);
+    *out = (Encoding){.materials = materials, .finishes = body->finishes, .body = body};
+    place_grid(body, choose_step(&cook->desc, body, ranges.box), out);
     out->normal_bits = bits_for_size(mesh, SMALL_MESH_NORMAL_BITS, DENSE_MESH_NORMAL_BITS) +
-                       (is_shiny(mesh, materials) ? SHINY_EXTRA_NORMAL_BITS : 0);
-    out->flags |= mesh->tangents && has_needed_tangents(mesh, materials) ? CLUSTER_HAS_TANGENTS : 0;
+                       (is_shiny(body, materials) ? SHINY_EXTRA_NORMAL_BITS : 0);
+    out->flags |= mesh->tangents && has_needed_tangents(body, materials) ? CLUSTER_HAS_TANGENTS : 0;
     out->flags |= mesh->colors ? CLUSTER_HAS_COLORS : 0;
     for (uint32_t set = 0; set < CLUSTER_UV_SETS; set++) {
         out->flags |= mesh->uvs[set] ? CLUSTER_HAS_UV0 << set : 0;
@@ -176,8 +173,10 @@ ScreeResult encoding_choose(Cook *cook, const PlainMesh *mesh, const StageMateri
     return SCREE_OK;
 }
 
-Vertex encoding_quantize(const Encoding *encoding, const PlainMesh *mesh, uint32_t vertex) {
-    Vertex out = {.position = snap(encoding, mesh->positions[vertex])};
+Vertex encoding_quantize(const Encoding *encoding, const Precision *precision, uint32_t vertex) {
+    const PlainMesh *mesh = &encoding->body->mesh;
+    Vertex out = {.position =
+                      snap(encoding, mesh->positions[vertex], precision_quantum(precision, mesh->positions[vertex]))};
     octahedral_encode(mesh->normals[vertex], encoding->normal_bits, out.normal);
     if (encoding->flags & CLUSTER_HAS_TANGENTS) {
         const float *tangent = mesh->tangents[vertex];

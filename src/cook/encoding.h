@@ -3,25 +3,37 @@
 #define SCREE_COOK_ENCODING_H
 
 #include "asset/asset.h"
-#include "cook/bounds.h"
 #include "cook/patch.h"
-#include "cook/progress.h"
+#include "cook/precision.h"
 
 typedef struct Encoding {
     DVec3 grid_origin;
     double grid_step;
     DVec3 offset;   /* of the source mesh's origin from the grid's */
-    Box box;        /* of the snapped mesh */
-    float extent;   /* that box's diagonal */
-    uint32_t flags; /* CLUSTER_HAS_* of every cluster, but for face ids */
+    Box box;        /* of the snapped mesh, once level 0 is made */
+    uint32_t flags; /* CLUSTER_HAS_* of every cluster, of those that are about vertices */
     uint32_t normal_bits;
     uint32_t uv_fraction_bits[CLUSTER_UV_SETS];
     const StageMaterial *materials;
+    FinishTable finishes;
+    bool is_joined;
+    const Body *body; /* has its triangles while level 0 is made, and as long as there are layers */
+    Layers *layers;
+    const Contacts *contacts; /* the body's, or NULL */
 } Encoding;
 
-/* The mesh has triangles and normals. */
-ScreeResult encoding_choose(Cook *cook, const PlainMesh *mesh, const StageMaterial *materials, Encoding *out);
+/* The body has triangles and normals. Leaves out the layers. */
+ScreeResult encoding_choose(Cook *cook, const Body *body, const StageMaterial *materials, Encoding *out);
 
-Vertex encoding_quantize(const Encoding *encoding, const PlainMesh *mesh, uint32_t vertex);
+Vertex encoding_quantize(const Encoding *encoding, const Precision *precision, uint32_t vertex);
+
+/* From the grid to the positions of the body's mesh, and back. */
+static inline DVec3 encoding_source_position(const Encoding *encoding, Vec3 position) {
+    return dvec3_sub(dvec3_scale(vec3_widen(position), encoding->grid_step), encoding->offset);
+}
+
+static inline DVec3 encoding_grid_position(const Encoding *encoding, Vec3 position) {
+    return dvec3_scale(dvec3_add(encoding->offset, vec3_widen(position)), 1 / encoding->grid_step);
+}
 
 #endif

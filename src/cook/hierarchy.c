@@ -1,8 +1,8 @@
 #include "cook/hierarchy.h"
 
 #include "cook/leaves.h"
-#include "cook/normals.h"
-#include "cook/simplify.h"
+#include "cook/lifts.h"
+#include "cook/sheets.h"
 
 enum {
     ROOT_TRIANGLES = 8, /* a level of more is halved again */
@@ -10,12 +10,12 @@ enum {
     CAREFUL_DIVISOR = 64,
     CAREFUL_LEAST_TRIANGLES = 32,
     CAREFUL_MAX_TRIANGLES = 8192,
-    MESH_MAX_TRIANGLES = 1 << 30,
 };
 
 /* The GPU's test needs 1.001 to be monotonic under rounding. */
 #define ERROR_LEAST_GROWTH 1.0011F
-#define ERROR_LEAST_STEPS 0.25F
+#define ERROR_LEAST_QUANTA 0.25F
+#define GROUP_RADIUS_FEATURES 32.0F
 
 /* The error is this share of the deviation. On fine levels the deviation is one point's among thousands, and partly
  * guessed; on the coarse ones, witnesses have seen it, and it shows in the outline. */
@@ -36,20 +36,22 @@ typedef struct Ascent {
     ClusterList *parents; /* per group */
 } Ascent;
 
-/* Gives a group the bounds and the error of its clusters and all below them. */
+/* Gives a group the bounds and the error of its clusters and all below them, and the words that they take. */
 static void enclose_members(const Ascent *ascent, Group *group) {
     Sphere spheres[GROUP_MAX_CLUSTERS];
     group->box = box_empty();
     group->lod = (Lod){0};
+    group->word_count = 0;
     for (uint32_t i = 0; i < group->member_count; i++) {
         const CookedCluster *cluster = &ascent->level->clusters.items[ascent->level->members[group->first_member + i]];
         spheres[i] = cluster->lod.sphere;
+        group->word_count += cluster->used_words;
         group->box =
             box_union(group->box, ascent->below ? ascent->below->groups.items[cluster->child_group].box : cluster->box);
         group->lod.error = fmaxf(group->lod.error, cluster->lod.error);
         group->lod.deviation = fmaxf(group->lod.deviation, cluster->lod.deviation);
     }
-    group->lod.sphere = sphere_around(spheres, group->member_count, ascent->encoding->extent);
+    group->lod.sphere = sphere_around(spheres, group->member_count);
 }
 
 /* The worst points of two levels seldom coincide, so deviations add like independent ones. Where witnesses were heard,
@@ -58,8 +60,8 @@ static void add_cost(Lod *lod, SimplifyCost cost, bool witnessed) {
     float unseen = witnessed ? WITNESS_SHARE * lod->deviation : lod->deviation;
     lod->deviation = fmaxf(lod->deviation, sqrtf(unseen * unseen + cost.deviation * cost.deviation));
     float share = witnessed ? WITNESSED_DEVIATION_SHARE : DEVIATION_SHARE;
-    lod->error =
-        fmaxf(fmaxf(lod->error * ERROR_LEAST_GROWTH, ERROR_LEAST_STEPS), fmaxf(cost.error, share * lod->deviation));
+    float least = ERROR_LEAST_QUANTA * grid_quantum(lod->sphere.radius / GROUP_RADIUS_FEATURES);
+    lod->error = fmaxf(fmaxf(lod->error * ERROR_LEAST_GROWTH, least), fmaxf(cost.error, share * lod->deviation));
 }
 
 static ScreeResult make_parents(Arena *arena, const Ascent *ascent, uint32_t index) {
@@ -68,15 +70,18 @@ static ScreeResult make_parents(Arena *arena, const Ascent *ascent, uint32_t ind
     ClusterList *parents = &ascent->parents[index];
     Patch patch;
     SimplifyCost cost;
-    TRY(clusters_join(arena, level->clusters.items, level->members + group->first_member, group->member_count, &patch));
+    TRY(clusters_join(arena, ascent->encoding, level->clusters.items, level->members + group->first_member,
+                      group->member_count, &patch));
     TRY(cook_advance(ascent->cook, patch.triangle_count));
     bool witnessed = ascent->witnesses && ascent->witnesses->count;
-    TRY(simplify_patch(arena, &(SimplifyDesc){ascent->encoding, &ascent->borders, ascent->witnesses, ascent->take_care},
-                       &patch, &cost));
-    TRY(clusters_cut(arena, ascent->encoding, &patch, parents));
-
+    TRY(sheets_simplify(arena,
+                        &(SimplifyDesc){ascent->encoding, &ascent->borders, ascent->witnesses, ascent->take_care},
+                        &patch, &cost));
     enclose_members(ascent, group);
     add_cost(&group->lod, cost, witnessed);
+    TRY(lifts_find(arena, ascent->encoding, group->lod.deviation, &patch, &group->lod.error));
+    TRY(clusters_cut(arena, ascent->encoding, &patch, parents));
+
     group->parent_count = (uint32_t)parents->count;
     for (CookedCluster *parent = parents->items; parent < parents->items + parents->count; parent++) {
         parent->lod = group->lod;
@@ -157,17 +162,15 @@ static ScreeResult grow(Cook *cook, Hierarchy *hierarchy, bool *done) {
     return SCREE_OK;
 }
 
-ScreeResult hierarchy_build(Cook *cook, PlainMesh *mesh, const StageMaterial *materials, Hierarchy *out) {
-    if (!mesh->triangle_count)
-        return SCREE_OK;
-    if (mesh->triangle_count > MESH_MAX_TRIANGLES)
-        return FAIL(SCREE_ERROR_LIMIT, "a mesh has %u triangles; the limit is %d", mesh->triangle_count,
-                    MESH_MAX_TRIANGLES);
-    TRY(normals_generate(cook->jobs, mesh));
-    TRY(encoding_choose(cook, mesh, materials, &out->encoding));
+ScreeResult hierarchy_build(Cook *cook, Body *body, Hierarchy *out) {
     TRY(ARRAY_PUSH(out->levels, (Level){0}));
-    TRY(leaves_build(cook, &out->encoding, mesh, &out->levels.items->clusters));
-    plain_mesh_free(mesh);
+    ClusterList *leaves = &out->levels.items->clusters;
+    TRY(leaves_build(cook, &out->encoding, leaves));
+    if (!out->encoding.layers->contacts)
+        body_free_triangles(body);
+    out->encoding.box = box_empty();
+    for (size_t i = 0; i < leaves->count; i++)
+        out->encoding.box = box_union(out->encoding.box, leaves->items[i].box);
     count_triangles(out->levels.items);
     if (!out->levels.items->triangle_count)
         return FAIL(SCREE_ERROR_ARGUMENT, "a position step of %g leaves a mesh without triangles",

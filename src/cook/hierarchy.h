@@ -11,8 +11,9 @@ typedef struct Hierarchy {
     WitnessList witnesses; /* from the levels of one group */
 } Hierarchy;
 
-/* Frees the mesh as soon as level 0 is made. `out` starts zero, and needs freeing even after a failure. */
-ScreeResult hierarchy_build(Cook *cook, PlainMesh *mesh, const StageMaterial *materials, Hierarchy *out);
+/* `out` starts with the body's encoding, and needs freeing even after a failure. Unless there are layers, the body's
+ * triangles go as soon as level 0 is made. */
+ScreeResult hierarchy_build(Cook *cook, Body *body, Hierarchy *out);
 
 void hierarchy_free(Hierarchy *hierarchy);
 

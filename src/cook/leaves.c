@@ -3,6 +3,7 @@
 #include "cook/leaves.h"
 
 #include "cook/hash.h"
+#include "cook/lifts.h"
 #include "cook/spatial.h"
 
 enum {
@@ -26,6 +27,7 @@ typedef struct Leaves {
     Cook *cook;
     const Encoding *encoding;
     const PlainMesh *mesh;
+    Precision precision;
     uint32_t chunk_count; /* a power of two */
     Plane *planes;        /* a binary heap from 1; below it, node chunk_count + i is chunk i */
     uint32_t block_count;
@@ -106,15 +108,6 @@ static ScreeResult deal_triangles(Leaves *leaves) {
     return jobs_for(leaves->cook->jobs, leaves->block_count, deal_block, leaves);
 }
 
-static uint32_t material_of(const PlainMesh *mesh, uint32_t triangle) {
-    uint32_t low = 0;
-    for (uint32_t high = mesh->part_count; high - low > 1;) {
-        uint32_t middle = low + (high - low) / 2;
-        *(mesh->parts[middle].first_triangle <= triangle ? &low : &high) = middle;
-    }
-    return mesh->parts[low].material;
-}
-
 static ScreeResult gather_patch(Arena *arena, const Leaves *leaves, const uint32_t *triangles, Patch *patch) {
     const PlainMesh *mesh = leaves->mesh;
     size_t index_count = 3 * (size_t)patch->triangle_count;
@@ -123,12 +116,12 @@ static ScreeResult gather_patch(Arena *arena, const Leaves *leaves, const uint32
     TRY(ARENA_ALLOCATE(arena, patch->indices, index_count));
     TRY(ARENA_ALLOCATE(arena, patch->materials, patch->triangle_count));
     if (leaves->cook->desc.face_ids)
-        TRY(ARENA_ALLOCATE(arena, patch->face_ids, patch->triangle_count));
+        TRY(ARENA_ALLOCATE(arena, patch->sources, patch->triangle_count));
     for (size_t t = 0; t < patch->triangle_count; t++) {
         memcpy(&sources[3 * t], &mesh->indices[3 * (size_t)triangles[t]], 3 * sizeof *sources);
-        patch->materials[t] = material_of(mesh, triangles[t]);
-        if (patch->face_ids)
-            patch->face_ids[t] = mesh->face_ids ? mesh->face_ids[triangles[t]] : triangles[t];
+        patch->materials[t] = body_triangle_key(leaves->encoding->body, triangles[t]);
+        if (patch->sources)
+            patch->sources[t] = triangles[t];
     }
 
     /* Quantizes a vertex again only if it has left this small cache. Welding finds the repeats. */
@@ -144,9 +137,10 @@ static ScreeResult gather_patch(Arena *arena, const Leaves *leaves, const uint32
     }
     TRY(ARENA_ALLOCATE(arena, patch->vertices, patch->vertex_count));
     for (uint32_t v = 0; v < patch->vertex_count; v++)
-        patch->vertices[v] = encoding_quantize(leaves->encoding, mesh, sources[v]);
+        patch->vertices[v] = encoding_quantize(leaves->encoding, &leaves->precision, sources[v]);
     patch_drop_collapsed(patch);
-    return patch_weld(arena, patch);
+    TRY(patch_weld(arena, patch));
+    return lifts_find(arena, leaves->encoding, 0, patch, &(float){0});
 }
 
 static ScreeResult cut_chunk(void *user, uint32_t chunk, uint32_t lane) {
@@ -163,7 +157,8 @@ static ScreeResult cut_chunk(void *user, uint32_t chunk, uint32_t lane) {
     return result == SCREE_OK ? cook_advance(leaves->cook, ends[chunk] - first) : result;
 }
 
-ScreeResult leaves_build(Cook *cook, const Encoding *encoding, const PlainMesh *mesh, ClusterList *out) {
+ScreeResult leaves_build(Cook *cook, const Encoding *encoding, ClusterList *out) {
+    const PlainMesh *mesh = &encoding->body->mesh;
     uint32_t chunk_count = 1U << bit_width((mesh->triangle_count - 1) / CHUNK_TRIANGLES);
     Leaves leaves = {.cook = cook,
                      .encoding = encoding,
@@ -175,7 +170,11 @@ ScreeResult leaves_build(Cook *cook, const Encoding *encoding, const PlainMesh *
     free(leaves.planes);
     free(leaves.chunks);
     if (result == SCREE_OK)
+        result =
+            precision_survey(cook->jobs, encoding->body, encoding->grid_step, encoding->contacts, &leaves.precision);
+    if (result == SCREE_OK)
         result = jobs_for(cook->jobs, chunk_count, cut_chunk, &leaves);
+    precision_free(&leaves.precision);
     free(leaves.cursors);
     free(leaves.triangles);
     return clusters_collect(result, leaves.lists, chunk_count, out);

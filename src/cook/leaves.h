@@ -3,7 +3,7 @@
 
 #include "cook/clusters.h"
 
-/* Makes level 0: the mesh's triangles, snapped and cut into clusters, less those that snapping collapses. */
-ScreeResult leaves_build(Cook *cook, const Encoding *encoding, const PlainMesh *mesh, ClusterList *out);
+/* Makes level 0: the body's triangles, snapped and cut into clusters, less those that snapping collapses. */
+ScreeResult leaves_build(Cook *cook, const Encoding *encoding, ClusterList *out);
 
 #endif

@@ -149,7 +149,7 @@ static uint32_t *move_cluster(PageEntry entry, uint32_t member, uint32_t *header
     packed.id = entry.level_number << CLUSTER_LEVEL_SHIFT | member;
     memcpy(header, &packed, sizeof packed);
 
-    uint32_t data_words = cluster->word_count - CLUSTER_WORDS;
+    uint32_t data_words = cluster->used_words - CLUSTER_WORDS;
     memcpy(data, cluster->words + CLUSTER_WORDS, data_words * sizeof *data);
     return data + data_words;
 }

@@ -25,8 +25,8 @@ void patch_drop_collapsed(Patch *patch) {
         if (vec3_equal(a, b) || vec3_equal(b, c) || vec3_equal(c, a))
             continue;
         memmove(&patch->indices[3 * kept], &patch->indices[3 * t], 3 * sizeof *patch->indices);
-        if (patch->face_ids)
-            patch->face_ids[kept] = patch->face_ids[t];
+        if (patch->sources)
+            patch->sources[kept] = patch->sources[t];
         patch->materials[kept++] = patch->materials[t];
     }
     patch->triangle_count = kept;

@@ -11,7 +11,7 @@
 
 /* Has no padding, and what a mesh lacks is zero, so equal vertices have equal bytes. */
 typedef struct Vertex {
-    Vec3 position; /* whole grid steps */
+    Vec3 position; /* in grid steps */
     uint16_t normal[2], tangent[2];
     int32_t uvs[CLUSTER_UV_SETS][2];
     uint8_t color[4];
@@ -24,8 +24,9 @@ typedef struct Patch {
     uint32_t vertex_count, triangle_count;
     Vertex *vertices;
     uint32_t *indices;
-    uint32_t *materials; /* per triangle */
-    uint32_t *face_ids;  /* per triangle, or NULL */
+    uint32_t *materials; /* per triangle, the key of its finish */
+    uint32_t *sources;   /* per triangle, its number in the body, if face ids are kept; else NULL */
+    int8_t (*lifts)[2];  /* per triangle, or NULL; they are found last, just before it is cut */
 } Patch;
 
 static inline Vec3 patch_corner(const Patch *patch, uint32_t triangle, uint32_t corner) {

@@ -22,7 +22,7 @@ static Node group_node(const Group *group) {
     return node;
 }
 
-static Node inner_node(const Node *nodes, uint32_t first, uint32_t count, float mesh_extent) {
+static Node inner_node(const Node *nodes, uint32_t first, uint32_t count) {
     Sphere spheres[NODE_MAX_CHILDREN];
     Box box = box_empty();
     float error = 0;
@@ -33,14 +33,14 @@ static Node inner_node(const Node *nodes, uint32_t first, uint32_t count, float 
             box, (Box){{child->low_x, child->low_y, child->low_z}, {child->high_x, child->high_y, child->high_z}});
         error = fmaxf(error, child->error);
     }
-    Node node = make_node(sphere_around(spheres, count, mesh_extent), error, box);
+    Node node = make_node(sphere_around(spheres, count), error, box);
     node.page = NO_PAGE;
     node.first = first;
     node.count = count;
     return node;
 }
 
-ScreeResult tree_append(const Level *level, float mesh_extent, ScreeAsset *asset) {
+ScreeResult tree_append(const Level *level, ScreeAsset *asset) {
     uint32_t width = (uint32_t)level->groups.count;
     AssetLevel out = {.root_node = (uint32_t)asset->nodes.count,
                       .node_count = width,
@@ -60,7 +60,7 @@ ScreeResult tree_append(const Level *level, float mesh_extent, ScreeAsset *asset
     while (width > 1) {
         uint32_t above = DIVIDE_UP(width, NODE_MAX_CHILDREN);
         for (uint32_t i = 0, first = 0; i < above; i++, first += NODE_MAX_CHILDREN)
-            nodes[row - above + i] = inner_node(nodes, row + first, MIN(width - first, NODE_MAX_CHILDREN), mesh_extent);
+            nodes[row - above + i] = inner_node(nodes, row + first, MIN(width - first, NODE_MAX_CHILDREN));
         row -= above;
         width = above;
     }

@@ -4,6 +4,6 @@
 #include "cook/groups.h"
 
 /* Appends a paged level to the asset, with the bounding volume tree over its groups. */
-ScreeResult tree_append(const Level *level, float mesh_extent, ScreeAsset *asset);
+ScreeResult tree_append(const Level *level, ScreeAsset *asset);
 
 #endif

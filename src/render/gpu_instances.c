@@ -19,11 +19,25 @@ void gpu_instances_free(GpuInstances *instances, ScreeDevice *device) {
     gpu_buffer_free(&instances->buffer, device);
 }
 
-static uint32_t mesh_word(const SceneInstance *instance, const SceneMesh *mesh) {
+/* The mesh that an instance of a member draws, and whether all of it. */
+static uint32_t member_word(const ScreeScene *scene, uint32_t slot, const SceneMesh *mesh) {
+    if (!mesh->attached.generation || mesh->attached.slot != slot)
+        return INSTANCE_PARTIAL | scene_instance(scene, slot)->mesh;
+    const SceneModel *model = scene_model(scene, mesh->model);
+    const SceneJoin *join = scene_join(scene, mesh);
+    if (mesh->shape->member != &model->asset->members.items[join->members.first + join->leader])
+        return NO_MESH;
+    return (join->attached_count < join->members.count ? INSTANCE_PARTIAL : 0) |
+           (model->meshes.first + mesh->shape->member->joined);
+}
+
+static uint32_t mesh_word(const ScreeScene *scene, uint32_t slot, const SceneMesh *mesh) {
+    const SceneInstance *instance = scene_instance(scene, slot);
     uint32_t mirrored = instance_is_mirrored(instance) ? INSTANCE_MIRRORED : 0;
     if (!mesh->shape->level_count || mesh->route.needs_leaves)
         return mirrored | NO_MESH;
-    return mirrored | mesh->route.cluster_flags << INSTANCE_FLAGS_SHIFT | instance->mesh;
+    return mirrored | mesh->route.cluster_flags << INSTANCE_FLAGS_SHIFT |
+           (mesh->shape->member ? member_word(scene, slot, mesh) : instance->mesh);
 }
 
 /* Returns the translation's low part. */
@@ -47,10 +61,16 @@ static void convert_instance(const ScreeScene *scene, uint32_t slot, Instance *t
     MeshGrid grid = mesh_grid(mesh->shape);
     if (from->deformation)
         grid.origin = dvec3_add(grid.origin, from->deformation->drift);
-    to->low_x = convert_row(from->transform.rows[0], grid, to->rows[0]);
-    to->low_y = convert_row(from->transform.rows[1], grid, to->rows[1]);
-    to->low_z = convert_row(from->transform.rows[2], grid, to->rows[2]);
-    to->mesh = mesh_word(from, mesh);
+    const ScreeTransform *transform = &from->transform;
+    ScreeTransform of_joined;
+    if (mesh->shape->member) {
+        of_joined = transform_multiply(transform, &mesh->shape->member->from_joined);
+        transform = &of_joined;
+    }
+    to->low_x = convert_row(transform->rows[0], grid, to->rows[0]);
+    to->low_y = convert_row(transform->rows[1], grid, to->rows[1]);
+    to->low_z = convert_row(transform->rows[2], grid, to->rows[2]);
+    to->mesh = mesh_word(scene, slot, mesh);
 }
 
 typedef struct Conversion {

@@ -17,7 +17,8 @@ typedef struct GpuInstances {
     ScreePipeline scatter;
 } GpuInstances;
 
-/* The space that an Instance's rows start from: source coordinates are origin + position * step. */
+/* The space that an Instance's rows start from: source coordinates are origin + position * step. Those of a member
+ * are its joined mesh's. */
 typedef struct MeshGrid {
     DVec3 origin;
     double step;
@@ -25,6 +26,12 @@ typedef struct MeshGrid {
 
 static inline MeshGrid mesh_grid(const AssetMesh *mesh) {
     return mesh->level_count ? (MeshGrid){mesh->grid_origin, mesh->grid_step} : (MeshGrid){mesh->plain.origin, 1};
+}
+
+/* A position on the grid, in the mesh's own source coordinates. */
+static inline DVec3 mesh_grid_point(const AssetMesh *mesh, DVec3 position) {
+    DVec3 point = dvec3_add(mesh_grid(mesh).origin, dvec3_scale(position, mesh_grid(mesh).step));
+    return mesh->member ? transform_point(&mesh->member->from_joined, point) : point;
 }
 
 static inline bool instance_is_mirrored(const SceneInstance *instance) {

@@ -83,10 +83,12 @@ static ScreeResult update_models(GpuScene *gpu) {
         if (gpu->models.items[slot].asset && !slots_holds(slots, slot, gpu->models.items[slot].generation))
             remove_model(gpu, &gpu->models.items[slot]);
     gpu->walk_steps = 0;
+    gpu->has_lifts = false;
     for (uint32_t slot = 0; slot < slots->count; slot++) {
         if (!gpu->models.items[slot].asset && slots_is_live(slots, slot))
             TRY(add_model(gpu, slot));
         gpu->walk_steps = MAX(gpu->walk_steps, gpu->models.items[slot].walk_steps);
+        gpu->has_lifts |= gpu->models.items[slot].asset && gpu->models.items[slot].asset->has_lifts;
     }
     gpu->models_seen = slots->changes.end;
     return SCREE_OK;
@@ -95,17 +97,26 @@ static ScreeResult update_models(GpuScene *gpu) {
 static Mesh convert_mesh(const GpuScene *gpu, const SceneMesh *from) {
     const GpuModel *model = &gpu->models.items[from->model];
     uint32_t level_count = from->shape->level_count;
+    const AssetMember *member = from->shape->member;
+    uint32_t number = (uint32_t)(from->shape - model->asset->meshes.items);
     Mesh mesh = {
         .first_level = model->levels.first + from->shape->first_level,
         .level_count = level_count,
         .first_material = scene_mesh_material(gpu->scene, from, 0),
         .material_mask = from->material == NO_INDEX ? UINT32_MAX : 0,
         .first_page = model->first_page,
+        .first_mesh = scene_model(gpu->scene, from->model)->meshes.first,
+        .member = number < asset_source_mesh_count(model->asset) ? number : EVERY_MEMBER,
+        .owner = from->attached.generation ? from->attached.slot : NO_ID,
     };
     const AssetLevel *levels = &model->asset->levels.items[from->shape->first_level];
     const Node *root = &model->asset->nodes.items[levels[level_count - 1].root_node];
     mesh.low_x = root->low_x, mesh.low_y = root->low_y, mesh.low_z = root->low_z;
     mesh.high_x = root->high_x, mesh.high_y = root->high_y, mesh.high_z = root->high_z;
+    if (member) {
+        mesh.low_x = member->low[0], mesh.low_y = member->low[1], mesh.low_z = member->low[2];
+        mesh.high_x = member->high[0], mesh.high_y = member->high[1], mesh.high_z = member->high[2];
+    }
     return mesh;
 }
 
@@ -201,6 +212,7 @@ SceneResources gpu_scene_sync(GpuScene *gpu, PassBuilder *builder) {
     SceneResources resources = {.instance_count = scene->instances.count,
                                 .walk_steps = gpu->walk_steps,
                                 .has_textures = gpu->textures.all.count > 0,
+                                .has_lifts = gpu->has_lifts,
                                 .has_masks = gpu->has_masks,
                                 .has_unlit = gpu->has_unlit};
     if (builder->tier == TIER_PORTABLE && resources.has_textures)

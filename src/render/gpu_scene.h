@@ -25,7 +25,7 @@ typedef struct GpuScene {
     GpuInstances instances;
     GeometryPool pool;
     GpuTextures textures;
-    bool has_masks, has_unlit;
+    bool has_masks, has_lifts, has_unlit;
     bool has_said_bins_full;
 } GpuScene;
 
@@ -35,7 +35,7 @@ typedef struct SceneResources {
     PoolResources geometry;
     MaterialBins bins;
     uint32_t instance_count, walk_steps;
-    bool has_textures, has_masks, has_unlit; /* without them, passes take leaner shaders */
+    bool has_textures, has_masks, has_lifts, has_unlit; /* without them, passes take leaner shaders */
 } SceneResources;
 
 GpuScene gpu_scene_init(const ScreeScene *scene, GeometryPool pool, GpuTextures textures);

@@ -76,7 +76,8 @@ SHARED_SIZE(View, 320)
 /* Takes the CLUSTER_ANY_ bits to those of the mask; if any is set, they replace clusters'. */
 #define INSTANCE_FLAGS_SHIFT 7U
 #define INSTANCE_FLAGS_MASK 0x70000000U
-#define INSTANCE_MESH_MASK 0x0FFFFFFFU
+#define INSTANCE_PARTIAL 0x08000000U /* it draws only some members of a joined mesh */
+#define INSTANCE_MESH_MASK 0x07FFFFFFU
 #define NO_MESH INSTANCE_MESH_MASK
 
 SHARED_STRUCT(Instance) {
@@ -91,12 +92,17 @@ SHARED_STRUCT(Mesh) {
     U32 first_level;
     float high_x, high_y, high_z;
     U32 level_count;
-    U32 unused;
-    U32 first_material; /* clusters count materials and pages from the start of their asset */
+    U32 first_mesh;
+    U32 first_material; /* clusters count members, materials and pages from the start of their asset */
     U32 first_page;
     U32 material_mask; /* of that count: all bits, or none if every triangle has the first material */
+    U32 member;        /* its number in the asset or, for a joined mesh, EVERY_MEMBER */
+    U32 owner;         /* of a member: the instance that the joined mesh draws it for, or NO_ID */
+    U32 unused_0, unused_1;
 };
-SHARED_SIZE(Mesh, 48)
+SHARED_SIZE(Mesh, 64)
+
+#define EVERY_MEMBER 0xFFFFFFFFU
 
 /* What an instance draws when this is the finest level that it needs. */
 SHARED_STRUCT(Level) {

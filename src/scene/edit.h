@@ -21,6 +21,11 @@ uint32_t meshes_add_alias(ScreeScene *scene, uint32_t original, uint32_t materia
 void meshes_remove(ScreeScene *scene, uint32_t slot);
 void meshes_free_storage(SceneMesh *mesh);
 
+/* `model->joins` has its room, and the model its meshes. */
+void joins_add(ScreeScene *scene, SceneModel *model);
+/* Attaches or detaches an instance of a member, which has changed or is about to go. */
+void joins_follow_instance(ScreeScene *scene, uint32_t slot, bool stays);
+
 /* The route of a mesh whose triangles all have this material. */
 MeshRoute materials_route(const SceneMaterial *material);
 
@@ -31,6 +36,8 @@ typedef struct Aim {
     DVec3 position, forward, up;
 } Aim;
 
+/* Where the model has the instance that its asset numbers `index`. */
+ScreeTransform models_instance_transform(const SceneModel *model, uint32_t index);
 /* In the world: that of a node as it is posed or, for NO_INDEX, the one stored in the asset. */
 Aim models_aim(const SceneModel *model, uint32_t node, Aim stored);
 ScreeResult models_check_index(const char *noun, uint32_t index, size_t count);

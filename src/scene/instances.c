@@ -3,6 +3,8 @@
 static inline void note_move(ScreeScene *scene, uint32_t slot) {
     scene->bounds = dbox_union(scene->bounds, scene_instance_bounds(scene, scene_instance(scene, slot)));
     slots_touch(&scene->instances, slot);
+    if (scene_mesh(scene, scene_instance(scene, slot)->mesh)->shape->member)
+        joins_follow_instance(scene, slot, true);
 }
 
 static void note_change(ScreeScene *scene, uint32_t slot) {
@@ -54,6 +56,8 @@ static void drop_alias(ScreeScene *scene, SceneInstance *instance) {
 
 static void remove_instance(ScreeScene *scene, uint32_t slot) {
     SceneInstance *instance = scene_instance(scene, slot);
+    if (scene_mesh(scene, instance->mesh)->shape->member)
+        joins_follow_instance(scene, slot, false);
     drop_alias(scene, instance);
     if (instance->previous == NO_INDEX)
         scene_mesh(scene, instance->mesh)->first_instance = instance->next;

@@ -14,7 +14,7 @@ ScreeResult scree_model_info(ScreeScene *scene, ScreeModel model, ScreeModelInfo
     const SceneModel *found = scene_model(scene, model.slot);
     const Stage *stage = &found->asset->stage;
     *out = (ScreeModelInfo){
-        .meshes = found->meshes.count,
+        .meshes = asset_source_mesh_count(found->asset),
         .materials = found->materials.count,
         .instances = found->instances ? (uint32_t)stage->instances.count : 0,
         .lights = found->lights ? (uint32_t)stage->lights.count : 0,

@@ -1,7 +1,7 @@
 /* Adding, placing and removing models. */
 #include "scene/edit.h"
 
-static ScreeTransform instance_transform(const SceneModel *model, uint32_t index) {
+ScreeTransform models_instance_transform(const SceneModel *model, uint32_t index) {
     ScreeTransform local = pose_instance_transform(&model->pose, model->asset, index);
     ScreeTransform world = transform_multiply(&model->transform, &local);
     return transform_is_finite(&world) ? world : (ScreeTransform){0}; /* shrunk to nothing */
@@ -9,7 +9,7 @@ static ScreeTransform instance_transform(const SceneModel *model, uint32_t index
 
 static void place_instance(ScreeScene *scene, const SceneModel *model, uint32_t index) {
     ScreeInstance instance = model->instances[index];
-    ScreeTransform transform = instance_transform(model, index);
+    ScreeTransform transform = models_instance_transform(model, index);
     if (slots_holds(&scene->instances, instance.slot, instance.generation))
         instances_move(scene, instance.slot, &transform);
 }
@@ -54,6 +54,7 @@ static ScreeResult prepare_model(ScreeScene *scene, const ScreeModelDesc *desc, 
     TRY(slots_reserve(&scene->meshes, desc->asset->meshes.count));
     TRY(slots_reserve(&scene->materials, stage->materials.count));
     TRY(pose_create(desc->asset, &model->arena, &model->pose));
+    TRY(ARENA_ALLOCATE(&model->arena, model->joins, desc->asset->meshes.count - asset_source_mesh_count(desc->asset)));
     if (desc->meshes_only)
         return SCREE_OK;
     TRY(slots_reserve(&scene->instances, stage->instances.count));
@@ -76,6 +77,7 @@ static void add_meshes_and_materials(ScreeScene *scene, uint32_t slot) {
                                                                   .original = model->meshes.first + i,
                                                                   .material = NO_INDEX,
                                                                   .first_instance = NO_INDEX};
+    joins_add(scene, model);
 }
 
 static void add_instances_and_lights(ScreeScene *scene, SceneModel *model) {
@@ -86,9 +88,11 @@ static void add_instances_and_lights(ScreeScene *scene, SceneModel *model) {
             deformation = &model->pose.instances[posed++].deformation;
         if (deformation && !deformation->joints && !deformation->weights)
             deformation = NULL;
-        ScreeTransform transform = instance_transform(model, i);
+        ScreeTransform transform = models_instance_transform(model, i);
         model->instances[i] =
             instances_add(scene, model->meshes.first + stage->instances.items[i].mesh, &transform, deformation);
+        if (model->asset->meshes.items[stage->instances.items[i].mesh].member)
+            joins_follow_instance(scene, model->instances[i].slot, true);
     }
     for (size_t i = 0; i < stage->lights.count; i++)
         model->lights[i] = lights_add(scene, &stage->lights.items[i].light);

@@ -7,12 +7,21 @@
 #include "scene/pose.h"
 #include "scene/slots.h"
 
+/* The members of a joined mesh that are where their model has them are attached. The instance of one of those, the
+ * leader, draws them all. Any other instance of a member draws that member's triangles alone. */
+typedef struct SceneJoin {
+    Range members; /* in the asset's */
+    uint32_t attached_count;
+    uint32_t leader; /* counted from the first member; it is attached if any is */
+} SceneJoin;
+
 typedef struct SceneModel {
     ScreeAsset *asset;
     ScreeTransform transform;
     Range meshes, materials;
     ScreeInstance *instances; /* per instance of the asset, and stale if that was removed; NULL if it has none */
     ScreeLight *lights;       /* likewise */
+    SceneJoin *joins;         /* per joined mesh */
     ModelPose pose;
     Arena arena;
 } SceneModel;
@@ -34,6 +43,8 @@ typedef struct SceneMesh {
     uint32_t first_instance;    /* or NO_INDEX; an alias has one, which is in the list of its original too */
     uint32_t revision;          /* counts updates to its shape */
     MeshRoute route;
+    uint32_t home;          /* of a member: the number in the asset of its instance */
+    ScreeInstance attached; /* of a member: that instance, while it is attached; else zero */
 } SceneMesh;
 
 typedef struct SceneMaterial {
@@ -74,6 +85,11 @@ static inline SceneInstance *scene_instance(const ScreeScene *scene, uint32_t sl
 /* Its direction is of unit length, unless it is a point light. */
 static inline ScreeLightDesc *scene_light(const ScreeScene *scene, uint32_t slot) {
     return (ScreeLightDesc *)scene->lights.items + slot;
+}
+
+static inline SceneJoin *scene_join(const ScreeScene *scene, const SceneMesh *member) {
+    const SceneModel *model = scene_model(scene, member->model);
+    return &model->joins[member->shape->member->joined - asset_source_mesh_count(model->asset)];
 }
 
 /* The slot of the material that a mesh's triangles call `number`. */

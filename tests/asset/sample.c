@@ -50,7 +50,7 @@ UnpackedCluster sample_patch(uint32_t side, uint32_t flags, uint32_t seed) {
             uint32_t y = t / 2 / side + step[1];
             cluster.corners[t][corner] = patch_vertex(&cluster, &numbers[y][x], x, y, seed);
         }
-        cluster.materials[t] = t > side;
+        cluster.finishes[t].material = t > side;
         cluster.face_ids[t] = seed * 128 + (t ^ 1);
         cluster.triangle_count++;
     }
@@ -58,8 +58,7 @@ UnpackedCluster sample_patch(uint32_t side, uint32_t flags, uint32_t seed) {
 }
 
 static Vec3 corner_position(const UnpackedCluster *cluster, uint32_t triangle, uint32_t corner) {
-    const uint32_t *position = cluster->positions[cluster->corners[triangle][corner]];
-    return (Vec3){(float)position[0], (float)position[1], (float)position[2]};
+    return cluster_position(cluster, cluster->corners[triangle][corner]);
 }
 
 /* A rough patch that faces down, with true normals and shuffled triangles: it takes the coder's remaining paths. */

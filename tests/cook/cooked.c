@@ -39,8 +39,7 @@ void cooked_free(Cooked *cooked) {
 }
 
 Vec3 loaded_position(const LoadedCluster *cluster, uint32_t vertex) {
-    const uint32_t *position = cluster->unpacked.positions[vertex];
-    return (Vec3){(float)position[0], (float)position[1], (float)position[2]};
+    return cluster_position(&cluster->unpacked, vertex);
 }
 
 static bool is_too_coarse(const AssetMesh *mesh, const float sphere[4], float error, CutRule rule) {

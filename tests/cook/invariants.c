@@ -4,20 +4,21 @@ static DVec3 sphere_center(const float sphere[4]) {
     return (DVec3){sphere[0], sphere[1], sphere[2]};
 }
 
-static void check_encloses(const AssetMesh *mesh, const float outer[4], const float inner[4]) {
-    double extent = dvec3_length(dvec3_sub(mesh->bounds.max, mesh->bounds.min)) / mesh->grid_step;
+static void check_encloses(const float outer[4], const float inner[4]) {
     double reach = dvec3_length(dvec3_sub(sphere_center(outer), sphere_center(inner))) + inner[3];
-    assert_true(reach + 1e-4 * outer[3] + 0x1p-20 * extent <= outer[3]);
+    assert_true(reach + 1e-4 * outer[3] + 0x1p-20 * dvec3_length(sphere_center(outer)) <= outer[3]);
 }
 
 static Box node_box(const Node *node) {
     return (Box){{node->low_x, node->low_y, node->low_z}, {node->high_x, node->high_y, node->high_z}};
 }
 
-static Box cluster_box(const Cluster *cluster) {
-    Vec3 low = {(float)cluster->low_x, (float)cluster->low_y, (float)cluster->low_z};
-    return (Box){low,
-                 vec3_add(low, (Vec3){(float)cluster->extent_x, (float)cluster->extent_y, (float)cluster->extent_z})};
+static Box cluster_box(const LoadedCluster *cluster) {
+    const Cluster *header = &cluster->header;
+    UnpackedCluster corners = {.flags = cluster->unpacked.flags,
+                               .positions = {{header->low_x, header->low_y, header->low_z},
+                                             {header->low_x + header->extent_x, header->low_y + header->extent_y, header->low_z + header->extent_z}}};
+    return (Box){cluster_position(&corners, 0), cluster_position(&corners, 1)};
 }
 
 static void check_contains(Box outer, Box inner) {
@@ -26,7 +27,7 @@ static void check_contains(Box outer, Box inner) {
 }
 
 /* Walks breadth first, which must visit the nodes in their stored order. */
-static void check_tree(const ScreeAsset *asset, const AssetMesh *mesh, const AssetLevel *level) {
+static void check_tree(const ScreeAsset *asset, const AssetLevel *level) {
     uint32_t next = level->root_node + 1;
     uint32_t row_end = next;
     uint32_t depth = 0;
@@ -41,7 +42,7 @@ static void check_tree(const ScreeAsset *asset, const AssetMesh *mesh, const Ass
         assert_int_equal(node->first, next);
         float error = 0;
         for (const Node *child = &asset->nodes.items[next]; next < node->first + node->count; next++, child++) {
-            check_encloses(mesh, node->lod_sphere, child->lod_sphere);
+            check_encloses(node->lod_sphere, child->lod_sphere);
             check_contains(node_box(node), node_box(child));
             error = fmaxf(error, child->error);
         }
@@ -55,7 +56,7 @@ static void check_cone(const LoadedCluster *cluster, Random *random) {
     uint32_t cone = cluster->header.cone;
     DVec3 axis = dvec3_scale((DVec3){(int8_t)cone, (int8_t)(cone >> 8), (int8_t)(cone >> 16)}, 1 / 127.0);
     double cutoff = (int8_t)(cone >> 24) / 127.0;
-    Box box = cluster_box(&cluster->header);
+    Box box = cluster_box(cluster);
     double radius = vec3_length(vec3_sub(box.high, box.low)) / 2;
     for (int attempt = 0; attempt < 16; attempt++) {
         DVec3 aside = {random_between(random, -1, 1), random_between(random, -1, 1), random_between(random, -1, 1)};
@@ -83,10 +84,10 @@ static void check_contents(const ScreeAsset *asset, const LoadedCluster *cluster
             assert_true(unpacked->corners[t][corner] <= used);
             used += unpacked->corners[t][corner] == used;
         }
-        assert_true(unpacked->materials[t] < asset->stage.materials.count);
-        const ScreeMaterialDesc *material = &asset->stage.materials.items[unpacked->materials[t]].factors;
+        assert_true(unpacked->finishes[t].material < asset->stage.materials.count);
+        const ScreeMaterialDesc *material = &asset->stage.materials.items[unpacked->finishes[t].material].factors;
         flags |= material->alpha_mode == SCREE_ALPHA_MASK ? CLUSTER_ANY_MASKED : 0;
-        flags |= material->two_sided ? CLUSTER_ANY_TWO_SIDED : CLUSTER_ANY_ONE_SIDED;
+        flags |= material->two_sided && unpacked->finishes[t].sides < SIDES_FRONT_SHEET ? CLUSTER_ANY_TWO_SIDED : CLUSTER_ANY_ONE_SIDED;
     }
     assert_int_equal(used, unpacked->vertex_count);
     assert_int_equal(unpacked->flags & (CLUSTER_ANY_MASKED | CLUSTER_ANY_TWO_SIDED | CLUSTER_ANY_ONE_SIDED), flags);
@@ -114,7 +115,7 @@ static void check_child_group(const ScreeAsset *asset, const AssetLevel *below, 
             same = same && child->lod_sphere[i] == cluster->header.lod_sphere[i];
         if (!same)
             continue;
-        check_contains(node_box(child), cluster_box(&cluster->header));
+        check_contains(node_box(child), cluster_box(cluster));
         check_contains(node_box(cluster->group), node_box(child));
         assert_true(is_parent_page(asset, child->page, cluster->group->page));
         found = has_parent[n] = true;
@@ -126,7 +127,7 @@ static void check_child_group(const ScreeAsset *asset, const AssetLevel *below, 
 static const LoadedCluster *check_level(const ScreeAsset *asset, const AssetMesh *mesh, uint32_t number,
                                         const LoadedCluster *clusters, bool *has_parent) {
     const AssetLevel *level = &asset->levels.items[mesh->first_level + number];
-    check_tree(asset, mesh, level);
+    check_tree(asset, level);
     bool *ids = NULL;
     assert_ok(ALLOCATE(ids, level->cluster_count));
     Random random = {number};
@@ -142,8 +143,8 @@ static const LoadedCluster *check_level(const ScreeAsset *asset, const AssetMesh
         assert_int_equal(cluster->group->error == ROOT_ERROR, number + 1 == mesh->level_count);
         assert_true(cluster->group->count >= MIN(8, level->cluster_count));
         assert_true(level->cluster_count > 1 || cluster->group->page < asset->root_page_count);
-        check_encloses(mesh, cluster->group->lod_sphere, header->lod_sphere);
-        check_contains(node_box(cluster->group), cluster_box(header));
+        check_encloses(cluster->group->lod_sphere, header->lod_sphere);
+        check_contains(node_box(cluster->group), cluster_box(cluster));
         check_contents(asset, cluster);
         check_cone(cluster, &random);
         if (number)
@@ -161,7 +162,6 @@ static void check_root(const ScreeAsset *asset, const AssetMesh *mesh) {
     DVec3 low = dvec3_scale(dvec3_sub(mesh->bounds.min, mesh->grid_origin), 1 / mesh->grid_step);
     DVec3 high = dvec3_scale(dvec3_sub(mesh->bounds.max, mesh->grid_origin), 1 / mesh->grid_step);
     check_contains((Box){{low.x, low.y, low.z}, {high.x, high.y, high.z}}, node_box(root));
-    assert_true(fmax(high.x, fmax(high.y, high.z)) < 1U << GRID_BITS);
     assert_true(mesh->grid_step == ldexp(1, ilogb(mesh->grid_step)));
     assert_true(fmod(mesh->grid_origin.x, mesh->grid_step) == 0 && fmod(mesh->grid_origin.y, mesh->grid_step) == 0 &&
                 fmod(mesh->grid_origin.z, mesh->grid_step) == 0);
@@ -173,6 +173,8 @@ void check_invariants(const Cooked *cooked) {
     assert_ok(ALLOCATE(has_parent, asset->nodes.count));
     const LoadedCluster *next = cooked->clusters.items;
     for (const AssetMesh *mesh = asset->meshes.items; mesh < asset->meshes.items + asset->meshes.count; mesh++) {
+        if (mesh->member)
+            continue;
         for (uint32_t number = 0; number < mesh->level_count; number++)
             next = check_level(asset, mesh, number, next, has_parent);
         if (mesh->level_count)

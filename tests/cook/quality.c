@@ -184,7 +184,7 @@ static void check_disc(const AssetMesh *mesh, const LoadedCluster *cluster, doub
             red += unpacked->colors[v][0] / 255.0 / 3;
             u += ldexp(unpacked->uvs[0][v][0], -(int)unpacked->uv_fraction_bits[0]) / 3;
         }
-        if ((red > 0.5 || unpacked->materials[t]) != in_disc(center))
+        if ((red > 0.5 || unpacked->finishes[t].material) != in_disc(center))
             assert_true(fabs(hypot(center.x, center.z) - 0.5) <= tolerance);
         assert_true(fabs(2 * u - 1 - center.x) <= tolerance);
     }

@@ -55,7 +55,7 @@ static void check_vertex(const AssetMesh *grid, const UnpackedCluster *cluster, 
     double expected[3];
     dvec3_store(expected, dvec3_add(dvec3_sub(mesh->origin, grid->grid_origin), vec3_widen(mesh->positions[source])));
     for (int axis = 0; axis < 3; axis++)
-        assert_true(fabs(cluster->positions[v][axis] - expected[axis] / grid->grid_step) <= 0.5);
+        assert_true(fabs(vec3_axis(cluster_position(cluster, v), axis) - expected[axis] / grid->grid_step) <= 0.5);
     const float *tangent = mesh->tangents[source];
     assert_true(vec3_dot(octahedral_decode(cluster->normals[v], cluster->normal_bits), mesh->normals[source]) >
                 0.9999F);
@@ -77,7 +77,7 @@ static void leaves_are_the_snapped_source(void **state) {
     ScreeAsset *asset = NULL;
     assert_ok(cook_source(&source, &(ScreeCookDesc){.face_ids = true}, &asset));
     Cooked cooked = cooked_load(asset);
-    assert_true(asset->meshes.items->grid_step <= 2.0 / (1 << 16));
+    assert_true(asset->meshes.items->grid_step <= 2.0 / 135 / 32);
     assert_int_equal(asset->levels.items->triangle_count, mesh->triangle_count);
     bool *seen = NULL;
     assert_ok(ALLOCATE(seen, mesh->triangle_count));
@@ -87,7 +87,7 @@ static void leaves_are_the_snapped_source(void **state) {
             uint32_t face = leaf->unpacked.face_ids[t] / 2;
             assert_true(face < mesh->triangle_count && !seen[face]);
             seen[face] = true;
-            assert_int_equal(leaf->unpacked.materials[t], material_of(face));
+            assert_int_equal(leaf->unpacked.finishes[t].material, material_of(face));
             for (int corner = 0; corner < 3; corner++)
                 check_vertex(asset->meshes.items, &leaf->unpacked, leaf->unpacked.corners[t][corner], mesh,
                              mesh->indices[3 * face + corner]);
@@ -117,7 +117,7 @@ static void position_step_is_an_upper_limit(void **state) {
 
     desc.position_step = 1e-12;
     cooked = cooked_shape(&shape, &desc);
-    assert_true(cooked.asset->meshes.items->grid_step == 0x1p-22 && warnings == 1);
+    assert_true(cooked.asset->meshes.items->grid_step == 0x1p-28 && warnings == 1);
     cooked_free(&cooked);
     shape_free(&shape);
 }

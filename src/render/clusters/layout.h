@@ -55,6 +55,7 @@
 #define VARIANT_OVERDRAW 2U   /* count fragments, ClusterSetup.pixel_count after each pixel */
 #define VARIANT_DEPTH_ONLY 4U /* a pixel is one word, its depth; goes with neither of the two above */
 #define VARIANT_MASKS 8U      /* the scene has a material with an alpha mask */
+#define VARIANT_LIFTS 16U     /* the scene has a cluster with lifts */
 
 #define SIDES_AUTO 0U
 #define SIDES_ONE 1U
@@ -81,7 +82,7 @@ SHARED_STRUCT(ClusterStep) {
     U32 view;           /* the one that a graphics pass draws */
     U32 draws_ids;      /* on the portable tier: the second drawing, after all depths */
     U32 bin;            /* on the portable tier: the MaterialBin that is bound */
-    U32 variant;        /* on the portable tier: the rasterizers' VARIANT_ bits, but for VARIANT_MASKS */
+    U32 variant;        /* on the portable tier: the rasterizers' VARIANT_ bits, but for the scene's two */
 };
 
 /* Indirect arguments of one phase's LIST_HARDWARE. */

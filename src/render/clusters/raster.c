@@ -53,7 +53,8 @@ static ShaderPass raster_pass(Tier tier, Visibility *v, const Program programs[T
     return (ShaderPass){
         .program = &programs[tier][samples],
         .maps = step->bin ? scene->bins.items[step->bin].maps : NULL,
-        .variant = (tier == TIER_FULL ? v->desc.variant : 0) | (scene->has_masks ? VARIANT_MASKS : 0),
+        .variant = (tier == TIER_FULL ? v->desc.variant : 0) | (scene->has_masks ? VARIANT_MASKS : 0) |
+                   (scene->has_lifts ? VARIANT_LIFTS : 0),
         .uses = {UNIFORM(BIND_VIEWS, v->views),
                  UNIFORM(BIND_CLUSTER_SETUP, v->setup),
                  READS(BIND_INSTANCES, scene->instances),

@@ -173,7 +173,9 @@ void visibility_add_depth_and_ids(PassBuilder *builder, Visibility *v, uint32_t 
     pass_add(builder, &(ShaderPass){
                           .name = "depth and ids",
                           .program = &DEPTH_AND_IDS[builder->tier],
-                          .uses = {READS_VISIBILITY(v), WRITES(BIND_OUTPUT, *depth), WRITES(BIND_SECOND_OUTPUT, *ids)},
+                          .uses = {READS_VISIBILITY(v), READS(BIND_INSTANCES, v->scene->instances),
+                                   READS(BIND_MESHES, v->scene->meshes), WRITES(BIND_OUTPUT, *depth),
+                                   WRITES(BIND_SECOND_OUTPUT, *ids)},
                           .push = &view,
                           .push_bytes = sizeof view,
                           .groups = SCREEN_GROUPS(width, height),

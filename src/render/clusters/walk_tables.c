@@ -70,6 +70,8 @@ uint32_t walk_tables_fill(const ScreeAsset *asset, const WalkTables *tables) {
         tables->nodes[next_node] = node;
     }
     for (size_t i = 0; i < asset->meshes.count; i++) {
+        if (asset->meshes.items[i].member)
+            continue;
         uint32_t mesh_steps = fill_mesh(asset, &asset->meshes.items[i], tables, &next_node);
         steps = MAX(steps, mesh_steps);
     }

@@ -74,15 +74,15 @@ static ScreeResult add_deformation(Draws *draws, const Deformation *deformation,
 }
 
 static Permutation choose_permutation(const DrawsRequest *request, const Subject *subject,
-                                      const SceneMaterial *material) {
+                                      const SceneMaterial *material, DrawnFaces faces) {
     ScreeAlphaMode mode = material->stage.factors.alpha_mode;
     bool is_two_sided =
         request->sides == SCREE_SIDES_AUTO ? material->stage.factors.two_sided : request->sides == SCREE_SIDES_TWO;
-    ScreeCull back = subject->is_mirrored ? SCREE_CULL_FRONT : SCREE_CULL_BACK;
+    ScreeCull hidden = subject->is_mirrored != (faces == FACES_BACK) ? SCREE_CULL_FRONT : SCREE_CULL_BACK;
     return (Permutation){
         .variant = subject->variant | (mode == SCREE_ALPHA_MASK ? DRAW_MASKED : 0) |
                    (mode == SCREE_ALPHA_BLEND ? DRAW_BLENDED : 0),
-        .cull = is_two_sided ? SCREE_CULL_NONE : back,
+        .cull = is_two_sided && faces == FACES_OF_MATERIAL ? SCREE_CULL_NONE : hidden,
         .shader = material->shader,
         .blends = mode == SCREE_ALPHA_BLEND && !request->all_solid,
     };
@@ -118,7 +118,7 @@ static ScreeResult add_part(const Gathering *gathering, const Subject *subject, 
     Draws *draws = gathering->draws;
     uint32_t material = scene_mesh_material(gathering->scene, subject->mesh, part->material);
     Permutation permutation =
-        choose_permutation(gathering->request, subject, scene_material(gathering->scene, material));
+        choose_permutation(gathering->request, subject, scene_material(gathering->scene, material), part->faces);
     uint32_t flags = (subject->is_mirrored ? ITEM_MIRRORED : 0) | (subject->passes_eye ? ITEM_PASSES_EYE : 0);
     UnsortedDraw draw = {
         .batch = {.block = piece->place.block, .first_index = part->first_index, .index_count = part->index_count},

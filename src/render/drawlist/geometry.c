@@ -94,7 +94,8 @@ static PieceSource piece_source(const DrawGeometry *geometry, PieceName name) {
     if (name.piece)
         return (PieceSource){&named_piece(geometry, name)->decoded.mesh, {0, 0, 0, 1}, has_face_ids};
     MeshGrid grid = mesh_grid(mesh->shape);
-    DVec3 offset = dvec3_scale(dvec3_sub(mesh->shape->plain.origin, grid.origin), 1 / grid.step);
+    DVec3 offset =
+        dvec3_scale(dvec3_sub(mesh->shape->plain.origin, mesh_grid_point(mesh->shape, (DVec3){0})), 1 / grid.step);
     return (PieceSource){
         &mesh->shape->plain, {(float)offset.x, (float)offset.y, (float)offset.z, (float)(1 / grid.step)}, has_face_ids};
 }
@@ -157,14 +158,15 @@ static ScreeResult place_piece(DrawGeometry *geometry, PieceName name, void *dev
     TRY(blocks_take(&geometry->blocks, device, piece_write(&source, 0, 0, NULL), 3 * (uint64_t)mesh->triangle_count,
                     &piece->place));
     uint32_t first_index = piece->place.indices.first;
-    MeshGrid space = name.piece ? mesh_grid(scene_mesh(geometry->scene, name.mesh)->shape) : (MeshGrid){.step = 1};
     for (const MeshPart *part = mesh->parts; part < mesh->parts + mesh->part_count; part++) {
         if (!part->triangle_count)
             continue;
         DBox box = plain_mesh_bounds(mesh, part->first_triangle, part->triangle_count);
-        DVec3 center = dvec3_add(space.origin, dvec3_scale(dvec3_add(box.min, box.max), space.step / 2));
+        DVec3 center = dvec3_scale(dvec3_add(box.min, box.max), 0.5);
         piece->parts.items[piece->parts.count++] =
-            (PiecePart){first_index + 3 * part->first_triangle, 3 * part->triangle_count, part->material, center};
+            (PiecePart){first_index + 3 * part->first_triangle, 3 * part->triangle_count,
+                        part->material % (1U << FACES_SHIFT), (DrawnFaces)(part->material >> FACES_SHIFT),
+                        name.piece ? mesh_grid_point(scene_mesh(geometry->scene, name.mesh)->shape, center) : center};
     }
     return SCREE_OK;
 }

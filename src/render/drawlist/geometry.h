@@ -10,7 +10,8 @@
 typedef struct PiecePart {
     uint32_t first_index, index_count; /* in the block */
     uint32_t material;                 /* as the mesh numbers them */
-    DVec3 center;                      /* in source coordinates */
+    DrawnFaces faces;
+    DVec3 center; /* in source coordinates */
 } PiecePart;
 
 /* Triangles that share their arrays of vertices. */

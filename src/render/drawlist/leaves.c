@@ -17,7 +17,8 @@ typedef struct SourceTriangle {
 
 typedef struct Decoding {
     PlainMesh *mesh;
-    size_t room;               /* for vertices, and for triangles */
+    const AssetMember *member; /* whose triangles alone are wanted, or NULL */
+    size_t room;               /* for vertices; with twins there are twice as many triangles */
     PlainMesh optional;        /* the arrays that the mesh takes once a cluster has such values */
     SourceTriangle *triangles; /* as the clusters have them */
     ScreeSortItem *order;      /* each one's material and its own number; then as many to sort them with */
@@ -34,8 +35,18 @@ static Range leaf_groups(const ScreeAsset *asset, const AssetMesh *mesh) {
     return (Range){first, level->root_node + level->node_count - first};
 }
 
+static bool may_hold(const Node *group, const AssetMember *member) {
+    return !member ||
+           (group->low_x <= member->high[0] && group->low_y <= member->high[1] && group->low_z <= member->high[2] &&
+            group->high_x >= member->low[0] && group->high_y >= member->low[1] && group->high_z >= member->low[2]);
+}
+
 uint32_t leaves_piece_count(const ScreeAsset *asset, const AssetMesh *mesh) {
-    return mesh->level_count ? DIVIDE_UP(leaf_groups(asset, mesh).count, PIECE_GROUPS) : 0;
+    Range all = mesh->level_count ? leaf_groups(asset, mesh) : (Range){0};
+    uint32_t count = 0;
+    for (uint32_t node = all.first; node < all.first + all.count; node++)
+        count += may_hold(&asset->nodes.items[node], mesh->member);
+    return DIVIDE_UP(count, PIECE_GROUPS);
 }
 
 static void add_arrays(const Decoding *decoding, uint32_t flags) {
@@ -51,8 +62,7 @@ static void add_arrays(const Decoding *decoding, uint32_t flags) {
 
 static void append_vertex(PlainMesh *mesh, const UnpackedCluster *cluster, uint32_t from) {
     uint32_t to = mesh->vertex_count++;
-    const uint32_t *position = cluster->positions[from];
-    mesh->positions[to] = (Vec3){(float)position[0], (float)position[1], (float)position[2]};
+    mesh->positions[to] = cluster_position(cluster, from);
     mesh->normals[to] = octahedral_decode(cluster->normals[from], cluster->normal_bits);
     if (cluster->flags & CLUSTER_HAS_TANGENTS) {
         Vec3 tangent = octahedral_decode(cluster->tangents[from], cluster->normal_bits);
@@ -67,19 +77,34 @@ static void append_vertex(PlainMesh *mesh, const UnpackedCluster *cluster, uint3
         memcpy(mesh->colors[to], cluster->colors[from], sizeof mesh->colors[to]);
 }
 
+static void append_face(const Decoding *decoding, const UnpackedCluster *cluster, uint32_t from, DrawnFaces faces) {
+    PlainMesh *mesh = decoding->mesh;
+    size_t to = mesh->triangle_count++;
+    SourceTriangle *triangle = &decoding->triangles[to];
+    for (size_t corner = 0; corner < 3; corner++)
+        triangle->corners[corner] = mesh->vertex_count + cluster->corners[from][corner];
+    const uint32_t *face_ids = faces == FACES_BACK ? cluster->back_face_ids : cluster->face_ids;
+    triangle->face_id = cluster->flags & CLUSTER_HAS_FACE_IDS ? face_ids[from] : NO_INDEX;
+    uint32_t material = faces == FACES_BACK ? cluster->finishes[from].back_material : cluster->finishes[from].material;
+    decoding->order[to] = (ScreeSortItem){(uint32_t)faces << FACES_SHIFT | material, to};
+}
+
 static void append_cluster(const Decoding *decoding, const uint32_t *page_words, uint32_t index) {
     PlainMesh *mesh = decoding->mesh;
     UnpackedCluster cluster;
     cluster_unpack(page_words, index, &cluster);
-    add_arrays(decoding, cluster.flags);
+    uint32_t count_before = mesh->triangle_count;
     for (uint32_t i = 0; i < cluster.triangle_count; i++) {
-        size_t to = mesh->triangle_count++;
-        SourceTriangle *triangle = &decoding->triangles[to];
-        for (size_t corner = 0; corner < 3; corner++)
-            triangle->corners[corner] = mesh->vertex_count + cluster.corners[i][corner];
-        triangle->face_id = cluster.flags & CLUSTER_HAS_FACE_IDS ? cluster.face_ids[i] : NO_INDEX;
-        decoding->order[to] = (ScreeSortItem){cluster.materials[i], to};
+        Finish finish = cluster.finishes[i];
+        if (decoding->member && finish.member != decoding->member->mesh)
+            continue;
+        append_face(decoding, &cluster, i, finish.sides == SIDES_OF_MATERIAL ? FACES_OF_MATERIAL : FACES_FRONT);
+        if (finish.sides == SIDES_TWINNED)
+            append_face(decoding, &cluster, i, FACES_BACK);
     }
+    if (mesh->triangle_count == count_before)
+        return;
+    add_arrays(decoding, cluster.flags);
     for (uint32_t i = 0; i < cluster.vertex_count; i++)
         append_vertex(mesh, &cluster, i);
 }
@@ -124,8 +149,8 @@ static size_t place_arrays(Decoding *decoding, uint8_t *block) {
     size_t room = decoding->room, used = 0;
     mesh->positions = next_array(block, &used, room * sizeof *mesh->positions);
     mesh->normals = next_array(block, &used, room * sizeof *mesh->normals);
-    mesh->indices = next_array(block, &used, 3 * room * sizeof *mesh->indices);
-    mesh->face_ids = next_array(block, &used, room * sizeof *mesh->face_ids);
+    mesh->indices = next_array(block, &used, 6 * room * sizeof *mesh->indices);
+    mesh->face_ids = next_array(block, &used, 2 * room * sizeof *mesh->face_ids);
     optional->tangents = next_array(block, &used, room * sizeof *optional->tangents);
     optional->colors = next_array(block, &used, room * sizeof *optional->colors);
     for (uint32_t set = 0; set < CLUSTER_UV_SETS; set++)
@@ -148,21 +173,22 @@ static ScreeResult decode_groups(LeafReader *reader, const ScreeAsset *asset, co
 ScreeResult leaves_decode(LeafReader *reader, const ScreeAsset *asset, const AssetMesh *mesh, uint32_t piece,
                           Leaves *out) {
     Range all = leaf_groups(asset, mesh);
-    uint32_t count = MIN(all.count - piece * PIECE_GROUPS, (uint32_t)PIECE_GROUPS);
+    uint32_t count = 0;
     ScreeSortItem groups[PIECE_GROUPS], scratch[PIECE_GROUPS];
-    Decoding decoding = {.mesh = &out->mesh};
-    for (uint32_t i = 0; i < count; i++) {
-        uint32_t node = all.first + piece * PIECE_GROUPS + i;
-        groups[i] = (ScreeSortItem){asset->nodes.items[node].page, node};
+    Decoding decoding = {.mesh = &out->mesh, .member = mesh->member};
+    for (uint32_t node = all.first, passed = 0; node < all.first + all.count && count < PIECE_GROUPS; node++) {
+        if (!may_hold(&asset->nodes.items[node], mesh->member) || passed++ < piece * PIECE_GROUPS)
+            continue;
+        groups[count++] = (ScreeSortItem){asset->nodes.items[node].page, node};
         decoding.room += (size_t)asset->nodes.items[node].count * CLUSTER_MAX_VERTICES;
     }
     scree_sort_items(groups, scratch, count);
     TRY(bulk_allocate(place_arrays(&decoding, NULL), &out->arrays));
     place_arrays(&decoding, out->arrays.bytes);
     Bulk work;
-    TRY(bulk_allocate(decoding.room * (2 * sizeof(ScreeSortItem) + sizeof(SourceTriangle)), &work));
+    TRY(bulk_allocate(2 * decoding.room * (2 * sizeof(ScreeSortItem) + sizeof(SourceTriangle)), &work));
     decoding.order = (void *)work.bytes;
-    decoding.triangles = (void *)(decoding.order + 2 * decoding.room);
+    decoding.triangles = (void *)(decoding.order + 4 * decoding.room);
     ScreeResult result = decode_groups(reader, asset, groups, count, &decoding);
     bulk_free(work);
     return result;

@@ -5,7 +5,17 @@
 #include "asset/asset.h"
 #include "base/bulk.h"
 
-/* Positions are on the mesh's grid, and there is one part for each material. */
+typedef enum DrawnFaces {
+    FACES_OF_MATERIAL,
+    FACES_FRONT,
+    FACES_BACK,
+} DrawnFaces;
+
+enum {
+    FACES_SHIFT = 30 /* of the DrawnFaces in a part's material */
+};
+
+/* Positions are on the mesh's grid, and there is one part for each material and choice of faces. */
 typedef struct Leaves {
     PlainMesh mesh;
     Bulk arrays; /* holds all of the mesh but its parts */

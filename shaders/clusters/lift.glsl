@@ -1,0 +1,52 @@
+// Lifts, which keep close layers in order; asset/layout.h describes them. Without VARIANT_LIFTS none of this is
+// compiled in.
+#ifndef CLUSTERS_LIFT_GLSL
+#define CLUSTERS_LIFT_GLSL
+
+#include "clusters/facing.glsl"
+#include "clusters/lists.glsl"
+#include "variant.glsl"
+
+const float LEAST_LIFT_PX = 1.0 / 64;  // more than snapping moves a triangle
+const float GRAZING_COSINE = 1.0 / 16; // nearer to edge on, a lift moves the depth no further
+
+const vec2 NO_LIFT = vec2(1, 0);
+
+// The factor and the term that take the triangle's depths to those of its lifted plane.
+vec2 lift_open(uint id, uint view) {
+    if ((VARIANT & VARIANT_LIFTS) == 0)
+        return NO_LIFT;
+    uvec2 item = id_item(id);
+    if ((cluster_flags(CLUSTER_HEADER(item.y)) & CLUSTER_HAS_LIFTS) == 0)
+        return NO_LIFT;
+    ClusterData data = cluster_open(item.y);
+    uint triangle = id_triangle(id), codes = pool[data.lifts + triangle / 2] >> triangle % 2 * 16 & 0xFFFF;
+    if (codes == 0)
+        return NO_LIFT;
+
+    Instance instance = instances[subject_instance(item.x)];
+    mat4x3 to_eye = grid_to_eye(instance, views[view].now);
+    mat3 shape = triangle_from_eye(data, cluster_corners(data, triangle), to_eye);
+    vec3 normal = triangle_normal(shape, instance);
+    float height = eye_height(shape, normal, view);
+    int code = int(codes << (height < 0 ? 16 : 24)) >> 24;
+    if (code == 0 || !(abs(height) > 0))
+        return NO_LIFT;
+    float lift = exp2(float(abs(code) - LIFT_BIAS) / 2) * length(normal * mat3(to_eye));
+    float least = LEAST_LIFT_PX * length(views[view].ray_dx.xyz), toward_eye = float(sign(code));
+    if (views[view].is_orthographic != 0)
+        return vec2(1, toward_eye * views[view].depth_scale * max(lift, least) / max(abs(height), GRAZING_COSINE));
+
+    // Every ray from the eye meets a parallel plane at the same share of its way.
+    float nearest = min(length(shape[0]), min(length(shape[0] + shape[1]), length(shape[0] + shape[2])));
+    nearest = max(nearest - max(length(shape[1]), length(shape[2])), abs(height));
+    float share = max(lift, least * nearest) / max(abs(height), GRAZING_COSINE * nearest);
+    float factor = 1 / (1 - toward_eye * min(share, 0.5));
+    return vec2(factor, views[view].depth_offset * (factor - 1));
+}
+
+float lift_depth(vec2 lift, float depth) {
+    return (VARIANT & VARIANT_LIFTS) != 0 && depth > 0 ? clamp(fma(depth, lift.x, lift.y), depth / 2, 1) : depth;
+}
+
+#endif

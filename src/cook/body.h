@@ -1,0 +1,64 @@
+/* The triangles that one hierarchy is made of: those of a mesh, or of several that are joined. */
+#ifndef SCREE_COOK_BODY_H
+#define SCREE_COOK_BODY_H
+
+#include "asset/cluster.h"
+#include "asset/mesh.h"
+
+enum {
+    BODY_MAX_TRIANGLES = 1 << 30
+};
+
+/* The cooker knows a triangle's finish by a key. With no table, that is the number of its material. */
+typedef struct FinishTable {
+    Finish *items; /* in order */
+    uint32_t count;
+} FinishTable;
+
+typedef struct Body {
+    PlainMesh mesh; /* its parts have keys for materials */
+    FinishTable finishes;
+    uint32_t *back_face_ids; /* per triangle, if there are twins and face ids are kept */
+} Body;
+
+typedef struct FinishRun {
+    Finish finish;
+    uint32_t triangle_count;
+} FinishRun;
+
+typedef Array(FinishRun) FinishRuns;
+
+static inline Finish finish_of_key(FinishTable table, uint32_t key) {
+    return table.items ? table.items[key] : (Finish){.material = key};
+}
+
+static inline bool finishes_are_opposite_sheets(Finish a, Finish b) {
+    return a.sides >= SIDES_FRONT_SHEET && b.sides >= SIDES_FRONT_SHEET && a.sides != b.sides;
+}
+
+/* The table has the finish. */
+uint32_t key_of_finish(FinishTable table, Finish finish);
+
+uint32_t body_triangle_key(const Body *body, uint32_t triangle);
+
+static inline Vec3 body_corner(const Body *body, size_t triangle, uint32_t corner) {
+    return body->mesh.positions[body->mesh.indices[3 * triangle + corner]];
+}
+
+static inline uint32_t body_face_id(const Body *body, uint32_t triangle) {
+    return body->mesh.face_ids ? body->mesh.face_ids[triangle] : triangle;
+}
+
+/* A length that nine in ten of its edges reach. It has triangles. */
+double body_short_edge(const Body *body);
+
+ScreeResult finish_runs_append(FinishRuns *runs, Finish finish, uint32_t triangle_count);
+
+/* Replaces the body's table and parts with those of runs that cover its triangles. */
+ScreeResult body_set_finishes(Body *body, const FinishRuns *runs);
+
+/* Leaves the table, which its hierarchy goes on using. */
+void body_free_triangles(Body *body);
+void body_free(Body *body);
+
+#endif

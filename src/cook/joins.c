@@ -1,0 +1,275 @@
+#include "cook/joins.h"
+
+#include "cook/bounds.h"
+#include "cook/seams.h"
+#include "cook/spatial.h"
+
+#include <float.h>
+#include <string.h>
+
+/* A member is left out if floats would round its vertices by more than this share of a short edge, and by more than
+ * they do already. */
+#define MAX_ROUNDING_EDGES 0.03125
+#define MAX_ROUNDING_GROWTH 8.0
+
+/* Where a tile goes in its joined mesh. */
+typedef struct Berth {
+    uint32_t next;   /* the next tile that seams connect it with, or NO_INDEX */
+    uint32_t joined; /* or NO_INDEX */
+    ScreeTransform to_joined, from_joined;
+    DVec3 origin; /* its own mesh's */
+    uint32_t first_vertex, first_triangle;
+    uint32_t member;
+} Berth;
+
+typedef struct Joiner {
+    const Cook *cook;
+    BodyList *bodies;
+    ScreeAsset *asset;
+    Arena arena;
+    Array(Tile) tiles;
+    Berth *berths; /* per tile */
+    RimPoints points;
+    FinishRuns runs;
+} Joiner;
+
+static ScreeResult list_tiles(Joiner *joiner, const Stage *stage) {
+    const StageInstance **only = NULL;
+    uint32_t *uses = NULL;
+    TRY(ARENA_ALLOCATE(&joiner->arena, only, joiner->bodies->count));
+    TRY(ARENA_ALLOCATE(&joiner->arena, uses, joiner->bodies->count));
+    for (size_t i = 0; i < stage->instances.count; i++) {
+        only[stage->instances.items[i].mesh] = &stage->instances.items[i];
+        uses[stage->instances.items[i].mesh]++;
+    }
+    for (uint32_t mesh = 0; mesh < joiner->bodies->count; mesh++) {
+        const Body *body = &joiner->bodies->items[mesh];
+        if (uses[mesh] == 1 && only[mesh]->node == NO_INDEX && body->mesh.triangle_count &&
+            transform_is_invertible(&only[mesh]->transform))
+            TRY(ARRAY_PUSH(joiner->tiles, (Tile){.body = body, .mesh = mesh, .to_world = only[mesh]->transform}));
+    }
+    return SCREE_OK;
+}
+
+/* From the coordinates of one tile to those of another. It is exact where their axes are the same. */
+static ScreeTransform transform_between(const Tile *from, const Tile *to, bool *same_axes) {
+    ScreeTransform inverse = transform_invert(&to->to_world), between = transform_multiply(&inverse, &from->to_world);
+    *same_axes = true;
+    for (int i = 0; i < 9; i++)
+        *same_axes &= from->to_world.rows[i / 3][i % 3] == to->to_world.rows[i / 3][i % 3];
+    double shift[3];
+    dvec3_store(shift, transform_vector(&inverse, dvec3_sub(transform_column(&from->to_world, 3),
+                                                            transform_column(&to->to_world, 3))));
+    return *same_axes ? scree_transform_compose(shift, NULL, NULL) : between;
+}
+
+static double reach_from(DBox box, DVec3 origin) {
+    return fmax(dvec3_length(dvec3_sub(box.min, origin)), dvec3_length(dvec3_sub(box.max, origin)));
+}
+
+static bool stays_sharp(const Tile *tile, const Berth *berth, DVec3 origin) {
+    double reach = reach_from(tile->bounds, transform_point(&berth->from_joined, origin));
+    return reach * FLT_EPSILON <= MAX_ROUNDING_EDGES * tile->short_edge ||
+           reach <= MAX_ROUNDING_GROWTH * reach_from(tile->bounds, berth->origin);
+}
+
+/* That of the tiles, which then keep every bit, if they have one; else that of a tile amid them. */
+static ScreeResult choose_origin(Joiner *joiner, uint32_t first, DVec3 *origin) {
+    const Berth *berths = joiner->berths;
+    uint32_t count = 0;
+    for (uint32_t i = first; i != NO_INDEX; i = berths[i].next)
+        count++;
+    SpatialPoint *origins = NULL;
+    TRY(ARENA_ALLOCATE(&joiner->arena, origins, count));
+    for (uint32_t i = first, at = 0; i != NO_INDEX; i = berths[i].next)
+        origins[at++] = (SpatialPoint){
+            dvec3_narrow(dvec3_sub(transform_point(&berths[i].to_joined, berths[i].origin), berths[first].origin)), i};
+    spatial_divide(origins, count, count / 2);
+    *origin = transform_point(&berths[origins[count / 2].id].to_joined, berths[origins[count / 2].id].origin);
+    return SCREE_OK;
+}
+
+/* Gives berths to those of the connected tiles that can be members, and counts their vertices and triangles. */
+static ScreeResult choose_members(Joiner *joiner, uint32_t first, PlainMesh *joined, uint32_t *member_count) {
+    const Tile *tiles = joiner->tiles.items;
+    for (uint32_t i = first; i != NO_INDEX; i = joiner->berths[i].next) {
+        Berth *berth = &joiner->berths[i];
+        bool same_axes = false;
+        berth->to_joined = transform_between(&tiles[i], &tiles[first], &same_axes);
+        berth->from_joined = transform_between(&tiles[first], &tiles[i], &same_axes);
+        berth->origin = tiles[i].body->mesh.origin;
+        /* The draw list can only shift and scale a plain part onto the grid. */
+        bool fits = same_axes ||
+                    (!joiner->asset->meshes.items[tiles[i].mesh].plain.triangle_count &&
+                     transform_is_invertible(&berth->from_joined) && transform_determinant(&berth->from_joined) > 0);
+        berth->joined = fits ? (uint32_t)joiner->bodies->count : NO_INDEX;
+    }
+    TRY(choose_origin(joiner, first, &joined->origin));
+    for (uint32_t i = first; i != NO_INDEX; i = joiner->berths[i].next) {
+        Berth *berth = &joiner->berths[i];
+        const PlainMesh *mesh = &tiles[i].body->mesh;
+        if (berth->joined == NO_INDEX || !stays_sharp(&tiles[i], berth, joined->origin) ||
+            mesh->triangle_count > BODY_MAX_TRIANGLES - joined->triangle_count ||
+            mesh->vertex_count > INT32_MAX - joined->vertex_count) {
+            berth->joined = NO_INDEX;
+            continue;
+        }
+        berth->first_vertex = joined->vertex_count;
+        berth->first_triangle = joined->triangle_count;
+        joined->vertex_count += mesh->vertex_count;
+        joined->triangle_count += mesh->triangle_count;
+        ++*member_count;
+    }
+    return SCREE_OK;
+}
+
+static ScreeResult make_room(const Joiner *joiner, const Body *member, Body *body) {
+    PlainMesh *joined = &body->mesh;
+#define NEED(array, is_needed, count)                                                                                  \
+    if ((is_needed) && !(array))                                                                                       \
+    TRY(ALLOCATE(array, count))
+    NEED(joined->positions, true, joined->vertex_count);
+    NEED(joined->indices, true, 3 * (size_t)joined->triangle_count);
+    NEED(joined->normals, member->mesh.normals, joined->vertex_count);
+    NEED(joined->tangents, member->mesh.tangents, joined->vertex_count);
+    NEED(joined->uvs[0], member->mesh.uvs[0], joined->vertex_count);
+    NEED(joined->uvs[1], member->mesh.uvs[1], joined->vertex_count);
+    NEED(joined->colors, member->mesh.colors, joined->vertex_count);
+    NEED(joined->face_ids, joiner->cook->desc.face_ids, joined->triangle_count);
+    NEED(body->back_face_ids, member->back_face_ids, joined->triangle_count);
+#undef NEED
+    return SCREE_OK;
+}
+
+static Vec3 joined_position(const Berth *berth, const PlainMesh *joined, Vec3 position) {
+    DVec3 shift = dvec3_sub(transform_point(&berth->to_joined, berth->origin), joined->origin);
+    return dvec3_narrow(dvec3_add(shift, transform_vector(&berth->to_joined, vec3_widen(position))));
+}
+
+/* A vertex on a seam takes the position of the lowest point that it meets. */
+static Vec3 welded_position(const Joiner *joiner, uint32_t tile, const PlainMesh *joined, Vec3 position) {
+    const RimPoint *point = seams_point_at(&joiner->points, &joiner->tiles.items[tile], position);
+    const RimPoint *lowest = point ? &joiner->points.items[point->lowest] : NULL;
+    return lowest ? joined_position(&joiner->berths[lowest->tile], joined, lowest->position)
+                  : joined_position(&joiner->berths[tile], joined, position);
+}
+
+static void copy_vertex(const Berth *berth, const PlainMesh *from, uint32_t v, PlainMesh *joined) {
+    uint32_t to = berth->first_vertex + v;
+    if (from->normals)
+        joined->normals[to] =
+            dvec3_narrow(dvec3_normalize(transform_covector(&berth->from_joined, vec3_widen(from->normals[v]))));
+    if (from->tangents) {
+        const float *own = from->tangents[v];
+        Vec3 tangent =
+            dvec3_narrow(dvec3_normalize(transform_vector(&berth->to_joined, (DVec3){own[0], own[1], own[2]})));
+        memcpy(joined->tangents[to], (float[]){tangent.x, tangent.y, tangent.z, own[3]}, sizeof joined->tangents[to]);
+    }
+    for (size_t set = 0; set < COUNT_OF(from->uvs); set++)
+        if (from->uvs[set])
+            memcpy(joined->uvs[set][to], from->uvs[set][v], sizeof joined->uvs[set][to]);
+    if (joined->colors)
+        memcpy(joined->colors[to], from->colors ? from->colors[v] : (const uint8_t[]){255, 255, 255, 255},
+               sizeof joined->colors[to]);
+}
+
+static ScreeResult move_member(void *user, uint32_t tile, uint32_t lane) {
+    (void)lane;
+    const Joiner *joiner = user;
+    const Berth *berth = &joiner->berths[tile];
+    if (berth->joined == NO_INDEX)
+        return SCREE_OK;
+    Body *from = &joiner->bodies->items[joiner->tiles.items[tile].mesh], *to = &joiner->bodies->items[berth->joined];
+    PlainMesh *joined = &to->mesh;
+    for (uint32_t v = 0; v < from->mesh.vertex_count; v++) {
+        joined->positions[berth->first_vertex + v] = welded_position(joiner, tile, joined, from->mesh.positions[v]);
+        copy_vertex(berth, &from->mesh, v, joined);
+    }
+    Box box = box_empty();
+    for (size_t corner = 0; corner < 3 * (size_t)from->mesh.triangle_count; corner++) {
+        uint32_t vertex = berth->first_vertex + from->mesh.indices[corner];
+        joined->indices[3 * (size_t)berth->first_triangle + corner] = vertex;
+        box = box_with_point(box, joined->positions[vertex]);
+    }
+    for (uint32_t t = 0; joined->face_ids && t < from->mesh.triangle_count; t++)
+        joined->face_ids[berth->first_triangle + t] = body_face_id(from, t);
+    if (from->back_face_ids)
+        memcpy(to->back_face_ids + berth->first_triangle, from->back_face_ids,
+               from->mesh.triangle_count * sizeof(uint32_t));
+    AssetMember *member = &joiner->asset->members.items[berth->member];
+    memcpy(member->low, &box.low, sizeof member->low);
+    memcpy(member->high, &box.high, sizeof member->high);
+    body_free(from);
+    return SCREE_OK;
+}
+
+static ScreeResult enrol(Joiner *joiner, uint32_t tile, Body *joined) {
+    ScreeAsset *asset = joiner->asset;
+    Berth *berth = &joiner->berths[tile];
+    uint32_t mesh = joiner->tiles.items[tile].mesh;
+    const Body *member = &joiner->bodies->items[mesh];
+    berth->member = (uint32_t)asset->members.count;
+    asset->meshes.items[mesh].bounds = joiner->tiles.items[tile].bounds;
+    TRY(ARRAY_PUSH(asset->members,
+                   (AssetMember){.mesh = mesh, .joined = berth->joined, .from_joined = berth->from_joined}));
+    for (const MeshPart *part = member->mesh.parts; part < member->mesh.parts + member->mesh.part_count; part++) {
+        Finish finish = finish_of_key(member->finishes, part->material);
+        finish.member = mesh;
+        TRY(finish_runs_append(&joiner->runs, finish, part->triangle_count));
+    }
+    return make_room(joiner, member, joined);
+}
+
+/* Makes all of a joined mesh but the contents of its arrays. */
+static ScreeResult prepare_join(Joiner *joiner, uint32_t first) {
+    Body joined = {0};
+    uint32_t member_count = 0;
+    TRY(choose_members(joiner, first, &joined.mesh, &member_count));
+    if (member_count < 2) {
+        for (uint32_t i = first; i != NO_INDEX; i = joiner->berths[i].next)
+            joiner->berths[i].joined = NO_INDEX;
+        return SCREE_OK;
+    }
+    TRY(ARRAY_PUSH(joiner->asset->meshes, (AssetMesh){.grid_step = 1, .bounds = dbox_empty()}));
+    Body *body = &joiner->bodies->items[joiner->bodies->count++];
+    *body = joined;
+    joiner->runs.count = 0;
+    for (uint32_t i = first; i != NO_INDEX; i = joiner->berths[i].next)
+        if (joiner->berths[i].joined != NO_INDEX)
+            TRY(enrol(joiner, i, body));
+    return body_set_finishes(body, &joiner->runs);
+}
+
+static ScreeResult join(Joiner *joiner, const Stage *stage) {
+    TRY(ARRAY_RESERVE(*joiner->bodies, joiner->bodies->count + joiner->bodies->count / 2)); /* tiles point into it */
+    TRY(list_tiles(joiner, stage));
+    uint32_t count = (uint32_t)joiner->tiles.count;
+    if (count < 2)
+        return SCREE_OK;
+    TRY(seams_find(joiner->cook->jobs, joiner->tiles.items, count, &joiner->points));
+    TRY(ARENA_ALLOCATE(&joiner->arena, joiner->berths, count));
+    Berth *berths = joiner->berths;
+    for (uint32_t i = 0; i < count; i++)
+        berths[i] = (Berth){.next = NO_INDEX, .joined = NO_INDEX};
+    for (uint32_t i = count; i-- > 0;) {
+        uint32_t lowest = joiner->tiles.items[i].lowest;
+        if (lowest != i) {
+            berths[i].next = berths[lowest].next;
+            berths[lowest].next = i;
+        }
+    }
+    for (uint32_t i = 0; i < count; i++)
+        if (joiner->tiles.items[i].lowest == i && berths[i].next != NO_INDEX)
+            TRY(prepare_join(joiner, i));
+    return jobs_for(joiner->cook->jobs, count, move_member, joiner);
+}
+
+ScreeResult joins_make(const Cook *cook, const Stage *stage, BodyList *bodies, ScreeAsset *asset) {
+    Joiner joiner = {.cook = cook, .bodies = bodies, .asset = asset};
+    ScreeResult result = join(&joiner, stage);
+    free(joiner.tiles.items);
+    free(joiner.points.items);
+    free(joiner.runs.items);
+    arena_free(&joiner.arena);
+    return result;
+}

@@ -1,0 +1,165 @@
+/* Probes run through a sample of each body's triangles. What one finds is a contact of both bodies, so a large surface
+ * learns of a small one that its own probes miss. */
+#include "cook/layers.h"
+
+enum {
+    DENSE_PROBES = 1 << 13, /* a body of up to this many triangles has a probe in each */
+    MAX_STRIDE = 64,
+    BLOCK_TRIANGLES = 1 << 14,
+};
+
+#define MAX_GAP_SHARE 0.05 /* of the body's size: a coarser error leaves it a few pixels wide */
+#define PARALLEL_COSINE 0.8F
+
+typedef struct Finding {
+    uint32_t body;
+    Contact contact;
+} Finding;
+
+/* A run of one body's triangles, in the order of its tree. */
+typedef struct Block {
+    uint32_t body, first;
+    Array(Finding) findings;
+} Block;
+
+typedef struct Survey {
+    Cook *cook;
+    Layers *layers;
+    Array(Block) blocks;
+} Survey;
+
+static const double MIDDLE[3] = {1.0 / 3, 1.0 / 3, 1.0 / 3};
+
+static ProbeLine probe_through(const Prober *prober, uint32_t number, uint32_t triangle) {
+    const Body *body = &prober->bodies[number];
+    const BoxTree *tree = &prober->triangles[number];
+    DVec3 a = vec3_widen(body_corner(body, triangle, 0)), b = vec3_widen(body_corner(body, triangle, 1)),
+          c = vec3_widen(body_corner(body, triangle, 2));
+    Box box = tree->nodes[tree->row_starts[tree->row_count - 1]].box;
+    return (ProbeLine){prober->first_placements[number], dvec3_scale(dvec3_add(a, dvec3_add(b, c)), 1.0 / 3),
+                   dvec3_normalize(dvec3_cross(dvec3_sub(b, a), dvec3_sub(c, a))),
+                   MAX_GAP_SHARE * dvec3_length(dvec3_sub(vec3_widen(box.high), vec3_widen(box.low)))};
+}
+
+static bool is_other_sheet(const Prober *prober, const Crossing *crossing, ProbeLine probe, uint32_t triangle) {
+    const Body *body = &prober->bodies[prober->placements.items[probe.placement].body];
+    return crossing->placement == probe.placement &&
+           finishes_are_opposite_sheets(finish_of_key(body->finishes, crossing->key),
+                                        finish_of_key(body->finishes, body_triangle_key(body, triangle)));
+}
+
+/* `around` is the box of the triangles that the probe stands for. */
+static ScreeResult add_contacts(const Prober *prober, ProbeLine probe, Box around, const Crossing *crossing, Block *block) {
+    const Placement *own = &prober->placements.items[probe.placement],
+                    *other = &prober->placements.items[crossing->placement];
+    float gap = fabsf(crossing->height);
+    around = box_grow(around, gap + box_diagonal(around) / 4);
+    TRY(ARRAY_PUSH(block->findings,
+                   (Finding){own->body, {{around, gap}, dvec3_narrow(probe.middle), probe.placement}}));
+
+    ScreeTransform across = transform_multiply(&other->from_world, &own->to_world);
+    DBox there = transform_box(&across, (DBox){vec3_widen(around.low), vec3_widen(around.high)});
+    Box box = box_union((Box){dvec3_narrow(there.min), dvec3_narrow(there.max)},
+                        body_triangle_box(&prober->bodies[other->body], crossing->triangle));
+    gap *= (float)dvec3_length(transform_vector(&across, probe.direction));
+    Vec3 point = dvec3_narrow(transform_point(&across, probe.middle));
+    return ARRAY_PUSH(block->findings, (Finding){other->body, {{box, gap}, point, crossing->placement}});
+}
+
+/* Notes the nearest layer on each side. */
+static ScreeResult probe_triangle(const Prober *prober, uint32_t triangle, Box around, Block *block) {
+    ProbeLine probe = probe_through(prober, block->body, triangle);
+    Look look = prober_look(prober, &prober->bodies[block->body], triangle, MIDDLE);
+    Crossing crossings[PROBE_MAX_CROSSINGS];
+    const Crossing *nearest[2] = {0};
+    for (const Crossing *c = crossings, *end = c + prober_cross(prober, probe, crossings); c < end; c++) {
+        const Crossing **side = &nearest[c->height > 0];
+        if (fabsf(c->cosine) > PARALLEL_COSINE && looks_differ(&look, &c->look) &&
+            !is_other_sheet(prober, c, probe, triangle) && (!*side || fabsf(c->height) < fabsf((*side)->height)))
+            *side = c;
+    }
+    for (int side = 0; side < 2; side++)
+        if (nearest[side])
+            TRY(add_contacts(prober, probe, around, nearest[side], block));
+    return SCREE_OK;
+}
+
+/* Probes the first triangle of a stride, and the first that has another material or is far larger. */
+static ScreeResult probe_stride(const Prober *prober, const uint32_t *triangles, uint32_t count, Block *block) {
+    const Body *body = &prober->bodies[block->body];
+    Box first = body_triangle_box(body, triangles[0]), around = first;
+    uint32_t key = body_triangle_key(body, triangles[0]), odd = 0;
+    for (uint32_t i = 1; i < count; i++) {
+        Box box = body_triangle_box(body, triangles[i]);
+        around = box_union(around, box);
+        if (!odd && (body_triangle_key(body, triangles[i]) != key || box_diagonal(box) > 2 * box_diagonal(first)))
+            odd = i;
+    }
+    TRY(probe_triangle(prober, triangles[0], around, block));
+    return odd ? probe_triangle(prober, triangles[odd], around, block) : SCREE_OK;
+}
+
+static ScreeResult probe_block(void *user, uint32_t index, uint32_t lane) {
+    (void)lane;
+    const Survey *survey = user;
+    const Prober *prober = &survey->layers->prober;
+    Block *block = &survey->blocks.items[index];
+    const BoxTree *tree = &prober->triangles[block->body];
+    uint32_t stride = MIN(1U << bit_width((tree->item_count - 1) / DENSE_PROBES), MAX_STRIDE);
+    for (uint32_t first = block->first; first < MIN(block->first + BLOCK_TRIANGLES, tree->item_count); first += stride)
+        TRY(probe_stride(prober, tree->order + first, MIN(stride, tree->item_count - first), block));
+    return cook_advance(survey->cook, 0);
+}
+
+static RankedBox box_of_contact(const void *items, uint32_t item) {
+    return ((const Contact *)items)[item].extent;
+}
+
+static ScreeResult build_contact_tree(void *user, uint32_t body, uint32_t lane) {
+    (void)lane;
+    const Survey *survey = user;
+    Contacts *contacts = &survey->layers->contacts[body];
+    return box_tree_build(survey->cook->jobs, contacts->list.items, (uint32_t)contacts->list.count, box_of_contact,
+                          &contacts->tree);
+}
+
+static ScreeResult find_contacts(Survey *survey) {
+    Layers *layers = survey->layers;
+    const Prober *prober = &layers->prober;
+    for (uint32_t body = 0; body < prober->body_count; body++)
+        for (uint32_t first = 0; first < prober->triangles[body].item_count; first += BLOCK_TRIANGLES)
+            TRY(ARRAY_PUSH(survey->blocks, (Block){.body = body, .first = first}));
+    TRY(jobs_for(survey->cook->jobs, (uint32_t)survey->blocks.count, probe_block, survey));
+    for (size_t b = 0; b < survey->blocks.count; b++) {
+        const Block *block = &survey->blocks.items[b];
+        if (block->findings.count && !layers->contacts)
+            TRY(ALLOCATE(layers->contacts, prober->body_count));
+        for (size_t i = 0; i < block->findings.count; i++)
+            TRY(ARRAY_PUSH(layers->contacts[block->findings.items[i].body].list, block->findings.items[i].contact));
+    }
+    return jobs_for(survey->cook->jobs, layers->contacts ? prober->body_count : 0, build_contact_tree, survey);
+}
+
+ScreeResult layers_find(Cook *cook, const Stage *stage, const ScreeAsset *asset, const Body *bodies, Layers *out) {
+    if (!bodies_have_several_looks(bodies, asset->meshes.count, stage->materials.items))
+        return SCREE_OK;
+    TRY(prober_build(cook->jobs, stage, asset, bodies, &out->prober));
+    Survey survey = {.cook = cook, .layers = out};
+    ScreeResult result = find_contacts(&survey);
+    for (size_t i = 0; i < survey.blocks.count; i++)
+        free(survey.blocks.items[i].findings.items);
+    free(survey.blocks.items);
+    if (!out->contacts)
+        prober_free(&out->prober);
+    return result;
+}
+
+void layers_free(Layers *layers) {
+    for (uint32_t i = 0; layers->contacts && i < layers->prober.body_count; i++) {
+        free(layers->contacts[i].list.items);
+        box_tree_free(&layers->contacts[i].tree);
+    }
+    free(layers->contacts);
+    layers->contacts = NULL;
+    prober_free(&layers->prober);
+}

@@ -1,0 +1,224 @@
+#include "cook/lifts.h"
+
+#include <float.h>
+
+enum {
+    FIXED_SAMPLES = 7,
+    CONTACT_SAMPLES = 4,
+    MAX_TRIED_CONTACTS = 32,
+};
+
+#define GAP_SHARE 0.4F         /* that a layer may stray into */
+#define UNSAMPLED_SHARE 0.5F   /* of the furthest that a triangle was seen to stray: how much further it may */
+#define REACH_DEVIATIONS 5.0F  /* a wider gap than this is safe */
+#define TIGHT_GAP_SHARE 0.004F /* of a triangle's size: the rounding of depths can close such a gap */
+#define TOUCHING_SHARE 0x1p-21 /* of a coordinate: surfaces that are nearer lie on each other */
+#define CONFLICT_ERROR_WIDTHS 0.5F
+
+/* What the samples of a triangle ask of its lift, as it is seen from one side. Heights are toward the eye. */
+typedef struct Demands {
+    float lowest, highest;      /* of its own surface in the source */
+    float gap_above, gap_below; /* the least; the second only where nothing is above */
+    float at_most, at_least;    /* the lift that keeps it on its own side at each sample */
+} Demands;
+
+/* A triangle, in the positions of its body's mesh. */
+typedef struct Subject {
+    const Encoding *encoding;
+    const Patch *patch;
+    uint32_t triangle;
+    DVec3 corners[3];
+    double size;
+    ProbeLine probe;
+    Demands sides[2];
+} Subject;
+
+static bool has_own_color(const Subject *subject, const double weights[3], const Crossing *crossing) {
+    if (!(subject->encoding->flags & CLUSTER_HAS_COLORS))
+        return true;
+    float color[3] = {0};
+    for (uint32_t corner = 0; corner < 3; corner++) {
+        const Vertex *vertex = &subject->patch->vertices[subject->patch->indices[3 * subject->triangle + corner]];
+        for (int channel = 0; channel < 3; channel++)
+            color[channel] += (float)weights[corner] * (float)vertex->color[channel];
+    }
+    return !colors_differ(color, crossing->look.color);
+}
+
+/* How unlike the crossing is to the sample: nothing but the UVs tells the layers of one atlas apart. */
+static float uv_distance(const Subject *subject, const double weights[3], const Crossing *crossing) {
+    const Encoding *encoding = subject->encoding;
+    const StageMap *map = &encoding->materials[crossing->look.material].maps[MAP_BASE_COLOR];
+    double uv[2] = {0};
+    for (uint32_t corner = 0; corner < 3 && map->image != NO_INDEX; corner++) {
+        const Vertex *vertex = &subject->patch->vertices[subject->patch->indices[3 * subject->triangle + corner]];
+        for (int axis = 0; axis < 2; axis++)
+            uv[axis] +=
+                weights[corner] * vertex->uvs[map->uv_set][axis] / (1U << encoding->uv_fraction_bits[map->uv_set]);
+    }
+    return (float)(fabs(uv[0] - crossing->look.uv[0]) + fabs(uv[1] - crossing->look.uv[1]));
+}
+
+/* The crossing with the part of the source that the triangle stands for, or NULL. */
+static const Crossing *find_own(const Subject *subject, const double weights[3], const Crossing *crossings,
+                                uint32_t count) {
+    const Crossing *own = NULL;
+    for (const Crossing *c = crossings; c < crossings + count; c++) {
+        if (c->placement != subject->probe.placement || c->key != subject->patch->materials[subject->triangle] ||
+            c->cosine < 0 || !has_own_color(subject, weights, c))
+            continue;
+        if (!own ||
+            (looks_differ(&own->look, &c->look) ? uv_distance(subject, weights, c) < uv_distance(subject, weights, own)
+                                                : fabsf(c->height) < fabsf(own->height)))
+            own = c;
+    }
+    return own;
+}
+
+/* Of two surfaces that lie on each other, the one that faces the eye shows, or else the first. */
+static bool wins_tie(const Crossing *a, const Crossing *b, float toward_eye) {
+    if ((a->cosine > 0) != (b->cosine > 0))
+        return a->cosine * toward_eye > 0;
+    return a->placement != b->placement ? a->placement < b->placement : a->triangle < b->triangle;
+}
+
+static bool is_other_sheet(const Subject *subject, const Crossing *own, const Crossing *other) {
+    FinishTable table = subject->encoding->finishes;
+    return other->placement == own->placement &&
+           finishes_are_opposite_sheets(finish_of_key(table, own->key), finish_of_key(table, other->key));
+}
+
+static void demand(Subject *subject, const Crossing *own, const Crossing *crossings, uint32_t count, int side) {
+    float toward_eye = side ? -1 : 1, height = toward_eye * own->height, above = INFINITY, below = INFINITY;
+    double touching = TOUCHING_SHARE * (dvec3_length(subject->probe.middle) + subject->size);
+    for (const Crossing *c = crossings; c < crossings + count; c++) {
+        if (!looks_differ(&own->look, &c->look) || is_other_sheet(subject, own, c))
+            continue;
+        float gap = toward_eye * c->height - height;
+        float *nearest = (fabsf(gap) > touching ? gap > 0 : wins_tie(c, own, toward_eye)) ? &above : &below;
+        *nearest = MIN(*nearest, fabsf(gap));
+    }
+    below = above < INFINITY ? INFINITY : below;
+    Demands *so_far = &subject->sides[side];
+    *so_far = (Demands){MIN(so_far->lowest, height),
+                        MAX(so_far->highest, height),
+                        MIN(so_far->gap_above, above),
+                        MIN(so_far->gap_below, below),
+                        MIN(so_far->at_most, height + GAP_SHARE * above),
+                        MAX(so_far->at_least, height - GAP_SHARE * below)};
+}
+
+static void sample(Subject *subject, const double weights[3]) {
+    subject->probe.middle = (DVec3){0};
+    for (int corner = 0; corner < 3; corner++)
+        subject->probe.middle =
+            dvec3_add(subject->probe.middle, dvec3_scale(subject->corners[corner], weights[corner]));
+    Crossing crossings[PROBE_MAX_CROSSINGS];
+    uint32_t count = prober_cross(&subject->encoding->layers->prober, subject->probe, crossings);
+    const Crossing *own = find_own(subject, weights, crossings, count);
+    for (int side = 0; own && side < 2; side++)
+        demand(subject, own, crossings, count, side);
+}
+
+/* Samples the triangle where a contact was measured, and returns whether that is over it. */
+static bool sample_at(Subject *subject, Vec3 point) {
+    const DVec3 *corners = subject->corners;
+    double weights[3], sum = 0;
+    for (int i = 0; i < 3; i++) {
+        DVec3 area = dvec3_cross(dvec3_sub(corners[(i + 1) % 3], vec3_widen(point)),
+                                 dvec3_sub(corners[(i + 2) % 3], vec3_widen(point)));
+        sum += weights[i] = dvec3_dot(area, subject->probe.direction);
+    }
+    if (!(weights[0] > 0 && weights[1] > 0 && weights[2] > 0))
+        return false;
+    sample(subject, (double[]){weights[0] / sum, weights[1] / sum, weights[2] / sum});
+    return true;
+}
+
+/* False if no layer is near. */
+static bool take_samples(Subject *subject, float deviation) {
+    static const double FIXED[FIXED_SAMPLES][3] = {{0.34, 0.33, 0.33}, {0.48, 0.48, 0.04}, {0.04, 0.48, 0.48},
+                                                   {0.48, 0.04, 0.48}, {0.92, 0.04, 0.04}, {0.04, 0.92, 0.04},
+                                                   {0.04, 0.04, 0.92}};
+    const Encoding *encoding = subject->encoding;
+    Box box = box_empty();
+    for (uint32_t corner = 0; corner < 3; corner++) {
+        subject->corners[corner] =
+            encoding_source_position(encoding, patch_corner(subject->patch, subject->triangle, corner));
+        box = box_with_point(box, dvec3_narrow(subject->corners[corner]));
+    }
+    subject->size = box_diagonal(box);
+    float stray = deviation * (float)encoding->grid_step;
+    float reach = fmaxf(REACH_DEVIATIONS * stray, TIGHT_GAP_SHARE * (float)subject->size);
+    BoxSearch search = box_search(&encoding->contacts->tree, box_grow(box, stray), reach);
+    uint32_t contact = 0;
+    if (!box_search_next(&search, &contact))
+        return false;
+
+    const Contact *contacts = encoding->contacts->list.items;
+    DVec3 normal = dvec3_cross(dvec3_sub(subject->corners[1], subject->corners[0]),
+                               dvec3_sub(subject->corners[2], subject->corners[0]));
+    subject->probe =
+        (ProbeLine){.placement = contacts[contact].placement, .direction = dvec3_normalize(normal), .reach = reach};
+    subject->sides[0] = subject->sides[1] = (Demands){INFINITY, -INFINITY, INFINITY, INFINITY, INFINITY, -INFINITY};
+    for (uint32_t i = 0; i < (deviation > 0 ? FIXED_SAMPLES : 1); i++)
+        sample(subject, FIXED[i]);
+    uint32_t tried = 0, taken = 0;
+    do
+        taken += sample_at(subject, contacts[contact].point);
+    while (taken < CONTACT_SAMPLES && ++tried < MAX_TRIED_CONTACTS && box_search_next(&search, &contact));
+    return true;
+}
+
+/* The least lift is not nothing: it keeps two flat layers apart however far away they are. */
+static float choose_lift(const Demands *demands, float tight_gap) {
+    float unsampled = UNSAMPLED_SHARE * fmaxf(fabsf(demands->lowest), fabsf(demands->highest));
+    if (demands->gap_above < INFINITY && demands->gap_below < INFINITY) {
+        float middle = (demands->at_least + demands->at_most) / 2;
+        return CLAMP(0, MIN(demands->at_least + unsampled, middle), MAX(demands->at_most - unsampled, middle));
+    }
+    if (demands->gap_above < INFINITY)
+        return fminf(demands->lowest - unsampled + GAP_SHARE * demands->gap_above,
+                     demands->gap_above < tight_gap ? -FLT_MIN : 0);
+    if (demands->gap_below < INFINITY)
+        return fmaxf(demands->highest + unsampled - GAP_SHARE * demands->gap_below,
+                     demands->gap_below < tight_gap ? FLT_MIN : 0);
+    return 0;
+}
+
+/* Rounds away from zero. */
+static int8_t encode_lift(double steps) {
+    if (steps == 0)
+        return 0;
+    double code = ceil(2 * log2(fabs(steps))) + LIFT_BIAS;
+    return (int8_t)copysign(CLAMP(code, 1, INT8_MAX), steps);
+}
+
+static bool is_seen_from(const Subject *subject, int side) {
+    Finish finish = finish_of_key(subject->encoding->finishes, subject->patch->materials[subject->triangle]);
+    return side == 0 || finish.sides == SIDES_TWINNED ||
+           (finish.sides == SIDES_OF_MATERIAL && subject->encoding->materials[finish.material].factors.two_sided);
+}
+
+ScreeResult lifts_find(Arena *arena, const Encoding *encoding, float deviation, Patch *patch, float *error) {
+    patch->lifts = NULL;
+    for (uint32_t t = 0; encoding->contacts && t < patch->triangle_count; t++) {
+        Subject subject = {.encoding = encoding, .patch = patch, .triangle = t};
+        if (!take_samples(&subject, deviation))
+            continue;
+        for (int side = 0; side < 2; side++) {
+            const Demands *demands = &subject.sides[side];
+            if (demands->at_least > demands->at_most && is_seen_from(&subject, side))
+                *error = fmaxf(*error, CONFLICT_ERROR_WIDTHS * sqrtf(patch_triangle_area(patch, t)));
+            int8_t code =
+                encode_lift(choose_lift(demands, TIGHT_GAP_SHARE * (float)subject.size) / encoding->grid_step);
+            if (code && !patch->lifts)
+                TRY(ARENA_ALLOCATE(arena, patch->lifts, patch->triangle_count));
+            if (code)
+                patch->lifts[t][side] = code;
+        }
+    }
+    if (patch->lifts)
+        encoding->layers->has_lifts = true;
+    return SCREE_OK;
+}

@@ -1,0 +1,13 @@
+/* Lifts keep layers in order at every level of detail. Between two layers of the source runs a dividing surface. Each
+ * triangle that strays across it gets a lift that takes its depth back, so the order holds whatever level the other
+ * layer is drawn at, also if that is another mesh. */
+#ifndef SCREE_COOK_LIFTS_H
+#define SCREE_COOK_LIFTS_H
+
+#include "cook/encoding.h"
+
+/* Sets the lifts of a patch that is up to `deviation` from the source, if it needs any. Where no lift will do, as one
+ * part of a triangle must rise and another sink, `error` is raised to the size of what shows wrongly. */
+ScreeResult lifts_find(Arena *arena, const Encoding *encoding, float deviation, Patch *patch, float *error);
+
+#endif

@@ -1,0 +1,23 @@
+/* How finely each position of a body is rounded. Most go to its grid; those of small features and close layers go to a
+ * fraction of a step. That depends on the position alone, so all the vertices at one stay together. */
+#ifndef SCREE_COOK_PRECISION_H
+#define SCREE_COOK_PRECISION_H
+
+#include "cook/layers.h"
+
+/* All zero leaves every position on the grid. */
+typedef struct Precision {
+    double step;
+    Array(RankedBox) features; /* points, ranked by the size of what is there */
+    BoxTree tree;
+    const Contacts *contacts; /* or NULL */
+} Precision;
+
+/* `out` needs freeing even after a failure. */
+ScreeResult precision_survey(Jobs *jobs, const Body *body, double step, const Contacts *contacts, Precision *out);
+void precision_free(Precision *precision);
+
+/* In steps: a power of two, and at most 1. */
+float precision_quantum(const Precision *precision, Vec3 position);
+
+#endif

@@ -1,0 +1,214 @@
+#include "cook/probe.h"
+
+enum {
+    MAX_TRIED_PLACEMENTS = 32, /* for one line; more are a heap, in which no order shows */
+    MAX_TRIED_TRIANGLES = 256, /* of each */
+};
+
+#define SQUARE_COSINE 0.5
+#define LIKE_COLORS 24.0F
+#define LIKE_UVS 0.02F
+#define EDGE_SLACK 1e-6 /* of a weight, so that no line slips between two triangles */
+
+static RankedBox box_of_triangle(const void *body, uint32_t triangle) {
+    return (RankedBox){body_triangle_box(body, triangle), 0};
+}
+
+static RankedBox box_of_placement(const void *items, uint32_t item) {
+    const Prober *prober = items;
+    const Placement *placement = &prober->placements.items[item];
+    const BoxTree *triangles = &prober->triangles[placement->body];
+    Box own = triangles->nodes[triangles->row_starts[triangles->row_count - 1]].box;
+    DBox box = transform_box(&placement->to_world, (DBox){vec3_widen(own.low), vec3_widen(own.high)});
+    return (RankedBox){box_grow((Box){dvec3_narrow(dvec3_sub(box.min, prober->origin)),
+                                      dvec3_narrow(dvec3_sub(box.max, prober->origin))},
+                                0),
+                       0};
+}
+
+static ScreeResult add_placement(Prober *prober, uint32_t body, const ScreeTransform *from_source) {
+    double origin[3];
+    dvec3_store(origin, prober->bodies[body].mesh.origin);
+    ScreeTransform shift = scree_transform_compose(origin, NULL, NULL),
+                   to_world = transform_multiply(from_source, &shift);
+    if (!prober->bodies[body].mesh.triangle_count || !transform_is_invertible(&to_world))
+        return SCREE_OK;
+    prober->first_placements[body] = MIN(prober->first_placements[body], (uint32_t)prober->placements.count);
+    return ARRAY_PUSH(prober->placements, (Placement){to_world, transform_invert(&to_world), body});
+}
+
+/* A joined mesh is placed by the first of its members' instances. */
+static ScreeResult list_placements(Arena *arena, const Stage *stage, const ScreeAsset *asset, Prober *prober) {
+    ScreeTransform *worlds = NULL;
+    const AssetMember **members = NULL;
+    TRY(ARENA_ALLOCATE(arena, worlds, stage->nodes.count));
+    TRY(ARENA_ALLOCATE(arena, members, asset->meshes.count));
+    stage_world_transforms(stage->nodes.items, stage->nodes.count, worlds);
+    for (size_t i = 0; i < asset->members.count; i++)
+        members[asset->members.items[i].mesh] = &asset->members.items[i];
+    for (size_t i = 0; i < stage->instances.count; i++) {
+        const StageInstance *instance = &stage->instances.items[i];
+        const AssetMember *member = members[instance->mesh];
+        ScreeTransform world = stage_instance_world(instance, worlds);
+        if (member)
+            world = transform_multiply(&world, &member->from_joined);
+        if (!member || prober->first_placements[member->joined] == NO_INDEX)
+            TRY(add_placement(prober, member ? member->joined : instance->mesh, &world));
+    }
+    return SCREE_OK;
+}
+
+typedef struct Planting {
+    Jobs *jobs;
+    const Prober *prober;
+} Planting;
+
+static ScreeResult build_triangle_tree(void *user, uint32_t index, uint32_t lane) {
+    (void)lane;
+    const Planting *planting = user;
+    const Prober *prober = planting->prober;
+    const Body *body = &prober->bodies[index];
+    uint32_t count = prober->first_placements[index] == NO_INDEX ? 0 : body->mesh.triangle_count;
+    return box_tree_build(planting->jobs, body, count, box_of_triangle, &prober->triangles[index]);
+}
+
+ScreeResult prober_build(Jobs *jobs, const Stage *stage, const ScreeAsset *asset, const Body *bodies, Prober *out) {
+    *out = (Prober){.bodies = bodies, .materials = stage->materials.items, .body_count = (uint32_t)asset->meshes.count};
+    TRY(ALLOCATE(out->triangles, out->body_count));
+    TRY(ALLOCATE(out->first_placements, out->body_count));
+    for (uint32_t i = 0; i < out->body_count; i++)
+        out->first_placements[i] = NO_INDEX;
+    Arena arena = {0};
+    ScreeResult result = list_placements(&arena, stage, asset, out);
+    arena_free(&arena);
+    TRY(result);
+    TRY(jobs_for(jobs, out->body_count, build_triangle_tree, &(Planting){jobs, out}));
+    if (out->placements.count)
+        out->origin = transform_column(&out->placements.items[out->placements.count / 2].to_world, 3);
+    return box_tree_build(jobs, out, (uint32_t)out->placements.count, box_of_placement, &out->tree);
+}
+
+void prober_free(Prober *prober) {
+    for (uint32_t i = 0; prober->triangles && i < prober->body_count; i++)
+        box_tree_free(&prober->triangles[i]);
+    free(prober->triangles);
+    free(prober->first_placements);
+    free(prober->placements.items);
+    box_tree_free(&prober->tree);
+    *prober = (Prober){0};
+}
+
+static const float (*mapped_uvs(const PlainMesh *mesh, const StageMaterial *material))[2] {
+    const StageMap *map = &material->maps[MAP_BASE_COLOR];
+    return map->image == NO_INDEX ? NULL : (const float (*)[2])mesh->uvs[map->uv_set];
+}
+
+Look prober_look(const Prober *prober, const Body *body, uint32_t triangle, const double weights[3]) {
+    const PlainMesh *mesh = &body->mesh;
+    Finish finish = finish_of_key(body->finishes, body_triangle_key(body, triangle));
+    Look look = {.material = finish.material,
+                 .back_material = finish.sides == SIDES_TWINNED ? finish.back_material : finish.material};
+    const float (*uvs)[2] = mapped_uvs(mesh, &prober->materials[finish.material]);
+    for (uint32_t corner = 0; corner < 3; corner++) {
+        uint32_t vertex = mesh->indices[3 * (size_t)triangle + corner];
+        for (int channel = 0; channel < 3; channel++)
+            look.color[channel] += (float)weights[corner] * (float)(mesh->colors ? mesh->colors[vertex][channel] : 255);
+        for (int axis = 0; uvs && axis < 2; axis++)
+            look.uv[axis] += (float)weights[corner] * uvs[vertex][axis];
+    }
+    return look;
+}
+
+bool colors_differ(const float a[3], const float b[3]) {
+    return fabsf(a[0] - b[0]) > LIKE_COLORS || fabsf(a[1] - b[1]) > LIKE_COLORS || fabsf(a[2] - b[2]) > LIKE_COLORS;
+}
+
+bool looks_differ(const Look *a, const Look *b) {
+    return a->material != b->material || a->back_material != b->back_material || colors_differ(a->color, b->color) ||
+           fabsf(a->uv[0] - b->uv[0]) > LIKE_UVS || fabsf(a->uv[1] - b->uv[1]) > LIKE_UVS;
+}
+
+bool bodies_have_several_looks(const Body *bodies, size_t count, const StageMaterial *materials) {
+    uint32_t only = NO_INDEX;
+    for (const Body *body = bodies; body < bodies + count; body++) {
+        for (uint32_t i = 0; i < body->mesh.part_count; i++) {
+            Finish finish = finish_of_key(body->finishes, body->mesh.parts[i].material);
+            only = only == NO_INDEX ? finish.material : only;
+            if (finish.material != only || (finish.sides == SIDES_TWINNED && finish.back_material != only) ||
+                body->mesh.colors || mapped_uvs(&body->mesh, &materials[only]))
+                return true;
+        }
+    }
+    return false;
+}
+
+/* Möller and Trumbore's test. The probe's direction may have any length here, and heights count in it. */
+static bool cross_triangle(const Prober *prober, const ProbeLine *probe, uint32_t triangle, Crossing *out) {
+    const Body *body = &prober->bodies[prober->placements.items[probe->placement].body];
+    DVec3 a = vec3_widen(body_corner(body, triangle, 0));
+    DVec3 to_b = dvec3_sub(vec3_widen(body_corner(body, triangle, 1)), a);
+    DVec3 to_c = dvec3_sub(vec3_widen(body_corner(body, triangle, 2)), a);
+    DVec3 normal = dvec3_cross(to_b, to_c), offset = dvec3_sub(probe->middle, a),
+          across = dvec3_cross(offset, probe->direction);
+    double along = dvec3_dot(normal, probe->direction);
+    double weights[3] = {0, -dvec3_dot(to_c, across) / along, dvec3_dot(to_b, across) / along};
+    weights[0] = 1 - weights[1] - weights[2];
+    double height = -dvec3_dot(normal, offset) / along;
+    if (!(weights[0] >= -EDGE_SLACK && weights[1] >= -EDGE_SLACK && weights[2] >= -EDGE_SLACK &&
+          fabs(height) <= probe->reach))
+        return false;
+    double cosine = along / (dvec3_length(normal) * dvec3_length(probe->direction));
+    if (!(fabs(cosine) >= SQUARE_COSINE))
+        return false;
+    *out = (Crossing){(float)height,
+                      (float)cosine,
+                      probe->placement,
+                      triangle,
+                      body_triangle_key(body, triangle),
+                      prober_look(prober, body, triangle, weights)};
+    return true;
+}
+
+static uint32_t keep_nearest(Crossing crossing, Crossing *kept, uint32_t count) {
+    if (count < PROBE_MAX_CROSSINGS) {
+        kept[count] = crossing;
+        return count + 1;
+    }
+    Crossing *furthest = kept;
+    for (Crossing *other = kept; other < kept + count; other++)
+        furthest = fabsf(other->height) > fabsf(furthest->height) ? other : furthest;
+    *furthest = fabsf(crossing.height) < fabsf(furthest->height) ? crossing : *furthest;
+    return count;
+}
+
+static BoxSearch search_along(const BoxTree *tree, DVec3 middle, DVec3 direction, double reach) {
+    DVec3 half = dvec3_scale(direction, reach);
+    return box_search_line(tree, dvec3_narrow(dvec3_sub(middle, half)), dvec3_narrow(dvec3_add(middle, half)));
+}
+
+static uint32_t cross_placement(const Prober *prober, const ProbeLine *probe, Crossing *kept, uint32_t count) {
+    const BoxTree *triangles = &prober->triangles[prober->placements.items[probe->placement].body];
+    BoxSearch search = search_along(triangles, probe->middle, probe->direction, probe->reach);
+    Crossing crossing;
+    for (uint32_t triangle = 0, tried = 0; tried < MAX_TRIED_TRIANGLES && box_search_next(&search, &triangle); tried++)
+        if (cross_triangle(prober, probe, triangle, &crossing))
+            count = keep_nearest(crossing, kept, count);
+    return count;
+}
+
+uint32_t prober_cross(const Prober *prober, ProbeLine probe, Crossing out[PROBE_MAX_CROSSINGS]) {
+    uint32_t count = cross_placement(prober, &probe, out, 0);
+    if (prober->placements.count == 1)
+        return count;
+    const ScreeTransform *to_world = &prober->placements.items[probe.placement].to_world;
+    DVec3 middle = transform_point(to_world, probe.middle), direction = transform_vector(to_world, probe.direction);
+    BoxSearch search = search_along(&prober->tree, dvec3_sub(middle, prober->origin), direction, probe.reach);
+    for (uint32_t other = 0, tried = 0; tried < MAX_TRIED_PLACEMENTS && box_search_next(&search, &other); tried++) {
+        const ScreeTransform *from_world = &prober->placements.items[other].from_world;
+        ProbeLine there = {other, transform_point(from_world, middle), transform_vector(from_world, direction),
+                       probe.reach};
+        if (other != probe.placement)
+            count = cross_placement(prober, &there, out, count);
+    }
+    return count;
+}

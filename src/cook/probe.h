@@ -1,0 +1,74 @@
+/* Finds the source's surfaces along a line, in every mesh and wherever its instances are. */
+#ifndef SCREE_COOK_PROBE_H
+#define SCREE_COOK_PROBE_H
+
+#include "asset/asset.h"
+#include "cook/body.h"
+#include "cook/box_tree.h"
+
+enum {
+    PROBE_MAX_CROSSINGS = 8
+};
+
+/* An instance of a body. Its transforms go from and to the positions of the body's mesh, which lack its origin. */
+typedef struct Placement {
+    ScreeTransform to_world, from_world;
+    uint32_t body;
+} Placement;
+
+typedef struct Prober {
+    const Body *bodies;
+    const StageMaterial *materials;
+    uint32_t body_count;
+    BoxTree *triangles;         /* per body */
+    uint32_t *first_placements; /* per body, or NO_INDEX */
+    Array(Placement) placements;
+    DVec3 origin; /* of the placements' boxes */
+    BoxTree tree; /* of the placements */
+} Prober;
+
+/* What decides the colour at a point of a surface. */
+typedef struct Look {
+    uint32_t material, back_material;
+    float color[3]; /* sRGB, up to 255 */
+    float uv[2];    /* zero without a base colour map */
+} Look;
+
+typedef struct Crossing {
+    float height; /* along the line, from its middle */
+    float cosine; /* between the line and the triangle's front */
+    uint32_t placement, triangle, key;
+    Look look;
+} Crossing;
+
+/* In the positions of one placement's body. */
+typedef struct ProbeLine {
+    uint32_t placement;
+    DVec3 middle, direction; /* of unit length */
+    double reach;            /* to each side */
+} ProbeLine;
+
+/* The bodies are those of the asset's meshes, and stay as they are while it lasts. `out` needs freeing even after a
+ * failure. */
+ScreeResult prober_build(Jobs *jobs, const Stage *stage, const ScreeAsset *asset, const Body *bodies, Prober *out);
+void prober_free(Prober *prober);
+
+/* The nearest crossings, in no order, of surfaces that are roughly square to the line. Returns their count. */
+uint32_t prober_cross(const Prober *prober, ProbeLine probe, Crossing out[PROBE_MAX_CROSSINGS]);
+
+/* `weights` are those of the corners. */
+Look prober_look(const Prober *prober, const Body *body, uint32_t triangle, const double weights[3]);
+
+bool colors_differ(const float a[3], const float b[3]);
+bool looks_differ(const Look *a, const Look *b);
+
+/* Whether the looks of any two points of the bodies can differ. */
+bool bodies_have_several_looks(const Body *bodies, size_t count, const StageMaterial *materials);
+
+static inline Box body_triangle_box(const Body *body, uint32_t triangle) {
+    Vec3 first = body_corner(body, triangle, 0);
+    return box_with_point(box_with_point((Box){first, first}, body_corner(body, triangle, 1)),
+                          body_corner(body, triangle, 2));
+}
+
+#endif

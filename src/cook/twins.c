@@ -1,0 +1,300 @@
+#include "cook/twins.h"
+
+#include "cook/hash.h"
+#include "cook/patch.h"
+
+enum {
+    BLOCK_TRIANGLES = 1 << 16,
+    FILTER_WORD_TRIANGLES = 4,
+};
+
+#define ALIKE_NORMALS_COSINE 0.95F
+
+/* The copies of one face that can show. */
+typedef struct Stack {
+    uint32_t faces[2]; /* the first triangle, and the first that is reversed or NO_INDEX */
+    uint32_t link;     /* toward the stack that names its sheet */
+    bool is_turned;    /* against that stack; in the end, whether faces[1] is the front */
+    int32_t votes;     /* in the stack that names a sheet: for leaving it as it is */
+} Stack;
+
+typedef struct Pairing {
+    const Cook *cook;
+    const StageMaterial *materials;
+    Body *body;
+    Arena arena;
+    size_t word_count;
+    _Atomic uint64_t *seen, *seen_again; /* Bloom filters of the faces */
+    _Atomic uint32_t suspect_count;
+    uint32_t *stack_of; /* per triangle: 0 if it is alone, or its stack + 1, or DROPPED */
+    Stack *stacks;
+    uint32_t stack_count;
+    bool has_copies;
+    FinishRuns runs;
+} Pairing;
+
+#define DROPPED UINT32_MAX
+
+/* The same whatever the order of the corners. */
+static uint64_t hash_face(const Body *body, uint32_t triangle) {
+    return hash_position(body_corner(body, triangle, 0)) + hash_position(body_corner(body, triangle, 1)) +
+           hash_position(body_corner(body, triangle, 2));
+}
+
+static uint64_t filter_bits(uint64_t hash) {
+    return UINT64_C(1) << (hash & 63) | UINT64_C(1) << (hash >> 6 & 63) | UINT64_C(1) << (hash >> 12 & 63);
+}
+
+static size_t filter_word(const Pairing *pairing, uint64_t hash) {
+    return (hash >> 32) * pairing->word_count >> 32;
+}
+
+static uint32_t block_end(const Pairing *pairing, uint32_t block) {
+    return MIN((block + 1) * BLOCK_TRIANGLES, pairing->body->mesh.triangle_count);
+}
+
+static ScreeResult enter_faces(void *user, uint32_t block, uint32_t lane) {
+    (void)lane;
+    const Pairing *pairing = user;
+    for (uint32_t t = block * BLOCK_TRIANGLES, end = block_end(pairing, block); t < end; t++) {
+        uint64_t hash = hash_face(pairing->body, t), bits = filter_bits(hash);
+        size_t word = filter_word(pairing, hash);
+        if ((atomic_fetch_or_explicit(&pairing->seen[word], bits, memory_order_relaxed) & bits) == bits)
+            atomic_fetch_or_explicit(&pairing->seen_again[word], bits, memory_order_relaxed);
+    }
+    return SCREE_OK;
+}
+
+/* Marks every face that has a copy, and a few others. */
+static ScreeResult mark_suspects(void *user, uint32_t block, uint32_t lane) {
+    (void)lane;
+    Pairing *pairing = user;
+    uint32_t count = 0;
+    for (uint32_t t = block * BLOCK_TRIANGLES, end = block_end(pairing, block); t < end; t++) {
+        uint64_t hash = hash_face(pairing->body, t), bits = filter_bits(hash);
+        pairing->stack_of[t] = (pairing->seen_again[filter_word(pairing, hash)] & bits) == bits;
+        count += pairing->stack_of[t];
+    }
+    pairing->suspect_count += count;
+    return SCREE_OK;
+}
+
+/* The corner of `triangle` that is at the position, or 3. */
+static uint32_t corner_at(const Body *body, uint32_t triangle, Vec3 position) {
+    uint32_t corner = 0;
+    while (corner < 3 && !vec3_equal(body_corner(body, triangle, corner), position))
+        corner++;
+    return corner;
+}
+
+static bool is_same_face(const Body *body, uint32_t a, uint32_t b) {
+    return corner_at(body, b, body_corner(body, a, 0)) < 3 && corner_at(body, b, body_corner(body, a, 1)) < 3 &&
+           corner_at(body, b, body_corner(body, a, 2)) < 3;
+}
+
+static bool is_reversed(const Body *body, uint32_t a, uint32_t b) {
+    return (corner_at(body, b, body_corner(body, a, 0)) + 1) % 3 != corner_at(body, b, body_corner(body, a, 1));
+}
+
+static bool vertices_are_alike(const PlainMesh *mesh, uint32_t a, uint32_t b) {
+    bool alike = !mesh->colors || memcmp(mesh->colors[a], mesh->colors[b], sizeof *mesh->colors) == 0;
+    for (size_t set = 0; set < COUNT_OF(mesh->uvs); set++)
+        alike &= !mesh->uvs[set] ||
+                 (mesh->uvs[set][a][0] == mesh->uvs[set][b][0] && mesh->uvs[set][a][1] == mesh->uvs[set][b][1]);
+    return alike && (!mesh->normals || vec3_equal(mesh->normals[a], mesh->normals[b]) ||
+                     fabsf(vec3_dot(mesh->normals[a], mesh->normals[b])) > ALIKE_NORMALS_COSINE);
+}
+
+static bool corners_are_alike(const Body *body, size_t a, size_t b) {
+    for (uint32_t corner = 0; corner < 3; corner++)
+        if (!vertices_are_alike(&body->mesh, body->mesh.indices[3 * a + corner],
+                                body->mesh.indices[3 * b + corner_at(body, (uint32_t)b, body_corner(body, a, corner))]))
+            return false;
+    return true;
+}
+
+static const ScreeMaterialDesc *factors_of(const Pairing *pairing, uint32_t triangle) {
+    return &pairing->materials[body_triangle_key(pairing->body, triangle)].factors;
+}
+
+/* Of two faces that lie alike, the first has every pixel that it covers. */
+static bool hides(const Pairing *pairing, uint32_t first, uint32_t later) {
+    const ScreeMaterialDesc *over = factors_of(pairing, first), *under = factors_of(pairing, later);
+    if (over->alpha_mode == SCREE_ALPHA_MASK)
+        return over == under && corners_are_alike(pairing->body, first, later);
+    return over->two_sided || !under->two_sided;
+}
+
+static void stack_up(Pairing *pairing, uint32_t stack, uint32_t triangle) {
+    uint32_t *faces = pairing->stacks[stack].faces;
+    uint32_t *face = &faces[is_reversed(pairing->body, faces[0], triangle)];
+    pairing->stack_of[triangle] = *face == NO_INDEX ? stack + 1 : hides(pairing, *face, triangle) ? DROPPED : 0;
+    pairing->has_copies |= pairing->stack_of[triangle] != 0;
+    *face = MIN(*face, triangle);
+}
+
+static ScreeResult find_stacks(Pairing *pairing) {
+    const Body *body = pairing->body;
+    size_t slot_count = 2 * (size_t)pairing->suspect_count + 1;
+    uint32_t *slots = NULL; /* stack + 1 */
+    TRY(ARENA_ALLOCATE(&pairing->arena, slots, slot_count));
+    TRY(ARENA_ALLOCATE(&pairing->arena, pairing->stacks, pairing->suspect_count));
+    for (uint32_t t = 0; t < body->mesh.triangle_count; t++) {
+        if (!pairing->stack_of[t])
+            continue;
+        size_t slot = hash_face(body, t) % slot_count;
+        while (slots[slot] && !is_same_face(body, pairing->stacks[slots[slot] - 1].faces[0], t))
+            slot = (slot + 1) % slot_count;
+        if (slots[slot]) {
+            stack_up(pairing, slots[slot] - 1, t);
+            continue;
+        }
+        pairing->stacks[pairing->stack_count] = (Stack){.faces = {t, NO_INDEX}, .link = pairing->stack_count};
+        pairing->stack_of[t] = slots[slot] = ++pairing->stack_count;
+    }
+    return SCREE_OK;
+}
+
+/* The stack that names the sheet, and whether `stack` is turned against it. */
+static uint32_t find_sheet(Stack *stacks, uint32_t stack, bool *is_turned) {
+    for (*is_turned = false; stacks[stack].link != stack; stack = stacks[stack].link) {
+        const Stack *next = &stacks[stacks[stack].link];
+        stacks[stack].is_turned ^= next->is_turned;
+        stacks[stack].link = next->link;
+        *is_turned ^= stacks[stack].is_turned;
+    }
+    return stack;
+}
+
+typedef struct SheetEdge {
+    uint64_t hash; /* of its ends, in the order of the first face that has it; 0 in an empty slot */
+    uint32_t stack;
+} SheetEdge;
+
+/* Neighbours agree if they pass along their edge in opposite ways. */
+static void join_at_edge(Stack *stacks, SheetEdge *edges, size_t slot_count, uint32_t stack, Vec3 from, Vec3 to) {
+    uint64_t hash = hash_position(from) - hash_position(to);
+    size_t slot = MIN(hash, 0 - hash) % slot_count;
+    while (edges[slot].hash && edges[slot].hash != hash && edges[slot].hash != 0 - hash)
+        slot = (slot + 1) % slot_count;
+    if (!edges[slot].hash) {
+        edges[slot] = (SheetEdge){hash, stack};
+        return;
+    }
+    bool a_turned = false, b_turned = false;
+    uint32_t a = find_sheet(stacks, stack, &a_turned), b = find_sheet(stacks, edges[slot].stack, &b_turned);
+    if (a == b)
+        return;
+    stacks[MAX(a, b)].link = MIN(a, b);
+    stacks[MAX(a, b)].is_turned = (a_turned != b_turned) != (edges[slot].hash == hash);
+}
+
+static bool normals_point_forward(const Body *body, size_t triangle) {
+    DVec3 a = vec3_widen(body_corner(body, triangle, 0));
+    DVec3 normal = dvec3_cross(dvec3_sub(vec3_widen(body_corner(body, triangle, 1)), a),
+                               dvec3_sub(vec3_widen(body_corner(body, triangle, 2)), a));
+    return body->mesh.normals &&
+           dvec3_dot(normal, vec3_widen(body->mesh.normals[body->mesh.indices[3 * triangle]])) > 0;
+}
+
+/* Chooses each pair's front, so that the fronts of a sheet face one way: that of its normals, or of its first face. */
+static ScreeResult choose_fronts(Pairing *pairing) {
+    Stack *stacks = pairing->stacks;
+    size_t slot_count = 1;
+    for (uint32_t s = 0; s < pairing->stack_count; s++)
+        slot_count += stacks[s].faces[1] != NO_INDEX ? 4 : 0;
+    SheetEdge *edges = NULL;
+    TRY(ARENA_ALLOCATE(&pairing->arena, edges, slot_count));
+    for (uint32_t s = 0; s < pairing->stack_count; s++)
+        for (uint32_t corner = 0; corner < 3 && stacks[s].faces[1] != NO_INDEX; corner++)
+            join_at_edge(stacks, edges, slot_count, s, body_corner(pairing->body, stacks[s].faces[0], corner),
+                         body_corner(pairing->body, stacks[s].faces[0], (corner + 1) % 3));
+    for (uint32_t s = 0; s < pairing->stack_count; s++) {
+        bool is_turned = false;
+        stacks[s].link = find_sheet(stacks, s, &is_turned);
+        stacks[s].is_turned = is_turned;
+        if (stacks[s].faces[1] != NO_INDEX)
+            stacks[stacks[s].link].votes += normals_point_forward(pairing->body, stacks[s].faces[is_turned]) -
+                                            normals_point_forward(pairing->body, stacks[s].faces[!is_turned]);
+    }
+    for (uint32_t s = 0; s < pairing->stack_count; s++)
+        stacks[s].is_turned ^= stacks[stacks[s].link].votes < 0;
+    return SCREE_OK;
+}
+
+/* A mask is looked up before it is known which face shows, so both faces need the same. */
+static bool can_be_one(const Pairing *pairing, uint32_t front, uint32_t back) {
+    const ScreeMaterialDesc *a = factors_of(pairing, front), *b = factors_of(pairing, back);
+    return (a == b || (a->alpha_mode != SCREE_ALPHA_MASK && b->alpha_mode != SCREE_ALPHA_MASK)) &&
+           corners_are_alike(pairing->body, front, back);
+}
+
+/* False if the triangle goes. `back` is the one whose number its back has. */
+static bool choose_finish(const Pairing *pairing, uint32_t triangle, Finish *finish, uint32_t *back) {
+    uint32_t stack = pairing->stack_of[triangle];
+    *finish = (Finish){.material = body_triangle_key(pairing->body, triangle)};
+    *back = triangle;
+    if (!stack || stack == DROPPED || pairing->stacks[stack - 1].faces[1] == NO_INDEX)
+        return stack != DROPPED;
+    const Stack *pair = &pairing->stacks[stack - 1];
+    uint32_t front = pair->faces[pair->is_turned], other = pair->faces[!pair->is_turned];
+    if (!can_be_one(pairing, front, other)) {
+        finish->sides = triangle == front ? SIDES_FRONT_SHEET : SIDES_BACK_SHEET;
+        return true;
+    }
+    *back = other;
+    finish->sides = SIDES_TWINNED;
+    finish->back_material = body_triangle_key(pairing->body, other);
+    return triangle == front;
+}
+
+static ScreeResult keep_triangles(Pairing *pairing) {
+    Body *body = pairing->body;
+    PlainMesh *mesh = &body->mesh;
+    uint32_t *kept = NULL, count = 0;
+    TRY(ARENA_ALLOCATE(&pairing->arena, kept, mesh->triangle_count));
+    if (pairing->cook->desc.face_ids)
+        TRY(ALLOCATE(body->back_face_ids, mesh->triangle_count));
+    for (uint32_t t = 0; t < mesh->triangle_count; t++) {
+        Finish finish;
+        uint32_t back = 0;
+        if (!choose_finish(pairing, t, &finish, &back))
+            continue;
+        TRY(finish_runs_append(&pairing->runs, finish, 1));
+        if (body->back_face_ids)
+            body->back_face_ids[count] = body_face_id(body, back);
+        kept[count++] = t;
+    }
+    for (size_t t = 0; t < count; t++) {
+        memmove(&mesh->indices[3 * t], &mesh->indices[3 * (size_t)kept[t]], 3 * sizeof *mesh->indices);
+        kept[t] = body_face_id(body, kept[t]);
+    }
+    mesh->triangle_count = count;
+    if (!mesh->face_ids)
+        TRY(ALLOCATE(mesh->face_ids, count));
+    memcpy(mesh->face_ids, kept, count * sizeof *kept);
+    return body_set_finishes(body, &pairing->runs);
+}
+
+static ScreeResult pair(Pairing *pairing) {
+    uint32_t count = pairing->body->mesh.triangle_count;
+    pairing->word_count = DIVIDE_UP(count, FILTER_WORD_TRIANGLES);
+    TRY(ARENA_ALLOCATE(&pairing->arena, pairing->seen, pairing->word_count));
+    TRY(ARENA_ALLOCATE(&pairing->arena, pairing->seen_again, pairing->word_count));
+    TRY(ARENA_ALLOCATE(&pairing->arena, pairing->stack_of, count));
+    TRY(jobs_for(pairing->cook->jobs, DIVIDE_UP(count, BLOCK_TRIANGLES), enter_faces, pairing));
+    TRY(jobs_for(pairing->cook->jobs, DIVIDE_UP(count, BLOCK_TRIANGLES), mark_suspects, pairing));
+    TRY(find_stacks(pairing));
+    if (!pairing->has_copies)
+        return SCREE_OK;
+    TRY(choose_fronts(pairing));
+    return keep_triangles(pairing);
+}
+
+ScreeResult twins_pair(const Cook *cook, const StageMaterial *materials, Body *body) {
+    Pairing pairing = {.cook = cook, .materials = materials, .body = body};
+    ScreeResult result = body->mesh.triangle_count > 1 ? pair(&pairing) : SCREE_OK;
+    free(pairing.runs.items);
+    arena_free(&pairing.arena);
+    return result;
+}
