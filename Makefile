@@ -65,7 +65,7 @@ test-sanitize: build-sanitize
 test-threads: export TSAN_OPTIONS := halt_on_error=1
 test-threads: build-threads
 	$$(setarch -R true 2>/dev/null && echo setarch -R) ctest --test-dir build/threads --output-on-failure \
-		--no-tests=error --parallel $(CORES) --tests-regex '^(base_jobs$$|threads_)'
+		--no-tests=error --parallel $(CORES) --tests-regex '^(base_jobs$$|asset_names$$|threads_)'
 
 FUZZ_SECONDS ?= 60
 FUZZ_TARGETS ?= gltf obj ply stl poses scree

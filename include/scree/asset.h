@@ -74,4 +74,49 @@ SCREE_API ScreeResult scree_asset_inspect(const char *path, const ScreeLogger *l
 /* A camera of the source file, in the order of its nodes. */
 SCREE_API ScreeResult scree_asset_camera(const ScreeAsset *asset, uint32_t index, ScreeCamera *out);
 
+/* ---- Named parts: the nodes of a glTF scene, the objects and groups of an OBJ file, or the solids of a text STL ----
+ *
+ * A name is the file's own bytes: usually UTF-8, but not checked, and with any control characters. It may be empty or
+ * repeated, is never NULL, and lives as long as the asset. A .scree file's names are read by the first call that needs
+ * them, so any of these may report a damaged file. */
+
+#define SCREE_NO_PART 0xFFFFFFFFU
+
+/* Consecutive triangles of one instance, numbered as in the source. */
+typedef struct ScreeTriangleRange {
+    uint32_t instance, first_triangle, triangle_count;
+} ScreeTriangleRange;
+
+/* Parts are numbered depth first. Each lists only its own geometry, not that of its descendants. */
+typedef struct ScreePart {
+    const char *name;
+    const char *mesh_name;                   /* of the mesh that its instances show */
+    uint32_t parent;                         /* SCREE_NO_PART for a root */
+    uint32_t depth;                          /* 0 for a root */
+    uint32_t descendant_count;               /* they are the next parts */
+    uint32_t first_instance, instance_count; /* whole instances, as a glTF node has */
+    uint32_t range_count;
+    const ScreeTriangleRange *ranges; /* pieces of instances, as an OBJ object has; ascending; the asset owns them */
+    uint64_t reserved[10];
+} ScreePart;
+
+SCREE_API ScreeResult scree_asset_part_count(const ScreeAsset *asset, uint32_t *out);
+SCREE_API ScreeResult scree_asset_part(const ScreeAsset *asset, uint32_t index, ScreePart *out);
+
+/* The part whose ranges hold that source triangle of the asset's instance, else the part that has the whole instance,
+ * else SCREE_NO_PART. `triangle` may be SCREE_NO_ID. */
+SCREE_API ScreeResult scree_asset_find_part(const ScreeAsset *asset, uint32_t instance, uint32_t triangle,
+                                            uint32_t *out);
+
+SCREE_API ScreeResult scree_asset_mesh_name(const ScreeAsset *asset, uint32_t mesh, const char **out);
+
+/* Is shown each part in order. The part and what it points to are valid only during the call. */
+typedef struct ScreePartVisitor {
+    void (*visit)(void *user, uint32_t index, const ScreePart *part);
+    void *user;
+} ScreePartVisitor;
+
+/* Lists a file's parts without cooking it. It uses `desc` as scree_asset_describe does. */
+SCREE_API ScreeResult scree_asset_describe_parts(const char *path, const ScreeCookDesc *desc, ScreePartVisitor visitor);
+
 #endif

@@ -71,6 +71,13 @@ void archive_f64s(Archive *archive, void *values, size_t count) {
     archive_reals(archive, values, count, sizeof(double));
 }
 
+const void *archive_take(Archive *archive, size_t size) {
+    if (!can_read(archive, size, 1))
+        return NULL;
+    archive->read_bytes += size;
+    return archive->bytes.items + archive->read_bytes - size;
+}
+
 void *archive_allocate(Archive *archive, Arena *arena, size_t count, size_t least_bytes, size_t item_bytes) {
     if (!can_read(archive, count, least_bytes))
         return NULL;

@@ -9,7 +9,7 @@ typedef struct Archive {
     bool reading;
     ByteArray bytes;
     size_t read_bytes;
-    Arena *arena; /* when reading: the stage's */
+    Arena *arena; /* when reading: one that lives as long as the asset */
     ScreeResult result;
 } Archive;
 
@@ -29,6 +29,9 @@ void archive_enum(Archive *archive, void *value, uint32_t last);
  * only where nothing uses them, stores zero. */
 void archive_f32s(Archive *archive, void *values, size_t count);
 void archive_f64s(Archive *archive, void *values, size_t count);
+
+/* When reading: the next `size` bytes where they lie, or NULL after a failure. */
+const void *archive_take(Archive *archive, size_t size);
 
 /* When reading: zeroed room for `count` items, if the rest of the input can hold them at `least_bytes` each. It comes
  * from `arena`, or from the heap if that is NULL. */

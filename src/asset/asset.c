@@ -1,5 +1,6 @@
 #include "asset/asset.h"
 
+#include "asset/deferred.h"
 #include "base/file.h"
 
 ScreeAsset *asset_retain(const ScreeAsset *asset) {
@@ -12,6 +13,7 @@ void scree_asset_destroy(ScreeAsset *asset) {
     if (!asset || asset->retained-- > 0)
         return;
     file_reader_close(asset->file);
+    deferred_destroy(asset->deferred);
     stage_free(&asset->stage);
     for (size_t i = 0; i < asset->meshes.count; i++)
         plain_mesh_free(&asset->meshes.items[i].plain);

@@ -64,11 +64,12 @@ struct ScreeAsset {
     Array(uint32_t) page_parents;
     uint32_t root_page_count;
     bool has_face_ids;
-    bool has_lifts;          /* in any cluster */
-    ScreeAssetInfo summary;  /* from asset_summarize */
-    struct FileReader *file; /* NULL unless it was opened from one */
-    const char *path;        /* of that file; in the stage's arena */
-    _Atomic size_t retained; /* references besides one */
+    bool has_lifts; /* in any cluster */
+    ScreeAssetInfo summary;    /* from asset_summarize */
+    struct FileReader *file;   /* NULL unless it was opened from one */
+    struct Deferred *deferred; /* the sections of that file that load on first use; see deferred.h */
+    const char *path;          /* of that file; in the stage's arena */
+    _Atomic size_t retained;   /* references besides one */
 };
 
 static inline uint32_t asset_source_mesh_count(const ScreeAsset *asset) {
@@ -93,7 +94,7 @@ ScreeResult asset_page_load(const ScreeAsset *asset, uint32_t page, uint32_t *wo
 /* Reads the stored bytes of a page that is in the file into a heap block, and verifies their checksum. */
 ScreeResult asset_page_read(const ScreeAsset *asset, uint32_t page, uint8_t **out);
 
-/* Opens a .scree file: reads and checks everything but the pages. Errors begin with the path. */
+/* Opens a .scree file: reads and checks everything but the pages, images and names. Errors begin with the path. */
 ScreeResult asset_file_open(const char *path, ScreeAsset **out);
 
 #endif

@@ -36,7 +36,8 @@ static ScreeResult check_users_of_nodes(const Stage *stage) {
     return SCREE_OK;
 }
 
-static ScreeResult check_materials(const Stage *stage) {
+ScreeResult asset_check_images(const ScreeAsset *asset) {
+    const Stage *stage = &asset->stage;
     for (size_t i = 0; i < stage->materials.count; i++)
         for (int kind = 0; kind < MAP_KIND_COUNT; kind++)
             REQUIRE(is_index_or_none(stage->materials.items[i].maps[kind].image, stage->images.count),
@@ -107,7 +108,6 @@ static ScreeResult check_instances(const ScreeAsset *asset, const uint32_t *join
 }
 
 ScreeResult asset_check(const ScreeAsset *asset) {
-    TRY(check_materials(&asset->stage));
     TRY(check_users_of_nodes(&asset->stage));
     for (size_t i = 0; i < asset->meshes.count; i++)
         TRY(check_mesh(&asset->meshes.items[i], asset->stage.materials.count, i));

@@ -8,8 +8,11 @@
 /* Fails with a message unless `condition` holds. */
 #define REQUIRE(condition, ...) TRY((condition) ? SCREE_OK : FAIL(SCREE_ERROR_FORMAT, __VA_ARGS__))
 
-/* Everything but the content of pages. */
+/* Everything but the content of pages, and what loads on first use. */
 ScreeResult asset_check(const ScreeAsset *asset);
+
+/* That the materials' images exist. */
+ScreeResult asset_check_images(const ScreeAsset *asset);
 
 /* Its part for the levels, their trees and the table of pages. */
 ScreeResult asset_check_hierarchy(const ScreeAsset *asset);

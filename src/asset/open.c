@@ -1,5 +1,6 @@
 #include "asset/check.h"
 #include "asset/container.h"
+#include "asset/deferred.h"
 #include "asset/sections.h"
 
 #include <string.h>
@@ -36,15 +37,9 @@ static ScreeResult read_section(const Container *container, uint32_t index, Scre
                      &section));
     if (!section)
         return SCREE_OK;
-    Archive archive = {.reading = true, .arena = &asset->stage.arena};
-    archive.result = section_load(section, asset->file, &archive.bytes);
-    kind->transfer(&archive, asset);
-    if (archive_ok(&archive) && archive.read_bytes != archive.bytes.count)
-        archive.result = FAIL(SCREE_ERROR_FORMAT, "it holds more than it claims");
-    free(archive.bytes.items);
-    if (!archive_ok(&archive))
-        error_prefix("section '%s'", kind->name);
-    return archive.result;
+    bool is_deferred = false;
+    TRY(asset_defer(asset, kind, section, &is_deferred));
+    return is_deferred ? SCREE_OK : section_read(kind, section, &asset->stage.arena, asset);
 }
 
 static ScreeResult locate_pages(const Container *container, ScreeAsset *asset) {

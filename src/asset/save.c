@@ -1,4 +1,5 @@
 #include "asset/container.h"
+#include "asset/deferred.h"
 #include "asset/sections.h"
 
 #include <stdio.h>
@@ -53,6 +54,7 @@ static ScreeResult write_page(const ScreeAsset *asset, uint32_t index, FileWrite
 
 static ScreeResult write_asset(Saver *saver, FileWriter *writer) {
     const ScreeAsset *asset = saver->asset;
+    TRY(asset_load_all(asset));
     for (uint32_t i = 0; i < SECTION_KIND_COUNT; i++) {
         TRY(report(saver, 0));
         TRY(store_section(saver, i));

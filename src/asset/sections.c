@@ -1,5 +1,7 @@
 #include "asset/sections.h"
 
+#include "asset/part_section.h"
+
 #include <string.h>
 
 /* The size of each record, or its least size if it has arrays. */
@@ -351,6 +353,19 @@ const SectionKind *section_kind(uint32_t index) {
         {"page parents", WORD_BYTES, transfer_page_parents},
         {"surfaces", 1, transfer_surfaces},
         {"appearance", 1, transfer_appearance},
+        {"names", 1, part_section_transfer},
     };
     return &kinds[index];
+}
+
+ScreeResult section_read(const SectionKind *kind, const Section *section, Arena *arena, ScreeAsset *asset) {
+    Archive archive = {.reading = true, .arena = arena};
+    archive.result = section_load(section, asset->file, &archive.bytes);
+    kind->transfer(&archive, asset);
+    if (archive_ok(&archive) && archive.read_bytes != archive.bytes.count)
+        archive.result = FAIL(SCREE_ERROR_FORMAT, "it holds more than it claims");
+    free(archive.bytes.items);
+    if (!archive_ok(&archive))
+        error_prefix("section '%s'", kind->name);
+    return archive.result;
 }

@@ -4,11 +4,12 @@
 
 #include "asset/archive.h"
 #include "asset/asset.h"
+#include "asset/container.h"
 
 enum {
     REQUIRED_SECTION_COUNT = 15, /* these come first; a file may lack the others, and a reader may skip them */
     VERSION_1_SECTION_COUNT = 14, /* of those */
-    SECTION_KIND_COUNT = 16
+    SECTION_KIND_COUNT = 17
 };
 
 typedef struct SectionKind {
@@ -19,5 +20,8 @@ typedef struct SectionKind {
 
 /* Every section but the page data, in the order in which they are written. */
 const SectionKind *section_kind(uint32_t index);
+
+/* Reads one section of the asset's file into the asset, with `arena` for what its records point to. */
+ScreeResult section_read(const SectionKind *kind, const Section *section, Arena *arena, ScreeAsset *asset);
 
 #endif

@@ -123,6 +123,23 @@ ScreeResult stage_describe(const Stage *stage, const MeshSummary *meshes, size_t
     return SCREE_OK;
 }
 
+ScreePart stage_part(const Stage *stage, uint32_t index) {
+    const PartTree *tree = &stage->names;
+    const NamedPart *part = &tree->parts.items[index];
+    uint32_t mesh = part->instance_count ? stage->instances.items[part->first_instance].mesh : NO_INDEX;
+    return (ScreePart){
+        .name = part_tree_name(tree, part->name),
+        .mesh_name = part_tree_mesh_name(tree, mesh),
+        .parent = part->parent,
+        .depth = part->depth,
+        .descendant_count = part->descendant_count,
+        .first_instance = part->first_instance,
+        .instance_count = part->instance_count,
+        .range_count = part->range_count,
+        .ranges = part->range_count ? &tree->ranges[part->first_range] : NULL,
+    };
+}
+
 void stage_free(Stage *stage) {
     arena_free(&stage->arena);
     free(stage->images.items);
@@ -133,5 +150,6 @@ void stage_free(Stage *stage) {
     free(stage->animations.items);
     free(stage->cameras.items);
     free(stage->lights.items);
+    part_tree_free(&stage->names);
     *stage = (Stage){0};
 }

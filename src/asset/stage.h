@@ -5,6 +5,7 @@
 #include <scree/asset.h>
 
 #include "asset/mesh.h"
+#include "asset/part_tree.h"
 #include "base/maths.h"
 #include "base/memory.h"
 
@@ -109,8 +110,8 @@ typedef struct StageLight {
 } StageLight;
 
 typedef struct Stage {
-    Arena arena; /* holds all that the items below point to */
-    Array(StageImage) images;
+    Arena arena;              /* holds all that the items below point to */
+    Array(StageImage) images; /* in an asset, only after asset_load */
     Array(StageMaterial) materials;
     Array(StageNode) nodes;
     Array(StageInstance) instances;
@@ -118,6 +119,7 @@ typedef struct Stage {
     Array(StageAnimation) animations;
     Array(StageCamera) cameras;
     Array(StageLight) lights;
+    PartTree names;           /* in an asset, only after asset_load */
     bool has_captured_colors; /* vertex colours or textures from OBJ or PLY, where they mostly have the light in them */
 } Stage;
 
@@ -141,6 +143,9 @@ typedef struct MeshSummary {
 
 /* Fills in the part of an asset's description that needs no cooking, and zeroes the rest. */
 ScreeResult stage_describe(const Stage *stage, const MeshSummary *meshes, size_t mesh_count, ScreeAssetInfo *out);
+
+/* The public view of one of `names`. */
+ScreePart stage_part(const Stage *stage, uint32_t index);
 
 void stage_free(Stage *stage);
 

@@ -1,4 +1,5 @@
 /* The public ways to an asset. */
+#include "asset/deferred.h"
 #include "base/file.h"
 #include "cook/cache/cache.h"
 #include "cook/cook.h"
@@ -83,6 +84,39 @@ ScreeResult scree_asset_describe(const char *path, const ScreeCookDesc *desc, Sc
     source_free(&source);
     if (result != SCREE_OK)
         error_prefix("%s", path);
+    return result;
+}
+
+static void visit_parts(const Stage *stage, ScreePartVisitor visitor) {
+    for (uint32_t i = 0; i < stage->names.parts.count; i++) {
+        ScreePart part = stage_part(stage, i);
+        visitor.visit(visitor.user, i, &part);
+    }
+}
+
+ScreeResult scree_asset_describe_parts(const char *path, const ScreeCookDesc *desc, ScreePartVisitor visitor) {
+    if (!path || !visitor.visit)
+        return FAIL(SCREE_ERROR_ARGUMENT, "scree_asset_describe_parts needs a path and a visitor");
+    TRY(CHECK_RESERVED(desc));
+    TRY(root_check(path, desc ? desc->root : NULL));
+    if (is_cooked(path)) {
+        ScreeAsset *asset = NULL;
+        TRY(asset_file_open(path, &asset));
+        ScreeResult result = asset_load(asset, DEFERRED_NAMES);
+        if (result == SCREE_OK)
+            visit_parts(&asset->stage, visitor);
+        scree_asset_destroy(asset);
+        return result;
+    }
+    Source source;
+    PathLogger named = {.path = path};
+    ScreeCookDesc own = name_warnings(desc, &named);
+    ScreeResult result = source_read_watched(path, &own, NULL, &source);
+    if (result == SCREE_OK)
+        visit_parts(&source.stage, visitor);
+    else
+        error_prefix("%s", path);
+    source_free(&source);
     return result;
 }
 

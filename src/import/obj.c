@@ -1,12 +1,14 @@
-/* Wavefront OBJ files: all objects and groups become one mesh, with faces in the file's order. */
+/* Wavefront OBJ files: all objects and groups become one mesh, with faces in the file's order, and named parts. */
 #include "import/color_range.h"
 #include "import/mtl.h"
+#include "import/objects.h"
 #include "import/polygons.h"
 
 typedef struct Obj {
     const ScreeLogger *logger;
     Text rest;
     Polygons polygons;
+    Objects objects;
     MtlRequest mtl;
     Text material_name;
     uint32_t material;    /* NO_INDEX until a face uses the name */
@@ -203,11 +205,10 @@ static bool is_spoilt_geometry(Text keyword) {
 }
 
 static ScreeResult skip_statement(Obj *obj, Text keyword) {
-    /* These group faces, describe free-form geometry, or steer a renderer of the 1990s. */
-    static const char *const harmless[] = {"o",     "g",        "mg",       "vp",   "cstype",     "deg",
-                                           "bmat",  "step",     "curv2",    "parm", "trim",       "hole",
-                                           "scrv",  "sp",       "end",      "con",  "ctech",      "stech",
-                                           "bevel", "c_interp", "d_interp", "lod",  "shadow_obj", "trace_obj"};
+    /* These describe free-form geometry, or steer a renderer of the 1990s. */
+    static const char *const harmless[] = {
+        "mg", "vp",  "cstype", "deg",   "bmat",  "step",  "curv2",    "parm",     "trim", "hole",       "scrv",
+        "sp", "end", "con",    "ctech", "stech", "bevel", "c_interp", "d_interp", "lod",  "shadow_obj", "trace_obj"};
     if (is_spoilt_geometry(keyword))
         return FAIL(SCREE_ERROR_FORMAT, "the keyword '%.*s' has stray non-ASCII bytes", TEXT_QUOTE(keyword));
     for (size_t i = 0; i < COUNT_OF(harmless); i++)
@@ -234,6 +235,10 @@ static ScreeResult read_statement(Obj *obj, Text keyword) {
     uint32_t library = 0;
     if (text_is(keyword, "mtllib"))
         return names_add(&obj->mtl.libraries, value, &library);
+    if (text_is(keyword, "o"))
+        return objects_begin_object(&obj->objects, value, obj->polygons.indices.count / 3);
+    if (text_is(keyword, "g"))
+        return objects_begin_group(&obj->objects, value, obj->polygons.indices.count / 3);
     if (text_is(keyword, "s"))
         return read_smoothing_group(obj, value);
     if (text_equal(keyword, text_of("#MRGB")))
@@ -294,9 +299,13 @@ static ScreeResult read_file(Obj *obj, const ReadRequest *request, Stage *stage)
 }
 
 ScreeResult obj_read(const ReadRequest *request, Source *source, bool *skipped_points_or_lines) {
-    Obj obj = {.logger = request->logger, .material = NO_INDEX, .polygons.first_index = 1};
+    Obj obj = {.logger = request->logger,
+               .material = NO_INDEX,
+               .polygons.first_index = 1,
+               .objects.tree = &source->stage.names};
     TRY(source_add_lone_mesh(source, &obj.polygons.mesh));
     ScreeResult result = read_file(&obj, request, &source->stage);
+    result = objects_close(&obj.objects, result, obj.polygons.indices.count / 3);
     names_free(&obj.mtl.libraries);
     names_free(&obj.mtl.materials);
     free(obj.colors.items);

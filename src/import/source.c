@@ -45,6 +45,7 @@ static ScreeResult read_file(ReadRequest *request, Source *source) {
     if (!request->file.size)
         return FAIL(SCREE_ERROR_FORMAT, "the file is empty");
     TRY(reader->read(request, source, &skipped_points_or_lines));
+    TRY(part_tree_link(&source->stage.names));
     source->stage.has_captured_colors = (reader->read == obj_read || reader->read == ply_read) && has_colors(source);
     return cleanup_source(source, skipped_points_or_lines, request->logger);
 }

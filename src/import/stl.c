@@ -2,6 +2,7 @@
  */
 #include "import/color_range.h"
 #include "import/coloring.h"
+#include "import/objects.h"
 #include "import/polygons.h"
 #include "import/text.h"
 
@@ -155,7 +156,7 @@ static ScreeResult read_text_color(Polygons *polygons, Text *text) {
     return ARRAY_PUSH(polygons->colors, color);
 }
 
-static ScreeResult read_text(Polygons *polygons, const ReadRequest *request, Text text) {
+static ScreeResult read_text(Polygons *polygons, Objects *objects, const ReadRequest *request, Text text) {
     bool in_facet = false;
     bool has_ended = false;
     uint32_t color = 0;
@@ -171,7 +172,9 @@ static ScreeResult read_text(Polygons *polygons, const ReadRequest *request, Tex
         } else if (text_is(word, "solid") || text_is(word, "endsolid")) {
             has_ended = text_is(word, "endsolid");
             color = 0;
-            text_line(&text); /* the name, which may hold keywords */
+            Text name = text_trim(text_line(&text)); /* it may hold keywords */
+            if (!has_ended)
+                result = objects_begin_object(objects, name, polygons->indices.count / 3);
         } else if (text_is(word, "color")) {
             result = read_text_color(polygons, &text);
             color = (uint32_t)polygons->colors.count;
@@ -194,7 +197,11 @@ static ScreeResult read_file(Polygons *polygons, const ReadRequest *request, Sta
     ScreeResult as_text = text_open(request->file, &text);
     if (as_text != SCREE_OK && !has_room_for_facets(request->file))
         return as_text;
-    return is_text(request->file, text) ? read_text(polygons, request, text) : read_binary(polygons, request);
+    if (!is_text(request->file, text))
+        return read_binary(polygons, request);
+    Objects objects = {.tree = &stage->names};
+    ScreeResult result = read_text(polygons, &objects, request, text);
+    return objects_close(&objects, result, polygons->indices.count / 3);
 }
 
 ScreeResult stl_read(const ReadRequest *request, Source *source, bool *skipped_points_or_lines) {

@@ -214,6 +214,28 @@ static void add_placements(Stage *stage) {
     assert_ok(ARRAY_PUSH(stage->lights, light));
 }
 
+static uint32_t add_name(PartTree *tree, const char *text) {
+    uint32_t name = 0;
+    assert_ok(part_tree_add_name(tree, text, strlen(text), &name));
+    return name;
+}
+
+/* The last instance has no part, and two parts have pieces of the second. */
+static void add_names(PartTree *tree) {
+    assert_ok(ARRAY_PUSH(tree->parts, (NamedPart){add_name(tree, "statue"), 0, 1}));
+    assert_ok(ARRAY_PUSH(tree->parts, (NamedPart){add_name(tree, ""), 1, 1}));
+    assert_ok(ARRAY_PUSH(tree->parts, (NamedPart){add_name(tree, "t\xC3\xAAte"), 2, 0}));
+    assert_ok(ARRAY_PUSH(tree->parts, (NamedPart){add_name(tree, "flag"), 1, 1}));
+    assert_ok(ARRAY_PUSH(tree->parts, (NamedPart){add_name(tree, "left \xFF\n"), 0, 0}));
+    assert_ok(ARRAY_PUSH(tree->runs, (PartRun){{1, 0, 10}, 2}));
+    assert_ok(ARRAY_PUSH(tree->runs, (PartRun){{1, 10, 20}, 4}));
+    assert_ok(ARRAY_PUSH(tree->runs, (PartRun){{1, 100, 94}, 2}));
+    assert_ok(ARRAY_PUSH(tree->mesh_names, add_name(tree, "rock")));
+    assert_ok(ARRAY_PUSH(tree->mesh_names, add_name(tree, "")));
+    assert_ok(ARRAY_PUSH(tree->mesh_names, add_name(tree, "void")));
+    assert_ok(part_tree_link(tree));
+}
+
 ScreeAsset *sample_asset(void) {
     ScreeAsset *asset = calloc(1, sizeof *asset);
     assert_non_null(asset);
@@ -221,6 +243,7 @@ ScreeAsset *sample_asset(void) {
     add_plain_meshes(asset);
     add_materials(&asset->stage);
     add_placements(&asset->stage);
+    add_names(&asset->stage.names);
     assert_ok(asset_summarize(asset));
     return asset;
 }

@@ -1,5 +1,5 @@
-/* Generated clusters, pages and a whole asset. version1.scree holds sample_asset(), so what these make must not change.
- */
+/* Generated clusters, pages and a whole asset. version1.scree holds sample_asset() but for its names, so what these
+ * make must not change. */
 #ifndef SCREE_TESTS_SAMPLE_H
 #define SCREE_TESTS_SAMPLE_H
 

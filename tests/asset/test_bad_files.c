@@ -1,16 +1,19 @@
 /* Files that are cut, altered, newer, or wrong in content under correct checksums. */
 #include "asset/container.h"
+#include "asset/deferred.h"
 #include "asset/sections.h"
 #include "sample.h"
 
 #define BAD_NAME "bad.scree"
 
-/* Opens the file and loads every page. */
+/* Opens the file and loads every section and page. */
 static ScreeResult use_file(TestPath path) {
     static uint32_t words[PAGE_WORDS];
     ScreeAsset *asset = NULL;
     ScreeResult result = asset_file_open(path.text, &asset);
     assert_true(!asset == (result != SCREE_OK));
+    if (asset)
+        result = asset_load_all(asset);
     for (uint32_t i = 0; asset && i < asset->pages.count && result == SCREE_OK; i++)
         result = asset_page_load(asset, i, words);
     scree_asset_destroy(asset);
@@ -123,9 +126,12 @@ static void unknown_sections_are_skipped_unless_required(void **state) {
 static void huge_counts_are_refused_before_allocating(void **state) {
     Pieces *pieces = *state;
     for (uint32_t i = REQUIRED_SECTION_COUNT - 1; i > 0; i--) {
+        uint32_t count = 0;
+        memcpy(&count, pieces->contents[i].items, 4);
         memset(pieces->contents[i].items, 0xFF, 4);
         assert_fails(use_pieces(pieces), SCREE_ERROR_FORMAT, "claims more than it holds");
         assert_non_null(strstr(scree_error_message(), section_kind(i)->name));
+        memcpy(pieces->contents[i].items, &count, 4);
     }
 }
 

@@ -1,5 +1,6 @@
 /* Saving and opening sound files. */
 #include "asset/container.h"
+#include "asset/deferred.h"
 #include "base/file.h"
 #include "sample.h"
 
@@ -60,7 +61,19 @@ static void assert_animations_equal(const StageAnimation *a, const StageAnimatio
     assert_int_equal((a).count, (b).count);                                                                            \
     for (const Type *x = (a).items, *y = (b).items; x != (a).items + (a).count; x++, y++)
 
+static void assert_part_trees_equal(const PartTree *a, const PartTree *b) {
+    FOR_PAIRS(NamedPart, a->parts, b->parts) {
+        assert_string_equal(part_tree_name(a, x->name), part_tree_name(b, y->name));
+        assert_span_equal(x, y, depth, range_count);
+    }
+    assert_arrays_equal(a->runs, b->runs);
+    FOR_PAIRS(uint32_t, a->mesh_names, b->mesh_names) {
+        assert_string_equal(part_tree_name(a, *x), part_tree_name(b, *y));
+    }
+}
+
 static void assert_stages_equal(const Stage *a, const Stage *b) {
+    assert_part_trees_equal(&a->names, &b->names);
     FOR_PAIRS(StageImage, a->images, b->images) {
         assert_names_equal(x->name, y->name);
         assert_int_equal(x->size, y->size);
@@ -98,6 +111,7 @@ static void assert_stages_equal(const Stage *a, const Stage *b) {
 static void assert_file_holds(const char *path, const ScreeAsset *a) {
     ScreeAsset *b = NULL;
     assert_ok(asset_file_open(path, &b));
+    assert_ok(asset_load_all(b));
     assert_stages_equal(&a->stage, &b->stage);
     FOR_PAIRS(AssetMesh, a->meshes, b->meshes) {
         assert_span_equal(x, y, grid_origin, level_count);
@@ -128,6 +142,7 @@ static int destroy_sample(void **state) {
 }
 
 static void version_1_still_opens(void **state) {
+    part_tree_free(&((ScreeAsset *)*state)->stage.names);
     assert_file_holds(source_path("tests/asset/version1.scree").text, *state);
 }
 
@@ -205,11 +220,13 @@ static void an_image_is_saved_without_its_folders(void **state) {
     TestPath path = scratch_path("named.scree");
     ScreeAsset *old = NULL, *opened = NULL;
     assert_ok(asset_file_open(source_path("tests/asset/version1.scree").text, &old));
+    assert_ok(asset_load(old, DEFERRED_IMAGES));
     for (size_t i = 0; i < COUNT_OF(NAMES); i++) {
         old->stage.images.items[0].name = NAMES[i][0];
         assert_ok(scree_asset_save(old, path.text, NULL));
         assert_string_equal(old->stage.images.items[0].name, NAMES[i][0]);
         assert_ok(asset_file_open(path.text, &opened));
+        assert_ok(asset_load(opened, DEFERRED_IMAGES));
         assert_string_equal(opened->stage.images.items[0].name, NAMES[i][1]);
         scree_asset_destroy(opened);
     }
@@ -345,10 +362,12 @@ static ScreeResult open_recode_and_save(const char *from, const char *to) {
 
 static void any_failed_allocation_is_reported(void **state) {
     TestPath path = scratch_file("starved.scree", "old", 3);
+    TestPath whole = scratch_path("whole.scree");
+    assert_ok(scree_asset_save(*state, whole.text, NULL));
     long successes = 0;
     for (;; successes++) {
         allocations_left = successes;
-        ScreeResult result = open_recode_and_save(source_path("tests/asset/version1.scree").text, path.text);
+        ScreeResult result = open_recode_and_save(whole.text, path.text);
         bool failed = allocations_left < 0;
         allocations_left = -1;
         if (!failed)

@@ -1,5 +1,6 @@
 #include "use.h"
 
+#include "asset/deferred.h"
 #include "import/image.h"
 #include "target.h"
 
@@ -32,8 +33,28 @@ static void play_in_scene(const ScreeAsset *asset) {
     scree_scene_destroy(scene);
 }
 
+/* Each part lies among its parent's descendants, and its triangles lead back to it. */
+static void walk_parts(const ScreeAsset *asset) {
+    uint32_t count = 0, found = 0;
+    EXPECT(succeeded(scree_asset_part_count(asset, &count)));
+    for (uint32_t i = 0; i < count; i++) {
+        ScreePart part, parent;
+        EXPECT(succeeded(scree_asset_part(asset, i, &part)));
+        if (part.parent != SCREE_NO_PART)
+            EXPECT(succeeded(scree_asset_part(asset, part.parent, &parent)) &&
+                   i - part.parent <= parent.descendant_count);
+        for (uint32_t k = 0; k < part.range_count; k++) {
+            ScreeTriangleRange range = part.ranges[k];
+            EXPECT(succeeded(scree_asset_find_part(asset, range.instance, range.first_triangle, &found)) && found == i);
+        }
+    }
+}
+
 bool use_asset(const ScreeAsset *asset) {
     static uint32_t words[PAGE_WORDS];
+    if (!succeeded(asset_load_all(asset)))
+        return false;
+    walk_parts(asset);
     for (size_t i = 0; i < asset->stage.images.count; i++)
         decode_image(&asset->stage.images.items[i]);
     play_in_scene(asset);

@@ -20,6 +20,7 @@ scree_add_test(gltf_material SOURCES gltf_material.c LIBRARIES gltf_model PkgCon
 scree_add_test(gltf_mesh SOURCES gltf_mesh.c LIBRARIES gltf_model meshoptimizer::meshoptimizer)
 scree_add_test(gltf_names SOURCES gltf_names.c LIBRARIES gltf_model)
 scree_add_test(gltf_scene SOURCES gltf_scene.c LIBRARIES gltf_model)
+scree_add_test(import_parts SOURCES parts.c LIBRARIES gltf_model)
 if(SCREE_WITH_DRACO)
     find_package(draco CONFIG QUIET)
 endif()

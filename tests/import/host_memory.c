@@ -60,7 +60,8 @@ static void sweep_reading(const char *name, const char *text) {
         if (!host_sweep_failed(&sweep, reading_try(path.text, &reading))) {
             const Source *source = &reading.source;
             const size_t counts[] = {source->stage.materials.count, source->stage.images.count,
-                                     source->meshes.items->vertex_count, (size_t)reading.warning_count};
+                                     source->stage.names.runs.count, source->meshes.items->vertex_count,
+                                     (size_t)reading.warning_count};
             host_sweep_compare(&sweep, counts, sizeof counts);
         }
         host_sweep_disarm(&sweep);
@@ -72,8 +73,9 @@ static void reading_obj(void **state) {
     write_png("skin.1001.png", (uint8_t[8]){1, 2, 3, 255});
     write_png("skin.1002.png", (uint8_t[8]){4, 5, 6, 255});
     write_text("model.mtl", "newmtl Skin\nmap_Kd skin.<UDIM>.png\n");
-    sweep_reading("model.obj", "mtllib gone.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\n#MRGB ff102030\nvt 0 0\nvt 1.5 0\n"
-                               "usemtl skin\ns 1\nf 1/1 2/1 4/1\ns 2\nf 1/2 3/2 4/2\ns off\nf 1 2 3\nf 2 3 4\n");
+    sweep_reading("model.obj",
+                  "mtllib gone.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\n#MRGB ff102030\nvt 0 0\nvt 1.5 0\n"
+                  "o a\ng b\nusemtl skin\ns 1\nf 1/1 2/1 4/1\ns 2\nf 1/2 3/2 4/2\ns off\nf 1 2 3\nf 2 3 4\n");
 }
 
 static void reading_ply(void **state) {

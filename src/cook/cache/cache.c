@@ -1,5 +1,6 @@
 #include "cook/cache/cache.h"
 
+#include "asset/deferred.h"
 #include "base/folder.h"
 #include "cook/cache/folder.h"
 #include "cook/cache/notes.h"
@@ -51,6 +52,8 @@ static ScreeResult verify_page(void *user, uint32_t index, uint32_t lane) {
 /* Damage must show now, while cooking again can still mend it, and not in the middle of a frame. */
 static ScreeResult adopt_entry(const Cache *cache, ScreeAsset *asset) {
     TRY(jobs_for(cache->jobs, (uint32_t)asset->pages.count, verify_page, asset));
+    TRY(asset_load(asset, DEFERRED_IMAGES));
+    TRY(asset_verify(asset, DEFERRED_NAMES));
     char name[ERROR_MESSAGE_BYTES];
     snprintf(name, sizeof name, "%s, as cached in %s", cache->path, cache->folder);
     asset->path = arena_string(&asset->stage.arena, name);

@@ -24,6 +24,11 @@ ScreeResult gltf_within(const char *kind, size_t index, ScreeResult result) {
     return result;
 }
 
+ScreeResult gltf_read_name(Gltf *gltf, const Json *object, uint32_t *name) {
+    const char *text = field_text(object, "name");
+    return part_tree_add_name(&gltf->source->stage.names, text, strlen(text), name);
+}
+
 static ScreeResult check_version(const Json *root) {
     const char *version = field_text(field_get(root, "asset"), "version");
     const char *least = field_text(field_get(root, "asset"), "minVersion");

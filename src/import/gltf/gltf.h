@@ -37,6 +37,8 @@ typedef struct GltfNode {
     uint32_t mesh, skin, camera, light;
     uint32_t first_child, next_sibling;
     uint32_t stage_node; /* NO_INDEX unless it is kept */
+    uint32_t name;       /* in the stage's names */
+    uint32_t depth;      /* how many of its ancestors are in the scene */
     bool in_scene;
     bool is_hidden;   /* by KHR_node_visibility or MSFT_lod, here or on an ancestor */
     bool moves;       /* an animation targets it or an ancestor */
@@ -83,6 +85,9 @@ typedef struct Gltf {
 static inline Text gltf_key(const void *bytes, size_t size) {
     return (Text){bytes, (const char *)bytes + size};
 }
+
+/* Adds the object's "name" to the stage's names. */
+ScreeResult gltf_read_name(Gltf *gltf, const Json *object, uint32_t *name);
 
 /* Gives each distinct warning once. */
 void gltf_warn(Gltf *gltf, const char *format, ...) PRINTF_LIKE(2);

@@ -284,6 +284,9 @@ ScreeResult gltf_read_meshes(Gltf *gltf) {
         names_free(&builder.addresses);
         arena_free(&arena);
         TRY(gltf_within("mesh", i, result));
+        uint32_t name = 0;
+        TRY(gltf_read_name(gltf, json_at(gltf->json.meshes, i), &name));
+        TRY(ARRAY_PUSH(source->stage.names.mesh_names, name));
     }
     return SCREE_OK;
 }

@@ -47,6 +47,7 @@ static ScreeResult add_node(Gltf *gltf, const Json *json) {
     TRY(read_pose(json, &node.pose));
     TRY(gltf_check_node_schema(gltf, json));
     TRY(field_index(json, "mesh", NO_INDEX, &node.mesh));
+    TRY(gltf_read_name(gltf, json, &node.name));
     for (size_t i = 0; i < COUNT_OF(later_keys) && !node.json; i++)
         if (field_get(json, later_keys[i]))
             TRY(json_clone(json, &gltf->arena, &node.json));
@@ -182,6 +183,7 @@ ScreeResult gltf_add_nodes_for_bare_meshes(Gltf *gltf) {
     for (uint32_t i = 0; i < gltf->source->meshes.count; i++) {
         TRY(add_node(gltf, NULL));
         gltf->nodes.items[i].mesh = gltf->node_order[i] = i;
+        gltf->nodes.items[i].name = gltf->source->stage.names.mesh_names.items[i];
         gltf->nodes.items[i].in_scene = true;
         TRY(link_node(gltf, i));
     }

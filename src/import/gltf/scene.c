@@ -1,4 +1,4 @@
-/* Turns the ordered nodes into the stage's nodes, instances, cameras and lights. */
+/* Turns the ordered nodes into the stage's nodes, instances, named parts, cameras and lights. */
 #include "import/gltf/accessor.h"
 
 #define DEGREES_PER_RADIAN (180 / PI)
@@ -188,6 +188,20 @@ static ScreeResult read_origin(Gltf *gltf, Origin *origin) {
     return ARRAY_PUSH(gltf->source->stage.nodes, node);
 }
 
+/* Every node of the scene is a part, with the instances that it adds. */
+static ScreeResult add_part(Gltf *gltf, GltfNode *node, const ScreeTransform *world) {
+    Stage *stage = &gltf->source->stage;
+    size_t first_instance = stage->instances.count;
+    if (node->mesh != NO_INDEX && !node->is_hidden)
+        TRY(add_instances(gltf, node, world));
+    if (node->pose.parent != NO_INDEX && gltf->nodes.items[node->pose.parent].in_scene)
+        node->depth = gltf->nodes.items[node->pose.parent].depth + 1;
+    NamedPart part = {.name = node->name,
+                      .depth = node->depth,
+                      .instance_count = (uint32_t)(stage->instances.count - first_instance)};
+    return ARRAY_PUSH(stage->names.parts, part);
+}
+
 static ScreeResult place_node(Gltf *gltf, const Origin *origin, uint32_t index, ScreeTransform *worlds) {
     Stage *stage = &gltf->source->stage;
     GltfNode *node = &gltf->nodes.items[index];
@@ -208,8 +222,7 @@ static ScreeResult place_node(Gltf *gltf, const Origin *origin, uint32_t index, 
     }
     if (!node->in_scene)
         return SCREE_OK;
-    if (node->mesh != NO_INDEX && !node->is_hidden)
-        TRY(add_instances(gltf, node, world));
+    TRY(add_part(gltf, node, world));
     if (node->camera != NO_INDEX)
         TRY(gltf_within("camera", node->camera, add_camera(gltf, node, world)));
     if (node->light != NO_INDEX && !node->is_hidden)
@@ -243,6 +256,7 @@ ScreeResult gltf_place_nodes(Gltf *gltf) {
     TRY(read_origin(gltf, &origin));
     ScreeTransform *worlds = NULL;
     TRY(ARENA_ALLOCATE(&gltf->arena, worlds, gltf->nodes.count));
+    TRY(ARRAY_RESERVE(gltf->source->stage.names.parts, gltf->nodes.count));
     for (uint32_t i = 0; i < gltf->nodes.count; i++)
         TRY(gltf_within("node", gltf->node_order[i], place_node(gltf, &origin, gltf->node_order[i], worlds)));
     return check_something_shows(gltf);

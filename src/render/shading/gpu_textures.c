@@ -1,6 +1,6 @@
 #include "render/shading/gpu_textures.h"
 
-#include "asset/asset.h"
+#include "asset/deferred.h"
 #include "render/layout.h"
 #include "render/tier.h"
 
@@ -147,6 +147,7 @@ static ScreeResult fill_set(GpuTextures *textures, TextureSet *set) {
 
 ScreeResult gpu_textures_add(GpuTextures *textures, const ScreeAsset *asset, TextureSet **out) {
     *out = NULL;
+    TRY(asset_load(asset, DEFERRED_IMAGES));
     if (!asset->stage.images.count)
         return SCREE_OK;
     if (!textures->loader)
