@@ -5,7 +5,7 @@ find_package(Threads REQUIRED)
 add_library(scree_commands OBJECT
     main.c options.c values.c console.c system_posix.c cache.c camera.c stage.c stage_device.c stage_frame.c
     authors.c formats.c guard.c outputs.c paths.c png_encoder.c report.c report_json.cpp
-    bench.c cook.c devices.c info.c render.c view.c
+    bench.c cook.c devices.c info.c info_parts.c render.c view.c
     batch/batch.c batch/crew_posix.c batch/data_set.c batch/pipeline.c batch/view_files.c
     demo/demo.c demo/land.c demo/noise.c demo/rock.c demo/surface.c)
 set_source_files_properties(system_posix.c PROPERTIES COMPILE_DEFINITIONS _GNU_SOURCE)

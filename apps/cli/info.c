@@ -1,5 +1,6 @@
 #include "commands.h"
 #include "formats.h"
+#include "info_parts.h"
 
 static Report *info_to_report(const ScreeAssetInfo *info) {
     Report *report = report_create();
@@ -33,6 +34,8 @@ static Report *info_to_report(const ScreeAssetInfo *info) {
 
 Status command_info(const Options *options) {
     ScreeCookDesc desc = {.logger = console_logger(), .root = options->root};
+    if (options->parts)
+        return info_list_parts(options, &desc);
     ScreeAssetInfo info;
     TRY(check(scree_asset_describe(options->file, &desc, &info), NULL));
     return print_result(info_to_report(&info), options->json);

@@ -56,6 +56,7 @@ static const Option table[] = {
     {"--buffers", NULL, OPTIONS_WINDOW, CHOICE({"3", 3}, {"2", 2}), FIELD(buffers), "triple or double buffering"},
 
     {"--frames", "N", OPTIONS_BENCH, &value_count, FIELD(frames), "how many to time; default 200"},
+    {"--parts", NULL, OPTIONS_INFO, &value_flag, FIELD(parts), "list the named parts instead of the counts"},
     {"--json", NULL, OPTIONS_JSON, &value_flag, FIELD(json), "print JSON instead of a table"},
 
     {"--size", "WxH", OPTIONS_DRAW, &value_size, FIELD(size), "default 1920x1080"},

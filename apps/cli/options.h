@@ -16,6 +16,7 @@ enum {
     OPTIONS_WINDOW = 1 << 6,
     OPTIONS_POSES = 1 << 7,
     OPTIONS_BACKEND = 1 << 8,
+    OPTIONS_INFO = 1 << 9,
 };
 
 typedef struct OptionalVector {
@@ -43,7 +44,7 @@ typedef struct Options {
     const char *output, *depth, *ids, *stats, *graph;
     const char *cache;                     /* a folder, "off", or NULL for the user's own */
     double cache_limit_mib, position_step; /* zero unless given */
-    bool help, json, face_ids, validate;
+    bool help, json, parts, face_ids, validate;
     uint32_t threads, frames, samples;
     uint32_t device; /* ANY_DEVICE unless given */
     uint32_t size[2];

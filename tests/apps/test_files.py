@@ -35,6 +35,20 @@ class Files(ProgramTest):
         self.write("hills.ply", hills(30))
         self.assertRegex(self.scree("info", "hills.ply").stdout, r"^triangles +1,800\n")
 
+    def test_info_lists_named_parts_as_text(self):
+        face = b"\nf 1 2 3\n"
+        names = [b"o t\xc3\xaate", b"g caf\xe9 \x1b[m\xc2\x9b %s", b"o"]
+        self.write("parts.obj", b"v 0 0 0\nv 1 0 0\nv 0 1 0\n" + face.join(names) + face * 2)
+        self.scree("cook", "parts.obj", "-o", "parts.scree")
+        tree = "tête  1 triangle\n  caf? ?[m? %s  1 triangle\n(unnamed)  2 triangles\n"
+        for name in ["parts.obj", "parts.scree"]:
+            self.assertEqual(self.scree("info", name, "--parts").stdout, tree)
+            parts = json.loads(self.scree("info", name, "--parts", "--json").stdout)
+            self.assertEqual([part["name"] for part in parts], ["tête", "caf? \x1b[m\x9b %s", ""])
+            self.assertEqual([part["parent"] for part in parts], [None, 0, None])
+            self.assertEqual(parts[2]["ranges"], [{"instance": 0, "first_triangle": 2, "triangles": 2}])
+        self.assertEqual(json.loads(self.scree("info", "wall.ply", "--parts", "--json").stdout), [])
+
     def test_cooking_is_silent_and_keeps_the_counts(self):
         done = self.scree("cook", "wall.ply", "-o", "wall.scree", "--face-ids")
         self.assertEqual(done.stdout + done.stderr, "")
