@@ -169,7 +169,7 @@ ScreeResult leaves_build(Cook *cook, const Encoding *encoding, ClusterList *out)
     ScreeResult result = deal_triangles(&leaves);
     free(leaves.planes);
     free(leaves.chunks);
-    if (result == SCREE_OK)
+    if (result == SCREE_OK && cook->desc.position_step == 0)
         result =
             precision_survey(cook->jobs, encoding->body, encoding->grid_step, encoding->contacts, &leaves.precision);
     if (result == SCREE_OK)

@@ -15,7 +15,7 @@ static void load_group(Cooked *cooked, const Node *group, uint32_t mesh, uint32_
 Cooked cooked_load(ScreeAsset *asset) {
     Cooked cooked = {.asset = asset};
     for (uint32_t mesh = 0; mesh < asset->meshes.count; mesh++) {
-        for (uint32_t number = 0; number < asset->meshes.items[mesh].level_count; number++) {
+        for (uint32_t number = 0; !asset->meshes.items[mesh].member && number < asset->meshes.items[mesh].level_count; number++) {
             const AssetLevel *level = &asset->levels.items[asset->meshes.items[mesh].first_level + number];
             for (uint32_t n = level->root_node; n < level->root_node + level->node_count; n++)
                 if (asset->nodes.items[n].page != NO_PAGE)
