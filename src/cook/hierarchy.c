@@ -79,6 +79,8 @@ static ScreeResult make_parents(Arena *arena, const Ascent *ascent, uint32_t ind
                         &patch, &cost));
     enclose_members(ascent, group);
     add_cost(&group->lod, cost, witnessed);
+    TRY(lifts_spread(arena, ascent->encoding, &ascent->borders, &patch, &group->lod.deviation));
+    group->lod.error = fmaxf(group->lod.error, DEVIATION_SHARE * group->lod.deviation);
     TRY(lifts_find(arena, ascent->encoding, group->lod.deviation, &patch, &group->lod.error));
     TRY(clusters_cut(arena, ascent->encoding, &patch, parents));
 

@@ -33,20 +33,42 @@ typedef struct Joiner {
     FinishRuns runs;
 } Joiner;
 
+/* For each node, the nearest one at or above it that an animation moves, or NO_INDEX. */
+static void find_movers(const Stage *stage, uint32_t *movers) {
+    for (uint32_t node = 0; node < stage->nodes.count; node++)
+        movers[node] = NO_INDEX;
+    for (size_t i = 0; i < stage->animations.count; i++) {
+        const StageAnimation *animation = &stage->animations.items[i];
+        for (uint32_t c = 0; c < animation->channel_count; c++)
+            movers[animation->channels[c].node] = animation->channels[c].node;
+    }
+    for (uint32_t node = 0; node < stage->nodes.count; node++)
+        if (movers[node] == NO_INDEX && stage->nodes.items[node].parent != NO_INDEX)
+            movers[node] = movers[stage->nodes.items[node].parent];
+}
+
 static ScreeResult list_tiles(Joiner *joiner, const Stage *stage) {
-    const StageInstance **only = NULL;
-    uint32_t *uses = NULL;
+    uint32_t *only = NULL, *uses = NULL, *movers = NULL; /* per mesh, an instance and their count; and per node */
+    ScreeTransform *worlds = NULL;
     TRY(ARENA_ALLOCATE(&joiner->arena, only, joiner->bodies->count));
     TRY(ARENA_ALLOCATE(&joiner->arena, uses, joiner->bodies->count));
-    for (size_t i = 0; i < stage->instances.count; i++) {
-        only[stage->instances.items[i].mesh] = &stage->instances.items[i];
+    TRY(ARENA_ALLOCATE(&joiner->arena, movers, stage->nodes.count));
+    TRY(ARENA_ALLOCATE(&joiner->arena, worlds, stage->nodes.count));
+    find_movers(stage, movers);
+    stage_world_transforms(stage->nodes.items, stage->nodes.count, worlds);
+    for (uint32_t i = 0; i < stage->instances.count; i++) {
+        only[stage->instances.items[i].mesh] = i;
         uses[stage->instances.items[i].mesh]++;
     }
     for (uint32_t mesh = 0; mesh < joiner->bodies->count; mesh++) {
         const Body *body = &joiner->bodies->items[mesh];
-        if (uses[mesh] == 1 && only[mesh]->node == NO_INDEX && body->mesh.triangle_count &&
-            transform_is_invertible(&only[mesh]->transform))
-            TRY(ARRAY_PUSH(joiner->tiles, (Tile){.body = body, .mesh = mesh, .to_world = only[mesh]->transform}));
+        if (uses[mesh] != 1 || !body->mesh.triangle_count)
+            continue;
+        const StageInstance *instance = &stage->instances.items[only[mesh]];
+        Tile tile = {.body = body, .mesh = mesh, .to_world = stage_instance_world(instance, worlds),
+                     .mover = instance->node == NO_INDEX ? NO_INDEX : movers[instance->node]};
+        if (transform_is_invertible(&tile.to_world))
+            TRY(ARRAY_PUSH(joiner->tiles, tile));
     }
     return SCREE_OK;
 }

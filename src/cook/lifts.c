@@ -9,7 +9,9 @@ enum {
 };
 
 #define GAP_SHARE 0.4F         /* that a layer may stray into */
-#define UNSAMPLED_SHARE 0.5F   /* of the furthest that a triangle was seen to stray: how much further it may */
+#define UNSAMPLED_SHARE 0.4F /* of the range that a triangle was seen to stray over: how much further it may */
+#define MAX_SHIFT_DEVIATIONS 1.5F
+#define SHIFT_FEATURES 8.0F /* a shift is rounded like a feature this many times its length */
 #define REACH_DEVIATIONS 5.0F  /* a wider gap than this is safe */
 #define TIGHT_GAP_SHARE 0.004F /* of a triangle's size: the rounding of depths can close such a gap */
 #define TOUCHING_SHARE 0x1p-21 /* of a coordinate: surfaces that are nearer lie on each other */
@@ -172,7 +174,7 @@ static bool take_samples(Subject *subject, float deviation) {
 
 /* The least lift is not nothing: it keeps two flat layers apart however far away they are. */
 static float choose_lift(const Demands *demands, float tight_gap) {
-    float unsampled = UNSAMPLED_SHARE * fmaxf(fabsf(demands->lowest), fabsf(demands->highest));
+    float unsampled = UNSAMPLED_SHARE * (demands->highest - demands->lowest);
     if (demands->gap_above < INFINITY && demands->gap_below < INFINITY) {
         float middle = (demands->at_least + demands->at_most) / 2;
         return CLAMP(0, MIN(demands->at_least + unsampled, middle), MAX(demands->at_most - unsampled, middle));
@@ -198,6 +200,46 @@ static bool is_seen_from(const Subject *subject, int side) {
     Finish finish = finish_of_key(subject->encoding->finishes, subject->patch->materials[subject->triangle]);
     return side == 0 || finish.sides == SIDES_TWINNED ||
            (finish.sides == SIDES_OF_MATERIAL && subject->encoding->materials[finish.material].factors.two_sided);
+}
+
+/* Along the triangle's normal, in steps; 0 if it has layers on both sides. */
+static float wanted_shift(const Subject *subject) {
+    float front = choose_lift(&subject->sides[0], 0), back = choose_lift(&subject->sides[1], 0);
+    float shift = front * back > 0 ? 0 : fabsf(front) > fabsf(back) ? front : -back;
+    return shift / (float)subject->encoding->grid_step;
+}
+
+typedef struct Shift {
+    Vec3 direction;
+    float distance;
+} Shift;
+
+ScreeResult lifts_spread(Arena *arena, const Encoding *encoding, const Borders *borders, Patch *patch, float *deviation) {
+    if (!encoding->contacts || *deviation == 0)
+        return SCREE_OK;
+    uint32_t *places = NULL;
+    Shift *shifts = NULL;
+    TRY(ARENA_ALLOCATE(arena, places, patch->vertex_count));
+    TRY(ARENA_ALLOCATE(arena, shifts, patch->vertex_count));
+    TRY(guarded_remap_positions(patch_triangles(patch).positions, places));
+    for (uint32_t t = 0; t < patch->triangle_count; t++) {
+        Subject subject = {.encoding = encoding, .patch = patch, .triangle = t};
+        float distance = take_samples(&subject, *deviation) ? wanted_shift(&subject) : 0;
+        for (uint32_t corner = 3 * t; corner < 3 * t + 3 && distance != 0; corner++) {
+            Shift *shift = &shifts[places[patch->indices[corner]]];
+            shift->direction = vec3_add(shift->direction, vec3_scale(dvec3_narrow(subject.probe.direction), distance));
+            shift->distance = fmaxf(shift->distance, fminf(fabsf(distance), MAX_SHIFT_DEVIATIONS * *deviation));
+        }
+    }
+    for (uint32_t v = 0; v < patch->vertex_count; v++) {
+        Shift shift = shifts[places[v]];
+        Vec3 *position = &patch->vertices[v].position;
+        if (shift.distance == 0 || borders_contain(borders, *position))
+            continue;
+        *position = vec3_add(*position, grid_round(vec3_scale(vec3_normalize(shift.direction), shift.distance), SHIFT_FEATURES * shift.distance));
+        *deviation = fmaxf(*deviation, shift.distance);
+    }
+    return SCREE_OK;
 }
 
 ScreeResult lifts_find(Arena *arena, const Encoding *encoding, float deviation, Patch *patch, float *error) {

@@ -4,7 +4,11 @@
 #ifndef SCREE_COOK_LIFTS_H
 #define SCREE_COOK_LIFTS_H
 
-#include "cook/encoding.h"
+#include "cook/borders.h"
+
+/* A lift does nothing for an outline, past which a layer beneath would show. So this first moves a simplified patch's
+ * vertices away from its layers, but for those on borders, and raises `deviation` to how far. */
+ScreeResult lifts_spread(Arena *arena, const Encoding *encoding, const Borders *borders, Patch *patch, float *deviation);
 
 /* Sets the lifts of a patch that is up to `deviation` from the source, if it needs any. Where no lift will do, as one
  * part of a triangle must rise and another sink, `error` is raised to the size of what shows wrongly. */

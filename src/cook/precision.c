@@ -8,8 +8,8 @@ enum {
     BLOCK_TRIANGLES = 1 << 16
 };
 
-#define SMALL_FEATURE_STEPS 4.0F
-#define SMALL_FEATURE_BONUS 4.0F /* what is small beside the rest is there to be looked at closely */
+#define SMALL_FEATURE_EDGES 0.125 /* of the body's short edges */
+#define SMALL_FEATURE_BONUS 8.0F /* what is small beside the rest is there to be looked at closely */
 #define NARROW_GAP_STEPS 8.0F
 #define GAP_FEATURES 4.0F        /* a gap counts as a feature this many times its width */
 #define LEAST_GAP_STEPS 0x1p-10F /* layers that touch would otherwise take every bit */
@@ -17,19 +17,21 @@ enum {
 typedef struct Survey {
     const Body *body;
     double step;
-    /* Per vertex, the bits of a float: the height in steps of its tallest triangle, or SMALL_FEATURE_STEPS if that is
+    float small; /* in steps: what is lower than this is a small feature */
+    /* Per vertex, the bits of a float: the height in steps of its tallest triangle, or `small` if that is
      * less. A sliver amid larger triangles is no feature. */
     _Atomic uint32_t *heights;
 } Survey;
 
-static float triangle_height(const Body *body, size_t triangle, double step) {
+static float triangle_height(const Survey *survey, size_t triangle) {
+    const Body *body = survey->body;
     DVec3 a = vec3_widen(body_corner(body, triangle, 0));
     DVec3 to_b = dvec3_sub(vec3_widen(body_corner(body, triangle, 1)), a),
           to_c = dvec3_sub(vec3_widen(body_corner(body, triangle, 2)), a);
     DVec3 across = dvec3_sub(to_c, to_b), normal = dvec3_cross(to_b, to_c);
     double longest = MAX(MAX(dvec3_dot(to_b, to_b), dvec3_dot(to_c, to_c)), dvec3_dot(across, across));
-    double height = longest > 0 ? sqrt(dvec3_dot(normal, normal) / longest) / step : 0;
-    return (float)MIN(height, SMALL_FEATURE_STEPS);
+    double height = longest > 0 ? sqrt(dvec3_dot(normal, normal) / longest) / survey->step : 0;
+    return (float)MIN(height, survey->small);
 }
 
 static ScreeResult measure_block(void *user, uint32_t block, uint32_t lane) {
@@ -38,7 +40,7 @@ static ScreeResult measure_block(void *user, uint32_t block, uint32_t lane) {
     const PlainMesh *mesh = &survey->body->mesh;
     for (size_t t = (size_t)block * BLOCK_TRIANGLES; t < MIN((block + 1) * BLOCK_TRIANGLES, mesh->triangle_count);
          t++) {
-        float height = triangle_height(survey->body, t, survey->step);
+        float height = triangle_height(survey, t);
         uint32_t bits = 0;
         memcpy(&bits, &height, sizeof bits);
         for (size_t corner = 3 * t; corner < 3 * t + 3; corner++) {
@@ -59,7 +61,7 @@ static ScreeResult list_features(Jobs *jobs, Survey *survey, Precision *out) {
         uint32_t bits = atomic_load_explicit(&survey->heights[v], memory_order_relaxed);
         float height = 0;
         memcpy(&height, &bits, sizeof height);
-        if (height > 0 && height < SMALL_FEATURE_STEPS)
+        if (height > 0 && height < survey->small)
             TRY(ARRAY_PUSH(out->features, (RankedBox){{mesh->positions[v], mesh->positions[v]}, height}));
     }
     return box_tree_build(jobs, out->features.items, (uint32_t)out->features.count, box_in_array, &out->tree);
@@ -67,7 +69,8 @@ static ScreeResult list_features(Jobs *jobs, Survey *survey, Precision *out) {
 
 ScreeResult precision_survey(Jobs *jobs, const Body *body, double step, const Contacts *contacts, Precision *out) {
     *out = (Precision){.step = step, .contacts = contacts};
-    Survey survey = {.body = body, .step = step};
+    float small = fminf((float)(SMALL_FEATURE_EDGES * body_short_edge(body) / step), SMALL_FEATURE_BONUS * QUANTA_PER_FEATURE);
+    Survey survey = {.body = body, .step = step, .small = small};
     ScreeResult result = list_features(jobs, &survey, out);
     free((void *)survey.heights);
     return result;

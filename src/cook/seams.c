@@ -113,7 +113,7 @@ static RankedBox box_of_point(const void *items, uint32_t item) {
 
 static bool points_meet(const Search *search, const RimPoint *a, const RimPoint *b) {
     double distance = dvec3_length(dvec3_sub(world_position(search, a), world_position(search, b)));
-    if (a->tile == b->tile || distance > fmin(search->tolerances[a->tile], search->tolerances[b->tile]))
+    if (a->tile == b->tile || search->tiles[a->tile].mover != search->tiles[b->tile].mover || distance > fmin(search->tolerances[a->tile], search->tolerances[b->tile]))
         return false;
     DVec3 a_inward = transform_vector(&search->tiles[a->tile].to_world, vec3_widen(a->inward));
     DVec3 b_inward = transform_vector(&search->tiles[b->tile].to_world, vec3_widen(b->inward));

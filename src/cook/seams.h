@@ -5,10 +5,11 @@
 #include "base/jobs.h"
 #include "cook/body.h"
 
-/* A mesh that stays in one place. */
+/* A mesh that has one instance. */
 typedef struct Tile {
     const Body *body;
     uint32_t mesh;
+    uint32_t mover; /* the node that animations move it with; it meets only tiles that have the same */
     ScreeTransform to_world;
     DBox bounds; /* in source coordinates; seams_find sets this and the rest */
     double short_edge;
