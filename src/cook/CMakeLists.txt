@@ -4,6 +4,7 @@ scree_add_layer(cook
     SOURCES borders.c bounds.c charts.c clusters.c cook.c deviation.c encoding.c groups.c growth.c guarded.cpp
             hierarchy.c leaves.c loose.c normals.c open.c pages.c patch.c plain.c progress.c sculpt.c simplify.c spatial.c tree.c
             body.c box_tree.c joins.c layers.c lifts.c precision.c probe.c seams.c sheets.c twins.c
+            aggregate.c caps.c coverage.c flakes.c tangles.c thin.c
     LIBRARIES scree_import meshoptimizer::meshoptimizer)
 
 # The cooker's version in cache keys is a hash of its code, so nobody has to remember to raise a number.

@@ -1,7 +1,7 @@
 #include "cook/clusters.h"
 
-#include "cook/growth.h"
 #include "cook/hash.h"
+#include "cook/tangles.h"
 
 /* With more vertices than this per triangle, a patch is loose parts or facets rather than a surface. */
 #define SURFACE_MAX_VERTICES 0.7
@@ -229,18 +229,28 @@ static ScreeResult keep_clusters(const Cutter *cutter, ClusterList *out) {
     return SCREE_OK;
 }
 
-static ScreeResult build_meshlets(Arena *arena, const Patch *patch, Meshlets *out) {
-    /* What fits one cluster is never cut in two, so that the hierarchy ends. */
-    size_t least = patch->triangle_count <= CLUSTER_MAX_TRIANGLES ? CLUSTER_MAX_TRIANGLES : CLUSTER_LEAST_TRIANGLES;
-    size_t index_count = 3 * (size_t)patch->triangle_count;
-    TRY(ARENA_ALLOCATE(arena, out->items, meshopt_buildMeshletsBound(index_count, CLUSTER_MAX_VERTICES - 2, least)));
-    TRY(ARENA_ALLOCATE(arena, out->vertices, index_count));
-    TRY(ARENA_ALLOCATE(arena, out->corners, index_count));
+static ScreeResult cut_connected(Arena *arena, const Patch *patch, size_t least, Meshlets *out) {
     if (least < CLUSTER_MAX_TRIANGLES && patch->vertex_count <= SURFACE_MAX_VERTICES * patch->triangle_count)
         return growth_cut(arena, patch, out);
     MeshoptMeshletLimits limits = {CLUSTER_MAX_VERTICES, least, CLUSTER_MAX_TRIANGLES, CLUSTER_CONE_WEIGHT,
                                    CLUSTER_SPLIT_FACTOR};
     return guarded_cut(patch_triangles(patch), limits, out->items, out->vertices, out->corners, &out->count);
+}
+
+static ScreeResult build_meshlets(Arena *arena, const Patch *patch, Meshlets *out) {
+    /* What fits one cluster is never cut in two, so that the hierarchy ends. */
+    size_t least = patch->triangle_count <= CLUSTER_MAX_TRIANGLES ? CLUSTER_MAX_TRIANGLES : CLUSTER_LEAST_TRIANGLES;
+    size_t index_count = 3 * (size_t)patch->triangle_count;
+    size_t capacity = meshopt_buildMeshletsBound(index_count, CLUSTER_MAX_VERTICES - 2, least) + 1;
+    TRY(ARENA_ALLOCATE(arena, out->items, capacity));
+    TRY(ARENA_ALLOCATE(arena, out->vertices, index_count));
+    TRY(ARENA_ALLOCATE(arena, out->corners, index_count));
+    Patch rest;
+    Patch tangled;
+    TRY(tangles_separate(arena, patch, &rest, &tangled));
+    if (rest.triangle_count)
+        TRY(cut_connected(arena, &rest, least, out));
+    return tangles_cut(arena, &tangled, out);
 }
 
 ScreeResult clusters_cut(Arena *arena, const Encoding *encoding, const Patch *patch, ClusterList *out) {

@@ -158,7 +158,7 @@ ScreeResult deviation_measure(Arena *arena, const Patch *before, const float *li
         kept[after->indices[corner]] = true;
     for (uint32_t v = 0; v < before->vertex_count; v++)
         if (!kept[v])
-            sample_point(&target, before->vertices[v].position, limits[v]);
+            sample_point(&target, before->vertices[v].position, limits ? limits[v] : INFINITY);
     if (densely)
         sample_triangles(&target, before, limits, true);
 

@@ -20,7 +20,7 @@ typedef Array(Witness) WitnessList;
 #define WITNESS_SHARE 0.4F
 
 /* Raises `deviation` to the largest distance from a sample of either patch to the other. Both have triangles. Near each
- * vertex of `before`, no more than its item of `limits` counts. */
+ * vertex of `before`, no more than its item of `limits` counts, unless that is NULL. */
 ScreeResult deviation_measure(Arena *arena, const Patch *before, const float *limits, const Patch *after,
                               float *deviation);
 

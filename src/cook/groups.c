@@ -6,6 +6,7 @@ enum {
     GROUP_MIN_CLUSTERS = 8,
     GROUP_TARGET_CLUSTERS = 16, /* meshoptimizer's may be a third larger */
     REGION_MAX_CLUSTERS = 2048,
+    VERTEX_MAX_CLUSTERS = 32,
 };
 
 /* A compact run of a level's clusters, which one job groups. */
@@ -37,6 +38,18 @@ static ScreeResult divide_regions(Grouper *grouper, uint32_t first, uint32_t cou
     return divide_regions(grouper, first + at, count - at, share);
 }
 
+/* A vertex in very many clusters says little about which are neighbours, and partitioning would take time for every pair
+ * of them. So each gets its own copy. */
+static ScreeResult unshare_hubs(Arena *arena, uint32_t *indices, size_t count) {
+    uint32_t *uses = NULL;
+    TRY(ARENA_ALLOCATE(arena, uses, count));
+    for (size_t i = 0; i < count; i++)
+        uses[indices[i]]++;
+    for (size_t i = 0; i < count; i++)
+        indices[i] = uses[indices[i]] > VERTEX_MAX_CLUSTERS ? (uint32_t)i : indices[i];
+    return SCREE_OK;
+}
+
 /* Groups clusters that share rim vertices. The corners of each box stand in for a cluster's other vertices. */
 static ScreeResult propose(Arena *arena, const CookedCluster *clusters, const SpatialPoint *points, uint32_t count,
                            uint32_t *labels) {
@@ -63,6 +76,7 @@ static ScreeResult propose(Arena *arena, const CookedCluster *clusters, const Sp
     }
     MeshoptTriangles all = {indices, total, {&positions->x, total, sizeof *positions}};
     TRY(guarded_remap_positions(all.positions, indices));
+    TRY(unshare_hubs(arena, indices, total));
     size_t page_clusters = PAGE_WORDS * (size_t)count / words;
     return guarded_partition(all, counts, count, MIN(GROUP_TARGET_CLUSTERS, page_clusters * 3 / 4), labels);
 }

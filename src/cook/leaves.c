@@ -21,6 +21,7 @@ typedef struct CachedVertex {
 typedef struct Plane {
     uint32_t axis;
     float offset;
+    uint32_t first_beyond; /* of the triangles whose centres are on the plane */
 } Plane;
 
 typedef struct Leaves {
@@ -44,19 +45,58 @@ static Vec3 triangle_center(const PlainMesh *mesh, size_t triangle) {
     return box_center(box);
 }
 
+static int compare_ids(const void *a, const void *b) {
+    return (((const SpatialPoint *)a)->id > ((const SpatialPoint *)b)->id) -
+           (((const SpatialPoint *)a)->id < ((const SpatialPoint *)b)->id);
+}
+
+/* Returns how many samples are at most `limit` along the axis. */
+static uint32_t move_to_front(SpatialPoint *samples, uint32_t count, uint32_t axis, float limit) {
+    uint32_t moved = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        SpatialPoint sample = samples[i];
+        if (vec3_axis(sample.position, axis) > limit)
+            continue;
+        samples[i] = samples[moved];
+        samples[moved++] = sample;
+    }
+    return moved;
+}
+
+/* Halves the samples. If many are on the plane, as in a stack of copies, their triangle numbers decide. */
+static Plane fit_plane(SpatialPoint *samples, uint32_t count) {
+    uint32_t axis = spatial_divide(samples, count, count / 2);
+    Plane plane = {axis, vec3_axis(samples[count / 2].position, axis), 0};
+    uint32_t ties = 0;
+    for (uint32_t i = 0; i < count / 2; i++)
+        ties += vec3_axis(samples[i].position, axis) == plane.offset;
+    if (ties < count / 8)
+        return plane;
+    uint32_t first = move_to_front(samples, count, axis, nextafterf(plane.offset, -INFINITY));
+    qsort(samples + first, move_to_front(samples + first, count - first, axis, plane.offset), sizeof *samples,
+          compare_ids);
+    plane.first_beyond = samples[count / 2].id;
+    return plane;
+}
+
+static bool is_beyond(Plane plane, Vec3 center, uint32_t triangle) {
+    float at = vec3_axis(center, plane.axis);
+    return triangle >= plane.first_beyond ? at >= plane.offset : at > plane.offset;
+}
+
 static ScreeResult fit_planes(Leaves *leaves) {
     uint32_t sample_count = leaves->chunk_count * SAMPLES_PER_CHUNK;
     SpatialPoint *samples = NULL;
     TRY(ALLOCATE(leaves->planes, leaves->chunk_count));
     TRY(ALLOCATE(samples, sample_count));
-    for (uint32_t i = 0; i < sample_count; i++)
-        samples[i].position = triangle_center(leaves->mesh, hash_mix(i) % leaves->mesh->triangle_count);
+    for (uint32_t i = 0; i < sample_count; i++) {
+        uint32_t triangle = (uint32_t)(hash_mix(i) % leaves->mesh->triangle_count);
+        samples[i] = (SpatialPoint){triangle_center(leaves->mesh, triangle), triangle};
+    }
     for (uint32_t node = 1; node < leaves->chunk_count; node++) {
         uint32_t depth = bit_width(node) - 1;
         uint32_t count = sample_count >> depth;
-        SpatialPoint *own = samples + (size_t)(node - (1U << depth)) * count;
-        uint32_t axis = spatial_divide(own, count, count / 2);
-        leaves->planes[node] = (Plane){axis, vec3_axis(own[count / 2].position, axis)};
+        leaves->planes[node] = fit_plane(samples + (size_t)(node - (1U << depth)) * count, count);
     }
     free(samples);
     return SCREE_OK;
@@ -74,7 +114,7 @@ static ScreeResult count_block(void *user, uint32_t block, uint32_t lane) {
         Vec3 center = triangle_center(leaves->mesh, t);
         uint32_t node = 1;
         while (node < leaves->chunk_count)
-            node = 2 * node + (vec3_axis(center, leaves->planes[node].axis) >= leaves->planes[node].offset);
+            node = 2 * node + is_beyond(leaves->planes[node], center, t);
         leaves->chunks[t] = (uint16_t)(node - leaves->chunk_count);
         counts[leaves->chunks[t]]++;
     }

@@ -118,7 +118,7 @@ ScreeResult loose_regrow(Arena *arena, const LooseParts *loose, float deviation,
             continue;
         Vec3 *position = &patch->vertices[v].position;
         Vec3 move = vec3_scale(vec3_sub(*position, box_center(part->box)), growth - 1);
-        *position = box_nearest(limits, vec3_add(*position, (Vec3){rintf(move.x), rintf(move.y), rintf(move.z)}));
+        *position = box_nearest(limits, grid_round(vec3_add(*position, move), loose_part_size(part)));
     }
     return SCREE_OK;
 }

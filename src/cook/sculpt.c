@@ -209,8 +209,7 @@ static float lost_volume(const Sculptor *sculptor, const Region *region, const E
 }
 
 static void try_position(const Sculptor *sculptor, Region *region, float length, Vec3 position, Edge *edge) {
-    position = box_nearest(sculptor->desc->encoding->box, position);
-    position = (Vec3){rintf(position.x), rintf(position.y), rintf(position.z)};
+    position = box_nearest(sculptor->desc->encoding->box, grid_round(position, length));
     if (edge->cost < INFINITY && vec3_equal(position, edge->position))
         return;
     float cost = length * (folds(region, position) ? FOLD_COST : LENGTH_COST);

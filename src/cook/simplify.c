@@ -1,8 +1,9 @@
 #include "cook/simplify.h"
 
+#include "cook/aggregate.h"
 #include "cook/charts.h"
-#include "cook/loose.h"
 #include "cook/sculpt.h"
+#include "cook/tangles.h"
 
 #include <float.h>
 #include <string.h>
@@ -27,6 +28,12 @@ enum {
 /* Quadrics miss fins and spikes. A deviation this many times their estimate is taken for one. */
 #define LOST_FEATURE_RATIO 2.0F
 
+/* Regions that are narrower than this many deviations are thin. They may become flakes only if they are also narrower
+ * than this many typical thin triangles: when wires vanish, the deviation says nothing of the body that holds them. */
+#define THIN_DEVIATIONS 8.0F
+#define FLAKED_TYPICAL_WIDTHS 4.0F
+#define THIN_MARGIN 0.125F /* of the mesh's diagonal */
+
 typedef struct Simplifier {
     Arena *arena;
     const SimplifyDesc *desc;
@@ -35,6 +42,7 @@ typedef struct Simplifier {
     uint32_t target_triangles;
     uint32_t *places; /* per vertex, the first one at its position */
     uint8_t *locks;
+    uint64_t *rim; /* per place, as rim_add_triangle leaves it */
     LooseParts loose;
     float *limits; /* for deviation_measure */
     float *attributes;
@@ -106,6 +114,7 @@ static ScreeResult find_locks(Simplifier *simplifier) {
         locks[v] = locks[places[v]];
     simplifier->places = places;
     simplifier->locks = locks;
+    simplifier->rim = rim;
     return SCREE_OK;
 }
 
@@ -223,10 +232,11 @@ static ScreeResult merge_cells(const Simplifier *simplifier, Outcome *out) {
     return guarded_merge_cells(&desc, out->patch.indices, &out->patch.triangle_count);
 }
 
-/* Hundreds of triangles without borders that even merging cannot reduce are a tangle, each as large as the whole. */
+/* Hundreds of triangles without borders that even merging cannot reduce are a tangle. Neither that nor a pile has a
+ * surface that could crack. */
 static ScreeResult drop_half(const Simplifier *simplifier, Outcome *out) {
     Patch *patch = &out->patch;
-    if (simplifier->desc->borders->slots || patch->triangle_count <= TANGLE_LEAST_TRIANGLES)
+    if (patch->triangle_count <= TANGLE_LEAST_TRIANGLES || (simplifier->desc->borders->slots && !tangles_is_pile(patch)))
         return SCREE_OK;
     patch->triangle_count /= 2;
     for (uint32_t i = 0; i < 3 * patch->triangle_count; i++)
@@ -256,7 +266,7 @@ static ScreeResult fall_back(const Simplifier *simplifier, double share, Method 
 /* Locks the vertices that were left far behind, and collapses again, which may lose others. One lost spike would raise
  * every error above. */
 static ScreeResult save_features(const Simplifier *simplifier, Outcome *best) {
-    float allowed = fmaxf(LOST_FEATURE_RATIO * best->cost.error, 1);
+    float allowed = fmaxf(LOST_FEATURE_RATIO * best->cost.error, grid_quantum(triangle_width(&simplifier->source)));
     if (simplifier->start.triangle_count < simplifier->source.triangle_count)
         return SCREE_OK;
     Outcome latest = *best;
@@ -291,7 +301,8 @@ static ScreeResult reduce(const Simplifier *simplifier, Outcome *best) {
     TRY(fall_back(simplifier, SEAMS_STALL_SHARE, collapse_edges, best));
     TRY(fall_back(simplifier, SEAMS_STALL_SHARE, collapse_across_seams, best));
     TRY(fall_back(simplifier, COLLAPSES_STALL_SHARE, merge_cells, best));
-    TRY(fall_back(simplifier, COLLAPSES_STALL_SHARE, drop_half, best));
+    bool is_pile = best->patch.triangle_count > simplifier->target_triangles && tangles_is_pile(&simplifier->start);
+    TRY(fall_back(simplifier, is_pile ? SEAMS_STALL_SHARE : COLLAPSES_STALL_SHARE, drop_half, best));
     TRY(measure(simplifier, best));
     return save_features(simplifier, best);
 }
@@ -313,23 +324,135 @@ static ScreeResult prepare(Simplifier *simplifier) {
     return loose_thin(arena, &simplifier->loose, &simplifier->start);
 }
 
+/* The result has room for materials. */
+static ScreeResult concatenate(Arena *arena, const Patch *first, const Patch *second, Patch *out) {
+    *out = (Patch){0};
+    TRY(ARENA_ALLOCATE(arena, out->vertices, first->vertex_count + second->vertex_count));
+    TRY(ARENA_ALLOCATE(arena, out->indices, 3 * (size_t)(first->triangle_count + second->triangle_count)));
+    const Patch *parts[] = {first, second};
+    for (size_t i = 0; i < COUNT_OF(parts); i++) {
+        for (uint32_t corner = 0; corner < 3 * parts[i]->triangle_count; corner++)
+            out->indices[3 * out->triangle_count + corner] = out->vertex_count + parts[i]->indices[corner];
+        out->triangle_count += parts[i]->triangle_count;
+        for (uint32_t v = 0; v < parts[i]->vertex_count; v++)
+            out->vertices[out->vertex_count++] = parts[i]->vertices[v];
+    }
+    return ARENA_ALLOCATE(arena, out->materials, out->triangle_count);
+}
+
+/* What stands for a layer of parts must be thicker than the layer, or it would hide too little from the side. */
+static Box thin_limits(const Simplifier *simplifier) {
+    const Encoding *encoding = simplifier->desc->encoding;
+    float margin = floorf(THIN_MARGIN * encoding->extent);
+    Vec3 margins = {margin, margin, margin};
+    return (Box){vec3_sub(encoding->box.low, margins), vec3_add(encoding->box.high, margins)};
+}
+
+static ThinDesc describe_thin(const Simplifier *simplifier) {
+    return (ThinDesc){&simplifier->source, simplifier->places, simplifier->locks, simplifier->rim, &simplifier->loose};
+}
+
+/* Gives thin regions and small parts the area that they had, and measures the deviation again. */
+static ScreeResult restore_area(const Simplifier *simplifier, const ThinRegions *thin, Outcome *outcome) {
+    Arena *arena = simplifier->arena;
+    Box limits = thin->triangle_count ? thin_limits(simplifier) : simplifier->desc->encoding->box;
+    ThinDesc desc = describe_thin(simplifier);
+    const Vertex *unmoved = outcome->patch.vertices;
+    if (thin->triangle_count)
+        TRY(thin_restore_area(arena, &desc, thin, outcome->cost.deviation, limits, &outcome->patch));
+    TRY(loose_regrow(arena, &simplifier->loose, outcome->cost.deviation, limits, &outcome->patch));
+    return outcome->patch.vertices != unmoved ? measure(simplifier, outcome) : SCREE_OK;
+}
+
+static ScreeResult collapse(const Simplifier *simplifier, Outcome *out) {
+    TRY(reduce(simplifier, out));
+    /* However wrong a triangle's attributes are, they show only on the triangle. */
+    out->cost.error = fminf(out->cost.error, triangle_width(&out->patch));
+    return SCREE_OK;
+}
+
+/* Simplifies what is not thin. If that is the lesser part of the patch, it goes no further than `error` allows. */
+static ScreeResult simplify_solid(const Simplifier *whole, const ThinRegions *thin, float error, Outcome *out) {
+    Arena *arena = whole->arena;
+    ThinDesc desc = describe_thin(whole);
+    SimplifyDesc unwitnessed = *whole->desc;
+    unwitnessed.witnesses = NULL;
+    Simplifier solid = {.arena = arena, .desc = &unwitnessed};
+    *out = (Outcome){0};
+    TRY(thin_remove(arena, &desc, thin, &solid.source));
+    if (!solid.source.triangle_count)
+        return SCREE_OK;
+    for (uint32_t t = 0; t < solid.source.triangle_count; t++)
+        solid.source.materials[t] = solid.source.vertices[solid.source.indices[3 * t]].material;
+    solid.target_triangles = solid.source.triangle_count / 2;
+    TRY(patch_weld(arena, &solid.source));
+    TRY(prepare(&solid));
+    if (2 * solid.source.triangle_count > whole->source.triangle_count) {
+        TRY(collapse(&solid, out));
+    } else {
+        out->patch = solid.start;
+        TRY(copy_indices(arena, &out->patch));
+        TRY(collapse_up_to(&solid, error, out));
+        if (out->patch.triangle_count)
+            TRY(measure(&solid, out));
+        if (!out->patch.triangle_count || out->cost.deviation > LOST_FEATURE_RATIO * error)
+            *out = (Outcome){.patch = solid.source};
+    }
+    TRY(restore_area(&solid, &(ThinRegions){0}, out));
+    return charts_mend(arena, &solid.source, unwitnessed.encoding->flags, &out->patch);
+}
+
+/* Replaces `best` with flakes and the simplified rest, if they keep the coverage better. `flaked` tells. */
+static ScreeResult try_flakes(const Simplifier *simplifier, const ThinRegions *thin, Outcome *best, bool *flaked) {
+    Arena *arena = simplifier->arena;
+    ThinDesc desc = describe_thin(simplifier);
+    AggregateDesc aggregate = {.encoding = simplifier->desc->encoding,
+                               .source = &desc,
+                               .thin = thin,
+                               .collapsed = &best->patch,
+                               .deviation = best->cost.deviation,
+                               .was_thinned = simplifier->start.triangle_count < simplifier->source.triangle_count,
+                               .limits = thin_limits(simplifier)};
+    Outcome flakes = {0};
+    TRY(aggregate_try(arena, &aggregate, &flakes.patch, &flakes.cost.deviation));
+    if (!flakes.patch.triangle_count)
+        return SCREE_OK;
+    Outcome solid;
+    TRY(simplify_solid(simplifier, thin, flakes.cost.deviation, &solid));
+    uint32_t count = solid.patch.triangle_count + flakes.patch.triangle_count;
+    if (count > COLLAPSES_STALL_SHARE * simplifier->source.triangle_count)
+        return SCREE_OK;
+    *flaked = true;
+    best->cost = (SimplifyCost){fmaxf(solid.cost.deviation, flakes.cost.deviation), solid.cost.error};
+    return concatenate(arena, &solid.patch, &flakes.patch, &best->patch);
+}
+
+/* Collapses close the holes of a grille and flatten a wire. Where moving the vertices does not undo that, flakes take
+ * over, and then the outcome no longer numbers its vertices as the source does. */
+static ScreeResult keep_coverage(const Simplifier *simplifier, Outcome *best, bool *flaked) {
+    ThinDesc desc = describe_thin(simplifier);
+    ThinRegions thin;
+    float width = THIN_DEVIATIONS * best->cost.deviation;
+    TRY(thin_find(simplifier->arena, &desc, width, &thin));
+    TRY(restore_area(simplifier, &thin, best));
+    if (thin.triangle_count)
+        TRY(thin_find(simplifier->arena, &desc, fminf(width, FLAKED_TYPICAL_WIDTHS * thin.typical_width), &thin));
+    return thin.triangle_count ? try_flakes(simplifier, &thin, best, flaked) : SCREE_OK;
+}
+
 ScreeResult simplify_patch(Arena *arena, const SimplifyDesc *desc, Patch *patch, SimplifyCost *cost) {
     Simplifier simplifier = {
         .arena = arena, .desc = desc, .source = *patch, .target_triangles = choose_target(patch->triangle_count)};
     Outcome outcome;
+    bool flaked = false;
     TRY(prepare(&simplifier));
-    TRY(reduce(&simplifier, &outcome));
-    /* However wrong a triangle's attributes are, they show only on the triangle. */
-    outcome.cost.error = fminf(outcome.cost.error, triangle_width(&outcome.patch));
-
-    const Vertex *ungrown = outcome.patch.vertices;
-    TRY(loose_regrow(arena, &simplifier.loose, outcome.cost.deviation, desc->encoding->box, &outcome.patch));
-    if (outcome.patch.vertices != ungrown)
-        TRY(measure(&simplifier, &outcome));
+    TRY(collapse(&simplifier, &outcome));
+    TRY(keep_coverage(&simplifier, &outcome, &flaked));
     if (desc->witnesses)
         TRY(deviation_hear_witnesses(arena, &simplifier.source, simplifier.limits, &outcome.patch, desc->witnesses,
                                      &outcome.cost.deviation));
-    TRY(charts_mend(arena, &simplifier.source, desc->encoding->flags, &outcome.patch));
+    if (!flaked)
+        TRY(charts_mend(arena, &simplifier.source, desc->encoding->flags, &outcome.patch));
     *patch = outcome.patch;
     *cost = outcome.cost;
     return rejoin_materials(arena, patch);

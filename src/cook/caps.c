@@ -1,0 +1,62 @@
+/* Ear clipping, small ears first. An edge that is used up has both ends alike. */
+#include "cook/caps.h"
+
+#include <string.h>
+
+enum {
+    SWEEPS = 4 /* each allows ears twice as large as the last */
+};
+
+typedef struct Capper {
+    CutEdge *edges;
+    const uint32_t *places;
+    uint32_t *first_out, *next_out; /* lists of the edges that leave each place; edge + 1 */
+    Patch *patch;
+} Capper;
+
+static bool is_small_ear(const Patch *patch, CutEdge first, CutEdge second, float width) {
+    Vec3 a = patch->vertices[first.from].position;
+    Vec3 side = vec3_sub(patch->vertices[first.to].position, a);
+    Vec3 base = vec3_sub(patch->vertices[second.to].position, a);
+    float longest = fmaxf(vec3_length(base), fmaxf(vec3_length(side), vec3_length(vec3_sub(base, side))));
+    if (first.borders_solid || second.borders_solid)
+        return vec3_length(vec3_cross(side, base)) <= width * longest;
+    return longest <= width || vec3_length(base) == 0;
+}
+
+/* Joins an edge with one that follows it, if they make a small ear. */
+static bool clip_ear(const Capper *capper, CutEdge *edge, float width) {
+    const uint32_t *places = capper->places;
+    if (places[edge->from] == places[edge->to])
+        return false;
+    for (uint32_t link = capper->first_out[places[edge->to]]; link; link = capper->next_out[link - 1]) {
+        CutEdge *next = &capper->edges[link - 1];
+        if (places[next->from] == places[next->to] || !is_small_ear(capper->patch, *edge, *next, width))
+            continue;
+        uint32_t ear[3] = {edge->from, edge->to, next->to};
+        if (places[ear[0]] != places[ear[2]])
+            memcpy(&capper->patch->indices[3 * capper->patch->triangle_count++], ear, sizeof ear);
+        *edge = (CutEdge){edge->from, next->to, edge->borders_solid || next->borders_solid};
+        next->to = next->from;
+        return true;
+    }
+    return false;
+}
+
+ScreeResult caps_add(Arena *arena, CutEdge *edges, uint32_t count, const uint32_t *places, float width, Patch *patch) {
+    Capper capper = {.edges = edges, .places = places, .patch = patch};
+    TRY(ARENA_ALLOCATE(arena, capper.first_out, patch->vertex_count));
+    TRY(ARENA_ALLOCATE(arena, capper.next_out, count));
+    for (uint32_t i = 0; i < count; i++) {
+        capper.next_out[i] = capper.first_out[places[edges[i].from]];
+        capper.first_out[places[edges[i].from]] = i + 1;
+    }
+    for (int sweep = 1; sweep <= SWEEPS; sweep++) {
+        for (bool clipped = true; clipped;) {
+            clipped = false;
+            for (uint32_t i = 0; i < count; i++)
+                clipped |= clip_ear(&capper, &edges[i], ldexpf(width, sweep - SWEEPS));
+        }
+    }
+    return SCREE_OK;
+}

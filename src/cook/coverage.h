@@ -1,0 +1,44 @@
+/* How much of the view a set of triangles hides, from directions all around. */
+#ifndef SCREE_COOK_COVERAGE_H
+#define SCREE_COOK_COVERAGE_H
+
+#include "cook/encoding.h"
+
+enum {
+    COVERAGE_VIEWS = 16
+};
+
+/* Orthographic views of one sphere. No two are opposite. */
+typedef struct CoverageViews {
+    const Encoding *encoding;
+    Sphere sphere;
+    Vec3 forward[COVERAGE_VIEWS], right[COVERAGE_VIEWS], up[COVERAGE_VIEWS];
+} CoverageViews;
+
+/* Silhouette areas, in square grid steps. */
+typedef struct Coverage {
+    float areas[COVERAGE_VIEWS];
+} Coverage;
+
+/* Frames the patch's triangles. The directions depend on their box, so that the groups of a mesh do not all overlook the same ones. */
+CoverageViews coverage_views(const Encoding *encoding, const Patch *patch);
+
+/* Whether the back of a triangle with this corner is drawn. */
+static inline bool coverage_is_two_sided(const CoverageViews *views, const Vertex *corner) {
+    return views->encoding->materials[corner->material].factors.two_sided;
+}
+
+/* The share of a flat piece's area that one view sees. */
+static inline float coverage_share(const CoverageViews *views, uint32_t view, Vec3 normal, bool two_sided) {
+    float cosine = vec3_dot(normal, views->forward[view]);
+    return two_sided ? fabsf(cosine) : MAX(cosine, 0);
+}
+
+/* The patch's vertices have their materials. `closed` is NULL, or marks the triangles of closed surfaces. If those are
+ * two-sided, their fronts and their backs count half each, as the other half of the surface may be in another group. */
+Coverage coverage_measure(const CoverageViews *views, const Patch *patch, const bool *closed);
+
+/* A relative difference. That of the mean counts most, as it adds up from level to level. */
+float coverage_mismatch(const Coverage *wanted, const Coverage *found);
+
+#endif

@@ -1,0 +1,321 @@
+/* Triangles are clustered by position, normal, shape and material. Each cluster becomes a rectangle with its area and
+ * second moments, and the normal and attributes of one of its triangles. Then the rectangles are scaled until their
+ * measured coverage is the source's, which makes up for the ways in which they overlap differently. */
+#include "cook/flakes.h"
+
+#include "cook/hash.h"
+
+enum {
+    /* Where each part of a feature vector starts. */
+    FEATURE_NORMAL = 3,
+    FEATURE_SHAPE = FEATURE_NORMAL + 6,
+    FEATURE_MATERIAL = FEATURE_SHAPE + 6,
+    FEATURES = FEATURE_MATERIAL + 1,
+
+    CANDIDATES = 6,
+    CALIBRATION_STEPS = 3,
+};
+
+#define NORMAL_WEIGHT 1.0F /* this and the next are in widths of a mean flake */
+#define MATERIAL_WEIGHT 8.0F
+#define SHAPE_WEIGHT 0.3F /* in lengths of the triangle */
+#define MIN_SCALE 0.25F   /* of a flake's area */
+#define MAX_SCALE 2.0F
+#define CALIBRATED_MISMATCH 0.008F
+
+typedef struct Item {
+    float features[FEATURES];
+    Vec3 normal;
+    float area;
+    uint32_t triangle;
+    bool two_sided;
+} Item;
+
+/* A run of items, and where it would be split. */
+typedef struct Cell {
+    uint32_t first, count;
+    uint32_t axis;
+    float middle;
+    float spread; /* what splitting would gain; 0 if it cannot be split */
+} Cell;
+
+typedef struct Flake {
+    const Item *model;
+    Vec3 center;
+    Vec3 long_side, short_side; /* from the centre, at a scale of 1 */
+    float scale;
+} Flake;
+
+typedef struct Flaker {
+    const FlakesDesc *desc;
+    Item *items;
+    Cell *cells;
+    Flake *flakes;
+    uint32_t item_count, count;
+    Coverage owed; /* the projected area that the flakes so far fall short by */
+} Flaker;
+
+/* Stores the outer product of a unit vector with itself, which is the same for its opposite. */
+static void store_axis(Vec3 a, float scale, float *out) {
+    const float root_2 = 1.4142136F;
+    float products[] = {a.x * a.x, a.y * a.y, a.z * a.z, root_2 * a.x * a.y, root_2 * a.y * a.z, root_2 * a.z * a.x};
+    for (size_t i = 0; i < COUNT_OF(products); i++)
+        out[i] = scale * products[i];
+}
+
+static void describe(const Flaker *flaker, float flake_width, Item *item) {
+    const Patch *source = flaker->desc->source;
+    Vec3 longest = {0};
+    Vec3 center = {0};
+    for (uint32_t corner = 0; corner < 3; corner++) {
+        Vec3 position = patch_corner(source, item->triangle, corner);
+        Vec3 edge = vec3_sub(patch_corner(source, item->triangle, (corner + 1) % 3), position);
+        if (vec3_dot(edge, edge) <= vec3_dot(longest, longest))
+            continue;
+        longest = edge;
+        /* Both halves of a rectangle have this centre, so they stay together. */
+        center = vec3_add(vec3_sub(position, flaker->desc->views->sphere.center), vec3_scale(edge, 0.5F));
+    }
+    for (uint32_t axis = 0; axis < 3; axis++) {
+        item->features[axis] = vec3_axis(center, axis);
+        item->features[FEATURE_NORMAL + axis] = NORMAL_WEIGHT * flake_width * vec3_axis(item->normal, axis);
+    }
+    if (item->two_sided)
+        store_axis(item->normal, NORMAL_WEIGHT * flake_width, item->features + FEATURE_NORMAL);
+    float excess = fmaxf(vec3_length(longest) - 2 * flake_width, 0);
+    store_axis(vec3_normalize(longest), SHAPE_WEIGHT * excess, item->features + FEATURE_SHAPE);
+    uint32_t material = source->vertices[source->indices[3 * item->triangle]].material;
+    item->features[FEATURE_MATERIAL] = MATERIAL_WEIGHT * flake_width * (float)(material % 64);
+}
+
+static void list_items(Flaker *flaker) {
+    const Patch *source = flaker->desc->source;
+    float total = 0;
+    for (uint32_t t = 0; t < source->triangle_count; t++) {
+        Vec3 a = patch_corner(source, t, 0);
+        Vec3 cross = vec3_cross(vec3_sub(patch_corner(source, t, 1), a), vec3_sub(patch_corner(source, t, 2), a));
+        Item item = {.normal = vec3_normalize(cross), .area = vec3_length(cross) / 2, .triangle = t};
+        item.two_sided = coverage_is_two_sided(flaker->desc->views, &source->vertices[source->indices[3 * t]]);
+        item.area *= item.two_sided && flaker->desc->closed && flaker->desc->closed[t] ? 0.5F : 1;
+        total += item.area;
+        if (item.area > 0)
+            flaker->items[flaker->item_count++] = item;
+    }
+    for (uint32_t i = 0; i < flaker->item_count; i++)
+        describe(flaker, sqrtf(total / (float)flaker->desc->max_flakes), &flaker->items[i]);
+}
+
+static Cell make_cell(const Flaker *flaker, uint32_t first, uint32_t count) {
+    const Item *items = flaker->items + first;
+    float lows[FEATURES];
+    float highs[FEATURES];
+    memcpy(lows, items->features, sizeof lows);
+    memcpy(highs, items->features, sizeof highs);
+    for (const Item *item = items; item < items + count; item++) {
+        for (uint32_t axis = 0; axis < FEATURES; axis++) {
+            lows[axis] = MIN(lows[axis], item->features[axis]);
+            highs[axis] = MAX(highs[axis], item->features[axis]);
+        }
+    }
+    Cell cell = {.first = first, .count = count};
+    for (uint32_t axis = 0; axis < FEATURES; axis++)
+        if (highs[axis] - lows[axis] > cell.spread)
+            cell = (Cell){first, count, axis, (lows[axis] + highs[axis]) / 2, highs[axis] - lows[axis]};
+    return cell;
+}
+
+static void split_cell(Flaker *flaker, Cell *cell) {
+    Item *items = flaker->items + cell->first;
+    uint32_t low = 0;
+    for (uint32_t i = 0; i < cell->count; i++) {
+        if (items[i].features[cell->axis] >= cell->middle)
+            continue;
+        Item swapped = items[low];
+        items[low++] = items[i];
+        items[i] = swapped;
+    }
+    if (low == 0 || low == cell->count) {
+        cell->spread = 0;
+        return;
+    }
+    flaker->cells[flaker->count++] = make_cell(flaker, cell->first + low, cell->count - low);
+    *cell = make_cell(flaker, cell->first, low);
+}
+
+static int compare_cells(const void *a, const void *b) {
+    return (int)((const Cell *)a)->first - (int)((const Cell *)b)->first;
+}
+
+/* Splits the widest cells first, in sweeps. Leaves neighbours next to each other. */
+static void cluster(Flaker *flaker) {
+    flaker->cells[flaker->count++] = make_cell(flaker, 0, flaker->item_count);
+    for (float widest = 1; widest > 0 && flaker->count < flaker->desc->max_flakes;) {
+        widest = 0;
+        for (uint32_t i = 0; i < flaker->count; i++)
+            widest = MAX(widest, flaker->cells[i].spread);
+        for (uint32_t i = 0, end = flaker->count; i < end && flaker->count < flaker->desc->max_flakes; i++)
+            if (flaker->cells[i].spread > 0.9F * widest)
+                split_cell(flaker, &flaker->cells[i]);
+    }
+    qsort(flaker->cells, flaker->count, sizeof *flaker->cells, compare_cells);
+}
+
+static void add_projections(const Flaker *flaker, const Item *item, float area, Coverage *sum) {
+    for (uint32_t view = 0; view < COVERAGE_VIEWS; view++)
+        sum->areas[view] += area * coverage_share(flaker->desc->views, view, item->normal, item->two_sided);
+}
+
+/* Averaging normals would narrow their distribution on every level. So a few triangles are drawn by area, and the one
+ * wins that leaves the least error to diffuse to the next cells. */
+static const Item *choose_model(Flaker *flaker, const Cell *cell, float area) {
+    const Item *item = flaker->items + cell->first;
+    const Item *last = item + cell->count - 1;
+    for (const Item *other = item; other <= last; other++)
+        add_projections(flaker, other, other->area, &flaker->owed);
+    const Item *best = item;
+    float least = INFINITY;
+    float passed = item->area;
+    float offset = (float)(hash_mix(cell->first + 1) % 1024) / 1024;
+    for (uint32_t i = 0; i < CANDIDATES; i++) {
+        while (item < last && passed < area * ((float)i + offset) / CANDIDATES)
+            passed += (++item)->area;
+        Coverage left = flaker->owed;
+        add_projections(flaker, item, -area, &left);
+        float error = 0;
+        for (uint32_t view = 0; view < COVERAGE_VIEWS; view++)
+            error += (left.areas[view] / area) * (left.areas[view] / area);
+        error *= 1 + 1e-3F * (float)(hash_mix(cell->first + i) % 16); /* equals take turns */
+        best = error < least ? item : best;
+        least = MIN(least, error);
+    }
+    add_projections(flaker, best, -area, &flaker->owed);
+    return best;
+}
+
+static Vec3 triangle_center(const Patch *patch, uint32_t triangle, Vec3 origin) {
+    Vec3 sum = {0};
+    for (uint32_t corner = 0; corner < 3; corner++)
+        sum = vec3_add(sum, vec3_sub(patch_corner(patch, triangle, corner), origin));
+    return vec3_scale(sum, 1.0F / 3);
+}
+
+static float extent_along(const Flaker *flaker, const Cell *cell, Vec3 center, Vec3 direction) {
+    float low = 0;
+    float high = 0;
+    for (const Item *item = flaker->items + cell->first; item < flaker->items + cell->first + cell->count; item++) {
+        for (uint32_t corner = 0; corner < 3; corner++) {
+            float at = vec3_dot(vec3_sub(patch_corner(flaker->desc->source, item->triangle, corner), center), direction);
+            low = MIN(low, at);
+            high = MAX(high, at);
+        }
+    }
+    return high - low;
+}
+
+/* Lays the sides along the principal axes of the cell's triangles, as seen along the model's normal. */
+static void fit_sides(const Flaker *flaker, const Cell *cell, float area, Flake *flake) {
+    const Patch *source = flaker->desc->source;
+    uint32_t model = flake->model->triangle;
+    Vec3 u = vec3_normalize(vec3_sub(patch_corner(source, model, 1), patch_corner(source, model, 0)));
+    Vec3 v = vec3_cross(flake->model->normal, u);
+    double uu = 0, uv = 0, vv = 0;
+    for (const Item *item = flaker->items + cell->first; item < flaker->items + cell->first + cell->count; item++) {
+        /* The middles of its edges integrate a quadratic exactly. */
+        for (uint32_t corner = 0; corner < 3; corner++) {
+            Vec3 offset = vec3_add(vec3_sub(patch_corner(source, item->triangle, corner), flake->center),
+                                   vec3_sub(patch_corner(source, item->triangle, (corner + 1) % 3), flake->center));
+            double x = vec3_dot(offset, u), y = vec3_dot(offset, v);
+            uu += item->area * x * x;
+            uv += item->area * x * y;
+            vv += item->area * y * y;
+        }
+    }
+    double mean = (uu + vv) / 2;
+    double half_gap = sqrt((uu - vv) * (uu - vv) / 4 + uv * uv);
+    float angle = half_gap > 0.02 * mean ? (float)atan2(2 * uv, uu - vv) / 2 : 0;
+    float length = (float)sqrt((mean + half_gap) / area);
+    float breadth = (float)sqrt(fmax(mean - half_gap, 0) / area);
+    /* A sparse cell keeps its proportions. A crowded one keeps its length, as the sides of a wire must. */
+    if (length * breadth > area)
+        length = sqrtf(area * length / breadth);
+    Vec3 along = vec3_add(vec3_scale(u, cosf(angle)), vec3_scale(v, sinf(angle)));
+    length = fmaxf(fminf(length, extent_along(flaker, cell, flake->center, along)), sqrtf(area));
+    flake->long_side = vec3_scale(along, length / 2);
+    flake->short_side = vec3_scale(vec3_cross(flake->model->normal, along), area / length / 2);
+}
+
+static Flake fit_flake(Flaker *flaker, const Cell *cell) {
+    const Item *items = flaker->items + cell->first;
+    Vec3 origin = patch_corner(flaker->desc->source, items->triangle, 0);
+    Vec3 offset = {0};
+    float area = 0;
+    for (const Item *item = items; item < items + cell->count; item++)
+        area += item->area;
+    for (const Item *item = items; item < items + cell->count; item++)
+        offset = vec3_add(offset,
+                          vec3_scale(triangle_center(flaker->desc->source, item->triangle, origin), item->area / area));
+    Flake flake = {.model = choose_model(flaker, cell, area), .center = vec3_add(origin, offset), .scale = 1};
+    fit_sides(flaker, cell, area, &flake);
+    return flake;
+}
+
+/* Both triangles have the model's attributes, so a texture shows the same part of itself on them. */
+static void write_flake(const FlakesDesc *desc, const Flake *flake, uint32_t number, Patch *out) {
+    static const uint8_t model_corners[4] = {0, 1, 2, 1};
+    static const uint8_t corners[6] = {0, 1, 2, 0, 2, 3};
+    float breadth = vec3_length(flake->short_side);
+    /* Scaling leaves the length of a long flake nearly alone. */
+    float stretch = 1 + (sqrtf(flake->scale) - 1) * breadth / vec3_length(flake->long_side);
+    for (uint32_t i = 0; i < 4; i++) {
+        Vec3 offset = vec3_add(vec3_scale(flake->long_side, i == 1 || i == 2 ? stretch : -stretch),
+                               vec3_scale(flake->short_side, (i >= 2 ? flake->scale : -flake->scale) / stretch));
+        Vertex *vertex = &out->vertices[4 * number + i];
+        *vertex = desc->source->vertices[desc->source->indices[3 * flake->model->triangle + model_corners[i]]];
+        vertex->position = box_nearest(desc->limits, grid_round(vec3_add(flake->center, offset), breadth));
+    }
+    for (uint32_t i = 0; i < 6; i++)
+        out->indices[6 * number + i] = 4 * number + corners[i];
+}
+
+/* Scales each flake by the shortfall of the views that see it, as Richardson-Lucy deconvolution does. */
+static void rescale(const Flaker *flaker, const Coverage *wanted, const Coverage *found) {
+    for (Flake *flake = flaker->flakes; flake < flaker->flakes + flaker->count; flake++) {
+        float more = 0;
+        float less = 0;
+        for (uint32_t view = 0; view < COVERAGE_VIEWS; view++) {
+            float share = coverage_share(flaker->desc->views, view, flake->model->normal, flake->model->two_sided);
+            more += share * share * wanted->areas[view];
+            less += share * share * found->areas[view];
+        }
+        if (less > 0)
+            flake->scale = CLAMP(flake->scale * powf(more / less, 1.4F), MIN_SCALE, MAX_SCALE);
+    }
+}
+
+ScreeResult flakes_build(Arena *arena, const FlakesDesc *desc, Patch *out, float *mismatch) {
+    Flaker flaker = {.desc = desc};
+    *out = (Patch){0};
+    *mismatch = INFINITY;
+    TRY(ARENA_ALLOCATE(arena, flaker.items, desc->source->triangle_count));
+    TRY(ARENA_ALLOCATE(arena, flaker.cells, desc->max_flakes));
+    TRY(ARENA_ALLOCATE(arena, flaker.flakes, desc->max_flakes));
+    list_items(&flaker);
+    if (!flaker.item_count)
+        return SCREE_OK;
+    cluster(&flaker);
+    for (uint32_t i = 0; i < flaker.count; i++)
+        flaker.flakes[i] = fit_flake(&flaker, &flaker.cells[i]);
+
+    *out = (Patch){.vertex_count = 4 * flaker.count, .triangle_count = 2 * flaker.count};
+    TRY(ARENA_ALLOCATE(arena, out->vertices, out->vertex_count));
+    TRY(ARENA_ALLOCATE(arena, out->indices, 3 * (size_t)out->triangle_count));
+    for (uint32_t step = 0;; step++) {
+        for (uint32_t i = 0; i < flaker.count; i++)
+            write_flake(desc, &flaker.flakes[i], i, out);
+        Coverage found = coverage_measure(desc->views, out, NULL);
+        *mismatch = coverage_mismatch(desc->wanted, &found);
+        if (step == CALIBRATION_STEPS || *mismatch < CALIBRATED_MISMATCH)
+            return SCREE_OK;
+        rescale(&flaker, desc->wanted, &found);
+    }
+}

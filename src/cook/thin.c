@@ -1,0 +1,446 @@
+#include "cook/thin.h"
+
+#include "asset/stage.h"
+#include "cook/caps.h"
+#include "cook/hash.h"
+#include "cook/sets.h"
+
+enum {
+    DIFFUSION_STEPS = 8,
+    RESTORING_STEPS = 3,
+    LATTICE_MIN_HOLES = 16,
+};
+
+/* Slenderness is total curvature squared over area: about 50 for each compact part, and 2 pi length / radius for a
+ * tube. The horns and limbs of a figure stay below these. */
+#define MIN_SLENDERNESS 500.0F
+#define MIN_ATTACHED_SLENDERNESS 150.0F
+#define HOLE_SLENDERNESS 15.0F /* what each hole of a lattice adds */
+
+/* A rounded edge of a solid looks like a part of a tube, but is cut off along its whole length. So cuts count against
+ * the curvature, though less in a region full of holes, which is no such edge. */
+#define SOLID_CUT_WEIGHT 2.0F
+#define LATTICE_BORDER_WEIGHT 0.25F
+
+#define ISLAND_AREA 4.0F /* in widths squared */
+#define OPAQUE_AREA 8.0F /* in diagonals squared */
+#define CAP_WIDTHS 4.0F
+#define MIN_RESTORED_SHARE 0.4F /* a region that has less of its area left has lost its shape */
+
+/* Sums over the triangles at one place. */
+typedef struct Star {
+    Vec3 gradient; /* of their area, by the position */
+    Vec3 normal;
+    float area; /* a third of theirs */
+} Star;
+
+typedef struct Face {
+    Vec3 normal;
+    float area;
+    float density; /* total curvature per area, after diffusion */
+} Face;
+
+/* Each belongs to the corner where it starts. */
+typedef struct HalfEdge {
+    uint32_t twin; /* or NO_INDEX */
+    float length;
+    float bend; /* this side's half; positive where the surface is convex */
+    bool is_open;
+} HalfEdge;
+
+typedef struct Surface {
+    const ThinDesc *desc;
+    Face *faces;
+    HalfEdge *edges;
+} Surface;
+
+static uint32_t place_at(const ThinDesc *desc, const Patch *patch, uint32_t corner) {
+    return desc->places[patch->indices[corner]];
+}
+
+static bool is_locked(const ThinDesc *desc, uint32_t place) {
+    return desc->locks[place] & meshopt_SimplifyVertex_Lock;
+}
+
+static Vec3 triangle_cross(const Patch *patch, uint32_t triangle) {
+    Vec3 a = patch_corner(patch, triangle, 0);
+    return vec3_cross(vec3_sub(patch_corner(patch, triangle, 1), a), vec3_sub(patch_corner(patch, triangle, 2), a));
+}
+
+static void sum_stars(const ThinDesc *desc, const Patch *patch, Star *stars) {
+    for (uint32_t t = 0; t < patch->triangle_count; t++) {
+        Vec3 cross = triangle_cross(patch, t);
+        float length = vec3_length(cross);
+        Vec3 half_normal = vec3_scale(cross, length > 0 ? 0.5F / length : 0);
+        for (uint32_t corner = 0; corner < 3; corner++) {
+            Star *star = &stars[place_at(desc, patch, 3 * t + corner)];
+            Vec3 across = vec3_sub(patch_corner(patch, t, (corner + 2) % 3), patch_corner(patch, t, (corner + 1) % 3));
+            star->gradient = vec3_add(star->gradient, vec3_cross(half_normal, across));
+            star->normal = vec3_add(star->normal, cross);
+            star->area += length / 6;
+        }
+    }
+}
+
+/* The whole test in rough form, at vertices, which needs no adjacency. */
+static ScreeResult may_have_regions(Arena *arena, const ThinDesc *desc, float width, bool *out) {
+    const Patch *patch = desc->patch;
+    Star *stars = NULL;
+    float *bends = NULL;
+    TRY(ARENA_ALLOCATE(arena, stars, patch->vertex_count));
+    TRY(ARENA_ALLOCATE(arena, bends, desc->loose->count));
+    sum_stars(desc, patch, stars);
+    float area = 0;
+    float curvature = 0;
+    for (uint32_t v = 0; v < patch->vertex_count; v++) {
+        float pull = vec3_length(stars[v].gradient);
+        if (stars[v].area >= width * pull || is_locked(desc, v))
+            continue;
+        area += stars[v].area;
+        if (desc->rim[v])
+            curvature += pull;
+        else
+            bends[desc->loose->of_vertex[v]] += copysignf(pull, vec3_dot(stars[v].gradient, stars[v].normal));
+    }
+    for (uint32_t part = 0; part < desc->loose->count; part++)
+        curvature += fabsf(bends[part]);
+    *out = area < width * curvature && curvature * curvature > MIN_SLENDERNESS / 3 * area;
+    return SCREE_OK;
+}
+
+static uint64_t edge_key(const ThinDesc *desc, uint32_t corner) {
+    uint32_t from = place_at(desc, desc->patch, corner);
+    uint32_t to = place_at(desc, desc->patch, corner_after(corner, 1));
+    return (uint64_t)MIN(from, to) << 32 | MAX(from, to);
+}
+
+/* Pairs the half-edges between two places as they come, whichever way they run. */
+static ScreeResult find_twins(Arena *arena, const Surface *surface) {
+    uint32_t corner_count = 3 * surface->desc->patch->triangle_count;
+    uint32_t mask = (2U << bit_width(corner_count)) - 1;
+    uint32_t *table = NULL; /* the latest corner + 1 */
+    TRY(ARENA_ALLOCATE(arena, table, (size_t)mask + 1));
+    for (uint32_t corner = 0; corner < corner_count; corner++) {
+        uint64_t key = edge_key(surface->desc, corner);
+        uint32_t slot = (uint32_t)hash_mix(key) & mask;
+        while (table[slot] && edge_key(surface->desc, table[slot] - 1) != key)
+            slot = (slot + 1) & mask;
+        bool pairs = table[slot] && surface->edges[table[slot] - 1].twin == NO_INDEX;
+        surface->edges[corner].twin = pairs ? table[slot] - 1 : NO_INDEX;
+        if (pairs)
+            surface->edges[table[slot] - 1].twin = corner;
+        table[slot] = corner + 1;
+    }
+    return SCREE_OK;
+}
+
+static void measure_edge(const Surface *surface, uint32_t corner) {
+    const ThinDesc *desc = surface->desc;
+    HalfEdge *edge = &surface->edges[corner];
+    uint32_t from = place_at(desc, desc->patch, corner);
+    uint32_t to = place_at(desc, desc->patch, corner_after(corner, 1));
+    Vec3 along = vec3_sub(desc->patch->vertices[to].position, desc->patch->vertices[from].position);
+    edge->length = vec3_length(along);
+    edge->is_open = edge->twin == NO_INDEX && !(is_locked(desc, from) && is_locked(desc, to));
+    if (edge->twin == NO_INDEX)
+        return;
+    Vec3 own = surface->faces[corner / 3].normal;
+    Vec3 other = vec3_scale(surface->faces[edge->twin / 3].normal, place_at(desc, desc->patch, edge->twin) == to ? 1 : -1);
+    float half_sine = vec3_length(vec3_sub(own, other)) / 2;
+    /* A full fold has no sign of its own, and is the rim of a sheet with two faces. */
+    bool is_concave = half_sine < 0.999F && vec3_dot(vec3_cross(own, other), along) < 0;
+    edge->bend = edge->length * (is_concave ? -half_sine : half_sine);
+}
+
+/* A part that is concave on the whole is taken to be wound inside out. */
+static ScreeResult orient_bends(Arena *arena, const Surface *surface) {
+    const Patch *patch = surface->desc->patch;
+    const LooseParts *loose = surface->desc->loose;
+    float *sums = NULL;
+    TRY(ARENA_ALLOCATE(arena, sums, loose->count));
+    for (uint32_t corner = 0; corner < 3 * patch->triangle_count; corner++)
+        sums[loose->of_vertex[patch->indices[corner]]] += surface->edges[corner].bend;
+    for (uint32_t corner = 0; corner < 3 * patch->triangle_count; corner++)
+        surface->edges[corner].bend *= sums[loose->of_vertex[patch->indices[corner]]] < 0 ? -1 : 1;
+    return SCREE_OK;
+}
+
+/* Spreads the edges' curvature over about `width`, so that the flat sides of a bar have it too, and noise cancels. */
+static void diffuse(const Surface *surface, float width) {
+    uint32_t corner_count = 3 * surface->desc->patch->triangle_count;
+    for (uint32_t corner = 0; corner < corner_count; corner++) {
+        const HalfEdge *edge = &surface->edges[corner];
+        surface->faces[corner / 3].density +=
+            (edge->is_open ? edge->length : edge->bend) / surface->faces[corner / 3].area;
+    }
+    for (uint32_t step = 0; step < DIFFUSION_STEPS; step++) {
+        for (uint32_t corner = 0; corner < corner_count; corner++) {
+            const HalfEdge *edge = &surface->edges[corner];
+            if (edge->twin > corner)
+                continue;
+            Face *a = &surface->faces[corner / 3];
+            Face *b = &surface->faces[edge->twin / 3];
+            float conductance = MIN(a->area * (b->area / (a->area + b->area)), edge->length * width);
+            float flow = conductance * (a->density - b->density);
+            a->density -= flow / a->area;
+            b->density += flow / b->area;
+        }
+    }
+}
+
+static ScreeResult measure_surface(Arena *arena, float width, Surface *surface) {
+    const Patch *patch = surface->desc->patch;
+    TRY(ARENA_ALLOCATE(arena, surface->faces, patch->triangle_count));
+    TRY(ARENA_ALLOCATE(arena, surface->edges, 3 * (size_t)patch->triangle_count));
+    for (uint32_t t = 0; t < patch->triangle_count; t++) {
+        Vec3 cross = triangle_cross(patch, t);
+        surface->faces[t] = (Face){vec3_normalize(cross), fmaxf(vec3_length(cross) / 2, 1e-6F * width * width), 0};
+    }
+    TRY(find_twins(arena, surface));
+    for (uint32_t corner = 0; corner < 3 * patch->triangle_count; corner++)
+        measure_edge(surface, corner);
+    TRY(orient_bends(arena, surface));
+    diffuse(surface, width);
+    return SCREE_OK;
+}
+
+/* Gives each narrow triangle, or each other one, the first of those that it is connected to; the rest get NO_INDEX. */
+static void connect_triangles(const Surface *surface, float width, bool narrow, uint32_t *links) {
+    uint32_t triangle_count = surface->desc->patch->triangle_count;
+    for (uint32_t t = 0; t < triangle_count; t++)
+        links[t] = (surface->faces[t].density * width > 1) == narrow ? t : NO_INDEX;
+    for (uint32_t corner = 0; corner < 3 * triangle_count; corner++) {
+        uint32_t twin = surface->edges[corner].twin;
+        if (twin < corner && links[corner / 3] != NO_INDEX && links[twin / 3] != NO_INDEX)
+            set_join(links, corner / 3, twin / 3);
+    }
+    for (uint32_t t = 0; t < triangle_count; t++)
+        links[t] = links[t] == NO_INDEX ? NO_INDEX : links[links[t]];
+}
+
+/* The joints of a lattice are not narrow by themselves, but too small to be solids. */
+static ScreeResult absorb_islands(Arena *arena, const Surface *surface, float width, uint32_t *links) {
+    uint32_t triangle_count = surface->desc->patch->triangle_count;
+    float *areas = NULL;
+    TRY(ARENA_ALLOCATE(arena, areas, triangle_count));
+    connect_triangles(surface, width, false, links);
+    for (uint32_t t = 0; t < triangle_count; t++)
+        if (links[t] != NO_INDEX)
+            areas[links[t]] += surface->faces[t].area;
+    for (uint32_t t = 0; t < triangle_count; t++)
+        if (links[t] != NO_INDEX && areas[links[t]] < ISLAND_AREA * width * width)
+            surface->faces[t].density = 2 / width;
+    return SCREE_OK;
+}
+
+static ThinCut find_cut(const HalfEdge *edge, const uint32_t *regions) {
+    if (edge->twin == NO_INDEX)
+        return edge->is_open ? THIN_UNCUT : THIN_CUT_AT_BORDER;
+    return regions[edge->twin / 3] == NO_INDEX ? THIN_CUT_AT_SOLID : THIN_UNCUT;
+}
+
+static void gather_regions(const Surface *surface, float width, ThinRegions *out) {
+    const Patch *patch = surface->desc->patch;
+    connect_triangles(surface, width, true, out->of_triangle);
+    memset(out->of_place, 0xFF, patch->vertex_count * sizeof *out->of_place);
+    for (uint32_t t = 0; t < patch->triangle_count; t++) {
+        if (out->of_triangle[t] == NO_INDEX)
+            continue;
+        ThinRegion *region = &out->regions[out->of_triangle[t]];
+        region->area += surface->faces[t].area;
+        region->euler_number++;
+        for (uint32_t corner = 3 * t; corner < 3 * t + 3; corner++) {
+            const HalfEdge *edge = &surface->edges[corner];
+            ThinCut cut = out->cuts[corner] = find_cut(edge, out->of_triangle);
+            region->solid_length += cut == THIN_CUT_AT_SOLID ? edge->length : 0;
+            region->border_length += cut == THIN_CUT_AT_BORDER ? edge->length : 0;
+            region->open_length += edge->is_open ? edge->length : 0;
+            region->bend += cut == THIN_UNCUT ? edge->bend : 0;
+            uint32_t *claim = &out->of_place[place_at(surface->desc, patch, corner)];
+            region->euler_number += (*claim != out->of_triangle[t]) - (cut != THIN_UNCUT || edge->twin > corner);
+            *claim = out->of_triangle[t];
+        }
+    }
+}
+
+/* Returns whether the thin regions are slender enough together. */
+static bool judge_regions(uint32_t count, float width, ThinRegion *regions) {
+    float total = 0;
+    for (ThinRegion *region = regions; region < regions + count; region++) {
+        bool is_lattice = region->euler_number <= -LATTICE_MIN_HOLES;
+        float border_weight = is_lattice ? LATTICE_BORDER_WEIGHT : 1;
+        float cut_length = SOLID_CUT_WEIGHT * region->solid_length + border_weight * region->border_length;
+        float curvature = region->bend + region->open_length - cut_length;
+        if (region->area == 0 || region->area >= width * curvature)
+            continue;
+        float slenderness = curvature * curvature / region->area;
+        slenderness -= is_lattice ? HOLE_SLENDERNESS * (float)region->euler_number : 0;
+        region->is_thin = cut_length == 0 || slenderness > MIN_ATTACHED_SLENDERNESS;
+        total += region->is_thin ? slenderness : 0;
+    }
+    return total > MIN_SLENDERNESS;
+}
+
+static void list_thin(const Surface *surface, ThinRegions *out) {
+    const Patch *patch = surface->desc->patch;
+    memset(out->of_place, 0xFF, patch->vertex_count * sizeof *out->of_place);
+    float log_widths = 0;
+    for (uint32_t t = 0; t < patch->triangle_count; t++) {
+        if (out->of_triangle[t] == NO_INDEX || !out->regions[out->of_triangle[t]].is_thin) {
+            out->of_triangle[t] = NO_INDEX;
+            continue;
+        }
+        out->triangle_count++;
+        log_widths -= logf(surface->faces[t].density);
+        out->max_width = fmaxf(out->max_width, 1 / surface->faces[t].density);
+        for (uint32_t corner = 3 * t; corner < 3 * t + 3; corner++)
+            out->of_place[place_at(surface->desc, patch, corner)] = out->of_triangle[t];
+    }
+    out->typical_width = expf(log_widths / (float)out->triangle_count);
+}
+
+/* So many layers hide all that is behind them, whatever becomes of each. */
+static bool is_opaque(const LooseParts *loose) {
+    Box box = box_empty();
+    float area = 0;
+    for (const LoosePart *part = loose->parts; part < loose->parts + loose->count; part++) {
+        box = box_union(box, part->box);
+        area += part->area;
+    }
+    return area > OPAQUE_AREA * box_diagonal(box) * box_diagonal(box);
+}
+
+ScreeResult thin_find(Arena *arena, const ThinDesc *desc, float width, ThinRegions *out) {
+    const Patch *patch = desc->patch;
+    *out = (ThinRegions){0};
+    bool likely = false;
+    if (!is_opaque(desc->loose))
+        TRY(may_have_regions(arena, desc, width, &likely));
+    if (!likely)
+        return SCREE_OK;
+    Surface surface = {.desc = desc};
+    TRY(measure_surface(arena, width, &surface));
+    TRY(ARENA_ALLOCATE(arena, out->regions, patch->triangle_count));
+    TRY(ARENA_ALLOCATE(arena, out->of_triangle, patch->triangle_count));
+    TRY(ARENA_ALLOCATE(arena, out->of_place, patch->vertex_count));
+    TRY(ARENA_ALLOCATE(arena, out->cuts, 3 * (size_t)patch->triangle_count));
+    TRY(absorb_islands(arena, &surface, width, out->of_triangle));
+    gather_regions(&surface, width, out);
+    if (judge_regions(patch->triangle_count, width, out->regions))
+        list_thin(&surface, out);
+    return SCREE_OK;
+}
+
+ScreeResult thin_select(Arena *arena, const ThinDesc *desc, const ThinRegions *thin, const Patch *patch, Patch *out) {
+    *out = (Patch){.vertex_count = patch->vertex_count, .vertices = patch->vertices};
+    TRY(ARENA_ALLOCATE(arena, out->indices, 3 * (size_t)patch->triangle_count));
+    for (const uint32_t *c = patch->indices; c < patch->indices + 3 * patch->triangle_count; c += 3)
+        if (thin->of_place[desc->places[c[0]]] != NO_INDEX && thin->of_place[desc->places[c[1]]] != NO_INDEX &&
+            thin->of_place[desc->places[c[2]]] != NO_INDEX)
+            memcpy(&out->indices[3 * out->triangle_count++], c, 3 * sizeof *c);
+    return SCREE_OK;
+}
+
+/* What Newton's method needs to know of one region. */
+typedef struct Balance {
+    float former_area, area;
+    float curvature; /* of the vertices that may move */
+} Balance;
+
+/* One step of Newton's method. Each vertex moves along its area's gradient, in proportion to its curvature up to a
+ * limit, so that flat places stay. */
+static void move_outwards(const ThinDesc *desc, const ThinRegions *thin, const Star *stars, float max_move, Box limits,
+                          Balance *balances, Patch *patch) {
+    for (int moving = 0; moving < 2; moving++) {
+        for (uint32_t v = 0; v < patch->vertex_count; v++) {
+            uint32_t place = desc->places[v];
+            if (thin->of_place[place] == NO_INDEX || stars[place].area == 0 || (!moving && place != v))
+                continue;
+            const ThinRegion *region = &thin->regions[thin->of_place[place]];
+            Balance *balance = &balances[thin->of_place[place]];
+            float width = region->area / (region->bend + region->open_length);
+            float pull = vec3_length(stars[place].gradient);
+            bool is_dent = !desc->rim[place] && pull * width < stars[place].area / 4;
+            Vec3 direction = is_locked(desc, place) || is_dent ? (Vec3){0} : vec3_normalize(stars[place].gradient);
+            if (!moving) {
+                balance->area += stars[place].area;
+                balance->curvature += vec3_dot(direction, stars[place].gradient);
+            } else if (balance->curvature > 0 && balance->area > MIN_RESTORED_SHARE * balance->former_area) {
+                float move = CLAMP((balance->former_area - balance->area) / balance->curvature, -max_move, max_move);
+                Vec3 *position = &patch->vertices[v].position;
+                if (!vec3_equal(direction, (Vec3){0}))
+                    *position = box_nearest(limits, grid_round(vec3_add(*position, vec3_scale(direction, move)), width));
+            }
+        }
+    }
+}
+
+ScreeResult thin_restore_area(Arena *arena, const ThinDesc *desc, const ThinRegions *thin, float max_move, Box limits,
+                              Patch *simplified) {
+    Patch before;
+    Patch after;
+    Star *stars = NULL;
+    Balance *balances = NULL;
+    TRY(thin_select(arena, desc, thin, desc->patch, &before));
+    TRY(thin_select(arena, desc, thin, simplified, &after));
+    TRY(ARENA_ALLOCATE(arena, stars, before.vertex_count));
+    TRY(ARENA_ALLOCATE(arena, balances, desc->patch->triangle_count));
+    after.vertices = simplified->vertices = arena_copy(arena, after.vertices, after.vertex_count * sizeof(Vertex));
+    if (!after.vertices)
+        return SCREE_ERROR_MEMORY;
+    sum_stars(desc, &before, stars);
+    for (uint32_t v = 0; v < before.vertex_count; v++)
+        if (thin->of_place[v] != NO_INDEX)
+            balances[thin->of_place[v]].former_area += stars[v].area;
+    for (uint32_t step = 0; step < RESTORING_STEPS; step++) {
+        memset(stars, 0, after.vertex_count * sizeof *stars);
+        for (uint32_t i = 0; i < desc->patch->triangle_count; i++)
+            balances[i].area = balances[i].curvature = 0;
+        sum_stars(desc, &after, stars);
+        move_outwards(desc, thin, stars, max_move / RESTORING_STEPS, limits, balances, &after);
+    }
+    return SCREE_OK;
+}
+
+static bool is_closed(const ThinRegion *region) {
+    return region->bend > region->open_length;
+}
+
+ScreeResult thin_extract(Arena *arena, const ThinDesc *desc, const ThinRegions *thin, Patch *out, bool **closed) {
+    const Patch *patch = desc->patch;
+    *out = (Patch){.vertex_count = patch->vertex_count, .vertices = patch->vertices};
+    TRY(ARENA_ALLOCATE(arena, out->indices, 3 * (size_t)thin->triangle_count));
+    bool *marks = NULL;
+    TRY(ARENA_ALLOCATE(arena, marks, thin->triangle_count));
+    *closed = NULL;
+    for (uint32_t t = 0; t < patch->triangle_count; t++) {
+        if (thin->of_triangle[t] == NO_INDEX)
+            continue;
+        marks[out->triangle_count] = is_closed(&thin->regions[thin->of_triangle[t]]);
+        *closed = marks[out->triangle_count] ? marks : *closed;
+        memcpy(&out->indices[3 * out->triangle_count++], &patch->indices[3 * t], 3 * sizeof *out->indices);
+    }
+    return SCREE_OK;
+}
+
+ScreeResult thin_remove(Arena *arena, const ThinDesc *desc, const ThinRegions *thin, Patch *out) {
+    const Patch *patch = desc->patch;
+    *out = (Patch){.vertex_count = patch->vertex_count, .vertices = patch->vertices};
+    CutEdge *edges = NULL;
+    uint32_t edge_count = 0;
+    TRY(ARENA_ALLOCATE(arena, edges, 3 * (size_t)thin->triangle_count));
+    TRY(ARENA_ALLOCATE(arena, out->indices, 9 * (size_t)patch->triangle_count));
+    for (uint32_t t = 0; t < patch->triangle_count; t++) {
+        if (thin->of_triangle[t] == NO_INDEX) {
+            memcpy(&out->indices[3 * out->triangle_count++], &patch->indices[3 * t], 3 * sizeof *out->indices);
+            continue;
+        }
+        /* A sheet has no inside to close. */
+        for (uint32_t corner = 3 * t; corner < 3 * t + 3 && is_closed(&thin->regions[thin->of_triangle[t]]); corner++)
+            if (thin->cuts[corner] != THIN_UNCUT)
+                edges[edge_count++] = (CutEdge){patch->indices[corner], patch->indices[corner_after(corner, 1)],
+                                                thin->cuts[corner] == THIN_CUT_AT_SOLID};
+    }
+    TRY(caps_add(arena, edges, edge_count, desc->places, CAP_WIDTHS * thin->typical_width, out));
+    return ARENA_ALLOCATE(arena, out->materials, out->triangle_count);
+}
