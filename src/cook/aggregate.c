@@ -10,10 +10,9 @@
 /* Flakes count as at least this many widths from their source, so that nothing breaks up while it looks solid. */
 #define MIN_DEVIATION_WIDTHS 1.5F
 
-/* How many times the deviation of the collapses flakes may have: for each unit of mismatch that they mend, and where
- * most of the patch is solid and would share their error. */
-#define DEVIATION_RATIO_PER_MISMATCH 100.0F
-#define MINOR_DEVIATION_RATIO 2.0F
+/* Flakes that mend a mismatch may have this many times the deviation of the collapses. That rises steeply with the
+ * mismatch, unless most of the patch is solid and would share their error. */
+#define DEVIATION_RATIO 2.0F
 
 /* Half as many triangles; or up to as many, where a few are scattered over a solid. */
 static uint32_t count_flakes(const AggregateDesc *desc) {
@@ -26,7 +25,7 @@ static float allowed_deviation(const AggregateDesc *desc, float mismatch) {
     if (mismatch <= ALLOWED_MISMATCH)
         return desc->deviation;
     bool is_minor = 2 * desc->thin->triangle_count < desc->source->patch->triangle_count;
-    return desc->deviation * (is_minor ? MINOR_DEVIATION_RATIO : DEVIATION_RATIO_PER_MISMATCH * mismatch);
+    return desc->deviation * DEVIATION_RATIO * (is_minor ? 1 : powf(mismatch / ALLOWED_MISMATCH, 4));
 }
 
 ScreeResult aggregate_try(Arena *arena, const AggregateDesc *desc, Patch *flakes, float *deviation) {

@@ -12,7 +12,8 @@ enum {
 };
 
 #define GOLDEN_ANGLE 2.3999632F
-#define DIRECTIONAL_WEIGHT 0.3F
+#define DIRECTIONAL_WEIGHT 0.25F
+#define MIN_VIEW_SHARE 0.5F /* of the mean; a view that sees less counts as if it saw this much */
 
 typedef struct Bitmap {
     uint64_t rows[SIDE];
@@ -37,7 +38,11 @@ CoverageViews coverage_views(const Encoding *encoding, const Patch *patch) {
         box = box_with_point(box, patch->vertices[patch->indices[corner]].position);
     CoverageViews views = {.encoding = encoding, .sphere = {box_center(box), box_diagonal(box) / 2}};
     uint64_t seed = hash_position(box.low) + hash_position(vec3_sub(box.high, box.low));
-    Vec3 z = random_direction(seed);
+    /* Where the box is flat, a view from near the front tells how much can be seen through the layer. */
+    Vec3 size = vec3_sub(box.high, box.low);
+    float least = MIN(size.x, MIN(size.y, size.z));
+    Vec3 front = size.x == least ? (Vec3){1, 0, 0} : size.y == least ? (Vec3){0, 1, 0} : (Vec3){0, 0, 1};
+    Vec3 z = vec3_normalize(vec3_add(front, vec3_scale(random_direction(seed), 0.05F + least / views.sphere.radius)));
     Vec3 x = vec3_normalize(vec3_cross(z, random_direction(seed + 1)));
     Vec3 y = vec3_cross(z, x);
     for (uint32_t i = 0; i < COVERAGE_VIEWS; i++) {
@@ -141,11 +146,17 @@ Coverage coverage_measure(const CoverageViews *views, const Patch *patch, const 
 float coverage_mismatch(const Coverage *wanted, const Coverage *found) {
     float total = 0;
     float difference = 0;
-    float directional = 0;
     for (uint32_t view = 0; view < COVERAGE_VIEWS; view++) {
         total += wanted->areas[view];
         difference += found->areas[view] - wanted->areas[view];
-        directional += fabsf(found->areas[view] - wanted->areas[view]);
     }
-    return total > 0 ? (fabsf(difference) + DIRECTIONAL_WEIGHT * directional) / total : 0;
+    if (!(total > 0))
+        return 0;
+    float squares = 0;
+    for (uint32_t view = 0; view < COVERAGE_VIEWS; view++) {
+        float base = fmaxf(wanted->areas[view], MIN_VIEW_SHARE * total / COVERAGE_VIEWS);
+        float share = (found->areas[view] - wanted->areas[view]) / base;
+        squares += share * share;
+    }
+    return fabsf(difference) / total + DIRECTIONAL_WEIGHT * sqrtf(squares / COVERAGE_VIEWS);
 }

@@ -25,7 +25,9 @@ CoverageViews coverage_views(const Encoding *encoding, const Patch *patch);
 
 /* Whether the back of a triangle with this corner is drawn. */
 static inline bool coverage_is_two_sided(const CoverageViews *views, const Vertex *corner) {
-    return views->encoding->materials[corner->material].factors.two_sided;
+    Finish finish = finish_of_key(views->encoding->finishes, corner->material);
+    return finish.sides == SIDES_TWINNED ||
+           (finish.sides < SIDES_FRONT_SHEET && views->encoding->materials[finish.material].factors.two_sided);
 }
 
 /* The share of a flat piece's area that one view sees. */

@@ -16,8 +16,8 @@ enum {
     CALIBRATION_STEPS = 3,
 };
 
-#define NORMAL_WEIGHT 1.0F /* this and the next are in widths of a mean flake */
-#define MATERIAL_WEIGHT 8.0F
+#define NORMAL_WEIGHT 1.0F /* in breadths of a mean flake */
+#define MATERIAL_WEIGHT 8.0F /* in its widths */
 #define SHAPE_WEIGHT 0.3F /* in lengths of the triangle */
 #define MIN_SCALE 0.25F   /* of a flake's area */
 #define MAX_SCALE 2.0F
@@ -63,7 +63,8 @@ static void store_axis(Vec3 a, float scale, float *out) {
         out[i] = scale * products[i];
 }
 
-static void describe(const Flaker *flaker, float flake_width, Item *item) {
+/* `flake_width` is the side of a square with the mean area of a flake. Long flakes have a smaller `breadth`. */
+static void describe(const Flaker *flaker, float flake_width, float breadth, Item *item) {
     const Patch *source = flaker->desc->source;
     Vec3 longest = {0};
     Vec3 center = {0};
@@ -78,10 +79,10 @@ static void describe(const Flaker *flaker, float flake_width, Item *item) {
     }
     for (uint32_t axis = 0; axis < 3; axis++) {
         item->features[axis] = vec3_axis(center, axis);
-        item->features[FEATURE_NORMAL + axis] = NORMAL_WEIGHT * flake_width * vec3_axis(item->normal, axis);
+        item->features[FEATURE_NORMAL + axis] = NORMAL_WEIGHT * breadth * vec3_axis(item->normal, axis);
     }
     if (item->two_sided)
-        store_axis(item->normal, NORMAL_WEIGHT * flake_width, item->features + FEATURE_NORMAL);
+        store_axis(item->normal, NORMAL_WEIGHT * breadth, item->features + FEATURE_NORMAL);
     float excess = fmaxf(vec3_length(longest) - 2 * flake_width, 0);
     store_axis(vec3_normalize(longest), SHAPE_WEIGHT * excess, item->features + FEATURE_SHAPE);
     uint32_t material = source->vertices[source->indices[3 * item->triangle]].material;
@@ -91,18 +92,22 @@ static void describe(const Flaker *flaker, float flake_width, Item *item) {
 static void list_items(Flaker *flaker) {
     const Patch *source = flaker->desc->source;
     float total = 0;
+    float length = 0; /* weighted by area */
     for (uint32_t t = 0; t < source->triangle_count; t++) {
-        Vec3 a = patch_corner(source, t, 0);
-        Vec3 cross = vec3_cross(vec3_sub(patch_corner(source, t, 1), a), vec3_sub(patch_corner(source, t, 2), a));
+        Vec3 u = vec3_sub(patch_corner(source, t, 1), patch_corner(source, t, 0));
+        Vec3 v = vec3_sub(patch_corner(source, t, 2), patch_corner(source, t, 0));
+        Vec3 cross = vec3_cross(u, v);
         Item item = {.normal = vec3_normalize(cross), .area = vec3_length(cross) / 2, .triangle = t};
         item.two_sided = coverage_is_two_sided(flaker->desc->views, &source->vertices[source->indices[3 * t]]);
         item.area *= item.two_sided && flaker->desc->closed && flaker->desc->closed[t] ? 0.5F : 1;
         total += item.area;
+        length += item.area * fmaxf(vec3_length(u), vec3_length(v));
         if (item.area > 0)
             flaker->items[flaker->item_count++] = item;
     }
+    float width = sqrtf(total / (float)flaker->desc->max_flakes);
     for (uint32_t i = 0; i < flaker->item_count; i++)
-        describe(flaker, sqrtf(total / (float)flaker->desc->max_flakes), &flaker->items[i]);
+        describe(flaker, width, width * fminf(1.5F * width * total / length, 1), &flaker->items[i]);
 }
 
 static Cell make_cell(const Flaker *flaker, uint32_t first, uint32_t count) {

@@ -342,10 +342,10 @@ static ScreeResult concatenate(Arena *arena, const Patch *first, const Patch *se
 
 /* What stands for a layer of parts must be thicker than the layer, or it would hide too little from the side. */
 static Box thin_limits(const Simplifier *simplifier) {
-    const Encoding *encoding = simplifier->desc->encoding;
-    float margin = floorf(THIN_MARGIN * encoding->extent);
-    Vec3 margins = {margin, margin, margin};
-    return (Box){vec3_sub(encoding->box.low, margins), vec3_add(encoding->box.high, margins)};
+    Box box = simplifier->desc->encoding->box;
+    float margin = THIN_MARGIN * box_diagonal(box);
+    Box grown = box_grow(box, margin);
+    return box_union(box, (Box){grid_round(grown.low, margin), grid_round(grown.high, margin)});
 }
 
 static ThinDesc describe_thin(const Simplifier *simplifier) {

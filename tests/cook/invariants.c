@@ -161,7 +161,8 @@ static void check_root(const ScreeAsset *asset, const AssetMesh *mesh) {
     assert_true(level->node_count == 1 && root->page < asset->root_page_count);
     DVec3 low = dvec3_scale(dvec3_sub(mesh->bounds.min, mesh->grid_origin), 1 / mesh->grid_step);
     DVec3 high = dvec3_scale(dvec3_sub(mesh->bounds.max, mesh->grid_origin), 1 / mesh->grid_step);
-    check_contains((Box){{low.x, low.y, low.z}, {high.x, high.y, high.z}}, node_box(root));
+    Box bounds = {{low.x, low.y, low.z}, {high.x, high.y, high.z}};
+    check_contains(box_grow(bounds, box_diagonal(bounds) / 7), node_box(root)); /* thin parts swell */
     assert_true(mesh->grid_step == ldexp(1, ilogb(mesh->grid_step)));
     assert_true(fmod(mesh->grid_origin.x, mesh->grid_step) == 0 && fmod(mesh->grid_origin.y, mesh->grid_step) == 0 &&
                 fmod(mesh->grid_origin.z, mesh->grid_step) == 0);
