@@ -102,7 +102,8 @@ static float draw(const CoverageViews *views, const Projection *projection, cons
         Vec3 p[3];
         for (uint32_t corner = 0; corner < 3; corner++) {
             Vec3 offset = vec3_sub(patch_corner(patch, t, corner), views->sphere.center);
-            p[corner] = (Vec3){vec3_dot(offset, projection->right) + projection->x, vec3_dot(offset, projection->up) + projection->y, 0};
+            p[corner] = (Vec3){vec3_dot(offset, projection->right) + projection->x,
+                               vec3_dot(offset, projection->up) + projection->y, 0};
         }
         float facing = vec3_cross(vec3_sub(p[1], p[0]), vec3_sub(p[2], p[0])).z;
         bool two_sided = coverage_is_two_sided(views, &patch->vertices[patch->indices[3 * t]]);
@@ -115,9 +116,12 @@ static float draw(const CoverageViews *views, const Projection *projection, cons
 }
 
 /* A few wires hit too few samples, and are drawn again at other offsets. */
-static float measure_view(const CoverageViews *views, uint32_t view, const Patch *patch, const bool *closed, float side) {
+static float measure_view(const CoverageViews *views, uint32_t view, const Patch *patch, const bool *closed,
+                          float side) {
     float spacing = 2 * views->sphere.radius / SIDE;
-    Projection projection = {.right = vec3_scale(views->right[view], 1 / spacing), .up = vec3_scale(views->up[view], 1 / spacing), .side = side};
+    Projection projection = {.right = vec3_scale(views->right[view], 1 / spacing),
+                             .up = vec3_scale(views->up[view], 1 / spacing),
+                             .side = side};
     uint32_t passes = CLAMP(MAX_DRAWN_TRIANGLES / (patch->triangle_count + 1), 1, MAX_PASSES);
     uint32_t covered = 0;
     uint32_t fragments = 0;

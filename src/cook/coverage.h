@@ -20,7 +20,8 @@ typedef struct Coverage {
     float areas[COVERAGE_VIEWS];
 } Coverage;
 
-/* Frames the patch's triangles. The directions depend on their box, so that the groups of a mesh do not all overlook the same ones. */
+/* Frames the patch's triangles. The directions depend on their box, so that the groups of a mesh do not all overlook
+ * the same ones. */
 CoverageViews coverage_views(const Encoding *encoding, const Patch *patch);
 
 /* Whether the back of a triangle with this corner is drawn. */

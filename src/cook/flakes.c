@@ -16,10 +16,10 @@ enum {
     CALIBRATION_STEPS = 3,
 };
 
-#define NORMAL_WEIGHT 1.0F /* in breadths of a mean flake */
+#define NORMAL_WEIGHT 1.0F   /* in breadths of a mean flake */
 #define MATERIAL_WEIGHT 8.0F /* in its widths */
-#define SHAPE_WEIGHT 0.3F /* in lengths of the triangle */
-#define MIN_SCALE 0.25F   /* of a flake's area */
+#define SHAPE_WEIGHT 0.3F    /* in lengths of the triangle */
+#define MIN_SCALE 0.25F      /* of a flake's area */
 #define MAX_SCALE 2.0F
 #define CALIBRATED_MISMATCH 0.008F
 
@@ -209,7 +209,8 @@ static float extent_along(const Flaker *flaker, const Cell *cell, Vec3 center, V
     float high = 0;
     for (const Item *item = flaker->items + cell->first; item < flaker->items + cell->first + cell->count; item++) {
         for (uint32_t corner = 0; corner < 3; corner++) {
-            float at = vec3_dot(vec3_sub(patch_corner(flaker->desc->source, item->triangle, corner), center), direction);
+            float at =
+                vec3_dot(vec3_sub(patch_corner(flaker->desc->source, item->triangle, corner), center), direction);
             low = MIN(low, at);
             high = MAX(high, at);
         }

@@ -8,7 +8,7 @@
 
 typedef struct FlakesDesc {
     const Patch *source; /* its vertices have their materials */
-    const bool *closed; /* as for coverage_measure */
+    const bool *closed;  /* as for coverage_measure */
     const CoverageViews *views;
     const Coverage *wanted;
     uint32_t max_flakes; /* at least 1 */

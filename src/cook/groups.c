@@ -38,8 +38,8 @@ static ScreeResult divide_regions(Grouper *grouper, uint32_t first, uint32_t cou
     return divide_regions(grouper, first + at, count - at, share);
 }
 
-/* A vertex in very many clusters says little about which are neighbours, and partitioning would take time for every pair
- * of them. So each gets its own copy. */
+/* A vertex in very many clusters says little about which are neighbours, and partitioning would take time for every
+ * pair of them. So each gets its own copy. */
 static ScreeResult unshare_hubs(Arena *arena, uint32_t *indices, size_t count) {
     uint32_t *uses = NULL;
     TRY(ARENA_ALLOCATE(arena, uses, count));

@@ -236,7 +236,8 @@ static ScreeResult merge_cells(const Simplifier *simplifier, Outcome *out) {
  * surface that could crack. */
 static ScreeResult drop_half(const Simplifier *simplifier, Outcome *out) {
     Patch *patch = &out->patch;
-    if (patch->triangle_count <= TANGLE_LEAST_TRIANGLES || (simplifier->desc->borders->slots && !tangles_is_pile(patch)))
+    if (patch->triangle_count <= TANGLE_LEAST_TRIANGLES ||
+        (simplifier->desc->borders->slots && !tangles_is_pile(patch)))
         return SCREE_OK;
     patch->triangle_count /= 2;
     for (uint32_t i = 0; i < 3 * patch->triangle_count; i++)

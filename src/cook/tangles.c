@@ -51,8 +51,9 @@ ScreeResult tangles_separate(Arena *arena, const Patch *patch, Patch *rest, Patc
 
 static struct meshopt_Meshlet *start_meshlet(Meshlets *out) {
     struct meshopt_Meshlet last = out->count ? out->items[out->count - 1] : (struct meshopt_Meshlet){0};
-    out->items[out->count] = (struct meshopt_Meshlet){.vertex_offset = last.vertex_offset + last.vertex_count,
-                                                      .triangle_offset = last.triangle_offset + 3 * last.triangle_count};
+    out->items[out->count] =
+        (struct meshopt_Meshlet){.vertex_offset = last.vertex_offset + last.vertex_count,
+                                 .triangle_offset = last.triangle_offset + 3 * last.triangle_count};
     return &out->items[out->count++];
 }
 

@@ -1,6 +1,6 @@
 /* Triangles that searches for neighbours cannot cope with: those at a hub, which is a vertex with hundreds of them such
- * as the tip of a cone, and piles of triangles that are each nearly as large as the pile. Meshlet builders would look at
- * all of them for each one that they add, so they are cut by position alone. */
+ * as the tip of a cone, and piles of triangles that are each nearly as large as the pile. Meshlet builders would look
+ * at all of them for each one that they add, so they are cut by position alone. */
 #ifndef SCREE_COOK_TANGLES_H
 #define SCREE_COOK_TANGLES_H
 
@@ -9,7 +9,8 @@
 /* Whether the patch has hundreds of triangles that are each, on average, nearly as large as all of it. */
 bool tangles_is_pile(const Patch *patch);
 
-/* Gives `tangled` the triangles at hubs, or all those of a large pile, and `rest` the others. Both have only vertices and indices. */
+/* Gives `tangled` the triangles at hubs, or all those of a large pile, and `rest` the others. Both have only vertices
+ * and indices. */
 ScreeResult tangles_separate(Arena *arena, const Patch *patch, Patch *rest, Patch *tangled);
 
 /* Appends meshlets, all but the last of them full of triangles or of vertices. */

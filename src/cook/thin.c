@@ -145,7 +145,8 @@ static void measure_edge(const Surface *surface, uint32_t corner) {
     if (edge->twin == NO_INDEX)
         return;
     Vec3 own = surface->faces[corner / 3].normal;
-    Vec3 other = vec3_scale(surface->faces[edge->twin / 3].normal, place_at(desc, desc->patch, edge->twin) == to ? 1 : -1);
+    Vec3 other =
+        vec3_scale(surface->faces[edge->twin / 3].normal, place_at(desc, desc->patch, edge->twin) == to ? 1 : -1);
     float half_sine = vec3_length(vec3_sub(own, other)) / 2;
     /* A full fold has no sign of its own, and is the rim of a sheet with two faces. */
     bool is_concave = half_sine < 0.999F && vec3_dot(vec3_cross(own, other), along) < 0;
@@ -369,7 +370,8 @@ static void move_outwards(const ThinDesc *desc, const ThinRegions *thin, const S
                 float move = CLAMP((balance->former_area - balance->area) / balance->curvature, -max_move, max_move);
                 Vec3 *position = &patch->vertices[v].position;
                 if (!vec3_equal(direction, (Vec3){0}))
-                    *position = box_nearest(limits, grid_round(vec3_add(*position, vec3_scale(direction, move)), width));
+                    *position =
+                        box_nearest(limits, grid_round(vec3_add(*position, vec3_scale(direction, move)), width));
             }
         }
     }

@@ -20,9 +20,9 @@ typedef struct ThinDesc {
 
 typedef struct ThinRegion {
     float area;
-    float bend, open_length; /* their sum is the total curvature */
+    float bend, open_length;           /* their sum is the total curvature */
     float solid_length, border_length; /* of its cuts */
-    int32_t euler_number; /* vertices - edges + triangles, which falls with every hole */
+    int32_t euler_number;              /* vertices - edges + triangles, which falls with every hole */
     bool is_thin;
 } ThinRegion;
 

@@ -15,7 +15,8 @@ static void load_group(Cooked *cooked, const Node *group, uint32_t mesh, uint32_
 Cooked cooked_load(ScreeAsset *asset) {
     Cooked cooked = {.asset = asset};
     for (uint32_t mesh = 0; mesh < asset->meshes.count; mesh++) {
-        for (uint32_t number = 0; !asset->meshes.items[mesh].member && number < asset->meshes.items[mesh].level_count; number++) {
+        for (uint32_t number = 0; !asset->meshes.items[mesh].member && number < asset->meshes.items[mesh].level_count;
+             number++) {
             const AssetLevel *level = &asset->levels.items[asset->meshes.items[mesh].first_level + number];
             for (uint32_t n = level->root_node; n < level->root_node + level->node_count; n++)
                 if (asset->nodes.items[n].page != NO_PAGE)
@@ -30,6 +31,15 @@ Cooked cooked_shape(const Shape *shape, const ScreeCookDesc *desc) {
     ScreeMeshDesc mesh = shape_desc(shape);
     ScreeAsset *asset = NULL;
     assert_ok(scree_asset_from_mesh(&mesh, NULL, desc, &asset));
+    return cooked_load(asset);
+}
+
+Cooked cooked_two_sided(const Shape *shape) {
+    ScreeMeshDesc mesh = shape_desc(shape);
+    ScreeMaterialDesc material = stage_material_default().factors;
+    material.two_sided = true;
+    ScreeAsset *asset = NULL;
+    assert_ok(scree_asset_from_mesh(&mesh, &material, NULL, &asset));
     return cooked_load(asset);
 }
 

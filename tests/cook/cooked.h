@@ -23,6 +23,7 @@ typedef struct Cooked {
 /* Takes the asset, and checks everything that layout.h and asset.h promise of it. */
 Cooked cooked_load(ScreeAsset *asset);
 Cooked cooked_shape(const Shape *shape, const ScreeCookDesc *desc);
+Cooked cooked_two_sided(const Shape *shape);
 void cooked_free(Cooked *cooked);
 
 void check_invariants(const Cooked *cooked);

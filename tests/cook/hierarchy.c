@@ -67,7 +67,7 @@ static void fragmented_atlas_simplifies(void **state) {
 }
 
 static void loose_parts_simplify(void **state) {
-    check_simplifies(shape_pebbles(500, 0.02F), true, 16);
+    check_simplifies(shape_pebbles(500, 0.02F), false, 16);
     check_simplifies(shape_bush(5000, 0.03F), false, 16);
 }
 

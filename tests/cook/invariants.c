@@ -17,7 +17,8 @@ static Box cluster_box(const LoadedCluster *cluster) {
     const Cluster *header = &cluster->header;
     UnpackedCluster corners = {.flags = cluster->unpacked.flags,
                                .positions = {{header->low_x, header->low_y, header->low_z},
-                                             {header->low_x + header->extent_x, header->low_y + header->extent_y, header->low_z + header->extent_z}}};
+                                             {header->low_x + header->extent_x, header->low_y + header->extent_y,
+                                              header->low_z + header->extent_z}}};
     return (Box){cluster_position(&corners, 0), cluster_position(&corners, 1)};
 }
 
@@ -87,7 +88,8 @@ static void check_contents(const ScreeAsset *asset, const LoadedCluster *cluster
         assert_true(unpacked->finishes[t].material < asset->stage.materials.count);
         const ScreeMaterialDesc *material = &asset->stage.materials.items[unpacked->finishes[t].material].factors;
         flags |= material->alpha_mode == SCREE_ALPHA_MASK ? CLUSTER_ANY_MASKED : 0;
-        flags |= material->two_sided && unpacked->finishes[t].sides < SIDES_FRONT_SHEET ? CLUSTER_ANY_TWO_SIDED : CLUSTER_ANY_ONE_SIDED;
+        flags |= material->two_sided && unpacked->finishes[t].sides < SIDES_FRONT_SHEET ? CLUSTER_ANY_TWO_SIDED
+                                                                                        : CLUSTER_ANY_ONE_SIDED;
     }
     assert_int_equal(used, unpacked->vertex_count);
     assert_int_equal(unpacked->flags & (CLUSTER_ANY_MASKED | CLUSTER_ANY_TWO_SIDED | CLUSTER_ANY_ONE_SIDED), flags);

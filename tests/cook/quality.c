@@ -130,7 +130,7 @@ static double cover_ratio(const Shape *shape, const Cooked *cooked, double pixel
 static void distant_foliage_keeps_its_cover(void **state) {
     Shape shapes[] = {shape_bush(40000, 0.008F), shape_bush(40000, 0.02F), shape_pebbles(1500, 0.015F)};
     for (size_t i = 0; i < COUNT_OF(shapes); i++) {
-        Cooked cooked = cooked_shape(&shapes[i], NULL);
+        Cooked cooked = cooked_two_sided(&shapes[i]);
         for (int pixels = 50; pixels > 10; pixels /= 2) {
             double ratio = cover_ratio(&shapes[i], &cooked, pixels);
             assert_true(ratio >= 0.8 && ratio <= 1.25);
