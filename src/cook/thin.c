@@ -22,6 +22,10 @@ enum {
 #define SOLID_CUT_WEIGHT 2.0F
 #define LATTICE_BORDER_WEIGHT 0.25F
 
+/* Thin regions need one of these shares of their patch. */
+#define MIN_AREA_SHARE 0.005F
+#define MIN_TRIANGLE_SHARE 0.125F
+
 #define ISLAND_AREA 4.0F /* in widths squared */
 #define OPAQUE_AREA 8.0F /* in diagonals squared */
 #define CAP_WIDTHS 4.0F
@@ -249,6 +253,7 @@ static void gather_regions(const Surface *surface, float width, ThinRegions *out
             continue;
         ThinRegion *region = &out->regions[out->of_triangle[t]];
         region->area += surface->faces[t].area;
+        region->triangle_count++;
         region->euler_number++;
         for (uint32_t corner = 3 * t; corner < 3 * t + 3; corner++) {
             const HalfEdge *edge = &surface->edges[corner];
@@ -264,22 +269,39 @@ static void gather_regions(const Surface *surface, float width, ThinRegions *out
     }
 }
 
-/* Returns whether the thin regions are slender enough together. */
-static bool judge_regions(uint32_t count, float width, ThinRegion *regions) {
-    float total = 0;
-    for (ThinRegion *region = regions; region < regions + count; region++) {
-        bool is_lattice = region->euler_number <= -LATTICE_MIN_HOLES;
-        float border_weight = is_lattice ? LATTICE_BORDER_WEIGHT : 1;
+static uint32_t count_holes(const ThinRegion *region) {
+    return region->euler_number <= -LATTICE_MIN_HOLES ? (uint32_t)-region->euler_number : 0;
+}
+
+static float slenderness(float curvature, float area, uint32_t holes) {
+    return curvature / area * curvature + HOLE_SLENDERNESS * (float)holes;
+}
+
+/* Returns whether the thin regions are slender enough together, and more than the stray slivers of a scan. */
+static bool judge_regions(const Surface *surface, float width, ThinRegion *regions) {
+    uint32_t count = surface->desc->patch->triangle_count;
+    float patch_area = 0;
+    float total_area = 0;
+    float total_curvature = 0;
+    uint32_t holes = 0;
+    uint32_t triangles = 0;
+    for (uint32_t t = 0; t < count; t++) {
+        ThinRegion *region = &regions[t];
+        patch_area += surface->faces[t].area;
+        float border_weight = count_holes(region) ? LATTICE_BORDER_WEIGHT : 1;
         float cut_length = SOLID_CUT_WEIGHT * region->solid_length + border_weight * region->border_length;
         float curvature = region->bend + region->open_length - cut_length;
-        if (region->area == 0 || region->area >= width * curvature)
+        if (region->area >= width * curvature ||
+            (cut_length > 0 && slenderness(curvature, region->area, count_holes(region)) < MIN_ATTACHED_SLENDERNESS))
             continue;
-        float slenderness = curvature * curvature / region->area;
-        slenderness -= is_lattice ? HOLE_SLENDERNESS * (float)region->euler_number : 0;
-        region->is_thin = cut_length == 0 || slenderness > MIN_ATTACHED_SLENDERNESS;
-        total += region->is_thin ? slenderness : 0;
+        region->is_thin = true;
+        total_area += region->area;
+        total_curvature += curvature;
+        holes += count_holes(region);
+        triangles += region->triangle_count;
     }
-    return total > MIN_SLENDERNESS;
+    return (total_area > MIN_AREA_SHARE * patch_area || (float)triangles > MIN_TRIANGLE_SHARE * (float)count) &&
+           slenderness(total_curvature, total_area, holes) > MIN_SLENDERNESS;
 }
 
 static void list_thin(const Surface *surface, ThinRegions *out) {
@@ -327,7 +349,7 @@ ScreeResult thin_find(Arena *arena, const ThinDesc *desc, float width, ThinRegio
     TRY(ARENA_ALLOCATE(arena, out->cuts, 3 * (size_t)patch->triangle_count));
     TRY(absorb_islands(arena, &surface, width, out->of_triangle));
     gather_regions(&surface, width, out);
-    if (judge_regions(patch->triangle_count, width, out->regions))
+    if (judge_regions(&surface, width, out->regions))
         list_thin(&surface, out);
     return SCREE_OK;
 }

@@ -23,6 +23,7 @@ typedef struct ThinRegion {
     float bend, open_length;           /* their sum is the total curvature */
     float solid_length, border_length; /* of its cuts */
     int32_t euler_number;              /* vertices - edges + triangles, which falls with every hole */
+    uint32_t triangle_count;
     bool is_thin;
 } ThinRegion;
 
