@@ -9,7 +9,10 @@ enum {
 };
 
 #define MAX_GAP_SHARE 0.05 /* of the body's size: a coarser error leaves it a few pixels wide */
-#define PARALLEL_COSINE 0.8F
+#define PARALLEL_COSINE 0.9F
+#define ALONGSIDE_GAPS 2.0
+#define KEPT_GAP_SHARE 0.5F
+#define NARROW_GAP_SHARE 0.02 /* of a triangle: within that, there is nothing more to see */
 
 typedef struct Finding {
     uint32_t body;
@@ -66,6 +69,32 @@ static ScreeResult add_contacts(const Prober *prober, ProbeLine probe, Box aroun
     return ARRAY_PUSH(block->findings, (Finding){other->body, {{box, gap}, point, crossing->placement}});
 }
 
+/* Whether two surfaces keep their gap for a few times its width, as leaves that happen to be close do not. */
+static bool runs_alongside(const Prober *prober, ProbeLine probe, const Crossing *layer) {
+    static const double AROUND[][2] = {{1, 0}, {-0.5, 0.866}, {-0.5, -0.866}};
+    DVec3 middle = probe.middle, axis = fabs(probe.direction.x) < 0.5 ? (DVec3){1, 0, 0} : (DVec3){0, 1, 0};
+    float gap = fabsf(layer->height);
+    DVec3 u = dvec3_scale(dvec3_normalize(dvec3_cross(probe.direction, axis)), ALONGSIDE_GAPS * gap);
+    DVec3 v = dvec3_cross(probe.direction, u);
+    probe.reach = ALONGSIDE_GAPS * gap;
+    if (probe.reach < NARROW_GAP_SHARE * box_diagonal(body_triangle_box(&prober->bodies[prober->placements.items[layer->placement].body], layer->triangle)))
+        return true;
+    for (size_t i = 0; i < COUNT_OF(AROUND); i++) {
+        probe.middle = dvec3_add(middle, dvec3_add(dvec3_scale(u, AROUND[i][0]), dvec3_scale(v, AROUND[i][1])));
+        Crossing crossings[PROBE_MAX_CROSSINGS];
+        const Crossing *end = crossings + prober_cross(prober, probe, crossings);
+        bool is_kept = false;
+        for (const Crossing *own = crossings; own < end; own++)
+            for (const Crossing *other = crossings; other < end; other++)
+                is_kept |= own->placement == probe.placement && own->cosine > PARALLEL_COSINE &&
+                           other->placement == layer->placement && other->key == layer->key && other->cosine * layer->cosine > 0 &&
+                           fabsf(other->height - own->height - layer->height) < KEPT_GAP_SHARE * gap;
+        if (!is_kept)
+            return false;
+    }
+    return true;
+}
+
 /* Notes the nearest layer on each side. */
 static ScreeResult probe_triangle(const Prober *prober, uint32_t triangle, Box around, Block *block) {
     ProbeLine probe = probe_through(prober, block->body, triangle);
@@ -79,7 +108,7 @@ static ScreeResult probe_triangle(const Prober *prober, uint32_t triangle, Box a
             *side = c;
     }
     for (int side = 0; side < 2; side++)
-        if (nearest[side])
+        if (nearest[side] && runs_alongside(prober, probe, nearest[side]))
             TRY(add_contacts(prober, probe, around, nearest[side], block));
     return SCREE_OK;
 }

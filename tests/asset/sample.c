@@ -89,10 +89,10 @@ uint32_t pack_page(const UnpackedCluster *clusters, uint32_t count, uint32_t wor
     return page_finish(words, used);
 }
 
-static void add_page(ScreeAsset *asset, const UnpackedCluster clusters[2], bool is_root) {
+static void add_page(ScreeAsset *asset, const UnpackedCluster *clusters, uint32_t count, bool is_root) {
     static uint32_t words[PAGE_WORDS];
     AssetPage page = {.first_parent = (uint32_t)asset->page_parents.count, .parent_count = !is_root};
-    assert_ok(asset_page_store(&page, words, pack_page(clusters, 2, words), 2));
+    assert_ok(asset_page_store(&page, words, pack_page(clusters, count, words), count));
     assert_ok(ARRAY_PUSH(asset->pages, page));
     if (!is_root)
         assert_ok(ARRAY_PUSH(asset->page_parents, 0));
@@ -103,16 +103,34 @@ static void add_node(ScreeAsset *asset, float error, uint32_t page, uint32_t fir
     assert_ok(ARRAY_PUSH(asset->nodes, node));
 }
 
-static void add_clustered_mesh(ScreeAsset *asset) {
-    UnpackedCluster parents[2] = {sample_patch(2, CLUSTER_ANY_ONE_SIDED, 0), sample_patch(2, CLUSTER_HAS_UV0, 1)};
+/* Has both members, every kind of sides, and lifts. Its positions are `scale` apart, around the origin. */
+static UnpackedCluster joined_patch(uint32_t seed, float scale, float stray) {
+    UnpackedCluster cluster = sample_patch(3, CLUSTER_HAS_FACE_IDS | CLUSTER_HAS_FINISHES | CLUSTER_HAS_TWINS | CLUSTER_HAS_LIFTS, seed);
+    Vec3 positions[CLUSTER_MAX_VERTICES];
+    for (uint32_t v = 0; v < cluster.vertex_count; v++)
+        positions[v] = vec3_scale(vec3_sub(cluster_position(&cluster, v), (Vec3){150, 150, 5020}), scale);
+    positions[0].x -= stray;
+    cluster_set_positions(&cluster, positions);
+    for (uint32_t t = 0; t < cluster.triangle_count; t++) {
+        cluster.finishes[t] = (Finish){t / 2 % 2, t / 4 % 2, 3 + t / 10, t / 2 % 4};
+        cluster.back_face_ids[t] = 1000 - t;
+        cluster.lifts[t][0] = (int8_t)(7 * t);
+        cluster.lifts[t][1] = (int8_t)(t % 3 ? -60 : 0);
+    }
+    return cluster;
+}
+
+static void add_clustered_mesh(ScreeAsset *asset, uint32_t version) {
+    UnpackedCluster parents[4] = {sample_patch(2, CLUSTER_ANY_ONE_SIDED, 0), sample_patch(2, CLUSTER_HAS_UV0, 1),
+                                  joined_patch(0, 0.125F, 0), joined_patch(1, 0x1p-10F, 1e9F)};
     for (uint32_t i = 0; i < 2; i++) {
         parents[i].error = 12.5F;
         parents[i].child_page = 1 + i;
         parents[i].id |= 1U << CLUSTER_LEVEL_SHIFT;
     }
-    add_page(asset, parents, true);
-    add_page(asset, (UnpackedCluster[]){sample_patch(8, ALL_ATTRIBUTES, 0), sample_patch(4, ALL_ATTRIBUTES, 1)}, false);
-    add_page(asset, (UnpackedCluster[]){rough_patch(2), sample_patch(1, 0, 3)}, false);
+    add_page(asset, parents, version == 1 ? 2 : 4, true);
+    add_page(asset, (UnpackedCluster[]){sample_patch(8, ALL_ATTRIBUTES, 0), sample_patch(4, ALL_ATTRIBUTES, 1)}, 2, false);
+    add_page(asset, (UnpackedCluster[]){rough_patch(2), sample_patch(1, 0, 3)}, 2, false);
     add_node(asset, 12.5F, NO_PAGE, 1);
     add_node(asset, 12.5F, 1, 0);
     add_node(asset, 12.5F, 2, 0);
@@ -236,14 +254,31 @@ static void add_names(PartTree *tree) {
     assert_ok(part_tree_link(tree));
 }
 
-ScreeAsset *sample_asset(void) {
+static void add_joined_mesh(ScreeAsset *asset) {
+    DBox bounds = {{0, 0, 2}, {1, 0, 3}};
+    for (uint32_t mesh = 3; mesh < 5; mesh++) {
+        ScreeTransform shifted = scree_transform_compose((double[]){mesh - 3, 0, 0}, NULL, NULL);
+        assert_ok(ARRAY_PUSH(asset->meshes, (AssetMesh){.bounds = bounds, .source_triangle_count = 18}));
+        assert_ok(ARRAY_PUSH(asset->members, (AssetMember){mesh, 5, shifted, {-1e9F, -20, -3}, {20, 20, (float)mesh}}));
+        assert_ok(ARRAY_PUSH(asset->stage.instances, (StageInstance){shifted, mesh, NO_INDEX, NO_INDEX}));
+        assert_ok(ARRAY_PUSH(asset->stage.names.mesh_names, add_name(&asset->stage.names, "tile")));
+    }
+    assert_ok(ARRAY_PUSH(asset->meshes, (AssetMesh){{0, 0, 2}, 1.0 / 64, bounds, 0, 2, 1, {{0}}}));
+    assert_ok(ARRAY_PUSH(asset->levels, (AssetLevel){4, 1, 0, 2, 36}));
+    add_node(asset, ROOT_ERROR, 0, 2);
+    asset->has_lifts = true;
+}
+
+ScreeAsset *sample_asset(uint32_t version) {
     ScreeAsset *asset = calloc(1, sizeof *asset);
     assert_non_null(asset);
-    add_clustered_mesh(asset);
+    add_clustered_mesh(asset, version);
     add_plain_meshes(asset);
     add_materials(&asset->stage);
     add_placements(&asset->stage);
     add_names(&asset->stage.names);
+    if (version > 1)
+        add_joined_mesh(asset);
     assert_ok(asset_summarize(asset));
     return asset;
 }

@@ -1,5 +1,5 @@
-/* Generated clusters, pages and a whole asset. version1.scree holds sample_asset() but for its names, so what these
- * make must not change. */
+/* Generated clusters, pages and a whole asset. The kept files hold sample_asset(), version1.scree without its names, so
+ * what these make must not change. */
 #ifndef SCREE_TESTS_SAMPLE_H
 #define SCREE_TESTS_SAMPLE_H
 
@@ -17,7 +17,7 @@ UnpackedCluster sample_patch(uint32_t side, uint32_t flags, uint32_t seed);
 uint32_t pack_page(const UnpackedCluster *clusters, uint32_t count, uint32_t words[PAGE_WORDS]);
 
 /* Has something in every section. Mesh 0 has two levels in three pages, mesh 1 is skinned and morphed, and mesh 2 is
- * empty. */
-ScreeAsset *sample_asset(void);
+ * empty. From version 2 on, meshes 3 and 4 are the members of mesh 5. */
+ScreeAsset *sample_asset(uint32_t version);
 
 #endif

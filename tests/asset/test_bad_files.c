@@ -23,7 +23,7 @@ static ScreeResult use_file(TestPath path) {
 static ByteArray read_sample(void) {
     MappedFile file;
     ByteArray copy = {0};
-    assert_ok(file_map(source_path("tests/asset/version1.scree").text, &file));
+    assert_ok(file_map(source_path("tests/asset/version2.scree").text, &file));
     assert_ok(ALLOCATE(copy.items, file.size + 1));
     memcpy(copy.items, file.bytes, file.size);
     copy.count = file.size;
@@ -47,7 +47,7 @@ static void every_altered_byte_is_noticed(void **state) {
     for (size_t i = 0; i < file.count; i++) {
         file.items[i] ^= 1 << i % 8;
         ScreeResult result = use_file(scratch_file(BAD_NAME, file.items, file.count));
-        assert_fails(result, i > 8 && i < 12 ? SCREE_ERROR_UNSUPPORTED : SCREE_ERROR_FORMAT, BAD_NAME ": ");
+        assert_fails(result, i >= 8 && i < 12 ? SCREE_ERROR_UNSUPPORTED : SCREE_ERROR_FORMAT, BAD_NAME ": ");
         file.items[i] ^= 1 << i % 8;
     }
     free(file.items);
@@ -63,18 +63,18 @@ static void a_newer_version_is_named(void **state) {
 /* The sample file in pieces, to be changed and written again with correct checksums. */
 typedef struct Pieces {
     Container container;
-    ByteArray contents[REQUIRED_SECTION_COUNT + 2];
+    ByteArray contents[SECTION_KIND_COUNT + 2];
 } Pieces;
 
 static int take_apart(void **state) {
     Pieces *pieces = *state = calloc(1, sizeof *pieces);
     FileReader *reader = NULL;
-    assert_ok(file_reader_open(source_path("tests/asset/version1.scree").text, &reader));
+    assert_ok(file_reader_open(source_path("tests/asset/version2.scree").text, &reader));
     assert_ok(container_read(reader, &pieces->container));
-    for (uint32_t i = 0; i < REQUIRED_SECTION_COUNT; i++)
+    for (uint32_t i = 0; i < SECTION_KIND_COUNT; i++)
         assert_ok(section_load(&pieces->container.sections[i], reader, &pieces->contents[i]));
-    const Section *pages = &pieces->container.sections[REQUIRED_SECTION_COUNT];
-    ByteArray *data = &pieces->contents[REQUIRED_SECTION_COUNT];
+    const Section *pages = &pieces->container.sections[SECTION_KIND_COUNT];
+    ByteArray *data = &pieces->contents[SECTION_KIND_COUNT];
     assert_ok(ALLOCATE(data->items, pages->size));
     assert_ok(file_reader_read(reader, pages->offset, data->items, pages->size));
     file_reader_close(reader);
@@ -91,8 +91,8 @@ static int free_pieces(void **state) {
 
 static ScreeResult use_pieces(Pieces *pieces) {
     Container *container = &pieces->container;
-    ByteArray stored[REQUIRED_SECTION_COUNT];
-    for (uint32_t i = 0; i < REQUIRED_SECTION_COUNT; i++) {
+    ByteArray stored[SECTION_KIND_COUNT];
+    for (uint32_t i = 0; i < SECTION_KIND_COUNT; i++) {
         container->sections[i].stride = 1;
         assert_ok(section_store(&container->sections[i], pieces->contents[i], &stored[i]));
     }
@@ -100,11 +100,11 @@ static ScreeResult use_pieces(Pieces *pieces) {
     assert_ok(file_writer_open(scratch_path(BAD_NAME).text, &writer));
     assert_ok(container_write(container, writer));
     for (uint32_t i = 0; i < container->section_count; i++) {
-        const ByteArray *bytes = i < REQUIRED_SECTION_COUNT ? &stored[i] : &pieces->contents[i];
+        const ByteArray *bytes = i < SECTION_KIND_COUNT ? &stored[i] : &pieces->contents[i];
         assert_ok(file_writer_append(writer, bytes->items, container->sections[i].size));
     }
     assert_ok(file_writer_close(writer, SCREE_OK));
-    for (uint32_t i = 0; i < REQUIRED_SECTION_COUNT; i++)
+    for (uint32_t i = 0; i < SECTION_KIND_COUNT; i++)
         free(stored[i].items);
     return use_file(scratch_path(BAD_NAME));
 }
@@ -125,7 +125,7 @@ static void unknown_sections_are_skipped_unless_required(void **state) {
 
 static void huge_counts_are_refused_before_allocating(void **state) {
     Pieces *pieces = *state;
-    for (uint32_t i = REQUIRED_SECTION_COUNT - 1; i > 0; i--) {
+    for (uint32_t i = VERSION_1_SECTION_COUNT - 1; i > 0; i--) { /* those that begin with a count */
         uint32_t count = 0;
         memcpy(&count, pieces->contents[i].items, 4);
         memset(pieces->contents[i].items, 0xFF, 4);
@@ -151,7 +151,7 @@ static void data_that_expands_too_far_is_refused(void **state) {
 static void any_changed_word_is_accepted_or_named(void **state) {
     Pieces *pieces = *state;
     int not_finite = 0;
-    for (uint32_t i = 0; i < REQUIRED_SECTION_COUNT; i++) {
+    for (uint32_t i = 0; i < SECTION_KIND_COUNT; i++) {
         for (size_t offset = 0; offset + 4 <= pieces->contents[i].count; offset += 4) {
             uint8_t *word = pieces->contents[i].items + offset;
             uint32_t original = 0;
@@ -177,12 +177,22 @@ static ScreeResult use_asset(ScreeAsset *asset) {
 }
 
 /* Saves the sample asset with one member changed. */
-#define assert_refused(change, text)                                                                                   \
+#define assert_refused_in(version, change, text)                                                                       \
     do {                                                                                                               \
-        ScreeAsset *asset = sample_asset();                                                                            \
+        ScreeAsset *asset = sample_asset(version);                                                                     \
         asset->change;                                                                                                 \
         assert_fails(use_asset(asset), SCREE_ERROR_FORMAT, text);                                                      \
     } while (0)
+#define assert_refused(change, text) assert_refused_in(1, change, text)
+
+static void a_wrong_member_is_named(void **state) {
+    assert_refused_in(2, members.items[0].mesh = 0, "member 0 is out of order");
+    assert_refused_in(2, members.items[1].mesh = 3, "member 1 is out of order");
+    assert_refused_in(2, members.items[1].mesh = 5, "member 1 is out of order");
+    assert_refused_in(2, members.items[1].joined = 6, "member 1 is out of order");
+    assert_refused_in(2, members.items[1].from_joined.rows[0][0] = -1, "impossible bounds or axes");
+    assert_refused_in(2, stage.instances.items[4].mesh = 5, "instance 4 has a mesh");
+}
 
 static void a_wrong_stage_is_named(void **state) {
     assert_refused(stage.materials.items[1].maps[2].image = 2, "material 1 has an image");
@@ -249,6 +259,7 @@ int main(int argc, char **argv) {
         WITH_PIECES(any_changed_word_is_accepted_or_named),
         cmocka_unit_test(a_wrong_stage_is_named),
         cmocka_unit_test(a_wrong_mesh_is_named),
+        cmocka_unit_test(a_wrong_member_is_named),
         cmocka_unit_test(a_wrong_hierarchy_is_named),
         cmocka_unit_test(a_wrong_table_of_pages_is_named),
     };

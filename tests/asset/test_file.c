@@ -120,7 +120,8 @@ static void assert_file_holds(const char *path, const ScreeAsset *a) {
     assert_arrays_equal(a->levels, b->levels);
     assert_arrays_equal(a->nodes, b->nodes);
     assert_arrays_equal(a->page_parents, b->page_parents);
-    assert_span_equal(a, b, root_page_count, has_face_ids);
+    assert_arrays_equal(a->members, b->members);
+    assert_span_equal(a, b, root_page_count, has_lifts);
     FOR_PAIRS(AssetPage, a->pages, b->pages) {
         static uint32_t words[2][PAGE_WORDS];
         assert_span_equal(x, y, word_count, parent_count);
@@ -132,7 +133,7 @@ static void assert_file_holds(const char *path, const ScreeAsset *a) {
 }
 
 static int make_sample(void **state) {
-    *state = sample_asset();
+    *state = sample_asset(1);
     return 0;
 }
 
@@ -144,6 +145,13 @@ static int destroy_sample(void **state) {
 static void version_1_still_opens(void **state) {
     part_tree_free(&((ScreeAsset *)*state)->stage.names);
     assert_file_holds(source_path("tests/asset/version1.scree").text, *state);
+}
+
+static void version_2_still_opens(void **state) {
+    ScreeAsset *asset = sample_asset(2);
+    assert_file_holds(source_path("tests/asset/version2.scree").text, asset);
+    assert_int_equal(scree_asset_info(asset).meshes, 5);
+    scree_asset_destroy(asset);
 }
 
 static void describes_an_opened_file(void **state) {
@@ -194,9 +202,9 @@ static void captured_colors_stay_marked(void **state) {
     }
 }
 
-/* A reader of version 1 refuses a file that requires a section which the kept file lacks. */
+/* A reader of version 2 refuses a file that requires a section which the kept file lacks. */
 static void a_saved_file_requires_no_new_section(void **state) {
-    TestPath paths[] = {source_path("tests/asset/version1.scree"), scratch_path("saved.scree")};
+    TestPath paths[] = {source_path("tests/asset/version2.scree"), scratch_path("saved.scree")};
     uint32_t required[2] = {0};
     assert_ok(scree_asset_save(*state, paths[1].text, NULL));
     for (int i = 0; i < 2; i++) {
@@ -384,6 +392,7 @@ static void any_failed_allocation_is_reported(void **state) {
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         WITH_SAMPLE(version_1_still_opens),
+        cmocka_unit_test(version_2_still_opens),
         cmocka_unit_test(describes_an_opened_file),
         WITH_SAMPLE(saving_an_opened_file_over_itself_gives_the_same_bytes),
         WITH_SAMPLE(captured_colors_stay_marked),

@@ -54,7 +54,7 @@ static void assert_sample_names(const ScreeAsset *asset) {
 }
 
 static void names_survive_saving_even_if_never_used(void **state) {
-    ScreeAsset *asset = sample_asset();
+    ScreeAsset *asset = sample_asset(1);
     assert_sample_names(asset);
     asset = reopen(reopen(asset));
     assert_sample_names(asset);
@@ -77,7 +77,7 @@ static void a_file_without_the_section_has_no_names(void **state) {
 }
 
 static void wrong_arguments_are_named(void **state) {
-    ScreeAsset *asset = sample_asset();
+    ScreeAsset *asset = sample_asset(1);
     assert_fails(scree_asset_part(asset, 5, &(ScreePart){0}), SCREE_ERROR_ARGUMENT, "no part 5");
     assert_fails(scree_asset_find_part(asset, 4, 0, &(uint32_t){0}), SCREE_ERROR_ARGUMENT, "no instance 4");
     assert_fails(scree_asset_mesh_name(asset, 3, &(const char *){NULL}), SCREE_ERROR_ARGUMENT, "no mesh 3");
@@ -98,7 +98,7 @@ static void damage_shows_on_first_use_and_spares_the_rest(void **state) {
     const char *const names[] = {[DEFERRED_IMAGES] = "images", [DEFERRED_NAMES] = "names"};
     TestPath path = scratch_path("names.scree");
     for (DeferredKind kind = 0; kind < DEFERRED_KIND_COUNT; kind++) {
-        ScreeAsset *asset = reopen(sample_asset());
+        ScreeAsset *asset = reopen(sample_asset(1));
         FILE *stream = fopen(path.text, "r+b");
         assert_true(stream && fseek(stream, (long)find_section(asset, names[kind]).offset, SEEK_SET) == 0 &&
                     fputc('!', stream) == '!' && fclose(stream) == 0);
@@ -119,7 +119,7 @@ static void damage_shows_on_first_use_and_spares_the_rest(void **state) {
 /* Saves the sample with one member of its names changed. A failed load must leave nothing for the next to trip on. */
 #define assert_refused(change, text)                                                                                   \
     do {                                                                                                               \
-        ScreeAsset *asset = sample_asset();                                                                            \
+        ScreeAsset *asset = sample_asset(1);                                                                            \
         asset->stage.names.change;                                                                                     \
         asset = reopen(asset);                                                                                         \
         assert_fails(scree_asset_part_count(asset, &(uint32_t){0}), SCREE_ERROR_FORMAT, text);                         \
@@ -144,7 +144,7 @@ static void wrong_names_are_refused(void **state) {
 
 /* Under the sanitizers, this also shows that no change makes the reader overrun or leak. */
 static void any_changed_byte_is_accepted_or_named(void **state) {
-    ScreeAsset *asset = reopen(sample_asset());
+    ScreeAsset *asset = reopen(sample_asset(1));
     Section section = find_section(asset, "names");
     ByteArray content = {0};
     assert_ok(section_load(&section, asset->file, &content));
@@ -174,7 +174,7 @@ static void any_changed_byte_is_accepted_or_named(void **state) {
 
 static void unnamed_nodes_take_under_a_bit_each(void **state) {
     const uint32_t count = 100000;
-    ScreeAsset *asset = sample_asset();
+    ScreeAsset *asset = sample_asset(1);
     part_tree_free(&asset->stage.names);
     StageInstance instance = asset->stage.instances.items[0];
     for (uint32_t i = 0; i < count; i++) {
@@ -199,7 +199,7 @@ static void many_threads_may_be_the_first_user(void **state) {
     Jobs *jobs = NULL;
     assert_ok(jobs_create(4, &jobs));
     for (int round = 0; round < 30; round++) {
-        ScreeAsset *asset = reopen(sample_asset());
+        ScreeAsset *asset = reopen(sample_asset(1));
         assert_ok(jobs_for(jobs, 16, use_deferred, asset));
         scree_asset_destroy(asset);
     }

@@ -126,7 +126,7 @@ static void check_coverage(Shape shape, bool two_sided) {
     for (int pixels = 200; pixels >= 25; pixels /= 2) {
         Shape cut = cooked_cut(&cooked, (CutRule){.error = 2.0 / pixels});
         for (size_t view = 0; view < COUNT_OF(views); view++)
-            assert_in_range(100 * count_covered(&cut, views[view], two_sided) / wanted[view], 85, 115);
+            assert_uint_in_range(100 * count_covered(&cut, views[view], two_sided) / wanted[view], 85, 115);
         triangles = cut.triangle_count;
         shape_free(&cut);
     }
