@@ -45,6 +45,13 @@ static inline Vec3 body_corner(const Body *body, size_t triangle, uint32_t corne
     return body->mesh.positions[body->mesh.indices[3 * triangle + corner]];
 }
 
+/* As long as twice its area. */
+static inline DVec3 body_triangle_normal(const Body *body, size_t triangle) {
+    DVec3 first = vec3_widen(body_corner(body, triangle, 0));
+    return dvec3_cross(dvec3_sub(vec3_widen(body_corner(body, triangle, 1)), first),
+                       dvec3_sub(vec3_widen(body_corner(body, triangle, 2)), first));
+}
+
 static inline uint32_t body_face_id(const Body *body, uint32_t triangle) {
     return body->mesh.face_ids ? body->mesh.face_ids[triangle] : triangle;
 }

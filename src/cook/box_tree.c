@@ -114,17 +114,25 @@ BoxSearch box_search_line(const BoxTree *tree, Vec3 start, Vec3 end) {
     return search;
 }
 
-static bool is_sought(const BoxSearch *search, const RankedBox *ranked) {
-    if (!box_touches(ranked->box, search->box) || ranked->rank > search->limit)
-        return false;
+/* Where the line is between two planes across one axis. */
+static inline void clip_line(float low, float high, float start, float inverse, float *enter, float *leave) {
+    float a = (low - start) * inverse, b = (high - start) * inverse, first = MIN(a, b),
+          last = inverse == 0 ? 1 : MAX(a, b);
+    *enter = MAX(*enter, first);
+    *leave = MIN(*leave, last);
+}
+
+/* Without branches, which would mostly be guessed wrong. */
+static inline bool is_sought(const BoxSearch *search, const RankedBox *ranked) {
+    Box a = ranked->box, b = search->box;
+    bool touches = (a.low.x <= b.high.x) & (b.low.x <= a.high.x) & (a.low.y <= b.high.y) & (b.low.y <= a.high.y) &
+                   (a.low.z <= b.high.z) & (b.low.z <= a.high.z) & (ranked->rank <= search->limit);
+    if (!search->is_line || !touches)
+        return touches;
     float enter = 0, leave = 1;
-    for (uint32_t axis = 0; axis < 3 && search->is_line; axis++) {
-        float inverse = vec3_axis(search->inverse, axis), start = vec3_axis(search->start, axis);
-        float low = (vec3_axis(ranked->box.low, axis) - start) * inverse;
-        float high = (vec3_axis(ranked->box.high, axis) - start) * inverse;
-        enter = MAX(enter, MIN(low, high));
-        leave = inverse == 0 ? leave : MIN(leave, MAX(low, high));
-    }
+    clip_line(a.low.x, a.high.x, search->start.x, search->inverse.x, &enter, &leave);
+    clip_line(a.low.y, a.high.y, search->start.y, search->inverse.y, &enter, &leave);
+    clip_line(a.low.z, a.high.z, search->start.z, search->inverse.z, &enter, &leave);
     return enter <= leave + 16 * FLT_EPSILON;
 }
 

@@ -9,8 +9,8 @@ enum {
 };
 
 #define MAX_GAP_SHARE 0.05 /* of the body's size: a coarser error leaves it a few pixels wide */
-#define PARALLEL_COSINE 0.9F
-#define ALONGSIDE_GAPS 2.0
+#define PARALLEL_COSINE 0.95F
+#define ALONGSIDE_GAPS 4.0
 #define KEPT_GAP_SHARE 0.5F
 #define NARROW_GAP_SHARE 0.02 /* of a triangle: within that, there is nothing more to see */
 
@@ -40,8 +40,8 @@ static ProbeLine probe_through(const Prober *prober, uint32_t number, uint32_t t
           c = vec3_widen(body_corner(body, triangle, 2));
     Box box = tree->nodes[tree->row_starts[tree->row_count - 1]].box;
     return (ProbeLine){prober->first_placements[number], dvec3_scale(dvec3_add(a, dvec3_add(b, c)), 1.0 / 3),
-                   dvec3_normalize(dvec3_cross(dvec3_sub(b, a), dvec3_sub(c, a))),
-                   MAX_GAP_SHARE * dvec3_length(dvec3_sub(vec3_widen(box.high), vec3_widen(box.low)))};
+                       dvec3_normalize(body_triangle_normal(body, triangle)),
+                       MAX_GAP_SHARE * dvec3_length(dvec3_sub(vec3_widen(box.high), vec3_widen(box.low)))};
 }
 
 static bool is_other_sheet(const Prober *prober, const Crossing *crossing, ProbeLine probe, uint32_t triangle) {
@@ -51,22 +51,32 @@ static bool is_other_sheet(const Prober *prober, const Crossing *crossing, Probe
                                         finish_of_key(body->finishes, body_triangle_key(body, triangle)));
 }
 
-/* `around` is the box of the triangles that the probe stands for. */
-static ScreeResult add_contacts(const Prober *prober, ProbeLine probe, Box around, const Crossing *crossing, Block *block) {
+/* The triangles that one probe stands for. */
+typedef struct Stride {
+    Box box;
+    uint32_t count;
+} Stride;
+
+static ScreeResult add_contacts(const Prober *prober, ProbeLine probe, Contact contact, const Crossing *crossing,
+                                Block *block) {
     const Placement *own = &prober->placements.items[probe.placement],
                     *other = &prober->placements.items[crossing->placement];
-    float gap = fabsf(crossing->height);
-    around = box_grow(around, gap + box_diagonal(around) / 4);
-    TRY(ARRAY_PUSH(block->findings,
-                   (Finding){own->body, {{around, gap}, dvec3_narrow(probe.middle), probe.placement}}));
+    float gap = contact.extent.rank = fabsf(crossing->height);
+    Box around = contact.extent.box = box_grow(contact.extent.box, gap + box_diagonal(contact.extent.box) / 4);
+    TRY(ARRAY_PUSH(block->findings, (Finding){own->body, contact}));
 
     ScreeTransform across = transform_multiply(&other->from_world, &own->to_world);
     DBox there = transform_box(&across, (DBox){vec3_widen(around.low), vec3_widen(around.high)});
     Box box = box_union((Box){dvec3_narrow(there.min), dvec3_narrow(there.max)},
                         body_triangle_box(&prober->bodies[other->body], crossing->triangle));
-    gap *= (float)dvec3_length(transform_vector(&across, probe.direction));
-    Vec3 point = dvec3_narrow(transform_point(&across, probe.middle));
-    return ARRAY_PUSH(block->findings, (Finding){other->body, {{box, gap}, point, crossing->placement}});
+    DVec3 direction = transform_vector(&across, probe.direction);
+    float scale = (float)dvec3_length(direction);
+    contact = (Contact){{box, gap * scale},
+                        contact.area * scale * scale,
+                        dvec3_narrow(dvec3_normalize(direction)),
+                        dvec3_narrow(transform_point(&across, probe.middle)),
+                        crossing->placement};
+    return ARRAY_PUSH(block->findings, (Finding){other->body, contact});
 }
 
 /* Whether two surfaces keep their gap for a few times its width, as leaves that happen to be close do not. */
@@ -77,7 +87,9 @@ static bool runs_alongside(const Prober *prober, ProbeLine probe, const Crossing
     DVec3 u = dvec3_scale(dvec3_normalize(dvec3_cross(probe.direction, axis)), ALONGSIDE_GAPS * gap);
     DVec3 v = dvec3_cross(probe.direction, u);
     probe.reach = ALONGSIDE_GAPS * gap;
-    if (probe.reach < NARROW_GAP_SHARE * box_diagonal(body_triangle_box(&prober->bodies[prober->placements.items[layer->placement].body], layer->triangle)))
+    if (probe.reach <
+        NARROW_GAP_SHARE * box_diagonal(body_triangle_box(
+                               &prober->bodies[prober->placements.items[layer->placement].body], layer->triangle)))
         return true;
     for (size_t i = 0; i < COUNT_OF(AROUND); i++) {
         probe.middle = dvec3_add(middle, dvec3_add(dvec3_scale(u, AROUND[i][0]), dvec3_scale(v, AROUND[i][1])));
@@ -86,8 +98,9 @@ static bool runs_alongside(const Prober *prober, ProbeLine probe, const Crossing
         bool is_kept = false;
         for (const Crossing *own = crossings; own < end; own++)
             for (const Crossing *other = crossings; other < end; other++)
-                is_kept |= own->placement == probe.placement && own->cosine > PARALLEL_COSINE &&
-                           other->placement == layer->placement && other->key == layer->key && other->cosine * layer->cosine > 0 &&
+                is_kept |= own->placement == probe.placement && own->cosine > 0 &&
+                           other->placement == layer->placement && other->key == layer->key &&
+                           other->cosine * layer->cosine > 0 &&
                            fabsf(other->height - own->height - layer->height) < KEPT_GAP_SHARE * gap;
         if (!is_kept)
             return false;
@@ -96,9 +109,12 @@ static bool runs_alongside(const Prober *prober, ProbeLine probe, const Crossing
 }
 
 /* Notes the nearest layer on each side. */
-static ScreeResult probe_triangle(const Prober *prober, uint32_t triangle, Box around, Block *block) {
+static ScreeResult probe_triangle(const Prober *prober, uint32_t triangle, Stride stride, Block *block) {
     ProbeLine probe = probe_through(prober, block->body, triangle);
     Look look = prober_look(prober, &prober->bodies[block->body], triangle, MIDDLE);
+    float area = (float)(stride.count * dvec3_length(body_triangle_normal(&prober->bodies[block->body], triangle)) / 2);
+    Contact contact = {
+        {stride.box, 0}, area, dvec3_narrow(probe.direction), dvec3_narrow(probe.middle), probe.placement};
     Crossing crossings[PROBE_MAX_CROSSINGS];
     const Crossing *nearest[2] = {0};
     for (const Crossing *c = crossings, *end = c + prober_cross(prober, probe, crossings); c < end; c++) {
@@ -109,7 +125,7 @@ static ScreeResult probe_triangle(const Prober *prober, uint32_t triangle, Box a
     }
     for (int side = 0; side < 2; side++)
         if (nearest[side] && runs_alongside(prober, probe, nearest[side]))
-            TRY(add_contacts(prober, probe, around, nearest[side], block));
+            TRY(add_contacts(prober, probe, contact, nearest[side], block));
     return SCREE_OK;
 }
 
@@ -124,8 +140,8 @@ static ScreeResult probe_stride(const Prober *prober, const uint32_t *triangles,
         if (!odd && (body_triangle_key(body, triangles[i]) != key || box_diagonal(box) > 2 * box_diagonal(first)))
             odd = i;
     }
-    TRY(probe_triangle(prober, triangles[0], around, block));
-    return odd ? probe_triangle(prober, triangles[odd], around, block) : SCREE_OK;
+    TRY(probe_triangle(prober, triangles[0], (Stride){around, count}, block));
+    return odd ? probe_triangle(prober, triangles[odd], (Stride){around, count}, block) : SCREE_OK;
 }
 
 static ScreeResult probe_block(void *user, uint32_t index, uint32_t lane) {

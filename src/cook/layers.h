@@ -8,7 +8,9 @@
 
 /* A place where a body has a layer next to it, in the positions of its mesh. */
 typedef struct Contact {
-    RankedBox extent;   /* ranked by the gap */
+    RankedBox extent; /* ranked by the gap */
+    float area;       /* about how much of the layer it stands for */
+    Vec3 normal;
     Vec3 point;         /* at which the gap was measured */
     uint32_t placement; /* of the body, in which it is so */
 } Contact;

@@ -4,15 +4,19 @@
 
 enum {
     FIXED_SAMPLES = 7,
-    CONTACT_SAMPLES = 4,
-    MAX_TRIED_CONTACTS = 32,
+    CONTACT_SAMPLES = 2,
+    MAX_CONTACTS = 16,
 };
 
-#define GAP_SHARE 0.4F         /* that a layer may stray into */
+#define GAP_SHARE 0.4F       /* that a layer may stray into */
 #define UNSAMPLED_SHARE 0.4F /* of the range that a triangle was seen to stray over: how much further it may */
 #define MAX_SHIFT_DEVIATIONS 1.5F
-#define SHIFT_FEATURES 8.0F /* a shift is rounded like a feature this many times its length */
-#define REACH_DEVIATIONS 5.0F  /* a wider gap than this is safe */
+#define SHIFT_FEATURES 8.0F       /* a shift is rounded like a feature this many times its length */
+#define RISKY_GAP_DEVIATIONS 4.0F /* a wider gap than this is safe */
+#define REACH_DEVIATIONS 1.5F
+#define GAP_VARIATION 3.0F        /* between a contact and the points around it */
+#define SEEN_AREA_DEVIATIONS 2.0F /* squared: about four pixels */
+#define ALONG_COSINE 0.9F
 #define TIGHT_GAP_SHARE 0.004F /* of a triangle's size: the rounding of depths can close such a gap */
 #define TOUCHING_SHARE 0x1p-21 /* of a coordinate: surfaces that are nearer lie on each other */
 #define CONFLICT_ERROR_WIDTHS 0.5F
@@ -31,6 +35,7 @@ typedef struct Subject {
     uint32_t triangle;
     DVec3 corners[3];
     double size;
+    float widest_gap; /* to a surface that counts as a layer */
     ProbeLine probe;
     Demands sides[2];
 } Subject;
@@ -94,7 +99,8 @@ static void demand(Subject *subject, const Crossing *own, const Crossing *crossi
     float toward_eye = side ? -1 : 1, height = toward_eye * own->height, above = INFINITY, below = INFINITY;
     double touching = TOUCHING_SHARE * (dvec3_length(subject->probe.middle) + subject->size);
     for (const Crossing *c = crossings; c < crossings + count; c++) {
-        if (!looks_differ(&own->look, &c->look) || is_other_sheet(subject, own, c))
+        if (fabsf(c->height - own->height) > subject->widest_gap || !looks_differ(&own->look, &c->look) ||
+            is_other_sheet(subject, own, c))
             continue;
         float gap = toward_eye * c->height - height;
         float *nearest = (fabsf(gap) > touching ? gap > 0 : wins_tie(c, own, toward_eye)) ? &above : &below;
@@ -110,11 +116,15 @@ static void demand(Subject *subject, const Crossing *own, const Crossing *crossi
                         MAX(so_far->at_least, height - GAP_SHARE * below)};
 }
 
-static void sample(Subject *subject, const double weights[3]) {
-    subject->probe.middle = (DVec3){0};
+static DVec3 point_at(const Subject *subject, const double weights[3]) {
+    DVec3 point = {0};
     for (int corner = 0; corner < 3; corner++)
-        subject->probe.middle =
-            dvec3_add(subject->probe.middle, dvec3_scale(subject->corners[corner], weights[corner]));
+        point = dvec3_add(point, dvec3_scale(subject->corners[corner], weights[corner]));
+    return point;
+}
+
+static void sample(Subject *subject, const double weights[3]) {
+    subject->probe.middle = point_at(subject, weights);
     Crossing crossings[PROBE_MAX_CROSSINGS];
     uint32_t count = prober_cross(&subject->encoding->layers->prober, subject->probe, crossings);
     const Crossing *own = find_own(subject, weights, crossings, count);
@@ -137,39 +147,71 @@ static bool sample_at(Subject *subject, Vec3 point) {
     return true;
 }
 
-/* False if no layer is near. */
+/* The contacts around a triangle. */
+typedef struct Vicinity {
+    const Contact *contacts[MAX_CONTACTS];
+    uint32_t count;
+    float stray; /* how far the triangle may be from the source */
+} Vicinity;
+
+/* False if the layers there are none, or too small to be seen where the triangle is drawn. */
+static bool survey_vicinity(Subject *subject, Box box, Vicinity *near) {
+    const Contacts *all = subject->encoding->contacts;
+    float risky_gap = fmaxf(RISKY_GAP_DEVIATIONS * near->stray, TIGHT_GAP_SHARE * (float)subject->size), area = 0,
+          gap = 0;
+    BoxSearch search = box_search(&all->tree, box_grow(box, near->stray), risky_gap);
+    for (uint32_t item = 0; near->count < MAX_CONTACTS && box_search_next(&search, &item);) {
+        const Contact *contact = near->contacts[near->count++] = &all->list.items[item];
+        area += contact->area;
+        gap = fmaxf(gap, contact->extent.rank);
+    }
+    subject->widest_gap = fmaxf(GAP_VARIATION * gap, TIGHT_GAP_SHARE * (float)subject->size);
+    return near->count == MAX_CONTACTS || area > SEEN_AREA_DEVIATIONS * near->stray * near->stray;
+}
+
+static bool has_layer(const Subject *subject) {
+    return subject->sides[0].gap_above < INFINITY || subject->sides[1].gap_above < INFINITY;
+}
+
+/* False if no layer lies along the triangle. */
 static bool take_samples(Subject *subject, float deviation) {
     static const double FIXED[FIXED_SAMPLES][3] = {{0.34, 0.33, 0.33}, {0.48, 0.48, 0.04}, {0.04, 0.48, 0.48},
                                                    {0.48, 0.04, 0.48}, {0.92, 0.04, 0.04}, {0.04, 0.92, 0.04},
                                                    {0.04, 0.04, 0.92}};
     const Encoding *encoding = subject->encoding;
+    DVec3 *corners = subject->corners;
     Box box = box_empty();
     for (uint32_t corner = 0; corner < 3; corner++) {
-        subject->corners[corner] =
-            encoding_source_position(encoding, patch_corner(subject->patch, subject->triangle, corner));
-        box = box_with_point(box, dvec3_narrow(subject->corners[corner]));
+        corners[corner] = encoding_source_position(encoding, patch_corner(subject->patch, subject->triangle, corner));
+        box = box_with_point(box, dvec3_narrow(corners[corner]));
     }
     subject->size = box_diagonal(box);
-    float stray = deviation * (float)encoding->grid_step;
-    float reach = fmaxf(REACH_DEVIATIONS * stray, TIGHT_GAP_SHARE * (float)subject->size);
-    BoxSearch search = box_search(&encoding->contacts->tree, box_grow(box, stray), reach);
-    uint32_t contact = 0;
-    if (!box_search_next(&search, &contact))
+    Vicinity near = {.stray = deviation * (float)encoding->grid_step};
+    if (!survey_vicinity(subject, box, &near))
         return false;
 
-    const Contact *contacts = encoding->contacts->list.items;
-    DVec3 normal = dvec3_cross(dvec3_sub(subject->corners[1], subject->corners[0]),
-                               dvec3_sub(subject->corners[2], subject->corners[0]));
-    subject->probe =
-        (ProbeLine){.placement = contacts[contact].placement, .direction = dvec3_normalize(normal), .reach = reach};
+    DVec3 normal = dvec3_cross(dvec3_sub(corners[1], corners[0]), dvec3_sub(corners[2], corners[0]));
+    subject->probe = (ProbeLine){.placement = near.contacts[0]->placement,
+                                 .direction = dvec3_normalize(normal),
+                                 .reach = REACH_DEVIATIONS * near.stray + subject->widest_gap};
     subject->sides[0] = subject->sides[1] = (Demands){INFINITY, -INFINITY, INFINITY, INFINITY, INFINITY, -INFINITY};
-    for (uint32_t i = 0; i < (deviation > 0 ? FIXED_SAMPLES : 1); i++)
+    for (uint32_t i = 0, taken = 0; i < near.count && taken < CONTACT_SAMPLES; i++)
+        taken += sample_at(subject, near.contacts[i]->point);
+    sample(subject, FIXED[0]);
+    if (deviation == 0)
+        return has_layer(subject);
+
+    /* The edge of a layer may cut across a corner, and then a contact is close by. */
+    bool is_close = has_layer(subject);
+    Vec3 middle = dvec3_narrow(point_at(subject, FIXED[0]));
+    for (uint32_t i = 0; i < near.count && !is_close; i++) {
+        Vec3 offset = vec3_sub(near.contacts[i]->point, middle);
+        is_close = fabs(dvec3_dot(vec3_widen(offset), subject->probe.direction)) < subject->probe.reach &&
+                   fabsf(vec3_dot(near.contacts[i]->normal, dvec3_narrow(subject->probe.direction))) > ALONG_COSINE;
+    }
+    for (uint32_t i = 1; i < FIXED_SAMPLES && is_close; i++)
         sample(subject, FIXED[i]);
-    uint32_t tried = 0, taken = 0;
-    do
-        taken += sample_at(subject, contacts[contact].point);
-    while (taken < CONTACT_SAMPLES && ++tried < MAX_TRIED_CONTACTS && box_search_next(&search, &contact));
-    return true;
+    return has_layer(subject);
 }
 
 /* The least lift is not nothing: it keeps two flat layers apart however far away they are. */
@@ -214,7 +256,8 @@ typedef struct Shift {
     float distance;
 } Shift;
 
-ScreeResult lifts_spread(Arena *arena, const Encoding *encoding, const Borders *borders, Patch *patch, float *deviation) {
+ScreeResult lifts_spread(Arena *arena, const Encoding *encoding, const Borders *borders, Patch *patch,
+                         float *deviation) {
     if (!encoding->contacts || *deviation == 0)
         return SCREE_OK;
     uint32_t *places = NULL;
@@ -236,7 +279,8 @@ ScreeResult lifts_spread(Arena *arena, const Encoding *encoding, const Borders *
         Vec3 *position = &patch->vertices[v].position;
         if (shift.distance == 0 || borders_contain(borders, *position))
             continue;
-        *position = vec3_add(*position, grid_round(vec3_scale(vec3_normalize(shift.direction), shift.distance), SHIFT_FEATURES * shift.distance));
+        *position = vec3_add(*position, grid_round(vec3_scale(vec3_normalize(shift.direction), shift.distance),
+                                                   SHIFT_FEATURES * shift.distance));
         *deviation = fmaxf(*deviation, shift.distance);
     }
     return SCREE_OK;

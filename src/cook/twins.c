@@ -190,9 +190,7 @@ static void join_at_edge(Stack *stacks, SheetEdge *edges, size_t slot_count, uin
 }
 
 static bool normals_point_forward(const Body *body, size_t triangle) {
-    DVec3 a = vec3_widen(body_corner(body, triangle, 0));
-    DVec3 normal = dvec3_cross(dvec3_sub(vec3_widen(body_corner(body, triangle, 1)), a),
-                               dvec3_sub(vec3_widen(body_corner(body, triangle, 2)), a));
+    DVec3 normal = body_triangle_normal(body, triangle);
     return body->mesh.normals &&
            dvec3_dot(normal, vec3_widen(body->mesh.normals[body->mesh.indices[3 * triangle]])) > 0;
 }
