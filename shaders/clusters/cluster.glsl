@@ -26,12 +26,20 @@ uint cluster_flags(Cluster header) {
     return header.data & 0xFFFF0000u | header.counts >> CLUSTER_LOW_FLAGS_SHIFT;
 }
 
+// What a cluster's positions are multiplied by. As it is a power of two, a transform may take it in without changing
+// a bit of the result.
+float position_scale(uint flags) {
+    return intBitsToFloat((int(flags) >> CLUSTER_EXPONENT_SHIFT) + 127 << 23);
+}
+
+vec3 integers_as_floats(uvec3 integers) {
+    return uintBitsToFloat(uvec3(abs(ivec3(integers))) | integers & 0x80000000u);
+}
+
 // From a cluster's integers to the mesh's grid.
 vec3 decode_position(uvec3 integers, uint flags) {
-    vec3 position = vec3(ivec3(integers));
-    if ((flags & CLUSTER_HAS_FLOATS) != 0)
-        position = uintBitsToFloat(uvec3(abs(ivec3(integers))) | integers & 0x80000000u);
-    return position * intBitsToFloat((int(flags) >> CLUSTER_EXPONENT_SHIFT) + 127 << 23);
+    return ((flags & CLUSTER_HAS_FLOATS) != 0 ? integers_as_floats(integers) : vec3(ivec3(integers))) *
+           position_scale(flags);
 }
 
 ClusterData cluster_open(uint cluster) {
@@ -79,16 +87,20 @@ uvec3 cluster_corners(ClusterData data, uint triangle) {
     return uvec3(bits, bits >> CORNER_BITS, bits >> 2 * CORNER_BITS) & ((1u << CORNER_BITS) - 1);
 }
 
+// Without its position_scale. Floats take the way of wide integers, so that common clusters do not pay for them.
+vec3 unscaled_position(ClusterData data, uint vertex) {
+    uvec3 bits = data.position_bits, at = uvec3(0, bits.x, bits.x + bits.y), masks = (uvec3(1) << bits) - 1;
+    uint stride = at.z + bits.z, bit = vertex * stride, first = pool_bits(data.positions, bit);
+    if (stride < 32 && !cluster_has(data, CLUSTER_HAS_FLOATS))
+        return vec3(ivec3(data.low + (uvec3(first) >> at & masks)));
+    uvec3 integers =
+        data.low + (uvec3(first, pool_bits(data.positions, bit + at.y), pool_bits(data.positions, bit + at.z)) & masks);
+    return cluster_has(data, CLUSTER_HAS_FLOATS) ? integers_as_floats(integers) : vec3(ivec3(integers));
+}
+
 // On the mesh's grid.
 vec3 cluster_position(ClusterData data, uint vertex) {
-    uvec3 bits = data.position_bits, at = uvec3(0, bits.x, bits.x + bits.y);
-    uint stride = at.z + bits.z, bit = vertex * stride;
-    uvec3 fields = uvec3(pool_bits(data.positions, bit));
-    if (stride < 32)
-        fields >>= at;
-    else
-        fields.yz = uvec2(pool_bits(data.positions, bit + at.y), pool_bits(data.positions, bit + at.z));
-    return decode_position(data.low + (fields & ((uvec3(1) << bits) - 1)), data.flags);
+    return unscaled_position(data, vertex) * position_scale(data.flags);
 }
 
 uint cluster_range(ClusterData data, uint triangle) {

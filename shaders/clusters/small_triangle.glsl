@@ -25,8 +25,9 @@ ivec2 mark_unclipped(vec4 clip, uint vertex) {
     return ivec2(UNCLIPPED + (vertex << 16), sides);
 }
 
+// `to_clip` has the cluster's position_scale in it.
 ScreenVertex project_vertex(ClusterData data, mat4 to_clip, uint vertex, uint view) {
-    vec4 clip = transform_point(to_clip, cluster_position(data, vertex));
+    vec4 clip = transform_point(to_clip, unscaled_position(data, vertex));
     ScreenVertex snapped = snap(clip, view);
     if (needs_clipping(clip, view))
         snapped.xy = mark_unclipped(clip, vertex);

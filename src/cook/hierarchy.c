@@ -5,7 +5,7 @@
 #include "cook/sheets.h"
 
 enum {
-    ROOT_TRIANGLES = 8, /* a level of more is halved again */
+    ROOT_TRIANGLES = 4, /* a level of more is halved again */
     /* The slow simplifier gets the levels that are this small a part of the source, within these limits. */
     CAREFUL_DIVISOR = 64,
     CAREFUL_LEAST_TRIANGLES = 32,

@@ -7,6 +7,7 @@
 
 enum {
     DIFFUSION_STEPS = 8,
+    FACING_STRIDE = 7,
     RESTORING_STEPS = 3,
     LATTICE_MIN_HOLES = 16,
 };
@@ -84,6 +85,22 @@ static void sum_stars(const ThinDesc *desc, const Patch *patch, Star *stars) {
             star->area += length / 6;
         }
     }
+}
+
+/* A patch whose triangles nearly all face one way, and whose open edges are borders of the group, is a plain surface.
+ * Most are, and this is far cheaper to tell. */
+static bool is_plain_surface(const ThinDesc *desc) {
+    const Patch *patch = desc->patch;
+    for (uint32_t v = 0; v < patch->vertex_count; v++)
+        if (desc->rim[v] && !is_locked(desc, v))
+            return false;
+    Vec3 sum = {0};
+    for (uint32_t t = 0; t < patch->triangle_count; t += FACING_STRIDE)
+        sum = vec3_add(sum, vec3_normalize(triangle_cross(patch, t)));
+    for (uint32_t t = 0; t < patch->triangle_count; t += FACING_STRIDE)
+        if (vec3_dot(sum, triangle_cross(patch, t)) < 0)
+            return false;
+    return true;
 }
 
 /* The whole test in rough form, at vertices, which needs no adjacency. */
@@ -337,7 +354,7 @@ ScreeResult thin_find(Arena *arena, const ThinDesc *desc, float width, ThinRegio
     const Patch *patch = desc->patch;
     *out = (ThinRegions){0};
     bool likely = false;
-    if (!is_opaque(desc->loose))
+    if (!is_opaque(desc->loose) && !is_plain_surface(desc))
         TRY(may_have_regions(arena, desc, width, &likely));
     if (!likely)
         return SCREE_OK;

@@ -5,7 +5,8 @@
 
 enum {
     BLOCK_TRIANGLES = 1 << 16,
-    FILTER_WORD_TRIANGLES = 4,
+    BATCH_TRIANGLES = 32,
+    FILTER_WORD_ITEMS = 2,
 };
 
 #define ALIKE_NORMALS_COSINE 0.95F
@@ -18,15 +19,23 @@ typedef struct Stack {
     int32_t votes;     /* in the stack that names a sheet: for leaving it as it is */
 } Stack;
 
+/* A Bloom filter of faces. */
+typedef struct Filter {
+    _Atomic uint64_t *words;
+    size_t word_count;
+} Filter;
+
+typedef Array(uint32_t) TriangleList;
+
 typedef struct Pairing {
     const Cook *cook;
     const StageMaterial *materials;
     Body *body;
     Arena arena;
-    size_t word_count;
-    _Atomic uint64_t *seen, *seen_again; /* Bloom filters of the faces */
-    _Atomic uint32_t suspect_count;
-    uint32_t *stack_of; /* per triangle: 0 if it is alone, or its stack + 1, or DROPPED */
+    Filter filter;
+    uint32_t block_count;
+    TriangleList *suspects; /* per block */
+    uint32_t *stack_of;     /* per triangle: 0 if it is alone, or its stack + 1, or DROPPED */
     Stack *stacks;
     uint32_t stack_count;
     bool has_copies;
@@ -45,38 +54,75 @@ static uint64_t filter_bits(uint64_t hash) {
     return UINT64_C(1) << (hash & 63) | UINT64_C(1) << (hash >> 6 & 63) | UINT64_C(1) << (hash >> 12 & 63);
 }
 
-static size_t filter_word(const Pairing *pairing, uint64_t hash) {
-    return (hash >> 32) * pairing->word_count >> 32;
+static _Atomic uint64_t *filter_word(Filter filter, uint64_t hash) {
+    return &filter.words[(hash >> 32) * filter.word_count >> 32];
+}
+
+/* Returns whether it may have been there already. */
+static bool filter_add(Filter filter, uint64_t hash) {
+    uint64_t bits = filter_bits(hash);
+    return (atomic_fetch_or_explicit(filter_word(filter, hash), bits, memory_order_relaxed) & bits) == bits;
+}
+
+static ScreeResult filter_create(size_t item_count, Filter *filter) {
+    free((void *)filter->words);
+    filter->word_count = item_count / FILTER_WORD_ITEMS + 1;
+    return ALLOCATE(filter->words, filter->word_count);
 }
 
 static uint32_t block_end(const Pairing *pairing, uint32_t block) {
     return MIN((block + 1) * BLOCK_TRIANGLES, pairing->body->mesh.triangle_count);
 }
 
+/* A batch's words are fetched together, as hardly any is in the cache. */
 static ScreeResult enter_faces(void *user, uint32_t block, uint32_t lane) {
     (void)lane;
     const Pairing *pairing = user;
-    for (uint32_t t = block * BLOCK_TRIANGLES, end = block_end(pairing, block); t < end; t++) {
-        uint64_t hash = hash_face(pairing->body, t), bits = filter_bits(hash);
-        size_t word = filter_word(pairing, hash);
-        if ((atomic_fetch_or_explicit(&pairing->seen[word], bits, memory_order_relaxed) & bits) == bits)
-            atomic_fetch_or_explicit(&pairing->seen_again[word], bits, memory_order_relaxed);
+    for (uint32_t first = block * BLOCK_TRIANGLES, end = block_end(pairing, block); first < end;
+         first += BATCH_TRIANGLES) {
+        uint64_t hashes[BATCH_TRIANGLES];
+        uint32_t count = MIN(end - first, BATCH_TRIANGLES);
+        for (uint32_t i = 0; i < count; i++) {
+            hashes[i] = hash_face(pairing->body, first + i);
+            __builtin_prefetch((const void *)filter_word(pairing->filter, hashes[i]), 1);
+        }
+        for (uint32_t i = 0; i < count; i++)
+            if (filter_add(pairing->filter, hashes[i]))
+                TRY(ARRAY_PUSH(pairing->suspects[block], first + i));
     }
     return SCREE_OK;
 }
 
-/* Marks every face that has a copy, and a few others. */
-static ScreeResult mark_suspects(void *user, uint32_t block, uint32_t lane) {
+static ScreeResult list_suspects(void *user, uint32_t block, uint32_t lane) {
     (void)lane;
-    Pairing *pairing = user;
-    uint32_t count = 0;
+    const Pairing *pairing = user;
+    pairing->suspects[block].count = 0;
     for (uint32_t t = block * BLOCK_TRIANGLES, end = block_end(pairing, block); t < end; t++) {
         uint64_t hash = hash_face(pairing->body, t), bits = filter_bits(hash);
-        pairing->stack_of[t] = (pairing->seen_again[filter_word(pairing, hash)] & bits) == bits;
-        count += pairing->stack_of[t];
+        if ((atomic_load_explicit(filter_word(pairing->filter, hash), memory_order_relaxed) & bits) == bits)
+            TRY(ARRAY_PUSH(pairing->suspects[block], t));
     }
-    pairing->suspect_count += count;
     return SCREE_OK;
+}
+
+static size_t count_suspects(const Pairing *pairing) {
+    size_t count = 0;
+    for (uint32_t block = 0; block < pairing->block_count; block++)
+        count += pairing->suspects[block].count;
+    return count;
+}
+
+/* Lists every face that has a copy, and a few others. A filter of all faces finds the later copies, and then a small
+ * one of those finds the first too. */
+static ScreeResult find_suspects(Pairing *pairing) {
+    TRY(ARENA_ALLOCATE(&pairing->arena, pairing->suspects, pairing->block_count));
+    TRY(filter_create(pairing->body->mesh.triangle_count, &pairing->filter));
+    TRY(jobs_for(pairing->cook->jobs, pairing->block_count, enter_faces, pairing));
+    TRY(filter_create(count_suspects(pairing), &pairing->filter));
+    for (const TriangleList *list = pairing->suspects; list < pairing->suspects + pairing->block_count; list++)
+        for (size_t i = 0; i < list->count; i++)
+            filter_add(pairing->filter, hash_face(pairing->body, list->items[i]));
+    return jobs_for(pairing->cook->jobs, pairing->block_count, list_suspects, pairing);
 }
 
 /* The corner of `triangle` that is at the position, or 3. */
@@ -129,29 +175,33 @@ static void stack_up(Pairing *pairing, uint32_t stack, uint32_t triangle) {
     uint32_t *faces = pairing->stacks[stack].faces;
     uint32_t *face = &faces[is_reversed(pairing->body, faces[0], triangle)];
     pairing->stack_of[triangle] = *face == NO_INDEX ? stack + 1 : hides(pairing, *face, triangle) ? DROPPED : 0;
+    pairing->stack_of[faces[0]] = stack + 1;
     pairing->has_copies |= pairing->stack_of[triangle] != 0;
     *face = MIN(*face, triangle);
 }
 
-static ScreeResult find_stacks(Pairing *pairing) {
-    const Body *body = pairing->body;
-    size_t slot_count = 2 * (size_t)pairing->suspect_count + 1;
-    uint32_t *slots = NULL; /* stack + 1 */
-    TRY(ARENA_ALLOCATE(&pairing->arena, slots, slot_count));
-    TRY(ARENA_ALLOCATE(&pairing->arena, pairing->stacks, pairing->suspect_count));
-    for (uint32_t t = 0; t < body->mesh.triangle_count; t++) {
-        if (!pairing->stack_of[t])
-            continue;
-        size_t slot = hash_face(body, t) % slot_count;
-        while (slots[slot] && !is_same_face(body, pairing->stacks[slots[slot] - 1].faces[0], t))
-            slot = (slot + 1) % slot_count;
-        if (slots[slot]) {
-            stack_up(pairing, slots[slot] - 1, t);
-            continue;
-        }
-        pairing->stacks[pairing->stack_count] = (Stack){.faces = {t, NO_INDEX}, .link = pairing->stack_count};
-        pairing->stack_of[t] = slots[slot] = ++pairing->stack_count;
+/* `slots` is a hash table of stacks + 1. */
+static void enter_suspect(Pairing *pairing, uint32_t *slots, size_t slot_count, uint32_t triangle) {
+    size_t slot = hash_face(pairing->body, triangle) % slot_count;
+    while (slots[slot] && !is_same_face(pairing->body, pairing->stacks[slots[slot] - 1].faces[0], triangle))
+        slot = (slot + 1) % slot_count;
+    if (slots[slot]) {
+        stack_up(pairing, slots[slot] - 1, triangle);
+        return;
     }
+    pairing->stacks[pairing->stack_count] = (Stack){.faces = {triangle, NO_INDEX}, .link = pairing->stack_count};
+    slots[slot] = ++pairing->stack_count;
+}
+
+static ScreeResult find_stacks(Pairing *pairing) {
+    size_t count = count_suspects(pairing);
+    uint32_t *slots = NULL;
+    TRY(ARENA_ALLOCATE(&pairing->arena, slots, 2 * count + 1));
+    TRY(ARENA_ALLOCATE(&pairing->arena, pairing->stacks, count));
+    TRY(ALLOCATE(pairing->stack_of, pairing->body->mesh.triangle_count));
+    for (const TriangleList *list = pairing->suspects; list < pairing->suspects + pairing->block_count; list++)
+        for (size_t i = 0; i < list->count; i++)
+            enter_suspect(pairing, slots, 2 * count + 1, list->items[i]);
     return SCREE_OK;
 }
 
@@ -275,13 +325,8 @@ static ScreeResult keep_triangles(Pairing *pairing) {
 }
 
 static ScreeResult pair(Pairing *pairing) {
-    uint32_t count = pairing->body->mesh.triangle_count;
-    pairing->word_count = DIVIDE_UP(count, FILTER_WORD_TRIANGLES);
-    TRY(ARENA_ALLOCATE(&pairing->arena, pairing->seen, pairing->word_count));
-    TRY(ARENA_ALLOCATE(&pairing->arena, pairing->seen_again, pairing->word_count));
-    TRY(ARENA_ALLOCATE(&pairing->arena, pairing->stack_of, count));
-    TRY(jobs_for(pairing->cook->jobs, DIVIDE_UP(count, BLOCK_TRIANGLES), enter_faces, pairing));
-    TRY(jobs_for(pairing->cook->jobs, DIVIDE_UP(count, BLOCK_TRIANGLES), mark_suspects, pairing));
+    pairing->block_count = DIVIDE_UP(pairing->body->mesh.triangle_count, BLOCK_TRIANGLES);
+    TRY(find_suspects(pairing));
     TRY(find_stacks(pairing));
     if (!pairing->has_copies)
         return SCREE_OK;
@@ -292,6 +337,10 @@ static ScreeResult pair(Pairing *pairing) {
 ScreeResult twins_pair(const Cook *cook, const StageMaterial *materials, Body *body) {
     Pairing pairing = {.cook = cook, .materials = materials, .body = body};
     ScreeResult result = body->mesh.triangle_count > 1 ? pair(&pairing) : SCREE_OK;
+    for (uint32_t block = 0; pairing.suspects && block < pairing.block_count; block++)
+        free(pairing.suspects[block].items);
+    free((void *)pairing.filter.words);
+    free(pairing.stack_of);
     free(pairing.runs.items);
     arena_free(&pairing.arena);
     return result;

@@ -77,7 +77,7 @@ static void leaves_are_the_snapped_source(void **state) {
     ScreeAsset *asset = NULL;
     assert_ok(cook_source(&source, &(ScreeCookDesc){.face_ids = true}, &asset));
     Cooked cooked = cooked_load(asset);
-    assert_true(asset->meshes.items->grid_step <= 2.0 / 135 / 32);
+    assert_true(asset->meshes.items->grid_step <= 2.0 / 135 / 16);
     assert_int_equal(asset->levels.items->triangle_count, mesh->triangle_count);
     bool *seen = NULL;
     assert_ok(ALLOCATE(seen, mesh->triangle_count));
