@@ -1,9 +1,11 @@
 #include "cook/loose.h"
 
+#include "cook/deviation.h"
 #include "cook/sets.h"
 #include "cook/spatial.h"
 
 #include <meshoptimizer.h>
+#include <string.h>
 
 enum {
     LEAST_PARTS = 4, /* fewer are objects, not an aggregate */
@@ -81,6 +83,42 @@ ScreeResult loose_thin(Arena *arena, const LooseParts *loose, Patch *patch) {
         if (!dropped[loose->of_vertex[patch->indices[i]]])
             patch->indices[kept++] = patch->indices[i];
     patch->triangle_count = kept / 3;
+    return SCREE_OK;
+}
+
+static bool has_stand_in(const Patch *source, uint32_t triangle, const Patch *simplified, float distance) {
+    const Vertex *own = &source->vertices[source->indices[3 * triangle]];
+    Vec3 normal = patch_triangle_cross(source, triangle);
+    Vec3 sum = vec3_add(patch_corner(source, triangle, 0),
+                        vec3_add(patch_corner(source, triangle, 1), patch_corner(source, triangle, 2)));
+    for (uint32_t t = 0; t < simplified->triangle_count; t++) {
+        const Vertex *other = &simplified->vertices[simplified->indices[3 * t]];
+        if (other->material == own->material && memcmp(other->color, own->color, sizeof own->color) == 0 &&
+            memcmp(other->uvs, own->uvs, sizeof own->uvs) == 0 &&
+            vec3_dot(normal, patch_triangle_cross(simplified, t)) > 0 &&
+            patch_distance_squared(simplified, t, vec3_scale(sum, 1.0F / 3)) <= distance * distance)
+            return true;
+    }
+    return false;
+}
+
+ScreeResult loose_count_vanished(Arena *arena, const LooseParts *loose, const Patch *source, const Patch *simplified,
+                                 float *deviation) {
+    if (loose->count < 2)
+        return SCREE_OK;
+    bool *is_settled = NULL;
+    TRY(ARENA_ALLOCATE(arena, is_settled, loose->count));
+    for (uint32_t t = 0; t < simplified->triangle_count; t++)
+        is_settled[loose->of_vertex[simplified->indices[3 * t]]] = true;
+    for (uint32_t t = 0; t < source->triangle_count; t++) {
+        uint32_t part = loose->of_vertex[source->indices[3 * t]];
+        if (is_settled[part])
+            continue;
+        is_settled[part] = true;
+        float size = loose_part_size(&loose->parts[part]), width = fminf(loose->parts[part].area / size, size);
+        if (width > *deviation && !has_stand_in(source, t, simplified, 2 * *deviation))
+            *deviation = width;
+    }
     return SCREE_OK;
 }
 

@@ -31,6 +31,11 @@ ScreeResult loose_find(Arena *arena, const Patch *patch, const uint32_t *places,
 /* If the patch is mostly parts too simple to simplify, drops every other one of those from its indices. */
 ScreeResult loose_thin(Arena *arena, const LooseParts *loose, Patch *patch);
 
+/* Raises `deviation` to the width of each part that has vanished, unless what is left that near to it looks and faces
+ * the same. Distance alone would let a decal go, or the back of a card. Both patches number their vertices alike. */
+ScreeResult loose_count_vanished(Arena *arena, const LooseParts *loose, const Patch *source, const Patch *simplified,
+                                 float *deviation);
+
 /* Gives the parts that are small beside `deviation` their former total area, within `limits`. If that moves anything,
  * the patch gets new vertices, and its old ones stay as they were. */
 ScreeResult loose_regrow(Arena *arena, const LooseParts *loose, float deviation, Box limits, Patch *patch);

@@ -3,10 +3,7 @@
 #include "cook/hash.h"
 
 float patch_triangle_area(const Patch *patch, uint32_t triangle) {
-    Vec3 a = patch_corner(patch, triangle, 0);
-    Vec3 cross =
-        vec3_cross(vec3_sub(patch_corner(patch, triangle, 1), a), vec3_sub(patch_corner(patch, triangle, 2), a));
-    return vec3_length(cross) / 2;
+    return vec3_length(patch_triangle_cross(patch, triangle)) / 2;
 }
 
 bool patch_has_one_material(const Patch *patch) {

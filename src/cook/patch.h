@@ -39,6 +39,12 @@ static inline MeshoptTriangles patch_triangles(const Patch *patch) {
                               {&patch->vertices->position.x, patch->vertex_count, sizeof(Vertex)}};
 }
 
+/* Out of its front, and as long as twice its area. */
+static inline Vec3 patch_triangle_cross(const Patch *patch, uint32_t triangle) {
+    Vec3 a = patch_corner(patch, triangle, 0);
+    return vec3_cross(vec3_sub(patch_corner(patch, triangle, 1), a), vec3_sub(patch_corner(patch, triangle, 2), a));
+}
+
 /* The corner that is `steps` further around the same triangle. */
 static inline uint32_t corner_after(uint32_t corner, uint32_t steps) {
     return corner - corner % 3 + (corner % 3 + steps) % 3;

@@ -168,8 +168,10 @@ static ScreeResult find_limits(Simplifier *simplifier) {
 }
 
 static ScreeResult measure(const Simplifier *simplifier, Outcome *outcome) {
-    return deviation_measure(simplifier->arena, &simplifier->source, simplifier->limits, &outcome->patch,
-                             &outcome->cost.deviation);
+    TRY(deviation_measure(simplifier->arena, &simplifier->source, simplifier->limits, &outcome->patch,
+                          &outcome->cost.deviation));
+    return loose_count_vanished(simplifier->arena, &simplifier->loose, &simplifier->source, &outcome->patch,
+                                &outcome->cost.deviation);
 }
 
 static ScreeResult copy_indices(Arena *arena, Patch *patch) {

@@ -67,14 +67,9 @@ static bool is_locked(const ThinDesc *desc, uint32_t place) {
     return desc->locks[place] & meshopt_SimplifyVertex_Lock;
 }
 
-static Vec3 triangle_cross(const Patch *patch, uint32_t triangle) {
-    Vec3 a = patch_corner(patch, triangle, 0);
-    return vec3_cross(vec3_sub(patch_corner(patch, triangle, 1), a), vec3_sub(patch_corner(patch, triangle, 2), a));
-}
-
 static void sum_stars(const ThinDesc *desc, const Patch *patch, Star *stars) {
     for (uint32_t t = 0; t < patch->triangle_count; t++) {
-        Vec3 cross = triangle_cross(patch, t);
+        Vec3 cross = patch_triangle_cross(patch, t);
         float length = vec3_length(cross);
         Vec3 half_normal = vec3_scale(cross, length > 0 ? 0.5F / length : 0);
         for (uint32_t corner = 0; corner < 3; corner++) {
@@ -96,9 +91,9 @@ static bool is_plain_surface(const ThinDesc *desc) {
             return false;
     Vec3 sum = {0};
     for (uint32_t t = 0; t < patch->triangle_count; t += FACING_STRIDE)
-        sum = vec3_add(sum, vec3_normalize(triangle_cross(patch, t)));
+        sum = vec3_add(sum, vec3_normalize(patch_triangle_cross(patch, t)));
     for (uint32_t t = 0; t < patch->triangle_count; t += FACING_STRIDE)
-        if (vec3_dot(sum, triangle_cross(patch, t)) < 0)
+        if (vec3_dot(sum, patch_triangle_cross(patch, t)) < 0)
             return false;
     return true;
 }
@@ -215,7 +210,7 @@ static ScreeResult measure_surface(Arena *arena, float width, Surface *surface) 
     TRY(ARENA_ALLOCATE(arena, surface->faces, patch->triangle_count));
     TRY(ARENA_ALLOCATE(arena, surface->edges, 3 * (size_t)patch->triangle_count));
     for (uint32_t t = 0; t < patch->triangle_count; t++) {
-        Vec3 cross = triangle_cross(patch, t);
+        Vec3 cross = patch_triangle_cross(patch, t);
         surface->faces[t] = (Face){vec3_normalize(cross), fmaxf(vec3_length(cross) / 2, 1e-6F * width * width), 0};
     }
     TRY(find_twins(arena, surface));
