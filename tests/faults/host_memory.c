@@ -3,8 +3,10 @@
 
 #include "base/file.h"
 #include "base/folder.h"
+#include "cook/cook.h"
 #include "import/gltf_model.h"
 #include "import/image.h"
+#include "render/draft.h"
 #include "support/model_files.h"
 #include "support/shapes.h"
 
@@ -120,6 +122,35 @@ static void sweep_cooking(Shape shape) {
     shape_free(&shape);
 }
 
+/* Two tiles whose faces are doubled, and a curved label on them. */
+static Source layered_tiles(void) {
+    Draft draft = {0};
+    Paint paints[] = {draft_material(&draft, (uint8_t[]){200, 200, 200}, true),
+                      draft_material(&draft, (uint8_t[]){200, 0, 0}, true)};
+    for (uint32_t mesh = 0; mesh < 3; mesh++) {
+        for (uint32_t side = 0; side < (mesh < 2 ? 2 : 1); side++) {
+            Shape shape = draft_grid(4, 4);
+            for (Vec3 *at = shape.positions; at < shape.positions + shape.vertex_count; at++)
+                *at = (Vec3){at->x * (side ? -1.0F : 1.0F) + (mesh == 1 ? 2.0F : 0),
+                             (mesh == 2 ? 0.002F : 0) - at->z * at->z / 4, at->z};
+            draft_add(&draft, shape, paints[mesh == 2]);
+        }
+        draft_end_mesh(&draft, (DVec3){0});
+    }
+    return draft_finish(&draft);
+}
+
+static void cooking_tiles_and_layers(void **state) {
+    for (HostSweep sweep = {0}; host_sweep_next(&sweep);) {
+        Source source = layered_tiles();
+        ScreeAsset *asset = NULL;
+        host_sweep_arm(&sweep);
+        ScreeResult result = cook_source(&source, &COOKING, &asset);
+        assert_true(!asset || (asset->members.count == 2 && asset->has_lifts));
+        judge_asset(&sweep, result, asset);
+    }
+}
+
 static void cooking(void **state) {
     Shape charts = shape_terrain(10);
     shape_fragment_uvs(&charts, 2);
@@ -219,6 +250,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(decoding_images),
         cmocka_unit_test(reading_poses),
         cmocka_unit_test(cooking),
+        cmocka_unit_test(cooking_tiles_and_layers),
         cmocka_unit_test(saving_and_opening_scree),
         cmocka_unit_test(filling_and_reading_the_cache),
     };

@@ -14,6 +14,10 @@ add_library(render_draft STATIC draft.c)
 target_link_libraries(render_draft PUBLIC test_support fidelity_measure)
 scree_add_test(render_fidelity SOURCES test_fidelity.c hard_scenes.c
     LIBRARIES render_fixture render_draft scree_cook)
+scree_add_test(render_joins SOURCES test_joins.c LIBRARIES render_fixture render_draft scree_cook)
+add_test(NAME render_joins_portable COMMAND test_render_joins "*twin*")
+add_test(NAME render_fidelity_portable COMMAND test_render_fidelity "labels*")
+set_tests_properties(render_joins_portable render_fidelity_portable PROPERTIES ENVIRONMENT SCREE_TEST_PORTABLE=1)
 scree_add_test(render_fidelity_measure SOURCES test_fidelity_measure.c LIBRARIES render_draft)
 
 set(watched cluster_lists_learn cluster_lists_place raster_routes_choose scree_graph_buffer walk_tables_fill
