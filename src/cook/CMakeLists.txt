@@ -1,10 +1,10 @@
 find_package(meshoptimizer 1.0 CONFIG REQUIRED)
 
 scree_add_layer(cook
-    SOURCES borders.c bounds.c charts.c clusters.c cook.c deviation.c encoding.c groups.c growth.c guarded.cpp
-            hierarchy.c leaves.c loose.c normals.c open.c pages.c patch.c plain.c progress.c sculpt.c simplify.c spatial.c tree.c
-            body.c box_tree.c joins.c layers.c lifts.c precision.c probe.c seams.c sheets.c twins.c
-            aggregate.c caps.c coverage.c flakes.c tangles.c thin.c
+    SOURCES aggregate.c body.c borders.c bounds.c box_tree.c caps.c charts.c clusters.c cook.c coverage.c deviation.c
+            encoding.c flakes.c groups.c growth.c guarded.cpp hierarchy.c joins.c layers.c leaves.c lifts.c loose.c
+            normals.c open.c pages.c patch.c plain.c precision.c probe.c progress.c quads.c repeats.c sculpt.c seams.c
+            sheets.c simplify.c spatial.c tangles.c thin.c tree.c twins.c
     LIBRARIES scree_import meshoptimizer::meshoptimizer)
 
 # The cooker's version in cache keys is a hash of its code, so nobody has to remember to raise a number.

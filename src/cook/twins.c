@@ -2,12 +2,8 @@
 
 #include "cook/hash.h"
 #include "cook/patch.h"
-
-enum {
-    BLOCK_TRIANGLES = 1 << 16,
-    BATCH_TRIANGLES = 32,
-    FILTER_WORD_ITEMS = 2,
-};
+#include "cook/quads.h"
+#include "cook/repeats.h"
 
 #define ALIKE_NORMALS_COSINE 0.95F
 
@@ -19,23 +15,13 @@ typedef struct Stack {
     int32_t votes;     /* in the stack that names a sheet: for leaving it as it is */
 } Stack;
 
-/* A Bloom filter of faces. */
-typedef struct Filter {
-    _Atomic uint64_t *words;
-    size_t word_count;
-} Filter;
-
-typedef Array(uint32_t) TriangleList;
-
 typedef struct Pairing {
     const Cook *cook;
     const StageMaterial *materials;
     Body *body;
     Arena arena;
-    Filter filter;
-    uint32_t block_count;
-    TriangleList *suspects; /* per block */
-    uint32_t *stack_of;     /* per triangle: 0 if it is alone, or its stack + 1, or DROPPED */
+    ItemList repeats;
+    uint32_t *stack_of; /* per triangle: 0 if it is alone, or its stack + 1, or DROPPED */
     Stack *stacks;
     uint32_t stack_count;
     bool has_copies;
@@ -45,84 +31,9 @@ typedef struct Pairing {
 #define DROPPED UINT32_MAX
 
 /* The same whatever the order of the corners. */
-static uint64_t hash_face(const Body *body, uint32_t triangle) {
+static uint64_t hash_face(const void *body, uint32_t triangle) {
     return hash_position(body_corner(body, triangle, 0)) + hash_position(body_corner(body, triangle, 1)) +
            hash_position(body_corner(body, triangle, 2));
-}
-
-static uint64_t filter_bits(uint64_t hash) {
-    return UINT64_C(1) << (hash & 63) | UINT64_C(1) << (hash >> 6 & 63) | UINT64_C(1) << (hash >> 12 & 63);
-}
-
-static _Atomic uint64_t *filter_word(Filter filter, uint64_t hash) {
-    return &filter.words[(hash >> 32) * filter.word_count >> 32];
-}
-
-/* Returns whether it may have been there already. */
-static bool filter_add(Filter filter, uint64_t hash) {
-    uint64_t bits = filter_bits(hash);
-    return (atomic_fetch_or_explicit(filter_word(filter, hash), bits, memory_order_relaxed) & bits) == bits;
-}
-
-static ScreeResult filter_create(size_t item_count, Filter *filter) {
-    free((void *)filter->words);
-    filter->word_count = item_count / FILTER_WORD_ITEMS + 1;
-    return ALLOCATE(filter->words, filter->word_count);
-}
-
-static uint32_t block_end(const Pairing *pairing, uint32_t block) {
-    return MIN((block + 1) * BLOCK_TRIANGLES, pairing->body->mesh.triangle_count);
-}
-
-/* A batch's words are fetched together, as hardly any is in the cache. */
-static ScreeResult enter_faces(void *user, uint32_t block, uint32_t lane) {
-    (void)lane;
-    const Pairing *pairing = user;
-    for (uint32_t first = block * BLOCK_TRIANGLES, end = block_end(pairing, block); first < end;
-         first += BATCH_TRIANGLES) {
-        uint64_t hashes[BATCH_TRIANGLES];
-        uint32_t count = MIN(end - first, BATCH_TRIANGLES);
-        for (uint32_t i = 0; i < count; i++) {
-            hashes[i] = hash_face(pairing->body, first + i);
-            __builtin_prefetch((const void *)filter_word(pairing->filter, hashes[i]), 1);
-        }
-        for (uint32_t i = 0; i < count; i++)
-            if (filter_add(pairing->filter, hashes[i]))
-                TRY(ARRAY_PUSH(pairing->suspects[block], first + i));
-    }
-    return SCREE_OK;
-}
-
-static ScreeResult list_suspects(void *user, uint32_t block, uint32_t lane) {
-    (void)lane;
-    const Pairing *pairing = user;
-    pairing->suspects[block].count = 0;
-    for (uint32_t t = block * BLOCK_TRIANGLES, end = block_end(pairing, block); t < end; t++) {
-        uint64_t hash = hash_face(pairing->body, t), bits = filter_bits(hash);
-        if ((atomic_load_explicit(filter_word(pairing->filter, hash), memory_order_relaxed) & bits) == bits)
-            TRY(ARRAY_PUSH(pairing->suspects[block], t));
-    }
-    return SCREE_OK;
-}
-
-static size_t count_suspects(const Pairing *pairing) {
-    size_t count = 0;
-    for (uint32_t block = 0; block < pairing->block_count; block++)
-        count += pairing->suspects[block].count;
-    return count;
-}
-
-/* Lists every face that has a copy, and a few others. A filter of all faces finds the later copies, and then a small
- * one of those finds the first too. */
-static ScreeResult find_suspects(Pairing *pairing) {
-    TRY(ARENA_ALLOCATE(&pairing->arena, pairing->suspects, pairing->block_count));
-    TRY(filter_create(pairing->body->mesh.triangle_count, &pairing->filter));
-    TRY(jobs_for(pairing->cook->jobs, pairing->block_count, enter_faces, pairing));
-    TRY(filter_create(count_suspects(pairing), &pairing->filter));
-    for (const TriangleList *list = pairing->suspects; list < pairing->suspects + pairing->block_count; list++)
-        for (size_t i = 0; i < list->count; i++)
-            filter_add(pairing->filter, hash_face(pairing->body, list->items[i]));
-    return jobs_for(pairing->cook->jobs, pairing->block_count, list_suspects, pairing);
 }
 
 /* The corner of `triangle` that is at the position, or 3. */
@@ -181,7 +92,7 @@ static void stack_up(Pairing *pairing, uint32_t stack, uint32_t triangle) {
 }
 
 /* `slots` is a hash table of stacks + 1. */
-static void enter_suspect(Pairing *pairing, uint32_t *slots, size_t slot_count, uint32_t triangle) {
+static void enter_face(Pairing *pairing, uint32_t *slots, size_t slot_count, uint32_t triangle) {
     size_t slot = hash_face(pairing->body, triangle) % slot_count;
     while (slots[slot] && !is_same_face(pairing->body, pairing->stacks[slots[slot] - 1].faces[0], triangle))
         slot = (slot + 1) % slot_count;
@@ -194,14 +105,13 @@ static void enter_suspect(Pairing *pairing, uint32_t *slots, size_t slot_count, 
 }
 
 static ScreeResult find_stacks(Pairing *pairing) {
-    size_t count = count_suspects(pairing);
+    size_t count = pairing->repeats.count;
     uint32_t *slots = NULL;
     TRY(ARENA_ALLOCATE(&pairing->arena, slots, 2 * count + 1));
     TRY(ARENA_ALLOCATE(&pairing->arena, pairing->stacks, count));
     TRY(ALLOCATE(pairing->stack_of, pairing->body->mesh.triangle_count));
-    for (const TriangleList *list = pairing->suspects; list < pairing->suspects + pairing->block_count; list++)
-        for (size_t i = 0; i < list->count; i++)
-            enter_suspect(pairing, slots, 2 * count + 1, list->items[i]);
+    for (size_t i = 0; i < count; i++)
+        enter_face(pairing, slots, 2 * count + 1, pairing->repeats.items[i]);
     return SCREE_OK;
 }
 
@@ -325,8 +235,9 @@ static ScreeResult keep_triangles(Pairing *pairing) {
 }
 
 static ScreeResult pair(Pairing *pairing) {
-    pairing->block_count = DIVIDE_UP(pairing->body->mesh.triangle_count, BLOCK_TRIANGLES);
-    TRY(find_suspects(pairing));
+    Jobs *jobs = pairing->cook->jobs;
+    TRY(quads_align(jobs, pairing->body));
+    TRY(repeats_find(jobs, pairing->body, pairing->body->mesh.triangle_count, hash_face, &pairing->repeats));
     TRY(find_stacks(pairing));
     if (!pairing->has_copies)
         return SCREE_OK;
@@ -337,9 +248,7 @@ static ScreeResult pair(Pairing *pairing) {
 ScreeResult twins_pair(const Cook *cook, const StageMaterial *materials, Body *body) {
     Pairing pairing = {.cook = cook, .materials = materials, .body = body};
     ScreeResult result = body->mesh.triangle_count > 1 ? pair(&pairing) : SCREE_OK;
-    for (uint32_t block = 0; pairing.suspects && block < pairing.block_count; block++)
-        free(pairing.suspects[block].items);
-    free((void *)pairing.filter.words);
+    free(pairing.repeats.items);
     free(pairing.stack_of);
     free(pairing.runs.items);
     arena_free(&pairing.arena);

@@ -64,6 +64,7 @@ static void random_cluster(Random *random, UnpackedCluster *cluster) {
     cluster->triangle_count = random_size(random, 1, CLUSTER_MAX_TRIANGLES);
     cluster->flags = random_bits(random, 8) << 16 | random_bits(random, 4);
     cluster->flags |= (random_below(random, 2 * CLUSTER_MAX_EXPONENT) - CLUSTER_MAX_EXPONENT) << CLUSTER_EXPONENT_SHIFT;
+    cluster->flags |= cluster->flags & CLUSTER_HAS_TWINS ? CLUSTER_HAS_FINISHES : 0;
     cluster->normal_bits = random_size(random, 2, 15);
     cluster->cone = random_u32(random);
     cluster->id = random_bits(random, CLUSTER_LEVEL_SHIFT);
@@ -231,6 +232,7 @@ static void loading_refuses_what_shaders_cannot_use(void **state) {
     assert_cluster_refused(set_finish(&cluster, (Finish){.back_material = 2}), "material 2");
     assert_cluster_refused(set_finish(&cluster, (Finish){.member = MESH_LIMIT}), "does not exist");
     assert_cluster_refused(set_finish(&cluster, (Finish){.sides = SIDES_TWINNED}), "bad material range");
+    assert_cluster_refused(cluster.flags |= CLUSTER_HAS_TWINS, "twins without finishes");
     assert_cluster_refused(cluster.lod_sphere[1] = NAN, "sphere or error");
     assert_cluster_refused(cluster.error = 1, "disagree");
     assert_cluster_refused(make_parent(&cluster, 3), "children");

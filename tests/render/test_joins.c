@@ -213,6 +213,20 @@ static void each_side_of_a_twin_has_its_own_color_and_number(void **state) {
     }
 }
 
+static void quads_pair_across_their_diagonals(void **state) {
+    Fixture *fixture = fixture_begin(state);
+    Draft draft = {0};
+    Shape back = tile_shape(0, 1, 2 * CELLS), mirror = tile_shape(0, 1, 2 * CELLS);
+    for (uint32_t i = 0, row = 2 * CELLS + 1; i < back.vertex_count; i++)
+        back.positions[i] = mirror.positions[i - i % row + (row - 1 - i % row)];
+    draft_add(&draft, mirror, draft_material(&draft, red, true));
+    draft_add(&draft, back, draft_material(&draft, blue, true));
+    ScreeModel model = add_cooked(fixture, draft_finish(&draft), false);
+    assert_all_of_color(fixture, above, red);
+    assert_all_of_color(fixture, below, blue);
+    assert_ok(scree_model_remove(fixture->scene, model));
+}
+
 static void face_ids_change_no_depth(void **state) {
     Fixture *fixture = fixture_begin(state);
     for (int error_px = 0; error_px < 3; error_px++) {
@@ -235,6 +249,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(a_repainted_tile_leaves_no_crack),
         cmocka_unit_test(far_tiles_cost_less_than_a_triangle_each),
         cmocka_unit_test(each_side_of_a_twin_has_its_own_color_and_number),
+        cmocka_unit_test(quads_pair_across_their_diagonals),
         cmocka_unit_test(face_ids_change_no_depth),
     };
     return RUN_TESTS(argc, argv, tests, fixture_setup, fixture_teardown);

@@ -1,0 +1,95 @@
+#include "cook/quads.h"
+
+#include "cook/hash.h"
+#include "cook/patch.h"
+#include "cook/repeats.h"
+
+#define FLAT_COSINE 0.9 /* two pairs that bend more may be the faces of a tetrahedron */
+
+/* Vertices in order around it. Its diagonal goes from the first to the third. */
+typedef struct Quad {
+    uint32_t vertices[4];
+} Quad;
+
+static bool find_quad(const PlainMesh *mesh, uint32_t triangle, Quad *out) {
+    const uint32_t *first = &mesh->indices[3 * (size_t)triangle], *second = first + 3;
+    for (uint32_t a = 0; a < 3; a++) {
+        for (uint32_t b = 0; b < 3; b++) {
+            if (first[a] == second[b] && first[(a + 2) % 3] == second[(b + 1) % 3]) {
+                *out = (Quad){{first[a], first[(a + 1) % 3], first[(a + 2) % 3], second[(b + 2) % 3]}};
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+static uint64_t hash_quad(const void *body, uint32_t triangle) {
+    const PlainMesh *mesh = &((const Body *)body)->mesh;
+    Quad quad;
+    uint64_t sum = 0;
+    if (find_quad(mesh, triangle, &quad))
+        for (int i = 0; i < 4; i++)
+            sum += hash_position(mesh->positions[quad.vertices[i]]);
+    return sum;
+}
+
+static bool are_at_same_places(const PlainMesh *mesh, const uint32_t *a, const uint32_t *b) {
+    const Vec3 *at = mesh->positions;
+    return (vec3_equal(at[a[0]], at[b[0]]) && vec3_equal(at[a[2]], at[b[2]])) ||
+           (vec3_equal(at[a[0]], at[b[2]]) && vec3_equal(at[a[2]], at[b[0]]));
+}
+
+static void align(Body *body, uint32_t model, uint32_t triangle) {
+    PlainMesh *mesh = &body->mesh;
+    Quad first, own;
+    if (triangle < model + 2 || !find_quad(mesh, model, &first) || !find_quad(mesh, triangle, &own) ||
+        !are_at_same_places(mesh, first.vertices, own.vertices + 1) ||
+        !are_at_same_places(mesh, first.vertices + 1, own.vertices))
+        return;
+    double cosine = dvec3_dot(dvec3_normalize(body_triangle_normal(body, triangle)),
+                              dvec3_normalize(body_triangle_normal(body, triangle + 1)));
+    if (cosine < FLAT_COSINE || body_triangle_key(body, triangle) != body_triangle_key(body, triangle + 1))
+        return;
+    const uint32_t *v = own.vertices;
+    memcpy(&mesh->indices[3 * (size_t)triangle], (uint32_t[]){v[3], v[0], v[1], v[1], v[2], v[3]}, 6 * sizeof *v);
+}
+
+typedef struct Slot {
+    uint64_t hash; /* 0 if it is empty */
+    uint32_t triangle;
+} Slot;
+
+/* The hashes are all taken first, as cutting a quad anew changes its neighbours'. */
+static ScreeResult align_repeats(Arena *arena, Body *body, const ItemList *repeats) {
+    size_t slot_count = 2 * repeats->count + 1;
+    Slot *slots = NULL;
+    uint32_t *models = NULL;
+    TRY(ARENA_ALLOCATE(arena, slots, slot_count));
+    TRY(ARENA_ALLOCATE(arena, models, repeats->count));
+    for (size_t i = 0; i < repeats->count; i++) {
+        uint64_t hash = hash_quad(body, repeats->items[i]);
+        size_t at = hash % slot_count;
+        while (slots[at].hash && slots[at].hash != hash)
+            at = (at + 1) % slot_count;
+        if (!slots[at].hash)
+            slots[at] = (Slot){hash, repeats->items[i]};
+        models[i] = slots[at].triangle;
+    }
+    for (size_t i = 0; i < repeats->count; i++)
+        align(body, models[i], repeats->items[i]);
+    return SCREE_OK;
+}
+
+ScreeResult quads_align(Jobs *jobs, Body *body) {
+    if (body->mesh.triangle_count < 4)
+        return SCREE_OK;
+    ItemList repeats = {0};
+    Arena arena = {0};
+    ScreeResult result = repeats_find(jobs, body, body->mesh.triangle_count - 1, hash_quad, &repeats);
+    if (result == SCREE_OK)
+        result = align_repeats(&arena, body, &repeats);
+    arena_free(&arena);
+    free(repeats.items);
+    return result;
+}
