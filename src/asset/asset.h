@@ -27,7 +27,8 @@ typedef struct AssetLevel {
  * and each of them has one instance. A member has the grid and the levels of the joined mesh. */
 typedef struct AssetMember {
     uint32_t mesh, joined;
-    ScreeTransform from_joined; /* from the source coordinates of the joined mesh to its own; it does not mirror */
+    ScreeTransform from_joined; /* from the source coordinates of the joined mesh to its own. If it mirrors, the joined
+ mesh has the triangles reversed */
     float low[3], high[3];      /* its triangles' box on the grid */
 } AssetMember;
 
@@ -64,7 +65,7 @@ struct ScreeAsset {
     Array(uint32_t) page_parents;
     uint32_t root_page_count;
     bool has_face_ids;
-    bool has_lifts; /* in any cluster */
+    bool has_lifts;            /* in any cluster */
     ScreeAssetInfo summary;    /* from asset_summarize */
     struct FileReader *file;   /* NULL unless it was opened from one */
     struct Deferred *deferred; /* the sections of that file that load on first use; see deferred.h */

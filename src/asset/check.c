@@ -82,7 +82,7 @@ static ScreeResult check_members(const ScreeAsset *asset) {
                     asset->meshes.items[joined].level_count && !asset->meshes.items[member->mesh].level_count,
                 "member %zu is out of order, or its meshes are not those of a member", i);
         DBox bounds = asset->meshes.items[member->mesh].bounds;
-        REQUIRE(bounds.min.x <= bounds.max.x && transform_determinant(&member->from_joined) > 0,
+        REQUIRE(bounds.min.x <= bounds.max.x && transform_is_invertible(&member->from_joined),
                 "member %zu has impossible bounds or axes", i);
     }
     return SCREE_OK;

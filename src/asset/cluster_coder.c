@@ -180,7 +180,8 @@ static ScreeResult decode_fields(PageDecoder *decoder, UnpackedCluster *cluster)
     REQUIRE(cluster->vertex_count - 1 < CLUSTER_MAX_VERTICES && cluster->triangle_count - 1 < CLUSTER_MAX_TRIANGLES,
             "a cluster has %u vertices and %u triangles", cluster->vertex_count, cluster->triangle_count);
     REQUIRE(!(cluster->flags & UNKNOWN_FLAGS), "a cluster has unknown flags");
-    REQUIRE(!(cluster->flags & CLUSTER_HAS_TWINS) || (cluster->flags & CLUSTER_HAS_FINISHES), "a cluster has twins without finishes");
+    REQUIRE(!(cluster->flags & CLUSTER_HAS_TWINS) || (cluster->flags & CLUSTER_HAS_FINISHES),
+            "a cluster has twins without finishes");
     REQUIRE(abs(cluster_exponent(cluster->flags)) <= CLUSTER_MAX_EXPONENT,
             "a cluster's positions have an impossible scale");
     REQUIRE(cluster->normal_bits >= 2 && cluster->normal_bits <= 15 && cluster->uv_fraction_bits[0] <= 31 &&

@@ -33,8 +33,7 @@ static uint32_t required_count(const Container *container) {
 static ScreeResult read_section(const Container *container, uint32_t index, ScreeAsset *asset) {
     const SectionKind *kind = section_kind(index);
     const Section *section = NULL;
-    TRY(find_section(container, kind->name, index < required_count(container),
-                     &section));
+    TRY(find_section(container, kind->name, index < required_count(container), &section));
     if (!section)
         return SCREE_OK;
     bool is_deferred = false;

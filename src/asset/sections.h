@@ -7,7 +7,7 @@
 #include "asset/container.h"
 
 enum {
-    REQUIRED_SECTION_COUNT = 15, /* these come first; a file may lack the others, and a reader may skip them */
+    REQUIRED_SECTION_COUNT = 15,  /* these come first; a file may lack the others, and a reader may skip them */
     VERSION_1_SECTION_COUNT = 14, /* of those */
     SECTION_KIND_COUNT = 17
 };

@@ -32,10 +32,6 @@ static inline Finish finish_of_key(FinishTable table, uint32_t key) {
     return table.items ? table.items[key] : (Finish){.material = key};
 }
 
-static inline bool finishes_are_opposite_sheets(Finish a, Finish b) {
-    return a.sides >= SIDES_FRONT_SHEET && b.sides >= SIDES_FRONT_SHEET && a.sides != b.sides;
-}
-
 /* The table has the finish. */
 uint32_t key_of_finish(FinishTable table, Finish finish);
 

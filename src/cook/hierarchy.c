@@ -1,5 +1,6 @@
 #include "cook/hierarchy.h"
 
+#include "cook/convex.h"
 #include "cook/leaves.h"
 #include "cook/lifts.h"
 #include "cook/sheets.h"
@@ -21,6 +22,9 @@ enum {
  * guessed; on the coarse ones, witnesses have seen it, and it shows in the outline. */
 #define DEVIATION_SHARE 0.7F
 #define WITNESSED_DEVIATION_SHARE 0.8F
+
+#define THIN_LAYERS_SHARE 0.5
+#define THIN_LAYERS_DEVIATIONS 8.0F
 
 /* A level that keeps this share of the triangles below it has stalled. */
 #define STALL_SHARE 0.95
@@ -64,6 +68,16 @@ static void add_cost(Lod *lod, SimplifyCost cost, bool witnessed) {
     lod->error = fmaxf(fmaxf(lod->error * ERROR_LEAST_GROWTH, least), fmaxf(cost.error, share * lod->deviation));
 }
 
+/* Thin layers change their outlines apart, which uncovers the ones beneath, so they wait until they are far finer than
+ * a pixel. */
+static ScreeResult order_layers(Arena *arena, const Ascent *ascent, bool is_thin, Patch *patch, Lod *lod) {
+    uint32_t layered_count = 0;
+    TRY(lifts_spread(arena, ascent->encoding, &ascent->borders, patch, &lod->deviation, &layered_count));
+    bool are_thin_layers = is_thin && layered_count > THIN_LAYERS_SHARE * patch->triangle_count;
+    lod->error = fmaxf(lod->error, (are_thin_layers ? THIN_LAYERS_DEVIATIONS : DEVIATION_SHARE) * lod->deviation);
+    return lifts_find(arena, ascent->encoding, lod->deviation, patch, &lod->error);
+}
+
 static ScreeResult make_parents(Arena *arena, const Ascent *ascent, uint32_t index) {
     const Level *level = ascent->level;
     Group *group = &level->groups.items[index];
@@ -73,15 +87,15 @@ static ScreeResult make_parents(Arena *arena, const Ascent *ascent, uint32_t ind
     TRY(clusters_join(arena, ascent->encoding, level->clusters.items, level->members + group->first_member,
                       group->member_count, &patch));
     TRY(cook_advance(ascent->cook, patch.triangle_count));
+    ConvexCoverage coverage = level->groups.count == 1 ? convex_measure(&patch) : (ConvexCoverage){0};
     bool witnessed = ascent->witnesses && ascent->witnesses->count;
     TRY(sheets_simplify(arena,
                         &(SimplifyDesc){ascent->encoding, &ascent->borders, ascent->witnesses, ascent->take_care},
                         &patch, &cost));
+    TRY(convex_restore(arena, &coverage, &patch, cost.deviation));
     enclose_members(ascent, group);
     add_cost(&group->lod, cost, witnessed);
-    TRY(lifts_spread(arena, ascent->encoding, &ascent->borders, &patch, &group->lod.deviation));
-    group->lod.error = fmaxf(group->lod.error, DEVIATION_SHARE * group->lod.deviation);
-    TRY(lifts_find(arena, ascent->encoding, group->lod.deviation, &patch, &group->lod.error));
+    TRY(order_layers(arena, ascent, cost.is_thin, &patch, &group->lod));
     TRY(clusters_cut(arena, ascent->encoding, &patch, parents));
 
     group->parent_count = (uint32_t)parents->count;

@@ -65,7 +65,9 @@ static ScreeResult list_tiles(Joiner *joiner, const Stage *stage) {
         if (uses[mesh] != 1 || !body->mesh.triangle_count)
             continue;
         const StageInstance *instance = &stage->instances.items[only[mesh]];
-        Tile tile = {.body = body, .mesh = mesh, .to_world = stage_instance_world(instance, worlds),
+        Tile tile = {.body = body,
+                     .mesh = mesh,
+                     .to_world = stage_instance_world(instance, worlds),
                      .mover = instance->node == NO_INDEX ? NO_INDEX : movers[instance->node]};
         if (transform_is_invertible(&tile.to_world))
             TRY(ARRAY_PUSH(joiner->tiles, tile));
@@ -121,9 +123,8 @@ static ScreeResult choose_members(Joiner *joiner, uint32_t first, PlainMesh *joi
         berth->from_joined = transform_between(&tiles[first], &tiles[i], &same_axes);
         berth->origin = tiles[i].body->mesh.origin;
         /* The draw list can only shift and scale a plain part onto the grid. */
-        bool fits = same_axes ||
-                    (!joiner->asset->meshes.items[tiles[i].mesh].plain.triangle_count &&
-                     transform_is_invertible(&berth->from_joined) && transform_determinant(&berth->from_joined) > 0);
+        bool fits = same_axes || (!joiner->asset->meshes.items[tiles[i].mesh].plain.triangle_count &&
+                                  transform_is_invertible(&berth->from_joined));
         berth->joined = fits ? (uint32_t)joiner->bodies->count : NO_INDEX;
     }
     TRY(choose_origin(joiner, first, &joined->origin));
@@ -176,6 +177,10 @@ static Vec3 welded_position(const Joiner *joiner, uint32_t tile, const PlainMesh
                   : joined_position(&joiner->berths[tile], joined, position);
 }
 
+static bool is_mirrored(const Berth *berth) {
+    return transform_determinant(&berth->to_joined) < 0;
+}
+
 static void copy_vertex(const Berth *berth, const PlainMesh *from, uint32_t v, PlainMesh *joined) {
     uint32_t to = berth->first_vertex + v;
     if (from->normals)
@@ -185,7 +190,8 @@ static void copy_vertex(const Berth *berth, const PlainMesh *from, uint32_t v, P
         const float *own = from->tangents[v];
         Vec3 tangent =
             dvec3_narrow(dvec3_normalize(transform_vector(&berth->to_joined, (DVec3){own[0], own[1], own[2]})));
-        memcpy(joined->tangents[to], (float[]){tangent.x, tangent.y, tangent.z, own[3]}, sizeof joined->tangents[to]);
+        memcpy(joined->tangents[to], (float[]){tangent.x, tangent.y, tangent.z, is_mirrored(berth) ? -own[3] : own[3]},
+               sizeof joined->tangents[to]);
     }
     for (size_t set = 0; set < COUNT_OF(from->uvs); set++)
         if (from->uvs[set])
@@ -208,8 +214,10 @@ static ScreeResult move_member(void *user, uint32_t tile, uint32_t lane) {
         copy_vertex(berth, &from->mesh, v, joined);
     }
     Box box = box_empty();
+    bool is_reversed = is_mirrored(berth); /* which keeps its fronts */
     for (size_t corner = 0; corner < 3 * (size_t)from->mesh.triangle_count; corner++) {
-        uint32_t vertex = berth->first_vertex + from->mesh.indices[corner];
+        uint32_t vertex =
+            berth->first_vertex + from->mesh.indices[is_reversed ? corner - corner % 3 + 2 - corner % 3 : corner];
         joined->indices[3 * (size_t)berth->first_triangle + corner] = vertex;
         box = box_with_point(box, joined->positions[vertex]);
     }

@@ -5,6 +5,8 @@
 enum {
     DENSE_PROBES = 1 << 13, /* a body of up to this many triangles has a probe in each */
     MAX_STRIDE = 64,
+    PROBES_PER_BODY = 1 << 16,
+    MAX_PROBED_PLACEMENTS = 64,
     BLOCK_TRIANGLES = 1 << 14,
 };
 
@@ -21,7 +23,7 @@ typedef struct Finding {
 
 /* A run of one body's triangles, in the order of its tree. */
 typedef struct Block {
-    uint32_t body, first;
+    uint32_t body, placement, first;
     Array(Finding) findings;
 } Block;
 
@@ -29,26 +31,21 @@ typedef struct Survey {
     Cook *cook;
     Layers *layers;
     Array(Block) blocks;
+    uint32_t *probe_counts; /* per body */
 } Survey;
 
 static const double MIDDLE[3] = {1.0 / 3, 1.0 / 3, 1.0 / 3};
 
-static ProbeLine probe_through(const Prober *prober, uint32_t number, uint32_t triangle) {
+static ProbeLine probe_through(const Prober *prober, uint32_t placement, uint32_t triangle) {
+    uint32_t number = prober->placements.items[placement].body;
     const Body *body = &prober->bodies[number];
     const BoxTree *tree = &prober->triangles[number];
     DVec3 a = vec3_widen(body_corner(body, triangle, 0)), b = vec3_widen(body_corner(body, triangle, 1)),
           c = vec3_widen(body_corner(body, triangle, 2));
     Box box = tree->nodes[tree->row_starts[tree->row_count - 1]].box;
-    return (ProbeLine){prober->first_placements[number], dvec3_scale(dvec3_add(a, dvec3_add(b, c)), 1.0 / 3),
+    return (ProbeLine){placement, dvec3_scale(dvec3_add(a, dvec3_add(b, c)), 1.0 / 3),
                        dvec3_normalize(body_triangle_normal(body, triangle)),
                        MAX_GAP_SHARE * dvec3_length(dvec3_sub(vec3_widen(box.high), vec3_widen(box.low)))};
-}
-
-static bool is_other_sheet(const Prober *prober, const Crossing *crossing, ProbeLine probe, uint32_t triangle) {
-    const Body *body = &prober->bodies[prober->placements.items[probe.placement].body];
-    return crossing->placement == probe.placement &&
-           finishes_are_opposite_sheets(finish_of_key(body->finishes, crossing->key),
-                                        finish_of_key(body->finishes, body_triangle_key(body, triangle)));
 }
 
 /* The triangles that one probe stands for. */
@@ -110,7 +107,7 @@ static bool runs_alongside(const Prober *prober, ProbeLine probe, const Crossing
 
 /* Notes the nearest layer on each side. */
 static ScreeResult probe_triangle(const Prober *prober, uint32_t triangle, Stride stride, Block *block) {
-    ProbeLine probe = probe_through(prober, block->body, triangle);
+    ProbeLine probe = probe_through(prober, block->placement, triangle);
     Look look = prober_look(prober, &prober->bodies[block->body], triangle, MIDDLE);
     float area = (float)(stride.count * dvec3_length(body_triangle_normal(&prober->bodies[block->body], triangle)) / 2);
     Contact contact = {
@@ -120,7 +117,7 @@ static ScreeResult probe_triangle(const Prober *prober, uint32_t triangle, Strid
     for (const Crossing *c = crossings, *end = c + prober_cross(prober, probe, crossings); c < end; c++) {
         const Crossing **side = &nearest[c->height > 0];
         if (fabsf(c->cosine) > PARALLEL_COSINE && looks_differ(&look, &c->look) &&
-            !is_other_sheet(prober, c, probe, triangle) && (!*side || fabsf(c->height) < fabsf((*side)->height)))
+            (!*side || fabsf(c->height) < fabsf((*side)->height)))
             *side = c;
     }
     for (int side = 0; side < 2; side++)
@@ -144,13 +141,17 @@ static ScreeResult probe_stride(const Prober *prober, const uint32_t *triangles,
     return odd ? probe_triangle(prober, triangles[odd], (Stride){around, count}, block) : SCREE_OK;
 }
 
+static uint32_t stride_for(uint32_t triangle_count) {
+    return MIN(1U << bit_width((triangle_count - 1) / DENSE_PROBES), MAX_STRIDE);
+}
+
 static ScreeResult probe_block(void *user, uint32_t index, uint32_t lane) {
     (void)lane;
     const Survey *survey = user;
     const Prober *prober = &survey->layers->prober;
     Block *block = &survey->blocks.items[index];
     const BoxTree *tree = &prober->triangles[block->body];
-    uint32_t stride = MIN(1U << bit_width((tree->item_count - 1) / DENSE_PROBES), MAX_STRIDE);
+    uint32_t stride = stride_for(tree->item_count);
     for (uint32_t first = block->first; first < MIN(block->first + BLOCK_TRIANGLES, tree->item_count); first += stride)
         TRY(probe_stride(prober, tree->order + first, MIN(stride, tree->item_count - first), block));
     return cook_advance(survey->cook, 0);
@@ -168,12 +169,25 @@ static ScreeResult build_contact_tree(void *user, uint32_t body, uint32_t lane) 
                           &contacts->tree);
 }
 
+/* A body is probed in its first placement, and in as many more as a fixed amount of work allows. */
+static ScreeResult list_blocks(Survey *survey) {
+    const Prober *prober = &survey->layers->prober;
+    TRY(ALLOCATE(survey->probe_counts, prober->body_count));
+    for (uint32_t placement = 0; placement < prober->placements.count; placement++) {
+        uint32_t body = prober->placements.items[placement].body, count = prober->triangles[body].item_count;
+        if (survey->probe_counts[body] >= PROBES_PER_BODY)
+            continue;
+        survey->probe_counts[body] += MAX(count / stride_for(count), PROBES_PER_BODY / MAX_PROBED_PLACEMENTS);
+        for (uint32_t first = 0; first < count; first += BLOCK_TRIANGLES)
+            TRY(ARRAY_PUSH(survey->blocks, (Block){.body = body, .placement = placement, .first = first}));
+    }
+    return SCREE_OK;
+}
+
 static ScreeResult find_contacts(Survey *survey) {
     Layers *layers = survey->layers;
     const Prober *prober = &layers->prober;
-    for (uint32_t body = 0; body < prober->body_count; body++)
-        for (uint32_t first = 0; first < prober->triangles[body].item_count; first += BLOCK_TRIANGLES)
-            TRY(ARRAY_PUSH(survey->blocks, (Block){.body = body, .first = first}));
+    TRY(list_blocks(survey));
     TRY(jobs_for(survey->cook->jobs, (uint32_t)survey->blocks.count, probe_block, survey));
     for (size_t b = 0; b < survey->blocks.count; b++) {
         const Block *block = &survey->blocks.items[b];
@@ -194,6 +208,7 @@ ScreeResult layers_find(Cook *cook, const Stage *stage, const ScreeAsset *asset,
     for (size_t i = 0; i < survey.blocks.count; i++)
         free(survey.blocks.items[i].findings.items);
     free(survey.blocks.items);
+    free(survey.probe_counts);
     if (!out->contacts)
         prober_free(&out->prober);
     return result;

@@ -19,6 +19,7 @@ enum {
 #define ALONG_COSINE 0.9F
 #define TIGHT_GAP_SHARE 0.004F /* of a triangle's size: the rounding of depths can close such a gap */
 #define TOUCHING_SHARE 0x1p-21 /* of a coordinate: surfaces that are nearer lie on each other */
+#define STRAY_ERROR 1.2F       /* a layer that was spread is off all over, so shadows need an error that bounds it */
 #define CONFLICT_ERROR_WIDTHS 0.5F
 
 /* What the samples of a triangle ask of its lift, as it is seen from one side. Heights are toward the eye. */
@@ -89,18 +90,11 @@ static bool wins_tie(const Crossing *a, const Crossing *b, float toward_eye) {
     return a->placement != b->placement ? a->placement < b->placement : a->triangle < b->triangle;
 }
 
-static bool is_other_sheet(const Subject *subject, const Crossing *own, const Crossing *other) {
-    FinishTable table = subject->encoding->finishes;
-    return other->placement == own->placement &&
-           finishes_are_opposite_sheets(finish_of_key(table, own->key), finish_of_key(table, other->key));
-}
-
 static void demand(Subject *subject, const Crossing *own, const Crossing *crossings, uint32_t count, int side) {
     float toward_eye = side ? -1 : 1, height = toward_eye * own->height, above = INFINITY, below = INFINITY;
     double touching = TOUCHING_SHARE * (dvec3_length(subject->probe.middle) + subject->size);
     for (const Crossing *c = crossings; c < crossings + count; c++) {
-        if (fabsf(c->height - own->height) > subject->widest_gap || !looks_differ(&own->look, &c->look) ||
-            is_other_sheet(subject, own, c))
+        if (fabsf(c->height - own->height) > subject->widest_gap || !looks_differ(&own->look, &c->look))
             continue;
         float gap = toward_eye * c->height - height;
         float *nearest = (fabsf(gap) > touching ? gap > 0 : wins_tie(c, own, toward_eye)) ? &above : &below;
@@ -256,18 +250,27 @@ typedef struct Shift {
     float distance;
 } Shift;
 
-ScreeResult lifts_spread(Arena *arena, const Encoding *encoding, const Borders *borders, Patch *patch,
-                         float *deviation) {
+ScreeResult lifts_spread(Arena *arena, const Encoding *encoding, const Borders *borders, Patch *patch, float *deviation,
+                         uint32_t *layered_count) {
     if (!encoding->contacts || *deviation == 0)
         return SCREE_OK;
     uint32_t *places = NULL;
     Shift *shifts = NULL;
     TRY(ARENA_ALLOCATE(arena, places, patch->vertex_count));
-    TRY(ARENA_ALLOCATE(arena, shifts, patch->vertex_count));
+    TRY(ARENA_ALLOCATE(arena, shifts, 2 * patch->vertex_count));
     TRY(guarded_remap_positions(patch_triangles(patch).positions, places));
+    for (uint32_t corner = 0; corner < 3 * patch->triangle_count; corner++) { /* a back sheet goes its own way */
+        uint32_t *place = &places[patch->indices[corner]];
+        if (finish_of_key(encoding->finishes, patch->materials[corner / 3]).sides == SIDES_BACK_SHEET &&
+            *place < patch->vertex_count)
+            *place += patch->vertex_count;
+    }
     for (uint32_t t = 0; t < patch->triangle_count; t++) {
         Subject subject = {.encoding = encoding, .patch = patch, .triangle = t};
-        float distance = take_samples(&subject, *deviation) ? wanted_shift(&subject) : 0;
+        if (!take_samples(&subject, *deviation))
+            continue;
+        ++*layered_count;
+        float distance = wanted_shift(&subject);
         for (uint32_t corner = 3 * t; corner < 3 * t + 3 && distance != 0; corner++) {
             Shift *shift = &shifts[places[patch->indices[corner]]];
             shift->direction = vec3_add(shift->direction, vec3_scale(dvec3_narrow(subject.probe.direction), distance));
@@ -292,6 +295,9 @@ ScreeResult lifts_find(Arena *arena, const Encoding *encoding, float deviation, 
         Subject subject = {.encoding = encoding, .patch = patch, .triangle = t};
         if (!take_samples(&subject, deviation))
             continue;
+        if (deviation > 0)
+            *error = fmaxf(*error, STRAY_ERROR * fmaxf(-subject.sides[0].lowest, subject.sides[0].highest) /
+                                       (float)encoding->grid_step);
         for (int side = 0; side < 2; side++) {
             const Demands *demands = &subject.sides[side];
             if (demands->at_least > demands->at_most && is_seen_from(&subject, side))

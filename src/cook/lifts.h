@@ -7,10 +7,13 @@
 #include "cook/borders.h"
 
 /* A lift does nothing for an outline, past which a layer beneath would show. So this first moves a simplified patch's
- * vertices away from its layers, but for those on borders, and raises `deviation` to how far. */
-ScreeResult lifts_spread(Arena *arena, const Encoding *encoding, const Borders *borders, Patch *patch, float *deviation);
+ * vertices away from its layers, but for those on borders, and raises `deviation` to how far. Counts the triangles that
+ * have layers. */
+ScreeResult lifts_spread(Arena *arena, const Encoding *encoding, const Borders *borders, Patch *patch, float *deviation,
+                         uint32_t *layered_count);
 
-/* Sets the lifts of a patch that is up to `deviation` from the source, if it needs any. Where no lift will do, as one
+/* Sets the lifts of a patch that is up to `deviation` from the source, if it needs any. `error` comes to bound how far
+ * its layers stray. Where no lift will do, as one
  * part of a triangle must rise and another sink, `error` is raised to the size of what shows wrongly. */
 ScreeResult lifts_find(Arena *arena, const Encoding *encoding, float deviation, Patch *patch, float *error);
 

@@ -9,7 +9,7 @@ enum {
 };
 
 #define SMALL_FEATURE_EDGES 0.125 /* of the body's short edges */
-#define SMALL_FEATURE_BONUS 8.0F /* what is small beside the rest is there to be looked at closely */
+#define SMALL_FEATURE_BONUS 8.0F  /* what is small beside the rest is there to be looked at closely */
 #define NARROW_GAP_STEPS 8.0F
 #define GAP_FEATURES 4.0F        /* a gap counts as a feature this many times its width */
 #define LEAST_GAP_STEPS 0x1p-10F /* layers that touch would otherwise take every bit */
@@ -69,7 +69,8 @@ static ScreeResult list_features(Jobs *jobs, Survey *survey, Precision *out) {
 
 ScreeResult precision_survey(Jobs *jobs, const Body *body, double step, const Contacts *contacts, Precision *out) {
     *out = (Precision){.step = step, .contacts = contacts};
-    float small = fminf((float)(SMALL_FEATURE_EDGES * body_short_edge(body) / step), SMALL_FEATURE_BONUS * QUANTA_PER_FEATURE);
+    float small =
+        fminf((float)(SMALL_FEATURE_EDGES * body_short_edge(body) / step), SMALL_FEATURE_BONUS * QUANTA_PER_FEATURE);
     Survey survey = {.body = body, .step = step, .small = small};
     ScreeResult result = list_features(jobs, &survey, out);
     free((void *)survey.heights);

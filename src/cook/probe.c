@@ -2,12 +2,12 @@
 
 enum {
     MAX_TRIED_PLACEMENTS = 32, /* for one line; more are a heap, in which no order shows */
-    MAX_TRIED_TRIANGLES = 256, /* of each */
+    MAX_TRIED_TRIANGLES = 128, /* of each */
 };
 
 #define SQUARE_COSINE 0.5
 #define LIKE_COLORS 24.0F
-#define LIKE_UVS 0.02F
+#define LIKE_UVS 0.001F
 #define EDGE_SLACK 1e-6 /* of a weight, so that no line slips between two triangles */
 
 static RankedBox box_of_triangle(const void *body, uint32_t triangle) {
@@ -186,29 +186,36 @@ static BoxSearch search_along(const BoxTree *tree, DVec3 middle, DVec3 direction
     return box_search_line(tree, dvec3_narrow(dvec3_sub(middle, half)), dvec3_narrow(dvec3_add(middle, half)));
 }
 
-static uint32_t cross_placement(const Prober *prober, const ProbeLine *probe, Crossing *kept, uint32_t count) {
+/* False in a heap. */
+static bool cross_placement(const Prober *prober, const ProbeLine *probe, Crossing *kept, uint32_t *count) {
     const BoxTree *triangles = &prober->triangles[prober->placements.items[probe->placement].body];
     BoxSearch search = search_along(triangles, probe->middle, probe->direction, probe->reach);
     Crossing crossing;
-    for (uint32_t triangle = 0, tried = 0; tried < MAX_TRIED_TRIANGLES && box_search_next(&search, &triangle); tried++)
+    for (uint32_t triangle = 0, tried = 0; box_search_next(&search, &triangle); tried++) {
+        if (tried == MAX_TRIED_TRIANGLES)
+            return false;
         if (cross_triangle(prober, probe, triangle, &crossing))
-            count = keep_nearest(crossing, kept, count);
-    return count;
+            *count = keep_nearest(crossing, kept, *count);
+    }
+    return true;
 }
 
 uint32_t prober_cross(const Prober *prober, ProbeLine probe, Crossing out[PROBE_MAX_CROSSINGS]) {
-    uint32_t count = cross_placement(prober, &probe, out, 0);
+    uint32_t count = 0;
+    if (!cross_placement(prober, &probe, out, &count))
+        return 0;
     if (prober->placements.count == 1)
         return count;
     const ScreeTransform *to_world = &prober->placements.items[probe.placement].to_world;
     DVec3 middle = transform_point(to_world, probe.middle), direction = transform_vector(to_world, probe.direction);
     BoxSearch search = search_along(&prober->tree, dvec3_sub(middle, prober->origin), direction, probe.reach);
-    for (uint32_t other = 0, tried = 0; tried < MAX_TRIED_PLACEMENTS && box_search_next(&search, &other); tried++) {
+    for (uint32_t other = 0, tried = 0; box_search_next(&search, &other); tried++) {
         const ScreeTransform *from_world = &prober->placements.items[other].from_world;
         ProbeLine there = {other, transform_point(from_world, middle), transform_vector(from_world, direction),
-                       probe.reach};
-        if (other != probe.placement)
-            count = cross_placement(prober, &there, out, count);
+                           probe.reach};
+        if (tried == MAX_TRIED_PLACEMENTS ||
+            (other != probe.placement && !cross_placement(prober, &there, out, &count)))
+            return 0;
     }
     return count;
 }

@@ -7,7 +7,7 @@
 #include "cook/box_tree.h"
 
 enum {
-    PROBE_MAX_CROSSINGS = 8
+    PROBE_MAX_CROSSINGS = 16
 };
 
 /* An instance of a body. Its transforms go from and to the positions of the body's mesh, which lack its origin. */
@@ -53,7 +53,8 @@ typedef struct ProbeLine {
 ScreeResult prober_build(Jobs *jobs, const Stage *stage, const ScreeAsset *asset, const Body *bodies, Prober *out);
 void prober_free(Prober *prober);
 
-/* The nearest crossings, in no order, of surfaces that are roughly square to the line. Returns their count. */
+/* The nearest crossings, in no order, of surfaces that are roughly square to the line. Returns their count,
+ * which is 0 in a heap of triangles or of instances. */
 uint32_t prober_cross(const Prober *prober, ProbeLine probe, Crossing out[PROBE_MAX_CROSSINGS]);
 
 /* `weights` are those of the corners. */

@@ -10,8 +10,11 @@ enum {
 };
 
 #define ROUNDING_SHARE 0x1p-21     /* of a coordinate: a few floats */
+#define QUANTIZING_SHARE 0x1p-12   /* of a tile's size: each may have been compressed to a grid of its own */
 #define TOLERANCE_MAX_EDGES 0.0625 /* of the tile's short edges */
 #define OVERLAP_COSINE 0.995       /* surfaces that leave a point this alike lie on each other, not side by side */
+
+#define OPPOSITE_COSINE 0.5 /* the same, for points that would have to move: a label must keep its gap */
 
 typedef struct Search {
     Jobs *jobs;
@@ -92,7 +95,9 @@ static ScreeResult survey_tile(void *user, uint32_t index, uint32_t lane) {
     double scale = cbrt(fabs(transform_determinant(&tile->to_world)));
     double magnitude = scale * fmax(dvec3_length(tile->bounds.min), dvec3_length(tile->bounds.max)) +
                        dvec3_length(transform_column(&tile->to_world, 3));
-    search->tolerances[index] = fmin(ROUNDING_SHARE * magnitude, TOLERANCE_MAX_EDGES * scale * tile->short_edge);
+    double size = scale * dvec3_length(dvec3_sub(tile->bounds.max, tile->bounds.min));
+    search->tolerances[index] =
+        fmin(ROUNDING_SHARE * magnitude + QUANTIZING_SHARE * size, TOLERANCE_MAX_EDGES * scale * tile->short_edge);
     Arena arena = {0};
     ScreeResult result = list_rim(&arena, tile->body, index, &search->lists[index]);
     arena_free(&arena);
@@ -113,11 +118,13 @@ static RankedBox box_of_point(const void *items, uint32_t item) {
 
 static bool points_meet(const Search *search, const RimPoint *a, const RimPoint *b) {
     double distance = dvec3_length(dvec3_sub(world_position(search, a), world_position(search, b)));
-    if (a->tile == b->tile || search->tiles[a->tile].mover != search->tiles[b->tile].mover || distance > fmin(search->tolerances[a->tile], search->tolerances[b->tile]))
+    if (a->tile == b->tile || search->tiles[a->tile].mover != search->tiles[b->tile].mover ||
+        distance > fmin(search->tolerances[a->tile], search->tolerances[b->tile]))
         return false;
     DVec3 a_inward = transform_vector(&search->tiles[a->tile].to_world, vec3_widen(a->inward));
     DVec3 b_inward = transform_vector(&search->tiles[b->tile].to_world, vec3_widen(b->inward));
-    return dvec3_dot(dvec3_normalize(a_inward), dvec3_normalize(b_inward)) < OVERLAP_COSINE;
+    return dvec3_dot(dvec3_normalize(a_inward), dvec3_normalize(b_inward)) <
+           (distance > 0 ? OPPOSITE_COSINE : OVERLAP_COSINE);
 }
 
 static ScreeResult match_points(void *user, uint32_t block, uint32_t lane) {

@@ -28,7 +28,7 @@ typedef struct RimPoint {
 
 typedef Array(RimPoint) RimPoints;
 
-/* Points meet if no more than the rounding of floats parts them. The caller frees out->items, also after a failure. */
+/* Points meet if no more than rounding parts them. The caller frees out->items, also after a failure. */
 ScreeResult seams_find(Jobs *jobs, Tile *tiles, uint32_t count, RimPoints *out);
 
 /* NULL if the position is not on the tile's open edges. */

@@ -52,5 +52,6 @@ ScreeResult sheets_simplify(Arena *arena, const SimplifyDesc *desc, Patch *patch
     TRY(simplify_patch(arena, &of_back, &sheets[1], &back_cost));
     cost->deviation = fmaxf(cost->deviation, back_cost.deviation);
     cost->error = fmaxf(cost->error, back_cost.error);
+    cost->is_thin |= back_cost.is_thin;
     return put_together(arena, sheets, patch);
 }

@@ -1,5 +1,5 @@
-/* Back-to-back faces whose vertices differ lie on two sheets. Each is drawn from its own side only, so the two may
- * cross, and are simplified apart. */
+/* Back-to-back faces whose vertices differ lie on two sheets. Each is drawn from its own side only, and
+ * they are simplified apart, as two layers. */
 #ifndef SCREE_COOK_SHEETS_H
 #define SCREE_COOK_SHEETS_H
 

@@ -426,7 +426,8 @@ static ScreeResult try_flakes(const Simplifier *simplifier, const ThinRegions *t
     if (count > COLLAPSES_STALL_SHARE * simplifier->source.triangle_count)
         return SCREE_OK;
     *flaked = true;
-    best->cost = (SimplifyCost){fmaxf(solid.cost.deviation, flakes.cost.deviation), solid.cost.error};
+    best->cost.deviation = fmaxf(solid.cost.deviation, flakes.cost.deviation);
+    best->cost.error = solid.cost.error;
     return concatenate(arena, &solid.patch, &flakes.patch, &best->patch);
 }
 
@@ -437,6 +438,7 @@ static ScreeResult keep_coverage(const Simplifier *simplifier, Outcome *best, bo
     ThinRegions thin;
     float width = THIN_DEVIATIONS * best->cost.deviation;
     TRY(thin_find(simplifier->arena, &desc, width, &thin));
+    best->cost.is_thin = 2 * thin.triangle_count > simplifier->source.triangle_count;
     TRY(restore_area(simplifier, &thin, best));
     if (thin.triangle_count)
         TRY(thin_find(simplifier->arena, &desc, fminf(width, FLAKED_TYPICAL_WIDTHS * thin.typical_width), &thin));

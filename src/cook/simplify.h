@@ -8,6 +8,7 @@
 typedef struct SimplifyCost {
     float deviation; /* the largest distance found between the two surfaces */
     float error;     /* the simplifier's own estimate, which counts attributes and material borders too */
+    bool is_thin;    /* most of the patch is thin regions */
 } SimplifyCost;
 
 typedef struct SimplifyDesc {

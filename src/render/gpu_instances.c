@@ -33,7 +33,7 @@ static uint32_t member_word(const ScreeScene *scene, uint32_t slot, const SceneM
 
 static uint32_t mesh_word(const ScreeScene *scene, uint32_t slot, const SceneMesh *mesh) {
     const SceneInstance *instance = scene_instance(scene, slot);
-    uint32_t mirrored = instance_is_mirrored(instance) ? INSTANCE_MIRRORED : 0;
+    uint32_t mirrored = instance_is_mirrored(instance, mesh->shape) ? INSTANCE_MIRRORED : 0;
     if (!mesh->shape->level_count || mesh->route.needs_leaves)
         return mirrored | NO_MESH;
     return mirrored | mesh->route.cluster_flags << INSTANCE_FLAGS_SHIFT |

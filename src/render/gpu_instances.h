@@ -34,8 +34,10 @@ static inline DVec3 mesh_grid_point(const AssetMesh *mesh, DVec3 position) {
     return mesh->member ? transform_point(&mesh->member->from_joined, point) : point;
 }
 
-static inline bool instance_is_mirrored(const SceneInstance *instance) {
-    return transform_determinant(&instance->transform) < 0;
+/* From its mesh's grid to the world. */
+static inline bool instance_is_mirrored(const SceneInstance *instance, const AssetMesh *mesh) {
+    return (transform_determinant(&instance->transform) < 0) !=
+           (mesh->member && transform_determinant(&mesh->member->from_joined) < 0);
 }
 
 GpuInstances gpu_instances_init(void);

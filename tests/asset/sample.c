@@ -105,7 +105,8 @@ static void add_node(ScreeAsset *asset, float error, uint32_t page, uint32_t fir
 
 /* Has both members, every kind of sides, and lifts. Its positions are `scale` apart, around the origin. */
 static UnpackedCluster joined_patch(uint32_t seed, float scale, float stray) {
-    UnpackedCluster cluster = sample_patch(3, CLUSTER_HAS_FACE_IDS | CLUSTER_HAS_FINISHES | CLUSTER_HAS_TWINS | CLUSTER_HAS_LIFTS, seed);
+    UnpackedCluster cluster =
+        sample_patch(3, CLUSTER_HAS_FACE_IDS | CLUSTER_HAS_FINISHES | CLUSTER_HAS_TWINS | CLUSTER_HAS_LIFTS, seed);
     Vec3 positions[CLUSTER_MAX_VERTICES];
     for (uint32_t v = 0; v < cluster.vertex_count; v++)
         positions[v] = vec3_scale(vec3_sub(cluster_position(&cluster, v), (Vec3){150, 150, 5020}), scale);
@@ -129,7 +130,8 @@ static void add_clustered_mesh(ScreeAsset *asset, uint32_t version) {
         parents[i].id |= 1U << CLUSTER_LEVEL_SHIFT;
     }
     add_page(asset, parents, version == 1 ? 2 : 4, true);
-    add_page(asset, (UnpackedCluster[]){sample_patch(8, ALL_ATTRIBUTES, 0), sample_patch(4, ALL_ATTRIBUTES, 1)}, 2, false);
+    add_page(asset, (UnpackedCluster[]){sample_patch(8, ALL_ATTRIBUTES, 0), sample_patch(4, ALL_ATTRIBUTES, 1)}, 2,
+             false);
     add_page(asset, (UnpackedCluster[]){rough_patch(2), sample_patch(1, 0, 3)}, 2, false);
     add_node(asset, 12.5F, NO_PAGE, 1);
     add_node(asset, 12.5F, 1, 0);

@@ -190,7 +190,7 @@ static void a_wrong_member_is_named(void **state) {
     assert_refused_in(2, members.items[1].mesh = 3, "member 1 is out of order");
     assert_refused_in(2, members.items[1].mesh = 5, "member 1 is out of order");
     assert_refused_in(2, members.items[1].joined = 6, "member 1 is out of order");
-    assert_refused_in(2, members.items[1].from_joined.rows[0][0] = -1, "impossible bounds or axes");
+    assert_refused_in(2, members.items[1].from_joined.rows[0][0] = 0, "impossible bounds or axes");
     assert_refused_in(2, stage.instances.items[4].mesh = 5, "instance 4 has a mesh");
 }
 

@@ -119,7 +119,7 @@ static void damage_shows_on_first_use_and_spares_the_rest(void **state) {
 /* Saves the sample with one member of its names changed. A failed load must leave nothing for the next to trip on. */
 #define assert_refused(change, text)                                                                                   \
     do {                                                                                                               \
-        ScreeAsset *asset = sample_asset(1);                                                                            \
+        ScreeAsset *asset = sample_asset(1);                                                                           \
         asset->stage.names.change;                                                                                     \
         asset = reopen(asset);                                                                                         \
         assert_fails(scree_asset_part_count(asset, &(uint32_t){0}), SCREE_ERROR_FORMAT, text);                         \

@@ -52,7 +52,8 @@ static Finish random_finish(Random *random, uint32_t flags) {
     Finish finish = {.material = random_below(random, MATERIAL_LIMIT)};
     if (!(flags & CLUSTER_HAS_FINISHES))
         return finish;
-    finish = (Finish){finish.material, random_below(random, MATERIAL_LIMIT), random_below(random, MESH_LIMIT), random_bits(random, SIDES_BITS)};
+    finish = (Finish){finish.material, random_below(random, MATERIAL_LIMIT), random_below(random, MESH_LIMIT),
+                      random_bits(random, SIDES_BITS)};
     finish.sides = finish.sides == SIDES_TWINNED && !(flags & CLUSTER_HAS_TWINS) ? SIDES_OF_MATERIAL : finish.sides;
     return finish;
 }
@@ -90,7 +91,8 @@ static void random_cluster(Random *random, UnpackedCluster *cluster) {
 /* Loads a page as the last of an asset whose page 0 is the root. */
 static ScreeResult load_page(AssetPage page, size_t material_count) {
     AssetPage pages[3] = {[2] = page};
-    ScreeAsset asset = {.stage.materials.count = material_count, .meshes.count = MESH_LIMIT, .pages = {pages, 3}, .root_page_count = 1};
+    ScreeAsset asset = {
+        .stage.materials.count = material_count, .meshes.count = MESH_LIMIT, .pages = {pages, 3}, .root_page_count = 1};
     return asset_page_load(&asset, 2, loaded);
 }
 

@@ -185,8 +185,30 @@ static void parts_stay_closed_while_they_are_wider_than_the_error(void **state) 
     check_closed(shape_pebbles(500, 0.02F), 0.005);
 }
 
+/* Each instance of a field of such parts is simplified alone. */
+static void a_lone_ball_keeps_its_coverage(void **state) {
+    static Mask source, cut;
+    Shape ball = shape_sphere(7, 0);
+    Cooked cooked = cooked_shape(&ball, NULL);
+    const Vec3 directions[] = {{1, 0.2F, 0.1F}, {0.3F, 1, -0.5F}, {-0.6F, 0.4F, 1}, {1, -1, 1}};
+    for (int doublings = 0; doublings < 6; doublings++) {
+        Shape coarse = cooked_cut(&cooked, (CutRule){.error = 0.05 * (1 << doublings)});
+        double share = 0;
+        for (size_t i = 0; i < COUNT_OF(directions); i++) {
+            mask_draw(&ball, (Vec3){0}, directions[i], 0.02, &source);
+            mask_draw(&coarse, (Vec3){0}, directions[i], 0.02, &cut);
+            share += 0.25 * cut.count / source.count;
+        }
+        assert_true(coarse.triangle_count < ball.triangle_count && fabs(share - 1) < 0.15);
+        shape_free(&coarse);
+    }
+    cooked_free(&cooked);
+    shape_free(&ball);
+}
+
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_lone_ball_keeps_its_coverage),
         cmocka_unit_test(perforated_sheets_keep_their_coverage),
         cmocka_unit_test(bars_keep_their_coverage),
         cmocka_unit_test(wires_keep_their_coverage),

@@ -124,6 +124,22 @@ static void linings_stay_inside(void **state) {
     assert_faithful(state, (Kind){scene_linings, 4});
 }
 
+/* Where the sun shines on a ball, nothing of it casts a shadow. */
+static void layers_cast_no_shadow_on_themselves(void **state) {
+    static Picture lit, shadowed;
+    Fixture *fixture = fixture_begin(state);
+    ScreeModel model = add_model(fixture, &(Kind){scene_linings}, 0, NULL);
+    ScreeFrameDesc frame = {.width = 256, .height = 256, .camera.eye = {0.6, 1.2, 2.6}, .to_sun = {0.6, 1.2, 2.6}};
+    fixture_capture(fixture, &frame, &shadowed);
+    frame.no_shadows = true;
+    fixture_capture(fixture, &frame, &lit);
+    uint32_t darker = 0;
+    for (uint32_t i = 0; i < frame.width * frame.height; i++)
+        darker += shadowed.rgba[i][1] + 8 < lit.rgba[i][1];
+    assert_true(lit.covered > 30000 && darker < 30);
+    assert_ok(scree_model_remove(fixture->scene, model));
+}
+
 static void decals_stay_on_top(void **state) {
     assert_faithful(state, (Kind){scene_decals, 4});
 }
@@ -165,6 +181,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(tiles_have_no_cracks),
         cmocka_unit_test(labels_stay_on_top),
         cmocka_unit_test(linings_stay_inside),
+        cmocka_unit_test(layers_cast_no_shadow_on_themselves),
         cmocka_unit_test(decals_stay_on_top),
         cmocka_unit_test(reversed_faces_show_their_front),
         cmocka_unit_test(repeated_faces_show_the_first),

@@ -37,29 +37,31 @@ static Shape tile_shape(uint32_t tile, uint32_t across, uint32_t cells) {
     return shape;
 }
 
-/* All but the first tile have axes of their own, so their borders agree only to the rounding of floats. */
+static Shape reversed(Shape shape) {
+    for (uint32_t *corners = shape.indices; corners < shape.indices + 3 * shape.triangle_count; corners += 3)
+        memcpy(corners, (uint32_t[]){corners[2], corners[1], corners[0]}, 3 * sizeof *corners);
+    return shape;
+}
+
+/* All but the first tile have axes of their own, some mirrored, so their borders agree only to the rounding of floats.
+ */
 static Source turned_tiles(uint32_t across, uint32_t cells) {
     Random random = {5};
     Draft draft = {0};
     Paint paint = draft_material(&draft, grey, false);
     for (uint32_t tile = 0; tile < across * across; tile++) {
         ScreeTransform to_world =
-            tile ? randomly_turned(&random, random_point(&random, 1), (DVec3){2, 2, 2}) : placed_at(0, 0, 0, 1);
+            tile ? randomly_turned(&random, random_point(&random, 1), (DVec3){2, tile % 3 == 1 ? -2 : 2, 2})
+                 : placed_at(0, 0, 0, 1);
         ScreeTransform from_world = transform_invert(&to_world);
         Shape shape = tile_shape(tile, across, cells);
         for (Vec3 *at = shape.positions; at < shape.positions + shape.vertex_count; at++)
             *at = dvec3_narrow(transform_point(&from_world, vec3_widen(*at)));
-        draft_add(&draft, shape, paint);
+        draft_add(&draft, transform_determinant(&to_world) < 0 ? reversed(shape) : shape, paint);
         draft_end_mesh(&draft, (DVec3){0});
         draft.source.stage.instances.items[tile].transform = to_world;
     }
     return draft_finish(&draft);
-}
-
-static Shape reversed(Shape shape) {
-    for (uint32_t *corners = shape.indices; corners < shape.indices + 3 * shape.triangle_count; corners += 3)
-        memcpy(corners, (uint32_t[]){corners[2], corners[1], corners[0]}, 3 * sizeof *corners);
-    return shape;
 }
 
 /* Tiles that are red from above and blue from below. */

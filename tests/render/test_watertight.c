@@ -73,7 +73,8 @@ static void assert_no_background_beside_walls(Fixture *fixture, const Model *mod
     for (uint32_t trial = 0; trial < 21; trial++) {
         fixture_move(fixture, 0, randomly_turned(&random, (DVec3){0}, (DVec3){size, trial % 2 ? size : -size, size}));
         ScreeCamera camera = looking_anywhere(&random, beside_the_wall(fixture, &random), 1e-7 * size);
-        assert_no_background(fixture, (ScreeFrameDesc){.camera = camera, .error_px = trial % 3 ? 1 : 8}, trial, size > 1 && trial % COUNT_OF(sizes) != 0);
+        assert_no_background(fixture, (ScreeFrameDesc){.camera = camera, .error_px = trial % 3 ? 1 : 8}, trial,
+                             size > 1 && trial % COUNT_OF(sizes) != 0);
     }
 }
 

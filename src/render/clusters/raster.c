@@ -50,11 +50,12 @@ static ShaderPass raster_pass(Tier tier, Visibility *v, const Program programs[T
     SceneResources *scene = v->scene;
     ScreeAccess list_access = programs == RASTER_SMALL ? SCREE_ACCESS_COMPUTE_WRITE : SCREE_ACCESS_COMPUTE_READ;
     bool samples = tier == TIER_FULL ? scene->has_masks && scene->has_textures : step->bin != 0;
+    bool lifts = scene->has_lifts && !(v->desc.variant & VARIANT_DEPTH_ONLY); /* a shadow has no colours to order */
     return (ShaderPass){
         .program = &programs[tier][samples],
         .maps = step->bin ? scene->bins.items[step->bin].maps : NULL,
         .variant = (tier == TIER_FULL ? v->desc.variant : 0) | (scene->has_masks ? VARIANT_MASKS : 0) |
-                   (scene->has_lifts ? VARIANT_LIFTS : 0),
+                   (lifts ? VARIANT_LIFTS : 0),
         .uses = {UNIFORM(BIND_VIEWS, v->views),
                  UNIFORM(BIND_CLUSTER_SETUP, v->setup),
                  READS(BIND_INSTANCES, scene->instances),

@@ -152,7 +152,9 @@ static ScreeResult add_instance(const Gathering *gathering, uint32_t candidate) 
     const SceneInstance *instance = scene_instance(gathering->scene, slot);
     const Deformation *deformation = instance->deformation;
     Subject subject = {instance, scene_mesh(gathering->scene, instance->mesh), slot,
-                       .is_mirrored = instance_is_mirrored(instance), .passes_eye = passes_eye(gathering, candidate)};
+                       .is_mirrored =
+                           instance_is_mirrored(instance, scene_mesh(gathering->scene, instance->mesh)->shape),
+                       .passes_eye = passes_eye(gathering, candidate)};
     if (deformation) {
         subject.variant = (deformation->joints ? DRAW_SKINNED : 0) | (deformation->weights ? DRAW_MORPHED : 0);
         subject.deformation = (uint32_t)gathering->draws->rows.count;

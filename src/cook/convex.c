@@ -1,0 +1,99 @@
+#include "cook/convex.h"
+
+#include "cook/bounds.h"
+
+enum {
+    MAX_TRIANGLES = 512, /* more lose hardly anything */
+    SWELLING_ROUNDS = 12,
+};
+
+#define DENT_SHARE 0.1F    /* of its size */
+#define OPENING_SHARE 0.1F /* of its area */
+#define KEPT_AREA_SHARE 0.99F
+#define LEAST_VIEW_SHARE 0.5F
+#define EDGE_ON_SHARE 0.1F /* of the area: a view that saw less does not count */
+
+static ConvexCoverage sum_coverage(const Patch *patch) {
+    static const Vec3 VIEWS[CONVEX_VIEWS] = {{0, 0.526F, 0.851F},  {0, -0.526F, 0.851F}, {0.526F, 0.851F, 0},
+                                             {-0.526F, 0.851F, 0}, {0.851F, 0, 0.526F},  {0.851F, 0, -0.526F}};
+    ConvexCoverage sum = {0};
+    for (uint32_t t = 0; t < patch->triangle_count; t++) {
+        Vec3 cross = patch_triangle_cross(patch, t);
+        sum.area += vec3_length(cross) / 2;
+        for (int view = 0; view < CONVEX_VIEWS; view++)
+            sum.views[view] += fabsf(vec3_dot(cross, VIEWS[view])) / 4;
+    }
+    return sum;
+}
+
+static float opening(const Patch *patch) {
+    Vec3 sum = {0};
+    for (uint32_t t = 0; t < patch->triangle_count; t++)
+        sum = vec3_add(sum, patch_triangle_cross(patch, t));
+    return vec3_length(sum) / 2;
+}
+
+ConvexCoverage convex_measure(const Patch *patch) {
+    if (patch->triangle_count > MAX_TRIANGLES)
+        return (ConvexCoverage){0};
+    Box box = box_empty();
+    for (uint32_t v = 0; v < patch->vertex_count; v++)
+        box = box_with_point(box, patch->vertices[v].position);
+    float dent = DENT_SHARE * box_diagonal(box);
+    for (uint32_t t = 0; t < patch->triangle_count; t++) {
+        Vec3 normal = vec3_normalize(patch_triangle_cross(patch, t)), corner = patch_corner(patch, t, 0);
+        for (uint32_t v = 0; v < patch->vertex_count; v++)
+            if (vec3_dot(normal, vec3_sub(patch->vertices[v].position, corner)) > dent)
+                return (ConvexCoverage){0};
+    }
+    ConvexCoverage coverage = sum_coverage(patch);
+    return opening(patch) < OPENING_SHARE * coverage.area ? coverage : (ConvexCoverage){0};
+}
+
+/* Per vertex, the unit normal at its position. */
+static ScreeResult find_outward(Arena *arena, const Patch *patch, Vec3 **out) {
+    uint32_t *places = NULL;
+    Vec3 *sums = NULL;
+    TRY(ARENA_ALLOCATE(arena, places, patch->vertex_count));
+    TRY(ARENA_ALLOCATE(arena, sums, patch->vertex_count));
+    TRY(guarded_remap_positions(patch_triangles(patch).positions, places));
+    for (uint32_t corner = 0; corner < 3 * patch->triangle_count; corner++) {
+        Vec3 *sum = &sums[places[patch->indices[corner]]];
+        *sum = vec3_add(*sum, patch_triangle_cross(patch, corner / 3));
+    }
+    for (uint32_t v = 0; v < patch->vertex_count; v++)
+        sums[v] = places[v] == v ? vec3_normalize(sums[v]) : sums[places[v]];
+    *out = sums;
+    return SCREE_OK;
+}
+
+static ScreeResult swell(Arena *arena, float area, Patch *patch, float deviation) {
+    Vec3 *outward = NULL;
+    TRY(find_outward(arena, patch, &outward));
+    const Vertex *unmoved = arena_copy(arena, patch->vertices, patch->vertex_count * sizeof *unmoved);
+    if (!unmoved)
+        return SCREE_ERROR_MEMORY;
+    float low = 0, high = deviation;
+    for (int round = 0; round < SWELLING_ROUNDS; round++) {
+        float middle = (low + high) / 2;
+        for (uint32_t v = 0; v < patch->vertex_count; v++)
+            patch->vertices[v].position =
+                vec3_add(unmoved[v].position, grid_round(vec3_scale(outward[v], middle), middle));
+        *(sum_coverage(patch).area < area ? &low : &high) = middle;
+    }
+    return SCREE_OK;
+}
+
+ScreeResult convex_restore(Arena *arena, const ConvexCoverage *wanted, Patch *patch, float deviation) {
+    if (wanted->area == 0)
+        return SCREE_OK;
+    if (sum_coverage(patch).area < KEPT_AREA_SHARE * wanted->area)
+        TRY(swell(arena, wanted->area, patch, deviation));
+    ConvexCoverage found = sum_coverage(patch);
+    bool is_lost = opening(patch) > 2 * OPENING_SHARE * found.area;
+    for (int view = 0; view < CONVEX_VIEWS; view++)
+        is_lost |= wanted->views[view] > EDGE_ON_SHARE * wanted->area &&
+                   found.views[view] < LEAST_VIEW_SHARE * wanted->views[view];
+    patch->triangle_count = is_lost ? 0 : patch->triangle_count;
+    return SCREE_OK;
+}
