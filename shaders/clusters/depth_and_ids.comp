@@ -2,8 +2,8 @@
 // Turns the visibility buffer into the distances and ids that a capture returns.
 
 #include "clusters/attributes.glsl"
-#include "clusters/facing.glsl"
 #include "clusters/hit.glsl"
+#include "clusters/lift.glsl"
 #include "meshes.glsl"
 
 layout(local_size_x = SCREEN_GROUP_X, local_size_y = SCREEN_GROUP_Y) in;
@@ -29,8 +29,8 @@ void main() {
     if (hit.depth == 0)
         return;
     ClusterData data = cluster_open(hit.cluster);
-    distances[index] = view_distance(view, hit.depth);
     Instance instance = instances[hit.instance];
+    distances[index] = view_distance(view, unlift_depth(triangle_lift(data, hit.triangle, instance, view), hit.depth));
     uvec2 id = uvec2(hit.instance, NO_ID);
     if (cluster_has(data, CLUSTER_HAS_FINISHES) && instance_draws_members(instance))
         id.x = member_owner(instance, range_member(data, cluster_range(data, hit.triangle)));

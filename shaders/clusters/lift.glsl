@@ -1,5 +1,5 @@
-// Lifts, which keep close layers in order; asset/layout.h describes them. Without VARIANT_LIFTS none of this is
-// compiled in.
+// Lifts, which keep close layers in order; asset/layout.h describes them. Without VARIANT_LIFTS the rasterizers
+// have none of this.
 #ifndef CLUSTERS_LIFT_GLSL
 #define CLUSTERS_LIFT_GLSL
 
@@ -13,18 +13,13 @@ const float GRAZING_COSINE = 1.0 / 16; // nearer to edge on, a lift moves the de
 const vec2 NO_LIFT = vec2(1, 0);
 
 // The factor and the term that take the triangle's depths to those of its lifted plane.
-vec2 lift_open(uint id, uint view) {
-    if ((VARIANT & VARIANT_LIFTS) == 0)
+vec2 triangle_lift(ClusterData data, uint triangle, Instance instance, uint view) {
+    if (!cluster_has(data, CLUSTER_HAS_LIFTS))
         return NO_LIFT;
-    uvec2 item = id_item(id);
-    if ((cluster_flags(CLUSTER_HEADER(item.y)) & CLUSTER_HAS_LIFTS) == 0)
-        return NO_LIFT;
-    ClusterData data = cluster_open(item.y);
-    uint triangle = id_triangle(id), codes = pool[data.lifts + triangle / 2] >> triangle % 2 * 16 & 0xFFFF;
+    uint codes = pool[data.lifts + triangle / 2] >> triangle % 2 * 16 & 0xFFFF;
     if (codes == 0)
         return NO_LIFT;
 
-    Instance instance = instances[subject_instance(item.x)];
     mat4x3 to_eye = grid_to_eye(instance, views[view].now);
     mat3 shape = triangle_from_eye(data, cluster_corners(data, triangle), to_eye);
     vec3 normal = triangle_normal(shape, instance);
@@ -43,6 +38,19 @@ vec2 lift_open(uint id, uint view) {
     float share = max(lift, least * nearest) / max(abs(height), GRAZING_COSINE * nearest);
     float factor = 1 / (1 - toward_eye * min(share, 0.5));
     return vec2(factor, views[view].depth_offset * (factor - 1));
+}
+
+vec2 lift_open(uint id, uint view) {
+    if ((VARIANT & VARIANT_LIFTS) == 0)
+        return NO_LIFT;
+    uvec2 item = id_item(id);
+    if ((cluster_flags(CLUSTER_HEADER(item.y)) & CLUSTER_HAS_LIFTS) == 0)
+        return NO_LIFT;
+    return triangle_lift(cluster_open(item.y), id_triangle(id), instances[subject_instance(item.x)], view);
+}
+
+float unlift_depth(vec2 lift, float depth) {
+    return lift == NO_LIFT ? depth : (depth - lift.y) / lift.x;
 }
 
 float lift_depth(vec2 lift, float depth) {

@@ -3,12 +3,13 @@
 #include "cook/bounds.h"
 
 enum {
-    MAX_TRIANGLES = 512, /* more lose hardly anything */
+    MAX_TRIANGLES = 1024, /* more lose hardly anything */
+    LEAST_TRIANGLES = 7,  /* fewer would have to swell far past the mesh's box; so a cube stays a cube */
     SWELLING_ROUNDS = 12,
 };
 
-#define DENT_SHARE 0.1F    /* of its size */
-#define OPENING_SHARE 0.1F /* of its area */
+#define DENT_SHARE 0.1F   /* of its size */
+#define FLAWED_SHARE 0.1F /* of its area, that may be open or in dents */
 #define KEPT_AREA_SHARE 0.99F
 #define LEAST_VIEW_SHARE 0.5F
 #define EDGE_ON_SHARE 0.1F /* of the area: a view that saw less does not count */
@@ -33,21 +34,25 @@ static float opening(const Patch *patch) {
     return vec3_length(sum) / 2;
 }
 
+static bool has_vertex_in_front(const Patch *patch, uint32_t triangle, float height) {
+    Vec3 normal = vec3_normalize(patch_triangle_cross(patch, triangle)), corner = patch_corner(patch, triangle, 0);
+    for (uint32_t v = 0; v < patch->vertex_count; v++)
+        if (vec3_dot(normal, vec3_sub(patch->vertices[v].position, corner)) > height)
+            return true;
+    return false;
+}
+
 ConvexCoverage convex_measure(const Patch *patch) {
     if (patch->triangle_count > MAX_TRIANGLES)
         return (ConvexCoverage){0};
     Box box = box_empty();
     for (uint32_t v = 0; v < patch->vertex_count; v++)
         box = box_with_point(box, patch->vertices[v].position);
-    float dent = DENT_SHARE * box_diagonal(box);
-    for (uint32_t t = 0; t < patch->triangle_count; t++) {
-        Vec3 normal = vec3_normalize(patch_triangle_cross(patch, t)), corner = patch_corner(patch, t, 0);
-        for (uint32_t v = 0; v < patch->vertex_count; v++)
-            if (vec3_dot(normal, vec3_sub(patch->vertices[v].position, corner)) > dent)
-                return (ConvexCoverage){0};
-    }
     ConvexCoverage coverage = sum_coverage(patch);
-    return opening(patch) < OPENING_SHARE * coverage.area ? coverage : (ConvexCoverage){0};
+    float flawed = opening(patch);
+    for (uint32_t t = 0; t < patch->triangle_count && flawed < FLAWED_SHARE * coverage.area; t++)
+        flawed += has_vertex_in_front(patch, t, DENT_SHARE * box_diagonal(box)) ? patch_triangle_area(patch, t) : 0;
+    return flawed < FLAWED_SHARE * coverage.area ? coverage : (ConvexCoverage){0};
 }
 
 /* Per vertex, the unit normal at its position. */
@@ -73,7 +78,7 @@ static ScreeResult swell(Arena *arena, float area, Patch *patch, float deviation
     const Vertex *unmoved = arena_copy(arena, patch->vertices, patch->vertex_count * sizeof *unmoved);
     if (!unmoved)
         return SCREE_ERROR_MEMORY;
-    float low = 0, high = deviation;
+    float low = 0, high = 2 * deviation;
     for (int round = 0; round < SWELLING_ROUNDS; round++) {
         float middle = (low + high) / 2;
         for (uint32_t v = 0; v < patch->vertex_count; v++)
@@ -87,10 +92,14 @@ static ScreeResult swell(Arena *arena, float area, Patch *patch, float deviation
 ScreeResult convex_restore(Arena *arena, const ConvexCoverage *wanted, Patch *patch, float deviation) {
     if (wanted->area == 0)
         return SCREE_OK;
+    if (patch->triangle_count < LEAST_TRIANGLES) {
+        patch->triangle_count = 0;
+        return SCREE_OK;
+    }
     if (sum_coverage(patch).area < KEPT_AREA_SHARE * wanted->area)
         TRY(swell(arena, wanted->area, patch, deviation));
     ConvexCoverage found = sum_coverage(patch);
-    bool is_lost = opening(patch) > 2 * OPENING_SHARE * found.area;
+    bool is_lost = opening(patch) > 2 * FLAWED_SHARE * found.area;
     for (int view = 0; view < CONVEX_VIEWS; view++)
         is_lost |= wanted->views[view] > EDGE_ON_SHARE * wanted->area &&
                    found.views[view] < LEAST_VIEW_SHARE * wanted->views[view];

@@ -17,7 +17,7 @@ typedef struct ConvexCoverage {
 /* Zero unless the patch is small, closed and about convex. */
 ConvexCoverage convex_measure(const Patch *patch);
 
-/* Swells a simplified patch to the area that it had, by at most `deviation`. If it has lost its shape, so
+/* Swells a simplified patch to the area that it had, by at most twice its `deviation`. If it has lost its shape, so
  * that some view would still miss most of it, it is left without triangles. */
 ScreeResult convex_restore(Arena *arena, const ConvexCoverage *wanted, Patch *patch, float deviation);
 

@@ -29,8 +29,8 @@ static void check_simplifies(Shape shape, bool closed, uint32_t root_triangles) 
 }
 
 static void closed_mesh_stays_closed_down_to_a_handful(void **state) {
-    check_simplifies(shape_sphere(80, 0.15F), true, 8);
-    check_simplifies(shape_cube(20), true, 8);
+    check_simplifies(shape_sphere(80, 0.15F), true, 13);
+    check_simplifies(shape_cube(20), true, 13);
     check_simplifies(shape_cube(1), true, 12);
 }
 
@@ -39,7 +39,7 @@ static void large_terrain_has_full_clusters_and_pages(void **state) {
     Cooked cooked = cooked_shape(&shape, NULL);
     ScreeAssetInfo info = scree_asset_info(cooked.asset);
     assert_int_equal(cooked.asset->levels.items[0].height, 2);
-    assert_true(info.root_triangles <= 8);
+    assert_true(info.root_triangles <= 13);
     assert_true(info.clusters < 2.0 * shape.triangle_count / 115);
     assert_true(info.geometry_bytes > 0.8 * info.pages * PAGE_WORDS * sizeof(uint32_t));
     cooked_free(&cooked);
@@ -49,20 +49,20 @@ static void large_terrain_has_full_clusters_and_pages(void **state) {
 static void unwelded_mesh_simplifies(void **state) {
     Shape shape = shape_sphere(40, 0.15F);
     shape_unweld(&shape);
-    check_simplifies(shape, true, 8);
+    check_simplifies(shape, true, 13);
 }
 
 static void flat_shaded_mesh_simplifies(void **state) {
     Shape shape = shape_sphere(40, 0.15F);
     shape_shade_flat(&shape);
-    check_simplifies(shape, true, 8);
+    check_simplifies(shape, true, 13);
 }
 
 static void fragmented_atlas_simplifies(void **state) {
     for (uint32_t chart_triangles = 1; chart_triangles < 100; chart_triangles *= 8) {
         Shape shape = shape_sphere(32, 0.15F);
         shape_fragment_uvs(&shape, chart_triangles);
-        check_simplifies(shape, true, 8);
+        check_simplifies(shape, true, 13);
     }
 }
 

@@ -164,7 +164,7 @@ static void check_root(const ScreeAsset *asset, const AssetMesh *mesh) {
     DVec3 low = dvec3_scale(dvec3_sub(mesh->bounds.min, mesh->grid_origin), 1 / mesh->grid_step);
     DVec3 high = dvec3_scale(dvec3_sub(mesh->bounds.max, mesh->grid_origin), 1 / mesh->grid_step);
     Box bounds = {{low.x, low.y, low.z}, {high.x, high.y, high.z}};
-    check_contains(box_grow(bounds, box_diagonal(bounds) / 7), node_box(root)); /* thin parts swell */
+    check_contains(box_grow(bounds, box_diagonal(bounds) / 3), node_box(root)); /* coarse levels swell */
     assert_true(mesh->grid_step == ldexp(1, ilogb(mesh->grid_step)));
     assert_true(fmod(mesh->grid_origin.x, mesh->grid_step) == 0 && fmod(mesh->grid_origin.y, mesh->grid_step) == 0 &&
                 fmod(mesh->grid_origin.z, mesh->grid_step) == 0);
