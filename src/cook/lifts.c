@@ -181,7 +181,7 @@ static bool take_samples(Subject *subject, float deviation) {
     }
     subject->size = box_diagonal(box);
     Vicinity near = {.stray = deviation * (float)encoding->grid_step};
-    if (!survey_vicinity(subject, box, &near))
+    if (!survey_vicinity(subject, box, &near) || !near.count)
         return false;
 
     DVec3 normal = dvec3_cross(dvec3_sub(corners[1], corners[0]), dvec3_sub(corners[2], corners[0]));

@@ -87,8 +87,11 @@ void precision_free(Precision *precision) {
 static float least_rank_at(const BoxTree *tree, Vec3 position, float least, float limit) {
     float rank = INFINITY;
     BoxSearch search = box_search(tree, (Box){position, position}, limit);
-    for (uint32_t item = 0; rank > least && box_search_next(&search, &item); search.limit = rank / 2)
+    uint32_t item = 0;
+    while (rank > least && box_search_next(&search, &item)) {
         rank = tree->box_of(tree->items, item).rank;
+        search.limit = rank / 2;
+    }
     return fmaxf(rank, least);
 }
 

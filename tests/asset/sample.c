@@ -107,7 +107,7 @@ static void add_node(ScreeAsset *asset, float error, uint32_t page, uint32_t fir
 static UnpackedCluster joined_patch(uint32_t seed, float scale, float stray) {
     UnpackedCluster cluster =
         sample_patch(3, CLUSTER_HAS_FACE_IDS | CLUSTER_HAS_FINISHES | CLUSTER_HAS_TWINS | CLUSTER_HAS_LIFTS, seed);
-    Vec3 positions[CLUSTER_MAX_VERTICES];
+    Vec3 positions[CLUSTER_MAX_VERTICES] = {0};
     for (uint32_t v = 0; v < cluster.vertex_count; v++)
         positions[v] = vec3_scale(vec3_sub(cluster_position(&cluster, v), (Vec3){150, 150, 5020}), scale);
     positions[0].x -= stray;
