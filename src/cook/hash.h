@@ -24,4 +24,13 @@ static inline uint64_t hash_position(Vec3 position) {
     return hash_triple(words);
 }
 
+/* For sums over the corners of a face, which hash_mix then finishes. Far cheaper than hash_position. */
+static inline uint64_t hash_corner(Vec3 position) {
+    position = vec3_add(position, (Vec3){0});
+    uint32_t words[3];
+    memcpy(words, &position, sizeof words);
+    uint64_t sum = ((uint64_t)words[0] << 32 | words[1]) * 0x9E3779B97F4A7C15U + words[2] * 0xBF58476D1CE4E5B9U;
+    return sum ^ sum >> 31;
+}
+
 #endif

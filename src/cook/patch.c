@@ -2,10 +2,6 @@
 
 #include "cook/hash.h"
 
-float patch_triangle_area(const Patch *patch, uint32_t triangle) {
-    return vec3_length(patch_triangle_cross(patch, triangle)) / 2;
-}
-
 bool patch_has_one_material(const Patch *patch) {
     for (uint32_t t = 1; t < patch->triangle_count; t++)
         if (patch->materials[t] != patch->materials[0])

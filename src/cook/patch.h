@@ -66,7 +66,10 @@ static inline Vec3 grid_round(Vec3 position, float size) {
     return vec3_add(position, (Vec3){0}); /* no negative zeros: equal vertices have equal bytes */
 }
 
-float patch_triangle_area(const Patch *patch, uint32_t triangle);
+static inline float patch_triangle_area(const Patch *patch, uint32_t triangle) {
+    return vec3_length(patch_triangle_cross(patch, triangle)) / 2;
+}
+
 bool patch_has_one_material(const Patch *patch);
 
 /* Drops triangles with two corners at one position, which leaves a closed surface closed. */

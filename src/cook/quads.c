@@ -30,8 +30,8 @@ static uint64_t hash_quad(const void *body, uint32_t triangle) {
     uint64_t sum = 0;
     if (find_quad(mesh, triangle, &quad))
         for (int i = 0; i < 4; i++)
-            sum += hash_position(mesh->positions[quad.vertices[i]]);
-    return sum;
+            sum += hash_corner(mesh->positions[quad.vertices[i]]);
+    return hash_mix(sum);
 }
 
 static bool are_at_same_places(const PlainMesh *mesh, const uint32_t *a, const uint32_t *b) {

@@ -32,8 +32,8 @@ typedef struct Pairing {
 
 /* The same whatever the order of the corners. */
 static uint64_t hash_face(const void *body, uint32_t triangle) {
-    return hash_position(body_corner(body, triangle, 0)) + hash_position(body_corner(body, triangle, 1)) +
-           hash_position(body_corner(body, triangle, 2));
+    return hash_mix(hash_corner(body_corner(body, triangle, 0)) + hash_corner(body_corner(body, triangle, 1)) +
+                    hash_corner(body_corner(body, triangle, 2)));
 }
 
 /* The corner of `triangle` that is at the position, or 3. */
