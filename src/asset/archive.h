@@ -41,4 +41,14 @@ void *archive_allocate(Archive *archive, Arena *arena, size_t count, size_t leas
     ((archive)->reading ? (void)((pointer) = archive_allocate(archive, arena, count, least_bytes, sizeof *(pointer)))  \
                         : (void)0)
 
+/* The count of an array, and when reading, zeroed room for its items. */
+#define ARCHIVE_COUNT(archive, array, least_bytes)                                                                     \
+    do {                                                                                                               \
+        uint32_t count_ = (uint32_t)(array).count;                                                                     \
+        archive_u32(archive, &count_);                                                                                 \
+        ARCHIVE_ALLOCATE(archive, NULL, (array).items, count_, least_bytes);                                           \
+        if ((archive)->reading && (array).items)                                                                       \
+            (array).count = (array).capacity = count_;                                                                 \
+    } while (0)
+
 #endif

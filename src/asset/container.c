@@ -135,14 +135,27 @@ ScreeResult section_store(Section *section, ByteArray content, ByteArray *stored
     return SCREE_OK;
 }
 
+/* The caller frees `stored`, also after a failure. */
+static ScreeResult read_stored(const Section *section, const FileReader *reader, uint8_t **stored) {
+    TRY(ALLOCATE(*stored, section->size));
+    TRY(file_reader_read(reader, section->offset, *stored, section->size));
+    if (bytes_checksum(*stored, section->size) != section->checksum)
+        return FAIL(SCREE_ERROR_FORMAT, "it is damaged: its checksum does not match");
+    return SCREE_OK;
+}
+
+ScreeResult section_verify(const Section *section, const FileReader *reader) {
+    uint8_t *stored = NULL;
+    ScreeResult result = read_stored(section, reader, &stored);
+    free(stored);
+    return result;
+}
+
 ScreeResult section_load(const Section *section, const FileReader *reader, ByteArray *content) {
     if (!section->stride || section->stride > SECTION_MAX_STRIDE)
         return FAIL(SCREE_ERROR_FORMAT, "its stride is %u", section->stride);
     uint8_t *stored = NULL;
-    TRY(ALLOCATE(stored, section->size));
-    ScreeResult result = file_reader_read(reader, section->offset, stored, section->size);
-    if (result == SCREE_OK && bytes_checksum(stored, section->size) != section->checksum)
-        result = FAIL(SCREE_ERROR_FORMAT, "it is damaged: its checksum does not match");
+    ScreeResult result = read_stored(section, reader, &stored);
     if (result == SCREE_OK)
         result = compress_expand((Bytes){stored, section->size}, section->size * MAX_EXPANSION, 0, content);
     free(stored);

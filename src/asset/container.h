@@ -36,6 +36,9 @@ ScreeResult container_read(const FileReader *reader, Container *out);
 /* Compresses `content`, which it reorders, and sets the section's size and checksum. The caller frees stored->items. */
 ScreeResult section_store(Section *section, ByteArray content, ByteArray *stored);
 
+/* Checks the stored bytes against their checksum, without expanding them. */
+ScreeResult section_verify(const Section *section, const FileReader *reader);
+
 /* The caller frees content->items, also after a failure. */
 ScreeResult section_load(const Section *section, const FileReader *reader, ByteArray *content);
 

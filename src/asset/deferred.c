@@ -97,12 +97,7 @@ ScreeResult asset_verify(const ScreeAsset *asset, DeferredKind kind) {
     if (!asset->deferred || !asset->deferred->sections[kind].is_pending)
         return SCREE_OK;
     const Section *section = &asset->deferred->sections[kind].section;
-    uint8_t *stored = NULL;
-    TRY(ALLOCATE(stored, section->size));
-    ScreeResult result = file_reader_read(asset->file, section->offset, stored, section->size);
-    if (result == SCREE_OK && bytes_checksum(stored, section->size) != section->checksum)
-        result = FAIL(SCREE_ERROR_FORMAT, "it is damaged: its checksum does not match");
-    free(stored);
+    ScreeResult result = section_verify(section, asset->file);
     if (result != SCREE_OK)
         error_prefix("%s: section '%s'", asset->path, section->name);
     return result;

@@ -34,25 +34,15 @@ static void transfer_name(Archive *archive, PartTree *tree, uint32_t *name) {
     archive_bytes(archive, (char *)text, length);
 }
 
-/* The count of an array, and when reading, zeroed room for its items. */
-#define TRANSFER_COUNT(archive, array, least_bytes)                                                                    \
-    do {                                                                                                               \
-        uint32_t count_ = (uint32_t)(array).count;                                                                     \
-        archive_u32(archive, &count_);                                                                                 \
-        ARCHIVE_ALLOCATE(archive, NULL, (array).items, count_, least_bytes);                                           \
-        if ((archive)->reading && (array).items)                                                                       \
-            (array).count = (array).capacity = count_;                                                                 \
-    } while (0)
-
 void part_section_transfer(Archive *archive, ScreeAsset *asset) {
     PartTree *tree = &asset->stage.names;
-    TRANSFER_COUNT(archive, tree->parts, PART_BYTES);
+    ARCHIVE_COUNT(archive, tree->parts, PART_BYTES);
     for (size_t i = 0; i < tree->parts.count && archive_ok(archive); i++) {
         archive_u32(archive, &tree->parts.items[i].depth);
         archive_u32(archive, &tree->parts.items[i].instance_count);
         transfer_name(archive, tree, &tree->parts.items[i].name);
     }
-    TRANSFER_COUNT(archive, tree->runs, RUN_BYTES);
+    ARCHIVE_COUNT(archive, tree->runs, RUN_BYTES);
     for (size_t i = 0; i < tree->runs.count && archive_ok(archive); i++) {
         PartRun *run = &tree->runs.items[i];
         archive_u32(archive, &run->range.instance);
@@ -60,7 +50,7 @@ void part_section_transfer(Archive *archive, ScreeAsset *asset) {
         archive_u32(archive, &run->range.triangle_count);
         archive_u32(archive, &run->part);
     }
-    TRANSFER_COUNT(archive, tree->mesh_names, NAME_BYTES);
+    ARCHIVE_COUNT(archive, tree->mesh_names, NAME_BYTES);
     for (size_t i = 0; i < tree->mesh_names.count && archive_ok(archive); i++)
         transfer_name(archive, tree, &tree->mesh_names.items[i]);
 }

@@ -28,12 +28,8 @@ enum {
 /* A count, then that many records. */
 #define TRANSFER_ARRAY(archive, array, least_bytes, transfer)                                                          \
     do {                                                                                                               \
-        uint32_t count_ = (uint32_t)(array).count;                                                                     \
-        archive_u32(archive, &count_);                                                                                 \
-        ARCHIVE_ALLOCATE(archive, NULL, (array).items, count_, least_bytes);                                           \
-        if ((archive)->reading && (array).items)                                                                       \
-            (array).count = (array).capacity = count_;                                                                 \
-        for (uint32_t i_ = 0; i_ < count_ && archive_ok(archive); i_++)                                                \
+        ARCHIVE_COUNT(archive, array, least_bytes);                                                                    \
+        for (size_t i_ = 0; i_ < (array).count && archive_ok(archive); i_++)                                           \
             transfer(archive, &(array).items[i_]);                                                                     \
     } while (0)
 

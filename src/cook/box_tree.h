@@ -32,6 +32,11 @@ typedef struct BoxTree {
 ScreeResult box_tree_build(Jobs *jobs, const void *items, uint32_t count, BoxOfItem *box_of, BoxTree *out);
 void box_tree_free(BoxTree *tree);
 
+/* Around all items, of which there must be one. */
+static inline Box box_tree_bounds(const BoxTree *tree) {
+    return tree->nodes[tree->row_starts[tree->row_count - 1]].box;
+}
+
 /* A BoxOfItem for an array of RankedBox. */
 RankedBox box_in_array(const void *items, uint32_t item);
 

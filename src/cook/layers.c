@@ -39,10 +39,9 @@ static const double MIDDLE[3] = {1.0 / 3, 1.0 / 3, 1.0 / 3};
 static ProbeLine probe_through(const Prober *prober, uint32_t placement, uint32_t triangle) {
     uint32_t number = prober->placements.items[placement].body;
     const Body *body = &prober->bodies[number];
-    const BoxTree *tree = &prober->triangles[number];
     DVec3 a = vec3_widen(body_corner(body, triangle, 0)), b = vec3_widen(body_corner(body, triangle, 1)),
           c = vec3_widen(body_corner(body, triangle, 2));
-    Box box = tree->nodes[tree->row_starts[tree->row_count - 1]].box;
+    Box box = box_tree_bounds(&prober->triangles[number]);
     return (ProbeLine){placement, dvec3_scale(dvec3_add(a, dvec3_add(b, c)), 1.0 / 3),
                        dvec3_normalize(body_triangle_normal(body, triangle)),
                        MAX_GAP_SHARE * dvec3_length(dvec3_sub(vec3_widen(box.high), vec3_widen(box.low)))};

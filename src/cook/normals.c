@@ -154,10 +154,6 @@ static void sort_keys(uint64_t *keys, size_t count) {
     }
 }
 
-static Vec3 narrow(DVec3 a) {
-    return (Vec3){(float)a.x, (float)a.y, (float)a.z};
-}
-
 static DVec3 edge_from(const PlainMesh *mesh, uint32_t corner, uint32_t steps) {
     return dvec3_sub(vec3_widen(mesh->positions[mesh->indices[corner_after(corner, steps)]]),
                      vec3_widen(mesh->positions[mesh->indices[corner]]));
@@ -179,7 +175,7 @@ static Face make_face(const PlainMesh *mesh, uint32_t corner, double unit) {
     double sine = dvec3_length(cross); /* this and the cosine are times the edges' lengths */
     if (sine == 0)
         return (Face){.corner = corner};
-    Vec3 normal = narrow(dvec3_scale(cross, 1 / sine));
+    Vec3 normal = dvec3_narrow(dvec3_scale(cross, 1 / sine));
     double weight = angle_of(sine, dvec3_dot(next, previous)) * sine / (unit * unit);
     return (Face){.corner = corner, .normal = normal, .sum = vec3_scale(normal, (float)weight)};
 }

@@ -63,6 +63,21 @@ ScreeResult patch_weld(Arena *arena, Patch *patch) {
     return SCREE_OK;
 }
 
+ScreeResult patch_concatenate(Arena *arena, const Patch *first, const Patch *second, Patch *out) {
+    *out = (Patch){0};
+    TRY(ARENA_ALLOCATE(arena, out->vertices, first->vertex_count + second->vertex_count));
+    TRY(ARENA_ALLOCATE(arena, out->indices, 3 * (size_t)(first->triangle_count + second->triangle_count)));
+    const Patch *parts[] = {first, second};
+    for (size_t i = 0; i < COUNT_OF(parts); i++) {
+        for (uint32_t corner = 0; corner < 3 * parts[i]->triangle_count; corner++)
+            out->indices[3 * out->triangle_count + corner] = out->vertex_count + parts[i]->indices[corner];
+        out->triangle_count += parts[i]->triangle_count;
+        for (uint32_t v = 0; v < parts[i]->vertex_count; v++)
+            out->vertices[out->vertex_count++] = parts[i]->vertices[v];
+    }
+    return ARENA_ALLOCATE(arena, out->materials, out->triangle_count);
+}
+
 void rim_add_triangle(uint64_t *rim, uint32_t a, uint32_t b, uint32_t c) {
     uint64_t marks[3] = {hash_mix(a + 1), hash_mix(b + 1), hash_mix(c + 1)};
     rim[a] += marks[1] - marks[2];

@@ -78,6 +78,9 @@ void patch_drop_collapsed(Patch *patch);
 /* Merges equal vertices and drops unused ones. */
 ScreeResult patch_weld(Arena *arena, Patch *patch);
 
+/* The triangles of `first`, then those of `second`, with room for materials but none in it. Nothing is welded. */
+ScreeResult patch_concatenate(Arena *arena, const Patch *first, const Patch *second, Patch *out);
+
 /* Adds a triangle to `rim`, a zeroed word per vertex. Opposite edges cancel, so once all triangles are in, the words
  * that are not zero mark the vertices of open edges. */
 void rim_add_triangle(uint64_t *rim, uint32_t a, uint32_t b, uint32_t c);

@@ -17,8 +17,7 @@ static RankedBox box_of_triangle(const void *body, uint32_t triangle) {
 static RankedBox box_of_placement(const void *items, uint32_t item) {
     const Prober *prober = items;
     const Placement *placement = &prober->placements.items[item];
-    const BoxTree *triangles = &prober->triangles[placement->body];
-    Box own = triangles->nodes[triangles->row_starts[triangles->row_count - 1]].box;
+    Box own = box_tree_bounds(&prober->triangles[placement->body]);
     DBox box = transform_box(&placement->to_world, (DBox){vec3_widen(own.low), vec3_widen(own.high)});
     return (RankedBox){box_grow((Box){dvec3_narrow(dvec3_sub(box.min, prober->origin)),
                                       dvec3_narrow(dvec3_sub(box.max, prober->origin))},
@@ -33,7 +32,7 @@ static ScreeResult add_placement(Prober *prober, uint32_t body, const ScreeTrans
                    to_world = transform_multiply(from_source, &shift);
     if (!prober->bodies[body].mesh.triangle_count || !transform_is_invertible(&to_world))
         return SCREE_OK;
-    prober->first_placements[body] = MIN(prober->first_placements[body], (uint32_t)prober->placements.count);
+    prober->is_placed[body] = true;
     return ARRAY_PUSH(prober->placements, (Placement){to_world, transform_invert(&to_world), body});
 }
 
@@ -52,7 +51,7 @@ static ScreeResult list_placements(Arena *arena, const Stage *stage, const Scree
         ScreeTransform world = stage_instance_world(instance, worlds);
         if (member)
             world = transform_multiply(&world, &member->from_joined);
-        if (!member || prober->first_placements[member->joined] == NO_INDEX)
+        if (!member || !prober->is_placed[member->joined])
             TRY(add_placement(prober, member ? member->joined : instance->mesh, &world));
     }
     return SCREE_OK;
@@ -68,16 +67,14 @@ static ScreeResult build_triangle_tree(void *user, uint32_t index, uint32_t lane
     const Planting *planting = user;
     const Prober *prober = planting->prober;
     const Body *body = &prober->bodies[index];
-    uint32_t count = prober->first_placements[index] == NO_INDEX ? 0 : body->mesh.triangle_count;
+    uint32_t count = prober->is_placed[index] ? body->mesh.triangle_count : 0;
     return box_tree_build(planting->jobs, body, count, box_of_triangle, &prober->triangles[index]);
 }
 
 ScreeResult prober_build(Jobs *jobs, const Stage *stage, const ScreeAsset *asset, const Body *bodies, Prober *out) {
     *out = (Prober){.bodies = bodies, .materials = stage->materials.items, .body_count = (uint32_t)asset->meshes.count};
     TRY(ALLOCATE(out->triangles, out->body_count));
-    TRY(ALLOCATE(out->first_placements, out->body_count));
-    for (uint32_t i = 0; i < out->body_count; i++)
-        out->first_placements[i] = NO_INDEX;
+    TRY(ALLOCATE(out->is_placed, out->body_count));
     Arena arena = {0};
     ScreeResult result = list_placements(&arena, stage, asset, out);
     arena_free(&arena);
@@ -92,7 +89,7 @@ void prober_free(Prober *prober) {
     for (uint32_t i = 0; prober->triangles && i < prober->body_count; i++)
         box_tree_free(&prober->triangles[i]);
     free(prober->triangles);
-    free(prober->first_placements);
+    free(prober->is_placed);
     free(prober->placements.items);
     box_tree_free(&prober->tree);
     *prober = (Prober){0};

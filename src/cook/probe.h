@@ -20,8 +20,8 @@ typedef struct Prober {
     const Body *bodies;
     const StageMaterial *materials;
     uint32_t body_count;
-    BoxTree *triangles;         /* per body */
-    uint32_t *first_placements; /* per body, or NO_INDEX */
+    BoxTree *triangles; /* per body */
+    bool *is_placed;    /* per body */
     Array(Placement) placements;
     DVec3 origin; /* of the placements' boxes */
     BoxTree tree; /* of the placements */

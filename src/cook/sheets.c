@@ -19,19 +19,10 @@ static ScreeResult take_sheet(Arena *arena, const Encoding *encoding, const Patc
     return patch_weld(arena, sheet);
 }
 
-static ScreeResult put_together(Arena *arena, const Patch sheets[2], Patch *out) {
-    *out = (Patch){0};
-    TRY(ARENA_ALLOCATE(arena, out->vertices, sheets[0].vertex_count + sheets[1].vertex_count));
-    TRY(ARENA_ALLOCATE(arena, out->indices, 3 * (sheets[0].triangle_count + sheets[1].triangle_count)));
-    TRY(ARENA_ALLOCATE(arena, out->materials, sheets[0].triangle_count + sheets[1].triangle_count));
-    for (const Patch *sheet = sheets; sheet < sheets + 2; sheet++) {
-        for (uint32_t corner = 0; corner < 3 * sheet->triangle_count; corner++)
-            out->indices[3 * out->triangle_count + corner] = out->vertex_count + sheet->indices[corner];
-        memcpy(out->materials + out->triangle_count, sheet->materials, sheet->triangle_count * sizeof *out->materials);
-        memcpy(out->vertices + out->vertex_count, sheet->vertices, sheet->vertex_count * sizeof *out->vertices);
-        out->triangle_count += sheet->triangle_count;
-        out->vertex_count += sheet->vertex_count;
-    }
+static ScreeResult put_together(Arena *arena, const Patch *front, const Patch *back, Patch *out) {
+    TRY(patch_concatenate(arena, front, back, out));
+    memcpy(out->materials, front->materials, front->triangle_count * sizeof *out->materials);
+    memcpy(out->materials + front->triangle_count, back->materials, back->triangle_count * sizeof *out->materials);
     return patch_weld(arena, out);
 }
 
@@ -53,5 +44,5 @@ ScreeResult sheets_simplify(Arena *arena, const SimplifyDesc *desc, Patch *patch
     cost->deviation = fmaxf(cost->deviation, back_cost.deviation);
     cost->error = fmaxf(cost->error, back_cost.error);
     cost->is_thin |= back_cost.is_thin;
-    return put_together(arena, sheets, patch);
+    return put_together(arena, &sheets[0], &sheets[1], patch);
 }

@@ -327,22 +327,6 @@ static ScreeResult prepare(Simplifier *simplifier) {
     return loose_thin(arena, &simplifier->loose, &simplifier->start);
 }
 
-/* The result has room for materials. */
-static ScreeResult concatenate(Arena *arena, const Patch *first, const Patch *second, Patch *out) {
-    *out = (Patch){0};
-    TRY(ARENA_ALLOCATE(arena, out->vertices, first->vertex_count + second->vertex_count));
-    TRY(ARENA_ALLOCATE(arena, out->indices, 3 * (size_t)(first->triangle_count + second->triangle_count)));
-    const Patch *parts[] = {first, second};
-    for (size_t i = 0; i < COUNT_OF(parts); i++) {
-        for (uint32_t corner = 0; corner < 3 * parts[i]->triangle_count; corner++)
-            out->indices[3 * out->triangle_count + corner] = out->vertex_count + parts[i]->indices[corner];
-        out->triangle_count += parts[i]->triangle_count;
-        for (uint32_t v = 0; v < parts[i]->vertex_count; v++)
-            out->vertices[out->vertex_count++] = parts[i]->vertices[v];
-    }
-    return ARENA_ALLOCATE(arena, out->materials, out->triangle_count);
-}
-
 /* What stands for a layer of parts must be thicker than the layer, or it would hide too little from the side. */
 static Box thin_limits(const Simplifier *simplifier) {
     Box box = simplifier->desc->encoding->box;
@@ -428,7 +412,7 @@ static ScreeResult try_flakes(const Simplifier *simplifier, const ThinRegions *t
     *flaked = true;
     best->cost.deviation = fmaxf(solid.cost.deviation, flakes.cost.deviation);
     best->cost.error = solid.cost.error;
-    return concatenate(arena, &solid.patch, &flakes.patch, &best->patch);
+    return patch_concatenate(arena, &solid.patch, &flakes.patch, &best->patch);
 }
 
 /* Collapses close the holes of a grille and flatten a wire. Where moving the vertices does not undo that, flakes take

@@ -11,13 +11,9 @@ static uint32_t random_count(Random *random, uint32_t min, uint32_t max) {
     return min + random_below(random, max - min + 1);
 }
 
-static Vec3 narrow(DVec3 a) {
-    return (Vec3){(float)a.x, (float)a.y, (float)a.z};
-}
-
 static Shape transformed(Shape shape, ScreeTransform transform) {
     for (uint32_t i = 0; i < shape.vertex_count; i++)
-        shape.positions[i] = narrow(transform_point(&transform, vec3_widen(shape.positions[i])));
+        shape.positions[i] = dvec3_narrow(transform_point(&transform, vec3_widen(shape.positions[i])));
     return shape;
 }
 
@@ -54,7 +50,7 @@ static double hill_height(const Hills *hills, double x, double z) {
 static Vec3 hill_normal(const Hills *hills, double x, double z) {
     const double step = 1e-4;
     double height = hill_height(hills, x, z);
-    return narrow(dvec3_normalize(
+    return dvec3_narrow(dvec3_normalize(
         (DVec3){height - hill_height(hills, x + step, z), step, height - hill_height(hills, x, z + step)}));
 }
 
@@ -92,7 +88,7 @@ HardScene scene_tiles(uint32_t seed) {
             double x = to_fixed_point(2.0 * column / (across * cells) - 1);
             double z = to_fixed_point(2.0 * row / (across * cells) - 1);
             shape.positions[i] =
-                narrow(dvec3_sub((DVec3){x, to_fixed_point(hill_height(&hills, x, z)), z}, translation));
+                dvec3_narrow(dvec3_sub((DVec3){x, to_fixed_point(hill_height(&hills, x, z)), z}, translation));
             if (shape.normals)
                 shape.normals[i] = hill_normal(&hills, x, z);
         }
@@ -131,7 +127,7 @@ static Shape patch_shape(Patch patch, uint32_t min_cells) {
     Shape shape = draft_grid(MAX((uint32_t)cells, min_cells), MAX((uint32_t)cells, min_cells));
     for (Vec3 *at = shape.positions; at < shape.positions + shape.vertex_count; at++) {
         double x = patch.x + patch.half_side * at->x, z = patch.z + patch.half_side * at->z;
-        *at = narrow((DVec3){x, patch.lift - patch.bend[0] * x * x - patch.bend[1] * z * z, z});
+        *at = dvec3_narrow((DVec3){x, patch.lift - patch.bend[0] * x * x - patch.bend[1] * z * z, z});
     }
     return shape;
 }
@@ -257,7 +253,7 @@ HardScene scene_wires(uint32_t seed) {
         double sag = random_between(&random, 0.05, 0.3);
         for (uint32_t i = 0; i < tube.vertex_count; i++) {
             double angle = 2 * PI * (i % (sides + 1) % sides) / sides, z = 0.8 * tube.positions[i].z;
-            tube.positions[i] = narrow((DVec3){radius * sin(angle), radius * cos(angle) + sag * z * z, z});
+            tube.positions[i] = dvec3_narrow((DVec3){radius * sin(angle), radius * cos(angle) + sag * z * z, z});
         }
         draft_add(&draft, turned(tube, &random, random_point(&random, 0.6), 1), paint);
     }
@@ -313,7 +309,7 @@ HardScene scene_stray_vertex(uint32_t seed) {
     material.factors.two_sided = true; /* as in a PLY file */
     assert_ok(ARRAY_PUSH(draft.source.stage.materials, material));
     Shape scan = transformed(hill_sheet(&random, 64), placed_at(0, 0, 0, 5));
-    scan.positions[seed & 1 ? 0 : random_below(&random, scan.vertex_count)] = narrow(dvec3_scale(site, -1));
+    scan.positions[seed & 1 ? 0 : random_below(&random, scan.vertex_count)] = dvec3_narrow(dvec3_scale(site, -1));
     draft_add(&draft, scan, (Paint){0});
     return (HardScene){draft_finish(&draft), site, 5};
 }
