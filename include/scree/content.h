@@ -56,16 +56,35 @@ typedef struct ScreeLightDesc {
     uint64_t reserved[4];
 } ScreeLightDesc;
 
+/* How a lens bends rays. The models are COLMAP's, and each lists its `distortion` in COLMAP's order; its other models
+ * are these with fewer coefficients. docs/cameras.md has the formulas. */
+typedef enum ScreeLens {
+    SCREE_LENS_PINHOLE,
+    SCREE_LENS_OPENCV,                     /* k1, k2, p1, p2, k3, k4, k5, k6 */
+    SCREE_LENS_FOV,                        /* omega */
+    SCREE_LENS_DIVISION,                   /* k */
+    SCREE_LENS_FISHEYE,                    /* k1, k2, k3, k4. This and the rest may see sideways or behind */
+    SCREE_LENS_THIN_PRISM_FISHEYE,         /* k1, k2, p1, p2, k3, k4, sx1, sy1 */
+    SCREE_LENS_RAD_TAN_THIN_PRISM_FISHEYE, /* k0 to k5, p0, p1, s0 to s3 */
+    SCREE_LENS_EUCM,                       /* alpha, beta */
+    SCREE_LENS_EQUIRECTANGULAR,            /* 360 by 180 degrees, whatever the field of view and the pixel aspect */
+} ScreeLens;
+
+#define SCREE_MAX_DISTORTION 12
+
+/* scree_cameras_from_calibrations in <scree/poses.h> makes one from focal lengths and a matrix. */
 typedef struct ScreeCamera {
     double eye[3], target[3];
     double up[3];         /* default 0, 1, 0 */
-    double fov_degrees;   /* vertical; default 60 */
+    double fov_degrees;   /* vertical; default 60. With a lens: that of a pinhole of the same focal length */
     double ortho_height;  /* above zero: orthographic, and this many units from the bottom to the top */
     double near_distance; /* default: too close to cut anything */
     double far_distance;  /* default: none */
     double shift[2];      /* the view axis's offset from the image's centre, in pixels right and down */
     double pixel_aspect;  /* horizontal focal length over vertical; default 1 */
-    uint64_t reserved[8];
+    uint32_t lens;        /* a ScreeLens */
+    float distortion[SCREE_MAX_DISTORTION];
+    uint32_t reserved[3];
 } ScreeCamera;
 
 #endif

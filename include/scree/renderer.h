@@ -77,6 +77,18 @@ typedef enum ScreeTonemap {
     SCREE_TONEMAP_NONE,    /* clamps */
 } ScreeTonemap;
 
+/* What a depth measures, from the eye to the surface. */
+typedef enum ScreeDepthAlong {
+    SCREE_DEPTH_AUTO, /* along the ray for SCREE_LENS_FISHEYE and the lenses after it; otherwise along the axis */
+    SCREE_DEPTH_AXIS, /* the view axis: z, which is negative behind the camera */
+    SCREE_DEPTH_RAY,  /* the pixel's own ray: range */
+} ScreeDepthAlong;
+
+typedef enum ScreeNormalSpace {
+    SCREE_NORMALS_WORLD,
+    SCREE_NORMALS_CAMERA, /* OpenCV's axes: x right, y down, z along the view axis */
+} ScreeNormalSpace;
+
 /* The lit scene, before samples are averaged and before bloom and tone mapping. */
 typedef struct ScreeFrameImages {
     uint32_t width, height;
@@ -119,7 +131,9 @@ typedef struct ScreeFrameDesc {
     uint64_t lighting; /* a ScreeLighting */
     bool transparent; /* no sky or background: alpha is the share of the pixel that surfaces cover. Otherwise it is 1 */
     bool wait_for_pipelines; /* scree_view_draw stalls while they compile, and leaves nothing out */
-    uint64_t reserved[30];
+    uint64_t depth_along;  /* a ScreeDepthAlong, for the depths of captures and batches */
+    uint64_t normal_space; /* a ScreeNormalSpace, for a batch's normals */
+    uint64_t reserved[28];
 } ScreeFrameDesc;
 
 /* ---- Views ---- */
