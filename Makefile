@@ -45,6 +45,16 @@ test-install: package
 test: build
 	ctest --test-dir build --output-on-failure --no-tests=error --parallel $(CORES)
 
+.PHONY: test-python environment-python
+
+PYTHON_ENVIRONMENT := $(CURDIR)/.env-python
+
+test-python: build environment-python
+	PYTHONPATH=$(CURDIR)/build/python $(PYTHON_ENVIRONMENT)/bin/python -m pytest $(PYTEST_OPTIONS)
+
+environment-python:
+	@tools/environment.sh environment-python.yml .env-python
+
 .PHONY: build-sanitize build-threads
 
 build-sanitize: environment

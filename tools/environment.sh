@@ -1,9 +1,12 @@
 #!/usr/bin/env bash
-# Brings .env in line with environment.yml. A .env that is a link belongs to another checkout and is left alone.
+# Usage: environment.sh [FILE FOLDER]
+# Brings an environment in line with its list of packages; by default, .env with environment.yml. A folder that is a link
+# belongs to another checkout and is left alone.
 set -euo pipefail
 cd "$(dirname "$0")/.."
+file=${1:-environment.yml} folder=${2:-.env}
 
-if [ -L .env ] || cmp -s environment.yml .env/environment.yml; then
+if [ -L "$folder" ] || cmp -s "$file" "$folder/environment.yml"; then
     exit 0
 fi
 
@@ -32,10 +35,11 @@ if ! installer=$(command -v micromamba || command -v mamba || command -v conda);
 fi
 
 # The three installers differ in how they take an environment file, but agree on a list of packages.
-mapfile -t packages < <(sed -n '/^dependencies:/,$ s/^ *- \([^ ]*\).*/\1/p' environment.yml)
+mapfile -t packages < <(sed -n '/^dependencies:/,$ s/^ *- \([^ ]*\).*/\1/p' "$file")
 action=create
-[ ! -d .env/conda-meta ] || action=install
+[ ! -d "$folder/conda-meta" ] || action=install
 
-echo "Installing the packages of environment.yml into .env with $installer"
-"$installer" $action --yes --quiet --prefix "$PWD/.env" --override-channels --channel conda-forge "${packages[@]}"
-cp environment.yml .env/environment.yml
+echo "Installing the packages of $file into $folder with $installer"
+"$installer" $action --yes --quiet --prefix "$(realpath --canonicalize-missing "$folder")" \
+    --override-channels --channel conda-forge "${packages[@]}"
+cp "$file" "$folder/environment.yml"
