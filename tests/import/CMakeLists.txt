@@ -5,6 +5,7 @@ target_link_libraries(test_reading PUBLIC test_support scree_import PRIVATE PkgC
 foreach(subject source root obj mtl ply stl)
     scree_add_test(import_${subject} SOURCES ${subject}.c LIBRARIES test_reading)
 endforeach()
+scree_add_test(import_calibration SOURCES calibration.c LIBRARIES scree_import)
 if(NOT WIN32)
     scree_add_test(import_host_memory SOURCES host_memory.c LIBRARIES test_reading host_sweep test_heap)
 endif()
