@@ -38,6 +38,7 @@ dependencies:
   - libjpeg-turbo=3.2
   - libwebp=1.6
   - libtiff=4.7
+  - openexr=3.4
   # Tests, checks and benchmark scenes
   - cmocka=2.0
   - clang-22=22.1 # for the headers that clang-tidy needs
