@@ -33,6 +33,10 @@ if(SCREE_INSTALL AND LINUX)
     include(cmake/Install.cmake)
 endif()
 
+if(PROJECT_IS_TOP_LEVEL AND LINUX)
+    add_subdirectory(python)
+endif()
+
 if(SCREE_BUILD_TESTS)
     enable_testing()
     add_subdirectory(tests)

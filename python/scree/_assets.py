@@ -1,0 +1,156 @@
+"""Cooking."""
+
+import os
+from ctypes import c_void_p
+from typing import NoReturn, TypedDict
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _c, _cache, _calls, _progress, _values
+from ._errors import ArgumentError, ArgumentTypeError, UnsupportedError
+from ._mesh import Mesh
+from ._progress import Progress
+from ._values import Path
+
+
+class Asset:
+    """A cooked model, from `cook`. It never changes, and any number of scenes may show it."""
+
+    _pointer: c_void_p
+    _name: str
+    _info: _c.AssetInfo
+    _origin: NDArray[np.float64]  # what was subtracted from a Mesh's positions
+    _has_captured_colors: bool
+
+    def __init__(self) -> None:
+        raise ArgumentTypeError("scree.cook makes an Asset")
+
+    @classmethod
+    def _adopt(cls, pointer: c_void_p, name: str, mesh: Mesh | None) -> "Asset":
+        self = cls.__new__(cls)
+        _calls.finalize(self, lambda: _c.asset_destroy(pointer))
+        self._pointer, self._name, self._info = pointer, name, _c.asset_info(pointer)
+        self._origin = mesh._origin if mesh else np.zeros(3)
+        self._has_captured_colors = mesh._colors is not None if mesh else self._info.has_captured_colors
+        return self
+
+    @property
+    def triangle_count(self) -> int:
+        """Source triangles, with every instance counted."""
+        return int(self._info.triangles)
+
+    @property
+    def mesh_count(self) -> int:
+        """1, except for glTF."""
+        return int(self._info.meshes)
+
+    @property
+    def bounds(self) -> NDArray[np.float64]:
+        """(2, 3): the lowest and the highest corner."""
+        return np.array(self._info.bounds, np.float64) + self._origin
+
+    @property
+    def face_ids(self) -> bool:
+        """Whether it can give the outputs "triangle" and "barycentric"."""
+        return bool(self._info.face_ids)
+
+    def save(self, path: Path, *, progress: Progress = None) -> None:
+        """Writes a .scree file, which opens without cooking. A failure leaves an older file as it was."""
+        encoded = _check_output(path)
+        if self._origin.any():
+            raise UnsupportedError(
+                "a mesh from float64 arrays this far from zero cannot be saved; subtract its centre, and give that to "
+                "Scene.add as a transform"
+            )
+        _progress.run(
+            lambda report: _calls.check(_c.asset_save(self._pointer, encoded, _c.CookDesc(progress=report))),
+            progress,
+            f"writing {os.fsdecode(os.path.basename(encoded))}",
+        )
+
+    def __repr__(self) -> str:
+        return f"<scree.Asset of {self.triangle_count} triangles, from {self._name}>"
+
+    def __reduce__(self) -> NoReturn:
+        raise ArgumentTypeError("an Asset cannot be pickled or copied; save it, and pass its path")
+
+
+def _check_output(path: Path) -> bytes:
+    encoded = _values.path("the output", path)
+    if not encoded.lower().endswith(b".scree"):
+        raise ArgumentError(f"{os.fsdecode(encoded)}: a cooked file's name must end in .scree")
+    return encoded
+
+
+class CookOptions(TypedDict, total=False):
+    """The keywords of `cook`."""
+
+    face_ids: bool
+    step: float | None
+    root: Path | None
+    cache: Path | bool | None
+    cache_limit_mib: float | None
+    threads: int | None
+    progress: Progress
+
+
+def cook(
+    source: Path | Mesh,
+    output: Path | None = None,
+    *,
+    face_ids: bool = True,
+    step: float | None = None,
+    root: Path | None = None,
+    cache: Path | bool | None = None,
+    cache_limit_mib: float | None = None,
+    threads: int | None = None,
+    progress: Progress = None,
+) -> Asset:
+    """Builds a model's cluster hierarchy, or opens a .scree file. It needs no GPU.
+
+    Args:
+        source: A .scree, .glb, .gltf, .obj, .ply or .stl file, or a `Mesh`.
+        output: A .scree file to write. As with `scree cook`, the cache is then off by default.
+        face_ids: Keep the triangles' numbers, for the outputs "triangle" and "barycentric".
+        step: Positions snap to the largest power of two that is at most this. By default it is from the mesh.
+        root: Files that the model names are read only from inside this folder. By default the model's own.
+        cache: A folder that keeps cooked files for later runs, or False. By default the program's: $SCREE_CACHE, else
+            $XDG_CACHE_HOME/scree, else ~/.cache/scree. A `Mesh` is never cached.
+        cache_limit_mib: By default $SCREE_CACHE_LIMIT, else 10240.
+        threads: By default one for each core.
+        progress: A function that gets the fraction done, on any thread, and may raise to cancel. True shows a bar on
+            standard error after a second, and False never does. By default a terminal or a notebook gets the bar.
+    """
+    if output is not None:
+        _check_output(output)
+    log = _calls.Log()
+    desc = _c.CookDesc(
+        threads=0 if threads is None else _values.integer("threads", threads, 1),
+        face_ids=_values.flag("face_ids", face_ids),
+        position_step=_values.positive("step", step),
+        logger=log.logger,
+        cache_limit_bytes=_cache.limit_bytes(cache_limit_mib),
+        root=None if root is None else _values.path("root", root),
+    )
+    if isinstance(source, Mesh):
+        mesh, path, name = source, b"", "a mesh"
+    elif isinstance(source, str | bytes | os.PathLike):
+        mesh, path = None, _values.path("the model", source)
+        name = os.fsdecode(path)
+        if not path.lower().endswith(b".scree") and (cache is not None or output is None):
+            desc.cache_folder = _cache.folder(cache)
+    else:
+        raise _values.wrong_type("a model", "a path or a scree.Mesh", source)
+
+    def work(report: _c.Progress) -> Asset:
+        desc.progress = report
+        if mesh:
+            return Asset._adopt(_calls.create(_c.asset_from_mesh, mesh._describe(), mesh._material, desc), name, mesh)
+        return Asset._adopt(_calls.create(_c.asset_open, path, desc), name, None)
+
+    with log:
+        asset = _progress.run(work, progress, f"cooking {os.path.basename(name)}")
+    if output is not None:
+        asset.save(output, progress=progress if not callable(progress) else False)
+    return asset
