@@ -55,7 +55,7 @@ typedef enum ScreeAppliedTransform {
 
 typedef struct ScreePosesDesc {
     uint32_t width, height; /* scales every image to this size; default: the file's, else its photograph's */
-    bool ignore_distortion; /* treat any lens as a pinhole; otherwise distortion is an error */
+    bool ignore_distortion; /* the pinhole with each lens's focal lengths; panoramas and orthographic cameras stay */
     ScreeAppliedTransform applied_transform;
     ScreeLogger logger; /* warns of each pose that is left out because it is not finite */
     uint64_t reserved[16];

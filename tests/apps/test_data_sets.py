@@ -47,8 +47,7 @@ class DataSets(PosesCase):
             (cameras, images[:-1], ["images.bin: image 2 of 2", "cut short"]),
             (cameras, b"\1" + images[1:], ["images.bin", "count of images is 1"]),
             (cameras, b"\xff" * 8 + images[8:], ["images.bin", "cut short"]),
-            (cameras_bin((1, 17, 64, 48, 64, 48)), images, ["EQUIRECTANGULAR"]),
-            (cameras_bin((1, 2, 64, 48, 32, 32, 24, 0.1)), images, ["SIMPLE_RADIAL", "distortion"]),
+            (cameras_bin((1, 18, 64, 48, 32, 32, 32, 24)), images, ["camera model 18"]),
         ]:
             self.write("cameras.bin", camera_bytes)
             self.write("images.bin", image_bytes)
@@ -131,21 +130,16 @@ class DataSets(PosesCase):
                 self.scree(*RENDER, self.nerf(frame, **keys), *DEPTH)
                 self.assert_depth("a.npy", WIDE)
 
-    def test_keys_that_choose_another_lens(self):
+    def test_keys_that_no_lens_can_honour(self):
         for key, value, word in [
-            ("latlong", True, "latlong"),
-            ("equirectangular", 1, "equirectangular"),
-            ("orthographic", True, "orthographic"),
+            ("equirectangular", 1, "equal-area"),
             ("ftheta_p1", 0.01, "ftheta_p1"),
-            ("is_fisheye", 1, "is_fisheye"),
-            ("K1", 0.1, "k1"),
+            ("K4", 0.1, "k4"),
             ("sk_x", 2, "sk_x"),
             ("rolling_shutter", [0, 0, 1], "rolling_shutter"),
             ("distortion_params", [0, 0, 0.1], "distortion_params"),
-            ("camera_model", "opencv_fisheye", "OPENCV_FISHEYE"),
-            ("camera_model", "FISHEYE624", "FISHEYE624"),
             ("camera_model", "cubemap", "cubemap"),
-            ("camera_type", "equirectangular", "equirectangular"),
+            ("camera_type", "equirectangular", "fl_x"),
         ]:
             self.assert_refused(1, [*RENDER, self.nerf(**INTRINSICS, **{key: value})], word)
             self.assert_refused(1, [*RENDER, self.nerf({key: value}, **INTRINSICS)], word)

@@ -194,13 +194,12 @@ class Poses(PosesCase):
         stems = {name.split(".")[0] for name in self.saved()}
         self.assertEqual(self.saved(), sorted(f"{stem}.{kind}" for stem in stems for kind in ("npy", "png")))
 
-    def test_distortion_is_refused_by_name_unless_ignored(self):
-        self.assert_refused(1, [*RENDER, self.nerf(**INTRINSICS, p2=0.1)], "frames[0]", "p2", "--ignore-distortion")
-        self.assert_refused(1, [*RENDER, self.nerf(**INTRINSICS, camera_model="OPENCV_FISHEYE")], "OPENCV_FISHEYE")
-        for camera in ["SIMPLE_RADIAL 64 48 40 20 30 0.01", "OPENCV_FISHEYE 64 48 40 80 20 30 0 0 0 0"]:
-            self.assert_refused(1, [*RENDER, self.colmap(cameras=f"1 {camera}")], camera.split()[0], "distortion")
-        self.scree(*RENDER, "images.txt", "--ignore-distortion", "--depth", "out")
-        self.assert_depth("a.npy", WALL)
+    def test_distortion_can_be_ignored(self):
+        skewed = self.nerf(**INTRINSICS, p2=0.1, sk_x=2)
+        self.assert_refused(1, [*RENDER, skewed], "frames[0]", "sk_x", "--ignore-distortion")
+        for poses in [skewed, self.colmap(cameras="1 OPENCV_FISHEYE 64 48 40 80 20 30 0.1 0 0 0")]:
+            self.scree(*RENDER, poses, "--ignore-distortion", "--depth", "out")
+            self.assert_depth("a.npy", WALL)
 
     def test_bad_poses_are_refused_with_their_cause(self):
         for cameras, words in [
@@ -209,7 +208,8 @@ class Poses(PosesCase):
             ("1 PINHOLE 64 48 40 80 20 30 0.1", ["4 parameters"]),
             ("1 PINHOLE 64 0 40 80 20 30", ["64x0"]),
             ("1 PINHOLE 64 48 -40 80 20 30", ["focal"]),
-            ("1 EQUIRECTANGULAR 64 48 64 48", ["EQUIRECTANGULAR"]),
+            ("1 EQUIRECTANGULAR 64 48 64", ["panorama's height"]),
+            ("1 DOUBLE_SPHERE 64 48 40 80 20 30 0 0", ["DOUBLE_SPHERE"]),
             ("2 PINHOLE 64 48 40 80 20 30", ["images.txt: line 1", "no camera 1"]),
             (CAMERA * 2, ["twice"]),
         ]:

@@ -33,6 +33,9 @@ static void check_pose(const ScreePose *pose) {
     const ScreeCamera *camera = &pose->camera;
     EXPECT(pose->width && pose->height);
     EXPECT(isfinite(camera->fov_degrees + camera->pixel_aspect + camera->shift[0] + camera->shift[1]));
+    EXPECT(camera->lens <= SCREE_LENS_EQUIRECTANGULAR && camera->fov_degrees < 180 && isfinite(camera->ortho_height));
+    for (int i = 0; i < SCREE_MAX_DISTORTION; i++)
+        EXPECT(isfinite(camera->distortion[i]));
     for (int axis = 0; axis < 3; axis++)
         EXPECT(isfinite(camera->eye[axis] + camera->target[axis] + camera->up[axis]));
 }

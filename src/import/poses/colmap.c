@@ -4,15 +4,11 @@
  * these are the image folders. */
 static const char *const image_folders[] = {"images/", "../images/", "../../images/"};
 
-ScreeResult colmap_add_camera(Colmap *colmap, double id, const LensModel *model, const double size[2],
+ScreeResult colmap_add_camera(Colmap *colmap, double id, CameraModelId model, const double size[2],
                               const double *parameters) {
-    const double *center = parameters + model->focal_count, *coefficients = center + 2;
-    Lens lens = {size[0], size[1], parameters[0], center[-1], center[0], center[1], NULL};
-    bool distorts = model->is_fisheye;
-    for (int i = 0; i < model->distortion_count; i++)
-        distorts |= coefficients[i] != 0;
-    lens.distortion = distorts ? model->name : NULL;
-    return ARRAY_PUSH(colmap->cameras, (ColmapCamera){id, lens});
+    ColmapCamera camera = {.id = id};
+    TRY(intrinsics_from_parameters(model, size, parameters, SCREE_ERROR_FORMAT, &camera.intrinsics));
+    return ARRAY_PUSH(colmap->cameras, camera);
 }
 
 static int compare_ids(const void *a, const void *b) {
@@ -45,7 +41,7 @@ ScreeResult colmap_add_image(Colmap *colmap, const double extrinsics[7], double 
                                          sizeof *camera, compare_ids);
     if (!camera)
         return FAIL(SCREE_ERROR_FORMAT, "%s has no camera %.0f", colmap->cameras_name, camera_id);
-    pose.lens = camera->lens;
+    pose.intrinsics = camera->intrinsics;
     return poses_add(colmap->reader, &pose);
 }
 

@@ -1,14 +1,13 @@
 /* What COLMAP's text and binary models share. Its cameras look along +z with +y down, and its poses are world-to-camera
- * transforms. */
+ * transforms. Each image has its own pose even if it belongs to a rig, so the files of rigs and frames are not read. */
 #ifndef SCREE_IMPORT_POSES_COLMAP_H
 #define SCREE_IMPORT_POSES_COLMAP_H
 
-#include "import/poses/lens_models.h"
 #include "import/poses/poses.h"
 
 typedef struct ColmapCamera {
     double id;
-    Lens lens;
+    Intrinsics intrinsics;
 } ColmapCamera;
 
 typedef struct Colmap {
@@ -17,7 +16,7 @@ typedef struct Colmap {
     Array(ColmapCamera) cameras; /* sorted by id, once all are read */
 } Colmap;
 
-ScreeResult colmap_add_camera(Colmap *colmap, double id, const LensModel *model, const double size[2],
+ScreeResult colmap_add_camera(Colmap *colmap, double id, CameraModelId model, const double size[2],
                               const double *parameters);
 
 /* `extrinsics` is a quaternion, w first, and a translation. */

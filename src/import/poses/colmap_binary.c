@@ -25,11 +25,13 @@ static ScreeResult read_camera(Colmap *colmap, Text *rest) {
         int32_t model;
         uint64_t width, height;
     } head;
-    const LensModel *model = NULL;
-    double parameters[LENS_MAX_PARAMETERS];
+    double parameters[MODEL_MAX_PARAMETERS];
     TRY(take(rest, &head, sizeof head));
-    TRY(lens_model_numbered(head.model, &model));
-    TRY(take(rest, parameters, (size_t)lens_parameter_count(model) * sizeof *parameters));
+    if (head.model < 0 || head.model >= MODEL_ORTHOGRAPHIC)
+        return FAIL(SCREE_ERROR_UNSUPPORTED, "camera model %d is unknown; COLMAP's are 0 to %d", head.model,
+                    MODEL_ORTHOGRAPHIC - 1);
+    CameraModelId model = (CameraModelId)head.model;
+    TRY(take(rest, parameters, camera_model_parameter_count(model) * sizeof *parameters));
     return colmap_add_camera(colmap, head.id, model, (double[]){(double)head.width, (double)head.height}, parameters);
 }
 

@@ -35,25 +35,27 @@ static ScreeResult read_id(Text *line, const char *meaning, double *out) {
                : FAIL(SCREE_ERROR_FORMAT, "%s is %g, not a whole number", meaning, *out);
 }
 
-static const char *parameter_meaning(const LensModel *model, int index) {
+static const char *parameter_meaning(CameraModelId model, uint32_t index) {
     static const char *const meanings[] = {"fy", "cx", "cy", "a distortion coefficient"};
-    return index ? meanings[MIN(index + 1 - model->focal_count, 3)] : "the focal length";
+    if (model == MODEL_EQUIRECTANGULAR)
+        return index ? "the panorama's height" : "the panorama's width";
+    return index ? meanings[MIN(index + 1 - camera_models[model].focal_count, 3)] : "the focal length";
 }
 
 static ScreeResult read_camera(Parser *parser, Text line) {
     if (!text_length(line))
         return SCREE_OK;
-    double id = 0, size[2], parameters[LENS_MAX_PARAMETERS];
-    const LensModel *model = NULL;
+    double id = 0, size[2], parameters[MODEL_MAX_PARAMETERS];
+    CameraModelId model = MODEL_PINHOLE;
     TRY(read_id(&line, "CAMERA_ID", &id));
-    TRY(lens_model_named(text_word(&line), &model));
+    TRY(camera_model_named(text_word(&line), &model));
     TRY(read_id(&line, "WIDTH", &size[0]));
     TRY(read_id(&line, "HEIGHT", &size[1]));
-    for (int i = 0; i < lens_parameter_count(model); i++)
+    for (uint32_t i = 0; i < camera_model_parameter_count(model); i++)
         TRY(read_number(&line, parameter_meaning(model, i), &parameters[i]));
     if (text_skip_space(&line))
-        return FAIL(SCREE_ERROR_FORMAT, "it has more than the %d parameters of %s", lens_parameter_count(model),
-                    model->name);
+        return FAIL(SCREE_ERROR_FORMAT, "it has more than the %u parameters of %s", camera_model_parameter_count(model),
+                    camera_models[model].name);
     parser->count++;
     return colmap_add_camera(parser->colmap, id, model, size, parameters);
 }

@@ -46,17 +46,6 @@ static bool is_identity(const ScreeTransform *transform) {
     return true;
 }
 
-static ScreeTransform invert(const ScreeTransform *transform) {
-    ScreeTransform inverse;
-    for (int i = 0; i < 3; i++) {
-        DVec3 row = dvec3_cross(transform_column(transform, (i + 1) % 3), transform_column(transform, (i + 2) % 3));
-        row = dvec3_scale(row, 1 / transform_determinant(transform));
-        dvec3_store(inverse.rows[i], row);
-        inverse.rows[i][3] = -dvec3_dot(row, transform_column(transform, 3));
-    }
-    return inverse;
-}
-
 /* nerfstudio applies the scale after the transform. */
 static ScreeResult read_applied_transform(const Nerf *nerf, ScreeTransform *out) {
     const Json *scale = nerf->file.values[KEY_APPLIED_SCALE];
@@ -78,7 +67,7 @@ static ScreeResult choose_world(Nerf *nerf, const Json *root) {
                       (json_get(root, "has_mask") || json_get(json_at(json_get(root, "frames"), 0), "is_bad"));
     TRY(read_applied_transform(nerf, &applied));
     if (desc->applied_transform == SCREE_APPLIED_UNDO) {
-        nerf->to_model = invert(is_scannet ? &scannet_transform : &applied);
+        nerf->to_model = transform_invert(is_scannet ? &scannet_transform : &applied);
         return transform_is_finite(&nerf->to_model) ? SCREE_OK
                                                     : FAIL(SCREE_ERROR_FORMAT, "applied_transform has no inverse");
     }
@@ -111,13 +100,11 @@ static ScreeResult name_files(PoseReader *reader, const Json *object, const Json
     return SCREE_OK;
 }
 
-static ScreeResult set_extrinsics(const Nerf *nerf, const ScreeTransform *to_world, SourcePose *pose) {
-    ScreeTransform to_model = transform_multiply(&nerf->to_model, to_world);
-    DVec3 right = dvec3_normalize(transform_column(&to_model, 0)),
-          back = dvec3_normalize(transform_column(&to_model, 2));
-    pose->up = dvec3_normalize(transform_column(&to_model, 1));
+static ScreeResult set_extrinsics(const Nerf *nerf, const ScreeTransform *to_model, SourcePose *pose) {
+    DVec3 right = dvec3_normalize(transform_column(to_model, 0)), back = dvec3_normalize(transform_column(to_model, 2));
+    pose->up = dvec3_normalize(transform_column(to_model, 1));
     pose->forward = dvec3_scale(back, nerf->file.is_set[KEY_MITSUBA] ? 1 : -1); /* Mitsuba's x is left, and z ahead */
-    pose->eye = transform_column(&to_model, 3);
+    pose->eye = transform_column(to_model, 3);
     double volume = dvec3_dot(dvec3_cross(right, pose->up), back);
     if (!(volume > 0.999))
         return FAIL(SCREE_ERROR_FORMAT, "transform_matrix %s",
@@ -135,8 +122,13 @@ static ScreeResult read_frame(const Nerf *nerf, const Json *object) {
     TRY(read_matrix(&frame, frame.values[KEY_START_MATRIX] ? KEY_START_MATRIX : KEY_MATRIX, &to_world));
     if (!transform_is_finite(&to_world))
         return poses_skip(nerf->reader, pose.image, "pose");
-    TRY(set_extrinsics(nerf, &to_world, &pose));
-    TRY(nerf_read_lens(nerf->reader, &nerf->file, &frame, &pose));
+    ScreeTransform to_model = transform_multiply(&nerf->to_model, &to_world);
+    TRY(set_extrinsics(nerf, &to_model, &pose));
+    TRY(nerf_read_lens(nerf->reader, (NerfEntry){&nerf->file, &frame}, &pose));
+    if (pose.intrinsics.model == MODEL_ORTHOGRAPHIC) { /* the matrix's scale spreads its rays' origins */
+        pose.intrinsics.fx /= dvec3_length(transform_column(&to_model, 0));
+        pose.intrinsics.fy /= dvec3_length(transform_column(&to_model, 1));
+    }
     return poses_add(nerf->reader, &pose);
 }
 

@@ -26,10 +26,26 @@ typedef enum NerfKey {
     KEY_APPLIED_TRANSFORM,
     KEY_APPLIED_SCALE,
     KEY_MITSUBA,
+    KEY_GRID_SCALE,
+    KEY_GRID_BOX,
+    KEY_LATLONG,
+    KEY_ORTHOGRAPHIC,
+    KEY_FISHEYE,
+    KEY_COEFFICIENTS,
+    KEY_K1,
+    KEY_K2,
+    KEY_K3,
+    KEY_K4,
+    KEY_K5,
+    KEY_K6,
+    KEY_P1,
+    KEY_P2,
+    KEY_SX1,
+    KEY_SY1,
+    KEY_EQUAL_AREA,
 
-    KEY_FIRST_PROJECTION,                            /* each of these, if it is set, chooses another projection */
-    KEY_FIRST_DISTORTION = KEY_FIRST_PROJECTION + 3, /* each of the rest is lens distortion */
-    KEY_COUNT = KEY_FIRST_DISTORTION + 32,
+    KEY_FIRST_UNSUPPORTED, /* each of the rest, if it is set, asks for rays that no ScreeLens has */
+    KEY_COUNT = KEY_FIRST_UNSUPPORTED + 20,
 } NerfKey;
 
 /* The members of the file's object or of a frame's, whatever their letter case. NULL stands for absent or null. */
@@ -41,7 +57,21 @@ typedef struct NerfKeys {
 NerfKeys nerf_keys(const Json *object);
 const char *nerf_key_name(NerfKey key);
 
-/* A frame's own values win over the file's. Numbers that are not finite stay in the lens. */
-ScreeResult nerf_read_lens(PoseReader *reader, const NerfKeys *file, const NerfKeys *frame, SourcePose *pose);
+/* A frame's own values win over the file's. */
+typedef struct NerfEntry {
+    const NerfKeys *file, *frame;
+} NerfEntry;
+
+const Json *nerf_find(NerfEntry entry, NerfKey key);
+bool nerf_is_set(NerfEntry entry, NerfKey key);
+
+/* Leaves `out` unchanged if the key is absent. */
+ScreeResult nerf_read_number(NerfEntry entry, NerfKey key, double *out);
+
+/* Sets the model and the distortion. Numbers that are not finite stay, here and below. */
+ScreeResult nerf_read_distortion(NerfEntry entry, bool ignore_distortion, Intrinsics *out);
+
+/* Sets all of the pose's intrinsics. */
+ScreeResult nerf_read_lens(const PoseReader *reader, NerfEntry entry, SourcePose *pose);
 
 #endif

@@ -12,11 +12,13 @@ static const char *const names[] = {
     [KEY_MATRIX] = "transform_matrix", "transform_matrix_start",
     [KEY_APPLIED_TRANSFORM] = "applied_transform", "applied_scale",
     [KEY_MITSUBA] = "from_mitsuba",
-    [KEY_FIRST_PROJECTION] = "latlong", "equirectangular", "orthographic",
-    [KEY_FIRST_DISTORTION] = "is_fisheye", "ftheta_p0", "ftheta_p1", "ftheta_p2", "ftheta_p3", "ftheta_p4",
-    "k1", "k2", "k3", "k4", "k5", "k6", "p1", "p2", "p3", "p4", "s1", "s2", "s3", "s4", "sx1", "sy1", "b1", "b2",
-    "sk_x", "sk_y", "skew", "distortion_params", "distortion_coefficients", "dist_coeffs", "distortion",
-    "rolling_shutter",
+    [KEY_GRID_SCALE] = "scale", "aabb",
+    [KEY_LATLONG] = "latlong", "orthographic", "is_fisheye",
+    [KEY_COEFFICIENTS] = "distortion_params", "k1", "k2", "k3", "k4", "k5", "k6", "p1", "p2", "sx1", "sy1",
+    [KEY_EQUAL_AREA] = "equirectangular",
+    [KEY_FIRST_UNSUPPORTED] = "ftheta_p0", "ftheta_p1", "ftheta_p2", "ftheta_p3", "ftheta_p4",
+    "p3", "p4", "s1", "s2", "s3", "s4", "b1", "b2", "sk_x", "sk_y", "skew",
+    "distortion_coefficients", "dist_coeffs", "distortion", "rolling_shutter",
 };
 /* clang-format on */
 _Static_assert(COUNT_OF(names) == KEY_COUNT, "each key has a name");
@@ -62,4 +64,24 @@ NerfKeys nerf_keys(const Json *object) {
     for (size_t key = 0; key < KEY_COUNT; key++)
         keys.is_set[key] = is_set(keys.values[key]);
     return keys;
+}
+
+static const NerfKeys *level_of(NerfEntry entry, NerfKey key) {
+    return entry.frame->values[key] ? entry.frame : entry.file;
+}
+
+const Json *nerf_find(NerfEntry entry, NerfKey key) {
+    return level_of(entry, key)->values[key];
+}
+
+bool nerf_is_set(NerfEntry entry, NerfKey key) {
+    return level_of(entry, key)->is_set[key];
+}
+
+ScreeResult nerf_read_number(NerfEntry entry, NerfKey key, double *out) {
+    const Json *value = nerf_find(entry, key);
+    if (value && json_kind(value) != JSON_NUMBER)
+        return FAIL(SCREE_ERROR_FORMAT, "%s is not a number", names[key]);
+    *out = value ? json_as_number(value) : *out;
+    return SCREE_OK;
 }

@@ -1,27 +1,8 @@
-#include "import/poses/lens_models.h"
+/* The image size, focal lengths and principal point of a frame of a transforms.json. */
 #include "import/poses/nerf.h"
 
-typedef struct Entry {
-    const NerfKeys *file, *frame;
-} Entry;
-
-static const Json *find(Entry entry, NerfKey key) {
-    return entry.frame->values[key] ? entry.frame->values[key] : entry.file->values[key];
-}
-
-/* Leaves `out` unchanged if the key is absent. */
-static ScreeResult read_number(Entry entry, NerfKey key, double *out) {
-    const Json *value = find(entry, key);
-    if (value && json_kind(value) != JSON_NUMBER)
-        return FAIL(SCREE_ERROR_FORMAT, "%s is not a number", nerf_key_name(key));
-    *out = value ? json_as_number(value) : *out;
-    return SCREE_OK;
-}
-
-/* ---- Size and focal length ---- */
-
 /* The key that gives the focal length along an axis, in Instant NGP's order, or KEY_COUNT. */
-static NerfKey focal_key(Entry entry, unsigned axis) {
+static NerfKey focal_key(NerfEntry entry, unsigned axis) {
     const NerfKeys *const levels[] = {entry.frame, entry.file};
     const NerfKey keys[] = {KEY_DEGREES_X + axis, KEY_FOCAL_X + axis, KEY_RADIANS_X + axis};
     for (size_t level = 0; level < COUNT_OF(levels); level++)
@@ -31,9 +12,9 @@ static NerfKey focal_key(Entry entry, unsigned axis) {
     return KEY_COUNT;
 }
 
-static ScreeResult read_focal(Entry entry, unsigned axis, double side, double *out) {
+static ScreeResult read_focal(NerfEntry entry, unsigned axis, double side, double *out) {
     NerfKey key = focal_key(entry, axis);
-    TRY(read_number(entry, key, out));
+    TRY(nerf_read_number(entry, key, out));
     if (key == KEY_FOCAL_X + axis)
         return SCREE_OK;
     bool is_in_degrees = key == KEY_DEGREES_X + axis;
@@ -47,9 +28,9 @@ static ScreeResult read_focal(Entry entry, unsigned axis, double side, double *o
 
 /* A field of view holds at any resolution, so the caller's size is enough. Intrinsics in pixels need the
  * photograph's. */
-static ScreeResult find_size(const PoseReader *reader, Entry entry, SourcePose *pose) {
+static ScreeResult find_size(const PoseReader *reader, NerfEntry entry, SourcePose *pose) {
     bool is_in_pixels = focal_key(entry, 0) == KEY_FOCAL_X || focal_key(entry, 1) == KEY_FOCAL_Y ||
-                        find(entry, KEY_CENTER_X) || find(entry, KEY_CENTER_Y);
+                        nerf_find(entry, KEY_CENTER_X) || nerf_find(entry, KEY_CENTER_Y);
     uint32_t width = reader->desc->width, height = reader->desc->height, measured[2] = {0};
     if (!width || is_in_pixels) {
         ScreeResult result = photograph_measure(reader->poses, pose->image, &measured[0], &measured[1]);
@@ -62,23 +43,27 @@ static ScreeResult find_size(const PoseReader *reader, Entry entry, SourcePose *
         height = result == SCREE_OK ? measured[1] : height;
     }
     /* If only one side is given, the other follows from the photograph's aspect ratio. */
-    Lens *lens = &pose->lens;
-    double scale = find(entry, KEY_WIDTH) ? lens->width / width : find(entry, KEY_HEIGHT) ? lens->height / height : 1;
-    lens->width = find(entry, KEY_WIDTH) ? lens->width : round(width * scale);
-    lens->height = find(entry, KEY_HEIGHT) ? lens->height : round(height * scale);
+    Intrinsics *lens = &pose->intrinsics;
+    double scale = nerf_find(entry, KEY_WIDTH)    ? lens->width / width
+                   : nerf_find(entry, KEY_HEIGHT) ? lens->height / height
+                                                  : 1;
+    lens->width = nerf_find(entry, KEY_WIDTH) ? lens->width : round(width * scale);
+    lens->height = nerf_find(entry, KEY_HEIGHT) ? lens->height : round(height * scale);
     return SCREE_OK;
 }
 
-static ScreeResult read_pinhole(const PoseReader *reader, Entry entry, SourcePose *pose) {
-    Lens *lens = &pose->lens;
+static ScreeResult read_size(const PoseReader *reader, NerfEntry entry, SourcePose *pose) {
+    TRY(nerf_read_number(entry, KEY_WIDTH, &pose->intrinsics.width));
+    TRY(nerf_read_number(entry, KEY_HEIGHT, &pose->intrinsics.height));
+    return nerf_find(entry, KEY_WIDTH) && nerf_find(entry, KEY_HEIGHT) ? SCREE_OK : find_size(reader, entry, pose);
+}
+
+static ScreeResult read_pinhole(const PoseReader *reader, NerfEntry entry, SourcePose *pose) {
+    Intrinsics *lens = &pose->intrinsics;
     bool has_x = focal_key(entry, 0) != KEY_COUNT, has_y = focal_key(entry, 1) != KEY_COUNT;
     if (!has_x && !has_y)
-        return FAIL(SCREE_ERROR_FORMAT, "there is no fl_x and no camera_angle_x%s%s",
-                    lens->distortion ? ", but a lens with " : "", lens->distortion ? lens->distortion : "");
-    TRY(read_number(entry, KEY_WIDTH, &lens->width));
-    TRY(read_number(entry, KEY_HEIGHT, &lens->height));
-    if (!find(entry, KEY_WIDTH) || !find(entry, KEY_HEIGHT))
-        TRY(find_size(reader, entry, pose));
+        return FAIL(SCREE_ERROR_FORMAT, "there is no fl_x and no camera_angle_x");
+    TRY(read_size(reader, entry, pose));
     if (has_x)
         TRY(read_focal(entry, 0, lens->width, &lens->fx));
     if (has_y)
@@ -87,42 +72,59 @@ static ScreeResult read_pinhole(const PoseReader *reader, Entry entry, SourcePos
     lens->fy = has_y ? lens->fy : lens->fx;
     lens->cx = lens->width / 2;
     lens->cy = lens->height / 2;
-    TRY(read_number(entry, KEY_CENTER_X, &lens->cx));
-    return read_number(entry, KEY_CENTER_Y, &lens->cy);
+    TRY(nerf_read_number(entry, KEY_CENTER_X, &lens->cx));
+    return nerf_read_number(entry, KEY_CENTER_Y, &lens->cy);
 }
 
-/* ---- Non-pinhole lenses ---- */
-
-/* nerfstudio has two names that COLMAP lacks. */
-static ScreeResult read_model(Entry entry, NerfKey key, const char **distortion) {
-    const char *name = json_as_string(find(entry, key));
-    if (!name)
-        return find(entry, key) ? FAIL(SCREE_ERROR_FORMAT, "%s is not a name", nerf_key_name(key)) : SCREE_OK;
-    Text word = text_trim((Text){name, name + strlen(name)});
-    const LensModel *model = &(LensModel){.name = "FISHEYE624", .is_fisheye = true};
-    if (text_is(word, "perspective"))
-        return SCREE_OK;
-    if (!text_is(word, "fisheye624"))
-        TRY(lens_model_named(word, &model));
-    *distortion = model->is_fisheye ? model->name : *distortion;
+/* Instant NGP's panorama is always the whole sphere. nerfstudio's focal lengths are pixels per 180 degrees, so they can
+ * choose a part of it. */
+static ScreeResult read_panorama(const PoseReader *reader, NerfEntry entry, SourcePose *pose) {
+    TRY(read_size(reader, entry, pose));
+    double width = pose->intrinsics.width, height = pose->intrinsics.height;
+    pose->intrinsics = intrinsics_equirectangular(width, height);
+    const struct {
+        NerfKey key;
+        double whole;
+    } numbers[] = {
+        {KEY_FOCAL_X, width / 2}, {KEY_FOCAL_Y, height}, {KEY_CENTER_X, width / 2}, {KEY_CENTER_Y, height / 2}};
+    for (size_t i = 0; i < COUNT_OF(numbers) && !nerf_is_set(entry, KEY_LATLONG); i++) {
+        double given = numbers[i].whole;
+        TRY(nerf_read_number(entry, numbers[i].key, &given));
+        if (fabs(given - numbers[i].whole) > 0.5)
+            return FAIL(
+                SCREE_ERROR_UNSUPPORTED,
+                "%s is %g, but a whole EQUIRECTANGULAR panorama of %gx%g has %g; if the image is one, remove it",
+                nerf_key_name(numbers[i].key), given, width, height, numbers[i].whole);
+    }
     return SCREE_OK;
 }
 
-static ScreeResult read_distortion(Entry entry, const char **out) {
-    for (NerfKey key = KEY_FIRST_PROJECTION; key < KEY_COUNT && !*out; key++) {
-        if (!(entry.frame->values[key] ? entry.frame : entry.file)->is_set[key])
-            continue;
-        if (key < KEY_FIRST_DISTORTION)
-            return FAIL(SCREE_ERROR_UNSUPPORTED, "'%s' chooses a lens that a pinhole cannot stand in for",
-                        nerf_key_name(key));
-        *out = nerf_key_name(key);
-    }
-    TRY(read_model(entry, KEY_TYPE, out));
-    return read_model(entry, KEY_MODEL, out);
+/* Instant NGP scales the scene into its grid, and an orthographic focal length is in pixels per unit of that. */
+static ScreeResult read_grid_scale(const NerfKeys *file, double *out) {
+    *out = file->is_set[KEY_MITSUBA] ? 0.66 : 0.33;
+    const Json *box = file->values[KEY_GRID_BOX];
+    if (!box)
+        return nerf_read_number((NerfEntry){file, file}, KEY_GRID_SCALE, out);
+    double side = 0;
+    for (size_t axis = 0; axis < 3; axis++)
+        side = fmax(side, fabs(json_as_number(json_at(json_at(box, 1), axis)) -
+                               json_as_number(json_at(json_at(box, 0), axis))));
+    if (!isnormal(side))
+        return FAIL(SCREE_ERROR_FORMAT, "aabb must be two corners of a box, with three numbers each");
+    *out = 1 / side;
+    return SCREE_OK;
 }
 
-ScreeResult nerf_read_lens(PoseReader *reader, const NerfKeys *file, const NerfKeys *frame, SourcePose *pose) {
-    Entry entry = {file, frame};
-    TRY(read_distortion(entry, &pose->lens.distortion));
-    return read_pinhole(reader, entry, pose);
+ScreeResult nerf_read_lens(const PoseReader *reader, NerfEntry entry, SourcePose *pose) {
+    Intrinsics *lens = &pose->intrinsics;
+    TRY(nerf_read_distortion(entry, reader->desc->ignore_distortion, lens));
+    if (lens->model == MODEL_EQUIRECTANGULAR)
+        return read_panorama(reader, entry, pose);
+    TRY(read_pinhole(reader, entry, pose));
+    double scale = 1;
+    if (nerf_is_set(entry, KEY_ORTHOGRAPHIC))
+        TRY(read_grid_scale(entry.file, &scale));
+    lens->fx *= scale;
+    lens->fy *= scale;
+    return SCREE_OK;
 }

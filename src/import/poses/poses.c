@@ -6,7 +6,6 @@
 enum {
     MAX_NAME_BYTES = 240, /* file systems allow 255; the rest is for suffixes */
     MAX_PATH_BYTES = 8190,
-    MAX_SIDE_PIXELS = 1 << 20,
 };
 
 static ScreeResult join(Arena *arena, Text start, const char *rest, char **out) {
@@ -70,54 +69,32 @@ static ScreeResult make_stem(const char *image, char *stem) {
     return *stem ? SCREE_OK : FAIL(SCREE_ERROR_FORMAT, "'%s' is no name for an image", image);
 }
 
-static bool is_side(double pixels) {
-    return pixels >= 1 && pixels <= (double)MAX_SIDE_PIXELS && pixels == floor(pixels);
-}
-
-static ScreeResult check_pose(const ScreePosesDesc *desc, const SourcePose *pose) {
-    const Lens *lens = &pose->lens;
-    if (lens->distortion && !desc->ignore_distortion)
-        return FAIL(SCREE_ERROR_UNSUPPORTED,
-                    "the camera has lens distortion (%s); undistort the data set, or add --ignore-distortion to draw "
-                    "through a pinhole",
-                    lens->distortion);
-    if (!is_side(lens->width) || !is_side(lens->height))
-        return FAIL(SCREE_ERROR_FORMAT, "%gx%g is no size for an image: each side is a whole number from 1 to %d",
-                    lens->width, lens->height, MAX_SIDE_PIXELS);
-    if (!(lens->fx >= FLT_MIN && lens->fy >= FLT_MIN && lens->fx + lens->fy <= FLT_MAX))
-        return FAIL(SCREE_ERROR_FORMAT, "the focal lengths are %g and %g; they must be above 0 and fit a float",
-                    lens->fx, lens->fy);
-    if (!(dvec3_length(pose->eye) + fabs(lens->cx) + fabs(lens->cy) <= FLT_MAX))
-        return FAIL(SCREE_ERROR_FORMAT, "the camera's position or principal point is out of range");
-    return SCREE_OK;
-}
-
-/* Converts pinhole intrinsics to a ScreeCamera. The caller's size rescales the image without changing the field of
- * view. */
-static void set_camera(const ScreePosesDesc *desc, const SourcePose *source, ScreePose *pose) {
-    const Lens *lens = &source->lens;
-    pose->width = desc->width ? desc->width : (uint32_t)lens->width;
-    pose->height = desc->height ? desc->height : (uint32_t)lens->height;
-    double scale_x = pose->width / lens->width, scale_y = pose->height / lens->height;
-    pose->camera = (ScreeCamera){
-        .fov_degrees = 2 * atan(lens->height / 2 / lens->fy) / (PI / 180),
-        .pixel_aspect = lens->fx * scale_x / (lens->fy * scale_y),
-        .shift = {(lens->cx - lens->width / 2) * scale_x, (lens->cy - lens->height / 2) * scale_y},
-    };
-    dvec3_store(pose->camera.eye, source->eye);
-    dvec3_store(pose->camera.target, dvec3_add(source->eye, source->forward));
-    dvec3_store(pose->camera.up, source->up);
+/* Panoramas and orthographic cameras have no distortion to ignore. */
+static Intrinsics without_distortion(const Intrinsics *in) {
+    if (in->model == MODEL_EQUIRECTANGULAR || in->model == MODEL_ORTHOGRAPHIC)
+        return *in;
+    return (Intrinsics){MODEL_PINHOLE, in->width, in->height, in->fx, in->fy, in->cx, in->cy, {0}};
 }
 
 ScreeResult poses_add(PoseReader *reader, const SourcePose *pose) {
-    if (!lens_is_finite(&pose->lens))
+    const ScreePosesDesc *desc = reader->desc;
+    Intrinsics intrinsics = desc->ignore_distortion ? without_distortion(&pose->intrinsics) : pose->intrinsics;
+    if (!intrinsics_are_finite(&intrinsics))
         return poses_skip(reader, pose->image, "lens");
-    TRY(check_pose(reader->desc, pose));
+    TRY(intrinsics_check(&intrinsics, SCREE_ERROR_FORMAT));
+    if (!(dvec3_length(pose->eye) <= FLT_MAX))
+        return FAIL(SCREE_ERROR_FORMAT, "the camera's position is out of range");
     char *stem = NULL;
     TRY(ARENA_ALLOCATE(&reader->poses->arena, stem, strlen(pose->image) + 1));
     TRY(make_stem(pose->image, stem));
-    ScreePose added = {.image = pose->image, .stem = stem};
-    set_camera(reader->desc, pose, &added);
+    ScreePose added = {.image = pose->image,
+                       .stem = stem,
+                       .width = desc->width ? desc->width : (uint32_t)intrinsics.width,
+                       .height = desc->height ? desc->height : (uint32_t)intrinsics.height};
+    added.camera = intrinsics_to_camera(&intrinsics, added.width, added.height);
+    dvec3_store(added.camera.eye, pose->eye);
+    dvec3_store(added.camera.target, dvec3_add(pose->eye, pose->forward));
+    dvec3_store(added.camera.up, pose->up);
     return ARRAY_PUSH(reader->poses->items, added);
 }
 

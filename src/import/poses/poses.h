@@ -3,7 +3,7 @@
 #define SCREE_IMPORT_POSES_POSES_H
 
 #include "base/memory.h"
-#include "import/text.h"
+#include "import/poses/intrinsics.h"
 
 #include <scree/poses.h>
 
@@ -22,21 +22,11 @@ typedef struct PoseReader {
     size_t skipped;
 } PoseReader;
 
-/* Intrinsics, in pixels from the top left corner of the top left pixel. */
-typedef struct Lens {
-    double width, height, fx, fy, cx, cy;
-    const char *distortion; /* the name of its distortion, or NULL for a pinhole */
-} Lens;
-
 typedef struct SourcePose {
     const char *image; /* from poses_name_file */
-    Lens lens;
+    Intrinsics intrinsics;
     DVec3 eye, forward, up;
 } SourcePose;
-
-static inline bool lens_is_finite(const Lens *lens) {
-    return isfinite(lens->width * 0 + lens->height * 0 + lens->fx * 0 + lens->fy * 0 + lens->cx * 0 + lens->cy * 0);
-}
 
 /* Maps `name` in `folder` and calls `read` on it. Puts its path before any error. */
 ScreeResult poses_read_file(PoseReader *reader, Text folder, const char *name,
