@@ -185,13 +185,13 @@ ScreeResult scree_calibration_from_camera(const ScreeCamera *camera, uint32_t wi
 }
 
 static ScreeResult check_parameter_count(CameraModelId id, size_t count) {
-    static const char *const first_names[] = {"w, h", "f, cx, cy", "fx, fy, cx, cy"};
     const CameraModel *model = &camera_models[id];
+    const char *first_names = model->focal_count == 2 ? "fx, fy, cx, cy" : model->focal_count ? "f, cx, cy" : "w, h";
     if (count >= model->focal_count + 2 && takes_coefficients(id, count - model->focal_count - 2))
         return SCREE_OK;
     return FAIL(SCREE_ERROR_ARGUMENT, "%s has %u parameters (%s%s%s), not %zu", model->name,
-                camera_model_parameter_count(id), first_names[model->focal_count], model->distortion_count ? ", " : "",
-                model->coefficients, count);
+                camera_model_parameter_count(id), first_names, model->distortion_count ? ", " : "", model->coefficients,
+                count);
 }
 
 ScreeResult scree_calibration_from_parameters(const char *model, uint32_t width, uint32_t height,
