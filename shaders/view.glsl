@@ -20,15 +20,48 @@ layout(binding = BIND_MANY_VIEWS) restrict readonly buffer ManyViews {
 #define VIEW(view, field) uniform_views[view].field
 #endif
 
-// Relative to the eye. One unit of `direction` is one unit along the view axis.
+// Relative to the eye. One unit of `direction` is one unit of view distance: along the view axis or, with a lens, along
+// the ray itself.
 struct Ray {
     vec3 start, direction;
 };
 
+#ifdef LENS
+#include "lenses/rays.glsl"
+
+// `position` is a pixel's centre. The direction is zero if that pixel has no ray.
+Ray view_ray(uint view, vec2 position) {
+    return Ray(vec3(0), lens_ray(view, ivec2(position)));
+}
+
+mat2x3 view_ray_steps(uint view, vec2 position) {
+    return mat2x3(lens_ray_step(view, ivec2(position), ivec2(1, 0)), lens_ray_step(view, ivec2(position), ivec2(0, 1)));
+}
+
+float view_distance_to(uint view, vec3 point) {
+    return length(point);
+}
+#else
 // `position` is in pixels from the top left corner.
 Ray view_ray(uint view, vec2 position) {
     vec3 varying_part = VIEW(view, ray).xyz + position.x * VIEW(view, ray_dx).xyz + position.y * VIEW(view, ray_dy).xyz;
     return VIEW(view, is_orthographic) != 0 ? Ray(varying_part, VIEW(view, forward).xyz) : Ray(vec3(0), varying_part);
+}
+
+// How the ray's direction, or an orthographic ray's start, changes from one pixel to the next in x and in y.
+mat2x3 view_ray_steps(uint view, vec2 position) {
+    return mat2x3(VIEW(view, ray_dx).xyz, VIEW(view, ray_dy).xyz);
+}
+
+// `point` is relative to the eye.
+float view_distance_to(uint view, vec3 point) {
+    return dot(point, VIEW(view, forward).xyz);
+}
+#endif
+
+// A lower bound on how far a point is outside the cone of a lens's rays, from its distances along and from the axis.
+float distance_from_cone(uint view, float along, float across) {
+    return across * VIEW(view, cone_cosine) - along * VIEW(view, cone_sine);
 }
 
 float view_distance(uint view, float depth) {

@@ -35,8 +35,8 @@ typedef struct ScreeBatchImages {
     uint32_t first, count;
     uint32_t width, height;
     ScreeBatchArray color; /* 4 bytes: sRGB red, green and blue, and alpha */
-    ScreeBatchArray depth; /* a float: distance along the view axis; 0 where nothing is hit */
-    /* 3 floats: the mesh's unit normal in world space, on the side that is seen and before any normal map; or 0 */
+    ScreeBatchArray depth; /* a float, as the frame's `depth_along` says; 0 where nothing is hit */
+    /* 3 floats: the mesh's unit normal in the frame's `normal_space`, on the side that is seen and before any normal map; or 0 */
     ScreeBatchArray normal;
     ScreeBatchArray instance; /* a uint32_t: its number, or SCREE_NO_ID */
     ScreeBatchArray triangle; /* a uint32_t: its number in the source, or SCREE_NO_ID; see ScreePicture */
@@ -51,7 +51,7 @@ typedef struct ScreeBatchImages {
 SCREE_API ScreeResult scree_batch_create(ScreeRenderer *renderer, const ScreeBatchDesc *desc, ScreeBatch **out);
 SCREE_API void scree_batch_destroy(ScreeBatch *batch);
 
-/* As scree_renderer_prepare, for the batch's arrays. `frame->camera` is not read. */
+/* As scree_renderer_prepare, for the batch's arrays. Of `frame->camera`, only the lens is read. */
 SCREE_API ScreeResult scree_batch_prepare(ScreeBatch *batch, const ScreeFrameDesc *frame);
 
 /* Checks the cameras, which take the place of `frame->camera`, and submits as many as fit without waiting for the GPU.

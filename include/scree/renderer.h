@@ -93,7 +93,7 @@ typedef enum ScreeNormalSpace {
 typedef struct ScreeFrameImages {
     uint32_t width, height;
     ScreeResource color; /* linear, RGBA16_FLOAT; replace it with the version that you write, or with its like */
-    ScreeResource depth; /* R32_FLOAT: distance along the view axis; 0 where nothing is hit */
+    ScreeResource depth; /* R32_FLOAT: distance along the view axis or, with a lens, the ray; 0 where nothing is hit */
     uint64_t reserved[8];
 } ScreeFrameImages;
 
@@ -182,7 +182,7 @@ SCREE_API ScreeResult scree_renderer_draw(ScreeRenderer *renderer, const ScreeFr
  * `face_ids` knows their numbers. Others give instances alone, with a warning, and never raise the detail. */
 typedef struct ScreePicture {
     uint8_t *rgba; /* sRGB */
-    float *depth;  /* distance along the view axis; 0 where nothing is hit */
+    float *depth;  /* as the frame's `depth_along` says; 0 where nothing is hit */
     uint32_t *ids; /* instance, then source triangle; SCREE_NO_ID if there is none or it is not known */
     uint64_t reserved[8];
 } ScreePicture;

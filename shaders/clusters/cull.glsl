@@ -155,6 +155,18 @@ bool is_occluded(ScreenRect rect, uint view) {
     return rect.depth < furthest;
 }
 
+// A lens has only a loose frustum, or none, so the box's sphere is also tested against its cone and its reach.
+bool is_beyond_lens(Instance instance, uint view, vec3 low, vec3 high) {
+    mat4x3 m = grid_to_eye(instance, VIEW(view, now));
+    vec3 center = transform_point(m, (low + high) / 2), reach = (high - low) / 2 + 1e-6 * max(abs(low), abs(high));
+    mat3 axes = mat3(m[0] * reach.x, m[1] * reach.y, m[2] * reach.z);
+    float radius = max(max(length(axes * vec3(1, 1, 1)), length(axes * vec3(-1, 1, 1))),
+                       max(length(axes * vec3(1, -1, 1)), length(axes * vec3(1, 1, -1)))) + 1e-5 * length(center);
+    vec3 forward = VIEW(view, forward).xyz;
+    return distance_from_cone(view, dot(center, forward), length(cross(center, forward))) > radius ||
+           length(center) - radius > VIEW(view, max_distance);
+}
+
 // Frustum and occlusion test. The early phase projects the box with the last frame's camera and tests it against that
 // frame's HZB. That can be wrong, so OCCLUDED_EARLY defers the box to the late phase, where an occluded box is CULLED.
 uint test_box(Instance instance, uint view, vec3 low, vec3 high, out float size_px) {
@@ -166,6 +178,8 @@ uint test_box(Instance instance, uint view, vec3 low, vec3 high, out float size_
         ClipBox box = clip_box(grid_to_clip(instance, frame == 0 ? VIEW(view, now) : VIEW(view, before)), low, high);
         if (frame == 0 && is_outside_frustum(box))
             return CULLED;
+        if ((VARIANT & VARIANT_LENS) != 0)
+            return is_beyond_lens(instance, view, low, high) ? CULLED : VISIBLE;
         if (crosses_near_plane(box))
             return VISIBLE;
         rect = screen_rect(box, view);

@@ -10,7 +10,12 @@
 struct Mask {
     bool applies; // if false, the fields below are unset
     uint material;
+#ifdef LENS // its rays are not linear in the pixel position
+    mat3 shape;
+    uint view;
+#else
     WeightPlanes planes;
+#endif
     mat3x4 uvs;
     vec3 alphas;
 };
@@ -32,18 +37,31 @@ Mask mask_setup(uint id, uint view, ivec2 pixel) {
     VertexLayout at = cluster_vertex_layout(data);
     uvec3 corners = cluster_corners(data, id_triangle(id));
     mat3 shape = triangle_from_eye(data, corners, grid_to_eye(instance, VIEW(view, now)));
+#ifdef LENS
+    mask.shape = shape;
+    mask.view = view;
+#else
     mask.planes = weight_planes(view, vec2(pixel) + 0.5, shape[0], shape[1], shape[2]);
+#endif
     mask.uvs = triangle_uvs(data, at, corners);
     mask.alphas = cluster_has(data, CLUSTER_HAS_COLORS) ? transpose(triangle_colors(data, at, corners))[3] : vec3(1);
     return mask;
 }
 
-// `offset` is this pixel's position relative to the one given to mask_setup.
+Weights mask_weights(Mask mask, ivec2 offset) {
+#ifdef LENS
+    return weights_at(weight_planes(mask.view, vec2(offset) + 0.5, mask.shape[0], mask.shape[1], mask.shape[2]), vec2(0));
+#else
+    return weights_at(mask.planes, vec2(offset));
+#endif
+}
+
+// `offset` is this pixel's position relative to the one given to mask_setup, which with a lens must be the first.
 void write_masked_fragment(Mask mask, ivec2 offset, uint pixel, float depth, uint id) {
     if ((VARIANT & VARIANT_MASKS) != 0 && mask.applies) {
         if (fragment_is_hidden(pixel, depth))
             return;
-        Weights weights = weights_at(mask.planes, vec2(offset));
+        Weights weights = mask_weights(mask, offset);
         // From corner 0, so that equal alphas stay exact for a cutoff of 1.
         float vertex_alpha = mask.alphas.x + dot(mask.alphas.yz - mask.alphas.x, weights.value.yz);
         if (material_cuts(mask.material, material_alpha(mask.material, vertex_alpha, uvs_at(mask.uvs, weights))))

@@ -4,6 +4,7 @@
 
 #extension GL_EXT_control_flow_attributes : require
 
+#include "clusters/large_list.glsl"
 #include "clusters/triangle.glsl"
 
 const int SMALL_AREA_PX = 192;          // max area of the bounding box
@@ -39,14 +40,6 @@ uint outcode(ivec2 xy, uint view) {
     if (xy.x >= NEEDS_CLIPPING)
         return xy.y;
     return pack_outcode(bvec4(lessThan(xy, ivec2(-SUBPIXELS)), greaterThan(xy, ivec2(view_size(view)) * SUBPIXELS)));
-}
-
-void enqueue_triangle(uint id, uint parts) {
-    if (!IS_FIRST_RASTER_PASS) // the list has it already
-        return;
-    uint list = LIST(LIST_LARGE, pass_constants.phase), place = atomicAdd(counters[list * COUNTER_STRIDE], parts);
-    for (uint part = 0; part < parts; part++)
-        list_write(list, place + part, uvec2(id, parts << 16 | part));
 }
 
 void enqueue_large(ivec2 a, ivec2 b, ivec2 c, uint windings, uint view, uint id) {

@@ -1,14 +1,10 @@
 #version 460
-// The fragment shader of every pass of the draw list. It is built once for each STAGE_, and MATERIAL_SHADER brings in
-// the user's shade_material().
+// The fragment shader of every pass of the draw list. It is built for each STAGE_, with and without LENS.
+// MATERIAL_SHADER brings in the user's shade_material().
 
-#define VARYING in
 #define UNIFORM_VIEWS
-#include "shading/material_surface.glsl"
-
-#include "drawlist/varyings.glsl"
+#include "drawlist/fragment.glsl"
 #include "shading/show.glsl"
-#include "view.glsl"
 
 #ifdef MATERIAL_SHADER
 #include "material_shader.glsl"
@@ -25,13 +21,30 @@ vec3 direction_to_eye() {
     return -normalize(view_ray(view, gl_FragCoord.xy).direction);
 }
 
+Fragment drawn_fragment;
+
+// With a lens, the hardware draws a larger triangle, whose depths mean nothing.
+void resolve_lens_depth() {
+#ifdef LENS
+    if (drawn_fragment.depth == 0)
+        discard;
+#if defined(STAGE_DEPTH) || defined(STAGE_IDS)
+    gl_FragDepth = drawn_fragment.depth;
+#elif defined(STAGE_GBUFFER) // a little nearer, in case the prepass rounded differently
+    gl_FragDepth = min(drawn_fragment.depth * (1 + 1e-6), 1);
+#endif
+#endif
+}
+
 Surface drawn_surface() {
-    MeshPoint point =
-        MeshPoint(v_position, dFdx(v_position), dFdy(v_position), v_normal, v_tangent, v_color,
-                  Uvs(v_uvs, dFdx(v_uvs), dFdy(v_uvs)), gl_FrontFacing == ((v_ids.y & ITEM_MIRRORED) == 0));
-    Surface surface = material_surface(drawn_material(), point);
-#ifdef MATERIAL_SHADER
-    shade_material(surface, point, VIEW(view, now).eye_high.xyz);
+    drawn_fragment = read_fragment();
+#ifdef MATERIAL_SHADER // it may take derivatives, so nothing is discarded before it
+    Surface surface = material_surface(drawn_material(), drawn_fragment.point);
+    shade_material(surface, drawn_fragment.point, VIEW(view, now).eye_high.xyz);
+    resolve_lens_depth();
+#else
+    resolve_lens_depth();
+    Surface surface = material_surface(drawn_material(), drawn_fragment.point);
 #endif
     return surface;
 }
@@ -54,7 +67,9 @@ void main() {
 
 #elif defined(STAGE_GBUFFER)
 
+#ifndef LENS
 layout(early_fragment_tests) in;
+#endif
 layout(location = 0) out vec4 color;
 layout(location = 1) out vec4 normal;
 layout(location = 2) out vec4 emissive;
@@ -80,7 +95,7 @@ layout(location = 0) out vec4 color;
 
 void main() {
     Surface surface = drawn_surface();
-    if (gl_FragCoord.z < scene_depth(view, uvec2(gl_FragCoord.xy)) || !(surface.base_color.a > 0))
+    if (drawn_fragment.depth < scene_depth(view, uvec2(gl_FragCoord.xy)) || !(surface.base_color.a > 0))
         discard;
     vec3 value = surface.base_color.rgb;
     if ((VARIANT & LIT_COVERAGE) != 0)
@@ -92,7 +107,6 @@ void main() {
 
 #elif defined(STAGE_IDS)
 
-#include "face_id.glsl"
 #include "octahedral.glsl"
 
 layout(location = 0) out uvec2 words;
@@ -103,7 +117,7 @@ void main() {
     if ((VARIANT & DRAW_NORMALS) != 0)
         words = floatBitsToUint(octahedral_from_vector(surface.mesh_normal));
     if ((VARIANT & DRAW_BARYCENTRICS) != 0)
-        words = face_has_source_corners(v_ids.z) ? floatBitsToUint(clamp(v_weights, 0, 1)) : uvec2(NO_ID);
+        words = face_has_source_corners(v_ids.z) ? floatBitsToUint(clamp(drawn_fragment.source_weights, 0, 1)) : uvec2(NO_ID);
 }
 
 #elif defined(STAGE_SHADOW)
@@ -123,7 +137,9 @@ void main() {
 layout(location = 0) out vec4 count;
 
 void main() {
+#ifndef LENS
     if ((VARIANT & DRAW_MASKED) != 0)
+#endif
         solid_surface();
     count = vec4(1);
 }

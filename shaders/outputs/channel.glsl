@@ -24,6 +24,16 @@ layout(binding = BIND_OUTPUT) restrict buffer Array {
     uint words[];
 };
 
+layout(push_constant) uniform Push {
+    ChannelConstants constants;
+};
+
+// From the world to the space that the frame asks for.
+uvec3 normal_words(uint view, vec3 normal) {
+    mat3 axes = mat3(normalize(VIEW(view, ray_dx).xyz), normalize(VIEW(view, ray_dy).xyz), VIEW(view, forward).xyz);
+    return floatBitsToUint(constants.has_camera_normals != 0 ? normal * axes : normal);
+}
+
 // Stores as many words as the channel has.
 void store_pixel(uint camera, uvec2 pixel, uvec3 value) {
     uvec2 size = view_size(camera);

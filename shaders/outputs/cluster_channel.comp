@@ -21,12 +21,25 @@ uint source_instance(Hit hit, ClusterData data, Instance instance) {
     return hit.instance;
 }
 
+// Converts a view distance to what the frame's depths measure.
+uvec3 depth_words(uint view, uvec2 pixel, float depth) {
+    float distance = view_distance(view, depth);
+#ifdef LENS
+    if (constants.depth_along == DEPTH_AXIS || (constants.depth_along == DEPTH_AUTO && !lens_is_wide(view)))
+        distance *= dot(lens_ray(view, ivec2(pixel)), VIEW(view, forward).xyz);
+#else
+    if (constants.depth_along == DEPTH_RAY)
+        distance *= length(view_ray(view, vec2(pixel) + 0.5).direction);
+#endif
+    return uvec3(floatBitsToUint(distance));
+}
+
 uvec3 cluster_value(Hit hit, uint view, uvec2 pixel) {
     ClusterData data = cluster_decode(hit.cluster);
     Instance instance = instances[hit.instance];
     if (CHANNEL == CHANNEL_DEPTH) {
         float depth = remove_depth_bias(triangle_depth_bias(data, hit.triangle, instance, view), hit.depth);
-        return uvec3(floatBitsToUint(view_distance(view, depth)));
+        return depth_words(view, pixel, depth);
     }
     if (channel_has_ids())
         return id_words(source_instance(hit, data, instance), face_word(data, hit.triangle, instance, view));
@@ -41,7 +54,7 @@ uvec3 cluster_value(Hit hit, uint view, uvec2 pixel) {
     mat3 normals = triangle_normals(data, at, corners);
     vec3 normal = normal_matrix(instance) * (normals * weights);
     bool is_front = (planes.value.z > 0) != instance_is_mirrored(instance);
-    return floatBitsToUint(normal * inversesqrt(max(dot(normal, normal), 1e-36)) * (is_front ? 1.0 : -1.0));
+    return normal_words(view, normal * inversesqrt(max(dot(normal, normal), 1e-36)) * (is_front ? 1.0 : -1.0));
 }
 
 uvec3 pixel_value(uint camera, uvec2 pixel) {
@@ -52,7 +65,7 @@ uvec3 pixel_value(uint camera, uvec2 pixel) {
     if (hit.is_cluster && needs_triangle)
         return cluster_value(hit, camera, pixel);
     if (CHANNEL == CHANNEL_DEPTH && hit.depth > 0)
-        return uvec3(floatBitsToUint(view_distance(camera, hit.depth)));
+        return depth_words(camera, pixel, hit.depth);
     return uvec3(channel_has_ids() ? NO_ID : 0);
 }
 

@@ -14,7 +14,7 @@ uvec3 drawn_value(uint camera, uvec2 pixel) {
     vec2 floats = uintBitsToFloat(pair);
     uvec3 value = id_words(pair.x, pair.y);
     if (CHANNEL == CHANNEL_NORMAL)
-        value = floatBitsToUint(octahedral_to_vector(floats));
+        value = normal_words(camera, octahedral_to_vector(floats));
     if (CHANNEL == CHANNEL_BARYCENTRIC)
         value = pair.x == NO_ID ? uvec3(0) : floatBitsToUint(vec3(max(1 - floats.x - floats.y, 0), floats));
     return value;

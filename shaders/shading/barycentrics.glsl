@@ -19,12 +19,13 @@ struct Weights {
 // `corner` is corner 0 relative to the eye; the edges lead from it to the others.
 WeightPlanes weight_planes(uint view, vec2 position, vec3 corner, vec3 edge_1, vec3 edge_2) {
     Ray ray = view_ray(view, position);
-    vec3 to_start = ray.start - corner, step_x = VIEW(view, ray_dx).xyz, step_y = VIEW(view, ray_dy).xyz;
+    vec3 to_start = ray.start - corner;
+    mat2x3 steps = view_ray_steps(view, position);
     mat3 per_direction = mat3(cross(edge_2, to_start), cross(to_start, edge_1), cross(edge_2, edge_1));
     mat3 per_step = per_direction;
     if (VIEW(view, is_orthographic) != 0)
         per_step = mat3(cross(ray.direction, edge_2), cross(edge_1, ray.direction), vec3(0));
-    return WeightPlanes(ray.direction * per_direction, step_x * per_step, step_y * per_step);
+    return WeightPlanes(ray.direction * per_direction, steps[0] * per_step, steps[1] * per_step);
 }
 
 // `offset` is in pixels from the position that the planes were made at.

@@ -20,8 +20,11 @@ LightMasks light_masks_at(uint camera, vec3 position) {
     uvec4 last = light_quads[first + 2];
     LightGrid grid = LightGrid(uintBitsToFloat(light_quads[first]), uintBitsToFloat(light_quads[first + 1]),
                                uintBitsToFloat(last.x), uintBitsToFloat(last.y), last.z, last.w);
-    float distance = dot(position, VIEW(camera, forward).xyz);
+    float distance = view_distance_to(camera, position);
     vec2 across = vec4(position, 1) * mat2x4(grid.column, grid.row) / (grid.is_orthographic != 0 ? 1 : distance);
+#ifdef LENS
+    across += LIGHT_CELLS / 2;
+#endif
     vec3 cell = clamp(vec3(across, log2(distance) * grid.slice_scale + grid.slice_offset), 0, LIGHT_CELLS - 1);
     first += LIGHT_GRID_QUADS;
     return LightMasks(first + (uvec3(cell) + uvec3(0, 1, 2) * LIGHT_CELLS) * grid.mask_length, grid.mask_length,

@@ -48,10 +48,14 @@ void shade_pixel(uint camera, uvec2 pixel, uvec2 value) {
     if (value.x == DRAW_LIST_ID || !pixel_is_in_bin(camera, pixel, bin))
         return;
     vec2 position = vec2(pixel) + 0.5;
-    vec3 to_eye = -normalize(view_ray(camera, position).direction);
+    vec3 direction = view_ray(camera, position).direction, to_eye = -normalize(direction);
     Shaded shaded;
     if (SHOW == SHOW_OVERDRAW) {
         shaded = shaded_overdraw(read_overdraw(camera, pixel), lighting.background.rgb);
+#ifdef LENS
+    } else if (direction == vec3(0)) { // outside the lens's image circle
+        shaded = Shaded(lighting.background.rgb * lighting.background.w, background_coverage());
+#endif
     } else if (value.y == 0) {
         shaded = Shaded(background(-to_eye), background_coverage());
     } else {

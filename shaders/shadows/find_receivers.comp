@@ -30,6 +30,29 @@ void raise_bound(uint word, float value) {
         atomicMax(group_words[word], ordered);
 }
 
+#ifdef LENS
+#include "lenses/rays.glsl"
+
+layout(binding = BIND_LIGHTING) uniform LightingBlock {
+    Lighting lighting;
+};
+
+Box block_box(uvec2 corner, float near, float far) {
+    mat3 to_light = mat3(lighting.sun_axes[0].xyz, lighting.sun_axes[1].xyz, lighting.sun_axes[2].xyz);
+    Box rays = Box(vec3(1), vec3(-1));
+    [[dont_unroll]] for (uint i = 0; i < RECEIVER_BLOCK * RECEIVER_BLOCK; i++) {
+        vec3 ray = lens_ray(gl_WorkGroupID.z, ivec2(corner + uvec2(i % RECEIVER_BLOCK, i / RECEIVER_BLOCK))) * to_light;
+        if (ray != vec3(0))
+            rays = Box(min(rays.low, ray), max(rays.high, ray));
+    }
+    return Box(min(rays.low * near, rays.low * far), max(rays.high * near, rays.high * far));
+}
+#else
+Box block_box(uvec2 corner, float near, float far) {
+    return frustum_box(vec2(corner) + RECEIVER_BLOCK / 2, vec2(RECEIVER_BLOCK - 1) / 2, near, far);
+}
+#endif
+
 // A receiver near the far end of its slice also reads the next cascade, so it counts in both.
 void add_block(uvec2 corner) {
     float nearest = 1e38, farthest = 0;
@@ -57,7 +80,7 @@ void add_block(uvec2 corner) {
         float end = slice_far_distance(slice);
         float near = slice + 1 == CAMERA.slice_count ? nearest : max(nearest, end / 2 * CASCADE_BLEND_FROM);
         float far = slice == 0 ? farthest : min(farthest, end);
-        Box box = frustum_box(vec2(corner) + RECEIVER_BLOCK / 2, vec2(RECEIVER_BLOCK - 1) / 2, near, far);
+        Box box = block_box(corner, near, far);
         raise_bound(first, -box.low.x);
         raise_bound(first + 1, box.high.x);
         raise_bound(first + 2, -box.low.y);

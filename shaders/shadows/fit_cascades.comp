@@ -135,7 +135,8 @@ View map_view(ShadowMap map, uint first_texel) {
     view.depth_scale = 1 / map.depth_range;
     view.depth_offset = -map.low.z / map.depth_range;
     view.first_pixel = first_texel;
-    view.first_texel = view.tiles_x = view.tile_count = view.unused_0 = view.unused_1 = view.unused_2 = 0;
+    view.first_texel = view.tiles_x = view.tile_count = 0;
+    view.cone_cosine = view.cone_sine = view.max_distance = 0;
     return view;
 }
 

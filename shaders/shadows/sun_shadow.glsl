@@ -49,7 +49,7 @@ float cascade_light(Cascade cascade, vec3 position, vec3 normal) {
 float sun_visibility(uint camera, vec3 position, vec3 normal) {
     if ((VARIANT & LIT_SHADOWS) == 0)
         return 1;
-    float distance = max(dot(position, VIEW(camera, forward).xyz), 0);
+    float distance = max(view_distance_to(camera, position), 0);
     uint index = 0; // of the nearest cascade that reaches this far
     for (uint i = 1; i < MAX_CASCADES; i++)
         index += distance < camera_cascades[camera].far_distances[i] ? 1 : 0;

@@ -172,4 +172,16 @@ static inline DBox transform_box(const ScreeTransform *transform, DBox box) {
     return (DBox){dvec3_sub(center, reach), dvec3_add(center, reach)};
 }
 
+typedef struct Interval {
+    double min, max;
+} Interval;
+
+/* From a point to the box's nearest point, and to its farthest. */
+static inline Interval dbox_distances(DBox box, DVec3 point) {
+    DVec3 half = dvec3_scale(dvec3_sub(box.max, box.min), 0.5);
+    DVec3 offset = dvec3_abs(dvec3_sub(dvec3_add(box.min, half), point)), gap = dvec3_sub(offset, half);
+    return (Interval){dvec3_length((DVec3){fmax(gap.x, 0), fmax(gap.y, 0), fmax(gap.z, 0)}),
+                      dvec3_length(dvec3_add(offset, half))};
+}
+
 #endif

@@ -10,6 +10,7 @@ scree_add_layer(render
         drawlist/record.c drawlist/sort.c
         gpu_scene/bvh_tables.c gpu_scene/cluster_numbers.c gpu_scene/gpu_instances.c gpu_scene/gpu_scene.c
         gpu_scene/materials.c
+        lenses/lens_rays.c
         lighting/light_grid.c lighting/lighting.c
         outputs/channels.c outputs/target.c
         post/bloom.c post/post.c post/samples.c post/user_passes.c
@@ -32,6 +33,7 @@ endfunction()
 add_render_shaders("" ""
     scatter_instances.comp clusters/hardware_draws.comp shading/pixel_materials.comp
     drawlist/draw.vert drawlist/light_gbuffer.comp drawlist/merge_depth.comp drawlist/cull_casters.comp
+    lenses/bound_rays.comp lenses/find_rays.comp
     outputs/drawn_channel.comp shadows/find_receivers.comp shadows/fit_cascades.comp
     post/average_samples.comp post/bloom_blur.comp post/bloom_gather.comp post/distances.comp post/tonemap.comp)
 add_render_shaders(_to_buffer TO_BUFFER post/tonemap.comp)
@@ -48,3 +50,18 @@ add_render_shaders(_after_mesh "FULL_TIER;AFTER_MESH_SHADER" clusters/hardware.f
 add_render_shaders(_after_mesh_textured "FULL_TIER;AFTER_MESH_SHADER;TEXTURED" clusters/hardware.frag)
 add_render_shaders(_portable "" ${tiered})
 add_render_shaders(_portable_textured TEXTURED ${with_materials})
+
+# For cameras with a lens: their own rasterizers, and a second build of each shader that reads rays.
+set(lens_rasterizers clusters/raster_lens_large.comp clusters/raster_lens_small.comp)
+add_render_shaders("" LENS drawlist/draw_lens.vert)
+add_render_shaders(_lens LENS drawlist/light_gbuffer.comp shadows/find_receivers.comp)
+foreach(tier IN ITEMS "" _portable)
+    set(defines LENS)
+    if(NOT tier)
+        list(APPEND defines FULL_TIER)
+    endif()
+    add_render_shaders("${tier}" "${defines}" ${lens_rasterizers})
+    add_render_shaders(${tier}_textured "${defines};TEXTURED" ${lens_rasterizers})
+    add_render_shaders(${tier}_lens "${defines}" outputs/cluster_channel.comp shading/shade_clusters.comp)
+    add_render_shaders(${tier}_lens_textured "${defines};TEXTURED" shading/shade_clusters.comp)
+endforeach()

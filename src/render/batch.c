@@ -28,13 +28,17 @@ void batch_free(ScreeBatch *batch) {
     }
     channel_arrays_free(&batch->arrays, batch->view->renderer->device);
     free(batch->lenses.items);
+    free(batch->order.items);
     free(batch->frame_lenses.items);
 }
 
 static ScreeResult prewarm_step(ScreeRenderer *renderer, const ScreeFrameDesc *frame, FrameKind kind,
                                 Channels channels) {
     FramePlan plan;
+    Lens lens = {0};
     TRY(frame_plan(renderer, frame, kind, channels, &plan));
+    TRY(distortion_from_camera(&frame->camera, &lens.distortion));
+    plan = frame_plan_for_lens(&plan, &lens);
     return frame_prewarm(renderer, &plan);
 }
 
@@ -86,7 +90,6 @@ static ScreeResult copy_descriptor(ScreeBatch *batch, const ScreeFrameDesc *fram
     FramePlan plan;
     TRY(frame_plan(renderer, desc, batch->kind, batch->channels, &plan));
     batch->has_culling_lens = frame->culling_camera != NULL;
-    desc->culling_camera = NULL;
     return frame->culling_camera ? frame_lens(renderer, desc, frame->culling_camera, &batch->culling_lens) : SCREE_OK;
 }
 
@@ -151,6 +154,7 @@ ScreeResult batch_begin(ScreeBatch *batch, const ScreeFrameDesc *frame, const Sc
     geometry_pool_reset_failures(&renderer->gpu_scene.pool);
     TRY(copy_descriptor(batch, frame));
     TRY(make_lenses(batch, cameras, count));
+    batch->desc.culling_camera = NULL; /* it is the caller's */
     TRY(start_next_part(batch));
     batch->has_begun = true;
     return SCREE_OK;

@@ -38,6 +38,11 @@ static const Lens *part_lenses(const ScreeBatch *batch) {
     return batch->lenses.items + batch->part.first;
 }
 
+/* `camera` counts from the part's first. */
+static FramePlan plan_for_camera(const ScreeBatch *batch, const FramePlan *plan, uint32_t camera) {
+    return frame_plan_for_lens(plan, &part_lenses(batch)[camera]);
+}
+
 static void halve_camera_limit(ScreeBatch *batch, uint32_t too_many) {
     batch->camera_limit = MIN(batch->camera_limit, MAX(too_many / 2, 1));
     batch->good_frames = 0;
@@ -59,8 +64,9 @@ static uint32_t count_fitting(const ScreeBatch *batch, const FramePlan *plan, co
 static ScreeResult assign_cameras(ScreeBatch *batch, const FramePlan *plan, BatchFrame *frame) {
     uint32_t count = MIN(batch->part.count - batch->next_camera, (uint32_t)FRAME_MAX_CAMERAS);
     TRY(ARRAY_RESERVE(frame->cameras, count));
-    for (frame->cameras.count = 0; frame->cameras.count < count; frame->cameras.count++)
-        frame->cameras.items[frame->cameras.count] = batch->next_camera + (uint32_t)frame->cameras.count;
+    const uint32_t *next = batch->order.items + batch->next_camera;
+    for (frame->cameras.count = 0; frame->cameras.count < count && lens_distorts(&part_lenses(batch)[*next]) == frame_has_lenses(plan); next++)
+        frame->cameras.items[frame->cameras.count++] = *next;
     frame->cameras.count = count_fitting(batch, plan, frame);
     frame->status.requests.priorities.count = 0;
     batch->next_camera += (uint32_t)frame->cameras.count;
@@ -203,21 +209,23 @@ static void drop_finished_cameras(BatchFrame *frame) {
 }
 
 /* Redraws the incomplete cameras of a submitted frame until none is left. */
-static ScreeResult finish_frame(ScreeBatch *batch, const FramePlan *plan, BatchFrame *frame) {
+static ScreeResult finish_frame(ScreeBatch *batch, const FramePlan *step_plan, BatchFrame *frame) {
+    FramePlan plan = plan_for_camera(batch, step_plan, frame->cameras.items[0]);
     for (Attempts attempts = {0};;) {
         uint32_t unfinished = 0;
-        TRY(check_frame(batch, plan, frame, &attempts, &unfinished));
+        TRY(check_frame(batch, &plan, frame, &attempts, &unfinished));
         drop_finished_cameras(frame);
         if (!frame->cameras.count)
             return SCREE_OK;
-        TRY(submit(batch, plan, frame, count_fitting(batch, plan, frame)));
+        TRY(submit(batch, &plan, frame, count_fitting(batch, &plan, frame)));
     }
 }
 
-static ScreeResult start_frame(ScreeBatch *batch, const FramePlan *plan) {
+static ScreeResult start_frame(ScreeBatch *batch, const FramePlan *step_plan) {
+    FramePlan plan = plan_for_camera(batch, step_plan, batch->order.items[batch->next_camera]);
     BatchFrame *frame = &batch->frames[(batch->oldest_frame + batch->frames_in_flight) % BATCH_FRAMES_IN_FLIGHT];
-    TRY(assign_cameras(batch, plan, frame));
-    TRY(submit(batch, plan, frame, (uint32_t)frame->cameras.count));
+    TRY(assign_cameras(batch, &plan, frame));
+    TRY(submit(batch, &plan, frame, (uint32_t)frame->cameras.count));
     batch->frames_in_flight++;
     return SCREE_OK;
 }
@@ -227,6 +235,7 @@ static ScreeResult start_frame(ScreeBatch *batch, const FramePlan *plan) {
 static ScreeResult draw_together(ScreeBatch *batch, Step step, BatchFrame *frame, bool *has_fit) {
     FramePlan plan;
     TRY(plan_step(batch, step, &plan));
+    plan = plan_for_camera(batch, &plan, frame->cameras.items[0]);
     TRY(load_assets(batch->view->renderer, &plan));
     uint32_t count = (uint32_t)frame->cameras.count, unfinished = count;
     for (Attempts attempts = {0}; unfinished && count <= batch->camera_limit;) {
@@ -249,6 +258,7 @@ static ScreeResult draw_samples(ScreeBatch *batch) {
     uint32_t samples = batch->desc.samples, first = batch->next_camera;
     FramePlan plan;
     TRY(plan_step(batch, (Step){COLOR, 0, samples}, &plan));
+    plan = plan_for_camera(batch, &plan, batch->order.items[first]);
     TRY(assign_cameras(batch, &plan, frame));
     bool has_fit = true;
     if (batch->channels != COLOR)
@@ -260,8 +270,19 @@ static ScreeResult draw_samples(ScreeBatch *batch) {
     return SCREE_OK;
 }
 
+static ScreeResult order_cameras(ScreeBatch *batch) {
+    TRY(ARRAY_RESERVE(batch->order, batch->part.count));
+    batch->order.count = 0;
+    for (int distorts = 0; distorts < 2; distorts++)
+        for (uint32_t i = 0; i < batch->part.count; i++)
+            if (lens_distorts(&part_lenses(batch)[i]) == distorts)
+                batch->order.items[batch->order.count++] = i;
+    return SCREE_OK;
+}
+
 ScreeResult batch_start_part(ScreeBatch *batch) {
     batch->next_camera = batch->submissions = batch->cameras_redrawn = 0;
+    TRY(order_cameras(batch));
     if (!batch->part.count || has_samples(batch))
         return SCREE_OK;
     FramePlan plan;

@@ -77,6 +77,7 @@ ScreeResult scree_renderer_prepare(ScreeRenderer *renderer, const ScreeFrameDesc
     Lens lens;
     TRY(frame_plan(renderer, frame, FRAME_LIVE, 0, &plan));
     TRY(frame_lens(renderer, frame, &frame->camera, &lens));
+    plan = frame_plan_for_lens(&plan, &lens);
     if (!capture)
         return frame_prewarm(renderer, &plan);
     return batch_prewarm(renderer, frame, FRAME_CAPTURE, capture_channels(capture->rgba, capture->depth, capture->ids));

@@ -13,9 +13,11 @@ static uint32_t shading_variant(const FramePlan *plan) {
 void frame_request_pipelines(const ScreeRenderer *renderer, const FramePlan *plan, bool to_texture,
                              PipelineRequests *requests) {
     SceneFeatures scene = renderer->gpu_scene.features;
+    if (frame_has_lenses(plan))
+        lens_rays_request_pipelines(requests);
     visibility_request_pipelines(requests, &plan->visibility, scene);
     if (plan->shades) {
-        shading_request_pipelines(requests, shading_variant(plan), scene.has_textures);
+        shading_request_pipelines(requests, shading_variant(plan), scene.has_textures, frame_has_lenses(plan));
         post_request_pipelines(requests, &plan->desc, &plan->lighting, to_texture);
     }
     if (frame_has_shadows(plan))
@@ -46,6 +48,8 @@ static Visibility add_visibility(ScreeView *view, PassBuilder *builder, SceneRes
         .extent = frame_extent(&frame->plan->desc, frame->camera_count),
     };
     desc.settings.occlusion = frame->occlusion;
+    if (frame_has_lenses(frame->plan))
+        desc.lenses = lens_rays_add_passes(builder, setup, frame->lenses, desc.extent);
     if (frame->culling_lens)
         desc.culling_views =
             view_set_upload(builder, setup, "culling views", frame->culling_views, frame->camera_count);
@@ -111,7 +115,7 @@ ScreeResult frame_add_passes(ScreeView *view, const Frame *frame) {
     readback_add_pass(frame->readback, &builder, counters, &scene.geometry);
 
     ChannelOutputs outputs = {
-        .channels = plan->channels, .arrays = frame->arrays, .image_indices = frame->image_indices};
+        .channels = plan->channels, .constants = {(uint32_t)plan->desc.depth_along, plan->desc.normal_space == SCREE_NORMALS_CAMERA}, .arrays = frame->arrays, .image_indices = frame->image_indices};
     if (plan->channels)
         channels_import(&builder, setup, frame->camera_count, &outputs);
     if (plan->shades) {

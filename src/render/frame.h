@@ -51,6 +51,9 @@ typedef struct Frame {
 ScreeResult frame_plan(ScreeRenderer *renderer, const ScreeFrameDesc *desc, FrameKind kind, Channels channels,
                        FramePlan *out);
 
+/* The plan for cameras like this one. Those that distort cannot share a frame with those that do not. */
+FramePlan frame_plan_for_lens(const FramePlan *plan, const Lens *lens);
+
 /* The size of the descriptor's images. */
 Extent frame_extent(const ScreeFrameDesc *desc, uint32_t camera_count);
 
@@ -58,6 +61,10 @@ ScreeResult frame_lens(const ScreeRenderer *renderer, const ScreeFrameDesc *desc
 
 static inline bool frame_has_shadows(const FramePlan *plan) {
     return plan->lighting.variant & LIT_SHADOWS;
+}
+
+static inline bool frame_has_lenses(const FramePlan *plan) {
+    return visibility_has_lenses(&plan->visibility);
 }
 
 CascadesDesc frame_cascades(const ScreeRenderer *renderer, const FramePlan *plan);

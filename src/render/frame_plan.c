@@ -32,6 +32,8 @@ static ScreeResult check_options(const ScreeFrameDesc *desc) {
         desc->lighting > SCREE_LIGHTING_UNLIT)
         return FAIL(SCREE_ERROR_ARGUMENT,
                     "the frame's path, sides, show, lighting or tonemap is none of its enum's values");
+    if (desc->depth_along > SCREE_DEPTH_RAY || desc->normal_space > SCREE_NORMALS_CAMERA)
+        return FAIL(SCREE_ERROR_ARGUMENT, "the frame's depth_along or normal_space is none of its enum's values");
     if (desc->samples > SCREE_MAX_SAMPLES)
         return FAIL(SCREE_ERROR_LIMIT, "%u samples are too many: the most is %u", desc->samples, SCREE_MAX_SAMPLES);
     if (desc->sample >= desc->samples)
@@ -57,7 +59,10 @@ static ScreeFrameDesc with_defaults(const ScreeFrameDesc *desc) {
 ScreeResult frame_lens(const ScreeRenderer *renderer, const ScreeFrameDesc *desc, const ScreeCamera *camera,
                        Lens *out) {
     Extent extent = frame_extent(desc, 1);
-    return lens_from_camera(camera, extent.width, extent.height, renderer->scene->bounds, out);
+    TRY(lens_from_camera(camera, extent.width, extent.height, renderer->scene->bounds, out));
+    if (desc->culling_camera && lens_distorts(out))
+        return FAIL(SCREE_ERROR_UNSUPPORTED, "a frame with a culling camera cannot have a lens");
+    return SCREE_OK;
 }
 
 CascadesDesc frame_cascades(const ScreeRenderer *renderer, const FramePlan *plan) {
@@ -114,4 +119,16 @@ ScreeResult frame_plan(ScreeRenderer *renderer, const ScreeFrameDesc *desc, Fram
                                     .has_textures = scene.has_textures,
                                     .waits_for_pipelines = kind != FRAME_LIVE || desc->wait_for_pipelines};
     return SCREE_OK;
+}
+
+/* Neither the hardware nor the HZB test can follow a lens. */
+FramePlan frame_plan_for_lens(const FramePlan *plan, const Lens *lens) {
+    FramePlan fitted = *plan;
+    if (lens_distorts(lens)) {
+        fitted.visibility.variant |= VARIANT_LENS;
+        fitted.visibility.raster_paths = COMPUTE_RASTER_ONLY;
+        fitted.visibility.occlusion = false;
+        fitted.draw_list.has_lenses = true;
+    }
+    return fitted;
 }

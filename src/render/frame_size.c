@@ -22,7 +22,7 @@ static uint64_t max_views(const ScreeRenderer *renderer, const FramePlan *plan) 
 static uint64_t transient_pixel_bytes(const ScreeRenderer *renderer, const FramePlan *plan) {
     const uint64_t COLOR = 8, MEANS = 32, GBUFFER = 28;
     uint64_t images = plan->shades ? 1 + ((plan->lighting.variant & LIT_COVERAGE) != 0) : 0;
-    return visibility_pixel_bytes(&plan->visibility) + images * (COLOR + (plan->desc.samples > 1 ? MEANS : 0)) +
+    return visibility_pixel_bytes(&plan->visibility) + (frame_has_lenses(plan) ? LENS_RAY_BYTES : 0) + images * (COLOR + (plan->desc.samples > 1 ? MEANS : 0)) +
            (draw_list_has_candidates(&renderer->draw_list) ? GBUFFER : 0);
 }
 
@@ -35,6 +35,8 @@ uint32_t frame_fit_cameras(const ScreeRenderer *renderer, const FramePlan *plan,
     uint64_t pixels = view_pixel_count(plan->desc.width, plan->desc.height);
     uint64_t light_bytes = plan->lighting.constants.light_stride * sizeof(uvec4);
     uint64_t max_count = MIN(MIN(count, FRAME_MAX_CAMERAS), limits->max_texture_layers);
+    if (frame_has_lenses(plan))
+        max_count = MIN(max_count, MAX_LENS_VIEWS);
     max_count = MIN(max_count, max_views(renderer, plan) / (frame_has_shadows(plan) ? MAX_CASCADES : 1));
     max_count = MIN(max_count, max_binding / MAX(pixels * visibility_pixel_bytes(&plan->visibility), light_bytes));
 

@@ -37,6 +37,7 @@ static ScreeResult draw_planned(ScreeView *view, FramePlan *plan, const ScreeVie
     TRY(frame_lens(renderer, desc, &desc->camera, &lens));
     if (desc->culling_camera)
         TRY(frame_lens(renderer, desc, desc->culling_camera, &culling_lens));
+    *plan = frame_plan_for_lens(plan, &lens);
     lens.center_x -= sample_offset_px(desc, 0);
     lens.center_y -= sample_offset_px(desc, 1);
 

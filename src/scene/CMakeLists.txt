@@ -1,3 +1,5 @@
 scree_add_layer(scene
-    SOURCES animation.c camera.c instances.c joins.c lights.c materials.c meshes.c model_parts.c models.c pose.c scene.c slots.c
+    SOURCES
+        animation.c camera.c distortion.c instances.c joins.c lights.c materials.c meshes.c model_parts.c models.c pose.c
+        scene.c slots.c
     LIBRARIES scree_asset)

@@ -91,6 +91,12 @@ static void choose_depth_range(const ScreeCamera *camera, DBox bounds, Lens *len
     lens->far_distance = MIN(lens->far_distance, exp2(ceil(log2(pose_bounds * 1.01))));
 }
 
+/* A pixel more on each side leaves room for the jitter of samples. */
+static double image_radius(const Lens *lens) {
+    return hypot((fmax(lens->center_x, lens->width - lens->center_x) + 1) / lens->focal_x,
+                 (fmax(lens->center_y, lens->height - lens->center_y) + 1) / lens->focal_y);
+}
+
 ScreeResult lens_from_camera(const ScreeCamera *camera, uint32_t width, uint32_t height, DBox bounds, Lens *out) {
     TRY(check_camera(camera));
     Lens lens = {
@@ -102,6 +108,13 @@ ScreeResult lens_from_camera(const ScreeCamera *camera, uint32_t width, uint32_t
     lens.focal_x = lens.focal_y * or_default(camera->pixel_aspect, 1);
     lens.center_x = width / 2.0 + camera->shift[0];
     lens.center_y = height / 2.0 + camera->shift[1];
+    TRY(distortion_from_camera(camera, &lens.distortion));
+    if (camera->lens == SCREE_LENS_EQUIRECTANGULAR) {
+        lens.focal_x = width / (2 * PI);
+        lens.focal_y = height / PI;
+    }
+    if (lens_distorts(&lens))
+        distortion_fit_image(&lens.distortion, image_radius(&lens));
     choose_depth_range(camera, bounds, &lens);
     *out = lens;
     return SCREE_OK;

@@ -66,6 +66,7 @@
 #define VARIANT_MASKS 8U            /* the scene has a material with an alpha mask */
 #define VARIANT_NORMAL_OFFSETS 16U  /* the scene has a cluster with normal offsets */
 #define VARIANT_CANONICAL_SLOTS 32U /* in place of VARIANT_EXACT_TIES, on the full tier */
+#define VARIANT_LENS 64U            /* every view has a lens; see lenses/lens_rays.h */
 
 #define SIDES_AUTO 0U
 #define SIDES_ONE 1U

@@ -14,6 +14,14 @@
 #include "raster_large_portable_comp.shader.h"
 #include "raster_large_portable_textured_comp.shader.h"
 #include "raster_large_textured_comp.shader.h"
+#include "raster_lens_large_comp.shader.h"
+#include "raster_lens_large_portable_comp.shader.h"
+#include "raster_lens_large_portable_textured_comp.shader.h"
+#include "raster_lens_large_textured_comp.shader.h"
+#include "raster_lens_small_comp.shader.h"
+#include "raster_lens_small_portable_comp.shader.h"
+#include "raster_lens_small_portable_textured_comp.shader.h"
+#include "raster_lens_small_textured_comp.shader.h"
 #include "raster_small_comp.shader.h"
 #include "raster_small_portable_comp.shader.h"
 #include "raster_small_portable_textured_comp.shader.h"
@@ -30,6 +38,14 @@ static const Program RASTER_LARGE[TIER_COUNT][2] = {
     {{"raster large", .compute = &raster_large_comp}, {"raster large", .compute = &raster_large_textured_comp}},
     {{"raster large", .compute = &raster_large_portable_comp},
      {"raster large", .compute = &raster_large_portable_textured_comp}}};
+static const Program RASTER_LENS_SMALL[TIER_COUNT][2] = {
+    {{"raster small", .compute = &raster_lens_small_comp}, {"raster small", .compute = &raster_lens_small_textured_comp}},
+    {{"raster small", .compute = &raster_lens_small_portable_comp},
+     {"raster small", .compute = &raster_lens_small_portable_textured_comp}}};
+static const Program RASTER_LENS_LARGE[TIER_COUNT][2] = {
+    {{"raster large", .compute = &raster_lens_large_comp}, {"raster large", .compute = &raster_lens_large_textured_comp}},
+    {{"raster large", .compute = &raster_lens_large_portable_comp},
+     {"raster large", .compute = &raster_lens_large_portable_textured_comp}}};
 static const Program RASTER_VERTICES[TIER_COUNT][2] = {
     {{"raster vertices", .vertex = &hardware_vert, .fragment = &hardware_frag},
      {"raster vertices", .vertex = &hardware_vert, .fragment = &hardware_textured_frag}},
@@ -57,11 +73,12 @@ static PipelineKey raster_pipeline(const Program programs[TIER_COUNT][2], Tier t
 /* The full tier samples every mask in one pass. The portable tier draws the untextured ones in a pass of their own. */
 void raster_request_pipelines(PipelineRequests *requests, const VisibilitySettings *settings, SceneFeatures scene) {
     Tier tier = requests->tier;
+    bool has_lenses = visibility_has_lenses(settings);
     int has_mask_maps = scene.has_masks && scene.has_textures;
     for (int samples = tier == TIER_FULL ? has_mask_maps : 0; samples <= has_mask_maps; samples++) {
         if (settings->raster_paths.compute) {
-            pipelines_request(requests, raster_pipeline(RASTER_SMALL, tier, samples, settings, scene));
-            pipelines_request(requests, raster_pipeline(RASTER_LARGE, tier, samples, settings, scene));
+            pipelines_request(requests, raster_pipeline(has_lenses ? RASTER_LENS_SMALL : RASTER_SMALL, tier, samples, settings, scene));
+            pipelines_request(requests, raster_pipeline(has_lenses ? RASTER_LENS_LARGE : RASTER_LARGE, tier, samples, settings, scene));
         }
         if (settings->raster_paths.mesh_shaders)
             pipelines_request(requests, raster_pipeline(RASTER_MESHES, tier, samples, settings, scene));
@@ -72,11 +89,12 @@ void raster_request_pipelines(PipelineRequests *requests, const VisibilitySettin
     }
 }
 
-/* Only RASTER_SMALL writes the lists: it appends to LIST_LARGE. */
+/* Only the small rasterizers write the lists: they append to LIST_LARGE. */
 static ShaderPass raster_pass(const PassBuilder *builder, Visibility *v, const Program programs[TIER_COUNT][2],
                               const ClusterPassConstants *constants) {
     SceneResources *scene = v->scene;
-    ScreeAccess list_access = programs == RASTER_SMALL ? SCREE_ACCESS_COMPUTE_WRITE : SCREE_ACCESS_COMPUTE_READ;
+    bool appends = programs == RASTER_SMALL || programs == RASTER_LENS_SMALL;
+    ScreeAccess list_access = appends ? SCREE_ACCESS_COMPUTE_WRITE : SCREE_ACCESS_COMPUTE_READ;
     bool samples =
         builder->tier == TIER_FULL ? scene->features.has_masks && scene->features.has_textures : constants->bin != 0;
     return (ShaderPass){
@@ -90,7 +108,7 @@ static ShaderPass raster_pass(const PassBuilder *builder, Visibility *v, const P
                  READS(BIND_POOL, scene->geometry.pool),
                  {&v->lists, BIND_LISTS, list_access, USE_BUFFER},
                  {&v->counters, BIND_COUNTERS, list_access, USE_BUFFER},
-                 WRITES(BIND_PIXELS, v->pixels)},
+                 WRITES(BIND_PIXELS, v->pixels), USES_LENSES(v->lenses)},
         .push = constants,
         .push_bytes = sizeof *constants,
     };
@@ -98,18 +116,19 @@ static ShaderPass raster_pass(const PassBuilder *builder, Visibility *v, const P
 
 static void add_compute_raster(PassBuilder *builder, Visibility *v, ClusterPassConstants constants) {
     const ClusterLists *lists = v->list_sizes;
+    bool has_lenses = visibility_has_lenses(&v->settings);
     uint64_t threads =
         MAX(cluster_lists_predict(lists, LIST(LIST_COMPUTE, constants.phase)) * SMALL_GROUP,
             cluster_lists_predict(lists, LIST(LIST_TINY, constants.phase)) * (TINY_TRIANGLES / TINY_PER_THREAD));
-    ShaderPass small = raster_pass(builder, v, RASTER_SMALL, &constants);
+    ShaderPass small = raster_pass(builder, v, has_lenses ? RASTER_LENS_SMALL : RASTER_SMALL, &constants);
     small.name = PASS_NAME(constants, "raster small");
     small.groups[0] = cluster_lists_groups(lists, threads, SMALL_GROUP);
     pass_add(builder, &small);
 
-    ShaderPass large = raster_pass(builder, v, RASTER_LARGE, &constants);
+    ShaderPass large = raster_pass(builder, v, has_lenses ? RASTER_LENS_LARGE : RASTER_LARGE, &constants);
     large.name = PASS_NAME(constants, "raster large");
-    large.groups[0] = cluster_lists_groups(
-        lists, cluster_lists_predict(lists, LIST(LIST_LARGE, constants.phase)) * LARGE_GROUP / 4, LARGE_GROUP);
+    threads = cluster_lists_predict(lists, LIST(LIST_LARGE, constants.phase)) * LARGE_GROUP / (has_lenses ? 1 : 4);
+    large.groups[0] = cluster_lists_groups(lists, threads, LARGE_GROUP);
     pass_add(builder, &large);
 }
 

@@ -4,11 +4,15 @@
 
 #include <scree/renderer.h>
 
+#include <math.h>
+
 typedef struct RasterPaths {
     bool compute, hardware;
     bool mesh_shaders;      /* used by the hardware path */
     float hardware_from_px; /* clusters at least this large on screen take the hardware path */
 } RasterPaths;
+
+#define COMPUTE_RASTER_ONLY ((RasterPaths){.compute = true, .hardware_from_px = INFINITY})
 
 /* Fails if the device cannot take a raster path that is asked for by name. */
 ScreeResult raster_paths_choose(const ScreeDeviceInfo *device, ScreeRaster raster, RasterPaths *out);

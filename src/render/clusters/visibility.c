@@ -27,16 +27,20 @@ static PipelineKey hzb_pipeline(Tier tier, const VisibilitySettings *settings) {
                          .variant = settings->variant & (VARIANT_DEPTH_ONLY | VARIANT_MANY_VIEWS)};
 }
 
+static uint32_t cull_variant(const VisibilitySettings *settings) {
+    return settings->variant & (VARIANT_MANY_VIEWS | VARIANT_LENS);
+}
+
 void visibility_request_pipelines(PipelineRequests *requests, const VisibilitySettings *settings, SceneFeatures scene) {
     if (settings->stays_empty)
         return;
-    uint32_t variant = visibility_views_variant(settings);
+    uint32_t variant = cull_variant(settings);
     raster_request_pipelines(requests, settings, scene);
     pipelines_request(requests, (PipelineKey){.program = &CULL_INSTANCES[requests->tier], .variant = variant});
     pipelines_request(requests, (PipelineKey){.program = &CULL_NODES[requests->tier], .variant = variant});
     pipelines_request(requests, (PipelineKey){.program = &CULL_CLUSTERS[requests->tier], .variant = variant});
     if (settings->variant & VARIANT_CANONICAL_SLOTS)
-        pipelines_request(requests, (PipelineKey){.program = &NUMBER_CLUSTERS, .variant = variant});
+        pipelines_request(requests, (PipelineKey){.program = &NUMBER_CLUSTERS, .variant = visibility_views_variant(settings)});
     if (settings->occlusion)
         pipelines_request(requests, hzb_pipeline(requests->tier, settings));
 }
@@ -94,7 +98,7 @@ static void add_cull_pass(PassBuilder *builder, Visibility *v, const char *name,
         builder,
         &(ShaderPass){
             .name = name,
-            .pipeline = {&programs[builder->tier], visibility_views_variant(&v->settings)},
+            .pipeline = {&programs[builder->tier], cull_variant(&v->settings)},
             .uses = {READS_VIEWS(v->views), UNIFORM(BIND_CLUSTER_SETUP, v->setup),
                      READS(BIND_INSTANCES, scene->instances), READS(BIND_MESHES, scene->meshes),
                      READS(BIND_LEVELS, scene->levels), READS(BIND_NODES, scene->nodes),
@@ -184,7 +188,8 @@ Visibility visibility_add_passes(PassBuilder *builder, Transfers *transfers, Sce
                     .extent = desc->extent,
                     .view_count = desc->view_count,
                     .views = desc->culling_views.id && !settings->stays_empty ? desc->culling_views : desc->views,
-                    .pixels = desc->pixels};
+                    .pixels = desc->pixels,
+                    .lenses = desc->lenses};
     declare_resources(builder, transfers, &v);
     uint64_t bytes_to_clear = pixel_count(v.extent) * visibility_pixel_bytes(settings);
     if (bytes_to_clear)

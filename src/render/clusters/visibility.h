@@ -12,6 +12,7 @@
 #include "render/clusters/raster_paths.h"
 #include "render/core/view_set.h"
 #include "render/gpu_scene/gpu_scene.h"
+#include "render/lenses/lens_rays.h"
 
 /* The settings that select the passes and their pipelines. */
 typedef struct VisibilitySettings {
@@ -28,6 +29,7 @@ typedef struct VisibilityDesc {
     ScreeResource views;
     ScreeResource culling_views; /* optional: one per view, used instead of `views` for culling and LOD */
     uint32_t view_count;
+    LensRays lenses; /* with VARIANT_LENS */
     /* Set one of these: `extent`, the size of every view, to create a visibility buffer; or `pixels`, a cleared buffer
      * that holds the views. `pixels` rules out occlusion culling and hardware rasterization. */
     Extent extent;
@@ -43,6 +45,7 @@ typedef struct Visibility {
     Extent extent;
     uint32_t view_count;
     ScreeResource views, setup, lists, counters, pixels, hzb;
+    LensRays lenses;
 } Visibility;
 
 /* What a pass needs to read the result; see shaders/clusters/hit.glsl. */
@@ -58,6 +61,10 @@ static inline uint64_t visibility_counter_bytes(uint32_t view_count) {
 /* The variant bit that every shader which reads the views must share. */
 static inline uint32_t visibility_views_variant(const VisibilitySettings *settings) {
     return settings->variant & VARIANT_MANY_VIEWS;
+}
+
+static inline bool visibility_has_lenses(const VisibilitySettings *settings) {
+    return settings->variant & VARIANT_LENS;
 }
 
 /* Bytes per pixel of the visibility buffer. */

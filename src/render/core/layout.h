@@ -27,6 +27,7 @@
 #define BIND_IMAGE_INDICES 19 /* for each camera, the index of its image in the output arrays */
 #define BIND_SHADOW_CAMERAS 20
 #define BIND_MANY_VIEWS 21
+#define BIND_LENS_VIEWS 22
 #define BIND_DRAW_ROWS 23
 #define BIND_DRAW_DEPTH 24
 #define BIND_GBUFFER_COLOR 25    /* sRGB base colour, and occlusion */
@@ -36,6 +37,8 @@
 #define BIND_LIGHTS 29
 #define BIND_SHADOW_MAPS 30
 #define BIND_CASCADES 31
+#define BIND_LENS_RAYS BIND_LEVELS /* only culling reads levels and nodes, and it reads no rays */
+#define BIND_LENS_BOUNDS BIND_NODES
 
 /* The portable tier binds one material's maps here, each at its MapKind past these. */
 #define MAPS_SET 2
@@ -84,7 +87,9 @@ SHARED_STRUCT(View) {
     U32 first_pixel, pitch;          /* its offset and row pitch in the visibility buffer */
     U32 first_texel, tiles_x;        /* the same in the HZB */
     U32 tile_count;
-    U32 unused_0, unused_1, unused_2;
+    /* With a lens, `now` only bounds what it sees, `ray` and its steps are those of a pinhole of the same focal
+     * lengths, and distances are along the rays. These bound the rays' angle from `forward`, and their length. */
+    float cone_cosine, cone_sine, max_distance;
 };
 SHARED_SIZE(View, 320)
 

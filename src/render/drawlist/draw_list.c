@@ -20,7 +20,8 @@ static DrawsRequest camera_request(const DrawList *list, const DrawSettings *set
     return (DrawsRequest){.candidates = &list->candidates,
                           .geometry = &list->geometry,
                           .bins = bins,
-                          .sides = settings->sides,
+                          .has_lens = settings->has_lenses,
+.sides = settings->sides,
                           .all_solid = settings->show != SCREE_SHOW_SHADED && settings->show != SCREE_SHOW_ALBEDO};
 }
 
@@ -140,7 +141,7 @@ void draw_list_add_depth(DrawList *list, PassBuilder *builder, Visibility *v) {
         return;
     list->depth = pass_layers(builder, "draw list depth", v->extent, SCREE_FORMAT_D32);
     add_camera_pass(list, builder, v->extent, OPAQUE_DRAWS,
-                    &(DrawPass){DRAW_PASS_DEPTH, .uses = {USES_DRAWS(&list->main, v)}, .depth = &list->depth});
+                    &(DrawPass){DRAW_PASS_DEPTH, .uses = {USES_DRAWS(&list->main, v), USES_LENSES(v->lenses)}, .depth = &list->depth});
     merge_depth(builder, v, list->depth);
 }
 
@@ -150,14 +151,14 @@ static void add_opaque(DrawList *list, PassBuilder *builder, Visibility *v, Ligh
     ScreeResource base = {0}, normal = {0}, mesh_normal = {0};
     if (list->settings.show == SCREE_SHOW_OVERDRAW) {
         add_camera_pass(list, builder, v->extent, OPAQUE_DRAWS,
-                        &(DrawPass){DRAW_PASS_GBUFFER, .uses = {USES_DRAWS(&list->main, v)}, .colors = {&emissive}});
+                        &(DrawPass){DRAW_PASS_GBUFFER, .uses = {USES_DRAWS(&list->main, v), USES_LENSES(v->lenses)}, .colors = {&emissive}});
         base = normal = mesh_normal = emissive;
     } else {
         base = pass_layers(builder, "G-buffer colour", v->extent, SCREE_FORMAT_RGBA8_SRGB);
         normal = pass_layers(builder, "G-buffer normal", v->extent, SCREE_FORMAT_RGBA16_FLOAT);
         mesh_normal = pass_layers(builder, "G-buffer mesh normal", v->extent, SCREE_FORMAT_RGB10A2);
         add_camera_pass(list, builder, v->extent, OPAQUE_DRAWS,
-                        &(DrawPass){DRAW_PASS_GBUFFER, .uses = {USES_DRAWS(&list->main, v)},
+                        &(DrawPass){DRAW_PASS_GBUFFER, .uses = {USES_DRAWS(&list->main, v), USES_LENSES(v->lenses)},
                                     .colors = {&base, &normal, &emissive, &mesh_normal},
                                     .color_load = SCREE_LOAD_DISCARD, .depth = &list->depth});
     }
@@ -169,7 +170,7 @@ static void add_opaque(DrawList *list, PassBuilder *builder, Visibility *v, Ligh
             .uses = {UNIFORM_VIEWS(v->views), READS(BIND_PIXELS, v->pixels), USES_LIGHTING(lighting),
                      SAMPLES_LAYERS(BIND_GBUFFER_COLOR, base), SAMPLES_LAYERS(BIND_GBUFFER_NORMAL, normal),
                      SAMPLES_LAYERS(BIND_GBUFFER_EMISSIVE, emissive), SAMPLES_LAYERS(BIND_SECOND_INPUT, mesh_normal),
-                     WRITES_LAYERS(BIND_OUTPUT, images->color), WRITES_LAYERS(BIND_COVERAGE, images->coverage)},
+                     WRITES_LAYERS(BIND_OUTPUT, images->color), WRITES_LAYERS(BIND_COVERAGE, images->coverage), USES_LENSES(v->lenses)},
             .push = &first_count,
             .push_bytes = sizeof first_count,
             .groups = SCREEN_GROUPS(v->extent),
@@ -180,7 +181,7 @@ static void add_blended(DrawList *list, PassBuilder *builder, Visibility *v, Lig
                         DrawPassKind kind, ScreeResource *target) {
     add_camera_pass(
         list, builder, v->extent, BLENDED_DRAWS,
-        &(DrawPass){kind, .uses = {USES_DRAWS(&list->main, v), READS(BIND_PIXELS, v->pixels), USES_LIGHTING(lighting)},
+        &(DrawPass){kind, .uses = {USES_DRAWS(&list->main, v), READS(BIND_PIXELS, v->pixels), USES_LIGHTING(lighting), USES_LENSES(v->lenses)},
                     .colors = {target}, .color_load = SCREE_LOAD_KEEP});
 }
 
@@ -207,7 +208,7 @@ void draw_list_add_attributes(DrawList *list, PassBuilder *builder, Visibility *
         ScreeResource depth = pass_layers(builder, "draw list attribute depth", v->extent, SCREE_FORMAT_D32);
         ScreeResource drawn = pass_layers(builder, "draw list attribute", v->extent, SCREE_FORMAT_RG32_UINT);
         add_camera_pass(list, builder, v->extent, ALL_DRAWS,
-                        &(DrawPass){DRAW_PASS_ATTRIBUTE + attribute, .uses = {USES_DRAWS(&list->main, v)},
+                        &(DrawPass){DRAW_PASS_ATTRIBUTE + attribute, .uses = {USES_DRAWS(&list->main, v), USES_LENSES(v->lenses)},
                                     .colors = {&drawn}, .color_load = SCREE_LOAD_DISCARD, .depth = &depth});
         if (!is_merged)
             merge_depth(builder, v, depth);

@@ -57,6 +57,7 @@ typedef struct DrawsRequest {
     ScreeFrustum frustum; /* in the world */
     DVec3 eye, forward;
     bool is_orthographic, is_for_shadows;
+    bool has_lens; /* then view distances are from the eye, and not along `forward` */
     ScreeSides sides;
     bool all_solid; /* treat blended parts as opaque where alpha is at least 0.5 */
 } DrawsRequest;
@@ -65,7 +66,7 @@ typedef struct CameraDraws {
     Range opaque, blended; /* ranges of merged draws; `blended` follows `opaque` */
     uint32_t instances;    /* drawn only by the draw list */
     uint64_t triangles;
-    /* Bounds of the blended draws as shadow receivers: in world space, and along the view axis. */
+    /* Bounds of the blended draws as shadow receivers: in world space, and in view distance. */
     DBox blended_bounds;
     double blended_near, blended_far;
 } CameraDraws;

@@ -17,6 +17,8 @@
 #define DRAW_BARYCENTRICS 1024U
 #define DRAW_SHOW_SHIFT 11U
 
+#define WHITE_VERTEX 0xFFFFFFFFU /* the colour of a mesh that has none */
+
 #define ITEM_MIRRORED 0x80000000U
 #define ITEM_CROSSES_EYE_PLANE 0x40000000U /* some of its instance may be behind the eye */
 

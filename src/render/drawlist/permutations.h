@@ -23,7 +23,7 @@ typedef struct DrawSettings {
     ScreeShow show;
     uint32_t lighting; /* LIT_ bits */
     DrawAttributes attributes;
-    bool shades, has_textures;
+    bool shades, has_textures, has_lenses;
     bool waits_for_pipelines; /* if not, draws whose pipelines are compiling are skipped */
 } DrawSettings;
 

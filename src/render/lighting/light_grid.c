@@ -40,13 +40,16 @@ static Light light_for_gpu(const ScreeLightDesc *from, const LightGridDesc *desc
     return light;
 }
 
-/* A cell's index along an image axis is center + scale * dot(axis, position) / distance. */
+/* A cell's index along an image axis is center + scale * dot(axis, position) / distance. A distorting lens measures
+ * distance along the ray, so there the grid spans all directions, and each cell has its mirror image behind the eye. */
 typedef struct GridAxis {
     DVec3 axis;
     double scale, center;
 } GridAxis;
 
 static GridAxis grid_axis(const Lens *lens, int which) {
+    if (lens_distorts(lens))
+        return (GridAxis){which ? lens->up : lens->right, LIGHT_CELLS / 2.0, LIGHT_CELLS / 2.0};
     double per_pixel = (double)LIGHT_CELLS / (which ? lens->height : lens->width);
     return which ? (GridAxis){dvec3_scale(lens->up, -1), lens->focal_y * per_pixel, lens->center_y * per_pixel}
                  : (GridAxis){lens->right, lens->focal_x * per_pixel, lens->center_x * per_pixel};
@@ -58,7 +61,8 @@ static bool place_light(const ScreeLightDesc *from, const LightGridDesc *desc, c
     if (from->kind == SCREE_LIGHT_DIRECTIONAL)
         return true;
     DVec3 position = dvec3_sub(dvec3_load(from->position), lens->eye);
-    double range = light_range(from, desc->exposure), distance = dvec3_dot(position, lens->forward);
+    double range = light_range(from, desc->exposure);
+    double distance = lens_distorts(lens) ? dvec3_length(position) : dvec3_dot(position, lens->forward);
     out->low[2] = fmax(distance - range, lens->near_distance);
     out->high[2] = distance + range;
     double near = lens->is_orthographic ? 1 : out->low[2], far = lens->is_orthographic ? 1 : out->high[2];
@@ -88,7 +92,7 @@ static LightGrid make_grid(const Lens *lens, const PlacedLight *lights, uint32_t
                       .mask_length = DIVIDE_UP(count, LIGHTS_PER_MASK)};
     for (int which = 0; which < 2; which++) {
         GridAxis along = grid_axis(lens, which);
-        DVec3 centered = dvec3_scale(lens->forward, lens->is_orthographic ? 0 : along.center);
+        DVec3 centered = dvec3_scale(lens->forward, lens->is_orthographic || lens_distorts(lens) ? 0 : along.center);
         vec4_store(which ? grid.row : grid.column, dvec3_add(dvec3_scale(along.axis, along.scale), centered),
                    lens->is_orthographic ? along.center : 0);
     }

@@ -1,11 +1,18 @@
 #include "render/outputs/channels.h"
 
 #include "cluster_channel_comp.shader.h"
+#include "cluster_channel_lens_comp.shader.h"
 #include "cluster_channel_portable_comp.shader.h"
+#include "cluster_channel_portable_lens_comp.shader.h"
 #include "drawn_channel_comp.shader.h"
 
-static const Program CLUSTER_CHANNEL[TIER_COUNT] = {{"cluster channel", .compute = &cluster_channel_comp},
-                                                    {"cluster channel", .compute = &cluster_channel_portable_comp}};
+_Static_assert(DEPTH_AXIS == SCREE_DEPTH_AXIS && DEPTH_RAY == SCREE_DEPTH_RAY, "shaders take ScreeDepthAlong as it is");
+
+/* The second program of each pair is for lenses. */
+static const Program CLUSTER_CHANNEL[TIER_COUNT][2] = {
+    {{"cluster channel", .compute = &cluster_channel_comp}, {"cluster channel", .compute = &cluster_channel_lens_comp}},
+    {{"cluster channel", .compute = &cluster_channel_portable_comp},
+     {"cluster channel", .compute = &cluster_channel_portable_lens_comp}}};
 static const Program DRAWN_CHANNEL = {"drawn channel", .compute = &drawn_channel_comp};
 
 static const struct {
@@ -67,7 +74,7 @@ DrawAttributes channels_draw_attributes(Channels channels) {
 static PipelineKey cluster_pipeline(Tier tier, uint32_t channel, const VisibilitySettings *visibility,
                                     SceneFeatures scene) {
     bool removes_bias = channel == CHANNEL_DEPTH && scene.has_normal_offsets;
-    return (PipelineKey){.program = &CLUSTER_CHANNEL[tier],
+    return (PipelineKey){.program = &CLUSTER_CHANNEL[tier][visibility_has_lenses(visibility)],
                          .variant = channel | visibility_views_variant(visibility) |
                                     (removes_bias ? VARIANT_NORMAL_OFFSETS : 0)};
 }
@@ -111,7 +118,9 @@ static void add_channel(PassBuilder *builder, Visibility *v, ChannelOutputs *out
                           .pipeline = cluster_pipeline(builder->tier, channel, &v->settings, v->scene->features),
                           .uses = {READS_VISIBILITY(v), READS(BIND_INSTANCES, v->scene->instances),
                                    READS(BIND_MESHES, v->scene->meshes), READS(BIND_IMAGE_INDICES, outputs->indices),
-                                   WRITES(BIND_OUTPUT, outputs->gpu[channel])},
+                                   WRITES(BIND_OUTPUT, outputs->gpu[channel]), USES_LENSES(v->lenses)},
+.push = &outputs->constants,
+.push_bytes = sizeof outputs->constants,
                           .groups = SCREEN_GROUPS_BY(v->extent, ROWS_PER_THREAD),
                       });
     if (!drawn.id)
@@ -122,6 +131,8 @@ static void add_channel(PassBuilder *builder, Visibility *v, ChannelOutputs *out
                  .pipeline = {&DRAWN_CHANNEL, channel},
                  .uses = {UNIFORM_VIEWS(v->views), READS(BIND_PIXELS, v->pixels), SAMPLES_LAYERS(BIND_INPUT, drawn),
                           READS(BIND_IMAGE_INDICES, outputs->indices), WRITES(BIND_OUTPUT, outputs->gpu[channel])},
+.push = &outputs->constants,
+.push_bytes = sizeof outputs->constants,
                  .groups = SCREEN_GROUPS_BY(v->extent, ROWS_PER_THREAD),
              });
 }

@@ -34,6 +34,7 @@ void channel_arrays_free(ChannelArrays *arrays, ScreeDevice *device);
 /* The arrays as resources of one frame. */
 typedef struct ChannelOutputs {
     Channels channels;
+    ChannelConstants constants;
     ChannelArrays *arrays;
     const uint32_t *image_indices; /* for each camera, ascending; they last for the frame */
     ScreeResource indices, gpu[CHANNEL_COUNT];

@@ -18,6 +18,17 @@
 #define CHANNEL_COUNT 7U
 #define CHANNEL_MASK 7U /* VARIANT_NORMAL_OFFSETS is a higher bit */
 
+/* The values of ScreeDepthAlong. */
+#define DEPTH_AUTO 0U
+#define DEPTH_AXIS 1U
+#define DEPTH_RAY 2U
+
+/* Push constants of the shaders that write channels. */
+SHARED_STRUCT(ChannelConstants) {
+    U32 depth_along;
+    U32 has_camera_normals;
+};
+
 #define CHANNEL_WORDS(channel)                                                                                         \
     ((channel) == CHANNEL_NORMAL || (channel) == CHANNEL_BARYCENTRIC ? 3U : (channel) == CHANNEL_ID_PAIR ? 2U : 1U)
 

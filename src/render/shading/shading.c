@@ -2,7 +2,11 @@
 
 #include "pixel_materials_comp.shader.h"
 #include "shade_clusters_comp.shader.h"
+#include "shade_clusters_lens_comp.shader.h"
+#include "shade_clusters_lens_textured_comp.shader.h"
 #include "shade_clusters_portable_comp.shader.h"
+#include "shade_clusters_portable_lens_comp.shader.h"
+#include "shade_clusters_portable_lens_textured_comp.shader.h"
 #include "shade_clusters_portable_textured_comp.shader.h"
 #include "shade_clusters_textured_comp.shader.h"
 
@@ -14,13 +18,22 @@ static const Program SHADE[TIER_COUNT][2] = {
      {"shade textured clusters", .compute = &shade_clusters_textured_comp}},
     {{"shade clusters", .compute = &shade_clusters_portable_comp},
      {"shade textured clusters", .compute = &shade_clusters_portable_textured_comp}}};
+static const Program SHADE_LENS[TIER_COUNT][2] = {
+    {{"shade clusters", .compute = &shade_clusters_lens_comp},
+     {"shade textured clusters", .compute = &shade_clusters_lens_textured_comp}},
+    {{"shade clusters", .compute = &shade_clusters_portable_lens_comp},
+     {"shade textured clusters", .compute = &shade_clusters_portable_lens_textured_comp}}};
 static const Program PIXEL_MATERIALS = {"find materials", .compute = &pixel_materials_comp};
 
+static PipelineKey shade_pipeline(Tier tier, bool has_lenses, bool samples, uint32_t variant) {
+    return (PipelineKey){.program = &(has_lenses ? SHADE_LENS : SHADE)[tier][samples], .variant = variant};
+}
+
 /* The full tier has one material pass. The portable tier has one for each bin of textures, and one without any. */
-void shading_request_pipelines(PipelineRequests *requests, uint32_t variant, bool has_textures) {
+void shading_request_pipelines(PipelineRequests *requests, uint32_t variant, bool has_textures, bool has_lenses) {
     bool is_full = requests->tier == TIER_FULL;
     for (int samples = is_full && has_textures; samples <= has_textures; samples++)
-        pipelines_request(requests, (PipelineKey){.program = &SHADE[requests->tier][samples], .variant = variant});
+        pipelines_request(requests, shade_pipeline(requests->tier, has_lenses, samples, variant));
     if (!is_full)
         pipelines_request(requests, (PipelineKey){.program = &PIXEL_MATERIALS});
 }
@@ -55,10 +68,10 @@ SceneImages shading_add_passes(PassBuilder *builder, Visibility *v, LightingReso
         pass_add(builder,
                  &(ShaderPass){
                      .name = v->settings.stays_empty ? "background" : "shade",
-                     .pipeline = {&SHADE[builder->tier][is_full ? scene->features.has_textures : bin != 0], variant},
+                     .pipeline = shade_pipeline(builder->tier, visibility_has_lenses(&v->settings), is_full ? scene->features.has_textures : bin != 0, variant),
                      .uses = {READS_VISIBILITY(v), USES_LIGHTING(lighting), READS(BIND_INSTANCES, scene->instances),
                               find_materials, READS(BIND_MATERIALS, scene->materials),
-                              WRITES_LAYERS(BIND_OUTPUT, images.color), WRITES_LAYERS(BIND_COVERAGE, images.coverage)},
+                              WRITES_LAYERS(BIND_OUTPUT, images.color), WRITES_LAYERS(BIND_COVERAGE, images.coverage), USES_LENSES(v->lenses)},
                      .maps = bin ? scene->bins.items[bin].maps : NULL,
                      .push = &bin,
                      .push_bytes = sizeof bin,

@@ -7,7 +7,7 @@
 #include "render/lighting/scene_images.h"
 
 /* `variant` is a ScreeShow with LIT_ bits. */
-void shading_request_pipelines(PipelineRequests *requests, uint32_t variant, bool has_textures);
+void shading_request_pipelines(PipelineRequests *requests, uint32_t variant, bool has_textures, bool has_lenses);
 
 /* Shades the clusters' pixels and the background. */
 SceneImages shading_add_passes(PassBuilder *builder, Visibility *v, LightingResources *lighting, uint32_t variant);

@@ -39,6 +39,8 @@ static uint32_t max_side(const CascadesDesc *desc, const Lens *lens) {
     double reach_y = fmax(lens->center_y, lens->height - lens->center_y) / lens->focal_y;
     diameter =
         lens->is_orthographic ? hypot(diameter, lens->far_distance) : fmax(diameter, hypot(1, hypot(reach_x, reach_y)));
+    if (lens_distorts(lens))
+        diameter = fmax(2 * sin(fmin(lens->distortion.max_angle, PI / 2)), 1);
     double side = diameter / texel_size(lens) + 2 * margin_texels(desc, lens);
     return ALIGN_UP((uint32_t)fmin(side, fmin(MAX_SIDE_TEXELS, desc->max_side)), 4);
 }
@@ -71,16 +73,39 @@ static uint32_t slice_at(const ShadowCamera *camera, double distance) {
     return MIN(slice, camera->slice_count - 1);
 }
 
-/* The slices cover the part of the scene's box that is in the frustum. */
-static void choose_slices(const CascadesDesc *desc, const Lens *lens, ShadowCamera *camera) {
+/* The view distances of the part of the scene's box that the lens may see. */
+static Interval seen_distances(const CascadesDesc *desc, const Lens *lens) {
+    if (lens_distorts(lens)) {
+        Interval all = dbox_distances(desc->bounds, lens->eye);
+        return (Interval){all.min, fmin(all.max, lens_max_distance(lens))};
+    }
     const DVec3 axes[3] = {lens->right, lens->up, lens->forward};
     double far = fmin(bounds_extent(lens->eye, desc->bounds, axes).max.z * 1.01, lens->far_distance);
-    DBox seen = far > 0 ? slice_extent(lens, 0, far, desc->bounds, axes) : dbox_empty();
-    if (!(seen.min.z <= seen.max.z))
+    DBox seen = far > 0 ? slice_extent(lens, far, desc->bounds, axes) : dbox_empty();
+    return (Interval){seen.min.z, seen.max.z};
+}
+
+static void choose_slices(const CascadesDesc *desc, const Lens *lens, ShadowCamera *camera) {
+    Interval seen = seen_distances(desc, lens);
+    if (!(seen.min <= seen.max))
         return;
-    int top = exponent_of(seen.max.z / CASCADE_BLEND_FROM);
+    int top = exponent_of(seen.max / CASCADE_BLEND_FROM);
     camera->top_exponent = (uint32_t)top;
-    camera->slice_count = lens->is_orthographic ? 1 : MIN((uint32_t)(top - exponent_of(seen.min.z)) + 1, MAX_SLICES);
+    camera->slice_count = lens->is_orthographic ? 1 : MIN((uint32_t)(top - exponent_of(seen.min)) + 1, MAX_SLICES);
+}
+
+/* For a distorting lens these only have to span its rays, so they run across the cube around all unit vectors. */
+static void set_rays(const CascadesDesc *desc, const Lens *lens, const View *view, ShadowCamera *camera) {
+    const DVec3 DIAGONAL = {1, 1, 1};
+    if (lens_distorts(lens)) {
+        vec4_store(camera->ray, dvec3_scale(DIAGONAL, -1), 0);
+        vec4_store(camera->ray_dx, dvec3_scale(DIAGONAL, 2.0 / lens->width), 0);
+        return;
+    }
+    vec4_store(camera->ray, in_light_space(desc, vec4_load(view->ray)), 0);
+    vec4_store(camera->ray_dx, in_light_space(desc, vec4_load(view->ray_dx)), 0);
+    vec4_store(camera->ray_dy, in_light_space(desc, vec4_load(view->ray_dy)), 0);
+    vec4_store(camera->forward, in_light_space(desc, lens->forward), 0);
 }
 
 ShadowCamera cascades_camera(const CascadesDesc *desc, const Lens *lens) {
@@ -99,10 +124,7 @@ ShadowCamera cascades_camera(const CascadesDesc *desc, const Lens *lens) {
     camera.max_texels = max_texels(camera.max_side);
     vec4_store(camera.eye_high, vec4_load(view.now.eye_high), 0);
     vec4_store(camera.eye_low, vec4_load(view.now.eye_low), 0);
-    vec4_store(camera.ray, in_light_space(desc, vec4_load(view.ray)), 0);
-    vec4_store(camera.ray_dx, in_light_space(desc, vec4_load(view.ray_dx)), 0);
-    vec4_store(camera.ray_dy, in_light_space(desc, vec4_load(view.ray_dy)), 0);
-    vec4_store(camera.forward, in_light_space(desc, lens->forward), 0);
+    set_rays(desc, lens, &view, &camera);
     DVec3 eye = in_light_space(desc, lens->eye);
     store_in_three_floats(camera.grid_x, eye.x / camera.texel_size);
     store_in_three_floats(camera.grid_y, eye.y / camera.texel_size);
@@ -137,7 +159,7 @@ bool cascades_caster_frustum(const CascadesDesc *desc, const Lens *lens, const S
                              ScreeFrustum *out) {
     const double MAX_COARSENING = 4; /* how much an oversized map's texels may grow */
     double far = ldexp(2, (int)camera->top_exponent - EXPONENT_BIAS - (int)index);
-    DBox receivers = slice_extent(lens, 0, fmin(far, lens->far_distance), desc->bounds, desc->sun_axes);
+    DBox receivers = slice_extent(lens, fmin(far, lens_max_distance(lens)), desc->bounds, desc->sun_axes);
     if (!(receivers.min.x <= receivers.max.x))
         return false;
     double margin = MAX_COARSENING * margin_texels(desc, lens) * camera->texel_size * (lens->is_orthographic ? 1 : far);

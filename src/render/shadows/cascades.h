@@ -33,7 +33,7 @@ static inline uint32_t cascades_max_count(const ShadowCamera *camera) {
     return MIN(camera->slice_count, MAX_CASCADES);
 }
 
-/* Adds receivers that lie in `box`, in the world, and between two distances along the view axis. */
+/* Adds receivers that lie in `box`, in the world, and between two view distances. */
 void cascades_add_blended(const CascadesDesc *desc, const Lens *lens, DBox box, double near_distance,
                           double far_distance, ShadowCamera *camera);
 

@@ -4,7 +4,7 @@
 
 #include "render/lighting/layout.h"
 
-/* A log2 depth slice spans the distances along the view axis from one power of two to the next. Slice 0 holds the
+/* A log2 depth slice spans the view distances (see shaders/view.glsl) from one power of two to the next. Slice 0 holds the
  * farthest visible part of the scene. A camera's last slice also includes everything nearer. */
 #define MAX_SLICES 32U
 

@@ -3,15 +3,17 @@
 #include "render/core/capacity.h"
 
 #include "find_receivers_comp.shader.h"
+#include "find_receivers_lens_comp.shader.h"
 #include "fit_cascades_comp.shader.h"
 
 _Static_assert(MAX_CASCADES <= 1U << MIN_VIEW_BITS, "one camera's cascades need no VARIANT_MANY_VIEWS");
 
-static const Program FIND_RECEIVERS = {"find receivers", .compute = &find_receivers_comp};
+/* The second is for lenses. */
+static const Program FIND_RECEIVERS[2] = {{"find receivers", .compute = &find_receivers_comp}, {"find receivers", .compute = &find_receivers_lens_comp}};
 static const Program FIT_CASCADES = {"fit cascades", .compute = &fit_cascades_comp};
 
 static VisibilitySettings caster_settings(const VisibilitySettings *main) {
-    return (VisibilitySettings){.raster_paths = {.compute = true, .hardware_from_px = INFINITY},
+    return (VisibilitySettings){.raster_paths = COMPUTE_RASTER_ONLY,
                                 .sides = main->sides,
                                 .variant = VARIANT_DEPTH_ONLY | visibility_views_variant(main),
                                 .stays_empty = main->stays_empty};
@@ -20,7 +22,7 @@ static VisibilitySettings caster_settings(const VisibilitySettings *main) {
 void shadows_request_pipelines(PipelineRequests *requests, const VisibilitySettings *main, SceneFeatures scene) {
     VisibilitySettings casters = caster_settings(main);
     visibility_request_pipelines(requests, &casters, scene);
-    pipelines_request(requests, (PipelineKey){.program = &FIND_RECEIVERS});
+    pipelines_request(requests, (PipelineKey){.program = &FIND_RECEIVERS[visibility_has_lenses(main)]});
     pipelines_request(requests, (PipelineKey){.program = &FIT_CASCADES});
 }
 
@@ -85,9 +87,9 @@ ScreeResource shadows_add_passes(PassBuilder *builder, Transfers *transfers, Vis
     ShadowPassConstants constants = {extent.width, extent.height, view_pitch(extent.width)};
     pass_add(builder,
              &(ShaderPass){
-                 .pipeline.program = &FIND_RECEIVERS,
+                 .pipeline.program = &FIND_RECEIVERS[visibility_has_lenses(&main->settings)],
                  .uses = {READS(BIND_SHADOW_CAMERAS, cameras), READS(BIND_PIXELS, main->pixels),
-                          WRITES(BIND_OUTPUT, receivers)},
+                          WRITES(BIND_OUTPUT, receivers), UNIFORM(BIND_LIGHTING, lighting->constants), USES_LENSES(main->lenses)},
                  .push = &constants,
                  .push_bytes = sizeof constants,
                  .groups = {DIVIDE_UP(extent.width, TILE_PX), DIVIDE_UP(extent.height, TILE_PX), extent.cameras},

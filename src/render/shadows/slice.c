@@ -37,6 +37,17 @@ static Solid slice_solid(const Lens *lens, double near_distance, double far_dist
     return solid;
 }
 
+/* A box around all that a distorting lens sees up to a distance. */
+static Solid cone_solid(const Lens *lens, double far_distance) {
+    double angle = lens->distortion.max_angle, across = far_distance * sin(fmin(angle, PI / 2));
+    Lens box = *lens;
+    box.is_orthographic = true;
+    box.width = box.height = 2;
+    box.center_x = box.center_y = 1;
+    box.focal_x = box.focal_y = 1 / across;
+    return slice_solid(&box, far_distance * fmin(cos(angle), 0), far_distance);
+}
+
 static DBox include_point(DBox extent, DVec3 point, const DVec3 axes[3]) {
     DVec3 along = {dvec3_dot(point, axes[0]), dvec3_dot(point, axes[1]), dvec3_dot(point, axes[2])};
     return dbox_union(extent, (DBox){along, along});
@@ -61,8 +72,9 @@ static DBox include_edge(DBox extent, DVec3 from, DVec3 to, const Solid *within,
     return include_point(extent, dvec3_add(from, dvec3_scale(edge, leave)), axes);
 }
 
-DBox slice_extent(const Lens *lens, double near_distance, double far_distance, DBox bounds, const DVec3 axes[3]) {
-    Solid slice = slice_solid(lens, near_distance, far_distance), box = box_solid(lens->eye, bounds);
+DBox slice_extent(const Lens *lens, double far_distance, DBox bounds, const DVec3 axes[3]) {
+    Solid slice = lens_distorts(lens) ? cone_solid(lens, far_distance) : slice_solid(lens, 0, far_distance);
+    Solid box = box_solid(lens->eye, bounds);
     DBox extent = dbox_empty();
     for (int from = 0; from < 8; from++) {
         for (int step = 1; step < 8; step *= 2) {

@@ -4,8 +4,8 @@
 
 #include "scene/camera.h"
 
-/* The extent along three `axes`, measured from the eye, of what lies both in the slice and in `bounds`. */
-DBox slice_extent(const Lens *lens, double near_distance, double far_distance, DBox bounds, const DVec3 axes[3]);
+/* The extent along three `axes`, measured from the eye, of what the lens sees of `bounds` up to a distance. */
+DBox slice_extent(const Lens *lens, double far_distance, DBox bounds, const DVec3 axes[3]);
 
 /* The same for all of `bounds`. */
 DBox bounds_extent(DVec3 eye, DBox bounds, const DVec3 axes[3]);

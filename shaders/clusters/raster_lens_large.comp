@@ -1,0 +1,80 @@
+#version 460
+// The second pass of the rasterizer for lenses. A group takes one part of a large triangle. It finds the blocks whose
+// rays may hit the triangle, then the tiles of each, and tests those tiles' rays. Blocks go to the parts round-robin.
+
+#include "clusters/lens_triangle.glsl"
+
+layout(local_size_x = LARGE_GROUP) in;
+
+shared uint votes;
+
+// A bit for each of the group's threads. The whole group must call it.
+uint ballot(bool vote) {
+    if (gl_LocalInvocationID.x == 0)
+        votes = 0;
+    barrier();
+    if (vote)
+        atomicOr(votes, 1u << gl_LocalInvocationID.x);
+    barrier();
+    uint found = votes;
+    barrier();
+    return found;
+}
+
+ivec2 grid_cell(uint index, uint width) {
+    return ivec2(index % width, index / width);
+}
+
+void trace_block(LensTriangle triangle, RayWedge wedge, ivec2 block) {
+    uint thread = gl_LocalInvocationID.x;
+    [[dont_unroll]] for (uint first = 0; first < LENS_TILE * LENS_TILE; first += LARGE_GROUP) {
+        ivec2 first_tile = block * int(LENS_TILE);
+        uint tiles = ballot(wedge_touches_tile(wedge, triangle.view, first_tile + grid_cell(first + thread, LENS_TILE)));
+        [[dont_unroll]] for (; tiles != 0; tiles &= tiles - 1) {
+            ivec2 corner = (first_tile + grid_cell(first + uint(findLSB(tiles)), LENS_TILE)) * int(LENS_TILE);
+            [[dont_unroll]] for (uint i = thread; i < LENS_TILE * LENS_TILE; i += LARGE_GROUP)
+                trace_pixel(triangle, corner + grid_cell(i, LENS_TILE));
+        }
+    }
+}
+
+RayTriangle fetch_triangle(uint id, uint view) {
+    uvec2 item = id_item(id);
+    mat4x3 to_eye = grid_to_eye(instances[instance_of(item.x)], VIEW(view, now));
+    ClusterData data = cluster_decode(item.y);
+    uvec3 at = cluster_corners(data, id_triangle(id));
+    return ray_triangle(transform_point(to_eye, cluster_position(data, at.x)),
+                        transform_point(to_eye, cluster_position(data, at.y)),
+                        transform_point(to_eye, cluster_position(data, at.z)));
+}
+
+bool pass_draws_triangle(uint id) {
+    uvec2 item = id_item(id);
+    return PASS_DRAWS_WINDINGS(drawn_windings(cluster_decode(item.y), instances[instance_of(item.x)], id_triangle(id)));
+}
+
+void draw_part(uint id, uint part, uint parts) {
+    uint view = view_of(id_item(id).x);
+    LensTriangle triangle = lens_triangle(fetch_triangle(id, view), view, id);
+    mat3 points = triangle.shape.corners;
+    RayWedge wedge = ray_wedge(
+        mat3(lens_direction(view, points[0]), lens_direction(view, points[1]), lens_direction(view, points[2])),
+        triangle.shape.winding);
+    uint width = lens_block_counts(view).x, count = width * lens_block_counts(view).y;
+    bool is_drawn = pass_draws_triangle(id);
+    [[dont_unroll]] for (uint first = part; first < count; first += parts * LARGE_GROUP) {
+        uint block = first + gl_LocalInvocationID.x * parts;
+        uint blocks =
+            ballot(is_drawn && block < count && wedge_touches_block(wedge, view, grid_cell(min(block, count - 1), width)));
+        [[dont_unroll]] for (; blocks != 0; blocks &= blocks - 1)
+            trace_block(triangle, wedge, grid_cell(first + uint(findLSB(blocks)) * parts, width));
+    }
+}
+
+void main() {
+    uint list = LIST(LIST_LARGE, pass_constants.phase), length = list_length(list);
+    for (uint i = gl_WorkGroupID.x; i < length; i += gl_NumWorkGroups.x) {
+        uvec2 item = items[list_first(list) + i];
+        draw_part(item.x, item.y & 0xFFFF, item.y >> 16);
+    }
+}

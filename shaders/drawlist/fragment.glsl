@@ -1,0 +1,54 @@
+// The point of a triangle that a fragment of the draw list shows. Without a lens, the hardware has interpolated it.
+#ifndef DRAWLIST_FRAGMENT_GLSL
+#define DRAWLIST_FRAGMENT_GLSL
+
+#define VARYING in
+#include "drawlist/varyings.glsl"
+#include "face_id.glsl"
+#include "shading/material_surface.glsl"
+#include "view.glsl"
+
+struct Fragment {
+    MeshPoint point;
+    float depth;         // 0 if the pixel's ray misses the triangle
+    vec2 source_weights; // with DRAW_BARYCENTRICS: those of the source triangle's second and third corners
+};
+
+bool shows_front() {
+    return gl_FrontFacing == ((v_ids.y & ITEM_MIRRORED) == 0);
+}
+
+#ifdef LENS
+#include "lenses/ray_triangle.glsl"
+#include "shading/barycentrics.glsl"
+
+Fragment read_fragment() {
+    mat3 corners = mat3(v_position_0, v_position_1, v_position_2);
+    mat2x3 edges = mat2x3(corners[1] - corners[0], corners[2] - corners[0]);
+    WeightPlanes planes = weight_planes(view, gl_FragCoord.xy, corners[0], edges[0], edges[1]);
+    Weights weights = weights_at(planes, vec2(0));
+    vec3 at = weights.value;
+#ifdef MATERIAL_SHADER // it may take derivatives, which need the plane beyond the triangle's edges
+    at.yz = planes.value.xy / (planes.value.z != 0 ? planes.value.z : 1);
+    at.x = 1 - at.y - at.z;
+#endif
+    mat2x4 uv_edges = mat2x4(v_uvs_1 - v_uvs_0, v_uvs_2 - v_uvs_0);
+    mat3x4 colors = mat3x4(vertex_color(v_colors.x), vertex_color(v_colors.y), vertex_color(v_colors.z));
+    MeshPoint point = MeshPoint(
+        corners[0] + edges * at.yz, edges * weights.dx.yz, edges * weights.dy.yz,
+        mat3(v_normal_0, v_normal_1, v_normal_2) * at, mat3x4(v_tangent_0, v_tangent_1, v_tangent_2) * at,
+        colors[0] + mat2x4(colors[1] - colors[0], colors[2] - colors[0]) * at.yz,
+        Uvs(v_uvs_0 + uv_edges * at.yz, uv_edges * weights.dx.yz, uv_edges * weights.dy.yz), shows_front());
+    float depth =
+        ray_depth(ray_triangle(corners[0], corners[1], corners[2]), view, lens_ray(view, ivec2(gl_FragCoord.xy)));
+    return Fragment(point, depth, source_corner_weights(v_ids.z, weights.value).yz);
+}
+#else
+Fragment read_fragment() {
+    return Fragment(MeshPoint(v_position, dFdx(v_position), dFdy(v_position), v_normal, v_tangent, v_color,
+                              Uvs(v_uvs, dFdx(v_uvs), dFdy(v_uvs)), shows_front()),
+                    gl_FragCoord.z, v_weights);
+}
+#endif
+
+#endif
