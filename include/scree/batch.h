@@ -36,7 +36,8 @@ typedef struct ScreeBatchImages {
     uint32_t width, height;
     ScreeBatchArray color; /* 4 bytes: sRGB red, green and blue, and alpha */
     ScreeBatchArray depth; /* a float, as the frame's `depth_along` says; 0 where nothing is hit */
-    /* 3 floats: the mesh's unit normal in the frame's `normal_space`, on the side that is seen and before any normal map; or 0 */
+    /* 3 floats: the mesh's unit normal in the frame's `normal_space`, on the side that is seen and before any normal
+     * map; or 0 */
     ScreeBatchArray normal;
     ScreeBatchArray instance; /* a uint32_t: its number, or SCREE_NO_ID */
     ScreeBatchArray triangle; /* a uint32_t: its number in the source, or SCREE_NO_ID; see ScreePicture */

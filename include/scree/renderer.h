@@ -131,8 +131,8 @@ typedef struct ScreeFrameDesc {
     uint64_t lighting; /* a ScreeLighting */
     bool transparent; /* no sky or background: alpha is the share of the pixel that surfaces cover. Otherwise it is 1 */
     bool wait_for_pipelines; /* scree_view_draw stalls while they compile, and leaves nothing out */
-    uint64_t depth_along;  /* a ScreeDepthAlong, for the depths of captures and batches */
-    uint64_t normal_space; /* a ScreeNormalSpace, for a batch's normals */
+    uint64_t depth_along;    /* a ScreeDepthAlong, for the depths of captures and batches */
+    uint64_t normal_space;   /* a ScreeNormalSpace, for a batch's normals */
     uint64_t reserved[28];
 } ScreeFrameDesc;
 

@@ -161,7 +161,8 @@ bool is_beyond_lens(Instance instance, uint view, vec3 low, vec3 high) {
     vec3 center = transform_point(m, (low + high) / 2), reach = (high - low) / 2 + 1e-6 * max(abs(low), abs(high));
     mat3 axes = mat3(m[0] * reach.x, m[1] * reach.y, m[2] * reach.z);
     float radius = max(max(length(axes * vec3(1, 1, 1)), length(axes * vec3(-1, 1, 1))),
-                       max(length(axes * vec3(1, -1, 1)), length(axes * vec3(1, 1, -1)))) + 1e-5 * length(center);
+                       max(length(axes * vec3(1, -1, 1)), length(axes * vec3(1, 1, -1)))) +
+                   1e-5 * length(center);
     vec3 forward = VIEW(view, forward).xyz;
     return distance_from_cone(view, dot(center, forward), length(cross(center, forward))) > radius ||
            length(center) - radius > VIEW(view, max_distance);

@@ -50,7 +50,8 @@ Mask mask_setup(uint id, uint view, ivec2 pixel) {
 
 Weights mask_weights(Mask mask, ivec2 offset) {
 #ifdef LENS
-    return weights_at(weight_planes(mask.view, vec2(offset) + 0.5, mask.shape[0], mask.shape[1], mask.shape[2]), vec2(0));
+    return weights_at(weight_planes(mask.view, vec2(offset) + 0.5, mask.shape[0], mask.shape[1], mask.shape[2]),
+                      vec2(0));
 #else
     return weights_at(mask.planes, vec2(offset));
 #endif

@@ -29,7 +29,8 @@ void trace_block(LensTriangle triangle, RayWedge wedge, ivec2 block) {
     uint thread = gl_LocalInvocationID.x;
     [[dont_unroll]] for (uint first = 0; first < LENS_TILE * LENS_TILE; first += LARGE_GROUP) {
         ivec2 first_tile = block * int(LENS_TILE);
-        uint tiles = ballot(wedge_touches_tile(wedge, triangle.view, first_tile + grid_cell(first + thread, LENS_TILE)));
+        uint tiles =
+            ballot(wedge_touches_tile(wedge, triangle.view, first_tile + grid_cell(first + thread, LENS_TILE)));
         [[dont_unroll]] for (; tiles != 0; tiles &= tiles - 1) {
             ivec2 corner = (first_tile + grid_cell(first + uint(findLSB(tiles)), LENS_TILE)) * int(LENS_TILE);
             [[dont_unroll]] for (uint i = thread; i < LENS_TILE * LENS_TILE; i += LARGE_GROUP)
@@ -64,8 +65,8 @@ void draw_part(uint id, uint part, uint parts) {
     bool is_drawn = pass_draws_triangle(id);
     [[dont_unroll]] for (uint first = part; first < count; first += parts * LARGE_GROUP) {
         uint block = first + gl_LocalInvocationID.x * parts;
-        uint blocks =
-            ballot(is_drawn && block < count && wedge_touches_block(wedge, view, grid_cell(min(block, count - 1), width)));
+        uint blocks = ballot(is_drawn && block < count &&
+                             wedge_touches_block(wedge, view, grid_cell(min(block, count - 1), width)));
         [[dont_unroll]] for (; blocks != 0; blocks &= blocks - 1)
             trace_block(triangle, wedge, grid_cell(first + uint(findLSB(blocks)) * parts, width));
     }

@@ -117,7 +117,8 @@ void main() {
     if ((VARIANT & DRAW_NORMALS) != 0)
         words = floatBitsToUint(octahedral_from_vector(surface.mesh_normal));
     if ((VARIANT & DRAW_BARYCENTRICS) != 0)
-        words = face_has_source_corners(v_ids.z) ? floatBitsToUint(clamp(drawn_fragment.source_weights, 0, 1)) : uvec2(NO_ID);
+        words = face_has_source_corners(v_ids.z) ? floatBitsToUint(clamp(drawn_fragment.source_weights, 0, 1))
+                                                 : uvec2(NO_ID);
 }
 
 #elif defined(STAGE_SHADOW)

@@ -13,7 +13,8 @@ PixelRect touched_cells(RayWedge wedge, PixelRect within, bool are_blocks) {
     PixelRect found = PixelRect(within.high + 1, within.low - 1);
     [[dont_unroll]] for (int y = within.low.y; y <= within.high.y; y++) {
         [[dont_unroll]] for (int x = within.low.x; x <= within.high.x; x++) {
-            if (are_blocks ? wedge_touches_block(wedge, view, ivec2(x, y)) : wedge_touches_tile(wedge, view, ivec2(x, y)))
+            if (are_blocks ? wedge_touches_block(wedge, view, ivec2(x, y))
+                           : wedge_touches_tile(wedge, view, ivec2(x, y)))
                 found = PixelRect(min(found.low, ivec2(x, y)), max(found.high, ivec2(x, y)));
         }
     }
@@ -62,5 +63,6 @@ void main() {
     v_tangent_0 = corners[0].tangent, v_tangent_1 = corners[1].tangent, v_tangent_2 = corners[2].tangent;
     v_uvs_0 = corners[0].uvs, v_uvs_1 = corners[1].uvs, v_uvs_2 = corners[2].uvs;
     v_colors = uvec3(corners[0].color, corners[1].color, corners[2].color);
-    gl_Position = covering_corner(ray_triangle(corners[0].position, corners[1].position, corners[2].position), corner % 3);
+    gl_Position =
+        covering_corner(ray_triangle(corners[0].position, corners[1].position, corners[2].position), corner % 3);
 }

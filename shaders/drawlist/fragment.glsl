@@ -34,11 +34,11 @@ Fragment read_fragment() {
 #endif
     mat2x4 uv_edges = mat2x4(v_uvs_1 - v_uvs_0, v_uvs_2 - v_uvs_0);
     mat3x4 colors = mat3x4(vertex_color(v_colors.x), vertex_color(v_colors.y), vertex_color(v_colors.z));
-    MeshPoint point = MeshPoint(
-        corners[0] + edges * at.yz, edges * weights.dx.yz, edges * weights.dy.yz,
-        mat3(v_normal_0, v_normal_1, v_normal_2) * at, mat3x4(v_tangent_0, v_tangent_1, v_tangent_2) * at,
-        colors[0] + mat2x4(colors[1] - colors[0], colors[2] - colors[0]) * at.yz,
-        Uvs(v_uvs_0 + uv_edges * at.yz, uv_edges * weights.dx.yz, uv_edges * weights.dy.yz), shows_front());
+    MeshPoint point =
+        MeshPoint(corners[0] + edges * at.yz, edges * weights.dx.yz, edges * weights.dy.yz,
+                  mat3(v_normal_0, v_normal_1, v_normal_2) * at, mat3x4(v_tangent_0, v_tangent_1, v_tangent_2) * at,
+                  colors[0] + mat2x4(colors[1] - colors[0], colors[2] - colors[0]) * at.yz,
+                  Uvs(v_uvs_0 + uv_edges * at.yz, uv_edges * weights.dx.yz, uv_edges * weights.dy.yz), shows_front());
     float depth =
         ray_depth(ray_triangle(corners[0], corners[1], corners[2]), view, lens_ray(view, ivec2(gl_FragCoord.xy)));
     return Fragment(point, depth, source_corner_weights(v_ids.z, weights.value).yz);

@@ -1,6 +1,6 @@
 #version 460
-// Inverts a lens at each pixel's centre, and stores the unit ray in the camera's axes, or zero if it has none. Bisection
-// on the radial part picks the solution nearest the axis, and Newton's method on the whole model refines it.
+// Inverts a lens at each pixel's centre, and stores the unit ray in the camera's axes, or zero if it has none.
+// Bisection on the radial part picks the solution nearest the axis, and Newton's method on the whole model refines it.
 
 #extension GL_EXT_control_flow_attributes : require
 

@@ -1,5 +1,5 @@
-// Which pixels a triangle may cover through a lens, where its edges are curves. A small triangle is projected. Any other
-// is tested against the bounds of the rays, which needs no care for poles, seams or what lies behind the eye.
+// Which pixels a triangle may cover through a lens, where its edges are curves. A small triangle is projected. Any
+// other is tested against the bounds of the rays, which needs no care for poles, seams or what lies behind the eye.
 #ifndef LENSES_FOOTPRINT_GLSL
 #define LENSES_FOOTPRINT_GLSL
 
@@ -44,8 +44,8 @@ bool is_outside_lens(uint view, mat3 directions) {
 
 // ---- By projection ----
 
-// False if the triangle is too large to trust its projection, or reaches past the lens's edge. Each edge is close to the
-// quadratic Bézier curve through its ends and its midpoint, which lies within its control points.
+// False if the triangle is too large to trust its projection, or reaches past the lens's edge. Each edge is close to
+// the quadratic Bézier curve through its ends and its midpoint, which lies within its control points.
 bool project_footprint(uint view, LensVertex a, LensVertex b, LensVertex c, out PixelRect rect) {
     const float MAX_ANGLE = 0.25, STRAIGHT_PX = 1, MARGIN_PX = 1.0 / 16, MARGIN_PER_PX = 1.0 / 32;
     mat3 directions = mat3(a.direction, b.direction, c.direction);

@@ -28,8 +28,8 @@ vec2 lens_center(uint view) {
 
 // `precise`, so that every triangle meets the same ray.
 vec3 camera_to_world(uint view, vec3 v) {
-    precise vec3 world =
-        fma(lens_views[view].right.xyz, v.xxx, fma(lens_views[view].down.xyz, v.yyy, lens_views[view].forward.xyz * v.z));
+    precise vec3 world = fma(lens_views[view].right.xyz, v.xxx,
+                             fma(lens_views[view].down.xyz, v.yyy, lens_views[view].forward.xyz * v.z));
     return world;
 }
 

@@ -38,7 +38,7 @@ struct ScreeBatch {
     Range part;
     bool is_part_delivered;
     Array(uint32_t) order; /* its cameras: first those that do not distort, and then those that do */
-    uint32_t next_camera; /* the first in `order` that is not yet assigned to a frame */
+    uint32_t next_camera;  /* the first in `order` that is not yet assigned to a frame */
     uint32_t submissions, cameras_redrawn;
     BatchFrame frames[BATCH_FRAMES_IN_FLIGHT];
     uint32_t oldest_frame, frames_in_flight;

@@ -65,7 +65,8 @@ static ScreeResult assign_cameras(ScreeBatch *batch, const FramePlan *plan, Batc
     uint32_t count = MIN(batch->part.count - batch->next_camera, (uint32_t)FRAME_MAX_CAMERAS);
     TRY(ARRAY_RESERVE(frame->cameras, count));
     const uint32_t *next = batch->order.items + batch->next_camera;
-    for (frame->cameras.count = 0; frame->cameras.count < count && lens_distorts(&part_lenses(batch)[*next]) == frame_has_lenses(plan); next++)
+    for (frame->cameras.count = 0;
+         frame->cameras.count < count && lens_distorts(&part_lenses(batch)[*next]) == frame_has_lenses(plan); next++)
         frame->cameras.items[frame->cameras.count++] = *next;
     frame->cameras.count = count_fitting(batch, plan, frame);
     frame->status.requests.priorities.count = 0;

@@ -115,7 +115,10 @@ ScreeResult frame_add_passes(ScreeView *view, const Frame *frame) {
     readback_add_pass(frame->readback, &builder, counters, &scene.geometry);
 
     ChannelOutputs outputs = {
-        .channels = plan->channels, .constants = {(uint32_t)plan->desc.depth_along, plan->desc.normal_space == SCREE_NORMALS_CAMERA}, .arrays = frame->arrays, .image_indices = frame->image_indices};
+        .channels = plan->channels,
+        .constants = {(uint32_t)plan->desc.depth_along, plan->desc.normal_space == SCREE_NORMALS_CAMERA},
+        .arrays = frame->arrays,
+        .image_indices = frame->image_indices};
     if (plan->channels)
         channels_import(&builder, setup, frame->camera_count, &outputs);
     if (plan->shades) {

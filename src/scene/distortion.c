@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/maths.h"
+#include "base/memory.h"
 
 /* A lens that projects onto a plane ends here, just short of 90 degrees. */
 static const double MAX_PLANAR_ANGLE = 89.9 * PI / 180;

@@ -39,11 +39,13 @@ static const Program RASTER_LARGE[TIER_COUNT][2] = {
     {{"raster large", .compute = &raster_large_portable_comp},
      {"raster large", .compute = &raster_large_portable_textured_comp}}};
 static const Program RASTER_LENS_SMALL[TIER_COUNT][2] = {
-    {{"raster small", .compute = &raster_lens_small_comp}, {"raster small", .compute = &raster_lens_small_textured_comp}},
+    {{"raster small", .compute = &raster_lens_small_comp},
+     {"raster small", .compute = &raster_lens_small_textured_comp}},
     {{"raster small", .compute = &raster_lens_small_portable_comp},
      {"raster small", .compute = &raster_lens_small_portable_textured_comp}}};
 static const Program RASTER_LENS_LARGE[TIER_COUNT][2] = {
-    {{"raster large", .compute = &raster_lens_large_comp}, {"raster large", .compute = &raster_lens_large_textured_comp}},
+    {{"raster large", .compute = &raster_lens_large_comp},
+     {"raster large", .compute = &raster_lens_large_textured_comp}},
     {{"raster large", .compute = &raster_lens_large_portable_comp},
      {"raster large", .compute = &raster_lens_large_portable_textured_comp}}};
 static const Program RASTER_VERTICES[TIER_COUNT][2] = {
@@ -77,8 +79,10 @@ void raster_request_pipelines(PipelineRequests *requests, const VisibilitySettin
     int has_mask_maps = scene.has_masks && scene.has_textures;
     for (int samples = tier == TIER_FULL ? has_mask_maps : 0; samples <= has_mask_maps; samples++) {
         if (settings->raster_paths.compute) {
-            pipelines_request(requests, raster_pipeline(has_lenses ? RASTER_LENS_SMALL : RASTER_SMALL, tier, samples, settings, scene));
-            pipelines_request(requests, raster_pipeline(has_lenses ? RASTER_LENS_LARGE : RASTER_LARGE, tier, samples, settings, scene));
+            pipelines_request(requests, raster_pipeline(has_lenses ? RASTER_LENS_SMALL : RASTER_SMALL, tier, samples,
+                                                        settings, scene));
+            pipelines_request(requests, raster_pipeline(has_lenses ? RASTER_LENS_LARGE : RASTER_LARGE, tier, samples,
+                                                        settings, scene));
         }
         if (settings->raster_paths.mesh_shaders)
             pipelines_request(requests, raster_pipeline(RASTER_MESHES, tier, samples, settings, scene));
@@ -108,7 +112,8 @@ static ShaderPass raster_pass(const PassBuilder *builder, Visibility *v, const P
                  READS(BIND_POOL, scene->geometry.pool),
                  {&v->lists, BIND_LISTS, list_access, USE_BUFFER},
                  {&v->counters, BIND_COUNTERS, list_access, USE_BUFFER},
-                 WRITES(BIND_PIXELS, v->pixels), USES_LENSES(v->lenses)},
+                 WRITES(BIND_PIXELS, v->pixels),
+                 USES_LENSES(v->lenses)},
         .push = constants,
         .push_bytes = sizeof *constants,
     };

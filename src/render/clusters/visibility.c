@@ -40,7 +40,8 @@ void visibility_request_pipelines(PipelineRequests *requests, const VisibilitySe
     pipelines_request(requests, (PipelineKey){.program = &CULL_NODES[requests->tier], .variant = variant});
     pipelines_request(requests, (PipelineKey){.program = &CULL_CLUSTERS[requests->tier], .variant = variant});
     if (settings->variant & VARIANT_CANONICAL_SLOTS)
-        pipelines_request(requests, (PipelineKey){.program = &NUMBER_CLUSTERS, .variant = visibility_views_variant(settings)});
+        pipelines_request(requests,
+                          (PipelineKey){.program = &NUMBER_CLUSTERS, .variant = visibility_views_variant(settings)});
     if (settings->occlusion)
         pipelines_request(requests, hzb_pipeline(requests->tier, settings));
 }

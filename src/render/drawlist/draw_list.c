@@ -21,7 +21,7 @@ static DrawsRequest camera_request(const DrawList *list, const DrawSettings *set
                           .geometry = &list->geometry,
                           .bins = bins,
                           .has_lens = settings->has_lenses,
-.sides = settings->sides,
+                          .sides = settings->sides,
                           .all_solid = settings->show != SCREE_SHOW_SHADED && settings->show != SCREE_SHOW_ALBEDO};
 }
 
@@ -141,7 +141,8 @@ void draw_list_add_depth(DrawList *list, PassBuilder *builder, Visibility *v) {
         return;
     list->depth = pass_layers(builder, "draw list depth", v->extent, SCREE_FORMAT_D32);
     add_camera_pass(list, builder, v->extent, OPAQUE_DRAWS,
-                    &(DrawPass){DRAW_PASS_DEPTH, .uses = {USES_DRAWS(&list->main, v), USES_LENSES(v->lenses)}, .depth = &list->depth});
+                    &(DrawPass){DRAW_PASS_DEPTH, .uses = {USES_DRAWS(&list->main, v), USES_LENSES(v->lenses)},
+                                .depth = &list->depth});
     merge_depth(builder, v, list->depth);
 }
 
@@ -151,7 +152,8 @@ static void add_opaque(DrawList *list, PassBuilder *builder, Visibility *v, Ligh
     ScreeResource base = {0}, normal = {0}, mesh_normal = {0};
     if (list->settings.show == SCREE_SHOW_OVERDRAW) {
         add_camera_pass(list, builder, v->extent, OPAQUE_DRAWS,
-                        &(DrawPass){DRAW_PASS_GBUFFER, .uses = {USES_DRAWS(&list->main, v), USES_LENSES(v->lenses)}, .colors = {&emissive}});
+                        &(DrawPass){DRAW_PASS_GBUFFER, .uses = {USES_DRAWS(&list->main, v), USES_LENSES(v->lenses)},
+                                    .colors = {&emissive}});
         base = normal = mesh_normal = emissive;
     } else {
         base = pass_layers(builder, "G-buffer colour", v->extent, SCREE_FORMAT_RGBA8_SRGB);
@@ -163,26 +165,27 @@ static void add_opaque(DrawList *list, PassBuilder *builder, Visibility *v, Ligh
                                     .color_load = SCREE_LOAD_DISCARD, .depth = &list->depth});
     }
     uint32_t first_count = (uint32_t)view_pixel_count(v->extent.width, v->extent.height) * v->extent.cameras;
-    pass_add(
-        builder,
-        &(ShaderPass){
-            .pipeline = draw_light_gbuffer_pipeline(&list->settings),
-            .uses = {UNIFORM_VIEWS(v->views), READS(BIND_PIXELS, v->pixels), USES_LIGHTING(lighting),
-                     SAMPLES_LAYERS(BIND_GBUFFER_COLOR, base), SAMPLES_LAYERS(BIND_GBUFFER_NORMAL, normal),
-                     SAMPLES_LAYERS(BIND_GBUFFER_EMISSIVE, emissive), SAMPLES_LAYERS(BIND_SECOND_INPUT, mesh_normal),
-                     WRITES_LAYERS(BIND_OUTPUT, images->color), WRITES_LAYERS(BIND_COVERAGE, images->coverage), USES_LENSES(v->lenses)},
-            .push = &first_count,
-            .push_bytes = sizeof first_count,
-            .groups = SCREEN_GROUPS(v->extent),
-        });
+    pass_add(builder,
+             &(ShaderPass){
+                 .pipeline = draw_light_gbuffer_pipeline(&list->settings),
+                 .uses = {UNIFORM_VIEWS(v->views), READS(BIND_PIXELS, v->pixels), USES_LIGHTING(lighting),
+                          SAMPLES_LAYERS(BIND_GBUFFER_COLOR, base), SAMPLES_LAYERS(BIND_GBUFFER_NORMAL, normal),
+                          SAMPLES_LAYERS(BIND_GBUFFER_EMISSIVE, emissive),
+                          SAMPLES_LAYERS(BIND_SECOND_INPUT, mesh_normal), WRITES_LAYERS(BIND_OUTPUT, images->color),
+                          WRITES_LAYERS(BIND_COVERAGE, images->coverage), USES_LENSES(v->lenses)},
+                 .push = &first_count,
+                 .push_bytes = sizeof first_count,
+                 .groups = SCREEN_GROUPS(v->extent),
+             });
 }
 
 static void add_blended(DrawList *list, PassBuilder *builder, Visibility *v, LightingResources *lighting,
                         DrawPassKind kind, ScreeResource *target) {
-    add_camera_pass(
-        list, builder, v->extent, BLENDED_DRAWS,
-        &(DrawPass){kind, .uses = {USES_DRAWS(&list->main, v), READS(BIND_PIXELS, v->pixels), USES_LIGHTING(lighting), USES_LENSES(v->lenses)},
-                    .colors = {target}, .color_load = SCREE_LOAD_KEEP});
+    add_camera_pass(list, builder, v->extent, BLENDED_DRAWS,
+                    &(DrawPass){kind,
+                                .uses = {USES_DRAWS(&list->main, v), READS(BIND_PIXELS, v->pixels),
+                                         USES_LIGHTING(lighting), USES_LENSES(v->lenses)},
+                                .colors = {target}, .color_load = SCREE_LOAD_KEEP});
 }
 
 void draw_list_add_shading(DrawList *list, PassBuilder *builder, Visibility *v, LightingResources *lighting,
@@ -208,8 +211,9 @@ void draw_list_add_attributes(DrawList *list, PassBuilder *builder, Visibility *
         ScreeResource depth = pass_layers(builder, "draw list attribute depth", v->extent, SCREE_FORMAT_D32);
         ScreeResource drawn = pass_layers(builder, "draw list attribute", v->extent, SCREE_FORMAT_RG32_UINT);
         add_camera_pass(list, builder, v->extent, ALL_DRAWS,
-                        &(DrawPass){DRAW_PASS_ATTRIBUTE + attribute, .uses = {USES_DRAWS(&list->main, v), USES_LENSES(v->lenses)},
-                                    .colors = {&drawn}, .color_load = SCREE_LOAD_DISCARD, .depth = &depth});
+                        &(DrawPass){DRAW_PASS_ATTRIBUTE + attribute,
+                                    .uses = {USES_DRAWS(&list->main, v), USES_LENSES(v->lenses)}, .colors = {&drawn},
+                                    .color_load = SCREE_LOAD_DISCARD, .depth = &depth});
         if (!is_merged)
             merge_depth(builder, v, depth);
         is_merged = true;

@@ -114,7 +114,8 @@ static float part_distance(const Gathering *gathering, const SceneInstance *inst
     if (deformation && deformation->joints)
         center = dvec3_scale(dvec3_add(deformation->bounds.min, deformation->bounds.max), 0.5);
     DVec3 offset = dvec3_sub(transform_point(&instance->transform, center), gathering->request->eye);
-    return (float)(gathering->request->has_lens ? dvec3_length(offset) : dvec3_dot(offset, gathering->request->forward));
+    return (float)(gathering->request->has_lens ? dvec3_length(offset)
+                                                : dvec3_dot(offset, gathering->request->forward));
 }
 
 /* Distance along the view axis to the nearest or farthest corner of a candidate's box. */
@@ -136,7 +137,9 @@ static void include_blended(const Gathering *gathering, uint32_t candidate) {
             corners[corner][axis] = request->candidates->corners[corner][axis].items[candidate];
     DBox box = {dvec3_load(corners[0]), dvec3_load(corners[1])};
     result->blended_bounds = dbox_union(result->blended_bounds, box);
-    Interval distances = request->has_lens ? dbox_distances(box, request->eye) : (Interval){corner_distance(request, candidate, false), corner_distance(request, candidate, true)};
+    Interval distances = request->has_lens ? dbox_distances(box, request->eye)
+                                           : (Interval){corner_distance(request, candidate, false),
+                                                        corner_distance(request, candidate, true)};
     double far = distances.max, near = MAX(distances.min, far / MAX_DISTANCE_RATIO);
     result->blended_near = far > 0 ? MIN(result->blended_near, near) : result->blended_near;
     result->blended_far = MAX(result->blended_far, far);

@@ -10,7 +10,8 @@
 #include "merge_depth_comp.shader.h"
 #include "standard_material.shader.h"
 
-/* The fragment shaders of a ScreeMaterialShader, in the order of cmake/Shaders.cmake. All but the last then come again, for lenses. */
+/* The fragment shaders of a ScreeMaterialShader, in the order of cmake/Shaders.cmake. All but the last then come again,
+ * for lenses. */
 typedef enum FragmentStage {
     STAGE_DEPTH,
     STAGE_GBUFFER,
@@ -26,26 +27,33 @@ enum {
     BUILD_COUNT = 1 + TIER_COUNT
 };
 
-_Static_assert(COUNT_OF(standard_material_stages) == (size_t)BUILD_COUNT * (STAGE_COUNT + STAGE_SHADOW), "each build of each stage");
+_Static_assert(COUNT_OF(standard_material_stages) == (size_t)BUILD_COUNT * (STAGE_COUNT + STAGE_SHADOW),
+               "each build of each stage");
 
 #define HALVES SCREE_FORMAT_RGBA16_FLOAT
 
 /* The stages that draw for a camera. Depth is reversed. At equal depth, the last surface drawn wins. */
-#define CAMERA_PROGRAMS(vertex_shader, matches_prepass) \
-    [STAGE_DEPTH] = {"depth prepass", .vertex = &(vertex_shader), .depth_compare = SCREE_COMPARE_GREATER, .depth_write = true}, \
-    [STAGE_GBUFFER] = {"G-buffer", .vertex = &(vertex_shader), .color_formats = {SCREE_FORMAT_RGBA8_SRGB, HALVES, HALVES, SCREE_FORMAT_RGB10A2}, .depth_compare = (matches_prepass)}, \
-    [STAGE_FORWARD] = {"blended", .vertex = &(vertex_shader), .color_formats = {HALVES}, .blend = SCREE_BLEND_ALPHA}, \
-    [STAGE_IDS] = {"draw attribute", .vertex = &(vertex_shader), .color_formats = {SCREE_FORMAT_RG32_UINT}, .depth_compare = SCREE_COMPARE_GREATER_EQUAL, .depth_write = true}, \
-    [STAGE_OVERDRAW] = {"count overdraw", .vertex = &(vertex_shader), .color_formats = {HALVES}, .blend = SCREE_BLEND_ADD}
+#define CAMERA_PROGRAMS(vertex_shader, matches_prepass)                                                                \
+    [STAGE_DEPTH] = {"depth prepass", .vertex = &(vertex_shader), .depth_compare = SCREE_COMPARE_GREATER,              \
+                     .depth_write = true},                                                                             \
+    [STAGE_GBUFFER] = {"G-buffer", .vertex = &(vertex_shader),                                                         \
+                       .color_formats = {SCREE_FORMAT_RGBA8_SRGB, HALVES, HALVES, SCREE_FORMAT_RGB10A2},               \
+                       .depth_compare = (matches_prepass)},                                                            \
+    [STAGE_FORWARD] = {"blended", .vertex = &(vertex_shader), .color_formats = {HALVES}, .blend = SCREE_BLEND_ALPHA},  \
+    [STAGE_IDS] = {"draw attribute", .vertex = &(vertex_shader), .color_formats = {SCREE_FORMAT_RG32_UINT},            \
+                   .depth_compare = SCREE_COMPARE_GREATER_EQUAL, .depth_write = true},                                 \
+    [STAGE_OVERDRAW] = {"count overdraw", .vertex = &(vertex_shader), .color_formats = {HALVES},                       \
+                        .blend = SCREE_BLEND_ADD}
 
 static const Program STAGE_PROGRAMS[STAGE_COUNT] = {CAMERA_PROGRAMS(draw_vert, SCREE_COMPARE_EQUAL),
-    [STAGE_SHADOW] = {"draw casters", .vertex = &draw_vert}};
+                                                    [STAGE_SHADOW] = {"draw casters", .vertex = &draw_vert}};
 static const Program LENS_PROGRAMS[STAGE_SHADOW] = {CAMERA_PROGRAMS(draw_lens_vert, SCREE_COMPARE_GREATER_EQUAL)};
 
 static const Program CULL_CASTERS = {"cull casters", .compute = &cull_casters_comp};
 static const Program MERGE_DEPTH = {"merge depth", .compute = &merge_depth_comp};
 /* The second is for lenses. */
-static const Program LIGHT_GBUFFER[2] = {{"light G-buffer", .compute = &light_gbuffer_comp}, {"light G-buffer", .compute = &light_gbuffer_lens_comp}};
+static const Program LIGHT_GBUFFER[2] = {{"light G-buffer", .compute = &light_gbuffer_comp},
+                                         {"light G-buffer", .compute = &light_gbuffer_lens_comp}};
 
 typedef struct PassShader {
     FragmentStage stage;
@@ -86,7 +94,8 @@ PipelineKey draw_pipeline(const DrawSettings *settings, Tier tier, uint32_t pass
     bool has_lens = draws_through_lens(settings, pass_kind);
     uint32_t stage = pass.stage + (has_lens ? STAGE_COUNT : 0);
     const ScreeShader *fragment = stages[BUILD_COUNT * stage + (settings->has_textures ? 1 + tier : 0)];
-    bool needs_fragments = has_lens || pass.stage != STAGE_DEPTH || (permutation->variant & (DRAW_MASKED | DRAW_BLENDED));
+    bool needs_fragments =
+        has_lens || pass.stage != STAGE_DEPTH || (permutation->variant & (DRAW_MASKED | DRAW_BLENDED));
     return (PipelineKey){&(has_lens ? LENS_PROGRAMS : STAGE_PROGRAMS)[pass.stage], pass.variant | permutation->variant,
                          needs_fragments ? fragment : NULL, permutation->cull};
 }
@@ -100,7 +109,8 @@ PipelineKey draw_merge_depth_pipeline(void) {
 }
 
 PipelineKey draw_light_gbuffer_pipeline(const DrawSettings *settings) {
-    return (PipelineKey){.program = &LIGHT_GBUFFER[settings->has_lenses], .variant = settings->show | settings->lighting};
+    return (PipelineKey){.program = &LIGHT_GBUFFER[settings->has_lenses],
+                         .variant = settings->show | settings->lighting};
 }
 
 bool draw_pass_is_by_triangle(const DrawSettings *settings, uint32_t pass_kind) {

@@ -1,6 +1,6 @@
 /* The rays of cameras that have a lens. No matrix projects for them, so a pass inverts the lens at every pixel, and the
- * rasterizers intersect those rays with the triangles. That is an irregular z-buffer (Johnson, Lee, Burns and Mark, "The
- * Irregular Z-Buffer", 2005): nothing is resampled. Shaders that are built with LENS read the rays. */
+ * rasterizers intersect those rays with the triangles. That is an irregular z-buffer (Johnson, Lee, Burns and Mark,
+ * "The Irregular Z-Buffer", 2005): nothing is resampled. Shaders that are built with LENS read the rays. */
 #ifndef SCREE_RENDER_LENSES_LENS_RAYS_H
 #define SCREE_RENDER_LENSES_LENS_RAYS_H
 

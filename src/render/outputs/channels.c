@@ -119,8 +119,8 @@ static void add_channel(PassBuilder *builder, Visibility *v, ChannelOutputs *out
                           .uses = {READS_VISIBILITY(v), READS(BIND_INSTANCES, v->scene->instances),
                                    READS(BIND_MESHES, v->scene->meshes), READS(BIND_IMAGE_INDICES, outputs->indices),
                                    WRITES(BIND_OUTPUT, outputs->gpu[channel]), USES_LENSES(v->lenses)},
-.push = &outputs->constants,
-.push_bytes = sizeof outputs->constants,
+                          .push = &outputs->constants,
+                          .push_bytes = sizeof outputs->constants,
                           .groups = SCREEN_GROUPS_BY(v->extent, ROWS_PER_THREAD),
                       });
     if (!drawn.id)
@@ -131,8 +131,8 @@ static void add_channel(PassBuilder *builder, Visibility *v, ChannelOutputs *out
                  .pipeline = {&DRAWN_CHANNEL, channel},
                  .uses = {UNIFORM_VIEWS(v->views), READS(BIND_PIXELS, v->pixels), SAMPLES_LAYERS(BIND_INPUT, drawn),
                           READS(BIND_IMAGE_INDICES, outputs->indices), WRITES(BIND_OUTPUT, outputs->gpu[channel])},
-.push = &outputs->constants,
-.push_bytes = sizeof outputs->constants,
+                 .push = &outputs->constants,
+                 .push_bytes = sizeof outputs->constants,
                  .groups = SCREEN_GROUPS_BY(v->extent, ROWS_PER_THREAD),
              });
 }

@@ -4,8 +4,8 @@
 
 #include "render/lighting/layout.h"
 
-/* A log2 depth slice spans the view distances (see shaders/view.glsl) from one power of two to the next. Slice 0 holds the
- * farthest visible part of the scene. A camera's last slice also includes everything nearer. */
+/* A log2 depth slice spans the view distances (see shaders/view.glsl) from one power of two to the next. Slice 0 holds
+ * the farthest visible part of the scene. A camera's last slice also includes everything nearer. */
 #define MAX_SLICES 32U
 
 #define RECEIVER_GROUP 16U /* group width and height */

@@ -9,7 +9,8 @@
 _Static_assert(MAX_CASCADES <= 1U << MIN_VIEW_BITS, "one camera's cascades need no VARIANT_MANY_VIEWS");
 
 /* The second is for lenses. */
-static const Program FIND_RECEIVERS[2] = {{"find receivers", .compute = &find_receivers_comp}, {"find receivers", .compute = &find_receivers_lens_comp}};
+static const Program FIND_RECEIVERS[2] = {{"find receivers", .compute = &find_receivers_comp},
+                                          {"find receivers", .compute = &find_receivers_lens_comp}};
 static const Program FIT_CASCADES = {"fit cascades", .compute = &fit_cascades_comp};
 
 static VisibilitySettings caster_settings(const VisibilitySettings *main) {
@@ -89,7 +90,8 @@ ScreeResource shadows_add_passes(PassBuilder *builder, Transfers *transfers, Vis
              &(ShaderPass){
                  .pipeline.program = &FIND_RECEIVERS[visibility_has_lenses(&main->settings)],
                  .uses = {READS(BIND_SHADOW_CAMERAS, cameras), READS(BIND_PIXELS, main->pixels),
-                          WRITES(BIND_OUTPUT, receivers), UNIFORM(BIND_LIGHTING, lighting->constants), USES_LENSES(main->lenses)},
+                          WRITES(BIND_OUTPUT, receivers), UNIFORM(BIND_LIGHTING, lighting->constants),
+                          USES_LENSES(main->lenses)},
                  .push = &constants,
                  .push_bytes = sizeof constants,
                  .groups = {DIVIDE_UP(extent.width, TILE_PX), DIVIDE_UP(extent.height, TILE_PX), extent.cameras},

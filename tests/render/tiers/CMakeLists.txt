@@ -12,5 +12,10 @@ if(NOT CMAKE_CROSSCOMPILING)
     target_compile_definitions(make_tier_files PRIVATE TIER_FILES="${SCREE_TIER_FILES}")
     add_test(NAME render_tier_files COMMAND make_tier_files)
     set_tests_properties(render_tier_files PROPERTIES FIXTURES_SETUP tier_files)
-    set_tests_properties(render_tiers PROPERTIES FIXTURES_REQUIRED tier_files)
+
+    scree_add_test(render_tier_lens_shading SOURCES test_lens_shading.c tier_fixture.c ../lens_rays.c ../likeness.c
+        LIBRARIES scree)
+    scree_add_material_shader(test_render_tier_lens_shading wavy_green wavy_green.glsl)
+    target_compile_definitions(test_render_tier_lens_shading PRIVATE TIER_FILES="${SCREE_TIER_FILES}")
+    set_tests_properties(render_tiers render_tier_lens_shading PROPERTIES FIXTURES_REQUIRED tier_files)
 endif()

@@ -74,11 +74,13 @@ Shot tier_shot(uint32_t index) {
         {"CPU path", {.path = SCREE_PATH_CPU}},
         {"two samples", {.raster = SCREE_RASTER_COMPUTE, .samples = 2}},
         {"normals", {.raster = SCREE_RASTER_COMPUTE, .show = SCREE_SHOW_NORMALS}},
+        {"fisheye", {.camera = {.lens = SCREE_LENS_FISHEYE, {-0.3F, 0.1F}}}},
     };
     Shot shot = SHOTS[index];
     shot.frame.width = 203;
     shot.frame.height = 131;
-    shot.frame.camera = (ScreeCamera){.eye = {0.4, 1.2, 5}, .fov_degrees = 50};
+    dvec3_store(shot.frame.camera.eye, (DVec3){0.4, 1.2, 5});
+    shot.frame.camera.fov_degrees = 50;
     shot.frame.to_sun[0] = -0.4, shot.frame.to_sun[1] = 0.7, shot.frame.to_sun[2] = 0.6;
     return shot;
 }

@@ -7,7 +7,7 @@
 enum {
     POOL_BYTES = 2 << 20, /* too little for all of the cave */
     MAX_MODELS = 64,
-    SHOT_COUNT = 5
+    SHOT_COUNT = 6
 };
 
 typedef struct TierFixture {
