@@ -45,51 +45,52 @@ static void a_lens_that_barely_bends_is_a_pinhole(void **state) {
     }
 }
 
-/* The mean colour of each of 4x3 regions of the pinhole's image, from the pixels of `seen` whose rays lie there. */
-static void region_means(const ScreeFrameDesc *pinhole, const ScreeCamera *camera, const CapturedImage *seen,
-                         double means[3][4][4]) {
-    double half_height = tan(pinhole->camera.fov_degrees * PI / 360);
-    double half_width = half_height * pinhole->width / pinhole->height;
-    for (uint32_t y = 0, at = 0; y < seen->height; y++) {
-        for (uint32_t x = 0; x < seen->width; x++, at++) {
-            DVec3 ray = in_camera_axes(&pinhole->camera, lens_ray(camera, seen->width, seen->height, x + 0.5, y + 0.5));
-            double u = ray.x / ray.z / half_width, v = ray.y / ray.z / half_height;
-            if (!(ray.z > 0 && fabs(u) < 1 && fabs(v) < 1))
-                continue;
-            for (int i = 0; i < 4; i++)
-                means[(int)((v + 1) * 1.5)][(int)((u + 1) * 2)][i] += i < 3 ? seen->rgba[at][i] : 1;
-        }
+/* Whether `expected` has nearly this colour within a pixel of (x, y). */
+static bool has_color_near(const uint8_t color[4], uint32_t x, uint32_t y) {
+    bool is_found = false;
+    for (uint32_t i = 0; i < 9; i++) {
+        const uint8_t *other = expected.rgba[(y + i / 3 - 1) * expected.width + x + i % 3 - 1];
+        is_found |= abs(other[0] - color[0]) <= 12 && abs(other[1] - color[1]) <= 12 && abs(other[2] - color[2]) <= 12;
     }
-    for (int region = 0; region < 12; region++)
-        for (int i = 0; i < 3; i++)
-            means[region / 4][region % 4][i] /= means[region / 4][region % 4][3];
+    return is_found;
 }
 
-static void what_lies_behind_a_panorama_is_lit_alike(void **state) {
+/* The fisheye is turned away by 120 degrees, and its image is shifted back onto the scene. */
+static void what_lies_behind_a_fisheye_is_lit_alike(void **state) {
+    const double TURN = 120 * PI / 180;
     ScreeFrameDesc pinhole = tier_shot(0).frame;
     pinhole.no_bloom = true;
-    pinhole.camera.fov_degrees = 40;
-    ScreeFrameDesc panorama = pinhole;
-    panorama.width = 360;
-    panorama.height = 180;
-    panorama.camera.lens = SCREE_LENS_EQUIRECTANGULAR;
-    for (int axis = 0; axis < 3; axis++)
-        panorama.camera.target[axis] = 2 * pinhole.camera.eye[axis];
-    pinhole.samples = panorama.samples = 4;
+    pinhole.camera.target[1] = pinhole.camera.eye[1];
+    double focal = pinhole.height / 2.0 / tan(pinhole.camera.fov_degrees * PI / 360);
+    ScreeFrameDesc fisheye = pinhole;
+    fisheye.height = 300;
+    fisheye.camera.lens = SCREE_LENS_FISHEYE;
+    fisheye.camera.fov_degrees = atan(fisheye.height / 2.0 / focal) * 360 / PI;
+    fisheye.camera.shift[0] = focal * TURN;
+    dvec3_store(fisheye.camera.target, dvec3_add(dvec3_load(pinhole.camera.eye), (DVec3){sin(TURN), 0, -cos(TURN)}));
     tier_fixture_capture(*state, &pinhole, &expected);
-    tier_fixture_capture(*state, &panorama, &image);
-    double ahead[3][4][4] = {0}, behind[3][4][4] = {0};
-    region_means(&pinhole, &pinhole.camera, &expected, ahead);
-    region_means(&pinhole, &panorama.camera, &image, behind);
-    for (int region = 0; region < 12; region++)
-        for (int i = 0; i < 3; i++)
-            assert_double_equal(behind[region / 4][region % 4][i], ahead[region / 4][region % 4][i], 6);
+    tier_fixture_capture(*state, &fisheye, &image);
+    uint32_t compared = 0, alike = 0;
+    for (uint32_t row = 0, at = 0; row < image.height; row++) {
+        for (uint32_t column = 0; column < image.width; column++, at++) {
+            DVec3 ray = in_camera_axes(&pinhole.camera,
+                                       lens_ray(&fisheye.camera, image.width, image.height, column + 0.5, row + 0.5));
+            double x = expected.width / 2.0 + focal * ray.x / ray.z, y = expected.height / 2.0 + focal * ray.y / ray.z;
+            if (image.depth[at] > 0 && ray.z > 0 && x >= 1 && y >= 1 && x < expected.width - 1 &&
+                y < expected.height - 1) {
+                compared++;
+                alike += has_color_near(image.rgba[at], (uint32_t)x, (uint32_t)y);
+            }
+        }
+    }
+    print_message("%u of %u pixels are alike\n", alike, compared);
+    assert_true(compared > 5000 && alike > 0.95 * compared);
 }
 
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_lens_that_barely_bends_is_a_pinhole),
-        cmocka_unit_test(what_lies_behind_a_panorama_is_lit_alike),
+        cmocka_unit_test(what_lies_behind_a_fisheye_is_lit_alike),
     };
     return RUN_TESTS(argc, argv, tests, setup, teardown);
 }
