@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 static char folder[PATH_MAX];
 static _Thread_local bool offers_lavapipe;
@@ -32,8 +33,11 @@ static char *with_manifests(const char *name, char *value) {
     bool adds_layer = strcmp(name, "VK_ADD_LAYER_PATH") == 0;
     if (!adds_layer && !(offers_lavapipe && strcmp(name, "VK_ADD_DRIVER_FILES") == 0))
         return value;
-    int length = snprintf(list, sizeof list, "%s%s%s%s", value ? value : "", value && *value ? ":" : "", folder,
-                          adds_layer ? "validation.json" : "lavapipe.json");
+    char manifest[BUNDLE_PATH_BYTES];
+    snprintf(manifest, sizeof manifest, "%s%s", folder, adds_layer ? "validation.json" : "lavapipe.json");
+    if (access(manifest, F_OK) != 0) /* an installation may leave it out, and the loader would report an error */
+        return value;
+    int length = snprintf(list, sizeof list, "%s%s%s", value ? value : "", value && *value ? ":" : "", manifest);
     return (size_t)length < sizeof list ? list : value;
 }
 
