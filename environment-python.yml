@@ -12,3 +12,4 @@ dependencies:
   - pytorch-cpu=2.10
   - py-opencv=4.13=headless* # also reads EXR, with OPENCV_IO_ENABLE_OPENEXR=1
   - distributed=2026.8
+  - trimesh=5.1
