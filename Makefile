@@ -16,7 +16,7 @@ WINDOWS_ONLY = $(filter %_windows.c %/d3d12.c src/rhi/d3d12/%,$(call sources,c))
 TIDIED = $(filter-out $(WINDOWS_ONLY),$(call sources,c))
 FORMATTED = $(call sources,c h cpp glsl comp vert frag mesh)
 
-.PHONY: build demo test test-sanitize test-threads fuzz test-msl test-d3d12 lint lint-windows format clean environment
+.PHONY: build demo test test-sanitize test-threads fuzz test-msl test-d3d12 lint lint-python lint-windows format clean environment
 
 build: environment
 	cmake --preset release --log-level=WARNING
@@ -45,7 +45,18 @@ test-install: package
 test: build
 	ctest --test-dir build --output-on-failure --no-tests=error --parallel $(CORES)
 
-.PHONY: test-python environment-python
+.PHONY: wheel test-wheel test-python environment-python
+
+# ON adds the software driver, for machines with neither a GPU nor Mesa.
+WHEEL_LAVAPIPE ?= OFF
+
+wheel: environment
+	cmake --preset release --log-level=WARNING
+	cmake --build build --target scree_shared scree_cli scree_view
+	python -B tools/wheel/pack.py build $(ENVIRONMENT) --lavapipe $(WHEEL_LAVAPIPE)
+
+test-wheel: wheel environment-python
+	tools/check_wheel.sh
 
 PYTHON_ENVIRONMENT := $(CURDIR)/.env-python
 
@@ -107,12 +118,17 @@ lint-windows: environment
 	@echo clang-tidy; printf '%s\n' $(WINDOWS_ONLY) | xargs -n 1 -P $(CORES) clang-tidy -p build/windows --quiet \
 		--extra-arg=--target=x86_64-w64-mingw32
 
-# clang-tidy reads the build's compile commands and its embedded shaders.
-lint: build
-	@echo clang-format; clang-format --dry-run --Werror $(FORMATTED)
+# NumPy's annotations need Python 3.12, so what users run is checked against 3.10 apart, without them.
+lint-python: environment environment-python
 	ruff format --check
 	ruff check
 	mypy
+	mypy --config-file= --python-version 3.10 --no-site-packages --ignore-missing-imports \
+		python/scree examples/python tools/wheel/backend.py
+
+# clang-tidy reads the build's compile commands and its embedded shaders.
+lint: build lint-python
+	@echo clang-format; clang-format --dry-run --Werror $(FORMATTED)
 	python -m unittest discover --start-directory tools --quiet
 	python tools/check_includes.py
 	tools/check_headers.sh

@@ -1,0 +1,7 @@
+# A user's environment, with the oldest Python and NumPy that pyproject.toml allows.
+dependencies:
+  - python=3.10
+  - numpy=1.23
+  - pip
+  - wheel
+  - mesa-lavapipe=26.2
