@@ -4,7 +4,7 @@ import argparse
 import json
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 import scree
@@ -12,7 +12,7 @@ from files import write_ply
 from numpy.typing import ArrayLike, NDArray
 from PIL import Image
 
-Floats = NDArray[np.float64]
+Floats: TypeAlias = NDArray[np.float64]
 
 # The files that `write` makes, by the option of the examples that takes each.
 FILES = {
@@ -88,7 +88,9 @@ def write_cameras(path: Path) -> None:
     frames = []
     for i, angle in enumerate(np.linspace(0, 2 * np.pi, 12, endpoint=False)):
         pose = look_at((2.4 * np.sin(angle), 1.2 + 0.3 * (i % 3), 2.4 * np.cos(angle)), (0, 0.9, 0))
-        frames.append({"file_path": f"images/{i:02}.png", "transform_matrix": (pose * (1, -1, -1, 1)).tolist()})
+        frames.append(
+            {"file_path": f"images/{i:02}.png", "transform_matrix": (pose @ np.diag([1, -1, -1, 1])).tolist()}
+        )
     lens = {"w": 320, "h": 240, "fl_x": 220, "fl_y": 220, "cx": 162, "cy": 119, "k1": -0.15, "k2": 0.03}
     path.write_text(json.dumps({"camera_model": "OPENCV", **lens, "frames": frames}, indent=1))
 
