@@ -18,7 +18,7 @@ static int setup(void **state) {
     assert_ok(scree_material_set_shader(fixture.scene, material, &wavy_green));
     for (int i = 0; i < 3; i++) {
         ScreeLightDesc lamp = {
-            .position = {2.0 * i - 2, -0.5, 2.7}, .color = {1, 0.3F, 0.1F}, .intensity = 2, .range = 1.5F};
+            .position = {3.0 * i - 3, -0.2, 0.8}, .color = {1, 0.3F, 0.1F}, .intensity = 3, .range = 2.5F};
         assert_ok(scree_light_add(fixture.scene, &lamp, NULL));
     }
     *state = &fixture;
@@ -45,14 +45,20 @@ static void a_lens_that_barely_bends_is_a_pinhole(void **state) {
     }
 }
 
-/* Whether `expected` has nearly this colour within a pixel of (x, y). */
+/* Whether the colour is nearly within the range of `expected` around (x, y). The two images filter textures apart. */
 static bool has_color_near(const uint8_t color[4], uint32_t x, uint32_t y) {
-    bool is_found = false;
-    for (uint32_t i = 0; i < 9; i++) {
-        const uint8_t *other = expected.rgba[(y + i / 3 - 1) * expected.width + x + i % 3 - 1];
-        is_found |= abs(other[0] - color[0]) <= 12 && abs(other[1] - color[1]) <= 12 && abs(other[2] - color[2]) <= 12;
+    const int TOLERANCE = 10;
+    bool is_near = true;
+    for (int channel = 0; channel < 3; channel++) {
+        int low = 255, high = 0;
+        for (uint32_t i = 0; i < 9; i++) {
+            int value = expected.rgba[(y + i / 3 - 1) * expected.width + x + i % 3 - 1][channel];
+            low = MIN(low, value);
+            high = MAX(high, value);
+        }
+        is_near &= color[channel] >= low - TOLERANCE && color[channel] <= high + TOLERANCE;
     }
-    return is_found;
+    return is_near;
 }
 
 /* The fisheye is turned away by 120 degrees, and its image is shifted back onto the scene. */
@@ -84,7 +90,7 @@ static void what_lies_behind_a_fisheye_is_lit_alike(void **state) {
         }
     }
     print_message("%u of %u pixels are alike\n", alike, compared);
-    assert_true(compared > 5000 && alike > 0.95 * compared);
+    assert_true(compared > 5000 && alike > 0.98 * compared);
 }
 
 int main(int argc, char **argv) {
