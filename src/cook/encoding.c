@@ -16,6 +16,9 @@ enum {
     DENSE_MESH_NORMAL_BITS = 8,
     SHINY_EXTRA_NORMAL_BITS = 2,
     STEPS_PER_SHORT_EDGE = 16,
+    /* Snapping moves edges, which gives the pixels along them a neighbour's id, at any distance. */
+    FACE_ID_STEPS_PER_SHORT_EDGE = 128,
+    FACE_ID_GRID_BITS = 16,
     UV_FRACTION_BITS = 16,
     UV_MAGNITUDE_BITS = 29,
 };
@@ -94,10 +97,12 @@ static double power_of_two_at_most(double value) {
 
 static double choose_step(const ScreeCookDesc *desc, const Body *body, Box box) {
     double across = box_across(box), step = desc->position_step;
+    uint32_t bits = bits_for_size(&body->mesh, SMALL_MESH_GRID_BITS, DENSE_MESH_GRID_BITS);
+    if (desc->face_ids)
+        bits = MAX(bits, (uint32_t)FACE_ID_GRID_BITS);
     if (step == 0)
-        step = fmin(fmin(across, MAX_BULK_SIZES * box_across(bulk_box(body))) /
-                        (1U << bits_for_size(&body->mesh, SMALL_MESH_GRID_BITS, DENSE_MESH_GRID_BITS)),
-                    body_short_edge(body) / STEPS_PER_SHORT_EDGE);
+        step = fmin(fmin(across, MAX_BULK_SIZES * box_across(bulk_box(body))) / (1U << bits),
+                    body_short_edge(body) / (desc->face_ids ? FACE_ID_STEPS_PER_SHORT_EDGE : STEPS_PER_SHORT_EDGE));
     double finest = 2 * power_of_two_at_most(across / (1U << MAX_GRID_BITS));
     if (desc->position_step > 0 && desc->position_step < finest)
         log_warning(&desc->logger, "a mesh that is %g across cannot have a position step of %g; it gets %g", across,
