@@ -1,6 +1,9 @@
 #include "camera.h"
 
+#include <scree/poses.h>
+
 #include <stdlib.h>
+#include <string.h>
 
 static const Vector default_up = {0, 1, 0};
 
@@ -34,6 +37,40 @@ static Status resolve_up(const Options *options, ScreeCamera *camera) {
     return STATUS_DONE;
 }
 
+Status camera_from_model(const Options *options, ScreeCamera *out) {
+    const NumberList *params = &options->camera_params;
+    ScreeCalibration calibration;
+    if (scree_calibration_from_parameters(options->camera_model, options->size[0], options->size[1], params->items,
+                                          params->count, &calibration) == SCREE_OK &&
+        scree_cameras_from_calibrations(&calibration, 1, out) == SCREE_OK)
+        return STATUS_DONE;
+    return WRONG_USAGE("--camera-model and --camera-params: %s", error_without_camera(0));
+}
+
+static Status choose_projection(const Options *options, ScreeCamera *camera) {
+    if (options->fov_degrees > 0 || options->ortho_height > 0) {
+        camera->fov_degrees = options->fov_degrees;
+        camera->ortho_height = options->ortho_height;
+    }
+    if (!options->camera_model)
+        return STATUS_DONE;
+    ScreeCamera posed = *camera;
+    TRY(camera_from_model(options, camera));
+    memcpy(camera->eye, posed.eye, sizeof posed.eye);
+    memcpy(camera->target, posed.target, sizeof posed.target);
+    memcpy(camera->up, posed.up, sizeof posed.up);
+    camera->near_distance = posed.near_distance;
+    camera->far_distance = posed.far_distance;
+    return STATUS_DONE;
+}
+
+/* The library would also fit an orthographic camera's height, which here is the user's. */
+static void fit(const Options *options, ScreeScene *scene, ScreeCamera *camera) {
+    double ortho_height = camera->ortho_height;
+    scree_scene_fit_camera(scene, (double)options->size[0] / options->size[1], camera);
+    camera->ortho_height = ortho_height;
+}
+
 Status camera_choose(const Options *options, ScreeScene *scene, const ScreeCamera *own, ScreeCamera *out) {
     bool moved = options->eye.given || options->target.given;
     *out = own ? *own : (ScreeCamera){0};
@@ -41,16 +78,13 @@ Status camera_choose(const Options *options, ScreeScene *scene, const ScreeCamer
         vector_store(out->up, vector_load(options->up.xyz));
     else if (moved || vector_length(vector_load(out->up)) == 0)
         vector_store(out->up, default_up);
-    if (options->fov_degrees > 0) {
-        out->fov_degrees = options->fov_degrees;
-        out->ortho_height = 0;
-    }
+    TRY(choose_projection(options, out));
     if (options->near_distance > 0 || options->eye.given)
         out->near_distance = options->near_distance;
-    if (options->eye.given)
-        out->far_distance = 0;
+    if (options->far_distance > 0 || options->eye.given)
+        out->far_distance = options->far_distance;
     if (!own)
-        scree_scene_fit_camera(scene, (double)options->size[0] / options->size[1], out);
+        fit(options, scene, out);
     if (moved)
         aim(options, scene, out);
     if (vector_length(camera_view(out)) == 0)

@@ -37,6 +37,13 @@ Status check(ScreeResult result, const char *subject) {
     return is_named ? FAIL("%s", message) : FAIL("%s: %s", subject, message);
 }
 
+const char *error_without_camera(uint32_t camera) {
+    const char *message = scree_error_message();
+    char prefix[32];
+    size_t length = (size_t)snprintf(prefix, sizeof prefix, "camera %u: ", camera);
+    return strncmp(message, prefix, length) == 0 ? message + length : message;
+}
+
 static void warn(void *user, const char *message) {
     (void)user;
     console_line("warning: %s", message);

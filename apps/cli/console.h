@@ -29,6 +29,9 @@ __attribute__((format(printf, 1, 2))) void console_line(const char *format, ...)
 /* Prints the library's error, prefixed by `subject` unless that is NULL. A lost device is left to the caller. */
 Status check(ScreeResult result, const char *subject);
 
+/* The library's error, less the "camera N: " that begins it if it is about that camera. */
+const char *error_without_camera(uint32_t camera);
+
 ScreeLogger console_logger(void);
 
 /* A progress bar, which is drawn only on a terminal. */

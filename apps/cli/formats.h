@@ -1,4 +1,4 @@
-/* The file formats that the program writes. Each writer returns false, with errno set, on failure. */
+/* Results and statistics, as JSON or as a table. */
 #ifndef SCREE_CLI_FORMATS_H
 #define SCREE_CLI_FORMATS_H
 
@@ -9,15 +9,7 @@
 
 #include <stdio.h>
 
-bool write_png(FILE *stream, const uint8_t *rgba, size_t pitch, uint32_t width, uint32_t height);
-
-/* A NumPy array of four-byte values, such as "<f4". One channel gives two dimensions, and more give three. */
-bool write_npy(FILE *stream, const void *values, const char *type, uint32_t width, uint32_t height, uint32_t channels);
-
-/* The same for "<u4" in two channels, which come from an array each. */
-bool write_npy_pairs(FILE *stream, const uint32_t *firsts, const uint32_t *seconds, uint32_t width, uint32_t height);
-
-/* Frees `report`. */
+/* Frees `report`. Returns false, with errno set, on failure. */
 bool write_json(FILE *stream, Report *report);
 
 /* Prints `report` on standard output, as JSON or as a table, and frees it. */

@@ -1,4 +1,5 @@
 #include "commands.h"
+#include "usage.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -51,7 +52,10 @@ static Status run_command(const Command *command, char **program_arguments) {
     Options options;
     TRY(options_parse(command->name, command->groups, program_arguments + 2, &options));
     options.program_arguments = program_arguments;
-    Status status = options.help ? print_help(command) : command->run(&options);
+    if (options.help)
+        return print_help(command);
+    TRY(usage_check_camera(&options));
+    Status status = command->run(&options);
     if (status == STATUS_DEVICE_LOST)
         return FAIL("%s: the device was lost", options.file ? options.file : command->name);
     return status;

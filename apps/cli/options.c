@@ -20,13 +20,14 @@ typedef struct Option {
 } Option;
 
 #define FIELD(name) offsetof(Options, name)
+#define OPTIONS_COLOR (OPTIONS_DRAW | OPTIONS_SHADING)
 #define CHOICE(...) (&(const ValueType){.choices = (const Choice[]){__VA_ARGS__, {0}}})
 
 /* clang-format off */
 static const Option table[] = {
     {"-o", "OUT.scree", OPTIONS_COOK, &value_path, FIELD(output), "the cooked file"},
     {"--face-ids", NULL, OPTIONS_COOK | OPTIONS_WINDOW, &value_flag, FIELD(face_ids),
-     "keep each source triangle's number, for --ids and picking"},
+     "keep each source triangle's number, for --ids, --barycentrics and picking"},
     {"--step", "DISTANCE", OPTIONS_COOK, &value_positive, FIELD(position_step),
      "largest grid step for positions; default: from each mesh"},
 
@@ -34,16 +35,29 @@ static const Option table[] = {
      "the model may name only files inside it; default: the model's folder"},
 
     {"-o", "OUT.png", OPTIONS_IMAGE, &value_path, FIELD(output), "the image"},
-    {"--depth", "OUT.npy", OPTIONS_IMAGE, &value_path, FIELD(depth), "each pixel's distance along the view axis"},
+    {"--depth", "OUT.npy", OPTIONS_IMAGE, &value_path, FIELD(depth), "each pixel's depth; also .exr, or a 16-bit .png"},
+    {"--depth-format", NULL, OPTIONS_IMAGE, CHOICE({"npy", FORMAT_NPY}, {"exr", FORMAT_EXR}, {"png", FORMAT_PNG}),
+     FIELD(depth_format), "for a folder, or a name without an extension"},
+    {"--depth-scale", "N", OPTIONS_IMAGE, &value_scale, FIELD(depth_scale),
+     "a PNG's steps in a scene unit; default 1000"},
+    {"--depth-along", NULL, OPTIONS_IMAGE,
+     CHOICE({"auto", SCREE_DEPTH_AUTO}, {"axis", SCREE_DEPTH_AXIS}, {"ray", SCREE_DEPTH_RAY}),
+     FIELD(depth_along), "auto: the ray for fisheyes and panoramas, else the view axis"},
     {"--ids", "OUT.npy", OPTIONS_IMAGE, &value_path, FIELD(ids), "each pixel's instance and source triangle"},
-    {"--samples", "N", OPTIONS_IMAGE | OPTIONS_WINDOW | OPTIONS_BENCH, &value_count, FIELD(samples),
+    {"--normals", "OUT.npy", OPTIONS_IMAGE, &value_path, FIELD(normals), "each pixel's unit normal"},
+    {"--normal-space", NULL, OPTIONS_IMAGE, CHOICE({"world", SCREE_NORMALS_WORLD}, {"camera", SCREE_NORMALS_CAMERA}),
+     FIELD(normal_space), "camera: x right, y down, z ahead"},
+    {"--barycentrics", "OUT.npy", OPTIONS_IMAGE, &value_path, FIELD(barycentrics),
+     "each pixel's weights of its source triangle's corners"},
+    {"--samples", "N", OPTIONS_IMAGE | OPTIONS_WINDOW | OPTIONS_BENCH | OPTIONS_SHADING, &value_count, FIELD(samples),
      "jittered frames to average; default 1, or 16 in a window at rest"},
     {"--stats", "OUT.json", OPTIONS_IMAGE, &value_path, FIELD(stats), "the last frame's counts and times"},
     {"--graph", "OUT.dot", OPTIONS_IMAGE, &value_path, FIELD(graph), "the frame graph, for Graphviz"},
 
     {"--cameras", "POSES", OPTIONS_POSES, &value_path, FIELD(cameras),
-     "a COLMAP model or a transforms.json; -o, --depth and --ids name folders"},
-    {"--shard", "I/N", OPTIONS_POSES, &value_shard, FIELD(shard), "only part I of N of the poses, from 0 up"},
+     "a COLMAP model or a transforms.json; the outputs then name folders"},
+    {"--shard", "I/N|auto", OPTIONS_POSES, &value_shard, FIELD(shard),
+     "only part I of N of the poses, from 0 up; auto asks Slurm and torchrun"},
     {"--skip-existing", NULL, OPTIONS_POSES, &value_flag, FIELD(skip_existing), "leave out poses that have their files"},
     {"--ignore-distortion", NULL, OPTIONS_POSES, &value_flag, FIELD(ignore_distortion), "treat any lens as a pinhole"},
     {"--applied-transform", NULL, OPTIONS_POSES,
@@ -62,11 +76,18 @@ static const Option table[] = {
     {"--target", "X,Y,Z", OPTIONS_DRAW, &value_point, FIELD(target), "default with --eye: the scene's centre"},
     {"--up", "X,Y,Z", OPTIONS_DRAW, &value_direction, FIELD(up), "default 0,1,0"},
     {"--fov", "DEGREES", OPTIONS_DRAW, &value_angle, FIELD(fov_degrees), "vertical; default: the file's, else 60"},
+    {"--ortho", "HEIGHT", OPTIONS_DRAW, &value_positive, FIELD(ortho_height),
+     "an orthographic camera that sees this many units from bottom to top"},
+    {"--camera-model", "NAME", OPTIONS_IMAGE | OPTIONS_BENCH, &value_name, FIELD(camera_model),
+     "one of COLMAP's, such as OPENCV_FISHEYE or EQUIRECTANGULAR"},
+    {"--camera-params", "P1,P2,...", OPTIONS_IMAGE | OPTIONS_BENCH, &value_numbers, FIELD(camera_params),
+     "its parameters in COLMAP's order, for an image of --size"},
     {"--near", "DISTANCE", OPTIONS_DRAW, &value_positive, FIELD(near_distance), "default: too close to cut anything"},
+    {"--far", "DISTANCE", OPTIONS_DRAW, &value_positive, FIELD(far_distance), "default: the file camera's, else none"},
     {"--time", "SECONDS", OPTIONS_DRAW, &value_amount, FIELD(seconds), "in the first animation; default: as stored"},
 
     {"--error", "PIXELS", OPTIONS_DRAW, &value_amount, FIELD(error_px),
-     "0 draws the source triangles; default 1, or 0 with --ids"},
+     "0 draws the source triangles; default 1, or 0 with --ids or --barycentrics"},
     {"--path", NULL, OPTIONS_DRAW, CHOICE({"gpu", SCREE_PATH_GPU}, {"cpu", SCREE_PATH_CPU}), FIELD(path),
      "GPU-driven clusters, or the CPU's sorted draw list"},
     {"--raster", NULL, OPTIONS_DRAW,
@@ -79,20 +100,20 @@ static const Option table[] = {
      FIELD(sides), "auto: glTF as its materials say, other formats two"},
     {"--pool", "MIB", OPTIONS_DRAW, &value_positive, FIELD(pool_mib), "GPU memory for geometry; default: by device"},
     {"--textures", "MIB", OPTIONS_DRAW, &value_positive, FIELD(textures_mib), "the same for textures"},
-    {"--lighting", NULL, OPTIONS_DRAW,
+    {"--lighting", NULL, OPTIONS_COLOR,
      CHOICE({"auto", LIGHTING_AUTO}, {"lit", LIGHTING_LIT}, {"unlit", LIGHTING_UNLIT}),
      FIELD(lighting), "auto: with --cameras, a scan's own colours show unlit"},
-    {"--shadows", NULL, OPTIONS_DRAW, CHOICE({"on", true}, {"off", false}), FIELD(shadows), "the sun's"},
-    {"--sun", "X,Y,Z", OPTIONS_DRAW, &value_direction, FIELD(sun), "the direction towards it"},
-    {"--sun-color", "R,G,B", OPTIONS_DRAW, &value_color, FIELD(sun_color), "linear; 3,3,3 lights white to about 1"},
-    {"--exposure", "FACTOR", OPTIONS_DRAW, &value_positive, FIELD(exposure), "of the file's lights; default: to fit"},
-    {"--fog", "DENSITY", OPTIONS_DRAW, &value_amount, FIELD(fog_density), "per unit of distance; default 0"},
-    {"--bloom", NULL, OPTIONS_DRAW, CHOICE({"on", true}, {"off", false}), FIELD(bloom), "a glow around highlights"},
-    {"--tonemap", NULL, OPTIONS_DRAW, CHOICE({"neutral", SCREE_TONEMAP_NEUTRAL}, {"none", SCREE_TONEMAP_NONE}),
+    {"--shadows", NULL, OPTIONS_COLOR, CHOICE({"on", true}, {"off", false}), FIELD(shadows), "the sun's"},
+    {"--sun", "X,Y,Z", OPTIONS_COLOR, &value_direction, FIELD(sun), "the direction towards it"},
+    {"--sun-color", "R,G,B", OPTIONS_COLOR, &value_color, FIELD(sun_color), "linear; 3,3,3 lights white to about 1"},
+    {"--exposure", "FACTOR", OPTIONS_COLOR, &value_positive, FIELD(exposure), "of the file's lights; default: to fit"},
+    {"--fog", "DENSITY", OPTIONS_COLOR, &value_amount, FIELD(fog_density), "per unit of distance; default 0"},
+    {"--bloom", NULL, OPTIONS_COLOR, CHOICE({"on", true}, {"off", false}), FIELD(bloom), "a glow around highlights"},
+    {"--tonemap", NULL, OPTIONS_COLOR, CHOICE({"neutral", SCREE_TONEMAP_NEUTRAL}, {"none", SCREE_TONEMAP_NONE}),
      FIELD(tonemap), "Khronos PBR Neutral, or clamping"},
-    {"--background", "R,G,B", OPTIONS_DRAW, &value_color, FIELD(background),
-     "a linear colour, not tone-mapped; default: the sky, or black for data"},
-    {"--show", NULL, OPTIONS_DRAW,
+    {"--background", "R,G,B|none", OPTIONS_COLOR, &value_background, FIELD(background),
+     "linear, not tone-mapped; none writes alpha; default: the sky, or black for data"},
+    {"--show", NULL, OPTIONS_COLOR,
      CHOICE({"shaded", SCREE_SHOW_SHADED}, {"albedo", SCREE_SHOW_ALBEDO}, {"normals", SCREE_SHOW_NORMALS},
             {"clusters", SCREE_SHOW_CLUSTERS}, {"triangles", SCREE_SHOW_TRIANGLES}, {"lod", SCREE_SHOW_LOD},
             {"overdraw", SCREE_SHOW_OVERDRAW}),
@@ -121,6 +142,7 @@ static const Options defaults = {.frames = 200,
                                  .error_px = NAN,
                                  .device = ANY_DEVICE,
                                  .fog_density = -1,
+                                 .normal_space = -1,
                                  .occlusion = true,
                                  .shadows = true,
                                  .bloom = true,
@@ -149,6 +171,8 @@ static Status parse_option(const char *command, OptionGroups groups, char ***cur
     }
     if (!value_parse(option->type, text, (char *)out + option->offset))
         return WRONG_USAGE("%s needs %s, not '%s'", option->name, value_describe(option->type).text, text);
+    if (option->groups & OPTIONS_SHADING)
+        out->shading_option = option->name;
     return STATUS_DONE;
 }
 

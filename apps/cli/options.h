@@ -17,12 +17,36 @@ enum {
     OPTIONS_POSES = 1 << 7,
     OPTIONS_BACKEND = 1 << 8,
     OPTIONS_INFO = 1 << 9,
+    OPTIONS_SHADING = 1 << 10, /* no command's: marks the options that change only colours */
 };
 
 typedef struct OptionalVector {
     double xyz[3];
     bool given;
 } OptionalVector;
+
+typedef struct Background {
+    OptionalVector color;
+    bool is_none;
+} Background;
+
+typedef struct ShardOption {
+    uint32_t index, count; /* zero unless given as numbers */
+    bool is_auto;
+} ShardOption;
+
+typedef struct NumberList {
+    double items[32];
+    uint32_t count;
+} NumberList;
+
+typedef enum FileFormat {
+    FORMAT_UNKNOWN,
+    FORMAT_NPY,
+    FORMAT_EXR,
+    FORMAT_PNG,
+    FORMAT_COUNT
+} FileFormat;
 
 enum {
     TIER_AUTO,
@@ -41,7 +65,8 @@ enum {
 typedef struct Options {
     char **program_arguments; /* main's argv */
     const char *file, *root;
-    const char *output, *depth, *ids, *stats, *graph;
+    const char *output, *depth, *ids, *normals, *barycentrics, *stats, *graph;
+    const char *shading_option;            /* the name of one that was given, or NULL */
     const char *cache;                     /* a folder, "off", or NULL for the user's own */
     double cache_limit_mib, position_step; /* zero unless given */
     bool help, json, parts, face_ids, validate;
@@ -50,15 +75,20 @@ typedef struct Options {
     uint32_t size[2];
     bool size_given;
     double fog_density; /* negative unless given */
-    OptionalVector eye, target, up, background, sun, sun_color;
-    double fov_degrees, near_distance, exposure; /* zero unless given */
-    double seconds, error_px;                    /* NAN unless given */
+    OptionalVector eye, target, up, sun, sun_color;
+    Background background;
+    const char *camera_model;
+    NumberList camera_params;
+    double fov_degrees, ortho_height, near_distance, far_distance, exposure, depth_scale; /* zero unless given */
+    double seconds, error_px;                                                             /* NAN unless given */
     double pool_mib, textures_mib;
     /* A choice holds the value that the table gives it, mostly one of the library's enums. */
     int path, raster, occlusion, shadows, bloom, sides, tonemap, show, backend, tier;
-    int lighting, applied_transform, vsync, buffers;
+    int lighting, applied_transform, vsync, buffers, depth_format, depth_along;
+    int normal_space; /* negative unless given */
     const char *cameras;
-    uint32_t shard[2]; /* index and count; zero unless given */
+    ShardOption shard;
+    uint32_t local_rank; /* chooses among the GPUs if no device is named; see --shard auto */
     bool skip_existing, ignore_distortion;
 } Options;
 

@@ -78,29 +78,29 @@ bool write_file(const char *path, const char *mode, WriteContent *write, const v
     return false;
 }
 
-static Status write_one(Output *output, const void *content) {
+static Status write_one(Output *output) {
     if (is_replaced(output))
         TRY(begin(output));
-    bool is_written = is_replaced(output)
-                          ? write_file(scree_output_temporary_path(output->pending), "r+b", output->write, content)
-                          : write_file(output->path, "ab", output->write, content);
+    bool is_written = is_replaced(output) ? write_file(scree_output_temporary_path(output->pending), "r+b",
+                                                       output->write, output->content)
+                                          : write_file(output->path, "ab", output->write, output->content);
     TRY(is_written ? STATUS_DONE : fail_to_write(output));
     return system_interrupted() ? STATUS_FAILED : STATUS_DONE;
 }
 
-static Status write_and_commit(Output *outputs, unsigned count, const void *content) {
+static Status write_and_commit(Output *outputs, unsigned count) {
     for (unsigned i = 0; i < count; i++)
         if (outputs[i].path)
-            TRY(write_one(&outputs[i], content));
+            TRY(write_one(&outputs[i]));
     for (unsigned i = 0; i < count; i++)
         if (outputs[i].pending)
             TRY(check(scree_output_commit(outputs[i].pending), outputs[i].path));
     return STATUS_DONE;
 }
 
-Status outputs_write(Output *outputs, unsigned count, const void *content) {
+Status outputs_write(Output *outputs, unsigned count) {
     system_defer_interrupts();
-    Status status = write_and_commit(outputs, count, content);
+    Status status = write_and_commit(outputs, count);
     end(outputs, count);
     return status;
 }

@@ -22,6 +22,7 @@ typedef struct Output {
     const char *path;           /* NULL if it was not asked for */
     const OutputFormat *format; /* NULL if the program chose the name */
     WriteContent *write;
+    const void *content;
     Destination destination; /* found by outputs_prepare */
     ScreeOutput *pending;
 } Output;
@@ -30,7 +31,7 @@ typedef struct Output {
  * Adds them to `guard`, which may be NULL. Leaves nothing on disk. */
 Status outputs_prepare(Output *outputs, unsigned count, Guard *guard);
 
-Status outputs_write(Output *outputs, unsigned count, const void *content);
+Status outputs_write(Output *outputs, unsigned count);
 
 /* Writes the file and closes it. Prints nothing, and on failure sets errno. */
 bool write_file(const char *path, const char *mode, WriteContent *write, const void *content);

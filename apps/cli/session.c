@@ -88,7 +88,7 @@ Status session_load(const Options *options, Progress *progress, Session *session
     progress->activity = "cooking";
     progress->defers_at_end = !is_demo;
     ScreeCookDesc cook = console_cook_desc(progress);
-    cook.face_ids = options->ids || options->face_ids;
+    cook.face_ids = options->ids || options->barycentrics || options->face_ids;
     cook.jobs = session->jobs;
     cook.root = options->root;
     cook.files = session->files;

@@ -21,8 +21,23 @@ static void warn_unless_of_software(void *user, const char *message) {
         console.warn(console.user, message);
 }
 
+static uint32_t list_devices(const Options *options, ScreeDeviceInfo infos[MAX_DEVICES]) {
+    uint32_t count;
+    if (scree_device_list((ScreeBackend)options->backend, infos, MAX_DEVICES, &count) != SCREE_OK)
+        return 0;
+    return count < MAX_DEVICES ? count : MAX_DEVICES;
+}
+
+/* The ranks on a node take turns at the devices that are like the best one. */
 static uint32_t index_in(const Options *options) {
-    return options->device == ANY_DEVICE ? 0 : options->device;
+    if (options->device != ANY_DEVICE)
+        return options->device;
+    ScreeDeviceInfo infos[MAX_DEVICES];
+    uint32_t count = options->local_rank ? list_devices(options, infos) : 0, alike[MAX_DEVICES], alike_count = 0;
+    for (uint32_t i = 0; i < count; i++)
+        if (infos[i].kind == infos[0].kind && infos[i].vendor_id == infos[0].vendor_id)
+            alike[alike_count++] = i;
+    return alike_count ? alike[options->local_rank % alike_count] : 0;
 }
 
 static ScreeResult create_device(const Options *options, uint32_t index, Session *session) {
@@ -64,12 +79,9 @@ static bool is_same_device(const ScreeDeviceInfo *a, const ScreeDeviceInfo *b) {
 /* The search starts at the index that was asked for, in case the driver does not tell its GPUs apart. */
 static bool find_device(const Options *options, const ScreeDeviceInfo *wanted, uint32_t *index) {
     ScreeDeviceInfo infos[MAX_DEVICES];
-    uint32_t count;
-    if (scree_device_list((ScreeBackend)options->backend, infos, MAX_DEVICES, &count) != SCREE_OK)
-        return false;
-    count = count < MAX_DEVICES ? count : MAX_DEVICES;
+    uint32_t count = list_devices(options, infos), start = index_in(options);
     for (uint32_t i = 0; i < count; i++) {
-        *index = (index_in(options) + i) % count;
+        *index = (start + i) % count;
         if (is_same_device(&infos[*index], wanted))
             return true;
     }

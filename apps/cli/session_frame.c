@@ -5,10 +5,11 @@
 
 void session_describe_frame(const Options *options, Session *session) {
     for (int i = 0; i < 3; i++) {
-        session->background[i] = (float)options->background.xyz[i];
+        session->background[i] = (float)options->background.color.xyz[i];
         session->sun_color[i] = (float)options->sun_color.xyz[i];
     }
-    float error_px = isnan(options->error_px) ? (options->ids ? 0 : 1) : (float)options->error_px;
+    float error_px =
+        isnan(options->error_px) ? (options->ids || options->barycentrics ? 0 : 1) : (float)options->error_px;
     session->frame = (ScreeFrameDesc){
         .width = options->size[0],
         .height = options->size[1],
@@ -21,7 +22,8 @@ void session_describe_frame(const Options *options, Session *session) {
         .tonemap = (ScreeTonemap)options->tonemap,
         .no_occlusion = !options->occlusion,
         .sky_up = {options->up.xyz[0], options->up.xyz[1], options->up.xyz[2]},
-        .background = options->background.given ? session->background : NULL,
+        .background = options->background.color.given ? session->background : NULL,
+        .transparent = options->background.is_none,
         .to_sun = {options->sun.xyz[0], options->sun.xyz[1], options->sun.xyz[2]},
         .sun_color = options->sun_color.given ? session->sun_color : NULL,
         .exposure = (float)options->exposure,
@@ -29,6 +31,8 @@ void session_describe_frame(const Options *options, Session *session) {
         .no_shadows = !options->shadows,
         .no_bloom = !options->bloom,
         .samples = options->samples,
+        .depth_along = (uint64_t)options->depth_along,
+        .normal_space = options->normal_space == SCREE_NORMALS_CAMERA ? SCREE_NORMALS_CAMERA : SCREE_NORMALS_WORLD,
     };
 }
 
@@ -41,8 +45,14 @@ static ScreeLighting choose_lighting(const Options *options, const ScreeAssetInf
 Status session_finish_frame(const Options *options, Session *session) {
     ScreeAssetInfo info = scree_asset_info(session->asset); /* all zero for the demo */
     session->frame.lighting = choose_lighting(options, &info);
-    if (!options->ids || !session->asset || info.face_ids)
+    if (options->barycentrics && !session->frame.full_detail)
+        console_line("warning: with an --error above 0, --barycentrics is 0 wherever triangles are simplified");
+    if (!(options->ids || options->barycentrics) || !session->asset || info.face_ids)
         return STATUS_DONE;
+    if (options->barycentrics)
+        return FAIL("%s: it was cooked without --face-ids, so --barycentrics does not know the source triangles; cook "
+                    "it again with --face-ids",
+                    session->name);
     if (session->frame.full_detail)
         return FAIL("%s: it was cooked without --face-ids, so --ids cannot name triangles; cook it again with "
                     "--face-ids, or give --error 1 for instances only",

@@ -11,6 +11,9 @@ enum {
 
 bool system_stderr_is_terminal(void);
 
+/* Whether the process belongs to a terminal, however its streams are redirected. */
+bool system_has_terminal(void);
+
 /* Between these two, SIGINT and similar signals are only recorded, so that unfinished files can be removed. Resuming
  * ends the program if one arrived. */
 void system_defer_interrupts(void);
@@ -38,6 +41,9 @@ typedef struct FileIdentity {
 
 /* Identifies the regular file that `path` resolves to, or a dangling link. False if it is neither. */
 bool system_identify(const char *path, FileIdentity *out);
+
+/* False if `path` does not resolve to a folder. */
+bool system_identify_folder(const char *path, FileIdentity *out);
 
 /* Where the system's conventions put this program's cache. False if the user has no home. */
 bool system_user_cache_folder(char out[PATH_BYTES]);

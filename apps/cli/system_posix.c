@@ -1,6 +1,7 @@
 #include "system.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <libgen.h>
 #include <sched.h>
 #include <signal.h>
@@ -15,6 +16,11 @@ static atomic_int deferred_signal;
 
 bool system_stderr_is_terminal(void) {
     return isatty(STDERR_FILENO);
+}
+
+bool system_has_terminal(void) {
+    int descriptor = open("/dev/tty", O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    return descriptor >= 0 && close(descriptor) == 0;
 }
 
 static void note_signal(int number) {
@@ -110,6 +116,14 @@ bool system_find_destination(const char *path, Destination *out) {
 bool system_identify(const char *path, FileIdentity *out) {
     struct stat status;
     if (stat(path, &status) == 0 ? !S_ISREG(status.st_mode) : lstat(path, &status) != 0)
+        return false;
+    *out = (FileIdentity){status.st_dev, status.st_ino};
+    return true;
+}
+
+bool system_identify_folder(const char *path, FileIdentity *out) {
+    struct stat status;
+    if (stat(path, &status) != 0 || !S_ISDIR(status.st_mode))
         return false;
     *out = (FileIdentity){status.st_dev, status.st_ino};
     return true;

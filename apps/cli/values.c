@@ -51,8 +51,10 @@ static bool parse_size(const char *text, void *out) {
 }
 
 static bool parse_shard(const char *text, void *out) {
-    uint32_t *shard = out;
-    return read_integer(&text, '/', 0, &shard[0]) && read_integer(&text, '\0', 1, &shard[1]) && shard[0] < shard[1];
+    ShardOption *shard = out;
+    *shard = (ShardOption){.is_auto = strcmp(text, "auto") == 0};
+    return shard->is_auto || (read_integer(&text, '/', 0, &shard->index) &&
+                              read_integer(&text, '\0', 1, &shard->count) && shard->index < shard->count);
 }
 
 static bool parse_amount(const char *text, void *out) {
@@ -65,6 +67,22 @@ static bool parse_positive(const char *text, void *out) {
 
 static bool parse_angle(const char *text, void *out) {
     return parse_positive(text, out) && *(double *)out < 180;
+}
+
+static bool parse_scale(const char *text, void *out) {
+    return read_real(&text, '\0', out) && *(double *)out >= 1e-20 && *(double *)out <= 1e20;
+}
+
+static bool parse_numbers(const char *text, void *out) {
+    NumberList *list = out;
+    for (list->count = 0; list->count < COUNT_OF(list->items);) {
+        char terminator = strchr(text, ',') ? ',' : '\0';
+        if (!read_real(&text, terminator, &list->items[list->count++]))
+            return false;
+        if (!terminator)
+            return true;
+    }
+    return false;
 }
 
 static bool parse_point(const char *text, void *out) {
@@ -84,18 +102,28 @@ static bool parse_color(const char *text, void *out) {
     return parse_point(text, out) && rgb[0] >= 0 && rgb[1] >= 0 && rgb[2] >= 0;
 }
 
+static bool parse_background(const char *text, void *out) {
+    Background *background = out;
+    *background = (Background){.is_none = strcmp(text, "none") == 0};
+    return background->is_none || parse_color(text, &background->color);
+}
+
 const ValueType value_flag = {parse_flag, "no value", NULL};
 const ValueType value_path = {parse_path, "a file's name", NULL};
+const ValueType value_name = {parse_path, "a name", NULL};
 const ValueType value_index = {parse_index, "a whole number from 0 up", NULL};
 const ValueType value_count = {parse_count, "a whole number from 1 up", NULL};
 const ValueType value_size = {parse_size, "a width and a height such as 1280x720", NULL};
-const ValueType value_shard = {parse_shard, "I/N with I from 0 to N - 1, such as 0/8", NULL};
+const ValueType value_shard = {parse_shard, "auto, or I/N with I from 0 to N - 1, such as 0/8", NULL};
 const ValueType value_amount = {parse_amount, "a number from 0 up", NULL};
 const ValueType value_positive = {parse_positive, "a number above 0", NULL};
 const ValueType value_angle = {parse_angle, "a number above 0 and below 180", NULL};
+const ValueType value_scale = {parse_scale, "a number from 1e-20 to 1e20", NULL};
+const ValueType value_numbers = {parse_numbers, "a list of numbers such as 500,320,240", NULL};
 const ValueType value_point = {parse_point, "three numbers such as 1,-2,0.5", NULL};
 const ValueType value_direction = {parse_direction, "three numbers, not all zero, such as 0,0,1", NULL};
 const ValueType value_color = {parse_color, "three numbers from 0 up, such as 1,0.5,0", NULL};
+const ValueType value_background = {parse_background, "none, or three numbers from 0 up such as 1,0.5,0", NULL};
 
 bool value_parse(const ValueType *type, const char *text, void *out) {
     if (!type->choices)

@@ -15,12 +15,15 @@ typedef struct ValueType {
     const Choice *choices; /* instead of the two above; ends with a zero, and fills an int */
 } ValueType;
 
-extern const ValueType value_flag;                                /* bool; its text is NULL */
-extern const ValueType value_path;                                /* const char * */
-extern const ValueType value_index, value_count;                  /* uint32_t, from 0 and from 1 */
-extern const ValueType value_size, value_shard;                   /* uint32_t[2] */
-extern const ValueType value_amount, value_positive, value_angle; /* double */
-extern const ValueType value_point, value_direction, value_color; /* OptionalVector */
+extern const ValueType value_flag;                                             /* bool; its text is NULL */
+extern const ValueType value_path, value_name;                                 /* const char * */
+extern const ValueType value_index, value_count;                               /* uint32_t, from 0 and from 1 */
+extern const ValueType value_size;                                             /* uint32_t[2] */
+extern const ValueType value_amount, value_positive, value_angle, value_scale; /* double */
+extern const ValueType value_point, value_direction, value_color;              /* OptionalVector */
+extern const ValueType value_background;                                       /* Background */
+extern const ValueType value_shard;                                            /* ShardOption */
+extern const ValueType value_numbers;                                          /* NumberList */
 
 typedef struct ValueDescription {
     char text[128];

@@ -3,6 +3,7 @@
 
 #include "commands.h"
 #include "demo/demo.h"
+#include "image_files.h"
 #include "system.h"
 
 static Status try_window(const Options *options, WindowError *window_error) {
@@ -13,6 +14,8 @@ static Status try_window(const Options *options, WindowError *window_error) {
 }
 
 Status command_view(const Options *options) {
+    if (options->background.is_none)
+        return WRONG_USAGE("a window has no alpha, so --background none is for 'scree render'");
     WindowError window_error = {0};
     Status status = try_window(options, &window_error);
     if (*window_error.text)
@@ -24,7 +27,9 @@ Status command_demo(const Options *options) {
     Options demo = *options;
     demo.file = DEMO_NAME;
     WindowError window_error = {0};
-    if (!options->output && !options->depth && !options->ids && !options->stats && !options->graph) {
+    bool needs_image = options->output || options_name_data_files(options) || options->stats || options->graph ||
+                       options->background.is_none || options->camera_model;
+    if (!needs_image) {
         Status status = try_window(&demo, &window_error);
         if (!*window_error.text)
             return status;

@@ -21,7 +21,7 @@ static const char *on_or_off(bool on) {
 static void frame_all(Viewer *viewer, SDL_Keycode key) {
     ScreeFrameDesc *frame = viewer->frame;
     frame->camera.near_distance = viewer->shown->options.near_distance;
-    frame->camera.far_distance = 0;
+    frame->camera.far_distance = viewer->shown->options.far_distance;
     vector_store(frame->camera.up, viewer->up);
     scree_scene_fit_camera(viewer->shown->session.scene, (double)frame->width / frame->height, &frame->camera);
 }

@@ -1,6 +1,8 @@
-#include "../cli/formats.h"
+#include "../cli/encoding/png.h"
 #include "../cli/outputs.h"
 #include "screen.h"
+
+#include <stdlib.h>
 
 typedef struct Rows {
     const void *bytes; /* scree_format_row_pitch apart */
@@ -10,7 +12,11 @@ typedef struct Rows {
 static bool write_rows(FILE *stream, const void *content) {
     const Rows *rows = content;
     size_t pitch = scree_format_row_pitch(SCREE_FORMAT_RGBA8, rows->width);
-    return write_png(stream, rows->bytes, pitch, rows->width, rows->height);
+    Scratch scratch = {0};
+    bool is_written =
+        write_color_png(stream, &(ColorImage){rows->bytes, pitch, rows->width, rows->height, false}, &scratch);
+    free(scratch.bytes);
+    return is_written;
 }
 
 static ScreeResult submit_copy(ScreeDevice *device, ScreeBuffer to, ScreeTexture from) {
@@ -27,15 +33,14 @@ static ScreeResult submit_copy(ScreeDevice *device, ScreeBuffer to, ScreeTexture
     return scree_commands_submit(device, &commands, 1, NULL);
 }
 
-static Status save_through(const Screen *screen, ScreeBuffer buffer, Output *output) {
-    Rows rows = {.width = screen->image.width, .height = screen->image.height};
+static Status save_through(const Screen *screen, ScreeBuffer buffer, Rows *rows, Output *output) {
     TRY(check(scree_frame_begin(screen->device), output->path));
     Status copied = check(submit_copy(screen->device, buffer, screen->image.texture), output->path);
     TRY(check(scree_frame_end(screen->device), output->path));
     TRY(copied);
     TRY(check(scree_device_wait_idle(screen->device), output->path));
-    TRY(check(scree_buffer_read(screen->device, buffer, &rows.bytes), output->path));
-    return outputs_write(output, 1, &rows);
+    TRY(check(scree_buffer_read(screen->device, buffer, &rows->bytes), output->path));
+    return outputs_write(output, 1);
 }
 
 Status screenshot_save(const Screen *screen, char *name, size_t name_bytes) {
@@ -43,7 +48,8 @@ Status screenshot_save(const Screen *screen, char *name, size_t name_bytes) {
     do
         snprintf(name, name_bytes, "scree-%03u.png", ++number);
     while (SDL_GetPathInfo(name, NULL));
-    Output output = {.path = name, .write = write_rows};
+    Rows rows = {.width = screen->image.width, .height = screen->image.height};
+    Output output = {.path = name, .write = write_rows, .content = &rows};
     TRY(outputs_prepare(&output, 1, NULL));
 
     uint64_t pitch = scree_format_row_pitch(SCREE_FORMAT_RGBA8, screen->image.width);
@@ -51,7 +57,7 @@ Status screenshot_save(const Screen *screen, char *name, size_t name_bytes) {
         .name = "screenshot", .size_bytes = pitch * screen->image.height, .usage = SCREE_BUFFER_READBACK};
     ScreeBuffer buffer;
     TRY(check(scree_buffer_create(screen->device, &desc, &buffer), name));
-    Status status = save_through(screen, buffer, &output);
+    Status status = save_through(screen, buffer, &rows, &output);
     scree_buffer_destroy(screen->device, buffer);
     return status;
 }

@@ -78,20 +78,35 @@ def photograph(width=8, height=8):
     return b"\x89PNG\r\n\x1a\n" + header + rows + chunk(b"IEND", b"")
 
 
+def undo_paeth(residuals):
+    """The predictor as PNG's specification words it. A diagonal needs only those before it."""
+    height, width = residuals.shape[:2]
+    image = np.zeros((height + 1, width + 1, residuals.shape[2]), np.int16)
+    for diagonal in range(height + width - 1):
+        y = np.arange(max(0, diagonal - width + 1), min(height, diagonal + 1))
+        x = diagonal - y
+        a, b, c = image[y + 1, x], image[y, x + 1], image[y, x]
+        pa, pb, pc = abs(b - c), abs(a - c), abs(a + b - 2 * c)
+        image[y + 1, x + 1] = (residuals[y, x] + np.where((pa <= pb) & (pa <= pc), a, np.where(pb <= pc, b, c))) & 255
+    return image[1:, 1:].astype(np.uint8)
+
+
 def read_png(path):
-    """Decodes the one kind that the program writes: 8-bit RGB, each pixel a difference from its left neighbour."""
+    """Decodes the kinds that the program writes: 8-bit RGB or RGBA by the Paeth filter, and 16-bit grey by Sub."""
     data = path.read_bytes()
     assert data[:8] == b"\x89PNG\r\n\x1a\n" and data[-8:-4] == b"IEND"
     width, height, bits, colour_type = struct.unpack_from(">IIBB", data, 16)
-    assert (bits, colour_type) == (8, 2)
+    pixel_bytes, filter_type = {(8, 2): (3, 4), (8, 6): (4, 4), (16, 0): (2, 1)}[bits, colour_type]
     at, packed = 8, b""
     while at < len(data):
         size, kind = struct.unpack_from(">I4s", data, at)
+        assert struct.unpack_from(">I", data, at + 8 + size)[0] == zlib.crc32(data[at + 4 : at + 8 + size])
         packed += data[at + 8 : at + 8 + size] if kind == b"IDAT" else b""
         at += size + 12
-    rows = np.frombuffer(zlib.decompress(packed), np.uint8).reshape(height, 1 + 3 * width)
-    assert width == 1 or (rows[:, 0] == 1).all()
-    return rows[:, 1:].reshape(height, width, 3).cumsum(axis=1, dtype=np.uint8)
+    rows = np.frombuffer(zlib.decompress(packed), np.uint8).reshape(height, 1 + pixel_bytes * width)
+    assert (rows[:, 0] == filter_type).all()
+    residuals = rows[:, 1:].reshape(height, width, pixel_bytes)
+    return undo_paeth(residuals) if bits == 8 else residuals.cumsum(axis=1, dtype=np.uint8).view(">u2")[..., 0]
 
 
 def with_fault(rule):

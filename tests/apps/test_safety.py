@@ -173,7 +173,7 @@ class NothingLost(SafetyCase):
         self.assertEqual(self.saved(), ["a.png", "download.png.part"])
 
     def test_a_name_must_fit_the_content(self):
-        for option, name in [("-o", "a.npy"), ("--depth", "d.png"), ("--ids", "i.exr"), ("--stats", "s.csv")]:
+        for option, name in [("-o", "a.npy"), ("--depth", "d.tif"), ("--ids", "i.exr"), ("--stats", "s.csv")]:
             self.assert_refused(2, ["render", "wall.ply", "-o", "a.png", option, name], name, "must end in")
         self.write("photo.jpg", b"old")
         (self.folder / "link.png").symlink_to("photo.jpg")

@@ -57,6 +57,16 @@ class Choosing(MachineTest):
             self.render("--backend", backend, "--device=1", CUDA_VISIBLE_DEVICES="3,0")
             self.assertEqual(self.logged("opened"), [0x1A])
 
+    def test_the_ranks_of_a_node_take_turns_at_its_gpus(self):
+        self.add_gpu(0x05, name="Radeon", vendor=AMD)
+        self.write("cameras.txt", b"1 SIMPLE_PINHOLE 16 16 8 8 8")
+        self.write("images.txt", b"1 0 1 0 0 0 0 4 1 a.jpg")
+        srun = {"SLURM_STEP_NUM_TASKS": "1", "SLURM_PROCID": "0", "SLURM_LOCALID": "1"}
+        torchrun = {"RANK": "0", "WORLD_SIZE": "1", "LOCAL_RANK": "5"}
+        for variables, more, bus in [(srun, [], 0x1A), (torchrun, [], 0x3B), (torchrun, ["--device=0"], 0xC1)]:
+            self.render("--cameras=images.txt", "--shard=auto", *more, CUDA_VISIBLE_DEVICES="3,0,2", **variables)
+            self.assertEqual(self.logged("opened"), [bus])
+
     def test_a_job_without_its_gpu_takes_no_other_and_says_so(self):
         for value, words in ("4", "ends at '4'"), ("GPU-77", "ends at 'GPU-77'"), ("", "hides every NVIDIA GPU"):
             (line,) = self.render(CUDA_VISIBLE_DEVICES=value).splitlines()

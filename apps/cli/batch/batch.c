@@ -2,20 +2,11 @@
 #include "../commands.h"
 #include "data_set.h"
 #include "pipeline.h"
+#include "shard.h"
 #include "view_files.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-static Status check_usage(const Options *options) {
-    if (!options->output)
-        return WRONG_USAGE("--cameras needs -o FOLDER; see 'scree render --help'");
-    if (options->eye.given || options->target.given || options->fov_degrees > 0)
-        return WRONG_USAGE("--cameras takes the place of --eye, --target and --fov");
-    if (options->stats || options->graph)
-        return WRONG_USAGE("--stats and --graph describe one image, so they do not go with --cameras");
-    return STATUS_DONE;
-}
 
 static uint32_t longer_side(const ScreePose *pose) {
     return pose->width > pose->height ? pose->width : pose->height;
@@ -43,9 +34,13 @@ static Status draw_and_report(const Options *options, Session *session, const Sc
     BatchTally tally = {0};
     TRY(pipeline_run(options, session, poses, count, &tally));
     double seconds = seconds_now() - start, views = (double)count;
-    if (tally.empty.count)
-        console_line("warning: %zu of %zu view%s saw nothing, first that of '%s'; are the poses in the model's frame?",
-                     tally.empty.count, count, count == 1 ? "" : "s", tally.empty.first->image);
+    EmptyViews empty = tally.findings.empty;
+    if (empty.count)
+        console_line(
+            "warning: %zu of %zu view%s saw nothing, first that of '%s'; are the poses in the model's frame%s?",
+            empty.count, count, count == 1 ? "" : "s", empty.first->image,
+            options->far_distance > 0 ? ", and is --far enough" : "");
+    warn_of_unfit_depths(options, options->depth, tally.findings.unfit);
     console_line("saved %zu view%s in %.1f s: %.1f a second, %.2f frames each", count, count == 1 ? "" : "s", seconds,
                  views / seconds, (double)tally.frames / views);
     return STATUS_DONE;
@@ -86,14 +81,16 @@ static Status draw_shard(const Options *options, const ScreePose *shard, size_t 
     return status;
 }
 
-/* A shard is a range of consecutive poses, since neighbouring views need mostly the same geometry. */
-static Status draw_poses(const Options *options, const ScreePoses *poses, Guard *guard) {
-    uint64_t total = scree_poses_count(poses), index = options->shard[0];
-    uint64_t shards = options->shard[1] ? options->shard[1] : 1;
-    size_t first = total * index / shards, count = total * (index + 1) / shards - first;
-    const ScreePose *shard = scree_poses_items(poses) + first;
+static Status draw_poses(const Options *given, const ScreePoses *poses, Guard *guard) {
+    size_t total = scree_poses_count(poses);
+    Shard range;
+    TRY(shard_find(given, total, &range));
+    Options placed = *given, *options = &placed;
+    placed.local_rank = range.local_rank;
+    size_t count = range.count;
+    const ScreePose *shard = scree_poses_items(poses) + range.first;
     if (!count) {
-        console_line("this shard has none of the %zu poses", (size_t)total);
+        console_line("this shard has none of the %zu poses", total);
         return STATUS_DONE;
     }
     TRY(data_set_protect(options, poses, shard, count, guard));
@@ -107,7 +104,7 @@ static Status draw_poses(const Options *options, const ScreePoses *poses, Guard 
 }
 
 Status command_render_poses(const Options *options) {
-    TRY(check_usage(options));
+    TRY(view_files_check_folders(options));
     ScreePosesDesc desc = {
         .width = options->size_given ? options->size[0] : 0,
         .height = options->size_given ? options->size[1] : 0,

@@ -14,6 +14,7 @@
 typedef struct ForeignFile {
     const ScreePose *pose;
     FileKind kind;
+    FileFormat format;
 } ForeignFile;
 
 typedef struct Search {
@@ -31,8 +32,14 @@ static Status add_view(Search *search, const ScreePose *pose) {
         if (!view_file_path(options, kind, pose, path))
             continue;
         Author author = file_author(path);
+        FileFormat format = file_format(options, kind);
+        /* Sensors' depth maps are named after the photographs too, and most poses do not mention them. */
+        if (author == AUTHOR_OTHER && kind == FILE_DEPTH && format != FORMAT_NPY)
+            return FAIL(
+                "%s: the output would replace another program's image, which may be measured depth; write it elsewhere",
+                path);
         if (author == AUTHOR_OTHER)
-            search->foreign_files[search->foreign_count++] = (ForeignFile){pose, kind};
+            search->foreign_files[search->foreign_count++] = (ForeignFile){pose, kind, format};
         if (author != AUTHOR_SCREE || !is_skipped) /* so that a partly written data set can be resumed */
             TRY(guard_add_output(search->guard, path));
     }
@@ -42,7 +49,7 @@ static Status add_view(Search *search, const ScreePose *pose) {
 /* Orders by file name, with the extension and without the folder. */
 static int compare_foreign_files(const void *first, const void *second) {
     const ForeignFile *a = first, *b = second;
-    int order = (a->kind == FILE_IMAGE) - (b->kind == FILE_IMAGE);
+    int order = (int)a->format - (int)b->format;
     return order ? order : compare_caseless(path_last_part(a->pose->stem), path_last_part(b->pose->stem));
 }
 
@@ -52,13 +59,14 @@ static void check_missing_file(Search *search, const char *path) {
     if (!dot)
         return;
     snprintf(stem, sizeof stem, "%.*s", (int)(dot - path), path);
-    bool is_array = compare_caseless(dot, ".npy") == 0;
-    ForeignFile key = {&(ScreePose){.stem = stem}, is_array ? FILE_DEPTH : FILE_IMAGE};
+    FileFormat format = format_of_path(path);
+    bool is_array = format == FORMAT_NPY;
+    ForeignFile key = {&(ScreePose){.stem = stem}, .format = is_array ? FORMAT_NPY : FORMAT_PNG};
     const ForeignFile *foreign =
         bsearch(&key, search->foreign_files, search->foreign_count, sizeof key, compare_foreign_files);
     if (!foreign)
         return;
-    if (is_array || compare_caseless(dot, ".png") == 0)
+    if (is_array || format == FORMAT_PNG)
         view_file_path(search->options, foreign->kind, foreign->pose, found);
     else /* it may have been converted to PNG in place */
         snprintf(found, sizeof found, "%s.png", stem);

@@ -4,7 +4,6 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum {
     /* Less than two images of 1920x1080: a camera that is drawn alone gets occlusion culling. */
@@ -50,15 +49,23 @@ static int compare_sizes(const void *first, const void *second) {
 }
 
 static uint32_t count_affordable_slots(const Pipeline *pipeline) {
-    double pixel_bytes = pipeline->options->ids ? 22 : 14; /* colour, depth, any ids, and the encoder's two copies */
+    const Options *options = pipeline->options;
+    double pixel_bytes = 4 + (options->output ? 4 : 0) + (options->ids ? 8 : 0) + (options->normals ? 12 : 0) +
+                         (options->barycentrics ? 12 : 0) +
+                         (file_format(options, FILE_DEPTH) == FORMAT_NPY ? 0 : 4); /* the last is the encoder's copy */
     double slot_bytes = pixel_bytes * fmax((double)pixels_of(pipeline->order[0]), BATCH_PIXELS);
     return (uint32_t)fmax(DRAWING_AT_ONCE, fmin(MAX_HOST_BYTES / slot_bytes, MAX_SLOTS));
 }
 
 /* Depth is always read, to count the views that saw nothing. */
 static ScreeResult create_batch(const Options *options, const Session *session, ScreeBatch **out) {
-    bool has_ids = options->ids != NULL;
-    ScreeBatchDesc desc = {.color = true, .depth = true, .instance = has_ids, .triangle = has_ids, .readback = true};
+    ScreeBatchDesc desc = {.color = options->output,
+                           .depth = true,
+                           .normal = options->normals,
+                           .instance = options->ids,
+                           .triangle = options->ids,
+                           .barycentric = options->barycentrics,
+                           .readback = true};
     return scree_batch_create(session->renderer, &desc, out);
 }
 
@@ -86,11 +93,7 @@ static Status check_drawn(ScreeResult result, const Pipeline *pipeline, const Sl
         return check(result, NULL);
     uint32_t camera = scree_batch_failed_camera(slot->batch);
     const ScreePose *pose = pipeline->order[slot->first + (camera == SCREE_NO_ID ? 0 : camera)];
-    const char *cause = scree_error_message();
-    char prefix[32];
-    size_t length = (size_t)snprintf(prefix, sizeof prefix, "camera %u: ", camera);
-    cause += strncmp(cause, prefix, length) == 0 ? length : 0;
-    return FAIL("%s: as %s sees it: %s", pipeline->session->name, pose->image, cause);
+    return FAIL("%s: as %s sees it: %s", pipeline->session->name, pose->image, error_without_camera(camera));
 }
 
 /* Half as many tasks again as threads are kept queued, so that no worker runs dry while the oldest is waited for. */
@@ -114,6 +117,7 @@ static uint32_t take_poses(Pipeline *pipeline) {
             break;
         pipeline->cameras[count] = pose->camera;
         pipeline->cameras[count].near_distance = pipeline->options->near_distance;
+        pipeline->cameras[count].far_distance = pipeline->options->far_distance;
     }
     return count;
 }
@@ -136,7 +140,8 @@ static Status begin_batch(Pipeline *pipeline) {
 static Status wait_for_images(Pipeline *pipeline, Slot *slot, ScreeBatchImages *images) {
     TRY(check_drawn(scree_batch_next(slot->batch, images), pipeline, slot));
     uint32_t samples = pipeline->session->frame.samples;
-    uint64_t frames_each = samples > 1 ? samples + 1 : 1; /* depth and ids then take a frame of their own */
+    uint64_t frames_each =
+        samples > 1 && images->color.host ? samples + 1 : 1; /* the other arrays then take their own */
     pipeline->tally.frames += images->count * frames_each + images->redrawn;
     return STATUS_DONE;
 }
@@ -167,7 +172,7 @@ static Status finish_saving(Pipeline *pipeline) {
     Slot *slot = pipeline->slots[0];
     saving_finish(&slot->saving);
     TRY(check(scree_device_check(pipeline->session->device), pipeline->session->name));
-    TRY(saving_report(&slot->saving, &pipeline->tally.empty));
+    TRY(saving_report(&slot->saving, &pipeline->tally.findings));
     pipeline->session->retries = 0;
     pipeline->saved += slot->saving.images.count;
     console_show_progress(&pipeline->progress, (double)pipeline->saved / (double)pipeline->count);

@@ -7,7 +7,7 @@
 
 typedef struct BatchTally {
     uint64_t frames; /* images drawn, with each sample and each repeat counted */
-    EmptyViews empty;
+    Findings findings;
 } BatchTally;
 
 /* A failure or an interrupt leaves the files of the poses that were finished, and no others. */

@@ -1,11 +1,24 @@
 #include "saving.h"
 
+#include <stdlib.h>
+
 static const void *image_at(const ScreeBatchArray *array, uint32_t index) {
     return array->host ? (const uint8_t *)array->host + index * array->image_bytes : NULL;
 }
 
+static Pixels pixels_at(const ScreeBatchImages *images, uint32_t index) {
+    return (Pixels){.width = images->width,
+                    .height = images->height,
+                    .rgba = image_at(&images->color, index),
+                    .depth = image_at(&images->depth, index),
+                    .normals = image_at(&images->normal, index),
+                    .barycentrics = image_at(&images->barycentric, index),
+                    .instances = image_at(&images->instance, index),
+                    .triangles = image_at(&images->triangle, index)};
+}
+
 static bool sees_nothing(const ViewFiles *files) {
-    const float *depth = files->depth, *end = depth + (size_t)files->pose->width * files->pose->height;
+    const float *depth = files->pixels.depth, *end = depth + (size_t)files->pose->width * files->pose->height;
     while (depth < end && *depth == 0)
         depth++;
     return depth == end;
@@ -22,10 +35,7 @@ static void save(void *user) {
     ViewFiles *files = &saver->files;
     for (; saver->next < saver->end && !system_interrupted(); saver->next++) {
         files->pose = saver->poses[saver->next];
-        files->rgba = image_at(&saver->images->color, saver->next);
-        files->depth = image_at(&saver->images->depth, saver->next);
-        files->instances = image_at(&saver->images->instance, saver->next);
-        files->triangles = image_at(&saver->images->triangle, saver->next);
+        files->pixels = pixels_at(saver->images, saver->next);
         if (!view_files_write(files))
             return;
         if (sees_nothing(files))
@@ -50,7 +60,7 @@ Status saving_start(Saving *saving, const Options *options, ScreeJobs *jobs, con
                          .first = first,
                          .next = first,
                          .end = images->count * (i + 1) / count,
-                         .files = {.options = options, .encoder = saver->files.encoder}};
+                         .files = {.options = options, .encoder.scratch = saver->files.encoder.scratch}};
     }
     for (Saver *saver = saving->savers; saver < saving->savers + count; saver++)
         TRY(check(scree_task_start(jobs, save, saver, &saver->task), options->file));
@@ -77,11 +87,13 @@ void saving_finish(Saving *saving) {
     end_tasks(saving, scree_task_finish);
 }
 
-Status saving_report(const Saving *saving, EmptyViews *empty) {
+Status saving_report(const Saving *saving, Findings *findings) {
     for (const Saver *saver = saving->savers; saver < saving->savers + saving->saver_count; saver++) {
         if (saver->next < saver->end)
             return *saver->files.failure ? FAIL("%s", saver->files.failure) : STATUS_FAILED;
-        add_empty_views(empty, saver->empty);
+        add_empty_views(&findings->empty, saver->empty);
+        findings->unfit.too_near += saver->files.encoder.unfit.too_near;
+        findings->unfit.too_far += saver->files.encoder.unfit.too_far;
     }
     return STATUS_DONE;
 }
@@ -95,7 +107,7 @@ void saving_undo(Saving *saving) {
 
 void saving_free(Saving *saving) {
     for (uint32_t i = 0; i < saving->saver_count; i++) {
-        png_encoder_free(&saving->savers[i].files.encoder);
-        saving->savers[i].files.encoder = (PngEncoder){0};
+        free(saving->savers[i].files.encoder.scratch.bytes);
+        saving->savers[i].files.encoder = (Encoder){0};
     }
 }

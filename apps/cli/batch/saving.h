@@ -16,6 +16,12 @@ typedef struct EmptyViews {
     const ScreePose *first; /* by name */
 } EmptyViews;
 
+/* What the run warns of at its end. */
+typedef struct Findings {
+    EmptyViews empty;
+    UnfitDepths unfit;
+} Findings;
+
 /* One task, which saves a run of the images in order. Nothing else touches it until the task has ended. */
 typedef struct Saver {
     ScreeTask *task;
@@ -41,8 +47,8 @@ bool saving_is_done(Saving *saving);
 /* Waits for the tasks, which stop early at a failed write or an interrupt. */
 void saving_finish(Saving *saving);
 
-/* After finishing: fails unless every image was saved, and adds up the empty views. */
-Status saving_report(const Saving *saving, EmptyViews *empty);
+/* After finishing: fails unless every image was saved, and adds to `findings`. */
+Status saving_report(const Saving *saving, Findings *findings);
 
 /* Ends the tasks, and removes the files that they wrote. */
 void saving_undo(Saving *saving);

@@ -1,6 +1,5 @@
 #include "view_files.h"
 
-#include "../formats.h"
 #include "../outputs.h"
 
 #include <errno.h>
@@ -10,14 +9,9 @@
  * leftovers can be found without listing the folder. */
 static const char unfinished_ending[] = ".part";
 
-/* NULL if that kind was not asked for. */
-static const char *folder_of(const Options *options, FileKind kind) {
-    const char *const folders[] = {options->depth, options->ids, options->output};
-    return folders[kind];
-}
-
-static bool make_path(const char *folder, FileKind kind, const char *stem, const char *ending, char out[PATH_BYTES]) {
-    int length = snprintf(out, PATH_BYTES, "%s/%s.%s%s", folder, stem, kind == FILE_IMAGE ? "png" : "npy", ending);
+static bool make_path(const char *folder, FileFormat format, const char *stem, const char *ending,
+                      char out[PATH_BYTES]) {
+    int length = snprintf(out, PATH_BYTES, "%s/%s%s%s", folder, stem, format_extension(format), ending);
     if ((size_t)length - strlen(ending) + sizeof unfinished_ending <= PATH_BYTES) /* both names fit, or neither */
         return true;
     errno = ENAMETOOLONG;
@@ -25,25 +19,45 @@ static bool make_path(const char *folder, FileKind kind, const char *stem, const
 }
 
 bool view_file_path(const Options *options, FileKind kind, const ScreePose *pose, char out[PATH_BYTES]) {
-    return folder_of(options, kind) && make_path(folder_of(options, kind), kind, pose->stem, "", out);
+    return file_target(options, kind) &&
+           make_path(file_target(options, kind), file_format(options, kind), pose->stem, "", out);
+}
+
+static bool is_same_folder(const char *first, const char *second) {
+    FileIdentity a, b;
+    return strcmp(first, second) == 0 ||
+           (system_identify_folder(first, &a) && system_identify_folder(second, &b) && memcmp(&a, &b, sizeof a) == 0);
+}
+
+Status view_files_check_folders(const Options *options) {
+    for (FileKind a = 0; a < FILE_KIND_COUNT; a++)
+        for (FileKind b = a + 1; file_target(options, a) && b < FILE_KIND_COUNT; b++)
+            if (file_target(options, b) && file_format(options, a) == file_format(options, b) &&
+                is_same_folder(file_target(options, a), file_target(options, b)))
+                return WRONG_USAGE("%s: %s and %s would both write NAME%s here; give the two outputs a folder each",
+                                   file_target(options, a), file_option_name(a), file_option_name(b),
+                                   format_extension(file_format(options, a)));
+    return STATUS_DONE;
 }
 
 Status view_files_prepare(const Options *options) {
     char paths[FILE_KIND_COUNT][PATH_BYTES];
     Output outputs[FILE_KIND_COUNT] = {0};
     for (FileKind kind = 0; kind < FILE_KIND_COUNT; kind++) {
-        const char *folder = folder_of(options, kind);
-        if (folder && !(make_path(folder, kind, "NAME", "", paths[kind]) && system_make_folders(folder, false)))
+        const char *folder = file_target(options, kind);
+        if (folder && !(make_path(folder, file_format(options, kind), "NAME", "", paths[kind]) &&
+                        system_make_folders(folder, false)))
             return FAIL("%s: cannot make the folder: %s", folder, strerror(errno));
         outputs[kind].path = folder ? paths[kind] : NULL;
     }
+    TRY(view_files_check_folders(options));
     return outputs_prepare(outputs, FILE_KIND_COUNT, NULL);
 }
 
 bool view_files_exist(const Options *options, const ScreePose *pose) {
     char path[PATH_BYTES];
     for (FileKind kind = 0; kind < FILE_KIND_COUNT; kind++)
-        if (folder_of(options, kind) && !(view_file_path(options, kind, pose, path) && system_is_file(path)))
+        if (file_target(options, kind) && !(view_file_path(options, kind, pose, path) && system_is_file(path)))
             return false;
     return true;
 }
@@ -56,12 +70,7 @@ typedef struct Content {
 static bool write_content(FILE *stream, const void *user) {
     const Content *content = user;
     ViewFiles *files = content->files;
-    uint32_t width = files->pose->width, height = files->pose->height;
-    if (content->kind == FILE_DEPTH)
-        return write_npy(stream, files->depth, "<f4", width, height, 1);
-    if (content->kind == FILE_IDS)
-        return write_npy_pairs(stream, files->instances, files->triangles, width, height);
-    return png_encoder_write(&files->encoder, stream, files->rgba, (size_t)width * 4, width, height);
+    return image_file_write(stream, files->options, content->kind, &files->pixels, &files->encoder);
 }
 
 static bool fail_in_library(ViewFiles *files, const char *path) {
@@ -85,7 +94,8 @@ static bool make_folder_of(char *path) {
 static bool write_unfinished(ViewFiles *files, FileKind kind, char path[PATH_BYTES], ScreeOutput **out) {
     char unfinished[PATH_BYTES];
     if (!view_file_path(files->options, kind, files->pose, path) ||
-        !make_path(folder_of(files->options, kind), kind, files->pose->stem, unfinished_ending, unfinished) ||
+        !make_path(file_target(files->options, kind), file_format(files->options, kind), files->pose->stem,
+                   unfinished_ending, unfinished) ||
         (strchr(files->pose->stem, '/') && !make_folder_of(unfinished)))
         return fail_in_system(files, path);
     if (scree_output_begin(&(ScreeOutputDesc){.path = path, .temporary_path = unfinished}, out) != SCREE_OK)
@@ -98,8 +108,8 @@ bool view_files_write(ViewFiles *files) {
     ScreeOutput *outputs[FILE_KIND_COUNT] = {0};
     bool ok = true;
     for (FileKind kind = 0; kind < FILE_KIND_COUNT && ok; kind++)
-        ok = !folder_of(files->options, kind) || write_unfinished(files, kind, paths[kind], &outputs[kind]);
-    for (FileKind kind = 0; kind < FILE_KIND_COUNT && ok; kind++)
+        ok = !file_target(files->options, kind) || write_unfinished(files, kind, paths[kind], &outputs[kind]);
+    for (FileKind kind = FILE_KIND_COUNT; ok && kind-- > 0;) /* the image last, so that it marks a finished view */
         ok = !outputs[kind] || scree_output_commit(outputs[kind]) == SCREE_OK || fail_in_library(files, paths[kind]);
     for (FileKind kind = 0; kind < FILE_KIND_COUNT; kind++)
         scree_output_destroy(outputs[kind]);
@@ -116,7 +126,8 @@ void view_files_remove(const Options *options, const ScreePose *pose) {
 void view_files_remove_unfinished(const Options *options, const ScreePose *pose) {
     char path[PATH_BYTES];
     for (FileKind place = 0; place < FILE_KIND_COUNT; place++)
-        for (FileKind kind = FILE_IDS; folder_of(options, place) && kind <= FILE_IMAGE; kind++) /* both extensions */
-            if (make_path(folder_of(options, place), kind, pose->stem, unfinished_ending, path) && system_is_file(path))
+        for (FileFormat format = FORMAT_NPY; file_target(options, place) && format < FORMAT_COUNT; format++)
+            if (make_path(file_target(options, place), format, pose->stem, unfinished_ending, path) &&
+                system_is_file(path))
                 remove(path);
 }

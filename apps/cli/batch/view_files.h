@@ -1,32 +1,25 @@
-/* The files of one pose: its image, and its depth and ids if they were asked for. */
+/* The files of one pose: one of each kind that was asked for. */
 #ifndef SCREE_CLI_VIEW_FILES_H
 #define SCREE_CLI_VIEW_FILES_H
 
-#include "../options.h"
-#include "../png_encoder.h"
+#include "../image_files.h"
 #include "../system.h"
 
 #include <scree/poses.h>
 
-typedef enum FileKind {
-    FILE_DEPTH,
-    FILE_IDS,
-    FILE_IMAGE,
-    FILE_KIND_COUNT
-} FileKind;
-
 typedef struct ViewFiles {
     const Options *options;
     const ScreePose *pose;
-    const uint8_t *rgba;
-    const float *depth;
-    const uint32_t *instances, *triangles; /* NULL without --ids */
-    PngEncoder encoder;
+    Pixels pixels;
+    Encoder encoder;
     char failure[PATH_BYTES + 256]; /* empty unless writing failed */
 } ViewFiles;
 
 /* False if that kind was not asked for, or its path is too long. */
 bool view_file_path(const Options *options, FileKind kind, const ScreePose *pose, char out[PATH_BYTES]);
+
+/* Fails if two kinds of one format share a folder. Of folders that do not exist yet, it compares only the spelling. */
+Status view_files_check_folders(const Options *options);
 
 /* Creates the output folders, and checks that they can be written to and hold no two files of one name. */
 Status view_files_prepare(const Options *options);
