@@ -167,7 +167,7 @@ def test_triangles_depths_and_barycentrics_are_the_ray_casters(name, room_render
     images = room_renderer.render(cameras_of(lens), ("triangle", "depth", "barycentric"))
     truth.assert_agrees(name, images.triangle, images.depth)
 
-    # The balls are few of the pixels, and a ray that is off by a twentieth of a pixel shows only there.
+    # The balls are few of the pixels, but rays that are a twentieth of a pixel off change many of their triangles.
     triangle, on_balls = np.asarray(images.triangle), truth.triangle >= CHUNK
     assert on_balls.sum() > 100
     assert (triangle == truth.triangle)[on_balls].mean() > 0.97
