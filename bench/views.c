@@ -1,6 +1,6 @@
 /* Views a second of batches: colour and depth from random cameras inside a model.
  *
- *   bench_views MODEL HEIGHT [WIDTHxHEIGHT] [--passes] [--portable]
+ *   bench_views MODEL HEIGHT [WIDTHxHEIGHT] [--passes] [--portable] [--barrel|--fisheye|--panorama]
  *
  * HEIGHT is the cameras' share of the model's height. They look a little down, from the middle of its footprint. */
 #include "base/maths.h"
@@ -29,6 +29,7 @@ typedef struct Bench {
     ScreeRenderer *renderer;
     ScreeBatch *batches[2]; /* one is drawn while the other is waited for */
     double height_share;
+    ScreeCamera optics; /* what all cameras share */
     bool prints_passes;
     ScreeCamera cameras[MAX_BATCH_CAMERAS];
 } Bench;
@@ -37,8 +38,7 @@ typedef struct Tally {
     uint64_t views, submissions, redrawn;
 } Tally;
 
-static ScreeCamera random_camera(const ScreeAssetInfo *info, double height_share) {
-    ScreeCamera camera = {0};
+static ScreeCamera random_camera(const ScreeAssetInfo *info, double height_share, ScreeCamera camera) {
     double angle = drand48() * 2 * PI, forward[3] = {cos(angle), -0.4, sin(angle)};
     for (int axis = 0; axis < 3; axis++) {
         double share = axis == 1 ? height_share : 0.3 + 0.4 * drand48();
@@ -53,7 +53,7 @@ static ScreeResult begin_batch(Bench *bench, ScreeBatch *batch, const ScreeFrame
     ScreeAssetInfo info = scree_asset_info(bench->asset);
     uint32_t count = CLAMP(BATCH_PIXELS / (frame->width * frame->height), 1, MAX_BATCH_CAMERAS);
     for (uint32_t i = 0; i < count; i++)
-        bench->cameras[i] = random_camera(&info, bench->height_share);
+        bench->cameras[i] = random_camera(&info, bench->height_share, bench->optics);
     return scree_batch_begin(batch, frame, bench->cameras, count);
 }
 
@@ -133,6 +133,12 @@ static ScreeResult run(Bench *bench, int argc, char **argv) {
             bench->prints_passes = true;
         else if (strcmp(argv[i], "--portable") == 0)
             device.disabled = SCREE_FULL_TIER;
+        else if (strcmp(argv[i], "--barrel") == 0)
+            bench->optics = (ScreeCamera){.lens = SCREE_LENS_OPENCV, {-0.1F, 0.02F, 0.001F, -0.001F}};
+        else if (strcmp(argv[i], "--fisheye") == 0) /* 180 degrees across an image of 16 by 9 */
+            bench->optics = (ScreeCamera){.fov_degrees = 83, .lens = SCREE_LENS_FISHEYE};
+        else if (strcmp(argv[i], "--panorama") == 0)
+            bench->optics = (ScreeCamera){.lens = SCREE_LENS_EQUIRECTANGULAR};
         else if (!(width = (uint32_t)strtoul(argv[i], &end, 10)) || *end != 'x' ||
                  !(height = (uint32_t)strtoul(end + 1, NULL, 10)))
             return FAIL(SCREE_ERROR_ARGUMENT, "'%s' is neither a size nor an option", argv[i]);
@@ -153,7 +159,9 @@ static ScreeResult run(Bench *bench, int argc, char **argv) {
 int main(int argc, char **argv) {
     static Bench bench;
     if (argc < 3) {
-        fputs("usage: bench_views MODEL HEIGHT [WIDTHxHEIGHT] [--passes] [--portable]\n", stderr);
+        fputs(
+            "usage: bench_views MODEL HEIGHT [WIDTHxHEIGHT] [--passes] [--portable] [--barrel|--fisheye|--panorama]\n",
+            stderr);
         return 2;
     }
     ScreeResult result = run(&bench, argc, argv);

@@ -1,6 +1,7 @@
 #version 460
 // The second pass of the rasterizer for lenses. A group takes one part of a large triangle. It finds the blocks whose
-// rays may hit the triangle, then the tiles of each, and tests those tiles' rays. Blocks go to the parts round-robin.
+// rays may hit the triangle, then the tiles of each, and tests those tiles' rays. Blocks go to the parts round-robin. A
+// triangle of medium size is only projected.
 
 #include "clusters/lens_triangle.glsl"
 
@@ -54,21 +55,32 @@ bool pass_draws_triangle(uint id) {
     return PASS_DRAWS_WINDINGS(drawn_windings(cluster_decode(item.y), instances[instance_of(item.x)], id_triangle(id)));
 }
 
+void trace_blocks(LensTriangle triangle, mat3 directions, uint part, uint parts) {
+    RayWedge wedge = ray_wedge(directions, triangle.shape.winding);
+    uint view = triangle.view, width = lens_block_counts(view).x, count = width * lens_block_counts(view).y;
+    [[dont_unroll]] for (uint first = part; first < count; first += parts * LARGE_GROUP) {
+        uint block = first + gl_LocalInvocationID.x * parts;
+        uint blocks =
+            ballot(block < count && wedge_touches_block(wedge, view, grid_cell(min(block, count - 1), width)));
+        [[dont_unroll]] for (; blocks != 0; blocks &= blocks - 1)
+            trace_block(triangle, wedge, grid_cell(first + uint(findLSB(blocks)) * parts, width));
+    }
+}
+
 void draw_part(uint id, uint part, uint parts) {
+    const int MAX_RECT_PX = 1024;
     uint view = view_of(id_item(id).x);
     LensTriangle triangle = lens_triangle(fetch_triangle(id, view), view, id);
     mat3 points = triangle.shape.corners;
-    RayWedge wedge = ray_wedge(
-        mat3(lens_direction(view, points[0]), lens_direction(view, points[1]), lens_direction(view, points[2])),
-        triangle.shape.winding);
-    uint width = lens_block_counts(view).x, count = width * lens_block_counts(view).y;
-    bool is_drawn = pass_draws_triangle(id);
-    [[dont_unroll]] for (uint first = part; first < count; first += parts * LARGE_GROUP) {
-        uint block = first + gl_LocalInvocationID.x * parts;
-        uint blocks = ballot(is_drawn && block < count &&
-                             wedge_touches_block(wedge, view, grid_cell(min(block, count - 1), width)));
-        [[dont_unroll]] for (; blocks != 0; blocks &= blocks - 1)
-            trace_block(triangle, wedge, grid_cell(first + uint(findLSB(blocks)) * parts, width));
+    LensVertex a = lens_vertex(view, points[0]), b = lens_vertex(view, points[1]), c = lens_vertex(view, points[2]);
+    PixelRect rect;
+    bool is_bounded = project_footprint(view, a, b, c, rect);
+    ivec2 size = max(rect.high - rect.low + 1, 0);
+    if (is_bounded && parts == 1 && size.x * size.y <= MAX_RECT_PX) {
+        [[dont_unroll]] for (uint i = gl_LocalInvocationID.x; i < size.x * size.y; i += LARGE_GROUP)
+            trace_pixel(triangle, rect.low + grid_cell(i, size.x));
+    } else {
+        trace_blocks(triangle, mat3(a.direction, b.direction, c.direction), part, parts);
     }
 }
 
@@ -76,6 +88,7 @@ void main() {
     uint list = LIST(LIST_LARGE, pass_constants.phase), length = list_length(list);
     for (uint i = gl_WorkGroupID.x; i < length; i += gl_NumWorkGroups.x) {
         uvec2 item = items[list_first(list) + i];
-        draw_part(item.x, item.y & 0xFFFF, item.y >> 16);
+        if (pass_draws_triangle(item.x))
+            draw_part(item.x, item.y & 0xFFFF, item.y >> 16);
     }
 }

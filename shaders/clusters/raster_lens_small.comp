@@ -9,7 +9,7 @@
 
 layout(local_size_x = SMALL_GROUP) in;
 
-const int SMALL_AREA_PX = 64, MASKED_AREA_PX = 12;
+const int SMALL_AREA_PX = 96, MASKED_AREA_PX = 12;
 const float PX_PER_PART = 2 * LENS_BLOCK * LENS_BLOCK, MAX_PARTS = 256;
 
 struct DrawnCluster {
@@ -47,14 +47,14 @@ void enqueue_large(uint view, uint id, mat3 directions) {
 }
 
 void draw_triangle(DrawnCluster cluster, uint triangle, Corner a, Corner b, Corner c) {
+    RayTriangle shape = ray_triangle(a.point, b.point, c.point);
+    uint winding = shape.winding > 0 ? CLOCKWISE : shape.winding < 0 ? COUNTER_CLOCKWISE : 0;
+    if ((drawn_windings(cluster.data, cluster.instance, triangle) & winding) == 0)
+        return;
     PixelRect rect;
     bool is_bounded = project_footprint(cluster.view, a.projected, b.projected, c.projected, rect);
     ivec2 size = rect.high - rect.low + 1;
     if (is_bounded && min(size.x, size.y) <= 0)
-        return;
-    RayTriangle shape = ray_triangle(a.point, b.point, c.point);
-    uint winding = shape.winding > 0 ? CLOCKWISE : shape.winding < 0 ? COUNTER_CLOCKWISE : 0;
-    if ((drawn_windings(cluster.data, cluster.instance, triangle) & winding) == 0)
         return;
     uint id = triangle_id(cluster.slot, triangle);
     bool is_masked =

@@ -47,7 +47,7 @@ bool is_outside_lens(uint view, mat3 directions) {
 // False if the triangle is too large to trust its projection, or reaches past the lens's edge. Each edge is close to
 // the quadratic Bézier curve through its ends and its midpoint, which lies within its control points.
 bool project_footprint(uint view, LensVertex a, LensVertex b, LensVertex c, out PixelRect rect) {
-    const float MAX_ANGLE = 0.25, STRAIGHT_PX = 1, MARGIN_PX = 1.0 / 16, MARGIN_PER_PX = 1.0 / 32;
+    const float MAX_ANGLE = 0.25, STRAIGHT_ANGLE = 1.0 / 128, MARGIN_PX = 1.0 / 16, MARGIN_PER_PX = 1.0 / 32;
     mat3 directions = mat3(a.direction, b.direction, c.direction);
     mat3x2 positions = mat3x2(a.position, b.position, c.position);
     vec2 low = min(a.position, min(b.position, c.position)), high = max(a.position, max(b.position, c.position));
@@ -56,7 +56,7 @@ bool project_footprint(uint view, LensVertex a, LensVertex b, LensVertex c, out 
     rect = PixelRect(ivec2(0), ivec2(-1));
     if (low.x == BEYOND_LENS.x || !all(lessThan(size_px, MAX_ANGLE * lens_focal(view))))
         return false;
-    if (longest_px > STRAIGHT_PX) {
+    if (any(greaterThan(size_px, max(STRAIGHT_ANGLE * lens_focal(view), 1)))) { // else the margin covers the bend
         [[dont_unroll]] for (uint edge = 0; edge < 3; edge++) {
             vec2 control = 2 * lens_project(view, directions[0] + directions[1]) - (positions[0] + positions[1]) / 2;
             low = min(low, control);
