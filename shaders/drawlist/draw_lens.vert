@@ -6,7 +6,6 @@
 #include "drawlist/varyings.glsl"
 #include "drawlist/vertex.glsl"
 #include "lenses/footprint.glsl"
-#include "lenses/ray_triangle.glsl"
 
 // The cells of `within` whose rays may hit the triangle: blocks, or tiles.
 PixelRect touched_cells(RayWedge wedge, PixelRect within, bool are_blocks) {
@@ -63,6 +62,6 @@ void main() {
     v_tangent_0 = corners[0].tangent, v_tangent_1 = corners[1].tangent, v_tangent_2 = corners[2].tangent;
     v_uvs_0 = corners[0].uvs, v_uvs_1 = corners[1].uvs, v_uvs_2 = corners[2].uvs;
     v_colors = uvec3(corners[0].color, corners[1].color, corners[2].color);
-    gl_Position =
-        covering_corner(ray_triangle(corners[0].position, corners[1].position, corners[2].position), corner % 3);
+    gl_Position = covering_corner(drawn_triangle(mat3(corners[0].position, corners[1].position, corners[2].position)),
+                                  corner % 3);
 }

@@ -19,7 +19,6 @@ bool shows_front() {
 }
 
 #ifdef LENS
-#include "lenses/ray_triangle.glsl"
 #include "shading/barycentrics.glsl"
 
 Fragment read_fragment() {
@@ -39,8 +38,7 @@ Fragment read_fragment() {
                   mat3(v_normal_0, v_normal_1, v_normal_2) * at, mat3x4(v_tangent_0, v_tangent_1, v_tangent_2) * at,
                   colors[0] + mat2x4(colors[1] - colors[0], colors[2] - colors[0]) * at.yz,
                   Uvs(v_uvs_0 + uv_edges * at.yz, uv_edges * weights.dx.yz, uv_edges * weights.dy.yz), shows_front());
-    float depth =
-        ray_depth(ray_triangle(corners[0], corners[1], corners[2]), view, lens_ray(view, ivec2(gl_FragCoord.xy)));
+    float depth = ray_depth(drawn_triangle(corners), view, lens_ray(view, ivec2(gl_FragCoord.xy)));
     return Fragment(point, depth, source_corner_weights(v_ids.z, weights.value).yz);
 }
 #else

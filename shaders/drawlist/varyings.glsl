@@ -29,6 +29,12 @@ layout(location = 10) flat VARYING vec4 v_uvs_0;
 layout(location = 11) flat VARYING vec4 v_uvs_1;
 layout(location = 12) flat VARYING vec4 v_uvs_2;
 layout(location = 13) flat VARYING uvec3 v_colors;
+
+#include "lenses/ray_triangle.glsl"
+
+RayTriangle drawn_triangle(mat3 corners) {
+    return ray_triangle(corners, (VARIANT & DRAW_BLENDED) != 0 ? NO_MARGIN : OPAQUE_MARGIN);
+}
 #else
 layout(location = 1) VARYING vec3 v_position; // relative to the eye
 layout(location = 2) VARYING vec3 v_normal;

@@ -5,16 +5,26 @@
 
 #include "lenses/lens_views.glsl"
 
+// An opaque triangle grows by its corners' rounding error, as a share of their distance. That closes T-junctions. A
+// blended one must not overlap its neighbours.
+const float OPAQUE_MARGIN = 2.5e-7, NO_MARGIN = 0;
+
 struct RayTriangle {
     mat3 corners; // relative to the eye, in the world
+    vec3 margins; // of each corner
     vec3 normal;
-    float winding; // as the eye sees it: 1 if clockwise, -1 if counter-clockwise, 0 if edge on
+    float winding; // as the eye sees it: 1 if clockwise, -1 if counter-clockwise, 0 if it shows nothing
 };
 
-RayTriangle ray_triangle(vec3 a, vec3 b, vec3 c) {
-    float scale = inversesqrt(max(dot(a, a) + dot(b, b), 1e-36)); // keeps products in range at any size
-    vec3 normal = cross((b - a) * scale, (c - a) * scale);
-    return RayTriangle(mat3(a, b, c), normal, sign(dot(normal, a)));
+// A needle that is thinner than the margin has no plane to trust, so it is left to its neighbours.
+RayTriangle ray_triangle(mat3 corners, float margin) {
+    const float NEEDLE_ASPECT = 256;
+    vec3 distances = vec3(length(corners[0]), length(corners[1]), length(corners[2]));
+    float scale = 1 / max(max(distances.x, max(distances.y, distances.z)), 1e-18); // keeps products in range
+    vec3 ab = (corners[1] - corners[0]) * scale, ac = (corners[2] - corners[0]) * scale, normal = cross(ab, ac);
+    float long_edge = sqrt(max(dot(ab, ab), dot(ac, ac)));
+    bool is_needle = length(normal) < long_edge * min(margin / 2, long_edge / NEEDLE_ASPECT);
+    return RayTriangle(corners, distances * margin, normal, is_needle ? 0 : sign(dot(normal, corners[0])));
 }
 
 // Along two axes that are square to the ray (Duff and others, "Building an Orthonormal Basis, Revisited", 2017).
@@ -26,19 +36,26 @@ vec2 across_ray(vec3 ray, vec3 point) {
 }
 
 // It compares the two products, as a fused subtraction would round differently for the edge's other triangle. A ray
-// that meets the edge exactly goes to one of the two.
-bool is_inside_edge(vec2 from, vec2 to, float winding) {
-    vec2 a = winding > 0 ? from : to, b = winding > 0 ? to : from;
+// that meets the edge exactly goes to one of the two. The ends have their margins in z.
+bool is_inside_edge(vec3 from, vec3 to, float winding) {
+    vec3 a = winding > 0 ? from : to, b = winding > 0 ? to : from;
+    float margin = a.z * (abs(b.x) + abs(b.y)) + b.z * (abs(a.x) + abs(a.y));
     float first = a.x * b.y, second = a.y * b.x;
-    return first > second || (first == second && (b.y > a.y || (b.y == a.y && b.x > a.x)));
+    return first > second - margin || (first == second && (b.y > a.y || (b.y == a.y && b.x > a.x)));
+}
+
+bool ray_is_inside(RayTriangle triangle, vec3 ray) {
+    vec3 a = vec3(across_ray(ray, triangle.corners[0]), triangle.margins.x),
+         b = vec3(across_ray(ray, triangle.corners[1]), triangle.margins.y),
+         c = vec3(across_ray(ray, triangle.corners[2]), triangle.margins.z);
+    vec2 gap = max(min(a.xy, min(b.xy, c.xy)), -max(a.xy, max(b.xy, c.xy))); // margins would lengthen a sharp corner
+    return max(gap.x, gap.y) <= max(a.z, max(b.z, c.z)) && is_inside_edge(a, b, triangle.winding) &&
+           is_inside_edge(b, c, triangle.winding) && is_inside_edge(c, a, triangle.winding);
 }
 
 // The depth for the visibility buffer, or 0 if the unit ray misses, or hits outside the camera's range.
 float ray_depth(RayTriangle triangle, uint view, vec3 ray) {
-    vec2 a = across_ray(ray, triangle.corners[0]), b = across_ray(ray, triangle.corners[1]),
-         c = across_ray(ray, triangle.corners[2]);
-    if (ray == vec3(0) || !is_inside_edge(a, b, triangle.winding) || !is_inside_edge(b, c, triangle.winding) ||
-        !is_inside_edge(c, a, triangle.winding))
+    if (ray == vec3(0) || !ray_is_inside(triangle, ray))
         return 0;
     // The plane is exact for large triangles, and the corners hold a sliver's in range.
     vec3 reach = ray * triangle.corners;

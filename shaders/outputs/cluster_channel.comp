@@ -22,8 +22,7 @@ uint source_instance(Hit hit, ClusterData data, Instance instance) {
 }
 
 // Converts a view distance to what the frame's depths measure.
-uvec3 depth_words(uint view, uvec2 pixel, float depth) {
-    float distance = view_distance(view, depth);
+uvec3 depth_words(uint view, uvec2 pixel, float distance) {
 #ifdef LENS
     if (constants.depth_along == DEPTH_AXIS || (constants.depth_along == DEPTH_AUTO && !lens_is_wide(view)))
         distance *= dot(lens_ray(view, ivec2(pixel)), VIEW(view, forward).xyz);
@@ -34,12 +33,41 @@ uvec3 depth_words(uint view, uvec2 pixel, float depth) {
     return uvec3(floatBitsToUint(distance));
 }
 
-uvec3 cluster_value(Hit hit, uint view, uvec2 pixel) {
+// Snapping moves a triangle by up to 1/256 pixel, which shows in depths where they change fast. Lenses do not snap.
+bool has_steep_depth(uint view, uvec2 pixel, float depth) {
+#ifdef LENS
+    return false;
+#else
+    const float MAX_CHANGE_PER_PX = 1.0 / 32;
+    uvec2 beside = min(uvec2(abs(ivec2(pixel) - 1)), view_size(view) - 1);
+    vec2 others = vec2(scene_depth(view, uvec2(beside.x, pixel.y)), scene_depth(view, uvec2(pixel.x, beside.y)));
+    float offset = VIEW(view, depth_offset), whole = VIEW(view, is_orthographic) != 0 ? offset - depth : offset + depth;
+    return any(greaterThan(abs(others - depth), vec2(whole * MAX_CHANGE_PER_PX)));
+#endif
+}
+
+// Where the pixel's own ray meets the triangle's plane, within the triangle's range. `shape` is from triangle_from_eye.
+float exact_distance(uint view, uvec2 pixel, mat3 shape, float rasterized) {
+    const float MAX_CORRECTION = 0.25; // more means that the triangle is edge on
+    Ray ray = view_ray(view, vec2(pixel) + 0.5);
+    vec3 normal = cross(normalize(shape[1]), normalize(shape[2])), along = VIEW(view, forward).xyz * shape;
+    float distance = clamp(dot(normal, shape[0] - ray.start) / dot(normal, ray.direction),
+                           along.x + min(min(along.y, along.z), 0), along.x + max(max(along.y, along.z), 0));
+    return abs(distance - rasterized) < MAX_CORRECTION * rasterized ? distance : rasterized;
+}
+
+uvec3 cluster_value(Hit hit, uint view, uvec2 pixel, bool is_steep) {
     ClusterData data = cluster_decode(hit.cluster);
     Instance instance = instances[hit.instance];
     if (CHANNEL == CHANNEL_DEPTH) {
         float depth = remove_depth_bias(triangle_depth_bias(data, hit.triangle, instance, view), hit.depth);
-        return depth_words(view, pixel, depth);
+        float distance = view_distance(view, depth);
+        if (is_steep)
+            distance = exact_distance(
+                view, pixel,
+                triangle_from_eye(data, cluster_corners(data, hit.triangle), grid_to_eye(instance, VIEW(view, now))),
+                distance);
+        return depth_words(view, pixel, distance);
     }
     if (channel_has_ids())
         return id_words(source_instance(hit, data, instance), face_word(data, hit.triangle, instance, view));
@@ -59,13 +87,14 @@ uvec3 cluster_value(Hit hit, uint view, uvec2 pixel) {
 
 uvec3 pixel_value(uint camera, uvec2 pixel) {
     Hit hit = read_hit(camera, pixel);
-    bool needs_triangle =
-        CHANNEL != CHANNEL_DEPTH || ((VARIANT & VARIANT_NORMAL_OFFSETS) != 0 && hit.is_cluster &&
-                                     (cluster_flags(CLUSTER_HEADER(hit.cluster)) & CLUSTER_HAS_NORMAL_OFFSETS) != 0);
+    bool is_steep = CHANNEL == CHANNEL_DEPTH && hit.is_cluster && has_steep_depth(camera, pixel, hit.depth);
+    bool needs_triangle = CHANNEL != CHANNEL_DEPTH || is_steep ||
+                          ((VARIANT & VARIANT_NORMAL_OFFSETS) != 0 && hit.is_cluster &&
+                           (cluster_flags(CLUSTER_HEADER(hit.cluster)) & CLUSTER_HAS_NORMAL_OFFSETS) != 0);
     if (hit.is_cluster && needs_triangle)
-        return cluster_value(hit, camera, pixel);
+        return cluster_value(hit, camera, pixel, is_steep);
     if (CHANNEL == CHANNEL_DEPTH && hit.depth > 0)
-        return depth_words(camera, pixel, hit.depth);
+        return depth_words(camera, pixel, view_distance(camera, hit.depth));
     return uvec3(channel_has_ids() ? NO_ID : 0);
 }
 

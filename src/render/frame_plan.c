@@ -72,16 +72,9 @@ CascadesDesc frame_cascades(const ScreeRenderer *renderer, const FramePlan *plan
                           .max_side = scree_device_info(renderer->device)->limits.max_texture_size};
 }
 
-/* Whether depth ties must be broken deterministically. A saved image must not depend on thread order. A depth-only
- * image never does, unless the winning triangle's normal-offset bias has to be removed from it. */
-static bool needs_exact_ties(const FramePlan *plan, SceneFeatures scene) {
-    return plan->kind != FRAME_LIVE &&
-           (plan->shades || plan->channels != CHANNEL_BIT(CHANNEL_DEPTH) || scene.has_normal_offsets);
-}
-
 static ScreeResult plan_visibility(ScreeRenderer *renderer, FramePlan *plan) {
     const ScreeFrameDesc *desc = &plan->desc;
-    uint32_t ties = needs_exact_ties(plan, renderer->gpu_scene.features) ? VARIANT_EXACT_TIES : 0;
+    uint32_t ties = plan->kind != FRAME_LIVE ? VARIANT_EXACT_TIES : 0; /* saved images do not depend on thread order */
     bool is_full_batch = plan->kind == FRAME_BATCH && tier_of(scree_device_info(renderer->device)) == TIER_FULL;
     if (ties && is_full_batch && desc->path == SCREE_PATH_GPU) {
         TRY(cluster_numbers_update(&renderer->gpu_scene.cluster_numbers, renderer->scene, MAX_SLOTS));

@@ -59,7 +59,6 @@ static void check_image(const Fixture *fixture, const ScreeFrameDesc *frame, con
                      !(fabs(images.depth[at] - hit.depth * (along_ray ? 1 : cosine)) <= 1e-3 * hit.depth);
         }
     }
-    print_message("lens %u, path %u: %u of %u pixels are wrong\n", camera->lens, frame->path, wrong, covered);
     assert_true(covered > 0 || frame->sides == SCREE_SIDES_ONE || camera->far_distance != 0);
     assert_uint_in_range(wrong, 0, images.pixels / (camera->lens ? 400 : 100));
 }
@@ -135,6 +134,54 @@ static void closed_meshes_have_no_cracks(void **state) {
         for (uint32_t i = 0; i < frame.width * frame.height; i++)
             assert_true(image.depth[i] > 0);
     }
+}
+
+/* One half of a wall is split along the diagonal, at points that the other half lacks. Every third pixel along it has a
+ * ray that passes within rounding of that seam. */
+static void t_junctions_have_no_cracks(void **state) {
+    enum {
+        SPLITS = 7,
+        SIDE = 201
+    };
+    static CapturedImage image;
+    Vec3 corners[SPLITS + 1][3] = {{{-9, -9, 0}, {9, -9, 0}, {9, 9, 0}}};
+    for (int i = 0; i < SPLITS; i++) {
+        float from = 18.0F * (float)i / SPLITS - 9, to = 18.0F * (float)(i + 1) / SPLITS - 9;
+        memcpy(corners[i + 1], (Vec3[]){{from, from, 0}, {to, to, 0}, {-9, 9, 0}}, sizeof corners[i]);
+    }
+    Fixture *fixture = fixture_begin(state);
+    ScreeMesh wall =
+        add_mesh(fixture->scene, &(ScreeMeshDesc){3 * (SPLITS + 1), SPLITS + 1, &corners[0]->x}, (ScreeMaterial){0});
+    add_instance(fixture->scene, wall, (ScreeTransform){{{3, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}});
+    for (int step = 0; step < 4; step++) {
+        ScreeFrameDesc frame = {
+            SIDE, SIDE, {{0.9 * step, 0.3 * step, 3.1}, {0.9 * step, 0.3 * step, 0}, .lens = SCREE_LENS_FISHEYE}};
+        assert_ok(scree_renderer_capture(fixture->renderer, &frame, &(ScreePicture){.depth = image.depth}));
+        for (uint32_t i = 0; i < SIDE * SIDE; i++)
+            assert_true(image.depth[i] > 0);
+    }
+    assert_ok(scree_mesh_remove(fixture->scene, wall));
+}
+
+/* Near the horizon, 1/256 pixel is percents of the depth. */
+static void a_pinholes_depth_is_exact_at_the_horizon(void **state) {
+    static CapturedImage image;
+    const double EYE_HEIGHT = 1.5;
+    Fixture *fixture = fixture_begin(state);
+    fixture_place(fixture, &fixture->cube, placed_at(0, -1024, 0, 1024));
+    ScreeFrameDesc frame = {WIDTH, HEIGHT, {{0, EYE_HEIGHT, 0}, {1, 1.37, 3}, .fov_degrees = 70}};
+    assert_ok(scree_renderer_capture(fixture->renderer, &frame, &(ScreePicture){.depth = image.depth}));
+    uint32_t covered = 0;
+    for (uint32_t y = 0, at = 0; y < HEIGHT; y++) {
+        for (uint32_t x = 0; x < WIDTH; x++, at++) {
+            DVec3 ray = lens_ray(&frame.camera, WIDTH, HEIGHT, x + 0.5, y + 0.5);
+            if (image.depth[at] > 0)
+                assert_double_equal(image.depth[at] * -ray.y / in_camera_axes(&frame.camera, ray).z / EYE_HEIGHT, 1,
+                                    3e-4);
+            covered += image.depth[at] > 0;
+        }
+    }
+    assert_true(covered > WIDTH * HEIGHT / 2);
 }
 
 static void a_blended_edge_is_drawn_once(void **state) {
@@ -228,6 +275,8 @@ int main(int argc, char **argv) {
         cmocka_unit_test(the_draw_list_shows_the_same),
         cmocka_unit_test(normals_can_be_in_the_cameras_axes),
         cmocka_unit_test(closed_meshes_have_no_cracks),
+        cmocka_unit_test(t_junctions_have_no_cracks),
+        cmocka_unit_test(a_pinholes_depth_is_exact_at_the_horizon),
         cmocka_unit_test(a_blended_edge_is_drawn_once),
         cmocka_unit_test(nothing_shows_past_the_fold),
         cmocka_unit_test(each_image_of_a_mixed_batch_is_its_capture),
