@@ -109,16 +109,19 @@ void main() {
 
 #include "octahedral.glsl"
 
-layout(location = 0) out uvec2 words;
+layout(location = 0) out uvec4 attributes; // two words of the pass's attribute, and the distance to the plane
 
 void main() {
     Surface surface = solid_surface();
-    words = v_ids.xz;
+    uvec2 words = v_ids.xz;
     if ((VARIANT & DRAW_NORMALS) != 0)
         words = floatBitsToUint(octahedral_from_vector(surface.mesh_normal));
     if ((VARIANT & DRAW_BARYCENTRICS) != 0)
         words = face_has_source_corners(v_ids.z) ? floatBitsToUint(clamp(drawn_fragment.source_weights, 0, 1))
                                                  : uvec2(NO_ID);
+    MeshPoint point = drawn_fragment.point;
+    mat3 plane = mat3(point.position, point.position_dx, point.position_dy);
+    attributes = uvec4(words, floatBitsToUint(view_distance_to_plane(view, gl_FragCoord.xy, plane)), 0);
 }
 
 #elif defined(STAGE_SHADOW)

@@ -6,7 +6,7 @@
 #include "clusters/hit.glsl"
 #include "clusters/normal_offset.glsl"
 #include "meshes.glsl"
-#include "outputs/channel.glsl"
+#include "outputs/depth.glsl"
 #include "shading/barycentrics.glsl"
 
 uint face_word(ClusterData data, uint triangle, Instance instance, uint view) {
@@ -21,39 +21,11 @@ uint source_instance(Hit hit, ClusterData data, Instance instance) {
     return hit.instance;
 }
 
-// Converts a view distance to what the frame's depths measure.
-uvec3 depth_words(uint view, uvec2 pixel, float distance) {
-#ifdef LENS
-    if (constants.depth_along == DEPTH_AXIS || (constants.depth_along == DEPTH_AUTO && !lens_is_wide(view)))
-        distance *= dot(lens_ray(view, ivec2(pixel)), VIEW(view, forward).xyz);
-#else
-    if (constants.depth_along == DEPTH_RAY)
-        distance *= length(view_ray(view, vec2(pixel) + 0.5).direction);
-#endif
-    return uvec3(floatBitsToUint(distance));
-}
-
-// Snapping moves a triangle by up to 1/256 pixel, which shows in depths where they change fast. Lenses do not snap.
-bool has_steep_depth(uint view, uvec2 pixel, float depth) {
-#ifdef LENS
-    return false;
-#else
-    const float MAX_CHANGE_PER_PX = 1.0 / 32;
-    uvec2 beside = min(uvec2(abs(ivec2(pixel) - 1)), view_size(view) - 1);
-    vec2 others = vec2(scene_depth(view, uvec2(beside.x, pixel.y)), scene_depth(view, uvec2(pixel.x, beside.y)));
-    float offset = VIEW(view, depth_offset), whole = VIEW(view, is_orthographic) != 0 ? offset - depth : offset + depth;
-    return any(greaterThan(abs(others - depth), vec2(whole * MAX_CHANGE_PER_PX)));
-#endif
-}
-
-// Where the pixel's own ray meets the triangle's plane, within the triangle's range. `shape` is from triangle_from_eye.
-float exact_distance(uint view, uvec2 pixel, mat3 shape, float rasterized) {
-    const float MAX_CORRECTION = 0.25; // more means that the triangle is edge on
-    Ray ray = view_ray(view, vec2(pixel) + 0.5);
-    vec3 normal = cross(normalize(shape[1]), normalize(shape[2])), along = VIEW(view, forward).xyz * shape;
-    float distance = clamp(dot(normal, shape[0] - ray.start) / dot(normal, ray.direction),
-                           along.x + min(min(along.y, along.z), 0), along.x + max(max(along.y, along.z), 0));
-    return abs(distance - rasterized) < MAX_CORRECTION * rasterized ? distance : rasterized;
+// Within the triangle's range. `shape` is from triangle_from_eye.
+float distance_on_triangle(uint view, uvec2 pixel, mat3 shape) {
+    vec3 along = VIEW(view, forward).xyz * shape;
+    return clamp(view_distance_to_plane(view, vec2(pixel) + 0.5, shape), along.x + min(min(along.y, along.z), 0),
+                 along.x + max(max(along.y, along.z), 0));
 }
 
 uvec3 cluster_value(Hit hit, uint view, uvec2 pixel, bool is_steep) {
@@ -62,11 +34,11 @@ uvec3 cluster_value(Hit hit, uint view, uvec2 pixel, bool is_steep) {
     if (CHANNEL == CHANNEL_DEPTH) {
         float depth = remove_depth_bias(triangle_depth_bias(data, hit.triangle, instance, view), hit.depth);
         float distance = view_distance(view, depth);
-        if (is_steep)
-            distance = exact_distance(
-                view, pixel,
-                triangle_from_eye(data, cluster_corners(data, hit.triangle), grid_to_eye(instance, VIEW(view, now))),
-                distance);
+        if (is_steep) {
+            mat3 shape =
+                triangle_from_eye(data, cluster_corners(data, hit.triangle), grid_to_eye(instance, VIEW(view, now)));
+            distance = corrected_distance(distance, distance_on_triangle(view, pixel, shape));
+        }
         return depth_words(view, pixel, distance);
     }
     if (channel_has_ids())

@@ -206,10 +206,11 @@ void draw_list_add_attributes(DrawList *list, PassBuilder *builder, Visibility *
                               ScreeResource textures[DRAW_ATTRIBUTE_COUNT]) {
     bool is_merged = list->depth.id && !list->has_blended;
     for (DrawAttribute attribute = 0; list->cameras.count && attribute < DRAW_ATTRIBUTE_COUNT; attribute++) {
-        if (!draw_attribute_has_pass(&list->settings, attribute) || (attribute == DRAW_ATTRIBUTE_DEPTH && is_merged))
+        bool is_done = attribute == DRAW_ATTRIBUTE_DEPTH && is_merged && list->settings.has_lenses;
+        if (!draw_attribute_has_pass(&list->settings, attribute) || is_done)
             continue;
         ScreeResource depth = pass_layers(builder, "draw list attribute depth", v->extent, SCREE_FORMAT_D32);
-        ScreeResource drawn = pass_layers(builder, "draw list attribute", v->extent, SCREE_FORMAT_RG32_UINT);
+        ScreeResource drawn = pass_layers(builder, "draw list attribute", v->extent, SCREE_FORMAT_RGBA32_UINT);
         add_camera_pass(list, builder, v->extent, ALL_DRAWS,
                         &(DrawPass){DRAW_PASS_ATTRIBUTE + attribute,
                                     .uses = {USES_DRAWS(&list->main, v), USES_LENSES(v->lenses)}, .colors = {&drawn},
@@ -217,8 +218,8 @@ void draw_list_add_attributes(DrawList *list, PassBuilder *builder, Visibility *
         if (!is_merged)
             merge_depth(builder, v, depth);
         is_merged = true;
-        if (attribute != DRAW_ATTRIBUTE_DEPTH)
-            textures[attribute] = drawn;
+        textures[attribute] = drawn;
+        textures[DRAW_ATTRIBUTE_DEPTH] = list->settings.has_lenses ? (ScreeResource){0} : drawn;
     }
 }
 

@@ -72,7 +72,7 @@ void draw_list_add_shading(DrawList *list, PassBuilder *builder, Visibility *v, 
                            SceneImages *images);
 
 /* Merges everything that is at least half opaque into the visibility buffer. Returns a texture for each requested
- * attribute except depth, unless there is nothing to draw. */
+ * attribute, unless there is nothing to draw. Any of them also serves to correct depths, which a lens does not need. */
 void draw_list_add_attributes(DrawList *list, PassBuilder *builder, Visibility *v,
                               ScreeResource textures[DRAW_ATTRIBUTE_COUNT]);
 

@@ -40,7 +40,7 @@ _Static_assert(COUNT_OF(standard_material_stages) == (size_t)BUILD_COUNT * (STAG
                        .color_formats = {SCREE_FORMAT_RGBA8_SRGB, HALVES, HALVES, SCREE_FORMAT_RGB10A2},               \
                        .depth_compare = (matches_prepass)},                                                            \
     [STAGE_FORWARD] = {"blended", .vertex = &(vertex_shader), .color_formats = {HALVES}, .blend = SCREE_BLEND_ALPHA},  \
-    [STAGE_IDS] = {"draw attribute", .vertex = &(vertex_shader), .color_formats = {SCREE_FORMAT_RG32_UINT},            \
+    [STAGE_IDS] = {"draw attribute", .vertex = &(vertex_shader), .color_formats = {SCREE_FORMAT_RGBA32_UINT},          \
                    .depth_compare = SCREE_COMPARE_GREATER_EQUAL, .depth_write = true},                                 \
     [STAGE_OVERDRAW] = {"count overdraw", .vertex = &(vertex_shader), .color_formats = {HALVES},                       \
                         .blend = SCREE_BLEND_ADD}

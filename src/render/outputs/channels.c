@@ -85,7 +85,7 @@ void channels_request_pipelines(PipelineRequests *requests, Channels channels, c
         if (!(channels & CHANNEL_BIT(channel)))
             continue;
         pipelines_request(requests, cluster_pipeline(requests->tier, channel, visibility, scene));
-        if (has_draw_list && channel != CHANNEL_DEPTH)
+        if (has_draw_list)
             pipelines_request(requests, (PipelineKey){.program = &DRAWN_CHANNEL, .variant = channel});
     }
 }
