@@ -72,16 +72,15 @@ void draw_part(uint id, uint part, uint parts) {
     const int MAX_RECT_PX = 1024;
     uint view = view_of(id_item(id).x);
     LensTriangle triangle = lens_triangle(fetch_triangle(id, view), view, id);
-    mat3 points = triangle.shape.corners;
-    LensVertex a = lens_vertex(view, points[0]), b = lens_vertex(view, points[1]), c = lens_vertex(view, points[2]);
+    mat3 directions;
     PixelRect rect;
-    bool is_bounded = project_footprint(view, a, b, c, rect);
+    bool is_bounded = project_triangle(view, triangle.shape.corners, directions, rect);
     ivec2 size = max(rect.high - rect.low + 1, 0);
     if (is_bounded && parts == 1 && size.x * size.y <= MAX_RECT_PX) {
         [[dont_unroll]] for (uint i = gl_LocalInvocationID.x; i < size.x * size.y; i += LARGE_GROUP)
             trace_pixel(triangle, rect.low + grid_cell(i, size.x));
     } else {
-        trace_blocks(triangle, mat3(a.direction, b.direction, c.direction), part, parts);
+        trace_blocks(triangle, directions, part, parts);
     }
 }
 

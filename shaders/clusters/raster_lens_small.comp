@@ -1,7 +1,7 @@
 #version 460
 // The first pass of the rasterizer for lenses; see lenses/lens_rays.h. One group draws a cluster: it projects the
-// vertices, and then each thread tests the rays in one triangle's footprint. Tiny clusters are drawn by single
-// threads. Large triangles are enqueued for raster_lens_large.comp.
+// vertices, and then each thread tests the rays in one triangle's footprint. Large triangles are enqueued for
+// raster_lens_large.comp.
 
 #define APPENDS
 #include "clusters/large_list.glsl"
@@ -71,10 +71,11 @@ void draw_triangle(DrawnCluster cluster, uint triangle, Corner a, Corner b, Corn
 
 shared Corner corners[CLUSTER_MAX_VERTICES];
 
-void draw_full_clusters() {
-    uint list = LIST(LIST_COMPUTE, pass_constants.phase), length = list_length(list), thread = gl_LocalInvocationID.x;
-    for (uint i = gl_WorkGroupID.x; i < length; i += gl_NumWorkGroups.x) {
-        DrawnCluster cluster = drawn_cluster(list_first(list) + i);
+void main() {
+    uint full = LIST(LIST_COMPUTE, pass_constants.phase), tiny = LIST(LIST_TINY, pass_constants.phase);
+    uint full_count = list_length(full), count = full_count + list_length(tiny), thread = gl_LocalInvocationID.x;
+    for (uint i = gl_WorkGroupID.x; i < count; i += gl_NumWorkGroups.x) {
+        DrawnCluster cluster = drawn_cluster(i < full_count ? list_first(full) + i : list_first(tiny) + i - full_count);
         [[dont_unroll]] for (uint vertex = thread; vertex < cluster.data.vertex_count; vertex += SMALL_GROUP)
             corners[vertex] = project_corner(cluster, vertex);
         barrier();
@@ -84,24 +85,4 @@ void draw_full_clusters() {
         }
         barrier();
     }
-}
-
-// Neighbouring threads take the same triangle range of neighbouring clusters, as in raster_small.comp.
-void draw_tiny_clusters() {
-    uint list = LIST(LIST_TINY, pass_constants.phase), length = list_length(list),
-         threads = gl_NumWorkGroups.x * SMALL_GROUP;
-    for (uint i = gl_GlobalInvocationID.x; i < length * (TINY_TRIANGLES / TINY_PER_THREAD); i += threads) {
-        DrawnCluster cluster = drawn_cluster(list_first(list) + i % length);
-        uint first = i / length * TINY_PER_THREAD, end = min(first + TINY_PER_THREAD, cluster.data.triangle_count);
-        [[dont_unroll]] for (uint triangle = first; triangle < end; triangle++) {
-            uvec3 at = cluster_corners(cluster.data, triangle);
-            draw_triangle(cluster, triangle, project_corner(cluster, at.x), project_corner(cluster, at.y),
-                          project_corner(cluster, at.z));
-        }
-    }
-}
-
-void main() {
-    draw_tiny_clusters();
-    draw_full_clusters();
 }

@@ -26,11 +26,9 @@ PixelRect subdivide(PixelRect cells) {
 
 PixelRect footprint(RayTriangle triangle) {
     const int MAX_SEARCHED_BLOCKS = 9;
-    LensVertex a = lens_vertex(view, triangle.corners[0]), b = lens_vertex(view, triangle.corners[1]),
-               c = lens_vertex(view, triangle.corners[2]);
-    mat3 directions = mat3(a.direction, b.direction, c.direction);
+    mat3 directions;
     PixelRect rect;
-    if (project_footprint(view, a, b, c, rect) || is_outside_lens(view, directions))
+    if (project_triangle(view, triangle.corners, directions, rect) || is_outside_lens(view, directions))
         return rect;
     RayWedge wedge = ray_wedge(directions, triangle.winding);
     PixelRect blocks = touched_cells(wedge, PixelRect(ivec2(0), lens_block_counts(view) - 1), true);

@@ -125,6 +125,8 @@ static void add_compute_raster(PassBuilder *builder, Visibility *v, ClusterPassC
     uint64_t threads =
         MAX(cluster_lists_predict(lists, LIST(LIST_COMPUTE, constants.phase)) * SMALL_GROUP,
             cluster_lists_predict(lists, LIST(LIST_TINY, constants.phase)) * (TINY_TRIANGLES / TINY_PER_THREAD));
+    if (has_lenses) /* a tiny cluster takes a whole group */
+        threads += cluster_lists_predict(lists, LIST(LIST_TINY, constants.phase)) * SMALL_GROUP;
     ShaderPass small = raster_pass(builder, v, has_lenses ? RASTER_LENS_SMALL : RASTER_SMALL, &constants);
     small.name = PASS_NAME(constants, "raster small");
     small.groups[0] = cluster_lists_groups(lists, threads, SMALL_GROUP);
