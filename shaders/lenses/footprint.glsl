@@ -74,11 +74,10 @@ bool project_footprint(uint view, LensVertex a, LensVertex b, LensVertex c, out 
 
 // The same from the corners, relative to the eye. It also gives their directions.
 bool project_triangle(uint view, mat3 corners, out mat3 directions, out PixelRect rect) {
-    LensVertex vertices[3];
-    [[dont_unroll]] for (uint i = 0; i < 3; i++, corners = mat3(corners[1], corners[2], corners[0]))
-        vertices[i] = lens_vertex(view, corners[0]);
-    directions = mat3(vertices[0].direction, vertices[1].direction, vertices[2].direction);
-    return project_footprint(view, vertices[0], vertices[1], vertices[2], rect);
+    // Not a loop: lavapipe crashes when the lens's buffer is first read inside one, in a group without work.
+    LensVertex a = lens_vertex(view, corners[0]), b = lens_vertex(view, corners[1]), c = lens_vertex(view, corners[2]);
+    directions = mat3(a.direction, b.direction, c.direction);
+    return project_footprint(view, a, b, c, rect);
 }
 
 // ---- By the bounds of the rays ----
