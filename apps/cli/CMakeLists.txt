@@ -7,7 +7,8 @@ add_library(scree_commands OBJECT
     authors.c formats.c guard.c image_files.c outputs.c paths.c report.c report_json.cpp usage.c
     bench.c cook.c devices.c info.c info_parts.c render.c view.c
     batch/batch.c batch/data_set.c batch/pipeline.c batch/saving.c batch/shard.c batch/view_files.c
-    encoding/deflate.c encoding/exr.c encoding/huffman.c encoding/npy.c encoding/png.c encoding/scratch.c
+    encoding/deflate_block.c encoding/deflate_matches.c encoding/deflate_runs.c encoding/exr.c encoding/huffman.c
+    encoding/npy.c encoding/png.c encoding/scratch.c
     demo/demo.c demo/land.c demo/noise.c demo/rock.c demo/surface.c)
 set_source_files_properties(system_posix.c PROPERTIES COMPILE_DEFINITIONS _GNU_SOURCE)
 target_include_directories(scree_commands SYSTEM PRIVATE ${RAPIDJSON_INCLUDE_DIR})

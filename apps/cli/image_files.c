@@ -54,8 +54,9 @@ static bool write_depth(FILE *stream, const Options *options, const Pixels *pixe
     case FORMAT_EXR:
         return write_exr(stream, pixels->depth, width, height, &encoder->scratch);
     case FORMAT_PNG:
-        return write_depth_png(stream, &(DepthImage){pixels->depth, width, height, depth_scale(options)},
-                               &encoder->scratch, &encoder->unfit);
+        return write_depth_png(stream,
+                               &(DepthImage){pixels->depth, width, height, depth_scale(options), &encoder->unfit},
+                               &encoder->scratch);
     default:
         return write_npy(stream, pixels->depth, "<f4", width, height, 1);
     }

@@ -3,7 +3,6 @@
 #include "../authors.h"
 #include "deflate.h"
 
-#include <errno.h>
 #include <libdeflate.h>
 #include <string.h>
 
@@ -14,7 +13,6 @@ enum {
     FILTER_SUB = 1,
     FILTER_PAETH = 4,
     STRIP_BYTES = 400000, /* of rows that are filtered and compressed together, while they are in the cache */
-    MAX_CHUNK_BYTES = 1 << 30,
     MAX_DEPTH_STEP = 65535,
 };
 
@@ -37,6 +35,43 @@ static bool write_header(FILE *stream, uint32_t width, uint32_t height, uint8_t 
     store_big_endian(header + 4, height);
     return fputs(PNG_SIGNATURE, stream) != EOF && write_chunk(stream, "IHDR", header, sizeof header) &&
            write_chunk(stream, "tEXt", PNG_MARK, sizeof PNG_MARK - 1);
+}
+
+/* An image's rows after the filter. */
+typedef struct Rows {
+    uint32_t height;
+    size_t row_bytes;  /* with the filter's type */
+    size_t work_bytes; /* of scratch memory for `filter`, which are zero at first */
+    /* May write 8 bytes past the row. */
+    void (*filter)(const void *source, size_t y, void *work, uint8_t *out);
+    const void *source;
+    DeflatePart *compress;
+} Rows;
+
+/* One zlib stream, with a chunk for each strip; and the end of the file. */
+static bool write_rows(FILE *stream, const Rows *rows, Scratch *scratch) {
+    size_t strip_rows = STRIP_BYTES / rows->row_bytes + 1, strip_bytes = strip_rows * rows->row_bytes + 8;
+    size_t packed_bytes = 2 + deflate_part_bound(strip_bytes) + 4;
+    DeflateTables *tables = scratch_reserve(scratch, sizeof *tables + rows->work_bytes + strip_bytes + packed_bytes);
+    if (!tables)
+        return false;
+    uint8_t *work = memset(tables + 1, 0, rows->work_bytes), *filtered = work + rows->work_bytes;
+    uint8_t *packed = filtered + strip_bytes, *at = packed;
+    *at++ = 0x78; /* zlib's header: Deflate, at its fastest */
+    *at++ = 0x01;
+    uint32_t adler = 1;
+    for (size_t first = 0; first < rows->height; first += strip_rows, at = packed) {
+        bool is_last = first + strip_rows >= rows->height;
+        size_t count = is_last ? rows->height - first : strip_rows;
+        for (size_t i = 0; i < count; i++)
+            rows->filter(rows->source, first + i, work, filtered + i * rows->row_bytes);
+        adler = libdeflate_adler32(adler, filtered, count * rows->row_bytes);
+        at += rows->compress(tables, filtered, count * rows->row_bytes, is_last, at);
+        store_big_endian(at, adler);
+        if (!write_chunk(stream, "IDAT", packed, (size_t)(at - packed) + (is_last ? 4 : 0)))
+            return false;
+    }
+    return write_chunk(stream, "IEND", "", 0);
 }
 
 /* ---- Colour ---- */
@@ -69,50 +104,28 @@ static void drop_alpha(const uint8_t *restrict rgba, size_t width, uint8_t *rest
     }
 }
 
-/* `residuals` is a row of scratch memory, and `zeros` is the row above the first. */
-static void filter_rows(const ColorImage *image, size_t first, size_t end, const uint8_t *zeros, uint8_t *residuals,
-                        uint8_t *out) {
-    for (size_t y = first; y < end; y++) {
-        const uint8_t *row = image->rgba + y * image->pitch;
-        *out++ = FILTER_PAETH;
-        filter_rgba(row, y ? row - image->pitch : zeros, image->width, image->has_alpha ? out : residuals);
-        if (!image->has_alpha)
-            drop_alpha(residuals, image->width, out);
-        out += (size_t)image->width * (image->has_alpha ? 4 : 3);
-    }
-}
-
-/* One zlib stream, with a chunk for each strip. */
-static bool write_strips(FILE *stream, const ColorImage *image, Scratch *scratch) {
-    size_t row_bytes = 1 + (size_t)image->width * (image->has_alpha ? 4 : 3), rgba_bytes = 4 * (size_t)image->width + 8;
-    size_t strip_rows = STRIP_BYTES / row_bytes + 1, strip_bytes = strip_rows * row_bytes + 8;
-    DeflateTable *table = scratch_reserve(scratch, sizeof *table + 2 * rgba_bytes + strip_bytes + 2 +
-                                                       deflate_part_bound(strip_bytes) + 4);
-    if (!table)
-        return false;
-    uint8_t *zeros = memset(table + 1, 0, 2 * rgba_bytes), *residuals = zeros + rgba_bytes;
-    uint8_t *filtered = residuals + rgba_bytes, *packed = filtered + strip_bytes, *at = packed;
-    *at++ = 0x78; /* zlib's header: Deflate, at its fastest */
-    *at++ = 0x01;
-    uint32_t adler = 1;
-    for (size_t first = 0; first < image->height; first += strip_rows, at = packed) {
-        bool is_last = first + strip_rows >= image->height;
-        size_t rows = is_last ? image->height - first : strip_rows;
-        filter_rows(image, first, first + rows, zeros, residuals, filtered);
-        adler = libdeflate_adler32(adler, filtered, rows * row_bytes);
-        at += deflate_part(table, filtered, rows * row_bytes, is_last, at);
-        store_big_endian(at, adler);
-        if (!write_chunk(stream, "IDAT", packed, (size_t)(at - packed) + (is_last ? 4 : 0)))
-            return false;
-    }
-    return true;
+/* `work` has the zeros that lie above the first row, and then a row of residuals. */
+static void filter_color(const void *source, size_t y, void *work, uint8_t *out) {
+    const ColorImage *image = source;
+    const uint8_t *row = image->rgba + y * image->pitch, *zeros = work;
+    uint8_t *residuals = (uint8_t *)work + 4 * (size_t)image->width;
+    *out++ = FILTER_PAETH;
+    filter_rgba(row, y ? row - image->pitch : zeros, image->width, image->has_alpha ? out : residuals);
+    if (!image->has_alpha)
+        drop_alpha(residuals, image->width, out);
 }
 
 bool write_color_png(FILE *stream, const ColorImage *image, Scratch *scratch) {
     const uint8_t perceptual_intent = 0;
+    size_t width = image->width;
+    Rows rows = {.height = image->height,
+                 .row_bytes = 1 + width * (image->has_alpha ? 4 : 3),
+                 .work_bytes = 2 * (4 * width) + 8,
+                 .filter = filter_color,
+                 .source = image,
+                 .compress = deflate_runs};
     return write_header(stream, image->width, image->height, 8, image->has_alpha ? COLOR_TYPE_RGBA : COLOR_TYPE_RGB) &&
-           write_chunk(stream, "sRGB", &perceptual_intent, 1) && write_strips(stream, image, scratch) &&
-           write_chunk(stream, "IEND", "", 0);
+           write_chunk(stream, "sRGB", &perceptual_intent, 1) && write_rows(stream, &rows, scratch);
 }
 
 /* ---- Depth ---- */
@@ -142,27 +155,20 @@ static void filter_steps(const uint16_t *restrict steps, size_t width, uint8_t *
     }
 }
 
-/* The steps across a plane repeat, so here libdeflate's search for matches halves the file. */
-bool write_depth_png(FILE *stream, const DepthImage *image, Scratch *scratch, UnfitDepths *unfit) {
-    size_t width = image->width, row_bytes = 1 + 2 * width, filtered_bytes = row_bytes * image->height;
-    size_t capacity = libdeflate_zlib_compress_bound(NULL, filtered_bytes);
-    uint16_t *steps = scratch_reserve(scratch, (width + 1) * sizeof *steps + filtered_bytes + capacity);
-    struct libdeflate_compressor *compressor = steps ? libdeflate_alloc_compressor(1) : NULL;
-    if (!compressor) {
-        errno = ENOMEM;
-        return false;
-    }
-    uint8_t *filtered = (uint8_t *)(steps + width + 1), *packed = filtered + filtered_bytes;
-    steps[0] = 0;
-    for (size_t y = 0; y < image->height; y++) {
-        quantize_row(image->depth + y * width, width, image->scale, steps + 1, unfit);
-        filter_steps(steps, width, filtered + y * row_bytes);
-    }
-    size_t size = libdeflate_zlib_compress(compressor, filtered, filtered_bytes, packed, capacity);
-    libdeflate_free_compressor(compressor);
+static void filter_depth(const void *source, size_t y, void *work, uint8_t *out) {
+    const DepthImage *image = source;
+    uint16_t *steps = work;
+    quantize_row(image->depth + y * image->width, image->width, image->scale, steps + 1, image->unfit);
+    filter_steps(steps, image->width, out);
+}
 
-    bool ok = write_header(stream, image->width, image->height, 16, COLOR_TYPE_GREY);
-    for (size_t at = 0; ok && at < size; at += MAX_CHUNK_BYTES)
-        ok = write_chunk(stream, "IDAT", packed + at, size - at < MAX_CHUNK_BYTES ? size - at : MAX_CHUNK_BYTES);
-    return ok && write_chunk(stream, "IEND", "", 0);
+bool write_depth_png(FILE *stream, const DepthImage *image, Scratch *scratch) {
+    size_t width = image->width;
+    Rows rows = {.height = image->height,
+                 .row_bytes = 1 + 2 * width,
+                 .work_bytes = (1 + width) * sizeof(uint16_t),
+                 .filter = filter_depth,
+                 .source = image,
+                 .compress = deflate_matches};
+    return write_header(stream, image->width, image->height, 16, COLOR_TYPE_GREY) && write_rows(stream, &rows, scratch);
 }

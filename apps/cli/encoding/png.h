@@ -17,18 +17,19 @@ typedef struct ColorImage {
 
 bool write_color_png(FILE *stream, const ColorImage *image, Scratch *scratch);
 
-typedef struct DepthImage {
-    const float *depth;
-    uint32_t width, height;
-    double scale; /* steps in a scene unit */
-} DepthImage;
-
 /* Pixels that hit a surface and were written as 0, because their depth does not round to a step from 1 to 65535. */
 typedef struct UnfitDepths {
     uint64_t too_near, too_far;
 } UnfitDepths;
 
-/* 16-bit grey. Adds to `unfit`. */
-bool write_depth_png(FILE *stream, const DepthImage *image, Scratch *scratch, UnfitDepths *unfit);
+typedef struct DepthImage {
+    const float *depth;
+    uint32_t width, height;
+    double scale;       /* steps in a scene unit */
+    UnfitDepths *unfit; /* is added to */
+} DepthImage;
+
+/* 16-bit grey. */
+bool write_depth_png(FILE *stream, const DepthImage *image, Scratch *scratch);
 
 #endif
