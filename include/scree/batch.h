@@ -10,6 +10,7 @@
 #ifndef SCREE_BATCH_H
 #define SCREE_BATCH_H
 
+#include <scree/cuda.h>
 #include <scree/renderer.h>
 
 typedef struct ScreeBatch ScreeBatch;
@@ -48,6 +49,23 @@ typedef struct ScreeBatchImages {
     uint64_t reserved[16];
 } ScreeBatchImages;
 
+/* Your memory for all the images of one array, laid out as in ScreeBatchArray. A batch with `readback` takes `host`,
+ * and another takes `buffer` or `cuda`, with which the GPU must be done. If each is a storage buffer under 4 GiB that a
+ * shader can bind whole, or has one, the images are drawn in place; otherwise the GPU copies them there. */
+typedef struct ScreeBatchTarget {
+    ScreeBuffer buffer;
+    const ScreeCudaMemory *cuda;
+    void *host;
+    uint64_t host_bytes;
+} ScreeBatchTarget;
+
+/* One target for each array of the batch, and none for the others. */
+typedef struct ScreeBatchTargets {
+    ScreeBatchTarget color, depth, normal, instance, triangle, barycentric;
+    ScreeProgress progress; /* called on the drawing thread, before each submission and at the end */
+    uint64_t reserved[16];
+} ScreeBatchTargets;
+
 /* Destroy a batch before its renderer. */
 SCREE_API ScreeResult scree_batch_create(ScreeRenderer *renderer, const ScreeBatchDesc *desc, ScreeBatch **out);
 SCREE_API void scree_batch_destroy(ScreeBatch *batch);
@@ -65,6 +83,11 @@ SCREE_API ScreeResult scree_batch_begin(ScreeBatch *batch, const ScreeFrameDesc 
  * Cameras that do not fit the memory or the pool together are drawn apart, so this fails only where
  * scree_renderer_capture would for one of them. A failure abandons the rest. */
 SCREE_API ScreeResult scree_batch_next(ScreeBatch *batch, ScreeBatchImages *out);
+
+/* In place of those two: draws any number of cameras into memory that you keep. When it returns, also after a
+ * failure, the GPU is done with the targets. Buffers are then as ScreeBatchArray's are. */
+SCREE_API ScreeResult scree_batch_draw(ScreeBatch *batch, const ScreeFrameDesc *frame, const ScreeCamera *cameras,
+                                       uint32_t count, const ScreeBatchTargets *targets);
 
 /* The camera that the batch's last failure was about, or SCREE_NO_ID. */
 SCREE_API uint32_t scree_batch_failed_camera(const ScreeBatch *batch);

@@ -12,7 +12,9 @@
  *   with that at the latest. Handles are small values, zero means none, and a stale one is an error. Destroying or
  *   removing NULL or a zero handle does nothing.
  * - Threads. An object is used by one thread at a time, unless its header says otherwise. A callback must not use the
- *   object that calls it, except as its comment says. */
+ *   object that calls it, except as its comment says.
+ * - Forks. A child may go on using assets, scenes and poses that no other thread was using. Devices, job systems and
+ *   all that is made with them stay the parent's: in the child their calls fail, and destroying them frees nothing. */
 #ifndef SCREE_CORE_H
 #define SCREE_CORE_H
 

@@ -6,6 +6,7 @@
 #include <scree/batch.h>
 #include <scree/content.h>
 #include <scree/core.h>
+#include <scree/cuda.h>
 #include <scree/drawlist.h>
 #include <scree/graph.h>
 #include <scree/jobs.h>

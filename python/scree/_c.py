@@ -183,15 +183,18 @@ class BatchDesc(Structure):
         readback=c_bool, max_bytes=u64, reserved=u64 * 8)
 
 
-class BatchArray(Structure):
-    _fields_ = _fields(buffer=Buffer, host=c_void_p, image_bytes=u64)
+class CudaMemory(Structure):
+    _fields_ = _fields(address=u64, size_bytes=u64, buffer=Buffer, ordinal=u32, reserved=u64 * 4)
 
 
-class BatchImages(Structure):
+class BatchTarget(Structure):
+    _fields_ = _fields(buffer=Buffer, cuda=POINTER(CudaMemory), host=c_void_p, host_bytes=u64)
+
+
+class BatchTargets(Structure):
     _fields_ = _fields(
-        first=u32, count=u32, width=u32, height=u32, color=BatchArray, depth=BatchArray, normal=BatchArray,
-        instance=BatchArray, triangle=BatchArray, barycentric=BatchArray, submissions=u32, redrawn=u32,
-        reserved=u64 * 16)
+        color=BatchTarget, depth=BatchTarget, normal=BatchTarget, instance=BatchTarget, triangle=BatchTarget,
+        barycentric=BatchTarget, progress=Progress, reserved=u64 * 16)
 # fmt: on
 
 
@@ -248,5 +251,13 @@ renderer_create = _function("renderer_create", _Result, POINTER(RendererDesc), _
 renderer_destroy = _function("renderer_destroy", None, c_void_p)
 batch_create = _function("batch_create", _Result, c_void_p, POINTER(BatchDesc), _Out)
 batch_destroy = _function("batch_destroy", None, c_void_p)
-batch_begin = _function("batch_begin", _Result, c_void_p, POINTER(FrameDesc), c_void_p, u32)
-batch_next = _function("batch_next", _Result, c_void_p, POINTER(BatchImages))
+batch_draw = _function("batch_draw", _Result, c_void_p, POINTER(FrameDesc), c_void_p, u32, POINTER(BatchTargets))
+
+cuda_find_device = _function("cuda_find_device", _Result, u32, u32, POINTER(u32))
+cuda_create = _function("cuda_create", _Result, c_void_p, _Out)
+cuda_destroy = _function("cuda_destroy", None, c_void_p)
+cuda_allocate = _function("cuda_allocate", _Result, c_void_p, u64, POINTER(POINTER(CudaMemory)))
+cuda_release = _function("cuda_release", None, POINTER(CudaMemory))
+cuda_trim = _function("cuda_trim", _Result, c_void_p)
+cuda_read = _function("cuda_read", _Result, POINTER(CudaMemory), u64, u64, c_void_p)
+cuda_clone = _function("cuda_clone", _Result, POINTER(CudaMemory), u64, u64, POINTER(POINTER(CudaMemory)))

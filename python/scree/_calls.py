@@ -4,6 +4,7 @@ import contextlib
 import errno
 import os
 import queue
+import sys
 import threading
 import weakref
 from collections import deque
@@ -68,6 +69,9 @@ class Log:
         self._messages = messages
         self.logger = _c.Logger(_c.WarnFunction(lambda _, message: messages.append(message)))
 
+    def add(self, message: str) -> None:
+        self._messages.append(os.fsencode(message))
+
     def __enter__(self) -> "Log":
         return self
 
@@ -80,7 +84,13 @@ class Log:
 class Cancellation:
     """Set once nobody waits for a call any more."""
 
-    is_set = False
+    def __init__(self, is_possible: bool) -> None:
+        self._is_possible = is_possible
+        self.is_set = False
+
+    def progress(self) -> _c.Progress:
+        """A ScreeProgress that does nothing but cancel."""
+        return _c.Progress(_c.ReportFunction(lambda *_: not self.is_set)) if self._is_possible else _c.Progress()
 
 
 class _Call(Generic[T]):
@@ -89,7 +99,7 @@ class _Call(Generic[T]):
 
     def __init__(self, work: Callable[[Cancellation], T]) -> None:
         self.work = work
-        self.cancellation = Cancellation()
+        self.cancellation = Cancellation(is_possible=True)
         self.done = threading.Lock()
         self.done.acquire()
 
@@ -111,14 +121,15 @@ def _serve(inbox: queue.SimpleQueue[_Call[Any]]) -> None:
         done.release()
 
 
-def interruptible(work: Callable[[Cancellation], T]) -> T:
+def interruptible(work: Callable[[Cancellation], T], *, is_brief: bool = False) -> T:
     """Runs `work` so that Ctrl-C ends the wait at once; the work then stops when it next looks at its cancellation.
 
     Python handles signals on the main thread alone, and only between calls into C, so a helper thread makes that
-    thread's calls. It also keeps KeyboardInterrupt out of ctypes callbacks, which would swallow it.
+    thread's calls. It also keeps KeyboardInterrupt out of ctypes callbacks, which would swallow it. Handing over
+    takes up to 0.3 ms, so work that `is_brief` runs here, and Ctrl-C waits for its end.
     """
-    if threading.current_thread() is not threading.main_thread():
-        return work(Cancellation())
+    if is_brief or threading.current_thread() is not threading.main_thread() or sys.is_finalizing():
+        return work(Cancellation(is_possible=False))
     if _idle_helpers:
         inbox = _idle_helpers.pop()
     else:

@@ -166,9 +166,12 @@ class Cameras:
         with log:
             return _calls.interruptible(read)
 
-    @property
+    @functools.cached_property
     def names(self) -> list[str]:
         """The photographs' names, as the file has them. Empty strings if none were given."""
+        return self._list_names()
+
+    def _list_names(self) -> list[str]:
         return [""] * len(self) if self._names is None else list(self._names)
 
     @property
@@ -249,13 +252,8 @@ class Cameras:
         return len(self._words)
 
     def __getitem__(self, key: "SupportsIndex | slice | ArrayLike") -> "Cameras":
-        try:
-            chosen = key if isinstance(key, slice) else self._indices(key)
-            words = self._words[chosen]
-        except (TypeError, ValueError) as error:
-            if not isinstance(key, slice):
-                raise
-            raise (ArgumentTypeError if isinstance(error, TypeError) else ArgumentError)(str(error)) from None
+        chosen = _values.bounds(key) if isinstance(key, slice) else self._indices(key)
+        words = self._words[chosen]
         sizes = self._sizes[chosen] if len(words) else self._sizes[:1]
         return self._from_arrays(words, sizes, None if self._names is None else self._names[chosen])
 
@@ -285,7 +283,7 @@ class Cameras:
         return self._from_arrays(
             np.concatenate([self._words, other._words]),
             np.concatenate([self._sizes, other._sizes]),
-            np.array(self.names + other.names, object),
+            np.array(self._list_names() + other._list_names(), object),
         )
 
     def __reduce__(self) -> tuple[Any, ...]:

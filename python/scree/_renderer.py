@@ -2,19 +2,21 @@
 
 import ctypes
 import os
+import time
 from collections.abc import Iterable
 from typing import Any, Literal, NoReturn
 
 from numpy.typing import ArrayLike
 
-from . import _c, _cache, _calls, _values
+from . import _c, _cache, _calls, _devices, _values
 from ._cameras import Cameras
-from ._devices import Backend, Device
-from ._errors import ArgumentError, ArgumentTypeError, ClosedError, ForkError, UnsupportedError
+from ._devices import Arrays, Backend, Device
+from ._errors import ArgumentError, ArgumentTypeError, ForkError, UnsupportedError
 from ._images import OUTPUTS, Images
 from ._scene import Scene
 from ._session import Session
 
+_BRIEF_SECONDS = 0.05
 _TIERS = {"auto": (0, 0), "full": (_c.FULL_TIER, 0), "portable": (0, _c.FULL_TIER)}  # required, disabled
 
 
@@ -63,7 +65,10 @@ class Renderer:
 
     Args:
         scene: What to draw.
-        device: An index into `devices()`. By default the first.
+        device: An index into `devices()`; or "cuda:N" or a torch.device, which count as CUDA does. By default PyTorch's
+            current GPU if it has started CUDA, and otherwise the first device.
+        arrays: Where results are. "auto" is "cuda" on NVIDIA's GPUs. It is "host" on others, in a DataLoader's worker,
+            and, with a warning, if CUDA does not start.
         backend: The graphics API.
         tier: The renderer's shaders. "auto" is "full" where the device can run those.
         pool_mib: GPU memory for streamed geometry. By default an eighth of the device's.
@@ -76,8 +81,9 @@ class Renderer:
     def __init__(
         self,
         scene: Scene,
-        device: int | None = None,
+        device: int | str | object | None = None,
         *,
+        arrays: Arrays = "auto",
         backend: Backend = "vulkan",
         tier: Literal["auto", "full", "portable"] = "auto",
         pool_mib: float | None = None,
@@ -91,11 +97,16 @@ class Renderer:
         self._scene = scene
         self._process = os.getpid()
         self._log = _calls.Log()
+        self._last_job: object = None  # what decides the cost of a camera, for the last render that succeeded
+        self._brief_count = 0.0  # how many cameras of that job are drawn in _BRIEF_SECONDS
+        _values.choice("arrays", arrays, dict.fromkeys(("auto", "cuda", "host")))
+        if arrays == "auto" and _devices.is_loader_worker():  # which cannot send imported memory to its parent
+            arrays = "host"
         required, disabled = _values.choice("tier", tier, _TIERS)
         folder = _cache.folder(scene._options.get("cache") if cache is None else cache)
         device_desc = _c.DeviceDesc(
             backend=_values.choice("backend", backend, _c.BACKEND),
-            index=0 if device is None else _values.integer("device", device, 0),
+            index=_devices.find_index(device, backend),
             required=required,
             disabled=disabled,
             validate=_values.flag("validate", validate),
@@ -111,9 +122,9 @@ class Renderer:
 
         def open_session(_: object) -> None:
             with scene._use() as renderer_desc.scene:
-                self._session = session = Session(backend, device_desc, renderer_desc, scene)
-                self._close = _calls.finalize(self, session.close_for_good, at_exit=True)
-                scene._renderers.add(self)
+                self._session = session = Session(backend, device_desc, renderer_desc, arrays, self._log, scene)
+                _calls.finalize(self, session.close, at_exit=True)
+                scene._sessions.add(session)
 
         with self._log:
             _calls.interruptible(open_session)
@@ -127,6 +138,11 @@ class Renderer:
     def device(self) -> Device:
         """Where it draws."""
         return self._session.device
+
+    @property
+    def arrays(self) -> Arrays:
+        """Where its results are: "cuda" or "host"."""
+        return self._session.arrays
 
     def render(
         self,
@@ -218,23 +234,32 @@ class Renderer:
             frame.sun_color = _color("sun_color", sun_color)
         chosen_lighting = _values.choice("lighting", lighting, {"auto": None, **_c.LIGHTING})
 
+        job = names, frame.width, frame.height, frame.samples, frame.full_detail, self._scene._additions
+        is_brief = job == self._last_job and len(cameras) <= self._brief_count
+
         def draw(cancellation: _calls.Cancellation) -> Images:
-            with self._scene._use(), self._session.lock:
-                if self._session.is_closed:
-                    raise ClosedError("the renderer is closed")
+            with self._scene._use():
                 if "triangle" in names or "barycentric" in names:
                     _check_face_ids(self._scene)
                 automatic = _c.LIGHTING["unlit" if _is_mostly_scans(self._scene) else "lit"]
                 frame.lighting = automatic if chosen_lighting is None else chosen_lighting
-                return Images(self._session.draw(frame, cameras, names, cancellation))
+                self._last_job, start = None, time.perf_counter()
+                arrays = self._session.draw(frame, cameras, names, cancellation)
+                self._last_job, self._brief_count = job, len(cameras) * _BRIEF_SECONDS / (time.perf_counter() - start)
+                return Images(arrays)
 
         with self._log:
-            return _calls.interruptible(draw)
+            return _calls.interruptible(draw, is_brief=is_brief)
+
+    def empty_cache(self) -> None:
+        """Frees the GPU memory of results that were dropped, which is otherwise kept a while for later ones."""
+        self._check_process()
+        self._session.trim()
 
     def close(self) -> None:
         """Frees the device now, and not when the renderer is collected. Images stay valid."""
-        with self._log, self._scene._lock:
-            self._close()
+        with self._log:
+            self._session.close()
 
     def __enter__(self) -> "Renderer":
         return self

@@ -16,11 +16,10 @@ from ._assets import Asset, CookOptions, cook
 from ._cameras import Cameras
 from ._errors import ArgumentTypeError, ClosedError, ForkError
 from ._mesh import Mesh
+from ._session import Session
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
-
-    from ._renderer import Renderer
 
 Source: TypeAlias = _values.Path | Mesh | Asset
 
@@ -48,7 +47,8 @@ class Scene:
         _check_options(options)
         self._options = options
         self._models: dict[Model, None] = {}
-        self._renderers: weakref.WeakSet[Renderer] = weakref.WeakSet()
+        self._additions = 0  # of models, after each of which a renderer has loading to do
+        self._sessions: weakref.WeakSet[Session] = weakref.WeakSet()
         self._lock = threading.RLock()  # the library lets one thread at a time use a scene and its renderers
         self._is_closed = self._was_busy_at_fork = False
         self._pointer = made = _calls.create(_c.scene_create)
@@ -81,6 +81,7 @@ class Scene:
         model = Model(self, asset)
         with self._use() as scene:
             self._models[model] = None
+            self._additions += 1
             try:
                 _calls.check(_c.model_add(scene, desc, model._handle))
             finally:
@@ -114,8 +115,8 @@ class Scene:
         """Frees the scene and its renderers now, and not when they are collected. Images stay valid."""
         with self._lock:
             self._is_closed = True
-            for renderer in list(self._renderers):
-                renderer.close()
+            for session in list(self._sessions):
+                session.close()
             self._destroy()
             self._models.clear()
 

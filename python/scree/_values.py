@@ -68,11 +68,19 @@ def index(noun: str, value: Any, count: int) -> int:
     return whole % count
 
 
+def bounds(key: slice) -> slice:
+    try:
+        key.indices(0)
+    except (TypeError, ValueError) as error:
+        raise (ArgumentTypeError if isinstance(error, TypeError) else ArgumentError)(str(error)) from None
+    return key
+
+
 def number(name: str, value: Any, low: float = -MAX_FLOAT32, high: float = MAX_FLOAT32) -> float:
-    real = float(floats(name, value, ()))
+    real = value if type(value) in (int, float) and abs(value) <= MAX_FLOAT32 else float(floats(name, value, ()))
     if not low <= real <= high:
         raise ArgumentError(f"{name} must be from {low:g} to {high:g}, not {real:g}")
-    return real
+    return float(real)
 
 
 def positive(name: str, value: Any) -> float:

@@ -1,9 +1,10 @@
 find_package(Threads REQUIRED)
 
-set(system bulk_posix.c file_posix.c folder_posix.c library_posix.c output_posix.c thread_posix.c)
+set(system bulk_posix.c file_posix.c folder_posix.c library_posix.c output_posix.c process_posix.c
+    thread_posix.c)
 if(WIN32)
     set(system bulk_windows.c file_windows.c folder_windows.c library_windows.c output_windows.c
-        thread_windows.c wide_windows.c)
+        process_windows.c thread_windows.c wide_windows.c)
 endif()
 
 scree_add_layer(base

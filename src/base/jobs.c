@@ -2,6 +2,7 @@
 
 #include "base/maths.h"
 #include "base/memory.h"
+#include "base/process.h"
 #include "base/thread.h"
 
 typedef struct JobQueue {
@@ -13,7 +14,7 @@ struct ScreeJobs {
     JobQueue queues[JOB_PRIORITY_COUNT];
     _Atomic uint32_t references;
     bool stopping;
-    uint32_t thread_count;
+    uint32_t thread_count, process;
     Thread *workers[JOBS_MAX_THREADS];
 };
 
@@ -93,6 +94,7 @@ ScreeResult jobs_create(uint32_t thread_count, Jobs **out) {
     uint32_t wanted = thread_count ? thread_count : MAX(core_count(), 2);
     jobs->thread_count = MIN(wanted, JOBS_MAX_THREADS);
     jobs->references = 1;
+    jobs->process = process_id();
     ScreeResult result = lock_create(&jobs->lock);
     for (uint32_t i = 1; i < jobs->thread_count && result == SCREE_OK; i++)
         result = thread_start(worker_main, jobs, &jobs->workers[i]);
@@ -106,13 +108,14 @@ ScreeResult jobs_create(uint32_t thread_count, Jobs **out) {
 ScreeResult jobs_share_or_create(Jobs *shared, uint32_t thread_count, Jobs **out) {
     if (!shared)
         return jobs_create(thread_count, out);
+    TRY(jobs_check_process(shared));
     shared->references++;
     *out = shared;
     return SCREE_OK;
 }
 
 void jobs_destroy(Jobs *jobs) {
-    if (!jobs || --jobs->references)
+    if (!jobs || jobs_are_inherited(jobs) || --jobs->references)
         return;
     if (jobs->lock) {
         lock_acquire(jobs->lock);
@@ -124,6 +127,16 @@ void jobs_destroy(Jobs *jobs) {
         thread_join(jobs->workers[i]);
     lock_destroy(jobs->lock);
     free(jobs);
+}
+
+bool jobs_are_inherited(const Jobs *jobs) {
+    return jobs->process != process_id();
+}
+
+ScreeResult jobs_check_process(const Jobs *jobs) {
+    if (jobs_are_inherited(jobs))
+        return FAIL(SCREE_ERROR_ARGUMENT, "a job system cannot be used after a fork; create one in this process");
+    return SCREE_OK;
 }
 
 uint32_t jobs_thread_count(const Jobs *jobs) {

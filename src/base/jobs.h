@@ -47,6 +47,10 @@ ScreeResult jobs_share_or_create(Jobs *shared, uint32_t thread_count, Jobs **out
 /* Drops a reference. The last one stops the workers. */
 void jobs_destroy(Jobs *jobs);
 uint32_t jobs_thread_count(const Jobs *jobs);
+/* Whether this process is a fork of the pool's, and so lacks its workers. Destroying the pool then does nothing. */
+bool jobs_are_inherited(const Jobs *jobs);
+/* Fails if it is. */
+ScreeResult jobs_check_process(const Jobs *jobs);
 
 /* Runs indices 0 to count - 1, the caller helping. After a failure no further index starts, and the lowest failed
  * index's result and message reach the caller, so errors do not depend on the thread count. */

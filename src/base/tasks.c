@@ -31,6 +31,8 @@ static ScreeResult run_task(void *user, uint32_t index, uint32_t lane) {
 }
 
 ScreeResult scree_task_start(ScreeJobs *jobs, void (*run)(void *user), void *user, ScreeTask **out) {
+    *out = NULL;
+    TRY(jobs_check_process(jobs));
     TRY(ALLOCATE(*out, 1));
     **out = (ScreeTask){.jobs = jobs, .run = run, .user = user};
     jobs_start(jobs, JOB_BACKGROUND, &(*out)->loop, 1, run_task, *out);

@@ -1,7 +1,7 @@
 scree_add_layer(render
     SOURCES
-        batch.c batch_frames.c capture.c device_limits.c frame.c frame_plan.c frame_size.c live_frame.c readback.c
-        renderer.c view.c
+        batch.c batch_frames.c batch_targets.c capture.c device_limits.c frame.c frame_plan.c frame_size.c
+        live_frame.c readback.c renderer.c view.c
         clusters/lists.c clusters/raster.c clusters/raster_paths.c clusters/visibility.c
         core/gpu_buffer.c core/pass.c core/pipelines.c core/transfers.c core/view_set.c
         drawlist/blocks.c drawlist/candidates.c drawlist/casters.c

@@ -136,7 +136,7 @@ static ScreeResult reserve_arrays(ScreeBatch *batch, Extent *extent) {
 static ScreeResult start_next_part(ScreeBatch *batch) {
     uint32_t first = batch->part.first + batch->part.count;
     Extent extent = frame_extent(&batch->desc, (uint32_t)batch->lenses.count - first);
-    if (extent.cameras)
+    if (extent.cameras && !batch->borrowed)
         TRY(reserve_arrays(batch, &extent));
     batch->part = (Range){first, extent.cameras};
     batch->is_part_delivered = false;
@@ -148,6 +148,7 @@ ScreeResult batch_begin(ScreeBatch *batch, const ScreeFrameDesc *frame, const Sc
     batch_abandon_frames(batch);
     batch->has_begun = false;
     batch->failed_camera = SCREE_NO_ID;
+    batch->cameras_finished = 0;
     batch->part = (Range){0};
     double bounds[2][3];
     scree_scene_bounds(renderer->scene, bounds); /* refits them, so that earlier edits cannot affect the images */
@@ -243,6 +244,11 @@ ScreeResult scree_batch_next(ScreeBatch *batch, ScreeBatchImages *out) {
     TRY(scree_device_check(batch->view->renderer->device));
     *out = images;
     return SCREE_OK;
+}
+
+ScreeResult scree_batch_draw(ScreeBatch *batch, const ScreeFrameDesc *frame, const ScreeCamera *cameras, uint32_t count,
+                             const ScreeBatchTargets *targets) {
+    return name_failed_camera(batch, batch_draw(batch, frame, cameras, count, targets));
 }
 
 uint32_t scree_batch_failed_camera(const ScreeBatch *batch) {

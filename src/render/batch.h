@@ -25,6 +25,10 @@ struct ScreeBatch {
     uint64_t max_bytes; /* limit for the output arrays */
     ChannelArrays arrays;
 
+    /* Set only inside batch_draw. */
+    ChannelArrays *borrowed; /* the caller's buffers, which hold every image and take the place of `arrays` */
+    ScreeProgress progress;
+
     /* Set by batch_begin. */
     bool has_begun;
     ScreeFrameDesc desc;
@@ -32,7 +36,7 @@ struct ScreeBatch {
     Array(Lens) lenses;
     Lens culling_lens;
     bool has_culling_lens;
-    uint32_t failed_camera;
+    uint32_t failed_camera, cameras_finished;
 
     /* The current part. */
     Range part;
@@ -62,7 +66,15 @@ ScreeResult batch_next(ScreeBatch *batch);
 /* A channel's array, once the part is complete. */
 ScreeResult batch_array(const ScreeBatch *batch, uint32_t channel, ScreeBatchArray *out);
 
+/* ---- batch_targets.c ---- */
+
+ScreeResult batch_draw(ScreeBatch *batch, const ScreeFrameDesc *frame, const ScreeCamera *cameras, uint32_t count,
+                       const ScreeBatchTargets *given);
+
 /* ---- batch_frames.c ---- */
+
+/* Fails if the caller cancels. */
+ScreeResult batch_report_progress(const ScreeBatch *batch);
 
 /* Submits the part's first frame, and does not wait. */
 ScreeResult batch_start_part(ScreeBatch *batch);

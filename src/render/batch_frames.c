@@ -1,4 +1,5 @@
 /* Splits a batch's part into frames, and draws cameras again until their images are complete. */
+#include "base/thread.h"
 #include "render/batch.h"
 #include "render/core/capacity.h"
 #include "render/post/samples.h"
@@ -10,6 +11,8 @@ enum {
     /* Max instances times cameras in a frame, until the first counters have been read back. */
     FIRST_INSTANCE_VIEWS = 1 << 21,
 };
+
+static const double MAX_SPIN_SECONDS = 0.02;
 
 /* The channels and the sample that a frame draws. Without supersampling, a camera needs only one step. */
 typedef struct Step {
@@ -74,9 +77,17 @@ static ScreeResult assign_cameras(ScreeBatch *batch, const FramePlan *plan, Batc
     return SCREE_OK;
 }
 
+ScreeResult batch_report_progress(const ScreeBatch *batch) {
+    double fraction = batch->lenses.count ? batch->cameras_finished / (double)batch->lenses.count : 1;
+    if (batch->progress.report && !batch->progress.report(batch->progress.user, fraction))
+        return FAIL(SCREE_ERROR_CANCELLED, "drawing was cancelled");
+    return SCREE_OK;
+}
+
 static ScreeResult submit_cameras(ScreeBatch *batch, const FramePlan *plan, BatchFrame *frame, uint32_t count) {
     ScreeRenderer *renderer = batch->view->renderer;
     double offset_x = sample_offset_px(&plan->desc, 0), offset_y = sample_offset_px(&plan->desc, 1);
+    TRY(batch_report_progress(batch));
     TRY(ARRAY_RESERVE(batch->frame_lenses, count));
     for (uint32_t i = 0; i < count; i++) {
         Lens *lens = &batch->frame_lenses.items[i];
@@ -88,7 +99,7 @@ static ScreeResult submit_cameras(ScreeBatch *batch, const FramePlan *plan, Batc
                    .camera_count = count,
                    .lenses = batch->frame_lenses.items,
                    .culling_lens = batch->has_culling_lens ? &batch->culling_lens : NULL,
-                   .arrays = &batch->arrays,
+                   .arrays = batch->borrowed ? batch->borrowed : &batch->arrays,
                    .image_indices = frame->cameras.items};
     TRY(scree_frame_begin(renderer->device));
     ScreeResult submitted = view_submit(batch->view, &built, &frame->status), ended = scree_frame_end(renderer->device);
@@ -128,7 +139,20 @@ static ScreeResult submit(ScreeBatch *batch, const FramePlan *plan, BatchFrame *
     }
 }
 
+/* After the last frame of batch_draw the GPU idles until the caller comes back, so that wait spins, as CUDA's do. With
+ * an H100, a thread that slept lost 0.45 ms more between one call and the next. */
+static void spin_for_last_frame(const ScreeBatch *batch, const BatchFrame *frame) {
+    ScreeDevice *device = batch->view->renderer->device;
+    bool is_last = batch->borrowed && batch->frames_in_flight == 1 && batch->next_camera == batch->part.count;
+    if (!is_last || scree_device_info(device)->kind != SCREE_DEVICE_DISCRETE)
+        return;
+    double end = clock_seconds() + MAX_SPIN_SECONDS;
+    while (!scree_fence_is_done(device, frame->fence) && clock_seconds() < end)
+        continue;
+}
+
 static ScreeResult await_frame(const ScreeBatch *batch, const BatchFrame *frame) {
+    spin_for_last_frame(batch, frame);
     TRY(scree_fence_wait(batch->view->renderer->device, frame->fence));
     return readbacks_collect(&batch->view->readbacks);
 }
@@ -215,6 +239,7 @@ static ScreeResult finish_frame(ScreeBatch *batch, const FramePlan *step_plan, B
     for (Attempts attempts = {0};;) {
         uint32_t unfinished = 0;
         TRY(check_frame(batch, &plan, frame, &attempts, &unfinished));
+        batch->cameras_finished += frame->submitted - unfinished;
         drop_finished_cameras(frame);
         if (!frame->cameras.count)
             return SCREE_OK;
@@ -268,6 +293,7 @@ static ScreeResult draw_samples(ScreeBatch *batch) {
         TRY(draw_together(batch, (Step){sample + 1 == samples ? COLOR : 0, sample, samples}, frame, &has_fit));
     if (!has_fit)
         batch->next_camera = first;
+    batch->cameras_finished += batch->next_camera - first;
     return SCREE_OK;
 }
 

@@ -32,7 +32,7 @@ ScreeResult scree_renderer_create(const ScreeRendererDesc *desc, ScreeRenderer *
 }
 
 void scree_renderer_destroy(ScreeRenderer *renderer) {
-    if (!renderer)
+    if (!renderer || (renderer->jobs && jobs_are_inherited(renderer->jobs)))
         return;
     scree_capture_destroy(renderer->capture);
     scree_view_destroy(renderer->view);
@@ -60,7 +60,7 @@ void renderer_warn_pool_too_small(ScreeRenderer *renderer) {
 }
 
 uint32_t scree_renderer_pending_pipelines(ScreeRenderer *renderer) {
-    return pipelines_poll(&renderer->pipelines);
+    return jobs_are_inherited(renderer->jobs) ? 0 : pipelines_poll(&renderer->pipelines);
 }
 
 ScreeView *scree_renderer_view(ScreeRenderer *renderer) {

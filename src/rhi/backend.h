@@ -95,6 +95,20 @@ typedef struct ResourceCalls {
     ScreeResult (*invalidate_buffer)(Gpu *gpu, const Buffer *buffer);
 } ResourceCalls;
 
+/* Where an exported buffer lies in one of the API's allocations, which other buffers may share. */
+typedef struct ExportedBuffer {
+    void *allocation; /* identifies it while a buffer lies in it */
+    uint64_t allocation_bytes, offset_bytes;
+    bool is_dedicated;
+} ExportedBuffer;
+
+/* Called on the submitting thread. */
+typedef struct ExportCalls {
+    bool (*is_possible)(const Gpu *gpu);
+    ScreeResult (*create_buffer)(Gpu *gpu, Buffer *buffer, ExportedBuffer *out);
+    ScreeResult (*export_allocation)(Gpu *gpu, void *allocation, int *descriptor); /* an opaque file descriptor */
+} ExportCalls;
+
 /* Safe on many threads at once. */
 typedef struct PipelineCalls {
     ScreeResult (*create_compute)(Gpu *gpu, Pipeline *pipeline, const ScreeComputePipelineDesc *desc);
@@ -194,6 +208,7 @@ typedef struct Backend {
     const SetCalls *sets;
     const CommandCalls *commands;
     const SwapchainCalls *swapchains; /* needed for SCREE_CAN_PRESENT */
+    const ExportCalls *exports;       /* optional */
 } Backend;
 
 /* With `first_mip_only`, a maximum LOD of zero would never select the min filter. */

@@ -16,26 +16,47 @@ static ScreeResult check_desc(const ScreeDevice *device, const ScreeBufferDesc *
     return SCREE_OK;
 }
 
-static ScreeResult create_buffer(ScreeDevice *device, Buffer *buffer) {
+static ScreeResult create_buffer(ScreeDevice *device, Buffer *buffer, ExportedBuffer *exported) {
     TRY(check_desc(device, &buffer->desc));
     if (IS_SET(buffer->desc.placement.heap)) {
         ScreeMemoryNeeds needs;
         TRY(ON_GPU(device, device->backend->resources->buffer_needs(device->gpu, buffer, &needs)));
         TRY(heap_place(device, buffer->desc.placement, &needs, &buffer->heap));
     }
-    TRY(ON_GPU(device, device->backend->resources->create_buffer(device->gpu, buffer)));
+    if (exported)
+        TRY(ON_GPU(device, device->backend->exports->create_buffer(device->gpu, buffer, exported)));
+    else
+        TRY(ON_GPU(device, device->backend->resources->create_buffer(device->gpu, buffer)));
     buffer->base.table_state.storage_mips = buffer->base.table_state.writable_mips =
         1; /* its first write needs no barrier */
     return object_add(device, OBJECT_BUFFER, &buffer->base);
 }
 
-ScreeResult scree_buffer_create(ScreeDevice *device, const ScreeBufferDesc *desc, ScreeBuffer *out) {
+static ScreeResult create_named(ScreeDevice *device, const ScreeBufferDesc *desc, ScreeBuffer *out,
+                                ExportedBuffer *exported) {
     Buffer buffer = {.base = object_named(desc->name), .desc = *desc};
-    ScreeResult result = create_buffer(device, &buffer);
+    ScreeResult result = create_buffer(device, &buffer, exported);
     if (result != SCREE_OK)
         heap_release(device, buffer.heap);
     *out = HANDLE_OF(ScreeBuffer, &buffer);
     return object_prefix_error(result, OBJECT_BUFFER, &buffer.base);
+}
+
+ScreeResult scree_buffer_create(ScreeDevice *device, const ScreeBufferDesc *desc, ScreeBuffer *out) {
+    return create_named(device, desc, out, NULL);
+}
+
+bool buffer_can_export(const ScreeDevice *device) {
+    return device->backend->exports && device->backend->exports->is_possible(device->gpu);
+}
+
+ScreeResult buffer_create_exported(ScreeDevice *device, const ScreeBufferDesc *desc, ScreeBuffer *out,
+                                   ExportedBuffer *place) {
+    return create_named(device, desc, out, place);
+}
+
+ScreeResult buffer_export_allocation(ScreeDevice *device, void *allocation, int *descriptor) {
+    return ON_GPU(device, device->backend->exports->export_allocation(device->gpu, allocation, descriptor));
 }
 
 ScreeResult scree_buffer_destroy(ScreeDevice *device, ScreeBuffer buffer) {

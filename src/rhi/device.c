@@ -102,6 +102,7 @@ static ScreeResult open_gpu(ScreeDevice *device, const ScreeDeviceDesc *desc) {
 }
 
 static ScreeResult init_device(ScreeDevice *device, const ScreeDeviceDesc *desc) {
+    device->process = process_id();
     TRY(CHECK_RESERVED(desc));
     device->logger = desc->logger;
     device->frames_in_flight = desc->frames_in_flight ? desc->frames_in_flight : 2;
@@ -148,7 +149,7 @@ static void close_gpu(ScreeDevice *device) {
 }
 
 void scree_device_destroy(ScreeDevice *device) {
-    if (!device)
+    if (!device || device_is_inherited(device))
         return;
     if (device->gpu)
         close_gpu(device);

@@ -6,6 +6,7 @@
 #include "base/maths.h"
 #include "base/memory.h"
 #include "base/pool.h"
+#include "base/process.h"
 #include "base/thread.h"
 #include "rhi/backend.h"
 #include "rhi/format.h"
@@ -39,6 +40,7 @@ struct ScreeDevice {
     ScreeLogger logger;
     char *cache_path;
     uint64_t cache_checksum; /* of the file as it was loaded */
+    uint32_t process;        /* that created it */
     _Atomic bool lost;
 
     /* These belong to the submitting thread. */
@@ -74,14 +76,28 @@ static inline ScreeResult device_check_alive(const ScreeDevice *device) {
     return device->lost ? device_fail_as_lost(device) : SCREE_OK;
 }
 
+/* A forked child lacks the driver's threads, so a call into the back end might never return. */
+static inline bool device_is_inherited(const ScreeDevice *device) {
+    return device->process != process_id();
+}
+
+static inline ScreeResult device_fail_as_inherited(const ScreeDevice *device) {
+    return FAIL(SCREE_ERROR_ARGUMENT,
+                "the device was created in process %u, and cannot be used after a fork; create one in this process",
+                device->process);
+}
+
 static inline ScreeResult device_note_loss(ScreeDevice *device, ScreeResult result) {
     if (result == SCREE_ERROR_DEVICE_LOST)
         device->lost = true;
     return result;
 }
 
-/* A call into the back end, unless the device is lost. Any of them may be the first to find that it is. */
-#define ON_GPU(device, call) ((device)->lost ? device_fail_as_lost(device) : device_note_loss((device), (call)))
+/* A call into the back end, unless the device is inherited or lost. Any call may be the first to find it lost. */
+#define ON_GPU(device, call)                                                                                           \
+    (device_is_inherited(device) ? device_fail_as_inherited(device)                                                    \
+     : (device)->lost            ? device_fail_as_lost(device)                                                         \
+                                 : device_note_loss((device), (call)))
 
 /* ---- device.c ---- */
 
@@ -147,6 +163,12 @@ static inline ScreeResult buffer_find_range(const ScreeDevice *device, ScreeBuff
     *out = (BufferAt){buffer, offset_bytes};
     return SCREE_OK;
 }
+
+/* For another API to import. The buffer is destroyed as any other. The caller owns the descriptor. */
+bool buffer_can_export(const ScreeDevice *device);
+ScreeResult buffer_create_exported(ScreeDevice *device, const ScreeBufferDesc *desc, ScreeBuffer *out,
+                                   ExportedBuffer *place);
+ScreeResult buffer_export_allocation(ScreeDevice *device, void *allocation, int *descriptor);
 
 ScreeResult buffer_check_usage(const Buffer *buffer, ScreeBufferUsage usage);
 ScreeResult texture_check_usage(const Texture *texture, ScreeTextureUsage usage);

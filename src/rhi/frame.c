@@ -17,6 +17,8 @@ static void finish_frames(ScreeDevice *device, uint64_t done) {
 
 /* Waits on a lost device too: that returns at once, and then its objects can be freed. */
 static ScreeResult wait_for(ScreeDevice *device, uint64_t fence) {
+    if (device_is_inherited(device))
+        return device_fail_as_inherited(device);
     /* Vulkan's validation takes a wait for zero as one for the first submission, and misses its hazards. */
     ScreeResult result = fence ? device_note_loss(device, device->backend->wait(device->gpu, fence)) : SCREE_OK;
     if (result == SCREE_OK || device->lost)
@@ -34,7 +36,8 @@ ScreeResult scree_fence_wait(ScreeDevice *device, ScreeFence fence) {
 bool scree_fence_is_done(ScreeDevice *device, ScreeFence fence) {
     uint64_t done = 0;
     (void)ON_GPU(device, device->backend->last_done(device->gpu, &done));
-    return device->lost || fence.value <= done; /* a lost device ends the caller's polling; the next call says why */
+    /* A device that cannot be used ends the caller's polling; the next call says why. */
+    return fence.value <= done || device->lost || device_is_inherited(device);
 }
 
 ScreeResult scree_device_check(ScreeDevice *device) {

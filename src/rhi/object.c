@@ -129,6 +129,8 @@ static ScreeResult detach(ScreeDevice *device, ObjectKind kind, Object *object) 
 ScreeResult object_destroy(ScreeDevice *device, ObjectKind kind, uint32_t slot, uint32_t generation) {
     if (!slot && !generation)
         return SCREE_OK;
+    if (device_is_inherited(device))
+        return device_fail_as_inherited(device);
     lock_acquire(device->table_lock);
     lock_acquire(device->lock);
     Object *object = object_find(device, kind, slot, generation);

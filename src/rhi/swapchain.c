@@ -49,7 +49,7 @@ static ScreeResult release_image(ScreeSwapchain *swapchain) {
 }
 
 void scree_swapchain_destroy(ScreeSwapchain *swapchain) {
-    if (!swapchain)
+    if (!swapchain || device_is_inherited(swapchain->device))
         return;
     release_image(swapchain);
     scree_device_wait_idle(swapchain->device);

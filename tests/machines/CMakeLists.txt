@@ -1,6 +1,7 @@
 # Machines that are not like this one: several GPUs, other memory, and drivers and hosts with libraries of their own.
 
 scree_add_test(machines_raster_paths SOURCES raster_paths.c LIBRARIES scree_render)
+scree_add_test(machines_cuda SOURCES cuda_memory.c LIBRARIES scree)
 
 get_property(lavapipe GLOBAL PROPERTY SCREE_BUNDLED_lavapipe)
 if(NOT lavapipe OR NOT SCREE_BUILD_APPS)
@@ -19,6 +20,26 @@ endfunction()
 add_mock_driver(mock_driver)
 add_library(mock_nvml MODULE mock_nvml.c)
 set_target_properties(mock_nvml PROPERTIES OUTPUT_NAME nvidia-ml SUFFIX .so.1)
+
+# A machine whose one Vulkan GPU is the second of CUDA's. tests/python uses this folder too.
+set(cuda_machine ${CMAKE_CURRENT_BINARY_DIR}/cuda)
+set(uuid 3b32f937d72c4106c12f20bd9faed9f6)
+add_mock_driver(mock_cuda_gpu)
+add_library(mock_cuda MODULE mock_cuda.c)
+target_compile_definitions(mock_cuda PRIVATE _GNU_SOURCE)
+set_target_properties(mock_cuda PROPERTIES OUTPUT_NAME cuda SUFFIX .so.1)
+set_target_properties(mock_cuda mock_cuda_gpu PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${cuda_machine})
+file(WRITE ${cuda_machine}/libmock_cuda_gpu.so.txt
+    "name NVIDIA H100\nvendor 4318\nuuid ${uuid}\nbus 59\nminor 3\nlog /dev/null\n")
+file(WRITE ${cuda_machine}/gpu.json
+    [[{"file_format_version": "1.0.0", "ICD": {"library_path": "./libmock_cuda_gpu.so", "api_version": "1.3.0"}}]])
+set(cuda_environment VK_DRIVER_FILES=${cuda_machine}/gpu.json LD_LIBRARY_PATH=${cuda_machine}
+    MOCK_CUDA=11111111111111111111111111111111,${uuid},)
+list(JOIN cuda_environment "\n" lines)
+file(WRITE ${cuda_machine}/environment.txt "${lines}\n")
+add_test(NAME machines_cuda_mocked COMMAND test_machines_cuda)
+set_tests_properties(machines_cuda_mocked PROPERTIES
+    ENVIRONMENT "${cuda_environment}" ENVIRONMENT_MODIFICATION CUDA_VISIBLE_DEVICES=unset:)
 
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 get_target_property(has_webgpu scree_rhi SCREE_HAS_WEBGPU)

@@ -65,6 +65,7 @@ add_test(NAME render_batch_surfaces_portable COMMAND test_render_batch_surfaces)
 set_tests_properties(render_batches_portable render_batch_surfaces_portable
     PROPERTIES ENVIRONMENT SCREE_TEST_PORTABLE=1)
 scree_add_test(render_lenses SOURCES test_lenses.c lens_rays.c LIBRARIES render_batch_images render_sheets)
+scree_add_test(render_batch_targets SOURCES test_batch_targets.c LIBRARIES render_batch_images)
 scree_add_test(render_shared_pool SOURCES test_shared_pool.c LIBRARIES render_batch_images -Wl,--wrap=asset_page_load)
 scree_add_test(render_batch_calls SOURCES test_batch_calls.c
     LIBRARIES render_batch_images render_sheets -Wl,--wrap=scree_graph_compile)

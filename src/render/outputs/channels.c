@@ -28,6 +28,10 @@ static const struct {
     [CHANNEL_ID_PAIR] = {"ids", "write ids", DRAW_ATTRIBUTE_IDS},
 };
 
+const char *channel_name(uint32_t channel) {
+    return CHANNELS[channel].name;
+}
+
 /* Allocates the exact size, without headroom, as the arrays can take much of the memory. */
 static ScreeResult reserve(GpuBuffer *buffer, ScreeDevice *device, const char *name, ScreeBufferUsage usage,
                            uint64_t size_bytes) {
@@ -95,10 +99,8 @@ void channels_import(PassBuilder *builder, Transfers *transfers, uint32_t camera
         transfers_constants(transfers, "image indices", outputs->image_indices, camera_count * sizeof(uint32_t));
     for (uint32_t channel = 0; channel < CHANNEL_COUNT; channel++) {
         GpuBuffer *array = &outputs->arrays->gpu[channel];
-        ScreeGraphImportDesc import = {.buffer = array->handle,
-                                       .state = &array->state,
-                                       .final_access = SCREE_ACCESS_COPY_READ | SCREE_ACCESS_COMPUTE_READ |
-                                                       SCREE_ACCESS_GRAPHICS_READ};
+        ScreeGraphImportDesc import = {
+            .buffer = array->handle, .state = &array->state, .final_access = CHANNEL_ARRAY_ACCESS};
         if (outputs->channels & CHANNEL_BIT(channel))
             outputs->gpu[channel] = scree_graph_import(builder->graph, &import);
     }

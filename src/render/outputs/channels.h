@@ -16,6 +16,9 @@ typedef uint32_t Channels;
 #define SOURCE_CHANNELS                                                                                                \
     (CHANNEL_BIT(CHANNEL_TRIANGLE) | CHANNEL_BIT(CHANNEL_BARYCENTRIC) | CHANNEL_BIT(CHANNEL_ID_PAIR))
 
+/* What a finished array is ready for. */
+#define CHANNEL_ARRAY_ACCESS (SCREE_ACCESS_COPY_READ | SCREE_ACCESS_COMPUTE_READ | SCREE_ACCESS_GRAPHICS_READ)
+
 /* All zero is empty. */
 typedef struct ChannelArrays {
     GpuBuffer gpu[CHANNEL_COUNT];
@@ -26,6 +29,9 @@ typedef struct ChannelArrays {
 static inline uint64_t channel_image_bytes(uint32_t channel, uint32_t width, uint32_t height) {
     return (uint64_t)width * height * CHANNEL_WORDS(channel) * sizeof(uint32_t);
 }
+
+/* A plural, such as "depths". */
+const char *channel_name(uint32_t channel);
 
 /* Makes the arrays hold an image for each of the extent's cameras. Growing loses their contents. */
 ScreeResult channel_arrays_reserve(ChannelArrays *arrays, ScreeDevice *device, Channels channels, Extent extent);

@@ -159,6 +159,7 @@ const Backend null_backend = {
                           begin_render_pass, nothing, set_rect, set_rect, set_vertex_buffer, set_index_buffer,
                           draw, draw_indexed, run_groups, draw_indirect, timestamp, begin_label, nothing},
     &(const SwapchainCalls){create_surface, destroy_surface, configure, acquire, present},
+    NULL,
 };
 /* clang-format on */
 /* NOLINTEND(misc-unused-parameters) */

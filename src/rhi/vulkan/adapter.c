@@ -95,6 +95,7 @@ static ScreeResult find_extensions(const VulkanInstance *instance, Adapter *adap
     adapter->portability_subset = vulkan_has_extension(extensions, count, VK_KHR_PORTABILITY_SUBSET_EXTENSION_NAME);
     adapter->can_present =
         instance->window_kinds && vulkan_has_extension(extensions, count, VK_KHR_SWAPCHAIN_EXTENSION_NAME);
+    adapter->can_export = vulkan_has_extension(extensions, count, VK_KHR_EXTERNAL_MEMORY_FD_EXTENSION_NAME);
     free(extensions);
     return SCREE_OK;
 }
@@ -317,7 +318,7 @@ ScreeResult vulkan_adapter_open(const VulkanInstance *instance, const Adapter *a
 #undef ENABLE_FOR_SHADERS
 #undef ENABLE
 
-    const char *extensions[3];
+    const char *extensions[4];
     VkDeviceQueueCreateInfo queue = {.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
                                      .queueFamilyIndex = adapter->queue_family,
                                      .queueCount = 1,
@@ -331,6 +332,8 @@ ScreeResult vulkan_adapter_open(const VulkanInstance *instance, const Adapter *a
         extensions[info.enabledExtensionCount++] = VK_EXT_MESH_SHADER_EXTENSION_NAME;
     if (adapter->info.capabilities & SCREE_CAN_PRESENT)
         extensions[info.enabledExtensionCount++] = VK_KHR_SWAPCHAIN_EXTENSION_NAME;
+    if (adapter->can_export)
+        extensions[info.enabledExtensionCount++] = VK_KHR_EXTERNAL_MEMORY_FD_EXTENSION_NAME;
     if (adapter->portability_subset)
         extensions[info.enabledExtensionCount++] = VK_KHR_PORTABILITY_SUBSET_EXTENSION_NAME;
     return vulkan_check(instance->vk.CreateDevice(adapter->handle, &info, NULL, out), "open the device");

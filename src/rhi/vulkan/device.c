@@ -97,6 +97,8 @@ static void close_gpu(Gpu *gpu) {
         gpu->vk.DestroyDescriptorSetLayout(gpu->device, gpu->empty_set_layout, NULL);
         gpu->vk.DestroyPipelineCache(gpu->device, gpu->cache, NULL);
         gpu->vk.DestroySemaphore(gpu->device, gpu->timeline, NULL);
+        if (gpu->export_pool)
+            vmaDestroyPool(gpu->allocator, gpu->export_pool);
         vmaDestroyAllocator(gpu->allocator);
         gpu->vk.DestroyDevice(gpu->device, NULL);
     }
@@ -182,4 +184,5 @@ const Backend vulkan_backend = {
     .sets = &vulkan_set_calls,
     .commands = &vulkan_command_calls,
     .swapchains = &vulkan_swapchain_calls,
+    .exports = &vulkan_export_calls,
 };

@@ -33,7 +33,7 @@
     X(CmdDrawIndirect) X(CmdDrawIndexedIndirect) X(CmdDrawMeshTasksIndirectEXT) X(CmdDrawIndirectCount) \
     X(CmdDrawIndexedIndirectCount) X(CmdDrawMeshTasksIndirectCountEXT) X(CmdWriteTimestamp2) \
     X(CreateSwapchainKHR) X(DestroySwapchainKHR) X(GetSwapchainImagesKHR) X(AcquireNextImageKHR) X(QueuePresentKHR) \
-    X(QueueWaitIdle) X(CreateFence) X(DestroyFence) X(WaitForFences) X(ResetFences)
+    X(QueueWaitIdle) X(CreateFence) X(DestroyFence) X(WaitForFences) X(ResetFences) X(GetMemoryFdKHR)
 /* clang-format on */
 
 #define DECLARE_FUNCTION(name) PFN_vk##name name;

@@ -40,7 +40,7 @@ typedef struct Adapter {
     uint64_t max_allocation_bytes;
     uint32_t max_samplers, max_indirect_draws;
     PipelineLimits pipeline_limits;
-    bool portability_subset, can_present;
+    bool portability_subset, can_present, can_export;
 } Adapter;
 
 typedef struct VulkanInstance {
@@ -69,6 +69,8 @@ struct Gpu {
     VkQueue queue;
     VkSemaphore timeline;
     VmaAllocator allocator;
+    VmaPool export_pool;                    /* NULL until it is first needed */
+    VkExportMemoryAllocateInfo export_info; /* which that pool points at */
     VkPipelineCache cache;
     VkDescriptorSetLayout empty_set_layout;
     DescriptorPools pools;
@@ -104,6 +106,7 @@ extern const PipelineCalls vulkan_pipeline_calls;
 extern const SetCalls vulkan_set_calls;
 extern const CommandCalls vulkan_command_calls;
 extern const SwapchainCalls vulkan_swapchain_calls;
+extern const ExportCalls vulkan_export_calls;
 
 /* `doing` finishes the sentence "Vulkan could not ...". */
 ScreeResult vulkan_check(VkResult result, const char *doing);
@@ -130,6 +133,7 @@ uint32_t vulkan_surface_extensions(VulkanInstance *instance, const VkExtensionPr
                                    const char **names);
 ScreeResult vulkan_surface_create(const VulkanInstance *instance, const ScreeWindow *window, VkSurfaceKHR *out);
 
+VkBufferCreateInfo vulkan_buffer_info(const Buffer *buffer);
 VkFormat vulkan_format(ScreeFormat format);
 VkCompareOp vulkan_compare(ScreeCompare compare);
 VkImageSubresourceRange vulkan_range(const Texture *texture, ScreeTextureRange range);

@@ -52,7 +52,7 @@ VkImageSubresourceRange vulkan_range(const Texture *texture, ScreeTextureRange r
 
 static const VmaAllocationCreateInfo on_device = {.preferredFlags = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT};
 
-static VkBufferCreateInfo buffer_info(const Buffer *buffer) {
+VkBufferCreateInfo vulkan_buffer_info(const Buffer *buffer) {
     ScreeBufferUsage usage = buffer->desc.usage;
     return (VkBufferCreateInfo){
         .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
@@ -112,7 +112,7 @@ static ScreeResult needs_of(const Gpu *gpu, const VkMemoryRequirements *requirem
 }
 
 static ScreeResult buffer_needs(Gpu *gpu, const Buffer *buffer, ScreeMemoryNeeds *out) {
-    VkBufferCreateInfo info = buffer_info(buffer);
+    VkBufferCreateInfo info = vulkan_buffer_info(buffer);
     VkDeviceBufferMemoryRequirements query = {VK_STRUCTURE_TYPE_DEVICE_BUFFER_MEMORY_REQUIREMENTS, NULL, &info};
     VkMemoryRequirements2 answer = {.sType = VK_STRUCTURE_TYPE_MEMORY_REQUIREMENTS_2};
     gpu->vk.GetDeviceBufferMemoryRequirements(gpu->device, &query, &answer);
@@ -165,7 +165,7 @@ static ScreeResult invalidate_buffer(Gpu *gpu, const Buffer *buffer) {
 }
 
 static ScreeResult create_buffer(Gpu *gpu, Buffer *buffer) {
-    VkBufferCreateInfo info = buffer_info(buffer);
+    VkBufferCreateInfo info = vulkan_buffer_info(buffer);
     VmaAllocationCreateInfo memory = buffer_memory(buffer);
     VkBuffer handle;
     VmaAllocation allocation = NULL;
