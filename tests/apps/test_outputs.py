@@ -198,6 +198,10 @@ class Outputs(PosesCase):
         self.assert_refused(2, [*BATCH, *png, "--depth=link", "--skip-existing"], "-o and --depth")
         self.assert_refused(2, [*BATCH, "--normals=v", "--barycentrics=v"], "--normals and --barycentrics")
         self.assert_refused(2, [*LONE, "-o", "a.png", "--depth=./a.png"], "two outputs")
+        self.nerf({}, {"file_path": "depth/a"}, **INTRINSICS)
+        self.assert_refused(2, [*BATCH, *png, "--depth=link/depth"], "'depth/a'")
+        self.scree(*BATCH, *png, "--depth=link/dep", "--show=albedo")
+        self.assertEqual(self.saved(), ["a.png", "dep/a.png", "dep/depth/a.png", "depth/a.png"])
 
     def test_options_that_conflict_or_lack_their_output(self):
         for line, word in [

@@ -72,7 +72,7 @@ static Status draw_shard(const Options *options, const ScreePose *shard, size_t 
         console_line("skipping %zu finished view%s", skipped, skipped == 1 ? "" : "s");
     if (!count)
         return STATUS_DONE;
-    TRY(view_files_prepare(options));
+    TRY(view_files_prepare(options, chosen, count));
     Session session;
     Status status = open_session(options, chosen, count, guard, &session);
     if (status == STATUS_DONE)

@@ -52,7 +52,7 @@ static uint32_t count_affordable_slots(const Pipeline *pipeline) {
     const Options *options = pipeline->options;
     double pixel_bytes = 4 + (options->output ? 4 : 0) + (options->ids ? 8 : 0) + (options->normals ? 12 : 0) +
                          (options->barycentrics ? 12 : 0) +
-                         (file_format(options, FILE_DEPTH) == FORMAT_NPY ? 0 : 4); /* the last is the encoder's copy */
+                         (file_format(options, FILE_DEPTH) == FORMAT_EXR ? 4 : 0); /* the last is the encoder's copy */
     double slot_bytes = pixel_bytes * fmax((double)pixels_of(pipeline->order[0]), BATCH_PIXELS);
     return (uint32_t)fmax(DRAWING_AT_ONCE, fmin(MAX_HOST_BYTES / slot_bytes, MAX_SLOTS));
 }

@@ -1,6 +1,7 @@
 #include "view_files.h"
 
 #include "../outputs.h"
+#include "../paths.h"
 
 #include <errno.h>
 #include <string.h>
@@ -40,7 +41,23 @@ Status view_files_check_folders(const Options *options) {
     return STATUS_DONE;
 }
 
-Status view_files_prepare(const Options *options) {
+/* A name's subfolders may lead from one output's folder into another's, as "depth/a" does from out into out/depth. */
+static Status check_nesting(const Options *options, const Output *outputs, FileKind outer, FileKind inner,
+                            const ScreePose *poses, size_t count) {
+    const char *outer_path = outputs[outer].destination.path, *inner_path = outputs[inner].destination.path;
+    size_t outer_length = (size_t)(path_last_part(outer_path) - outer_path);
+    size_t inner_length = (size_t)(path_last_part(inner_path) - inner_path);
+    if (inner_length <= outer_length || strncmp(outer_path, inner_path, outer_length) != 0)
+        return STATUS_DONE;
+    for (const ScreePose *pose = poses; pose < poses + count; pose++)
+        if (strncmp(pose->stem, inner_path + outer_length, inner_length - outer_length) == 0)
+            return WRONG_USAGE("%s: it is the folder of %s, but %s would write '%s' there too; move one of the two",
+                               file_target(options, inner), file_option_name(inner), file_option_name(outer),
+                               pose->stem);
+    return STATUS_DONE;
+}
+
+Status view_files_prepare(const Options *options, const ScreePose *poses, size_t count) {
     char paths[FILE_KIND_COUNT][PATH_BYTES];
     Output outputs[FILE_KIND_COUNT] = {0};
     for (FileKind kind = 0; kind < FILE_KIND_COUNT; kind++) {
@@ -51,7 +68,12 @@ Status view_files_prepare(const Options *options) {
         outputs[kind].path = folder ? paths[kind] : NULL;
     }
     TRY(view_files_check_folders(options));
-    return outputs_prepare(outputs, FILE_KIND_COUNT, NULL);
+    TRY(outputs_prepare(outputs, FILE_KIND_COUNT, NULL));
+    for (FileKind a = 0; a < FILE_KIND_COUNT; a++)
+        for (FileKind b = 0; outputs[a].path && b < FILE_KIND_COUNT; b++)
+            if (outputs[b].path && file_format(options, a) == file_format(options, b))
+                TRY(check_nesting(options, outputs, a, b, poses, count));
+    return STATUS_DONE;
 }
 
 bool view_files_exist(const Options *options, const ScreePose *pose) {

@@ -22,7 +22,7 @@ bool view_file_path(const Options *options, FileKind kind, const ScreePose *pose
 Status view_files_check_folders(const Options *options);
 
 /* Creates the output folders, and checks that they can be written to and hold no two files of one name. */
-Status view_files_prepare(const Options *options);
+Status view_files_prepare(const Options *options, const ScreePose *poses, size_t count);
 
 bool view_files_exist(const Options *options, const ScreePose *pose);
 
