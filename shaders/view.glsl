@@ -59,11 +59,10 @@ float view_distance_to(uint view, vec3 point) {
 }
 #endif
 
-// Along a pixel's ray. The plane is a point, relative to the eye, and two directions.
-float view_distance_to_plane(uint view, vec2 position, mat3 plane) {
+// Along a pixel's ray. `point` is relative to the eye.
+float view_distance_to_plane(uint view, vec2 position, vec3 point, vec3 normal) {
     Ray ray = view_ray(view, position);
-    vec3 normal = cross(normalize(plane[1]), normalize(plane[2]));
-    return dot(normal, plane[0] - ray.start) / dot(normal, ray.direction);
+    return dot(normal, point - ray.start) / dot(normal, ray.direction);
 }
 
 // A lower bound on how far a point is outside the cone of a lens's rays, from its distances along and from the axis.

@@ -134,6 +134,14 @@ uint range_back_material(ClusterData data, uint range) {
     return pool[data.ranges + data.range_count + 2 * range + 1];
 }
 
+// The corners, relative to the eye.
+mat3 triangle_points(ClusterData data, uint triangle, mat4x3 to_eye) {
+    uvec3 corners = cluster_corners(data, triangle);
+    return mat3(transform_point(to_eye, cluster_position(data, corners.x)),
+                transform_point(to_eye, cluster_position(data, corners.y)),
+                transform_point(to_eye, cluster_position(data, corners.z)));
+}
+
 // Corner 0 relative to the eye, and the edges from it to corners 1 and 2.
 mat3 triangle_from_eye(ClusterData data, uvec3 corners, mat4x3 to_eye) {
     vec3 first = cluster_position(data, corners.x);

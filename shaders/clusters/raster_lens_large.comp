@@ -43,12 +43,7 @@ void trace_block(LensTriangle triangle, RayWedge wedge, ivec2 block) {
 RayTriangle fetch_triangle(uint id, uint view) {
     uvec2 item = id_item(id);
     mat4x3 to_eye = grid_to_eye(instances[instance_of(item.x)], VIEW(view, now));
-    ClusterData data = cluster_decode(item.y);
-    uvec3 at = cluster_corners(data, id_triangle(id));
-    return ray_triangle(mat3(transform_point(to_eye, cluster_position(data, at.x)),
-                             transform_point(to_eye, cluster_position(data, at.y)),
-                             transform_point(to_eye, cluster_position(data, at.z))),
-                        OPAQUE_MARGIN);
+    return ray_triangle(triangle_points(cluster_decode(item.y), id_triangle(id), to_eye), OPAQUE_MARGIN);
 }
 
 bool pass_draws_triangle(uint id) {

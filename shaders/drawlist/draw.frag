@@ -120,8 +120,9 @@ void main() {
         words = face_has_source_corners(v_ids.z) ? floatBitsToUint(clamp(drawn_fragment.source_weights, 0, 1))
                                                  : uvec2(NO_ID);
     MeshPoint point = drawn_fragment.point;
-    mat3 plane = mat3(point.position, point.position_dx, point.position_dy);
-    attributes = uvec4(words, floatBitsToUint(view_distance_to_plane(view, gl_FragCoord.xy, plane)), 0);
+    vec3 normal = cross(normalize(point.position_dx), normalize(point.position_dy));
+    attributes =
+        uvec4(words, floatBitsToUint(view_distance_to_plane(view, gl_FragCoord.xy, point.position, normal)), 0);
 }
 
 #elif defined(STAGE_SHADOW)

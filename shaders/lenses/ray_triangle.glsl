@@ -4,15 +4,16 @@
 #define LENSES_RAY_TRIANGLE_GLSL
 
 #include "lenses/lens_views.glsl"
+#include "triangle_plane.glsl"
 
 // An opaque triangle grows by its corners' rounding error, as a share of their distance. That closes T-junctions. A
 // blended one must not overlap its neighbours.
 const float OPAQUE_MARGIN = 2.5e-7, NO_MARGIN = 0;
 
 struct RayTriangle {
-    mat3 corners; // relative to the eye, in the world
-    vec3 margins; // of each corner
-    vec3 normal;
+    mat3 corners;  // relative to the eye, in the world
+    vec3 margins;  // of each corner
+    vec4 plane;    // its points p have dot(xyz, p) = w
     float winding; // as the eye sees it: 1 if clockwise, -1 if counter-clockwise, 0 if it shows nothing
 };
 
@@ -20,11 +21,9 @@ struct RayTriangle {
 RayTriangle ray_triangle(mat3 corners, float margin) {
     const float NEEDLE_ASPECT = 256;
     vec3 distances = vec3(length(corners[0]), length(corners[1]), length(corners[2]));
-    float scale = 1 / max(max(distances.x, max(distances.y, distances.z)), 1e-18); // keeps products in range
-    vec3 ab = (corners[1] - corners[0]) * scale, ac = (corners[2] - corners[0]) * scale, normal = cross(ab, ac);
-    float long_edge = sqrt(max(dot(ab, ab), dot(ac, ac)));
-    bool is_needle = length(normal) < long_edge * min(margin / 2, long_edge / NEEDLE_ASPECT);
-    return RayTriangle(corners, distances * margin, normal, is_needle ? 0 : sign(dot(normal, corners[0])));
+    TrianglePlane plane = triangle_plane(corners);
+    float offset = plane.height < min(margin / 2, plane.long_edge / NEEDLE_ASPECT) ? 0 : dot(plane.normal, plane.point);
+    return RayTriangle(corners, distances * margin, vec4(plane.normal, offset), sign(offset));
 }
 
 // Along two axes that are square to the ray (Duff and others, "Building an Orthonormal Basis, Revisited", 2017).
@@ -59,9 +58,9 @@ float ray_depth(RayTriangle triangle, uint view, vec3 ray) {
         return 0;
     // The plane is exact for large triangles, and the corners hold a sliver's in range.
     vec3 reach = ray * triangle.corners;
-    float slope = max(dot(triangle.normal, ray) * triangle.winding, 1e-36);
-    float distance = clamp(abs(dot(triangle.normal, triangle.corners[0])) / slope, min(reach.x, min(reach.y, reach.z)),
-                           max(reach.x, max(reach.y, reach.z)));
+    float slope = max(dot(triangle.plane.xyz, ray) * triangle.winding, 1e-36);
+    float distance =
+        clamp(abs(triangle.plane.w) / slope, min(reach.x, min(reach.y, reach.z)), max(reach.x, max(reach.y, reach.z)));
     float clipped = lens_is_wide(view) ? distance : distance * dot(ray, lens_views[view].forward.xyz);
     float near = lens_views[view].near_distance;
     return clipped >= near && clipped < lens_views[view].far_distance ? min(near / distance, 1) : 0;

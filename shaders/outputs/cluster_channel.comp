@@ -8,6 +8,7 @@
 #include "meshes.glsl"
 #include "outputs/depth.glsl"
 #include "shading/barycentrics.glsl"
+#include "triangle_plane.glsl"
 
 uint face_word(ClusterData data, uint triangle, Instance instance, uint view) {
     if (!cluster_has(data, CLUSTER_HAS_FACE_IDS))
@@ -21,11 +22,12 @@ uint source_instance(Hit hit, ClusterData data, Instance instance) {
     return hit.instance;
 }
 
-// Within the triangle's range. `shape` is from triangle_from_eye.
-float distance_on_triangle(uint view, uvec2 pixel, mat3 shape) {
-    vec3 along = VIEW(view, forward).xyz * shape;
-    return clamp(view_distance_to_plane(view, vec2(pixel) + 0.5, shape), along.x + min(min(along.y, along.z), 0),
-                 along.x + max(max(along.y, along.z), 0));
+// Within the triangle's range.
+float distance_on_triangle(uint view, uvec2 pixel, mat3 corners) {
+    TrianglePlane plane = triangle_plane(corners);
+    vec3 along = VIEW(view, forward).xyz * corners;
+    return clamp(view_distance_to_plane(view, vec2(pixel) + 0.5, plane.point, plane.normal),
+                 min(along.x, min(along.y, along.z)), max(along.x, max(along.y, along.z)));
 }
 
 uvec3 cluster_value(Hit hit, uint view, uvec2 pixel, bool is_steep) {
@@ -35,9 +37,8 @@ uvec3 cluster_value(Hit hit, uint view, uvec2 pixel, bool is_steep) {
         float depth = remove_depth_bias(triangle_depth_bias(data, hit.triangle, instance, view), hit.depth);
         float distance = view_distance(view, depth);
         if (is_steep) {
-            mat3 shape =
-                triangle_from_eye(data, cluster_corners(data, hit.triangle), grid_to_eye(instance, VIEW(view, now)));
-            distance = corrected_distance(distance, distance_on_triangle(view, pixel, shape));
+            mat3 points = triangle_points(data, hit.triangle, grid_to_eye(instance, VIEW(view, now)));
+            distance = corrected_distance(distance, distance_on_triangle(view, pixel, points));
         }
         return depth_words(view, pixel, distance);
     }

@@ -163,6 +163,28 @@ static void t_junctions_have_no_cracks(void **state) {
     assert_ok(scree_mesh_remove(fixture->scene, wall));
 }
 
+/* A scan may have a vertex at the origin of its survey's coordinates, thousands of kilometres away. */
+static void a_sliver_to_a_stray_vertex_is_whole(void **state) {
+    static CapturedImage image;
+    const Vec3 CORNERS[] = {{4e6F, 3e6F, 0}, {-0.3F, 0.1F, 0}, {-0.1F, -0.2F, 0}};
+    Fixture *fixture = fixture_begin(state);
+    ScreeMesh sliver = add_mesh(fixture->scene, &(ScreeMeshDesc){3, 1, &CORNERS[0].x}, (ScreeMaterial){0});
+    add_instance(fixture->scene, sliver, placed_at(0, 0, 0, 1));
+    ScreeFrameDesc frame = {WIDTH, HEIGHT, {{0.1, -0.4, 1}, .fov_degrees = 60, .lens = SCREE_LENS_FISHEYE}};
+    assert_ok(scree_renderer_capture(fixture->renderer, &frame, &(ScreePicture){.depth = image.depth}));
+    uint32_t covered = 0;
+    for (uint32_t y = 0, at = 0; y < HEIGHT; y++) {
+        for (uint32_t x = 0; x < WIDTH; x++, at++) {
+            if (image.depth[at] > 0)
+                assert_double_equal(image.depth[at] * -lens_ray(&frame.camera, WIDTH, HEIGHT, x + 0.5, y + 0.5).z, 1,
+                                    1e-4);
+            covered += image.depth[at] > 0;
+        }
+    }
+    assert_uint_in_range(covered, 500, 1500);
+    assert_ok(scree_mesh_remove(fixture->scene, sliver));
+}
+
 /* Near the horizon, 1/256 pixel is percents of the depth. */
 static void a_pinholes_depth_is_exact_at_the_horizon(void **state) {
     static CapturedImage image;
@@ -276,6 +298,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(normals_can_be_in_the_cameras_axes),
         cmocka_unit_test(closed_meshes_have_no_cracks),
         cmocka_unit_test(t_junctions_have_no_cracks),
+        cmocka_unit_test(a_sliver_to_a_stray_vertex_is_whole),
         cmocka_unit_test(a_pinholes_depth_is_exact_at_the_horizon),
         cmocka_unit_test(a_blended_edge_is_drawn_once),
         cmocka_unit_test(nothing_shows_past_the_fold),
