@@ -47,8 +47,8 @@ test: build
 
 .PHONY: wheel test-wheel test-python environment-python
 
-# ON adds the software driver, for machines with neither a GPU nor Mesa.
-WHEEL_LAVAPIPE ?= OFF
+# OFF leaves out the software driver, which is most of the wheel.
+WHEEL_LAVAPIPE ?= ON
 
 wheel: environment
 	cmake --preset release --log-level=WARNING

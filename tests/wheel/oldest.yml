@@ -4,4 +4,3 @@ dependencies:
   - numpy=1.23
   - pip
   - wheel
-  - mesa-lavapipe=26.2
