@@ -1,5 +1,5 @@
-# Stages the package in build/python, for PYTHONPATH. It is plain Python over ctypes, with nothing to compile or install:
-# a wheel has the install tree in scree/_native, and here that folder links to the build's.
+# Stages the package in build/python, for PYTHONPATH. It is plain Python over ctypes, with nothing to compile or
+# install: a wheel has the install tree in scree/_native, and here that folder links to the build's.
 
 set(staged ${PROJECT_BINARY_DIR}/python/scree)
 file(MAKE_DIRECTORY ${staged}/_native)
