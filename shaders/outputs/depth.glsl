@@ -10,7 +10,7 @@ bool has_steep_depth(uint view, uvec2 pixel, float depth) {
 #ifdef LENS // nothing is snapped
     return false;
 #else
-    const float MAX_CHANGE_PER_PX = 1.0 / 32;
+    const float MAX_CHANGE_PER_PX = 1.0 / 8;
     uvec2 beside = min(uvec2(abs(ivec2(pixel) - 1)), view_size(view) - 1);
     vec2 others = vec2(scene_depth(view, uvec2(beside.x, pixel.y)), scene_depth(view, uvec2(pixel.x, beside.y)));
     float offset = VIEW(view, depth_offset), whole = VIEW(view, is_orthographic) != 0 ? offset - depth : offset + depth;

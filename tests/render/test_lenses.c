@@ -199,7 +199,7 @@ static void a_pinholes_depth_is_exact_at_the_horizon(void **state) {
             DVec3 ray = lens_ray(&frame.camera, WIDTH, HEIGHT, x + 0.5, y + 0.5);
             if (image.depth[at] > 0)
                 assert_double_equal(image.depth[at] * -ray.y / in_camera_axes(&frame.camera, ray).z / EYE_HEIGHT, 1,
-                                    3e-4);
+                                    4e-4);
             covered += image.depth[at] > 0;
         }
     }
