@@ -4,7 +4,7 @@ import math
 import os
 from collections.abc import Callable, Iterator
 from ctypes import POINTER
-from typing import Any, SupportsIndex
+from typing import Any, NoReturn, SupportsIndex
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
@@ -100,6 +100,12 @@ class Array:
             return Array(self._memory[key if isinstance(key, slice) else first, ...], shape, self._dtype)
         skipped_bytes = first * math.prod(rest) * self._dtype.itemsize
         return Array(self._memory, shape, self._dtype, self._offset_bytes + skipped_bytes)
+
+    def __eq__(self, other: object) -> NoReturn:
+        """Python's own answer would be False, which as a mask silently selects nothing."""
+        raise ArgumentTypeError("an Array has no arithmetic; compare numpy.asarray or torch.from_dlpack of it")
+
+    __hash__ = object.__hash__
 
     def __iter__(self) -> "Iterator[Array]":
         return (self[i] for i in range(len(self)))

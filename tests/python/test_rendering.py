@@ -53,6 +53,13 @@ def test_any_number_of_cameras_gives_one_array(renderer):
         assert np.asarray(images.color).shape == (0, 12, 16, 4) and torch.from_dlpack(images.depth).shape == (0, 12, 16)
 
 
+def test_comparing_an_array_raises(renderer):
+    ids = renderer.render(facing(2), "triangle").triangle
+    for compare in lambda: ids == -1, lambda: ids != -1:
+        with pytest.raises(TypeError, match="asarray"):
+            compare()
+
+
 def test_sizes_and_planes(renderer):
     mixed = facing(2) + facing(5, size=(20, 20))
     with pytest.raises(ValueError, match="different sizes"):
