@@ -71,19 +71,18 @@ void draw_part(uint id, uint part, uint parts) {
     PixelRect rect;
     bool is_bounded = project_triangle(view, triangle.shape.corners, directions, rect);
     ivec2 size = max(rect.high - rect.low + 1, 0);
-    if (is_bounded && parts == 1 && size.x * size.y <= MAX_RECT_PX) {
-        [[dont_unroll]] for (uint i = gl_LocalInvocationID.x; i < size.x * size.y; i += LARGE_GROUP)
-            trace_pixel(triangle, rect.low + grid_cell(i, size.x));
-    } else {
+    bool is_drawn = pass_draws_triangle(id), is_medium = is_bounded && parts == 1 && size.x * size.y <= MAX_RECT_PX;
+    uint count = is_drawn && is_medium ? size.x * size.y : 0;
+    [[dont_unroll]] for (uint i = gl_LocalInvocationID.x; i < count; i += LARGE_GROUP)
+        trace_pixel(triangle, rect.low + grid_cell(i, size.x));
+    if (ballot(is_drawn && !is_medium) != 0) // the vote proves to Direct3D's compiler that the branch is uniform
         trace_blocks(triangle, directions, part, parts);
-    }
 }
 
 void main() {
     uint list = LIST(LIST_LARGE, pass_constants.phase), length = list_length(list);
     for (uint i = gl_WorkGroupID.x; i < length; i += gl_NumWorkGroups.x) {
         uvec2 item = items[list_first(list) + i];
-        if (pass_draws_triangle(item.x))
-            draw_part(item.x, item.y & 0xFFFF, item.y >> 16);
+        draw_part(item.x, item.y & 0xFFFF, item.y >> 16);
     }
 }
