@@ -4,7 +4,7 @@
 #include <scree/scree.h>
 
 #define assert_refused(call) assert_fails((call), SCREE_ERROR_ARGUMENT, "reserved words")
-#define DIRTY(Type) (&(Type){.reserved[sizeof(((Type *)0)->reserved) / sizeof(uint64_t) - 1] = 1})
+#define DIRTY(Type) (&(Type){.reserved[sizeof(((Type *)0)->reserved) / sizeof(((Type *)0)->reserved[0]) - 1] = 1})
 
 static ScreeDevice *device;
 static ScreeScene *scene;

@@ -53,7 +53,7 @@ static void check_image(const Fixture *fixture, const ScreeFrameDesc *frame, con
             double cosine = in_camera_axes(camera, ray).z;
             if (camera->far_distance != 0 && hit.depth * (is_wide ? 1 : cosine) > camera->far_distance)
                 hit = (RayHit){0, UINT32_MAX, UINT32_MAX};
-            uint32_t instance = hit.depth > 0 ? fixture->instances[hit.instance].slot : SCREE_NO_ID;
+            uint32_t instance = hit.instance < MAX_INSTANCES ? fixture->instances[hit.instance].slot : SCREE_NO_ID;
             covered += hit.depth > 0;
             wrong += images.instance[at] != instance || images.triangle[at] != hit.triangle ||
                      !(fabs(images.depth[at] - hit.depth * (along_ray ? 1 : cosine)) <= 1e-3 * hit.depth);
