@@ -172,6 +172,22 @@ static inline DBox transform_box(const ScreeTransform *transform, DBox box) {
     return (DBox){dvec3_sub(center, reach), dvec3_add(center, reach)};
 }
 
+/* A camera's unit up vector; +y if it is zero. */
+static inline DVec3 up_or_default(const double xyz[3]) {
+    DVec3 up = dvec3_normalize(dvec3_load(xyz));
+    return dvec3_length(up) > 0 ? up : (DVec3){0, 1, 0};
+}
+
+/* A camera's right vector. When it looks straight up or down, falls back to the axis that a camera tilting there would
+ * keep. */
+static inline DVec3 right_of(DVec3 forward, DVec3 up) {
+    DVec3 right = dvec3_cross(forward, up);
+    if (dvec3_length(right) > 1e-9)
+        return dvec3_normalize(right);
+    DVec3 axis = fabs(up.x) < 0.9 ? (DVec3){1, 0, 0} : (DVec3){0, 0, 1};
+    return dvec3_normalize(dvec3_sub(axis, dvec3_scale(forward, dvec3_dot(axis, forward))));
+}
+
 typedef struct Interval {
     double min, max;
 } Interval;

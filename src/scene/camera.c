@@ -14,21 +14,6 @@ static double tan_half_fov(const ScreeCamera *camera) {
     return tan(or_default(camera->fov_degrees, 60) * PI / 360);
 }
 
-static DVec3 camera_up(const ScreeCamera *camera) {
-    DVec3 up = dvec3_normalize(dvec3_load(camera->up));
-    return dvec3_length(up) > 0 ? up : (DVec3){0, 1, 0};
-}
-
-/* The camera's right vector. When it looks straight up or down, falls back to the axis that a camera tilting there
- * would keep. */
-static DVec3 right_of(DVec3 forward, DVec3 up) {
-    DVec3 right = dvec3_cross(forward, up);
-    if (dvec3_length(right) > 1e-9)
-        return dvec3_normalize(right);
-    DVec3 axis = fabs(up.x) < 0.9 ? (DVec3){1, 0, 0} : (DVec3){0, 0, 1};
-    return dvec3_normalize(dvec3_sub(axis, dvec3_scale(forward, dvec3_dot(axis, forward))));
-}
-
 static DVec3 box_corner(DBox box, int corner) {
     return (DVec3){corner & 1 ? box.max.x : box.min.x, corner & 2 ? box.max.y : box.min.y,
                    corner & 4 ? box.max.z : box.min.z};
@@ -102,7 +87,7 @@ ScreeResult lens_from_camera(const ScreeCamera *camera, uint32_t width, uint32_t
     Lens lens = {
         .eye = dvec3_load(camera->eye), .width = width, .height = height, .is_orthographic = camera->ortho_height > 0};
     lens.forward = dvec3_normalize(dvec3_sub(dvec3_load(camera->target), lens.eye));
-    lens.right = right_of(lens.forward, camera_up(camera));
+    lens.right = right_of(lens.forward, up_or_default(camera->up));
     lens.up = dvec3_cross(lens.right, lens.forward);
     lens.focal_y = height / (lens.is_orthographic ? camera->ortho_height : 2 * tan_half_fov(camera));
     lens.focal_x = lens.focal_y * or_default(camera->pixel_aspect, 1);
@@ -128,7 +113,8 @@ void scree_scene_fit_camera(ScreeScene *scene, double aspect, ScreeCamera *camer
     DVec3 center = dvec3_scale(dvec3_add(box.min, box.max), 0.5);
 
     /* Models face +z when y is up, and -y when z is. */
-    DVec3 world_up = camera_up(camera), side = right_of(world_up, world_up), front = dvec3_cross(side, world_up);
+    DVec3 world_up = up_or_default(camera->up), side = right_of(world_up, world_up),
+          front = dvec3_cross(side, world_up);
     DVec3 level = dvec3_add(dvec3_scale(front, cos(YAW)), dvec3_scale(side, sin(YAW)));
     DVec3 back = dvec3_add(dvec3_scale(level, cos(PITCH)), dvec3_scale(world_up, sin(PITCH)));
     DVec3 right = dvec3_cross(world_up, level), up = dvec3_cross(back, right);

@@ -134,7 +134,6 @@ static ScreeCalibration make_calibration(const Intrinsics *in) {
     return calibration;
 }
 
-/* With the renderer's defaults for an `up` that is zero or along the view axis. */
 static ScreeResult find_world_to_camera(const ScreeCamera *camera, ScreeTransform *out) {
     DVec3 eye = dvec3_load(camera->eye), forward = dvec3_normalize(dvec3_sub(dvec3_load(camera->target), eye));
     DVec3 up = dvec3_normalize(dvec3_load(camera->up));
@@ -142,11 +141,7 @@ static ScreeResult find_world_to_camera(const ScreeCamera *camera, ScreeTransfor
         return FAIL(SCREE_ERROR_ARGUMENT, "the camera has a number that is not finite");
     if (dvec3_length(forward) == 0)
         return FAIL(SCREE_ERROR_ARGUMENT, "the camera's eye and target are the same point");
-    up = dvec3_length(up) > 0 ? up : (DVec3){0, 1, 0};
-    DVec3 right = dvec3_cross(forward, up), spare = fabs(up.x) < 0.9 ? (DVec3){1, 0, 0} : (DVec3){0, 0, 1};
-    if (dvec3_length(right) <= 1e-9)
-        right = dvec3_sub(spare, dvec3_scale(forward, dvec3_dot(spare, forward)));
-    right = dvec3_normalize(right);
+    DVec3 right = right_of(forward, up_or_default(camera->up));
     const DVec3 axes[3] = {right, dvec3_cross(forward, right), forward};
     for (int i = 0; i < 3; i++) {
         dvec3_store(out->rows[i], axes[i]);
