@@ -29,7 +29,12 @@ typedef struct ScreeCookDesc {
     const char *root;
     ScreeFileWatcher files; /* receives those files' paths before cooking starts, and also on a cache hit */
     ScreeJobs *jobs;        /* the workers to cook on, in place of `threads` new ones */
-    uint64_t reserved[12];
+    /* Bounds the resident memory that cooking takes, with 20 MiB counted for the program itself. What does not fit goes
+     * to temporary files, and the result never depends on it. At least 64 MiB; default: half of the machine's memory
+     * and at most 1.5 GiB, or more if the model cannot do with that. */
+    uint64_t memory_bytes;
+    const char *temporary_folder; /* for those files; default: `cache_folder`, else $TMPDIR, else /var/tmp */
+    uint64_t reserved[10];
 } ScreeCookDesc;
 
 /* Opens a .scree file, or reads and cooks a source file; the extension decides, in any letter case. Errors and warnings

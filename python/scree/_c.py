@@ -119,7 +119,8 @@ class Pose(Structure):
 class CookDesc(Structure):
     _fields_ = _fields(
         threads=u32, face_ids=c_bool, position_step=c_double, progress=Progress, logger=Logger, cache_folder=c_char_p,
-        cache_limit_bytes=u64, root=c_char_p, files=FileWatcher, jobs=c_void_p, reserved=u64 * 12)
+        cache_limit_bytes=u64, root=c_char_p, files=FileWatcher, jobs=c_void_p, memory_bytes=u64,
+        temporary_folder=c_char_p, reserved=u64 * 10)
 
 
 class AssetInfo(Structure):

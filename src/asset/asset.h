@@ -7,6 +7,7 @@
 #include "asset/description.h"
 #include "asset/layout.h"
 #include "asset/mesh.h"
+#include "base/spill.h"
 
 #include <stdatomic.h>
 
@@ -68,6 +69,7 @@ struct ScreeAsset {
     bool has_corner_order;     /* in its face ids; those of a version 1 file are bare numbers */
     bool has_normal_offsets;   /* in any cluster */
     ScreeAssetInfo summary;    /* from asset_summarize */
+    Spill *spill;              /* holds the pages and tiles that are not in a .scree file; may be NULL */
     struct FileReader *file;   /* NULL unless it was opened from one */
     struct Deferred *deferred; /* the sections of that file that load on first use; see deferred.h */
     const char *path;          /* of that file; in the description's arena */

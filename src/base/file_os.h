@@ -21,6 +21,13 @@ void os_file_close(const FileReader *reader);
 /* Reads up to `size` bytes. A count of zero means the end of the file. */
 ScreeResult os_file_read(const FileReader *reader, uint64_t offset, void *bytes, size_t size, size_t *count);
 
+/* An empty file to write and read, which is removed when it is closed or the process ends. */
+ScreeResult os_file_create_unnamed(const char *folder, FileReader *out);
+ScreeResult os_file_write(const FileReader *file, uint64_t offset, const void *bytes, size_t size);
+
+/* One that is on a disk, if the system has a choice. */
+const char *os_temporary_folder(void);
+
 /* The file is not empty. */
 ScreeResult os_file_map(const FileReader *reader, const uint8_t **out);
 void os_file_unmap(const MappedFile *file);

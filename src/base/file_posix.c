@@ -43,6 +43,32 @@ ScreeResult os_file_read(const FileReader *reader, uint64_t offset, void *bytes,
     return taken < 0 ? error_from_errno("read") : SCREE_OK;
 }
 
+ScreeResult os_file_create_unnamed(const char *folder, FileReader *out) {
+    char path[PATH_MAX_BYTES];
+    snprintf(path, sizeof path, "%s/.scree-XXXXXX", *folder ? folder : ".");
+    out->descriptor = mkostemp(path, O_CLOEXEC);
+    if (out->descriptor < 0)
+        return error_from_errno("write");
+    unlink(path);
+    return SCREE_OK;
+}
+
+ScreeResult os_file_write(const FileReader *file, uint64_t offset, const void *bytes, size_t size) {
+    for (size_t done = 0; done < size;) {
+        ssize_t count = pwrite(file->descriptor, (const char *)bytes + done, size - done, (off_t)(offset + done));
+        if (count < 0 && errno != EINTR)
+            return error_from_errno("write");
+        done += count > 0 ? (size_t)count : 0;
+    }
+    return SCREE_OK;
+}
+
+/* /tmp is often in memory. */
+const char *os_temporary_folder(void) {
+    const char *folder = getenv("TMPDIR");
+    return folder && *folder ? folder : "/var/tmp";
+}
+
 ScreeResult os_file_map(const FileReader *reader, const uint8_t **out) {
     void *bytes = mmap(NULL, reader->size, PROT_READ, MAP_PRIVATE, reader->descriptor, 0);
     if (bytes == MAP_FAILED)

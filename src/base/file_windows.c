@@ -3,6 +3,7 @@
 #include "base/wide_windows.h"
 
 #include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -39,6 +40,30 @@ ScreeResult os_file_read(const FileReader *reader, uint64_t offset, void *bytes,
         return windows_fail(SCREE_ERROR_IO, "read");
     *count = taken;
     return SCREE_OK;
+}
+
+ScreeResult os_file_create_unnamed(const char *folder, FileReader *out) {
+    wchar_t path[MAX_PATH];
+    if (!GetTempFileNameW(wide_from_utf8(*folder ? folder : ".").text, L"scr", 0, path))
+        return windows_fail(SCREE_ERROR_IO, "write");
+    out->handle = CreateFileW(path, GENERIC_READ | GENERIC_WRITE, 0, NULL, CREATE_ALWAYS,
+                              FILE_ATTRIBUTE_TEMPORARY | FILE_FLAG_DELETE_ON_CLOSE, NULL);
+    return out->handle != INVALID_HANDLE_VALUE ? SCREE_OK : windows_fail(SCREE_ERROR_IO, "write");
+}
+
+ScreeResult os_file_write(const FileReader *file, uint64_t offset, const void *bytes, size_t size) {
+    DWORD count = 0;
+    for (size_t done = 0; done < size; done += count) {
+        OVERLAPPED at = {.Offset = (DWORD)(offset + done), .OffsetHigh = (DWORD)((offset + done) >> 32)};
+        if (!WriteFile(file->handle, (const char *)bytes + done, (DWORD)MIN(size - done, MAX_READ_BYTES), &count, &at))
+            return windows_fail(SCREE_ERROR_IO, "write");
+    }
+    return SCREE_OK;
+}
+
+const char *os_temporary_folder(void) {
+    const char *folder = getenv("TEMP");
+    return folder ? folder : ".";
 }
 
 ScreeResult os_file_map(const FileReader *reader, const uint8_t **out) {

@@ -66,7 +66,7 @@ static bool has_work(const JobLoop *loop) {
 
 static JobLoop *find_work(Jobs *jobs) {
     for (JobQueue *queue = jobs->queues; queue < jobs->queues + JOB_PRIORITY_COUNT; queue++) {
-        while (queue->first && !has_work(queue->first))
+        while (queue->first && (!has_work(queue->first) || queue->first->lanes_given == queue->first->max_lanes))
             dequeue(queue->first);
         if (queue->first)
             return queue->first;
@@ -145,7 +145,7 @@ uint32_t jobs_thread_count(const Jobs *jobs) {
 
 void jobs_start(Jobs *jobs, JobPriority priority, JobLoop *loop, uint32_t count, JobFunction *function, void *user) {
     lock_acquire(jobs->lock);
-    *loop = (JobLoop){.function = function, .user = user, .count = count};
+    *loop = (JobLoop){.function = function, .user = user, .count = count, .max_lanes = JOBS_MAX_THREADS + 1};
     enqueue(&jobs->queues[priority], loop, priority == JOB_BLOCKING);
     lock_wake_all(jobs->lock);
     lock_release(jobs->lock);
@@ -181,9 +181,17 @@ void jobs_cancel(Jobs *jobs, JobLoop *loop) {
 }
 
 ScreeResult jobs_for(Jobs *jobs, uint32_t count, JobFunction *function, void *user) {
+    return jobs_for_lanes(jobs, JOBS_MAX_THREADS, count, function, user);
+}
+
+ScreeResult jobs_for_lanes(Jobs *jobs, uint32_t max_lanes, uint32_t count, JobFunction *function, void *user) {
     if (count <= 1)
         return count ? function(user, 0, 0) : SCREE_OK;
-    JobLoop loop;
-    jobs_start(jobs, JOB_BLOCKING, &loop, count, function, user);
+    JobLoop loop = {.function = function, .user = user, .count = count, .max_lanes = MAX(max_lanes, 1)};
+    lock_acquire(jobs->lock);
+    enqueue(&jobs->queues[JOB_BLOCKING], &loop, true);
+    lock_wake_all(jobs->lock);
+    help(jobs, &loop);
+    lock_release(jobs->lock);
     return jobs_finish(jobs, &loop);
 }

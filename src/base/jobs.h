@@ -33,8 +33,8 @@ typedef struct JobLoop {
     void *user;
     uint32_t count;
     _Atomic uint64_t next_index;
-    uint32_t lanes_given, lanes_busy;
-    struct JobQueue *queue; /* NULL once every index has started */
+    uint32_t lanes_given, lanes_busy, max_lanes;
+    struct JobQueue *queue; /* NULL once no other thread may join */
     struct JobLoop *previous, *next;
     uint32_t failed_index;
     DeferredError failure;
@@ -55,6 +55,9 @@ ScreeResult jobs_check_process(const Jobs *jobs);
 /* Runs indices 0 to count - 1, the caller helping. After a failure no further index starts, and the lowest failed
  * index's result and message reach the caller, so errors do not depend on the thread count. */
 ScreeResult jobs_for(Jobs *jobs, uint32_t count, JobFunction *function, void *user);
+
+/* The same with at most `max_lanes` iterations at a time, to bound their memory. Other threads help inner loops. */
+ScreeResult jobs_for_lanes(Jobs *jobs, uint32_t max_lanes, uint32_t count, JobFunction *function, void *user);
 
 /* The two halves of jobs_for, for work in the background. */
 void jobs_start(Jobs *jobs, JobPriority priority, JobLoop *loop, uint32_t count, JobFunction *function, void *user);

@@ -109,10 +109,15 @@ static ScreeResult cook_meshes(CookContext *context) {
     Source *source = context->source;
     if (!(cook->desc.position_step >= 0 && isfinite(cook->desc.position_step)))
         return FAIL(SCREE_ERROR_ARGUMENT, "the position step must be finite and not negative");
-    TRY(jobs_share_or_create(cook->desc.jobs, cook->desc.threads, &cook->jobs));
+    TRY(source_spill(source, cook->workspace));
+    for (size_t i = 0; i < source->meshes.count; i++)
+        TRY(source_load_mesh(source, i));
+    cook->jobs = cook->workspace->jobs;
     TRY(lock_create(&cook->lock));
     TRY(ALLOCATE(context->asset, 1));
     ScreeAsset *asset = context->asset;
+    asset->spill = cook->workspace->results;
+    cook->workspace->results = NULL;
     asset->has_face_ids = asset->has_corner_order = cook->desc.face_ids;
     for (PlainMesh *mesh = source->meshes.items; asset->meshes.count < source->meshes.count; mesh++) {
         TRY(ARRAY_PUSH(
@@ -136,9 +141,18 @@ static ScreeResult cook_meshes(CookContext *context) {
     return cook_complete(cook);
 }
 
+ScreeResult cook_workspace_create(const ScreeCookDesc *desc, Workspace *out) {
+    const char *folder = desc->temporary_folder ? desc->temporary_folder : desc->cache_folder;
+    return workspace_create(&(WorkspaceDesc){desc->jobs, desc->threads, desc->memory_bytes, folder}, out);
+}
+
 ScreeResult cook_source(Source *source, const ScreeCookDesc *desc, ScreeAsset **out) {
     CookContext context = {.cook.desc = desc ? *desc : (ScreeCookDesc){0}, .source = source};
-    ScreeResult result = cook_meshes(&context);
+    Workspace own = {0};
+    context.cook.workspace = source->workspace ? source->workspace : &own;
+    ScreeResult result = source->workspace ? SCREE_OK : cook_workspace_create(&context.cook.desc, &own);
+    if (result == SCREE_OK)
+        result = cook_meshes(&context);
     layers_free(&context.layers);
     for (size_t i = 0; i < context.bodies.count; i++) {
         if (context.hierarchies)
@@ -148,8 +162,8 @@ ScreeResult cook_source(Source *source, const ScreeCookDesc *desc, ScreeAsset **
     free(context.bodies.items);
     free(context.hierarchies);
     lock_destroy(context.cook.lock);
-    jobs_destroy(context.cook.jobs);
     source_free(source);
+    workspace_free(&own);
     if (result != SCREE_OK)
         scree_asset_destroy(context.asset);
     *out = result == SCREE_OK ? context.asset : NULL;
@@ -158,6 +172,12 @@ ScreeResult cook_source(Source *source, const ScreeCookDesc *desc, ScreeAsset **
 
 ScreeResult cook_file(const char *path, const ScreeCookDesc *desc, const SourceWatcher *watcher, ScreeAsset **out) {
     Source source;
-    TRY(source_read_watched(path, desc, watcher, &source));
-    return cook_source(&source, desc, out);
+    Workspace workspace;
+    ScreeResult result = cook_workspace_create(desc, &workspace);
+    if (result == SCREE_OK)
+        result = source_read_watched(path, desc, watcher, &workspace, &source);
+    if (result == SCREE_OK)
+        result = cook_source(&source, desc, out);
+    workspace_free(&workspace);
+    return result;
 }

@@ -6,7 +6,11 @@
 #include "asset/asset.h"
 #include "import/source.h"
 
-/* Consumes the source: frees it piece by piece, and also on failure. `desc` may be NULL. */
+/* The threads, memory and temporary folder that `desc` asks for. `out` needs freeing even after a failure. */
+ScreeResult cook_workspace_create(const ScreeCookDesc *desc, Workspace *out);
+
+/* Consumes the source: frees it piece by piece, and also on failure. If it has a workspace, the asset takes that one's
+ * results. `desc` may be NULL. */
 ScreeResult cook_source(Source *source, const ScreeCookDesc *desc, ScreeAsset **out);
 
 /* Reads a source file and cooks it. Errors and warnings lack the path. `watcher` may be NULL. */

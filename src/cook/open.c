@@ -78,7 +78,7 @@ ScreeResult scree_asset_describe(const char *path, const ScreeCookDesc *desc, Sc
     Source source;
     PathLogger named = {.path = path};
     ScreeCookDesc own = name_warnings(desc, &named);
-    ScreeResult result = source_read_watched(path, &own, NULL, &source);
+    ScreeResult result = source_read_watched(path, &own, NULL, NULL, &source);
     if (result == SCREE_OK)
         result = describe_source(&source, out);
     source_free(&source);
@@ -111,7 +111,7 @@ ScreeResult scree_asset_describe_parts(const char *path, const ScreeCookDesc *de
     Source source;
     PathLogger named = {.path = path};
     ScreeCookDesc own = name_warnings(desc, &named);
-    ScreeResult result = source_read_watched(path, &own, NULL, &source);
+    ScreeResult result = source_read_watched(path, &own, NULL, NULL, &source);
     if (result == SCREE_OK)
         visit_parts(&source.description, visitor);
     else

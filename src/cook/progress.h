@@ -4,8 +4,8 @@
 
 #include <scree/asset.h>
 
-#include "base/jobs.h"
 #include "base/thread.h"
+#include "base/workspace.h"
 
 /* Work is counted in triangles handled. Each source triangle is clustered once. All levels together have about twice
  * the source's triangles, and each of those is simplified and paged. */
@@ -15,7 +15,8 @@ enum {
 
 typedef struct Cook {
     ScreeCookDesc desc;
-    Jobs *jobs;
+    Workspace *workspace;
+    Jobs *jobs; /* the workspace's */
     Lock *lock; /* guards the rest */
     uint64_t work_done, work_expected;
     bool cancelled;

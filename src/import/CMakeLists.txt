@@ -1,5 +1,5 @@
 scree_add_layer(import
-    SOURCES source.c cleanup.c decimal.cpp image.c image_tiff.c
+    SOURCES source.c chunks.c cleanup.c decimal.cpp image.c image_tiff.c
             color_range.c coloring.c companion.c names.c polygons.c smoothing.c text.c textures.c triangulate.c udim.c
             mtl.c mtl_library.c mtl_material.c mtl_statements.c obj.c objects.c
             ply.c ply_colors.c ply_header.c ply_names.c ply_rows.c stl.c

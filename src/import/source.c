@@ -52,12 +52,14 @@ static ScreeResult read_file(ReadRequest *request, Source *source) {
 }
 
 ScreeResult source_read_watched(const char *path, const ScreeCookDesc *desc, const SourceWatcher *watcher,
-                                Source *out) {
+                                Workspace *workspace, Source *out) {
     *out = (Source){0};
     ReadRequest request = {
         .path = path, .root = desc->root, .logger = &desc->logger, .files = desc->files, .watcher = watcher};
     ScreeResult result = read_file(&request, out);
     file_unmap(&request.file);
+    if (result == SCREE_OK && workspace)
+        result = source_spill(out, workspace);
     if (result != SCREE_OK)
         source_free(out);
     return result;
@@ -65,7 +67,7 @@ ScreeResult source_read_watched(const char *path, const ScreeCookDesc *desc, con
 
 ScreeResult source_read(const char *path, const ScreeLogger *logger, Source *out) {
     ScreeCookDesc desc = {.logger = {log_with_path, &(PathLogger){path, logger}}};
-    ScreeResult result = source_read_watched(path, &desc, NULL, out);
+    ScreeResult result = source_read_watched(path, &desc, NULL, NULL, out);
     if (result != SCREE_OK)
         error_prefix("%s", path);
     return result;
@@ -136,7 +138,39 @@ ScreeResult source_from_mesh(const ScreeMeshDesc *mesh, const ScreeMaterialDesc 
     return result == SCREE_ERROR_FORMAT ? SCREE_ERROR_ARGUMENT : result;
 }
 
+ScreeResult source_spill(Source *source, Workspace *workspace) {
+    source->workspace = workspace;
+    while (source->chunks.count < source->meshes.count)
+        TRY(ARRAY_PUSH(source->chunks, (ChunkList){0}));
+    for (size_t i = 0; i < source->meshes.count; i++) {
+        PlainMesh *mesh = &source->meshes.items[i], whole = *mesh;
+        if (!mesh->indices || mesh->joints || mesh->morph_count)
+            continue;
+        TRY(chunks_from_mesh(workspace->scratch, mesh, &source->chunks.items[i]));
+        *mesh = (PlainMesh){.origin = whole.origin,
+                            .triangle_count = whole.triangle_count,
+                            .source_triangle_count = whole.source_triangle_count};
+        plain_mesh_free(&whole);
+    }
+    return SCREE_OK;
+}
+
+ScreeResult source_load_mesh(Source *source, size_t mesh) {
+    if (mesh >= source->chunks.count || !source->chunks.items[mesh].count)
+        return SCREE_OK;
+    ChunkList *chunks = &source->chunks.items[mesh];
+    PlainMesh *whole = &source->meshes.items[mesh];
+    uint32_t source_triangle_count = whole->source_triangle_count;
+    TRY(chunks_get(source->workspace->scratch, chunks->items, chunks->count, whole));
+    whole->source_triangle_count = source_triangle_count;
+    chunks_free(source->workspace->scratch, chunks);
+    return SCREE_OK;
+}
+
 void source_free(Source *source) {
+    for (size_t i = 0; i < source->chunks.count; i++)
+        chunks_free(source->workspace->scratch, &source->chunks.items[i]);
+    free(source->chunks.items);
     for (size_t i = 0; i < source->meshes.count; i++)
         plain_mesh_free(&source->meshes.items[i]);
     free(source->meshes.items);

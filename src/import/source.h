@@ -3,14 +3,25 @@
 #define SCREE_IMPORT_SOURCE_H
 
 #include "asset/description.h"
-#include "asset/mesh.h"
+#include "base/workspace.h"
+#include "import/chunks.h"
 
 /* After source_read: every index is in range, every number that a triangle uses is finite, no triangle has two corners
  * at one position, every part has a material, and some instance has a triangle. A mesh may have none. */
 typedef struct Source {
     SceneDescription description;
     Array(PlainMesh) meshes;
+    /* With a workspace, there is a list for each mesh, in its scratch spill. A mesh that has chunks has no arrays, and
+     * of its counts only triangle_count and source_triangle_count. Skinned and morphed meshes stay in memory. */
+    Array(ChunkList) chunks;
+    Workspace *workspace; /* borrowed; NULL if all is in memory */
 } Source;
+
+/* Gives the source a workspace, and moves to chunks each static mesh that is still in memory. */
+ScreeResult source_spill(Source *source, Workspace *workspace);
+
+/* The reverse, for one mesh. */
+ScreeResult source_load_mesh(Source *source, size_t mesh);
 
 /* Reads a file by its extension. Errors and warnings begin with the path. `logger` may be NULL. */
 ScreeResult source_read(const char *path, const ScreeLogger *logger, Source *out);
@@ -28,8 +39,9 @@ typedef struct SourceWatcher {
 } SourceWatcher;
 
 /* source_read with the logger, root and file watcher of `desc`; errors and warnings lack the path. `watcher` may be
- * NULL. */
-ScreeResult source_read_watched(const char *path, const ScreeCookDesc *desc, const SourceWatcher *watcher, Source *out);
+ * NULL. With a workspace, which may be NULL too, it keeps within the working memory and leaves meshes in chunks. */
+ScreeResult source_read_watched(const char *path, const ScreeCookDesc *desc, const SourceWatcher *watcher,
+                                Workspace *workspace, Source *out);
 
 /* Copies the caller's arrays into a source with one instance, under the same guarantees. `material` may be NULL. */
 ScreeResult source_from_mesh(const ScreeMeshDesc *mesh, const ScreeMaterialDesc *material, const ScreeLogger *logger,

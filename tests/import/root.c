@@ -31,7 +31,7 @@ static bool is_painted(const char *library, const char *root, Heard *heard) {
     *heard = (Heard){0};
     ScreeCookDesc desc = {.root = root, .logger = {keep_warning, heard}, .files = {watch, heard}};
     Source source;
-    assert_ok(source_read_watched(model.text, &desc, NULL, &source));
+    assert_ok(source_read_watched(model.text, &desc, NULL, NULL, &source));
     bool is_green = source.description.materials.items[0].factors.base_color[0] == 0;
     source_free(&source);
     return is_green;
