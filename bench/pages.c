@@ -20,12 +20,12 @@ static ScreeResult time_page(const ScreeAsset *asset, uint32_t index, Totals *to
     double start = processor_seconds();
     TRY(asset_page_load(asset, index, words));
     double loaded = processor_seconds();
-    TRY(asset_page_store(&page, words, page.word_count, page.cluster_count));
+    TRY(asset_page_store(asset->spill, &page, words, page.word_count, page.cluster_count));
     totals->store_seconds += processor_seconds() - loaded;
     totals->load_seconds += loaded - start;
     totals->word_bytes += (double)page.word_count * sizeof *words;
     totals->stored_bytes += page.stored_bytes;
-    free(page.stored);
+    spill_drop(asset->spill, &page.stored);
     return SCREE_OK;
 }
 
@@ -37,7 +37,7 @@ static ScreeResult time_file(const char *path) {
     Totals totals = {0};
     for (size_t i = 0; i < asset->levels.count; i++)
         totals.triangles += asset->levels.items[i].triangle_count;
-    ScreeResult result = SCREE_OK;
+    ScreeResult result = spill_create(NULL, UINT64_MAX, &asset->spill);
     for (uint32_t i = 0; i < asset->pages.count && result == SCREE_OK; i++)
         result = time_page(asset, i, &totals);
     ScreeAssetInfo info = scree_asset_info(asset);

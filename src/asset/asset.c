@@ -18,7 +18,7 @@ void scree_asset_destroy(ScreeAsset *asset) {
     for (size_t i = 0; i < asset->meshes.count; i++)
         plain_mesh_free(&asset->meshes.items[i].plain);
     for (size_t i = 0; i < asset->pages.count; i++)
-        free(asset->pages.items[i].stored);
+        spill_drop(asset->spill, &asset->pages.items[i].stored);
     spill_destroy(asset->spill);
     free(asset->meshes.items);
     free(asset->members.items);

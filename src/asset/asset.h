@@ -53,7 +53,7 @@ typedef struct AssetPage {
     uint32_t stored_bytes;
     uint64_t file_offset;
     uint64_t checksum;
-    uint8_t *stored; /* the compressed page, a heap block; NULL if it is in the file */
+    Blob stored; /* the compressed page, in the asset's spill; empty if it is in the file */
 } AssetPage;
 
 struct ScreeAsset {
@@ -87,15 +87,16 @@ ScreeAsset *asset_retain(const ScreeAsset *asset);
  * computes what scree_asset_info reports. */
 ScreeResult asset_summarize(ScreeAsset *asset);
 
-/* Compresses a page's words into page->stored, and sets its sizes and checksum. The words are as cluster_pack and
- * page_finish leave them. Safe on any thread. */
-ScreeResult asset_page_store(AssetPage *page, const uint32_t *words, uint32_t word_count, uint32_t cluster_count);
+/* Compresses a page's words into page->stored, in `spill`, and sets its sizes and checksum. The words are as
+ * cluster_pack and page_finish leave them. Safe on any thread. */
+ScreeResult asset_page_store(Spill *spill, AssetPage *page, const uint32_t *words, uint32_t word_count,
+                             uint32_t cluster_count);
 
 /* Decompresses a page into `words`, of capacity PAGE_WORDS, and validates all that shaders rely on. Safe on any
  * thread. */
 ScreeResult asset_page_load(const ScreeAsset *asset, uint32_t page, uint32_t *words);
 
-/* Reads the stored bytes of a page that is in the file into a heap block, and verifies their checksum. */
+/* Reads a page's stored bytes into a heap block, and verifies their checksum. */
 ScreeResult asset_page_read(const ScreeAsset *asset, uint32_t page, uint8_t **out);
 
 /* Opens a .scree file: reads and checks everything but the pages, images and names. Errors begin with the path. */

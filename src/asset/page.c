@@ -54,7 +54,8 @@ static ScreeResult compress_page(const PageEncoder *encoder, uint32_t word_count
     return compress_pieces(pieces, COUNT_OF(pieces), DIVIDE_UP(word_count * sizeof(uint32_t), MAX_EXPANSION), stored);
 }
 
-ScreeResult asset_page_store(AssetPage *page, const uint32_t *words, uint32_t word_count, uint32_t cluster_count) {
+ScreeResult asset_page_store(Spill *spill, AssetPage *page, const uint32_t *words, uint32_t word_count,
+                             uint32_t cluster_count) {
     Storer *storer = NULL;
     TRY(ALLOCATE(storer, 1));
     ByteArray stored = {0};
@@ -65,16 +66,16 @@ ScreeResult asset_page_store(AssetPage *page, const uint32_t *words, uint32_t wo
         free(storer->encoder.streams[i].items);
     free(storer->encoder.bit_words.items);
     free(storer);
-    if (result != SCREE_OK) {
-        free(stored.items);
-        return result;
+    if (result == SCREE_OK)
+        result = spill_put(spill, stored.items, stored.count, &page->stored);
+    if (result == SCREE_OK) {
+        page->word_count = word_count;
+        page->cluster_count = cluster_count;
+        page->stored_bytes = (uint32_t)stored.count;
+        page->checksum = bytes_checksum(stored.items, stored.count);
     }
-    page->word_count = word_count;
-    page->cluster_count = cluster_count;
-    page->stored = stored.items;
-    page->stored_bytes = (uint32_t)stored.count;
-    page->checksum = bytes_checksum(stored.items, stored.count);
-    return SCREE_OK;
+    free(stored.items);
+    return result;
 }
 
 static ScreeResult begin_decoding(ByteArray coded, PageDecoder *decoder) {
@@ -157,7 +158,8 @@ ScreeResult asset_page_read(const ScreeAsset *asset, uint32_t page, uint8_t **ou
     const AssetPage *entry = &asset->pages.items[page];
     ScreeResult result = ALLOCATE(*out, entry->stored_bytes);
     if (result == SCREE_OK)
-        result = file_reader_read(asset->file, entry->file_offset, *out, entry->stored_bytes);
+        result = entry->stored.size ? spill_read(asset->spill, entry->stored, 0, *out, entry->stored_bytes)
+                                    : file_reader_read(asset->file, entry->file_offset, *out, entry->stored_bytes);
     if (result == SCREE_OK && bytes_checksum(*out, entry->stored_bytes) != entry->checksum)
         result = FAIL(SCREE_ERROR_FORMAT, "it is damaged: its checksum does not match");
     if (result != SCREE_OK) {
@@ -170,10 +172,10 @@ ScreeResult asset_page_read(const ScreeAsset *asset, uint32_t page, uint8_t **ou
 ScreeResult asset_page_load(const ScreeAsset *asset, uint32_t page, uint32_t *words) {
     const AssetPage *entry = &asset->pages.items[page];
     uint8_t *read = NULL;
-    if (!entry->stored)
+    if (!entry->stored.bytes)
         TRY(asset_page_read(asset, page, &read));
     ByteArray coded = {0};
-    Bytes stored = {read ? read : entry->stored, entry->stored_bytes};
+    Bytes stored = {read ? read : entry->stored.bytes, entry->stored_bytes};
     ScreeResult result = compress_expand(stored, PAGE_MAX_CODED_BYTES, CLUSTER_MAX_BIT_BYTES, &coded);
     if (result == SCREE_OK)
         result = decode_page(asset, page, coded, words);

@@ -43,8 +43,8 @@ static ScreeResult store_section(Saver *saver, uint32_t index) {
 
 static ScreeResult write_page(const ScreeAsset *asset, uint32_t index, FileWriter *writer) {
     const AssetPage *page = &asset->pages.items[index];
-    if (page->stored)
-        return file_writer_append(writer, page->stored, page->stored_bytes);
+    if (page->stored.bytes)
+        return file_writer_append(writer, page->stored.bytes, page->stored_bytes);
     uint8_t *stored = NULL;
     TRY(asset_page_read(asset, index, &stored));
     ScreeResult result = file_writer_append(writer, stored, page->stored_bytes);

@@ -173,7 +173,7 @@ static ScreeResult store_page(void *user, uint32_t index, uint32_t lane) {
             data = move_cluster(entry, member, header, data);
         }
     }
-    ScreeResult result = asset_page_store(&pager->asset->pages.items[index], words,
+    ScreeResult result = asset_page_store(pager->asset->spill, &pager->asset->pages.items[index], words,
                                           page_finish(words, plan->word_count), plan->cluster_count);
     free(words);
     return result == SCREE_OK ? cook_advance(pager->cook, triangle_count) : result;

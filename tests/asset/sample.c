@@ -92,7 +92,9 @@ uint32_t pack_page(const UnpackedCluster *clusters, uint32_t count, uint32_t wor
 static void add_page(ScreeAsset *asset, const UnpackedCluster *clusters, uint32_t count, bool is_root) {
     static uint32_t words[PAGE_WORDS];
     AssetPage page = {.first_parent = (uint32_t)asset->page_parents.count, .parent_count = !is_root};
-    assert_ok(asset_page_store(&page, words, pack_page(clusters, count, words), count));
+    if (!asset->spill)
+        assert_ok(spill_create(NULL, UINT64_MAX, &asset->spill));
+    assert_ok(asset_page_store(asset->spill, &page, words, pack_page(clusters, count, words), count));
     assert_ok(ARRAY_PUSH(asset->pages, page));
     if (!is_root)
         assert_ok(ARRAY_PUSH(asset->page_parents, 0));

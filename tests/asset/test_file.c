@@ -374,7 +374,9 @@ static ScreeResult open_recode_and_save(const char *from, const char *to) {
     AssetPage *page = &asset->pages.items[1];
     ScreeResult result = asset_page_load(asset, 1, words);
     if (result == SCREE_OK)
-        result = asset_page_store(page, words, page->word_count, page->cluster_count);
+        result = spill_create(NULL, UINT64_MAX, &asset->spill);
+    if (result == SCREE_OK)
+        result = asset_page_store(asset->spill, page, words, page->word_count, page->cluster_count);
     if (result == SCREE_OK)
         result = scree_asset_save(asset, to, NULL);
     scree_asset_destroy(asset);

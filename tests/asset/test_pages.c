@@ -89,6 +89,8 @@ static void random_cluster(Random *random, UnpackedCluster *cluster) {
     add_random_vertices(random, cluster);
 }
 
+static Spill *spill;
+
 /* Loads a page as the last of an asset whose page 0 is the root. */
 static ScreeResult load_page(AssetPage page, size_t material_count) {
     AssetPage pages[3] = {[2] = page};
@@ -101,7 +103,7 @@ static ScreeResult load_page(AssetPage page, size_t material_count) {
 
 static AssetPage store_page(const UnpackedCluster *clusters, uint32_t count) {
     AssetPage page = {0};
-    assert_ok(asset_page_store(&page, words, pack_page(clusters, count, words), count));
+    assert_ok(asset_page_store(spill, &page, words, pack_page(clusters, count, words), count));
     return page;
 }
 
@@ -186,7 +188,7 @@ static void loading_gives_the_stored_words(void **state) {
         AssetPage page = store_page(clusters, count);
         assert_ok(load_page(page, MATERIAL_LIMIT));
         assert_memory_equal(loaded, words, page.word_count * sizeof *words);
-        free(page.stored);
+        spill_drop(spill, &page.stored);
     }
 }
 
@@ -196,14 +198,14 @@ static void a_smooth_surface_shrinks_to_a_quarter(void **state) {
         clusters[i] = sample_patch(8, 0, i);
     AssetPage page = store_page(clusters, COUNT_OF(clusters));
     assert_true(page.stored_bytes < page.word_count);
-    free(page.stored);
+    spill_drop(spill, &page.stored);
 }
 
 static void storing_refuses_words_that_would_not_come_back(void **state) {
     UnpackedCluster cluster = sample_patch(2, 0, 0);
     uint32_t word_count = pack_page(&cluster, 1, words);
     words[word_count - 1] = 1;
-    assert_fails(asset_page_store(&(AssetPage){0}, words, word_count, 1), SCREE_ERROR_ARGUMENT, "not laid out");
+    assert_fails(asset_page_store(spill, &(AssetPage){0}, words, word_count, 1), SCREE_ERROR_ARGUMENT, "not laid out");
 }
 
 #define assert_cluster_refused(change, text)                                                                           \
@@ -212,7 +214,7 @@ static void storing_refuses_words_that_would_not_come_back(void **state) {
         (change);                                                                                                      \
         AssetPage page = store_page(&cluster, 1);                                                                      \
         assert_fails(load_page(page, 2), SCREE_ERROR_FORMAT, text);                                                    \
-        free(page.stored);                                                                                             \
+        spill_drop(spill, &page.stored);                                                                               \
     } while (0)
 
 static void make_parent(UnpackedCluster *cluster, uint32_t child_page) {
@@ -263,13 +265,13 @@ static void altered_streams_are_refused_or_usable(void **state) {
     for (int round = 0; round < 10000; round++) {
         ByteArray coded;
         ByteArray stored;
-        assert_ok(compress_expand((Bytes){page.stored, page.stored_bytes}, PAGE_MAX_CODED_BYTES, 0, &coded));
+        assert_ok(compress_expand((Bytes){page.stored.bytes, page.stored_bytes}, PAGE_MAX_CODED_BYTES, 0, &coded));
         for (uint32_t i = random_size(&random, 1, 3); i > 0; i--)
             coded.items[random_below(&random, (uint32_t)coded.count)] ^= 1 << random_below(&random, 8);
         size_t size = round % 8 ? coded.count : random_below(&random, (uint32_t)coded.count);
         assert_ok(compress_pieces(&(Bytes){coded.items, size}, 1, 0, &stored));
         AssetPage altered = page;
-        altered.stored = stored.items;
+        altered.stored = (Blob){.bytes = stored.items, .size = stored.count};
         altered.stored_bytes = (uint32_t)stored.count;
         ScreeResult result = load_page(altered, 2);
         if (result == SCREE_OK)
@@ -281,7 +283,16 @@ static void altered_streams_are_refused_or_usable(void **state) {
         free(stored.items);
     }
     assert_true(outcomes[0] > 100 && outcomes[1] > 100);
-    free(page.stored);
+    spill_drop(spill, &page.stored);
+}
+
+static int make_spill(void **state) {
+    return spill_create(NULL, UINT64_MAX, &spill) != SCREE_OK;
+}
+
+static int free_spill(void **state) {
+    spill_destroy(spill);
+    return 0;
 }
 
 int main(int argc, char **argv) {
@@ -295,5 +306,5 @@ int main(int argc, char **argv) {
         cmocka_unit_test(loading_refuses_what_shaders_cannot_use),
         cmocka_unit_test(altered_streams_are_refused_or_usable),
     };
-    return RUN_TESTS(argc, argv, tests, NULL, NULL);
+    return RUN_TESTS(argc, argv, tests, make_spill, free_spill);
 }

@@ -127,7 +127,8 @@ static void thread_count_changes_nothing(void **state) {
     assert_int_equal(one->pages.count, many->pages.count);
     for (size_t i = 0; i < one->pages.count; i++) {
         assert_int_equal(one->pages.items[i].stored_bytes, many->pages.items[i].stored_bytes);
-        assert_memory_equal(one->pages.items[i].stored, many->pages.items[i].stored, one->pages.items[i].stored_bytes);
+        assert_memory_equal(one->pages.items[i].stored.bytes, many->pages.items[i].stored.bytes,
+                            one->pages.items[i].stored_bytes);
     }
     scree_asset_destroy(one);
     scree_asset_destroy(many);
