@@ -3,7 +3,8 @@ find_package(meshoptimizer 1.0 CONFIG REQUIRED)
 scree_add_layer(cook
     SOURCES aggregate.c body.c borders.c bounds.c bvh.c caps.c charts.c clusters.c convex.c cook.c coverage.c
             deviation.c encoding.c error_driven.c flakes.c group_bvh.c groups.c growth.c guarded.cpp hierarchy.c joins.c
-            layers.c leaves.c loose.c normal_offsets.c normals.c open.c pages.c patch.c plain.c precision.c probe.c
+            layers.c leaves.c loose.c normal_offsets.c normals.c open.c pages.c parents.c
+            patch.c plain.c precision.c probe.c
             progress.c quads.c repeats.c seams.c sheets.c simplify.c spatial.c tangles.c thin.c twins.c
     LIBRARIES scree_import meshoptimizer::meshoptimizer)
 

@@ -165,7 +165,7 @@ static void find_bounds(const Vec3 *positions, uint32_t count, CookedCluster *co
         Vec3 offset = vec3_sub(positions[v], box_center(box));
         radius_squared = MAX(radius_squared, vec3_dot(offset, offset));
     }
-    cooked->box = box;
+    cooked->box = cooked->outer_box = box;
     cooked->lod.sphere = (Sphere){box_center(box), sqrtf(radius_squared) * (1 + 0x1p-20F)};
 }
 

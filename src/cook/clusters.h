@@ -21,6 +21,7 @@ typedef struct CookedCluster {
     uint32_t group;
     uint32_t child_group; /* on the level below */
     Box box;
+    Box outer_box; /* also around its descendants */
     Lod lod;
 } CookedCluster;
 

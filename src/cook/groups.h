@@ -7,7 +7,7 @@
 typedef struct Group {
     uint32_t first_member, member_count; /* in its level's members */
     uint32_t first_parent, parent_count; /* in the next level's clusters */
-    uint32_t word_count;
+    uint32_t word_count, triangle_count;
     Box box;
     Lod lod;
     uint32_t page, first_in_page;

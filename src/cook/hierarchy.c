@@ -4,10 +4,8 @@
  * test every cluster on its own and still get a crack-free cut. */
 #include "cook/hierarchy.h"
 
-#include "cook/convex.h"
 #include "cook/leaves.h"
-#include "cook/normal_offsets.h"
-#include "cook/sheets.h"
+#include "cook/parents.h"
 
 enum {
     ROOT_TRIANGLES = 4, /* a level with more is simplified again */
@@ -17,19 +15,6 @@ enum {
     ERROR_DRIVEN_MIN_TRIANGLES = 32,
     ERROR_DRIVEN_MAX_TRIANGLES = 8192,
 };
-
-/* The GPU's LOD test needs a factor of 1.001 to stay monotonic under rounding. */
-#define ERROR_MIN_GROWTH 1.0011F
-#define ERROR_MIN_QUANTA 0.25F
-#define GROUP_RADIUS_FEATURES 32.0F
-
-/* The error is this share of the deviation. On fine levels the deviation is that of one point among thousands, and
- * partly estimated. On coarse ones, error samples have measured it, and it shows in the silhouette. */
-#define DEVIATION_SHARE 0.7F
-#define SAMPLED_DEVIATION_SHARE 0.8F
-
-#define THIN_LAYERS_SHARE 0.5
-#define THIN_LAYERS_DEVIATIONS 8.0F
 
 /* A level that keeps this share of the triangles below it has stalled. */
 #define STALL_SHARE 0.95
@@ -45,80 +30,19 @@ typedef struct LevelBuilder {
     ClusterList *parents; /* per group */
 } LevelBuilder;
 
-/* Sets a group's bounds and error to enclose those of its clusters and their descendants, and counts its words. */
-static void enclose_members(const LevelBuilder *builder, Group *group) {
-    Sphere spheres[GROUP_MAX_CLUSTERS];
-    group->box = box_empty();
-    group->lod = (Lod){0};
-    group->word_count = 0;
-    for (uint32_t i = 0; i < group->member_count; i++) {
-        const CookedCluster *cluster =
-            &builder->level->clusters.items[builder->level->members[group->first_member + i]];
-        spheres[i] = cluster->lod.sphere;
-        group->word_count += cluster->used_words;
-        group->box = box_union(group->box,
-                               builder->below ? builder->below->groups.items[cluster->child_group].box : cluster->box);
-        group->lod.error = fmaxf(group->lod.error, cluster->lod.error);
-        group->lod.deviation = fmaxf(group->lod.deviation, cluster->lod.deviation);
-    }
-    group->lod.sphere = sphere_around(spheres, group->member_count);
-}
-
-/* Adds deviations in quadrature, since the worst points of two levels seldom coincide. If error samples from the
- * previous level were measured, `cost` already includes all but ERROR_SAMPLE_SHARE of that level's deviation. */
-static void add_cost(Lod *lod, SimplifyCost cost, bool has_error_samples) {
-    float unsampled = has_error_samples ? ERROR_SAMPLE_SHARE * lod->deviation : lod->deviation;
-    lod->deviation = fmaxf(lod->deviation, sqrtf(unsampled * unsampled + cost.deviation * cost.deviation));
-    float share = has_error_samples ? SAMPLED_DEVIATION_SHARE : DEVIATION_SHARE;
-    float min_error = ERROR_MIN_QUANTA * grid_quantum(lod->sphere.radius / GROUP_RADIUS_FEATURES);
-    lod->error = fmaxf(fmaxf(lod->error * ERROR_MIN_GROWTH, min_error), fmaxf(cost.error, share * lod->deviation));
-}
-
-/* Keeps layers in order. The silhouettes of thin layers change independently, which uncovers those beneath, so their
- * error is raised until the change is far below a pixel. */
-static ScreeResult order_layers(Arena *arena, const LevelBuilder *builder, bool is_thin, Patch *patch, Lod *lod) {
-    uint32_t layered_count = 0;
-    TRY(normal_offsets_spread(arena, builder->encoding, &builder->borders, patch, &lod->deviation, &layered_count));
-    bool are_thin_layers = is_thin && layered_count > THIN_LAYERS_SHARE * patch->triangle_count;
-    lod->error = fmaxf(lod->error, (are_thin_layers ? THIN_LAYERS_DEVIATIONS : DEVIATION_SHARE) * lod->deviation);
-    return normal_offsets_find(arena, builder->encoding, lod->deviation, patch, &lod->error);
-}
-
-static ScreeResult make_parents(Arena *arena, const LevelBuilder *builder, uint32_t index) {
-    const Level *level = builder->level;
-    Group *group = &level->groups.items[index];
-    ClusterList *parents = &builder->parents[index];
-    Patch patch;
-    SimplifyCost cost;
-    TRY(clusters_join(arena, builder->encoding, level->clusters.items, level->members + group->first_member,
-                      group->member_count, &patch));
-    TRY(cook_advance(builder->cook, patch.triangle_count));
-    ConvexCoverage coverage = level->groups.count == 1 ? convex_measure(&patch) : (ConvexCoverage){0};
-    bool has_error_samples = builder->error_samples && builder->error_samples->count;
-    TRY(sheets_simplify(
-        arena, &(SimplifyDesc){builder->encoding, &builder->borders, builder->error_samples, builder->use_error_driven},
-        &patch, &cost));
-    TRY(convex_restore(arena, &coverage, &patch, cost.deviation));
-    enclose_members(builder, group);
-    add_cost(&group->lod, cost, has_error_samples);
-    TRY(order_layers(arena, builder, cost.is_thin, &patch, &group->lod));
-    TRY(clusters_build(arena, builder->encoding, &patch, parents));
-
-    group->parent_count = (uint32_t)parents->count;
-    for (CookedCluster *parent = parents->items; parent < parents->items + parents->count; parent++) {
-        parent->lod = group->lod;
-        parent->child_group = index;
-        group->box = box_union(group->box, parent->box);
-    }
-    return SCREE_OK;
-}
-
 static ScreeResult group_job(void *user, uint32_t index, uint32_t lane) {
     (void)lane;
+    const LevelBuilder *builder = user;
+    const Level *level = builder->level;
+    Group *group = &level->groups.items[index];
+    SimplifyDesc desc = {builder->encoding, &builder->borders, builder->error_samples, builder->use_error_driven};
     Arena arena = {0};
-    ScreeResult result = make_parents(&arena, user, index);
+    ScreeResult result = parents_make(&arena, &desc, level->clusters.items, level->members + group->first_member, group,
+                                      &builder->parents[index]);
     arena_free(&arena);
-    return result;
+    for (size_t i = 0; i < builder->parents[index].count; i++)
+        builder->parents[index].items[i].child_group = index;
+    return result == SCREE_OK ? cook_advance(builder->cook, group->triangle_count) : result;
 }
 
 static void count_triangles(Level *level) {
@@ -177,7 +101,7 @@ static ScreeResult add_level(Cook *cook, Hierarchy *hierarchy, bool *done) {
         hierarchy->levels.count--;
     }
     Group *root = level->groups.items;
-    enclose_members(&builder, root);
+    group_enclose(level->clusters.items, level->members, root);
     root->lod.error = ROOT_ERROR;
     root->parent_count = 0;
     *done = true;
