@@ -34,7 +34,10 @@ typedef struct ScreeCookDesc {
      * and at most 1.5 GiB, or more if the model cannot do with that. */
     uint64_t memory_bytes;
     const char *temporary_folder; /* for those files; default: `cache_folder`, else $TMPDIR, else /var/tmp */
-    uint64_t reserved[10];
+    /* Supplies the models and the files that they name, in place of the disk; `root` and the cache are then not used.
+     * Paths that a model names are joined to its folder, and may be absolute or hold "..". */
+    ScreeFileProvider provider;
+    uint64_t reserved[8];
 } ScreeCookDesc;
 
 /* Opens a .scree file, or reads and cooks a source file; the extension decides, in any letter case. Errors and warnings

@@ -66,6 +66,26 @@ typedef struct ScreeFileWatcher {
     void *user;
 } ScreeFileWatcher;
 
+/* A file's content that does not come from a path: a block of memory, or a function that reads it. */
+typedef struct ScreeInput {
+    uint64_t size_bytes;
+    const void *bytes; /* not copied, so it must not change until `release` */
+    /* Used if `bytes` is NULL. Fills `bytes` from `offset` on, never past the end, or returns false. It is called on
+     * worker threads, several at once, and may block. */
+    bool (*read)(void *user, uint64_t offset, void *bytes, size_t size);
+    /* Optional. Called once, on any thread, when Scree has no more use for the content; also if opening fails. */
+    void (*release)(void *user);
+    void *user;
+    uint64_t reserved[3];
+} ScreeInput;
+
+/* Stands in for the file system. `open` fills in the content at `path`, or returns false if there is none. It may be
+ * called on several threads at once, and more than once for a path. */
+typedef struct ScreeFileProvider {
+    bool (*open)(void *user, const char *path, ScreeInput *out);
+    void *user;
+} ScreeFileProvider;
+
 /* An affine transform in doubles, so that survey coordinates stay exact: the first three rows of a 4x4 matrix that
  * multiplies column vectors. rows[i][3] is the translation. */
 typedef struct ScreeTransform {

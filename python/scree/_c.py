@@ -48,6 +48,10 @@ class Progress(Structure):
     _fields_ = _fields(report=ReportFunction, user=c_void_p)
 
 
+class FileProvider(Structure):
+    _fields_ = _fields(open=c_void_p, user=c_void_p)
+
+
 class FileWatcher(Structure):
     _fields_ = _fields(named=c_void_p, user=c_void_p)
 
@@ -120,7 +124,7 @@ class CookDesc(Structure):
     _fields_ = _fields(
         threads=u32, face_ids=c_bool, position_step=c_double, progress=Progress, logger=Logger, cache_folder=c_char_p,
         cache_limit_bytes=u64, root=c_char_p, files=FileWatcher, jobs=c_void_p, memory_bytes=u64,
-        temporary_folder=c_char_p, reserved=u64 * 10)
+        temporary_folder=c_char_p, provider=FileProvider, reserved=u64 * 8)
 
 
 class AssetInfo(Structure):

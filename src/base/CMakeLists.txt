@@ -8,7 +8,7 @@ if(WIN32)
 endif()
 
 scree_add_layer(base
-    SOURCES bulk.c error.c file.c folder.c jobs.c maths.c memory.c output.c pool.c ranges.c spill.c tasks.c
+    SOURCES bulk.c error.c file.c file_reader.c folder.c jobs.c maths.c memory.c output.c pool.c ranges.c spill.c tasks.c
             workspace.c ${system}
     LIBRARIES Threads::Threads m ${CMAKE_DL_LIBS})
 target_compile_definitions(scree_base PRIVATE _GNU_SOURCE)

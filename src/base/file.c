@@ -8,49 +8,31 @@ struct FileWriter {
     ScreeOutput *output;
 };
 
-ScreeResult file_reader_open(const char *path, FileReader **out) {
-    TRY(ALLOCATE(*out, 1));
-    ScreeResult result = os_file_open(path, *out);
-    if (result != SCREE_OK) {
-        file_reader_close(*out);
-        *out = NULL;
-    }
-    return result;
-}
-
-uint64_t file_reader_size(const FileReader *reader) {
-    return reader->size;
-}
-
-ScreeResult file_reader_read(const FileReader *reader, uint64_t offset, void *bytes, size_t size) {
+ScreeResult os_file_read_fully(const OsFile *file, uint64_t offset, void *bytes, size_t size) {
     for (size_t done = 0, count = 0; done < size; done += count) {
-        TRY(os_file_read(reader, offset + done, (char *)bytes + done, size - done, &count));
+        TRY(os_file_read(file, offset + done, (char *)bytes + done, size - done, &count));
         if (!count)
             return FAIL(SCREE_ERROR_IO, "cannot read: the file was cut short while open");
     }
     return SCREE_OK;
 }
 
-void file_reader_close(FileReader *reader) {
-    if (reader)
-        os_file_close(reader);
-    free(reader);
-}
-
 ScreeResult file_map(const char *path, MappedFile *out) {
     *out = (MappedFile){0};
-    FileReader reader = {0};
-    ScreeResult result = os_file_open(path, &reader);
-    if (result == SCREE_OK && reader.size)
-        result = os_file_map(&reader, &out->bytes);
+    OsFile file = {0};
+    ScreeResult result = os_file_open(path, &file);
+    if (result == SCREE_OK && file.size)
+        result = os_file_map(&file, &out->bytes);
     if (out->bytes)
-        *out = (MappedFile){out->bytes, reader.size, reader.volume, reader.number};
-    os_file_close(&reader);
+        *out = (MappedFile){.bytes = out->bytes, .size = file.size, .volume = file.volume, .number = file.number};
+    os_file_close(&file);
     return result;
 }
 
 void file_unmap(MappedFile *file) {
-    if (file->bytes)
+    if (file->is_copy)
+        free((void *)file->bytes);
+    else if (file->bytes)
         os_file_unmap(file);
     *file = (MappedFile){0};
 }

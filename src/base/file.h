@@ -13,20 +13,41 @@ typedef struct MappedFile {
     const uint8_t *bytes; /* not terminated; NULL for an empty file */
     size_t size;
     uint64_t volume, number; /* device and inode; the number is 0 where the system has none */
+    bool is_copy;            /* on the heap, since it came from a ScreeInput */
 } MappedFile;
 
 /* Refuses anything but a regular file, without blocking on a pipe. */
 ScreeResult file_map(const char *path, MappedFile *out);
 void file_unmap(MappedFile *file);
 
-/* Reads at any offset, from any number of threads at once. Unlike a mapping, it reports a file that shrinks while open.
- */
+/* Reads a file, a block of memory or a caller's function at any offset, from any number of threads at once. Unlike a
+ * mapping, it reports a file that shrinks while open. */
 typedef struct FileReader FileReader;
 
 /* Refuses what file_map refuses. */
 ScreeResult file_reader_open(const char *path, FileReader **out);
+
+/* Releases the input when it is closed, or at once on failure. */
+ScreeResult file_reader_from_input(const ScreeInput *input, FileReader **out);
+
+/* Asks `provider` for the path or, if that has no function, opens it on disk. */
+ScreeResult file_reader_open_from(ScreeFileProvider provider, const char *path, FileReader **out);
+
 uint64_t file_reader_size(const FileReader *reader); /* when it was opened */
 ScreeResult file_reader_read(const FileReader *reader, uint64_t offset, void *bytes, size_t size);
+
+/* All of the content. The result outlives the reader. */
+ScreeResult file_reader_map(const FileReader *reader, MappedFile *out);
+
+/* Whether both are known to be one file on disk, under any names. */
+bool file_reader_is_same(const FileReader *a, const FileReader *b);
+
+/* Gives up the file descriptor, so that any number of readers can be kept. From then on each read opens the file again,
+ * and fails if it was replaced or changed its size. No other thread may be using the reader. */
+void file_reader_park(FileReader *reader);
+
+/* Adds a reference, which file_reader_close drops. Safe on any thread. */
+FileReader *file_reader_retain(FileReader *reader);
 void file_reader_close(FileReader *reader);
 
 /* Writes through a ScreeOutput. */

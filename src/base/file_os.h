@@ -6,30 +6,33 @@
 
 #include <stdio.h>
 
-struct FileReader {
+typedef struct OsFile {
     union {
         int descriptor;
         void *handle;
     };
     uint64_t size, volume, number; /* see MappedFile */
-};
+} OsFile;
 
-/* Opens a regular file. Close the reader also after a failure. */
-ScreeResult os_file_open(const char *path, FileReader *reader);
-void os_file_close(const FileReader *reader);
+/* Opens a regular file. Close it also after a failure. */
+ScreeResult os_file_open(const char *path, OsFile *file);
+void os_file_close(const OsFile *file);
 
 /* Reads up to `size` bytes. A count of zero means the end of the file. */
-ScreeResult os_file_read(const FileReader *reader, uint64_t offset, void *bytes, size_t size, size_t *count);
+ScreeResult os_file_read(const OsFile *file, uint64_t offset, void *bytes, size_t size, size_t *count);
+
+/* Reads all of them, or fails. */
+ScreeResult os_file_read_fully(const OsFile *file, uint64_t offset, void *bytes, size_t size);
 
 /* An empty file to write and read, which is removed when it is closed or the process ends. */
-ScreeResult os_file_create_unnamed(const char *folder, FileReader *out);
-ScreeResult os_file_write(const FileReader *file, uint64_t offset, const void *bytes, size_t size);
+ScreeResult os_file_create_unnamed(const char *folder, OsFile *out);
+ScreeResult os_file_write(const OsFile *file, uint64_t offset, const void *bytes, size_t size);
 
 /* One that is on a disk, if the system has a choice. */
 const char *os_temporary_folder(void);
 
 /* The file is not empty. */
-ScreeResult os_file_map(const FileReader *reader, const uint8_t **out);
+ScreeResult os_file_map(const OsFile *file, const uint8_t **out);
 void os_file_unmap(const MappedFile *file);
 
 static inline bool os_file_is_special(const char *path) {

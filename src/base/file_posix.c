@@ -13,37 +13,37 @@
 
 /* Checks the file's type before opening, since merely opening a device or a pipe has side effects, and again
  * afterwards, since the path may have been replaced in between. */
-ScreeResult os_file_open(const char *path, FileReader *reader) {
-    reader->descriptor = -1;
+ScreeResult os_file_open(const char *path, OsFile *file) {
+    file->descriptor = -1;
     if (os_file_is_special(path))
         return FAIL(SCREE_ERROR_IO, "not a regular file");
-    reader->descriptor = open(path, O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
-    if (reader->descriptor < 0)
+    file->descriptor = open(path, O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
+    if (file->descriptor < 0)
         return error_from_errno("open");
     struct stat status;
-    if (fstat(reader->descriptor, &status) != 0)
+    if (fstat(file->descriptor, &status) != 0)
         return error_from_errno("read");
-    reader->size = (uint64_t)status.st_size;
-    reader->volume = status.st_dev;
-    reader->number = status.st_ino;
+    file->size = (uint64_t)status.st_size;
+    file->volume = status.st_dev;
+    file->number = status.st_ino;
     return S_ISREG(status.st_mode) ? SCREE_OK : FAIL(SCREE_ERROR_IO, "not a regular file");
 }
 
-void os_file_close(const FileReader *reader) {
-    if (reader->descriptor >= 0)
-        close(reader->descriptor);
+void os_file_close(const OsFile *file) {
+    if (file->descriptor >= 0)
+        close(file->descriptor);
 }
 
-ScreeResult os_file_read(const FileReader *reader, uint64_t offset, void *bytes, size_t size, size_t *count) {
+ScreeResult os_file_read(const OsFile *file, uint64_t offset, void *bytes, size_t size, size_t *count) {
     ssize_t taken = 0;
     do
-        taken = pread(reader->descriptor, bytes, size, (off_t)offset);
+        taken = pread(file->descriptor, bytes, size, (off_t)offset);
     while (taken < 0 && errno == EINTR);
     *count = (size_t)taken;
     return taken < 0 ? error_from_errno("read") : SCREE_OK;
 }
 
-ScreeResult os_file_create_unnamed(const char *folder, FileReader *out) {
+ScreeResult os_file_create_unnamed(const char *folder, OsFile *out) {
     char path[PATH_MAX_BYTES];
     snprintf(path, sizeof path, "%s/.scree-XXXXXX", *folder ? folder : ".");
     out->descriptor = mkostemp(path, O_CLOEXEC);
@@ -53,7 +53,7 @@ ScreeResult os_file_create_unnamed(const char *folder, FileReader *out) {
     return SCREE_OK;
 }
 
-ScreeResult os_file_write(const FileReader *file, uint64_t offset, const void *bytes, size_t size) {
+ScreeResult os_file_write(const OsFile *file, uint64_t offset, const void *bytes, size_t size) {
     for (size_t done = 0; done < size;) {
         ssize_t count = pwrite(file->descriptor, (const char *)bytes + done, size - done, (off_t)(offset + done));
         if (count < 0 && errno != EINTR)
@@ -69,8 +69,8 @@ const char *os_temporary_folder(void) {
     return folder && *folder ? folder : "/var/tmp";
 }
 
-ScreeResult os_file_map(const FileReader *reader, const uint8_t **out) {
-    void *bytes = mmap(NULL, reader->size, PROT_READ, MAP_PRIVATE, reader->descriptor, 0);
+ScreeResult os_file_map(const OsFile *file, const uint8_t **out) {
+    void *bytes = mmap(NULL, file->size, PROT_READ, MAP_PRIVATE, file->descriptor, 0);
     if (bytes == MAP_FAILED)
         return error_from_errno("read");
     *out = bytes;

@@ -10,39 +10,39 @@ enum {
     MAX_READ_BYTES = 1 << 30 /* one call counts in 32 bits */
 };
 
-ScreeResult os_file_open(const char *path, FileReader *reader) {
-    reader->handle = CreateFileW(wide_from_utf8(path).text, GENERIC_READ, SHARE_ALL, NULL, OPEN_EXISTING,
-                                 FILE_FLAG_BACKUP_SEMANTICS, NULL);
-    if (reader->handle == INVALID_HANDLE_VALUE)
+ScreeResult os_file_open(const char *path, OsFile *file) {
+    file->handle = CreateFileW(wide_from_utf8(path).text, GENERIC_READ, SHARE_ALL, NULL, OPEN_EXISTING,
+                               FILE_FLAG_BACKUP_SEMANTICS, NULL);
+    if (file->handle == INVALID_HANDLE_VALUE)
         return windows_fail(SCREE_ERROR_IO, "open");
-    if (GetFileType(reader->handle) != FILE_TYPE_DISK || os_file_is_special(path))
+    if (GetFileType(file->handle) != FILE_TYPE_DISK || os_file_is_special(path))
         return FAIL(SCREE_ERROR_IO, "not a regular file");
     BY_HANDLE_FILE_INFORMATION about;
-    if (!GetFileInformationByHandle(reader->handle, &about))
+    if (!GetFileInformationByHandle(file->handle, &about))
         return windows_fail(SCREE_ERROR_IO, "read");
     uint64_t number = (uint64_t)about.nFileIndexHigh << 32 | about.nFileIndexLow;
-    reader->size = (uint64_t)about.nFileSizeHigh << 32 | about.nFileSizeLow;
-    reader->volume = about.dwVolumeSerialNumber;
-    reader->number = number == UINT64_MAX ? 0 : number; /* ReFS has numbers that do not fit */
+    file->size = (uint64_t)about.nFileSizeHigh << 32 | about.nFileSizeLow;
+    file->volume = about.dwVolumeSerialNumber;
+    file->number = number == UINT64_MAX ? 0 : number; /* ReFS has numbers that do not fit */
     return SCREE_OK;
 }
 
-void os_file_close(const FileReader *reader) {
-    if (reader->handle != INVALID_HANDLE_VALUE)
-        CloseHandle(reader->handle);
+void os_file_close(const OsFile *file) {
+    if (file->handle != INVALID_HANDLE_VALUE)
+        CloseHandle(file->handle);
 }
 
-ScreeResult os_file_read(const FileReader *reader, uint64_t offset, void *bytes, size_t size, size_t *count) {
+ScreeResult os_file_read(const OsFile *file, uint64_t offset, void *bytes, size_t size, size_t *count) {
     OVERLAPPED at = {.Offset = (DWORD)offset, .OffsetHigh = (DWORD)(offset >> 32)};
     DWORD taken = 0;
-    if (!ReadFile(reader->handle, bytes, (DWORD)MIN(size, MAX_READ_BYTES), &taken, &at) &&
+    if (!ReadFile(file->handle, bytes, (DWORD)MIN(size, MAX_READ_BYTES), &taken, &at) &&
         GetLastError() != ERROR_HANDLE_EOF)
         return windows_fail(SCREE_ERROR_IO, "read");
     *count = taken;
     return SCREE_OK;
 }
 
-ScreeResult os_file_create_unnamed(const char *folder, FileReader *out) {
+ScreeResult os_file_create_unnamed(const char *folder, OsFile *out) {
     wchar_t path[MAX_PATH];
     if (!GetTempFileNameW(wide_from_utf8(*folder ? folder : ".").text, L"scr", 0, path))
         return windows_fail(SCREE_ERROR_IO, "write");
@@ -51,7 +51,7 @@ ScreeResult os_file_create_unnamed(const char *folder, FileReader *out) {
     return out->handle != INVALID_HANDLE_VALUE ? SCREE_OK : windows_fail(SCREE_ERROR_IO, "write");
 }
 
-ScreeResult os_file_write(const FileReader *file, uint64_t offset, const void *bytes, size_t size) {
+ScreeResult os_file_write(const OsFile *file, uint64_t offset, const void *bytes, size_t size) {
     DWORD count = 0;
     for (size_t done = 0; done < size; done += count) {
         OVERLAPPED at = {.Offset = (DWORD)(offset + done), .OffsetHigh = (DWORD)((offset + done) >> 32)};
@@ -66,11 +66,11 @@ const char *os_temporary_folder(void) {
     return folder ? folder : ".";
 }
 
-ScreeResult os_file_map(const FileReader *reader, const uint8_t **out) {
-    HANDLE mapping = CreateFileMappingW(reader->handle, NULL, PAGE_READONLY, 0, 0, NULL);
+ScreeResult os_file_map(const OsFile *file, const uint8_t **out) {
+    HANDLE mapping = CreateFileMappingW(file->handle, NULL, PAGE_READONLY, 0, 0, NULL);
     if (!mapping)
         return windows_fail(SCREE_ERROR_IO, "read");
-    *out = MapViewOfFile(mapping, FILE_MAP_READ, 0, 0, reader->size);
+    *out = MapViewOfFile(mapping, FILE_MAP_READ, 0, 0, file->size);
     ScreeResult result = *out ? SCREE_OK : windows_fail(SCREE_ERROR_IO, "read");
     CloseHandle(mapping);
     return result;

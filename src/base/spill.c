@@ -16,7 +16,7 @@ enum {
 };
 
 typedef struct SpillFile {
-    FileReader file;
+    OsFile file;
     bool is_open;
     Array(uint32_t) users; /* per segment: the blobs in it, and one more while it is being filled */
     size_t first_free;     /* no segment before it is free */
@@ -144,8 +144,8 @@ ScreeResult spill_read(const Spill *spill, Blob blob, uint64_t offset, void *byt
         memcpy(bytes, blob.bytes + offset, size);
         return SCREE_OK;
     }
-    const FileReader *file = &spill->files[blob.offset >> FILE_SHIFT].file;
-    ScreeResult result = file_reader_read(file, offset_in_file(blob) + offset, bytes, size);
+    const OsFile *file = &spill->files[blob.offset >> FILE_SHIFT].file;
+    ScreeResult result = os_file_read_fully(file, offset_in_file(blob) + offset, bytes, size);
     if (result != SCREE_OK)
         error_prefix("a temporary file in %s", spill->folder);
     return result;

@@ -52,7 +52,9 @@ typedef struct Search {
     const ReadRequest *model;
     ReferenceUse use;
     bool found_outside; /* a file of that name exists, but outside the root */
-    Companion *out;
+    char *path;
+    MappedFile *file; /* receives the file, or if NULL: */
+    FileReader **reader;
 } Search;
 
 static bool is_separator(char character) {
@@ -66,7 +68,7 @@ static Text last_parts(Text name, int count) {
     return name;
 }
 
-ScreeResult companion_spell(const char *model_path, char path[PATH_MAX_BYTES]) {
+static ScreeResult expand_own_name(const char *model_path, char path[PATH_MAX_BYTES]) {
     const char *token = text_find(text_of(path), OWN_NAME);
     if (token) {
         char expanded[PATH_MAX_BYTES];
@@ -76,12 +78,39 @@ ScreeResult companion_spell(const char *model_path, char path[PATH_MAX_BYTES]) {
             return FAIL(SCREE_ERROR_IO, "its path is too long");
         memcpy(path, expanded, strlen(expanded) + 1);
     }
+    return SCREE_OK;
+}
+
+ScreeResult companion_spell(const char *model_path, char path[PATH_MAX_BYTES]) {
+    TRY(expand_own_name(model_path, path));
     return path_match_case(path);
+}
+
+static ScreeResult take_from_provider(const Search *search) {
+    if (search->use != REFERENCE_READ)
+        return SCREE_OK;
+    if (!search->file)
+        return file_reader_open_from(search->model->provider, search->path, search->reader);
+    FileReader *reader = NULL;
+    TRY(file_reader_open_from(search->model->provider, search->path, &reader));
+    ScreeResult result = file_reader_map(reader, search->file);
+    file_reader_close(reader);
+    return result;
+}
+
+static ScreeResult take_from_disk(Search *search) {
+    Location location;
+    ScreeResult result = root_locate(search->model->path, search->model->root, search->path, &location);
+    search->found_outside |= location.is_outside;
+    if (result != SCREE_OK || search->use != REFERENCE_READ)
+        return result;
+    return search->file ? file_map(location.resolved, search->file)
+                        : file_reader_open(location.resolved, search->reader);
 }
 
 static ScreeResult try_path(Search *search, Text folder, Text name) {
     const ReadRequest *model = search->model;
-    char *path = search->out->path;
+    char *path = search->path;
     if (text_length(folder) + text_length(name) >= PATH_MAX_BYTES)
         return FAIL(SCREE_ERROR_IO, "its path is too long");
     memcpy(path, folder.at, text_length(folder));
@@ -93,18 +122,13 @@ static ScreeResult try_path(Search *search, Text folder, Text name) {
     if (model->watcher)
         model->watcher->looking_for(model->watcher->user, path, text_length(name) && is_separator(*name.at),
                                     search->use);
-    TRY(companion_spell(model->path, path));
+    TRY((model->provider.open ? expand_own_name : companion_spell)(model->path, path));
     if (model->files.named)
         model->files.named(model->files.user, path);
-    Location location;
-    ScreeResult result = root_locate(model->path, model->root, path, &location);
-    search->found_outside |= location.is_outside;
-    return result == SCREE_OK && search->use == REFERENCE_READ ? file_map(location.resolved, &search->out->file)
-                                                               : result;
+    return model->provider.open ? take_from_provider(search) : take_from_disk(search);
 }
 
 static ScreeResult find(Search *search, const char *beside, Text name, int parts_kept) {
-    search->out->file = (MappedFile){0};
     Text folder = {beside, beside + path_folder_length(beside)};
     if (text_length(name) >= 2 && *name.at == '"' && name.end[-1] == '"')
         name = (Text){name.at + 1, name.end - 1};
@@ -122,11 +146,10 @@ static ScreeResult find(Search *search, const char *beside, Text name, int parts
     return result;
 }
 
-static ScreeResult map(const ReadRequest *model, const char *beside, Text name, int parts_kept, Companion *out) {
-    Search search = {.model = model, .use = REFERENCE_READ, .out = out};
+static ScreeResult take(Search search, const char *beside, Text name, int parts_kept) {
     ScreeResult result = find(&search, beside, name, parts_kept);
     if (result == SCREE_OK && search.found_outside)
-        log_warning(model->logger,
+        log_warning(search.model->logger,
                     "using a file of the same name beside the model for '%.*s', which lies " OUTSIDE_ROOT,
                     TEXT_QUOTE(name));
     if (result == SCREE_ERROR_IO && search.found_outside)
@@ -138,18 +161,30 @@ static ScreeResult map(const ReadRequest *model, const char *beside, Text name, 
 }
 
 ScreeResult companion_map(const ReadRequest *model, const char *beside, Text name, Companion *out) {
-    return map(model, beside, name, MAX_PARTS_KEPT, out);
+    out->file = (MappedFile){0};
+    return take((Search){.model = model, .path = out->path, .file = &out->file}, beside, name, MAX_PARTS_KEPT);
 }
 
 ScreeResult companion_map_exactly(const ReadRequest *model, const char *beside, Text name, Companion *out) {
-    return map(model, beside, name, 0, out);
+    out->file = (MappedFile){0};
+    return take((Search){.model = model, .path = out->path, .file = &out->file}, beside, name, 0);
+}
+
+ScreeResult companion_open(const ReadRequest *model, const char *beside, Text name, CompanionReader *out) {
+    out->reader = NULL;
+    return take((Search){.model = model, .path = out->path, .reader = &out->reader}, beside, name, MAX_PARTS_KEPT);
+}
+
+ScreeResult companion_open_exactly(const ReadRequest *model, const char *beside, Text name, CompanionReader *out) {
+    out->reader = NULL;
+    return take((Search){.model = model, .path = out->path, .reader = &out->reader}, beside, name, 0);
 }
 
 ScreeResult companion_mention(const ReadRequest *model, const char *beside, Text name) {
     if (!text_length(name) || !(model->watcher || model->files.named))
         return SCREE_OK;
-    Companion unread;
-    Search search = {.model = model, .use = REFERENCE_MENTIONED, .out = &unread};
+    char path[PATH_MAX_BYTES];
+    Search search = {.model = model, .use = REFERENCE_MENTIONED, .path = path};
     ScreeResult result = find(&search, beside, name, MAX_PARTS_KEPT);
     return result == SCREE_ERROR_MEMORY ? result : SCREE_OK;
 }

@@ -38,6 +38,15 @@ ScreeResult companion_map(const ReadRequest *model, const char *beside, Text nam
 /* Likewise, but no folder is dropped. */
 ScreeResult companion_map_exactly(const ReadRequest *model, const char *beside, Text name, Companion *out);
 
+typedef struct CompanionReader {
+    char path[PATH_MAX_BYTES];
+    FileReader *reader; /* NULL after a failure */
+} CompanionReader;
+
+/* The same two, for reading by offset. Park a reader that is kept for long; a model may name thousands of files. */
+ScreeResult companion_open(const ReadRequest *model, const char *beside, Text name, CompanionReader *out);
+ScreeResult companion_open_exactly(const ReadRequest *model, const char *beside, Text name, CompanionReader *out);
+
 /* Notifies the watchers of a file that the model references but the reader does not open. Fails only if memory runs
  * out. */
 ScreeResult companion_mention(const ReadRequest *model, const char *beside, Text name);

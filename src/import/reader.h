@@ -12,6 +12,7 @@ typedef struct ReadRequest {
     MappedFile file;  /* not empty */
     const ScreeLogger *logger;
     ScreeFileWatcher files;
+    ScreeFileProvider provider;   /* open the model with file_reader_open_from */
     const SourceWatcher *watcher; /* may be NULL */
 } ReadRequest;
 

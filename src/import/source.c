@@ -54,8 +54,12 @@ static ScreeResult read_file(ReadRequest *request, Source *source) {
 ScreeResult source_read_watched(const char *path, const ScreeCookDesc *desc, const SourceWatcher *watcher,
                                 Workspace *workspace, Source *out) {
     *out = (Source){0};
-    ReadRequest request = {
-        .path = path, .root = desc->root, .logger = &desc->logger, .files = desc->files, .watcher = watcher};
+    ReadRequest request = {.path = path,
+                           .root = desc->root,
+                           .logger = &desc->logger,
+                           .files = desc->files,
+                           .provider = desc->provider,
+                           .watcher = watcher};
     ScreeResult result = read_file(&request, out);
     file_unmap(&request.file);
     if (result == SCREE_OK && workspace)

@@ -60,6 +60,40 @@ static void only_regular_files_are_read_or_replaced(void **state) {
     assert_fails(file_write(scratch_path("absent/file").text, "x", 1), SCREE_ERROR_IO, NO_FOLDER);
 }
 
+static void a_parked_reader_notices_a_change(void **state) {
+    FileReader *reader = NULL;
+    char text[3] = "";
+    assert_ok(file_reader_open(scratch_file("parked", "scree", 5).text, &reader));
+    file_reader_park(reader);
+    assert_ok(file_reader_read(reader, 1, text, 2));
+    assert_string_equal(text, "cr");
+    scratch_file("parked", "gravel", 6);
+    assert_fails(file_reader_read(reader, 1, text, 2), SCREE_ERROR_IO, "has changed");
+    file_reader_close(reader);
+}
+
+static void count_release(void *user) {
+    ++*(int *)user;
+}
+
+static void an_input_is_released_with_its_last_reference(void **state) {
+    int releases = 0;
+    FileReader *reader = NULL;
+    char text[3] = "";
+    ScreeInput input = {.size_bytes = 5, .release = count_release, .user = &releases};
+    assert_fails(file_reader_from_input(&input, &reader), SCREE_ERROR_ARGUMENT, "neither bytes nor");
+    assert_int_equal(releases, 1);
+    input.bytes = "scree";
+    assert_ok(file_reader_from_input(&input, &reader));
+    file_reader_close(file_reader_retain(reader));
+    assert_ok(file_reader_read(reader, 3, text, 2));
+    assert_string_equal(text, "ee");
+    assert_fails(file_reader_read(reader, 4, text, 2), SCREE_ERROR_IO, "past the end");
+    assert_int_equal(releases, 1);
+    file_reader_close(reader);
+    assert_int_equal(releases, 2);
+}
+
 static void extensions_match_in_any_case(void **state) {
     assert_true(path_has_extension("a.b/Scan.PlY", ".ply"));
     assert_false(path_has_extension("a.ply/scan", ".ply"));
@@ -72,6 +106,8 @@ int main(int argc, char **argv) {
         cmocka_unit_test(what_is_written_is_read),
         cmocka_unit_test(a_file_changes_whole_or_not_at_all),
         cmocka_unit_test(only_regular_files_are_read_or_replaced),
+        cmocka_unit_test(a_parked_reader_notices_a_change),
+        cmocka_unit_test(an_input_is_released_with_its_last_reference),
         cmocka_unit_test(extensions_match_in_any_case),
     };
     return RUN_TESTS(argc, argv, tests, NULL, NULL);
