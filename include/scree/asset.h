@@ -14,6 +14,14 @@ typedef struct ScreeProgress {
     void *user;
 } ScreeProgress;
 
+/* How textures are stored. Lossy storage keeps a PSNR of at least 42 dB in every tile, and never touches a tile that
+ * has transparency. */
+typedef enum ScreeTextureQuality {
+    SCREE_TEXTURE_QUALITY_AUTO,     /* lossy only if the image is: JPEG, or lossy WebP */
+    SCREE_TEXTURE_QUALITY_LOSSLESS, /* exactly the decoded pixels of every image */
+    SCREE_TEXTURE_QUALITY_COMPACT,  /* lossy wherever that is smaller */
+} ScreeTextureQuality;
+
 typedef struct ScreeCookDesc {
     uint32_t threads;     /* default: one per core; the result never depends on it */
     bool face_ids;        /* keep each source triangle's number */
@@ -37,7 +45,8 @@ typedef struct ScreeCookDesc {
     /* Supplies the models and the files that they name, in place of the disk; `root` and the cache are then not used.
      * Paths that a model names are joined to its folder, and may be absolute or hold "..". */
     ScreeFileProvider provider;
-    uint64_t reserved[8];
+    ScreeTextureQuality texture_quality;
+    uint64_t reserved[7];
 } ScreeCookDesc;
 
 /* Opens a .scree file, or reads and cooks a source file; the extension decides, in any letter case. Errors and warnings
@@ -70,7 +79,10 @@ typedef struct ScreeAssetInfo {
     /* True for an OBJ or PLY with vertex colours or textures, as scans have: its lighting is probably baked in. Known
      * without cooking. */
     bool has_captured_colors;
-    uint64_t reserved[15];
+    /* These two are zero until the file is cooked. */
+    uint64_t textures;      /* an image that serves as both colour and data counts twice */
+    uint64_t texture_bytes; /* as stored, with all mips */
+    uint64_t reserved[13];
 } ScreeAssetInfo;
 
 SCREE_API ScreeAssetInfo scree_asset_info(const ScreeAsset *asset);

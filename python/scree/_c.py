@@ -124,14 +124,15 @@ class CookDesc(Structure):
     _fields_ = _fields(
         threads=u32, face_ids=c_bool, position_step=c_double, progress=Progress, logger=Logger, cache_folder=c_char_p,
         cache_limit_bytes=u64, root=c_char_p, files=FileWatcher, jobs=c_void_p, memory_bytes=u64,
-        temporary_folder=c_char_p, provider=FileProvider, reserved=u64 * 8)
+        temporary_folder=c_char_p, provider=FileProvider, texture_quality=u32, reserved=u64 * 7)
 
 
 class AssetInfo(Structure):
     _fields_ = _fields(
         triangles=u64, unique_triangles=u64, instances=u32, meshes=u32, materials=u32, cameras=u32,
         bounds=c_double * 3 * 2, face_ids=c_bool, clusters=u64, levels=u32, root_triangles=u32, pages=u32,
-        geometry_bytes=u64, file_bytes=u64, has_captured_colors=c_bool, reserved=u64 * 15)
+        geometry_bytes=u64, file_bytes=u64, has_captured_colors=c_bool, textures=u64, texture_bytes=u64,
+        reserved=u64 * 13)
 
 
 class ModelDesc(Structure):

@@ -51,6 +51,29 @@ void archive_bool(Archive *archive, bool *value) {
         *value = number;
 }
 
+void archive_name(Archive *archive, const char **name) {
+    bool is_present = *name;
+    archive_bool(archive, &is_present);
+    if (!is_present || !archive_ok(archive))
+        return;
+    uint32_t length = *name ? (uint32_t)strlen(*name) : 0;
+    archive_u32(archive, &length);
+    if (archive->reading) /* two bytes a character leave space for the terminator */
+        *name = length ? archive_allocate(archive, archive->arena, length, 1, 2) : "";
+    archive_bytes(archive, (char *)*name, length);
+}
+
+/* A name from glTF is a URI, whose separators may be escaped. */
+void archive_file_name(Archive *archive, const char **name) {
+    static const char *const separators[] = {"/", "\\", "%2F", "%2f", "%5C", "%5c"};
+    const char *written = *name;
+    for (const char *at = *name; at && *at; at++)
+        for (size_t i = 0; i < COUNT_OF(separators); i++)
+            if (strncmp(at, separators[i], strlen(separators[i])) == 0)
+                written = at + strlen(separators[i]);
+    archive_name(archive, archive->reading ? name : &written);
+}
+
 static void archive_reals(Archive *archive, void *values, size_t count, size_t item_bytes) {
     archive_bytes(archive, values, count * item_bytes);
     for (size_t i = 0; i < count && archive_ok(archive); i++) {

@@ -22,6 +22,12 @@ void archive_u32(Archive *archive, uint32_t *value);
 void archive_u64(Archive *archive, uint64_t *value);
 void archive_bool(Archive *archive, bool *value);
 
+/* An optional string. */
+void archive_name(Archive *archive, const char **name);
+
+/* The same, written without its folders, as files get shared. */
+void archive_file_name(Archive *archive, const char **name);
+
 /* Any enum, whose values run from 0 to `last`. */
 void archive_enum(Archive *archive, void *value, uint32_t last);
 

@@ -1,6 +1,7 @@
 #include "asset/asset.h"
 
 #include "asset/deferred.h"
+#include "asset/tile_store.h"
 #include "base/file.h"
 
 ScreeAsset *asset_retain(const ScreeAsset *asset) {
@@ -19,6 +20,7 @@ void scree_asset_destroy(ScreeAsset *asset) {
         plain_mesh_free(&asset->meshes.items[i].plain);
     for (size_t i = 0; i < asset->pages.count; i++)
         spill_drop(asset->spill, &asset->pages.items[i].stored);
+    texture_table_free(&asset->textures, asset->spill);
     spill_destroy(asset->spill);
     free(asset->meshes.items);
     free(asset->members.items);
@@ -60,6 +62,8 @@ ScreeAssetInfo scree_asset_info(const ScreeAsset *asset) {
         return (ScreeAssetInfo){0};
     ScreeAssetInfo info = asset->summary;
     info.face_ids = asset->has_face_ids;
+    info.textures = (uint32_t)asset->textures.list.count;
+    info.texture_bytes = tile_index_bytes(&asset->textures) + asset->textures.data_bytes;
     info.pages = (uint32_t)asset->pages.count;
     for (size_t i = 0; i < asset->pages.count; i++) {
         info.clusters += asset->pages.items[i].cluster_count;

@@ -7,6 +7,7 @@
 #include "asset/description.h"
 #include "asset/layout.h"
 #include "asset/mesh.h"
+#include "asset/texture_table.h"
 #include "base/spill.h"
 
 #include <stdatomic.h>
@@ -58,6 +59,7 @@ typedef struct AssetPage {
 
 struct ScreeAsset {
     SceneDescription description;
+    TextureTable textures;
     Array(AssetMesh) meshes;
     Array(AssetMember) members; /* in the order of their joined meshes */
     Array(AssetLevel) levels;

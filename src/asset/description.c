@@ -1,5 +1,7 @@
 #include "asset/description.h"
 
+#include "base/file.h"
+
 #include <inttypes.h>
 
 enum {
@@ -146,6 +148,8 @@ ScreePart description_part(const SceneDescription *description, uint32_t index) 
 
 void description_free(SceneDescription *description) {
     arena_free(&description->arena);
+    for (size_t i = 0; i < description->images.count; i++)
+        file_reader_close(description->images.items[i].file);
     free(description->images.items);
     free(description->materials.items);
     free(description->nodes.items);

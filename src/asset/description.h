@@ -12,11 +12,13 @@
 
 #define NO_INDEX UINT32_MAX
 
-/* A PNG, JPEG, TIFF or WebP file, kept as it came. */
+/* A PNG, JPEG, TIFF or WebP file, in memory or still unread. */
 typedef struct AssetImage {
     const char *name;
-    const uint8_t *bytes;
+    const uint8_t *bytes; /* NULL if it has a file */
     size_t size;
+    struct FileReader *file; /* holds it from `offset` on; a reference, which description_free drops */
+    uint64_t offset;
 } AssetImage;
 
 typedef enum MapKind {

@@ -2,6 +2,7 @@
 #include "asset/container.h"
 #include "asset/deferred.h"
 #include "asset/sections.h"
+#include "asset/tile_store.h"
 
 #include <string.h>
 
@@ -9,7 +10,8 @@ static bool is_known(const Section *section) {
     for (uint32_t i = 0; i < SECTION_KIND_COUNT; i++)
         if (strcmp(section->name, section_kind(i)->name) == 0)
             return true;
-    return strcmp(section->name, PAGE_DATA_SECTION) == 0;
+    return strcmp(section->name, PAGE_DATA_SECTION) == 0 || strcmp(section->name, TILE_INDEX_SECTION) == 0 ||
+           strcmp(section->name, TILE_DATA_SECTION) == 0;
 }
 
 static ScreeResult find_section(const Container *container, const char *name, bool is_required, const Section **out) {
@@ -52,6 +54,13 @@ static ScreeResult locate_pages(const Container *container, ScreeAsset *asset) {
     return size == section->size ? SCREE_OK : FAIL(SCREE_ERROR_FORMAT, "the pages' sizes do not add up to their data");
 }
 
+static ScreeResult locate_tiles(const Container *container, ScreeAsset *asset) {
+    const Section *index = NULL, *data = NULL;
+    TRY(find_section(container, TILE_INDEX_SECTION, false, &index));
+    TRY(find_section(container, TILE_DATA_SECTION, false, &data));
+    return tiles_locate(asset, index, data);
+}
+
 static ScreeResult read_asset(const char *path, ScreeAsset *asset) {
     asset->path = arena_string(&asset->description.arena, path);
     if (!asset->path)
@@ -68,6 +77,7 @@ static ScreeResult read_asset(const char *path, ScreeAsset *asset) {
     for (uint32_t i = 0; i < SECTION_KIND_COUNT; i++)
         TRY(read_section(&container, i, asset));
     TRY(locate_pages(&container, asset));
+    TRY(locate_tiles(&container, asset));
     TRY(asset_check(asset));
     TRY(asset_summarize(asset));
     asset->summary.file_bytes = container.file_bytes;

@@ -1,6 +1,7 @@
 #include "asset/container.h"
 #include "asset/deferred.h"
 #include "asset/sections.h"
+#include "asset/tile_store.h"
 
 #include <stdio.h>
 
@@ -12,6 +13,7 @@ typedef struct Saver {
     const ScreeAsset *asset;
     const ScreeCookDesc *desc;
     Container container;
+    double tile_share; /* of the file */
     ByteArray stored[SECTION_KIND_COUNT];
 } Saver;
 
@@ -20,6 +22,11 @@ static ScreeResult report(const Saver *saver, double fraction) {
     if (desc && desc->progress.report && !desc->progress.report(desc->progress.user, fraction))
         return FAIL(SCREE_ERROR_CANCELLED, "saving was cancelled");
     return SCREE_OK;
+}
+
+static ScreeResult report_tiles(const void *user, double fraction) {
+    const Saver *saver = user;
+    return report(saver, fraction * saver->tile_share);
 }
 
 static Section *add_section(Container *container, const char *name, uint32_t flags, uint32_t stride) {
@@ -59,6 +66,11 @@ static ScreeResult write_asset(Saver *saver, FileWriter *writer) {
         TRY(report(saver, 0));
         TRY(store_section(saver, i));
     }
+    if (asset->textures.tile_count) {
+        add_section(&saver->container, TILE_INDEX_SECTION, SECTION_REQUIRED, 0)->size =
+            tile_index_bytes(&asset->textures);
+        add_section(&saver->container, TILE_DATA_SECTION, SECTION_REQUIRED, 0)->size = asset->textures.data_bytes;
+    }
     Section *page_data = add_section(&saver->container, PAGE_DATA_SECTION, SECTION_REQUIRED, 0);
     for (size_t i = 0; i < asset->pages.count; i++)
         page_data->size += asset->pages.items[i].stored_bytes;
@@ -66,9 +78,11 @@ static ScreeResult write_asset(Saver *saver, FileWriter *writer) {
     TRY(container_write(&saver->container, writer));
     for (uint32_t i = 0; i < SECTION_KIND_COUNT; i++)
         TRY(file_writer_append(writer, saver->stored[i].items, saver->stored[i].count));
+    saver->tile_share = (double)asset->textures.data_bytes / (double)saver->container.file_bytes;
+    TRY(asset_tiles_write(asset, writer, report_tiles, saver));
     for (uint32_t i = 0; i < asset->pages.count; i++) {
         if (i % PAGES_PER_REPORT == 0)
-            TRY(report(saver, (double)i / (double)asset->pages.count));
+            TRY(report(saver, saver->tile_share + (1 - saver->tile_share) * i / (double)asset->pages.count));
         TRY(write_page(asset, i, writer));
     }
     return report(saver, 1);

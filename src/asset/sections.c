@@ -39,16 +39,6 @@ static bool transfer_presence(Archive *archive, bool present) {
     return present && archive_ok(archive);
 }
 
-static void transfer_name(Archive *archive, const char **name) {
-    if (!transfer_presence(archive, *name))
-        return;
-    uint32_t length = *name ? (uint32_t)strlen(*name) : 0;
-    archive_u32(archive, &length);
-    if (archive->reading) /* two bytes a character leave space for the terminator */
-        *name = length ? archive_allocate(archive, archive->arena, length, 1, 2) : "";
-    archive_bytes(archive, (char *)*name, length);
-}
-
 /* `count` runs of `width` floats, in the scene description's arena. */
 static void transfer_floats(Archive *archive, const float **values, size_t count, size_t width) {
     if (archive->reading)
@@ -56,21 +46,8 @@ static void transfer_floats(Archive *archive, const float **values, size_t count
     archive_f32s(archive, (float *)*values, count * width);
 }
 
-/* A name from glTF is a URI, whose separators may be escaped. */
-static const char *without_folders(const char *path) {
-    static const char *const separators[] = {"/", "\\", "%2F", "%2f", "%5C", "%5c"};
-    const char *name = path;
-    for (const char *at = path; at && *at; at++)
-        for (size_t i = 0; i < COUNT_OF(separators); i++)
-            if (strncmp(at, separators[i], strlen(separators[i])) == 0)
-                name = at + strlen(separators[i]);
-    return name;
-}
-
-/* Files get shared, so an image's name must not reveal its folder. */
 static void transfer_image(Archive *archive, AssetImage *image) {
-    const char *written_name = without_folders(image->name);
-    transfer_name(archive, archive->reading ? &image->name : &written_name);
+    archive_file_name(archive, &image->name);
     uint64_t size = image->size;
     archive_u64(archive, &size);
     if (archive->reading)
@@ -148,7 +125,7 @@ static void transfer_channel(Archive *archive, AssetChannel *channel) {
 }
 
 static void transfer_animation(Archive *archive, AssetAnimation *animation) {
-    transfer_name(archive, &animation->name);
+    archive_name(archive, &animation->name);
     archive_u32(archive, &animation->channel_count);
     ARCHIVE_ALLOCATE(archive, archive->arena, animation->channels, animation->channel_count, CHANNEL_BYTES);
     for (uint32_t i = 0; i < animation->channel_count && archive_ok(archive); i++)
@@ -363,6 +340,7 @@ const SectionKind *section_kind(uint32_t index) {
         {"surfaces", 1, transfer_surfaces},
         {"appearance", 1, transfer_appearance},
         {"names", 1, part_section_transfer},
+        {"textures", 1, texture_table_transfer},
     };
     return &kinds[index];
 }

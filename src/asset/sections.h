@@ -9,7 +9,7 @@
 enum {
     REQUIRED_SECTION_COUNT = 15,  /* these come first; a file may lack the others, and a reader may skip them */
     VERSION_1_SECTION_COUNT = 14, /* of those */
-    SECTION_KIND_COUNT = 17
+    SECTION_KIND_COUNT = 18
 };
 
 typedef struct SectionKind {

@@ -13,6 +13,7 @@ typedef struct TextureInfo {
     const char *name; /* of its image; may be NULL */
     uint32_t width, height, mip_count;
     bool is_srgb;
+    bool is_mask; /* its mips keep its alpha-test coverage, but those of under 8 texels on both sides cannot */
 } TextureInfo;
 
 typedef struct TexelRect {

@@ -42,6 +42,9 @@ ScreeResult file_reader_map(const FileReader *reader, MappedFile *out);
 /* Whether both are known to be one file on disk, under any names. */
 bool file_reader_is_same(const FileReader *a, const FileReader *b);
 
+/* The device and the inode, to look such files up by. False where there are none. */
+bool file_reader_identify(const FileReader *reader, uint64_t out[2]);
+
 /* Gives up the file descriptor, so that any number of readers can be kept. From then on each read opens the file again,
  * and fails if it was replaced or changed its size. No other thread may be using the reader. */
 void file_reader_park(FileReader *reader);

@@ -112,6 +112,12 @@ bool file_reader_is_same(const FileReader *a, const FileReader *b) {
     return a->file.number && a->file.number == b->file.number && a->file.volume == b->file.volume;
 }
 
+bool file_reader_identify(const FileReader *reader, uint64_t out[2]) {
+    out[0] = reader->file.volume;
+    out[1] = reader->file.number;
+    return reader->file.number;
+}
+
 void file_reader_park(FileReader *reader) {
     if (reader->is_open)
         os_file_close(&reader->file);

@@ -5,6 +5,7 @@
 #include "cook/normals.h"
 #include "cook/pages.h"
 #include "cook/plain.h"
+#include "cook/textures/textures.h"
 #include "cook/twins.h"
 
 #include <string.h>
@@ -129,6 +130,7 @@ static ScreeResult cook_meshes(CookContext *context) {
     }
 
     TRY(cook_advance(cook, 0));
+    TRY(textures_cook(cook, source, asset));
     TRY(build_hierarchies(context));
     TRY(pages_build(cook, context->hierarchies, asset->meshes.count, asset));
     for (size_t i = 0; i < asset->meshes.count; i++)

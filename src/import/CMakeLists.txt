@@ -1,12 +1,13 @@
 scree_add_layer(import
-    SOURCES source.c chunks.c cleanup.c decimal.cpp image.c image_tiff.c
+    SOURCES source.c chunks.c cleanup.c decimal.cpp
+            image.c image_jpeg.c image_png.c image_tiff.c image_webp.c
             color_range.c coloring.c companion.c names.c polygons.c smoothing.c text.c textures.c triangulate.c udim.c
             mtl.c mtl_library.c mtl_material.c mtl_statements.c obj.c objects.c
             ply.c ply_colors.c ply_header.c ply_names.c ply_rows.c stl.c
     LIBRARIES scree_asset)
 
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
-pkg_check_modules(image_codecs REQUIRED IMPORTED_TARGET libpng libtiff-4>=4.5 libturbojpeg>=3.1 libwebp)
+pkg_check_modules(image_codecs REQUIRED IMPORTED_TARGET libpng libtiff-4>=4.5 libjpeg>=3.1 libwebp)
 find_package(FastFloat CONFIG REQUIRED)
 target_link_libraries(scree_import PRIVATE FastFloat::fast_float PkgConfig::image_codecs PkgConfig::xxhash)
 

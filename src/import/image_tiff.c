@@ -1,7 +1,4 @@
-#include "import/image_tiff.h"
-
-#include "base/maths.h"
-#include "base/memory.h"
+#include "import/image_codec.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -15,20 +12,18 @@ enum {
 };
 
 typedef struct TiffInput {
-    const uint8_t *bytes;
+    ImageReader *reader;
+    TIFF *tiff;
     uint64_t size, at;
+    uint8_t *block, *raw; /* a strip or a tile, decoded and as stored */
     bool lacked_memory;
     char error[1024]; /* the first error; libtiff requires this size */
 } TiffInput;
 
 static tmsize_t read_input(thandle_t handle, void *out, tmsize_t size) {
     TiffInput *input = handle;
-    if (input->at >= input->size)
-        return 0;
-    size_t count = (size_t)MIN((uint64_t)size, input->size - input->at);
-    memcpy(out, input->bytes + input->at, count);
-    input->at += count;
-    return (tmsize_t)count;
+    size_t count = (size_t)size;
+    return image_read_bytes(input->reader, &input->at, out, &count) == SCREE_OK ? (tmsize_t)count : 0;
 }
 
 static toff_t seek_input(thandle_t handle, toff_t offset, int from) {
@@ -38,13 +33,6 @@ static toff_t seek_input(thandle_t handle, toff_t offset, int from) {
 
 static toff_t measure_input(thandle_t handle) {
     return ((const TiffInput *)handle)->size;
-}
-
-static int map_input(thandle_t handle, void **bytes, toff_t *size) {
-    const TiffInput *input = handle;
-    *bytes = (void *)input->bytes;
-    *size = input->size;
-    return 1;
 }
 
 static int close_input(thandle_t handle) {
@@ -124,7 +112,7 @@ static ScreeResult check_blocks(TIFF *tiff, const TiffInput *input) {
     return SCREE_OK;
 }
 
-/* A strip or a tile, decoded. */
+/* A strip or a tile, in the band of rows that it spans. */
 typedef struct Block {
     uint8_t *bytes;
     uint32_t left, top, width, height;
@@ -133,9 +121,9 @@ typedef struct Block {
 } Block;
 
 static void copy_sample(Block block, size_t sample, Image out, size_t channel) {
-    size_t width = MIN(block.width, out.width - block.left), height = MIN(block.height, out.height - block.top);
-    for (size_t y = 0; y < height; y++) {
-        uint8_t *to = &out.rgba[((block.top + y) * out.width + block.left) * 4 + channel];
+    size_t width = MIN(block.width, out.width - block.left);
+    for (size_t y = 0; y < out.height; y++) {
+        uint8_t *to = &out.rgba[(y * out.width + block.left) * 4 + channel];
         size_t from = y * block.width * block.samples + sample;
         for (size_t x = 0; x < width; x++, from += block.samples)
             to[x * 4] = (uint8_t)(block.is_wide ? (((uint16_t *)block.bytes)[from] + 128) / 257 : block.bytes[from]);
@@ -159,29 +147,40 @@ static bool copy_block(TIFF *tiff, Block block, const uint16_t samples[4], size_
     return true;
 }
 
-static ScreeResult copy_samples(TIFF *tiff, const TiffInput *input, Image out) {
-    bool is_tiled = TIFFIsTiled(tiff);
+static uint32_t block_height(TIFF *tiff) {
+    uint32_t height = 0;
+    TIFFGetFieldDefaulted(tiff, TIFFIsTiled(tiff) ? TIFFTAG_TILELENGTH : TIFFTAG_ROWSPERSTRIP, &height);
+    return height;
+}
+
+static tmsize_t block_bytes(TIFF *tiff) {
+    return TIFFIsTiled(tiff) ? TIFFTileSize(tiff) : TIFFStripSize(tiff);
+}
+
+/* `out` takes the rows from `first_row`, at which a block begins. */
+static ScreeResult copy_samples(TIFF *tiff, TiffInput *input, uint32_t first_row, Image out) {
     uint16_t sample_count = short_field(tiff, TIFFTAG_SAMPLESPERPIXEL);
     Block block = {.width = out.width,
+                   .height = block_height(tiff),
                    .samples = short_field(tiff, TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE ? 1 : sample_count,
                    .is_wide = short_field(tiff, TIFFTAG_BITSPERSAMPLE) == 16};
-    TIFFGetFieldDefaulted(tiff, is_tiled ? TIFFTAG_TILELENGTH : TIFFTAG_ROWSPERSTRIP, &block.height);
-    if (is_tiled)
+    if (TIFFIsTiled(tiff))
         TIFFGetField(tiff, TIFFTAG_TILEWIDTH, &block.width);
     bool is_rgb = short_field(tiff, TIFFTAG_PHOTOMETRIC) == PHOTOMETRIC_RGB;
     const uint16_t *samples = is_rgb ? (const uint16_t[]){0, 1, 2, 3} : (const uint16_t[]){0, 0, 0, 1};
     size_t channel_count = samples[3] < sample_count ? 4 : 3;
-    tmsize_t block_bytes = is_tiled ? TIFFTileSize(tiff) : TIFFStripSize(tiff);
-    bool is_read = block_bytes > 0;
-    TRY(ALLOCATE(block.bytes, (size_t)block_bytes));
+    bool is_read = block_bytes(tiff) > 0;
+    if (!input->block)
+        TRY(ALLOCATE(input->block, (size_t)block_bytes(tiff)));
+    block.bytes = input->block;
     for (uint64_t top = 0; is_read && top < out.height; top += block.height) {
+        Image band = {out.width, (uint32_t)MIN(block.height, out.height - top), out.rgba + top * out.width * 4};
         for (uint64_t left = 0; is_read && left < out.width; left += block.width) {
             block.left = (uint32_t)left;
-            block.top = (uint32_t)top;
-            is_read = copy_block(tiff, block, samples, channel_count, out);
+            block.top = first_row + (uint32_t)top;
+            is_read = copy_block(tiff, block, samples, channel_count, band);
         }
     }
-    free(block.bytes);
     return is_read ? SCREE_OK : fail_with(SCREE_ERROR_FORMAT, input);
 }
 
@@ -199,8 +198,8 @@ static ScreeResult convert_samples(TIFF *tiff, TiffInput *input, Image out) {
 }
 
 /* Gives the pixels in the order in which the file stores them. */
-static ScreeResult read_pixels(TIFF *tiff, TiffInput *input, Image out) {
-    TRY(is_plain(tiff) ? copy_samples(tiff, input, out) : convert_samples(tiff, input, out));
+static ScreeResult read_pixels(TIFF *tiff, TiffInput *input, uint32_t first_row, Image out) {
+    TRY(is_plain(tiff) ? copy_samples(tiff, input, first_row, out) : convert_samples(tiff, input, out));
     uint16_t alpha = alpha_kind(tiff);
     bool is_inverted = is_plain(tiff) && short_field(tiff, TIFFTAG_PHOTOMETRIC) == PHOTOMETRIC_MINISWHITE;
     for (uint8_t *pixel = out.rgba; pixel < out.rgba + (size_t)out.width * out.height * 4; pixel += 4) {
@@ -235,10 +234,10 @@ static void apply_orientation(const uint8_t *stored, uint16_t orientation, Image
 static ScreeResult decode(TIFF *tiff, TiffInput *input, Image out) {
     uint16_t orientation = short_field(tiff, TIFFTAG_ORIENTATION);
     if (orientation == ORIENTATION_TOPLEFT)
-        return read_pixels(tiff, input, out);
+        return read_pixels(tiff, input, input->reader->next_row, out);
     Image stored = is_transposed(orientation) ? (Image){.width = out.height, .height = out.width} : out;
     TRY(ALLOCATE(stored.rgba, (size_t)out.width * out.height * 4));
-    ScreeResult result = read_pixels(tiff, input, stored);
+    ScreeResult result = read_pixels(tiff, input, 0, stored);
     if (result == SCREE_OK)
         apply_orientation(stored.rgba, orientation, out);
     free(stored.rgba);
@@ -258,31 +257,64 @@ static bool has_lost_tag(TIFF *tiff) {
     return (count && !kinds) || (table_bytes && !tables) || (has_palette && !(red && green && blue));
 }
 
-static ScreeResult read_image(TIFF *tiff, TiffInput *input, Image *image, bool *has_alpha) {
-    bool swaps_sides = is_transposed(short_field(tiff, TIFFTAG_ORIENTATION));
-    TIFFGetField(tiff, TIFFTAG_IMAGEWIDTH, swaps_sides ? &image->height : &image->width);
-    TIFFGetField(tiff, TIFFTAG_IMAGELENGTH, swaps_sides ? &image->width : &image->height);
-    *has_alpha = alpha_kind(tiff) != EXTRASAMPLE_UNSPECIFIED;
+static ScreeResult read_header(TIFF *tiff, TiffInput *input, ImageReader *reader) {
+    ImageInfo *info = &reader->info;
+    uint16_t orientation = short_field(tiff, TIFFTAG_ORIENTATION), compression = short_field(tiff, TIFFTAG_COMPRESSION);
+    TIFFGetField(tiff, TIFFTAG_IMAGEWIDTH, is_transposed(orientation) ? &info->height : &info->width);
+    TIFFGetField(tiff, TIFFTAG_IMAGELENGTH, is_transposed(orientation) ? &info->width : &info->height);
+    info->has_alpha = alpha_kind(tiff) != EXTRASAMPLE_UNSPECIFIED;
+    info->is_lossy = compression == COMPRESSION_JPEG || compression == COMPRESSION_OJPEG;
     TRY(check_samples(tiff, input));
     TRY(check_blocks(tiff, input));
-    return image->rgba ? decode(tiff, input, *image) : SCREE_OK;
+    bool is_upright = orientation == ORIENTATION_TOPLEFT;
+    reader->band_rows = is_upright && is_plain(tiff) ? block_height(tiff) : info->height;
+    info->reader_bytes = 2 * (uint64_t)block_bytes(tiff) + (is_upright ? 0 : (uint64_t)info->width * info->height * 4);
+    return SCREE_OK;
 }
 
-ScreeResult image_read_tiff(const uint8_t *bytes, size_t size, Image *image, bool *has_alpha) {
-    TiffInput input = {.bytes = bytes, .size = size};
+static ScreeResult unless_memory_lacked(const TiffInput *input, ScreeResult result) {
+    return input->lacked_memory ? FAIL(SCREE_ERROR_MEMORY, "out of memory to decode an image") : result;
+}
+
+static ScreeResult open_tiff(ImageReader *reader) {
+    TiffInput *input = reader->decoder;
+    *input = (TiffInput){.reader = reader, .size = reader->image.size};
     TIFFOpenOptions *options = TIFFOpenOptionsAlloc();
     if (!options)
         return FAIL(SCREE_ERROR_MEMORY, "out of memory");
-    TIFFOpenOptionsSetErrorHandlerExtR(options, on_error, &input);
-    TIFFOpenOptionsSetWarningHandlerExtR(options, on_warning, &input);
+    TIFFOpenOptionsSetErrorHandlerExtR(options, on_error, input);
+    TIFFOpenOptionsSetWarningHandlerExtR(options, on_warning, input);
     /* The file is opened for reading, so the function for writing is never called. */
-    TIFF *tiff = TIFFClientOpenExt("image", "r", &input, read_input, read_input, seek_input, close_input, measure_input,
-                                   map_input, NULL, options);
+    TIFF *tiff = input->tiff = TIFFClientOpenExt("image", "rm", input, read_input, read_input, seek_input, close_input,
+                                                 measure_input, NULL, NULL, options);
     TIFFOpenOptionsFree(options);
-    input.lacked_memory |= tiff && !input.lacked_memory && has_lost_tag(tiff);
-    ScreeResult result = tiff && !input.lacked_memory ? read_image(tiff, &input, image, has_alpha)
-                                                      : fail_with(SCREE_ERROR_FORMAT, &input);
-    if (tiff)
-        TIFFClose(tiff);
-    return input.lacked_memory ? FAIL(SCREE_ERROR_MEMORY, "out of memory to decode an image") : result;
+    input->lacked_memory |= tiff && !input->lacked_memory && has_lost_tag(tiff);
+    return unless_memory_lacked(input, tiff && !input->lacked_memory ? read_header(tiff, input, reader)
+                                                                     : fail_with(SCREE_ERROR_FORMAT, input));
 }
+
+/* libtiff 4.7 rounds up the size of its own buffer, and then takes that for the size of an uncompressed tile. */
+static ScreeResult supply_raw_buffer(TiffInput *input) {
+    TIFF *tiff = input->tiff;
+    if (input->raw || !TIFFIsTiled(tiff) || short_field(tiff, TIFFTAG_COMPRESSION) != COMPRESSION_NONE)
+        return SCREE_OK;
+    TRY(ALLOCATE(input->raw, (size_t)block_bytes(tiff)));
+    TIFFReadBufferSetup(tiff, input->raw, block_bytes(tiff));
+    return SCREE_OK;
+}
+
+static ScreeResult read_tiff(ImageReader *reader, Image band) {
+    TiffInput *input = reader->decoder;
+    TRY(supply_raw_buffer(input));
+    return unless_memory_lacked(input, decode(input->tiff, input, band));
+}
+
+static void close_tiff(ImageReader *reader) {
+    TiffInput *input = reader->decoder;
+    if (input->tiff)
+        TIFFClose(input->tiff);
+    free(input->block);
+    free(input->raw);
+}
+
+const ImageCodec TIFF_CODEC = {sizeof(TiffInput), open_tiff, read_tiff, close_tiff};

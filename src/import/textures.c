@@ -5,40 +5,48 @@
 
 #include <png.h>
 
-/* Warns about a file that turned out to be unusable, and unmaps it. */
+/* Warns about a file that turned out to be unusable, and closes it. */
 static ScreeResult discard_on_failure(const Textures *textures, TextureFile *texture, ScreeResult result) {
-    if (result != SCREE_OK)
-        file_unmap(&texture->file);
+    if (result != SCREE_OK) {
+        file_reader_close(texture->image.file);
+        texture->image.file = NULL;
+    }
     return companion_warn(textures->model->logger, "the texture", texture->name, result);
 }
 
 bool textures_is_usable(const Textures *textures, uint32_t file) {
-    return file != NO_INDEX && textures->files.items[file].file.size;
+    return file != NO_INDEX && textures->files.items[file].image.file;
 }
 
-/* Takes ownership of `mapped` if it is new. `opened` is the result of mapping it. */
-static ScreeResult add_file(Textures *textures, Text name, Companion *mapped, ScreeResult opened, uint32_t *file) {
-    Text key = opened == SCREE_OK ? text_of(mapped->path) : name;
+/* `opened` is the result of opening the companion. */
+static ScreeResult add_file(Textures *textures, Text name, const CompanionReader *companion, ScreeResult opened,
+                            uint32_t *file) {
+    Text key = opened == SCREE_OK ? text_of(companion->path) : name;
     TRY(names_add(&textures->names, key, file));
     if (*file < textures->files.count)
         return SCREE_OK;
     char *copy = NULL;
     TRY(ARENA_ALLOCATE(&textures->description->arena, copy, text_length(name) + 1));
     memcpy(copy, name.at, text_length(name));
-    TRY(ARRAY_PUSH(textures->files, (TextureFile){.file = mapped->file, .name = {copy, copy + text_length(name)}}));
-    mapped->file = (MappedFile){0};
+    TRY(ARRAY_PUSH(textures->files, (TextureFile){.name = {copy, copy + text_length(name)}}));
 
     TextureFile *texture = &textures->files.items[*file];
-    if (opened == SCREE_OK)
-        opened = image_has_alpha(texture->file.bytes, texture->file.size, &texture->has_alpha);
+    if (opened == SCREE_OK) {
+        ImageInfo info;
+        texture->image = image_in_file(file_reader_retain(companion->reader));
+        texture->image.name = copy;
+        opened = image_measure(&texture->image, &info);
+        texture->has_alpha = info.has_alpha;
+        file_reader_park(companion->reader);
+    }
     return discard_on_failure(textures, texture, opened);
 }
 
 ScreeResult textures_open(Textures *textures, const char *beside, Text name, uint32_t *file) {
-    Companion companion;
-    ScreeResult opened = companion_map(textures->model, beside, name, &companion);
+    CompanionReader companion;
+    ScreeResult opened = companion_open(textures->model, beside, name, &companion);
     ScreeResult result = opened == SCREE_ERROR_MEMORY ? opened : add_file(textures, name, &companion, opened, file);
-    file_unmap(&companion.file);
+    file_reader_close(companion.reader);
     if (result != SCREE_OK || !textures_is_usable(textures, *file))
         *file = NO_INDEX;
     return result;
@@ -58,12 +66,17 @@ static Coverage coverage_of(const size_t histogram[256], size_t count) {
     return partial * 4 > visible * 3 ? COVERAGE_TRANSLUCENT : COVERAGE_CUT_OUT;
 }
 
-static void inspect_pixels(TextureFile *texture, Image image) {
-    size_t count = (size_t)image.width * image.height;
+static ScreeResult inspect_pixels(TextureFile *texture, ImageReader **reader) {
+    ImageInfo info;
+    TRY(image_open(&texture->image, reader, &info));
+    size_t count = (size_t)info.width * info.height;
     size_t histograms[4][256] = {0};
-    for (size_t i = 0; i < count; i++)
-        for (size_t channel = 0; channel < 4; channel++)
-            histograms[channel][image.rgba[i * 4 + channel]]++;
+    for (uint32_t y = 0; y < info.height; y++) {
+        const uint8_t *row = NULL;
+        TRY(image_read_row(*reader, &row));
+        for (size_t i = 0; i < (size_t)info.width * 4; i++)
+            histograms[i % 4][row[i]]++;
+    }
     uint64_t sums[4] = {0};
     for (size_t channel = 0; channel < 4; channel++) {
         texture->coverages[channel] = coverage_of(histograms[channel], count);
@@ -73,6 +86,7 @@ static void inspect_pixels(TextureFile *texture, Image image) {
     texture->is_inspected = true;
     /* A tangent-space normal map is light blue on average; a height map is grey. */
     texture->is_height_map = sums[2] <= MAX(sums[0], sums[1]) + 32 * count;
+    return SCREE_OK;
 }
 
 /* Leaves the image empty if the file is not usable. */
@@ -81,18 +95,17 @@ static ScreeResult decode(Textures *textures, uint32_t file, Image *out) {
     if (!textures_is_usable(textures, file))
         return SCREE_OK;
     TextureFile *texture = &textures->files.items[file];
-    TRY(discard_on_failure(textures, texture, image_decode(texture->file.bytes, texture->file.size, out)));
-    if (out->rgba && !texture->is_inspected)
-        inspect_pixels(texture, *out);
-    return SCREE_OK;
+    return discard_on_failure(textures, texture, image_decode(&texture->image, out));
 }
 
 static ScreeResult inspect(Textures *textures, uint32_t file) {
-    Image image = {0};
-    if (!textures->files.items[file].is_inspected)
-        TRY(decode(textures, file, &image));
-    free(image.rgba);
-    return SCREE_OK;
+    TextureFile *texture = &textures->files.items[file];
+    if (texture->is_inspected)
+        return SCREE_OK;
+    ImageReader *reader = NULL;
+    ScreeResult result = inspect_pixels(texture, &reader);
+    image_close(reader);
+    return discard_on_failure(textures, texture, result);
 }
 
 ScreeResult textures_coverage(Textures *textures, TextureChannel channel, Coverage *out) {
@@ -186,12 +199,13 @@ ScreeResult textures_combine(Textures *textures, const TextureChannel channels[4
     if (*image < description->images.count)
         return SCREE_OK;
 
-    AssetImage added = {.name = lead->name.at, .size = lead->file.size};
-    if (is_whole_file)
-        added.bytes = arena_copy(&description->arena, lead->file.bytes, lead->file.size);
-    else
+    AssetImage added = is_whole_file ? lead->image : (AssetImage){.name = lead->name.at};
+    if (!is_whole_file)
         TRY(merge_files(textures, channels, &added));
-    return added.bytes ? ARRAY_PUSH(description->images, added) : SCREE_ERROR_MEMORY;
+    TRY(ARRAY_PUSH(description->images, added));
+    if (added.file)
+        file_reader_retain(added.file);
+    return SCREE_OK;
 }
 
 ScreeResult textures_use(Textures *textures, uint32_t file, uint32_t *image) {
@@ -201,7 +215,7 @@ ScreeResult textures_use(Textures *textures, uint32_t file, uint32_t *image) {
 
 void textures_free(Textures *textures) {
     for (size_t i = 0; i < textures->files.count; i++)
-        file_unmap(&textures->files.items[i].file);
+        file_reader_close(textures->files.items[i].image.file);
     free(textures->files.items);
     names_free(&textures->names);
     names_free(&textures->channel_keys);

@@ -1,4 +1,4 @@
-/* The image files that OBJ and PLY materials name. Each is mapped and warned about once, and is added to the scene
+/* The image files that OBJ and PLY materials name. Each is opened and warned about once, and is added to the scene
  * description only when a material uses it. */
 #ifndef SCREE_IMPORT_TEXTURES_H
 #define SCREE_IMPORT_TEXTURES_H
@@ -27,8 +27,8 @@ typedef enum Coverage {
 } Coverage;
 
 typedef struct TextureFile {
-    MappedFile file; /* empty if it is missing or cannot be decoded */
-    Text name;       /* NUL-terminated, in the scene description's arena */
+    AssetImage image; /* its file is NULL if it is missing or cannot be decoded */
+    Text name;        /* NUL-terminated, in the scene description's arena */
     bool has_alpha, is_inspected;
     bool is_height_map;
     Coverage coverages[4];
@@ -49,7 +49,7 @@ ScreeResult textures_open(Textures *textures, const char *beside, Text name, uin
 /* False for NO_INDEX, and once a file has failed to decode. */
 bool textures_is_usable(const Textures *textures, uint32_t file);
 
-/* These two decode the pixels. An unusable file has full coverage, and is not a height map. */
+/* These two read the pixels. An unusable file has full coverage, and is not a height map. */
 ScreeResult textures_coverage(Textures *textures, TextureChannel channel, Coverage *out);
 ScreeResult textures_is_height_map(Textures *textures, uint32_t file, bool *out);
 

@@ -6,6 +6,10 @@
 
 #define BAD_NAME "bad.scree"
 
+enum {
+    KEPT_SECTION_COUNT = 17 /* in version2.scree, before its page data */
+};
+
 /* Opens the file and loads every section and page. */
 static ScreeResult use_file(TestPath path) {
     static uint32_t words[PAGE_WORDS];
@@ -63,7 +67,7 @@ static void a_newer_version_is_named(void **state) {
 /* The sample file in pieces, to be changed and written again with correct checksums. */
 typedef struct Pieces {
     Container container;
-    ByteArray contents[SECTION_KIND_COUNT + 2];
+    ByteArray contents[KEPT_SECTION_COUNT + 2];
 } Pieces;
 
 static int take_apart(void **state) {
@@ -71,10 +75,10 @@ static int take_apart(void **state) {
     FileReader *reader = NULL;
     assert_ok(file_reader_open(source_path("tests/asset/version2.scree").text, &reader));
     assert_ok(container_read(reader, &pieces->container));
-    for (uint32_t i = 0; i < SECTION_KIND_COUNT; i++)
+    for (uint32_t i = 0; i < KEPT_SECTION_COUNT; i++)
         assert_ok(section_load(&pieces->container.sections[i], reader, &pieces->contents[i]));
-    const Section *pages = &pieces->container.sections[SECTION_KIND_COUNT];
-    ByteArray *data = &pieces->contents[SECTION_KIND_COUNT];
+    const Section *pages = &pieces->container.sections[KEPT_SECTION_COUNT];
+    ByteArray *data = &pieces->contents[KEPT_SECTION_COUNT];
     assert_ok(ALLOCATE(data->items, pages->size));
     assert_ok(file_reader_read(reader, pages->offset, data->items, pages->size));
     file_reader_close(reader);
@@ -91,8 +95,8 @@ static int free_pieces(void **state) {
 
 static ScreeResult use_pieces(Pieces *pieces) {
     Container *container = &pieces->container;
-    ByteArray stored[SECTION_KIND_COUNT];
-    for (uint32_t i = 0; i < SECTION_KIND_COUNT; i++) {
+    ByteArray stored[KEPT_SECTION_COUNT];
+    for (uint32_t i = 0; i < KEPT_SECTION_COUNT; i++) {
         container->sections[i].stride = 1;
         assert_ok(section_store(&container->sections[i], pieces->contents[i], &stored[i]));
     }
@@ -100,11 +104,11 @@ static ScreeResult use_pieces(Pieces *pieces) {
     assert_ok(file_writer_open(scratch_path(BAD_NAME).text, &writer));
     assert_ok(container_write(container, writer));
     for (uint32_t i = 0; i < container->section_count; i++) {
-        const ByteArray *bytes = i < SECTION_KIND_COUNT ? &stored[i] : &pieces->contents[i];
+        const ByteArray *bytes = i < KEPT_SECTION_COUNT ? &stored[i] : &pieces->contents[i];
         assert_ok(file_writer_append(writer, bytes->items, container->sections[i].size));
     }
     assert_ok(file_writer_close(writer, SCREE_OK));
-    for (uint32_t i = 0; i < SECTION_KIND_COUNT; i++)
+    for (uint32_t i = 0; i < KEPT_SECTION_COUNT; i++)
         free(stored[i].items);
     return use_file(scratch_path(BAD_NAME));
 }
@@ -151,7 +155,7 @@ static void data_that_expands_too_far_is_refused(void **state) {
 static void any_changed_word_is_accepted_or_named(void **state) {
     Pieces *pieces = *state;
     int not_finite = 0;
-    for (uint32_t i = 0; i < SECTION_KIND_COUNT; i++) {
+    for (uint32_t i = 0; i < KEPT_SECTION_COUNT; i++) {
         for (size_t offset = 0; offset + 4 <= pieces->contents[i].count; offset += 4) {
             uint8_t *word = pieces->contents[i].items + offset;
             uint32_t original = 0;

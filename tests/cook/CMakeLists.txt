@@ -10,3 +10,8 @@ scree_add_test(cook_hierarchy SOURCES hierarchy.c LIBRARIES cook_checks)
 scree_add_test(cook_quality SOURCES quality.c LIBRARIES cook_checks PkgConfig::zlib)
 scree_add_test(cook_vertices SOURCES vertices.c LIBRARIES cook_checks)
 scree_add_test(cook_cache SOURCES cache.c LIBRARIES scree_cook)
+
+add_library(cook_textured STATIC textured.c)
+target_link_libraries(cook_textured PUBLIC test_support scree_cook PkgConfig::image_encoders)
+scree_add_test(cook_mips SOURCES mips.c LIBRARIES cook_textured)
+scree_add_test(cook_tiles SOURCES tiles.c LIBRARIES cook_textured)

@@ -100,7 +100,7 @@ static void decoding_images(void **state) {
         for (HostSweep sweep = {0}; host_sweep_next(&sweep);) {
             Image image;
             host_sweep_arm(&sweep);
-            if (host_sweep_failed(&sweep, image_decode(file.bytes, file.size, &image)))
+            if (host_sweep_failed(&sweep, image_decode(&(AssetImage){.bytes = file.bytes, .size = file.size}, &image)))
                 assert_null(image.rgba);
             else
                 host_sweep_compare(&sweep, image.rgba, (size_t)image.width * image.height * 4);

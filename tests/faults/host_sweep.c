@@ -10,18 +10,6 @@
     fail_msg("with allocation %" PRIu64 " of %" PRIu64 " failing: " format, (sweep)->failing, (sweep)->allocations,    \
              __VA_ARGS__)
 
-/* libjpeg-turbo loses a block if memory runs out, and stays out, while it makes a decoder. */
-static atomic_bool jpeg_may_have_leaked;
-
-void *__real_tjInitDecompress(void);
-
-void *__wrap_tjInitDecompress(void) {
-    void *decoder = __real_tjInitDecompress();
-    if (!decoder && heap_stays_full)
-        jpeg_may_have_leaked = true;
-    return decoder;
-}
-
 bool host_sweep_is_thorough(void) {
     return getenv("SCREE_TEST_THOROUGH") != NULL;
 }
@@ -37,7 +25,7 @@ static bool choose_next(HostSweep *sweep) {
 }
 
 bool host_sweep_next(HostSweep *sweep) {
-    int64_t leaked = live_block_count - sweep->live_blocks - atomic_exchange(&jpeg_may_have_leaked, false);
+    int64_t leaked = live_block_count - sweep->live_blocks;
     if (sweep->failing && !sweep->samples && leaked > 0) /* the first round fills the C library's caches */
         FAIL_ROUND(sweep, "%" PRId64 " blocks leaked", leaked);
     sweep->live_blocks = live_block_count;

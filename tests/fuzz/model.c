@@ -16,6 +16,7 @@ enum {
 };
 
 REPLACES(file_map);
+REPLACES(file_reader_open);
 REPLACES(file_unmap);
 REPLACES(path_kind);
 REPLACES(path_match_case);
@@ -28,6 +29,13 @@ ScreeResult __wrap_file_map(const char *path, MappedFile *out) {
     Span file = bundle_find(bundle, strcmp(path, MODEL_PATH) == 0 ? NULL : path + 1);
     *out = (MappedFile){file.size ? memcpy(malloc(file.size), file.start, file.size) : NULL, file.size};
     return file.start ? SCREE_OK : FAIL(SCREE_ERROR_IO, "cannot open: it is not in the bundle");
+}
+
+ScreeResult __wrap_file_reader_open(const char *path, FileReader **out) {
+    Span file = bundle_find(bundle, strcmp(path, MODEL_PATH) == 0 ? NULL : path + 1);
+    if (!file.start)
+        return FAIL(SCREE_ERROR_IO, "cannot open: it is not in the bundle");
+    return file_reader_from_input(&(ScreeInput){.bytes = file.start, .size_bytes = file.size}, out);
 }
 
 void __wrap_file_unmap(MappedFile *file) {

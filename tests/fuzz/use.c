@@ -1,22 +1,33 @@
 #include "use.h"
 
 #include "asset/deferred.h"
-#include "import/image.h"
+#include "asset/texture.h"
 #include "target.h"
 
 #include <scree/scene.h>
 
 enum {
-    MAX_DECODED_PIXELS = 256 * 256,
+    MAX_READ_TEXTURES = 16,
     MAX_POSED_ANIMATIONS = 4,
 };
 
-static void decode_image(const AssetImage *stored) {
-    Image image;
-    if (succeeded(image_measure(stored->bytes, stored->size, &image.width, &image.height)) &&
-        image.width * image.height <= MAX_DECODED_PIXELS &&
-        succeeded(image_decode(stored->bytes, stored->size, &image)))
-        free(image.rgba);
+/* The first texel of each mip, and the last. */
+static bool read_textures(const ScreeAsset *asset) {
+    TexelCache *cache = NULL;
+    EXPECT(succeeded(texel_cache_create(1 << 20, &cache)));
+    bool all_read = true;
+    for (uint32_t i = 0; i < MIN(asset_texture_count(asset), MAX_READ_TEXTURES); i++) {
+        TextureInfo info = asset_texture_info(asset, i);
+        for (uint32_t mip = 0; mip < info.mip_count; mip++) {
+            uint8_t texel[4];
+            TexelRect first = {mip, 0, 0, 1, 1};
+            TexelRect last = {mip, MAX(info.width >> mip, 1) - 1, MAX(info.height >> mip, 1) - 1, 1, 1};
+            all_read &= succeeded(texel_cache_read(cache, asset, i, first, texel, 4));
+            all_read &= succeeded(texel_cache_read(cache, asset, i, last, texel, 4));
+        }
+    }
+    texel_cache_destroy(cache);
+    return all_read;
 }
 
 static void play_in_scene(const ScreeAsset *asset) {
@@ -55,10 +66,8 @@ bool use_asset(const ScreeAsset *asset) {
     if (!succeeded(asset_load_all(asset)))
         return false;
     visit_parts(asset);
-    for (size_t i = 0; i < asset->description.images.count; i++)
-        decode_image(&asset->description.images.items[i]);
     play_in_scene(asset);
-    bool all_load = true;
+    bool all_load = read_textures(asset);
     for (uint32_t page = 0; page < scree_asset_info(asset).pages; page++)
         all_load &= succeeded(asset_page_load(asset, page, words));
     return all_load;

@@ -1,3 +1,4 @@
+#include "base/file.h"
 #include "gltf_model.h"
 
 #include <webp/encode.h>
@@ -53,7 +54,11 @@ static void maps_samplers_and_transforms(void **state) {
         "emissiveTexture':{'index':1}}]");
     assert_int_equal(model->warning_count, 0);
     assert_int_equal(model->source.description.images.count, 2);
-    assert_memory_equal(model->source.description.images.items[1].bytes, model->binary + 36, model->binary_size - 36);
+    const AssetImage *image = &model->source.description.images.items[1];
+    uint8_t bytes[sizeof model->binary];
+    assert_int_equal(image->size, model->binary_size - 36);
+    assert_ok(file_reader_read(image->file, image->offset, bytes, image->size));
+    assert_memory_equal(bytes, model->binary + 36, image->size);
     const uint32_t images[MAP_KIND_COUNT] = {0, 1, 1, 0, 1}, uv_sets[MAP_KIND_COUNT] = {1, 0, 1, 0, 0};
     for (int kind = 0; kind < MAP_KIND_COUNT; kind++) {
         assert_int_equal(material->maps[kind].image, images[kind]);

@@ -42,7 +42,7 @@ static void decoding_tiff(void **state) {
         for (HostSweep sweep = {0}; host_sweep_next(&sweep);) {
             Image image;
             host_sweep_arm(&sweep);
-            if (!host_sweep_failed(&sweep, image_decode(file.bytes, file.size, &image)))
+            if (!host_sweep_failed(&sweep, image_decode(&(AssetImage){.bytes = file.bytes, .size = file.size}, &image)))
                 host_sweep_compare(&sweep, image.rgba, (size_t)image.width * image.height * 4);
             host_sweep_disarm(&sweep);
             sweep.live_blocks += !image.rgba; /* libtiff loses its list of tags if that cannot grow */

@@ -27,22 +27,26 @@ static Encoded encode_png(uint32_t format, uint32_t width, uint32_t height, cons
 
 static void assert_decodes_to(const Encoded *encoded, uint32_t width, uint32_t height, const void *rgba) {
     Image image;
-    assert_ok(image_decode(encoded->bytes, encoded->size, &image));
+    assert_ok(image_decode(&(AssetImage){.bytes = encoded->bytes, .size = encoded->size}, &image));
     assert_int_equal(image.width, width);
     assert_int_equal(image.height, height);
     assert_memory_equal(image.rgba, rgba, (size_t)width * height * 4);
-    memset(image.rgba, 0x55, (size_t)width * height * 4);
-    assert_ok(image_decode_into(encoded->bytes, encoded->size, image));
-    assert_memory_equal(image.rgba, rgba, (size_t)width * height * 4);
-    image.height--;
-    assert_fails(image_decode_into(encoded->bytes, encoded->size, image), SCREE_ERROR_FORMAT, ", not ");
+    ImageReader *reader = NULL;
+    assert_ok(image_open(&(AssetImage){.bytes = encoded->bytes, .size = encoded->size}, &reader, &(ImageInfo){0}));
+    for (size_t y = 0; y < height; y++) {
+        const uint8_t *row = NULL;
+        assert_ok(image_read_row(reader, &row));
+        assert_memory_equal(row, (const uint8_t *)rgba + y * width * 4, (size_t)width * 4);
+    }
+    image_close(reader);
     free(image.rgba);
 }
 
 static void assert_cuts_fail(const Encoded *encoded, size_t min_cut) {
     for (size_t size = 0; size + min_cut <= encoded->size; size++) {
         Image image;
-        assert_fails(image_decode(encoded->bytes, size, &image), SCREE_ERROR_FORMAT, "image");
+        assert_fails(image_decode(&(AssetImage){.bytes = encoded->bytes, .size = size}, &image), SCREE_ERROR_FORMAT,
+                     "image");
         assert_null(image.rgba);
     }
 }
@@ -87,7 +91,7 @@ static void jpeg_comes_top_row_first(void **state) {
     tjDestroy(encoder);
     jpeg.size = size;
     Image image;
-    assert_ok(image_decode(jpeg.bytes, jpeg.size, &image));
+    assert_ok(image_decode(&(AssetImage){.bytes = jpeg.bytes, .size = jpeg.size}, &image));
     assert_true(image.width == WIDTH && image.height == HEIGHT);
     for (int i = 0; i < WIDTH * HEIGHT * 4; i++)
         assert_true(abs(image.rgba[i] - ((uint8_t *)rgba)[i]) <= 2);
@@ -97,19 +101,22 @@ static void jpeg_comes_top_row_first(void **state) {
 
 static void other_kinds_and_huge_images_are_refused(void **state) {
     static const uint8_t black[IMAGE_MAX_SIZE + 1];
-    uint32_t width = 0, height = 0;
-    assert_fails(image_measure((const uint8_t *)"\xABKTX 20\xBB", 8, &width, &height), SCREE_ERROR_UNSUPPORTED, "KTX2");
-    assert_fails(image_measure(black, 64, &width, &height), SCREE_ERROR_FORMAT, "not a PNG, JPEG, TIFF or WebP");
+    ImageInfo info;
+    assert_fails(image_measure(&(AssetImage){.bytes = (const uint8_t *)"\xABKTX 20\xBB", .size = 8}, &info),
+                 SCREE_ERROR_UNSUPPORTED, "KTX2");
+    assert_fails(image_measure(&(AssetImage){.bytes = black, .size = 64}, &info), SCREE_ERROR_FORMAT,
+                 "not a PNG, JPEG, TIFF or WebP");
     Encoded png = encode_png(PNG_FORMAT_GRAY, IMAGE_MAX_SIZE, 1, black, NULL);
-    assert_ok(image_measure(png.bytes, png.size, &width, &height));
-    assert_true(width == IMAGE_MAX_SIZE && height == 1);
+    assert_ok(image_measure(&(AssetImage){.bytes = png.bytes, .size = png.size}, &info));
+    assert_true(info.width == IMAGE_MAX_SIZE && info.height == 1);
     png = encode_png(PNG_FORMAT_GRAY, IMAGE_MAX_SIZE + 1, 1, black, NULL);
-    assert_fails(image_measure(png.bytes, png.size, &width, &height), SCREE_ERROR_LIMIT, "32769 by 1");
+    assert_fails(image_measure(&(AssetImage){.bytes = png.bytes, .size = png.size}, &info), SCREE_ERROR_LIMIT,
+                 "32769 by 1");
 }
 
 static void assert_solid(const Encoded *encoded, const uint8_t rgba[4]) {
     Image image;
-    assert_ok(image_decode(encoded->bytes, encoded->size, &image));
+    assert_ok(image_decode(&(AssetImage){.bytes = encoded->bytes, .size = encoded->size}, &image));
     for (size_t i = 0; i < (size_t)image.width * image.height * 4; i++)
         assert_int_in_range(image.rgba[i] - rgba[i % 4] + 2, 0, 4);
     free(image.rgba);
@@ -258,9 +265,9 @@ static void check_tiff(TiffLayout layout) {
     }
     Encoded tiff = encode_tiff(layout);
     assert_decodes_to(&tiff, TIFF_WIDTH, TIFF_HEIGHT, expected);
-    bool has_alpha = false;
-    assert_ok(image_has_alpha(tiff.bytes, tiff.size, &has_alpha));
-    assert_int_equal(has_alpha, layout.extra != 0);
+    ImageInfo info;
+    assert_ok(image_measure(&(AssetImage){.bytes = tiff.bytes, .size = tiff.size}, &info));
+    assert_int_equal(info.has_alpha, layout.extra != 0);
 }
 
 static void tiff_of_each_layout_keeps_its_values(void **state) {
@@ -312,7 +319,7 @@ static void tiff_is_turned_upright(void **state) {
         Encoded tiff = encode_tiff((TiffLayout){
             .photometric = PHOTOMETRIC_MINISBLACK, .samples = 1, .orientation = i % 8 + 1, .is_tiled = i >= 8});
         Image image;
-        assert_ok(image_decode(tiff.bytes, tiff.size, &image));
+        assert_ok(image_decode(&(AssetImage){.bytes = tiff.bytes, .size = tiff.size}, &image));
         assert_int_equal(image.width, i % 8 < 4 ? TIFF_WIDTH : TIFF_HEIGHT);
         for (uint32_t end = 0; end < 2; end++) {
             size_t x = corners[i % 8][end] & 1 ? image.width - 1 : 0;
@@ -327,14 +334,17 @@ static void tiff_that_cannot_be_shown_is_refused(void **state) {
     Image image;
     TiffLayout layout = {.photometric = PHOTOMETRIC_RGB, .samples = 3, .is_wide = true, .format = SAMPLEFORMAT_IEEEFP};
     Encoded tiff = encode_tiff(layout);
-    assert_fails(image_decode(tiff.bytes, tiff.size, &image), SCREE_ERROR_UNSUPPORTED, "floating-point");
+    assert_fails(image_decode(&(AssetImage){.bytes = tiff.bytes, .size = tiff.size}, &image), SCREE_ERROR_UNSUPPORTED,
+                 "floating-point");
     layout.format = SAMPLEFORMAT_INT;
     tiff = encode_tiff(layout);
-    assert_fails(image_decode(tiff.bytes, tiff.size, &image), SCREE_ERROR_UNSUPPORTED, "signed");
+    assert_fails(image_decode(&(AssetImage){.bytes = tiff.bytes, .size = tiff.size}, &image), SCREE_ERROR_UNSUPPORTED,
+                 "signed");
     tiff = encode_tiff((TiffLayout){.photometric = PHOTOMETRIC_RGB, .samples = 3, .compression = COMPRESSION_LZW});
     assert_cuts_fail(&tiff, 40);
     memset(tiff.bytes + 8, 0xFF, 100);
-    assert_fails(image_decode(tiff.bytes, tiff.size, &image), SCREE_ERROR_FORMAT, "bad TIFF image");
+    assert_fails(image_decode(&(AssetImage){.bytes = tiff.bytes, .size = tiff.size}, &image), SCREE_ERROR_FORMAT,
+                 "bad TIFF image");
 }
 
 int main(int argc, char **argv) {

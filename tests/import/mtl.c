@@ -34,7 +34,7 @@ static void assert_map_pixels(const Reading *reading, MapKind kind, const uint8_
     assert_true(index < reading->source.description.images.count);
     const AssetImage *encoded = &reading->source.description.images.items[index];
     Image image;
-    assert_ok(image_decode(encoded->bytes, encoded->size, &image));
+    assert_ok(image_decode(encoded, &image));
     assert_memory_equal(image.rgba, rgba, 8);
     free(image.rgba);
 }

@@ -148,7 +148,7 @@ static void check_shared_file(const char *path, uint64_t expected) {
         fail_msg("%s has %llu triangles, and warns: %s", path, (unsigned long long)count, reading.warnings);
     for (size_t i = 0; i < description->images.count; i++) {
         Image image;
-        assert_ok(image_decode(description->images.items[i].bytes, description->images.items[i].size, &image));
+        assert_ok(image_decode(&description->images.items[i], &image));
         free(image.rgba);
     }
     source_free(&reading.source);

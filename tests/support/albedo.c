@@ -32,7 +32,7 @@ ScreeResult albedo_create(const SceneDescription *description, Albedo **out) {
         if (index == NO_INDEX || images[index].rgba)
             continue;
         const AssetImage *file = &description->images.items[index];
-        if (image_decode(file->bytes, file->size, &images[index]) != SCREE_OK)
+        if (image_decode(file, &images[index]) != SCREE_OK)
             images[index] = (Image){0};
     }
     return SCREE_OK;

@@ -27,6 +27,7 @@ add_packaged_libraries() {
     describe libzstd 1.5 "" "$library/bin/zstd.dll"
     describe zlib 1.3 "" "$library/bin/zlib.dll"
     describe libpng 1.6 "" "$library/bin/libpng16.dll"
+    describe libjpeg 3.2 "" "$library/bin/jpeg8.dll"
     describe libturbojpeg 3.2 "" "$library/bin/turbojpeg.dll"
     describe libtiff-4 4.7 "" "$library/bin/tiff.dll"
     describe libwebp 1.6 "" "$library/bin/libwebp.dll"

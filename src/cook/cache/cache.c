@@ -1,6 +1,7 @@
 #include "cook/cache/cache.h"
 
 #include "asset/deferred.h"
+#include "asset/tile_store.h"
 #include "base/folder.h"
 #include "cook/cache/folder.h"
 #include "cook/cache/notes.h"
@@ -36,6 +37,7 @@ static ScreeResult find_source_key(Cache *cache, Digest *key) {
     digest_add_text(key, cooker_version);
     digest_add(key, &cache->desc->face_ids, sizeof cache->desc->face_ids);
     digest_add(key, &cache->desc->position_step, sizeof cache->desc->position_step);
+    digest_add(key, &cache->desc->texture_quality, sizeof cache->desc->texture_quality);
     for (const char *letter = strrchr(cache->path, '.'); letter && *letter; letter++)
         digest_add(key, &(char){(char)tolower((unsigned char)*letter)}, 1);
     return digest_add_file(key, cache->jobs, cache->path, &cache->source_bytes);
@@ -52,6 +54,7 @@ static ScreeResult verify_page(void *user, uint32_t index, uint32_t lane) {
 /* Verifies the whole entry now, while cooking again can still replace it, so that damage cannot show up mid-frame. */
 static ScreeResult adopt_entry(const Cache *cache, ScreeAsset *asset) {
     TRY(jobs_for(cache->jobs, (uint32_t)asset->pages.count, verify_page, asset));
+    TRY(asset_tiles_verify(asset, cache->jobs));
     TRY(asset_load(asset, DEFERRED_IMAGES));
     TRY(asset_verify(asset, DEFERRED_NAMES));
     char name[ERROR_MESSAGE_BYTES];
@@ -99,7 +102,7 @@ static ScreeResult store(Cache *cache, const ScreeAsset *asset) {
     uint64_t page_bytes = 0;
     for (size_t i = 0; i < asset->pages.count; i++)
         page_bytes += asset->pages.items[i].stored_bytes;
-    if (page_bytes > cache->limit_bytes)
+    if (page_bytes + asset->textures.data_bytes > cache->limit_bytes)
         return FAIL(SCREE_ERROR_LIMIT, "it is larger than the cache's limit");
     TRY(check_unchanged(cache));
     TRY(scree_asset_save(asset, cache_entry_path(cache->folder, cache->notes.key).text,

@@ -74,7 +74,7 @@ typedef struct Gltf {
     GltfMesh *meshes;
     Array(GltfNode) nodes;
 
-    Names image_keys;             /* the address and size of each distinct image */
+    Names image_keys;             /* where each distinct image lies */
     Array(uint32_t) asset_images; /* for each of those; NO_INDEX if it cannot be used */
     uint32_t *node_order;         /* depth first, the scene's nodes before the others */
 
@@ -124,7 +124,8 @@ static inline bool gltf_is_affine(double x, double y, double z, double w) {
  * read ends, and a file has one address under all its names. */
 bool gltf_uri_is_data(const char *uri);
 ScreeResult gltf_uri_load(Gltf *gltf, const Json *owner, GltfBytes *out);
-ScreeResult gltf_uri_mention_all(Gltf *gltf); /* unused ones too; see companion_mention */
+ScreeResult gltf_uri_open(Gltf *gltf, const Json *owner, FileReader **out); /* not for a data URI */
+ScreeResult gltf_uri_mention_all(Gltf *gltf);                               /* unused ones too; see companion_mention */
 
 /* buffer.c */
 ScreeResult gltf_load_buffers(Gltf *gltf);

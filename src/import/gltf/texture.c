@@ -30,48 +30,69 @@ ScreeResult gltf_prepare_images(Gltf *gltf) {
     return ARENA_ALLOCATE(&gltf->arena, gltf->images, json_count(gltf->json.images));
 }
 
-static ScreeResult find_image_bytes(Gltf *gltf, const Json *json, GltfBytes *out) {
-    if (*field_text(json, "uri"))
-        return gltf_uri_load(gltf, json, out);
+static bool names_file(const Json *json) {
+    const char *uri = field_text(json, "uri");
+    return *uri && !gltf_uri_is_data(uri);
+}
+
+/* The caller closes out->file. */
+static ScreeResult locate_image(Gltf *gltf, const Json *json, AssetImage *out) {
+    if (names_file(json)) {
+        FileReader *file = NULL;
+        TRY(gltf_uri_open(gltf, json, &file));
+        *out = image_in_file(file);
+        return SCREE_OK;
+    }
     GltfView view;
-    TRY(gltf_view(gltf, json, &view));
-    *out = view.data;
+    TRY(*field_text(json, "uri") ? gltf_uri_load(gltf, json, &view.data) : gltf_view(gltf, json, &view));
+    *out = (AssetImage){.bytes = view.data.bytes, .size = view.data.size};
     return SCREE_OK;
 }
 
-static ScreeResult add_image(Gltf *gltf, const Json *json, GltfBytes data, uint32_t *asset_image) {
-    const char *uri = field_text(json, "uri");
-    bool is_file = *uri && !gltf_uri_is_data(uri);
-    uint32_t width = 0, height = 0;
-    ScreeResult result = image_measure(data.bytes, data.size, &width, &height);
+static ScreeResult add_image(Gltf *gltf, const Json *json, AssetImage image, uint32_t *asset_image) {
+    const char *name = field_text(json, names_file(json) ? "uri" : "name");
+    ScreeResult result = image_measure(&image, &(ImageInfo){0});
     if (result == SCREE_ERROR_UNSUPPORTED) { /* one warning for all images of its kind */
         gltf_warn(gltf, "%s; flat colours stand in for them", scree_error_message());
         return SCREE_OK;
     }
-    if (result != SCREE_OK && is_file)
-        error_prefix("%s", uri);
+    if (result != SCREE_OK && names_file(json))
+        error_prefix("%s", name);
     TRY(result);
     SceneDescription *description = &gltf->source->description;
-    AssetImage image = {arena_string(&description->arena, is_file ? uri : field_text(json, "name")),
-                        arena_copy(&description->arena, data.bytes, data.size), data.size};
-    if (!image.name || !image.bytes)
+    image.name = arena_string(&description->arena, name);
+    if (!image.file)
+        image.bytes = arena_copy(&description->arena, image.bytes, image.size);
+    if (!image.name || (!image.file && !image.bytes))
         return SCREE_ERROR_MEMORY;
     *asset_image = (uint32_t)description->images.count;
-    return ARRAY_PUSH(description->images, image);
+    TRY(ARRAY_PUSH(description->images, image));
+    if (image.file)
+        file_reader_park(file_reader_retain(image.file));
+    return SCREE_OK;
 }
 
 /* Images with the same file or buffer view become one. */
-static ScreeResult find_image(Gltf *gltf, const Json *json, uint32_t *asset_image) {
-    GltfBytes data;
+static ScreeResult add_unless_known(Gltf *gltf, const Json *json, AssetImage image, uint32_t *asset_image) {
+    uint64_t place[4] = {(uintptr_t)image.bytes, image.size};
+    bool has_place = !image.file || file_reader_identify(image.file, &place[2]);
     uint32_t index = 0;
-    TRY(find_image_bytes(gltf, json, &data));
-    TRY(names_add(&gltf->image_keys, gltf_key(&data, sizeof data), &index));
+    TRY(names_add(&gltf->image_keys, has_place ? gltf_key(place, sizeof place) : text_of(field_text(json, "uri")),
+                  &index));
     if (index == gltf->asset_images.count) {
         TRY(ARRAY_PUSH(gltf->asset_images, NO_INDEX));
-        TRY(add_image(gltf, json, data, &gltf->asset_images.items[index]));
+        TRY(add_image(gltf, json, image, &gltf->asset_images.items[index]));
     }
     *asset_image = gltf->asset_images.items[index];
     return SCREE_OK;
+}
+
+static ScreeResult find_image(Gltf *gltf, const Json *json, uint32_t *asset_image) {
+    AssetImage image;
+    TRY(locate_image(gltf, json, &image));
+    ScreeResult result = add_unless_known(gltf, json, image, asset_image);
+    file_reader_close(image.file);
+    return result;
 }
 
 /* Loads the image that the owner's "source" refers to, if it has one. */

@@ -81,6 +81,12 @@ static ScreeResult find_path(Gltf *gltf, const char *uri, Text *out, bool *is_ab
     return SCREE_OK;
 }
 
+static ScreeResult check_uri(const Json *owner) {
+    if (strlen(field_text(owner, "uri")) != json_string_bytes(field_get(owner, "uri")))
+        return FAIL(SCREE_ERROR_FORMAT, "its URI has a NUL character");
+    return SCREE_OK;
+}
+
 static ScreeResult map_beside(Gltf *gltf, const char *uri, GltfBytes *out) {
     Text path;
     bool is_absolute = false;
@@ -89,6 +95,22 @@ static ScreeResult map_beside(Gltf *gltf, const char *uri, GltfBytes *out) {
     TRY((is_absolute ? companion_map : companion_map_exactly)(gltf->request, gltf->request->path, path, &companion));
     ScreeResult result = keep_file(gltf, &companion.file, out);
     file_unmap(&companion.file);
+    return result;
+}
+
+ScreeResult gltf_uri_open(Gltf *gltf, const Json *owner, FileReader **out) {
+    const char *uri = field_text(owner, "uri");
+    Text path;
+    bool is_absolute = false;
+    CompanionReader companion = {0};
+    TRY(check_uri(owner));
+    ScreeResult result = find_path(gltf, uri, &path, &is_absolute);
+    if (result == SCREE_OK)
+        result = (is_absolute ? companion_open : companion_open_exactly)(gltf->request, gltf->request->path, path,
+                                                                         &companion);
+    if (result != SCREE_OK)
+        error_prefix("%.300s", uri);
+    *out = companion.reader;
     return result;
 }
 
@@ -111,8 +133,7 @@ ScreeResult gltf_uri_mention_all(Gltf *gltf) {
 
 ScreeResult gltf_uri_load(Gltf *gltf, const Json *owner, GltfBytes *out) {
     const char *uri = field_text(owner, "uri");
-    if (strlen(uri) != json_string_bytes(field_get(owner, "uri")))
-        return FAIL(SCREE_ERROR_FORMAT, "its URI has a NUL character");
+    TRY(check_uri(owner));
     if (gltf_uri_is_data(uri)) {
         const char *marker = strstr(uri, ";base64,");
         return marker ? decode_base64(&gltf->arena, strchr(marker, ',') + 1, out)

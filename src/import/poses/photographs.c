@@ -57,11 +57,16 @@ ScreeResult photograph_measure(const ScreePoses *poses, const char *name, uint32
     char path[PATH_MAX_BYTES] = "";
     find(poses->image_folders.items[0], name, (ScreeFileWatcher){keep_first, path});
     TRY(path_match_case(path));
-    MappedFile file;
-    ScreeResult result = file_map(path, &file);
-    if (result == SCREE_OK)
-        result = image_measure(file.bytes, file.size, width, height);
-    file_unmap(&file);
+    FileReader *file = NULL;
+    ImageInfo info = {0};
+    ScreeResult result = file_reader_open(path, &file);
+    if (result == SCREE_OK) {
+        AssetImage image = image_in_file(file);
+        result = image_measure(&image, &info);
+    }
+    file_reader_close(file);
+    *width = info.width;
+    *height = info.height;
     if (result != SCREE_OK)
         error_prefix("%s", path);
     return result;

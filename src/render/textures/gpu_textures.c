@@ -103,8 +103,9 @@ static ScreeResult find_texture(GpuTextures *textures, TextureSet *set, MapImage
     while (texture && !is_same_use(texture->chain.use, use))
         texture = texture->next;
     if (!texture) {
-        MipChain chain = {.use = use};
-        ScreeResult result = image_measure(image->file->bytes, image->file->size, &chain.width, &chain.height);
+        ImageInfo info;
+        ScreeResult result = image_measure(image->file, &info);
+        MipChain chain = {.width = info.width, .height = info.height, .use = use};
         if (result != SCREE_OK && result != SCREE_ERROR_MEMORY) {
             map_image_mark_broken(image, textures->logger);
             return SCREE_OK;

@@ -82,14 +82,12 @@ static ScreeResult decode(void *user, uint32_t index, uint32_t lane) {
     (void)index, (void)lane;
     TextureLoad *load = user;
     MipChain chain = load->chain;
-    Bulk pixels;
+    Image pixels;
     TRY(bulk_allocate(mips_bytes(chain), &load->texels));
-    TRY(bulk_allocate(image_bytes(chain), &pixels));
-    ScreeResult result =
-        image_decode_into(load->file->bytes, load->file->size, (Image){chain.width, chain.height, pixels.bytes});
+    ScreeResult result = image_decode(load->file, &pixels);
     if (result == SCREE_OK)
-        mips_build(chain, pixels.bytes, load->texels.bytes);
-    bulk_free(pixels);
+        mips_build(chain, pixels.rgba, load->texels.bytes);
+    free(pixels.rgba);
     return result;
 }
 
