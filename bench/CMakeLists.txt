@@ -7,6 +7,9 @@ target_link_libraries(bench_cook PRIVATE scree_cook)
 add_executable(bench_pages pages.c)
 target_link_libraries(bench_pages PRIVATE scree_asset)
 
+add_executable(bench_tiles tiles.c)
+target_link_libraries(bench_tiles PRIVATE scree_cook)
+
 add_subdirectory(draws)
 add_subdirectory(soak)
 
