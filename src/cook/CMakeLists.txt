@@ -7,6 +7,7 @@ scree_add_layer(cook
             patch.c plain.c precision.c probe.c
             progress.c quads.c repeats.c seams.c sheets.c simplify.c spatial.c tangles.c thin.c twins.c
             textures/alpha_coverage.c textures/mips.c textures/textures.c textures/tile_choice.c textures/tiler.c
+            textures/uv_masks.c
     LIBRARIES scree_import meshoptimizer::meshoptimizer)
 
 # The cooker's version in cache keys is a hash of its code, so nobody has to remember to raise a number.

@@ -120,17 +120,18 @@ static ScreeResult cook_meshes(CookContext *context) {
     asset->spill = cook->workspace->results;
     cook->workspace->results = NULL;
     asset->has_face_ids = asset->has_corner_order = cook->desc.face_ids;
+    for (size_t i = 0; i < source->meshes.count; i++)
+        cook->work_expected += (uint64_t)WORK_PER_SOURCE_TRIANGLE * source->meshes.items[i].triangle_count;
+    TRY(cook_advance(cook, 0));
+    TRY(textures_cook(cook, source, asset));
     for (PlainMesh *mesh = source->meshes.items; asset->meshes.count < source->meshes.count; mesh++) {
         TRY(ARRAY_PUSH(
             asset->meshes,
             (AssetMesh){.grid_step = 1, .bounds = dbox_empty(), .source_triangle_count = mesh->source_triangle_count}));
-        cook->work_expected += (uint64_t)WORK_PER_SOURCE_TRIANGLE * mesh->triangle_count;
         TRY(ARRAY_PUSH(context->bodies, (Body){.mesh = *mesh}));
         *mesh = (PlainMesh){0};
     }
 
-    TRY(cook_advance(cook, 0));
-    TRY(textures_cook(cook, source, asset));
     TRY(build_hierarchies(context));
     TRY(pages_build(cook, context->hierarchies, asset->meshes.count, asset));
     for (size_t i = 0; i < asset->meshes.count; i++)

@@ -126,12 +126,72 @@ static void a_mask_keeps_its_coverage(void **state) {
     }
 }
 
+static const uint8_t CHART_COLOR[4] = {200, 120, 40, 255};
+
+static bool is_in_triangle(const float uvs[6], double u, double v, double margin) {
+    bool is_inside = true;
+    for (size_t a = 0, b = 4; a < 6; b = a, a += 2) {
+        double du = uvs[a] - uvs[b], dv = uvs[a + 1] - uvs[b + 1];
+        is_inside &= (du * (v - uvs[b + 1]) - dv * (u - uvs[b])) / hypot(du, dv) > -margin;
+    }
+    return is_inside;
+}
+
+/* The farthest from the chart's colour that any texel is which a bilinear sample inside the triangle reads. */
+static int worst_bleeding(const ScreeAsset *asset, const float uvs[6]) {
+    Random random = {1};
+    int worst = 0;
+    for (uint32_t mip = 1; mip < asset_texture_info(asset, 0).mip_count; mip++) {
+        Image image = textured_read_mip(asset, 0, mip);
+        for (int i = 0; i < 20000; i++) {
+            double u = random_between(&random, 0, 1), v = random_between(&random, 0, 1);
+            size_t x = (size_t)CLAMP(u * image.width - 0.5 + i % 2, 0, image.width - 1);
+            size_t y = (size_t)CLAMP(v * image.height - 0.5 + (i % 4 > 1), 0, image.height - 1);
+            for (int k = 0; k < 3 && is_in_triangle(uvs, u, v, 0); k++)
+                worst = MAX(worst, abs(pixel_of(image, x, y)[k] - CHART_COLOR[k]));
+        }
+        free(image.rgba);
+    }
+    return worst;
+}
+
+static void what_lies_between_charts_stays_out_of_them(void **state) {
+    static const float uvs[] = {0.1F, 0.2F, 0.8F, 0.35F, 0.3F, 0.9F};
+    Image atlas = image_noise(301, 256);
+    for (uint32_t y = 0; y < atlas.height; y++)
+        for (uint32_t x = 0; x < atlas.width; x++)
+            if (is_in_triangle(uvs, (x + 0.5) / atlas.width, (y + 0.5) / atlas.height, 1.0 / 256))
+                memcpy(pixel_of(atlas, x, y), CHART_COLOR, 4);
+    const struct {
+        float scale, offset;
+        bool bleeds;
+    } cases[] = {{1, 0, false}, {0.5F, -3, false}, {1, 0.5F, true} /* across the edge, so it repeats */};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        Source source = textured_with(atlas, 0);
+        float (*transform)[3] = source.description.materials.items->maps[MAP_BASE_COLOR].transform;
+        for (size_t k = 0; k < 6; k++) {
+            source.meshes.items->uvs[0][k / 2][k % 2] = uvs[k] / cases[i].scale;
+            transform[k % 2][k % 2] = cases[i].scale;
+            transform[k % 2][2] = cases[i].offset;
+        }
+        ScreeAsset *asset = textured_cook(source, (ScreeCookDesc){0});
+        int worst = worst_bleeding(asset, uvs);
+        assert_true(cases[i].bleeds ? worst > 50 : worst <= 1);
+        Image first = textured_read_mip(asset, 0, 0);
+        assert_memory_equal(first.rgba, atlas.rgba, (size_t)atlas.width * atlas.height * 4);
+        free(first.rgba);
+        scree_asset_destroy(asset);
+    }
+    free(atlas.rgba);
+}
+
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_mip_averages_the_one_before_by_area_at_any_size),
         cmocka_unit_test(an_image_is_a_texture_for_each_meaning),
         cmocka_unit_test(a_flat_colour_keeps_its_value),
         cmocka_unit_test(a_mask_keeps_its_coverage),
+        cmocka_unit_test(what_lies_between_charts_stays_out_of_them),
     };
     return RUN_TESTS(argc, argv, tests, NULL, NULL);
 }

@@ -7,7 +7,7 @@
 #include "import/image.h"
 #include "support/test.h"
 
-/* One triangle whose UVs cover the whole of its textures, with one material and no maps. */
+/* One triangle whose UVs repeat its textures, with one material and no maps. */
 Source textured_source(void);
 
 /* Encodes the pixels, as PNG or else as JPEG of that quality with halved chroma. Returns the image's number. */

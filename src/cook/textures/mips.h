@@ -33,12 +33,20 @@ typedef struct MipBuilder {
     uint32_t width, height;
     const TransferFunction *function;
     bool weighs_alpha;
+    /* Texels come with weights from 0, for unused, to 255. In the mips, an unused texel beside used ones takes their
+     * colour, since a bilinear sample reaches it. Not with weighs_alpha. */
+    bool has_weights;
     RowSink sink;
-    uint8_t *recent[TEXTURE_MAX_MIPS]; /* each mip's last three rows */
+    uint8_t *recent[TEXTURE_MAX_MIPS];  /* each mip's last three rows */
+    uint8_t *weights[TEXTURE_MAX_MIPS]; /* of those */
+    uint8_t *dilated;                   /* one row, at the start of the heap block that holds the others too */
 } MipBuilder;
 
-/* Set all but `recent`. The builder needs freeing even after a failure. */
+/* Set the members up to `sink`. The builder needs freeing even after a failure. */
 ScreeResult mips_begin(MipBuilder *builder);
+
+/* With weights, put the row's here before adding it. */
+uint8_t *mips_row_weights(const MipBuilder *builder, uint32_t y);
 ScreeResult mips_add_row(MipBuilder *builder, uint32_t y, const uint8_t *rgba);
 void mips_free(MipBuilder *builder);
 

@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "cook/textures/tile_choice.h"
 #include "cook/textures/tiler.h"
+#include "cook/textures/uv_masks.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -28,6 +29,7 @@ typedef struct TextureCook {
     const SceneDescription *description;
     TextureTable *table;
     Array(TextureJob) jobs;
+    UvMask *masks; /* for each job */
     uint32_t *first_of_image;
     uint64_t above_bytes, up_to_bytes; /* the class of jobs that is running */
     TransferFunction functions[2];     /* by is_srgb */
@@ -102,6 +104,7 @@ static ScreeResult measure_job(void *user, uint32_t index, uint32_t lane) {
     cook->table->list.items[index].width = info.width;
     cook->table->list.items[index].height = info.height;
     job->bytes = tiler_bytes(&info);
+    cook->masks[index].is_wanted = !job->use.has_alpha;
     return SCREE_OK;
 }
 
@@ -111,7 +114,8 @@ static ScreeResult cook_job(void *user, uint32_t index, uint32_t lane) {
     TextureJob *job = &cook->jobs.items[index];
     if (job->bytes <= cook->above_bytes || job->bytes > cook->up_to_bytes)
         return SCREE_OK;
-    TextureRecipe recipe = {&cook->description->images.items[job->image], job->use, &cook->functions[job->use.is_srgb]};
+    TextureRecipe recipe = {&cook->description->images.items[job->image], job->use, &cook->functions[job->use.is_srgb],
+                            cook->masks[index].bits};
     bool is_broken = false;
     ScreeResult result = tiler_run(&cook->tiler, &recipe, &cook->table->list.items[index], &is_broken);
     return is_broken ? note_problem(job) : result;
@@ -177,16 +181,18 @@ static void drop_broken(TextureCook *cook) {
     }
 }
 
-static ScreeResult cook_all(TextureCook *cook) {
+static ScreeResult cook_all(TextureCook *cook, const Source *source) {
     Cook *shared = cook->tiler.cook;
     TRY(list_jobs(cook));
     if (!cook->jobs.count)
         return SCREE_OK;
+    TRY(ALLOCATE(cook->masks, cook->jobs.count));
     TRY(jobs_for(shared->jobs, (uint32_t)cook->jobs.count, measure_job, cook));
     for (size_t i = 0; i < cook->jobs.count; i++)
         shared->work_expected += tiler_work(cook->table->list.items[i].width, cook->table->list.items[i].height);
     for (int is_srgb = 0; is_srgb < 2; is_srgb++)
         transfer_function_init(&cook->functions[is_srgb], is_srgb);
+    TRY(uv_masks_make(shared, source, cook->table, cook->masks));
     TRY(cook_classes(cook));
     drop_broken(cook);
     return tiles_finish(cook->table);
@@ -217,9 +223,12 @@ ScreeResult textures_cook(Cook *cook, Source *source, ScreeAsset *asset) {
     textures->tiler = (TilerDesc){.cook = cook, .spill = asset->spill};
     textures->description = &source->description;
     textures->table = &asset->textures;
-    ScreeResult result = cook_all(textures);
+    ScreeResult result = cook_all(textures, source);
     for (size_t i = 0; i < textures->jobs.count; i++)
         free(textures->jobs.items[i].problem);
+    for (size_t i = 0; textures->masks && i < textures->jobs.count; i++)
+        spill_drop(cook->workspace->scratch, &textures->masks[i].bits);
+    free(textures->masks);
     free(textures->jobs.items);
     free(textures->first_of_image);
     free(textures);

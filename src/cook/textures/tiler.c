@@ -3,6 +3,7 @@
 #include "asset/tile_store.h"
 #include "cook/textures/alpha_coverage.h"
 #include "cook/textures/tile_choice.h"
+#include "cook/textures/uv_masks.h"
 
 #include <string.h>
 
@@ -20,6 +21,7 @@ typedef struct Tiler {
     ImageInfo info;
     bool is_broken;
     AlphaCoverage *coverage; /* NULL unless it is a mask */
+    uint64_t *uv_mask;       /* or NULL */
     TileGrid grids[TEXTURE_MAX_GRIDS];
     uint8_t *strips[TEXTURE_MAX_GRIDS]; /* the texels of the row of tiles that each grid is filling */
     ByteArray *tiles;                   /* of one row */
@@ -27,7 +29,8 @@ typedef struct Tiler {
 
 uint64_t tiler_bytes(const ImageInfo *info) {
     uint64_t strip_rows = MIN(info->height, STORED_TILE_SIZE) + 4; /* with the rows that the mip filter keeps */
-    return FIXED_BYTES + info->reader_bytes + STRIP_COPIES * strip_rows * info->width * 4;
+    return FIXED_BYTES + info->reader_bytes + STRIP_COPIES * strip_rows * info->width * 4 +
+           uv_mask_bytes(uv_mask_shape(info->width, info->height));
 }
 
 uint64_t tiler_work(uint32_t width, uint32_t height) {
@@ -104,6 +107,9 @@ static ScreeResult feed_rows(Tiler *tiler, ImageReader **reader, MipBuilder *mip
         if (y % STORED_TILE_SIZE == STORED_TILE_SIZE / 2) /* a mask's first pass stores nothing, but may be cancelled */
             TRY(cook_advance(tiler->desc->cook, 0));
         TRY(blame_image(tiler, image_read_row(*reader, &row)));
+        if (tiler->uv_mask)
+            uv_mask_weights(uv_mask_shape(mips->width, mips->height), tiler->uv_mask, y, mips->width,
+                            mips_row_weights(mips, y));
         TRY(mips_add_row(mips, y, row));
     }
     return SCREE_OK;
@@ -116,6 +122,7 @@ static ScreeResult run_pass(Tiler *tiler, RowSink sink) {
                        .height = tiler->texture->height,
                        .function = recipe->function,
                        .weighs_alpha = recipe->use.has_alpha,
+                       .has_weights = tiler->uv_mask,
                        .sink = sink};
     ScreeResult result = feed_rows(tiler, &reader, &mips);
     mips_free(&mips);
@@ -134,6 +141,11 @@ static ScreeResult make_tiles(Tiler *tiler) {
     /* Opaque, so that the unused part of an opaque texture's tail costs no alpha plane. */
     memset(tiler->strips[tiler->tail], 255,
            (size_t)tiler->grids[tiler->tail].width * tiler->grids[tiler->tail].height * 4);
+    Blob uv_mask = tiler->recipe->uv_mask;
+    if (uv_mask.size) {
+        TRY(ALLOCATE(tiler->uv_mask, uv_mask.size / sizeof *tiler->uv_mask));
+        TRY(spill_read(tiler->desc->cook->workspace->scratch, uv_mask, 0, tiler->uv_mask, uv_mask.size));
+    }
     if (tiler->recipe->use.cutoff) {
         TRY(alpha_coverage_create(texture->width, texture->height, tiler->recipe->use.cutoff, &tiler->coverage));
         TRY(run_pass(tiler, (RowSink){alpha_coverage_measure, tiler->coverage}));
@@ -148,6 +160,7 @@ ScreeResult tiler_run(const TilerDesc *desc, const TextureRecipe *recipe, AssetT
     for (size_t i = 0; i < TEXTURE_MAX_GRIDS; i++)
         free(tiler.strips[i]);
     free(tiler.tiles);
+    free(tiler.uv_mask);
     alpha_coverage_destroy(tiler.coverage);
     *is_broken = tiler.is_broken;
     return result;

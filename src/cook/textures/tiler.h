@@ -10,9 +10,10 @@ typedef struct TextureRecipe {
     const AssetImage *image;
     TexelUse use;
     const TransferFunction *function;
+    Blob uv_mask; /* see uv_masks.h */
 } TextureRecipe;
 
-/* About the most memory that tiler_run takes, besides TILE_SCRATCH_BYTES for each of `encoder_count` threads. */
+/* About the most memory that tiler_run takes, besides TILE_SCRATCH_BYTES for each thread that encodes tiles. */
 uint64_t tiler_bytes(const ImageInfo *info);
 
 /* What tiler_run reports to cook_advance in all. */
@@ -21,7 +22,7 @@ uint64_t tiler_work(uint32_t width, uint32_t height);
 typedef struct TilerDesc {
     Cook *cook;
     Spill *spill;
-    uint32_t encoder_count;
+    uint32_t encoder_count; /* the most threads that encode one texture's tiles */
 } TilerDesc;
 
 /* Fills in the rows of a texture that has its size. Sets `is_broken` if a failure is the fault of the image. */
