@@ -4,7 +4,7 @@ find_package(OpenEXR 3.4 CONFIG REQUIRED)
 # All of the program but view_show, which the viewer defines in another way.
 add_library(scree_commands OBJECT
     main.c options.c values.c console.c system_posix.c cache.c camera.c session.c session_device.c session_frame.c
-    authors.c formats.c guard.c image_files.c outputs.c paths.c report.c report_json.cpp usage.c
+    authors.c formats.c guard.c image_files.c outputs.c paths.c reading.c report.c report_json.cpp usage.c
     bench.c cook.c devices.c info.c info_parts.c render.c view.c
     batch/batch.c batch/data_set.c batch/pipeline.c batch/saving.c batch/shard.c batch/view_files.c
     encoding/deflate_block.c encoding/deflate_matches.c encoding/deflate_runs.c encoding/exr.c encoding/huffman.c

@@ -1,5 +1,9 @@
 #include "commands.h"
 #include "outputs.h"
+#include "paths.h"
+#include "reading.h"
+
+#include <stdio.h>
 
 static const OutputFormat cooked_format = {"a cooked model", {".scree"}, .needs_extension = true};
 
@@ -23,10 +27,13 @@ static Status cook(const Options *options, Guard *guard, Progress *progress) {
     desc.threads = options->threads;
     desc.face_ids = options->face_ids;
     desc.position_step = options->position_step;
-    desc.root = options->root;
+    char folder[PATH_BYTES];
+    const char *path = output.destination.path;
+    snprintf(folder, sizeof folder, "%.*s", (int)(path_last_part(path) - path), path);
+    TRY(reading_apply(options, output.destination.is_stream ? NULL : folder, &desc));
     desc.files = guard_watch_model(guard, progress);
     ScreeAsset *asset = NULL;
-    ScreeResult opened = scree_asset_open(options->file, &desc, &asset);
+    ScreeResult opened = scree_asset_open_files(options->files, options->file_count, &desc, &asset);
     Status status = guard->has_refused ? STATUS_FAILED : check(opened, NULL);
 
     progress->activity = "writing";
@@ -39,7 +46,7 @@ static Status cook(const Options *options, Guard *guard, Progress *progress) {
 Status command_cook(const Options *options) {
     if (!options->output)
         return WRONG_USAGE("cook needs -o OUT.scree; see 'scree cook --help'");
-    Guard guard = {.model_path = options->file};
+    Guard guard = {.options = options};
     Progress progress = {.activity = "cooking"};
     Status status = cook(options, &guard, &progress);
     guard_free(&guard);

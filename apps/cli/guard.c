@@ -56,7 +56,8 @@ void guard_check_input(Guard *guard, const char *path, const char *role) {
 }
 
 Status guard_check_model(Guard *guard) {
-    guard_check_input(guard, guard->model_path, "the input");
+    for (size_t i = 0; i < guard->options->file_count; i++)
+        guard_check_input(guard, guard->options->files[i], "the input");
     return guard->has_refused ? STATUS_WRONG_USAGE : STATUS_DONE;
 }
 
@@ -77,7 +78,7 @@ static void check_tiles(Guard *guard, const char *pattern, const char *role) {
 }
 
 static void check_reference(void *user, const char *path) {
-    const char *role = "a file that the model names";
+    const char *role = "a file that the model names or includes";
     guard_check_input(user, path, role);
     check_tiles(user, path, role);
 }

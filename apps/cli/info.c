@@ -1,6 +1,7 @@
 #include "commands.h"
 #include "formats.h"
 #include "info_parts.h"
+#include "reading.h"
 
 static Report *info_to_report(const ScreeAssetInfo *info) {
     Report *report = report_create();
@@ -33,10 +34,11 @@ static Report *info_to_report(const ScreeAssetInfo *info) {
 }
 
 Status command_info(const Options *options) {
-    ScreeCookDesc desc = {.logger = console_logger(), .root = options->root};
+    ScreeCookDesc desc = {.logger = console_logger()};
+    TRY(reading_apply(options, NULL, &desc));
     if (options->parts)
         return info_list_parts(options, &desc);
     ScreeAssetInfo info;
-    TRY(check(scree_asset_describe(options->file, &desc, &info), NULL));
+    TRY(check(scree_assets_describe(options->files, options->file_count, &desc, (ScreePartVisitor){0}, &info), NULL));
     return print_result(info_to_report(&info), options->json);
 }

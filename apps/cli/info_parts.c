@@ -95,13 +95,16 @@ static void report_part(void *report, uint32_t index, const ScreePart *part) {
     report_end_object(report);
 }
 
+static Status visit_parts(const Options *options, const ScreeCookDesc *desc, ScreePartVisitor visitor) {
+    return check(scree_assets_describe(options->files, options->file_count, desc, visitor, &(ScreeAssetInfo){0}), NULL);
+}
+
 Status info_list_parts(const Options *options, const ScreeCookDesc *desc) {
     if (!options->json)
-        return check(scree_asset_describe_parts(options->file, desc, (ScreePartVisitor){.visit = print_part}), NULL);
+        return visit_parts(options, desc, (ScreePartVisitor){.visit = print_part});
     Report *report = report_create();
     report_begin_list(report, NULL);
-    Status status =
-        check(scree_asset_describe_parts(options->file, desc, (ScreePartVisitor){report_part, report}), NULL);
+    Status status = visit_parts(options, desc, (ScreePartVisitor){report_part, report});
     report_end_list(report);
     if (status == STATUS_DONE)
         return print_result(report, true);

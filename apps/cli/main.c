@@ -1,8 +1,10 @@
 #include "commands.h"
+#include "system.h"
 #include "usage.h"
 
 #include <errno.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 typedef struct Command {
@@ -15,17 +17,17 @@ typedef struct Command {
 static const Command commands[] = {
     {"demo", command_demo, OPTIONS_IMAGE | OPTIONS_WINDOW | OPTIONS_DRAW, "[-o OUT.png] [options]",
      "Show a generated slope of rocks in a window, or else in scree-demo.png", "-o clusters.png --show clusters"},
-    {"view", command_view, OPTIONS_FILE | OPTIONS_WINDOW | OPTIONS_DRAW, "FILE [options]",
+    {"view", command_view, OPTIONS_FILE | OPTIONS_WINDOW | OPTIONS_DRAW, "FILE... [options]",
      "Look around a model in a window, where H lists the keys", "scan.ply --up 0,0,1"},
     {"render", command_render, OPTIONS_FILE | OPTIONS_IMAGE | OPTIONS_POSES | OPTIONS_DRAW,
-     "FILE -o OUT.png [options]\n       scree render FILE --cameras POSES -o FOLDER [options]",
+     "FILE... -o OUT.png [options]\n       scree render FILE... --cameras POSES -o FOLDER [options]",
      "Draw an image of a model, or one for each of many poses",
      "statue.ply -o statue.png --eye 2,1,3 --size 1280x720 --depth depth.npy"},
-    {"cook", command_cook, OPTIONS_FILE | OPTIONS_COOK, "FILE -o OUT.scree [options]",
+    {"cook", command_cook, OPTIONS_FILE | OPTIONS_COOK, "FILE... -o OUT.scree [options]",
      "Build a model's cluster hierarchy once, so that it opens quickly", "statue.ply -o statue.scree"},
-    {"info", command_info, OPTIONS_FILE | OPTIONS_INFO | OPTIONS_JSON, "FILE [--parts] [--json]",
+    {"info", command_info, OPTIONS_FILE | OPTIONS_INFO | OPTIONS_JSON, "FILE... [--parts] [--json]",
      "Count what a model holds", "statue.scree --json"},
-    {"bench", command_bench, OPTIONS_FILE | OPTIONS_BENCH | OPTIONS_JSON | OPTIONS_DRAW, "FILE [options]",
+    {"bench", command_bench, OPTIONS_FILE | OPTIONS_BENCH | OPTIONS_JSON | OPTIONS_DRAW, "FILE... [options]",
      "Time frames under a moving camera", "city.glb --error 0.5 --frames 500"},
     {"devices", command_devices, OPTIONS_JSON | OPTIONS_BACKEND, "[options]",
      "List the devices that can draw, best first", "--json"},
@@ -41,23 +43,33 @@ static void print_overview(FILE *stream) {
 static Status print_help(const Command *command) {
     printf("%s.\n\nUsage: scree %s %s\n\n", command->summary, command->name, command->usage);
     if (command->groups & OPTIONS_FILE)
-        printf("FILE is a .scree, .glb, .gltf, .obj, .ply or .stl file%s.\n\n",
+        printf("FILE is a .scree, .glb, .gltf, .obj, .ply or .stl file, or a folder of them%s.\n"
+               "Several files make one scene.\n\n",
                command->groups & OPTIONS_DRAW ? ", or the word 'demo'" : "");
     options_print_help(command->groups);
     printf("\nExample: scree %s %s\n", command->name, command->example);
     return STATUS_DONE;
 }
 
+static Status run_with(const Command *command, const Options *options) {
+    if (options->help)
+        return print_help(command);
+    TRY(usage_check_camera(options));
+    if (options->memory_mib > 0)
+        system_keep_heap_small();
+    Status status = command->run(options);
+    if (status == STATUS_DEVICE_LOST)
+        return FAIL("%s: the device was lost", options->file ? options->file : command->name);
+    return status;
+}
+
 static Status run_command(const Command *command, char **program_arguments) {
     Options options;
-    TRY(options_parse(command->name, command->groups, program_arguments + 2, &options));
+    Status status = options_parse(command->name, command->groups, program_arguments + 2, &options);
     options.program_arguments = program_arguments;
-    if (options.help)
-        return print_help(command);
-    TRY(usage_check_camera(&options));
-    Status status = command->run(&options);
-    if (status == STATUS_DEVICE_LOST)
-        return FAIL("%s: the device was lost", options.file ? options.file : command->name);
+    if (status == STATUS_DONE)
+        status = run_with(command, &options);
+    free((void *)options.files);
     return status;
 }
 
@@ -80,6 +92,7 @@ static Status run(int argc, char **argv) {
 }
 
 int main(int argc, char **argv) {
+    system_survive_file_limit();
     Status status = run(argc, argv);
     if (status == STATUS_DONE && (fflush(stdout) != 0 || ferror(stdout)))
         status = FAIL("standard output: cannot write: %s", strerror(errno));

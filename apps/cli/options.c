@@ -1,5 +1,6 @@
 #include "options.h"
 
+#include "demo/demo.h"
 #include "values.h"
 
 #include <scree/poses.h>
@@ -32,7 +33,11 @@ static const Option table[] = {
      "largest grid step for positions; default: from each mesh"},
 
     {"--root", "FOLDER", OPTIONS_FILE, &value_path, FIELD(root),
-     "the model may name only files inside it; default: the model's folder"},
+     "models may name only files inside it; default: the model's folder, or the one given"},
+    {"--memory", "MIB", OPTIONS_FILE, &value_positive, FIELD(memory_mib),
+     "peak memory for reading and cooking, 64 or more; default: from the machine"},
+    {"--temp", "FOLDER", OPTIONS_FILE, &value_path, FIELD(temporary_folder),
+     "for what does not fit in that; default: beside a cooked file, else in the cache"},
 
     {"-o", "OUT.png", OPTIONS_IMAGE, &value_path, FIELD(output), "the image"},
     {"--depth", "OUT.npy", OPTIONS_IMAGE, &value_path, FIELD(depth), "each pixel's depth; also .exr, or a 16-bit .png"},
@@ -189,13 +194,19 @@ Status options_parse(const char *command, OptionGroups groups, char **arguments,
     *out = defaults;
     TRY(parse_variable("SCREE_CACHE", groups, "--cache", out));
     TRY(parse_variable("SCREE_CACHE_LIMIT", groups, "--cache-limit", out));
+    size_t argument_count = 0;
+    while (arguments[argument_count])
+        argument_count++;
+    out->files = (const char **)calloc(argument_count + 1, sizeof *out->files);
+    if (!out->files)
+        return FAIL("out of memory for the arguments");
     bool options_ended = false;
     for (char **cursor = arguments; *cursor && !out->help; cursor++) {
         const char *argument = *cursor;
         if (options_ended || argument[0] != '-') {
-            if (out->file || !(groups & OPTIONS_FILE))
+            if (!(groups & OPTIONS_FILE))
                 return WRONG_USAGE("unexpected argument '%s'; see 'scree %s --help'", argument, command);
-            out->file = argument;
+            out->files[out->file_count++] = argument;
         } else if (strcmp(argument, "--") == 0) {
             options_ended = true;
         } else if (strcmp(argument, "--help") == 0 || strcmp(argument, "-h") == 0) {
@@ -204,12 +215,17 @@ Status options_parse(const char *command, OptionGroups groups, char **arguments,
             TRY(parse_option(command, groups, &cursor, out));
         }
     }
+    out->file = out->files[0];
     out->size_given = out->size[0] != 0;
     if (!out->size_given)
         memcpy(out->size, default_size, sizeof default_size);
     if ((groups & OPTIONS_FILE) && !out->file && !out->help)
         return WRONG_USAGE("%s needs a FILE; see 'scree %s --help'", command, command);
     return STATUS_DONE;
+}
+
+bool options_name_demo(const Options *options) {
+    return options->file_count == 1 && strcmp(options->file, DEMO_NAME) == 0;
 }
 
 static void print_option(const Option *option) {

@@ -7,7 +7,7 @@
 /* A command takes the options of some of these groups. */
 typedef uint32_t OptionGroups;
 enum {
-    OPTIONS_FILE = 1 << 0, /* the FILE argument */
+    OPTIONS_FILE = 1 << 0, /* the FILE arguments */
     OPTIONS_COOK = 1 << 1,
     OPTIONS_IMAGE = 1 << 2,
     OPTIONS_BENCH = 1 << 3,
@@ -64,11 +64,14 @@ enum {
 
 typedef struct Options {
     char **program_arguments; /* main's argv */
-    const char *file, *root;
+    const char **files;       /* files and folders */
+    size_t file_count;
+    const char *file; /* the first, which stands for all in messages */
+    const char *root, *temporary_folder;
     const char *output, *depth, *ids, *normals, *barycentrics, *stats, *graph;
-    const char *shading_option;            /* the name of one that was given, or NULL */
-    const char *cache;                     /* a folder, "off", or NULL for the user's own */
-    double cache_limit_mib, position_step; /* zero unless given */
+    const char *shading_option;                        /* the name of one that was given, or NULL */
+    const char *cache;                                 /* a folder, "off", or NULL for the user's own */
+    double cache_limit_mib, memory_mib, position_step; /* zero unless given */
     bool help, json, parts, face_ids, validate;
     uint32_t threads, frames, samples;
     uint32_t device; /* ANY_DEVICE unless given */
@@ -92,8 +95,11 @@ typedef struct Options {
     bool skip_existing, ignore_distortion;
 } Options;
 
-/* `arguments` are those after the command's name, and end with NULL. */
+/* `arguments` are those after the command's name, and end with NULL. Free `out->files`, also after a failure. */
 Status options_parse(const char *command, OptionGroups groups, char **arguments, Options *out);
+
+/* Whether FILE is the word that stands for the demo's scene. */
+bool options_name_demo(const Options *options);
 
 void options_print_help(OptionGroups groups);
 

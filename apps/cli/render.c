@@ -176,7 +176,7 @@ Status command_render(const Options *options) {
     TRY(usage_check_render(options));
     if (options->cameras)
         return command_render_poses(options);
-    Guard guard = {.model_path = options->file};
+    Guard guard = {.options = options};
     Status status = render(options, &guard);
     guard_free(&guard);
     return status;

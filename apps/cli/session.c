@@ -1,19 +1,16 @@
 #include "session.h"
 
 #include "camera.h"
+#include "reading.h"
 
 #include <math.h>
 #include <string.h>
 
-static uint64_t bytes_in(double mib) {
-    return (uint64_t)ceil(fmin(mib, 1e9) * 1024 * 1024);
-}
-
 Status session_open_renderer(const Options *options, Session *session) {
     ScreeRendererDesc renderer = {.device = session->device,
                                   .scene = session->scene,
-                                  .pool_bytes = bytes_in(options->pool_mib),
-                                  .texture_bytes = bytes_in(options->textures_mib),
+                                  .pool_bytes = bytes_in_mib(options->pool_mib),
+                                  .texture_bytes = bytes_in_mib(options->textures_mib),
                                   .logger = console_logger(),
                                   .jobs = session->jobs};
     return check(scree_renderer_create(&renderer, &session->renderer), session->name);
@@ -24,29 +21,41 @@ void session_close_renderer(Session *session) {
     session->renderer = NULL;
 }
 
-static Status pose_model(const Options *options, Session *session) {
+/* The first camera and the first animated model among the assets. */
+typedef struct Firsts {
+    ScreeCamera camera;
+    bool has_camera, has_animation;
+} Firsts;
+
+static Status add_model(const Options *options, const ScreeAsset *asset, Session *session, Firsts *firsts) {
+    ScreeModel model;
     ScreeModelInfo info;
-    TRY(check(scree_model_info(session->scene, session->model, &info), session->name));
-    if (info.animations)
-        return check(scree_model_pose(session->scene, session->model, 0, options->seconds), session->name);
-    console_line("warning: %s: it has no animation, so --time changes nothing", session->name);
+    TRY(check(scree_model_add(session->scene, &(ScreeModelDesc){.asset = asset}, &model), session->name));
+    TRY(check(scree_model_info(session->scene, model, &info), session->name));
+    if (info.animations && !isnan(options->seconds))
+        TRY(check(scree_model_pose(session->scene, model, 0, options->seconds), session->name));
+    if (info.cameras && !firsts->has_camera)
+        TRY(check(scree_model_camera(session->scene, model, 0, &firsts->camera), session->name));
+    if (!session->model.generation || (info.animations && !firsts->has_animation))
+        session->model = model;
+    firsts->has_camera |= info.cameras > 0;
+    firsts->has_animation |= info.animations > 0;
+    session->triangles += scree_asset_info(asset).triangles;
     return STATUS_DONE;
 }
 
-static Status load_file(const Options *options, const ScreeCookDesc *cook, const Progress *progress, Session *session) {
-    ScreeResult opened = scree_asset_open(options->file, cook, &session->asset);
+static Status load_files(const Options *options, const ScreeCookDesc *cook, const Progress *progress,
+                         Session *session) {
+    ScreeResult opened = scree_assets_open(options->files, options->file_count, cook, &session->assets);
     console_clear_progress();
     system_resume_interrupts();
     TRY(opened == SCREE_ERROR_CANCELLED || progress->cancelled ? STATUS_FAILED : check(opened, NULL));
-    TRY(check(scree_model_add(session->scene, &(ScreeModelDesc){.asset = session->asset}, &session->model),
-              session->name));
-    if (!isnan(options->seconds))
-        TRY(pose_model(options, session));
-    ScreeAssetInfo info = scree_asset_info(session->asset);
-    ScreeCamera own;
-    if (info.cameras)
-        TRY(check(scree_model_camera(session->scene, session->model, 0, &own), session->name));
-    return camera_choose(options, session->scene, info.cameras ? &own : NULL, &session->frame.camera);
+    Firsts firsts = {0};
+    for (size_t i = 0; i < session->assets.count; i++)
+        TRY(add_model(options, session->assets.items[i], session, &firsts));
+    if (!isnan(options->seconds) && !firsts.has_animation)
+        console_line("warning: %s: it has no animation, so --time changes nothing", session->name);
+    return camera_choose(options, session->scene, firsts.has_camera ? &firsts.camera : NULL, &session->frame.camera);
 }
 
 static Status load_demo(const Options *options, const ScreeCookDesc *cook, Session *session) {
@@ -84,17 +93,17 @@ Status session_begin(const Options *options, Session *session) {
 }
 
 Status session_load(const Options *options, Progress *progress, Session *session) {
-    bool is_demo = strcmp(options->file, DEMO_NAME) == 0;
+    bool is_demo = options_name_demo(options);
     progress->activity = "cooking";
     progress->defers_at_end = !is_demo;
     ScreeCookDesc cook = console_cook_desc(progress);
     cook.face_ids = options->ids || options->barycentrics || options->face_ids;
     cook.jobs = session->jobs;
-    cook.root = options->root;
     cook.files = session->files;
     cook.cache_folder = *session->cache_folder ? session->cache_folder : NULL;
-    cook.cache_limit_bytes = bytes_in(options->cache_limit_mib);
-    TRY(is_demo ? load_demo(options, &cook, session) : load_file(options, &cook, progress, session));
+    cook.cache_limit_bytes = bytes_in_mib(options->cache_limit_mib);
+    TRY(reading_apply(options, cook.cache_folder, &cook));
+    TRY(is_demo ? load_demo(options, &cook, session) : load_files(options, &cook, progress, session));
     console_clear_progress();
     TRY(session_finish_frame(options, session));
     session_report_device(session);
@@ -112,7 +121,7 @@ Status session_load_guarded(const Options *options, Guard *guard, Session *sessi
 void session_clear(Session *session) {
     session_close_renderer(session);
     scree_scene_destroy(session->scene);
-    scree_asset_destroy(session->asset);
+    scree_assets_destroy(&session->assets);
     demo_destroy(&session->demo);
 }
 

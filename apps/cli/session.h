@@ -1,4 +1,4 @@
-/* A session holds everything needed to draw one file, set up from the options: job system, device, asset, scene,
+/* A session holds everything needed to draw one scene, set up from the options: job system, device, assets, scene,
  * renderer and frame. */
 #ifndef SCREE_CLI_SESSION_H
 #define SCREE_CLI_SESSION_H
@@ -17,10 +17,11 @@ typedef struct Session {
     uint32_t retries;              /* device losses and failed reopenings; reset it after any progress */
     char cache_folder[PATH_BYTES]; /* empty if there is none */
     ScreeFileWatcher files;        /* told of each file that loading references */
-    ScreeAsset *asset;             /* NULL for the demo */
+    ScreeAssets assets;            /* none for the demo */
+    uint64_t triangles;            /* of all assets, with every instance counted */
     Demo demo;
     ScreeScene *scene;
-    ScreeModel model;
+    ScreeModel model; /* the first that has animations, else the first */
     ScreeRenderer *renderer;
     ScreeFrameDesc frame;
     float background[3], sun_color[3];

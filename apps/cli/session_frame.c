@@ -36,27 +36,33 @@ void session_describe_frame(const Options *options, Session *session) {
     };
 }
 
-static ScreeLighting choose_lighting(const Options *options, const ScreeAssetInfo *info) {
-    bool is_unlit = options->lighting == LIGHTING_AUTO ? options->cameras && info->has_captured_colors
+static ScreeLighting choose_lighting(const Options *options, bool has_captured_colors) {
+    bool is_unlit = options->lighting == LIGHTING_AUTO ? options->cameras && has_captured_colors
                                                        : options->lighting == LIGHTING_UNLIT;
     return is_unlit ? SCREE_LIGHTING_UNLIT : SCREE_LIGHTING_LIT;
 }
 
 Status session_finish_frame(const Options *options, Session *session) {
-    ScreeAssetInfo info = scree_asset_info(session->asset); /* all zero for the demo */
-    session->frame.lighting = choose_lighting(options, &info);
+    bool has_captured_colors = false, has_face_ids = true;
+    for (size_t i = 0; i < session->assets.count; i++) {
+        ScreeAssetInfo info = scree_asset_info(session->assets.items[i]);
+        has_captured_colors |= info.has_captured_colors;
+        has_face_ids &= info.face_ids;
+    }
+    const char *subject = session->assets.count > 1 ? "a file of the scene" : "it";
+    session->frame.lighting = choose_lighting(options, has_captured_colors);
     if (options->barycentrics && !session->frame.full_detail)
         console_line("warning: with an --error above 0, --barycentrics is 0 wherever triangles are simplified");
-    if (!(options->ids || options->barycentrics) || !session->asset || info.face_ids)
+    if (!(options->ids || options->barycentrics) || has_face_ids)
         return STATUS_DONE;
     if (options->barycentrics)
-        return FAIL("%s: it was cooked without --face-ids, so --barycentrics does not know the source triangles; cook "
+        return FAIL("%s: %s was cooked without --face-ids, so --barycentrics does not know the source triangles; cook "
                     "it again with --face-ids",
-                    session->name);
+                    session->name, subject);
     if (session->frame.full_detail)
-        return FAIL("%s: it was cooked without --face-ids, so --ids cannot name triangles; cook it again with "
+        return FAIL("%s: %s was cooked without --face-ids, so --ids cannot name triangles; cook it again with "
                     "--face-ids, or give --error 1 for instances only",
-                    session->name);
-    console_line("warning: %s: it was cooked without --face-ids, so --ids has instances only", session->name);
+                    session->name, subject);
+    console_line("warning: %s: %s was cooked without --face-ids, so --ids has instances only", session->name, subject);
     return STATUS_DONE;
 }

@@ -14,6 +14,12 @@ bool system_stderr_is_terminal(void);
 /* Whether the process belongs to a terminal, however its streams are redirected. */
 bool system_has_terminal(void);
 
+/* Makes a write past the limit on file sizes fail as on a full disk, instead of ending the program. */
+void system_survive_file_limit(void);
+
+/* Makes the allocator give freed memory back to the system, at some cost in speed. */
+void system_keep_heap_small(void);
+
 /* Between these two, SIGINT and similar signals are only recorded, so that unfinished files can be removed. Resuming
  * ends the program if one arrived. */
 void system_defer_interrupts(void);
@@ -50,6 +56,12 @@ bool system_user_cache_folder(char out[PATH_BYTES]);
 
 /* Creates the folder and any missing parents; with `is_private`, for this user alone. On failure, sets errno. */
 bool system_make_folders(const char *path, bool is_private);
+
+/* Whether files can be made in this folder. If not, sets errno. */
+bool system_can_write_in(const char *folder);
+
+/* Whether the folder's files are kept in memory, as those in /tmp often are. */
+bool system_is_in_memory(const char *folder);
 
 /* These follow links. Whatever exists and is not a folder is a file. */
 bool system_is_folder(const char *path);

@@ -12,6 +12,14 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+#ifdef __linux__
+#include <linux/magic.h>
+#include <sys/vfs.h>
+#endif
+
 static atomic_int deferred_signal;
 
 bool system_stderr_is_terminal(void) {
@@ -36,8 +44,20 @@ static void handle_interrupts(void (*handler)(int)) {
     }
 }
 
+void system_survive_file_limit(void) {
+    signal(SIGXFSZ, SIG_IGN);
+}
+
+/* glibc raises both thresholds as large blocks are freed, after which each thread's arena keeps up to 64 MiB. Setting
+ * one fixes them. */
+void system_keep_heap_small(void) {
+#ifdef __GLIBC__
+    mallopt(M_MMAP_THRESHOLD, 1 << 20);
+    mallopt(M_TRIM_THRESHOLD, 1 << 20);
+#endif
+}
+
 void system_defer_interrupts(void) {
-    signal(SIGXFSZ, SIG_IGN); /* a file size limit then fails the write, as a full disk does */
     handle_interrupts(note_signal);
 }
 
@@ -149,6 +169,19 @@ bool system_make_folders(const char *path, bool is_private) {
     if (mkdir(path, mode) != 0 && errno != EEXIST)
         return false;
     return stat(path, &status) == 0 && (S_ISDIR(status.st_mode) || fail_with(ENOTDIR));
+}
+
+bool system_can_write_in(const char *folder) {
+    return access(folder, W_OK | X_OK) == 0 && (system_is_folder(folder) || fail_with(ENOTDIR));
+}
+
+bool system_is_in_memory(const char *folder) {
+#ifdef __linux__
+    struct statfs about;
+    return statfs(folder, &about) == 0 && (about.f_type == TMPFS_MAGIC || about.f_type == RAMFS_MAGIC);
+#else
+    return false;
+#endif
 }
 
 bool system_is_folder(const char *path) {

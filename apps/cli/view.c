@@ -26,6 +26,8 @@ Status command_view(const Options *options) {
 Status command_demo(const Options *options) {
     Options demo = *options;
     demo.file = DEMO_NAME;
+    demo.files = (const char *[]){DEMO_NAME};
+    demo.file_count = 1;
     WindowError window_error = {0};
     bool needs_image = options->output || options_name_data_files(options) || options->stats || options->graph ||
                        options->background.is_none || options->camera_model;

@@ -16,15 +16,21 @@ Status files_start_loading(Viewer *viewer, const Options *options) {
     return document_open(&fitted, &viewer->base, &viewer->loading);
 }
 
-Status files_open_dropped(Viewer *viewer, const char *path) {
+Status files_open_dropped(Viewer *viewer) {
+    if (!viewer->dropped.file_count)
+        return STATUS_DONE;
     Options options = viewer->options;
-    options.file = path;
+    options.files = viewer->dropped.files;
+    options.file_count = viewer->dropped.file_count;
+    options.file = viewer->dropped.file;
     options.eye.given = options.target.given = false;
     options.near_distance = 0;
     options.seconds = NAN;
     if (viewer->shown)
         options.up = (OptionalVector){{viewer->up.x, viewer->up.y, viewer->up.z}, .given = true};
-    return files_start_loading(viewer, &options);
+    Status status = files_start_loading(viewer, &options);
+    document_paths_free(&viewer->dropped);
+    return status;
 }
 
 Status files_prepare_pipelines(const Viewer *viewer) {
@@ -48,7 +54,7 @@ static Status show_document(Viewer *viewer, Document *document) {
     window_set_name(&viewer->window, document->name);
 
     ScreeModelInfo info = {0};
-    if (session->asset)
+    if (session->assets.count)
         TRY(check(scree_model_info(session->scene, session->model, &info), session->name));
     viewer->playback.count = info.animations;
     if (info.animations)

@@ -195,7 +195,7 @@ static const Key table[] = {
     {{SDLK_T}, cycle_stats, "T", "figures, pass times, or none", ANY_TIME},
     {{SDLK_H, SDLK_F1}, switch_help, "H", "this list", ANY_TIME},
     {{SDLK_ESCAPE}, leave, "Esc", "close this list, or quit", ANY_TIME},
-    {.name = "drop a file", .help = "open it"},
+    {.name = "drop files", .help = "open them"},
 };
 /* clang-format on */
 

@@ -20,7 +20,9 @@ static Status handle(Viewer *viewer, const SDL_Event *event) {
         viewer->needs_redraw = true;
         break;
     case SDL_EVENT_DROP_FILE:
-        return files_open_dropped(viewer, event->drop.data);
+        return document_paths_add(&viewer->dropped, event->drop.data) ? STATUS_DONE : FAIL("out of memory");
+    case SDL_EVENT_DROP_COMPLETE:
+        return files_open_dropped(viewer);
     case SDL_EVENT_KEY_DOWN:
         if (!event->key.repeat && !(event->key.mod & (SDL_KMOD_CTRL | SDL_KMOD_ALT | SDL_KMOD_GUI)))
             keys_press(viewer, event->key.key);
@@ -169,6 +171,7 @@ Status view_show(const Options *options, WindowError *window_error) {
     screen_close(&viewer.screen);
     if (viewer.window.sdl)
         SDL_HideWindow(viewer.window.sdl); /* cooking may take a moment to stop */
+    document_paths_free(&viewer.dropped);
     document_destroy(viewer.loading);
     document_destroy(viewer.shown);
     session_close(&viewer.base);

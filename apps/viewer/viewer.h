@@ -64,6 +64,7 @@ typedef struct Viewer {
     double now, last_loss; /* in seconds */
 
     Document *shown, *loading; /* each may be NULL */
+    Options dropped;           /* only its files: those of a drop in progress */
     ScreeFrameDesc *frame;     /* of the shown one */
     Vector up, first_up;
     ScreeCamera first_camera, frozen_camera;
@@ -96,7 +97,7 @@ Status device_open(Viewer *viewer, WindowError *window_error);
 /* ---- files.c ---- */
 
 Status files_start_loading(Viewer *viewer, const Options *options);
-Status files_open_dropped(Viewer *viewer, const char *path);
+Status files_open_dropped(Viewer *viewer);
 /* Shows the file that was loading, if it is ready. */
 Status files_finish_loading(Viewer *viewer);
 /* Starts compiling the pipelines that the shown file needs. */

@@ -33,9 +33,10 @@ typedef struct ScreeCookDesc {
     const char *cache_folder;
     uint64_t cache_limit_bytes; /* past it, the least recently used entries go; default 10 GiB */
     /* Files that a model names are read only from inside this folder, after links are resolved; default: the model's
-     * own. A texture or material library outside it is left out with a warning, and a buffer there is an error. */
+     * own, or the folder in which it was found. A texture or material library outside it is left out with a warning,
+     * and a buffer there is an error. */
     const char *root;
-    ScreeFileWatcher files; /* receives those files' paths before cooking starts, and also on a cache hit */
+    ScreeFileWatcher files; /* gets their paths, and those of models in folders, before cooking or on a cache hit */
     ScreeJobs *jobs;        /* the workers to cook on, in place of `threads` new ones */
     /* Bounds the resident memory that cooking takes, with 20 MiB counted for the program itself. What does not fit goes
      * to temporary files, and the result never depends on it. At least 64 MiB; default: half of the machine's memory
@@ -49,9 +50,37 @@ typedef struct ScreeCookDesc {
     uint64_t reserved[7];
 } ScreeCookDesc;
 
-/* Opens a .scree file, or reads and cooks a source file; the extension decides, in any letter case. Errors and warnings
- * begin with the path. `desc` may be NULL. */
+/* Opens a .scree file, or reads and cooks a source file; the extension decides, in any letter case. `path` may also be
+ * a folder, as below. Errors and warnings begin with a path. `desc` may be NULL. */
 SCREE_API ScreeResult scree_asset_open(const char *path, const ScreeCookDesc *desc, ScreeAsset **out);
+
+/* Cooks several source files into one asset, in which tiles join without cracks. A folder stands for the source files
+ * in it and its subfolders, sorted by path, or if there are none for its .scree files; docs/surveys.md has the rules.
+ * Each file becomes a root part with the file's name, and instances are numbered in the order of the files. A .scree
+ * file must be the only file. */
+SCREE_API ScreeResult scree_asset_open_files(const char *const *paths, size_t count, const ScreeCookDesc *desc,
+                                             ScreeAsset **out);
+
+typedef struct ScreeAssets {
+    ScreeAsset **items;
+    size_t count;
+} ScreeAssets;
+
+/* The same for any mix of files. Each .scree file is an asset of its own, and all source files make one, which takes
+ * the place of the first. */
+SCREE_API ScreeResult scree_assets_open(const char *const *paths, size_t count, const ScreeCookDesc *desc,
+                                        ScreeAssets *out);
+/* Destroys each asset that is not NULL, and the list. */
+SCREE_API void scree_assets_destroy(ScreeAssets *assets);
+
+/* Opens a model from memory or through a read function. `name` gives the format by its extension, and begins messages.
+ *
+ * A .scree file streams from the input, which is released once the asset and every scene that shows it are destroyed.
+ * A source is released before the call returns, and is never cached. The files that it names come from
+ * `desc->provider`, else from the folder `desc->root`, in which `name` is then taken to lie; with neither, they count
+ * as missing and the disk is not read. */
+SCREE_API ScreeResult scree_asset_open_input(const char *name, const ScreeInput *input, const ScreeCookDesc *desc,
+                                             ScreeAsset **out);
 
 /* Cooks one mesh into an asset that has one instance of it, at the origin. `material` and `desc` may be NULL. */
 SCREE_API ScreeResult scree_asset_from_mesh(const ScreeMeshDesc *mesh, const ScreeMaterialDesc *material,
@@ -87,8 +116,8 @@ typedef struct ScreeAssetInfo {
 
 SCREE_API ScreeAssetInfo scree_asset_info(const ScreeAsset *asset);
 
-/* Describes any file that scree_asset_open takes, without cooking it. `desc` may be NULL; only its `logger`, `root` and
- * `files` are used. */
+/* Describes any file or folder without cooking it, and within the memory that `desc` allows. `desc` may be NULL; its
+ * `progress` and cache are not used. */
 SCREE_API ScreeResult scree_asset_describe(const char *path, const ScreeCookDesc *desc, ScreeAssetInfo *out);
 /* The same with only a logger, which may be NULL. */
 SCREE_API ScreeResult scree_asset_inspect(const char *path, const ScreeLogger *logger, ScreeAssetInfo *out);
@@ -140,5 +169,10 @@ typedef struct ScreePartVisitor {
 
 /* Lists a file's parts without cooking it. It uses `desc` as scree_asset_describe does. */
 SCREE_API ScreeResult scree_asset_describe_parts(const char *path, const ScreeCookDesc *desc, ScreePartVisitor visitor);
+
+/* Both of those for all that scree_assets_open would open, numbered as in a scene that has the assets in that order.
+ * `visitor` may be zero. The fields of cooked files are zero unless every file is one. */
+SCREE_API ScreeResult scree_assets_describe(const char *const *paths, size_t count, const ScreeCookDesc *desc,
+                                            ScreePartVisitor visitor, ScreeAssetInfo *out);
 
 #endif

@@ -1,7 +1,8 @@
 """Cooking."""
 
 import os
-from ctypes import c_void_p
+from collections.abc import Iterable, Iterator
+from ctypes import Array, c_char_p, c_void_p
 from typing import NoReturn, TypedDict
 
 import numpy as np
@@ -42,7 +43,7 @@ class Asset:
 
     @property
     def mesh_count(self) -> int:
-        """1, except for glTF."""
+        """1 for each source file, except for glTF."""
         return int(self._info.meshes)
 
     @property
@@ -91,12 +92,73 @@ class CookOptions(TypedDict, total=False):
     root: Path | None
     cache: Path | bool | None
     cache_limit_mib: float | None
+    memory_mib: float | None
+    temporary_folder: Path | None
     threads: int | None
     progress: Progress
 
 
+def _encode_paths(source: Path | Iterable[Path]) -> "tuple[Array[c_char_p], str]":
+    """The paths for the library, and a name for them all."""
+    if isinstance(source, str | bytes | os.PathLike):
+        source = [source]
+    if not isinstance(source, list | tuple | Iterator):
+        raise _values.wrong_type("a model", "a path or a scree.Mesh", source)
+    paths = [_values.path("the model", path) for path in source]
+    if not paths:
+        raise ArgumentError("the list of paths is empty")
+    more = f" and {len(paths) - 1} more" if len(paths) > 1 else ""
+    return (c_char_p * len(paths))(*paths), os.fsdecode(paths[0].rstrip(b"/") or b"/") + more
+
+
+def _describe(
+    options: CookOptions, paths: Iterable[bytes], log: _calls.Log, output: bytes | None = None
+) -> _c.CookDesc:
+    threads, root, cache = options.get("threads"), options.get("root"), options.get("cache")
+    desc = _c.CookDesc(
+        threads=0 if threads is None else _values.integer("threads", threads, 1),
+        face_ids=_values.flag("face_ids", options.get("face_ids", True)),
+        position_step=_values.positive("step", options.get("step")),
+        logger=log.logger,
+        cache_limit_bytes=_cache.limit_bytes(options.get("cache_limit_mib")),
+        root=None if root is None else _values.path("root", root),
+        memory_bytes=_values.mib_to_bytes("memory_mib", options.get("memory_mib")),
+    )
+    if any(not path.lower().endswith(b".scree") for path in paths) and (cache is not None or output is None):
+        desc.cache_folder = _cache.folder(cache)
+    if (named := options.get("temporary_folder")) is not None:
+        desc.temporary_folder = _values.path("temporary_folder", named)
+    else:
+        preferred = os.path.dirname(os.path.abspath(output)) if output else desc.cache_folder
+        folders = (preferred, os.environb.get(b"TMPDIR"), b"/var/tmp", b"/tmp")
+        desc.temporary_folder = next((f for f in folders if f and os.access(f, os.W_OK | os.X_OK)), None)
+    return desc
+
+
+def open_all(source: Path | Iterable[Path], options: CookOptions) -> list[Asset]:
+    """One asset for all the source files, and one for each .scree file."""
+    paths, name = _encode_paths(source)
+    log = _calls.Log()
+    desc = _describe(options, paths, log)
+
+    def work(report: _c.Progress) -> list[Asset]:
+        desc.progress = report
+        opened, assets = _c.Assets(), []
+        try:
+            _calls.check(_c.assets_open(paths, len(paths), desc, opened))
+            for index in range(opened.count):
+                pointer, opened.items[index] = c_void_p(opened.items[index]), None
+                assets.append(Asset._adopt(pointer, name, None))
+        finally:
+            _c.assets_destroy(opened)
+        return assets
+
+    with log:
+        return _progress.run(work, options.get("progress"), f"cooking {os.path.basename(name)}")
+
+
 def cook(
-    source: Path | Mesh,
+    source: Path | Iterable[Path] | Mesh,
     output: Path | None = None,
     *,
     face_ids: bool = True,
@@ -104,50 +166,51 @@ def cook(
     root: Path | None = None,
     cache: Path | bool | None = None,
     cache_limit_mib: float | None = None,
+    memory_mib: float | None = None,
+    temporary_folder: Path | None = None,
     threads: int | None = None,
     progress: Progress = None,
 ) -> Asset:
     """Builds a model's cluster hierarchy, or opens a .scree file. It needs no GPU.
 
     Args:
-        source: A .scree, .glb, .gltf, .obj, .ply or .stl file, or a `Mesh`.
+        source: A .scree, .glb, .gltf, .obj, .ply or .stl file, or a `Mesh`. A folder or a list of source files is
+            cooked as one model, in which tiles join without cracks.
         output: A .scree file to write. As with `scree cook`, the cache is then off by default.
         face_ids: Keep the triangles' numbers, for the outputs "triangle" and "barycentric".
         step: Positions snap to the largest power of two that is at most this. By default it is from the mesh.
-        root: Files that the model names are read only from inside this folder. By default the model's own.
+        root: Files that the model names are read only from inside this folder. By default the model's own, or
+            the folder that was given.
         cache: A folder that keeps cooked files for later runs, or False. By default the program's: $SCREE_CACHE, else
             $XDG_CACHE_HOME/scree, else ~/.cache/scree. A `Mesh` is never cached.
         cache_limit_mib: By default $SCREE_CACHE_LIMIT, else 10240.
+        memory_mib: The most memory that cooking adds to the process, 64 or more. By default it is from the machine.
+        temporary_folder: For what does not fit in that. By default the output's folder, else the cache's.
         threads: By default one for each core.
         progress: A function that gets the fraction done, on any thread, and may raise to cancel. True shows a bar on
             standard error after a second, and False never does. By default a terminal or a notebook gets the bar.
     """
-    if output is not None:
-        _check_output(output)
-    log = _calls.Log()
-    desc = _c.CookDesc(
-        threads=0 if threads is None else _values.integer("threads", threads, 1),
-        face_ids=_values.flag("face_ids", face_ids),
-        position_step=_values.positive("step", step),
-        logger=log.logger,
-        cache_limit_bytes=_cache.limit_bytes(cache_limit_mib),
-        root=None if root is None else _values.path("root", root),
+    encoded_output = None if output is None else _check_output(output)
+    mesh = source if isinstance(source, Mesh) else None
+    paths, name = ((c_char_p * 0)(), "a mesh") if isinstance(source, Mesh) else _encode_paths(source)
+    options = CookOptions(
+        face_ids=face_ids,
+        step=step,
+        root=root,
+        cache=cache,
+        cache_limit_mib=cache_limit_mib,
+        memory_mib=memory_mib,
+        temporary_folder=temporary_folder,
+        threads=threads,
     )
-    if isinstance(source, Mesh):
-        mesh, path, name = source, b"", "a mesh"
-    elif isinstance(source, str | bytes | os.PathLike):
-        mesh, path = None, _values.path("the model", source)
-        name = os.fsdecode(path)
-        if not path.lower().endswith(b".scree") and (cache is not None or output is None):
-            desc.cache_folder = _cache.folder(cache)
-    else:
-        raise _values.wrong_type("a model", "a path or a scree.Mesh", source)
+    log = _calls.Log()
+    desc = _describe(options, paths, log, encoded_output)
 
     def work(report: _c.Progress) -> Asset:
         desc.progress = report
         if mesh:
             return Asset._adopt(_calls.create(_c.asset_from_mesh, mesh._describe(), mesh._material, desc), name, mesh)
-        return Asset._adopt(_calls.create(_c.asset_open, path, desc), name, None)
+        return Asset._adopt(_calls.create(_c.asset_open_files, paths, len(paths), desc), name, None)
 
     with log:
         asset = _progress.run(work, progress, f"cooking {os.path.basename(name)}")

@@ -127,6 +127,10 @@ class CookDesc(Structure):
         temporary_folder=c_char_p, provider=FileProvider, texture_quality=u32, reserved=u64 * 7)
 
 
+class Assets(Structure):
+    _fields_ = _fields(items=POINTER(c_void_p), count=c_size_t)
+
+
 class AssetInfo(Structure):
     _fields_ = _fields(
         triangles=u64, unique_triangles=u64, instances=u32, meshes=u32, materials=u32, cameras=u32,
@@ -218,7 +222,9 @@ def _function(name: str, result: Any, *arguments: Any) -> Any:
 error_message = _function("error_message", c_char_p)
 material_default = _function("material_default", MaterialDesc)
 
-asset_open = _function("asset_open", _Result, c_char_p, POINTER(CookDesc), _Out)
+asset_open_files = _function("asset_open_files", _Result, c_void_p, c_size_t, POINTER(CookDesc), _Out)
+assets_open = _function("assets_open", _Result, c_void_p, c_size_t, POINTER(CookDesc), POINTER(Assets))
+assets_destroy = _function("assets_destroy", None, POINTER(Assets))
 asset_from_mesh = _function(
     "asset_from_mesh", _Result, POINTER(MeshDesc), POINTER(MaterialDesc), POINTER(CookDesc), _Out
 )

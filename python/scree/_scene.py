@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _c, _calls, _values
-from ._assets import Asset, CookOptions, cook
+from ._assets import Asset, CookOptions, cook, open_all
 from ._cameras import Cameras
 from ._errors import ArgumentTypeError, ClosedError, ForkError
 from ._mesh import Mesh
@@ -39,7 +39,8 @@ class Scene:
     A process that is forked from the scene's, such as a DataLoader's worker, may go on using it.
 
     Args:
-        sources: Paths, `Mesh`es and `Asset`s, or lists of them. Instances are numbered from 0 in this order.
+        sources: Paths, `Mesh`es and `Asset`s, or lists of them. Instances are numbered from 0 in this order. The source
+            files in one folder, or in one list of paths, become one model, in which tiles join without cracks.
         options: Those of `cook`, for sources that need cooking, here and in `add`.
     """
 
@@ -55,12 +56,14 @@ class Scene:
         self._destroy = _calls.finalize(self, lambda: _c.scene_destroy(made))
         _scenes.add(self)
         for group in sources:
-            for source in group if isinstance(group, Iterable) and not isinstance(group, str | bytes) else [group]:
+            listed = list(group) if isinstance(group, Iterable) and not isinstance(group, str | bytes) else [group]
+            paths = [source for source in listed if isinstance(source, str | bytes | os.PathLike)]
+            for source in open_all(paths, options) if paths and len(paths) == len(listed) else listed:
                 self.add(source)
 
     def add(
         self,
-        source: Source,
+        source: Source | Iterable[_values.Path],
         transform: ArrayLike | None = None,
         *,
         meshes_only: bool = False,
@@ -69,7 +72,7 @@ class Scene:
         """Adds a model. For many copies of it, `Model.add_instance` is cheaper than adding it again.
 
         Args:
-            source: A path, a `Mesh` or an `Asset`.
+            source: What `cook` takes, or an `Asset`.
             transform: (4, 4) or (3, 4), from the model's coordinates to the world's.
             meshes_only: Leave out the model's own instances and lights, so that only `add_instance` shows it.
             options: Those of `cook`.
@@ -175,7 +178,7 @@ class Model:
 
     @property
     def instances(self) -> "tuple[Instance, ...]":
-        """Its own instances, in the file's order: one, except for glTF. Those of `add_instance` are not among them."""
+        """Its own instances, in order: one for each file, except for glTF. Those of `add_instance` are not included."""
         info, instances = _c.ModelInfo(), []
         with self._scene._use() as scene:
             _calls.check(_c.model_info(scene, self._handle, info))

@@ -104,4 +104,7 @@ ScreeResult asset_page_read(const ScreeAsset *asset, uint32_t page, uint8_t **ou
 /* Opens a .scree file: reads and checks everything but the pages, images and names. Errors begin with the path. */
 ScreeResult asset_file_open(const char *path, ScreeAsset **out);
 
+/* The same from a reader, which it takes over, also on failure. `path` is for messages. */
+ScreeResult asset_reader_open(const char *path, struct FileReader *reader, ScreeAsset **out);
+
 #endif

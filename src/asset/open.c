@@ -65,7 +65,6 @@ static ScreeResult read_asset(const char *path, ScreeAsset *asset) {
     asset->path = arena_string(&asset->description.arena, path);
     if (!asset->path)
         return SCREE_ERROR_MEMORY;
-    TRY(file_reader_open(path, &asset->file));
     Container container;
     TRY(container_read(asset->file, &container));
     for (uint32_t i = 0; i < container.section_count; i++) {
@@ -84,14 +83,26 @@ static ScreeResult read_asset(const char *path, ScreeAsset *asset) {
     return SCREE_OK;
 }
 
-ScreeResult asset_file_open(const char *path, ScreeAsset **out) {
+ScreeResult asset_reader_open(const char *path, FileReader *reader, ScreeAsset **out) {
     ScreeResult result = ALLOCATE(*out, 1);
-    if (result == SCREE_OK)
+    if (result == SCREE_OK) {
+        (*out)->file = reader;
         result = read_asset(path, *out);
+    } else {
+        file_reader_close(reader);
+    }
     if (result != SCREE_OK) {
         scree_asset_destroy(*out);
         *out = NULL;
         error_prefix("%s", path);
     }
     return result;
+}
+
+ScreeResult asset_file_open(const char *path, ScreeAsset **out) {
+    FileReader *reader = NULL;
+    *out = NULL;
+    ScreeResult result = file_reader_open(path, &reader);
+    return result == SCREE_OK ? asset_reader_open(path, reader, out)
+                              : FAIL(result, "%s: %s", path, scree_error_message());
 }

@@ -44,6 +44,11 @@ ScreeResult os_file_read(const OsFile *file, uint64_t offset, void *bytes, size_
 }
 
 ScreeResult os_file_create_unnamed(const char *folder, OsFile *out) {
+#ifdef O_TMPFILE /* it never has a name, so no signal can come before the unlink below */
+    out->descriptor = open(*folder ? folder : ".", O_TMPFILE | O_RDWR | O_CLOEXEC, 0600);
+    if (out->descriptor >= 0)
+        return SCREE_OK;
+#endif
     char path[PATH_MAX_BYTES];
     snprintf(path, sizeof path, "%s/.scree-XXXXXX", *folder ? folder : ".");
     out->descriptor = mkostemp(path, O_CLOEXEC);

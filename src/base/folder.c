@@ -6,7 +6,8 @@
 ScreeResult folder_listing_path(FolderListing *listing, const char *folder, const char *name, char **out) {
     size_t size = strlen(folder) + strlen(name) + 2;
     TRY(ARENA_ALLOCATE(&listing->paths, *out, size));
-    snprintf(*out, size, "%s/%s", folder, name);
+    bool has_slash = *folder && folder[strlen(folder) - 1] == '/';
+    snprintf(*out, size, "%s%s%s", folder, has_slash ? "" : "/", name);
     return SCREE_OK;
 }
 

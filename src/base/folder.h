@@ -1,4 +1,4 @@
-/* Helpers for a folder that many processes share, such as a cache: listing and touching files, and inter-process
+/* Listing folders, and helpers for one that many processes share, such as a cache: touching files, and inter-process
  * locks. */
 #ifndef SCREE_BASE_FOLDER_H
 #define SCREE_BASE_FOLDER_H
@@ -16,7 +16,8 @@ typedef struct FolderListing {
     Arena paths;
 } FolderListing;
 
-/* The regular files whose names begin with `prefix`. Free the listing also after a failure. */
+/* The regular files whose names begin with `prefix`, in no order. With NULL, every entry, also folders, links, "." and
+ * "..", but only their paths. Free the listing also after a failure. */
 ScreeResult folder_list(const char *folder, const char *prefix, FolderListing *out);
 void folder_listing_free(FolderListing *listing);
 

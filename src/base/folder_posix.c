@@ -12,9 +12,13 @@
 #define st_mtim st_mtimespec
 #endif
 
-static ScreeResult add_file(const char *folder, const char *name, FolderListing *listing) {
+static ScreeResult add_file(const char *folder, const char *prefix, const char *name, FolderListing *listing) {
+    if (prefix && strncmp(name, prefix, strlen(prefix)) != 0)
+        return SCREE_OK;
     char *path = NULL;
     TRY(folder_listing_path(listing, folder, name, &path));
+    if (!prefix)
+        return ARRAY_PUSH(listing->files, (FolderFile){.path = path});
     struct stat status;
     if (lstat(path, &status) != 0 || !S_ISREG(status.st_mode))
         return SCREE_OK;
@@ -22,15 +26,22 @@ static ScreeResult add_file(const char *folder, const char *name, FolderListing 
     return ARRAY_PUSH(listing->files, (FolderFile){path, (uint64_t)status.st_size, changed_ns});
 }
 
+static ScreeResult add_files(DIR *stream, const char *folder, const char *prefix, FolderListing *listing) {
+    for (;;) {
+        errno = 0;
+        const struct dirent *entry = readdir(stream);
+        if (!entry)
+            return errno ? error_from_errno("list") : SCREE_OK;
+        TRY(add_file(folder, prefix, entry->d_name, listing));
+    }
+}
+
 ScreeResult folder_list(const char *folder, const char *prefix, FolderListing *out) {
     *out = (FolderListing){0};
     DIR *stream = opendir(folder);
     if (!stream)
         return error_from_errno("list");
-    ScreeResult result = SCREE_OK;
-    for (const struct dirent *entry = readdir(stream); entry && result == SCREE_OK; entry = readdir(stream))
-        if (strncmp(entry->d_name, prefix, strlen(prefix)) == 0)
-            result = add_file(folder, entry->d_name, out);
+    ScreeResult result = add_files(stream, folder, prefix, out);
     closedir(stream);
     return result;
 }

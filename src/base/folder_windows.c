@@ -15,8 +15,8 @@ static ScreeResult add_file(const char *folder, const char *prefix, const WIN32_
                             FolderListing *listing) {
     char name[3 * MAX_PATH] = "", *path = NULL;
     WideCharToMultiByte(CP_UTF8, 0, entry->cFileName, -1, name, sizeof name, NULL, NULL);
-    if (strncmp(name, prefix, strlen(prefix)) != 0 ||
-        entry->dwFileAttributes & (FILE_ATTRIBUTE_DIRECTORY | FILE_ATTRIBUTE_REPARSE_POINT))
+    if (prefix && (strncmp(name, prefix, strlen(prefix)) != 0 ||
+                   entry->dwFileAttributes & (FILE_ATTRIBUTE_DIRECTORY | FILE_ATTRIBUTE_REPARSE_POINT)))
         return SCREE_OK;
     TRY(folder_listing_path(listing, folder, name, &path));
     int64_t ticks = (int64_t)entry->ftLastWriteTime.dwHighDateTime << 32 | entry->ftLastWriteTime.dwLowDateTime;

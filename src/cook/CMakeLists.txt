@@ -18,4 +18,5 @@ add_custom_command(OUTPUT ${fingerprint}
             -DOUTPUT=${fingerprint} -P ${PROJECT_SOURCE_DIR}/cmake/Fingerprint.cmake
     DEPENDS ${code} COMMENT "Fingerprinting the cooker" VERBATIM)
 target_sources(scree_cook PRIVATE cache/cache.c cache/digest.c cache/folder.c cache/notes.c ${fingerprint})
+target_sources(scree_cook PRIVATE describe.c files.c open_input.c)
 target_include_directories(scree_cook SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)

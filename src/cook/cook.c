@@ -172,15 +172,3 @@ ScreeResult cook_source(Source *source, const ScreeCookDesc *desc, ScreeAsset **
     *out = result == SCREE_OK ? context.asset : NULL;
     return result;
 }
-
-ScreeResult cook_file(const char *path, const ScreeCookDesc *desc, const SourceWatcher *watcher, ScreeAsset **out) {
-    Source source;
-    Workspace workspace;
-    ScreeResult result = cook_workspace_create(desc, &workspace);
-    if (result == SCREE_OK)
-        result = source_read_watched(path, desc, watcher, &workspace, &source);
-    if (result == SCREE_OK)
-        result = cook_source(&source, desc, out);
-    workspace_free(&workspace);
-    return result;
-}

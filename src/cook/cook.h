@@ -13,7 +13,4 @@ ScreeResult cook_workspace_create(const ScreeCookDesc *desc, Workspace *out);
  * results. `desc` may be NULL. */
 ScreeResult cook_source(Source *source, const ScreeCookDesc *desc, ScreeAsset **out);
 
-/* Reads a source file and cooks it. Errors and warnings lack the path. `watcher` may be NULL. */
-ScreeResult cook_file(const char *path, const ScreeCookDesc *desc, const SourceWatcher *watcher, ScreeAsset **out);
-
 #endif

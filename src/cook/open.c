@@ -1,38 +1,105 @@
-/* The public functions that open, cook or describe a model. */
-#include "asset/deferred.h"
+/* The public functions that open or cook models. */
+#include "cook/open.h"
+
 #include "base/file.h"
 #include "cook/cache/cache.h"
 #include "cook/cook.h"
-#include "import/companion.h"
+#include "cook/files.h"
 
-static bool is_cooked(const char *path) {
-    return path_has_extension(path, ".scree");
+ScreeResult open_list(const char *const *paths, size_t count, const ScreeCookDesc **desc, FileList *out) {
+    static const ScreeCookDesc defaults = {0};
+    *out = (FileList){0};
+    bool has_paths = paths && count;
+    for (size_t i = 0; has_paths && i < count; i++)
+        has_paths = paths[i];
+    if (!has_paths)
+        return FAIL(SCREE_ERROR_ARGUMENT, "opening or describing a model needs a path");
+    TRY(CHECK_RESERVED(*desc));
+    *desc = *desc ? *desc : &defaults;
+    return file_list_make(paths, count, *desc, out);
 }
 
-/* The caller's options, or the defaults, with warnings that begin with the path. */
-static ScreeCookDesc name_warnings(const ScreeCookDesc *desc, PathLogger *named) {
-    ScreeCookDesc own = desc ? *desc : (ScreeCookDesc){0};
-    named->logger = desc ? &desc->logger : NULL;
-    own.logger = (ScreeLogger){log_with_path, named};
-    return own;
+size_t open_asset_count(const FileList *list) {
+    return list->cooked.count + (list->sources.count > 0);
+}
+
+const ModelFile *open_cooked_file(const FileList *list, size_t index) {
+    if (!list->sources.count || index < list->cooked_before_sources)
+        return &list->cooked.items[index];
+    return index == list->cooked_before_sources ? NULL : &list->cooked.items[index - 1];
+}
+
+ScreeResult open_cooked(const ModelFile *file, const ScreeCookDesc *desc, bool may_park, ScreeAsset **out) {
+    FileReader *reader = NULL;
+    TRY(name_failure(file->path, file_reader_open_from(desc->provider, file->path, &reader)));
+    TRY(asset_reader_open(file->path, reader, out));
+    if (may_park)
+        file_reader_park((*out)->file);
+    return SCREE_OK;
+}
+
+static ScreeResult open_asset(FileList *list, size_t index, const ScreeCookDesc *desc, ScreeAsset **out) {
+    const size_t max_open_files = 128;
+    const ModelFile *cooked = open_cooked_file(list, index);
+    if (cooked)
+        return open_cooked(cooked, desc, index >= max_open_files, out);
+    return desc->cache_folder && !desc->provider.open ? cache_cook_files(list, desc, out) : cook_files(list, desc, out);
+}
+
+ScreeResult scree_asset_open_files(const char *const *paths, size_t count, const ScreeCookDesc *desc,
+                                   ScreeAsset **out) {
+    if (!out)
+        return FAIL(SCREE_ERROR_ARGUMENT, "opening a model needs a place for the asset");
+    *out = NULL;
+    FileList list;
+    ScreeResult result = open_list(paths, count, &desc, &list);
+    if (result == SCREE_OK && open_asset_count(&list) > 1)
+        result = FAIL(SCREE_ERROR_UNSUPPORTED,
+                      "%s: a cooked file cannot be merged with other files; cook all their sources together",
+                      list.cooked.items->path);
+    if (result == SCREE_OK)
+        result = open_asset(&list, 0, desc, out);
+    file_list_free(&list);
+    return result;
 }
 
 ScreeResult scree_asset_open(const char *path, const ScreeCookDesc *desc, ScreeAsset **out) {
-    if (out)
-        *out = NULL;
-    if (!path || !out)
-        return FAIL(SCREE_ERROR_ARGUMENT, "scree_asset_open needs a path and a place for the asset");
-    TRY(CHECK_RESERVED(desc));
-    TRY(root_check(path, desc ? desc->root : NULL));
-    if (is_cooked(path))
-        return asset_file_open(path, out);
+    return scree_asset_open_files(&path, 1, desc, out);
+}
 
-    PathLogger named = {.path = path};
-    ScreeCookDesc own = name_warnings(desc, &named);
-    ScreeResult result = own.cache_folder ? cache_cook_file(path, &own, out) : cook_file(path, &own, NULL, out);
+/* The cooked files come first, so that a broken one is reported before the sources take long to cook. */
+static ScreeResult open_assets(FileList *list, const ScreeCookDesc *desc, ScreeAssets *out) {
+    size_t count = open_asset_count(list);
+    TRY(name_failure(list->label, ALLOCATE(out->items, count)));
+    out->count = count;
+    for (size_t i = 0; i < count; i++)
+        if (open_cooked_file(list, i))
+            TRY(open_asset(list, i, desc, &out->items[i]));
+    size_t sources = list->cooked_before_sources;
+    return list->sources.count ? open_asset(list, sources, desc, &out->items[sources]) : SCREE_OK;
+}
+
+ScreeResult scree_assets_open(const char *const *paths, size_t count, const ScreeCookDesc *desc, ScreeAssets *out) {
+    if (!out)
+        return FAIL(SCREE_ERROR_ARGUMENT, "scree_assets_open needs a place for the assets");
+    *out = (ScreeAssets){0};
+    FileList list;
+    ScreeResult result = open_list(paths, count, &desc, &list);
+    if (result == SCREE_OK)
+        result = open_assets(&list, desc, out);
     if (result != SCREE_OK)
-        error_prefix("%s", path);
+        scree_assets_destroy(out);
+    file_list_free(&list);
     return result;
+}
+
+void scree_assets_destroy(ScreeAssets *assets) {
+    if (!assets)
+        return;
+    for (size_t i = 0; i < assets->count; i++)
+        scree_asset_destroy(assets->items[i]);
+    free((void *)assets->items);
+    *assets = (ScreeAssets){0};
 }
 
 ScreeResult scree_asset_from_mesh(const ScreeMeshDesc *mesh, const ScreeMaterialDesc *material,
@@ -47,79 +114,4 @@ ScreeResult scree_asset_from_mesh(const ScreeMeshDesc *mesh, const ScreeMaterial
     Source source;
     TRY(source_from_mesh(mesh, material, desc ? &desc->logger : NULL, &source));
     return cook_source(&source, desc, out);
-}
-
-static ScreeResult describe_source(const Source *source, ScreeAssetInfo *out) {
-    MeshSummary *meshes = NULL;
-    TRY(ALLOCATE(meshes, source->meshes.count));
-    for (size_t i = 0; i < source->meshes.count; i++) {
-        const PlainMesh *mesh = &source->meshes.items[i];
-        meshes[i] = (MeshSummary){plain_mesh_bounds(mesh, 0, mesh->triangle_count), mesh->source_triangle_count, mesh};
-    }
-    ScreeResult result = description_summarize(&source->description, meshes, source->meshes.count, out);
-    free(meshes);
-    return result;
-}
-
-ScreeResult scree_asset_describe(const char *path, const ScreeCookDesc *desc, ScreeAssetInfo *out) {
-    if (out)
-        *out = (ScreeAssetInfo){0};
-    if (!path || !out)
-        return FAIL(SCREE_ERROR_ARGUMENT, "describing a file needs a path and a place for the description");
-    TRY(CHECK_RESERVED(desc));
-    TRY(root_check(path, desc ? desc->root : NULL));
-    if (is_cooked(path)) {
-        ScreeAsset *asset = NULL;
-        TRY(asset_file_open(path, &asset));
-        *out = scree_asset_info(asset);
-        scree_asset_destroy(asset);
-        return SCREE_OK;
-    }
-    Source source;
-    PathLogger named = {.path = path};
-    ScreeCookDesc own = name_warnings(desc, &named);
-    ScreeResult result = source_read_watched(path, &own, NULL, NULL, &source);
-    if (result == SCREE_OK)
-        result = describe_source(&source, out);
-    source_free(&source);
-    if (result != SCREE_OK)
-        error_prefix("%s", path);
-    return result;
-}
-
-static void visit_parts(const SceneDescription *description, ScreePartVisitor visitor) {
-    for (uint32_t i = 0; i < description->names.parts.count; i++) {
-        ScreePart part = description_part(description, i);
-        visitor.visit(visitor.user, i, &part);
-    }
-}
-
-ScreeResult scree_asset_describe_parts(const char *path, const ScreeCookDesc *desc, ScreePartVisitor visitor) {
-    if (!path || !visitor.visit)
-        return FAIL(SCREE_ERROR_ARGUMENT, "scree_asset_describe_parts needs a path and a visitor");
-    TRY(CHECK_RESERVED(desc));
-    TRY(root_check(path, desc ? desc->root : NULL));
-    if (is_cooked(path)) {
-        ScreeAsset *asset = NULL;
-        TRY(asset_file_open(path, &asset));
-        ScreeResult result = asset_load(asset, DEFERRED_NAMES);
-        if (result == SCREE_OK)
-            visit_parts(&asset->description, visitor);
-        scree_asset_destroy(asset);
-        return result;
-    }
-    Source source;
-    PathLogger named = {.path = path};
-    ScreeCookDesc own = name_warnings(desc, &named);
-    ScreeResult result = source_read_watched(path, &own, NULL, NULL, &source);
-    if (result == SCREE_OK)
-        visit_parts(&source.description, visitor);
-    else
-        error_prefix("%s", path);
-    source_free(&source);
-    return result;
-}
-
-ScreeResult scree_asset_inspect(const char *path, const ScreeLogger *logger, ScreeAssetInfo *out) {
-    return scree_asset_describe(path, &(ScreeCookDesc){.logger = logger ? *logger : (ScreeLogger){0}}, out);
 }

@@ -14,5 +14,6 @@ target_link_libraries(scree_import PRIVATE FastFloat::fast_float PkgConfig::imag
 # objcopy cannot make GCC's unique symbols local, so the static library would export fast_float's tables.
 target_compile_options(scree_import PRIVATE $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-fno-gnu-unique>)
 
+add_subdirectory(files)
 add_subdirectory(gltf)
 add_subdirectory(poses)

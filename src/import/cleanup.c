@@ -158,8 +158,8 @@ ScreeResult cleanup_source(Source *source, bool skipped_points_or_lines, const S
         if (dropped)
             return FAIL(SCREE_ERROR_FORMAT, "no triangles but degenerate or non-finite ones");
         if (skipped_points_or_lines)
-            return FAIL(SCREE_ERROR_UNSUPPORTED, "no triangles, only points or lines, which Scree does not draw");
-        return FAIL(SCREE_ERROR_FORMAT, "no triangles");
+            return FAIL(SCREE_ERROR_UNSUPPORTED, ONLY_POINTS_OR_LINES);
+        return FAIL(SCREE_ERROR_FORMAT, NO_TRIANGLES);
     }
     if (skipped_points_or_lines)
         log_warning(logger, "skipped points and lines");

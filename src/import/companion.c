@@ -28,7 +28,7 @@ static bool is_within(const char *resolved, const char *folder) {
     return strncmp(resolved, folder, length) == 0 && (resolved[length] == '/' || !resolved[length]);
 }
 
-static ScreeResult resolve_folder_of(const char *path, char out[PATH_MAX_BYTES]) {
+ScreeResult path_resolve_folder_of(const char *path, char out[PATH_MAX_BYTES]) {
     char folder[PATH_MAX_BYTES];
     if (snprintf(folder, sizeof folder, "%.*s.", (int)path_folder_length(path), path) >= PATH_MAX_BYTES)
         return FAIL(SCREE_ERROR_IO, "its path is too long");
@@ -38,7 +38,7 @@ static ScreeResult resolve_folder_of(const char *path, char out[PATH_MAX_BYTES])
 ScreeResult root_locate(const char *model_path, const char *root, const char *path, Location *out) {
     char resolved_root[PATH_MAX_BYTES];
     out->is_outside = false;
-    TRY(root ? path_resolve(root, resolved_root) : resolve_folder_of(model_path, resolved_root));
+    TRY(root ? path_resolve(root, resolved_root) : path_resolve_folder_of(model_path, resolved_root));
     TRY(path_resolve(path, out->resolved));
     if (path_kind(out->resolved) != PATH_FILE)
         return FAIL(SCREE_ERROR_IO, "not a regular file");

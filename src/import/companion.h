@@ -9,6 +9,9 @@
 /* Fails unless `root` is NULL or a folder. The message starts with `model_path`. */
 ScreeResult root_check(const char *model_path, const char *root);
 
+/* As path_resolve, for the folder that `path` is in. */
+ScreeResult path_resolve_folder_of(const char *path, char out[PATH_MAX_BYTES]);
+
 typedef struct Location {
     bool is_outside;
     char resolved[PATH_MAX_BYTES]; /* the path to open, with links resolved */

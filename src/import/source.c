@@ -15,6 +15,13 @@ static const Reader readers[] = {
     {".glb", gltf_read}, {".gltf", gltf_read}, {".obj", obj_read}, {".ply", ply_read}, {".stl", stl_read},
 };
 
+bool source_has_reader(const char *path) {
+    for (size_t i = 0; i < COUNT_OF(readers); i++)
+        if (path_has_extension(path, readers[i].extension))
+            return true;
+    return false;
+}
+
 static ScreeResult find_reader(const char *path, const Reader **out) {
     char known[64] = "";
     for (size_t i = 0; i < COUNT_OF(readers); i++) {
@@ -37,10 +44,20 @@ static bool has_colors(const Source *source) {
     return false;
 }
 
+static ScreeResult map_model(ReadRequest *request) {
+    if (!request->provider.open)
+        return file_map(request->path, &request->file);
+    FileReader *reader = NULL;
+    TRY(file_reader_open_from(request->provider, request->path, &reader));
+    ScreeResult result = file_reader_map(reader, &request->file);
+    file_reader_close(reader);
+    return result;
+}
+
 static ScreeResult read_file(ReadRequest *request, Source *source) {
     const Reader *reader = NULL;
     bool skipped_points_or_lines = false;
-    TRY(file_map(request->path, &request->file));
+    TRY(map_model(request));
     TRY(find_reader(request->path, &reader));
     if (!request->file.size)
         return FAIL(SCREE_ERROR_FORMAT, "the file is empty");

@@ -23,6 +23,13 @@ ScreeResult source_spill(Source *source, Workspace *workspace);
 /* The reverse, for one mesh. */
 ScreeResult source_load_mesh(Source *source, size_t mesh);
 
+/* The messages for a well-formed file that has nothing to draw. */
+#define NO_TRIANGLES "no triangles"
+#define ONLY_POINTS_OR_LINES "no triangles, only points or lines, which Scree does not draw"
+
+/* Whether the extension is that of a source format. */
+bool source_has_reader(const char *path);
+
 /* Reads a file by its extension. Errors and warnings begin with the path. `logger` may be NULL. */
 ScreeResult source_read(const char *path, const ScreeLogger *logger, Source *out);
 

@@ -4,7 +4,8 @@ endif()
 
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 set(environment SCREE=$<TARGET_FILE:scree_cli> SCREE_FAULT_LAYER=${SCREE_FAULT_LAYER_PATH})
-foreach(topic usage files gltf cache render outputs shards poses data_sets safety limits faults fidelity threads)
+foreach(topic usage files folders spilling gltf cache render outputs shards poses data_sets safety limits faults fidelity
+        threads)
     add_test(NAME cli_${topic} COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/test_${topic}.py)
     set_tests_properties(cli_${topic} PROPERTIES ENVIRONMENT "${environment}")
 endforeach()

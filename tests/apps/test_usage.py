@@ -31,7 +31,7 @@ class Usage(ProgramTest):
         for line, word in [
             ("paint", "paint"),
             ("info", "FILE"),
-            ("info wall.ply other.ply", "other.ply"),
+            ("devices wall.ply", "wall.ply"),
             ("info wall.ply --size 4x4", "--size"),
             ("info wall.ply --js", "--js"),
             ("info wall.ply --json=yes", "--json"),

@@ -79,6 +79,21 @@ static void opening_stl(void **state) {
     sweep_opening(write_sample_stl());
 }
 
+static void opening_a_folder_through_the_cache(void **state) {
+    TestPath folder = scratch_path("tiles"), cache = scratch_path("tiles/.cache");
+    assert_int_equal(mkdir(folder.text, 0700) | mkdir(cache.text, 0700), 0);
+    const char *const texts[] = {"newmtl m\n", "mtllib m.mtl\nusemtl m\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n",
+                                 "o far\nv 5 0 0\nv 6 0 0\nv 5 1 0\nf 1 2 3\n"};
+    const char *const names[] = {"tiles/m.mtl", "tiles/a.obj", "tiles/b.obj"};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        scratch_file(names[i], texts[i], strlen(texts[i]));
+    sweep_opening(folder);
+    ScreeCookDesc desc = COOKING;
+    desc.cache_folder = cache.text;
+    for (HostSweep sweep = {0}; host_sweep_next(&sweep);)
+        open_once(&sweep, folder.text, &desc);
+}
+
 #ifdef SCREE_HAS_DRACO
 size_t encode_draco_triangle(const float *positions, bool sequential, uint8_t *out);
 
@@ -241,6 +256,7 @@ static void reading_poses(void **state) {
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(opening_stl),
+        cmocka_unit_test(opening_a_folder_through_the_cache),
         cmocka_unit_test(opening_ply),
         cmocka_unit_test(opening_obj),
         cmocka_unit_test(opening_gltf),

@@ -1,5 +1,6 @@
 /* scree render FILE --cameras POSES */
 #include "../commands.h"
+#include "../reading.h"
 #include "data_set.h"
 #include "pipeline.h"
 #include "shard.h"
@@ -49,10 +50,12 @@ static Status draw_and_report(const Options *options, Session *session, const Sc
 /* With nothing to draw, the model is never opened. An existing file that was taken for a finished view may still be one
  * of its textures, so the files that it references are checked here. */
 static Status check_references(const Options *options, Guard *guard) {
-    if (strcmp(options->file, DEMO_NAME) == 0)
+    if (options_name_demo(options))
         return STATUS_DONE;
-    ScreeCookDesc desc = {.root = options->root, .files = guard_watch_model(guard, NULL)};
-    ScreeResult result = scree_asset_describe(options->file, &desc, &(ScreeAssetInfo){0});
+    ScreeCookDesc desc = {.threads = options->threads, .files = guard_watch_model(guard, NULL)};
+    TRY(reading_apply(options, NULL, &desc));
+    ScreeResult result =
+        scree_assets_describe(options->files, options->file_count, &desc, (ScreePartVisitor){0}, &(ScreeAssetInfo){0});
     return guard->has_refused ? STATUS_FAILED : check(result, NULL);
 }
 
@@ -114,7 +117,7 @@ Status command_render_poses(const Options *options) {
     };
     ScreePoses *poses = NULL;
     TRY(check(scree_poses_open(options->cameras, &desc, &poses), NULL));
-    Guard guard = {.model_path = options->file};
+    Guard guard = {.options = options};
     Status status = draw_poses(options, poses, &guard);
     guard_free(&guard);
     scree_poses_destroy(poses);

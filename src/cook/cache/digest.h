@@ -12,8 +12,8 @@ typedef struct Digest {
 void digest_add(Digest *digest, const void *bytes, size_t size);
 void digest_add_text(Digest *digest, const char *text);
 
-/* Reads and hashes the file on all threads; their number does not change the result. `size_bytes` may be NULL. */
-ScreeResult digest_add_file(Digest *digest, Jobs *jobs, const char *path, uint64_t *size_bytes);
+/* Reads and hashes the file on all threads, each with one small buffer; their number does not change the result. */
+ScreeResult digest_add_file(Digest *digest, Jobs *jobs, const char *path);
 
 static inline bool digest_equal(Digest a, Digest b) {
     return a.low == b.low && a.high == b.high;
