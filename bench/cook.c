@@ -1,22 +1,28 @@
 /* Cooks a source file, and prints the time, the sizes and the levels of its deepest mesh.
  * Usage: bench_cook FILE [THREADS] */
 #include "cook/cook.h"
+#include "asset/node_pages.h"
 #include "base/thread.h"
 
 #include <stdio.h>
 #include <time.h>
 
+static int fail(void) {
+    fprintf(stderr, "%s\n", scree_error_message());
+    return 1;
+}
+
 static void print_level(const ScreeAsset *asset, const AssetMesh *mesh, uint32_t number) {
     const AssetLevel *level = &asset->levels.items[mesh->first_level + number];
-    uint32_t groups = 0;
+    NodeArray groups;
+    if (level_groups(asset, level, NULL, &groups) != SCREE_OK)
+        exit(fail());
     double errors = 0;
-    for (uint32_t i = 0; i < level->node_count; i++) {
-        const Node *node = &asset->nodes.items[level->root_node + i];
-        groups += node->page != NO_PAGE;
-        errors += node->page != NO_PAGE && node->error < ROOT_ERROR ? node->error : 0;
-    }
-    printf("%5u %10u %9u %7u %6.1f %12.4g\n", number, level->triangle_count, level->cluster_count, groups,
-           (double)level->triangle_count / level->cluster_count, errors / groups * mesh->grid_step);
+    for (size_t i = 0; i < groups.count; i++)
+        errors += groups.items[i].error < ROOT_ERROR ? groups.items[i].error : 0;
+    free(groups.items);
+    printf("%5u %10u %9u %7zu %6.1f %12.4g\n", number, level->triangle_count, level->cluster_count, groups.count,
+           (double)level->triangle_count / level->cluster_count, errors / (double)groups.count * mesh->grid_step);
 }
 
 static void print_asset(const ScreeAsset *asset) {
@@ -36,11 +42,6 @@ static void print_asset(const ScreeAsset *asset) {
            100 * (double)(info.geometry_bytes - asset->nodes.count * sizeof(Node)) / (4.0 * PAGE_WORDS * info.pages));
     printf("bytes per source triangle: %.2f in stored pages, %.2f in GPU memory\n",
            stored_bytes / (double)info.unique_triangles, (double)info.geometry_bytes / (double)info.unique_triangles);
-}
-
-static int fail(void) {
-    fprintf(stderr, "%s\n", scree_error_message());
-    return 1;
 }
 
 int main(int argc, char **argv) {

@@ -3,6 +3,7 @@
  * Usage: bench_deviation FILE */
 #include "cook/deviation.h"
 #include "asset/cluster.h"
+#include "asset/node_pages.h"
 #include "cook/cook.h"
 #include "cook/hash.h"
 #include "cook/spatial.h"
@@ -112,21 +113,28 @@ static void add_cluster(const UnpackedCluster *cluster, Surface *cut) {
     }
 }
 
-static Surface select_cut(const ScreeAsset *asset, View view) {
+static void cut_level(const ScreeAsset *asset, const AssetLevel *level, View view, Surface *cut) {
     static uint32_t words[PAGE_WORDS];
-    const AssetLevel *top = &asset->levels.items[asset->meshes.items->level_count - 1];
-    Surface cut = {0};
-    for (const Node *group = asset->nodes.items; group <= &asset->nodes.items[top->root_node]; group++) {
-        if (group->page == NO_PAGE || !is_too_coarse(view, group->lod_sphere, group->error))
+    NodeArray groups;
+    require(level_groups(asset, level, NULL, &groups));
+    for (const Node *group = groups.items; group < groups.items + groups.count; group++) {
+        if (!is_too_coarse(view, group->lod_sphere, group->error))
             continue;
         require(asset_page_load(asset, group->page, words));
         for (uint32_t i = group->first; i < group->first + group->count; i++) {
             UnpackedCluster cluster;
             cluster_unpack(words, i, &cluster);
             if (cluster.error == 0 || !is_too_coarse(view, cluster.lod_sphere, cluster.error))
-                add_cluster(&cluster, &cut);
+                add_cluster(&cluster, cut);
         }
     }
+    free(groups.items);
+}
+
+static Surface select_cut(const ScreeAsset *asset, View view) {
+    Surface cut = {0};
+    for (uint32_t i = 0; i < asset->meshes.items->level_count; i++)
+        cut_level(asset, &asset->levels.items[i], view, &cut);
     surface_index(&cut);
     return cut;
 }

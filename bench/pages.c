@@ -1,5 +1,5 @@
 /* Times opening a .scree file, and loading and storing all its pages on one thread. */
-#include "asset/asset.h"
+#include "asset/page_records.h"
 #include "base/thread.h"
 
 #include <stdio.h>
@@ -16,10 +16,10 @@ static double processor_seconds(void) {
 
 static ScreeResult time_page(const ScreeAsset *asset, uint32_t index, Totals *totals) {
     static uint32_t words[PAGE_WORDS];
-    AssetPage page = asset->pages.items[index];
     double start = processor_seconds();
     TRY(asset_page_load(asset, index, words));
     double loaded = processor_seconds();
+    AssetPage page = *asset_page(asset, index);
     TRY(asset_page_store(asset->spill, &page, words, page.word_count, page.cluster_count));
     totals->store_seconds += processor_seconds() - loaded;
     totals->load_seconds += loaded - start;
@@ -38,7 +38,7 @@ static ScreeResult time_file(const char *path) {
     for (size_t i = 0; i < asset->levels.count; i++)
         totals.triangles += asset->levels.items[i].triangle_count;
     ScreeResult result = spill_create(NULL, UINT64_MAX, &asset->spill);
-    for (uint32_t i = 0; i < asset->pages.count && result == SCREE_OK; i++)
+    for (uint32_t i = 0; !asset_is_node_page(asset, i) && result == SCREE_OK; i++)
         result = time_page(asset, i, &totals);
     ScreeAssetInfo info = scree_asset_info(asset);
     double sources = (double)info.unique_triangles;

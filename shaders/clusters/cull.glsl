@@ -51,7 +51,7 @@ bool is_too_coarse(LodView lod, vec4 sphere, float error) {
     return !(reach_squared <= (lod.is_orthographic ? 1 : precise_dot(center, center)));
 }
 
-// Streaming feedback: requests the page of a group that the LOD cut needs. Priority rises with the error without it.
+// Streaming feedback: requests the page of a node that the LOD cut needs. Priority rises with the error without it.
 void request_page(uint page, LodView lod, vec4 sphere, float error) {
     float scale = sqrt(lod.scale_squared);
     float distance = length(transform_point(lod.grid_to_eye, sphere.xyz)) - sphere.w * scale;

@@ -5,9 +5,9 @@
 #include "clusters/draw_cluster.glsl"
 
 // A cluster is in the cut if it is a leaf, if it is fine enough, or if its children are not resident.
-bool is_in_cut(Cluster cluster, Instance instance, LodView lod) {
+bool is_in_cut(Cluster cluster, LodView lod) {
     return cluster.child_page == NO_PAGE || !is_too_coarse(lod, cluster.lod_sphere, cluster.error) ||
-           page_table[meshes[instance_mesh(instance)].first_page + cluster.child_page] == PAGE_ABSENT;
+           page_table[cluster.child_page] == PAGE_ABSENT;
 }
 
 // Normal cone culling (Shirman and Abi-Ezzi, "The Cone of Normals Technique for Fast Processing of Curved Patches",
@@ -43,7 +43,7 @@ WorkItem cull_cluster(uint instance_view, uint index, bool was_deferred) {
         decode_position(first + uvec3(cluster.extent_x, cluster.extent_y, cluster.extent_z), cluster_flags(cluster));
     if (!was_deferred) {
         LodView lod = lod_view(instance, view);
-        if (!is_in_cut(cluster, instance, lod) || faces_away(cluster, instance, lod, view, low, high) ||
+        if (!is_in_cut(cluster, lod) || faces_away(cluster, instance, lod, view, low, high) ||
             (instance_is_partial(instance) && !draws_any_member(instance, cluster_decode(index))))
             return NOTHING;
     }

@@ -1,9 +1,10 @@
 #version 460
 // One step of the BVH traversal, with one thread per node. A node that passes the LOD, frustum and occlusion tests
-// enqueues its children or, if it is a group, its clusters.
+// requests its page, and enqueues its children or, if it is a group, its clusters.
 
 #include "clusters/cull.glsl"
 
+// The entry rows in the first step, and the pool with its node pages in the others.
 layout(binding = BIND_NODES) restrict readonly buffer Nodes {
     Node nodes[];
 };
@@ -23,9 +24,6 @@ WorkItem cull_node(uint instance_view, uint index) {
         return result == OCCLUDED_EARLY
                    ? WorkItem(LIST(LIST_NODES + pass_constants.traversal_step, PHASE_LATE), instance_view, index, 1)
                    : NOTHING;
-    if (node.page == NO_PAGE)
-        return WorkItem(LIST(LIST_NODES + pass_constants.traversal_step + 1, pass_constants.phase), instance_view,
-                        node.first, node.count);
 
     request_page(node.page, lod, node.lod_sphere, node.error);
     uint page_start = page_table[node.page];
@@ -33,7 +31,10 @@ WorkItem cull_node(uint instance_view, uint index) {
         counters[VIEW_LACKS_PAGES(view_of(instance_view))] = 1;
         return NOTHING;
     }
-    return WorkItem(LIST(LIST_CLUSTERS, pass_constants.phase), instance_view, page_start + node.first, node.count);
+    uint kind = node.is_inner != 0 ? LIST_NODES + pass_constants.traversal_step + 1 : LIST_CLUSTERS;
+    if (kind == LIST_NODES + MAX_TRAVERSAL_STEPS) // only in a file whose node pages are deeper than it says
+        return NOTHING;
+    return WorkItem(LIST(kind, pass_constants.phase), instance_view, page_start + node.first, node.count);
 }
 
 void main() {

@@ -1,6 +1,8 @@
 #include "asset/asset.h"
 
 #include "asset/deferred.h"
+#include "asset/node_pages.h"
+#include "asset/page_records.h"
 #include "asset/tile_store.h"
 #include "base/file.h"
 
@@ -21,6 +23,7 @@ void scree_asset_destroy(ScreeAsset *asset) {
     for (size_t i = 0; i < asset->pages.count; i++)
         spill_drop(asset->spill, &asset->pages.items[i].stored);
     texture_table_free(&asset->textures, asset->spill);
+    page_records_destroy(asset->page_records);
     spill_destroy(asset->spill);
     free(asset->meshes.items);
     free(asset->members.items);
@@ -46,6 +49,8 @@ static void link_members(ScreeAsset *asset) {
 
 ScreeResult asset_summarize(ScreeAsset *asset) {
     link_members(asset);
+    if (!asset->page_records)
+        TRY(node_pages_build(asset, node_paging_default(asset)));
     MeshSummary *meshes = NULL;
     TRY(ALLOCATE(meshes, asset->meshes.count));
     for (size_t i = 0; i < asset->meshes.count; i++)
@@ -57,6 +62,13 @@ ScreeResult asset_summarize(ScreeAsset *asset) {
     return result;
 }
 
+uint64_t asset_cluster_count(const ScreeAsset *asset) {
+    uint64_t count = 0;
+    for (size_t i = 0; i < asset->levels.count; i++)
+        count += asset->levels.items[i].cluster_count;
+    return count;
+}
+
 ScreeAssetInfo scree_asset_info(const ScreeAsset *asset) {
     if (!asset)
         return (ScreeAssetInfo){0};
@@ -64,12 +76,9 @@ ScreeAssetInfo scree_asset_info(const ScreeAsset *asset) {
     info.face_ids = asset->has_face_ids;
     info.textures = (uint32_t)asset->textures.list.count;
     info.texture_bytes = tile_index_bytes(&asset->textures) + asset->textures.data_bytes;
-    info.pages = (uint32_t)asset->pages.count;
-    for (size_t i = 0; i < asset->pages.count; i++) {
-        info.clusters += asset->pages.items[i].cluster_count;
-        info.geometry_bytes += asset->pages.items[i].word_count * sizeof(uint32_t);
-    }
-    info.geometry_bytes += asset->nodes.count * sizeof(Node);
+    info.pages = asset_page_count(asset);
+    info.clusters = asset_cluster_count(asset);
+    info.geometry_bytes = asset->page_totals.words * sizeof(uint32_t) + asset->nodes.count * sizeof(Node);
     for (size_t i = 0; i < asset->meshes.count; i++) {
         const AssetMesh *mesh = &asset->meshes.items[i];
         if (!mesh->level_count)

@@ -17,10 +17,11 @@ enum {
     PAGE_MAX_CODED_BYTES = 4 << 20, /* of a page in its stored form, before or after zstd */
 };
 
-/* One level of a mesh's cluster DAG. Its BVH is stored breadth first, so the nodes at each depth are consecutive. */
+/* One level of a mesh's cluster DAG. Its BVH is stored breadth first, so the nodes at each depth are consecutive. The
+ * levels' nodes follow each other in order. asset_summarize moves the lower rows of large BVHs into node pages. */
 typedef struct AssetLevel {
-    uint32_t root_node, node_count;
-    uint32_t height; /* 0 when the root node is itself the only group */
+    uint32_t root_node, node_count; /* in asset->nodes */
+    uint32_t height;                /* 0 when the root node is itself the only group */
     uint32_t cluster_count;
     uint32_t triangle_count; /* a file may misstate it, within what its clusters could hold: size no buffer by it */
 } AssetLevel;
@@ -44,12 +45,12 @@ typedef struct AssetMesh {
     const AssetMember *member;         /* NULL unless it is one; from asset_summarize */
 } AssetMesh;
 
-/* A page may be used only while its parent pages are resident: those that hold parents of its groups. They have lower
- * numbers. Root pages have no parents, and come first. They hold each mesh's root group, and all its last levels of a
- * single cluster. */
+/* A page may be used only while its parent pages are resident: those that hold parents of its groups, which have
+ * lower numbers, and the node pages that name it. Root pages have no parents, and come first. They hold each mesh's
+ * root group, and all its last levels of a single cluster. */
 typedef struct AssetPage {
-    uint32_t word_count; /* expanded, with the closing zero word; a multiple of 4 */
-    uint32_t cluster_count;
+    uint32_t word_count;                 /* expanded, with the closing zero word; a multiple of 4 */
+    uint32_t cluster_count;              /* or of nodes */
     uint32_t first_parent, parent_count; /* in page_parents, ascending */
     uint32_t stored_bytes;
     uint64_t file_offset;
@@ -57,15 +58,24 @@ typedef struct AssetPage {
     Blob stored; /* the compressed page, in the asset's spill; empty if it is in the file */
 } AssetPage;
 
+/* What is known of the table of pages without reading it. */
+typedef struct PageTotals {
+    uint32_t pages, node_pages; /* the node pages are the last of all */
+    uint32_t block_parents;     /* the most that one block of pages has */
+    uint64_t words;
+} PageTotals;
+
 struct ScreeAsset {
     SceneDescription description;
     TextureTable textures;
     Array(AssetMesh) meshes;
     Array(AssetMember) members; /* in the order of their joined meshes */
     Array(AssetLevel) levels;
-    Array(Node) nodes; /* `first` and `page` count from the start of these arrays, not of the mesh */
-    Array(AssetPage) pages;
+    Array(Node) nodes;      /* `first` and `page` count from the start of these arrays, not of the mesh */
+    Array(AssetPage) pages; /* these two are empty if there are page_records: read them through page_records.h */
     Array(uint32_t) page_parents;
+    struct PageRecords *page_records;
+    PageTotals page_totals; /* from asset_summarize, or the file */
     uint32_t root_page_count;
     bool has_face_ids;
     bool has_corner_order;     /* in its face ids; those of a version 1 file are bare numbers */
@@ -82,11 +92,27 @@ static inline uint32_t asset_source_mesh_count(const ScreeAsset *asset) {
     return asset->members.count ? asset->members.items->joined : (uint32_t)asset->meshes.count;
 }
 
+static inline uint32_t asset_page_count(const ScreeAsset *asset) {
+    return asset->page_records ? asset->page_totals.pages : (uint32_t)asset->pages.count;
+}
+
+/* For a page that exists. */
+static inline bool asset_is_node_page(const ScreeAsset *asset, uint32_t page) {
+    return page >= asset_page_count(asset) - asset->page_totals.node_pages;
+}
+
+/* For messages. */
+static inline const char *asset_name(const ScreeAsset *asset) {
+    return asset->path ? asset->path : "cooked asset";
+}
+
+uint64_t asset_cluster_count(const ScreeAsset *asset);
+
 /* Adds a reference, which scree_asset_destroy drops. Safe on any thread. */
 ScreeAsset *asset_retain(const ScreeAsset *asset);
 
-/* The last step of making an asset, once its scene description and meshes are complete. Gives members their levels, and
- * computes what scree_asset_info reports. */
+/* The last step of making an asset, once its scene description and meshes are complete. Gives members their levels,
+ * makes the node pages, and computes what scree_asset_info reports. */
 ScreeResult asset_summarize(ScreeAsset *asset);
 
 /* Compresses a page's words into page->stored, in `spill`, and sets its sizes and checksum. The words are as
@@ -98,10 +124,16 @@ ScreeResult asset_page_store(Spill *spill, AssetPage *page, const uint32_t *word
  * thread. */
 ScreeResult asset_page_load(const ScreeAsset *asset, uint32_t page, uint32_t *words);
 
-/* Reads a page's stored bytes into a heap block, and verifies their checksum. */
-ScreeResult asset_page_read(const ScreeAsset *asset, uint32_t page, uint8_t **out);
+/* Loads a page's record, if it is still in the file. */
+ScreeResult asset_page_find(const ScreeAsset *asset, uint32_t page, const AssetPage **out);
 
-/* Opens a .scree file: reads and checks everything but the pages, images and names. Errors begin with the path. */
+/* Reads a page's stored bytes, and verifies their checksum: into a heap block, or, once its record has
+ * loaded, into space for its `stored_bytes`. */
+ScreeResult asset_page_read(const ScreeAsset *asset, uint32_t page, uint8_t **out);
+ScreeResult asset_page_read_into(const ScreeAsset *asset, uint32_t page, uint8_t *bytes);
+
+/* Opens a .scree file: reads and checks everything but the pages, their records, images and names. Errors begin with
+ * the path. */
 ScreeResult asset_file_open(const char *path, ScreeAsset **out);
 
 /* The same from a reader, which it takes over, also on failure. `path` is for messages. */

@@ -14,8 +14,14 @@ ScreeResult asset_check(const ScreeAsset *asset);
 /* Checks that the materials' images exist. */
 ScreeResult asset_check_images(const ScreeAsset *asset);
 
-/* The part of asset_check for the levels, their BVHs and the table of pages. */
+/* The part of asset_check for the levels and asset->nodes. It loads the records of the pages that those name. */
 ScreeResult asset_check_hierarchy(const ScreeAsset *asset);
+
+/* Checks a page's record, and its parents. */
+ScreeResult asset_check_page(const ScreeAsset *asset, uint32_t index, const AssetPage *page, const uint32_t *parents);
+
+/* Checks a node by itself, and against the record of its page, which must have loaded if the page exists. */
+ScreeResult asset_check_node(const ScreeAsset *asset, const Node *node, uint32_t index);
 
 /* Whether a LOD sphere and error are finite and not negative. */
 bool lod_is_valid(const float sphere[4], float error);

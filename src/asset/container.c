@@ -49,7 +49,6 @@ ScreeResult container_write(Container *container, FileWriter *writer) {
         container->file_bytes += container->sections[i].size;
     }
     Archive archive = {0};
-    container->version = FILE_VERSION;
     transfer_start(&archive, container);
     transfer_table(&archive, container);
     uint64_t checksum = bytes_checksum(archive.bytes.items, archive.bytes.count);
@@ -102,6 +101,18 @@ ScreeResult container_read(const FileReader *reader, Container *out) {
     return SCREE_OK;
 }
 
+ScreeResult container_find(const Container *container, const char *name, bool is_required, const Section **out) {
+    *out = NULL;
+    for (uint32_t i = 0; i < container->section_count; i++) {
+        if (strcmp(container->sections[i].name, name) != 0)
+            continue;
+        if (*out)
+            return FAIL(SCREE_ERROR_FORMAT, "section '%s' appears twice", name);
+        *out = &container->sections[i];
+    }
+    return *out || !is_required ? SCREE_OK : FAIL(SCREE_ERROR_FORMAT, "section '%s' is missing", name);
+}
+
 static void transpose(const uint8_t *from, uint8_t *to, size_t rows, size_t columns) {
     for (size_t top = 0; top < rows; top += TILE_ROWS)
         for (size_t left = 0; left < columns; left += TILE_ROWS)
@@ -152,13 +163,19 @@ ScreeResult section_verify(const Section *section, const FileReader *reader) {
     return result;
 }
 
+ScreeResult section_expand(Bytes stored, uint32_t stride, size_t max_bytes, ByteArray *content) {
+    TRY(compress_expand(stored, max_bytes, 0, content));
+    return reorder(*content, stride, true);
+}
+
 ScreeResult section_load(const Section *section, const FileReader *reader, ByteArray *content) {
     if (!section->stride || section->stride > SECTION_MAX_STRIDE)
         return FAIL(SCREE_ERROR_FORMAT, "its stride is %u", section->stride);
     uint8_t *stored = NULL;
     ScreeResult result = read_stored(section, reader, &stored);
     if (result == SCREE_OK)
-        result = compress_expand((Bytes){stored, section->size}, section->size * MAX_EXPANSION, 0, content);
+        result =
+            section_expand((Bytes){stored, section->size}, section->stride, section->size * MAX_EXPANSION, content);
     free(stored);
-    return result == SCREE_OK ? reorder(*content, section->stride, true) : result;
+    return result;
 }

@@ -45,10 +45,19 @@ static const struct {
     [DEFERRED_NAMES] = {"names", accept_names, discard_names},
 };
 
-ScreeResult asset_defer(ScreeAsset *asset, const SectionKind *kind, const Section *section, bool *is_deferred) {
+static size_t find_handler(const SectionKind *kind) {
     size_t index = 0;
     while (index < DEFERRED_KIND_COUNT && strcmp(kind->name, handlers[index].name) != 0)
         index++;
+    return index;
+}
+
+bool section_is_deferred(const SectionKind *kind) {
+    return find_handler(kind) < DEFERRED_KIND_COUNT;
+}
+
+ScreeResult asset_defer(ScreeAsset *asset, const SectionKind *kind, const Section *section, bool *is_deferred) {
+    size_t index = find_handler(kind);
     *is_deferred = index < DEFERRED_KIND_COUNT;
     if (!*is_deferred)
         return SCREE_OK;

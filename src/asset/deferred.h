@@ -10,6 +10,8 @@ typedef enum DeferredKind {
     DEFERRED_KIND_COUNT,
 } DeferredKind;
 
+bool section_is_deferred(const SectionKind *kind);
+
 /* While opening: records where the section lies, if it is of a deferred kind. */
 ScreeResult asset_defer(ScreeAsset *asset, const SectionKind *kind, const Section *section, bool *is_deferred);
 

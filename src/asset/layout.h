@@ -123,10 +123,11 @@ SHARED_STRUCT(Node) {
     float low_x, low_y, low_z; /* a group's box encloses its own vertices and those of all its descendants */
     float error;
     float high_x, high_y, high_z;
-    U32 page;  /* a group's; NO_PAGE in an inner node */
-    U32 first; /* a group's first cluster, counted from the start of its page; an inner node's first child node */
-    U32 count; /* of those clusters or children */
-    U32 unused[2];
+    U32 page;  /* that holds its clusters or children; NO_PAGE if the children are in the asset's own table */
+    U32 first; /* of those, counted from the start of the page or table */
+    U32 count;
+    U32 is_inner; /* 0 in an asset. The renderer sets it if `page` is a node page. */
+    U32 unused;
 };
 SHARED_SIZE(Node, 64)
 

@@ -1,6 +1,8 @@
 #include "asset/check.h"
 #include "asset/container.h"
 #include "asset/deferred.h"
+#include "asset/migrate.h"
+#include "asset/page_records.h"
 #include "asset/sections.h"
 #include "asset/tile_store.h"
 
@@ -10,32 +12,18 @@ static bool is_known(const Section *section) {
     for (uint32_t i = 0; i < SECTION_KIND_COUNT; i++)
         if (strcmp(section->name, section_kind(i)->name) == 0)
             return true;
-    return strcmp(section->name, PAGE_DATA_SECTION) == 0 || strcmp(section->name, TILE_INDEX_SECTION) == 0 ||
-           strcmp(section->name, TILE_DATA_SECTION) == 0;
-}
-
-static ScreeResult find_section(const Container *container, const char *name, bool is_required, const Section **out) {
-    *out = NULL;
-    for (uint32_t i = 0; i < container->section_count; i++) {
-        if (strcmp(container->sections[i].name, name) != 0)
-            continue;
-        if (*out)
-            return FAIL(SCREE_ERROR_FORMAT, "section '%s' appears twice", name);
-        *out = &container->sections[i];
-    }
-    return *out || !is_required ? SCREE_OK : FAIL(SCREE_ERROR_FORMAT, "section '%s' is missing", name);
-}
-
-/* All of the migration from version 1. Its pages are those of version 2 that use none of the newer flags, and the
- * section that it lacks would be empty. */
-static uint32_t required_count(const Container *container) {
-    return container->version == 1 ? VERSION_1_SECTION_COUNT : REQUIRED_SECTION_COUNT;
+    static const char *const raw_names[] = {PAGE_RECORDS_SECTION, PAGE_DATA_SECTION, TILE_INDEX_SECTION,
+                                            TILE_DATA_SECTION};
+    for (size_t i = 0; i < COUNT_OF(raw_names); i++)
+        if (strcmp(section->name, raw_names[i]) == 0)
+            return true;
+    return migrate_knows(section->name);
 }
 
 static ScreeResult read_section(const Container *container, uint32_t index, ScreeAsset *asset) {
     const SectionKind *kind = section_kind(index);
     const Section *section = NULL;
-    TRY(find_section(container, kind->name, index < required_count(container), &section));
+    TRY(container_find(container, kind->name, index < migrate_required_count(container->version), &section));
     if (!section)
         return SCREE_OK;
     bool is_deferred = false;
@@ -44,20 +32,18 @@ static ScreeResult read_section(const Container *container, uint32_t index, Scre
 }
 
 static ScreeResult locate_pages(const Container *container, ScreeAsset *asset) {
-    const Section *section = NULL;
-    TRY(find_section(container, PAGE_DATA_SECTION, true, &section));
-    uint64_t size = 0;
-    for (size_t i = 0; i < asset->pages.count; i++) {
-        asset->pages.items[i].file_offset = section->offset + size;
-        size += asset->pages.items[i].stored_bytes;
-    }
-    return size == section->size ? SCREE_OK : FAIL(SCREE_ERROR_FORMAT, "the pages' sizes do not add up to their data");
+    const Section *data = NULL, *records = NULL;
+    TRY(container_find(container, PAGE_DATA_SECTION, true, &data));
+    if (container->version < FILE_VERSION)
+        return migrate_read_pages(container, data, asset);
+    TRY(container_find(container, PAGE_RECORDS_SECTION, true, &records));
+    return page_records_open(asset, records, data);
 }
 
 static ScreeResult locate_tiles(const Container *container, ScreeAsset *asset) {
     const Section *index = NULL, *data = NULL;
-    TRY(find_section(container, TILE_INDEX_SECTION, false, &index));
-    TRY(find_section(container, TILE_DATA_SECTION, false, &data));
+    TRY(container_find(container, TILE_INDEX_SECTION, false, &index));
+    TRY(container_find(container, TILE_DATA_SECTION, false, &data));
     return tiles_locate(asset, index, data);
 }
 

@@ -2,7 +2,8 @@
  * cluster_pack's layout, even if the file is corrupt. */
 #include "asset/check.h"
 #include "asset/coder.h"
-#include "base/file.h"
+#include "asset/node_pages.h"
+#include "asset/page_records.h"
 
 enum {
     /* An upper bound on a cluster's data. A triangle takes at most a range with its face state, normal offsets, two
@@ -100,24 +101,14 @@ static bool has_overrun(const PageDecoder *decoder) {
     return overrun;
 }
 
-/* Whether `parent` is certain to be resident while `child` is. */
-static bool is_kept_by(const ScreeAsset *asset, uint32_t parent, uint32_t child) {
-    if (parent == child || parent < asset->root_page_count)
-        return true;
-    const AssetPage *page = &asset->pages.items[child];
-    for (uint32_t i = 0; i < page->parent_count; i++)
-        if (asset->page_parents.items[page->first_parent + i] == parent)
-            return true;
-    return false;
-}
-
 static ScreeResult check_cluster(const ScreeAsset *asset, uint32_t page, const UnpackedCluster *cluster) {
     REQUIRE(lod_is_valid(cluster->lod_sphere, cluster->error), "a cluster has an impossible sphere or error");
     bool is_leaf = cluster->id >> CLUSTER_LEVEL_SHIFT == 0;
     REQUIRE(is_leaf == (cluster->error == 0) && is_leaf == (cluster->child_page == NO_PAGE),
             "a cluster's level, error and children disagree");
-    REQUIRE(is_leaf || (cluster->child_page < asset->pages.count && is_kept_by(asset, page, cluster->child_page)),
-            "a cluster's children are not in a page that depends on this one");
+    REQUIRE(is_leaf || (!asset_is_node_page(asset, cluster->child_page) &&
+                        (cluster->child_page >= page || page < asset->root_page_count)),
+            "a cluster's children are in a page that cannot hold them");
     uint32_t highest = 0, last_member = 0;
     for (const FaceState *face_state = cluster->face_states;
          face_state < cluster->face_states + cluster->triangle_count; face_state++) {
@@ -130,7 +121,7 @@ static ScreeResult check_cluster(const ScreeAsset *asset, uint32_t page, const U
 }
 
 static ScreeResult decode_page(const ScreeAsset *asset, uint32_t index, ByteArray coded, uint32_t *words) {
-    const AssetPage *page = &asset->pages.items[index];
+    const AssetPage *page = asset_page(asset, index);
     PageDecoder decoder = {0};
     TRY(begin_decoding(coded, &decoder));
     UnpackedCluster cluster;
@@ -150,36 +141,57 @@ static ScreeResult decode_page(const ScreeAsset *asset, uint32_t index, ByteArra
 
 static ScreeResult name_page(const ScreeAsset *asset, uint32_t page, ScreeResult result) {
     if (result != SCREE_OK)
-        error_prefix("%s: page %u", asset->path ? asset->path : "cooked asset", page);
+        error_prefix("%s: page %u", asset_name(asset), page);
     return result;
 }
 
-ScreeResult asset_page_read(const ScreeAsset *asset, uint32_t page, uint8_t **out) {
-    const AssetPage *entry = &asset->pages.items[page];
-    ScreeResult result = ALLOCATE(*out, entry->stored_bytes);
-    if (result == SCREE_OK)
-        result = entry->stored.size ? spill_read(asset->spill, entry->stored, 0, *out, entry->stored_bytes)
-                                    : file_reader_read(asset->file, entry->file_offset, *out, entry->stored_bytes);
-    if (result == SCREE_OK && bytes_checksum(*out, entry->stored_bytes) != entry->checksum)
+ScreeResult asset_page_find(const ScreeAsset *asset, uint32_t page, const AssetPage **out) {
+    TRY(name_page(asset, page, page_records_load(asset, page)));
+    *out = asset_page(asset, page);
+    return SCREE_OK;
+}
+
+ScreeResult asset_page_read_into(const ScreeAsset *asset, uint32_t page, uint8_t *bytes) {
+    const AssetPage *entry = asset_page(asset, page);
+    ScreeResult result = entry->stored.size
+                             ? spill_read(asset->spill, entry->stored, 0, bytes, entry->stored_bytes)
+                             : file_reader_read(asset->file, entry->file_offset, bytes, entry->stored_bytes);
+    if (result == SCREE_OK && bytes_checksum(bytes, entry->stored_bytes) != entry->checksum)
         result = FAIL(SCREE_ERROR_FORMAT, "it is damaged: its checksum does not match");
+    return name_page(asset, page, result);
+}
+
+ScreeResult asset_page_read(const ScreeAsset *asset, uint32_t page, uint8_t **out) {
+    const AssetPage *entry = NULL;
+    *out = NULL;
+    TRY(asset_page_find(asset, page, &entry));
+    TRY(name_page(asset, page, ALLOCATE(*out, entry->stored_bytes)));
+    ScreeResult result = asset_page_read_into(asset, page, *out);
     if (result != SCREE_OK) {
         free(*out);
         *out = NULL;
     }
-    return name_page(asset, page, result);
+    return result;
 }
 
-ScreeResult asset_page_load(const ScreeAsset *asset, uint32_t page, uint32_t *words) {
-    const AssetPage *entry = &asset->pages.items[page];
-    uint8_t *read = NULL;
-    if (!entry->stored.bytes)
-        TRY(asset_page_read(asset, page, &read));
+static ScreeResult expand_clusters(const ScreeAsset *asset, uint32_t page, Bytes stored, uint32_t *words) {
     ByteArray coded = {0};
-    Bytes stored = {read ? read : entry->stored.bytes, entry->stored_bytes};
     ScreeResult result = compress_expand(stored, PAGE_MAX_CODED_BYTES, CLUSTER_MAX_BIT_BYTES, &coded);
     if (result == SCREE_OK)
         result = decode_page(asset, page, coded, words);
     free(coded.items);
+    return result;
+}
+
+ScreeResult asset_page_load(const ScreeAsset *asset, uint32_t page, uint32_t *words) {
+    const AssetPage *entry = NULL;
+    TRY(asset_page_find(asset, page, &entry));
+    uint8_t *read = NULL;
+    if (!entry->stored.bytes)
+        TRY(asset_page_read(asset, page, &read));
+    Bytes stored = {read ? read : entry->stored.bytes, entry->stored_bytes};
+    ScreeResult result = asset_is_node_page(asset, page) ? node_page_decode(asset, entry, stored, words)
+                                                         : expand_clusters(asset, page, stored, words);
     free(read);
     return name_page(asset, page, result);
 }

@@ -1,20 +1,18 @@
 #include "asset/container.h"
 #include "asset/deferred.h"
+#include "asset/page_data.h"
+#include "asset/page_records.h"
 #include "asset/sections.h"
 #include "asset/tile_store.h"
 
 #include <stdio.h>
 
-enum {
-    PAGES_PER_REPORT = 64
-};
-
 typedef struct Saver {
     const ScreeAsset *asset;
     const ScreeCookDesc *desc;
     Container container;
-    double tile_share; /* of the file */
-    ByteArray stored[SECTION_KIND_COUNT];
+    double tile_share;                   /* of the file */
+    ByteArray stored[FILE_MAX_SECTIONS]; /* by place in the container */
 } Saver;
 
 static ScreeResult report(const Saver *saver, double fraction) {
@@ -27,6 +25,11 @@ static ScreeResult report(const Saver *saver, double fraction) {
 static ScreeResult report_tiles(const void *user, double fraction) {
     const Saver *saver = user;
     return report(saver, fraction * saver->tile_share);
+}
+
+static ScreeResult report_pages(const void *user, double fraction) {
+    const Saver *saver = user;
+    return report(saver, saver->tile_share + (1 - saver->tile_share) * fraction);
 }
 
 static Section *add_section(Container *container, const char *name, uint32_t flags, uint32_t stride) {
@@ -43,48 +46,49 @@ static ScreeResult store_section(Saver *saver, uint32_t index) {
     Archive archive = {0};
     kind->transfer(&archive, (ScreeAsset *)saver->asset);
     if (archive_ok(&archive))
-        archive.result = section_store(section, archive.bytes, &saver->stored[index]);
+        archive.result = section_store(section, archive.bytes, &saver->stored[saver->container.section_count - 1]);
     free(archive.bytes.items);
     return archive.result;
 }
 
-static ScreeResult write_page(const ScreeAsset *asset, uint32_t index, FileWriter *writer) {
-    const AssetPage *page = &asset->pages.items[index];
-    if (page->stored.bytes)
-        return file_writer_append(writer, page->stored.bytes, page->stored_bytes);
-    uint8_t *stored = NULL;
-    TRY(asset_page_read(asset, index, &stored));
-    ScreeResult result = file_writer_append(writer, stored, page->stored_bytes);
-    free(stored);
-    return result;
-}
-
-static ScreeResult write_asset(Saver *saver, FileWriter *writer) {
-    const ScreeAsset *asset = saver->asset;
-    TRY(asset_load_all(asset));
+/* Adds the sections that load on first use, or the others. */
+static ScreeResult store_sections(Saver *saver, bool deferred) {
     for (uint32_t i = 0; i < SECTION_KIND_COUNT; i++) {
+        if (section_is_deferred(section_kind(i)) != deferred)
+            continue;
         TRY(report(saver, 0));
         TRY(store_section(saver, i));
     }
-    if (asset->textures.tile_count) {
-        add_section(&saver->container, TILE_INDEX_SECTION, SECTION_REQUIRED, 0)->size =
-            tile_index_bytes(&asset->textures);
-        add_section(&saver->container, TILE_DATA_SECTION, SECTION_REQUIRED, 0)->size = asset->textures.data_bytes;
-    }
-    Section *page_data = add_section(&saver->container, PAGE_DATA_SECTION, SECTION_REQUIRED, 0);
-    for (size_t i = 0; i < asset->pages.count; i++)
-        page_data->size += asset->pages.items[i].stored_bytes;
+    return SCREE_OK;
+}
 
-    TRY(container_write(&saver->container, writer));
-    for (uint32_t i = 0; i < SECTION_KIND_COUNT; i++)
-        TRY(file_writer_append(writer, saver->stored[i].items, saver->stored[i].count));
-    saver->tile_share = (double)asset->textures.data_bytes / (double)saver->container.file_bytes;
-    TRY(asset_tiles_write(asset, writer, report_tiles, saver));
-    for (uint32_t i = 0; i < asset->pages.count; i++) {
-        if (i % PAGES_PER_REPORT == 0)
-            TRY(report(saver, saver->tile_share + (1 - saver->tile_share) * i / (double)asset->pages.count));
-        TRY(write_page(asset, i, writer));
+/* What opening reads comes first, so that a reader with slow requests can fetch it at once. */
+static ScreeResult write_asset(Saver *saver, FileWriter *writer) {
+    const ScreeAsset *asset = saver->asset;
+    Container *container = &saver->container;
+    TRY(asset_load_all(asset));
+    TRY(page_records_load_all(asset));
+    TRY(store_sections(saver, false));
+    Section *page_records = add_section(container, PAGE_RECORDS_SECTION, SECTION_REQUIRED, 0);
+    TRY(store_sections(saver, true));
+    uint32_t first_data = container->section_count;
+    if (asset->textures.tile_count) {
+        add_section(container, TILE_INDEX_SECTION, SECTION_REQUIRED, 0)->size = tile_index_bytes(&asset->textures);
+        add_section(container, TILE_DATA_SECTION, SECTION_REQUIRED, 0)->size = asset->textures.data_bytes;
     }
+    Section *page_data = add_section(container, PAGE_DATA_SECTION, SECTION_REQUIRED, 0);
+    page_records_plan(asset, page_records, page_data);
+
+    TRY(container_write(container, writer));
+    for (uint32_t i = 0; i < first_data; i++) {
+        if (&container->sections[i] == page_records)
+            TRY(page_records_write(asset, page_records, writer));
+        else
+            TRY(file_writer_append(writer, saver->stored[i].items, saver->stored[i].count));
+    }
+    saver->tile_share = (double)asset->textures.data_bytes / (double)container->file_bytes;
+    TRY(asset_tiles_write(asset, writer, report_tiles, saver));
+    TRY(page_data_write(asset, writer, saver->desc, (SaveProgress){report_pages, saver}));
     return report(saver, 1);
 }
 
@@ -92,12 +96,12 @@ ScreeResult scree_asset_save(const ScreeAsset *asset, const char *path, const Sc
     if (!asset || !path)
         return FAIL(SCREE_ERROR_ARGUMENT, "scree_asset_save needs an asset and a path");
     TRY(CHECK_RESERVED(desc));
-    Saver saver = {.asset = asset, .desc = desc};
+    Saver saver = {.asset = asset, .desc = desc, .container.version = FILE_VERSION};
     FileWriter *writer = NULL;
     ScreeResult result = file_writer_open(path, &writer);
     if (result == SCREE_OK)
         result = file_writer_close(writer, write_asset(&saver, writer));
-    for (uint32_t i = 0; i < SECTION_KIND_COUNT; i++)
+    for (uint32_t i = 0; i < saver.container.section_count; i++)
         free(saver.stored[i].items);
     if (result != SCREE_OK)
         error_prefix("%s", path);

@@ -22,7 +22,6 @@ enum {
     MEMBER_BYTES = 128,
     LEVEL_BYTES = 20,
     TREE_NODE_BYTES = 56,
-    PAGE_BYTES = 28,
 };
 
 /* A count, then that many records. */
@@ -265,13 +264,11 @@ static void transfer_tree_node(Archive *archive, Node *node) {
     archive_u32(archive, &node->count);
 }
 
-static void transfer_page(Archive *archive, AssetPage *page) {
-    archive_u32(archive, &page->word_count);
-    archive_u32(archive, &page->cluster_count);
-    archive_u32(archive, &page->first_parent);
-    archive_u32(archive, &page->parent_count);
-    archive_u32(archive, &page->stored_bytes);
-    archive_u64(archive, &page->checksum);
+static void transfer_page_totals(Archive *archive, ScreeAsset *asset) {
+    archive_u32(archive, &asset->page_totals.pages);
+    archive_u32(archive, &asset->page_totals.node_pages);
+    archive_u32(archive, &asset->page_totals.block_parents);
+    archive_u64(archive, &asset->page_totals.words);
 }
 
 typedef enum FaceIdKind {
@@ -318,8 +315,6 @@ ARRAY_SECTION(transfer_lights, description.lights, LIGHT_BYTES, transfer_light)
 ARRAY_SECTION(transfer_meshes, meshes, MESH_BYTES, transfer_mesh)
 ARRAY_SECTION(transfer_levels, levels, LEVEL_BYTES, transfer_level)
 ARRAY_SECTION(transfer_trees, nodes, TREE_NODE_BYTES, transfer_tree_node)
-ARRAY_SECTION(transfer_pages, pages, PAGE_BYTES, transfer_page)
-ARRAY_SECTION(transfer_page_parents, page_parents, WORD_BYTES, archive_u32)
 
 const SectionKind *section_kind(uint32_t index) {
     static const SectionKind kinds[SECTION_KIND_COUNT] = {
@@ -335,9 +330,8 @@ const SectionKind *section_kind(uint32_t index) {
         {"meshes", WORD_BYTES, transfer_meshes},
         {"levels", LEVEL_BYTES, transfer_levels},
         {"trees", TREE_NODE_BYTES, transfer_trees},
-        {"pages", PAGE_BYTES, transfer_pages},
-        {"page parents", WORD_BYTES, transfer_page_parents},
         {"surfaces", 1, transfer_surfaces},
+        {"page totals", 1, transfer_page_totals},
         {"appearance", 1, transfer_appearance},
         {"names", 1, part_section_transfer},
         {"textures", 1, texture_table_transfer},

@@ -7,9 +7,10 @@
 #include "asset/container.h"
 
 enum {
-    REQUIRED_SECTION_COUNT = 15,  /* these come first; a file may lack the others, and a reader may skip them */
-    VERSION_1_SECTION_COUNT = 14, /* of those */
-    SECTION_KIND_COUNT = 18
+    REQUIRED_SECTION_COUNT = 14,  /* these come first; a file may lack the others, and a reader may skip them */
+    VERSION_1_SECTION_COUNT = 12, /* of those */
+    VERSION_2_SECTION_COUNT = 13,
+    SECTION_KIND_COUNT = 17
 };
 
 typedef struct SectionKind {
@@ -18,7 +19,7 @@ typedef struct SectionKind {
     void (*transfer)(Archive *archive, ScreeAsset *asset);
 } SectionKind;
 
-/* Every section but the page data, in the order in which they are written. */
+/* Every section that is read and written whole. */
 const SectionKind *section_kind(uint32_t index);
 
 /* Reads one section of the asset's file into the asset, with `arena` for what its records point to. */

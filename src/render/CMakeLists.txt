@@ -16,7 +16,7 @@ scree_add_layer(render
         post/bloom.c post/post.c post/samples.c post/user_passes.c
         shading/shading.c
         shadows/cascades.c shadows/shadows.c shadows/slice.c
-        streaming/loader.c streaming/pool.c streaming/requests.c streaming/residency.c
+        streaming/loader.c streaming/page_numbers.c streaming/pool.c streaming/requests.c streaming/residency.c
         textures/bins.c textures/gpu_textures.c textures/mips.c textures/texture_budget.c textures/texture_loader.c
     LIBRARIES scree_graph scree_import scree_scene)
 

@@ -126,7 +126,7 @@ ScreeResult view_submit(ScreeView *view, Frame *frame, FrameStatus *status) {
         cluster_lists_plan(&view->lists[set], frame->camera_count, set == VIEW_SET_CAMERAS && frame->occlusion);
         readback->capacities[set] = view->lists[set].capacities;
     }
-    geometry_pool_prioritize(&renderer->gpu_scene.pool, &status->requests);
+    TRY(geometry_pool_prioritize(&renderer->gpu_scene.pool, &status->requests));
     TRY(frame_add_passes(view, frame));
     TRY(compile_frame(view));
     TRY(scree_graph_execute(view->graph, frame->plan->desc.timing, &readback->fence));

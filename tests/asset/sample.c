@@ -1,5 +1,7 @@
 #include "sample.h"
 
+#include "asset/node_pages.h"
+
 enum {
     NO_VERTEX = 255
 };
@@ -101,7 +103,7 @@ static void add_page(ScreeAsset *asset, const UnpackedCluster *clusters, uint32_
 }
 
 static void add_node(ScreeAsset *asset, float error, uint32_t page, uint32_t first) {
-    Node node = {{1600, 400, 5100, 2000}, 0, 1, 5000, error, 3300, 800, 5400, page, first, 2, {0}};
+    Node node = {{1600, 400, 5100, 2000}, 0, 1, 5000, error, 3300, 800, 5400, page, first, 2};
     assert_ok(ARRAY_PUSH(asset->nodes, node));
 }
 
@@ -286,6 +288,8 @@ ScreeAsset *sample_asset(uint32_t version) {
     add_names(&asset->description.names);
     if (version > 1)
         add_joined_mesh(asset);
+    if (version > 2)
+        assert_ok(node_pages_build(asset, (NodePaging){.max_page_nodes = PAGE_MAX_NODES}));
     assert_ok(asset_summarize(asset));
     return asset;
 }

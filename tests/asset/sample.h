@@ -17,7 +17,8 @@ UnpackedCluster sample_patch(uint32_t side, uint32_t flags, uint32_t seed);
 uint32_t pack_page(const UnpackedCluster *clusters, uint32_t count, uint32_t words[PAGE_WORDS]);
 
 /* Has something in every section. Mesh 0 has two levels in three pages, mesh 1 is skinned and morphed, and mesh 2 is
- * empty. From version 2 on, meshes 3 and 4 are the members of mesh 5. */
+ * empty. From version 2 on, meshes 3 and 4 are the members of mesh 5. From version 3 on, mesh 0's groups are in a node
+ * page. */
 ScreeAsset *sample_asset(uint32_t version);
 
 #endif

@@ -1,14 +1,11 @@
 /* Files that are cut, altered, newer, or wrong in content under correct checksums. */
 #include "asset/container.h"
 #include "asset/deferred.h"
+#include "asset/page_records.h"
 #include "asset/sections.h"
 #include "sample.h"
 
 #define BAD_NAME "bad.scree"
-
-enum {
-    KEPT_SECTION_COUNT = 17 /* in version2.scree, before its page data */
-};
 
 /* Opens the file and loads every section and page. */
 static ScreeResult use_file(TestPath path) {
@@ -18,16 +15,23 @@ static ScreeResult use_file(TestPath path) {
     assert_true(!asset == (result != SCREE_OK));
     if (asset)
         result = asset_load_all(asset);
-    for (uint32_t i = 0; asset && i < asset->pages.count && result == SCREE_OK; i++)
+    for (uint32_t i = 0; asset && i < asset_page_count(asset) && result == SCREE_OK; i++)
         result = asset_page_load(asset, i, words);
     scree_asset_destroy(asset);
     return result;
 }
 
+static TestPath save_sample(void) {
+    ScreeAsset *asset = sample_asset(3);
+    assert_ok(scree_asset_save(asset, scratch_path("sample.scree").text, NULL));
+    scree_asset_destroy(asset);
+    return scratch_path("sample.scree");
+}
+
 static ByteArray read_sample(void) {
     MappedFile file;
     ByteArray copy = {0};
-    assert_ok(file_map(source_path("tests/asset/version2.scree").text, &file));
+    assert_ok(file_map(save_sample().text, &file));
     assert_ok(ALLOCATE(copy.items, file.size + 1));
     memcpy(copy.items, file.bytes, file.size);
     copy.count = file.size;
@@ -51,7 +55,7 @@ static void every_altered_byte_is_noticed(void **state) {
     for (size_t i = 0; i < file.count; i++) {
         file.items[i] ^= 1 << i % 8;
         ScreeResult result = use_file(scratch_file(BAD_NAME, file.items, file.count));
-        assert_fails(result, i >= 8 && i < 12 ? SCREE_ERROR_UNSUPPORTED : SCREE_ERROR_FORMAT, BAD_NAME ": ");
+        assert_fails(result, i > 8 && i < 12 ? SCREE_ERROR_UNSUPPORTED : SCREE_ERROR_FORMAT, BAD_NAME ": ");
         file.items[i] ^= 1 << i % 8;
     }
     free(file.items);
@@ -67,21 +71,36 @@ static void a_newer_version_is_named(void **state) {
 /* The sample file in pieces, to be changed and written again with correct checksums. */
 typedef struct Pieces {
     Container container;
-    ByteArray contents[KEPT_SECTION_COUNT + 2];
+    ByteArray contents[FILE_MAX_SECTIONS];
 } Pieces;
 
-static int take_apart(void **state) {
-    Pieces *pieces = *state = calloc(1, sizeof *pieces);
+/* The page records and the page data have no stride, and are taken as they are stored. */
+static Pieces *read_pieces(TestPath path) {
+    Pieces *pieces = calloc(1, sizeof *pieces);
     FileReader *reader = NULL;
-    assert_ok(file_reader_open(source_path("tests/asset/version2.scree").text, &reader));
+    assert_ok(file_reader_open(path.text, &reader));
     assert_ok(container_read(reader, &pieces->container));
-    for (uint32_t i = 0; i < KEPT_SECTION_COUNT; i++)
-        assert_ok(section_load(&pieces->container.sections[i], reader, &pieces->contents[i]));
-    const Section *pages = &pieces->container.sections[KEPT_SECTION_COUNT];
-    ByteArray *data = &pieces->contents[KEPT_SECTION_COUNT];
-    assert_ok(ALLOCATE(data->items, pages->size));
-    assert_ok(file_reader_read(reader, pages->offset, data->items, pages->size));
+    for (uint32_t i = 0; i < pieces->container.section_count; i++) {
+        const Section *section = &pieces->container.sections[i];
+        ByteArray *content = &pieces->contents[i];
+        if (section->stride) {
+            assert_ok(section_load(section, reader, content));
+            continue;
+        }
+        assert_ok(ALLOCATE(content->items, content->count = section->size));
+        assert_ok(file_reader_read(reader, section->offset, content->items, section->size));
+    }
     file_reader_close(reader);
+    return pieces;
+}
+
+static int take_apart(void **state) {
+    *state = read_pieces(save_sample());
+    return 0;
+}
+
+static int take_apart_version_2(void **state) {
+    *state = read_pieces(source_path("tests/asset/version2.scree"));
     return 0;
 }
 
@@ -93,23 +112,32 @@ static int free_pieces(void **state) {
     return 0;
 }
 
+/* The sample has one block of page records. */
+static void seal_records(const Section *section, ByteArray block) {
+    size_t size = block.count - sizeof(uint64_t);
+    memcpy(block.items + size, &(uint64_t){bytes_checksum(block.items, size) + section->checksum}, sizeof(uint64_t));
+}
+
 static ScreeResult use_pieces(Pieces *pieces) {
     Container *container = &pieces->container;
-    ByteArray stored[KEPT_SECTION_COUNT];
-    for (uint32_t i = 0; i < KEPT_SECTION_COUNT; i++) {
-        container->sections[i].stride = 1;
-        assert_ok(section_store(&container->sections[i], pieces->contents[i], &stored[i]));
+    ByteArray stored[FILE_MAX_SECTIONS] = {0};
+    for (uint32_t i = 0; i < container->section_count; i++) {
+        Section *section = &container->sections[i];
+        section->stride = MIN(section->stride, 1);
+        if (section->stride)
+            assert_ok(section_store(section, pieces->contents[i], &stored[i]));
+        else if (strcmp(section->name, PAGE_RECORDS_SECTION) == 0)
+            seal_records(section, pieces->contents[i]);
     }
     FileWriter *writer = NULL;
     assert_ok(file_writer_open(scratch_path(BAD_NAME).text, &writer));
     assert_ok(container_write(container, writer));
     for (uint32_t i = 0; i < container->section_count; i++) {
-        const ByteArray *bytes = i < KEPT_SECTION_COUNT ? &stored[i] : &pieces->contents[i];
+        const ByteArray *bytes = stored[i].items ? &stored[i] : &pieces->contents[i];
         assert_ok(file_writer_append(writer, bytes->items, container->sections[i].size));
+        free(stored[i].items);
     }
     assert_ok(file_writer_close(writer, SCREE_OK));
-    for (uint32_t i = 0; i < KEPT_SECTION_COUNT; i++)
-        free(stored[i].items);
     return use_file(scratch_path(BAD_NAME));
 }
 
@@ -129,12 +157,13 @@ static void unknown_sections_are_skipped_unless_required(void **state) {
 
 static void huge_counts_are_refused_before_allocating(void **state) {
     Pieces *pieces = *state;
-    for (uint32_t i = VERSION_1_SECTION_COUNT - 1; i > 0; i--) { /* those that begin with a count */
+    for (uint32_t i = 1; strcmp(pieces->container.sections[i].name, "surfaces") != 0;
+         i++) { /* these begin with a count */
         uint32_t count = 0;
         memcpy(&count, pieces->contents[i].items, 4);
         memset(pieces->contents[i].items, 0xFF, 4);
         assert_fails(use_pieces(pieces), SCREE_ERROR_FORMAT, "claims more than it holds");
-        assert_non_null(strstr(scree_error_message(), section_kind(i)->name));
+        assert_non_null(strstr(scree_error_message(), pieces->container.sections[i].name));
         memcpy(pieces->contents[i].items, &count, 4);
     }
 }
@@ -151,27 +180,44 @@ static void data_that_expands_too_far_is_refused(void **state) {
     free(stored.items);
 }
 
-/* Under the sanitizers, this also shows that no change makes the reader overrun or leak. */
+/* Returns how many changes made a number that is not finite. Under the sanitizers, this also shows that no change makes
+ * the reader overrun or leak. */
+static int change_every_word(Pieces *pieces, ByteArray content) {
+    int not_finite = 0;
+    for (uint8_t *word = content.items; word + 4 <= content.items + content.count; word += 4) {
+        uint32_t original = 0;
+        memcpy(&original, word, 4);
+        const uint32_t changes[] = {original + 1, original - 1, 0, 0x7FFFFFFF};
+        for (size_t k = 0; k < COUNT_OF(changes); k++) {
+            memcpy(word, &changes[k], 4);
+            ScreeResult result = use_pieces(pieces);
+            if (result != SCREE_OK)
+                assert_fails(result, SCREE_ERROR_FORMAT, BAD_NAME ": ");
+            not_finite += result != SCREE_OK && strstr(scree_error_message(), "not finite");
+        }
+        memcpy(word, &original, 4);
+    }
+    return not_finite;
+}
+
 static void any_changed_word_is_accepted_or_named(void **state) {
     Pieces *pieces = *state;
     int not_finite = 0;
-    for (uint32_t i = 0; i < KEPT_SECTION_COUNT; i++) {
-        for (size_t offset = 0; offset + 4 <= pieces->contents[i].count; offset += 4) {
-            uint8_t *word = pieces->contents[i].items + offset;
-            uint32_t original = 0;
-            memcpy(&original, word, 4);
-            const uint32_t changes[] = {original + 1, original - 1, 0, 0x7FFFFFFF};
-            for (size_t k = 0; k < COUNT_OF(changes); k++) {
-                memcpy(word, &changes[k], 4);
-                ScreeResult result = use_pieces(pieces);
-                if (result != SCREE_OK)
-                    assert_fails(result, SCREE_ERROR_FORMAT, BAD_NAME ": ");
-                not_finite += result != SCREE_OK && strstr(scree_error_message(), "not finite");
-            }
-            memcpy(word, &original, 4);
-        }
-    }
+    for (uint32_t i = 0; i < pieces->container.section_count; i++)
+        if (pieces->container.sections[i].stride ||
+            strcmp(pieces->container.sections[i].name, PAGE_RECORDS_SECTION) == 0)
+            not_finite += change_every_word(pieces, pieces->contents[i]);
     assert_true(not_finite > 300);
+}
+
+static void any_changed_word_of_an_old_table_of_pages_is_accepted_or_named(void **state) {
+    Pieces *pieces = *state;
+    assert_ok(use_pieces(pieces));
+    for (int i = 0; i < 2; i++) {
+        const Section *section = NULL;
+        assert_ok(container_find(&pieces->container, i ? "pages" : "page parents", true, &section));
+        change_every_word(pieces, pieces->contents[section - pieces->container.sections]);
+    }
 }
 
 static ScreeResult use_asset(ScreeAsset *asset) {
@@ -232,6 +278,9 @@ static void a_wrong_hierarchy_is_named(void **state) {
     assert_refused(levels.items[0].node_count = 4, "outside its tree");
     assert_refused(levels.items[1].root_node = UINT32_MAX, "outside their table");
     assert_refused(levels.items[0].cluster_count = 5, "do not fit");
+    assert_refused_in(3, levels.items[0].height = 4, "too many rows in pages");
+    assert_refused_in(3, levels.items[0].height = 0, "wrong kind");
+    assert_refused_in(3, nodes.items[0].first = 1, "do not exist");
     assert_refused(nodes.items[0].first = 0, "out of place");
     assert_refused(nodes.items[0].count = 33, "33 members");
     assert_refused(nodes.items[1].page = 3, "clusters that do not exist");
@@ -245,13 +294,17 @@ static void a_wrong_table_of_pages_is_named(void **state) {
     assert_refused(pages.items[1].word_count = PAGE_WORDS + 4, "impossible sizes");
     assert_refused(pages.items[1].word_count -= 4, "page 1: it is larger");
     assert_refused(pages.items[1].word_count += 4, "page 1: it is smaller");
-    assert_refused(pages.items[2].first_parent = 2, "outside their table");
     assert_refused(page_parents.items[0] = 1, "after its parents");
+    assert_refused_in(3, page_parents.items[1] = 4, "after its parents");
+    assert_refused_in(3, pages.items[3].word_count += 4, "impossible sizes");
+    assert_refused_in(3, page_totals.words = UINT64_MAX, "too small for its count");
+    assert_refused_in(3, page_totals.words = 0, "do not account");
     assert_refused(root_page_count = 2, "lack parents");
     assert_refused(root_page_count = 4, "more root pages");
 }
 
 #define WITH_PIECES(test) cmocka_unit_test_setup_teardown(test, take_apart, free_pieces)
+#define WITH_OLD_PIECES(test) cmocka_unit_test_setup_teardown(test, take_apart_version_2, free_pieces)
 
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
@@ -259,9 +312,10 @@ int main(int argc, char **argv) {
         cmocka_unit_test(every_altered_byte_is_noticed),
         cmocka_unit_test(a_newer_version_is_named),
         WITH_PIECES(unknown_sections_are_skipped_unless_required),
-        WITH_PIECES(huge_counts_are_refused_before_allocating),
+        WITH_OLD_PIECES(huge_counts_are_refused_before_allocating),
         cmocka_unit_test(data_that_expands_too_far_is_refused),
         WITH_PIECES(any_changed_word_is_accepted_or_named),
+        WITH_OLD_PIECES(any_changed_word_of_an_old_table_of_pages_is_accepted_or_named),
         cmocka_unit_test(a_wrong_description_is_named),
         cmocka_unit_test(a_wrong_mesh_is_named),
         cmocka_unit_test(a_wrong_member_is_named),

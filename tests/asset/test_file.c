@@ -1,7 +1,7 @@
 /* Saving and opening valid files. */
 #include "asset/container.h"
 #include "asset/deferred.h"
-#include "base/file.h"
+#include "asset/page_records.h"
 #include "sample.h"
 
 #include <glob.h>
@@ -119,14 +119,16 @@ static void assert_file_holds(const char *path, const ScreeAsset *a) {
     }
     assert_arrays_equal(a->levels, b->levels);
     assert_arrays_equal(a->nodes, b->nodes);
-    assert_arrays_equal(a->page_parents, b->page_parents);
     assert_arrays_equal(a->members, b->members);
     assert_span_equal(a, b, root_page_count, has_normal_offsets);
-    FOR_PAIRS(AssetPage, a->pages, b->pages) {
+    assert_int_equal(asset_page_count(a), asset_page_count(b));
+    for (uint32_t page = 0; page < asset_page_count(a); page++) {
         static uint32_t words[2][PAGE_WORDS];
+        assert_ok(asset_page_load(a, page, words[0]));
+        assert_ok(asset_page_load(b, page, words[1]));
+        const AssetPage *x = asset_page(a, page), *y = asset_page(b, page);
         assert_span_equal(x, y, word_count, parent_count);
-        assert_ok(asset_page_load(a, (uint32_t)(x - a->pages.items), words[0]));
-        assert_ok(asset_page_load(b, (uint32_t)(x - a->pages.items), words[1]));
+        assert_items_equal(asset_page_parents(a, page), asset_page_parents(b, page), x->parent_count);
         assert_items_equal(words[0], words[1], x->word_count);
     }
     scree_asset_destroy(b);
@@ -212,23 +214,6 @@ static void captured_colors_stay_marked(void **state) {
         assert_int_equal(scree_asset_info(opened).has_captured_colors, is_captured);
         scree_asset_destroy(opened);
     }
-}
-
-/* A reader of version 2 refuses a file that requires a section which the kept file lacks. */
-static void a_saved_file_requires_no_new_section(void **state) {
-    TestPath paths[] = {source_path("tests/asset/version2.scree"), scratch_path("saved.scree")};
-    uint32_t required[2] = {0};
-    assert_ok(scree_asset_save(*state, paths[1].text, NULL));
-    for (int i = 0; i < 2; i++) {
-        static Container container;
-        FileReader *reader = NULL;
-        assert_ok(file_reader_open(paths[i].text, &reader));
-        assert_ok(container_read(reader, &container));
-        file_reader_close(reader);
-        for (uint32_t section = 0; section < container.section_count; section++)
-            required[i] += container.sections[section].flags & SECTION_REQUIRED;
-    }
-    assert_int_equal(required[1], required[0]);
 }
 
 static void an_image_is_saved_without_its_folders(void **state) {
@@ -346,7 +331,7 @@ static void a_file_cut_while_open_fails_to_load(void **state) {
     ScreeAsset *asset = NULL;
     assert_ok(scree_asset_save(*state, path.text, NULL));
     assert_ok(asset_file_open(path.text, &asset));
-    assert_int_equal(truncate(path.text, (off_t)asset->pages.items[1].file_offset + 5), 0);
+    assert_int_equal(truncate(path.text, (off_t)asset_page(asset, 1)->file_offset + 5), 0);
     assert_ok(asset_page_load(asset, 0, words));
     assert_fails(asset_page_load(asset, 1, words), SCREE_ERROR_IO,
                  "shrinking.scree: page 1: cannot read: the file was cut short");
@@ -371,12 +356,13 @@ static ScreeResult open_recode_and_save(const char *from, const char *to) {
     static uint32_t words[PAGE_WORDS];
     ScreeAsset *asset = NULL;
     TRY(asset_file_open(from, &asset));
-    AssetPage *page = &asset->pages.items[1];
+    AssetPage page = *asset_page(asset, 1);
     ScreeResult result = asset_page_load(asset, 1, words);
     if (result == SCREE_OK)
         result = spill_create(NULL, UINT64_MAX, &asset->spill);
     if (result == SCREE_OK)
-        result = asset_page_store(asset->spill, page, words, page->word_count, page->cluster_count);
+        result = asset_page_store(asset->spill, &page, words, page.word_count, page.cluster_count);
+    spill_drop(asset->spill, &page.stored);
     if (result == SCREE_OK)
         result = scree_asset_save(asset, to, NULL);
     scree_asset_destroy(asset);
@@ -412,7 +398,6 @@ int main(int argc, char **argv) {
         cmocka_unit_test(describes_an_opened_file),
         WITH_SAMPLE(saving_an_opened_file_over_itself_gives_the_same_bytes),
         WITH_SAMPLE(captured_colors_stay_marked),
-        WITH_SAMPLE(a_saved_file_requires_no_new_section),
         cmocka_unit_test(an_image_is_saved_without_its_folders),
         WITH_SAMPLE(random_descriptions_come_back),
         WITH_SAMPLE(a_grid_of_instances_takes_under_a_byte_each),

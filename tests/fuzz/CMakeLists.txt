@@ -27,6 +27,6 @@ endforeach()
 target_sources(test_fuzz_gltf PRIVATE json_mutator.cpp)
 
 scree_add_fuzz_target(scree SOURCES scree.c WRAP file_reader_open file_reader_size file_reader_read file_reader_close)
-target_compile_definitions(test_fuzz_scree PRIVATE SEALED_CASE="tests/fuzz/cases/scree/sample.scree")
+target_compile_definitions(test_fuzz_scree PRIVATE SEALED_CASE="tests/fuzz/cases/scree/node_pages.scree")
 
 scree_add_fuzz_target(poses SOURCES poses.c json_mutator.cpp WRAP photograph_measure)

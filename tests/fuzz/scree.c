@@ -1,6 +1,6 @@
 /* Opens an input as a .scree file. Few random changes would get past checksums and compression, so the mutator unpacks
  * one section or page, changes that, and seals the file again. */
-#include "asset/container.h"
+#include "asset/page_records.h"
 #include "support/test.h"
 #include "target.h"
 #include "use.h"
@@ -11,9 +11,9 @@ enum {
     TABLE_AT = 24,
     ENTRY_BYTES = 48,
     ENTRY_OFFSET_AT = 24,
-    PAGE_RECORD_BYTES = 28,
-    PAGE_STORED_BYTES_AT = 16,
-    PAGE_CHECKSUM_AT = 20,
+    RECORD_BYTES = 24,
+    OLD_RECORD_BYTES = 28,
+    RECORD_END_BYTES = 12, /* both end with the page's stored size and checksum */
 };
 
 enum {
@@ -84,21 +84,48 @@ static ScreeResult append(ByteArray *array, const uint8_t *bytes, size_t size) {
     return archive.result;
 }
 
+/* Takes the page records for one block, which is all that a small file has. */
+static ScreeResult load_table(Unsealed *file, const Section *section) {
+    if (section->stride)
+        return section_load(section, &input, &file->table);
+    return section->size < 2 * sizeof(uint64_t)
+               ? SCREE_ERROR_FORMAT
+               : append(&file->table, input.bytes.start + section->offset, section->size);
+}
+
+static ScreeResult store_table(Unsealed *file, uint32_t index) {
+    Section *section = &file->container.sections[index];
+    if (section->stride)
+        return section_store(section, file->table, &file->replacements[index]);
+    size_t size = file->table.count - sizeof(uint64_t);
+    uint64_t checksum = bytes_checksum(file->table.items, size) + section->checksum;
+    TRY(append(&file->replacements[index], file->table.items, size));
+    return append(&file->replacements[index], (const uint8_t *)&checksum, sizeof checksum);
+}
+
+static ScreeResult mutate_records(Unsealed *file, uint32_t index) {
+    TRY(load_table(file, &file->container.sections[index]));
+    LLVMFuzzerMutate(file->table.items, file->table.count, file->table.count);
+    return store_table(file, index);
+}
+
 /* Also changes the page's size and checksum in the table of pages. */
 static ScreeResult mutate_page(Unsealed *file, uint32_t data_index, Random *random) {
     Section *sections = file->container.sections, *data = &sections[data_index];
-    uint32_t table_index = 0;
-    while (table_index < data_index && strcmp(sections[table_index].name, "pages") != 0)
-        table_index++;
-    TRY(section_load(&sections[table_index], &input, &file->table));
-    if (file->table.count < sizeof(uint32_t) + PAGE_RECORD_BYTES)
+    bool is_old = file->container.version < 3;
+    size_t records_at = is_old ? sizeof(uint32_t) : sizeof(uint64_t),
+           record_bytes = is_old ? OLD_RECORD_BYTES : RECORD_BYTES;
+    const Section *table = NULL;
+    TRY(container_find(&file->container, is_old ? "pages" : PAGE_RECORDS_SECTION, true, &table));
+    TRY(load_table(file, table));
+    if (file->table.count < records_at + record_bytes)
         return SCREE_ERROR_FORMAT;
-    uint32_t chosen = random_below(random, (file->table.count - sizeof(uint32_t)) / PAGE_RECORD_BYTES), size = 0;
-    uint8_t *record = NULL;
+    uint32_t chosen = random_below(random, (file->table.count - records_at) / record_bytes), size = 0;
+    uint8_t *record_end = NULL;
     uint64_t end = 0;
     for (size_t i = 0; i <= chosen; i++, end += size) {
-        record = file->table.items + sizeof(uint32_t) + i * PAGE_RECORD_BYTES;
-        memcpy(&size, record + PAGE_STORED_BYTES_AT, sizeof size);
+        record_end = file->table.items + records_at + (i + 1) * record_bytes - RECORD_END_BYTES;
+        memcpy(&size, record_end, sizeof size);
     }
     if (end > data->size)
         return SCREE_ERROR_FORMAT;
@@ -112,9 +139,9 @@ static ScreeResult mutate_page(Unsealed *file, uint32_t data_index, Random *rand
     TRY(append(stored, file->page.items, file->page.count));
     TRY(append(stored, pages + end, data->size - end));
     data->size = stored->count;
-    memcpy(record + PAGE_STORED_BYTES_AT, &(uint32_t){file->page.count}, sizeof(uint32_t));
-    memcpy(record + PAGE_CHECKSUM_AT, &(uint64_t){bytes_checksum(file->page.items, file->page.count)}, sizeof end);
-    return section_store(&sections[table_index], file->table, &file->replacements[table_index]);
+    memcpy(record_end, &(uint32_t){file->page.count}, sizeof(uint32_t));
+    memcpy(record_end + sizeof size, &(uint64_t){bytes_checksum(file->page.items, file->page.count)}, sizeof end);
+    return store_table(file, (uint32_t)(table - sections));
 }
 
 static size_t header_checksum_at(const Container *container) {
@@ -141,8 +168,10 @@ static ScreeResult mutate_file(Unsealed *file, Random *random, ByteArray *out) {
     uint32_t count = file->container.section_count, choice = random_below(random, 2 * count);
     uint32_t index = MIN(choice, count - 1);
     if (choice != count) {
-        bool holds_pages = strcmp(file->container.sections[index].name, PAGE_DATA_SECTION) == 0;
-        TRY(holds_pages ? mutate_page(file, index, random) : mutate_section(file, index));
+        const char *name = file->container.sections[index].name;
+        TRY(strcmp(name, PAGE_DATA_SECTION) == 0      ? mutate_page(file, index, random)
+            : strcmp(name, PAGE_RECORDS_SECTION) == 0 ? mutate_records(file, index)
+                                                      : mutate_section(file, index));
     }
     TRY(assemble(file, out));
     size_t checksum_at = header_checksum_at(&file->container);

@@ -1,6 +1,7 @@
 #include "use.h"
 
 #include "asset/deferred.h"
+#include "asset/node_pages.h"
 #include "asset/texture.h"
 #include "target.h"
 
@@ -70,5 +71,10 @@ bool use_asset(const ScreeAsset *asset) {
     bool all_load = read_textures(asset);
     for (uint32_t page = 0; page < scree_asset_info(asset).pages; page++)
         all_load &= succeeded(asset_page_load(asset, page, words));
+    for (size_t i = 0; i < asset->levels.count; i++) {
+        NodeArray groups;
+        all_load &= succeeded(level_groups(asset, &asset->levels.items[i], NULL, &groups));
+        free(groups.items);
+    }
     return all_load;
 }

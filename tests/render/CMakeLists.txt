@@ -9,6 +9,8 @@ endforeach()
 scree_add_test(render_watertight SOURCES test_watertight.c LIBRARIES render_fixture -Wl,--wrap=raster_paths_choose)
 scree_add_test(render_dragon SOURCES test_dragon.c LIBRARIES render_fixture PkgConfig::test_zlib)
 scree_add_test(render_streaming SOURCES test_streaming.c LIBRARIES render_fixture -Wl,--wrap=asset_page_load)
+scree_add_test(render_node_pages SOURCES test_node_pages.c ../asset/quadtree.c ../asset/sample.c
+    LIBRARIES render_fixture -Wl,--wrap=asset_page_load -Wl,--wrap=asset_page_find)
 
 add_library(render_draft STATIC draft.c)
 target_link_libraries(render_draft PUBLIC test_support fidelity_measure)
@@ -20,8 +22,7 @@ add_test(NAME render_fidelity_portable COMMAND test_render_fidelity "labels*")
 set_tests_properties(render_joins_portable render_fidelity_portable PROPERTIES ENVIRONMENT SCREE_TEST_PORTABLE=1)
 scree_add_test(render_fidelity_measure SOURCES test_fidelity_measure.c LIBRARIES render_draft)
 
-set(watched cluster_lists_learn cluster_lists_place raster_paths_choose scree_graph_buffer bvh_tables_fill
-    bvh_tables_node_count)
+set(watched cluster_lists_learn cluster_lists_place raster_paths_choose scree_graph_buffer)
 list(TRANSFORM watched PREPEND -Wl,--wrap=)
 scree_add_test(render_overflow SOURCES test_overflow.c LIBRARIES render_fixture ${watched})
 add_test(NAME render_overflow_portable COMMAND test_render_overflow)

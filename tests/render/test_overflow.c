@@ -1,12 +1,11 @@
 /* Every list of the cluster pipeline, made too short. One scene fills them all, for the main view and the shadows. */
 #include "fixture.h"
 
-#include "render/gpu_scene/bvh_tables.h"
+#include "asset/node_pages.h"
 #include "render/view.h"
 
 enum {
     WALL = 0, /* the instance that hides half of the scene in the frame before each image */
-    ADDED_STEPS = MAX_TRAVERSAL_STEPS - 1,
     FULL_CAPACITY = 1 << 12,
     GUARD_WORD = 0x7FFFFFFF,
 };
@@ -39,8 +38,6 @@ ListOutcome __real_cluster_lists_learn(ClusterLists *lists, const ListCapacities
 uint64_t __real_cluster_lists_place(const ClusterLists *lists, ClusterSetup *setup);
 ScreeResource __real_scree_graph_buffer(ScreeGraph *graph, const ScreeBufferDesc *desc);
 ScreeResult __real_raster_paths_choose(const ScreeDeviceInfo *device, ScreeRaster raster, RasterPaths *out);
-uint32_t __real_bvh_tables_node_count(const ScreeAsset *asset);
-uint32_t __real_bvh_tables_fill(const ScreeAsset *asset, const BvhTables *tables);
 
 ListOutcome __wrap_cluster_lists_learn(ClusterLists *lists, const ListCapacities *used,
                                        const ClusterCounters *counters) {
@@ -71,26 +68,27 @@ ScreeResult __wrap_raster_paths_choose(const ScreeDeviceInfo *device, ScreeRaste
     return SCREE_OK;
 }
 
-uint32_t __wrap_bvh_tables_node_count(const ScreeAsset *asset) {
-    uint32_t count = __real_bvh_tables_node_count(asset);
-    return count + ADDED_STEPS * (count - (uint32_t)asset->nodes.count);
-}
-
-/* Puts a chain of single children under each entry node, so that BVH traversal takes the steps of a vast mesh. */
-uint32_t __wrap_bvh_tables_fill(const ScreeAsset *asset, const BvhTables *tables) {
-    uint32_t steps = __real_bvh_tables_fill(asset, tables), first_entry = (uint32_t)asset->nodes.count;
-    uint32_t entries = __real_bvh_tables_node_count(asset) - first_entry;
-    for (uint32_t node = first_entry; node < first_entry + ADDED_STEPS * entries; node++) {
-        Node *parent = &tables->nodes[node];
-        parent[entries] = *parent;
-        parent->page = NO_PAGE;
-        parent->first = tables->first_node + node + entries;
-        parent->count = 1;
+/* Puts a chain of single children above each BVH, so that traversal takes the steps of a vast mesh. */
+static void deepen(ScreeAsset *asset) {
+    NodeArray nodes = {0};
+    for (AssetLevel *level = asset->levels.items; level < asset->levels.items + asset->levels.count; level++) {
+        uint32_t root = (uint32_t)nodes.count, added = MAX_PAGED_ROWS - level->height;
+        for (uint32_t i = 0; i < added + level->node_count; i++) {
+            Node node = asset->nodes.items[level->root_node + (i < added ? 0 : i - added)];
+            if (i < added)
+                node.page = NO_PAGE, node.first = root + i + 1, node.count = 1;
+            else if (node.page == NO_PAGE)
+                node.first += root + added - level->root_node;
+            assert_ok(ARRAY_PUSH(nodes, node));
+        }
+        level->root_node = root;
+        level->node_count += added;
+        level->height += added;
     }
-    for (size_t level = 0; steps && level < asset->levels.count; level++)
-        tables->levels[level].page = NO_PAGE;
-    assert_uint_in_range(steps, 0, 1);
-    return steps + ADDED_STEPS;
+    free(asset->nodes.items);
+    asset->nodes.items = nodes.items;
+    asset->nodes.count = asset->nodes.capacity = nodes.count;
+    assert_ok(node_pages_build(asset, (NodePaging){.max_page_nodes = PAGE_MAX_NODES}));
 }
 
 static void set_capacities(uint32_t main_short, uint32_t shadows_short) {
@@ -133,6 +131,7 @@ static int setup(void **state) {
     fixture_setup(state);
     Fixture *fixture = *state;
     renderer = fixture->renderer;
+    deepen(fixture->blob.asset);
     fixture_place(fixture, &fixture->cube, placed_at(0, -2, 0, 0.1));
     fixture_place(fixture, &fixture->cube, (ScreeTransform){{{9, 0, 0, 0}, {0, 0.1, 0, -1.5}, {0, 0, 4, 0}}});
     fixture_place(fixture, &fixture->blob, placed_at(0, 0, 1.5, 1.4));

@@ -1,7 +1,8 @@
-/* Streaming, seen from inside a closed mesh of a million triangles, where any missing or mismatched page is a hole. */
+/* Streaming, seen from inside a closed mesh of a million triangles, where any missing or mismatched page is a hole.
+ * It comes from a file, and has two rows of its finest BVHs in node pages. */
 #include "render/fixture.h"
 
-#include "asset/asset.h"
+#include "asset/node_pages.h"
 #include "support/shapes.h"
 
 #include <stdatomic.h>
@@ -48,6 +49,16 @@ static void keep_warning(void *user, const char *message) {
     cave->bad_sector_warnings += strstr(message, "bad sector") != NULL;
 }
 
+static void reopen_with_node_pages(ScreeAsset **asset) {
+    TestPath path = scratch_path("cave.scree");
+    assert_ok(
+        node_pages_build(*asset, (NodePaging){.max_entry_groups = 8, .max_entry_nodes = 4, .max_page_nodes = 256}));
+    assert_true((*asset)->page_totals.node_pages >= 4);
+    assert_ok(scree_asset_save(*asset, path.text, NULL));
+    scree_asset_destroy(*asset);
+    assert_ok(asset_file_open(path.text, asset));
+}
+
 static int setup(void **state) {
     Cave *cave = *state = calloc(1, sizeof *cave);
     assert_non_null(cave);
@@ -56,6 +67,7 @@ static int setup(void **state) {
     ScreeMeshDesc mesh = shape_desc(&shape);
     assert_ok(scree_asset_from_mesh(&mesh, NULL, NULL, &cave->asset));
     shape_free(&shape);
+    reopen_with_node_pages(&cave->asset);
     ScreeDeviceDesc device = fixture_device();
     assert_ok(scree_device_create(&device, &cave->device));
     assert_ok(scree_scene_create(&cave->scene));

@@ -79,7 +79,7 @@ static ScreeResult verify_page(void *user, uint32_t index, uint32_t lane) {
 
 /* Verifies the whole entry now, while cooking again can still replace it, so that damage cannot show up mid-frame. */
 static ScreeResult adopt_entry(const Cache *cache, ScreeAsset *asset) {
-    TRY(jobs_for(cache->jobs, (uint32_t)asset->pages.count, verify_page, asset));
+    TRY(jobs_for(cache->jobs, asset_page_count(asset), verify_page, asset));
     TRY(asset_tiles_verify(asset, cache->jobs));
     TRY(asset_load(asset, DEFERRED_IMAGES));
     TRY(asset_verify(asset, DEFERRED_NAMES));

@@ -95,6 +95,7 @@ static void declare_resources(PassBuilder *builder, Transfers *transfers, Visibi
 static void add_cull_pass(PassBuilder *builder, Visibility *v, const char *name, const Program programs[TIER_COUNT],
                           ClusterPassConstants constants, uint64_t threads) {
     SceneResources *scene = v->scene;
+    ScreeResource nodes = constants.traversal_step ? scene->geometry.pool : scene->nodes;
     pass_add(
         builder,
         &(ShaderPass){
@@ -102,7 +103,7 @@ static void add_cull_pass(PassBuilder *builder, Visibility *v, const char *name,
             .pipeline = {&programs[builder->tier], cull_variant(&v->settings)},
             .uses = {READS_VIEWS(v->views), UNIFORM(BIND_CLUSTER_SETUP, v->setup),
                      READS(BIND_INSTANCES, scene->instances), READS(BIND_MESHES, scene->meshes),
-                     READS(BIND_LEVELS, scene->levels), READS(BIND_NODES, scene->nodes),
+                     READS(BIND_LEVELS, scene->levels), READS(BIND_NODES, nodes),
                      READS(BIND_POOL, scene->geometry.pool), READS(BIND_PAGE_TABLE, scene->geometry.page_table),
                      READS(BIND_HZB, v->hzb), WRITES(BIND_PAGE_REQUESTS, scene->geometry.page_requests),
                      WRITES(BIND_LISTS, v->lists), WRITES(BIND_COUNTERS, v->counters), WRITES(BIND_PIXELS, v->pixels)},

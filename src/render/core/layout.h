@@ -114,12 +114,11 @@ SHARED_STRUCT(Mesh) {
     float high_x, high_y, high_z;
     U32 level_count;
     U32 first_mesh;
-    U32 first_material; /* clusters count members, materials and pages from the start of their asset */
-    U32 first_page;
-    U32 material_mask; /* ANDed with a cluster's material: all bits, or 0 to use only the first */
-    U32 member;        /* its number in the asset or, for a joined mesh, EVERY_MEMBER */
-    U32 owner;         /* of a member: the instance that the joined mesh draws it for, or NO_ID */
-    U32 unused_0, unused_1;
+    U32 first_material; /* clusters count members and materials from the start of their asset */
+    U32 material_mask;  /* ANDed with a cluster's material: all bits, or 0 to use only the first */
+    U32 member;         /* its number in the asset or, for a joined mesh, EVERY_MEMBER */
+    U32 owner;          /* of a member: the instance that the joined mesh draws it for, or NO_ID */
+    U32 unused_0, unused_1, unused_2;
 };
 SHARED_SIZE(Mesh, 64)
 
@@ -136,9 +135,10 @@ SHARED_STRUCT(Level) {
 };
 SHARED_SIZE(Level, 48)
 
-#define PAGE_ABSENT 0xFFFFFFFFU /* in the page table, which otherwise gives a page's place in the pool, in Clusters */
+#define PAGE_ABSENT                                                                                                    \
+    0xFFFFFFFFU /* in the page table, which otherwise gives a page's place in the pool, in Clusters or Nodes */
 
-/* Streaming feedback: a group that the LOD cut needs raises its page's priority to 1 + PRIORITY_STEPS * log2(its
+/* Streaming feedback: a node that the LOD cut needs raises its page's priority to 1 + PRIORITY_STEPS * log2(its
  * parents' error / the allowed error). */
 #define PRIORITY_STEPS 8U
 #define MAX_PRIORITY 255U

@@ -18,6 +18,7 @@ static void forget_mesh(DrawGeometry *geometry, MeshGeometry *mesh) {
         free(piece->parts.items);
     }
     free(mesh->pieces);
+    free(mesh->groups.items);
     *mesh = (MeshGeometry){.is_queued = mesh->is_queued};
 }
 
@@ -70,9 +71,10 @@ ScreeResult draw_geometry_request(DrawGeometry *geometry, uint32_t mesh, bool wi
     if (!entry->is_queued)
         TRY(ARRAY_PUSH(geometry->queue, mesh));
     entry->is_queued = true;
+    if (lacks_leaves)
+        TRY(leaves_find_groups(asset_of(geometry->scene, from), from->shape, &entry->groups));
     if (lacks_leaves || !entry->piece_count)
-        TRY(add_pieces(entry,
-                       1 + (lacks_leaves ? leaves_piece_count(asset_of(geometry->scene, from), from->shape) : 0)));
+        TRY(add_pieces(entry, 1 + (lacks_leaves ? leaves_piece_count(entry->groups) : 0)));
     entry->generation = slots_generation(&geometry->scene->meshes, mesh);
     entry->revision = from->revision;
     return SCREE_OK;
@@ -129,8 +131,8 @@ static ScreeResult decode_piece(void *user, uint32_t index, uint32_t lane) {
     PieceName name = decoder->names.items[index];
     const SceneMesh *mesh = scene_mesh(scene, name.mesh);
     Leaves *decoded = &named_piece(decoder->geometry, name)->decoded;
-    ScreeResult result =
-        leaves_decode(&decoder->readers[lane], asset_of(scene, mesh), mesh->shape, name.piece - 1, decoded);
+    ScreeResult result = leaves_decode(&decoder->readers[lane], asset_of(scene, mesh), mesh->shape,
+                                       decoder->geometry->meshes.items[name.mesh].groups, name.piece - 1, decoded);
     if (result != SCREE_OK)
         leaves_free(decoded);
     return result;

@@ -25,7 +25,8 @@ typedef struct Piece {
 typedef struct MeshGeometry {
     uint32_t generation, revision; /* of the scene's mesh */
     uint32_t piece_count;
-    Piece *pieces; /* the mesh's plain triangles and then, once requested, its leaves */
+    Piece *pieces;     /* the mesh's plain triangles and then, once requested, its leaves */
+    LeafGroups groups; /* of those leaves */
     bool is_queued;
 } MeshGeometry;
 

@@ -3,7 +3,7 @@
 #include <scree/drawlist.h>
 
 #include "asset/cluster.h"
-#include "base/ranges.h"
+#include "asset/node_pages.h"
 
 #include <string.h>
 
@@ -26,27 +26,21 @@ typedef struct Decoding {
 
 _Static_assert(CLUSTER_MAX_VERTICES == CLUSTER_MAX_TRIANGLES, "one capacity serves both");
 
-/* The groups of source triangles: the bottom row of level 0's BVH. */
-static Range leaf_groups(const ScreeAsset *asset, const AssetMesh *mesh) {
-    const AssetLevel *level = &asset->levels.items[mesh->first_level];
-    uint32_t first = level->root_node;
-    for (uint32_t height = 0; height < level->height; height++)
-        first = asset->nodes.items[first].first;
-    return (Range){first, level->root_node + level->node_count - first};
+ScreeResult leaves_find_groups(const ScreeAsset *asset, const AssetMesh *mesh, LeafGroups *out) {
+    NodeArray nodes;
+    ScreeResult result = level_groups(asset, &asset->levels.items[mesh->first_level], mesh->member, &nodes);
+    free(out->items);
+    *out = (LeafGroups){0};
+    if (result == SCREE_OK)
+        result = ALLOCATE(out->items, nodes.count);
+    for (const Node *node = nodes.items; result == SCREE_OK && out->count < nodes.count; node++)
+        out->items[out->count++] = (LeafGroup){node->page, node->first, node->count};
+    free(nodes.items);
+    return result;
 }
 
-static bool may_hold(const Node *group, const AssetMember *member) {
-    return !member ||
-           (group->low_x <= member->high[0] && group->low_y <= member->high[1] && group->low_z <= member->high[2] &&
-            group->high_x >= member->low[0] && group->high_y >= member->low[1] && group->high_z >= member->low[2]);
-}
-
-uint32_t leaves_piece_count(const ScreeAsset *asset, const AssetMesh *mesh) {
-    Range all = mesh->level_count ? leaf_groups(asset, mesh) : (Range){0};
-    uint32_t count = 0;
-    for (uint32_t node = all.first; node < all.first + all.count; node++)
-        count += may_hold(&asset->nodes.items[node], mesh->member);
-    return DIVIDE_UP(count, PIECE_GROUPS);
+uint32_t leaves_piece_count(LeafGroups groups) {
+    return DIVIDE_UP(groups.count, PIECE_GROUPS);
 }
 
 static void add_arrays(const Decoding *decoding, uint32_t flags) {
@@ -159,11 +153,11 @@ static size_t place_arrays(Decoding *decoding, uint8_t *block) {
     return used;
 }
 
-/* Each item of `groups` has a page as its key and a node as its value. */
-static ScreeResult decode_groups(LeafReader *reader, const ScreeAsset *asset, const ScreeSortItem *groups,
-                                 uint32_t count, const Decoding *decoding) {
+/* Each item of `groups` has a page as its key and an index into `all` as its value. */
+static ScreeResult decode_groups(LeafReader *reader, const ScreeAsset *asset, LeafGroups all,
+                                 const ScreeSortItem *groups, uint32_t count, const Decoding *decoding) {
     for (uint32_t i = 0; i < count; i++) {
-        const Node *group = &asset->nodes.items[groups[i].value];
+        const LeafGroup *group = &all.items[groups[i].value];
         TRY(read_page(reader, asset, group->page));
         for (uint32_t cluster = 0; cluster < group->count; cluster++)
             append_cluster(decoding, reader->words, group->first + cluster);
@@ -171,17 +165,14 @@ static ScreeResult decode_groups(LeafReader *reader, const ScreeAsset *asset, co
     return make_parts(decoding);
 }
 
-ScreeResult leaves_decode(LeafReader *reader, const ScreeAsset *asset, const AssetMesh *mesh, uint32_t piece,
-                          Leaves *out) {
-    Range all = leaf_groups(asset, mesh);
+ScreeResult leaves_decode(LeafReader *reader, const ScreeAsset *asset, const AssetMesh *mesh, LeafGroups all,
+                          uint32_t piece, Leaves *out) {
     uint32_t count = 0;
     ScreeSortItem groups[PIECE_GROUPS], scratch[PIECE_GROUPS];
     Decoding decoding = {.mesh = &out->mesh, .member = mesh->member};
-    for (uint32_t node = all.first, passed = 0; node < all.first + all.count && count < PIECE_GROUPS; node++) {
-        if (!may_hold(&asset->nodes.items[node], mesh->member) || passed++ < piece * PIECE_GROUPS)
-            continue;
-        groups[count++] = (ScreeSortItem){asset->nodes.items[node].page, node};
-        decoding.capacity += (size_t)asset->nodes.items[node].count * CLUSTER_MAX_VERTICES;
+    for (uint32_t i = piece * PIECE_GROUPS; i < all.count && count < PIECE_GROUPS; i++) {
+        groups[count++] = (ScreeSortItem){all.items[i].page, i};
+        decoding.capacity += (size_t)all.items[i].count * CLUSTER_MAX_VERTICES;
     }
     scree_sort_items(groups, scratch, count);
     TRY(bulk_allocate(place_arrays(&decoding, NULL), &out->arrays));
@@ -190,7 +181,7 @@ ScreeResult leaves_decode(LeafReader *reader, const ScreeAsset *asset, const Ass
     TRY(bulk_allocate(2 * decoding.capacity * (2 * sizeof(ScreeSortItem) + sizeof(SourceTriangle)), &work));
     decoding.order = (void *)work.bytes;
     decoding.triangles = (void *)(decoding.order + 4 * decoding.capacity);
-    ScreeResult result = decode_groups(reader, asset, groups, count, &decoding);
+    ScreeResult result = decode_groups(reader, asset, all, groups, count, &decoding);
     bulk_free(work);
     return result;
 }

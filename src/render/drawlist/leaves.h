@@ -28,12 +28,26 @@ typedef struct LeafReader {
     uint32_t words[PAGE_WORDS];
 } LeafReader;
 
+/* Consecutive clusters of a page. */
+typedef struct LeafGroup {
+    uint32_t page, first, count;
+} LeafGroup;
+
+/* All zero is empty; release it with free(items). */
+typedef struct LeafGroups {
+    LeafGroup *items;
+    uint32_t count;
+} LeafGroups;
+
+/* Replaces `out` with the groups that may hold source triangles of a mesh that has levels. */
+ScreeResult leaves_find_groups(const ScreeAsset *asset, const AssetMesh *mesh, LeafGroups *out);
+
 /* Leaves are split into pieces small enough for any device to bind. */
-uint32_t leaves_piece_count(const ScreeAsset *asset, const AssetMesh *mesh);
+uint32_t leaves_piece_count(LeafGroups groups);
 
 /* `out` starts zero, and needs freeing even after a failure. */
-ScreeResult leaves_decode(LeafReader *reader, const ScreeAsset *asset, const AssetMesh *mesh, uint32_t piece,
-                          Leaves *out);
+ScreeResult leaves_decode(LeafReader *reader, const ScreeAsset *asset, const AssetMesh *mesh, LeafGroups all,
+                          uint32_t piece, Leaves *out);
 
 void leaves_free(Leaves *leaves);
 

@@ -44,7 +44,7 @@ static ScreeResult add_model(GpuScene *gpu, uint32_t slot) {
     TRY(ranges_reserve(&gpu->level_ranges, 1));
     TRY(ranges_reserve(&gpu->node_ranges, 1));
     TRY(gpu_textures_add(&gpu->textures, asset, &model.textures));
-    ScreeResult pooled = geometry_pool_add(&gpu->pool, asset, &model.first_page);
+    ScreeResult pooled = geometry_pool_add(&gpu->pool, asset, &model.paged);
     if (pooled != SCREE_OK) {
         gpu_textures_remove(&gpu->textures, model.textures);
         return pooled;
@@ -55,16 +55,15 @@ static ScreeResult add_model(GpuScene *gpu, uint32_t slot) {
     model.nodes = ranges_allocate(&gpu->node_ranges, node_count);
     if (model.levels.count) {
         BvhTables tables = {gpu_table_edit(&gpu->levels, model.levels.first, model.levels.count),
-                            gpu_table_edit(&gpu->nodes, model.nodes.first, model.nodes.count), model.nodes.first,
-                            model.first_page};
-        model.traversal_steps = bvh_tables_fill(asset, &tables);
+                            gpu_table_edit(&gpu->nodes, model.nodes.first, model.nodes.count), model.nodes.first};
+        model.traversal_steps = bvh_tables_fill(model.paged, &tables);
     }
     gpu->models.items[slot] = model;
     return SCREE_OK;
 }
 
 static void remove_model(GpuScene *gpu, GpuModel *model) {
-    geometry_pool_remove(&gpu->pool, model->first_page);
+    geometry_pool_remove(&gpu->pool, model->paged);
     gpu_textures_remove(&gpu->textures, model->textures);
     ranges_release(&gpu->level_ranges, model->levels);
     ranges_release(&gpu->node_ranges, model->nodes);
@@ -107,7 +106,6 @@ static Mesh convert_mesh(const GpuScene *gpu, const SceneMesh *from) {
         .level_count = level_count,
         .first_material = scene_mesh_material(gpu->scene, from, 0),
         .material_mask = from->material == NO_INDEX ? UINT32_MAX : 0,
-        .first_page = model->first_page,
         .first_mesh = scene_model(gpu->scene, from->model)->meshes.first,
         .member = number < asset_source_mesh_count(model->asset) ? number : EVERY_MEMBER,
         .owner = from->attached.generation ? from->attached.slot : NO_ID,

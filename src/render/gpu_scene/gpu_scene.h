@@ -11,7 +11,7 @@ typedef struct GpuModel {
     ScreeAsset *asset; /* a reference of its own; NULL while the slot is empty */
     uint32_t generation;
     Range levels, nodes;
-    uint32_t first_page;
+    PagedAsset *paged; /* NULL if it has no pages */
     TextureSet *textures;
     uint32_t traversal_steps; /* max over its meshes */
 } GpuModel;

@@ -29,6 +29,8 @@ void load_queue_free(LoadQueue *queue) {
 static ScreeResult load_page(void *user, uint32_t index, uint32_t lane) {
     (void)index, (void)lane;
     PageLoad *load = user;
+    if (load->is_record)
+        return asset_page_find(load->asset, load->number, &(const AssetPage *){NULL});
     return asset_page_load(load->asset, load->number, load->words);
 }
 

@@ -1,4 +1,5 @@
-/* Reads and decompresses pages on the job system. One thread starts the loads and takes the results. */
+/* Reads and decompresses pages, or reads their records, on the job system. One thread starts the loads and takes the
+ * results. */
 #ifndef SCREE_RENDER_STREAMING_LOADER_H
 #define SCREE_RENDER_STREAMING_LOADER_H
 
@@ -10,6 +11,7 @@ typedef struct PageLoad {
     const ScreeAsset *asset;
     uint32_t number; /* in the asset */
     uint32_t page;   /* in the scene */
+    bool is_record;  /* only the block of records that has the page's */
     JobLoop job;     /* holds the load's error, if any */
     uint32_t words[PAGE_WORDS];
 } PageLoad;

@@ -24,7 +24,7 @@ typedef struct GeometryPool {
     uint64_t live_frames;           /* whose requests have come; batches do not age live requests */
     const PageRequests *ranked_for; /* the requests ranked last, or NULL */
     Array(uint8_t) merged;          /* max priority over all live views */
-    Loader loader;
+    Loader loader, record_loader;
     LoadQueue spare;     /* recycled loads */
     LoadQueue loaded;    /* read, and waiting for parents or upload budget */
     LoadQueue uploads;   /* installed in a slot, and waiting for upload */
@@ -50,10 +50,10 @@ GeometryPool geometry_pool_init(const ScreeDeviceInfo *device, uint64_t limit_by
                                 const ScreeLogger *logger);
 void geometry_pool_free(GeometryPool *pool, ScreeDevice *device);
 
-/* Gives the asset's pages their numbers in the page table, from `first_page` on, and reads its roots. The asset must
- * live until it is removed. `first_page` is NO_INDEX if it has no pages. */
-ScreeResult geometry_pool_add(GeometryPool *pool, const ScreeAsset *asset, uint32_t *first_page);
-void geometry_pool_remove(GeometryPool *pool, uint32_t first_page);
+/* Numbers the pages that traversal starts with, and reads the roots. The asset must live until it is removed. `out` is
+ * NULL if it has no pages. */
+ScreeResult geometry_pool_add(GeometryPool *pool, const ScreeAsset *asset, PagedAsset **out);
+void geometry_pool_remove(GeometryPool *pool, PagedAsset *paged);
 
 /* The GPU's page priorities from frame `frame`. Its view had been unchanged for `still_frames` frames. */
 typedef struct PageFeedback {
@@ -67,7 +67,10 @@ ScreeResult geometry_pool_learn(GeometryPool *pool, PageRequests *requests, cons
                                 StreamingStatus *out);
 
 /* Makes the next frame stream for `requests`, ranking again if another view or batch was ranked last. */
-void geometry_pool_prioritize(GeometryPool *pool, const PageRequests *requests);
+ScreeResult geometry_pool_prioritize(GeometryPool *pool, const PageRequests *requests);
+
+/* Repeats the last ranking, once more of its pages' parents are known. */
+ScreeResult geometry_pool_rank_again(GeometryPool *pool);
 
 void geometry_pool_drop_requests(GeometryPool *pool, PageRequests *requests);
 

@@ -23,14 +23,17 @@ static void merge_live_requests(GeometryPool *pool) {
     }
 }
 
-static void rank_for(GeometryPool *pool, const PageRequests *requests) {
+static ScreeResult rank_for(GeometryPool *pool, const PageRequests *requests) {
     pool->ranked_for = requests;
-    if (requests->is_live) {
+    if (requests->is_live)
         merge_live_requests(pool);
-        residency_rank(&pool->residency, pool->merged.items, (uint32_t)pool->merged.count);
-    } else {
-        residency_rank(&pool->residency, requests->priorities.items, (uint32_t)requests->priorities.count);
-    }
+    ScreeResult result =
+        requests->is_live
+            ? residency_rank(&pool->residency, pool->merged.items, (uint32_t)pool->merged.count)
+            : residency_rank(&pool->residency, requests->priorities.items, (uint32_t)requests->priorities.count);
+    if (result != SCREE_OK)
+        pool->ranked_for = NULL;
+    return result;
 }
 
 ScreeResult geometry_pool_learn(GeometryPool *pool, PageRequests *requests, const PageFeedback *feedback,
@@ -56,17 +59,20 @@ ScreeResult geometry_pool_learn(GeometryPool *pool, PageRequests *requests, cons
         pool->live_requests = requests;
         requests->is_listed = true;
     }
-    rank_for(pool, requests);
+    TRY(rank_for(pool, requests));
     *out = residency_status(&pool->residency, priorities, count, feedback->frame);
     return SCREE_OK;
 }
 
-void geometry_pool_prioritize(GeometryPool *pool, const PageRequests *requests) {
+ScreeResult geometry_pool_prioritize(GeometryPool *pool, const PageRequests *requests) {
     const PageRequests *last = pool->ranked_for;
     bool is_ranked = last == requests || (last && last->is_live && requests->is_live);
-    if (!is_ranked && requests->priorities.count)
-        rank_for(pool, requests);
     pool->waits = !requests->is_live;
+    return !is_ranked && requests->priorities.count ? rank_for(pool, requests) : SCREE_OK;
+}
+
+ScreeResult geometry_pool_rank_again(GeometryPool *pool) {
+    return pool->ranked_for ? rank_for(pool, pool->ranked_for) : SCREE_OK;
 }
 
 void geometry_pool_drop_requests(GeometryPool *pool, PageRequests *requests) {
