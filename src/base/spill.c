@@ -100,18 +100,24 @@ static ScreeResult take_space(const Spill *spill, SpillFile *file, size_t size, 
     return SCREE_OK;
 }
 
-static ScreeResult put_in_file(Spill *spill, const void *bytes, size_t size, Blob *out) {
+static ScreeResult name_folder(const Spill *spill, ScreeResult result) {
+    if (result != SCREE_OK)
+        error_prefix("a temporary file in %s", spill->folder);
+    return result;
+}
+
+static ScreeResult reserve_in_file(Spill *spill, size_t size, Blob *out) {
     uint64_t offset = 0;
     lock_acquire(spill->lock);
     uint64_t number = spill->turn++ % FILE_COUNT;
     ScreeResult result = take_space(spill, &spill->files[number], size, &offset);
     lock_release(spill->lock);
-    TRY(result);
-    *out = (Blob){.offset = number << FILE_SHIFT | offset, .size = size};
-    return os_file_write(&spill->files[number].file, offset, bytes, size);
+    if (result == SCREE_OK)
+        *out = (Blob){.offset = number << FILE_SHIFT | offset, .size = size};
+    return name_folder(spill, result);
 }
 
-ScreeResult spill_put(Spill *spill, const void *bytes, size_t size, Blob *out) {
+ScreeResult spill_reserve(Spill *spill, size_t size, Blob *out) {
     *out = (Blob){0};
     if (!size)
         return SCREE_OK;
@@ -119,22 +125,34 @@ ScreeResult spill_put(Spill *spill, const void *bytes, size_t size, Blob *out) {
     bool fits = size <= spill->memory_left;
     spill->memory_left -= fits ? size : 0;
     lock_release(spill->lock);
-    if (fits) {
-        TRY(ALLOCATE(out->bytes, size));
-        memcpy(out->bytes, bytes, size);
-        out->size = size;
-        return SCREE_OK;
-    }
-    ScreeResult result = put_in_file(spill, bytes, size, out);
-    if (result != SCREE_OK) {
-        spill_drop(spill, out);
-        error_prefix("a temporary file in %s", spill->folder);
-    }
-    return result;
+    if (!fits)
+        return reserve_in_file(spill, size, out);
+    TRY(ALLOCATE(out->bytes, size));
+    out->size = size;
+    return SCREE_OK;
 }
 
 static uint64_t offset_in_file(Blob blob) {
     return blob.offset & (((uint64_t)1 << FILE_SHIFT) - 1);
+}
+
+ScreeResult spill_write(const Spill *spill, Blob blob, uint64_t offset, const void *bytes, size_t size) {
+    if (!size)
+        return SCREE_OK;
+    if (blob.bytes) {
+        memcpy(blob.bytes + offset, bytes, size);
+        return SCREE_OK;
+    }
+    const OsFile *file = &spill->files[blob.offset >> FILE_SHIFT].file;
+    return name_folder(spill, os_file_write(file, offset_in_file(blob) + offset, bytes, size));
+}
+
+ScreeResult spill_put(Spill *spill, const void *bytes, size_t size, Blob *out) {
+    TRY(spill_reserve(spill, size, out));
+    ScreeResult result = spill_write(spill, *out, 0, bytes, size);
+    if (result != SCREE_OK)
+        spill_drop(spill, out);
+    return result;
 }
 
 ScreeResult spill_read(const Spill *spill, Blob blob, uint64_t offset, void *bytes, size_t size) {
@@ -145,10 +163,7 @@ ScreeResult spill_read(const Spill *spill, Blob blob, uint64_t offset, void *byt
         return SCREE_OK;
     }
     const OsFile *file = &spill->files[blob.offset >> FILE_SHIFT].file;
-    ScreeResult result = os_file_read_fully(file, offset_in_file(blob) + offset, bytes, size);
-    if (result != SCREE_OK)
-        error_prefix("a temporary file in %s", spill->folder);
-    return result;
+    return name_folder(spill, os_file_read_fully(file, offset_in_file(blob) + offset, bytes, size));
 }
 
 void spill_drop(Spill *spill, Blob *blob) {

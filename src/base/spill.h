@@ -22,6 +22,10 @@ void spill_destroy(Spill *spill);
 /* Copies the bytes. A failure to write names the folder. */
 ScreeResult spill_put(Spill *spill, const void *bytes, size_t size, Blob *out);
 
+/* The two halves of spill_put, for a blob that is filled in pieces or changed. Read only what was written. */
+ScreeResult spill_reserve(Spill *spill, size_t size, Blob *out);
+ScreeResult spill_write(const Spill *spill, Blob blob, uint64_t offset, const void *bytes, size_t size);
+
 ScreeResult spill_read(const Spill *spill, Blob blob, uint64_t offset, void *bytes, size_t size);
 
 /* Frees the blob's space for later ones, and empties it. */
