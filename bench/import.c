@@ -1,17 +1,20 @@
-/* How fast source_read gets through files on one core, clean-up included.
+/* How fast files are read into chunks, clean-up included, and the process's peak memory so far.
  *
- *   bench_import FILE...              times each file
- *   bench_import --generate FOLDER    writes a terrain there in each format but glTF, and times those */
+ *   bench_import [OPTION]... FILE...              times each file
+ *   bench_import [OPTION]... --generate FOLDER    writes a terrain there in each format but glTF, and times those
+ *
+ * The options are --memory MIB (default: none), --threads N (1; 0 for all) and --runs N (5). */
 #include "import/source.h"
 
 #include "base/file.h"
+#include "base/thread.h"
 
 #include <stdio.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <time.h>
 
 enum {
-    RUNS = 5,
     GRID = 1000 /* vertices along each side of the terrain */
 };
 
@@ -115,29 +118,58 @@ static void write_binary_stl(FILE *file) {
     }
 }
 
-static ScreeResult measure(const char *path) {
-    double best_seconds = HUGE_VAL;
-    size_t triangles = 0;
-    for (int run = 0; run < RUNS; run++) {
-        Source source;
-        clock_t start = clock();
-        TRY(source_read(path, NULL, &source));
-        best_seconds = fmin(best_seconds, (double)(clock() - start) / CLOCKS_PER_SEC);
-        triangles = 0;
-        for (size_t i = 0; i < source.meshes.count; i++)
-            triangles += source.meshes.items[i].source_triangle_count;
-        source_free(&source);
+typedef struct Options {
+    uint32_t memory_mib, threads, runs;
+} Options;
+
+typedef struct Outcome {
+    double cpu_seconds, wall_seconds;
+    uint64_t triangles, chunk_bytes;
+} Outcome;
+
+static ScreeResult read_once(const char *path, Workspace *workspace, Outcome *out) {
+    Source source;
+    clock_t start = clock();
+    double wall_start = clock_seconds();
+    TRY(source_read_watched(path, &(ScreeCookDesc){0}, NULL, workspace, &source));
+    out->cpu_seconds = fmin(out->cpu_seconds, (double)(clock() - start) / CLOCKS_PER_SEC);
+    out->wall_seconds = fmin(out->wall_seconds, clock_seconds() - wall_start);
+    out->triangles = out->chunk_bytes = 0;
+    for (size_t i = 0; i < source.meshes.count; i++) {
+        out->triangles += source.meshes.items[i].source_triangle_count;
+        for (size_t k = 0; k < source.chunks.items[i].count; k++)
+            out->chunk_bytes += source.chunks.items[i].items[k].blob.size;
     }
-    MappedFile file;
-    TRY(file_map(path, &file));
-    double megabytes = (double)file.size / 1e6;
-    file_unmap(&file);
-    printf("%8.1f MB %10zu triangles %8.1f ms of CPU %6.0f MB/s  %s\n", megabytes, triangles, best_seconds * 1e3,
-           megabytes / best_seconds, path);
+    source_free(&source);
     return SCREE_OK;
 }
 
-static ScreeResult generate_and_measure(const char *folder) {
+static ScreeResult measure(const char *path, Options options) {
+    Outcome best = {.cpu_seconds = HUGE_VAL, .wall_seconds = HUGE_VAL};
+    WorkspaceDesc desc = {.threads = options.threads, .memory_bytes = (uint64_t)options.memory_mib << 20};
+    for (uint32_t run = 0; run < options.runs; run++) {
+        Workspace workspace;
+        ScreeResult result = workspace_create(&desc, &workspace);
+        if (result == SCREE_OK)
+            result = read_once(path, &workspace, &best);
+        workspace_free(&workspace);
+        TRY(result);
+    }
+    FileReader *file = NULL;
+    TRY(file_reader_open(path, &file));
+    double megabytes = (double)file_reader_size(file) / 1e6, triangles = (double)best.triangles;
+    file_reader_close(file);
+    struct rusage usage = {0};
+    getrusage(RUSAGE_SELF, &usage);
+    printf(
+        "%8.1f MB %10.0f triangles %7.3f s %7.3f s of CPU %5.0f MB/s; each triangle %4.0f ns, %4.1f bytes; peak %4ld "
+        "MiB  %s\n",
+        megabytes, triangles, best.wall_seconds, best.cpu_seconds, megabytes / best.cpu_seconds,
+        best.cpu_seconds * 1e9 / triangles, (double)best.chunk_bytes / triangles, usage.ru_maxrss >> 10, path);
+    return SCREE_OK;
+}
+
+static ScreeResult generate_and_measure(const char *folder, Options options) {
     static const struct {
         const char *name;
         void (*write)(FILE *file);
@@ -153,18 +185,30 @@ static ScreeResult generate_and_measure(const char *folder) {
             kinds[i].write(file);
         if (!file || fclose(file) != 0)
             return FAIL(SCREE_ERROR_IO, "%s: cannot write", path);
-        TRY(measure(path));
+        TRY(measure(path, options));
     }
     return SCREE_OK;
 }
 
 static ScreeResult run(int argc, char **argv) {
-    if (argc < 2)
-        return FAIL(SCREE_ERROR_ARGUMENT, "usage: bench_import FILE... | --generate FOLDER");
-    if (argc == 3 && strcmp(argv[1], "--generate") == 0)
-        return generate_and_measure(argv[2]);
-    for (int i = 1; i < argc; i++)
-        TRY(measure(argv[i]));
+    Options options = {.threads = 1, .runs = 5};
+    int at = 1;
+    for (; at + 1 < argc; at += 2) {
+        uint32_t *value = strcmp(argv[at], "--memory") == 0    ? &options.memory_mib
+                          : strcmp(argv[at], "--threads") == 0 ? &options.threads
+                          : strcmp(argv[at], "--runs") == 0    ? &options.runs
+                                                               : NULL;
+        if (!value)
+            break;
+        *value = (uint32_t)strtoul(argv[at + 1], NULL, 10);
+    }
+    if (at == argc || !options.runs)
+        return FAIL(SCREE_ERROR_ARGUMENT,
+                    "usage: bench_import [--memory MIB] [--threads N] [--runs N] FILE... | --generate FOLDER");
+    if (at + 2 == argc && strcmp(argv[at], "--generate") == 0)
+        return generate_and_measure(argv[at + 1], options);
+    for (; at < argc; at++)
+        TRY(measure(argv[at], options));
     return SCREE_OK;
 }
 

@@ -18,8 +18,6 @@ typedef struct Bytes {
     size_t size;
 } Bytes;
 
-typedef Array(uint8_t) ByteArray;
-
 /* Compresses the pieces as one sequence, each with entropy tables of its own. The caller frees out->items, also after
  * a failure. */
 ScreeResult compress_pieces(const Bytes *pieces, size_t piece_count, size_t min_bytes, ByteArray *out);

@@ -22,6 +22,8 @@ void *memory_allocate(size_t count, size_t item_bytes);
         size_t count, capacity;                                                                                        \
     }
 
+typedef Array(uint8_t) ByteArray;
+
 /* Returns `items` grown to hold `needed`, or unchanged, with the error message set, if memory ran out. */
 void *array_grow(void *items, size_t *capacity, size_t needed, size_t item_bytes);
 

@@ -6,19 +6,23 @@
 /* How far a squared length or a sum of weights may be from 1. */
 #define UNIT_TOLERANCE 1e-4F
 
-typedef struct Defects {
+typedef struct Counts {
     size_t degenerate_triangles, non_finite_triangles, non_finite_values;
-} Defects;
+} Counts;
 
-ScreeResult cleanup_check_indices(const PlainMesh *mesh, uint32_t first_index) {
+ScreeResult cleanup_check_index(uint32_t index, uint32_t vertex_count, uint32_t first_index) {
+    if (index >= vertex_count)
+        return FAIL(SCREE_ERROR_FORMAT, "vertex index %u is out of range: there are %u vertices", index + first_index,
+                    vertex_count);
+    return SCREE_OK;
+}
+
+static ScreeResult check_indices(const PlainMesh *mesh) {
     size_t count = (size_t)mesh->triangle_count * 3;
     uint32_t highest = 0;
     for (size_t i = 0; i < count; i++)
         highest = MAX(highest, mesh->indices[i]);
-    if (count && highest >= mesh->vertex_count)
-        return FAIL(SCREE_ERROR_FORMAT, "vertex index %u is out of range: there are %u vertices", highest + first_index,
-                    mesh->vertex_count);
-    return SCREE_OK;
+    return count ? cleanup_check_index(highest, mesh->vertex_count, 0) : SCREE_OK;
 }
 
 static bool is_finite(Vec3 a) {
@@ -30,7 +34,7 @@ static float l1_distance(Vec3 a, Vec3 b) {
     return fabsf(a.x - b.x) + fabsf(a.y - b.y) + fabsf(a.z - b.z);
 }
 
-static inline bool is_valid_triangle(const PlainMesh *mesh, size_t triangle, Defects *defects) {
+static inline bool is_valid_triangle(const PlainMesh *mesh, size_t triangle, Counts *counts) {
     const uint32_t *corners = &mesh->indices[triangle * 3];
     Vec3 a = mesh->positions[corners[0]];
     Vec3 b = mesh->positions[corners[1]];
@@ -38,17 +42,17 @@ static inline bool is_valid_triangle(const PlainMesh *mesh, size_t triangle, Def
     float ab = l1_distance(a, b), bc = l1_distance(b, c), ca = l1_distance(c, a);
     /* If the distances are finite, so is every coordinate. */
     if (!(ab + bc <= FLT_MAX) && !(is_finite(a) && is_finite(b) && is_finite(c)))
-        defects->non_finite_triangles++;
+        counts->non_finite_triangles++;
     else if (ab == 0 || bc == 0 || ca == 0)
-        defects->degenerate_triangles++;
+        counts->degenerate_triangles++;
     else
         return true;
     return false;
 }
 
-static ScreeResult drop_bad_triangles(PlainMesh *mesh, Defects *defects) {
+static ScreeResult drop_bad_triangles(PlainMesh *mesh, Counts *counts) {
     uint32_t valid_count = 0;
-    Defects ignored = {0};
+    Counts ignored = {0};
     while (valid_count < mesh->triangle_count && is_valid_triangle(mesh, valid_count, &ignored))
         valid_count++;
     if (valid_count == mesh->triangle_count)
@@ -64,7 +68,7 @@ static ScreeResult drop_bad_triangles(PlainMesh *mesh, Defects *defects) {
         MeshPart part = mesh->parts[p];
         uint32_t first = kept;
         for (size_t i = part.first_triangle; i < part.first_triangle + part.triangle_count; i++) {
-            if (i >= valid_count && !is_valid_triangle(mesh, i, defects))
+            if (i >= valid_count && !is_valid_triangle(mesh, i, counts))
                 continue;
             memmove(&mesh->indices[(size_t)kept * 3], &mesh->indices[i * 3], 3 * sizeof *mesh->indices);
             mesh->face_ids[kept++] = mesh->face_ids[i];
@@ -78,18 +82,18 @@ static ScreeResult drop_bad_triangles(PlainMesh *mesh, Defects *defects) {
 }
 
 /* `array` holds `count` floats, or is NULL. */
-static void zero_non_finite(void *array, size_t count, Defects *defects) {
+static void zero_non_finite(void *array, size_t count, Counts *counts) {
     float *values = array;
     for (size_t i = 0; values && i < count; i++) {
         if (!isfinite(values[i])) {
             values[i] = 0;
-            defects->non_finite_values++;
+            counts->non_finite_values++;
         }
     }
 }
 
 /* `array` holds `count` directions, `stride` floats apart, or is NULL. */
-static void repair_directions(void *array, size_t count, size_t stride, Defects *defects) {
+static void repair_directions(void *array, size_t count, size_t stride, Counts *counts) {
     for (size_t i = 0; array && i < count; i++) {
         float *xyz = (float *)array + i * stride;
         Vec3 given = {xyz[0], xyz[1], xyz[2]};
@@ -99,7 +103,7 @@ static void repair_directions(void *array, size_t count, size_t stride, Defects 
         if (is_finite(given))
             unit = dvec3_normalize((DVec3){given.x, given.y, given.z});
         else
-            defects->non_finite_values++;
+            counts->non_finite_values++;
         xyz[0] = (float)unit.x;
         xyz[1] = (float)unit.y;
         xyz[2] = (float)unit.z;
@@ -119,22 +123,64 @@ static void repair_weights(float weights[MESH_MAX_INFLUENCES]) {
             weights[i] = (float)(weights[i] / sum);
 }
 
-static void repair_attributes(PlainMesh *mesh, Defects *defects) {
+static void repair_attributes(PlainMesh *mesh, Counts *counts) {
     size_t count = mesh->vertex_count;
-    repair_directions(mesh->normals, count, 3, defects);
-    repair_directions(mesh->tangents, count, 4, defects);
+    repair_directions(mesh->normals, count, 3, counts);
+    repair_directions(mesh->tangents, count, 4, counts);
     for (size_t i = 0; mesh->tangents && i < count; i++)
         mesh->tangents[i][3] = mesh->tangents[i][3] < 0 ? -1 : 1;
     for (size_t set = 0; set < COUNT_OF(mesh->uvs); set++)
-        zero_non_finite(mesh->uvs[set], count * 2, defects);
-    zero_non_finite(mesh->weights, count * MESH_MAX_INFLUENCES, defects);
+        zero_non_finite(mesh->uvs[set], count * 2, counts);
+    zero_non_finite(mesh->weights, count * MESH_MAX_INFLUENCES, counts);
     for (size_t i = 0; mesh->weights && i < count; i++)
         repair_weights(mesh->weights[i]);
     for (uint32_t i = 0; i < mesh->morph_count; i++) {
-        zero_non_finite(mesh->morphs[i].positions, count * 3, defects);
-        zero_non_finite(mesh->morphs[i].normals, count * 3, defects);
-        zero_non_finite(mesh->morphs[i].tangents, count * 3, defects);
+        zero_non_finite(mesh->morphs[i].positions, count * 3, counts);
+        zero_non_finite(mesh->morphs[i].normals, count * 3, counts);
+        zero_non_finite(mesh->morphs[i].tangents, count * 3, counts);
     }
+}
+
+static ScreeResult clean_mesh(PlainMesh *mesh, Defects *defects) {
+    Counts counts = {0};
+    TRY(drop_bad_triangles(mesh, &counts));
+    repair_attributes(mesh, &counts);
+    defects->degenerate_triangles += counts.degenerate_triangles;
+    defects->non_finite_triangles += counts.non_finite_triangles;
+    defects->non_finite_values += counts.non_finite_values;
+    return SCREE_OK;
+}
+
+ScreeResult cleanup_store(Spill *spill, PlainMesh *mesh, Defects *defects, MeshChunk *slots) {
+    uint32_t given = mesh->triangle_count;
+    TRY(clean_mesh(mesh, defects));
+    if (mesh->triangle_count == given && given <= CHUNK_MAX_TRIANGLES)
+        return chunk_put(spill, mesh, slots);
+    ChunkList chunks = {0};
+    ScreeResult result = chunks_from_mesh(spill, mesh, &chunks);
+    for (size_t i = 0; i < chunks.count; i++)
+        slots[i] = chunks.items[i];
+    free(chunks.items);
+    return result;
+}
+
+ScreeResult cleanup_make_slots(ChunkList *chunks, size_t count) {
+    TRY(ALLOCATE(chunks->items, count));
+    chunks->count = chunks->capacity = count;
+    return SCREE_OK;
+}
+
+/* Returns the triangle count. */
+static uint32_t remove_empty_slots(ChunkList *chunks) {
+    uint32_t triangle_count = 0;
+    size_t kept = 0;
+    for (size_t i = 0; i < chunks->count; i++) {
+        triangle_count += chunks->items[i].triangle_count;
+        if (chunks->items[i].triangle_count)
+            chunks->items[kept++] = chunks->items[i];
+    }
+    chunks->count = kept;
+    return triangle_count;
 }
 
 static bool shows_a_triangle(const Source *source) {
@@ -144,29 +190,32 @@ static bool shows_a_triangle(const Source *source) {
     return false;
 }
 
-ScreeResult cleanup_source(Source *source, bool skipped_points_or_lines, const ScreeLogger *logger) {
-    Defects defects = {0};
+ScreeResult cleanup_source(Source *source, Defects *defects, const ScreeLogger *logger) {
     for (size_t i = 0; i < source->meshes.count; i++) {
         PlainMesh *mesh = &source->meshes.items[i];
         mesh->source_triangle_count = mesh->triangle_count;
-        TRY(cleanup_check_indices(mesh, 0));
-        TRY(drop_bad_triangles(mesh, &defects));
-        repair_attributes(mesh, &defects);
+        if (!mesh->indices) {
+            mesh->triangle_count = i < source->chunks.count ? remove_empty_slots(&source->chunks.items[i]) : 0;
+            continue;
+        }
+        TRY(check_indices(mesh));
+        TRY(clean_mesh(mesh, defects));
     }
-    size_t dropped = defects.degenerate_triangles + defects.non_finite_triangles;
+    size_t degenerate = defects->degenerate_triangles, non_finite = defects->non_finite_triangles;
+    size_t dropped = degenerate + non_finite;
     if (!shows_a_triangle(source)) {
         if (dropped)
             return FAIL(SCREE_ERROR_FORMAT, "no triangles but degenerate or non-finite ones");
-        if (skipped_points_or_lines)
+        if (defects->skipped_points_or_lines)
             return FAIL(SCREE_ERROR_UNSUPPORTED, ONLY_POINTS_OR_LINES);
         return FAIL(SCREE_ERROR_FORMAT, NO_TRIANGLES);
     }
-    if (skipped_points_or_lines)
+    if (defects->skipped_points_or_lines)
         log_warning(logger, "skipped points and lines");
     if (dropped)
         log_warning(logger, "dropped %zu triangle%s: %zu degenerate, %zu with NaN or infinite positions", dropped,
-                    dropped == 1 ? "" : "s", defects.degenerate_triangles, defects.non_finite_triangles);
-    if (defects.non_finite_values)
-        log_warning(logger, "replaced NaN or infinite vertex attributes: %zu", defects.non_finite_values);
+                    dropped == 1 ? "" : "s", degenerate, non_finite);
+    if (defects->non_finite_values)
+        log_warning(logger, "replaced NaN or infinite vertex attributes: %zu", (size_t)defects->non_finite_values);
     return SCREE_OK;
 }

@@ -1,143 +1,123 @@
 #include "import/coloring.h"
 
-#include <string.h>
+#include "import/reassign.h"
 
 typedef enum Tint {
     TINT_NONE,
     TINT_OPAQUE,
     TINT_BLENDED,
-    TINT_COUNT,
 } Tint;
 
-/* The variants of one source material: at most one per tint. */
-typedef struct Variants {
-    ScreeMaterialDesc original;
-    bool shows_colors, is_taken;  /* the first variant keeps the material's index */
-    uint32_t by_tint[TINT_COUNT]; /* material indices, 1-based */
-} Variants;
+/* Of one source material, which gets at most one variant for each tint. */
+typedef struct Original {
+    ScreeMaterialDesc factors;
+    bool is_taken; /* the first variant keeps the material's index */
+} Original;
 
 typedef struct Coloring {
-    Polygons *polygons;
     SceneDescription *description;
-    Variants *variants; /* by material */
-    uint32_t white;     /* the index of white in the colour table, 1-based */
+    Original *originals; /* by material */
 } Coloring;
 
-bool coloring_is_placeholder(const void *rgba, size_t count) {
-    const uint8_t *bytes = rgba;
-    return !count || (bytes[0] == bytes[1] && bytes[1] == bytes[2] && bytes[3] == 255 &&
-                      memcmp(bytes, bytes + 4, (count - 1) * 4) == 0);
-}
-
-/* Returns whether any colour is translucent. Alpha that never exceeds 1 is reset to opaque, since tools that ignore
- * alpha may write 0 or 1 throughout. */
-static bool repair_alpha(uint8_t (*colors)[4], size_t count) {
-    uint8_t lowest = 255, highest = 0;
-    for (size_t i = 0; i < count; i++) {
-        lowest = MIN(lowest, colors[i][3]);
-        highest = MAX(highest, colors[i][3]);
-    }
-    for (size_t i = 0; highest <= 1 && i < count; i++)
-        colors[i][3] = 255;
-    return highest > 1 && lowest < 255;
-}
-
 /* NULL if the corner has no colour. */
-static const uint8_t *corner_color(const Polygons *polygons, size_t corner) {
-    uint32_t own = corner < polygons->corner_attributes.count ? polygons->corner_attributes.items[corner].color : 0;
-    if (own && own <= polygons->colors.count)
-        return polygons->colors.items[own - 1].rgba;
-    uint32_t vertex = polygons->indices.items[corner];
-    bool has_color = polygons->mesh->colors && !(polygons->lacks_color && polygons->lacks_color[vertex]);
-    return has_color ? polygons->mesh->colors[vertex] : NULL;
+static const Color *corner_color(const PolygonBatch *batch, size_t corner) {
+    uint32_t own = faces_attribute(&batch->faces, CORNER_COLOR, corner), vertex = batch->faces.indices.items[corner];
+    if (own)
+        return &batch->corner_colors.items[own - 1];
+    bool has_color = batch->colors.count && !(batch->lacks_color.count && batch->lacks_color.items[vertex]);
+    return has_color ? &batch->colors.items[vertex] : NULL;
 }
 
-static ScreeResult whiten_triangle(Coloring *coloring, size_t triangle) {
-    Polygons *polygons = coloring->polygons;
-    if (!coloring->white) {
-        TRY(polygons_pad_attributes(polygons));
-        for (size_t i = 0; !polygons->colors.count && i < polygons->corner_attributes.count; i++)
-            polygons->corner_attributes.items[i].color = 0; /* they refer to a table that was dropped */
-        TRY(ARRAY_PUSH(polygons->colors, (Color){{255, 255, 255, 255}}));
-        coloring->white = (uint32_t)polygons->colors.count;
-    }
+static ScreeResult whiten_triangle(PolygonBatch *batch, size_t triangle) {
+    static const Color white = {{255, 255, 255, 255}};
+    Colors *colors = &batch->corner_colors;
+    if (!colors->count || memcmp(&colors->items[colors->count - 1], &white, sizeof white) != 0)
+        TRY(ARRAY_PUSH(*colors, white));
+    TRY(faces_pad(&batch->faces, CORNER_COLOR));
     for (size_t i = 0; i < 3; i++)
-        polygons->corner_attributes.items[triangle * 3 + i].color = coloring->white;
+        batch->faces.attributes[CORNER_COLOR].items[triangle * 3 + i] = (uint32_t)colors->count;
     return SCREE_OK;
 }
 
-static ScreeResult add_variant(SceneDescription *description, Variants *variants, uint32_t material, Tint tint) {
+static ScreeResult choose_tint(PolygonBatch *batch, size_t triangle, uint8_t shows_colors, uint32_t *out) {
+    Tint tint = TINT_NONE;
+    for (size_t i = 0; i < 3; i++) {
+        const Color *color = corner_color(batch, triangle * 3 + i);
+        if (color && tint != TINT_BLENDED)
+            tint = color->rgba[3] < 255 ? TINT_BLENDED : TINT_OPAQUE;
+    }
+    *out = shows_colors ? tint : TINT_NONE;
+    return *out == tint ? SCREE_OK : whiten_triangle(batch, triangle);
+}
+
+static ScreeResult add_variant(void *user, uint32_t material, uint32_t tint, uint32_t *out) {
+    const Coloring *coloring = user;
+    SceneDescription *description = coloring->description;
+    Original *original = &coloring->originals[material];
     AssetMaterial variant = description->materials.items[material];
-    variant.factors = variants->original;
+    if (original->is_taken)
+        variant.factors = original->factors;
+    else
+        original->factors = variant.factors;
     if (tint != TINT_NONE)
         material_whiten(&variant);
     if (tint == TINT_BLENDED)
         variant.factors.alpha_mode = SCREE_ALPHA_BLEND;
-    if (variants->is_taken)
-        TRY(ARRAY_PUSH(description->materials, variant));
-    else
-        description->materials.items[material] = variant;
-    variants->by_tint[tint] = variants->is_taken ? (uint32_t)description->materials.count : material + 1;
-    variants->is_taken = true;
+    *out = original->is_taken ? (uint32_t)description->materials.count : material;
+    if (original->is_taken)
+        return ARRAY_PUSH(description->materials, variant);
+    description->materials.items[material] = variant;
+    original->is_taken = true;
     return SCREE_OK;
 }
 
-static ScreeResult choose_variant(void *user, size_t triangle, uint32_t *material) {
-    Coloring *coloring = user;
-    Variants *variants = &coloring->variants[*material];
-    Tint tint = TINT_NONE;
-    for (size_t i = 0; i < 3; i++) {
-        const uint8_t *color = corner_color(coloring->polygons, triangle * 3 + i);
-        if (color && tint != TINT_BLENDED)
-            tint = color[3] < 255 ? TINT_BLENDED : TINT_OPAQUE;
-    }
-    if (tint != TINT_NONE && !variants->shows_colors) {
-        TRY(whiten_triangle(coloring, triangle));
-        tint = TINT_NONE;
-    }
-    if (!variants->by_tint[tint])
-        TRY(add_variant(coloring->description, variants, *material, tint));
-    *material = variants->by_tint[tint] - 1;
-    return SCREE_OK;
+static bool shows_colors(const Polygons *polygons, size_t index) {
+    const AssetMaterial *material = &polygons->source->description.materials.items[index];
+    const float *base = material->factors.base_color;
+    bool is_grey = base[0] == base[1] && base[1] == base[2];
+    bool is_placeholder = !polygons->corner_colors.is_present && polygons->vertex_colors.is_placeholder;
+    return material->maps[MAP_BASE_COLOR].image == NO_INDEX && (is_grey || !is_placeholder);
 }
 
-static ScreeResult resolve(Coloring *coloring) {
-    Polygons *polygons = coloring->polygons;
-    PlainMesh *mesh = polygons->mesh;
-    AssetMaterial *materials = coloring->description->materials.items;
-    size_t vertex_count = mesh->colors ? mesh->vertex_count : 0;
-    bool is_translucent = repair_alpha(mesh->colors, vertex_count);
-    is_translucent |= repair_alpha((uint8_t (*)[4])polygons->colors.items, polygons->colors.count);
-    bool is_placeholder = !polygons->colors.count && coloring_is_placeholder(mesh->colors, vertex_count);
+static ScreeResult split_by_tint(Polygons *polygons, Coloring *coloring) {
+    size_t count = polygons->survey.uses_material.count;
+    ReassignDesc desc = {.classify = choose_tint, .make = add_variant, .user = coloring};
+    TRY(ALLOCATE(coloring->originals, count));
+    TRY(ALLOCATE(desc.traits, count));
+    for (size_t i = 0; i < count; i++)
+        desc.traits[i] = shows_colors(polygons, i);
+    return polygons_reassign(polygons, &desc);
+}
 
-    size_t showing = 0;
-    for (size_t i = 0; i < polygons->parts.count; i++) {
-        uint32_t index = polygons->parts.items[i].material;
-        const float *base = materials[index].factors.base_color;
-        bool is_grey = base[0] == base[1] && base[1] == base[2];
-        bool shows = materials[index].maps[MAP_BASE_COLOR].image == NO_INDEX && (is_grey || !is_placeholder);
-        coloring->variants[index] = (Variants){.original = materials[index].factors, .shows_colors = shows};
-        showing += shows;
+static bool is_opaque_throughout(const Polygons *polygons) {
+    const ColorRange *vertices = &polygons->vertex_colors, *corners = &polygons->corner_colors;
+    bool covers_corners = polygons->survey.corners_with[CORNER_COLOR] == 3 * (uint64_t)polygons->stored_triangles;
+    return !vertices->is_translucent && !corners->is_translucent &&
+           ((vertices->is_present && !vertices->lacks_some) || (corners->is_present && covers_corners));
+}
+
+ScreeResult coloring_resolve(Polygons *polygons) {
+    if (!polygons->vertex_colors.is_present && !polygons->corner_colors.is_present)
+        return SCREE_OK;
+    SceneDescription *description = &polygons->source->description;
+    const bool *is_used = polygons->survey.uses_material.items;
+    size_t count = polygons->survey.uses_material.count, used = 0, showing = 0;
+    for (size_t i = 0; i < count; i++) {
+        used += is_used[i];
+        showing += is_used[i] && shows_colors(polygons, i);
     }
     if (!showing) {
-        free(mesh->colors);
-        mesh->colors = NULL;
-        polygons->colors.count = 0;
+        polygons->vertex_colors = polygons->corner_colors = (ColorRange){0};
         return SCREE_OK;
     }
-    if (showing < polygons->parts.count || !mesh->colors || polygons->lacks_color || is_translucent)
-        return polygons_reassign(polygons, choose_variant, coloring);
-    for (size_t i = 0; i < polygons->parts.count; i++)
-        material_whiten(&materials[polygons->parts.items[i].material]);
+    if (showing < used || !is_opaque_throughout(polygons)) {
+        Coloring coloring = {.description = description};
+        ScreeResult result = split_by_tint(polygons, &coloring);
+        free(coloring.originals);
+        return result;
+    }
+    for (size_t i = 0; i < count; i++)
+        if (is_used[i])
+            material_whiten(&description->materials.items[i]);
     return SCREE_OK;
-}
-
-ScreeResult coloring_resolve(Polygons *polygons, SceneDescription *description) {
-    if (!polygons->mesh->colors && !polygons->colors.count)
-        return SCREE_OK;
-    Coloring coloring = {.polygons = polygons, .description = description};
-    TRY(ALLOCATE(coloring.variants, description->materials.count));
-    ScreeResult result = resolve(&coloring);
-    free(coloring.variants);
-    return result;
 }

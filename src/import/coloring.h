@@ -5,12 +5,9 @@
 
 #include "import/polygons.h"
 
-/* Whether the colours are all one opaque grey, as tools write for a mesh that was never painted. */
-bool coloring_is_placeholder(const void *rgba, size_t count);
-
 /* A textured triangle shows only its texture, since its colours are a blurred copy or an exporter's default. Any other
  * shows its colours, blended if they have alpha, or else its material. Materials get a white base colour, or are
  * duplicated, as needed. */
-ScreeResult coloring_resolve(Polygons *polygons, SceneDescription *description);
+ScreeResult coloring_resolve(Polygons *polygons);
 
 #endif

@@ -1,18 +1,24 @@
 #include "import/mtl.h"
 
 #include "import/mtl_library.h"
+#include "import/reassign.h"
 
 /* One material name that faces select with `usemtl`. */
 typedef struct Selection {
     const MtlEntry *entry; /* NULL if no library defines it */
-    bool uses_first_tile, uses_other_tiles, crosses_tiles;
+    atomic_bool uses_first_tile, uses_other_tiles, crosses_tiles;
 } Selection;
 
-/* The key of one material in the scene description. Its bytes are hashed, so it must have no padding. */
-typedef struct Variant {
-    uint32_t name, has_uvs;
-    UvTile tile;
-} Variant;
+/* What a name's variants depend on. */
+enum {
+    HAS_MAPS = 1,
+    IS_TILED = 2
+};
+
+/* A variant is 0 for faces without UVs, and otherwise 1 plus its tile's u and v in these digits. */
+enum {
+    TILE_RADIX = 256
+};
 
 typedef struct Mtl {
     const MtlRequest *request;
@@ -20,7 +26,6 @@ typedef struct Mtl {
     MtlLibrary library;
     MtlContext context;
     Selection *selections; /* by name */
-    Names variants;        /* by material in the scene description */
 } Mtl;
 
 static void warn_of_selections(const Mtl *mtl) {
@@ -65,27 +70,42 @@ static ScreeResult select_materials(Mtl *mtl) {
 }
 
 /* Returns false if the triangle has no UVs. */
-static bool get_uvs(const Polygons *polygons, size_t triangle, Uv out[3]) {
+static bool get_uvs(const Faces *faces, size_t triangle, Uv out[3]) {
     bool has_any = false;
-    for (size_t i = 0, corner = triangle * 3; i < 3; i++, corner++) {
-        uint32_t index = corner < polygons->corner_attributes.count ? polygons->corner_attributes.items[corner].uv : 0;
-        bool is_known = index && index <= polygons->uvs.count;
-        out[i] = is_known ? polygons->uvs.items[index - 1] : (Uv){0};
-        has_any |= is_known;
+    for (size_t i = 0; i < 3; i++) {
+        uint32_t index = faces_attribute(faces, CORNER_UV, triangle * 3 + i);
+        out[i] = index ? faces->uvs.items[index - 1] : (Uv){0};
+        has_any |= index != 0;
     }
     return has_any;
 }
 
-static void survey_tiles(const Polygons *polygons, MeshPart part, Selection *selection) {
+static bool may_be_tiled(const Selection *selection) {
+    return selection->entry && selection->entry->udim == UDIM_FIRST_TILE;
+}
+
+static void survey_part(const Faces *faces, MeshPart part, Selection *selection) {
     for (size_t i = part.first_triangle; i < part.first_triangle + part.triangle_count; i++) {
         Uv uvs[3];
         UvTile tile;
-        if (!get_uvs(polygons, i, uvs))
+        if (!get_uvs(faces, i, uvs))
             continue;
-        selection->crosses_tiles |= !udim_locate(uvs, &tile);
-        selection->uses_first_tile |= !tile.u && !tile.v;
-        selection->uses_other_tiles |= tile.u || tile.v;
+        atomic_bool *fact = !udim_locate(uvs, &tile) ? &selection->crosses_tiles
+                            : tile.u || tile.v       ? &selection->uses_other_tiles
+                                                     : &selection->uses_first_tile;
+        if (!*fact)
+            *fact = true;
     }
+}
+
+static ScreeResult survey_tiles(void *user, PolygonBatch *batch) {
+    Selection *selections = user;
+    for (size_t i = 0; i < batch->faces.parts.count; i++) {
+        MeshPart part = batch->faces.parts.items[i];
+        if (may_be_tiled(&selections[part.material]))
+            survey_part(&batch->faces, part, &selections[part.material]);
+    }
+    return SCREE_OK;
 }
 
 /* A map named after the first UDIM tile stands for all tiles only if the UVs are laid out in tiles. Otherwise it
@@ -96,49 +116,65 @@ static bool is_tiled(const Selection *selection) {
             (selection->uses_first_tile && selection->uses_other_tiles && !selection->crosses_tiles));
 }
 
-static ScreeResult add_material(Mtl *mtl, Variant variant) {
-    const Selection *selection = &mtl->selections[variant.name];
+static ScreeResult add_material(void *user, uint32_t name, uint32_t variant, uint32_t *out) {
+    Mtl *mtl = user;
+    SceneDescription *description = &mtl->polygons->source->description;
+    const Selection *selection = &mtl->selections[name];
     AssetMaterial material = polygons_material();
-    MtlUse use = {.has_uvs = variant.has_uvs, .is_tiled = is_tiled(selection), .tile = variant.tile};
+    MtlUse use = {.has_uvs = variant, .is_tiled = is_tiled(selection)};
+    if (variant)
+        use.tile = (UvTile){(variant - 1) % TILE_RADIX, (variant - 1) / TILE_RADIX};
     if (selection->entry)
         TRY(mtl_material_read(&mtl->context, &selection->entry->definition, use, &material));
-    return ARRAY_PUSH(mtl->context.textures.description->materials, material);
+    *out = (uint32_t)description->materials.count;
+    return ARRAY_PUSH(description->materials, material);
 }
 
-static ScreeResult choose_material(void *user, size_t triangle, uint32_t *material) {
-    Mtl *mtl = user;
-    const Selection *selection = &mtl->selections[*material];
-    Variant variant = {.name = *material};
+static ScreeResult choose_variant(PolygonBatch *batch, size_t triangle, uint8_t traits, uint32_t *variant) {
     Uv uvs[3];
-    variant.has_uvs = selection->entry && selection->entry->has_maps && get_uvs(mtl->polygons, triangle, uvs);
-    if (variant.has_uvs && is_tiled(selection))
-        udim_locate(uvs, &variant.tile);
-    TRY(names_add(&mtl->variants, (Text){(const char *)&variant, (const char *)(&variant + 1)}, material));
-    return *material < mtl->context.textures.description->materials.count ? SCREE_OK : add_material(mtl, variant);
+    UvTile tile = {0};
+    bool has_uvs = traits & HAS_MAPS && get_uvs(&batch->faces, triangle, uvs);
+    if (has_uvs && traits & IS_TILED)
+        udim_locate(uvs, &tile);
+    *variant = has_uvs + tile.u + tile.v * TILE_RADIX;
+    return SCREE_OK;
+}
+
+static ScreeResult add_variants(Mtl *mtl) {
+    size_t count = mtl->request->materials.list.count;
+    ReassignDesc desc = {.classify = choose_variant, .make = add_material, .user = mtl};
+    TRY(ALLOCATE(desc.traits, count));
+    for (size_t i = 0; i < count; i++) {
+        const Selection *selection = &mtl->selections[i];
+        desc.traits[i] =
+            (selection->entry && selection->entry->has_maps ? HAS_MAPS : 0) | (is_tiled(selection) ? IS_TILED : 0);
+    }
+    return polygons_reassign(mtl->polygons, &desc);
 }
 
 static ScreeResult assign_materials(Mtl *mtl) {
     const MtlRequest *request = mtl->request;
-    Polygons *polygons = mtl->polygons;
+    uint32_t count = (uint32_t)request->materials.list.count;
     TRY(select_materials(mtl));
-    for (size_t i = 0; i < polygons->parts.count; i++) {
-        Selection *selection = &mtl->selections[polygons->parts.items[i].material];
-        if (selection->entry && selection->entry->udim == UDIM_FIRST_TILE)
-            survey_tiles(polygons, polygons->parts.items[i], selection);
-    }
-    bool has_uvs = request->has_faces_with_uvs && polygons->uvs.count;
+    bool needs_survey = false;
+    for (uint32_t i = 0; i < count; i++)
+        needs_survey |= may_be_tiled(&mtl->selections[i]);
+    if (needs_survey)
+        TRY(polygons_visit(mtl->polygons, PASS_EVERYTHING, survey_tiles, mtl->selections));
+    bool has_uvs = request->has_faces_with_uvs && polygons_have(mtl->polygons, CORNER_UV);
     bool varies = has_uvs && request->has_faces_without_uvs;
-    for (size_t i = 0; i < request->materials.list.count; i++)
+    for (uint32_t i = 0; i < count; i++)
         varies |= is_tiled(&mtl->selections[i]);
     if (varies)
-        return polygons_reassign(polygons, choose_material, mtl);
-    for (uint32_t i = 0; i < request->materials.list.count; i++)
-        TRY(add_material(mtl, (Variant){.name = i, .has_uvs = has_uvs}));
+        return add_variants(mtl);
+    for (uint32_t i = 0, material = 0; i < count; i++)
+        TRY(add_material(mtl, i, has_uvs, &material));
     return SCREE_OK;
 }
 
-ScreeResult mtl_read(const ReadRequest *model, const MtlRequest *request, Polygons *polygons,
-                     SceneDescription *description) {
+ScreeResult mtl_read(const MtlRequest *request, Polygons *polygons) {
+    const ReadRequest *model = polygons->request;
+    SceneDescription *description = &polygons->source->description;
     Mtl mtl = {.request = request,
                .polygons = polygons,
                .library.model = model,
@@ -146,7 +182,6 @@ ScreeResult mtl_read(const ReadRequest *model, const MtlRequest *request, Polygo
     ScreeResult result = assign_materials(&mtl);
     textures_free(&mtl.context.textures);
     mtl_library_free(&mtl.library);
-    names_free(&mtl.variants);
     free(mtl.selections);
     return result;
 }

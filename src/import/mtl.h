@@ -11,10 +11,9 @@ typedef struct MtlRequest {
     bool has_faces_with_uvs, has_faces_without_uvs;
 } MtlRequest;
 
-/* Adds materials to the scene description, and changes each part's material from an index into `request->materials` to
+/* Adds materials to the scene description, and changes each face's material from an index into `request->materials` to
  * an index of those. One name may need several materials: one per UV tile, and one for faces without UVs. Anything
  * missing or unreadable gives a warning and a default. */
-ScreeResult mtl_read(const ReadRequest *model, const MtlRequest *request, Polygons *polygons,
-                     SceneDescription *description);
+ScreeResult mtl_read(const MtlRequest *request, Polygons *polygons);
 
 #endif

@@ -1,5 +1,7 @@
 #include "import/mtl_material.h"
 
+#include "import/polygons.h"
+
 #include <float.h>
 
 /* Values of `illum`. */

@@ -52,3 +52,11 @@ void names_free(Names *names) {
     free(names->list.items);
     free(names->slots);
 }
+
+ScreeResult name_set(Name *name, Text text) {
+    TRY(ARRAY_RESERVE(*name, text_length(text)));
+    name->count = text_length(text);
+    if (name->count)
+        memcpy(name->items, text.at, name->count);
+    return SCREE_OK;
+}

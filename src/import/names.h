@@ -21,4 +21,13 @@ ScreeResult names_add(Names *names, Text name, uint32_t *number);
 
 void names_free(Names *names);
 
+/* A copy of one string, for when the text that held it moves on. All zero is empty; release it with free(items). */
+typedef Array(char) Name;
+
+ScreeResult name_set(Name *name, Text text);
+
+static inline Text name_text(const Name *name) {
+    return name->count ? (Text){name->items, name->items + name->count} : text_of("");
+}
+
 #endif

@@ -1,25 +1,30 @@
 /* Wavefront OBJ files: all objects and groups become one mesh, with faces in the file's order, and named parts. */
-#include "import/color_range.h"
 #include "import/mtl.h"
 #include "import/objects.h"
-#include "import/polygons.h"
+#include "import/window.h"
+
+#include <inttypes.h>
 
 typedef struct Obj {
     const ScreeLogger *logger;
-    Text rest;
+    Window window;
     Polygons polygons;
     Objects objects;
     MtlRequest mtl;
-    Text material_name;
-    uint32_t material;    /* NO_INDEX until a face uses the name */
-    FileColors colors;    /* of the first vertices */
-    FileColors polypaint; /* ZBrush's colours, for the vertices before `polypaint_end` */
-    size_t polypaint_end;
+    Name material_name;
+    uint32_t material; /* NO_INDEX until a face uses the name */
+    uint32_t group, last_smooth_group;
+    Tape points, uvs, normals; /* the last two begin with an unused record */
+    Tape colors;               /* of the first vertices */
+    Tape polypaint;            /* ZBrush's colours, for the vertices before `polypaint_end` */
+    uint64_t polypaint_end;
     Array(char) joined; /* a statement that spans lines */
     bool has_free_form, has_warned_of_keyword, has_warned_of_offset;
 } Obj;
 
-static const FileColor NO_COLOR = {{INFINITY, INFINITY, INFINITY, INFINITY}};
+static uint64_t point_count(const Obj *obj) {
+    return obj->points.size / sizeof(DVec3);
+}
 
 static bool has_more(Text *line) {
     return text_skip_space(line) && *line->at != '#';
@@ -32,9 +37,9 @@ static inline ScreeResult read_numbers(Text *line, int needed, int limit, double
     return SCREE_OK;
 }
 
-static ScreeResult pad_colors(Obj *obj, size_t count) {
-    while (obj->colors.count < count)
-        TRY(ARRAY_PUSH(obj->colors, NO_COLOR));
+static ScreeResult pad_colors(Obj *obj, uint64_t count) {
+    while (obj->colors.size < count * sizeof(FileColor))
+        TRY(tape_append(&obj->colors, &NO_COLOR, sizeof(FileColor)));
     return SCREE_OK;
 }
 
@@ -43,8 +48,8 @@ static ScreeResult read_vertex(Obj *obj, Text line) {
     double values[6];
     int count = 0;
     TRY(read_numbers(&line, 3, 6, values, &count));
-    size_t vertex = obj->polygons.points.count;
-    TRY(ARRAY_PUSH(obj->polygons.points, dvec3_load(values)));
+    uint64_t vertex = point_count(obj);
+    TRY(tape_append(&obj->points, values, sizeof(DVec3)));
     if (count == 5)
         return FAIL(SCREE_ERROR_FORMAT, "a vertex has five numbers, which are neither x y z w nor x y z r g b");
     if (count < 6 || (values[3] == -1 && values[4] == -1 && values[5] == -1))
@@ -53,27 +58,37 @@ static ScreeResult read_vertex(Obj *obj, Text line) {
     if (text_try_number(&line, &alpha) && has_more(&line))
         alpha = INFINITY; /* more values follow, so it was not alpha */
     TRY(pad_colors(obj, vertex));
-    return ARRAY_PUSH(obj->colors, (FileColor){{(float)values[3], (float)values[4], (float)values[5], (float)alpha}});
+    FileColor color = {{(float)values[3], (float)values[4], (float)values[5], (float)alpha}};
+    return tape_append(&obj->colors, &color, sizeof color);
 }
 
 static ScreeResult apply_polypaint(Obj *obj) {
-    size_t count = obj->polypaint.count;
+    uint64_t count = obj->polypaint.size / sizeof(FileColor);
     if (!count)
         return SCREE_OK;
     if (count > obj->polypaint_end)
-        return FAIL(SCREE_ERROR_FORMAT, "#MRGB gives %zu colours for %zu vertices", count, obj->polypaint_end);
+        return FAIL(SCREE_ERROR_FORMAT, "#MRGB gives %" PRIu64 " colours for %" PRIu64 " vertices", count,
+                    obj->polypaint_end);
     TRY(pad_colors(obj, obj->polypaint_end));
-    memcpy(&obj->colors.items[obj->polypaint_end - count], obj->polypaint.items, count * sizeof(FileColor));
-    obj->polypaint.count = 0;
+    Table table;
+    TRY(polygons_finish_table(&obj->polypaint, sizeof(FileColor), &table));
+    FileColor slice[1024];
+    for (uint32_t first = 0, taken = 0; first < table.count; first += taken) {
+        taken = MIN(table.count - first, COUNT_OF(slice));
+        TRY(table_read(&table, first, taken, slice));
+        TRY(tape_overwrite(&obj->colors, (obj->polypaint_end - count + first) * sizeof *slice, slice,
+                           taken * sizeof *slice));
+    }
+    tape_free(&obj->polypaint);
     return SCREE_OK;
 }
 
 /* ZBrush follows its vertices with comments that hold a mask, red, green and blue for each, in hexadecimal. */
 static ScreeResult read_polypaint(Obj *obj, Text line) {
     static const char digits[16] = {'0', '1', '2', '3', '4', '5', '6', '7', '8', '9', 'a', 'b', 'c', 'd', 'e', 'f'};
-    if (obj->polypaint_end != obj->polygons.points.count)
+    if (obj->polypaint_end != point_count(obj))
         TRY(apply_polypaint(obj));
-    obj->polypaint_end = obj->polygons.points.count;
+    obj->polypaint_end = point_count(obj);
     while (text_skip_space(&line)) {
         uint32_t packed = 0;
         for (int i = 0; i < 8; i++) {
@@ -85,7 +100,7 @@ static ScreeResult read_polypaint(Obj *obj, Text line) {
         FileColor color = NO_COLOR;
         for (int i = 0; i < 3; i++)
             color.rgba[i] = (float)(packed >> (16 - 8 * i) & 0xFF) / 255;
-        TRY(ARRAY_PUSH(obj->polypaint, color));
+        TRY(tape_append(&obj->polypaint, &color, sizeof color));
     }
     return SCREE_OK;
 }
@@ -94,18 +109,20 @@ static ScreeResult read_uv(Obj *obj, Text line) {
     double values[2] = {0};
     int count = 0;
     TRY(read_numbers(&line, 1, 2, values, &count));
-    return ARRAY_PUSH(obj->polygons.uvs, polygons_uv(values[0], values[1]));
+    Uv uv = faces_uv(values[0], values[1]);
+    return tape_append(&obj->uvs, &uv, sizeof uv);
 }
 
 static ScreeResult read_normal(Obj *obj, Text line) {
     double values[3];
     int count = 0;
     TRY(read_numbers(&line, 3, 3, values, &count));
-    return ARRAY_PUSH(obj->polygons.normals, (Vec3){(float)values[0], (float)values[1], (float)values[2]});
+    Vec3 normal = dvec3_narrow(dvec3_load(values));
+    return tape_append(&obj->normals, &normal, sizeof normal);
 }
 
 /* Gives a 1-based index, or 0 if there are no digits. A negative index counts back from the last of `count` items. */
-static inline bool take_index(Text *line, size_t count, uint32_t *out) {
+static inline bool take_index(Text *line, uint64_t count, uint32_t *out) {
     const char *at = line->at;
     bool is_relative = at < line->end && *at == '-';
     at += is_relative || (at < line->end && *at == '+');
@@ -124,14 +141,14 @@ static inline bool take_slash(Text *line) {
 }
 
 /* v, v/vt, v//vn or v/vt/vn. */
-static inline bool take_corner(const Polygons *polygons, Text *line, Corner *out) {
+static inline bool take_corner(const Obj *obj, Text *line, Corner *out) {
     uint32_t vertex = 0;
-    if (!take_index(line, polygons->points.count, &vertex) || !vertex)
+    if (!take_index(line, point_count(obj), &vertex) || !vertex)
         return false;
     *out = (Corner){.vertex = vertex - 1};
-    if (take_slash(line) && !take_index(line, polygons->uvs.count, &out->attributes.uv))
+    if (take_slash(line) && !take_index(line, obj->uvs.size / sizeof(Uv) - 1, &out->attributes[CORNER_UV]))
         return false;
-    if (take_slash(line) && !take_index(line, polygons->normals.count, &out->attributes.normal))
+    if (take_slash(line) && !take_index(line, obj->normals.size / sizeof(Vec3) - 1, &out->attributes[CORNER_NORMAL]))
         return false;
     return line->at == line->end || text_is_space(*line->at) || *line->at == '#';
 }
@@ -140,21 +157,23 @@ static ScreeResult read_face(Obj *obj, Text line) {
     Polygons *polygons = &obj->polygons;
     while (has_more(&line)) {
         Text start = line;
-        TRY(ARRAY_RESERVE(polygons->face, polygons->face.count + 1));
-        if (!take_corner(polygons, &line, &polygons->face.items[polygons->face.count++])) {
+        Corner corner;
+        if (!take_corner(obj, &line, &corner)) {
             Text word = text_word(&start);
             return FAIL(SCREE_ERROR_FORMAT, "the corner '%.*s' is malformed or out of range", TEXT_QUOTE(word));
         }
+        TRY(polygons_add_corner(polygons, corner));
     }
-    if (polygons->face.count < 3 && !text_length(obj->rest))
+    if (polygons->pending.face.count < 3 && !window_left(&obj->window))
         return FAIL(SCREE_ERROR_FORMAT, "the file is cut short in a face");
-    if (polygons->face.count < 3)
-        return polygons_add_face(polygons, obj->material); /* which skips it */
-    obj->mtl.has_faces_with_uvs |= polygons->face.items[0].attributes.uv != 0;
-    obj->mtl.has_faces_without_uvs |= !polygons->face.items[0].attributes.uv;
+    if (polygons->pending.face.count < 3)
+        return polygons_add_face(polygons, obj->material, 0); /* which skips it */
+    bool has_uvs = polygons->pending.face.items->attributes[CORNER_UV];
+    obj->mtl.has_faces_with_uvs |= has_uvs;
+    obj->mtl.has_faces_without_uvs |= !has_uvs;
     if (obj->material == NO_INDEX)
-        TRY(names_add(&obj->mtl.materials, obj->material_name, &obj->material));
-    return polygons_add_face(polygons, obj->material);
+        TRY(names_add(&obj->mtl.materials, name_text(&obj->material_name), &obj->material));
+    return polygons_add_face(polygons, obj->material, obj->group);
 }
 
 static bool continues(Text line) {
@@ -163,18 +182,19 @@ static bool continues(Text line) {
 
 /* Takes the rest of a statement, which a backslash carries over to the next line. */
 static ScreeResult take_statement(Obj *obj, Text *out) {
-    *out = text_line(&obj->rest);
+    *out = text_line(&obj->window.rest);
     if (!continues(*out) || memchr(out->at, '#', text_length(*out)))
         return SCREE_OK;
     obj->joined.count = 0;
-    for (Text line = *out;; line = text_line(&obj->rest)) {
+    for (Text line = *out;; line = text_line(&obj->window.rest)) {
         TRY(ARRAY_RESERVE(obj->joined, obj->joined.count + text_length(line)));
         memcpy(obj->joined.items + obj->joined.count, line.at, text_length(line));
         obj->joined.count += text_length(line);
         if (!continues(line))
             break;
         obj->joined.items[obj->joined.count - 1] = ' ';
-        text_skip_space(&obj->rest);
+        TRY(workspace_require(obj->polygons.request->workspace, 4 * obj->joined.count, "so long a statement"));
+        TRY(window_hold_next_line(&obj->window));
     }
     *out = (Text){obj->joined.items, obj->joined.items + obj->joined.count};
     return SCREE_OK;
@@ -190,8 +210,13 @@ static ScreeResult read_smoothing_group(Obj *obj, Text line) {
     double group = 0;
     if (!text_try_number(&line, &group))
         group = text_is(text_word(&line), "on");
-    SmoothingRun run = {(uint32_t)(obj->polygons.indices.count / 3), group > 0 ? (uint32_t)MIN(group, UINT32_MAX) : 0};
-    return ARRAY_PUSH(obj->polygons.smoothing, run);
+    obj->group = group > 0 ? (uint32_t)MIN(group, UINT32_MAX) : 0;
+    obj->polygons.has_groups = true;
+    if (obj->group && obj->group != obj->last_smooth_group) {
+        obj->last_smooth_group = obj->group;
+        obj->polygons.group_count += obj->polygons.group_count < UINT32_MAX;
+    }
+    return SCREE_OK;
 }
 
 /* Whether a no-break space or a byte order mark hides a vertex or face keyword. Skipping such a line would corrupt the
@@ -232,21 +257,21 @@ static ScreeResult read_statement(Obj *obj, Text keyword) {
     if (text_is(keyword, "vn"))
         return read_geometry(obj, read_normal);
 
-    Text value = text_trim(text_line(&obj->rest));
+    Text value = text_trim(text_line(&obj->window.rest));
     uint32_t library = 0;
     if (text_is(keyword, "mtllib"))
         return names_add(&obj->mtl.libraries, value, &library);
     if (text_is(keyword, "o"))
-        return objects_begin_object(&obj->objects, value, obj->polygons.indices.count / 3);
+        return objects_begin_object(&obj->objects, value, polygons_triangle_count(&obj->polygons));
     if (text_is(keyword, "g"))
-        return objects_begin_group(&obj->objects, value, obj->polygons.indices.count / 3);
+        return objects_begin_group(&obj->objects, value, polygons_triangle_count(&obj->polygons));
     if (text_is(keyword, "s"))
         return read_smoothing_group(obj, value);
     if (text_equal(keyword, text_of("#MRGB")))
         return read_polypaint(obj, value);
 
     if (text_is(keyword, "usemtl")) {
-        obj->material_name = value;
+        TRY(name_set(&obj->material_name, value));
         obj->material = NO_INDEX;
     } else if (text_is(keyword, "p") || text_is(keyword, "l") || text_is(keyword, "curv")) {
         obj->polygons.skipped_points_or_lines = true;
@@ -254,63 +279,78 @@ static ScreeResult read_statement(Obj *obj, Text keyword) {
         obj->has_free_form = true;
     } else if (*keyword.at != '#' && !text_starts_with(keyword, "\xEF\xBB\xBF#")) {
         return skip_statement(obj, keyword);
-    } else if (!obj->polygons.points.count) {
+    } else if (!point_count(obj)) {
         text_check_comment((Text){keyword.at, value.end}, obj->logger, &obj->has_warned_of_offset);
     }
     return SCREE_OK;
 }
 
-static ScreeResult store_colors(Obj *obj) {
+static ScreeResult finish_colors(Obj *obj) {
     Polygons *polygons = &obj->polygons;
-    size_t count = polygons->mesh->vertex_count;
     TRY(apply_polypaint(obj));
-    if (!obj->colors.count)
+    if (!obj->colors.size)
         return SCREE_OK;
-    TRY(pad_colors(obj, count));
-    TRY(ALLOCATE(polygons->mesh->colors, count));
-    color_range_narrow(obj->colors, (const ColorType[]){COLOR_REAL, COLOR_REAL, COLOR_REAL, COLOR_REAL},
-                       polygons->mesh->colors);
-    for (size_t i = 0; i < count; i++) {
-        if (obj->colors.items[i].rgba[0] != INFINITY)
-            continue;
-        if (!polygons->lacks_color)
-            TRY(ALLOCATE(polygons->lacks_color, count));
-        polygons->lacks_color[i] = true;
-    }
+    TRY(pad_colors(obj, point_count(obj)));
+    vertex_rows_add_fields(&polygons->color_rows, VERTEX_RED, 4, SCALAR_FLOAT32);
+    TRY(polygons_finish_table(&obj->colors, sizeof(FileColor), &polygons->color_rows.table));
+    ColorSurvey survey;
+    TRY(vertex_rows_survey_colors(&polygons->color_rows, polygons->request, &survey));
+    polygons->vertex_colors = color_range_infer(&survey, (ColorType[]){COLOR_REAL, COLOR_REAL, COLOR_REAL, COLOR_REAL});
     return SCREE_OK;
 }
 
-static ScreeResult read_file(Obj *obj, const ReadRequest *request, SceneDescription *description) {
-    TRY(text_open(request->file, &obj->rest));
-    obj->material_name = (Text){obj->rest.at, obj->rest.at};
-    while (text_skip_space(&obj->rest)) {
-        Text keyword = text_word(&obj->rest);
-        ScreeResult result = read_statement(obj, keyword);
+static ScreeResult read_statements(Obj *obj) {
+    Window *window = &obj->window;
+    TRY(tape_append(&obj->uvs, &(Uv){0}, sizeof(Uv)));
+    TRY(tape_append(&obj->normals, &(Vec3){0}, sizeof(Vec3)));
+    TRY(window_begin_text(window));
+    for (;;) {
+        TRY(window_hold_next_line(window));
+        if (!text_length(window->rest))
+            return SCREE_OK;
+        uint64_t offset = window_offset(window);
+        ScreeResult result = read_statement(obj, text_word(&window->rest));
         if (result != SCREE_OK)
-            return text_prefix_line_number(request->file, keyword.at, result);
+            return window_prefix_line_number(window, offset, result);
     }
+}
+
+static ScreeResult read_file(Obj *obj, const ReadRequest *request, Source *source) {
     Polygons *polygons = &obj->polygons;
-    if (obj->has_free_form && !polygons->indices.count)
+    TRY(polygons_open(request, source, polygons));
+    polygons->first_index = 1;
+    polygons->is_capture = true;
+    TRY(window_open(request, &obj->window));
+    TRY(read_statements(obj));
+    if (obj->has_free_form && !polygons_triangle_count(polygons))
         return FAIL(SCREE_ERROR_UNSUPPORTED, "no triangles, only free-form surfaces; export them as a mesh");
     if (obj->has_free_form)
         log_warning(request->logger, "skipped free-form surfaces");
-    TRY(polygons_count_points(polygons));
-    TRY(store_colors(obj));
-    return polygons->indices.count ? mtl_read(request, &obj->mtl, polygons, description) : SCREE_OK;
+    vertex_rows_add_fields(&polygons->vertices, VERTEX_X, 3, SCALAR_FLOAT64);
+    TRY(polygons_finish_table(&obj->points, sizeof(DVec3), &polygons->vertices.table));
+    TRY(polygons_finish_table(&obj->uvs, sizeof(Uv), &polygons->tables[CORNER_UV]));
+    TRY(polygons_finish_table(&obj->normals, sizeof(Vec3), &polygons->tables[CORNER_NORMAL]));
+    TRY(finish_colors(obj));
+    TRY(polygons_end(polygons));
+    return polygons_triangle_count(polygons) ? mtl_read(&obj->mtl, polygons) : SCREE_OK;
 }
 
-ScreeResult obj_read(const ReadRequest *request, Source *source, bool *skipped_points_or_lines) {
+ScreeResult obj_read(const ReadRequest *request, Source *source, Defects *defects) {
     Obj obj = {.logger = request->logger,
                .material = NO_INDEX,
-               .polygons.first_index = 1,
-               .objects.tree = &source->description.names};
-    TRY(source_add_lone_mesh(source, &obj.polygons.mesh));
-    ScreeResult result = read_file(&obj, request, &source->description);
-    result = objects_close(&obj.objects, result, obj.polygons.indices.count / 3);
+               .objects = {.tree = &source->description.names, .workspace = request->workspace}};
+    Tape *tapes[] = {&obj.points, &obj.uvs, &obj.normals, &obj.colors, &obj.polypaint};
+    for (size_t i = 0; i < COUNT_OF(tapes); i++)
+        tapes[i]->spill = request->workspace->scratch;
+    ScreeResult result = read_file(&obj, request, source);
+    result = objects_close(&obj.objects, result, polygons_triangle_count(&obj.polygons));
+    window_free(&obj.window);
     names_free(&obj.mtl.libraries);
     names_free(&obj.mtl.materials);
-    free(obj.colors.items);
-    free(obj.polypaint.items);
+    free(obj.material_name.items);
     free(obj.joined.items);
-    return polygons_close(&obj.polygons, result, &source->description, skipped_points_or_lines);
+    result = polygons_close(&obj.polygons, result, defects);
+    for (size_t i = 0; i < COUNT_OF(tapes); i++)
+        tape_free(tapes[i]);
+    return result;
 }

@@ -2,14 +2,16 @@
 #ifndef SCREE_IMPORT_OBJECTS_H
 #define SCREE_IMPORT_OBJECTS_H
 
+#include "base/workspace.h"
 #include "import/names.h"
 
-/* Set `tree` and leave the rest zero. A part is made only once it has a triangle, since exporters open groups around
- * vertices too. The names that are passed in must stay valid until the end. */
+/* Set the first two and leave the rest zero. A part is made only once it has a triangle, since exporters open groups
+ * around vertices too. */
 typedef struct Objects {
     PartTree *tree;
-    uint32_t first_triangle; /* the first that is not yet assigned to a part or skipped */
-    Text object, group;
+    const Workspace *workspace; /* whose limit the tree must keep to */
+    uint32_t first_triangle;    /* the first that is not yet assigned to a part or skipped */
+    Name object, group;
     bool is_in_object, object_has_part;
     uint32_t first_group_part; /* the object's own part comes just before */
     Names groups;              /* of this object, in the order of their parts */

@@ -2,38 +2,31 @@
 #ifndef SCREE_IMPORT_PLY_COLORS_H
 #define SCREE_IMPORT_PLY_COLORS_H
 
-#include "import/color_range.h"
 #include "import/ply_rows.h"
 #include "import/polygons.h"
 
-/* The colours of one element, kept as they are until their range is known. */
-typedef struct PlyPalette {
-    const PlyElement *element; /* NULL if none gives them */
-    FileColors colors;
-} PlyPalette;
-
 typedef struct PlyColors {
-    Polygons *polygons;
-    PlyPalette vertices, faces, materials;
+    const PlyElement *vertices, *faces, *materials; /* the first of each kind that gives colours, or NULL */
     const PlyElement *material_user; /* whose `material_index` applies; NULL if vertices or faces have colours */
-    size_t material_count;
-    Array(double) vertex_materials;
-    bool has_byte_vertices; /* vertex colours are bytes, and go straight into the mesh */
-    bool skips_faces;       /* face colours are skipped, since vertex colours win */
+    FileColors palette;              /* an unused colour, and then those of the materials */
+    Blob palette_blob;               /* points to it */
 } PlyColors;
 
-PlyColors ply_colors_make(const PlyHeader *header, Polygons *polygons);
+PlyColors ply_colors_make(const PlyHeader *header);
 
-/* Call these before an element's rows, and then for each of them. */
-ScreeResult ply_colors_begin(PlyColors *colors, const PlyElement *element);
-ScreeResult ply_colors_add_vertex(PlyColors *colors, const PlyElement *element, const PlyRows *rows, size_t row);
-ScreeResult ply_colors_add_material(PlyColors *colors, const PlyElement *element, const PlyRows *rows);
+/* The colour in a row of an element that has them. A list holds three or four values for the whole row, or for each of
+ * its corners. */
+ScreeResult ply_colors_get(const PlyElement *element, const PlyRows *rows, size_t corner, FileColor *out);
 
-/* Gives the corners in the polygons' `face` their colours. */
-ScreeResult ply_colors_add_face(PlyColors *colors, const PlyElement *element, const PlyRows *rows);
+/* A PlyRowUser's function for materials, whose user is the PlyColors. */
+ScreeResult ply_colors_add_material(void *user, const PlyElement *element, const PlyRows *rows);
 
-/* Fills in the polygons' table of colours. Vertex colours win over face colours, unless they are a placeholder. */
-ScreeResult ply_colors_finish(PlyColors *colors, const ScreeLogger *logger);
+/* Gives the corners in `faces->face` their colours. */
+ScreeResult ply_colors_add_face(const PlyColors *colors, const PlyElement *element, const PlyRows *rows, Faces *faces);
+
+/* After polygons_end, sets the polygons' colour ranges. Vertex colours win over face colours, unless they are a
+ * placeholder. */
+ScreeResult ply_colors_finish(PlyColors *colors, Polygons *polygons);
 
 void ply_colors_free(PlyColors *colors);
 

@@ -3,18 +3,26 @@
 #include "import/ply_names.h"
 #include "import/polygons.h"
 
-static ScreeResult parse_type(Text word, PlyType *out) {
+static ScreeResult parse_type(Text word, ScalarType *out) {
     static const char *const names[][2] = {
-        [PLY_INT8] = {"char", "int8"},        [PLY_UINT8] = {"uchar", "uint8"},
-        [PLY_INT16] = {"short", "int16"},     [PLY_UINT16] = {"ushort", "uint16"},
-        [PLY_INT32] = {"int", "int32"},       [PLY_UINT32] = {"uint", "uint32"},
-        [PLY_INT64] = {"int64", "int64"},     [PLY_UINT64] = {"uint64", "uint64"},
-        [PLY_FLOAT32] = {"float", "float32"}, [PLY_FLOAT64] = {"double", "float64"},
+        [SCALAR_INT8] = {"char", "int8"},        [SCALAR_UINT8] = {"uchar", "uint8"},
+        [SCALAR_INT16] = {"short", "int16"},     [SCALAR_UINT16] = {"ushort", "uint16"},
+        [SCALAR_INT32] = {"int", "int32"},       [SCALAR_UINT32] = {"uint", "uint32"},
+        [SCALAR_INT64] = {"int64", "int64"},     [SCALAR_UINT64] = {"uint64", "uint64"},
+        [SCALAR_FLOAT32] = {"float", "float32"}, [SCALAR_FLOAT64] = {"double", "float64"},
     };
-    for (*out = PLY_INT8; *out <= PLY_FLOAT64; (*out)++)
+    for (*out = SCALAR_INT8; *out <= SCALAR_FLOAT64; (*out)++)
         if (text_is(word, names[*out][0]) || text_is(word, names[*out][1]))
             return SCREE_OK;
     return FAIL(SCREE_ERROR_FORMAT, "unknown property type '%.*s'", TEXT_QUOTE(word));
+}
+
+static ScreeResult keep_name(PlyHeader *header, Text name, Text *out) {
+    out->at = arena_copy(&header->arena, name.at, text_length(name));
+    if (!out->at)
+        return SCREE_ERROR_MEMORY;
+    out->end = out->at + text_length(name);
+    return SCREE_OK;
 }
 
 static ScreeResult parse_property(PlyHeader *header, Text line) {
@@ -28,7 +36,7 @@ static ScreeResult parse_property(PlyHeader *header, Text line) {
         word = text_word(&line);
     }
     TRY(parse_type(word, &property.type));
-    property.name = text_word(&line);
+    TRY(keep_name(header, text_word(&line), &property.name));
     return ARRAY_PUSH(element->properties, property);
 }
 
@@ -41,6 +49,7 @@ static ScreeResult parse_element(PlyHeader *header, Text line) {
     if (count > POLYGONS_MAX_VERTICES)
         return FAIL(SCREE_ERROR_LIMIT, "element '%.*s' claims %.0f rows; the limit is %d", TEXT_QUOTE(name), count,
                     POLYGONS_MAX_VERTICES);
+    TRY(keep_name(header, name, &name));
     return ARRAY_PUSH(header->elements, (PlyElement){.name = name, .row_count = (size_t)count});
 }
 
@@ -79,8 +88,10 @@ static ScreeResult parse_line(PlyHeader *header, Text keyword, Text line) {
         return parse_property(header, line);
     Text second = text_word(&line);
     bool names_texture = text_is(second, "texturefile") || text_is(second, "texturefile:");
-    if (names_texture && is_comment(keyword))
-        return ARRAY_PUSH(header->texture_names, text_trim(line));
+    if (names_texture && is_comment(keyword)) {
+        TRY(keep_name(header, text_trim(line), &line));
+        return ARRAY_PUSH(header->texture_names, line);
+    }
     bool is_corrupt =
         !text_is_ascii(keyword) && (names_texture || text_is(second, "element") || text_is(second, "property"));
     if (is_corrupt || hides_keyword(keyword) || (text_find(second, "texturefile") && !text_is_ascii(second)))
@@ -88,16 +99,16 @@ static ScreeResult parse_line(PlyHeader *header, Text keyword, Text line) {
     return SCREE_OK;
 }
 
-static ScreeResult check_body_size(const PlyHeader *header) {
+static ScreeResult check_body_size(const PlyHeader *header, uint64_t body_bytes) {
     /* A number in text takes a digit and a space, except the last. */
     bool is_text = header->format == PLY_TEXT;
-    size_t bytes_left = text_length(header->body) + is_text;
+    uint64_t bytes_left = body_bytes + is_text;
     for (size_t i = 0; i < header->elements.count; i++) {
         const PlyElement *element = &header->elements.items[i];
         size_t row_bytes = 0;
         for (size_t p = 0; p < element->properties.count; p++) {
             PlyProperty property = element->properties.items[p];
-            row_bytes += is_text ? 2 : ply_type_bytes(property.count_type ? property.count_type : property.type);
+            row_bytes += is_text ? 2 : scalar_bytes(property.count_type ? property.count_type : property.type);
         }
         if (row_bytes && element->row_count > bytes_left / row_bytes)
             return FAIL(SCREE_ERROR_FORMAT, "the file is cut short: it has no room for %zu rows of '%.*s'",
@@ -107,38 +118,45 @@ static ScreeResult check_body_size(const PlyHeader *header) {
     return SCREE_OK;
 }
 
-ScreeResult ply_header_read(MappedFile file, const ScreeLogger *logger, PlyHeader *header) {
-    Text text;
-    TRY(text_open(file, &text));
-    Text magic = text_word(&text);
-    if (!text_is(magic, "ply"))
-        return FAIL(SCREE_ERROR_FORMAT, "not a PLY file: it does not begin with 'ply'%s", text_ascii_note(magic));
+/* Reads up to the end of the line with "end_header". */
+static ScreeResult read_lines(Window *window, PlyHeader *header) {
     bool has_warned_of_offset = false;
-    bool ends_lines_with_cr = text_length(text) >= 2 && text.at[0] == '\r' && !text_is_line_end(text.at[1]);
-    for (Text keyword = text_word(&text); !text_is(keyword, "end_header"); keyword = text_word(&text)) {
-        Text line = text_line(&text);
-        if (!text_length(text))
+    for (;;) {
+        TRY(window_hold_next_line(window));
+        uint64_t offset = window_offset(window);
+        Text keyword = text_word(&window->rest), line = text_line(&window->rest), whole = {keyword.at, line.end};
+        if (text_is(keyword, "end_header"))
+            return SCREE_OK;
+        if (!window_left(window))
             return FAIL(SCREE_ERROR_FORMAT, "the file is cut short: its header has no 'end_header'");
         ScreeResult result = parse_line(header, keyword, line);
-        if (result != SCREE_OK && !text_is_ascii((Text){keyword.at, line.end}))
-            result = FAIL(result, "the header line '%.*s' has stray non-ASCII bytes",
-                          TEXT_QUOTE(((Text){keyword.at, line.end})));
-        if (result != SCREE_OK)
-            return text_prefix_line_number(file, keyword.at, result);
+        if (result != SCREE_OK && !text_is_ascii(whole))
+            result = FAIL(result, "the header line '%.*s' has stray non-ASCII bytes", TEXT_QUOTE(whole));
+        TRY(window_prefix_line_number(window, offset, result));
         if (is_comment(keyword))
-            text_check_comment(line, logger, &has_warned_of_offset);
+            text_check_comment(line, window->request->logger, &has_warned_of_offset);
     }
+}
+
+ScreeResult ply_header_read(Window *window, PlyHeader *header) {
+    Text *text = &window->rest;
+    TRY(window_begin_text(window));
+    Text magic = text_word(text);
+    if (!text_is(magic, "ply"))
+        return FAIL(SCREE_ERROR_FORMAT, "not a PLY file: it does not begin with 'ply'%s", text_ascii_note(magic));
+    bool ends_lines_with_cr = text_length(*text) >= 2 && text->at[0] == '\r' && !text_is_line_end(text->at[1]);
+    TRY(read_lines(window, header));
     if (!header->format)
         return FAIL(SCREE_ERROR_FORMAT, "the header has no 'format' line");
 
     /* Exactly one line ending, since binary rows may begin with the same bytes. */
-    text_line(&text);
-    if (text_length(text) >= 2 && !ends_lines_with_cr && memcmp(text.at, "\r\n", 2) == 0)
-        text.at++;
-    header->body = (Text){text.at + (text.at < text.end), text.end};
+    TRY(window_hold(window, 2));
+    if (text_length(*text) >= 2 && !ends_lines_with_cr && memcmp(text->at, "\r\n", 2) == 0)
+        text->at++;
+    text->at += text->at < text->end;
     for (size_t i = 0; i < header->elements.count; i++)
-        TRY(ply_names_resolve(&header->elements.items[i], header->format, logger));
-    return check_body_size(header);
+        TRY(ply_names_resolve(&header->elements.items[i], header->format, window->request->logger));
+    return check_body_size(header, window_left(window));
 }
 
 void ply_header_free(PlyHeader *header) {
@@ -146,4 +164,5 @@ void ply_header_free(PlyHeader *header) {
         free(header->elements.items[i].properties.items);
     free(header->elements.items);
     free(header->texture_names.items);
+    arena_free(&header->arena);
 }

@@ -2,8 +2,8 @@
 #ifndef SCREE_IMPORT_PLY_HEADER_H
 #define SCREE_IMPORT_PLY_HEADER_H
 
-#include "base/memory.h"
-#include "import/text.h"
+#include "import/scalar.h"
+#include "import/window.h"
 
 typedef enum PlyFormat {
     PLY_NO_FORMAT,
@@ -11,20 +11,6 @@ typedef enum PlyFormat {
     PLY_LITTLE_ENDIAN,
     PLY_BIG_ENDIAN,
 } PlyFormat;
-
-typedef enum PlyType {
-    PLY_NO_TYPE,
-    PLY_INT8,
-    PLY_UINT8,
-    PLY_INT16,
-    PLY_UINT16,
-    PLY_INT32,
-    PLY_UINT32,
-    PLY_INT64,
-    PLY_UINT64,
-    PLY_FLOAT32,
-    PLY_FLOAT64,
-} PlyType;
 
 /* What a property's name means. */
 typedef enum PlyRole {
@@ -62,8 +48,8 @@ typedef enum PlyKind {
 
 typedef struct PlyProperty {
     Text name;
-    PlyType type;
-    PlyType count_type; /* of a list */
+    ScalarType type;
+    ScalarType count_type; /* of a list */
     PlyRole role;
 } PlyProperty;
 
@@ -72,28 +58,24 @@ typedef struct PlyElement {
     PlyKind kind;
     size_t row_count;
     Array(PlyProperty) properties;
-    PlyType role_types[PLY_ROLE_COUNT]; /* PLY_NO_TYPE for the roles that it lacks */
+    ScalarType role_types[PLY_ROLE_COUNT]; /* SCALAR_NONE for the roles that it lacks */
 } PlyElement;
 
 typedef struct PlyHeader {
     PlyFormat format;
     Array(PlyElement) elements;
     Array(Text) texture_names;
-    Text body;
+    Arena arena; /* for the names */
 } PlyHeader;
 
-static inline size_t ply_type_bytes(PlyType type) {
-    static const uint8_t bytes[] = {0, 1, 1, 2, 2, 4, 4, 8, 8, 4, 8};
-    return bytes[type];
-}
-
 static inline bool ply_has_colors(const PlyElement *element) {
-    const PlyType *types = element->role_types;
+    const ScalarType *types = element->role_types;
     return types[PLY_RED] || types[PLY_COLOR_LIST] || types[PLY_PACKED_COLOR];
 }
 
-/* Refuses row counts that the file is too short for. Free the header on failure too. */
-ScreeResult ply_header_read(MappedFile file, const ScreeLogger *logger, PlyHeader *header);
+/* Leaves the window at the first row. Refuses row counts that the file is too short for. Free the header on failure
+ * too. */
+ScreeResult ply_header_read(Window *window, PlyHeader *header);
 void ply_header_free(PlyHeader *header);
 
 #endif

@@ -82,19 +82,19 @@ static ScreeResult check_stray_bytes(Text name, bool is_element) {
 static PlyProperty *find_property(const PlyElement *element, const char *name, PlyRole role) {
     for (size_t i = 0; i < element->properties.count; i++) {
         PlyProperty *property = &element->properties.items[i];
-        if (text_is(property->name, name) && (property->count_type != PLY_NO_TYPE) == (role >= PLY_INDEX_LIST))
+        if (text_is(property->name, name) && (property->count_type != SCALAR_NONE) == (role >= PLY_INDEX_LIST))
             return property;
     }
     return NULL;
 }
 
-/* The type to read a property as, or PLY_NO_TYPE if it cannot have that role. Colours are unsigned whatever the header
+/* The type to read a property as, or SCALAR_NONE if it cannot have that role. Colours are unsigned whatever the header
  * says, and PCL packs one into the bits of a float. */
-static PlyType type_for(PlyRole role, PlyType type, PlyFormat format) {
+static ScalarType type_for(PlyRole role, ScalarType type, PlyFormat format) {
     if (role == PLY_PACKED_COLOR)
-        return ply_type_bytes(type) == 4 && (type != PLY_FLOAT32 || format != PLY_TEXT) ? PLY_UINT32 : PLY_NO_TYPE;
+        return scalar_bytes(type) == 4 && (type != SCALAR_FLOAT32 || format != PLY_TEXT) ? SCALAR_UINT32 : SCALAR_NONE;
     bool is_color = (role >= PLY_RED && role <= PLY_ALPHA) || role == PLY_COLOR_LIST;
-    return is_color && type == PLY_INT8 ? PLY_UINT8 : is_color && type == PLY_INT16 ? PLY_UINT16 : type;
+    return is_color && type == SCALAR_INT8 ? SCALAR_UINT8 : is_color && type == SCALAR_INT16 ? SCALAR_UINT16 : type;
 }
 
 /* "a" is alpha only with colours named r, g and b; otherwise it is some scalar field. */
@@ -129,7 +129,7 @@ static bool suggests_uvs(Text name) {
 }
 
 static void warn_of_properties(const PlyElement *element, const ScreeLogger *logger) {
-    const PlyType *roles = element->role_types;
+    const ScalarType *roles = element->role_types;
     bool has_uvs = roles[PLY_UV_LIST] || (element->kind == PLY_VERTICES && roles[PLY_U]);
     for (size_t i = 0; i < element->properties.count; i++) {
         PlyProperty property = element->properties.items[i];

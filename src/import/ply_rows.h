@@ -9,19 +9,23 @@ typedef Array(double) PlyList;
 /* Set the first two and leave the rest zero. */
 typedef struct PlyRows {
     PlyFormat format;
-    Text rest;
+    Window window;
     double values[PLY_ROLE_COUNT]; /* the last row's single values, by role */
     PlyList indices, uvs, colors;  /* and its lists */
 } PlyRows;
 
-/* Called for each row once it is decoded. */
-typedef ScreeResult PlyRowUser(void *user, const PlyElement *element, size_t row);
+/* Either function may be NULL. */
+typedef struct PlyRowUser {
+    ScreeResult (*use_row)(void *user, const PlyElement *element, const PlyRows *rows);
+    ScreeResult (*use_index)(void *user, double index); /* takes the list of indices in place of `indices` */
+    void *user;
+} PlyRowUser;
 
-/* Reads an element's rows from `first_row` on. `use` may be NULL. */
-ScreeResult ply_rows_read(PlyRows *rows, const PlyElement *element, size_t first_row, PlyRowUser *use, void *user);
+/* Reads `count` rows of an element. Messages count them from the first. */
+ScreeResult ply_rows_read(PlyRows *rows, const PlyElement *element, size_t count, const PlyRowUser *user);
 
 /* Refuses a file that goes on after its last element, as its header's counts are then wrong. */
-ScreeResult ply_rows_check_end(PlyRows *rows, const ScreeLogger *logger);
+ScreeResult ply_rows_check_end(PlyRows *rows);
 
 void ply_rows_free(PlyRows *rows);
 

@@ -3,29 +3,40 @@
 #define SCREE_IMPORT_READER_H
 
 #include "base/file.h"
-#include "import/source.h"
+#include "import/cleanup.h"
+
+/* All zero but for `progress`. */
+typedef struct ReadProgress {
+    ScreeProgress progress;
+    _Atomic uint64_t bytes;
+    atomic_bool is_reporting; /* stays set once the read is cancelled */
+} ReadProgress;
 
 /* Readers leave the path out of errors and warnings; source_read adds it. */
 typedef struct ReadRequest {
     const char *path; /* locates referenced files, which are opened only through companion.h */
     const char *root; /* the folder that they must lie in; NULL for the model's */
-    MappedFile file;  /* not empty */
+    FileReader *file; /* not empty */
+    Workspace *workspace;
+    ReadProgress *progress;
     const ScreeLogger *logger;
     ScreeFileWatcher files;
-    ScreeFileProvider provider;   /* open the model with file_reader_open_from */
+    ScreeFileProvider provider;
     const SourceWatcher *watcher; /* may be NULL */
 } ReadRequest;
 
-/* Each adds to an empty source, which the caller frees on failure too. The caller then checks vertex indices, drops
- * degenerate and non-finite triangles, repairs attributes, sets source_triangle_count, and refuses a file without
- * triangles, naming skipped points and lines as the cause if `skipped_points_or_lines` was set. */
-ScreeResult gltf_read(const ReadRequest *request, Source *source, bool *skipped_points_or_lines);
-ScreeResult ply_read(const ReadRequest *request, Source *source, bool *skipped_points_or_lines);
-ScreeResult obj_read(const ReadRequest *request, Source *source, bool *skipped_points_or_lines);
-ScreeResult stl_read(const ReadRequest *request, Source *source, bool *skipped_points_or_lines);
+/* Counts bytes of work, and now and then gives the caller a chance to cancel. Safe on any thread. */
+ScreeResult reader_advance(const ReadRequest *request, uint64_t bytes);
+
+/* Each adds to an empty source, which the caller frees on failure too. Static meshes are left as chunks, made by
+ * cleanup_store. The caller cleans the others, and reports the defects of all. */
+ScreeResult gltf_read(const ReadRequest *request, Source *source, Defects *defects);
+ScreeResult ply_read(const ReadRequest *request, Source *source, Defects *defects);
+ScreeResult obj_read(const ReadRequest *request, Source *source, Defects *defects);
+ScreeResult stl_read(const ReadRequest *request, Source *source, Defects *defects);
 
 /* Gives an empty source one empty mesh and one instance of it. */
-ScreeResult source_add_lone_mesh(Source *source, PlainMesh **out);
+ScreeResult source_add_lone_mesh(Source *source);
 
 /* Makes the base colour white, so that vertex colours or a texture show unmodified. */
 static inline void material_whiten(AssetMaterial *material) {

@@ -1,14 +1,20 @@
 #include "import/source.h"
 
-#include "import/cleanup.h"
 #include "import/reader.h"
 
 #include <stdio.h>
 #include <string.h>
 
+/* Without a workspace everything ends up in memory, so this bounds only what reading takes beside. */
+#define DEFAULT_WORKING_BYTES ((uint64_t)512 << 20)
+
+enum {
+    PROGRESS_INTERVAL_BYTES = 4 << 20
+};
+
 typedef struct Reader {
     const char *extension;
-    ScreeResult (*read)(const ReadRequest *request, Source *source, bool *skipped_points_or_lines);
+    ScreeResult (*read)(const ReadRequest *request, Source *source, Defects *defects);
 } Reader;
 
 static const Reader readers[] = {
@@ -34,73 +40,90 @@ static ScreeResult find_reader(const char *path, const Reader **out) {
     return FAIL(SCREE_ERROR_UNSUPPORTED, "unknown kind of file; models are read from %s", known);
 }
 
-static bool has_colors(const Source *source) {
-    for (size_t i = 0; i < source->meshes.count; i++)
-        if (source->meshes.items[i].colors)
-            return true;
-    for (size_t i = 0; i < source->description.materials.count; i++)
-        if (source->description.materials.items[i].maps[MAP_BASE_COLOR].image != NO_INDEX)
-            return true;
-    return false;
-}
-
-static ScreeResult map_model(ReadRequest *request) {
-    if (!request->provider.open)
-        return file_map(request->path, &request->file);
-    FileReader *reader = NULL;
-    TRY(file_reader_open_from(request->provider, request->path, &reader));
-    ScreeResult result = file_reader_map(reader, &request->file);
-    file_reader_close(reader);
-    return result;
+ScreeResult reader_advance(const ReadRequest *request, uint64_t bytes) {
+    ReadProgress *state = request->progress;
+    if (!state->progress.report)
+        return SCREE_OK;
+    uint64_t before = atomic_fetch_add(&state->bytes, bytes);
+    if (before % PROGRESS_INTERVAL_BYTES + bytes < PROGRESS_INTERVAL_BYTES ||
+        atomic_exchange(&state->is_reporting, true))
+        return SCREE_OK;
+    if (!state->progress.report(state->progress.user, 0))
+        return FAIL(SCREE_ERROR_CANCELLED, "cooking was cancelled");
+    state->is_reporting = false;
+    return SCREE_OK;
 }
 
 static ScreeResult read_file(ReadRequest *request, Source *source) {
     const Reader *reader = NULL;
-    bool skipped_points_or_lines = false;
-    TRY(map_model(request));
+    Defects defects = {0};
+    TRY(file_reader_open_from(request->provider, request->path, &request->file));
     TRY(find_reader(request->path, &reader));
-    if (!request->file.size)
+    if (!file_reader_size(request->file))
         return FAIL(SCREE_ERROR_FORMAT, "the file is empty");
-    TRY(reader->read(request, source, &skipped_points_or_lines));
+    TRY(reader->read(request, source, &defects));
     TRY(part_tree_link(&source->description.names));
-    source->description.has_captured_colors =
-        (reader->read == obj_read || reader->read == ply_read) && has_colors(source);
-    return cleanup_source(source, skipped_points_or_lines, request->logger);
+    return cleanup_source(source, &defects, request->logger);
+}
+
+/* Leaves the source without chunks or a workspace. */
+static ScreeResult load_all_meshes(Source *source) {
+    for (size_t i = 0; i < source->meshes.count; i++) {
+        TRY(source_load_mesh(source, i));
+        chunks_free(source->workspace->scratch, &source->chunks.items[i]);
+        PlainMesh *mesh = &source->meshes.items[i];
+        if (mesh->triangle_count == mesh->source_triangle_count) {
+            free(mesh->face_ids);
+            mesh->face_ids = NULL;
+        }
+    }
+    free(source->chunks.items);
+    memset(&source->chunks, 0, sizeof source->chunks);
+    source->workspace = NULL;
+    return SCREE_OK;
+}
+
+static ScreeResult read_into_memory(ReadRequest *request, const ScreeCookDesc *desc, Source *source) {
+    request->workspace->working_bytes = DEFAULT_WORKING_BYTES;
+    TRY(jobs_share_or_create(desc->jobs, desc->threads, &request->workspace->jobs));
+    TRY(spill_create("", UINT64_MAX, &request->workspace->scratch));
+    TRY(read_file(request, source));
+    return load_all_meshes(source);
 }
 
 ScreeResult source_read_watched(const char *path, const ScreeCookDesc *desc, const SourceWatcher *watcher,
                                 Workspace *workspace, Source *out) {
-    *out = (Source){0};
+    Workspace own = {0};
+    *out = (Source){.workspace = workspace ? workspace : &own};
     ReadRequest request = {.path = path,
                            .root = desc->root,
+                           .workspace = out->workspace,
+                           .progress = &(ReadProgress){.progress = desc->progress},
                            .logger = &desc->logger,
                            .files = desc->files,
                            .provider = desc->provider,
                            .watcher = watcher};
-    ScreeResult result = read_file(&request, out);
-    file_unmap(&request.file);
-    if (result == SCREE_OK && workspace)
-        result = source_spill(out, workspace);
+    ScreeResult result = workspace ? read_file(&request, out) : read_into_memory(&request, desc, out);
+    file_reader_close(request.file);
     if (result != SCREE_OK)
         source_free(out);
+    workspace_free(&own);
     return result;
 }
 
 ScreeResult source_read(const char *path, const ScreeLogger *logger, Source *out) {
-    ScreeCookDesc desc = {.logger = {log_with_path, &(PathLogger){path, logger}}};
+    ScreeCookDesc desc = {.threads = 1, .logger = {log_with_path, &(PathLogger){path, logger}}};
     ScreeResult result = source_read_watched(path, &desc, NULL, NULL, out);
     if (result != SCREE_OK)
         error_prefix("%s", path);
     return result;
 }
 
-ScreeResult source_add_lone_mesh(Source *source, PlainMesh **out) {
+ScreeResult source_add_lone_mesh(Source *source) {
     AssetInstance instance = {
         .transform = scree_transform_compose(NULL, NULL, NULL), .node = NO_INDEX, .skin = NO_INDEX};
     TRY(ARRAY_PUSH(source->description.instances, instance));
-    TRY(ARRAY_PUSH(source->meshes, (PlainMesh){0}));
-    *out = source->meshes.items;
-    return SCREE_OK;
+    return ARRAY_PUSH(source->meshes, (PlainMesh){0});
 }
 
 /* NULL for NULL. A failure is left in `result`. */
@@ -143,11 +166,10 @@ static ScreeResult fill_from_mesh(const ScreeMeshDesc *desc, const ScreeMaterial
         material.factors = *factors;
     else if (desc->colors)
         material_whiten(&material);
-    PlainMesh *mesh = NULL;
     TRY(ARRAY_PUSH(source->description.materials, material));
-    TRY(source_add_lone_mesh(source, &mesh));
-    TRY(copy_mesh(desc, mesh));
-    return cleanup_source(source, false, logger);
+    TRY(source_add_lone_mesh(source));
+    TRY(copy_mesh(desc, source->meshes.items));
+    return cleanup_source(source, &(Defects){0}, logger);
 }
 
 ScreeResult source_from_mesh(const ScreeMeshDesc *mesh, const ScreeMaterialDesc *material, const ScreeLogger *logger,

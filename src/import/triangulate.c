@@ -1,6 +1,6 @@
 #include "import/triangulate.h"
 
-/* The budget of point-in-triangle tests, so that a small file cannot take long. */
+/* The budget of point-in-triangle tests. */
 enum {
     STEPS_PER_FILE = 200000000,
     STEPS_PER_CORNER = 1000
@@ -60,13 +60,12 @@ static bool is_ear(Triangulator *triangulator, uint32_t tip) {
 
 static ScreeResult clip_ears(Triangulator *triangulator, uint32_t *indices, uint32_t corner_count) {
     RingCorner *ring = triangulator->ring.items;
-    uint64_t step_limit = STEPS_PER_FILE + STEPS_PER_CORNER * triangulator->corners_seen;
+    TriangulationBudget *budget = triangulator->budget;
+    uint64_t step_limit = STEPS_PER_FILE + STEPS_PER_CORNER * budget->corner_count, steps_before = budget->steps_taken;
+    triangulator->steps_taken = 0;
     uint32_t tip = 1;
     uint32_t misses = 0;
-    for (uint32_t left = corner_count; left >= 3;) {
-        if (triangulator->steps_taken > step_limit)
-            return FAIL(SCREE_ERROR_LIMIT, "a concave face with %u corners is too intricate; export it as triangles",
-                        corner_count);
+    for (uint32_t left = corner_count; left >= 3 && steps_before + triangulator->steps_taken <= step_limit;) {
         RingCorner corner = ring[tip];
         /* A self-intersecting outline may have no ear; after a full loop without one, any corner is clipped. */
         if (misses++ < left && !is_ear(triangulator, tip)) {
@@ -82,13 +81,15 @@ static ScreeResult clip_ears(Triangulator *triangulator, uint32_t *indices, uint
         misses = 0;
         left--;
     }
+    if ((budget->steps_taken += triangulator->steps_taken) > step_limit)
+        return FAIL(SCREE_ERROR_LIMIT, "a concave face with %u corners is too intricate; export it as triangles",
+                    corner_count);
     return SCREE_OK;
 }
 
 ScreeResult triangulate_fan(Triangulator *triangulator, const Vec3 *positions, uint32_t *indices,
                             uint32_t corner_count) {
     size_t index_count = (size_t)(corner_count - 2) * 3;
-    triangulator->corners_seen += corner_count;
     if (corner_count == 4 &&
         dvec3_dot(triangle_normal(positions, indices), triangle_normal(positions, &indices[3])) > 0)
         return SCREE_OK; /* by far the commonest case */

@@ -11,10 +11,17 @@ typedef struct RingCorner {
     uint32_t vertex, previous, next;
 } RingCorner;
 
-/* What the polygons of one file share. All zero to begin with; release it with free(ring.items). */
+/* Bounds the work on one file's polygons, so that a small file cannot take long. Threads share it. */
+typedef struct TriangulationBudget {
+    uint64_t corner_count; /* of all the polygons */
+    _Atomic uint64_t steps_taken;
+} TriangulationBudget;
+
+/* One for each thread. Set `budget` and leave the rest zero; release it with free(ring.items). */
 typedef struct Triangulator {
+    TriangulationBudget *budget;
     Array(RingCorner) ring;
-    uint64_t corners_seen, steps_taken;
+    uint64_t steps_taken; /* for the current polygon */
 } Triangulator;
 
 /* `indices` holds a polygon as a fan around its first corner. If the polygon is concave, rewrites them as just as many

@@ -3,7 +3,7 @@
 #ifndef SCREE_IMPORT_UDIM_H
 #define SCREE_IMPORT_UDIM_H
 
-#include "import/polygons.h"
+#include "import/faces.h"
 #include "import/text.h"
 
 /* From 0, with v upwards as in the file. */

@@ -17,6 +17,7 @@ enum {
 
 REPLACES(file_map);
 REPLACES(file_reader_open);
+REPLACES(file_reader_open_from);
 REPLACES(file_unmap);
 REPLACES(path_kind);
 REPLACES(path_match_case);
@@ -36,6 +37,10 @@ ScreeResult __wrap_file_reader_open(const char *path, FileReader **out) {
     if (!file.start)
         return FAIL(SCREE_ERROR_IO, "cannot open: it is not in the bundle");
     return file_reader_from_input(&(ScreeInput){.bytes = file.start, .size_bytes = file.size}, out);
+}
+
+ScreeResult __wrap_file_reader_open_from(ScreeFileProvider provider, const char *path, FileReader **out) {
+    return __wrap_file_reader_open(path, out);
 }
 
 void __wrap_file_unmap(MappedFile *file) {

@@ -100,7 +100,7 @@ Source draft_finish(Draft *draft) {
         draft_end_mesh(draft, (DVec3){0});
     Source source = draft->source;
     *draft = (Draft){0};
-    assert_ok(cleanup_source(&source, false, NULL));
+    assert_ok(cleanup_source(&source, &(Defects){0}, NULL));
     return source;
 }
 

@@ -5,8 +5,8 @@ find_package(meshoptimizer CONFIG REQUIRED)
 
 target_sources(scree_import PRIVATE
     accessor.c animation.c budget.c buffer.c container.c extensions.c fields.c gltf.c
-    material.c mesh.c meshopt.c node.c primitive.c scene.c schema.c semantics.c skin.c
-    texture.c uri.c vertex.c ../json.cpp)
+    corners.c deformed.c material.c memory.c mesh.c meshopt.c node.c primitive.c scene.c schema.c semantics.c skin.c
+    static_meshes.c texture.c uri.c vertex.c ../json.cpp)
 target_include_directories(scree_import SYSTEM PRIVATE ${RAPIDJSON_INCLUDE_DIR})
 target_link_libraries(scree_import PRIVATE meshoptimizer::meshoptimizer)
 

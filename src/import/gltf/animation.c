@@ -56,8 +56,9 @@ ScreeResult gltf_mark_animated(Gltf *gltf) {
 static ScreeResult copy_keys(Gltf *gltf, const GltfAccessor *accessor, const float **out) {
     size_t count = (size_t)accessor->count * accessor->width;
     float *values = NULL;
+    TRY(gltf_hold(gltf, count * sizeof *values, "keeping its animations"));
     TRY(ARENA_ALLOCATE(&gltf->source->description.arena, values, count));
-    gltf_floats(accessor, (GltfSelection){.count = accessor->count}, values);
+    gltf_floats(accessor, values);
     *out = values;
     return SCREE_OK;
 }
@@ -80,7 +81,7 @@ static ScreeResult read_sampler(Gltf *gltf, const Json *json, AssetChannel *chan
     GltfAccessor times, values;
     TRY(field_choice(json, "interpolation", names, &interpolation));
     TRY(gltf_accessor(gltf, json, "input", 1, &times));
-    TRY(gltf_any_accessor(gltf, json, "output", &values));
+    TRY(gltf_accessor(gltf, json, "output", 0, &values));
     channel->interpolation = (Interpolation)interpolation;
     channel->key_count = times.count;
     uint64_t value_count = (uint64_t)values.count * values.width;

@@ -145,9 +145,9 @@ static ScreeResult charge_each(Gltf *gltf, const char *kind, const Json *list,
 }
 
 ScreeResult gltf_check_claims(Gltf *gltf) {
-    size_t file_bytes = gltf->request->file.size;
+    uint64_t file_bytes = file_reader_size(gltf->request->file);
     for (size_t i = 0; i < gltf->files.count; i++)
-        file_bytes += gltf->files.items[i].size;
+        file_bytes += file_reader_size(gltf->files.items[i]);
     gltf->budget_bytes = BUDGET_MIB * 0x1p20 + BUDGET_PER_FILE_BYTE * (double)file_bytes;
 
     TRY(charge_each(gltf, "buffer view", gltf->json.views, charge_view)); /* first: measuring Draco reads a view */

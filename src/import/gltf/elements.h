@@ -14,10 +14,10 @@ typedef enum GltfComponent {
     GLTF_FLOAT = 5126,
 } GltfComponent;
 
-/* A bounds-checked accessor, decompressed and with sparse values applied. All zero means none. */
+/* All zero means none. */
 typedef struct GltfAccessor {
     const uint8_t *bytes; /* of any alignment */
-    size_t stride;        /* 0 when every element is zero */
+    size_t stride;        /* the size of an element, or 0 when all are zero */
     uint32_t count;
     uint32_t width; /* components in an element */
     GltfComponent component;

@@ -82,13 +82,19 @@ static ScreeResult read_all(Gltf *gltf) {
     return gltf_read_animations(gltf);
 }
 
-ScreeResult gltf_read(const ReadRequest *request, Source *source, bool *skipped_points_or_lines) {
-    Gltf gltf = {.request = request, .source = source};
+ScreeResult gltf_read(const ReadRequest *request, Source *source, Defects *defects) {
+    Gltf gltf = {.request = request, .source = source, .defects = defects};
     ScreeResult result = read_all(&gltf);
-    *skipped_points_or_lines = gltf.skipped_points_or_lines;
+    for (size_t i = 0; i < source->description.images.count; i++)
+        if (source->description.images.items[i].file)
+            file_reader_park(source->description.images.items[i].file);
+    for (size_t i = 0; i < gltf.tapes.count; i++)
+        tape_free(&gltf.tapes.items[i]);
+    free(gltf.tapes.items);
+    gatherer_free(&gltf.gatherer);
     for (size_t i = 0; i < gltf.files.count; i++)
-        file_unmap(&gltf.files.items[i]);
-    free(gltf.files.items);
+        file_reader_close(gltf.files.items[i]);
+    free((void *)gltf.files.items);
     free(gltf.nodes.items);
     names_free(&gltf.warnings);
     names_free(&gltf.file_identities);

@@ -2,18 +2,14 @@
 #ifndef SCREE_IMPORT_GLTF_GLTF_H
 #define SCREE_IMPORT_GLTF_GLTF_H
 
+#include "import/gather.h"
 #include "import/gltf/fields.h"
 #include "import/names.h"
-#include "import/reader.h"
-
-typedef struct GltfBytes {
-    const uint8_t *bytes;
-    size_t size;
-} GltfBytes;
 
 typedef struct GltfView {
-    GltfBytes data;
-    size_t stride;      /* 0 when tightly packed */
+    Extent data;
+    size_t stride; /* 0 when tightly packed */
+    bool is_loaded;
     bool is_unreadable; /* loading failed; other images in the view do not retry */
 } GltfView;
 
@@ -49,10 +45,14 @@ typedef struct GltfNode {
 typedef struct Gltf {
     const ReadRequest *request;
     Source *source;
-    bool skipped_points_or_lines;
+    Defects *defects;
     bool has_restarts;      /* KHR_mesh_primitive_restart is in use */
     bool requires_pointers; /* KHR_animation_pointer is required */
     double budget_bytes;    /* what is left; see budget.c */
+    uint64_t held_bytes;    /* of the working memory; see memory.c */
+    bool lacks_memory;      /* the user's limit refused a step */
+    Gatherer gatherer;      /* for reads on the calling thread */
+    Array(Tape) tapes;      /* what was decoded or rewritten */
     Arena arena;            /* for temporary data, freed when the read ends */
     Names warnings;         /* already logged */
 
@@ -61,14 +61,14 @@ typedef struct Gltf {
         const Json *accessors, *animations, *buffers, *cameras, *images, *lights, *materials, *meshes, *samplers,
             *scenes, *skins, *textures, *views;
     } json;
-    GltfBytes binary_chunk;
-    Array(MappedFile) files;
-    Names file_identities; /* one for each of `files` */
+    Extent binary_chunk;
+    Array(FileReader *) files; /* of buffers */
+    Names file_identities;     /* one for each of `files` */
 
     /* Each of these is parallel to the file's list of that kind. */
-    GltfBytes *buffers;
+    Extent *buffers;
     GltfView *views;                     /* filled on first use */
-    struct GltfAccessor *accessors;      /* filled on first use */
+    struct GltfKnownAccessor *accessors; /* filled on first use */
     struct GltfImage *images, *textures; /* filled on first use */
     GltfMaterial *materials;
     GltfMesh *meshes;
@@ -121,9 +121,9 @@ static inline bool gltf_is_affine(double x, double y, double z, double w) {
 #define GLTF_NOT_AFFINE "does not end in the row 0, 0, 0, 1; glTF lists a matrix column by column"
 
 /* uri.c: the bytes of the owner's "uri", which holds data or names a file beside the model. They are valid until the
- * read ends, and a file has one address under all its names. */
+ * read ends, and a file has one reader under all its names. */
 bool gltf_uri_is_data(const char *uri);
-ScreeResult gltf_uri_load(Gltf *gltf, const Json *owner, GltfBytes *out);
+ScreeResult gltf_uri_load(Gltf *gltf, const Json *owner, Extent *out);
 ScreeResult gltf_uri_open(Gltf *gltf, const Json *owner, FileReader **out); /* not for a data URI */
 ScreeResult gltf_uri_mention_all(Gltf *gltf);                               /* unused ones too; see companion_mention */
 
@@ -136,9 +136,23 @@ ScreeResult gltf_view(Gltf *gltf, const Json *owner, GltfView *out); /* of the o
 ScreeResult gltf_check_claims(Gltf *gltf);
 ScreeResult gltf_spend(Gltf *gltf, double bytes);
 
+/* memory.c: these keep what cannot be streamed within the user's limit. `what` is as for workspace_require. The first
+ * is for memory that is kept until the read ends, and the second for a step that frees it again. */
+ScreeResult gltf_hold(Gltf *gltf, uint64_t bytes, const char *what);
+ScreeResult gltf_borrow(Gltf *gltf, double bytes, const char *what);
+
+/* memory.c: borrows a heap block and reads the extent into it. Free it on failure too. */
+ScreeResult gltf_load(Gltf *gltf, Extent extent, const char *what, uint8_t **out);
+
+/* memory.c: an empty tape that lasts until the read ends. The pointer is valid until the next is made. */
+ScreeResult gltf_add_tape(Gltf *gltf, Tape **out);
+
+/* memory.c: moves records to a tape. */
+ScreeResult gltf_spill(Gltf *gltf, const void *bytes, size_t size, uint32_t record_bytes, Table *out);
+
 /* meshopt.c: decompresses the buffer view that `extension` describes and `packed` holds. */
 const Json *gltf_meshopt_extension(const Json *object);
-ScreeResult gltf_meshopt_decode(Gltf *gltf, const Json *extension, GltfBytes packed, GltfBytes *out);
+ScreeResult gltf_meshopt_decode(Gltf *gltf, const Json *extension, Extent packed, Extent *out);
 
 /* texture.c: leaves map->image NO_INDEX, with a warning, if the texture cannot be used. map->uv_set is the file's. */
 ScreeResult gltf_prepare_images(Gltf *gltf);

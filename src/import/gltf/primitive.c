@@ -12,6 +12,8 @@ typedef struct Keys {
 
 #ifdef SCREE_HAS_DRACO
 
+static const char decoding_draco[] = "decoding its Draco data";
+
 ScreeResult gltf_primitive_measure(Gltf *gltf, const Json *primitive, DracoSize *out) {
     *out = (DracoSize){0};
     const Json *extension = field_extension(primitive, DRACO);
@@ -19,48 +21,79 @@ ScreeResult gltf_primitive_measure(Gltf *gltf, const Json *primitive, DracoSize 
         return SCREE_OK;
     GltfView view;
     TRY(gltf_view(gltf, extension, &view));
-    return draco_measure(view.data.bytes, view.data.size, out);
-}
-
-static ScreeResult allocate_elements(Arena *arena, uint32_t count, GltfAccessor *accessor, uint8_t **bytes) {
-    accessor->count = count;
-    accessor->stride = gltf_element_bytes(accessor);
-    TRY(ARENA_ALLOCATE(arena, *bytes, count * accessor->stride));
-    accessor->bytes = *bytes;
-    return SCREE_OK;
-}
-
-static ScreeResult copy_draco(const DracoMesh *draco, const Json *ids, const Keys *keys, Arena *arena, GltfRun *run,
-                              GltfAccessor *indices) {
     uint8_t *bytes = NULL;
-    *indices = (GltfAccessor){.width = 1, .component = GLTF_UINT32};
-    TRY(allocate_elements(arena, draco_corner_count(draco), indices, &bytes));
-    draco_copy_corners(draco, bytes);
+    ScreeResult result = gltf_load(gltf, view.data, decoding_draco, &bytes);
+    if (result == SCREE_OK)
+        result = draco_measure(bytes, view.data.size, out);
+    free(bytes);
+    return result;
+}
+
+typedef struct Decoding {
+    Gltf *gltf;
+    uint8_t *packed;
+    DracoSize size;
+    DracoMesh *mesh;
+    ByteArray elements;
+} Decoding;
+
+/* Replaces an accessor by one of the same type for the first `count` of the decoding's elements. */
+static ScreeResult spill_elements(const Decoding *decoding, uint32_t count, const GltfTable **accessor) {
+    GltfTable *copy = arena_copy(&decoding->gltf->arena, *accessor, sizeof *copy);
+    if (!copy)
+        return SCREE_ERROR_MEMORY;
+    *accessor = copy;
+    uint32_t size = copy->table.record_bytes;
+    return gltf_spill(decoding->gltf, decoding->elements.items, (size_t)count * size, size, &copy->table);
+}
+
+static ScreeResult copy_draco(Decoding *decoding, const Json *ids, const Keys *keys, GltfRun *run,
+                              const GltfTable **indices) {
+    uint32_t corner_count = draco_corner_count(decoding->mesh), count = draco_vertex_count(decoding->mesh);
+    TRY(ARRAY_RESERVE(decoding->elements, corner_count * sizeof(uint32_t)));
+    draco_copy_corners(decoding->mesh, decoding->elements.items);
+    *indices = &gltf_index_type;
+    TRY(spill_elements(decoding, corner_count, indices));
     for (int i = 0; i < GLTF_ATTRIBUTE_COUNT; i++) {
-        GltfAccessor *accessor = &run->attributes[i];
+        const GltfTable *accessor = run->attributes[i];
         uint32_t id = 0;
         TRY(field_index(ids, keys->of[i], NO_INDEX, &id));
-        if (!accessor->bytes || id == NO_INDEX)
+        if (!accessor || id == NO_INDEX)
             continue;
-        TRY(allocate_elements(arena, draco_vertex_count(draco), accessor, &bytes));
-        if (!draco_copy_attribute(draco, id, accessor, bytes))
+        TRY(ARRAY_RESERVE(decoding->elements, (size_t)count * accessor->table.record_bytes));
+        GltfAccessor layout = {.count = count, .width = accessor->width, .component = accessor->component};
+        if (!draco_copy_attribute(decoding->mesh, id, &layout, decoding->elements.items))
             return FAIL(SCREE_ERROR_FORMAT, "its Draco data has no %s that fits the accessor", keys->of[i]);
+        TRY(spill_elements(decoding, count, &run->attributes[i]));
     }
     return SCREE_OK;
 }
 
-static ScreeResult spend_on_draco(void *gltf, double bytes) {
-    return gltf_spend(gltf, bytes);
+/* The decoder holds attributes both quantized and as they are, beside the tables that predict them. */
+static ScreeResult spend_on_draco(void *user, double attribute_bytes) {
+    const Decoding *decoding = user;
+    TRY(gltf_spend(decoding->gltf, attribute_bytes));
+    return gltf_borrow(decoding->gltf, 2 * decoding->size.decoder_bytes + 3 * attribute_bytes, decoding_draco);
 }
 
-static ScreeResult decode_draco(Gltf *gltf, const Json *extension, const Keys *keys, Arena *arena, GltfRun *run,
-                                GltfAccessor *indices) {
+static ScreeResult decode_view(Decoding *decoding, const Json *extension) {
     GltfView view;
-    TRY(gltf_view(gltf, extension, &view));
-    DracoMesh *draco = NULL;
-    TRY(draco_decode(view.data.bytes, view.data.size, (DracoBudget){spend_on_draco, gltf}, &draco));
-    ScreeResult result = copy_draco(draco, field_get(extension, "attributes"), keys, arena, run, indices);
-    draco_free(draco);
+    TRY(gltf_view(decoding->gltf, extension, &view));
+    TRY(gltf_load(decoding->gltf, view.data, decoding_draco, &decoding->packed));
+    TRY(draco_measure(decoding->packed, view.data.size, &decoding->size));
+    TRY(spend_on_draco(decoding, 0));
+    return draco_decode(decoding->packed, view.data.size, (DracoBudget){spend_on_draco, decoding}, &decoding->mesh);
+}
+
+static ScreeResult decode_draco(Gltf *gltf, const Json *extension, const Keys *keys, GltfRun *run,
+                                const GltfTable **indices) {
+    Decoding decoding = {.gltf = gltf};
+    ScreeResult result = decode_view(&decoding, extension);
+    if (result == SCREE_OK)
+        result = copy_draco(&decoding, field_get(extension, "attributes"), keys, run, indices);
+    draco_free(decoding.mesh);
+    free(decoding.packed);
+    free(decoding.elements.items);
     return result;
 }
 
@@ -76,10 +109,10 @@ ScreeResult gltf_primitive_measure(Gltf *gltf, const Json *primitive, DracoSize 
     return SCREE_OK;
 }
 
-static ScreeResult decode_draco(Gltf *gltf, const Json *extension, const Keys *keys, Arena *arena, GltfRun *run,
-                                GltfAccessor *indices) {
-    (void)gltf, (void)extension, (void)keys, (void)arena, (void)indices;
-    bool has_uncompressed_copy = run->attributes[GLTF_POSITION].stride != 0;
+static ScreeResult decode_draco(Gltf *gltf, const Json *extension, const Keys *keys, GltfRun *run,
+                                const GltfTable **indices) {
+    (void)gltf, (void)extension, (void)keys, (void)indices;
+    bool has_uncompressed_copy = run->attributes[GLTF_POSITION]->table.stride != 0;
     return has_uncompressed_copy ? SCREE_OK
                                  : FAIL(SCREE_ERROR_UNSUPPORTED, "this build lacks Draco, which " DRACO " needs");
 }
@@ -91,18 +124,18 @@ bool gltf_primitive_is_decoded(const Json *primitive) {
 
 #endif
 
-static ScreeResult check_accessors(const Keys *keys, const GltfRun *run, const GltfAccessor *indices) {
-    uint32_t count = run->attributes[GLTF_POSITION].count;
+static ScreeResult check_accessors(const Keys *keys, const GltfRun *run, const GltfTable *indices) {
+    uint32_t count = gltf_run_length(run);
     for (int i = 0; i < GLTF_ATTRIBUTE_COUNT; i++)
-        if (run->attributes[i].bytes && run->attributes[i].count != count)
+        if (run->attributes[i] && run->attributes[i]->table.count != count)
             return FAIL(SCREE_ERROR_FORMAT, "%s has %u elements, but POSITION has %u", keys->of[i],
-                        run->attributes[i].count, count);
+                        run->attributes[i]->table.count, count);
     for (int i = GLTF_JOINTS0; i < GLTF_ATTRIBUTE_COUNT; i++) {
         int partner = (i - GLTF_JOINTS0) % 2 ? i - 1 : i + 1;
-        if (run->attributes[i].bytes && !run->attributes[partner].bytes)
+        if (run->attributes[i] && !run->attributes[partner])
             return FAIL(SCREE_ERROR_FORMAT, "it has %s but no %s", keys->of[i], keys->of[partner]);
     }
-    if (indices->bytes && !gltf_holds_indices(indices))
+    if (indices && !gltf_is_unsigned(indices->component))
         return FAIL(SCREE_ERROR_FORMAT, "its indices are not unsigned integers");
     return SCREE_OK;
 }
@@ -123,25 +156,23 @@ static ScreeResult choose_keys(Gltf *gltf, const Json *primitive, Keys *keys) {
     return SCREE_OK;
 }
 
-ScreeResult gltf_primitive_accessors(Gltf *gltf, const Json *primitive, Arena *arena, GltfRun *run,
-                                     GltfAccessor *indices) {
+ScreeResult gltf_primitive_accessors(Gltf *gltf, const Json *primitive, GltfRun *run, const GltfTable **indices) {
     static const uint32_t widths[GLTF_COLOR] = {3, 3, 4, 2, 2};
     const Json *attributes = field_get(primitive, "attributes");
     Keys keys;
     TRY(choose_keys(gltf, primitive, &keys));
     for (int i = 0; i < GLTF_ATTRIBUTE_COUNT; i++) {
-        TRY(gltf_any_accessor(gltf, attributes, keys.of[i], &run->attributes[i]));
-        uint32_t width = i < GLTF_COLOR ? widths[i] : 4;
-        bool lacks_alpha = i == GLTF_COLOR && run->attributes[i].width == 3;
-        TRY(gltf_accessor(gltf, attributes, keys.of[i], lacks_alpha ? 3 : width, &run->attributes[i]));
+        TRY(gltf_find_accessor(gltf, attributes, keys.of[i], 0, &run->attributes[i]));
+        bool lacks_alpha = i == GLTF_COLOR && run->attributes[i] && run->attributes[i]->width == 3;
+        if (run->attributes[i] && !lacks_alpha)
+            TRY(gltf_find_accessor(gltf, attributes, keys.of[i], i < GLTF_COLOR ? widths[i] : 4, &run->attributes[i]));
     }
-    TRY(gltf_accessor(gltf, primitive, "indices", 1, indices));
+    TRY(gltf_find_accessor(gltf, primitive, "indices", 1, indices));
     TRY(field_list(primitive, "targets", &run->targets));
     const Json *draco = field_extension(primitive, DRACO);
     if (draco)
-        TRY(decode_draco(gltf, draco, &keys, arena, run, indices));
-    run->attributes[GLTF_COLOR].normalized = true; /* integer colours are normalized, whatever the flag says */
-    if (!run->attributes[GLTF_NORMAL].bytes)       /* glTF 2.0, "Meshes": ignore tangents without normals */
-        run->attributes[GLTF_TANGENT] = (GltfAccessor){0};
-    return check_accessors(&keys, run, indices);
+        TRY(decode_draco(gltf, draco, &keys, run, indices));
+    if (!run->attributes[GLTF_NORMAL]) /* glTF 2.0, "Meshes": ignore tangents without normals */
+        run->attributes[GLTF_TANGENT] = NULL;
+    return check_accessors(&keys, run, *indices);
 }

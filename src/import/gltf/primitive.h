@@ -1,4 +1,4 @@
-/* The primitives of one mesh, while they are merged into a PlainMesh. */
+/* The primitives of one mesh, and the steps that make it of them. */
 #ifndef SCREE_IMPORT_GLTF_PRIMITIVE_H
 #define SCREE_IMPORT_GLTF_PRIMITIVE_H
 
@@ -30,21 +30,41 @@ typedef enum GltfAttribute {
 
 extern const char *const gltf_attribute_names[GLTF_ATTRIBUTE_COUNT];
 
-/* Consecutive vertices of the mesh, which come from one set of accessors. Primitives with the same set share a run. */
+#define GLTF_MAX_TRIANGLES (UINT32_MAX / 3) /* in a mesh */
+
+/* Vertices that come from one set of accessors. Primitives of a mesh that have the same set share a run. */
 typedef struct GltfRun {
-    GltfAccessor attributes[GLTF_ATTRIBUTE_COUNT]; /* those present have equal counts */
+    const GltfTable *attributes[GLTF_ATTRIBUTE_COUNT]; /* NULL if absent; the others have equal counts */
     const Json *targets;
-    uint32_t corner_count; /* of all its primitives */
-    uint32_t *elements;    /* the accessor elements in use, ascending; set only if there are fewer corners */
-    uint32_t first_vertex, vertex_count;
 } GltfRun;
+
+static inline uint32_t gltf_run_length(const GltfRun *run) {
+    return run->attributes[GLTF_POSITION]->table.count;
+}
+
+/* One that has triangles. */
+typedef struct GltfPrimitive {
+    size_t number; /* in the file */
+    const GltfRun *run;
+    const GltfTable *indices; /* may be NULL */
+    uint64_t mode;
+    MeshPart part;
+} GltfPrimitive;
+
+/* A mesh before its data is read. */
+typedef struct GltfMeshPlan {
+    GltfPrimitive *primitives;
+    GltfRun *runs;
+    uint32_t primitive_count, run_count;
+    bool has[GLTF_ATTRIBUTE_COUNT]; /* in some run */
+    bool is_deformed;               /* by joints or morph targets */
+} GltfMeshPlan;
 
 /* The sizes that the primitive's Draco stream declares; all zero without one. */
 ScreeResult gltf_primitive_measure(Gltf *gltf, const Json *primitive, DracoSize *out);
 
-/* Finds the accessors of a primitive's vertices and indices. What Draco decodes goes into `arena`. */
-ScreeResult gltf_primitive_accessors(Gltf *gltf, const Json *primitive, Arena *arena, GltfRun *run,
-                                     GltfAccessor *indices);
+/* Finds the accessors of a primitive's vertices and indices. What Draco decodes goes to tapes. */
+ScreeResult gltf_primitive_accessors(Gltf *gltf, const Json *primitive, GltfRun *run, const GltfTable **indices);
 
 /* Whether the primitive's indices come from a Draco stream, which holds a list of triangles whatever its "mode". */
 bool gltf_primitive_is_decoded(const Json *primitive);
@@ -56,7 +76,28 @@ ScreeResult gltf_check_semantics(Gltf *gltf, const Json *attributes);
 /* semantics.c: the name of a UV set or of the colour among a morph target's attributes, or NULL. */
 const char *gltf_surface_semantic(const Json *target);
 
-/* Copies a run into the mesh, whose vertex and morph counts are set. Adds arrays as they are first needed. */
-ScreeResult gltf_copy_vertices(Gltf *gltf, const GltfRun *run, PlainMesh *mesh);
+/* corners.c: KHR_mesh_primitive_restart, where the largest index of its type starts a new strip or fan. Makes them all
+ * one list of triangles. */
+ScreeResult gltf_split_at_restarts(Gltf *gltf, GltfPrimitive *primitive);
+
+/* corners.c: gives three checked vertex indices for each of `count` triangles of the primitive, from `first` on. */
+ScreeResult gltf_read_corners(Gatherer *gatherer, const GltfPrimitive *primitive, uint32_t first, uint32_t count,
+                              uint32_t *out);
+
+/* vertex.c: the size of one of the attributes up to the colour, in a PlainMesh. */
+size_t gltf_attribute_bytes(GltfAttribute attribute);
+
+/* vertex.c: gives the mesh an array for such an attribute. */
+void gltf_set_array(PlainMesh *mesh, GltfAttribute attribute, void *items);
+
+/* vertex.c: writes it for the selected vertices of a run, with a neutral value if the run lacks it. Writes nothing if
+ * the gatherer defers. */
+ScreeResult gltf_gather_attribute(Gatherer *gatherer, const GltfRun *run, GltfAttribute attribute, void *out);
+
+/* deformed.c: reads a mesh into memory. Its triangle and morph counts are set. */
+ScreeResult gltf_read_deformed(Gltf *gltf, const GltfMeshPlan *plan, PlainMesh *mesh);
+
+/* static_meshes.c: makes the chunks of all other meshes. There is a plan for each mesh. */
+ScreeResult gltf_read_static_meshes(Gltf *gltf, const GltfMeshPlan *plans);
 
 #endif

@@ -55,6 +55,7 @@ static ScreeResult add_instances(Gltf *gltf, const GltfNode *node, const ScreeTr
             return FAIL(SCREE_ERROR_FORMAT, "its instancing attributes differ in length: %u and %u", parts[i].count,
                         count);
     SceneDescription *description = &gltf->source->description;
+    TRY(gltf_hold(gltf, count * sizeof(AssetInstance), "placing its instances"));
     TRY(ARRAY_RESERVE(description->instances, description->instances.count + count));
     for (uint32_t i = 0; i < count; i++) {
         double values[3][4];

@@ -35,8 +35,8 @@ static bool names_file(const Json *json) {
     return *uri && !gltf_uri_is_data(uri);
 }
 
-/* The caller closes out->file. */
-static ScreeResult locate_image(Gltf *gltf, const Json *json, AssetImage *out) {
+/* The caller closes out->file. If there is none, the image is in `decoded`. */
+static ScreeResult locate_image(Gltf *gltf, const Json *json, AssetImage *out, Extent *decoded) {
     if (names_file(json)) {
         FileReader *file = NULL;
         TRY(gltf_uri_open(gltf, json, &file));
@@ -45,12 +45,24 @@ static ScreeResult locate_image(Gltf *gltf, const Json *json, AssetImage *out) {
     }
     GltfView view;
     TRY(*field_text(json, "uri") ? gltf_uri_load(gltf, json, &view.data) : gltf_view(gltf, json, &view));
-    *out = (AssetImage){.bytes = view.data.bytes, .size = view.data.size};
+    *out = (AssetImage){.size = view.data.size, .offset = view.data.offset};
+    if (view.data.file)
+        out->file = file_reader_retain(view.data.file);
+    else
+        *decoded = view.data;
     return SCREE_OK;
 }
 
-static ScreeResult add_image(Gltf *gltf, const Json *json, AssetImage image, uint32_t *asset_image) {
+static ScreeResult add_image(Gltf *gltf, const Json *json, AssetImage image, Extent decoded, uint32_t *asset_image) {
     const char *name = field_text(json, names_file(json) ? "uri" : "name");
+    SceneDescription *description = &gltf->source->description;
+    if (!image.file) {
+        uint8_t *bytes = NULL;
+        TRY(gltf_hold(gltf, image.size, "keeping its embedded images"));
+        TRY(ARENA_ALLOCATE(&description->arena, bytes, image.size));
+        TRY(extent_read(&decoded, 0, bytes, image.size));
+        image = (AssetImage){.bytes = bytes, .size = image.size};
+    }
     ScreeResult result = image_measure(&image, &(ImageInfo){0});
     if (result == SCREE_ERROR_UNSUPPORTED) { /* one warning for all images of its kind */
         gltf_warn(gltf, "%s; flat colours stand in for them", scree_error_message());
@@ -59,29 +71,29 @@ static ScreeResult add_image(Gltf *gltf, const Json *json, AssetImage image, uin
     if (result != SCREE_OK && names_file(json))
         error_prefix("%s", name);
     TRY(result);
-    SceneDescription *description = &gltf->source->description;
     image.name = arena_string(&description->arena, name);
-    if (!image.file)
-        image.bytes = arena_copy(&description->arena, image.bytes, image.size);
-    if (!image.name || (!image.file && !image.bytes))
+    if (!image.name)
         return SCREE_ERROR_MEMORY;
     *asset_image = (uint32_t)description->images.count;
     TRY(ARRAY_PUSH(description->images, image));
     if (image.file)
-        file_reader_park(file_reader_retain(image.file));
+        file_reader_retain(image.file);
+    if (names_file(json)) /* buffers stay open until their meshes are read */
+        file_reader_park(image.file);
     return SCREE_OK;
 }
 
 /* Images with the same file or buffer view become one. */
-static ScreeResult add_unless_known(Gltf *gltf, const Json *json, AssetImage image, uint32_t *asset_image) {
-    uint64_t place[4] = {(uintptr_t)image.bytes, image.size};
-    bool has_place = !image.file || file_reader_identify(image.file, &place[2]);
+static ScreeResult add_unless_known(Gltf *gltf, const Json *json, AssetImage image, Extent decoded,
+                                    uint32_t *asset_image) {
+    uint64_t place[4] = {image.offset, image.size, image.file ? (uintptr_t)image.file : (uintptr_t)decoded.blocks};
+    bool has_place = !names_file(json) || file_reader_identify(image.file, &place[2]);
     uint32_t index = 0;
     TRY(names_add(&gltf->image_keys, has_place ? gltf_key(place, sizeof place) : text_of(field_text(json, "uri")),
                   &index));
     if (index == gltf->asset_images.count) {
         TRY(ARRAY_PUSH(gltf->asset_images, NO_INDEX));
-        TRY(add_image(gltf, json, image, &gltf->asset_images.items[index]));
+        TRY(add_image(gltf, json, image, decoded, &gltf->asset_images.items[index]));
     }
     *asset_image = gltf->asset_images.items[index];
     return SCREE_OK;
@@ -89,8 +101,9 @@ static ScreeResult add_unless_known(Gltf *gltf, const Json *json, AssetImage ima
 
 static ScreeResult find_image(Gltf *gltf, const Json *json, uint32_t *asset_image) {
     AssetImage image;
-    TRY(locate_image(gltf, json, &image));
-    ScreeResult result = add_unless_known(gltf, json, image, asset_image);
+    Extent decoded = {0};
+    TRY(locate_image(gltf, json, &image, &decoded));
+    ScreeResult result = add_unless_known(gltf, json, image, decoded, asset_image);
     file_reader_close(image.file);
     return result;
 }
@@ -105,7 +118,7 @@ static ScreeResult use_image(Gltf *gltf, const Json *owner, uint32_t *asset_imag
     if (!image->was_tried) {
         *image = (GltfImage){true, NO_INDEX};
         ScreeResult result = find_image(gltf, json_at(gltf->json.images, index), &image->asset_image);
-        if (result == SCREE_ERROR_MEMORY)
+        if (result == SCREE_ERROR_MEMORY || result == SCREE_ERROR_CANCELLED || gltf->lacks_memory)
             return result;
         if (result != SCREE_OK)
             gltf_warn(gltf, "image %u is left out: %s", index, scree_error_message());

@@ -5,17 +5,25 @@
 
 #include <string.h>
 
+enum {
+    MAX_OPEN_BUFFERS = 16 /* the files of any others are opened for each read */
+};
+
 bool gltf_uri_is_data(const char *uri) {
     return strncmp(uri, "data:", 5) == 0;
 }
 
-static ScreeResult decode_base64(Arena *arena, const char *text, GltfBytes *out) {
+static ScreeResult decode_base64(Gltf *gltf, const char *text, Extent *out) {
     static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
     uint8_t value_plus_one[256] = {0};
     for (uint8_t i = 0; i < 64; i++)
         value_plus_one[(uint8_t)digits[i]] = i + 1;
     uint8_t *bytes = NULL;
-    TRY(ARENA_ALLOCATE(arena, bytes, strlen(text) / 4 * 3 + 2));
+    Blob *blob = NULL;
+    size_t capacity = strlen(text) / 4 * 3 + 2;
+    TRY(gltf_hold(gltf, capacity, "decoding its data URI"));
+    TRY(ARENA_ALLOCATE(&gltf->arena, bytes, capacity));
+    TRY(ARENA_ALLOCATE(&gltf->arena, blob, 1));
     size_t size = 0;
     for (uint32_t bits = 0, bit_count = 0; *text; text++) {
         uint32_t digit = value_plus_one[(uint8_t)*text];
@@ -30,7 +38,8 @@ static ScreeResult decode_base64(Arena *arena, const char *text, GltfBytes *out)
             bytes[size++] = (uint8_t)(bits >> bit_count);
         }
     }
-    *out = (GltfBytes){bytes, size};
+    *blob = (Blob){.bytes = bytes, .size = size};
+    *out = extent_of_blob(NULL, blob);
     return SCREE_OK;
 }
 
@@ -51,17 +60,19 @@ static void decode_path(const char *uri, char *path) {
     *path = 0;
 }
 
-/* Takes ownership of `file`, unless the same file is already mapped. */
-static ScreeResult keep_file(Gltf *gltf, MappedFile *file, GltfBytes *out) {
-    const uint64_t identity[] = {file->volume, file->number, file->size, file->number ? 0 : gltf->files.count};
+/* Adds a reference to `file`, unless the same file is already open. */
+static ScreeResult keep_file(Gltf *gltf, FileReader *file, Extent *out) {
+    uint64_t identity[3] = {0};
+    if (!file_reader_identify(file, identity))
+        identity[2] = gltf->files.count + 1;
     uint32_t index = 0;
     TRY(ARRAY_RESERVE(gltf->files, gltf->files.count + 1));
     TRY(names_add(&gltf->file_identities, gltf_key(identity, sizeof identity), &index));
-    if (index == gltf->files.count) {
-        gltf->files.items[gltf->files.count++] = *file;
-        *file = (MappedFile){0};
-    }
-    *out = (GltfBytes){gltf->files.items[index].bytes, gltf->files.items[index].size};
+    if (index == gltf->files.count)
+        gltf->files.items[gltf->files.count++] = file_reader_retain(file);
+    if (index >= MAX_OPEN_BUFFERS)
+        file_reader_park(file);
+    *out = extent_of_file(gltf->files.items[index]);
     return SCREE_OK;
 }
 
@@ -85,17 +96,6 @@ static ScreeResult check_uri(const Json *owner) {
     if (strlen(field_text(owner, "uri")) != json_string_bytes(field_get(owner, "uri")))
         return FAIL(SCREE_ERROR_FORMAT, "its URI has a NUL character");
     return SCREE_OK;
-}
-
-static ScreeResult map_beside(Gltf *gltf, const char *uri, GltfBytes *out) {
-    Text path;
-    bool is_absolute = false;
-    TRY(find_path(gltf, uri, &path, &is_absolute));
-    Companion companion;
-    TRY((is_absolute ? companion_map : companion_map_exactly)(gltf->request, gltf->request->path, path, &companion));
-    ScreeResult result = keep_file(gltf, &companion.file, out);
-    file_unmap(&companion.file);
-    return result;
 }
 
 ScreeResult gltf_uri_open(Gltf *gltf, const Json *owner, FileReader **out) {
@@ -131,16 +131,17 @@ ScreeResult gltf_uri_mention_all(Gltf *gltf) {
     return mention_list(gltf, gltf->json.images);
 }
 
-ScreeResult gltf_uri_load(Gltf *gltf, const Json *owner, GltfBytes *out) {
+ScreeResult gltf_uri_load(Gltf *gltf, const Json *owner, Extent *out) {
     const char *uri = field_text(owner, "uri");
     TRY(check_uri(owner));
     if (gltf_uri_is_data(uri)) {
         const char *marker = strstr(uri, ";base64,");
-        return marker ? decode_base64(&gltf->arena, strchr(marker, ',') + 1, out)
+        return marker ? decode_base64(gltf, strchr(marker, ',') + 1, out)
                       : FAIL(SCREE_ERROR_UNSUPPORTED, "its data URI is not base64");
     }
-    ScreeResult result = map_beside(gltf, uri, out);
-    if (result != SCREE_OK)
-        error_prefix("%.300s", uri);
+    FileReader *file = NULL;
+    TRY(gltf_uri_open(gltf, owner, &file));
+    ScreeResult result = keep_file(gltf, file, out);
+    file_reader_close(file);
     return result;
 }
