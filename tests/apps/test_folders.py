@@ -103,6 +103,8 @@ class Folders(SafetyCase):
         (self.folder / "site/more").symlink_to("../elsewhere")
         self.assert_refused(1, ["info", "site"], "site/more/c.ply", "--root")
         self.assertEqual(self.info("site", "--root=.")["instances"], 4)
+        shutil.rmtree(self.folder / "elsewhere")
+        self.assertIn("site/more: cannot follow it", self.scree("info", "site").stderr)
 
     def test_cooked_files_show_beside_sources(self):
         (self.folder / "cooked").mkdir()

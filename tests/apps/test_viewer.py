@@ -225,6 +225,13 @@ class InWindow(ProgramTest):
         self.desktop.click_close_button(self.window)
         self.assertEqual(self.finish(), [])
 
+    def test_several_files_are_one_scene(self):
+        self.write("sliding wall.gltf", sliding_wall())
+        self.start("wall.ply", "sliding wall.gltf", *LOOK, *FACING, "--path=cpu")
+        self.wait_for_title("^wall.ply and 1 more - Scree$")
+        self.press("space")
+        self.wait_until(lambda: "--time" in self.camera())
+
     def test_threads_are_bounded_but_leave_a_worker(self):
         counts = {}
         for threads in (1, 2, 5):

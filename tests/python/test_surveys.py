@@ -13,6 +13,7 @@ GENERATOR = Path(__file__).parents[2] / "bench/survey.py"
 PROGRAM = Path(scree.__file__).parent / "_native/bin/scree"
 height, colour = (runpy.run_path(str(GENERATOR))[name] for name in ("height", "colour"))
 SIDE = 96  # of an image
+VIEWS = [(60, 3, 1), (200, 60, 2), (200, 60, 8), (2000, 100, 1), (2000, 100, 4)]  # distance, span, error
 UTM = np.array([500_000.0, 0, 4_200_000.0])
 
 
@@ -30,31 +31,37 @@ def folder(tmp_path_factory):
     return path
 
 
-def look_down(renderer, altitude, span, **options):
-    """Draws `span` metres around the corner that all tiles share. Gives the images and each pixel's point."""
-    eye, focal = np.array([100.3, altitude, 99.6]), SIDE * altitude / span
-    pose = np.eye(4)
-    pose[:3, :3] = [[1, 0, 0], [0, 0, 1], [0, -1, 0]]
-    pose[:3, 3] = -pose[:3, :3] @ (UTM + eye)
+def look(renderer, distance, span, turn, **options):
+    """Draws `span` metres around the corner that all tiles share, from 55 degrees up, where a step between two tiles
+    would show. Gives the images, and each pixel's point."""
+    up = np.radians(55)
+    ahead = np.array([np.cos(up) * np.sin(turn), -np.sin(up), np.cos(up) * np.cos(turn)])
+    right = np.array([-np.cos(turn), 0, np.sin(turn)])
+    axes = np.array([right, np.cross(ahead, right), ahead])
+    eye, focal = np.array([100, height(100.0, 100.0), 100]) - distance * ahead, SIDE * distance / span
+    pose = np.vstack([np.column_stack([axes, -axes @ (UTM + eye)]), [0, 0, 0, 1]])
     camera = scree.Cameras(pose, [[focal, 0, SIDE / 2], [0, focal, SIDE / 2], [0, 0, 1]], (SIDE, SIDE))
     images = renderer.render(camera, ("color", "depth", "instance"), **options)
-    depth = np.asarray(images.depth)[0].astype(float)
-    down, right = (np.mgrid[:SIDE, :SIDE] + 0.5 - SIDE / 2) / focal
-    return images, (eye[0] + right * depth, eye[1] - depth, eye[2] + down * depth)
+    v, u = (np.mgrid[:SIDE, :SIDE] + 0.5 - SIDE / 2) / focal
+    points = eye + (np.dstack([u, v, np.ones_like(u)]) * np.asarray(images.depth)[0, ..., None]) @ axes
+    return images, points.transpose(2, 0, 1)
 
 
 def test_tiles_show_the_true_surface_without_cracks(folder):
     renderer = scree.Renderer(scree.Scene(folder, face_ids=False))
-    images, (x, y, z) = look_down(renderer, 60, 20)
-    assert np.abs(y - height(x, z)).max() < 0.5
-    assert np.abs(np.asarray(images.color)[0, ..., :3] - colour(x, z)).mean() < 6
+    images, (x, y, z) = look(renderer, 60, 20, 0.7)
+    assert np.abs(y - height(x, z)).max() < 0.6
+    wrong = np.asarray(images.color)[0, ..., :3] - colour(x, z)
+    without_grain = wrong.reshape(SIDE // 4, 4, SIDE // 4, 4, 3).mean(axis=(1, 3))
+    assert np.abs(without_grain).mean() < 4
     clear = (np.abs(x - 100) > 0.3) & (np.abs(z - 100) > 0.3)
     np.testing.assert_array_equal(np.asarray(images.instance)[0][clear], (2 * (x > 100) + (z > 100))[clear])
 
-    for altitude, span, error in [(60, 2, 1), (200, 60, 2), (1000, 150, 1), (1000, 150, 4)]:
-        images, (x, y, z) = look_down(renderer, altitude, span, error=error)
-        assert np.asarray(images.depth).min() > 0
-        assert np.abs(y - height(x, z)).mean() < 0.2 + error * span / SIDE
+    for distance, span, error in VIEWS:
+        for turn in (0.7, 3.9):
+            images, (x, y, z) = look(renderer, distance, span, turn, error=error)
+            assert np.asarray(images.depth).min() > 0
+            assert np.abs(y - height(x, z)).mean() < 0.2 + error * span / SIDE
 
 
 def test_a_list_cooks_as_the_program_does(folder, tmp_path):

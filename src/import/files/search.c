@@ -8,7 +8,7 @@
 typedef struct Search {
     Arena *arena;
     Names visited; /* resolved folders, so that a loop of links ends */
-    PathList folders, sources, cooked, libraries;
+    PathList folders, sources, cooked, libraries, dangling;
 } Search;
 
 bool path_is_cooked(const char *path) {
@@ -38,13 +38,16 @@ static void sort_from(PathList *list, size_t first) {
 static PathList *list_for(Search *search, const char *path) {
     if (is_hidden(path + path_folder_length(path)))
         return NULL;
-    if (path_kind(path) == PATH_FOLDER)
+    PathKind kind = path_kind(path);
+    if (kind == PATH_FOLDER)
         return &search->folders;
     if (source_has_reader(path))
         return &search->sources;
     if (path_has_extension(path, ".mtl"))
         return &search->libraries;
-    return path_is_cooked(path) ? &search->cooked : NULL;
+    if (path_is_cooked(path))
+        return &search->cooked;
+    return kind == PATH_ABSENT ? &search->dangling : NULL;
 }
 
 static ScreeResult add_entries(Search *search, const FolderListing *listing) {
@@ -106,6 +109,9 @@ static ScreeResult search_tree(Search *search, const char *folder, const ScreeLo
     sort_from(&search->sources, 0);
     sort_from(&search->cooked, 0);
     sort_from(&search->libraries, 0);
+    sort_from(&search->dangling, 0);
+    if (search->dangling.count)
+        log_warning(logger, "%s: cannot follow it, so any tiles behind it are missing", search->dangling.items[0]);
     const PathList *found = search->sources.count ? &search->sources : &search->cooked;
     if (!found->count)
         return FAIL(SCREE_ERROR_IO,
@@ -129,5 +135,6 @@ ScreeResult search_folder(const char *folder, const ScreeLogger *logger, Arena *
     free((void *)search.sources.items);
     free((void *)search.cooked.items);
     free((void *)search.libraries.items);
+    free((void *)search.dangling.items);
     return result;
 }
