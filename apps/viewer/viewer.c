@@ -167,7 +167,7 @@ Status view_show(const Options *options, WindowError *window_error) {
     Viewer viewer = {.options = *options};
     viewer.options.threads = count_threads(options);
     Status status =
-        window_open(options->size, &viewer.window, window_error) ? run(&viewer, window_error) : STATUS_FAILED;
+        window_create(options->size, &viewer.window, window_error) ? run(&viewer, window_error) : STATUS_FAILED;
     screen_close(&viewer.screen);
     if (viewer.window.sdl)
         SDL_HideWindow(viewer.window.sdl); /* cooking may take a moment to stop */
@@ -176,6 +176,6 @@ Status view_show(const Options *options, WindowError *window_error) {
     document_destroy(viewer.shown);
     session_close(&viewer.base);
     overlay_destroy(&viewer.overlay);
-    window_close(&viewer.window);
+    window_destroy(&viewer.window);
     return status;
 }

@@ -53,7 +53,7 @@ static bool create(const uint32_t size[2], Window *window) {
     return window->sdl != NULL;
 }
 
-bool window_open(const uint32_t size[2], Window *window, WindowError *window_error) {
+bool window_create(const uint32_t size[2], Window *window, WindowError *window_error) {
     SDL_SetAppMetadata("Scree", SCREE_VERSION, NULL);
     SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1"); /* Ctrl-C acts as in every other command */
     SDL_SetHint(SDL_HINT_VIDEO_ALLOW_SCREENSAVER, "1");
@@ -68,7 +68,7 @@ bool window_open(const uint32_t size[2], Window *window, WindowError *window_err
 }
 
 /* SDL_Quit is not called: it would unload Xlib, whose global allocations would then leak. */
-void window_close(Window *window) {
+void window_destroy(Window *window) {
     if (window->metal_view)
         SDL_Metal_DestroyView(window->metal_view);
     SDL_DestroyWindow(window->sdl);

@@ -15,8 +15,8 @@ typedef struct Window {
 } Window;
 
 /* `size` is in pixels, and shrinks to fit the display. Close the window even if this fails. */
-bool window_open(const uint32_t size[2], Window *window, WindowError *window_error);
-void window_close(Window *window);
+bool window_create(const uint32_t size[2], Window *window, WindowError *window_error);
+void window_destroy(Window *window);
 
 /* In pixels; zero while nothing of it can be seen. */
 void window_size(const Window *window, uint32_t *width, uint32_t *height);
