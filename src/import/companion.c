@@ -53,7 +53,6 @@ typedef struct Search {
     ReferenceUse use;
     bool found_outside; /* a file of that name exists, but outside the root */
     char *path;
-    MappedFile *file; /* receives the file, or if NULL: */
     FileReader **reader;
 } Search;
 
@@ -86,26 +85,12 @@ ScreeResult companion_spell(const char *model_path, char path[PATH_MAX_BYTES]) {
     return path_match_case(path);
 }
 
-static ScreeResult take_from_provider(const Search *search) {
-    if (search->use != REFERENCE_READ)
-        return SCREE_OK;
-    if (!search->file)
-        return file_reader_open_from(search->model->provider, search->path, search->reader);
-    FileReader *reader = NULL;
-    TRY(file_reader_open_from(search->model->provider, search->path, &reader));
-    ScreeResult result = file_reader_map(reader, search->file);
-    file_reader_close(reader);
-    return result;
-}
-
 static ScreeResult take_from_disk(Search *search) {
     Location location;
     ScreeResult result = root_locate(search->model->path, search->model->root, search->path, &location);
     search->found_outside |= location.is_outside;
-    if (result != SCREE_OK || search->use != REFERENCE_READ)
-        return result;
-    return search->file ? file_map(location.resolved, search->file)
-                        : file_reader_open(location.resolved, search->reader);
+    return result == SCREE_OK && search->use == REFERENCE_READ ? file_reader_open(location.resolved, search->reader)
+                                                               : result;
 }
 
 static ScreeResult try_path(Search *search, Text folder, Text name) {
@@ -125,7 +110,9 @@ static ScreeResult try_path(Search *search, Text folder, Text name) {
     TRY((model->provider.open ? expand_own_name : companion_spell)(model->path, path));
     if (model->files.named)
         model->files.named(model->files.user, path);
-    return model->provider.open ? take_from_provider(search) : take_from_disk(search);
+    if (!model->provider.open)
+        return take_from_disk(search);
+    return search->use == REFERENCE_READ ? file_reader_open_from(model->provider, path, search->reader) : SCREE_OK;
 }
 
 static ScreeResult find(Search *search, const char *beside, Text name, int parts_kept) {
@@ -160,16 +147,6 @@ static ScreeResult take(Search search, const char *beside, Text name, int parts_
     return result;
 }
 
-ScreeResult companion_map(const ReadRequest *model, const char *beside, Text name, Companion *out) {
-    out->file = (MappedFile){0};
-    return take((Search){.model = model, .path = out->path, .file = &out->file}, beside, name, MAX_PARTS_KEPT);
-}
-
-ScreeResult companion_map_exactly(const ReadRequest *model, const char *beside, Text name, Companion *out) {
-    out->file = (MappedFile){0};
-    return take((Search){.model = model, .path = out->path, .file = &out->file}, beside, name, 0);
-}
-
 ScreeResult companion_open(const ReadRequest *model, const char *beside, Text name, CompanionReader *out) {
     out->reader = NULL;
     return take((Search){.model = model, .path = out->path, .reader = &out->reader}, beside, name, MAX_PARTS_KEPT);
@@ -178,6 +155,15 @@ ScreeResult companion_open(const ReadRequest *model, const char *beside, Text na
 ScreeResult companion_open_exactly(const ReadRequest *model, const char *beside, Text name, CompanionReader *out) {
     out->reader = NULL;
     return take((Search){.model = model, .path = out->path, .reader = &out->reader}, beside, name, 0);
+}
+
+ScreeResult companion_map(const ReadRequest *model, const char *beside, Text name, Companion *out) {
+    FileReader *reader = NULL;
+    out->file = (MappedFile){0};
+    TRY(take((Search){.model = model, .path = out->path, .reader = &reader}, beside, name, MAX_PARTS_KEPT));
+    ScreeResult result = file_reader_map(reader, &out->file);
+    file_reader_close(reader);
+    return result;
 }
 
 ScreeResult companion_mention(const ReadRequest *model, const char *beside, Text name) {

@@ -28,27 +28,26 @@ ScreeResult root_locate(const char *model_path, const char *root, const char *pa
 /* Expands OWN_NAME, and gives the path the letter case that it has on disk. */
 ScreeResult companion_spell(const char *model_path, char path[PATH_MAX_BYTES]);
 
+typedef struct CompanionReader {
+    char path[PATH_MAX_BYTES];
+    FileReader *reader; /* NULL after a failure; park it if it is kept, as a model may name thousands of files */
+} CompanionReader;
+
+/* Opens the regular file that the file at `beside` refers to as `name`. The name may be quoted, have backslashes or the
+ * wrong letter case, or begin with folders of its author's machine, which are dropped one by one until the rest is
+ * found. */
+ScreeResult companion_open(const ReadRequest *model, const char *beside, Text name, CompanionReader *out);
+
+/* Likewise, but no folder is dropped. */
+ScreeResult companion_open_exactly(const ReadRequest *model, const char *beside, Text name, CompanionReader *out);
+
 typedef struct Companion {
     char path[PATH_MAX_BYTES];
     MappedFile file;
 } Companion;
 
-/* Maps the regular file that the file at `beside` refers to as `name`. The name may be quoted, have backslashes or the
- * wrong letter case, or begin with folders of its author's machine, which are dropped one by one until the rest is
- * found. */
+/* companion_open for a small file that is needed whole. */
 ScreeResult companion_map(const ReadRequest *model, const char *beside, Text name, Companion *out);
-
-/* Likewise, but no folder is dropped. */
-ScreeResult companion_map_exactly(const ReadRequest *model, const char *beside, Text name, Companion *out);
-
-typedef struct CompanionReader {
-    char path[PATH_MAX_BYTES];
-    FileReader *reader; /* NULL after a failure */
-} CompanionReader;
-
-/* The same two, for reading by offset. Park a reader that is kept for long; a model may name thousands of files. */
-ScreeResult companion_open(const ReadRequest *model, const char *beside, Text name, CompanionReader *out);
-ScreeResult companion_open_exactly(const ReadRequest *model, const char *beside, Text name, CompanionReader *out);
 
 /* Notifies the watchers of a file that the model references but the reader does not open. Fails only if memory runs
  * out. */

@@ -22,7 +22,7 @@ endfunction()
 
 foreach(format gltf obj ply stl)
     scree_add_fuzz_target(${format} SOURCES model.c
-        WRAP file_map file_reader_open file_reader_open_from file_unmap path_kind path_match_case path_resolve)
+        WRAP file_reader_open file_reader_open_from path_kind path_match_case path_resolve)
 endforeach()
 target_sources(test_fuzz_gltf PRIVATE json_mutator.cpp)
 

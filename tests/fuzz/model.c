@@ -15,23 +15,15 @@ enum {
     MAX_COOKED_TRIANGLES = 2000
 };
 
-REPLACES(file_map);
 REPLACES(file_reader_open);
 REPLACES(file_reader_open_from);
-REPLACES(file_unmap);
 REPLACES(path_kind);
 REPLACES(path_match_case);
 REPLACES(path_resolve);
 
 static Span bundle;
 
-/* No path in an input leads to the disk. A heap block, unlike a mapping, lets the sanitizer see a read past the end. */
-ScreeResult __wrap_file_map(const char *path, MappedFile *out) {
-    Span file = bundle_find(bundle, strcmp(path, MODEL_PATH) == 0 ? NULL : path + 1);
-    *out = (MappedFile){file.size ? memcpy(malloc(file.size), file.start, file.size) : NULL, file.size};
-    return file.start ? SCREE_OK : FAIL(SCREE_ERROR_IO, "cannot open: it is not in the bundle");
-}
-
+/* No path in an input leads to the disk. */
 ScreeResult __wrap_file_reader_open(const char *path, FileReader **out) {
     Span file = bundle_find(bundle, strcmp(path, MODEL_PATH) == 0 ? NULL : path + 1);
     if (!file.start)
@@ -41,11 +33,6 @@ ScreeResult __wrap_file_reader_open(const char *path, FileReader **out) {
 
 ScreeResult __wrap_file_reader_open_from(ScreeFileProvider provider, const char *path, FileReader **out) {
     return __wrap_file_reader_open(path, out);
-}
-
-void __wrap_file_unmap(MappedFile *file) {
-    free((void *)file->bytes);
-    *file = (MappedFile){0};
 }
 
 PathKind __wrap_path_kind(const char *path) {
