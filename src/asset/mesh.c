@@ -72,6 +72,7 @@ void plain_mesh_free(PlainMesh *mesh) {
     free(mesh->weights);
     free(mesh->indices);
     free(mesh->face_ids);
+    free(mesh->back_face_ids);
     free(mesh->parts);
     *mesh = (PlainMesh){0};
 }

@@ -37,9 +37,19 @@ typedef struct PlainMesh {
     float (*weights)[MESH_MAX_INFLUENCES]; /* they sum to 1 */
     MorphTarget *morphs;
     uint32_t *indices;
-    uint32_t *face_ids; /* see face_id.h; NULL if each triangle's is its own index */
+    uint32_t *face_ids;      /* see face_id.h; NULL if each triangle's is its own index */
+    uint32_t *back_face_ids; /* only in the cooker: those of twins' backs */
     MeshPart *parts;
 } PlainMesh;
+
+static inline const MeshPart *plain_mesh_part(const PlainMesh *mesh, uint32_t triangle) {
+    uint32_t low = 0;
+    for (uint32_t high = mesh->part_count; high - low > 1;) {
+        uint32_t middle = low + (high - low) / 2;
+        *(mesh->parts[middle].first_triangle <= triangle ? &low : &high) = middle;
+    }
+    return &mesh->parts[low];
+}
 
 /* In source coordinates; empty for no triangles. */
 DBox plain_mesh_bounds(const PlainMesh *mesh, uint32_t first_triangle, uint32_t triangle_count);

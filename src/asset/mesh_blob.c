@@ -12,7 +12,7 @@ typedef struct Header {
     DVec3 origin;
     uint32_t vertex_count, triangle_count, source_triangle_count, part_count;
     uint32_t first_face_id;
-    bool has_array[VERTEX_ARRAYS], has_face_ids, face_ids_count_up;
+    bool has_array[VERTEX_ARRAYS], has_face_ids, face_ids_count_up, has_back_face_ids;
 } Header;
 
 static const struct {
@@ -53,6 +53,8 @@ static Header make_header(const PlainMesh *mesh, size_t *size) {
         header.face_ids_count_up = mesh->face_ids[t] == header.first_face_id + t;
 
     size_t id_bytes = header.has_face_ids && !header.face_ids_count_up ? sizeof *mesh->face_ids : 0;
+    header.has_back_face_ids = mesh->back_face_ids != NULL;
+    id_bytes += header.has_back_face_ids ? sizeof *mesh->back_face_ids : 0;
     *size = sizeof header + mesh->triangle_count * (3 * index_bytes(&header) + id_bytes) +
             mesh->part_count * sizeof *mesh->parts;
     for (size_t a = 0; a < VERTEX_ARRAYS; a++) {
@@ -85,6 +87,8 @@ ScreeResult mesh_blob_put(Spill *spill, const PlainMesh *mesh, Blob *out) {
             append(&cursor, &(uint16_t){(uint16_t)mesh->indices[i]}, sizeof(uint16_t));
     if (header.has_face_ids && !header.face_ids_count_up)
         append(&cursor, mesh->face_ids, mesh->triangle_count * sizeof *mesh->face_ids);
+    if (header.has_back_face_ids)
+        append(&cursor, mesh->back_face_ids, mesh->triangle_count * sizeof *mesh->back_face_ids);
     append(&cursor, mesh->parts, mesh->part_count * sizeof *mesh->parts);
     ScreeResult result = spill_put(spill, bytes, size, out);
     free(bytes);
@@ -93,12 +97,13 @@ ScreeResult mesh_blob_put(Spill *spill, const PlainMesh *mesh, Blob *out) {
 
 static ScreeResult allocate_mesh(const Header *headers, size_t count, PlainMesh *out) {
     uint64_t vertex_count = 0, triangle_count = 0, part_count = 0;
-    bool has_face_ids = false;
+    bool has_face_ids = false, has_back_face_ids = false;
     for (const Header *header = headers; header < headers + count; header++) {
         vertex_count += header->vertex_count;
         triangle_count += header->triangle_count;
         part_count += header->part_count;
         has_face_ids |= header->has_face_ids;
+        has_back_face_ids |= header->has_back_face_ids;
     }
     if (vertex_count > UINT32_MAX || triangle_count > UINT32_MAX)
         return FAIL(SCREE_ERROR_LIMIT, "a mesh is too large to be in memory at once");
@@ -109,6 +114,8 @@ static ScreeResult allocate_mesh(const Header *headers, size_t count, PlainMesh 
             TRY(allocate_vertex_array(out, a, vertex_count));
     if (has_face_ids)
         TRY(ALLOCATE(out->face_ids, triangle_count));
+    if (has_back_face_ids)
+        TRY(ALLOCATE(out->back_face_ids, triangle_count));
     TRY(ALLOCATE(out->indices, 3 * triangle_count));
     return ALLOCATE(out->parts, part_count);
 }
@@ -146,6 +153,8 @@ static void append_blob(const Header *header, const uint8_t *cursor, PlainMesh *
         for (uint32_t t = 0; out->face_ids && t < header->triangle_count; t++)
             out->face_ids[out->triangle_count + t] =
                 t + (header->has_face_ids ? header->first_face_id : out->triangle_count);
+    if (header->has_back_face_ids)
+        memcpy(out->back_face_ids + out->triangle_count, take(&cursor, id_bytes), id_bytes);
     for (uint32_t i = 0; i < header->part_count; i++) {
         MeshPart part;
         memcpy(&part, take(&cursor, sizeof part), sizeof part);
@@ -223,14 +232,18 @@ static ScreeResult extract_vertices(const PlainMesh *mesh, const uint32_t *sourc
 static ScreeResult extract_triangles(const PlainMesh *mesh, const uint32_t *triangles, PlainMesh *out) {
     TRY(ALLOCATE(out->indices, 3 * (size_t)out->triangle_count));
     TRY(ALLOCATE(out->face_ids, out->triangle_count));
-    TRY(ALLOCATE(out->parts, MIN(mesh->part_count, out->triangle_count)));
+    TRY(ALLOCATE(out->parts, mesh->part_count > 1 ? out->triangle_count : 1));
+    if (mesh->back_face_ids)
+        TRY(ALLOCATE(out->back_face_ids, out->triangle_count));
     const MeshPart *part = mesh->parts;
     for (uint32_t i = 0; i < out->triangle_count; i++) {
         uint32_t t = triangles[i];
         memcpy(&out->indices[3 * (size_t)i], &mesh->indices[3 * (size_t)t], 3 * sizeof *out->indices);
         out->face_ids[i] = mesh->face_ids ? mesh->face_ids[t] : t;
-        while (t >= part->first_triangle + part->triangle_count)
-            part++;
+        if (mesh->back_face_ids)
+            out->back_face_ids[i] = mesh->back_face_ids[t];
+        if (t - part->first_triangle >= part->triangle_count)
+            part = plain_mesh_part(mesh, t);
         if (!out->part_count || out->parts[out->part_count - 1].material != part->material)
             out->parts[out->part_count++] = (MeshPart){i, 0, part->material};
         out->parts[out->part_count - 1].triangle_count++;

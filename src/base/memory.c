@@ -41,7 +41,7 @@ void *array_grow(void *items, size_t *capacity, size_t needed, size_t item_bytes
     return moved;
 }
 
-static void *arena_take(Arena *arena, size_t bytes) {
+void *arena_allocate_uncleared(Arena *arena, size_t bytes) {
     size_t padded = (bytes + alignof(max_align_t) - 1) & ~(alignof(max_align_t) - 1);
     ArenaBlock **link = arena->current ? &arena->current : &arena->first;
     while (*link && (*link)->capacity - (*link)->used < padded)
@@ -62,12 +62,12 @@ static void *arena_take(Arena *arena, size_t bytes) {
 void *arena_allocate(Arena *arena, size_t count, size_t item_bytes) {
     if (is_too_large(count, item_bytes))
         return out_of_memory(count, item_bytes);
-    void *memory = arena_take(arena, count * item_bytes);
+    void *memory = arena_allocate_uncleared(arena, count * item_bytes);
     return memory ? memset(memory, 0, count * item_bytes) : NULL;
 }
 
 void *arena_copy(Arena *arena, const void *source, size_t bytes) {
-    void *memory = arena_take(arena, bytes);
+    void *memory = arena_allocate_uncleared(arena, bytes);
     return memory && bytes ? memcpy(memory, source, bytes) : memory;
 }
 

@@ -46,6 +46,7 @@ typedef struct Arena {
 
 /* Zeroed and aligned for any type. On failure: NULL, with the error message set. */
 void *arena_allocate(Arena *arena, size_t count, size_t item_bytes);
+void *arena_allocate_uncleared(Arena *arena, size_t bytes);
 void *arena_copy(Arena *arena, const void *source, size_t bytes);
 char *arena_string(Arena *arena, const char *text);
 

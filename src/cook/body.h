@@ -1,71 +1,61 @@
-/* A body is the input of one cluster DAG: the static, unblended triangles of a mesh, or of several joined meshes. */
+/* A body is the input of one cluster DAG: the static, unblended triangles of a mesh, or of several joined meshes. They
+ * stay in the scratch spill, as compact pieces that jobs load one at a time. */
 #ifndef SCREE_COOK_BODY_H
 #define SCREE_COOK_BODY_H
 
-#include "asset/cluster.h"
-#include "asset/face_id.h"
-#include "asset/mesh.h"
+#include "cook/bvh.h"
+#include "cook/face_states.h"
+#include "cook/triangles.h"
+#include "import/chunks.h"
 
 enum {
     BODY_MAX_TRIANGLES = 1 << 30
 };
 
-/* The cooker refers to a face state by a key: its index in this table or, without a table, its material's index. */
-typedef struct FaceStateTable {
-    FaceState *items; /* sorted */
-    uint32_t count;
-} FaceStateTable;
+/* Measured once, before the body is cut into pieces. */
+typedef struct BodySurvey {
+    Box box;
+    Box bulk;          /* without outliers: around a sample of corners, and one whole triangle */
+    double short_edge; /* the 10th percentile of edge length, from a sample */
+    float largest_uv[CLUSTER_UV_SETS];
+    bool has_normals, has_tangents, has_uvs[CLUSTER_UV_SETS], has_colors; /* the arrays */
+    bool lacks_normals;                                                   /* at some vertex */
+    bool lacks_tangents;                                                  /* at some vertex with a normal map */
+} BodySurvey;
+
+/* What the neighbours of a piece need to know of it. */
+typedef struct PieceDigest {
+    Blob rim;      /* see halo.h */
+    Blob features; /* see precision.h */
+} PieceDigest;
 
 typedef struct Body {
-    PlainMesh mesh; /* its parts hold face-state keys in place of materials */
+    DVec3 origin;
+    uint32_t triangle_count, source_triangle_count;
+    ChunkList pieces;     /* at first the source's chunks */
+    PieceDigest *digests; /* per piece */
+    Bvh bvh;              /* over the pieces */
+    BodySurvey survey;
     FaceStateTable face_states;
-    uint32_t *back_face_ids; /* per triangle, if there are twins and face ids are kept */
+    FaceStateTable used; /* those that its triangles have, also if there is no table */
 } Body;
 
-typedef struct FaceStateRun {
-    FaceState face_state;
-    uint32_t triangle_count;
-} FaceStateRun;
+typedef Array(Body) BodyList;
 
-typedef Array(FaceStateRun) FaceStateRuns;
-
-static inline FaceState face_state_of_key(FaceStateTable table, uint32_t key) {
-    return table.items ? table.items[key] : (FaceState){.material = key};
+static inline Box chunk_box(const MeshChunk *chunk) {
+    return (Box){chunk->low, chunk->high};
 }
 
-/* `face_state` must be in the table. */
-uint32_t key_of_face_state(FaceStateTable table, FaceState face_state);
+/* `out` needs freeing even after a failure. */
+ScreeResult body_load_piece(const Spill *spill, const Body *body, uint32_t piece, PlainMesh *out);
 
-uint32_t body_triangle_key(const Body *body, uint32_t triangle);
+/* Lists, in ascending order, the pieces whose boxes touch `box`. Stops at `capacity` of them. */
+uint32_t body_pieces_at(const Body *body, Box box, uint32_t *pieces, uint32_t capacity);
 
-static inline Vec3 body_corner(const Body *body, size_t triangle, uint32_t corner) {
-    return body->mesh.positions[body->mesh.indices[3 * triangle + corner]];
-}
+void body_free_digests(Spill *spill, Body *body);
 
-/* Not normalized: its length is twice the triangle's area. */
-static inline DVec3 body_triangle_normal(const Body *body, size_t triangle) {
-    DVec3 first = vec3_widen(body_corner(body, triangle, 0));
-    return dvec3_cross(dvec3_sub(vec3_widen(body_corner(body, triangle, 1)), first),
-                       dvec3_sub(vec3_widen(body_corner(body, triangle, 2)), first));
-}
-
-static inline uint32_t body_face_id(const Body *body, uint32_t triangle) {
-    return body->mesh.face_ids ? body->mesh.face_ids[triangle] : triangle;
-}
-
-/* Call before giving any face id a corner order. Makes the ids explicit, or fails if the numbers need those bits. */
-ScreeResult body_prepare_corner_orders(Body *body);
-
-/* The 10th percentile of edge length, from a sample. The body must have triangles. */
-double body_short_edge(const Body *body);
-
-ScreeResult face_state_runs_append(FaceStateRuns *runs, FaceState face_state, uint32_t triangle_count);
-
-/* Replaces the body's face-state table and parts. `runs` must cover all its triangles. */
-ScreeResult body_set_face_states(Body *body, const FaceStateRuns *runs);
-
-/* Keeps the face-state table, which the body's hierarchy still uses. */
-void body_free_triangles(Body *body);
-void body_free(Body *body);
+/* Keeps the face states, which the body's hierarchy still uses. */
+void body_free_triangles(Spill *spill, Body *body);
+void body_free(Spill *spill, Body *body);
 
 #endif

@@ -2,60 +2,84 @@
 
 #include "cook/hash.h"
 
-/* A lock-free hash table. A slot's high bits are from a position's hash, and its low bits are the owner: a group + 1,
- * or SEVERAL_GROUPS. */
-#define OWNER_MASK UINT64_C(0xFFFFFF)
+enum {
+    MAX_NEIGHBOUR_CLUSTERS = 1 << 19 /* a region that overlaps more is in a tangle, and locks all its boundaries */
+};
+
+/* A hash table. A slot's high bits are from a position's hash, and its low bits are the owner: a group + 1, or
+ * SEVERAL_GROUPS. */
+#define OWNER_MASK UINT64_C(0xFFFF)
 #define SEVERAL_GROUPS OWNER_MASK
 
-typedef struct BorderSearch {
-    const Level *level;
-    const Borders *borders;
-} BorderSearch;
+static uint64_t key_of(Vec3 position) {
+    return hash_mix(hash_corner(position)) & ~OWNER_MASK;
+}
 
-/* Returns the slot that has the key, or the empty one where it belongs. `held` receives the slot's content. */
-static _Atomic uint64_t *find_slot(const Borders *borders, uint64_t key, uint64_t *held) {
+/* Returns the slot that has the key, or the empty one where it belongs. */
+static uint64_t *find_slot(const Borders *borders, uint64_t key) {
     size_t slot = (size_t)((key >> 32) * borders->slot_count >> 32);
-    while ((*held = borders->slots[slot]) && (*held & ~OWNER_MASK) != key)
+    while (borders->slots[slot] && (borders->slots[slot] & ~OWNER_MASK) != key)
         slot = slot + 1 == borders->slot_count ? 0 : slot + 1;
     return &borders->slots[slot];
 }
 
-static void claim(const Borders *borders, Vec3 position, uint32_t group) {
-    uint64_t key = hash_position(position) & ~OWNER_MASK;
-    uint64_t own = key | (group + 1);
-    for (;;) {
-        uint64_t held = 0;
-        _Atomic uint64_t *slot = find_slot(borders, key, &held);
-        if (held == own || atomic_compare_exchange_strong(slot, &held, held ? key | SEVERAL_GROUPS : own))
-            return;
+static void claim_boundary(const Borders *borders, const CookedCluster *cluster, uint64_t owner) {
+    for (uint32_t v = 0; v < cluster->boundary_count; v++) {
+        uint64_t key = key_of(cluster->boundary[v]), *slot = find_slot(borders, key);
+        *slot = key | (!*slot || *slot == (key | owner) ? owner : SEVERAL_GROUPS);
     }
 }
 
-static ScreeResult claim_boundaries(void *user, uint32_t index, uint32_t lane) {
-    (void)lane;
-    const BorderSearch *search = user;
-    const Level *level = search->level;
-    const Group *group = &level->groups.items[index];
-    for (uint32_t i = 0; i < group->member_count; i++) {
-        const CookedCluster *cluster = &level->clusters.items[level->members[group->first_member + i]];
-        for (uint32_t v = 0; v < cluster->boundary_count; v++)
-            claim(search->borders, cluster->boundary[v], index);
+static ScreeResult share_with_batch(Arena *arena, const Spill *spill, const ClusterBatch *batch, const Region *region,
+                                    Box box, const Borders *borders) {
+    CookedCluster *clusters = NULL;
+    TRY(batch_get_outlines(arena, spill, batch, &clusters));
+    for (uint32_t i = 0; i < batch->count; i++) {
+        if (!boxes_touch(clusters[i].box, box) || region_has(region, batch->first + i))
+            continue;
+        for (uint32_t v = 0; v < clusters[i].boundary_count; v++) {
+            uint64_t *slot = find_slot(borders, key_of(clusters[i].boundary[v]));
+            *slot |= *slot ? SEVERAL_GROUPS : 0;
+        }
     }
     return SCREE_OK;
 }
 
-ScreeResult borders_find(Jobs *jobs, const Level *level, Borders *out) {
+static bool is_in_tangle(const ClusterBatches *level, Box box) {
+    size_t count = 0;
+    BvhQuery query = bvh_query(&level->bvh, box, 0);
+    for (uint32_t batch = 0; count <= MAX_NEIGHBOUR_CLUSTERS && bvh_query_next(&query, &batch);)
+        count += level->items[batch].count;
+    return count > MAX_NEIGHBOUR_CLUSTERS;
+}
+
+ScreeResult borders_find(Arena *arena, const Spill *spill, const ClusterBatches *level, const Region *region,
+                         const uint32_t *members, const GroupList *groups, Borders *out) {
     size_t boundary_count = 0;
-    for (size_t i = 0; i < level->clusters.count; i++)
-        boundary_count += level->clusters.items[i].boundary_count;
-    out->slot_count = MIN(boundary_count + boundary_count / 4 + 1, UINT32_MAX);
-    TRY(ALLOCATE(out->slots, out->slot_count));
-    return jobs_for(jobs, (uint32_t)level->groups.count, claim_boundaries, &(BorderSearch){level, out});
+    Box box = box_empty();
+    for (uint32_t i = 0; i < region->count; i++) {
+        boundary_count += region->clusters[i].boundary_count;
+        box = box_union(box, region->clusters[i].box);
+    }
+    out->slot_count = boundary_count + boundary_count / 4 + 1;
+    TRY(ARENA_ALLOCATE(arena, out->slots, out->slot_count));
+    bool locks_all = is_in_tangle(level, box);
+    for (size_t g = 0; g < groups->count; g++)
+        for (uint32_t i = 0; i < groups->items[g].member_count; i++)
+            claim_boundary(out, &region->clusters[members[groups->items[g].first_member + i]],
+                           locks_all ? SEVERAL_GROUPS : g + 1);
+    if (locks_all || region->count == level->cluster_count)
+        return SCREE_OK;
+    BvhQuery query = bvh_query(&level->bvh, box, 0);
+    for (uint32_t batch = 0; bvh_query_next(&query, &batch);) {
+        Arena own = {0};
+        ScreeResult result = share_with_batch(&own, spill, &level->items[batch], region, box, out);
+        arena_free(&own);
+        TRY(result);
+    }
+    return SCREE_OK;
 }
 
 bool borders_contain(const Borders *borders, Vec3 position) {
-    uint64_t held = 0;
-    if (borders->slots)
-        find_slot(borders, hash_position(position) & ~OWNER_MASK, &held);
-    return (held & OWNER_MASK) == SEVERAL_GROUPS;
+    return borders->slots && (*find_slot(borders, key_of(position)) & OWNER_MASK) == SEVERAL_GROUPS;
 }

@@ -5,13 +5,15 @@
 
 #include "cook/groups.h"
 
-/* All zero means no borders. Release it with free(borders.slots). */
+/* All zero means no borders. */
 typedef struct Borders {
-    _Atomic uint64_t *slots;
+    uint64_t *slots;
     size_t slot_count;
 } Borders;
 
-ScreeResult borders_find(Jobs *jobs, const Level *level, Borders *out);
+/* Finds those of one region's groups, with each other and with the rest of the level. */
+ScreeResult borders_find(Arena *arena, const Spill *spill, const ClusterBatches *level, const Region *region,
+                         const uint32_t *members, const GroupList *groups, Borders *out);
 
 /* Whether the position is a boundary vertex of clusters in two groups. Only hashes are kept, so there are rare false
  * positives; they do not depend on the threads. */

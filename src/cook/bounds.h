@@ -33,6 +33,11 @@ static inline Box box_grow(Box box, float margin) {
     return (Box){vec3_sub(box.low, reach), vec3_add(box.high, reach)};
 }
 
+static inline bool boxes_touch(Box a, Box b) {
+    return (a.low.x <= b.high.x) & (b.low.x <= a.high.x) & (a.low.y <= b.high.y) & (b.low.y <= a.high.y) &
+           (a.low.z <= b.high.z) & (b.low.z <= a.high.z);
+}
+
 static inline Vec3 box_center(Box box) {
     return vec3_add(vec3_scale(box.low, 0.5F), vec3_scale(box.high, 0.5F));
 }

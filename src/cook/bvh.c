@@ -45,46 +45,50 @@ static ScreeResult sort_part(void *user, uint32_t index, uint32_t lane) {
     return sort_part(halves, 1, 0);
 }
 
-static ScreeResult fill_leaves(void *user, uint32_t block, uint32_t lane) {
-    (void)lane;
-    const Sorting *all = user;
-    Bvh *bvh = all->bvh;
-    for (uint32_t i = block * JOB_ITEMS; i < MIN((block + 1) * JOB_ITEMS, all->count); i++) {
-        bvh->order[i] = all->points[i].id;
-        RankedBox own = bvh->box_of(bvh->items, bvh->order[i]), *leaf = &bvh->nodes[i / BVH_ARITY];
+ScreeResult bvh_build_in_order(const void *items, uint32_t count, BoxOfItem *box_of, uint32_t *order, Bvh *out) {
+    *out = (Bvh){.items = items, .box_of = box_of, .item_count = count};
+    out->order = order;
+    for (uint32_t width = count; !out->row_count || width > 1; out->row_count++) {
+        width = DIVIDE_UP(width, BVH_ARITY);
+        out->row_starts[out->row_count + 1] = out->row_starts[out->row_count] + width;
+    }
+    TRY(ALLOCATE(out->nodes, out->row_starts[out->row_count]));
+    for (uint32_t i = 0; i < count; i++) {
+        RankedBox own = box_of(items, order[i]), *leaf = &out->nodes[i / BVH_ARITY];
         *leaf = i % BVH_ARITY ? ranked_union(*leaf, own) : own;
     }
-    return SCREE_OK;
-}
-
-static ScreeResult fill_bvh(Sorting *all) {
-    Bvh *bvh = all->bvh;
-    for (uint32_t width = all->count; !bvh->row_count || width > 1; bvh->row_count++) {
-        width = DIVIDE_UP(width, BVH_ARITY);
-        bvh->row_starts[bvh->row_count + 1] = bvh->row_starts[bvh->row_count] + width;
-    }
-    TRY(ALLOCATE(all->points, all->count));
-    TRY(ALLOCATE(bvh->order, all->count));
-    TRY(ALLOCATE(bvh->nodes, bvh->row_starts[bvh->row_count]));
-    TRY(jobs_for(all->jobs, DIVIDE_UP(all->count, JOB_ITEMS), find_centers, all));
-    TRY(sort_part(all, 0, 0));
-    TRY(jobs_for(all->jobs, DIVIDE_UP(all->count, JOB_ITEMS), fill_leaves, all));
-    for (uint32_t row = 1; row < bvh->row_count; row++) {
-        const RankedBox *below = bvh->nodes + bvh->row_starts[row - 1];
-        for (uint32_t i = 0; i < bvh->row_starts[row] - bvh->row_starts[row - 1]; i++) {
-            RankedBox *node = &bvh->nodes[bvh->row_starts[row] + i / BVH_ARITY];
+    for (uint32_t row = 1; row < out->row_count; row++) {
+        const RankedBox *below = out->nodes + out->row_starts[row - 1];
+        for (uint32_t i = 0; i < out->row_starts[row] - out->row_starts[row - 1]; i++) {
+            RankedBox *node = &out->nodes[out->row_starts[row] + i / BVH_ARITY];
             *node = i % BVH_ARITY ? ranked_union(*node, below[i]) : below[i];
         }
     }
     return SCREE_OK;
 }
 
+static ScreeResult sort_items(Sorting *all) {
+    TRY(ALLOCATE(all->points, all->count));
+    TRY(ALLOCATE(all->bvh->order, all->count));
+    TRY(jobs_for(all->jobs, DIVIDE_UP(all->count, JOB_ITEMS), find_centers, all));
+    TRY(sort_part(all, 0, 0));
+    for (uint32_t i = 0; i < all->count; i++)
+        all->bvh->order[i] = all->points[i].id;
+    return SCREE_OK;
+}
+
 ScreeResult bvh_build(Jobs *jobs, const void *items, uint32_t count, BoxOfItem *box_of, Bvh *out) {
-    *out = (Bvh){.items = items, .box_of = box_of, .item_count = count};
+    *out = (Bvh){.items = items, .box_of = box_of};
+    if (!count)
+        return SCREE_OK;
     Sorting all = {.jobs = jobs, .bvh = out, .count = count};
-    ScreeResult result = count ? fill_bvh(&all) : SCREE_OK;
+    ScreeResult result = sort_items(&all);
     free(all.points);
-    return result;
+    return result == SCREE_OK ? bvh_build_in_order(items, count, box_of, out->order, out) : result;
+}
+
+size_t bvh_bytes(const Bvh *bvh) {
+    return bvh->item_count * sizeof *bvh->order + bvh->row_starts[bvh->row_count] * sizeof *bvh->nodes;
 }
 
 void bvh_free(Bvh *bvh) {
@@ -125,9 +129,8 @@ static inline void clip_line(float low, float high, float start, float inverse, 
 
 /* Avoids branches, which would mostly be mispredicted. */
 static inline bool overlaps_query(const BvhQuery *query, const RankedBox *ranked) {
-    Box a = ranked->box, b = query->box;
-    bool touches = (a.low.x <= b.high.x) & (b.low.x <= a.high.x) & (a.low.y <= b.high.y) & (b.low.y <= a.high.y) &
-                   (a.low.z <= b.high.z) & (b.low.z <= a.high.z) & (ranked->rank <= query->limit);
+    Box a = ranked->box;
+    bool touches = (int)boxes_touch(a, query->box) & (ranked->rank <= query->limit);
     if (!query->is_line || !touches)
         return touches;
     float enter = 0, leave = 1;

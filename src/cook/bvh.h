@@ -30,6 +30,12 @@ typedef struct Bvh {
 
 /* `out` needs freeing even after a failure. */
 ScreeResult bvh_build(Jobs *jobs, const void *items, uint32_t count, BoxOfItem *box_of, Bvh *out);
+
+/* The same, far faster, given the `order` of an earlier build. That is a heap block, and `out` takes it. */
+ScreeResult bvh_build_in_order(const void *items, uint32_t count, BoxOfItem *box_of, uint32_t *order, Bvh *out);
+
+/* Of its heap blocks. */
+size_t bvh_bytes(const Bvh *bvh);
 void bvh_free(Bvh *bvh);
 
 /* The box of all items. There must be at least one. */

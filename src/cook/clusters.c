@@ -58,7 +58,7 @@ static uint32_t face_state_flags(const Encoding *encoding, FaceState face_state)
 static void take_triangle(const ClusterBuilder *builder, uint32_t triangle, const uint8_t corners[3],
                           UnpackedCluster *cluster) {
     const Patch *patch = builder->patch;
-    const Body *body = builder->encoding->body;
+    const PlainMesh *piece = builder->encoding->piece;
     uint32_t at = cluster->triangle_count++;
     memcpy(cluster->corners[at], corners, 3);
     cluster->face_states[at] = face_state_of_key(builder->encoding->face_states, patch->materials[triangle]);
@@ -69,8 +69,8 @@ static void take_triangle(const ClusterBuilder *builder, uint32_t triangle, cons
     }
     if (!patch->sources)
         return;
-    cluster->face_ids[at] = body_face_id(body, patch->sources[triangle]);
-    cluster->back_face_ids[at] = body->back_face_ids ? body->back_face_ids[patch->sources[triangle]] : 0;
+    cluster->face_ids[at] = piece->face_ids[patch->sources[triangle]];
+    cluster->back_face_ids[at] = piece->back_face_ids ? piece->back_face_ids[patch->sources[triangle]] : 0;
 }
 
 /* Sorts the triangles by key, so that each face state is one range. */
@@ -292,31 +292,6 @@ ScreeResult clusters_join(Arena *arena, const Encoding *encoding, const CookedCl
             out->vertices[out->vertex_count++] = load_vertex(&cluster, v);
     }
     return patch_weld(arena, out);
-}
-
-ScreeResult clusters_collect(ScreeResult result, ClusterList *lists, uint32_t list_count, ClusterList *out) {
-    size_t total = 0;
-    for (uint32_t i = 0; i < list_count; i++)
-        total += lists[i].count;
-    if (result == SCREE_OK)
-        result = ARRAY_RESERVE(*out, total);
-    for (ClusterList *list = lists; list < lists + list_count; list++) {
-        for (size_t i = 0; i < list->count && result == SCREE_OK; i++)
-            out->items[out->count++] = list->items[i];
-        list->count = result == SCREE_OK ? 0 : list->count;
-        clusters_free(list);
-    }
-    free(lists);
-    return result;
-}
-
-void clusters_free_boundaries(ClusterList *list) {
-    for (CookedCluster *cluster = list->items; cluster < list->items + list->count; cluster++) {
-        if (cluster->owns_blocks) {
-            free(cluster->boundary);
-            cluster->boundary = NULL;
-        }
-    }
 }
 
 void clusters_free(ClusterList *list) {

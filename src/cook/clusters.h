@@ -1,5 +1,5 @@
 /* Splits a patch into clusters (meshlets), and merges clusters back into a patch. In between, and until they are paged,
- * clusters stay bit-packed, so a whole DAG takes less memory than its source. */
+ * clusters stay bit-packed, so a whole DAG takes less space than its source. */
 #ifndef SCREE_COOK_CLUSTERS_H
 #define SCREE_COOK_CLUSTERS_H
 
@@ -13,12 +13,11 @@ typedef struct Lod {
 } Lod;
 
 typedef struct CookedCluster {
-    uint32_t *words;     /* the header, then the data; paging fills in the header's LOD, child page and id */
-    Vec3 *boundary;      /* the vertices of its open edges; freed when its level is simplified */
+    uint32_t *words;     /* the header, then the data; the header's LOD, child page and id come later */
+    Vec3 *boundary;      /* the vertices of its open edges */
     bool owns_blocks;    /* set in a patch's first cluster, whose two heap blocks the others share */
     uint32_t word_count; /* counts face ids even if absent, so that they cannot change the grouping */
     uint32_t used_words, triangle_count, boundary_count;
-    uint32_t group;
     uint32_t child_group; /* on the level below */
     Box box;
     Box outer_box; /* also around its descendants */
@@ -34,11 +33,6 @@ ScreeResult clusters_build(Arena *arena, const Encoding *encoding, const Patch *
 ScreeResult clusters_join(Arena *arena, const Encoding *encoding, const CookedCluster *clusters,
                           const uint32_t *members, uint32_t count, Patch *out);
 
-/* Moves the clusters of `lists`, in order, into `out`. Always frees the lists and their array. If `result` is a
- * failure, only frees them and returns it. */
-ScreeResult clusters_collect(ScreeResult result, ClusterList *lists, uint32_t list_count, ClusterList *out);
-
-void clusters_free_boundaries(ClusterList *list);
 void clusters_free(ClusterList *list);
 
 #endif

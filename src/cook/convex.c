@@ -1,7 +1,5 @@
 #include "cook/convex.h"
 
-#include "cook/bounds.h"
-
 enum {
     MAX_TRIANGLES = 1024, /* larger meshes hardly shrink when they are simplified */
     MIN_TRIANGLES = 7,    /* fewer would be inflated far past the mesh's box; so a cube stays a cube */
@@ -11,6 +9,7 @@ enum {
 #define DENT_SHARE 0.1F   /* of the box's diagonal: a deeper dent is concave */
 #define FLAWED_SHARE 0.1F /* of the area: how much may be open or concave */
 #define KEPT_AREA_SHARE 0.99F
+#define MAX_GROWTH_SHARE 0.3F /* of the mesh's diagonal: how far past its box a vertex may go */
 #define MIN_VIEW_SHARE 0.5F
 #define EDGE_ON_SHARE 0.1F /* of the area: views with less coverage are ignored */
 
@@ -89,7 +88,7 @@ static ScreeResult inflate(Arena *arena, float area, Patch *patch, float deviati
     return SCREE_OK;
 }
 
-ScreeResult convex_restore(Arena *arena, const ConvexCoverage *wanted, Patch *patch, float deviation) {
+ScreeResult convex_restore(Arena *arena, const ConvexCoverage *wanted, Box mesh_box, Patch *patch, float deviation) {
     if (wanted->area == 0)
         return SCREE_OK;
     if (patch->triangle_count < MIN_TRIANGLES) {
@@ -103,6 +102,9 @@ ScreeResult convex_restore(Arena *arena, const ConvexCoverage *wanted, Patch *pa
     for (int view = 0; view < CONVEX_VIEWS; view++)
         is_lost |= wanted->views[view] > EDGE_ON_SHARE * wanted->area &&
                    found.views[view] < MIN_VIEW_SHARE * wanted->views[view];
+    Box limits = box_grow(mesh_box, MAX_GROWTH_SHARE * box_diagonal(mesh_box));
+    for (uint32_t v = 0; v < patch->vertex_count; v++)
+        is_lost |= box_distance_squared(&limits, patch->vertices[v].position) > 0;
     patch->triangle_count = is_lost ? 0 : patch->triangle_count;
     return SCREE_OK;
 }

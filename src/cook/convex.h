@@ -3,6 +3,7 @@
 #ifndef SCREE_COOK_CONVEX_H
 #define SCREE_COOK_CONVEX_H
 
+#include "cook/bounds.h"
 #include "cook/patch.h"
 
 enum {
@@ -20,6 +21,6 @@ ConvexCoverage convex_measure(const Patch *patch);
 
 /* Inflates a simplified patch along its normals to its former area, by at most twice its `deviation`. Removes all its
  * triangles if it has lost its shape, so that some view would still lose most of its coverage. */
-ScreeResult convex_restore(Arena *arena, const ConvexCoverage *wanted, Patch *patch, float deviation);
+ScreeResult convex_restore(Arena *arena, const ConvexCoverage *wanted, Box mesh_box, Patch *patch, float deviation);
 
 #endif

@@ -2,11 +2,11 @@
 
 #include "cook/group_bvh.h"
 #include "cook/joins.h"
-#include "cook/normals.h"
 #include "cook/pages.h"
+#include "cook/pieces.h"
 #include "cook/plain.h"
+#include "cook/resources.h"
 #include "cook/textures/textures.h"
-#include "cook/twins.h"
 
 #include <string.h>
 
@@ -15,36 +15,56 @@ typedef struct CookContext {
     Source *source;
     BodyList bodies;        /* per mesh of the asset */
     Hierarchy *hierarchies; /* per body */
+    ChunkList *blended;     /* per mesh of the source */
+    bool has_blending;
     Layers layers;
+    CookResources resources;
     ScreeAsset *asset;
 } CookContext;
+
+static const AssetMaterial *materials_of(const CookContext *context) {
+    return context->source->description.materials.items;
+}
 
 static ScreeResult prepare_body(void *user, uint32_t index, uint32_t lane) {
     (void)lane;
     CookContext *context = user;
-    const AssetMaterial *materials = context->source->description.materials.items;
     Body *body = &context->bodies.items[index];
-    if (context->cook.desc.face_ids && body->mesh.source_triangle_count > FACE_MAX_TRIANGLES)
+    if (context->cook.desc.face_ids && body->source_triangle_count > FACE_MAX_TRIANGLES)
         return FAIL(SCREE_ERROR_LIMIT, "a mesh has %u triangles; with face ids, the limit is %d",
-                    body->mesh.source_triangle_count, FACE_MAX_TRIANGLES);
-    TRY(plain_set_aside(&context->cook, &body->mesh, materials, &context->asset->meshes.items[index].plain));
-    if (body->mesh.triangle_count > BODY_MAX_TRIANGLES)
-        return FAIL(SCREE_ERROR_LIMIT, "a mesh has %u triangles; the limit is %d", body->mesh.triangle_count,
+                    body->source_triangle_count, FACE_MAX_TRIANGLES);
+    if (context->has_blending)
+        TRY(plain_set_aside(&context->cook, materials_of(context), body, &context->blended[index]));
+    if (body->triangle_count > BODY_MAX_TRIANGLES)
+        return FAIL(SCREE_ERROR_LIMIT, "a mesh has %u triangles; the limit is %d", body->triangle_count,
                     BODY_MAX_TRIANGLES);
-    uint32_t count = body->mesh.triangle_count;
-    TRY(twins_pair(&context->cook, materials, body));
-    return cook_advance(&context->cook, (uint64_t)WORK_PER_SOURCE_TRIANGLE * (count - body->mesh.triangle_count));
+    return body->triangle_count ? pieces_from_source(&context->cook, materials_of(context), body) : SCREE_OK;
+}
+
+static ScreeResult finish_plain_part(void *user, uint32_t index, uint32_t lane) {
+    (void)lane;
+    CookContext *context = user;
+    AssetMesh *mesh = &context->asset->meshes.items[index];
+    TRY(plain_finish(&context->cook, &context->blended[index], &mesh->plain));
+    if (mesh->plain.triangle_count)
+        mesh->plain.source_triangle_count = mesh->source_triangle_count;
+    return SCREE_OK;
 }
 
 static ScreeResult encode_body(void *user, uint32_t index, uint32_t lane) {
     (void)lane;
     CookContext *context = user;
     Body *body = &context->bodies.items[index];
-    if (!body->mesh.triangle_count)
+    if (!body->triangle_count)
         return SCREE_OK;
-    TRY(normals_generate(context->cook.jobs, &body->mesh));
-    return encoding_choose(&context->cook, body, context->source->description.materials.items,
-                           &context->hierarchies[index].encoding);
+    bool is_joined = index >= asset_source_mesh_count(context->asset);
+    if (is_joined)
+        TRY(pieces_from_members(&context->cook, materials_of(context), body));
+    Encoding *encoding = &context->hierarchies[index].encoding;
+    *encoding = encoding_choose(&context->cook.desc, body, materials_of(context));
+    encoding->is_joined = is_joined;
+    encoding->layers = &context->layers;
+    return SCREE_OK;
 }
 
 static ScreeResult build_body(void *user, uint32_t index, uint32_t lane) {
@@ -52,28 +72,57 @@ static ScreeResult build_body(void *user, uint32_t index, uint32_t lane) {
     CookContext *context = user;
     Hierarchy *hierarchy = &context->hierarchies[index];
     const Contacts *contacts = context->layers.contacts;
-    if (!hierarchy->encoding.body)
+    if (!context->bodies.items[index].triangle_count)
         return SCREE_OK;
-    hierarchy->encoding.is_joined = index >= asset_source_mesh_count(context->asset);
-    hierarchy->encoding.layers = &context->layers;
-    hierarchy->encoding.contacts = contacts && contacts[index].list.count ? &contacts[index] : NULL;
+    hierarchy->encoding.contacts = contacts && contacts[index].sets.count ? &contacts[index] : NULL;
     return hierarchy_build(&context->cook, &context->bodies.items[index], hierarchy);
 }
 
 static ScreeResult build_hierarchies(CookContext *context) {
     Cook *cook = &context->cook;
     const SceneDescription *description = &context->source->description;
-    TRY(jobs_for(cook->jobs, (uint32_t)context->bodies.count, prepare_body, context));
-    TRY(joins_make(cook, description, &context->bodies, context->asset));
     uint32_t count = (uint32_t)context->bodies.count;
+    TRY(jobs_for(cook->jobs, count, prepare_body, context));
+    TRY(resources_add_plain_parts(cook, context->blended, context->asset, &context->resources));
+    TRY(jobs_for(cook->jobs, count, finish_plain_part, context));
+    TRY(joins_make(cook, description, &context->bodies, context->asset));
+    count = (uint32_t)context->bodies.count;
     TRY(ALLOCATE(context->hierarchies, count));
     TRY(jobs_for(cook->jobs, count, encode_body, context));
-    TRY(layers_find(cook, description, context->asset, context->bodies.items, &context->layers));
+    TRY(layers_find(cook, context->resources.cache_bytes, description, context->asset, context->bodies.items,
+                    &context->layers));
     TRY(jobs_for(cook->jobs, count, build_body, context));
     context->asset->has_normal_offsets = context->layers.has_normal_offsets;
     layers_free(&context->layers);
     for (uint32_t i = 0; i < count; i++)
-        body_free_triangles(&context->bodies.items[i]);
+        body_free_triangles(cook->scratch, &context->bodies.items[i]);
+    return SCREE_OK;
+}
+
+/* Each mesh becomes a body, but for skinned and morphed ones, which are plain parts as they are. */
+static ScreeResult take_meshes(CookContext *context) {
+    Source *source = context->source;
+    ScreeAsset *asset = context->asset;
+    TRY(ALLOCATE(context->blended, source->meshes.count));
+    for (size_t i = 0; i < source->meshes.count; i++) {
+        PlainMesh *mesh = &source->meshes.items[i];
+        TRY(ARRAY_PUSH(
+            asset->meshes,
+            (AssetMesh){.grid_step = 1, .bounds = dbox_empty(), .source_triangle_count = mesh->source_triangle_count}));
+        TRY(ARRAY_PUSH(context->bodies,
+                       (Body){.origin = mesh->origin, .source_triangle_count = mesh->source_triangle_count}));
+        Body *body = &context->bodies.items[i];
+        if (source->chunks.items[i].count) {
+            body->triangle_count = mesh->triangle_count;
+            body->pieces = source->chunks.items[i];
+            source->chunks.items[i] = (ChunkList){0};
+        } else if (mesh->triangle_count) {
+            asset->meshes.items[i].plain = *mesh;
+            *mesh = (PlainMesh){0};
+        }
+    }
+    for (size_t i = 0; i < source->description.materials.count; i++)
+        context->has_blending |= materials_of(context)[i].factors.alpha_mode == SCREE_ALPHA_BLEND;
     return SCREE_OK;
 }
 
@@ -111,8 +160,7 @@ static ScreeResult cook_meshes(CookContext *context) {
     if (!(cook->desc.position_step >= 0 && isfinite(cook->desc.position_step)))
         return FAIL(SCREE_ERROR_ARGUMENT, "the position step must be finite and not negative");
     TRY(source_spill(source, cook->workspace));
-    for (size_t i = 0; i < source->meshes.count; i++)
-        TRY(source_load_mesh(source, i));
+    cook->scratch = cook->workspace->scratch;
     cook->jobs = cook->workspace->jobs;
     TRY(lock_create(&cook->lock));
     TRY(ALLOCATE(context->asset, 1));
@@ -120,18 +168,12 @@ static ScreeResult cook_meshes(CookContext *context) {
     asset->spill = cook->workspace->results;
     cook->workspace->results = NULL;
     asset->has_face_ids = asset->has_corner_order = cook->desc.face_ids;
-    for (size_t i = 0; i < source->meshes.count; i++)
-        cook->work_expected += (uint64_t)WORK_PER_SOURCE_TRIANGLE * source->meshes.items[i].triangle_count;
+    TRY(resources_plan(cook, source, &context->resources));
+
     TRY(cook_advance(cook, 0));
     TRY(textures_cook(cook, source, asset));
-    for (PlainMesh *mesh = source->meshes.items; asset->meshes.count < source->meshes.count; mesh++) {
-        TRY(ARRAY_PUSH(
-            asset->meshes,
-            (AssetMesh){.grid_step = 1, .bounds = dbox_empty(), .source_triangle_count = mesh->source_triangle_count}));
-        TRY(ARRAY_PUSH(context->bodies, (Body){.mesh = *mesh}));
-        *mesh = (PlainMesh){0};
-    }
-
+    TRY(take_meshes(context));
+    TRY(resources_limit_threads(cook, &context->resources));
     TRY(build_hierarchies(context));
     TRY(pages_build(cook, context->hierarchies, asset->meshes.count, asset));
     for (size_t i = 0; i < asset->meshes.count; i++)
@@ -159,9 +201,13 @@ ScreeResult cook_source(Source *source, const ScreeCookDesc *desc, ScreeAsset **
     layers_free(&context.layers);
     for (size_t i = 0; i < context.bodies.count; i++) {
         if (context.hierarchies)
-            hierarchy_free(&context.hierarchies[i]);
-        body_free(&context.bodies.items[i]);
+            hierarchy_free(context.cook.scratch, &context.hierarchies[i]);
+        body_free(context.cook.scratch, &context.bodies.items[i]);
     }
+    for (size_t i = 0; context.blended && i < source->meshes.count; i++)
+        chunks_free(context.cook.scratch, &context.blended[i]);
+    free(context.blended);
+    jobs_destroy(context.resources.own_jobs);
     free(context.bodies.items);
     free(context.hierarchies);
     lock_destroy(context.cook.lock);

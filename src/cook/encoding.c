@@ -1,10 +1,8 @@
 #include "cook/encoding.h"
 
-#include "cook/hash.h"
+#include <string.h>
 
 enum {
-    SURVEY_BLOCK_TRIANGLES = 1 << 18,
-    BULK_SAMPLES = 256,
     /* Meshes up to the first size get the most bits, which cost little in total. From the second on they get the
      * fewest. */
     SMALL_MESH_TRIANGLES = 1 << 15,
@@ -26,68 +24,15 @@ enum {
 #define MAX_BULK_SIZES 4.0 /* vertices beyond this are outliers, and do not affect the grid */
 #define SHINY_ROUGHNESS 0.3F
 
-/* Covers only the vertices that triangles use. The others may hold any value. */
-typedef struct Ranges {
-    Box box;
-    float largest_uv[CLUSTER_UV_SETS];
-} Ranges;
-
-typedef struct Survey {
-    const PlainMesh *mesh;
-    Ranges *blocks;
-} Survey;
-
-static ScreeResult survey_block(void *user, uint32_t block, uint32_t lane) {
-    (void)lane;
-    const Survey *survey = user;
-    const PlainMesh *mesh = survey->mesh;
-    size_t first = (size_t)block * SURVEY_BLOCK_TRIANGLES;
-    size_t end = MIN(first + SURVEY_BLOCK_TRIANGLES, mesh->triangle_count);
-    Ranges ranges = {.box = box_empty()};
-    for (size_t corner = 3 * first; corner < 3 * end; corner++) {
-        uint32_t vertex = mesh->indices[corner];
-        ranges.box = box_with_point(ranges.box, mesh->positions[vertex]);
-        for (uint32_t set = 0; set < CLUSTER_UV_SETS; set++)
-            for (int axis = 0; axis < 2 && mesh->uvs[set]; axis++)
-                ranges.largest_uv[set] = MAX(ranges.largest_uv[set], fabsf(mesh->uvs[set][vertex][axis]));
-    }
-    survey->blocks[block] = ranges;
-    return SCREE_OK;
-}
-
-static ScreeResult survey_ranges(Jobs *jobs, const PlainMesh *mesh, Ranges *out) {
-    uint32_t block_count = DIVIDE_UP(mesh->triangle_count, SURVEY_BLOCK_TRIANGLES);
-    Survey survey = {.mesh = mesh};
-    TRY(ALLOCATE(survey.blocks, block_count));
-    ScreeResult result = jobs_for(jobs, block_count, survey_block, &survey);
-    *out = (Ranges){.box = box_empty()};
-    for (uint32_t block = 0; block < block_count; block++) {
-        out->box = box_union(out->box, survey.blocks[block].box);
-        for (uint32_t set = 0; set < CLUSTER_UV_SETS; set++)
-            out->largest_uv[set] = MAX(out->largest_uv[set], survey.blocks[block].largest_uv[set]);
-    }
-    free(survey.blocks);
-    return result;
-}
-
 static double box_across(Box box) {
     DVec3 size = dvec3_sub(vec3_widen(box.high), vec3_widen(box.low));
     return fmax(size.x, fmax(size.y, size.z));
 }
 
-/* The box of the mesh without outliers: of a sample of corners, which is unlikely to have one, and of one whole
- * triangle. */
-static Box bulk_box(const Body *body) {
-    Box box = body_triangle_box(body, body->mesh.triangle_count / 2);
-    for (uint32_t i = 1; i <= BULK_SAMPLES; i++)
-        box = box_with_point(box, body_corner(body, hash_mix(i) % body->mesh.triangle_count, i % 3));
-    return box;
-}
-
-static uint32_t bits_for_size(const PlainMesh *mesh, uint32_t small_bits, uint32_t dense_bits) {
+static uint32_t bits_for_size(const Body *body, uint32_t small_bits, uint32_t dense_bits) {
     uint32_t small = bit_width(SMALL_MESH_TRIANGLES - 1);
     uint32_t dense = bit_width(DENSE_MESH_TRIANGLES);
-    uint32_t size = CLAMP(bit_width(mesh->triangle_count), small, dense);
+    uint32_t size = CLAMP(bit_width(body->triangle_count), small, dense);
     return small_bits - (small_bits - dense_bits) * (size - small) / (dense - small);
 }
 
@@ -95,14 +40,14 @@ static double power_of_two_at_most(double value) {
     return ldexp(1, ilogb(value));
 }
 
-static double choose_step(const ScreeCookDesc *desc, const Body *body, Box box) {
-    double across = box_across(box), step = desc->position_step;
-    uint32_t bits = bits_for_size(&body->mesh, SMALL_MESH_GRID_BITS, DENSE_MESH_GRID_BITS);
+static double choose_step(const ScreeCookDesc *desc, const Body *body) {
+    double across = box_across(body->survey.box), step = desc->position_step;
+    uint32_t bits = bits_for_size(body, SMALL_MESH_GRID_BITS, DENSE_MESH_GRID_BITS);
     if (desc->face_ids)
         bits = MAX(bits, (uint32_t)FACE_ID_GRID_BITS);
     if (step == 0)
-        step = fmin(fmin(across, MAX_BULK_SIZES * box_across(bulk_box(body))) / (1U << bits),
-                    body_short_edge(body) / (desc->face_ids ? FACE_ID_STEPS_PER_SHORT_EDGE : STEPS_PER_SHORT_EDGE));
+        step = fmin(fmin(across, MAX_BULK_SIZES * box_across(body->survey.bulk)) / (1U << bits),
+                    body->survey.short_edge / (desc->face_ids ? FACE_ID_STEPS_PER_SHORT_EDGE : STEPS_PER_SHORT_EDGE));
     double finest = 2 * power_of_two_at_most(across / (1U << MAX_GRID_BITS));
     if (desc->position_step > 0 && desc->position_step < finest)
         log_warning(&desc->logger, "a mesh that is %g across cannot have a position step of %g; it gets %g", across,
@@ -122,40 +67,19 @@ static Vec3 snap(const Encoding *encoding, Vec3 position, double quantum) {
  * precision. */
 static void place_grid(const Body *body, double step, Encoding *out) {
     /* The large origin and the small positions are aligned to the step separately, since their sum would lose bits. */
-    DVec3 origin = body->mesh.origin, rest = {fmod(origin.x, step), fmod(origin.y, step), fmod(origin.z, step)};
-    DVec3 middle = dvec3_scale(dvec3_add(rest, vec3_widen(box_nearest(bulk_box(body), (Vec3){0}))), 1 / step);
+    DVec3 origin = body->origin, rest = {fmod(origin.x, step), fmod(origin.y, step), fmod(origin.z, step)};
+    DVec3 middle = dvec3_scale(dvec3_add(rest, vec3_widen(box_nearest(body->survey.bulk, (Vec3){0}))), 1 / step);
     middle = dvec3_scale((DVec3){trunc(middle.x), trunc(middle.y), trunc(middle.z)}, step);
     out->grid_step = step;
     out->grid_origin = dvec3_add(dvec3_sub(origin, rest), middle);
     out->offset = dvec3_sub(rest, middle);
 }
 
-static const AssetMaterial *part_material(const Body *body, uint32_t part, const AssetMaterial *materials) {
-    return &materials[face_state_of_key(body->face_states, body->mesh.parts[part].material).material];
-}
-
 static bool is_shiny(const Body *body, const AssetMaterial *materials) {
-    for (uint32_t i = 0; i < body->mesh.part_count; i++)
-        if (part_material(body, i, materials)->factors.roughness < SHINY_ROUGHNESS)
+    for (size_t i = 0; i < body->used.count; i++)
+        if (materials[body->used.items[i].material].factors.roughness < SHINY_ROUGHNESS)
             return true;
     return false;
-}
-
-/* A cluster cannot mark one tangent as missing, so a mesh keeps tangents only if all its normal-mapped parts have
- * them. */
-static bool has_needed_tangents(const Body *body, const AssetMaterial *materials) {
-    const PlainMesh *mesh = &body->mesh;
-    for (uint32_t i = 0; i < mesh->part_count; i++) {
-        MeshPart part = mesh->parts[i];
-        if (part_material(body, i, materials)->maps[MAP_NORMAL].image == NO_INDEX)
-            continue;
-        for (size_t corner = 0; corner < 3 * (size_t)part.triangle_count; corner++) {
-            const float *tangent = mesh->tangents[mesh->indices[3 * (size_t)part.first_triangle + corner]];
-            if (tangent[0] == 0 && tangent[1] == 0 && tangent[2] == 0)
-                return false;
-        }
-    }
-    return true;
 }
 
 /* UVs far below 1 get more fraction bits, since their material scales them up. Very large ones get fewer. */
@@ -165,27 +89,24 @@ static uint32_t choose_uv_fraction_bits(float largest) {
     return (uint32_t)CLAMP(bits, 0, 31);
 }
 
-ScreeResult encoding_choose(Cook *cook, const Body *body, const AssetMaterial *materials, Encoding *out) {
-    const PlainMesh *mesh = &body->mesh;
-    Ranges ranges;
-    TRY(survey_ranges(cook->jobs, mesh, &ranges));
-    *out = (Encoding){.materials = materials, .face_states = body->face_states, .body = body};
-    place_grid(body, choose_step(&cook->desc, body, ranges.box), out);
-    out->normal_bits = bits_for_size(mesh, SMALL_MESH_NORMAL_BITS, DENSE_MESH_NORMAL_BITS) +
-                       (is_shiny(body, materials) ? SHINY_EXTRA_NORMAL_BITS : 0);
-    out->flags |= mesh->tangents && has_needed_tangents(body, materials) ? CLUSTER_HAS_TANGENTS : 0;
-    out->flags |= mesh->colors ? CLUSTER_HAS_COLORS : 0;
+Encoding encoding_choose(const ScreeCookDesc *desc, const Body *body, const AssetMaterial *materials) {
+    const BodySurvey *survey = &body->survey;
+    Encoding out = {.materials = materials, .face_states = body->face_states};
+    place_grid(body, choose_step(desc, body), &out);
+    out.normal_bits = bits_for_size(body, SMALL_MESH_NORMAL_BITS, DENSE_MESH_NORMAL_BITS) +
+                      (is_shiny(body, materials) ? SHINY_EXTRA_NORMAL_BITS : 0);
+    out.flags |= survey->has_tangents && !survey->lacks_tangents ? CLUSTER_HAS_TANGENTS : 0;
+    out.flags |= survey->has_colors ? CLUSTER_HAS_COLORS : 0;
     for (uint32_t set = 0; set < CLUSTER_UV_SETS; set++) {
-        out->flags |= mesh->uvs[set] ? CLUSTER_HAS_UV0 << set : 0;
-        out->uv_fraction_bits[set] = choose_uv_fraction_bits(ranges.largest_uv[set]);
+        out.flags |= survey->has_uvs[set] ? CLUSTER_HAS_UV0 << set : 0;
+        out.uv_fraction_bits[set] = choose_uv_fraction_bits(survey->largest_uv[set]);
     }
-    return SCREE_OK;
+    return out;
 }
 
-Vertex encoding_quantize(const Encoding *encoding, const Precision *precision, uint32_t vertex) {
-    const PlainMesh *mesh = &encoding->body->mesh;
-    Vertex out = {.position =
-                      snap(encoding, mesh->positions[vertex], precision_quantum(precision, mesh->positions[vertex]))};
+Vertex encoding_quantize(const Encoding *encoding, uint32_t vertex, float quantum) {
+    const PlainMesh *mesh = encoding->piece;
+    Vertex out = {.position = snap(encoding, mesh->positions[vertex], quantum)};
     octahedral_encode(mesh->normals[vertex], encoding->normal_bits, out.normal);
     if (encoding->flags & CLUSTER_HAS_TANGENTS) {
         const float *tangent = mesh->tangents[vertex];

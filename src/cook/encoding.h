@@ -3,8 +3,8 @@
 #define SCREE_COOK_ENCODING_H
 
 #include "asset/asset.h"
+#include "cook/layers.h"
 #include "cook/patch.h"
-#include "cook/precision.h"
 
 typedef struct Encoding {
     DVec3 grid_origin;
@@ -17,15 +17,16 @@ typedef struct Encoding {
     const AssetMaterial *materials;
     FaceStateTable face_states;
     bool is_joined;
-    const Body *body; /* its triangles are freed after level 0, unless there are layers */
+    const PlainMesh *piece; /* only in the copy that a job of level 0 has */
     Layers *layers;
     const Contacts *contacts; /* the body's, or NULL */
 } Encoding;
 
-/* The body must have triangles and normals. Does not set `layers` or `contacts`. */
-ScreeResult encoding_choose(Cook *cook, const Body *body, const AssetMaterial *materials, Encoding *out);
+/* The body must have triangles. Does not set `layers` or `contacts`. */
+Encoding encoding_choose(const ScreeCookDesc *desc, const Body *body, const AssetMaterial *materials);
 
-Vertex encoding_quantize(const Encoding *encoding, const Precision *precision, uint32_t vertex);
+/* A vertex of `piece`, which has normals. `quantum` is its position's, in grid steps. */
+Vertex encoding_quantize(const Encoding *encoding, uint32_t vertex, float quantum);
 
 /* Convert from grid steps to the positions of the body's mesh, and back. */
 static inline DVec3 encoding_source_position(const Encoding *encoding, Vec3 position) {

@@ -42,10 +42,10 @@ static Node inner_node(const Node *nodes, uint32_t first, uint32_t count) {
 }
 
 ScreeResult group_bvh_append(const Level *level, ScreeAsset *asset) {
-    uint32_t width = (uint32_t)level->groups.count;
+    uint32_t width = level->group_count;
     AssetLevel out = {.root_node = (uint32_t)asset->nodes.count,
                       .node_count = width,
-                      .cluster_count = (uint32_t)level->clusters.count,
+                      .cluster_count = level->cluster_count,
                       .triangle_count = level->triangle_count};
     for (uint32_t row = width; row > 1; out.height++) {
         row = DIVIDE_UP(row, NODE_MAX_CHILDREN);
@@ -57,7 +57,7 @@ ScreeResult group_bvh_append(const Level *level, ScreeAsset *asset) {
     Node *nodes = asset->nodes.items;
     uint32_t row = (uint32_t)asset->nodes.count - width;
     for (uint32_t i = 0; i < width; i++)
-        nodes[row + i] = group_node(&level->groups.items[i]);
+        nodes[row + i] = group_node(&level->groups[level->order[i]]);
     while (width > 1) {
         uint32_t above = DIVIDE_UP(width, NODE_MAX_CHILDREN);
         for (uint32_t i = 0, first = 0; i < above; i++, first += NODE_MAX_CHILDREN)

@@ -1,7 +1,7 @@
 #ifndef SCREE_COOK_GROUP_BVH_H
 #define SCREE_COOK_GROUP_BVH_H
 
-#include "cook/groups.h"
+#include "cook/level.h"
 
 /* Appends a paged level to the asset, with the BVH over its groups that the GPU traverses for culling and LOD
  * selection. */

@@ -1,24 +1,14 @@
 #include "cook/groups.h"
 
-#include "cook/spatial.h"
-
 enum {
     GROUP_MIN_CLUSTERS = 8,
     GROUP_TARGET_CLUSTERS = 16, /* meshoptimizer's partitions may be a third larger */
-    REGION_MAX_CLUSTERS = 2048,
     VERTEX_MAX_CLUSTERS = 32,
 };
 
-/* A spatially compact run of a level's clusters, which one job groups. */
-typedef struct Region {
-    uint32_t first, count;
-    GroupList groups;
-} Region;
-
 typedef struct Grouper {
-    Level *level;
-    SpatialPoint *points; /* one per cluster; sorted by region, and in the end by group */
-    Array(Region) regions;
+    const Region *region;
+    SpatialPoint *points; /* one per cluster; in the end sorted by group */
 } Grouper;
 
 /* A group as meshoptimizer proposes it, before small ones are merged and large ones split. */
@@ -28,15 +18,6 @@ typedef struct Partition {
     uint32_t merged_into; /* its own index if it is not merged */
     uint32_t cursor;
 } Partition;
-
-static ScreeResult divide_regions(Grouper *grouper, uint32_t first, uint32_t count, double share) {
-    if (count <= REGION_MAX_CLUSTERS)
-        return ARRAY_PUSH(grouper->regions, (Region){.first = first, .count = count});
-    uint32_t at = (uint32_t)(count * share);
-    spatial_divide(grouper->points + first, count, at);
-    TRY(divide_regions(grouper, first, at, share));
-    return divide_regions(grouper, first + at, count - at, share);
-}
 
 /* Gives each cluster its own copy of a vertex that very many clusters share. Such a vertex says little about adjacency,
  * and partitioning would take time for every pair of those clusters. */
@@ -102,19 +83,20 @@ static void merge_into_nearest(Partition *partitions, uint32_t count, uint32_t s
 static ScreeResult add_group(const Grouper *grouper, uint32_t first, uint32_t count, GroupList *out) {
     uint32_t words = 0;
     for (uint32_t i = first; i < first + count; i++)
-        words += grouper->level->clusters.items[grouper->points[i].id].word_count;
+        words += grouper->region->clusters[grouper->points[i].id].word_count;
     if (count <= GROUP_MAX_CLUSTERS && words < PAGE_WORDS)
-        return ARRAY_PUSH(*out, (Group){.first_member = first, .member_count = count, .word_count = words});
+        return ARRAY_PUSH(*out, (Group){.first_member = first, .member_count = count});
     spatial_divide(grouper->points + first, count, count / 2);
     TRY(add_group(grouper, first, count / 2, out));
     return add_group(grouper, first + count / 2, count - count / 2, out);
 }
 
-static ScreeResult group_region(Arena *arena, const Grouper *grouper, Region *region) {
+static ScreeResult group_region(Arena *arena, const Grouper *grouper, GroupList *out) {
+    const Region *region = grouper->region;
     if (region->count <= GROUP_MAX_CLUSTERS)
-        return add_group(grouper, region->first, region->count, &region->groups);
-    const CookedCluster *clusters = grouper->level->clusters.items;
-    const SpatialPoint *points = arena_copy(arena, grouper->points + region->first, region->count * sizeof *points);
+        return add_group(grouper, 0, region->count, out);
+    const CookedCluster *clusters = grouper->region->clusters;
+    const SpatialPoint *points = arena_copy(arena, grouper->points, region->count * sizeof *points);
     if (!points)
         return SCREE_ERROR_MEMORY;
     uint32_t *labels = NULL;
@@ -133,7 +115,7 @@ static ScreeResult group_region(Arena *arena, const Grouper *grouper, Region *re
     for (uint32_t i = 0; i < partition_count; i++)
         if (partitions[i].count < GROUP_MIN_CLUSTERS)
             merge_into_nearest(partitions, partition_count, i);
-    for (uint32_t i = 0, next = region->first; i < partition_count; next += partitions[i++].count)
+    for (uint32_t i = 0, next = 0; i < partition_count; next += partitions[i++].count)
         partitions[i].cursor = next;
     for (uint32_t i = 0; i < region->count; i++) {
         Partition *partition = &partitions[labels[i]];
@@ -143,73 +125,20 @@ static ScreeResult group_region(Arena *arena, const Grouper *grouper, Region *re
     }
     for (uint32_t i = 0; i < partition_count; i++)
         if (partitions[i].count)
-            TRY(add_group(grouper, partitions[i].cursor - partitions[i].count, partitions[i].count, &region->groups));
+            TRY(add_group(grouper, partitions[i].cursor - partitions[i].count, partitions[i].count, out));
     return SCREE_OK;
 }
 
-static ScreeResult region_job(void *user, uint32_t index, uint32_t lane) {
-    (void)lane;
-    const Grouper *grouper = user;
+ScreeResult groups_build(const Region *region, uint32_t *members, GroupList *out) {
+    Grouper grouper = {.region = region};
+    TRY(ALLOCATE(grouper.points, region->count));
+    for (uint32_t i = 0; i < region->count; i++)
+        grouper.points[i] = (SpatialPoint){box_center(region->clusters[i].box), i};
     Arena arena = {0};
-    ScreeResult result = group_region(&arena, grouper, &grouper->regions.items[index]);
+    ScreeResult result = group_region(&arena, &grouper, out);
+    for (uint32_t i = 0; i < region->count; i++)
+        members[i] = grouper.points[i].id;
     arena_free(&arena);
-    return result;
-}
-
-static ScreeResult order_groups(Arena *arena, const Grouper *grouper) {
-    Level *level = grouper->level;
-    uint32_t count = 0;
-    for (size_t r = 0; r < grouper->regions.count; r++)
-        count += (uint32_t)grouper->regions.items[r].groups.count;
-    Group *groups = NULL;
-    SpatialPoint *centers = NULL;
-    TRY(ARENA_ALLOCATE(arena, groups, count));
-    TRY(ARENA_ALLOCATE(arena, centers, count));
-    for (uint32_t r = 0, g = 0; r < grouper->regions.count; r++)
-        for (size_t i = 0; i < grouper->regions.items[r].groups.count; i++)
-            groups[g++] = grouper->regions.items[r].groups.items[i];
-    for (uint32_t g = 0; g < count; g++) {
-        Box box = box_empty();
-        for (uint32_t i = 0; i < groups[g].member_count; i++)
-            box = box_with_point(box, grouper->points[groups[g].first_member + i].position);
-        centers[g] = (SpatialPoint){box_center(box), g};
-    }
-    spatial_sort(centers, count);
-
-    TRY(ARRAY_RESERVE(level->groups, count));
-    for (uint32_t g = 0; g < count; g++) {
-        Group group = groups[centers[g].id];
-        for (uint32_t i = group.first_member; i < group.first_member + group.member_count; i++) {
-            level->members[i] = grouper->points[i].id;
-            level->clusters.items[level->members[i]].group = g;
-        }
-        level->groups.items[level->groups.count++] = group;
-    }
-    return SCREE_OK;
-}
-
-static ScreeResult group_level(Arena *arena, Jobs *jobs, uint32_t level_number, Grouper *grouper) {
-    Level *level = grouper->level;
-    uint32_t count = (uint32_t)level->clusters.count;
-    TRY(ALLOCATE(level->members, count));
-    TRY(ARENA_ALLOCATE(arena, grouper->points, count));
-    for (uint32_t i = 0; i < count; i++)
-        grouper->points[i] = (SpatialPoint){box_center(level->clusters.items[i].box), i};
-
-    /* Region borders are group borders, and so locked. A golden-ratio sequence puts them elsewhere on each level. */
-    double share = 0.3 + 0.4 * fmod(0.618034 * level_number, 1);
-    TRY(divide_regions(grouper, 0, count, share));
-    TRY(jobs_for(jobs, (uint32_t)grouper->regions.count, region_job, grouper));
-    return order_groups(arena, grouper);
-}
-
-ScreeResult groups_build(Jobs *jobs, uint32_t level_number, Level *level) {
-    Arena arena = {0};
-    Grouper grouper = {.level = level};
-    ScreeResult result = group_level(&arena, jobs, level_number, &grouper);
-    for (size_t i = 0; i < grouper.regions.count; i++)
-        free(grouper.regions.items[i].groups.items);
-    free(grouper.regions.items);
-    arena_free(&arena);
+    free(grouper.points);
     return result;
 }

@@ -5,7 +5,6 @@
 #include "cook/hierarchy.h"
 
 #include "cook/leaves.h"
-#include "cook/parents.h"
 
 enum {
     ROOT_TRIANGLES = 4, /* a level with more is simplified again */
@@ -19,120 +18,69 @@ enum {
 /* A level that keeps this share of the triangles below it has stalled. */
 #define STALL_SHARE 0.95
 
-typedef struct LevelBuilder {
-    Cook *cook;
-    const Encoding *encoding;
-    Level *level;
-    const Level *below;             /* NULL at level 0 */
-    ErrorSampleList *error_samples; /* NULL unless the level is one group */
-    bool use_error_driven;
-    Borders borders;
-    ClusterList *parents; /* per group */
-} LevelBuilder;
-
-static ScreeResult group_job(void *user, uint32_t index, uint32_t lane) {
-    (void)lane;
-    const LevelBuilder *builder = user;
-    const Level *level = builder->level;
-    Group *group = &level->groups.items[index];
-    SimplifyDesc desc = {builder->encoding, &builder->borders, builder->error_samples, builder->use_error_driven};
-    Arena arena = {0};
-    ScreeResult result = parents_make(&arena, &desc, level->clusters.items, level->members + group->first_member, group,
-                                      &builder->parents[index]);
-    arena_free(&arena);
-    for (size_t i = 0; i < builder->parents[index].count; i++)
-        builder->parents[index].items[i].child_group = index;
-    return result == SCREE_OK ? cook_advance(builder->cook, group->triangle_count) : result;
+static bool has_stalled(uint32_t triangle_count, const Level *below) {
+    return below && triangle_count > STALL_SHARE * below->triangle_count;
 }
 
-static void count_triangles(Level *level) {
-    for (size_t i = 0; i < level->clusters.count; i++)
-        level->triangle_count += level->clusters.items[i].triangle_count;
-}
-
-static bool has_stalled(const Level *level, const Level *below) {
-    return below && level->triangle_count > STALL_SHARE * below->triangle_count;
-}
-
-/* Builds the clusters of the next level. On a stalled level nearly every vertex is shared between groups. Such
- * triangles are a tangle rather than a surface that could crack, so the borders are not locked. */
-static ScreeResult build_next_level(LevelBuilder *builder, Level *next) {
-    Level *level = builder->level;
-    uint32_t group_count = (uint32_t)level->groups.count;
-    TRY(ALLOCATE(builder->parents, group_count));
-    ScreeResult result = SCREE_OK;
-    if (group_count > 1 && !has_stalled(level, builder->below))
-        result = borders_find(builder->cook->jobs, level, &builder->borders);
-    clusters_free_boundaries(&level->clusters);
-    if (result == SCREE_OK)
-        result = jobs_for(builder->cook->jobs, group_count, group_job, builder);
-    free((void *)builder->borders.slots);
-    TRY(clusters_collect(result, builder->parents, group_count, &next->clusters));
-    for (uint32_t g = 0, first = 0; g < group_count; first += level->groups.items[g++].parent_count)
-        level->groups.items[g].first_parent = first;
-    count_triangles(next);
+/* Makes a level of `clusters`, and replaces them with its parents, or with none if it is the root. On a stalled level
+ * nearly every vertex is shared between groups. Such triangles are a tangle rather than a surface that could crack, so
+ * the borders are not locked. */
+static ScreeResult add_level(Cook *cook, Hierarchy *hierarchy, ClusterBatches *clusters) {
+    uint32_t number = (uint32_t)hierarchy->levels.count, triangle_count = clusters->triangle_count;
+    TRY(ARRAY_PUSH(hierarchy->levels, (Level){0}));
+    Level *level = &hierarchy->levels.items[number], *below = number ? level - 1 : NULL;
+    uint32_t error_driven_triangles =
+        (number ? hierarchy->levels.items->triangle_count : triangle_count) / ERROR_DRIVEN_DIVISOR;
+    LevelDesc desc = {.cook = cook,
+                      .encoding = &hierarchy->encoding,
+                      .number = number,
+                      .below = below,
+                      .error_samples = &hierarchy->error_samples,
+                      .use_error_driven = triangle_count <= CLAMP(error_driven_triangles, ERROR_DRIVEN_MIN_TRIANGLES,
+                                                                  ERROR_DRIVEN_MAX_TRIANGLES),
+                      .locks_borders = !has_stalled(triangle_count, below),
+                      .may_be_last = triangle_count <= ROOT_TRIANGLES || number + 1 == MESH_MAX_LEVELS};
+    ClusterBatches parents = {0};
+    Group root = {0};
+    ScreeResult result = level_build(&desc, clusters, level, &parents, &root);
+    batches_free(cook->scratch, clusters);
+    *clusters = parents;
+    TRY(result);
+    if (level->group_count > 1 && (number + 1 == MESH_MAX_LEVELS || !parents.triangle_count))
+        return FAIL(SCREE_ERROR_LIMIT, "a mesh still has %u triangles after %u levels of simplifying", triangle_count,
+                    number + 1);
+    if (level->group_count > 1 || (parents.triangle_count && !has_stalled(parents.triangle_count, level)))
+        return SCREE_OK;
+    batches_free(cook->scratch, clusters);
+    level->groups->box = root.box;
+    level->groups->lod = (Lod){root.lod.sphere, ROOT_ERROR, root.lod.deviation};
     return SCREE_OK;
 }
 
-/* Groups the last level, and either adds another above it or makes it the root. */
-static ScreeResult add_level(Cook *cook, Hierarchy *hierarchy, bool *done) {
-    uint32_t count = (uint32_t)hierarchy->levels.count;
-    TRY(ARRAY_RESERVE(hierarchy->levels, count + 1));
-    Level *level = &hierarchy->levels.items[count - 1];
-    LevelBuilder builder = {
-        .cook = cook, .encoding = &hierarchy->encoding, .level = level, .below = count > 1 ? level - 1 : NULL};
-    uint32_t error_driven_triangles = hierarchy->levels.items->triangle_count / ERROR_DRIVEN_DIVISOR;
-    builder.use_error_driven =
-        level->triangle_count <= CLAMP(error_driven_triangles, ERROR_DRIVEN_MIN_TRIANGLES, ERROR_DRIVEN_MAX_TRIANGLES);
-    TRY(groups_build(cook->jobs, count - 1, level));
-    bool may_be_root = level->groups.count == 1;
-    builder.error_samples = may_be_root ? &hierarchy->error_samples : NULL;
-    if (count == MESH_MAX_LEVELS && !may_be_root)
-        return FAIL(SCREE_ERROR_LIMIT, "a mesh still has %u triangles after %u levels of simplifying",
-                    level->triangle_count, count);
-
-    if (!may_be_root || (level->triangle_count > ROOT_TRIANGLES && count < MESH_MAX_LEVELS)) {
-        Level *next = &hierarchy->levels.items[hierarchy->levels.count++];
-        *next = (Level){0};
-        TRY(build_next_level(&builder, next));
-        if (!may_be_root || (next->triangle_count && !has_stalled(next, level)))
-            return SCREE_OK;
-        clusters_free(&next->clusters);
-        hierarchy->levels.count--;
-    }
-    Group *root = level->groups.items;
-    group_enclose(level->clusters.items, level->members, root);
-    root->lod.error = ROOT_ERROR;
-    root->parent_count = 0;
-    *done = true;
+static ScreeResult build_levels(Cook *cook, Body *body, ClusterBatches *clusters, Hierarchy *out) {
+    TRY(leaves_build(cook, &out->encoding, body, clusters));
+    body_free_digests(cook->scratch, body);
+    if (!clusters->triangle_count)
+        return FAIL(SCREE_ERROR_ARGUMENT, "a position step of %g leaves a mesh without triangles",
+                    out->encoding.grid_step);
+    out->encoding.box = bvh_bounds(&clusters->bvh);
+    while (clusters->count)
+        TRY(add_level(cook, out, clusters));
     return SCREE_OK;
 }
 
 ScreeResult hierarchy_build(Cook *cook, Body *body, Hierarchy *out) {
-    TRY(ARRAY_PUSH(out->levels, (Level){0}));
-    ClusterList *leaves = &out->levels.items->clusters;
-    TRY(leaves_build(cook, &out->encoding, leaves));
-    if (!out->encoding.layers->contacts)
-        body_free_triangles(body);
-    out->encoding.box = box_empty();
-    for (size_t i = 0; i < leaves->count; i++)
-        out->encoding.box = box_union(out->encoding.box, leaves->items[i].box);
-    count_triangles(out->levels.items);
-    if (!out->levels.items->triangle_count)
-        return FAIL(SCREE_ERROR_ARGUMENT, "a position step of %g leaves a mesh without triangles",
-                    out->encoding.grid_step);
-    for (bool done = false; !done;)
-        TRY(add_level(cook, out, &done));
-    return SCREE_OK;
+    ClusterBatches clusters = {0};
+    ScreeResult result = build_levels(cook, body, &clusters, out);
+    batches_free(cook->scratch, &clusters);
+    free(out->error_samples.items);
+    out->error_samples = (ErrorSampleList){0};
+    return result;
 }
 
-void hierarchy_free(Hierarchy *hierarchy) {
-    for (size_t i = 0; i < hierarchy->levels.count; i++) {
-        clusters_free(&hierarchy->levels.items[i].clusters);
-        free(hierarchy->levels.items[i].members);
-        free(hierarchy->levels.items[i].groups.items);
-    }
+void hierarchy_free(Spill *spill, Hierarchy *hierarchy) {
+    for (size_t i = 0; i < hierarchy->levels.count; i++)
+        level_free(spill, &hierarchy->levels.items[i]);
     free(hierarchy->levels.items);
-    free(hierarchy->error_samples.items);
     *hierarchy = (Hierarchy){0};
 }

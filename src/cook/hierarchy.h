@@ -2,8 +2,7 @@
 #ifndef SCREE_COOK_HIERARCHY_H
 #define SCREE_COOK_HIERARCHY_H
 
-#include "cook/deviation.h"
-#include "cook/groups.h"
+#include "cook/level.h"
 
 typedef struct Hierarchy {
     Encoding encoding;
@@ -12,9 +11,9 @@ typedef struct Hierarchy {
 } Hierarchy;
 
 /* `out` must have the body's encoding, and needs freeing even after a failure. Unless there are layers, the body's
- * triangles are freed as soon as level 0 is built. */
+ * pieces are dropped as level 0 is built. */
 ScreeResult hierarchy_build(Cook *cook, Body *body, Hierarchy *out);
 
-void hierarchy_free(Hierarchy *hierarchy);
+void hierarchy_free(Spill *spill, Hierarchy *hierarchy);
 
 #endif

@@ -18,19 +18,18 @@ typedef struct MemberSlot {
     uint32_t joined; /* or NO_INDEX */
     ScreeTransform to_joined, from_joined;
     DVec3 origin; /* its own mesh's */
-    uint32_t first_vertex, first_triangle;
+    uint32_t first_piece;
     uint32_t member;
 } MemberSlot;
 
 typedef struct Joiner {
-    const Cook *cook;
+    Cook *cook;
     BodyList *bodies;
     ScreeAsset *asset;
     Arena arena;
     Array(Tile) tiles;
     MemberSlot *slots; /* per tile */
-    BoundaryPoints points;
-    FaceStateRuns runs;
+    Seams seams;
 } Joiner;
 
 /* Finds for each node the nearest animated one among itself and its ancestors, or NO_INDEX. */
@@ -63,7 +62,7 @@ static ScreeResult list_tiles(Joiner *joiner, const SceneDescription *descriptio
     }
     for (uint32_t mesh = 0; mesh < joiner->bodies->count; mesh++) {
         const Body *body = &joiner->bodies->items[mesh];
-        if (uses[mesh] != 1 || !body->mesh.triangle_count)
+        if (uses[mesh] != 1 || !body->triangle_count)
             continue;
         const AssetInstance *instance = &description->instances.items[only[mesh]];
         Tile tile = {.body = body,
@@ -93,9 +92,9 @@ static double reach_from(DBox box, DVec3 origin) {
 }
 
 static bool keeps_precision(const Tile *tile, const MemberSlot *slot, DVec3 origin) {
-    double reach = reach_from(tile->bounds, transform_point(&slot->from_joined, origin));
-    return reach * FLT_EPSILON <= MAX_ROUNDING_EDGES * tile->short_edge ||
-           reach <= MAX_ROUNDING_GROWTH * reach_from(tile->bounds, slot->origin);
+    double reach = reach_from(tile_bounds(tile), transform_point(&slot->from_joined, origin));
+    return reach * FLT_EPSILON <= MAX_ROUNDING_EDGES * tile->body->survey.short_edge ||
+           reach <= MAX_ROUNDING_GROWTH * reach_from(tile_bounds(tile), slot->origin);
 }
 
 /* Takes the origin of the median tile. If all tiles share one origin, their positions then lose no bits. */
@@ -114,15 +113,15 @@ static ScreeResult choose_origin(Joiner *joiner, uint32_t first, DVec3 *origin) 
     return SCREE_OK;
 }
 
-/* Gives slots to the connected tiles that can be joined, and counts their vertices and triangles. */
-static ScreeResult choose_members(Joiner *joiner, uint32_t first, PlainMesh *joined, uint32_t *member_count) {
+/* Gives slots to the connected tiles that can be joined, and counts their triangles. */
+static ScreeResult choose_members(Joiner *joiner, uint32_t first, Body *joined, uint32_t *member_count) {
     const Tile *tiles = joiner->tiles.items;
     for (uint32_t i = first; i != NO_INDEX; i = joiner->slots[i].next) {
         MemberSlot *slot = &joiner->slots[i];
         bool same_axes = false;
         slot->to_joined = transform_between(&tiles[i], &tiles[first], &same_axes);
         slot->from_joined = transform_between(&tiles[first], &tiles[i], &same_axes);
-        slot->origin = tiles[i].body->mesh.origin;
+        slot->origin = tiles[i].body->origin;
         /* The draw list can only shift and scale a plain part onto the grid. */
         bool fits = same_axes || (!joiner->asset->meshes.items[tiles[i].mesh].plain.triangle_count &&
                                   transform_is_invertible(&slot->from_joined));
@@ -131,88 +130,116 @@ static ScreeResult choose_members(Joiner *joiner, uint32_t first, PlainMesh *joi
     TRY(choose_origin(joiner, first, &joined->origin));
     for (uint32_t i = first; i != NO_INDEX; i = joiner->slots[i].next) {
         MemberSlot *slot = &joiner->slots[i];
-        const PlainMesh *mesh = &tiles[i].body->mesh;
+        uint32_t count = tiles[i].body->triangle_count;
         if (slot->joined == NO_INDEX || !keeps_precision(&tiles[i], slot, joined->origin) ||
-            mesh->triangle_count > BODY_MAX_TRIANGLES - joined->triangle_count ||
-            mesh->vertex_count > INT32_MAX - joined->vertex_count) {
+            count > BODY_MAX_TRIANGLES - joined->triangle_count) {
             slot->joined = NO_INDEX;
             continue;
         }
-        slot->first_vertex = joined->vertex_count;
-        slot->first_triangle = joined->triangle_count;
-        joined->vertex_count += mesh->vertex_count;
-        joined->triangle_count += mesh->triangle_count;
+        joined->triangle_count += count;
         ++*member_count;
     }
     return SCREE_OK;
 }
 
-static ScreeResult allocate_attributes(const Joiner *joiner, const Body *member, Body *body) {
-    PlainMesh *joined = &body->mesh;
-#define NEED(array, is_needed, count)                                                                                  \
-    if ((is_needed) && !(array))                                                                                       \
-    TRY(ALLOCATE(array, count))
-    NEED(joined->positions, true, joined->vertex_count);
-    NEED(joined->indices, true, 3 * (size_t)joined->triangle_count);
-    NEED(joined->normals, member->mesh.normals, joined->vertex_count);
-    NEED(joined->tangents, member->mesh.tangents, joined->vertex_count);
-    NEED(joined->uvs[0], member->mesh.uvs[0], joined->vertex_count);
-    NEED(joined->uvs[1], member->mesh.uvs[1], joined->vertex_count);
-    NEED(joined->colors, member->mesh.colors, joined->vertex_count);
-    NEED(joined->face_ids, joiner->cook->desc.face_ids, joined->triangle_count);
-    NEED(body->back_face_ids, member->back_face_ids, joined->triangle_count);
-#undef NEED
-    return SCREE_OK;
-}
-
-static Vec3 joined_position(const MemberSlot *slot, const PlainMesh *joined, Vec3 position) {
-    DVec3 shift = dvec3_sub(transform_point(&slot->to_joined, slot->origin), joined->origin);
+static Vec3 joined_position(const MemberSlot *slot, DVec3 origin, Vec3 position) {
+    DVec3 shift = dvec3_sub(transform_point(&slot->to_joined, slot->origin), origin);
     return dvec3_narrow(dvec3_add(shift, transform_vector(&slot->to_joined, vec3_widen(position))));
 }
 
 /* Welds seams: a vertex on one takes the position of the lowest-numbered point that it matches. */
-static Vec3 welded_position(const Joiner *joiner, uint32_t tile, const PlainMesh *joined, Vec3 position) {
-    const BoundaryPoint *point = seams_point_at(&joiner->points, &joiner->tiles.items[tile], position);
-    const BoundaryPoint *lowest = point ? &joiner->points.items[point->lowest] : NULL;
-    return lowest ? joined_position(&joiner->slots[lowest->tile], joined, lowest->position)
-                  : joined_position(&joiner->slots[tile], joined, position);
+static ScreeResult move_positions(const Joiner *joiner, uint32_t tile, uint32_t piece, PlainMesh *mesh) {
+    DVec3 origin = joiner->bodies->items[joiner->slots[tile].joined].origin;
+    Welds welds = {0};
+    ScreeResult result = seams_load_welds(&joiner->seams, tile, piece, &welds);
+    for (Vec3 *position = mesh->positions; position < mesh->positions + mesh->vertex_count; position++) {
+        const Weld *weld = welds_find(&welds, *position);
+        *position =
+            joined_position(&joiner->slots[weld ? weld->tile : tile], origin, weld ? weld->position : *position);
+    }
+    free(welds.items);
+    mesh->origin = origin;
+    return result;
 }
 
-static bool is_mirrored(const MemberSlot *slot) {
-    return transform_determinant(&slot->to_joined) < 0;
-}
-
-static void copy_vertex(const MemberSlot *slot, const PlainMesh *from, uint32_t v, PlainMesh *joined) {
-    uint32_t to = slot->first_vertex + v;
-    if (from->normals)
-        joined->normals[to] =
-            dvec3_narrow(dvec3_normalize(transform_covector(&slot->from_joined, vec3_widen(from->normals[v]))));
-    if (from->tangents) {
-        const float *own = from->tangents[v];
+static void turn_directions(const MemberSlot *slot, bool is_mirrored, PlainMesh *mesh) {
+    for (uint32_t v = 0; mesh->normals && v < mesh->vertex_count; v++)
+        mesh->normals[v] =
+            dvec3_narrow(dvec3_normalize(transform_covector(&slot->from_joined, vec3_widen(mesh->normals[v]))));
+    for (uint32_t v = 0; mesh->tangents && v < mesh->vertex_count; v++) {
+        float *own = mesh->tangents[v];
         Vec3 tangent =
             dvec3_narrow(dvec3_normalize(transform_vector(&slot->to_joined, (DVec3){own[0], own[1], own[2]})));
-        memcpy(joined->tangents[to], (float[]){tangent.x, tangent.y, tangent.z, is_mirrored(slot) ? -own[3] : own[3]},
-               sizeof joined->tangents[to]);
+        memcpy(own, (float[]){tangent.x, tangent.y, tangent.z, is_mirrored ? -own[3] : own[3]}, sizeof *mesh->tangents);
     }
-    for (size_t set = 0; set < COUNT_OF(from->uvs); set++)
-        if (from->uvs[set])
-            memcpy(joined->uvs[set][to], from->uvs[set][v], sizeof joined->uvs[set][to]);
-    if (joined->colors)
-        memcpy(joined->colors[to], from->colors ? from->colors[v] : (const uint8_t[]){255, 255, 255, 255},
-               sizeof joined->colors[to]);
 }
 
-static ScreeResult copy_face_ids(const MemberSlot *slot, Body *from, Body *to) {
-    bool is_reversed = is_mirrored(slot);
-    if (is_reversed)
-        TRY(body_prepare_corner_orders(from));
-    for (uint32_t t = 0; t < from->mesh.triangle_count; t++) {
-        uint32_t at = slot->first_triangle + t, id = body_face_id(from, t);
-        to->mesh.face_ids[at] = is_reversed ? face_reversed(id, 2) : id;
-        if (from->back_face_ids)
-            to->back_face_ids[at] = is_reversed ? face_reversed(from->back_face_ids[t], 2) : from->back_face_ids[t];
+/* Keeps the front faces of a mirrored tile in front. */
+static ScreeResult reverse_triangles(bool has_face_ids, PlainMesh *mesh) {
+    if (has_face_ids)
+        TRY(check_corner_orders(mesh->source_triangle_count));
+    for (size_t t = 0; t < mesh->triangle_count; t++) {
+        uint32_t first = mesh->indices[3 * t];
+        mesh->indices[3 * t] = mesh->indices[3 * t + 2];
+        mesh->indices[3 * t + 2] = first;
+        if (has_face_ids)
+            mesh->face_ids[t] = face_reversed(mesh->face_ids[t], 2);
+        if (mesh->back_face_ids)
+            mesh->back_face_ids[t] = face_reversed(mesh->back_face_ids[t], 2);
     }
     return SCREE_OK;
+}
+
+/* Gives a member's piece the vertex arrays that only other members have. */
+static ScreeResult add_attributes(const BodySurvey *joined, PlainMesh *mesh) {
+    if (joined->has_normals && !mesh->normals)
+        TRY(ALLOCATE(mesh->normals, mesh->vertex_count));
+    if (joined->has_tangents && !mesh->tangents)
+        TRY(ALLOCATE(mesh->tangents, mesh->vertex_count));
+    for (uint32_t set = 0; set < CLUSTER_UV_SETS; set++)
+        if (joined->has_uvs[set] && !mesh->uvs[set])
+            TRY(ALLOCATE(mesh->uvs[set], mesh->vertex_count));
+    if (joined->has_colors && !mesh->colors) {
+        TRY(ALLOCATE(mesh->colors, mesh->vertex_count));
+        memset(mesh->colors, UINT8_MAX, mesh->vertex_count * sizeof *mesh->colors);
+    }
+    return SCREE_OK;
+}
+
+typedef struct Move {
+    const Joiner *joiner;
+    uint32_t tile;
+} Move;
+
+static ScreeResult move_piece(const Joiner *joiner, uint32_t tile, uint32_t piece, PlainMesh *mesh) {
+    const MemberSlot *slot = &joiner->slots[tile];
+    Spill *spill = joiner->cook->scratch;
+    uint32_t member = joiner->tiles.items[tile].mesh;
+    Body *from = &joiner->bodies->items[member], *to = &joiner->bodies->items[slot->joined];
+    TRY(body_load_piece(spill, from, piece, mesh));
+    spill_drop(spill, &from->pieces.items[piece].blob);
+    TRY(move_positions(joiner, tile, piece, mesh));
+    bool is_mirrored = transform_determinant(&slot->to_joined) < 0;
+    turn_directions(slot, is_mirrored, mesh);
+    if (is_mirrored)
+        TRY(reverse_triangles(joiner->cook->desc.face_ids, mesh));
+    TRY(add_attributes(&to->survey, mesh));
+    for (MeshPart *part = mesh->parts; part < mesh->parts + mesh->part_count; part++) {
+        FaceState face_state = face_state_of_key(from->face_states, part->material);
+        face_state.member = member;
+        part->material = key_of_face_state(to->face_states, face_state);
+    }
+    TRY(chunk_put(spill, mesh, &to->pieces.items[slot->first_piece + piece]));
+    return cook_advance(joiner->cook, 0);
+}
+
+static ScreeResult move_piece_job(void *user, uint32_t piece, uint32_t lane) {
+    (void)lane;
+    const Move *move = user;
+    PlainMesh mesh;
+    ScreeResult result = move_piece(move->joiner, move->tile, piece, &mesh);
+    plain_mesh_free(&mesh);
+    return result;
 }
 
 static ScreeResult move_member(void *user, uint32_t tile, uint32_t lane) {
@@ -221,26 +248,15 @@ static ScreeResult move_member(void *user, uint32_t tile, uint32_t lane) {
     const MemberSlot *slot = &joiner->slots[tile];
     if (slot->joined == NO_INDEX)
         return SCREE_OK;
-    Body *from = &joiner->bodies->items[joiner->tiles.items[tile].mesh], *to = &joiner->bodies->items[slot->joined];
-    PlainMesh *joined = &to->mesh;
-    for (uint32_t v = 0; v < from->mesh.vertex_count; v++) {
-        joined->positions[slot->first_vertex + v] = welded_position(joiner, tile, joined, from->mesh.positions[v]);
-        copy_vertex(slot, &from->mesh, v, joined);
-    }
+    Body *from = &joiner->bodies->items[joiner->tiles.items[tile].mesh];
+    TRY(jobs_for(joiner->cook->jobs, (uint32_t)from->pieces.count, move_piece_job, &(Move){joiner, tile}));
     Box box = box_empty();
-    bool is_reversed = is_mirrored(slot); /* so that front faces stay front faces */
-    for (size_t corner = 0; corner < 3 * (size_t)from->mesh.triangle_count; corner++) {
-        uint32_t vertex =
-            slot->first_vertex + from->mesh.indices[is_reversed ? corner - corner % 3 + 2 - corner % 3 : corner];
-        joined->indices[3 * (size_t)slot->first_triangle + corner] = vertex;
-        box = box_with_point(box, joined->positions[vertex]);
-    }
-    if (joined->face_ids)
-        TRY(copy_face_ids(slot, from, to));
+    for (size_t i = 0; i < from->pieces.count; i++)
+        box = box_union(box, chunk_box(&joiner->bodies->items[slot->joined].pieces.items[slot->first_piece + i]));
     AssetMember *member = &joiner->asset->members.items[slot->member];
     memcpy(member->low, &box.low, sizeof member->low);
     memcpy(member->high, &box.high, sizeof member->high);
-    body_free(from);
+    body_free(joiner->cook->scratch, from);
     return SCREE_OK;
 }
 
@@ -250,22 +266,30 @@ static ScreeResult add_member(Joiner *joiner, uint32_t tile, Body *joined) {
     uint32_t mesh = joiner->tiles.items[tile].mesh;
     const Body *member = &joiner->bodies->items[mesh];
     slot->member = (uint32_t)asset->members.count;
-    asset->meshes.items[mesh].bounds = joiner->tiles.items[tile].bounds;
+    slot->first_piece = (uint32_t)joined->pieces.count;
+    asset->meshes.items[mesh].bounds = tile_bounds(&joiner->tiles.items[tile]);
     TRY(ARRAY_PUSH(asset->members,
                    (AssetMember){.mesh = mesh, .joined = slot->joined, .from_joined = slot->from_joined}));
-    for (const MeshPart *part = member->mesh.parts; part < member->mesh.parts + member->mesh.part_count; part++) {
-        FaceState face_state = face_state_of_key(member->face_states, part->material);
+    for (size_t i = 0; i < member->pieces.count; i++)
+        TRY(ARRAY_PUSH(joined->pieces, (MeshChunk){0}));
+    for (size_t i = 0; i < member->used.count; i++) {
+        FaceState face_state = member->used.items[i];
         face_state.member = mesh;
-        TRY(face_state_runs_append(&joiner->runs, face_state, part->triangle_count));
+        TRY(ARRAY_PUSH(joined->face_states, face_state));
     }
-    return allocate_attributes(joiner, member, joined);
+    joined->survey.has_normals |= member->survey.has_normals;
+    joined->survey.has_tangents |= member->survey.has_tangents;
+    joined->survey.has_colors |= member->survey.has_colors;
+    for (uint32_t set = 0; set < CLUSTER_UV_SETS; set++)
+        joined->survey.has_uvs[set] |= member->survey.has_uvs[set];
+    return SCREE_OK;
 }
 
-/* Sets up a joined mesh and allocates its arrays. move_member fills them. */
+/* Sets up a joined mesh with an empty chunk for each piece of its members. move_member fills them. */
 static ScreeResult prepare_join(Joiner *joiner, uint32_t first) {
     Body joined = {0};
     uint32_t member_count = 0;
-    TRY(choose_members(joiner, first, &joined.mesh, &member_count));
+    TRY(choose_members(joiner, first, &joined, &member_count));
     if (member_count < 2) {
         for (uint32_t i = first; i != NO_INDEX; i = joiner->slots[i].next)
             joiner->slots[i].joined = NO_INDEX;
@@ -274,11 +298,13 @@ static ScreeResult prepare_join(Joiner *joiner, uint32_t first) {
     TRY(ARRAY_PUSH(joiner->asset->meshes, (AssetMesh){.grid_step = 1, .bounds = dbox_empty()}));
     Body *body = &joiner->bodies->items[joiner->bodies->count++];
     *body = joined;
-    joiner->runs.count = 0;
     for (uint32_t i = first; i != NO_INDEX; i = joiner->slots[i].next)
         if (joiner->slots[i].joined != NO_INDEX)
             TRY(add_member(joiner, i, body));
-    return body_set_face_states(body, &joiner->runs);
+    face_states_sort(&body->face_states);
+    for (size_t i = 0; i < body->face_states.count; i++)
+        TRY(ARRAY_PUSH(body->used, body->face_states.items[i]));
+    return SCREE_OK;
 }
 
 static ScreeResult join(Joiner *joiner, const SceneDescription *description) {
@@ -287,7 +313,7 @@ static ScreeResult join(Joiner *joiner, const SceneDescription *description) {
     uint32_t count = (uint32_t)joiner->tiles.count;
     if (count < 2)
         return SCREE_OK;
-    TRY(seams_find(joiner->cook->jobs, joiner->tiles.items, count, &joiner->points));
+    TRY(seams_find(joiner->cook, joiner->tiles.items, count, &joiner->seams));
     TRY(ARENA_ALLOCATE(&joiner->arena, joiner->slots, count));
     MemberSlot *slots = joiner->slots;
     for (uint32_t i = 0; i < count; i++)
@@ -305,12 +331,11 @@ static ScreeResult join(Joiner *joiner, const SceneDescription *description) {
     return jobs_for(joiner->cook->jobs, count, move_member, joiner);
 }
 
-ScreeResult joins_make(const Cook *cook, const SceneDescription *description, BodyList *bodies, ScreeAsset *asset) {
+ScreeResult joins_make(Cook *cook, const SceneDescription *description, BodyList *bodies, ScreeAsset *asset) {
     Joiner joiner = {.cook = cook, .bodies = bodies, .asset = asset};
     ScreeResult result = join(&joiner, description);
+    seams_free(&joiner.seams);
     free(joiner.tiles.items);
-    free(joiner.points.items);
-    free(joiner.runs.items);
     arena_free(&joiner.arena);
     return result;
 }

@@ -6,11 +6,9 @@
 #include "cook/body.h"
 #include "cook/progress.h"
 
-typedef Array(Body) BodyList;
-
 /* `bodies` and the asset have an item for each source mesh. Each joined mesh appends one to both, and takes its
- * members' triangles. The members' boxes are left relative to the joined body's origin; the caller moves them onto its
- * grid. */
-ScreeResult joins_make(const Cook *cook, const SceneDescription *description, BodyList *bodies, ScreeAsset *asset);
+ * members' pieces as its chunks. The members' boxes are left relative to the joined body's origin; the caller moves
+ * them onto its grid. */
+ScreeResult joins_make(Cook *cook, const SceneDescription *description, BodyList *bodies, ScreeAsset *asset);
 
 #endif

@@ -87,7 +87,7 @@ static const ProbeHit *find_own(const SampledTriangle *sampled, const double wei
 static bool wins_tie(const ProbeHit *a, const ProbeHit *b, float toward_eye) {
     if ((a->cosine > 0) != (b->cosine > 0))
         return a->cosine * toward_eye > 0;
-    return a->placement != b->placement ? a->placement < b->placement : a->triangle < b->triangle;
+    return a->placement != b->placement ? a->placement < b->placement : a->number < b->number;
 }
 
 static void add_limits(SampledTriangle *sampled, const ProbeHit *own, const ProbeHit *hits, uint32_t count, int side) {
@@ -144,7 +144,7 @@ static bool sample_at(SampledTriangle *sampled, Vec3 point) {
 
 /* The contacts around a triangle. */
 typedef struct NearContacts {
-    const Contact *contacts[MAX_CONTACTS];
+    Contact contacts[MAX_CONTACTS];
     uint32_t count;
     float stray; /* how far the triangle may be from the source */
 } NearContacts;
@@ -154,12 +154,13 @@ static bool find_near_contacts(SampledTriangle *sampled, Box box, NearContacts *
     const Contacts *all = sampled->encoding->contacts;
     float risky_gap = fmaxf(RISKY_GAP_DEVIATIONS * near->stray, TIGHT_GAP_SHARE * (float)sampled->size), area = 0,
           gap = 0;
-    BvhQuery search = bvh_query(&all->bvh, box_grow(box, near->stray), risky_gap);
-    for (uint32_t item = 0; near->count < MAX_CONTACTS && bvh_query_next(&search, &item);) {
-        const Contact *contact = near->contacts[near->count++] = &all->list.items[item];
+    ContactQuery search = contact_query(all, box_grow(box, near->stray), risky_gap);
+    for (near->count = 0; near->count < MAX_CONTACTS && contact_query_next(&search, &near->contacts[near->count]);) {
+        const Contact *contact = &near->contacts[near->count++];
         area += contact->area;
         gap = fmaxf(gap, contact->extent.rank);
     }
+    contact_query_end(&search);
     sampled->widest_gap = fmaxf(GAP_VARIATION * gap, TIGHT_GAP_SHARE * (float)sampled->size);
     return near->count == MAX_CONTACTS || area > SEEN_AREA_DEVIATIONS * near->stray * near->stray;
 }
@@ -181,18 +182,19 @@ static bool take_samples(SampledTriangle *sampled, float deviation) {
         box = box_with_point(box, dvec3_narrow(corners[corner]));
     }
     sampled->size = box_diagonal(box);
-    NearContacts near = {.stray = deviation * (float)encoding->grid_step};
+    NearContacts near;
+    near.stray = deviation * (float)encoding->grid_step;
     if (!find_near_contacts(sampled, box, &near) || !near.count)
         return false;
 
     DVec3 normal = dvec3_cross(dvec3_sub(corners[1], corners[0]), dvec3_sub(corners[2], corners[0]));
-    sampled->probe = (ProbeLine){.placement = near.contacts[0]->placement,
+    sampled->probe = (ProbeLine){.placement = near.contacts[0].placement,
                                  .direction = dvec3_normalize(normal),
                                  .reach = REACH_DEVIATIONS * near.stray + sampled->widest_gap};
     sampled->sides[0] = sampled->sides[1] =
         (OffsetLimits){INFINITY, -INFINITY, INFINITY, INFINITY, INFINITY, -INFINITY};
     for (uint32_t i = 0, taken = 0; i < near.count && taken < CONTACT_SAMPLES; i++)
-        taken += sample_at(sampled, near.contacts[i]->point);
+        taken += sample_at(sampled, near.contacts[i].point);
     sample(sampled, FIXED[0]);
     if (deviation == 0)
         return has_layer(sampled);
@@ -201,9 +203,9 @@ static bool take_samples(SampledTriangle *sampled, float deviation) {
     bool is_close = has_layer(sampled);
     Vec3 middle = dvec3_narrow(point_at(sampled, FIXED[0]));
     for (uint32_t i = 0; i < near.count && !is_close; i++) {
-        Vec3 offset = vec3_sub(near.contacts[i]->point, middle);
+        Vec3 offset = vec3_sub(near.contacts[i].point, middle);
         is_close = fabs(dvec3_dot(vec3_widen(offset), sampled->probe.direction)) < sampled->probe.reach &&
-                   fabsf(vec3_dot(near.contacts[i]->normal, dvec3_narrow(sampled->probe.direction))) > ALONG_COSINE;
+                   fabsf(vec3_dot(near.contacts[i].normal, dvec3_narrow(sampled->probe.direction))) > ALONG_COSINE;
     }
     for (uint32_t i = 1; i < FIXED_SAMPLES && is_close; i++)
         sample(sampled, FIXED[i]);

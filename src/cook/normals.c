@@ -2,16 +2,12 @@
  * each fan gets the mean of its faces' normals, weighted by angle and area. */
 #include "cook/normals.h"
 
-#include "cook/bounds.h"
-#include "cook/hash.h"
-#include "cook/patch.h"
+#include "cook/positions.h"
 #include "cook/sets.h"
 
 enum {
-    BLOCK_ITEMS = 1 << 15,
     SHORT_SORT_ITEMS = 32,
     EDGE_MAX_FACES = 4, /* on an edge with more, a face is compared only with its list neighbours */
-    SCAN_MIN_TRIANGLES = 1 << 13,
     SCAN_SAMPLES = 1024,
 };
 
@@ -30,21 +26,28 @@ typedef struct Rewire {
     uint32_t corner, split;
 } Rewire;
 
-typedef struct Block {
+/* Sums over the faces at one position. The hashes of opposite half-edges cancel in `open`. */
+typedef struct Sum {
+    DVec3 normal;
+    uint64_t open;
+    bool may_crease;
+} Sum;
+
+/* Vertices and corners include the halo's, which come last. A position id is the lowest vertex that has the position.
+ */
+typedef struct Smoother {
+    const NormalsDesc *desc;
+    PlainMesh *mesh;
+    Arena arena;
+    uint32_t vertex_count, corner_count, own_corner_count;
+    Vec3 *positions;
+    uint32_t *position_ids; /* per corner */
+    bool *lacks_normal;     /* per corner: it lacks a normal */
+    Sum *sums;              /* per position id */
+    uint32_t *ends;         /* per position id: where its run in `corners` ends */
+    uint32_t *corners;      /* those that lack a normal and may be on a crease, by position id */
     Array(Split) splits;
     Array(Rewire) rewires;
-} Block;
-
-/* A position id is the lowest vertex that has the position. */
-typedef struct Smoother {
-    PlainMesh *mesh;
-    _Atomic uint32_t *table; /* vertex + 1, by position */
-    size_t table_size;
-    uint32_t *position_ids; /* per vertex */
-    _Atomic uint32_t *ends; /* per position id: where its run in `corners` ends */
-    uint32_t *corners;      /* those without a normal, by position id */
-    float crease_cosine;
-    Block *blocks;
 } Smoother;
 
 typedef struct Face {
@@ -66,76 +69,58 @@ static bool is_missing(Vec3 normal) {
     return vec3_equal(normal, (Vec3){0});
 }
 
-static size_t block_end(uint32_t block, size_t count) {
-    return MIN(((size_t)block + 1) * BLOCK_ITEMS, count);
-}
-
-static uint32_t block_count(size_t count) {
-    return (uint32_t)DIVIDE_UP(count, BLOCK_ITEMS);
-}
-
-/* Inserts the vertex into the lock-free table, and returns the lowest one inserted so far at its position. */
-static uint32_t enter_vertex(const Smoother *smoother, uint32_t vertex) {
-    const Vec3 *positions = smoother->mesh->positions;
-    if (!vec3_equal(positions[vertex], positions[vertex]))
-        return vertex; /* NaN, so no triangle uses it */
-    size_t slot = hash_position(positions[vertex]) % smoother->table_size;
-    for (;;) {
-        uint32_t held = smoother->table[slot];
-        if (held && !vec3_equal(positions[held - 1], positions[vertex]))
-            slot = slot + 1 == smoother->table_size ? 0 : slot + 1;
-        else if (held && held - 1 <= vertex)
-            return held - 1;
-        else if (atomic_compare_exchange_strong(&smoother->table[slot], &held, vertex + 1))
-            return vertex;
-    }
-}
-
-static ScreeResult find_position_ids(void *user, uint32_t block, uint32_t lane) {
-    (void)lane;
-    const Smoother *smoother = user;
-    for (uint32_t v = block * BLOCK_ITEMS; v < block_end(block, smoother->mesh->vertex_count); v++)
-        smoother->position_ids[v] = enter_vertex(smoother, v);
-    return SCREE_OK;
-}
-
-/* Counts each position's corners or, once `corners` is allocated, lists them. */
-static ScreeResult list_corners(void *user, uint32_t block, uint32_t lane) {
-    (void)lane;
-    const Smoother *smoother = user;
+static ScreeResult find_position_ids(Smoother *smoother) {
     const PlainMesh *mesh = smoother->mesh;
-    for (uint32_t c = block * BLOCK_ITEMS; c < block_end(block, 3 * (size_t)mesh->triangle_count); c++) {
-        if (!is_missing(mesh->normals[mesh->indices[c]]))
-            continue;
-        uint32_t at = smoother->ends[smoother->position_ids[mesh->indices[c]]]++;
-        if (smoother->corners)
-            smoother->corners[at] = c;
+    const NormalsDesc *desc = smoother->desc;
+    Arena *arena = &smoother->arena;
+    uint32_t *ids = NULL;
+    smoother->own_corner_count = 3 * mesh->triangle_count;
+    smoother->corner_count = smoother->own_corner_count + 3 * desc->halo_count;
+    smoother->vertex_count = mesh->vertex_count + 3 * desc->halo_count;
+    TRY(ARENA_ALLOCATE(arena, smoother->positions, smoother->vertex_count));
+    TRY(ARENA_ALLOCATE(arena, ids, smoother->vertex_count));
+    TRY(ARENA_ALLOCATE(arena, smoother->position_ids, smoother->corner_count));
+    TRY(ARENA_ALLOCATE(arena, smoother->lacks_normal, smoother->corner_count));
+    TRY(ARENA_ALLOCATE(arena, smoother->sums, smoother->vertex_count));
+    for (uint32_t v = 0; v < smoother->vertex_count; v++) {
+        Vec3 position = v < mesh->vertex_count ? mesh->positions[v] : desc->halo_corners[v - mesh->vertex_count];
+        smoother->positions[v] = vec3_equal(position, position) ? position : (Vec3){0}; /* no triangle uses a NaN */
+    }
+    PositionTable table;
+    TRY(position_table_build(arena, smoother->positions, smoother->vertex_count, &table));
+    for (uint32_t v = 0; v < smoother->vertex_count; v++)
+        ids[v] = position_find(&table, smoother->positions[v]);
+    for (uint32_t c = 0; c < smoother->own_corner_count; c++) {
+        smoother->position_ids[c] = ids[mesh->indices[c]];
+        smoother->lacks_normal[c] = !mesh->normals || is_missing(mesh->normals[mesh->indices[c]]);
+    }
+    for (uint32_t i = 0; i < 3 * desc->halo_count; i++) {
+        smoother->position_ids[smoother->own_corner_count + i] = ids[mesh->vertex_count + i];
+        smoother->lacks_normal[smoother->own_corner_count + i] = is_missing(desc->halo_normals[i]);
     }
     return SCREE_OK;
 }
 
-static ScreeResult connect(Jobs *jobs, Smoother *smoother) {
-    uint32_t vertex_count = smoother->mesh->vertex_count;
-    size_t corner_count = 3 * (size_t)smoother->mesh->triangle_count;
-    smoother->table_size = 2 * (size_t)vertex_count;
-    TRY(ALLOCATE(smoother->table, smoother->table_size));
-    TRY(ALLOCATE(smoother->position_ids, vertex_count));
-    /* Only the second pass sees every vertex, whatever the order of the threads. */
-    for (int pass = 0; pass < 2; pass++)
-        TRY(jobs_for(jobs, block_count(vertex_count), find_position_ids, smoother));
-    free((void *)smoother->table);
-    smoother->table = NULL;
+static bool is_listed(const Smoother *smoother, uint32_t corner) {
+    return smoother->lacks_normal[corner] && smoother->sums[smoother->position_ids[corner]].may_crease;
+}
 
-    TRY(ALLOCATE(smoother->ends, vertex_count));
-    TRY(jobs_for(jobs, block_count(corner_count), list_corners, smoother));
+/* A counting sort. */
+static ScreeResult list_corners(Smoother *smoother) {
+    TRY(ARENA_ALLOCATE(&smoother->arena, smoother->ends, smoother->vertex_count));
+    for (uint32_t c = 0; c < smoother->corner_count; c++)
+        if (is_listed(smoother, c))
+            smoother->ends[smoother->position_ids[c]]++;
     uint32_t total = 0;
-    for (uint32_t position_id = 0; position_id < vertex_count; position_id++) {
-        uint32_t count = smoother->ends[position_id];
-        atomic_store_explicit(&smoother->ends[position_id], total, memory_order_relaxed);
-        total += count;
+    for (uint32_t *end = smoother->ends; end < smoother->ends + smoother->vertex_count; end++) {
+        total += *end;
+        *end = total - *end;
     }
-    TRY(ALLOCATE(smoother->corners, total));
-    return jobs_for(jobs, block_count(corner_count), list_corners, smoother);
+    TRY(ARENA_ALLOCATE(&smoother->arena, smoother->corners, total));
+    for (uint32_t c = 0; c < smoother->corner_count; c++)
+        if (is_listed(smoother, c))
+            smoother->corners[smoother->ends[smoother->position_ids[c]]++] = c;
+    return SCREE_OK;
 }
 
 static int compare_keys(const void *a, const void *b) {
@@ -156,9 +141,9 @@ static void sort_keys(uint64_t *keys, size_t count) {
     }
 }
 
-static DVec3 edge_from(const PlainMesh *mesh, uint32_t corner, uint32_t steps) {
-    return dvec3_sub(vec3_widen(mesh->positions[mesh->indices[corner_after(corner, steps)]]),
-                     vec3_widen(mesh->positions[mesh->indices[corner]]));
+static DVec3 edge_from(const Smoother *smoother, uint32_t corner, uint32_t steps) {
+    return dvec3_sub(vec3_widen(smoother->positions[smoother->position_ids[corner_after(corner, steps)]]),
+                     vec3_widen(smoother->positions[smoother->position_ids[corner]]));
 }
 
 /* Approximates an angle, in right angles, to within 0.002. That is enough for a weight, and far cheaper than atan2.
@@ -171,9 +156,9 @@ static double angle_of(double sine, double cosine) {
 
 /* Weights by angle, so that a polygon's triangulation does not matter, and by area, so that slivers do not. `unit` is
  * an edge length at this position, which keeps the weights within a float's range. */
-static Face make_face(const PlainMesh *mesh, uint32_t corner, double unit) {
-    DVec3 next = edge_from(mesh, corner, 1);
-    DVec3 previous = edge_from(mesh, corner, 2);
+static Face make_face(const Smoother *smoother, uint32_t corner, double unit) {
+    DVec3 next = edge_from(smoother, corner, 1);
+    DVec3 previous = edge_from(smoother, corner, 2);
     DVec3 cross = dvec3_cross(next, previous);
     double sine = dvec3_length(cross); /* this and the cosine are times the edges' lengths */
     if (sine == 0)
@@ -183,42 +168,66 @@ static Face make_face(const PlainMesh *mesh, uint32_t corner, double unit) {
     return (Face){.corner = corner, .normal = normal, .sum = vec3_scale(normal, (float)weight)};
 }
 
+/* Weights as make_face does. `normals` receives the faces' own. */
+static void sum_faces(const Smoother *smoother, Vec3 *normals) {
+    for (uint32_t first = 0; first < smoother->corner_count; first += 3) {
+        const uint32_t *ids = &smoother->position_ids[first];
+        DVec3 edges[3];
+        uint64_t marks[3];
+        for (uint32_t i = 0; i < 3; i++) {
+            edges[i] =
+                dvec3_sub(vec3_widen(smoother->positions[ids[(i + 1) % 3]]), vec3_widen(smoother->positions[ids[i]]));
+            marks[i] = hash_mix(ids[i]);
+        }
+        DVec3 cross = dvec3_cross(edges[0], edges[1]);
+        double sine = dvec3_length(cross);
+        normals[first / 3] = dvec3_narrow(dvec3_scale(cross, sine > 0 ? 1 / sine : 0));
+        for (uint32_t i = 0; i < 3; i++) {
+            Sum *sum = &smoother->sums[ids[i]];
+            if (!smoother->lacks_normal[first + i])
+                continue;
+            sum->open += marks[(i + 1) % 3] - marks[(i + 2) % 3];
+            if (sine > 0)
+                sum->normal = dvec3_add(sum->normal,
+                                        dvec3_scale(cross, angle_of(sine, -dvec3_dot(edges[i], edges[(i + 2) % 3]))));
+        }
+    }
+}
+
+/* Most stars are closed, and have all their faces within half the crease angle of their mean. They are one fan. */
+static ScreeResult find_possible_creases(Smoother *smoother) {
+    Vec3 *normals = NULL;
+    TRY(ARENA_ALLOCATE(&smoother->arena, normals, smoother->corner_count / 3));
+    sum_faces(smoother, normals);
+    for (Sum *sum = smoother->sums; sum < smoother->sums + smoother->vertex_count; sum++) {
+        sum->normal = dvec3_normalize(sum->normal);
+        sum->may_crease = sum->open != 0;
+    }
+    double min_cosine = sqrt((1 + smoother->desc->crease_cosine) / 2);
+    for (uint32_t c = 0; c < smoother->corner_count; c++) {
+        Sum *sum = &smoother->sums[smoother->position_ids[c]];
+        if (smoother->lacks_normal[c] && !(dvec3_dot(vec3_widen(normals[c / 3]), sum->normal) > min_cosine))
+            sum->may_crease = true;
+    }
+    return SCREE_OK;
+}
+
 static ScreeResult gather_star(Arena *arena, const Smoother *smoother, uint32_t position_id, Star *star) {
-    const PlainMesh *mesh = smoother->mesh;
     uint32_t first = position_id ? smoother->ends[position_id - 1] : 0;
     *star = (Star){.count = smoother->ends[position_id] - first};
     arena_reset(arena);
     TRY(ARENA_ALLOCATE(arena, star->faces, star->count));
     TRY(ARENA_ALLOCATE(arena, star->edges, 2 * (size_t)star->count));
     TRY(ARENA_ALLOCATE(arena, star->fans, star->count));
-
-    /* Threads listed the corners in any order. Sorting makes the float sums deterministic. */
+    const uint32_t *corners = smoother->corners + first;
+    double unit = star->count ? dvec3_length(edge_from(smoother, corners[0], 1)) : 0;
     for (uint32_t i = 0; i < star->count; i++)
-        star->edges[i] = smoother->corners[first + i];
-    sort_keys(star->edges, star->count);
-    double unit = star->count ? dvec3_length(edge_from(mesh, (uint32_t)star->edges[0], 1)) : 0;
-    for (uint32_t i = 0; i < star->count; i++)
-        star->faces[i] = make_face(mesh, (uint32_t)star->edges[i], unit);
+        star->faces[i] = make_face(smoother, corners[i], unit);
     return SCREE_OK;
 }
 
 static uint32_t far_position_id(const Smoother *smoother, const Face *face, uint32_t side) {
-    return smoother->position_ids[smoother->mesh->indices[corner_after(face->corner, side + 1)]];
-}
-
-/* A fast path: most stars are closed and nearly flat, so their edges need no sorting. */
-static bool is_one_fan(const Smoother *smoother, const Star *star) {
-    uint64_t open_edges = 0;
-    Vec3 sum = {0};
-    for (const Face *face = star->faces; face < star->faces + star->count; face++) {
-        open_edges += hash_mix(far_position_id(smoother, face, 0)) - hash_mix(far_position_id(smoother, face, 1));
-        sum = vec3_add(sum, face->sum);
-    }
-    float min_dot = INFINITY;
-    for (const Face *face = star->faces; face < star->faces + star->count; face++)
-        min_dot = MIN(min_dot, vec3_dot(face->normal, sum));
-    float half_crease_cosine_squared = (1 + smoother->crease_cosine) / 2;
-    return !open_edges && min_dot > 0 && min_dot * min_dot > half_crease_cosine_squared * vec3_dot(sum, sum);
+    return smoother->position_ids[corner_after(face->corner, side + 1)];
 }
 
 static void list_edges(const Smoother *smoother, Star *star) {
@@ -253,12 +262,15 @@ static uint32_t join_fans(const Smoother *smoother, Star *star, float min_cosine
 }
 
 /* The mean share of flat edges around a sample of the corners. */
-static ScreeResult sample_flatness(Arena *arena, const Smoother *smoother, double *out) {
-    const PlainMesh *mesh = smoother->mesh;
+static ScreeResult sample_flatness(Arena *arena, Smoother *smoother, double *out) {
+    TRY(find_position_ids(smoother));
+    for (uint32_t i = 0; i < SCAN_SAMPLES; i++)
+        smoother->sums[smoother->position_ids[hash_mix(i) % smoother->corner_count]].may_crease = true;
+    TRY(list_corners(smoother));
     uint32_t position_ids[SCAN_SAMPLES];
     double shares[SCAN_SAMPLES], sum = 0;
     for (uint32_t i = 0; i < SCAN_SAMPLES; i++) {
-        position_ids[i] = smoother->position_ids[mesh->indices[hash_mix(i) % (3 * (size_t)mesh->triangle_count)]];
+        position_ids[i] = smoother->position_ids[hash_mix(i) % smoother->corner_count];
         uint32_t first = 0; /* reuses results: a third of a cone's samples are its costly tip */
         while (position_ids[first] != position_ids[i])
             first++;
@@ -273,19 +285,23 @@ static ScreeResult sample_flatness(Arena *arena, const Smoother *smoother, doubl
     return SCREE_OK;
 }
 
-/* Modelled surfaces are full of flat edges, if only the diagonals of their quads. Scans have almost none. */
-static ScreeResult choose_crease(Smoother *smoother) {
+ScreeResult normals_measure_flatness(PlainMesh *mesh, double *out) {
+    Smoother smoother = {.desc = &(NormalsDesc){0}, .mesh = mesh};
     Arena arena = {0};
-    double flatness = 1;
-    ScreeResult result =
-        smoother->mesh->triangle_count >= SCAN_MIN_TRIANGLES ? sample_flatness(&arena, smoother, &flatness) : SCREE_OK;
+    ScreeResult result = sample_flatness(&arena, &smoother, out);
     arena_free(&arena);
-    smoother->crease_cosine = flatness < SCAN_MAX_FLAT_SHARE ? SCAN_CREASE_COSINE : CREASE_COSINE;
+    arena_free(&smoother.arena);
     return result;
 }
 
+/* Modelled surfaces are full of flat edges, if only the diagonals of their quads. Scans have almost none. */
+float normals_crease_cosine(double flatness) {
+    return flatness < SCAN_MAX_FLAT_SHARE ? SCAN_CREASE_COSINE : CREASE_COSINE;
+}
+
 /* The first fan to reach a vertex keeps it; others get copies. */
-static ScreeResult assign_normal(PlainMesh *mesh, uint32_t corner, Face *fan, Block *block) {
+static ScreeResult assign_normal(Smoother *smoother, uint32_t corner, Face *fan) {
+    PlainMesh *mesh = smoother->mesh;
     uint32_t vertex = mesh->indices[corner];
     Vec3 normal = vec3_normalize(fan->sum);
     if (!(vec3_dot(normal, normal) > 0.5F))
@@ -294,38 +310,25 @@ static ScreeResult assign_normal(PlainMesh *mesh, uint32_t corner, Face *fan, Bl
         mesh->normals[vertex] = normal;
     if (vec3_equal(mesh->normals[vertex], normal))
         return SCREE_OK;
-    if (!fan->split || block->splits.items[fan->split - 1].vertex != vertex) {
-        TRY(ARRAY_PUSH(block->splits, (Split){vertex, normal}));
-        fan->split = (uint32_t)block->splits.count;
+    if (!fan->split || smoother->splits.items[fan->split - 1].vertex != vertex) {
+        TRY(ARRAY_PUSH(smoother->splits, (Split){vertex, normal}));
+        fan->split = (uint32_t)smoother->splits.count;
     }
-    return ARRAY_PUSH(block->rewires, (Rewire){corner, fan->split - 1});
+    return ARRAY_PUSH(smoother->rewires, (Rewire){corner, fan->split - 1});
 }
 
-static ScreeResult smooth_position(Arena *arena, const Smoother *smoother, uint32_t position_id, Block *block) {
+static ScreeResult smooth_position(Arena *arena, Smoother *smoother, uint32_t position_id) {
     Star star;
     TRY(gather_star(arena, smoother, position_id, &star));
-    if (!is_one_fan(smoother, &star))
-        join_fans(smoother, &star, smoother->crease_cosine);
+    join_fans(smoother, &star, smoother->desc->crease_cosine);
     for (uint32_t i = 0; i < star.count; i++) {
         Face *fan = &star.faces[set_find(star.fans, i)];
         if (fan != &star.faces[i])
             fan->sum = vec3_add(fan->sum, star.faces[i].sum);
     }
-    for (uint32_t i = 0; i < star.count; i++)
-        TRY(assign_normal(smoother->mesh, star.faces[i].corner, &star.faces[set_find(star.fans, i)], block));
+    for (uint32_t i = 0; i < star.count && star.faces[i].corner < smoother->own_corner_count; i++)
+        TRY(assign_normal(smoother, star.faces[i].corner, &star.faces[set_find(star.fans, i)]));
     return SCREE_OK;
-}
-
-static ScreeResult smooth_block(void *user, uint32_t block, uint32_t lane) {
-    (void)lane;
-    const Smoother *smoother = user;
-    Arena arena = {0};
-    ScreeResult result = SCREE_OK;
-    size_t end = block_end(block, smoother->mesh->vertex_count);
-    for (uint32_t position_id = block * BLOCK_ITEMS; position_id < end && result == SCREE_OK; position_id++)
-        result = smooth_position(&arena, smoother, position_id, &smoother->blocks[block]);
-    arena_free(&arena);
-    return result;
 }
 
 /* Lengthens one per-vertex array, given by its address, with a copy for each split. */
@@ -340,10 +343,8 @@ static ScreeResult append_copies(const Smoother *smoother, size_t new_count, voi
     memcpy(address, &items, sizeof items);
     if (!capacity)
         return SCREE_ERROR_MEMORY;
-    for (uint32_t b = 0; b < block_count(smoother->mesh->vertex_count); b++)
-        for (size_t i = 0; i < smoother->blocks[b].splits.count; i++)
-            memcpy(items + count++ * item_bytes, items + smoother->blocks[b].splits.items[i].vertex * item_bytes,
-                   item_bytes);
+    for (size_t i = 0; i < smoother->splits.count; i++)
+        memcpy(items + count++ * item_bytes, items + smoother->splits.items[i].vertex * item_bytes, item_bytes);
     return SCREE_OK;
 }
 
@@ -369,51 +370,58 @@ static ScreeResult copy_attributes(const Smoother *smoother, size_t new_count) {
 
 static ScreeResult apply_splits(const Smoother *smoother) {
     PlainMesh *mesh = smoother->mesh;
-    const Block *end = smoother->blocks + block_count(mesh->vertex_count);
-    size_t new_count = mesh->vertex_count;
-    for (const Block *block = smoother->blocks; block < end; block++)
-        new_count += block->splits.count;
+    size_t new_count = mesh->vertex_count + smoother->splits.count;
     if (new_count >= UINT32_MAX)
         return FAIL(SCREE_ERROR_LIMIT, "a mesh needs %zu vertices for its creases, which is too many", new_count);
     TRY(copy_attributes(smoother, new_count));
-    for (const Block *block = smoother->blocks; block < end; block++) {
-        for (size_t i = 0; i < block->rewires.count; i++)
-            mesh->indices[block->rewires.items[i].corner] = mesh->vertex_count + block->rewires.items[i].split;
-        for (size_t i = 0; i < block->splits.count; i++)
-            mesh->normals[mesh->vertex_count++] = block->splits.items[i].normal;
-    }
+    for (size_t i = 0; i < smoother->rewires.count; i++)
+        mesh->indices[smoother->rewires.items[i].corner] = mesh->vertex_count + smoother->rewires.items[i].split;
+    for (size_t i = 0; i < smoother->splits.count; i++)
+        mesh->normals[mesh->vertex_count++] = smoother->splits.items[i].normal;
     return SCREE_OK;
 }
 
-static ScreeResult smooth(Jobs *jobs, Smoother *smoother) {
-    uint32_t blocks = block_count(smoother->mesh->vertex_count);
-    TRY(connect(jobs, smoother));
-    TRY(choose_crease(smoother));
-    TRY(ALLOCATE(smoother->blocks, blocks));
-    TRY(jobs_for(jobs, blocks, smooth_block, smoother));
-    return apply_splits(smoother);
-}
-
-ScreeResult normals_generate(Jobs *jobs, PlainMesh *mesh) {
+static ScreeResult smooth(Arena *arena, Smoother *smoother) {
+    PlainMesh *mesh = smoother->mesh;
+    TRY(find_position_ids(smoother));
+    TRY(find_possible_creases(smoother));
+    TRY(list_corners(smoother));
     if (!mesh->normals)
         TRY(ALLOCATE(mesh->normals, mesh->vertex_count));
-    uint32_t present = 0;
-    while (present < mesh->vertex_count && !is_missing(mesh->normals[present]))
-        present++;
-    if (present == mesh->vertex_count)
-        return SCREE_OK;
-
-    Smoother smoother = {.mesh = mesh};
-    uint32_t blocks = block_count(mesh->vertex_count);
-    ScreeResult result = smooth(jobs, &smoother);
-    for (uint32_t i = 0; smoother.blocks && i < blocks; i++) {
-        free(smoother.blocks[i].splits.items);
-        free(smoother.blocks[i].rewires.items);
+    for (uint32_t c = 0; c < smoother->own_corner_count; c++) {
+        const Sum *sum = &smoother->sums[smoother->position_ids[c]];
+        if (smoother->lacks_normal[c] && !sum->may_crease)
+            mesh->normals[mesh->indices[c]] = dvec3_narrow(sum->normal);
     }
-    free(smoother.blocks);
-    free(smoother.corners);
-    free((void *)smoother.ends);
-    free(smoother.position_ids);
-    free((void *)smoother.table);
+    for (uint32_t position_id = 0; position_id < mesh->vertex_count; position_id++)
+        if (smoother->sums[position_id].may_crease)
+            TRY(smooth_position(arena, smoother, position_id));
+    return smoother->splits.count ? apply_splits(smoother) : SCREE_OK;
+}
+
+static bool has_all_normals(const PlainMesh *mesh) {
+    uint32_t present = 0;
+    while (mesh->normals && present < mesh->vertex_count && !is_missing(mesh->normals[present]))
+        present++;
+    return present == mesh->vertex_count;
+}
+
+ScreeResult normals_generate_with(const NormalsDesc *desc, PlainMesh *mesh) {
+    if (has_all_normals(mesh))
+        return SCREE_OK;
+    Smoother smoother = {.desc = desc, .mesh = mesh};
+    Arena arena = {0};
+    ScreeResult result = smooth(&arena, &smoother);
+    free(smoother.splits.items);
+    free(smoother.rewires.items);
+    arena_free(&smoother.arena);
+    arena_free(&arena);
     return result;
+}
+
+ScreeResult normals_generate(PlainMesh *mesh) {
+    double flatness = 1;
+    if (mesh->triangle_count >= SCAN_MIN_TRIANGLES && !has_all_normals(mesh))
+        TRY(normals_measure_flatness(mesh, &flatness));
+    return normals_generate_with(&(NormalsDesc){.crease_cosine = normals_crease_cosine(flatness)}, mesh);
 }

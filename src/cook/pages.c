@@ -16,12 +16,11 @@ enum {
 
 typedef struct PageEntry {
     Level *level;
-    uint32_t level_number;
     const Group *group;
 } PageEntry;
 
 typedef struct PagePlan {
-    Array(PageEntry) entries;
+    uint32_t first_entry, entry_count;
     uint32_t word_count, cluster_count;
 } PagePlan;
 
@@ -29,6 +28,7 @@ typedef struct Pager {
     Cook *cook;
     ScreeAsset *asset;
     Array(PagePlan) plans;
+    Array(PageEntry) entries;
 } Pager;
 
 /* Groups that wait for a page, in spatial order. */
@@ -38,8 +38,7 @@ typedef struct Window {
 } Window;
 
 static uint32_t parent_page(PageEntry entry, uint32_t parent) {
-    const Level *above = entry.level + 1;
-    return above->groups.items[above->clusters.items[entry.group->first_parent + parent].group].page;
+    return entry.level[1].groups[entry.level->parent_groups[entry.group->first_parent + parent]].page;
 }
 
 /* The words in the latest page, or PAGE_WORDS if there is no page that groups may join. */
@@ -66,31 +65,32 @@ static uint32_t choose_group(const Pager *pager, const Window *window, Box box) 
     return best;
 }
 
-static ScreeResult add_to_latest(Pager *pager, Level *level, uint32_t level_number, Group *group) {
+static ScreeResult add_to_latest(Pager *pager, Level *level, Group *group) {
     group->page = (uint32_t)pager->plans.count - 1;
     PagePlan *plan = &pager->plans.items[group->page];
     /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): no group is chosen while there is no page */
     group->first_in_page = plan->cluster_count;
     plan->cluster_count += group->member_count;
     plan->word_count += group->word_count;
-    return ARRAY_PUSH(plan->entries, (PageEntry){level, level_number, group});
+    plan->entry_count++;
+    return ARRAY_PUSH(pager->entries, (PageEntry){level, group});
 }
 
 /* Continues in the latest page, so that small levels and small meshes share pages. */
-static ScreeResult place_level(Pager *pager, Level *level, uint32_t level_number) {
+static ScreeResult place_level(Pager *pager, Level *level) {
     Window window = {0};
-    Box box = level->groups.items->box;
-    for (size_t next = 0; next < level->groups.count || window.count;) {
-        while (window.count < WINDOW_GROUPS && next < level->groups.count)
-            window.groups[window.count++] = &level->groups.items[next++];
+    Box box = level->groups[*level->order].box;
+    for (size_t next = 0; next < level->group_count || window.count;) {
+        while (window.count < WINDOW_GROUPS && next < level->group_count)
+            window.groups[window.count++] = &level->groups[level->order[next++]];
         uint32_t chosen = choose_group(pager, &window, box);
         if (chosen == NO_INDEX) {
-            TRY(ARRAY_PUSH(pager->plans, (PagePlan){0}));
+            TRY(ARRAY_PUSH(pager->plans, (PagePlan){.first_entry = (uint32_t)pager->entries.count}));
             box = box_empty();
             chosen = 0;
         }
         box = box_union(box, window.groups[chosen]->box);
-        TRY(add_to_latest(pager, level, level_number, window.groups[chosen]));
+        TRY(add_to_latest(pager, level, window.groups[chosen]));
         for (window.count--; chosen < window.count; chosen++)
             window.groups[chosen] = window.groups[chosen + 1];
     }
@@ -103,9 +103,9 @@ static ScreeResult place_mesh(Pager *pager, Hierarchy *hierarchy, bool roots) {
     bool in_root = true;
     for (uint32_t number = level_count; number-- > 0;) {
         Level *level = &hierarchy->levels.items[number];
-        in_root = in_root && (number + 1 == level_count || level->clusters.count == 1);
+        in_root = in_root && (number + 1 == level_count || level->cluster_count == 1);
         if (in_root == roots)
-            TRY(place_level(pager, level, number));
+            TRY(place_level(pager, level));
     }
     return SCREE_OK;
 }
@@ -129,9 +129,10 @@ static ScreeResult add_page(const Pager *pager, uint32_t index) {
     ScreeAsset *asset = pager->asset;
     const PagePlan *plan = &pager->plans.items[index];
     TRY(ARRAY_PUSH(asset->pages, (AssetPage){.first_parent = (uint32_t)asset->page_parents.count}));
-    for (size_t e = 0; e < plan->entries.count && index >= asset->root_page_count; e++) {
-        for (uint32_t i = 0; i < plan->entries.items[e].group->parent_count; i++) {
-            uint32_t parent = parent_page(plan->entries.items[e], i);
+    for (size_t e = 0; e < plan->entry_count && index >= asset->root_page_count; e++) {
+        PageEntry entry = pager->entries.items[plan->first_entry + e];
+        for (uint32_t i = 0; i < entry.group->parent_count; i++) {
+            uint32_t parent = parent_page(entry, i);
             if (parent != index)
                 TRY(add_parent(asset, &asset->pages.items[index], parent));
         }
@@ -139,44 +140,53 @@ static ScreeResult add_page(const Pager *pager, uint32_t index) {
     return SCREE_OK;
 }
 
-/* Moves a cluster into a page, and returns the word after its data. */
-static uint32_t *move_cluster(PageEntry entry, uint32_t member, uint32_t *header, uint32_t *data) {
-    const CookedCluster *cluster = &entry.level->clusters.items[entry.level->members[member]];
-    Cluster packed;
-    memcpy(&packed, cluster->words, sizeof packed);
-    packed.data = (packed.data & ~CLUSTER_DISTANCE_MASK) | (uint32_t)(data - header);
-    memcpy(packed.lod_sphere, &cluster->lod.sphere, sizeof packed.lod_sphere);
-    packed.error = cluster->lod.error;
-    packed.child_page = entry.level_number ? entry.level[-1].groups.items[cluster->child_group].page : NO_PAGE;
-    packed.id = entry.level_number << CLUSTER_LEVEL_SHIFT | member;
-    memcpy(header, &packed, sizeof packed);
+/* Where the next cluster of a page goes. */
+typedef struct PageCursor {
+    uint32_t *header, *data;
+} PageCursor;
 
-    uint32_t data_words = cluster->used_words - CLUSTER_WORDS;
-    memcpy(data, cluster->words + CLUSTER_WORDS, data_words * sizeof *data);
-    return data + data_words;
+/* Parts the headers of a group's clusters from their data. */
+static void move_group(PageEntry entry, const uint32_t *words, PageCursor *cursor) {
+    for (uint32_t i = 0; i < entry.group->member_count; i++) {
+        Cluster header;
+        memcpy(&header, words, sizeof header);
+        uint32_t data_words = (header.data & CLUSTER_DISTANCE_MASK) - CLUSTER_WORDS;
+        header.data = (header.data & ~CLUSTER_DISTANCE_MASK) | (uint32_t)(cursor->data - cursor->header);
+        if (header.child_page != NO_PAGE)
+            header.child_page = entry.level[-1].groups[header.child_page].page;
+        memcpy(cursor->header, &header, sizeof header);
+        memcpy(cursor->data, words + CLUSTER_WORDS, data_words * sizeof *words);
+        cursor->header += CLUSTER_WORDS;
+        cursor->data += data_words;
+        words += CLUSTER_WORDS + data_words;
+    }
 }
 
-static ScreeResult store_page(void *user, uint32_t index, uint32_t lane) {
-    (void)lane;
-    const Pager *pager = user;
+/* `words` has room for two pages. */
+static ScreeResult store_page(const Pager *pager, uint32_t index, uint32_t *words) {
     const PagePlan *plan = &pager->plans.items[index];
-    uint32_t *words = NULL;
-    TRY(ALLOCATE(words, PAGE_WORDS));
-    uint32_t *header = words;
-    uint32_t *data = words + plan->cluster_count * CLUSTER_WORDS;
+    PageCursor cursor = {words, words + plan->cluster_count * CLUSTER_WORDS};
     uint32_t triangle_count = 0;
-    for (size_t e = 0; e < plan->entries.count; e++) {
-        PageEntry entry = plan->entries.items[e];
-        for (uint32_t i = 0; i < entry.group->member_count; i++, header += CLUSTER_WORDS) {
-            uint32_t member = entry.group->first_member + i;
-            triangle_count += entry.level->clusters.items[entry.level->members[member]].triangle_count;
-            data = move_cluster(entry, member, header, data);
-        }
+    for (size_t e = plan->first_entry; e < plan->first_entry + plan->entry_count; e++) {
+        PageEntry entry = pager->entries.items[e];
+        TRY(spill_read(pager->cook->scratch, entry.level->words[entry.group->region],
+                       entry.group->first_word * sizeof *words, words + PAGE_WORDS,
+                       entry.group->word_count * sizeof *words));
+        move_group(entry, words + PAGE_WORDS, &cursor);
+        triangle_count += entry.group->triangle_count;
     }
-    ScreeResult result = asset_page_store(pager->asset->spill, &pager->asset->pages.items[index], words,
-                                          page_finish(words, plan->word_count), plan->cluster_count);
+    TRY(asset_page_store(pager->asset->spill, &pager->asset->pages.items[index], words,
+                         page_finish(words, plan->word_count), plan->cluster_count));
+    return cook_advance(pager->cook, triangle_count);
+}
+
+static ScreeResult page_job(void *user, uint32_t index, uint32_t lane) {
+    (void)lane;
+    uint32_t *words = NULL;
+    TRY(ALLOCATE(words, 2 * PAGE_WORDS));
+    ScreeResult result = store_page(user, index, words);
     free(words);
-    return result == SCREE_OK ? cook_advance(pager->cook, triangle_count) : result;
+    return result;
 }
 
 static ScreeResult page_all(Pager *pager, Hierarchy *hierarchies, size_t count) {
@@ -185,16 +195,16 @@ static ScreeResult page_all(Pager *pager, Hierarchy *hierarchies, size_t count) 
     pager->asset->root_page_count = (uint32_t)pager->plans.count;
     for (size_t i = 0; i < count; i++)
         TRY(place_mesh(pager, &hierarchies[i], false));
+    TRY(ARRAY_RESERVE(pager->asset->pages, pager->plans.count));
     for (uint32_t i = 0; i < pager->plans.count; i++)
         TRY(add_page(pager, i));
-    return jobs_for(pager->cook->jobs, (uint32_t)pager->plans.count, store_page, pager);
+    return jobs_for(pager->cook->jobs, (uint32_t)pager->plans.count, page_job, pager);
 }
 
 ScreeResult pages_build(Cook *cook, Hierarchy *hierarchies, size_t count, ScreeAsset *asset) {
     Pager pager = {.cook = cook, .asset = asset};
     ScreeResult result = page_all(&pager, hierarchies, count);
-    for (size_t i = 0; i < pager.plans.count; i++)
-        free(pager.plans.items[i].entries.items);
+    free(pager.entries.items);
     free(pager.plans.items);
     return result;
 }

@@ -62,13 +62,12 @@ ScreeResult parents_make(Arena *arena, const SimplifyDesc *desc, const CookedClu
     ConvexCoverage coverage = desc->error_samples ? convex_measure(&patch) : (ConvexCoverage){0};
     bool has_error_samples = desc->error_samples && desc->error_samples->count;
     TRY(sheets_simplify(arena, desc, &patch, &cost));
-    TRY(convex_restore(arena, &coverage, &patch, cost.deviation));
+    TRY(convex_restore(arena, &coverage, desc->encoding->box, &patch, cost.deviation));
     group_enclose(clusters, members, group);
     add_cost(&group->lod, cost, has_error_samples);
     TRY(order_layers(arena, desc, cost.is_thin, &patch, &group->lod));
     TRY(clusters_build(arena, desc->encoding, &patch, parents));
 
-    group->parent_count = (uint32_t)parents->count;
     for (size_t i = 0; i < parents->count; i++)
         group->box = box_union(group->box, parents->items[i].box);
     for (CookedCluster *parent = parents->items; parent < parents->items + parents->count; parent++) {

@@ -25,7 +25,7 @@ typedef struct Patch {
     Vertex *vertices;
     uint32_t *indices;
     uint32_t *materials;         /* per triangle, the key of its face state */
-    uint32_t *sources;           /* per triangle, its number in the body, if face ids are kept; else NULL */
+    uint32_t *sources;           /* per triangle, its number in the piece, if face ids are kept; else NULL */
     int8_t (*normal_offsets)[2]; /* per triangle, or NULL; set last, just before clustering */
 } Patch;
 

@@ -1,13 +1,15 @@
-/* Sets aside the triangles that clusters cannot draw, for the draw list. */
+/* The triangles that clusters cannot draw stay a plain mesh, for the draw list. */
 #ifndef SCREE_COOK_PLAIN_H
 #define SCREE_COOK_PLAIN_H
 
 #include "asset/description.h"
-#include "asset/mesh.h"
+#include "cook/body.h"
 #include "cook/progress.h"
 
-/* Moves all of a skinned or morphed mesh, or the blended parts of any other, into `plain`, which starts zero and needs
- * freeing even after a failure. Both sides keep their triangles' numbers. */
-ScreeResult plain_set_aside(const Cook *cook, PlainMesh *mesh, const AssetMaterial *materials, PlainMesh *plain);
+/* Moves the blended triangles of the body's chunks to a list of their own. */
+ScreeResult plain_set_aside(const Cook *cook, const AssetMaterial *materials, Body *body, ChunkList *blended);
+
+/* Makes the plain part from those chunks, unless it is a skinned or morphed mesh already, and gives it normals. */
+ScreeResult plain_finish(const Cook *cook, ChunkList *blended, PlainMesh *plain);
 
 #endif

@@ -1,12 +1,6 @@
 #include "cook/precision.h"
 
-#include "cook/patch.h"
-
-#include <string.h>
-
-enum {
-    BLOCK_TRIANGLES = 1 << 16
-};
+#include "cook/positions.h"
 
 #define SMALL_FEATURE_EDGES 0.125 /* of the body's short edges */
 #define SMALL_FEATURE_BONUS 8.0F  /* extra precision: a part much smaller than the rest is viewed up close */
@@ -14,95 +8,103 @@ enum {
 #define GAP_FEATURES 4.0F      /* a gap counts as a feature this many times its width */
 #define MIN_GAP_STEPS 0x1p-10F /* layers that touch would otherwise take every bit */
 
-typedef struct Survey {
-    const Body *body;
-    double step;
-    float small; /* in steps: a triangle of less height is a small feature */
-    /* Per vertex, as float bits for an atomic maximum: the height in steps of its tallest triangle, at most `small`. So
-     * a sliver among larger triangles is not a feature. */
-    _Atomic uint32_t *heights;
-} Survey;
+/* The size is the height of the tallest triangle at the vertex, so a sliver among larger triangles is not a feature. */
+typedef struct Feature {
+    Vec3 position;
+    float size;
+} Feature;
 
-static float triangle_height(const Survey *survey, size_t triangle) {
-    const Body *body = survey->body;
-    DVec3 a = vec3_widen(body_corner(body, triangle, 0));
-    DVec3 to_b = dvec3_sub(vec3_widen(body_corner(body, triangle, 1)), a),
-          to_c = dvec3_sub(vec3_widen(body_corner(body, triangle, 2)), a);
+/* At most `limit`. */
+static float triangle_height(const PlainMesh *mesh, size_t triangle, float limit) {
+    DVec3 a = vec3_widen(mesh_corner(mesh, triangle, 0));
+    DVec3 to_b = dvec3_sub(vec3_widen(mesh_corner(mesh, triangle, 1)), a),
+          to_c = dvec3_sub(vec3_widen(mesh_corner(mesh, triangle, 2)), a);
     DVec3 across = dvec3_sub(to_c, to_b), normal = dvec3_cross(to_b, to_c);
     double longest = MAX(MAX(dvec3_dot(to_b, to_b), dvec3_dot(to_c, to_c)), dvec3_dot(across, across));
-    double height = longest > 0 ? sqrt(dvec3_dot(normal, normal) / longest) / survey->step : 0;
-    return (float)MIN(height, survey->small);
+    double squared = dvec3_dot(normal, normal);
+    return squared >= longest * limit * limit ? limit : (float)sqrt(squared / longest);
 }
 
-static ScreeResult measure_block(void *user, uint32_t block, uint32_t lane) {
-    (void)lane;
-    const Survey *survey = user;
-    const PlainMesh *mesh = &survey->body->mesh;
-    for (size_t t = (size_t)block * BLOCK_TRIANGLES; t < MIN((block + 1) * BLOCK_TRIANGLES, mesh->triangle_count);
-         t++) {
-        float height = triangle_height(survey, t);
-        uint32_t bits = 0;
-        memcpy(&bits, &height, sizeof bits);
-        for (size_t corner = 3 * t; corner < 3 * t + 3; corner++) {
-            _Atomic uint32_t *tallest = &survey->heights[mesh->indices[corner]];
-            uint32_t held = atomic_load_explicit(tallest, memory_order_relaxed);
-            while (held < bits && !atomic_compare_exchange_weak(tallest, &held, bits))
-                continue;
-        }
+ScreeResult precision_put_features(Spill *spill, double short_edge, const PlainMesh *piece, Blob *out) {
+    float small = (float)(SMALL_FEATURE_EDGES * short_edge);
+    Feature *features = NULL;
+    TRY(ALLOCATE(features, piece->vertex_count));
+    for (size_t t = 0; t < piece->triangle_count; t++) {
+        Feature *a = &features[piece->indices[3 * t]], *b = &features[piece->indices[3 * t + 1]],
+                *c = &features[piece->indices[3 * t + 2]];
+        if (a->size == small && b->size == small && c->size == small)
+            continue;
+        float height = triangle_height(piece, t, small);
+        a->size = MAX(a->size, height);
+        b->size = MAX(b->size, height);
+        c->size = MAX(c->size, height);
     }
-    return SCREE_OK;
-}
-
-static ScreeResult list_features(Jobs *jobs, Survey *survey, Precision *out) {
-    const PlainMesh *mesh = &survey->body->mesh;
-    TRY(ALLOCATE(survey->heights, mesh->vertex_count));
-    TRY(jobs_for(jobs, DIVIDE_UP(mesh->triangle_count, BLOCK_TRIANGLES), measure_block, survey));
-    for (uint32_t v = 0; v < mesh->vertex_count; v++) {
-        uint32_t bits = atomic_load_explicit(&survey->heights[v], memory_order_relaxed);
-        float height = 0;
-        memcpy(&height, &bits, sizeof height);
-        if (height > 0 && height < survey->small)
-            TRY(ARRAY_PUSH(out->features, (RankedBox){{mesh->positions[v], mesh->positions[v]}, height}));
-    }
-    return bvh_build(jobs, out->features.items, (uint32_t)out->features.count, box_in_array, &out->bvh);
-}
-
-ScreeResult precision_survey(Jobs *jobs, const Body *body, double step, const Contacts *contacts, Precision *out) {
-    *out = (Precision){.step = step, .contacts = contacts};
-    float small =
-        fminf((float)(SMALL_FEATURE_EDGES * body_short_edge(body) / step), SMALL_FEATURE_BONUS * QUANTA_PER_FEATURE);
-    Survey survey = {.body = body, .step = step, .small = small};
-    ScreeResult result = list_features(jobs, &survey, out);
-    free((void *)survey.heights);
+    size_t count = 0;
+    for (uint32_t v = 0; v < piece->vertex_count; v++)
+        if (features[v].size > 0 && features[v].size < small)
+            features[count++] = (Feature){piece->positions[v], features[v].size};
+    ScreeResult result = spill_put(spill, features, count * sizeof *features, out);
+    free(features);
     return result;
 }
 
-void precision_free(Precision *precision) {
-    free(precision->features.items);
-    bvh_free(&precision->bvh);
-    *precision = (Precision){0};
-}
-
-/* The minimum rank of the boxes that contain the position, to within a factor of two, and at least `min_rank`. Infinite
- * if none is up to `limit`. */
-static float min_rank_at(const Bvh *bvh, Vec3 position, float min_rank, float limit) {
-    float rank = INFINITY;
-    BvhQuery search = bvh_query(bvh, (Box){position, position}, limit);
-    uint32_t item = 0;
-    while (rank > min_rank && bvh_query_next(&search, &item)) {
-        rank = bvh->box_of(bvh->items, item).rank;
-        search.limit = rank / 2;
+/* Lowers the size of the first vertex at each of the blob's features. */
+static ScreeResult apply_features(const Spill *spill, Blob blob, const PositionTable *table, Box box, float *sizes) {
+    Feature *features = NULL;
+    size_t count = blob.size / sizeof *features;
+    TRY(ALLOCATE(features, count));
+    ScreeResult result = spill_read(spill, blob, 0, features, blob.size);
+    for (size_t i = 0; i < count && result == SCREE_OK; i++) {
+        Vec3 position = features[i].position;
+        uint32_t vertex = box_distance_squared(&box, position) == 0 ? position_find(table, position) : NO_INDEX;
+        if (vertex != NO_INDEX)
+            sizes[vertex] = MIN(sizes[vertex], features[i].size);
     }
-    return fmaxf(rank, min_rank);
+    free(features);
+    return result;
 }
 
-float precision_quantum(const Precision *precision, Vec3 position) {
-    float size = INFINITY, step = (float)precision->step;
-    if (precision->features.count)
-        size = min_rank_at(&precision->bvh, position, 0, INFINITY) / SMALL_FEATURE_BONUS;
-    if (precision->contacts)
-        size = fminf(
-            size, GAP_FEATURES / step *
-                      min_rank_at(&precision->contacts->bvh, position, MIN_GAP_STEPS * step, NARROW_GAP_STEPS * step));
-    return grid_quantum(size);
+static ScreeResult find_feature_sizes(Arena *arena, const Spill *spill, const Body *body, Box box,
+                                      const PlainMesh *mesh, float *sizes) {
+    for (uint32_t v = 0; v < mesh->vertex_count; v++)
+        sizes[v] = INFINITY;
+    PositionTable table = {0};
+    BvhQuery query = bvh_query(&body->bvh, box, 0);
+    for (uint32_t other = 0; bvh_query_next(&query, &other);) {
+        if (!body->digests[other].features.size)
+            continue;
+        if (!table.slots)
+            TRY(position_table_build(arena, mesh->positions, mesh->vertex_count, &table));
+        TRY(apply_features(spill, body->digests[other].features, &table, box, sizes));
+    }
+    for (uint32_t v = 0; table.slots && v < mesh->vertex_count; v++)
+        sizes[v] = sizes[position_find(&table, mesh->positions[v])];
+    return SCREE_OK;
+}
+
+/* The narrowest gap of the contacts that contain the position, to within a factor of two, and at least `min_gap`.
+ * Infinite if none is up to `limit`. */
+static float narrowest_gap(const Contacts *contacts, Vec3 position, float min_gap, float limit) {
+    float gap = INFINITY;
+    ContactQuery query = contact_query(contacts, (Box){position, position}, limit);
+    for (Contact contact; gap > min_gap && contact_query_next(&query, &contact);) {
+        gap = contact.extent.rank;
+        query.limit = gap / 2;
+    }
+    contact_query_end(&query);
+    return fmaxf(gap, min_gap);
+}
+
+ScreeResult precision_choose(Arena *arena, const Spill *spill, const Body *body, const Contacts *contacts, double step,
+                             uint32_t piece, const PlainMesh *mesh, float *quanta) {
+    TRY(find_feature_sizes(arena, spill, body, chunk_box(&body->pieces.items[piece]), mesh, quanta));
+    for (uint32_t v = 0; v < mesh->vertex_count; v++) {
+        float size = (float)(quanta[v] / step) / SMALL_FEATURE_BONUS;
+        if (contacts)
+            size = fminf(size, GAP_FEATURES / (float)step *
+                                   narrowest_gap(contacts, mesh->positions[v], MIN_GAP_STEPS * (float)step,
+                                                 NARROW_GAP_STEPS * (float)step));
+        quanta[v] = grid_quantum(size);
+    }
+    return SCREE_OK;
 }

@@ -2,6 +2,7 @@
 
 enum {
     MAX_TRIED_PLACEMENTS = 32, /* per probe; more are a pile, in which no order shows */
+    MAX_TRIED_PIECES = 32,     /* per placement */
     MAX_TRIED_TRIANGLES = 128, /* per placement */
 };
 
@@ -10,14 +11,50 @@ enum {
 #define UV_TOLERANCE 0.001F
 #define EDGE_SLACK 1e-6 /* barycentric, so that no probe slips between two triangles */
 
-static RankedBox box_of_triangle(const void *body, uint32_t triangle) {
-    return (RankedBox){body_triangle_box(body, triangle), 0};
+typedef struct PieceSlot {
+    Resident resident;
+    const Prober *prober;
+    uint32_t body, piece;
+    Blob order; /* of its BVH, from the first load */
+} PieceSlot;
+
+static RankedBox box_of_triangle(const void *mesh, uint32_t triangle) {
+    return (RankedBox){mesh_triangle_box(mesh, triangle), 0};
 }
+
+static ScreeResult load_piece(Resident *resident, void *object, size_t *bytes) {
+    PieceSlot *slot = (PieceSlot *)resident;
+    ProbedPiece *piece = object;
+    PlainMesh *mesh = &piece->mesh;
+    const Cook *cook = slot->prober->cook;
+    const Body *body = &slot->prober->bodies[slot->body];
+    TRY(body_load_piece(cook->scratch, body, slot->piece, mesh));
+    size_t order_bytes = mesh->triangle_count * sizeof *piece->triangles.order;
+    if (slot->order.size) {
+        TRY(ALLOCATE(piece->triangles.order, mesh->triangle_count));
+        TRY(spill_read(cook->scratch, slot->order, 0, piece->triangles.order, order_bytes));
+        TRY(bvh_build_in_order(mesh, mesh->triangle_count, box_of_triangle, piece->triangles.order, &piece->triangles));
+    } else {
+        TRY(bvh_build(cook->jobs, mesh, mesh->triangle_count, box_of_triangle, &piece->triangles));
+        TRY(spill_put(cook->scratch, piece->triangles.order, order_bytes, &slot->order));
+    }
+    /* Stored indices are half as wide, and stored face ids may take nothing. */
+    *bytes = body->pieces.items[slot->piece].blob.size + 3 * order_bytes + bvh_bytes(&piece->triangles);
+    return SCREE_OK;
+}
+
+static void unload_piece(void *object) {
+    ProbedPiece *piece = object;
+    plain_mesh_free(&piece->mesh);
+    bvh_free(&piece->triangles);
+}
+
+static const ResidentKind piece_kind = {sizeof(ProbedPiece), load_piece, unload_piece};
 
 static RankedBox box_of_placement(const void *items, uint32_t item) {
     const Prober *prober = items;
     const Placement *placement = &prober->placements.items[item];
-    Box own = bvh_bounds(&prober->triangles[placement->body]);
+    Box own = bvh_bounds(&prober->bodies[placement->body].bvh);
     DBox box = transform_box(&placement->to_world, (DBox){vec3_widen(own.low), vec3_widen(own.high)});
     return (RankedBox){box_grow((Box){dvec3_narrow(dvec3_sub(box.min, prober->origin)),
                                       dvec3_narrow(dvec3_sub(box.max, prober->origin))},
@@ -27,12 +64,17 @@ static RankedBox box_of_placement(const void *items, uint32_t item) {
 
 static ScreeResult add_placement(Prober *prober, uint32_t body, const ScreeTransform *from_source) {
     double origin[3];
-    dvec3_store(origin, prober->bodies[body].mesh.origin);
+    dvec3_store(origin, prober->bodies[body].origin);
     ScreeTransform shift = scree_transform_compose(origin, NULL, NULL),
                    to_world = transform_multiply(from_source, &shift);
-    if (!prober->bodies[body].mesh.triangle_count || !transform_is_invertible(&to_world))
+    if (!prober->bodies[body].pieces.count || !transform_is_invertible(&to_world))
         return SCREE_OK;
-    prober->is_placed[body] = true;
+    if (!prober->slots[body]) {
+        TRY(ALLOCATE(prober->slots[body], prober->bodies[body].pieces.count));
+        for (uint32_t piece = 0; piece < prober->bodies[body].pieces.count; piece++)
+            prober->slots[body][piece] =
+                (PieceSlot){.resident.kind = &piece_kind, .prober = prober, .body = body, .piece = piece};
+    }
     return ARRAY_PUSH(prober->placements, (Placement){to_world, transform_invert(&to_world), body});
 }
 
@@ -52,50 +94,47 @@ static ScreeResult list_placements(Arena *arena, const SceneDescription *descrip
         ScreeTransform world = description_instance_world(instance, worlds);
         if (member)
             world = transform_multiply(&world, &member->from_joined);
-        if (!member || !prober->is_placed[member->joined])
+        if (!member || !prober->slots[member->joined])
             TRY(add_placement(prober, member ? member->joined : instance->mesh, &world));
     }
     return SCREE_OK;
 }
 
-typedef struct BvhJob {
-    Jobs *jobs;
-    const Prober *prober;
-} BvhJob;
-
-static ScreeResult build_triangle_bvh(void *user, uint32_t index, uint32_t lane) {
-    (void)lane;
-    const BvhJob *job = user;
-    const Prober *prober = job->prober;
-    const Body *body = &prober->bodies[index];
-    uint32_t count = prober->is_placed[index] ? body->mesh.triangle_count : 0;
-    return bvh_build(job->jobs, body, count, box_of_triangle, &prober->triangles[index]);
-}
-
-ScreeResult prober_build(Jobs *jobs, const SceneDescription *description, const ScreeAsset *asset, const Body *bodies,
-                         Prober *out) {
-    *out = (Prober){
-        .bodies = bodies, .materials = description->materials.items, .body_count = (uint32_t)asset->meshes.count};
-    TRY(ALLOCATE(out->triangles, out->body_count));
-    TRY(ALLOCATE(out->is_placed, out->body_count));
+ScreeResult prober_build(Cook *cook, Residents *residents, const SceneDescription *description, const ScreeAsset *asset,
+                         const Body *bodies, Prober *out) {
+    *out = (Prober){.cook = cook,
+                    .residents = residents,
+                    .bodies = bodies,
+                    .materials = description->materials.items,
+                    .body_count = (uint32_t)asset->meshes.count};
+    TRY(ALLOCATE(out->slots, out->body_count));
     Arena arena = {0};
     ScreeResult result = list_placements(&arena, description, asset, out);
     arena_free(&arena);
     TRY(result);
-    TRY(jobs_for(jobs, out->body_count, build_triangle_bvh, &(BvhJob){jobs, out}));
     if (out->placements.count)
         out->origin = transform_column(&out->placements.items[out->placements.count / 2].to_world, 3);
-    return bvh_build(jobs, out, (uint32_t)out->placements.count, box_of_placement, &out->bvh);
+    return bvh_build(cook->jobs, out, (uint32_t)out->placements.count, box_of_placement, &out->bvh);
 }
 
 void prober_free(Prober *prober) {
-    for (uint32_t i = 0; prober->triangles && i < prober->body_count; i++)
-        bvh_free(&prober->triangles[i]);
-    free(prober->triangles);
-    free(prober->is_placed);
+    for (uint32_t i = 0; prober->slots && i < prober->body_count; i++) {
+        for (size_t piece = 0; prober->slots[i] && piece < prober->bodies[i].pieces.count; piece++)
+            spill_drop(prober->cook->scratch, &prober->slots[i][piece].order);
+        free(prober->slots[i]);
+    }
+    free((void *)prober->slots);
     free(prober->placements.items);
     bvh_free(&prober->bvh);
     *prober = (Prober){0};
+}
+
+const ProbedPiece *prober_acquire(const Prober *prober, uint32_t body, uint32_t piece) {
+    return resident_acquire(prober->residents, &prober->slots[body][piece].resident);
+}
+
+void prober_release(const Prober *prober, uint32_t body, uint32_t piece) {
+    resident_release(&prober->slots[body][piece].resident);
 }
 
 static const float (*mapped_uvs(const PlainMesh *mesh, const AssetMaterial *material))[2] {
@@ -103,18 +142,18 @@ static const float (*mapped_uvs(const PlainMesh *mesh, const AssetMaterial *mate
     return map->image == NO_INDEX ? NULL : (const float (*)[2])mesh->uvs[map->uv_set];
 }
 
-Appearance prober_appearance(const Prober *prober, const Body *body, uint32_t triangle, const double weights[3]) {
-    const PlainMesh *mesh = &body->mesh;
-    FaceState face_state = face_state_of_key(body->face_states, body_triangle_key(body, triangle));
+Appearance prober_appearance(const Prober *prober, const Body *body, const PlainMesh *piece, uint32_t triangle,
+                             const double weights[3]) {
+    FaceState face_state = face_state_of_key(body->face_states, mesh_triangle_key(piece, triangle));
     Appearance appearance = {.material = face_state.material,
                              .back_material =
                                  face_state.sides == SIDES_TWINNED ? face_state.back_material : face_state.material};
-    const float (*uvs)[2] = mapped_uvs(mesh, &prober->materials[face_state.material]);
+    const float (*uvs)[2] = mapped_uvs(piece, &prober->materials[face_state.material]);
     for (uint32_t corner = 0; corner < 3; corner++) {
-        uint32_t vertex = mesh->indices[3 * (size_t)triangle + corner];
+        uint32_t vertex = piece->indices[3 * (size_t)triangle + corner];
         for (int channel = 0; channel < 3; channel++)
             appearance.color[channel] +=
-                (float)weights[corner] * (float)(mesh->colors ? mesh->colors[vertex][channel] : 255);
+                (float)weights[corner] * (float)(piece->colors ? piece->colors[vertex][channel] : 255);
         for (int axis = 0; uvs && axis < 2; axis++)
             appearance.uv[axis] += (float)weights[corner] * uvs[vertex][axis];
     }
@@ -134,12 +173,13 @@ bool appearances_differ(const Appearance *a, const Appearance *b) {
 bool bodies_vary_in_appearance(const Body *bodies, size_t count, const AssetMaterial *materials) {
     uint32_t only = NO_INDEX;
     for (const Body *body = bodies; body < bodies + count; body++) {
-        for (uint32_t i = 0; i < body->mesh.part_count; i++) {
-            FaceState face_state = face_state_of_key(body->face_states, body->mesh.parts[i].material);
+        for (size_t i = 0; i < body->used.count; i++) {
+            FaceState face_state = body->used.items[i];
             only = only == NO_INDEX ? face_state.material : only;
+            const AssetMap *map = &materials[only].maps[MAP_BASE_COLOR];
             if (face_state.material != only ||
-                (face_state.sides == SIDES_TWINNED && face_state.back_material != only) || body->mesh.colors ||
-                mapped_uvs(&body->mesh, &materials[only]))
+                (face_state.sides == SIDES_TWINNED && face_state.back_material != only) || body->survey.has_colors ||
+                (map->image != NO_INDEX && body->survey.has_uvs[map->uv_set]))
                 return true;
         }
     }
@@ -148,11 +188,12 @@ bool bodies_vary_in_appearance(const Body *bodies, size_t count, const AssetMate
 
 /* Ray-triangle intersection (Möller and Trumbore, "Fast, Minimum Storage Ray/Triangle Intersection", 1997). The probe's
  * direction may have any length here, and heights are multiples of it. */
-static bool intersect_triangle(const Prober *prober, const ProbeLine *probe, uint32_t triangle, ProbeHit *out) {
+static bool intersect_triangle(const Prober *prober, const ProbeLine *probe, const PlainMesh *mesh, uint32_t triangle,
+                               ProbeHit *out) {
     const Body *body = &prober->bodies[prober->placements.items[probe->placement].body];
-    DVec3 a = vec3_widen(body_corner(body, triangle, 0));
-    DVec3 to_b = dvec3_sub(vec3_widen(body_corner(body, triangle, 1)), a);
-    DVec3 to_c = dvec3_sub(vec3_widen(body_corner(body, triangle, 2)), a);
+    DVec3 a = vec3_widen(mesh_corner(mesh, triangle, 0));
+    DVec3 to_b = dvec3_sub(vec3_widen(mesh_corner(mesh, triangle, 1)), a);
+    DVec3 to_c = dvec3_sub(vec3_widen(mesh_corner(mesh, triangle, 2)), a);
     DVec3 normal = dvec3_cross(to_b, to_c), offset = dvec3_sub(probe->middle, a),
           across = dvec3_cross(offset, probe->direction);
     double along = dvec3_dot(normal, probe->direction);
@@ -165,12 +206,15 @@ static bool intersect_triangle(const Prober *prober, const ProbeLine *probe, uin
     double cosine = along / (dvec3_length(normal) * dvec3_length(probe->direction));
     if (!(fabs(cosine) >= MIN_HIT_COSINE))
         return false;
+    uint32_t key = mesh_triangle_key(mesh, triangle);
     *out = (ProbeHit){(float)height,
                       (float)cosine,
                       probe->placement,
-                      triangle,
-                      body_triangle_key(body, triangle),
-                      prober_appearance(prober, body, triangle, weights)};
+                      key,
+                      (uint64_t)face_state_of_key(body->face_states, key).member << 32 |
+                          face_number(mesh->face_ids[triangle]),
+                      mesh_triangle_box(mesh, triangle),
+                      prober_appearance(prober, body, mesh, triangle, weights)};
     return true;
 }
 
@@ -191,16 +235,22 @@ static BvhQuery search_along(const Bvh *bvh, DVec3 middle, DVec3 direction, doub
     return bvh_query_line(bvh, dvec3_narrow(dvec3_sub(middle, half)), dvec3_narrow(dvec3_add(middle, half)));
 }
 
-/* Returns false if the probe meets too many triangles' boxes. */
+/* Returns false if the probe meets too many pieces' or triangles' boxes. */
 static bool intersect_placement(const Prober *prober, const ProbeLine *probe, ProbeHit *kept, uint32_t *count) {
-    const Bvh *triangles = &prober->triangles[prober->placements.items[probe->placement].body];
-    BvhQuery search = search_along(triangles, probe->middle, probe->direction, probe->reach);
-    ProbeHit hit;
-    for (uint32_t triangle = 0, tried = 0; bvh_query_next(&search, &triangle); tried++) {
-        if (tried == MAX_TRIED_TRIANGLES)
+    uint32_t body = prober->placements.items[probe->placement].body, tried = 0;
+    BvhQuery pieces = search_along(&prober->bodies[body].bvh, probe->middle, probe->direction, probe->reach);
+    for (uint32_t number = 0, tried_pieces = 0; bvh_query_next(&pieces, &number); tried_pieces++) {
+        const ProbedPiece *piece = tried_pieces < MAX_TRIED_PIECES ? prober_acquire(prober, body, number) : NULL;
+        if (!piece)
             return false;
-        if (intersect_triangle(prober, probe, triangle, &hit))
-            *count = keep_nearest(hit, kept, *count);
+        BvhQuery search = search_along(&piece->triangles, probe->middle, probe->direction, probe->reach);
+        ProbeHit hit;
+        for (uint32_t triangle = 0; bvh_query_next(&search, &triangle) && tried++ < MAX_TRIED_TRIANGLES;)
+            if (intersect_triangle(prober, probe, &piece->mesh, triangle, &hit))
+                *count = keep_nearest(hit, kept, *count);
+        prober_release(prober, body, number);
+        if (tried > MAX_TRIED_TRIANGLES)
+            return false;
     }
     return true;
 }

@@ -1,10 +1,12 @@
-/* Casts probes, which are line segments, against all the source's meshes and instances. It uses a two-level BVH. */
+/* Casts probes, which are line segments, against all the source's meshes and instances. BVHs lead to the
+ * placements, to their pieces, which a cache loads, and to those pieces' triangles. */
 #ifndef SCREE_COOK_PROBE_H
 #define SCREE_COOK_PROBE_H
 
 #include "asset/asset.h"
 #include "cook/body.h"
-#include "cook/bvh.h"
+#include "cook/progress.h"
+#include "cook/resident.h"
 
 enum {
     PROBE_MAX_HITS = 16
@@ -16,12 +18,18 @@ typedef struct Placement {
     uint32_t body;
 } Placement;
 
+typedef struct ProbedPiece {
+    PlainMesh mesh;
+    Bvh triangles;
+} ProbedPiece;
+
 typedef struct Prober {
+    Cook *cook;
+    Residents *residents;
     const Body *bodies;
     const AssetMaterial *materials;
     uint32_t body_count;
-    Bvh *triangles;  /* per body */
-    bool *is_placed; /* per body */
+    struct PieceSlot **slots; /* per body and piece; NULL for a body that is not placed */
     Array(Placement) placements;
     DVec3 origin; /* the placements' boxes are relative to it */
     Bvh bvh;      /* over the placements */
@@ -37,7 +45,9 @@ typedef struct Appearance {
 typedef struct ProbeHit {
     float height; /* along the line, from its middle */
     float cosine; /* between the line and the triangle's normal */
-    uint32_t placement, triangle, key;
+    uint32_t placement, key;
+    uint64_t number; /* its member, then its number in the source */
+    Box box;         /* of the triangle */
     Appearance appearance;
 } ProbeHit;
 
@@ -50,27 +60,26 @@ typedef struct ProbeLine {
 
 /* `bodies` has one for each of the asset's meshes, and must not change while the prober exists. `out` needs freeing
  * even after a failure. */
-ScreeResult prober_build(Jobs *jobs, const SceneDescription *description, const ScreeAsset *asset, const Body *bodies,
-                         Prober *out);
+ScreeResult prober_build(Cook *cook, Residents *residents, const SceneDescription *description, const ScreeAsset *asset,
+                         const Body *bodies, Prober *out);
 void prober_free(Prober *prober);
+
+/* NULL after a failure, which the cache keeps. */
+const ProbedPiece *prober_acquire(const Prober *prober, uint32_t body, uint32_t piece);
+void prober_release(const Prober *prober, uint32_t body, uint32_t piece);
 
 /* Finds the nearest hits, unsorted, on surfaces that are roughly perpendicular to the line. Returns their count, which
  * is 0 in a pile of triangles or of instances. */
 uint32_t prober_cast(const Prober *prober, ProbeLine probe, ProbeHit out[PROBE_MAX_HITS]);
 
 /* `weights` are barycentric. */
-Appearance prober_appearance(const Prober *prober, const Body *body, uint32_t triangle, const double weights[3]);
+Appearance prober_appearance(const Prober *prober, const Body *body, const PlainMesh *piece, uint32_t triangle,
+                             const double weights[3]);
 
 bool colors_differ(const float a[3], const float b[3]);
 bool appearances_differ(const Appearance *a, const Appearance *b);
 
 /* Whether any two points of the bodies can differ in appearance. */
 bool bodies_vary_in_appearance(const Body *bodies, size_t count, const AssetMaterial *materials);
-
-static inline Box body_triangle_box(const Body *body, uint32_t triangle) {
-    Vec3 first = body_corner(body, triangle, 0);
-    return box_with_point(box_with_point((Box){first, first}, body_corner(body, triangle, 1)),
-                          body_corner(body, triangle, 2));
-}
 
 #endif

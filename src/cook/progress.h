@@ -16,8 +16,9 @@ enum {
 typedef struct Cook {
     ScreeCookDesc desc;
     Workspace *workspace;
-    Jobs *jobs; /* the workspace's */
-    Lock *lock; /* guards the rest */
+    Spill *scratch; /* the workspace's */
+    Jobs *jobs;     /* with no more threads than the working memory allows */
+    Lock *lock;     /* guards the rest */
     uint64_t work_done, work_expected;
     bool cancelled;
 } Cook;

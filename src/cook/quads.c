@@ -24,13 +24,12 @@ static bool find_quad(const PlainMesh *mesh, uint32_t triangle, Quad *out) {
     return false;
 }
 
-static uint64_t hash_quad(const void *body, uint32_t triangle) {
-    const PlainMesh *mesh = &((const Body *)body)->mesh;
+static uint64_t hash_quad(const PlainMesh *mesh, const uint64_t *marks, uint32_t triangle) {
     Quad quad;
     uint64_t sum = 0;
     if (find_quad(mesh, triangle, &quad))
         for (int i = 0; i < 4; i++)
-            sum += hash_corner(mesh->positions[quad.vertices[i]]);
+            sum += marks[quad.vertices[i]];
     return hash_mix(sum);
 }
 
@@ -40,62 +39,33 @@ static bool are_at_same_positions(const PlainMesh *mesh, const uint32_t *a, cons
            (vec3_equal(at[a[0]], at[b[2]]) && vec3_equal(at[a[2]], at[b[0]]));
 }
 
-static ScreeResult align(const Cook *cook, Body *body, uint32_t original, uint32_t triangle) {
-    PlainMesh *mesh = &body->mesh;
+static ScreeResult align(const Cook *cook, PlainMesh *mesh, uint32_t original, uint32_t triangle, bool *was_aligned) {
     Quad first, own;
     if (triangle < original + 2 || !find_quad(mesh, original, &first) || !find_quad(mesh, triangle, &own) ||
         !are_at_same_positions(mesh, first.vertices, own.vertices + 1) ||
         !are_at_same_positions(mesh, first.vertices + 1, own.vertices))
         return SCREE_OK;
-    double cosine = dvec3_dot(dvec3_normalize(body_triangle_normal(body, triangle)),
-                              dvec3_normalize(body_triangle_normal(body, triangle + 1)));
-    if (cosine < FLAT_COSINE || body_triangle_key(body, triangle) != body_triangle_key(body, triangle + 1))
+    double cosine = dvec3_dot(dvec3_normalize(mesh_triangle_normal(mesh, triangle)),
+                              dvec3_normalize(mesh_triangle_normal(mesh, triangle + 1)));
+    if (cosine < FLAT_COSINE || mesh_triangle_key(mesh, triangle) != mesh_triangle_key(mesh, triangle + 1))
         return SCREE_OK;
     const uint32_t *v = own.vertices;
     memcpy(&mesh->indices[3 * (size_t)triangle], (uint32_t[]){v[3], v[0], v[1], v[1], v[2], v[3]}, 6 * sizeof *v);
+    *was_aligned = true;
     if (!cook->desc.face_ids)
         return SCREE_OK;
-    TRY(body_prepare_corner_orders(body));
+    TRY(check_corner_orders(mesh->source_triangle_count));
     for (uint32_t t = triangle; t < triangle + 2; t++)
         mesh->face_ids[t] = face_without_source_corners(mesh->face_ids[t]);
     return SCREE_OK;
 }
 
-typedef struct Slot {
-    uint64_t hash; /* 0 if it is empty */
-    uint32_t triangle;
-} Slot;
-
-/* Computes all hashes first, since retriangulating a quad changes those of its neighbours. */
-static ScreeResult align_repeats(const Cook *cook, Arena *arena, Body *body, const ItemList *repeats) {
-    size_t slot_count = 2 * repeats->count + 1;
-    Slot *slots = NULL;
-    uint32_t *originals = NULL;
-    TRY(ARENA_ALLOCATE(arena, slots, slot_count));
-    TRY(ARENA_ALLOCATE(arena, originals, repeats->count));
-    for (size_t i = 0; i < repeats->count; i++) {
-        uint64_t hash = hash_quad(body, repeats->items[i]);
-        size_t at = hash % slot_count;
-        while (slots[at].hash && slots[at].hash != hash)
-            at = (at + 1) % slot_count;
-        if (!slots[at].hash)
-            slots[at] = (Slot){hash, repeats->items[i]};
-        originals[i] = slots[at].triangle;
-    }
-    for (size_t i = 0; i < repeats->count; i++)
-        TRY(align(cook, body, originals[i], repeats->items[i]));
-    return SCREE_OK;
-}
-
-ScreeResult quads_align(const Cook *cook, Body *body) {
-    if (body->mesh.triangle_count < 4)
-        return SCREE_OK;
-    ItemList repeats = {0};
-    Arena arena = {0};
-    ScreeResult result = repeats_find(cook->jobs, body, body->mesh.triangle_count - 1, hash_quad, &repeats);
-    if (result == SCREE_OK)
-        result = align_repeats(cook, &arena, body, &repeats);
-    arena_free(&arena);
+ScreeResult quads_align(const Cook *cook, PlainMesh *mesh, bool *was_aligned) {
+    ItemList repeats = {0}, originals = {0};
+    ScreeResult result = repeats_find(mesh, mesh->triangle_count - 1, hash_quad, &repeats, &originals);
+    for (size_t i = 0; i < originals.count && result == SCREE_OK; i++)
+        result = align(cook, mesh, originals.items[i], repeats.items[i], was_aligned);
     free(repeats.items);
+    free(originals.items);
     return result;
 }

@@ -1,17 +1,17 @@
-/* Finds the few items that occur more than once among very many, in four bytes of memory for each. */
+/* Finds the items that occur more than once. */
 #ifndef SCREE_COOK_REPEATS_H
 #define SCREE_COOK_REPEATS_H
 
-#include "base/jobs.h"
-#include "base/memory.h"
+#include "asset/mesh.h"
 
 typedef Array(uint32_t) ItemList;
 
-/* A hash of 0 excludes the item. */
-typedef uint64_t HashOfItem(const void *items, uint32_t item);
+/* `marks` has the hash_corner of each vertex. A hash of 0 excludes the item. */
+typedef uint64_t HashOfItem(const PlainMesh *mesh, const uint64_t *marks, uint32_t item);
 
-/* Lists, in ascending order, every item that has the hash of another, and a few false positives that depend on the
- * threads. The caller frees out->items, also after a failure. */
-ScreeResult repeats_find(Jobs *jobs, const void *items, uint32_t count, HashOfItem *hash_of, ItemList *out);
+/* Lists, in ascending order, every item that has the hash of another. `originals` may be NULL; it receives, for each,
+ * the first with that hash. The caller frees both lists, also after a failure. */
+ScreeResult repeats_find(const PlainMesh *mesh, uint32_t count, HashOfItem *hash_of, ItemList *out,
+                         ItemList *originals);
 
 #endif

@@ -2,8 +2,8 @@
 #ifndef SCREE_COOK_SEAMS_H
 #define SCREE_COOK_SEAMS_H
 
-#include "base/jobs.h"
 #include "cook/body.h"
+#include "cook/progress.h"
 
 /* A mesh that has one instance. */
 typedef struct Tile {
@@ -11,27 +11,41 @@ typedef struct Tile {
     uint32_t mesh;
     uint32_t animated_node; /* the nearest animated node at or above its own; seams need the same on both sides */
     ScreeTransform to_world;
-    DBox bounds; /* in source coordinates; seams_find sets this and the rest */
-    double short_edge;
-    uint32_t first_point, point_count;
-    uint32_t lowest; /* the lowest of the tiles that seams connect it with, itself included */
+    double tolerance;     /* in the world; seams_find sets this and the rest */
+    uint32_t first_piece; /* counted over all tiles */
+    uint32_t lowest;      /* the lowest of the tiles that seams connect it with, itself included */
 } Tile;
 
-/* A position on a tile's boundary. Those of one tile are sorted by hash. */
-typedef struct BoundaryPoint {
-    uint64_t hash;
-    Vec3 position;
-    Vec3 inward; /* along the surface */
+/* In source coordinates. */
+static inline DBox tile_bounds(const Tile *tile) {
+    const Body *body = tile->body;
+    return (DBox){dvec3_add(body->origin, vec3_widen(body->survey.box.low)),
+                  dvec3_add(body->origin, vec3_widen(body->survey.box.high))};
+}
+
+typedef struct Seams {
+    Cook *cook;
+    Tile *tiles;
+    Array(struct SeamPiece) pieces;
+} Seams;
+
+/* Points match if they are within rounding error of each other. `out` needs freeing even after a failure. */
+ScreeResult seams_find(Cook *cook, Tile *tiles, uint32_t count, Seams *out);
+void seams_free(Seams *seams);
+
+/* For a position on a seam, the lowest-numbered point that it matches. */
+typedef struct Weld {
+    uint64_t hash; /* of its own position */
     uint32_t tile;
-    uint32_t lowest; /* the lowest of the points that it matches, itself included */
-} BoundaryPoint;
+    Vec3 position;
+} Weld;
 
-typedef Array(BoundaryPoint) BoundaryPoints;
+typedef Array(Weld) Welds;
 
-/* Points match if they are within rounding error of each other. The caller frees out->items, also after a failure. */
-ScreeResult seams_find(Jobs *jobs, Tile *tiles, uint32_t count, BoundaryPoints *out);
+/* Those of one of a tile's pieces. The caller frees out->items, also after a failure. */
+ScreeResult seams_load_welds(const Seams *seams, uint32_t tile, uint32_t piece, Welds *out);
 
-/* NULL if the position is not on the tile's boundary. */
-const BoundaryPoint *seams_point_at(const BoundaryPoints *points, const Tile *tile, Vec3 position);
+/* NULL if the position stays as it is. */
+const Weld *welds_find(const Welds *welds, Vec3 position);
 
 #endif

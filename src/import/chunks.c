@@ -9,8 +9,8 @@ ScreeResult chunk_put(Spill *spill, const PlainMesh *mesh, MeshChunk *out) {
     return mesh_blob_put(spill, mesh, &out->blob);
 }
 
-static ScreeResult append_chunk(Spill *spill, const PlainMesh *mesh, const uint32_t *triangles, uint32_t count,
-                                ChunkList *out) {
+ScreeResult chunks_append(Spill *spill, const PlainMesh *mesh, const uint32_t *triangles, uint32_t count,
+                          ChunkList *out) {
     TRY(ARRAY_RESERVE(*out, out->count + 1));
     PlainMesh chunk;
     ScreeResult result = plain_mesh_extract(mesh, triangles, count, &chunk);
@@ -29,7 +29,7 @@ ScreeResult chunks_from_mesh(Spill *spill, const PlainMesh *mesh, ChunkList *out
         count = MIN(mesh->triangle_count - first, CHUNK_MAX_TRIANGLES);
         for (uint32_t i = 0; i < count; i++)
             triangles[i] = first + i;
-        result = append_chunk(spill, mesh, triangles, count, out);
+        result = chunks_append(spill, mesh, triangles, count, out);
     }
     free(triangles);
     return result;

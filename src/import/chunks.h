@@ -22,6 +22,10 @@ typedef Array(MeshChunk) ChunkList;
 /* `mesh` must be such a chunk. Safe on any thread. */
 ScreeResult chunk_put(Spill *spill, const PlainMesh *mesh, MeshChunk *out);
 
+/* Appends a chunk with those of a mesh's triangles. */
+ScreeResult chunks_append(Spill *spill, const PlainMesh *mesh, const uint32_t *triangles, uint32_t count,
+                          ChunkList *out);
+
 /* Cuts a static mesh into chunks, and appends them. */
 ScreeResult chunks_from_mesh(Spill *spill, const PlainMesh *mesh, ChunkList *out);
 

@@ -136,10 +136,7 @@ static void any_scale_cooks(void **state) {
 
 static Source with_normals(const Shape *shape) {
     Source source = source_of(shape);
-    Jobs *jobs = NULL;
-    assert_ok(jobs_create(2, &jobs));
-    assert_ok(normals_generate(jobs, source.meshes.items));
-    jobs_destroy(jobs);
+    assert_ok(normals_generate(source.meshes.items));
     return source;
 }
 

@@ -1,0 +1,153 @@
+#include "cook/halo.h"
+
+#include "cook/normals.h"
+#include "cook/positions.h"
+#include "cook/stars.h"
+
+/* Past these limits the mesh is a tangle or has a hub there, and a piece's normals follow only what it could read. */
+enum {
+    MAX_NEIGHBOURS = 128,
+    MAX_HALO_TRIANGLES = 1 << 14,
+    FLATNESS_PIECES = 16,
+};
+
+/* Lists the triangles that have a corner at one of the table's positions. */
+static ScreeResult list_touching(Arena *arena, const PlainMesh *mesh, const PositionTable *table, Box box,
+                                 uint32_t **triangles, uint32_t *count) {
+    bool *touches = NULL;
+    TRY(ARENA_ALLOCATE(arena, touches, mesh->vertex_count));
+    TRY(ARENA_ALLOCATE(arena, *triangles, mesh->triangle_count));
+    for (uint32_t v = 0; v < mesh->vertex_count; v++)
+        touches[v] =
+            box_distance_squared(&box, mesh->positions[v]) == 0 && position_find(table, mesh->positions[v]) != NO_INDEX;
+    *count = 0;
+    for (uint32_t t = 0; t < mesh->triangle_count; t++) {
+        const uint32_t *corners = &mesh->indices[3 * (size_t)t];
+        if (touches[corners[0]] || touches[corners[1]] || touches[corners[2]])
+            (*triangles)[(*count)++] = t;
+    }
+    return SCREE_OK;
+}
+
+static ScreeResult extract_rim(Arena *arena, FaceStateTable face_states, const PlainMesh *piece, PlainMesh *rim) {
+    OpenStar *stars = NULL;
+    Vec3 *positions = NULL;
+    uint32_t count = 0, *triangles = NULL;
+    TRY(stars_find_open(arena, face_states, piece, &stars, &count));
+    TRY(ARENA_ALLOCATE(arena, positions, count));
+    Box box = box_empty();
+    for (uint32_t i = 0; i < count; i++) {
+        positions[i] = stars[i].position;
+        box = box_with_point(box, positions[i]);
+    }
+    PositionTable table;
+    TRY(position_table_build(arena, positions, count, &table));
+    TRY(list_touching(arena, piece, &table, box, &triangles, &count));
+    PlainMesh shape = {.vertex_count = piece->vertex_count,
+                       .triangle_count = piece->triangle_count,
+                       .part_count = 1,
+                       .positions = piece->positions,
+                       .normals = piece->normals,
+                       .indices = piece->indices,
+                       .parts = &(MeshPart){.triangle_count = piece->triangle_count}};
+    return plain_mesh_extract(&shape, triangles, count, rim);
+}
+
+ScreeResult halo_put_rim(Spill *spill, FaceStateTable face_states, const PlainMesh *piece, Blob *out) {
+    Arena arena = {0};
+    PlainMesh rim = {0};
+    ScreeResult result = extract_rim(&arena, face_states, piece, &rim);
+    if (result == SCREE_OK && rim.triangle_count)
+        result = mesh_blob_put(spill, &rim, out);
+    plain_mesh_free(&rim);
+    arena_free(&arena);
+    return result;
+}
+
+typedef struct FlatnessSurvey {
+    Cook *cook;
+    const Body *body;
+    uint32_t count;
+    double shares[FLATNESS_PIECES];
+} FlatnessSurvey;
+
+static ScreeResult measure_flatness(void *user, uint32_t index, uint32_t lane) {
+    (void)lane;
+    FlatnessSurvey *survey = user;
+    uint32_t piece = (uint32_t)((2 * index + 1) * survey->body->pieces.count / (2 * (size_t)survey->count));
+    PlainMesh mesh;
+    ScreeResult result = body_load_piece(survey->cook->scratch, survey->body, piece, &mesh);
+    if (result == SCREE_OK)
+        result = normals_measure_flatness(&mesh, &survey->shares[index]);
+    plain_mesh_free(&mesh);
+    return result;
+}
+
+ScreeResult halo_choose_crease(Cook *cook, const Body *body, float *cosine) {
+    FlatnessSurvey survey = {.cook = cook, .body = body};
+    if (body->triangle_count >= SCAN_MIN_TRIANGLES)
+        survey.count = (uint32_t)MIN(body->pieces.count, FLATNESS_PIECES);
+    TRY(jobs_for(cook->jobs, survey.count, measure_flatness, &survey));
+    double sum = 0;
+    for (uint32_t i = 0; i < survey.count; i++)
+        sum += survey.shares[i];
+    *cosine = normals_crease_cosine(survey.count ? sum / survey.count : 1);
+    return SCREE_OK;
+}
+
+typedef struct Halo {
+    Arena arena;
+    PositionTable own; /* the positions of the piece's rim */
+    Box box;
+    Array(Vec3) corners, normals;
+} Halo;
+
+static ScreeResult add_touching(Halo *halo, Arena *arena, const PlainMesh *rim) {
+    uint32_t *triangles = NULL, count = 0;
+    TRY(list_touching(arena, rim, &halo->own, halo->box, &triangles, &count));
+    for (size_t i = 0; i < 3 * (size_t)count && halo->corners.count < 3 * (size_t)MAX_HALO_TRIANGLES; i++) {
+        uint32_t vertex = rim->indices[3 * (size_t)triangles[i / 3] + i % 3];
+        TRY(ARRAY_PUSH(halo->corners, rim->positions[vertex]));
+        TRY(ARRAY_PUSH(halo->normals, rim->normals ? rim->normals[vertex] : (Vec3){0}));
+    }
+    return SCREE_OK;
+}
+
+static ScreeResult gather_halo(const Spill *spill, const Body *body, uint32_t piece, const PlainMesh *own_rim,
+                               Halo *halo) {
+    uint32_t neighbours[MAX_NEIGHBOURS];
+    halo->box = chunk_box(&body->pieces.items[piece]);
+    TRY(position_table_build(&halo->arena, own_rim->positions, own_rim->vertex_count, &halo->own));
+    uint32_t count = body_pieces_at(body, halo->box, neighbours, MAX_NEIGHBOURS);
+    for (uint32_t i = 0; i < count; i++) {
+        const Blob *blob = &body->digests[neighbours[i]].rim;
+        if (neighbours[i] == piece || !blob->size)
+            continue;
+        Arena arena = {0};
+        PlainMesh rim;
+        ScreeResult result = mesh_blob_get(spill, blob, 1, &rim);
+        if (result == SCREE_OK)
+            result = add_touching(halo, &arena, &rim);
+        plain_mesh_free(&rim);
+        arena_free(&arena);
+        TRY(result);
+    }
+    return SCREE_OK;
+}
+
+ScreeResult halo_generate_normals(Cook *cook, const Body *body, uint32_t piece, float crease_cosine, PlainMesh *mesh) {
+    Halo halo = {0};
+    PlainMesh rim = {0};
+    const Blob *blob = &body->digests[piece].rim;
+    ScreeResult result = blob->size ? mesh_blob_get(cook->scratch, blob, 1, &rim) : SCREE_OK;
+    if (result == SCREE_OK && blob->size)
+        result = gather_halo(cook->scratch, body, piece, &rim, &halo);
+    NormalsDesc desc = {crease_cosine, halo.corners.items, halo.normals.items, (uint32_t)(halo.corners.count / 3)};
+    if (result == SCREE_OK)
+        result = normals_generate_with(&desc, mesh);
+    plain_mesh_free(&rim);
+    free(halo.corners.items);
+    free(halo.normals.items);
+    arena_free(&halo.arena);
+    return result;
+}

@@ -1,0 +1,17 @@
+/* Generated normals run across the borders of pieces. A piece's rim is its triangles at open edges, and its halo is the
+ * triangles of its neighbours' rims that touch it. */
+#ifndef SCREE_COOK_HALO_H
+#define SCREE_COOK_HALO_H
+
+#include "cook/body.h"
+#include "cook/progress.h"
+
+ScreeResult halo_put_rim(Spill *spill, FaceStateTable face_states, const PlainMesh *piece, Blob *out);
+
+/* Chooses the crease angle for all pieces of a body that lacks normals. */
+ScreeResult halo_choose_crease(Cook *cook, const Body *body, float *cosine);
+
+/* Gives a loaded piece the normals that it lacks. Its triangles stay in order, and it may gain unused vertices. */
+ScreeResult halo_generate_normals(Cook *cook, const Body *body, uint32_t piece, float crease_cosine, PlainMesh *mesh);
+
+#endif

@@ -1,0 +1,49 @@
+#include "cook/resources.h"
+
+/* These are measured, on meshes of loose triangles with all attributes. */
+enum {
+    THREAD_BYTES = 12 << 20, /* a piece or a region, and all that is made from it */
+    TRIANGLES_PER_TABLE_BYTE = 3,
+    BODY_BYTES = 4 << 10,
+    PLAIN_TRIANGLE_BYTES = 160,
+    CACHE_SHARE = 8, /* each of two: of texels, and of pieces to probe */
+};
+
+/* Loops nest, so only the number of threads can bound how many pieces are in memory. */
+ScreeResult resources_limit_threads(Cook *cook, CookResources *resources) {
+    const Workspace *workspace = cook->workspace;
+    uint64_t shared =
+        2 * resources->cache_bytes + (workspace->limit_bytes ? resources->needed_bytes - THREAD_BYTES : 0);
+    uint32_t threads = workspace_lanes(workspace, shared, THREAD_BYTES);
+    if (threads >= jobs_thread_count(cook->jobs))
+        return SCREE_OK;
+    jobs_destroy(resources->own_jobs);
+    TRY(jobs_create(threads, &resources->own_jobs));
+    cook->jobs = resources->own_jobs;
+    return SCREE_OK;
+}
+
+ScreeResult resources_plan(Cook *cook, const Source *source, CookResources *out) {
+    out->cache_bytes = cook->workspace->working_bytes / CACHE_SHARE;
+    out->needed_bytes = THREAD_BYTES;
+    for (size_t i = 0; i < source->meshes.count; i++) {
+        uint32_t count = source->chunks.items[i].count ? source->meshes.items[i].triangle_count : 0;
+        out->needed_bytes += BODY_BYTES + count / TRIANGLES_PER_TABLE_BYTE;
+        cook->work_expected += (uint64_t)WORK_PER_SOURCE_TRIANGLE * count;
+    }
+    return workspace_require(cook->workspace, out->needed_bytes, "a model with this many triangles and meshes");
+}
+
+ScreeResult resources_add_plain_parts(Cook *cook, const ChunkList *blended, const ScreeAsset *asset,
+                                      CookResources *resources) {
+    uint64_t count = 0;
+    for (size_t mesh = 0; mesh < asset->meshes.count; mesh++) {
+        count += asset->meshes.items[mesh].plain.triangle_count;
+        for (size_t i = 0; i < blended[mesh].count; i++)
+            count += blended[mesh].items[i].triangle_count;
+    }
+    resources->needed_bytes += count * PLAIN_TRIANGLE_BYTES;
+    TRY(workspace_require(cook->workspace, resources->needed_bytes,
+                          "a model with this many blended, skinned or morphed triangles"));
+    return resources_limit_threads(cook, resources);
+}
