@@ -1,5 +1,6 @@
-/* Flies over a terrain of bench/scenes.py with a small pool, at 1920x1080, and checks what streaming promises.
- * Usage: bench_flight TERRAIN.scree POOL_MIB */
+/* Flies over a terrain of bench/scenes.py or a survey of bench/survey.py, at 1920x1080, and checks what streaming
+ * promises. A pool of 0 MiB is the default one. The camera looks down by 70 degrees, or by PITCH.
+ * Usage: bench_flight TERRAIN.scree POOL_MIB [PITCH] */
 #include "base/maths.h"
 #include "base/memory.h"
 #include "base/thread.h"
@@ -7,13 +8,15 @@
 #include <scree/renderer.h>
 
 #include <stdio.h>
+#include <string.h>
 
 enum {
     WIDTH = 1920,
     HEIGHT = 1080,
     PIXELS = WIDTH * HEIGHT,
     TIMED_FRAMES = 2000,
-    CHECKED_FRAMES = 400
+    CHECKED_FRAMES = 400,
+    STEEP_DEGREES = 70, /* from here on, the view is all ground */
 };
 
 typedef struct Flight {
@@ -23,17 +26,19 @@ typedef struct Flight {
     ScreeRenderer *renderer;
     ScreeBuffer readback;
     uint64_t pool_bytes;
-    double bounds[2][3];
-    double frame_ms[TIMED_FRAMES];
+    double pitch_degrees, bounds[2][3];
+    double frame_ms[TIMED_FRAMES], cpu_ms[TIMED_FRAMES];
     float depth[2][PIXELS];
+    uint8_t rgba[2][PIXELS][4];
 } Flight;
 
-/* From 0 to 1 along the diagonal, just over the highest peak, and steeply enough that the view is all ground. */
+/* From 0 to 1 along the diagonal, just over the highest peak. */
 static ScreeFrameDesc frame_at(const Flight *flight, double along) {
     const double *low = flight->bounds[0], *high = flight->bounds[1];
     double side = high[0] - low[0], x = low[0] + side * (0.3 + 0.36 * along), z = low[2] + side * (0.3 + 0.36 * along);
+    double drop = sqrt(2) * tan(flight->pitch_degrees * PI / 180);
     return (ScreeFrameDesc){
-        .camera = {.eye = {x, high[1] + 1, z}, .target = {x + 1, high[1] + 1 - 4, z + 1}},
+        .camera = {.eye = {x, high[1] + 1, z}, .target = {x + 1, high[1] + 1 - drop, z + 1}},
         .timing = SCREE_TIMING_SECTIONS,
     };
 }
@@ -61,8 +66,14 @@ static int compare_doubles(const void *a, const void *b) {
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
+static void print_times(const char *name, double *times_ms, size_t count) {
+    qsort(times_ms, count, sizeof(double), compare_doubles);
+    double median = times_ms[count / 2], slow = times_ms[count * 99 / 100];
+    printf("%s: median %.3f ms, 99th percentile %.3f ms (%.2f times)\n", name, median, slow, slow / median);
+}
+
 static ScreeResult time_frames(Flight *flight) {
-    uint64_t max_resident = 0, seen = scree_renderer_stats(flight->renderer).frame;
+    uint64_t max_resident = 0, max_textures = 0, max_tiles = 0, seen = scree_renderer_stats(flight->renderer).frame;
     size_t count = 0, too_small = 0;
     for (int i = 0; i < TIMED_FRAMES; i++) {
         ScreeFrameDesc frame = frame_at(flight, (double)i / TIMED_FRAMES);
@@ -73,15 +84,17 @@ static ScreeResult time_frames(Flight *flight) {
         if (stats.frame == seen)
             continue;
         seen = stats.frame;
+        flight->cpu_ms[count] = stats.cpu_ms;
         flight->frame_ms[count++] = stats.frame_ms;
-        too_small += stats.pool_too_small;
+        too_small += stats.pool_too_small || stats.texture_pool_too_small;
+        max_textures = MAX(max_textures, stats.texture_bytes);
+        max_tiles = MAX(max_tiles, stats.tiles_requested);
         max_resident = MAX(max_resident, stats.resident_bytes);
     }
-    qsort(flight->frame_ms, count, sizeof(double), compare_doubles);
-    double median = flight->frame_ms[count / 2], slow = flight->frame_ms[count * 99 / 100];
-    printf("%zu frames: median %.3f ms, 99th percentile %.3f ms (%.2f times); at most %.1f MiB resident; %zu requested "
-           "more\n",
-           count, median, slow, slow / median, (double)max_resident / (1 << 20), too_small);
+    printf("%zu frames: at most %.1f MiB of geometry, %.1f MiB for textures and %u tiles in view; %zu requested more\n",
+           count, (double)max_resident / (1 << 20), (double)max_textures / (1 << 20), (unsigned)max_tiles, too_small);
+    print_times("GPU", flight->frame_ms, count);
+    print_times("CPU", flight->cpu_ms, count);
     return SCREE_OK;
 }
 
@@ -123,15 +136,16 @@ static ScreeResult look_for_holes(Flight *flight) {
 static ScreeResult compare_settled(Flight *flight) {
     ScreeFrameDesc frame = frame_at(flight, 0.5),
                    everything = {.full_detail = true, .no_occlusion = true, .no_shadows = true};
-    TRY(scree_renderer_capture(flight->renderer, &frame, &(ScreePicture){.depth = flight->depth[0]}));
+    TRY(scree_renderer_capture(flight->renderer, &frame, &(ScreePicture){*flight->rgba[0], .depth = flight->depth[0]}));
     TRY(start_renderer(flight, 0));
     scree_scene_fit_camera(flight->scene, (double)WIDTH / HEIGHT, &everything.camera);
     TRY(scree_renderer_capture(flight->renderer, &everything, &(ScreePicture){0}));
-    TRY(scree_renderer_capture(flight->renderer, &frame, &(ScreePicture){.depth = flight->depth[1]}));
+    TRY(scree_renderer_capture(flight->renderer, &frame, &(ScreePicture){*flight->rgba[1], .depth = flight->depth[1]}));
     size_t different = 0;
     for (size_t i = 0; i < PIXELS; i++)
-        different += flight->depth[0][i] != flight->depth[1][i];
-    printf("once settled, %zu depths differ from those with %.0f MiB resident\n", different,
+        different +=
+            flight->depth[0][i] != flight->depth[1][i] || memcmp(flight->rgba[0][i], flight->rgba[1][i], 4) != 0;
+    printf("once settled, %zu pixels differ from those with %.0f MiB resident\n", different,
            (double)scree_renderer_stats(flight->renderer).resident_bytes / (1 << 20));
     return SCREE_OK;
 }
@@ -143,17 +157,19 @@ static ScreeResult fly(Flight *flight, const char *path) {
     TRY(time_frames(flight));
     ScreeBufferDesc readback = {.size_bytes = 4ULL * PIXELS, .usage = SCREE_BUFFER_READBACK};
     TRY(scree_buffer_create(flight->device, &readback, &flight->readback));
-    TRY(look_for_holes(flight));
+    if (flight->pitch_degrees >= STEEP_DEGREES)
+        TRY(look_for_holes(flight));
     return compare_settled(flight);
 }
 
 int main(int argc, char **argv) {
     static Flight flight;
-    if (argc != 3) {
-        fprintf(stderr, "usage: bench_flight TERRAIN.scree POOL_MIB\n");
+    if (argc != 3 && argc != 4) {
+        fprintf(stderr, "usage: bench_flight TERRAIN.scree POOL_MIB [PITCH]\n");
         return 2;
     }
     flight.pool_bytes = strtoull(argv[2], NULL, 10) << 20;
+    flight.pitch_degrees = argc == 4 ? strtod(argv[3], NULL) : STEEP_DEGREES;
     ScreeResult result = fly(&flight, argv[1]);
     if (result != SCREE_OK)
         fprintf(stderr, "%s\n", scree_error_message());

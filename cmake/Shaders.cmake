@@ -56,7 +56,7 @@ function(scree_add_material_shader target name)
     endif()
     foreach(stage IN ITEMS DEPTH GBUFFER FORWARD IDS OVERDRAW SHADOW
             "DEPTH;LENS" "GBUFFER;LENS" "FORWARD;LENS" "IDS;LENS" "OVERDRAW;LENS")
-        foreach(maps IN ITEMS "UNTEXTURED" "TEXTURED;FULL_TIER" "TEXTURED")
+        foreach(maps IN ITEMS UNTEXTURED TEXTURED)
             string(REPLACE ";" "_" module "${name}_${stage}_${maps}")
             string(TOLOWER ${module} module)
             scree_add_shader(${target} ${module} ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/../shaders/drawlist/draw.frag

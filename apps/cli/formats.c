@@ -34,6 +34,10 @@ void report_stats(Report *report, const ScreeFrameStats *stats) {
     report_flag(report, "pool_too_small", stats->pool_too_small);
     report_integer(report, "resident_bytes", stats->resident_bytes);
     report_integer(report, "texture_bytes", stats->texture_bytes);
+    report_integer(report, "tile_bytes", stats->tile_bytes);
+    report_integer(report, "tiles_resident", stats->tiles_resident);
+    report_integer(report, "tiles_requested", stats->tiles_requested);
+    report_flag(report, "texture_pool_too_small", stats->texture_pool_too_small);
     report_integer(report, "draw_list_bytes", stats->draw_list_bytes);
     report_integer(report, "pipelines_compiled", stats->pipelines_compiled);
     report_integer(report, "draw_calls", stats->draw_calls);

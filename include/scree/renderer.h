@@ -20,7 +20,7 @@ typedef struct ScreeRendererDesc {
     ScreeDevice *device; /* both must outlive the renderer */
     ScreeScene *scene;
     uint64_t pool_bytes;    /* the most GPU memory for streamed geometry; default: an eighth of the device's */
-    uint64_t texture_bytes; /* the most for textures, which lose top mips to fit; default: a quarter of the device's */
+    uint64_t texture_bytes; /* the most for streamed texture tiles; default: 512 MiB, and more if a view needs it */
     uint32_t threads;       /* for recording, compiling, streaming and decoding; as in ScreeJobsDesc */
     ScreeLogger logger;
     ScreeJobs *jobs; /* the workers to use, in place of `threads` new ones */
@@ -243,7 +243,7 @@ typedef struct ScreeFrameStats {
     bool pool_too_small;      /* for the view, which is drawn coarser than asked */
     uint64_t resident_bytes;  /* of geometry in GPU memory */
     uint64_t pool_bytes;      /* the most that it may take */
-    uint64_t texture_bytes;   /* of textures there */
+    uint64_t texture_bytes;   /* of the pool of texture tiles there */
     uint64_t draw_list_bytes; /* of its meshes there, which are outside the pool */
     uint32_t draw_calls, dispatches;
     uint32_t pipelines_compiled; /* that this frame had to wait for */
@@ -252,8 +252,12 @@ typedef struct ScreeFrameStats {
     double frame_ms;             /* all GPU work */
     double visibility_ms;        /* clearing, culling, building the HZB and rasterizing the main view */
     ScreeGraphTimes gpu;
-    uint64_t pipelines_pending; /* that were still compiling when the view last drew, and that it went without */
-    uint64_t reserved[15];
+    uint64_t pipelines_pending;      /* that were still compiling when the view last drew, and that it went without */
+    uint64_t tile_bytes;             /* the part of `texture_bytes` that holds tiles */
+    uint64_t tiles_resident;         /* in that pool */
+    uint64_t tiles_requested;        /* by the view */
+    uint64_t texture_pool_too_small; /* 1 if the view's tiles do not fit, so that it is blurred */
+    uint64_t reserved[11];
 } ScreeFrameStats;
 
 /* Of the view's newest frame that the GPU has finished. Never waits. */

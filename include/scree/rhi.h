@@ -206,7 +206,8 @@ typedef uint32_t ScreeTextureUsage;
 enum {
     SCREE_TEXTURE_SAMPLED = 1 << 0,
     SCREE_TEXTURE_STORAGE = 1 << 1,
-    SCREE_TEXTURE_TARGET = 1 << 2, /* colour or depth, by its format */
+    SCREE_TEXTURE_TARGET = 1 << 2,    /* colour or depth, by its format */
+    SCREE_TEXTURE_SRGB_VIEW = 1 << 3, /* of an RGBA8 texture that is otherwise only sampled; see `as_srgb` */
 };
 
 /* A 2D texture, or an array of them. */
@@ -231,8 +232,9 @@ typedef struct ScreeTextureRange {
 typedef struct ScreeTextureViewDesc {
     ScreeTexture texture;
     ScreeTextureRange range;
-    bool array; /* a texture2DArray even if it has one layer */
-    uint64_t reserved[2];
+    bool array;       /* a texture2DArray even if it has one layer */
+    uint64_t as_srgb; /* if not 0, shaders read it as RGBA8_SRGB; needs SCREE_TEXTURE_SRGB_VIEW */
+    uint64_t reserved[1];
 } ScreeTextureViewDesc;
 
 typedef enum ScreeFilter {

@@ -72,7 +72,7 @@ class Renderer:
         backend: The graphics API.
         tier: The renderer's shaders. "auto" is "full" where the device can run those.
         pool_mib: GPU memory for streamed geometry. By default an eighth of the device's.
-        textures_mib: GPU memory for textures. By default a quarter of the device's.
+        textures_mib: The most GPU memory for texture tiles. By default 512, and more if the cameras need it.
         threads: For streaming, decoding and compiling. By default one for each core.
         cache: The folder that keeps compiled pipelines, as for `cook`. By default the scene's.
         validate: Fail on any message of the graphics API's validation.

@@ -2,6 +2,7 @@
 // The vertex shader raster path: one indirect draw, with an instance per cluster and three vertices per possible
 // triangle.
 
+#include "clusters/pass_constants.glsl"
 #include "clusters/project.glsl"
 #include "clusters/sides.glsl"
 

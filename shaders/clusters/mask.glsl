@@ -3,13 +3,15 @@
 #define CLUSTERS_MASK_GLSL
 
 #include "clusters/fragment.glsl"
+#include "clusters/pass_constants.glsl"
 #include "meshes.glsl"
+#include "render/lighting/layout.h"
 #include "shading/cluster_point.glsl"
 
 // Per-triangle setup for evaluating alpha at pixels near a reference pixel.
 struct Mask {
     bool applies; // if false, the fields below are unset
-    uint material;
+    uint material, camera;
 #ifdef LENS // its rays are not linear in the pixel position
     mat3 shape;
     uint view;
@@ -19,6 +21,15 @@ struct Mask {
     mat3x4 uvs;
     vec3 alphas;
 };
+
+uint camera_of(uint view) {
+#ifdef FULL_TIER
+    uint bits = VARIANT;
+#else
+    uint bits = pass_constants.variant;
+#endif
+    return (bits & VARIANT_DEPTH_ONLY) != 0 ? view / MAX_CASCADES : view;
+}
 
 Mask mask_setup(uint id, uint view, ivec2 pixel) {
     Mask mask;
@@ -34,6 +45,7 @@ Mask mask_setup(uint id, uint view, ivec2 pixel) {
     mask.applies = material_has(mask.material, MATERIAL_MASKED);
     if (!mask.applies)
         return mask;
+    mask.camera = camera_of(view);
     VertexLayout at = cluster_vertex_layout(data);
     uvec3 corners = cluster_corners(data, id_triangle(id));
     mat3 shape = triangle_from_eye(data, corners, grid_to_eye(instance, VIEW(view, now)));
@@ -65,6 +77,7 @@ void write_masked_fragment(Mask mask, ivec2 offset, uint pixel, float depth, uin
         Weights weights = mask_weights(mask, offset);
         // From corner 0, so that equal alphas stay exact for a cutoff of 1.
         float vertex_alpha = mask.alphas.x + dot(mask.alphas.yz - mask.alphas.x, weights.value.yz);
+        sampling_camera = mask.camera;
         if (material_cuts(mask.material, material_alpha(mask.material, vertex_alpha, uvs_at(mask.uvs, weights))))
             return;
     }

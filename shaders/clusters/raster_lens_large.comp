@@ -46,11 +46,6 @@ RayTriangle fetch_triangle(uint id, uint view) {
     return ray_triangle(triangle_points(cluster_decode(item.y), id_triangle(id), to_eye), OPAQUE_MARGIN);
 }
 
-bool pass_draws_triangle(uint id) {
-    uvec2 item = id_item(id);
-    return PASS_DRAWS_WINDINGS(drawn_windings(cluster_decode(item.y), instances[instance_of(item.x)], id_triangle(id)));
-}
-
 void trace_blocks(LensTriangle triangle, mat3 directions, uint part, uint parts) {
     RayWedge wedge = ray_wedge(directions, triangle.shape.winding);
     uint view = triangle.view, width = lens_block_counts(view).x, count = width * lens_block_counts(view).y;
@@ -71,11 +66,11 @@ void draw_part(uint id, uint part, uint parts) {
     PixelRect rect;
     bool is_bounded = project_triangle(view, triangle.shape.corners, directions, rect);
     ivec2 size = max(rect.high - rect.low + 1, 0);
-    bool is_drawn = pass_draws_triangle(id), is_medium = is_bounded && parts == 1 && size.x * size.y <= MAX_RECT_PX;
-    uint count = is_drawn && is_medium ? size.x * size.y : 0;
+    bool is_medium = is_bounded && parts == 1 && size.x * size.y <= MAX_RECT_PX;
+    uint count = is_medium ? size.x * size.y : 0;
     [[dont_unroll]] for (uint i = gl_LocalInvocationID.x; i < count; i += LARGE_GROUP)
         trace_pixel(triangle, rect.low + grid_cell(i, size.x));
-    if (ballot(is_drawn && !is_medium) != 0) // the vote proves to Direct3D's compiler that the branch is uniform
+    if (ballot(!is_medium) != 0) // the vote proves to Direct3D's compiler that the branch is uniform
         trace_blocks(triangle, directions, part, parts);
 }
 

@@ -24,8 +24,6 @@ DrawnCluster drawn_cluster(uint slot) {
     uint view = view_of(item.x);
     Instance instance = instances[instance_of(item.x)];
     ClusterData data = cluster_decode(item.y);
-    if (!PASS_DRAWS_CLUSTER(data, instance))
-        data.vertex_count = data.triangle_count = 0;
     return DrawnCluster(slot, view, instance, data, grid_to_eye(instance, VIEW(view, now)));
 }
 

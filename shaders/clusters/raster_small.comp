@@ -22,8 +22,6 @@ Prepared prepare(uint slot) {
     uint view = view_of(item.x);
     Instance instance = instances[instance_of(item.x)];
     ClusterData data = cluster_decode(item.y);
-    if (!PASS_DRAWS_CLUSTER(data, instance))
-        data.vertex_count = data.triangle_count = 0;
     uint bits = data.position_bits.x | data.position_bits.y << 8 | data.position_bits.z << 16;
     uint flags = data.flags & ~CLUSTER_ANY_MASKED |
                  (materials_have(instance, data.flags, CLUSTER_ANY_MASKED) ? CLUSTER_ANY_MASKED : 0);
@@ -76,8 +74,7 @@ void cull_triangles(Prepared cluster) {
         uint windings = prepared_windings(cluster, triangle), id = triangle_id(cluster.low_and_slot.w, triangle);
         uvec3 corners = cluster_corners(prepared_data(cluster), triangle);
         bool clockwise;
-        if (!PASS_DRAWS_WINDINGS(windings) ||
-            !cull_triangle(vertex_xy[corners.x], vertex_xy[corners.y], vertex_xy[corners.z], windings,
+        if (!cull_triangle(vertex_xy[corners.x], vertex_xy[corners.y], vertex_xy[corners.z], windings,
                            cluster.positions.w, id, clockwise))
             continue;
         uvec4 bytes = uvec4(clockwise ? corners : corners.xzy, triangle) << uvec4(0, 8, 16, 24);
@@ -127,7 +124,7 @@ void draw_tiny_triangle(Prepared cluster, uint triangle) {
     ScreenVertex b = project_vertex(data, cluster.to_clip, corners.y, view);
     ScreenVertex c = project_vertex(data, cluster.to_clip, corners.z, view);
     bool clockwise;
-    if (!PASS_DRAWS_WINDINGS(windings) || !cull_triangle(a.xy, b.xy, c.xy, windings, view, id, clockwise))
+    if (!cull_triangle(a.xy, b.xy, c.xy, windings, view, id, clockwise))
         return;
     vec3 depths = vec3(a.depth, b.depth, c.depth);
     fill_small(a.xy, (clockwise ? b.xy : c.xy) - a.xy, (clockwise ? c.xy : b.xy) - a.xy,

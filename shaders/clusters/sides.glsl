@@ -4,7 +4,8 @@
 
 #include "clusters/cluster.glsl"
 #include "clusters/lists.glsl"
-#include "clusters/material_passes.glsl"
+#include "meshes.glsl"
+#include "shading/materials.glsl"
 
 // Bits for the windings that are drawn, as seen in the image.
 const uint COUNTER_CLOCKWISE = 1, CLOCKWISE = 2;
@@ -22,8 +23,6 @@ uint range_windings(ClusterData data, Instance instance, uint range) {
             return 0;
         sides = range_sides(data, range);
     }
-    if (!PASS_DRAWS_MATERIAL(material))
-        return 0;
     if (sides != SIDES_OF_MATERIAL)
         return windings_of(instance, sides == SIDES_TWINNED);
     return windings_of(instance, setup.sides == SIDES_AUTO ? (materials[material].flags & MATERIAL_TWO_SIDED) != 0
@@ -32,7 +31,7 @@ uint range_windings(ClusterData data, Instance instance, uint range) {
 
 // The windings to draw, from the cluster's flags alone; 0 if the flags do not decide them.
 uint flagged_windings(ClusterData data, Instance instance) {
-    if (SPANS_MATERIAL_PASSES(data, instance) || cluster_has(data, CLUSTER_HAS_FACE_STATES))
+    if (cluster_has(data, CLUSTER_HAS_FACE_STATES))
         return 0;
     if (setup.sides != SIDES_AUTO)
         return windings_of(instance, setup.sides == SIDES_TWO);
@@ -54,7 +53,7 @@ uint cluster_windings(ClusterData data, Instance instance) {
     return some == every ? every : 0;
 }
 
-// The windings to draw for one triangle; 0 if this pass skips it.
+// The windings to draw for one triangle; 0 if it is hidden.
 uint drawn_windings(ClusterData data, Instance instance, uint triangle) {
     uint windings = flagged_windings(data, instance);
     return windings != 0 ? windings : range_windings(data, instance, cluster_range(data, triangle));

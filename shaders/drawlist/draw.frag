@@ -23,6 +23,14 @@ vec3 direction_to_eye() {
 
 Fragment drawn_fragment;
 
+#ifdef STAGE_FORWARD
+#include "visibility.glsl"
+
+bool is_hidden() {
+    return drawn_fragment.depth < scene_depth(view, uvec2(gl_FragCoord.xy));
+}
+#endif
+
 // With a lens, the hardware draws a larger triangle, whose depths mean nothing.
 void resolve_lens_depth() {
 #ifdef LENS
@@ -36,15 +44,28 @@ void resolve_lens_depth() {
 #endif
 }
 
+// The MATERIAL_ bits of the maps that this stage needs.
+uint needed_maps() {
+    uint for_alpha = (VARIANT & (DRAW_MASKED | DRAW_BLENDED)) != 0 ? MATERIAL_BASE_COLOR_MAP : 0;
+#if defined(STAGE_GBUFFER)
+    return for_alpha | shown_maps(SHOW);
+#elif defined(STAGE_FORWARD)
+    return is_hidden() ? 0 : MATERIAL_BASE_COLOR_MAP | shown_maps(SHOW);
+#else
+    return for_alpha;
+#endif
+}
+
 Surface drawn_surface() {
     drawn_fragment = read_fragment();
+    sampling_camera = (VARIANT & DRAW_CASTS) != 0 ? view / MAX_CASCADES : view;
 #ifdef MATERIAL_SHADER // it may take derivatives, so nothing is discarded before it
-    Surface surface = material_surface(drawn_material(), drawn_fragment.point);
+    Surface surface = material_surface(drawn_material(), drawn_fragment.point, MATERIAL_ANY_MAP);
     shade_material(surface, drawn_fragment.point, VIEW(view, now).eye_high.xyz);
     resolve_lens_depth();
 #else
     resolve_lens_depth();
-    Surface surface = material_surface(drawn_material(), drawn_fragment.point);
+    Surface surface = material_surface(drawn_material(), drawn_fragment.point, needed_maps());
 #endif
     return surface;
 }
@@ -90,12 +111,11 @@ void main() {
 #elif defined(STAGE_FORWARD)
 
 #include "shading/lighting.glsl"
-#include "visibility.glsl"
 layout(location = 0) out vec4 color;
 
 void main() {
     Surface surface = drawn_surface();
-    if (drawn_fragment.depth < scene_depth(view, uvec2(gl_FragCoord.xy)) || !(surface.base_color.a > 0))
+    if (is_hidden() || !(surface.base_color.a > 0))
         discard;
     vec3 value = surface.base_color.rgb;
     if ((VARIANT & LIT_COVERAGE) != 0)

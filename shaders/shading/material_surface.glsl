@@ -7,6 +7,8 @@
 #include "shading/materials.glsl"
 #include "shading/surface.glsl"
 
+const uint BASE_COLOR_MAP = 0, METALLIC_ROUGHNESS_MAP = 1, NORMAL_MAP = 2, OCCLUSION_MAP = 3, EMISSIVE_MAP = 4;
+
 // UV set 0 in xy and set 1 in zw, and how they change from one pixel to the next.
 struct Uvs {
     vec4 value, dx, dy;
@@ -22,8 +24,8 @@ struct MeshPoint {
     bool is_front;
 };
 
-// Fallbacks while a map is not loaded. A material's factors are usually 1, and alone would give rough, emissive metal.
-const vec4 PLAIN_METALLIC_ROUGHNESS = vec4(1, 0.6, 0, 1), NO_EMISSION = vec4(0);
+// Stands in for a map that has no tiles yet. A material's factors are usually 1, and alone would give rough metal.
+const vec2 PLAIN_METALLIC_ROUGHNESS = vec2(0, 0.6);
 
 bool material_has(uint material, uint flags) {
     return (materials[material].flags & flags) != 0;
@@ -31,24 +33,53 @@ bool material_has(uint material, uint flags) {
 
 MapPoint map_point(MaterialMap map, Uvs uvs) {
     mat2 m = mat2(map.matrix);
-    MapPoint at =
-        map.uv_set == 0 ? MapPoint(uvs.value.xy, uvs.dx.xy, uvs.dy.xy) : MapPoint(uvs.value.zw, uvs.dx.zw, uvs.dy.zw);
+    MapPoint at = (map.flags & MAP_SECOND_UV_SET) == 0 ? MapPoint(uvs.value.xy, uvs.dx.xy, uvs.dy.xy)
+                                                       : MapPoint(uvs.value.zw, uvs.dx.zw, uvs.dy.zw);
     return MapPoint(m * at.uv + vec2(map.offset_u, map.offset_v), m * at.dx, m * at.dy);
 }
 
-vec4 map_value(uint kind, MaterialMap map, Uvs uvs, vec4 stand_in) {
-    return map_is_ready(map) ? map_sample(kind, map, map_point(map, uvs)) : stand_in;
-}
+// The samples of a material's maps.
+struct MapValues {
+    vec4 base_color;
+    vec2 metallic_roughness;
+    vec3 normal; // in tangent space; zero if there is none
+    float occlusion;
+    vec3 emissive;
+};
 
-vec4 material_base_color(uint material, vec4 color, Uvs uvs) {
-    color *= materials[material].base_color;
-    if (material_has(material, MATERIAL_BASE_COLOR_MAP))
-        color *= map_value(BASE_COLOR_MAP, materials[material].base_color_map, uvs, vec4(1));
-    return color;
+// `maps` has the MATERIAL_ bits of those that are needed. It is a loop, so that a shader has one copy of map_sample.
+MapValues material_maps(uint material, uint maps, Uvs uvs) {
+    uint flags = materials[material].flags;
+    MapValues values =
+        MapValues(vec4(1), (flags & MATERIAL_METALLIC_ROUGHNESS_MAP) != 0 ? PLAIN_METALLIC_ROUGHNESS : vec2(1), vec3(0),
+                  1, vec3((flags & MATERIAL_EMISSIVE_MAP) != 0 ? 0 : 1));
+#ifdef TEXTURED
+    [[dont_unroll]] for (uint left = (flags & maps) / MATERIAL_BASE_COLOR_MAP; left != 0; left &= left - 1) {
+        uint kind = uint(findLSB(left));
+        MaterialMap map = materials[material].maps[kind];
+        vec4 value;
+        if (!map_sample(map, map_point(map, uvs), value))
+            continue;
+        if (kind == BASE_COLOR_MAP)
+            values.base_color = value;
+        if (kind == METALLIC_ROUGHNESS_MAP)
+            values.metallic_roughness = value.bg;
+        if (kind == NORMAL_MAP)
+            values.normal = vec3((value.xy * 2 - 1) * materials[material].normal_scale, max(value.z * 2 - 1, 1e-3));
+        if (kind == OCCLUSION_MAP)
+            values.occlusion = value.r;
+        if (kind == EMISSIVE_MAP)
+            values.emissive = value.rgb;
+    }
+#endif
+    return values;
 }
 
 float material_alpha(uint material, float vertex_alpha, Uvs uvs) {
-    return material_base_color(material, vec4(vertex_alpha), uvs).a;
+    MaterialMap map = materials[material].maps[BASE_COLOR_MAP];
+    float alpha = vertex_alpha * materials[material].base_color.a;
+    vec4 value;
+    return map_sample(map, map_point(map, uvs), value) ? alpha * value.a : alpha;
 }
 
 // Whether the material's mask removes a point with this alpha.
@@ -72,45 +103,31 @@ vec4 tangent_from_uvs(MeshPoint point, MapPoint at) {
     return vec4(along_u, dot(cross(point.normal, along_u), along_v) > 0 ? -1 : 1);
 }
 
-vec3 mapped_normal(uint material, MeshPoint point, vec3 normal) {
-    MaterialMap map = materials[material].normal_map;
-    if (!map_is_ready(map))
-        return normal;
-    MapPoint at = map_point(map, point.uvs);
+vec3 mapped_normal(uint material, MeshPoint point, vec3 normal, vec3 bent) {
+    MapPoint at = map_point(materials[material].maps[NORMAL_MAP], point.uvs);
     vec4 given = point.tangent.w != 0 ? point.tangent : tangent_from_uvs(point, at);
     vec3 tangent = unit_or_zero(given.xyz - normal * dot(normal, given.xyz));
     vec3 bitangent = cross(normal, tangent) * sign(given.w);
-    vec3 bent = map_sample(NORMAL_MAP, map, at).xyz * 2 - 1;
-    bent.xy *= materials[material].normal_scale;
-    return unit_or_zero(mat3(tangent, bitangent, normal) * vec3(bent.xy, max(bent.z, 1e-3)));
+    return unit_or_zero(mat3(tangent, bitangent, normal) * bent);
 }
 
-Surface material_surface(uint material, MeshPoint point) {
+// `maps` has the MATERIAL_ bits of the maps to sample. Each sample requests tiles, so leave out those that do not show.
+Surface material_surface(uint material, MeshPoint point, uint maps) {
+    MapValues values = material_maps(material, maps, point.uvs);
     Surface surface;
     surface.position = point.position;
     surface.normal = unit_or_zero(point.normal);
     surface.mesh_normal = point.is_front ? surface.normal : -surface.normal;
-    surface.base_color = material_base_color(material, point.color, point.uvs);
+    surface.base_color = point.color * materials[material].base_color * values.base_color;
     surface.emissive =
-        vec3(materials[material].emissive_r, materials[material].emissive_g, materials[material].emissive_b);
-    surface.metallic = materials[material].metallic;
-    surface.roughness = materials[material].roughness;
-    surface.occlusion = 1;
+        vec3(materials[material].emissive_r, materials[material].emissive_g, materials[material].emissive_b) *
+        values.emissive;
+    surface.metallic = materials[material].metallic * values.metallic_roughness.x;
+    surface.roughness = materials[material].roughness * values.metallic_roughness.y;
+    surface.occlusion = 1 + (values.occlusion - 1) * materials[material].occlusion_strength;
     surface.unlit = material_has(material, MATERIAL_UNLIT);
-
-    if (material_has(material, MATERIAL_METALLIC_ROUGHNESS_MAP)) {
-        vec4 value = map_value(METALLIC_ROUGHNESS_MAP, materials[material].metallic_roughness_map, point.uvs,
-                               PLAIN_METALLIC_ROUGHNESS);
-        surface.metallic *= value.b;
-        surface.roughness *= value.g;
-    }
-    if (material_has(material, MATERIAL_NORMAL_MAP))
-        surface.normal = mapped_normal(material, point, surface.normal);
-    if (material_has(material, MATERIAL_OCCLUSION_MAP))
-        surface.occlusion += (map_value(OCCLUSION_MAP, materials[material].occlusion_map, point.uvs, vec4(1)).r - 1) *
-                             materials[material].occlusion_strength;
-    if (material_has(material, MATERIAL_EMISSIVE_MAP))
-        surface.emissive *= map_value(EMISSIVE_MAP, materials[material].emissive_map, point.uvs, NO_EMISSION).rgb;
+    if (values.normal.z > 0)
+        surface.normal = mapped_normal(material, point, surface.normal, values.normal);
     surface.normal *= point.is_front ? 1 : -1;
     return surface;
 }

@@ -6,9 +6,15 @@
 
 #extension GL_EXT_control_flow_attributes : require
 
+#ifndef FULL_TIER
+#define UNIFORM_CASCADES // it has no storage buffer to spare
+#endif
+
 #include "shading/cluster_point.glsl"
 
-#include "shading/bins.glsl"
+#include "clusters/facing.glsl"
+#include "clusters/hit.glsl"
+#include "meshes.glsl"
 #include "shading/lighting.glsl"
 #include "shading/scene_images.glsl"
 #include "variant.glsl"
@@ -17,12 +23,10 @@ layout(local_size_x = SCREEN_GROUP_X, local_size_y = SCREEN_GROUP_Y) in;
 
 #define SHOW (VARIANT & SHOW_MASK)
 
-layout(push_constant) uniform Push {
-    uint bin;
-};
-
-TriangleSetup set_up(Hit hit, uint camera, uvec2 pixel) {
-    uint material = pixel_material(pixel, instances[hit.instance], cluster_decode(hit.cluster), hit.triangle, camera);
+TriangleSetup set_up(Hit hit, uint camera) {
+    Instance instance = instances[hit.instance];
+    uint material =
+        instance_material(instance, shown_material(cluster_decode(hit.cluster), hit.triangle, instance, camera));
     return triangle_setup(hit.instance, hit.cluster, hit.triangle, material, camera);
 }
 
@@ -34,7 +38,7 @@ vec3 false_color(TriangleSetup t) {
 }
 
 Shaded shade_triangle(TriangleSetup t, uint camera, vec2 position, vec3 to_eye) {
-    Surface surface = material_surface(t.material, triangle_point(t, camera, position));
+    Surface surface = material_surface(t.material, triangle_point(t, camera, position), shown_maps(SHOW));
     if (SHOW == SHOW_SHADED)
         return Shaded(light_surface(camera, surface, to_eye), surface_coverage(surface, to_eye));
     return Shaded(shown_color(SHOW, surface, to_eye, false_color(t)), OPAQUE_COVERAGE);
@@ -45,7 +49,7 @@ TriangleSetup triangle;
 uint triangle_id_set_up = DRAW_LIST_ID;
 
 void shade_pixel(uint camera, uvec2 pixel, uvec2 value) {
-    if (value.x == DRAW_LIST_ID || !pixel_is_in_bin(camera, pixel, bin))
+    if (value.x == DRAW_LIST_ID)
         return;
     vec2 position = vec2(pixel) + 0.5;
     vec3 direction = view_ray(camera, position).direction, to_eye = -normalize(direction);
@@ -60,7 +64,7 @@ void shade_pixel(uint camera, uvec2 pixel, uvec2 value) {
         shaded = Shaded(background(-to_eye), background_coverage());
     } else {
         if (value.x != triangle_id_set_up)
-            triangle = set_up(decode_hit(value), camera, pixel);
+            triangle = set_up(decode_hit(value), camera);
         triangle_id_set_up = value.x;
         shaded = shade_triangle(triangle, camera, position, to_eye);
     }
@@ -74,6 +78,7 @@ void main() {
     uvec2 pixel = uvec2(thread.x, (thread.y & ~1u) * strip + thread.y % 2);
     if (any(greaterThanEqual(pixel, size)))
         return;
+    sampling_camera = camera;
     uvec2 next = pixels[view_pixel_index(camera, pixel)];
     uint end = min(pixel.y + 2 * strip, size.y);
     [[dont_unroll]] do {

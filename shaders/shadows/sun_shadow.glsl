@@ -9,9 +9,21 @@ layout(binding = BIND_SHADOW_MAPS) restrict readonly buffer ShadowMaps {
     float shadow_depths[];
 };
 
+#ifdef UNIFORM_CASCADES
+struct UniformCascades { // a CameraCascades, as std140 would spread out an array of floats
+    vec4 far_distances[MAX_CASCADES / 4];
+    Cascade cascades[MAX_CASCADES];
+};
+layout(binding = BIND_CASCADES) uniform Cascades {
+    UniformCascades camera_cascades[MAX_UNIFORM_VIEWS / MAX_CASCADES];
+};
+#define FAR_DISTANCE(camera, i) camera_cascades[camera].far_distances[(i) / 4][(i) % 4]
+#else
 layout(binding = BIND_CASCADES) restrict readonly buffer Cascades {
     CameraCascades camera_cascades[];
 };
+#define FAR_DISTANCE(camera, i) camera_cascades[camera].far_distances[i]
+#endif
 
 vec3 to_light_space(vec3 v) {
     return v * mat3(lighting.sun_axes[0].xyz, lighting.sun_axes[1].xyz, lighting.sun_axes[2].xyz);
@@ -52,7 +64,7 @@ float sun_visibility(uint camera, vec3 position, vec3 normal) {
     float distance = max(view_distance_to(camera, position), 0);
     uint index = 0; // of the nearest cascade that reaches this far
     for (uint i = 1; i < MAX_CASCADES; i++)
-        index += distance < camera_cascades[camera].far_distances[i] ? 1 : 0;
+        index += distance < FAR_DISTANCE(camera, i) ? 1 : 0;
 
     position = to_light_space(position);
     normal = to_light_space(normal);

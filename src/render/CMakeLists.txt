@@ -17,7 +17,8 @@ scree_add_layer(render
         shading/shading.c
         shadows/cascades.c shadows/shadows.c shadows/slice.c
         streaming/loader.c streaming/page_numbers.c streaming/pool.c streaming/requests.c streaming/residency.c
-        textures/bins.c textures/gpu_textures.c textures/mips.c textures/texture_budget.c textures/texture_loader.c
+        textures/gpu_textures.c textures/key_table.c textures/tile_cells.c textures/tile_images.c
+        textures/tile_loader.c textures/tile_requests.c textures/tile_residency.c textures/virtual_texture.c
     LIBRARIES scree_graph scree_import scree_scene)
 
 # With the suffix "_portable", shaders/clusters/hzb.comp becomes hzb_portable_comp.
@@ -31,7 +32,7 @@ endfunction()
 
 # A shader is portable unless it is built with FULL_TIER. These serve both tiers.
 add_render_shaders("" ""
-    scatter_instances.comp clusters/hardware_draws.comp shading/pixel_materials.comp
+    scatter_instances.comp clusters/hardware_draws.comp
     drawlist/draw.vert drawlist/light_gbuffer.comp drawlist/merge_depth.comp drawlist/cull_casters.comp
     lenses/bound_rays.comp lenses/find_rays.comp
     outputs/drawn_channel.comp shadows/find_receivers.comp shadows/fit_cascades.comp

@@ -153,6 +153,7 @@ ScreeResult batch_begin(ScreeBatch *batch, const ScreeFrameDesc *frame, const Sc
     double bounds[2][3];
     scree_scene_bounds(renderer->scene, bounds); /* refits them, so that earlier edits cannot affect the images */
     geometry_pool_reset_failures(&renderer->gpu_scene.pool);
+    gpu_textures_reset_failures(&renderer->gpu_scene.textures);
     TRY(copy_descriptor(batch, frame));
     TRY(make_lenses(batch, cameras, count));
     batch->desc.culling_camera = NULL; /* it is the caller's */

@@ -72,7 +72,7 @@ static ScreeResult assign_cameras(ScreeBatch *batch, const FramePlan *plan, Batc
          frame->cameras.count < count && lens_distorts(&part_lenses(batch)[*next]) == frame_has_lenses(plan); next++)
         frame->cameras.items[frame->cameras.count++] = *next;
     frame->cameras.count = count_fitting(batch, plan, frame);
-    frame->status.requests.priorities.count = 0;
+    frame->status.requests.priorities.count = frame->status.tile_requests.keys.count = 0;
     batch->next_camera += (uint32_t)frame->cameras.count;
     return SCREE_OK;
 }
@@ -116,12 +116,11 @@ static ScreeResult record_failed_camera(ScreeBatch *batch, const BatchFrame *fra
     return result;
 }
 
-/* Waits for all textures to load. Pipelines compile in the background meanwhile. */
-static ScreeResult load_assets(ScreeRenderer *renderer, const FramePlan *plan) {
+/* Starts compiling all the frame's pipelines at once. */
+static ScreeResult request_pipelines(ScreeRenderer *renderer, const FramePlan *plan) {
     PipelineRequests requests = pipelines_begin_requests(&renderer->pipelines);
     frame_request_pipelines(renderer, plan, false, &requests);
-    TRY(requests.result);
-    return gpu_textures_finish(&renderer->gpu_scene.textures);
+    return requests.result;
 }
 
 static bool has_too_many_cameras(ScreeResult result, uint32_t count) {
@@ -130,7 +129,7 @@ static bool has_too_many_cameras(ScreeResult result, uint32_t count) {
 
 /* Submits the frame's first `count` cameras, halving the count while it exceeds the device's memory or limits. */
 static ScreeResult submit(ScreeBatch *batch, const FramePlan *plan, BatchFrame *frame, uint32_t count) {
-    TRY(load_assets(batch->view->renderer, plan));
+    TRY(request_pipelines(batch->view->renderer, plan));
     for (;; count = batch->camera_limit) {
         ScreeResult result = submit_cameras(batch, plan, frame, count);
         if (!has_too_many_cameras(result, count))
@@ -157,6 +156,12 @@ static ScreeResult await_frame(const ScreeBatch *batch, const BatchFrame *frame)
     return readbacks_collect(&batch->view->readbacks);
 }
 
+static StreamingStatus streaming_status(const FrameStatus *status) {
+    return (StreamingStatus){.incomplete = status->pages.incomplete || status->tiles.incomplete,
+                             .pool_too_small = status->pages.pool_too_small || status->tiles.pool_too_small,
+                             .unreadable = status->pages.unreadable || status->tiles.unreadable};
+}
+
 /* Decides whether the image of a one-camera frame is final. Fails if drawing again cannot complete it. */
 static ScreeResult check_single_camera(const ScreeBatch *batch, const FramePlan *plan, const FrameStatus *status,
                                        uint32_t trades, bool *is_final) {
@@ -169,8 +174,12 @@ static ScreeResult check_single_camera(const ScreeBatch *batch, const FramePlan 
                     scree_device_info(renderer->device)->name);
     if (status->pages.unreadable && pool->unreadable.result != SCREE_OK)
         return error_repeat(&pool->unreadable);
-    *is_final = status->lists == LISTS_SUFFICED && !status->pages.incomplete && !status->pages.unreadable &&
-                (!too_small || has_occluders);
+    const DeferredError *unreadable_tile = &renderer->gpu_scene.textures.loader.unreadable;
+    if (status->tiles.unreadable && unreadable_tile->result != SCREE_OK)
+        return error_repeat(unreadable_tile);
+    StreamingStatus streaming = streaming_status(status);
+    *is_final = status->lists == LISTS_SUFFICED && !streaming.incomplete && !streaming.unreadable &&
+                (!streaming.pool_too_small || has_occluders);
     if (*is_final && too_small && plan->desc.full_detail)
         return FAIL(SCREE_ERROR_LIMIT,
                     "full detail does not fit the pool of %.4g MiB; give it more, or allow an error%s",
@@ -178,17 +187,19 @@ static ScreeResult check_single_camera(const ScreeBatch *batch, const FramePlan 
                     plan->channels & SOURCE_CHANNELS ? ", which leaves triangles without ids" : "");
     if (*is_final && too_small)
         renderer_warn_pool_too_small(renderer);
+    if (*is_final && status->tiles.pool_too_small)
+        renderer_warn_texture_pool_too_small(renderer);
     return SCREE_OK;
 }
 
-/* Halves the cameras per frame, down to one, if they do not fit the lists or the pool together. Doubles the limit again
- * after enough complete frames. */
+/* Halves the cameras per frame, down to one, if they do not fit the lists or the pools together. Doubles the limit
+ * again after enough complete frames. */
 static void adjust_camera_limit(ScreeBatch *batch, const BatchFrame *frame) {
     const FrameStatus *status = &frame->status;
-    if (status->lists >= LISTS_TRADED || status->pages.pool_too_small || status->pages.unreadable) {
+    StreamingStatus streaming = streaming_status(status);
+    if (status->lists >= LISTS_TRADED || streaming.pool_too_small || streaming.unreadable) {
         halve_camera_limit(batch, frame->submitted);
-    } else if (status->lists == LISTS_SUFFICED && !status->pages.incomplete &&
-               ++batch->good_frames == FRAMES_TO_REGROW) {
+    } else if (status->lists == LISTS_SUFFICED && !streaming.incomplete && ++batch->good_frames == FRAMES_TO_REGROW) {
         batch->camera_limit = (uint32_t)MIN(2 * (uint64_t)batch->camera_limit, UINT32_MAX);
         batch->good_frames = 0;
     }
@@ -262,7 +273,7 @@ static ScreeResult draw_together(ScreeBatch *batch, Step step, BatchFrame *frame
     FramePlan plan;
     TRY(plan_step(batch, step, &plan));
     plan = plan_for_camera(batch, &plan, frame->cameras.items[0]);
-    TRY(load_assets(batch->view->renderer, &plan));
+    TRY(request_pipelines(batch->view->renderer, &plan));
     uint32_t count = (uint32_t)frame->cameras.count, unfinished = count;
     for (Attempts attempts = {0}; unfinished && count <= batch->camera_limit;) {
         ScreeResult result = submit_cameras(batch, &plan, frame, count);

@@ -78,6 +78,11 @@ static SceneImages add_shading(DrawList *draw_list, PassBuilder *builder, Visibi
     return images;
 }
 
+static bool samples_textures(const ScreeRenderer *renderer, const FramePlan *plan) {
+    SceneFeatures scene = renderer->gpu_scene.features;
+    return scene.has_textures && (plan->shades || scene.has_masks || draw_list_has_candidates(&renderer->draw_list));
+}
+
 ScreeResult frame_add_passes(ScreeView *view, const Frame *frame) {
     ScreeRenderer *renderer = view->renderer;
     const FramePlan *plan = frame->plan;
@@ -92,9 +97,10 @@ ScreeResult frame_add_passes(ScreeView *view, const Frame *frame) {
 
     builder.section = "upload";
     SceneResources scene =
-        gpu_scene_sync(&renderer->gpu_scene, &builder, plan->visibility.variant & VARIANT_CANONICAL_SLOTS);
+        gpu_scene_sync(&renderer->gpu_scene, &builder, plan->visibility.variant & VARIANT_CANONICAL_SLOTS,
+                       samples_textures(renderer, plan) ? frame->camera_count : 0);
     TRY(error_repeat(&builder.error));
-    draw_list_begin(&renderer->draw_list, &builder, &scene, &plan->draw_list, frame->views, frame->culling_views,
+    draw_list_begin(&renderer->draw_list, &builder, &plan->draw_list, frame->views, frame->culling_views,
                     frame->camera_count);
     TRY(error_repeat(&builder.error));
     /* Shared by all later sections, to save barriers. */
@@ -134,5 +140,7 @@ ScreeResult frame_add_passes(ScreeView *view, const Frame *frame) {
     builder.section = "outputs";
     if (plan->channels)
         channels_add_passes(&builder, &visibility, &renderer->draw_list, &outputs);
+    builder.section = "readback";
+    readback_add_tile_pass(frame->readback, &builder, &scene.textures);
     return error_repeat(&builder.error);
 }

@@ -77,5 +77,7 @@ ScreeResult scree_view_draw(ScreeView *view, const ScreeFrameDesc *frame, const 
         view->skipped_samples = desc.sample + 1;
     if (view->readbacks.latest.pool_too_small && view->readbacks.latest.settled)
         renderer_warn_pool_too_small(view->renderer);
+    if (view->readbacks.latest.texture_pool_too_small && view->readbacks.latest.settled)
+        renderer_warn_texture_pool_too_small(view->renderer);
     return SCREE_OK;
 }

@@ -36,6 +36,19 @@ static ScreeResult collect_page_requests(Readbacks *readbacks, const Readback *r
     return geometry_pool_learn(readbacks->pool, &status->requests, &feedback, &status->pages);
 }
 
+static ScreeResult collect_tile_requests(Readbacks *readbacks, const Readback *readback, FrameStatus *status) {
+    TileFeedback feedback = readback->tile_feedback;
+    status->tiles = (StreamingStatus){0};
+    if (!feedback.table_entries)
+        return SCREE_OK;
+    const void *bytes = NULL;
+    TRY(scree_buffer_read(readbacks->device, readback->tile_requests.handle, &bytes));
+    feedback.words = bytes;
+    for (uint32_t camera = 0; camera < feedback.camera_count; camera++)
+        status->lacks_pages.items[camera] |= tile_feedback_camera_missed(&feedback, camera);
+    return gpu_textures_learn(readbacks->textures, &status->tile_requests, &feedback, &status->tiles);
+}
+
 static ScreeResult collect(Readbacks *readbacks, const Readback *readback) {
     FrameStatus abandoned = {.pages.incomplete = true}, *status = readback->status ? readback->status : &abandoned;
     if (readback->status) {
@@ -44,6 +57,7 @@ static ScreeResult collect(Readbacks *readbacks, const Readback *readback) {
         memset(status->lacks_pages.items, false, cameras * sizeof(bool));
         status->lacks_pages.count = cameras;
         TRY(collect_page_requests(readbacks, readback, status));
+        TRY(collect_tile_requests(readbacks, readback, status));
     }
     ScreeFrameStats stats = readback->stats;
     status->lists = LISTS_SUFFICED;
@@ -52,7 +66,9 @@ static ScreeResult collect(Readbacks *readbacks, const Readback *readback) {
             TRY(collect_view_set(readbacks, readback, set, status, &stats));
     stats.overflow = status->lists != LISTS_SUFFICED;
     stats.pool_too_small = status->pages.pool_too_small;
-    stats.settled = stats.settled && !stats.overflow && !status->pages.incomplete;
+    stats.texture_pool_too_small = status->tiles.pool_too_small;
+    stats.tiles_requested = status->tile_requests.keys.count;
+    stats.settled = stats.settled && !stats.overflow && !status->pages.incomplete && !status->tiles.incomplete;
     readbacks->latest = stats;
     readbacks->latest_fence = readback->fence;
     return SCREE_OK;
@@ -84,16 +100,21 @@ void readbacks_forget(Readbacks *readbacks, const FrameStatus *status) {
 void frame_status_free(FrameStatus *status, Readbacks *readbacks) {
     readbacks_forget(readbacks, status);
     geometry_pool_drop_requests(readbacks->pool, &status->requests);
+    gpu_textures_drop_requests(readbacks->textures, &status->tile_requests);
     free(status->lacks_pages.items);
+}
+
+static ScreeResource import_target(PassBuilder *builder, GpuBuffer *to, const char *name, uint64_t size_bytes) {
+    to->name = name;
+    to->usage = SCREE_BUFFER_READBACK;
+    if (!pass_check(builder, gpu_buffer_reserve(to, builder->device, size_bytes)))
+        return (ScreeResource){0};
+    return gpu_buffer_import(to, builder->graph);
 }
 
 static void add_copy(PassBuilder *builder, Transfers *transfers, GpuBuffer *to, const char *name, ScreeResource from,
                      uint64_t size_bytes) {
-    to->name = name;
-    to->usage = SCREE_BUFFER_READBACK;
-    if (!pass_check(builder, gpu_buffer_reserve(to, builder->device, size_bytes)))
-        return;
-    ScreeResource imported = gpu_buffer_import(to, builder->graph);
+    ScreeResource imported = import_target(builder, to, name, size_bytes);
     transfers_copy(transfers, &imported, 0, from, 0, size_bytes);
 }
 
@@ -109,6 +130,15 @@ void readback_add_pass(Readback *readback, PassBuilder *builder, const ScreeReso
     readback->feedback.page_count = pool->page_count;
     add_copy(builder, transfers, &readback->page_requests, "page requests readback", pool->page_requests,
              MAX(pool->page_count, 1) * sizeof(uint32_t));
+}
+
+void readback_add_tile_pass(Readback *readback, PassBuilder *builder, const TextureResources *textures) {
+    readback->tile_feedback.table_entries = textures->table_entries;
+    if (!textures->table_entries)
+        return;
+    ScreeResource to =
+        import_target(builder, &readback->tile_requests, "tile requests readback", textures->feedback_bytes);
+    transfers_copy_from_texture(transfers_begin(builder, "read back tile requests"), &to, textures->feedback);
 }
 
 ScreeFrameStats readbacks_latest(const Readbacks *readbacks, ScreeGraph *graph) {
@@ -129,5 +159,6 @@ void readbacks_free(Readbacks *readbacks) {
         for (ViewSetKind set = 0; set < VIEW_SET_COUNT; set++)
             gpu_buffer_free(&readbacks->ring[i].counters[set], readbacks->device);
         gpu_buffer_free(&readbacks->ring[i].page_requests, readbacks->device);
+        gpu_buffer_free(&readbacks->ring[i].tile_requests, readbacks->device);
     }
 }

@@ -1,4 +1,4 @@
-/* Asynchronous readback of a view's GPU counters and page requests. */
+/* Asynchronous readback of a view's GPU counters, and of its requests for pages and tiles. */
 #ifndef SCREE_RENDER_READBACK_H
 #define SCREE_RENDER_READBACK_H
 
@@ -6,6 +6,7 @@
 
 #include "render/clusters/lists.h"
 #include "render/streaming/pool.h"
+#include "render/textures/gpu_textures.h"
 
 #define VISIBILITY_SECTION "visibility"
 
@@ -23,27 +24,30 @@ typedef enum ViewSetKind {
 /* The outcome of a frame, for its submitter. Zero-initialize it, and free it with frame_status_free. */
 typedef struct FrameStatus {
     ListOutcome lists;
-    StreamingStatus pages;
-    Array(bool) lacks_pages; /* per camera, including its shadow cascades */
+    StreamingStatus pages, tiles;
+    Array(bool) lacks_pages; /* or tiles; per camera, including its shadow cascades */
     uint32_t still_frames;   /* preceding frames with the same camera and scene */
     PageRequests requests;
+    TileRequests tile_requests;
 } FrameStatus;
 
 /* The readback of one frame. */
 typedef struct Readback {
     FrameStatus *status; /* filled when it is collected; NULL if nobody waits for it any more */
-    GpuBuffer counters[VIEW_SET_COUNT], page_requests;
+    GpuBuffer counters[VIEW_SET_COUNT], page_requests, tile_requests;
     ListCapacities capacities[VIEW_SET_COUNT];
     bool has_view_set[VIEW_SET_COUNT];
-    PageFeedback feedback; /* without its priorities */
+    PageFeedback feedback;      /* without its priorities */
+    TileFeedback tile_feedback; /* without its words; it has no entries if the frame sampled no textures */
     ScreeFence fence;
     ScreeFrameStats stats; /* CPU-side statistics */
 } Readback;
 
-/* Set the first three fields, and leave the rest zero. */
+/* Set the first four fields, and leave the rest zero. */
 typedef struct Readbacks {
     ScreeDevice *device;
     GeometryPool *pool;
+    GpuTextures *textures;
     ClusterLists *lists;           /* one per view set */
     Readback ring[READBACK_COUNT]; /* frame n uses slot n % READBACK_COUNT */
     uint64_t submitted, collected;
@@ -51,7 +55,7 @@ typedef struct Readbacks {
     ScreeFence latest_fence;
 } Readbacks;
 
-/* Processes every finished frame, oldest first. Its feedback resizes the lists and ranks the pool's pages. */
+/* Processes every finished frame, oldest first. Its feedback resizes the lists and ranks pages and tiles. */
 ScreeResult readbacks_collect(Readbacks *readbacks);
 
 /* Returns the next frame's slot. Waits only if the view draws more often than the device begins frames. */
@@ -64,6 +68,9 @@ void frame_status_free(FrameStatus *status, Readbacks *readbacks);
 /* Copies the counters of each view set that was drawn, and the page requests. */
 void readback_add_pass(Readback *readback, PassBuilder *builder, const ScreeResource counters[VIEW_SET_COUNT],
                        const PoolResources *pool);
+
+/* Copies the tile feedback, if there is any. It must follow every pass that samples textures. */
+void readback_add_tile_pass(Readback *readback, PassBuilder *builder, const TextureResources *textures);
 
 ScreeFrameStats readbacks_latest(const Readbacks *readbacks, ScreeGraph *graph);
 void readbacks_free(Readbacks *readbacks);

@@ -59,6 +59,13 @@ void renderer_warn_pool_too_small(ScreeRenderer *renderer) {
     renderer->has_warned_pool_too_small = true;
 }
 
+void renderer_warn_texture_pool_too_small(ScreeRenderer *renderer) {
+    if (!renderer->has_warned_texture_pool_too_small)
+        log_warning(&renderer->logger, "the textures of this view do not fit in %.4g MiB, so the image is blurred",
+                    gpu_textures_pool_mib(&renderer->gpu_scene.textures));
+    renderer->has_warned_texture_pool_too_small = true;
+}
+
 uint32_t scree_renderer_pending_pipelines(ScreeRenderer *renderer) {
     return jobs_are_inherited(renderer->jobs) ? 0 : pipelines_poll(&renderer->pipelines);
 }

@@ -18,13 +18,14 @@ struct ScreeRenderer {
     ScreeView *view;       /* used by scree_renderer_draw and by captures */
     ScreeView *batch_view; /* used by all batches, so that they share transient memory */
     ScreeCapture *capture; /* for scree_renderer_capture; created on first use */
-    bool has_warned_pool_too_small, has_warned_no_face_ids;
+    bool has_warned_pool_too_small, has_warned_texture_pool_too_small, has_warned_no_face_ids;
 };
 
 /* Applies the scene's changes on the CPU. Call it before planning a frame. */
 ScreeResult renderer_update(ScreeRenderer *renderer, ScreePath path);
 
-/* Warns once per renderer. */
+/* Each warns once per renderer. */
 void renderer_warn_pool_too_small(ScreeRenderer *renderer);
+void renderer_warn_texture_pool_too_small(ScreeRenderer *renderer);
 
 #endif

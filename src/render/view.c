@@ -16,8 +16,11 @@ ScreeResult scree_view_create(ScreeRenderer *renderer, ScreeView **out) {
     ScreeView *view = NULL;
     TRY(ALLOCATE(view, 1));
     view->renderer = renderer;
-    view->readbacks = (Readbacks){.device = renderer->device, .pool = &renderer->gpu_scene.pool, .lists = view->lists};
-    view->status.requests.is_live = true;
+    view->readbacks = (Readbacks){.device = renderer->device,
+                                  .pool = &renderer->gpu_scene.pool,
+                                  .textures = &renderer->gpu_scene.textures,
+                                  .lists = view->lists};
+    view->status.requests.is_live = view->status.tile_requests.is_live = true;
     reset_lists(view);
     ScreeResult result = scree_graph_create(renderer->device, &view->graph);
     if (result == SCREE_OK)
@@ -89,13 +92,16 @@ static ScreeResult compile_frame(ScreeView *view) {
 static ScreeFrameStats frame_stats(const ScreeView *view, ScreeFrameCounts before) {
     const ScreeRenderer *renderer = view->renderer;
     const DrawList *draw_list = &renderer->draw_list;
+    const TileResidency *tiles = &renderer->gpu_scene.textures.residency;
     ScreeFrameCounts after = scree_frame_counts(renderer->device);
     ScreeFrameStats stats = {
         .frame = view->readbacks.submitted,
-        .settled = !gpu_textures_are_loading(&renderer->gpu_scene.textures) && !draw_list->pipelines_pending,
+        .settled = !draw_list->pipelines_pending,
         .resident_bytes = geometry_pool_used_bytes(&renderer->gpu_scene.pool),
         .pool_bytes = (uint64_t)(geometry_pool_limit_mib(&renderer->gpu_scene.pool) * 1024 * 1024),
-        .texture_bytes = renderer->gpu_scene.textures.resident_bytes,
+        .texture_bytes = pool_shape_bytes(tiles->cells.shape),
+        .tile_bytes = tile_cells_bytes_taken(&tiles->cells),
+        .tiles_resident = tiles->page_table.count,
         .draw_list_bytes = blocks_size_bytes(&draw_list->geometry.blocks),
         .draw_calls = after.draw_calls - before.draw_calls,
         .dispatches = after.dispatches - before.dispatches,
@@ -122,11 +128,16 @@ ScreeResult view_submit(ScreeView *view, Frame *frame, FrameStatus *status) {
     Readback *readback = frame->readback;
     readback->status = status;
     readback->feedback = (PageFeedback){.still_frames = still_frames, .frame = renderer->gpu_scene.pool.frame};
+    readback->tile_feedback = (TileFeedback){.camera_count = frame->camera_count,
+                                             .still_frames = still_frames,
+                                             .frame = renderer->gpu_scene.textures.frame,
+                                             .pixels = (uint64_t)frame->plan->desc.width * frame->plan->desc.height};
     for (ViewSetKind set = 0; set < VIEW_SET_COUNT; set++) {
         cluster_lists_plan(&view->lists[set], frame->camera_count, set == VIEW_SET_CAMERAS && frame->occlusion);
         readback->capacities[set] = view->lists[set].capacities;
     }
     TRY(geometry_pool_prioritize(&renderer->gpu_scene.pool, &status->requests));
+    TRY(gpu_textures_prioritize(&renderer->gpu_scene.textures, &status->tile_requests));
     TRY(frame_add_passes(view, frame));
     TRY(compile_frame(view));
     TRY(scree_graph_execute(view->graph, frame->plan->desc.timing, &readback->fence));

@@ -34,7 +34,7 @@ struct ScreeView {
 };
 
 /* Builds, records and submits a frame, inside the device's frame. `status` is filled once it has finished and
- * readbacks_collect has run; its page requests are streamed now. */
+ * readbacks_collect has run; its requests are streamed now. */
 ScreeResult view_submit(ScreeView *view, Frame *frame, FrameStatus *status);
 
 #endif

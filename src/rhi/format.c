@@ -13,7 +13,7 @@ static const FormatInfo formats[] = {
     [SCREE_FORMAT_NONE] = {"none", 0, .usage = 0},
     [SCREE_FORMAT_R8] = {"R8", 1, .usage = ANY},
     [SCREE_FORMAT_RG8] = {"RG8", 2, ANY, .attribute = true},
-    [SCREE_FORMAT_RGBA8] = {"RGBA8", 4, ANY, .attribute = true},
+    [SCREE_FORMAT_RGBA8] = {"RGBA8", 4, ANY | SCREE_TEXTURE_SRGB_VIEW, .attribute = true},
     [SCREE_FORMAT_RGBA8_SRGB] = {"RGBA8_SRGB", 4, .usage = NO_STORAGE},
     [SCREE_FORMAT_BGRA8] = {"BGRA8", 4, .usage = NO_STORAGE},
     [SCREE_FORMAT_BGRA8_SRGB] = {"BGRA8_SRGB", 4, .usage = NO_STORAGE},

@@ -77,6 +77,7 @@ typedef struct View {
     const Texture *texture;
     ScreeTextureRange range;
     bool array;
+    ScreeFormat format;
     struct View *next;
 } View;
 

@@ -5,7 +5,7 @@ enum {
     MAX_ANISOTROPY = 16 /* what every API allows */
 };
 
-static const char *const usage_names[] = {"SAMPLED", "STORAGE", "TARGET"};
+static const char *const usage_names[] = {"SAMPLED", "STORAGE", "TARGET", "SRGB_VIEW"};
 
 static Texture with_defaults(const ScreeTextureDesc *desc) {
     Texture texture = {.base = object_named(desc->name), .desc = *desc};
@@ -36,6 +36,9 @@ static ScreeResult check_desc(const ScreeDevice *device, const ScreeTextureDesc 
     if (refused)
         return FAIL(SCREE_ERROR_UNSUPPORTED, "format %s does not allow SCREE_TEXTURE_%s",
                     format_info(desc->format)->name, usage_names[bit_width(refused) - 1]);
+    if (desc->usage & SCREE_TEXTURE_SRGB_VIEW && desc->usage != (SCREE_TEXTURE_SRGB_VIEW | SCREE_TEXTURE_SAMPLED))
+        return FAIL(SCREE_ERROR_ARGUMENT,
+                    "SCREE_TEXTURE_SRGB_VIEW goes with SCREE_TEXTURE_SAMPLED, and no other usage");
     return SCREE_OK;
 }
 
@@ -122,13 +125,15 @@ static ScreeResult find_or_create_view(ScreeDevice *device, const ScreeTextureVi
     TRY(device_check_alive(device));
     TRY(FIND(device, OBJECT_TEXTURE, desc->texture, texture));
     TRY(texture_resolve_range(texture, &range));
+    TRY(texture_check_usage(texture, desc->as_srgb ? SCREE_TEXTURE_SRGB_VIEW : 0));
+    ScreeFormat format = desc->as_srgb ? SCREE_FORMAT_RGBA8_SRGB : texture->desc.format;
     bool array = desc->array || range.layer_count > 1;
     for (const View *known = texture->views; known; known = known->next)
-        if (known->array == array && memcmp(&known->range, &range, sizeof range) == 0) {
+        if (known->array == array && known->format == format && memcmp(&known->range, &range, sizeof range) == 0) {
             *out = HANDLE_OF(ScreeTextureView, known);
             return SCREE_OK;
         }
-    View view = {object_named(texture->base.name), texture, range, array, texture->views};
+    View view = {object_named(texture->base.name), texture, range, array, format, texture->views};
     TRY(object_prefix_error(ON_GPU(device, device->backend->resources->create_view(device->gpu, &view)), OBJECT_VIEW,
                             &view.base));
     TRY(object_add_locked(device, OBJECT_VIEW, &view.base));

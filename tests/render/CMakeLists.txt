@@ -31,7 +31,7 @@ set_tests_properties(render_overflow_portable PROPERTIES ENVIRONMENT SCREE_TEST_
 pkg_check_modules(test_png REQUIRED IMPORTED_TARGET libpng)
 add_library(render_cards STATIC cards.c)
 target_link_libraries(render_cards PUBLIC render_fixture PRIVATE PkgConfig::test_png)
-foreach(topic materials masks textures mips)
+foreach(topic materials masks texture_filtering)
     scree_add_test(render_${topic} SOURCES test_${topic}.c LIBRARIES render_cards)
 endforeach()
 
@@ -65,6 +65,13 @@ add_test(NAME render_batches_portable COMMAND test_render_batches "each_image*")
 add_test(NAME render_batch_surfaces_portable COMMAND test_render_batch_surfaces)
 set_tests_properties(render_batches_portable render_batch_surfaces_portable
     PROPERTIES ENVIRONMENT SCREE_TEST_PORTABLE=1)
+scree_add_test(render_textures SOURCES test_textures.c view_image.c
+    LIBRARIES render_batch_images render_cards -Wl,--wrap=texel_cache_read)
+add_test(NAME render_textures_portable COMMAND test_render_textures "one_dispatch*")
+set_tests_properties(render_textures_portable PROPERTIES ENVIRONMENT SCREE_TEST_PORTABLE=1)
+set(faked asset_texture_count asset_texture_info asset_retain scree_asset_destroy)
+list(TRANSFORM faked PREPEND -Wl,--wrap=)
+scree_add_test(render_tile_residency SOURCES test_tile_residency.c LIBRARIES scree_render ${faked})
 scree_add_test(render_lenses SOURCES test_lenses.c lens_rays.c LIBRARIES render_batch_images render_sheets)
 scree_add_test(render_batch_targets SOURCES test_batch_targets.c LIBRARIES render_batch_images)
 scree_add_test(render_shared_pool SOURCES test_shared_pool.c LIBRARIES render_batch_images -Wl,--wrap=asset_page_load)

@@ -107,10 +107,14 @@ int studio_teardown(void **state) {
 }
 
 void studio_show(Studio *studio, Card card, const ScreeTransform *transform) {
-    ScreeScene *scene = studio->fixture.scene;
-    assert_ok(scree_model_remove(scene, studio->model));
     ScreeAsset *asset = NULL;
     assert_ok(cook_source(&card.source, &(ScreeCookDesc){.threads = 1}, &asset));
+    studio_show_asset(studio, asset, transform);
+}
+
+void studio_show_asset(Studio *studio, ScreeAsset *asset, const ScreeTransform *transform) {
+    ScreeScene *scene = studio->fixture.scene;
+    assert_ok(scree_model_remove(scene, studio->model));
     assert_ok(scree_model_add(scene, &(ScreeModelDesc){.asset = asset, .meshes_only = true}, &studio->model));
     scree_asset_destroy(asset);
     ScreeInstanceDesc instance = {.transform = transform};

@@ -47,6 +47,8 @@ int studio_teardown(void **state);
 
 /* Cooks the card, and puts it in the place of the last one. `transform` may be NULL. */
 void studio_show(Studio *studio, Card card, const ScreeTransform *transform);
+/* The same for a card that is cooked. It takes the reference. */
+void studio_show_asset(Studio *studio, ScreeAsset *asset, const ScreeTransform *transform);
 
 /* An orthographic view from +z that a card just fills, at full detail, over black. */
 ScreeFrameDesc studio_frame(uint32_t size, ScreeShow show);

@@ -112,38 +112,9 @@ static void a_hundred_thousand_blended_meshes_draw_in_order(void **state) {
         assert_pixel_is(captured, i % SIDE, i / SIDE, 1, blended_color(i));
 }
 
-/* Two maps of 200 images make more combinations than the portable tier has bins. */
-static void materials_beyond_the_last_bin_show_flat(void **state) {
-    const uint32_t images = 200, materials = images * images;
-    Studio *studio = studio_open(0, BEYOND_PORTABLE);
-    ScreeScene *scene = studio->fixture.scene;
-    Card card = card_make(1);
-    for (uint32_t i = 0; i < images; i++)
-        card_add_image(&card, 1, 1, &(Texel){255, 0, 0, 255});
-    for (uint32_t i = 0; i < materials; i++) {
-        AssetMaterial material = asset_material_default();
-        material.factors = paint(1, 1, 1, 0.5F);
-        material.factors.unlit = false;
-        material.maps[MAP_BASE_COLOR].image = i % images;
-        material.maps[MAP_EMISSIVE].image = i / images;
-        assert_ok(ARRAY_PUSH(card.source.description.materials, material));
-    }
-    studio_show(studio, card, NULL);
-    for (uint32_t is_last = 0; is_last < 2; is_last++) {
-        ScreeMaterial material;
-        assert_ok(scree_model_material(scene, studio->model, is_last ? materials : 1, &material));
-        assert_ok(scree_instance_set_material(scene, studio->instance, material));
-        assert_center_is(studio_capture(studio, studio_frame(4, SCREE_SHOW_ALBEDO)), 0.5, 0.5 * is_last, 0.5 * is_last);
-    }
-    assert_int_equal(studio->warning_count, 1);
-    assert_non_null(strstr(studio->warning, "combinations of textures"));
-    studio_close(studio);
-}
-
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_hundred_thousand_blended_meshes_draw_in_order),
-        cmocka_unit_test(materials_beyond_the_last_bin_show_flat),
     };
     return RUN_TESTS(argc, argv, tests, studio_setup, studio_teardown);
 }

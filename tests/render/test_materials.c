@@ -251,10 +251,6 @@ static void the_mip_has_a_texel_to_a_pixel(void **state) {
 /* Along the stripes a pixel spans 16 texels, and across them 4. */
 static void anisotropy_keeps_stripes_that_run_into_the_distance(void **state) {
     Studio *studio = *state;
-    if (scree_device_info(studio->fixture.device)->kind == SCREE_DEVICE_SOFTWARE) {
-        print_message("software devices sample without anisotropy\n");
-        skip();
-    }
     Card card = striped_card(8);
     card.material->maps[MAP_BASE_COLOR].transform[1][1] = 4;
     const CapturedImage *image = image_of(studio, card, SCREE_SHOW_ALBEDO);

@@ -1,5 +1,33 @@
-/* Loading textures, and the limits on them. */
+/* Streaming the tiles of virtual textures. */
+#include "batch_images.h"
 #include "cards.h"
+#include "view_image.h"
+
+#include "render/renderer.h"
+
+enum {
+    MIB = 1 << 20,
+    SIDE = 1024, /* of the noisy card's texture, which takes 7 MiB in the pool */
+    SIZE = VIEW_IMAGE_SIZE,
+};
+
+static _Atomic uint32_t read_count;
+static _Atomic bool is_first_mip_damaged;
+
+/* NOLINTBEGIN(bugprone-reserved-identifier) */
+ScreeResult __real_texel_cache_read(TexelCache *cache, const ScreeAsset *asset, uint32_t texture, TexelRect rect,
+                                    uint8_t *texels, size_t row_bytes);
+ScreeResult __wrap_texel_cache_read(TexelCache *cache, const ScreeAsset *asset, uint32_t texture, TexelRect rect,
+                                    uint8_t *texels, size_t row_bytes);
+
+ScreeResult __wrap_texel_cache_read(TexelCache *cache, const ScreeAsset *asset, uint32_t texture, TexelRect rect,
+                                    uint8_t *texels, size_t row_bytes) {
+    read_count++;
+    if (is_first_mip_damaged && rect.mip == 0)
+        return FAIL(SCREE_ERROR_IO, "card.scree: bad sector");
+    return __real_texel_cache_read(cache, asset, texture, rect, texels, row_bytes);
+}
+/* NOLINTEND(bugprone-reserved-identifier) */
 
 static const Texel ORANGE = {255, 128, 0, 255};
 
@@ -41,145 +69,311 @@ static void one_dispatch_shades_4096_textured_materials(void **state) {
     for (uint32_t y = 0; y < 256; y++)
         for (uint32_t x = 0; x < 256; x++)
             assert_pixel_is(image, x, y, 1, color_of_cell(y / 4 * 64 + x / 4));
-    bool has_table = scree_device_info(studio->fixture.device)->capabilities & SCREE_CAN_TABLE;
-    assert_int_equal(image->stats.dispatches, has_table ? dispatches : dispatches + 4095);
+    assert_int_equal(image->stats.dispatches, dispatches);
+    assert_int_equal(image->stats.tiles_resident, 4096);
+    assert_uint_in_range(image->stats.texture_bytes, image->stats.tile_bytes, 8 * MIB);
 }
 
-/* The image of a live frame, which a capture would wait to complete. */
-static Texel draw_live(Studio *studio, ScreeFrameStats *stats) {
-    ScreeDevice *device = studio->fixture.device;
-    ScreeFrameDesc frame = studio_frame(4, SCREE_SHOW_ALBEDO);
-    ScreeTextureRegion image = {0};
-    ScreeBarrier barrier = {.before = SCREE_ACCESS_COPY_WRITE, .after = SCREE_ACCESS_HOST_READ};
-    ScreeCommands *commands = NULL;
-    ScreeBufferDesc readback = {.size_bytes = 4096, .usage = SCREE_BUFFER_READBACK};
-    assert_ok(scree_buffer_create(device, &readback, &barrier.buffer));
-    assert_ok(scree_frame_begin(device));
-    assert_ok(scree_renderer_draw(studio->fixture.renderer, &frame, &image.texture));
-    assert_ok(scree_commands_begin(device, &commands));
-    scree_cmd_copy_texture_to_buffer(commands, barrier.buffer, 0, &image);
-    scree_cmd_barriers(commands, &barrier, 1);
-    assert_ok(scree_commands_submit(device, &commands, 1, NULL));
-    assert_ok(scree_frame_end(device));
-    assert_ok(scree_device_wait_idle(device));
-    const void *bytes = NULL;
-    assert_ok(scree_buffer_read(device, barrier.buffer, &bytes));
-    Texel near_top = *(const Texel *)bytes;
-    assert_ok(scree_buffer_destroy(device, barrier.buffer));
-    *stats = scree_renderer_stats(studio->fixture.renderer);
-    return near_top;
+static Texel noise_at(uint32_t x, uint32_t y) {
+    uint32_t bits = random_u32(&(Random){(uint64_t)y * SIDE + x + 1});
+    return (Texel){(uint8_t)bits | 64, (uint8_t)(bits >> 8) | 64, (uint8_t)(bits >> 16) | 64, 255};
 }
 
-/* The image is too large for one frame's uploads, however fast it decodes. */
-static void the_flat_colour_shows_until_a_texture_is_whole(void **state) {
-    Studio *studio = *state;
-    Card card = large_card(2500, 2001);
-    card.material->maps[MAP_BASE_COLOR].transform[1][1] = 0.25F;
-    card.material->maps[MAP_BASE_COLOR].transform[1][2] = 0.22F;
-    card.material->factors.base_color[0] = 0;
-    studio_show(studio, card, NULL);
-    ScreeFrameStats stats;
-    uint32_t flat_frames = 0;
-    Texel seen = draw_live(studio, &stats);
-    for (; !stats.settled; seen = draw_live(studio, &stats), flat_frames++)
-        assert_true(seen.r == 0 && seen.g == 255 && seen.b == 255);
-    assert_true(flat_frames > 0 && seen.g < 200 && seen.b < 100);
-
-    ScreeFrameDesc frame = studio_frame(8, SCREE_SHOW_ALBEDO); /* mip 0, on rows that a later frame sent */
-    card = large_card(2500, 2001);
-    memcpy(card.material->maps[MAP_BASE_COLOR].transform, (float[]){8.0F / 2500, 0, 0, 0, 8.0F / 2001, 0.99F}, 24);
-    studio_show(studio, card, NULL);
-    const CapturedImage *image = studio_capture(studio, frame);
-    assert_pixel(image, 2, 4, 8, 0, 0, 0);
-    assert_pixel(image, 3, 4, 2, 255, 255, 255);
+static Card noisy_card(void) {
+    static Texel texels[SIDE * SIDE];
+    for (uint32_t i = 0; i < SIDE * SIDE; i++)
+        texels[i] = noise_at(i % SIDE, i / SIDE);
+    Card card = card_make(1);
+    card_add_map(&card, MAP_BASE_COLOR, SIDE, SIDE, texels);
+    return card;
 }
 
-static void a_capture_waits_instead_of_drawing_on(void **state) {
-    Studio *studio = *state;
-    studio_show(studio, card_make(1), NULL);
-    uint64_t before = studio_capture(studio, studio_frame(16, SCREE_SHOW_ALBEDO))->stats.frame;
-    studio_show(studio, large_card(2500, 2000), NULL);
-    const CapturedImage *image = studio_capture(studio, studio_frame(16, SCREE_SHOW_ALBEDO));
-    assert_int_equal(image->stats.frame - before, 1);
-    assert_pixel_is(image, 8, 4, 1, ORANGE);
-    assert_pixel(image, 8, 12, 2, 188, 188, 188);
+/* Empties the pool and sets its limit. A new renderer would do, but would take seconds to compile its pipelines. */
+static void restart(Studio *studio, uint64_t texture_bytes) {
+    Fixture *fixture = &studio->fixture;
+    ScreeAsset *asset = asset_retain(scene_model(fixture->scene, studio->model.slot)->asset);
+    assert_ok(scree_model_remove(fixture->scene, studio->model));
+    assert_ok(renderer_update(fixture->renderer, SCREE_PATH_GPU));
+    studio->model = (ScreeModel){0};
+    studio_show_asset(studio, asset, NULL);
+
+    GpuTextures *textures = &fixture->renderer->gpu_scene.textures;
+    GpuTextures fresh = gpu_textures_init(fixture->device, texture_bytes, NULL, NULL);
+    textures->max_slots = fresh.max_slots;
+    textures->usual_slots = fresh.usual_slots;
+    textures->has_own_limit = fresh.has_own_limit;
+    studio->warning_count = 0;
 }
 
-static void a_model_can_go_while_its_textures_load(void **state) {
-    Studio *studio = *state;
-    ScreeFrameStats stats;
-    for (int i = 0; i < 6; i++) {
-        studio_show(studio, large_card(700, 700), NULL);
-        for (int frame = 0; frame < i % 3; frame++)
-            draw_live(studio, &stats);
+/* A pixel for each texel of the card, from texel (x, y) on. */
+static ScreeFrameDesc close_up(uint32_t size, uint32_t x, uint32_t y) {
+    ScreeFrameDesc frame = studio_frame(size, SCREE_SHOW_ALBEDO);
+    double across = (2.0 * x + size) / SIDE - 1, up = 1 - (2.0 * y + size) / SIDE;
+    frame.camera = (ScreeCamera){{across, up, 5}, {across, up, 0}, .ortho_height = 2.0 * size / SIDE};
+    frame.wait_for_pipelines = true;
+    return frame;
+}
+
+/* Of a close-up's pixels. */
+static uint32_t count_wrong(const uint8_t *rgba, uint32_t size, uint32_t x, uint32_t y) {
+    uint32_t wrong = 0;
+    for (uint32_t i = 0; i < size * size; i++, rgba += 4) {
+        Texel texel = noise_at(x + i % size, y + i / size);
+        wrong += abs(rgba[0] - texel.r) > 4 || abs(rgba[1] - texel.g) > 4 || abs(rgba[2] - texel.b) > 4;
     }
-    studio_show(studio, card_make(1), NULL);
+    return wrong;
+}
+
+static ScreeFrameStats draw_live(Studio *studio, ScreeView *view, ScreeFrameDesc frame, ViewImage *image) {
+    assert_true(view_image_draw(&studio->fixture, view, &frame, NULL, image));
+    return scree_view_stats(view ? view : scree_renderer_view(studio->fixture.renderer));
+}
+
+static ScreeFrameStats settle(Studio *studio, ScreeFrameDesc frame, ViewImage *image) {
+    ScreeFrameStats stats;
+    do
+        stats = draw_live(studio, NULL, frame, image);
+    while (!stats.settled);
+    return stats;
+}
+
+static uint32_t count_wrong_live(const ViewImage *image, uint32_t x, uint32_t y) {
+    uint8_t rgba[SIZE * SIZE][4];
+    for (uint32_t i = 0; i < SIZE * SIZE; i++)
+        memcpy(rgba[i], image->texels[i / SIZE][i % SIZE].bytes, 4);
+    return count_wrong(*rgba, SIZE, x, y);
+}
+
+static void live_frames_show_the_fallback_until_their_tiles_come(void **state) {
+    Studio *studio = *state;
+    static ViewImage image;
+    studio_show(studio, noisy_card(), NULL);
+    restart(studio, 0);
+    while (!draw_live(studio, NULL, close_up(SIZE, 2 * SIDE, 0), &image).tiles_resident) /* looks past the card */
+        continue;
+    assert_false(draw_live(studio, NULL, close_up(SIZE, 240, 500), &image).settled);
+    assert_uint_in_range(image.texels[5][5].bytes[0], 160, 185); /* the noise's mean, in linear light */
+
+    ScreeFrameStats stats = settle(studio, close_up(SIZE, 240, 500), &image);
+    assert_int_equal(count_wrong_live(&image, 240, 500), 0);
+    assert_int_equal(stats.tiles_requested, 4);
+    assert_int_equal(stats.tiles_resident, 4 + 4 + 2 + 5); /* with their ancestors */
+    assert_int_equal(stats.texture_bytes, 8 * MIB);
+}
+
+static void a_capture_reads_only_what_it_shows_and_misses_no_pixel(void **state) {
+    Studio *studio = *state;
+    studio_show(studio, noisy_card(), NULL);
+    studio_capture(studio, close_up(64, 10, 10));
+    assert_int_equal(studio->image.stats.tiles_resident, 8); /* one of each mip */
+    studio_capture(studio, close_up(64, 66, 66));            /* one corner pixel is in the diagonal neighbour */
+    assert_int_equal(count_wrong(*studio->image.rgba, 64, 66, 66), 0);
+
+    uint64_t frame = studio->image.stats.frame;
+    uint32_t reads = read_count;
+    assert_int_equal(studio_capture(studio, close_up(64, 60, 60))->stats.frame, frame + 1);
+    assert_int_equal(read_count, reads);
+}
+
+/* Through a pool that holds only a few of the cameras at once, and through one that starts small and grows. */
+static void a_batch_is_the_same_whatever_was_resident(void **state) {
+    Studio *studio = *state;
+    static Images large, small;
+    ScreeCamera cameras[24];
+    Random random = {3};
+    for (size_t i = 0; i < COUNT_OF(cameras); i++) {
+        double x = random_between(&random, -0.8, 0.8), y = random_between(&random, -0.8, 0.8);
+        cameras[i] = (ScreeCamera){{x, y, 0.02 + 0.002 * (double)i}, {x + 0.02, y + 0.02, 0}, .fov_degrees = 50};
+    }
+    ScreeFrameDesc frame = studio_frame(SIZE, SCREE_SHOW_ALBEDO);
+    ScreeBatchDesc desc = {.color = true, .depth = true, .instance = true};
+    studio_show(studio, noisy_card(), NULL);
+    for (int round = 0; round < 3; round++) {
+        restart(studio, round == 1 ? 2 * MIB : 0);
+        ScreeRenderer *renderer = studio->fixture.renderer;
+        if (round == 2) {
+            renderer->gpu_scene.textures.usual_slots = 21;
+            assert_int_equal(studio_capture(studio, close_up(SIZE, 0, 0))->stats.texture_bytes, 2 * MIB);
+        }
+        ScreeBatch *batch = batch_open(renderer, desc);
+        images_draw(batch, &frame, cameras, COUNT_OF(cameras), round ? &small : &large);
+        if (round != 1) {
+            images_draw(batch, &frame, cameras, COUNT_OF(cameras), &small);
+            assert_int_equal(small.redrawn, 0);
+        }
+        assert_memory_equal(small.color, large.color, COUNT_OF(cameras) * SIZE * SIZE * 4);
+        assert_int_equal(studio->warning_count, 0);
+        scree_batch_destroy(batch);
+    }
+    assert_int_equal(count_wrong(*studio_capture(studio, close_up(SIZE, 0, 0))->rgba, SIZE, 0, 0), 0);
+    assert_true(studio->image.stats.texture_bytes > 2 * MIB);
+}
+
+static void too_small_a_pool_is_stable_and_says_so(void **state) {
+    Studio *studio = *state;
+    static ViewImage image;
+    Card card = noisy_card();
+    card.material->maps[MAP_BASE_COLOR].first_mip_only = true;
+    studio_show(studio, card, NULL);
+    restart(studio, 2 * MIB);
+    ScreeFrameDesc frame = studio_frame(SIZE, SCREE_SHOW_ALBEDO);
+    const CapturedImage *captured = studio_capture(studio, frame);
+    assert_true(captured->stats.texture_pool_too_small && !captured->stats.pool_too_small);
+    assert_int_equal(captured->stats.texture_bytes, 2 * MIB);
+    assert_int_equal(studio->warning_count, 1);
+    assert_non_null(strstr(studio->warning, "do not fit in 2 MiB"));
+
+    settle(studio, frame, &image);
+    uint32_t reads = read_count;
+    for (int i = 0; i < 12; i++)
+        assert_true(draw_live(studio, NULL, frame, &image).texture_pool_too_small);
+    assert_int_equal(read_count, reads);
+    assert_false(settle(studio, close_up(SIZE, 700, 100), &image).texture_pool_too_small);
+    assert_int_equal(count_wrong_live(&image, 700, 100), 0);
+}
+
+static void a_moving_view_leaves_a_still_one_its_tiles(void **state) {
+    Studio *studio = *state;
+    static ViewImage image;
+    studio_show(studio, noisy_card(), NULL);
+    restart(studio, 2 * MIB);
+    settle(studio, close_up(SIZE, 20, 20), &image);
+    ScreeView *moving = NULL;
+    assert_ok(scree_view_create(studio->fixture.renderer, &moving));
+    for (uint32_t step = 0; step < 32; step++) {
+        uint32_t x = 40 + 128 * (step % 8), y = 550 + 128 * (step / 8);
+        for (bool is_settled = false; !is_settled;) {
+            assert_true(draw_live(studio, NULL, close_up(SIZE, 20, 20), &image).settled);
+            is_settled = draw_live(studio, moving, close_up(SIZE, x, y), &image).settled;
+        }
+        assert_int_equal(count_wrong_live(&image, x, y), 0);
+    }
+    scree_view_destroy(moving);
+}
+
+static void a_damaged_tile_fails_a_capture_and_leaves_a_live_frame_coarser(void **state) {
+    Studio *studio = *state;
+    static ViewImage image;
+    studio_show(studio, noisy_card(), NULL);
+    restart(studio, 0);
+    is_first_mip_damaged = true;
+    ScreeFrameDesc frame = close_up(SIZE, 240, 500);
+    settle(studio, frame, &image);
+    assert_uint_in_range(count_wrong_live(&image, 240, 500), SIZE * SIZE / 2, SIZE * SIZE);
+    assert_int_equal(studio->warning_count, 1);
+    assert_non_null(strstr(studio->warning, "card.scree: bad sector"));
+
+    studio_capture(studio, studio_frame(SIZE, SCREE_SHOW_ALBEDO)); /* does not need that mip */
+    assert_fails(scree_renderer_capture(studio->fixture.renderer, &frame, &(ScreePicture){*studio->image.rgba}),
+                 SCREE_ERROR_IO, "card.scree: bad sector");
+    is_first_mip_damaged = false;
+    assert_int_equal(count_wrong(*studio_capture(studio, frame)->rgba, SIZE, 240, 500), 0);
+}
+
+static void a_model_can_go_while_its_tiles_load(void **state) {
+    Studio *studio = *state;
+    static ViewImage image;
+    studio_show(studio, noisy_card(), NULL);
+    restart(studio, 0);
+    ScreeModel kept = studio->model;
+    studio->model = (ScreeModel){0};
+    for (uint32_t i = 0; i < 6; i++) {
+        studio_show(studio, large_card(300, 300), &(ScreeTransform){{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 1}}});
+        for (uint32_t frame = 0; frame < i; frame++)
+            draw_live(studio, NULL, close_up(SIZE, 150 * i, 0), &image);
+    }
+    studio_show(studio, card_make(1), &(ScreeTransform){{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, -1}}});
+    assert_int_equal(count_wrong(*studio_capture(studio, close_up(SIZE, 0, 0))->rgba, SIZE, 0, 0), 0);
+    assert_ok(scree_model_remove(studio->fixture.scene, kept));
     assert_pixel(studio_capture(studio, studio_frame(16, SCREE_SHOW_ALBEDO)), 8, 4, 0, 255, 255, 255);
     assert_int_equal(studio->image.stats.texture_bytes, 0);
 }
 
-static void a_broken_image_warns_once_and_leaves_the_rest(void **state) {
+static void an_image_past_the_devices_size_keeps_its_detail(void **state) {
     Studio *studio = *state;
-    for (size_t kept_bytes = 4; kept_bytes < 100; kept_bytes += 60) { /* cut in its header, then in its pixels */
-        Card card = large_card(64, 64);
-        card.source.description.images.items[0].size = kept_bytes;
-        card.material->maps[MAP_NORMAL] = card.material->maps[MAP_OCCLUSION] = card.material->maps[MAP_EMISSIVE] =
-            card.material->maps[MAP_BASE_COLOR];
-        card_add_map(&card, MAP_BASE_COLOR, 1, 1, &ORANGE);
-        studio_show(studio, card, NULL);
-        studio->warning_count = 0;
-        assert_pixel_is(studio_capture(studio, studio_frame(16, SCREE_SHOW_ALBEDO)), 8, 8, 1, ORANGE);
-        assert_pixel(studio_capture(studio, studio_frame(16, SCREE_SHOW_NORMALS)), 8, 8, 1, 128, 128, 255);
-        assert_int_equal(studio->warning_count, 1);
-        assert_non_null(strstr(studio->warning, "'card.png' is left out: bad PNG"));
+    Card card = large_card(32768, 4);
+    memcpy(card.material->maps[MAP_BASE_COLOR].transform, (float[]){8.0F / 32768, 0, 0.75F, 0, 1, 0}, 24);
+    studio_show(studio, card, NULL);
+    const CapturedImage *image = studio_capture(studio, studio_frame(8, SCREE_SHOW_ALBEDO));
+    assert_pixel(image, 2, 5, 8, 0, 0, 0);
+    assert_pixel(image, 3, 5, 2, 255, 255, 255);
+}
+
+/* A mask that is clear but for a dot of 16 texels in its middle, which its coarse mips lose. */
+static Card dotted_card(void) {
+    static Texel texels[SIDE * SIDE];
+    for (uint32_t i = 0; i < 16 * 16; i++)
+        texels[(SIDE / 2 - 8 + i / 16) * SIDE + SIDE / 2 - 8 + i % 16] = ORANGE;
+    Card card = card_make(1);
+    card_add_map(&card, MAP_BASE_COLOR, SIDE, SIDE, texels);
+    card.material->factors.alpha_mode = SCREE_ALPHA_MASK;
+    card.material->factors.two_sided = true;
+    return card;
+}
+
+/* Leaves only the fallback resident, which cuts the whole card away. */
+static void see_from_afar(Studio *studio) {
+    restart(studio, 0);
+    assert_int_equal(studio_capture(studio, studio_frame(8, SCREE_SHOW_ALBEDO))->covered, 0);
+    assert_int_equal(studio->image.stats.tiles_resident, 1);
+}
+
+static void every_rasterizer_requests_a_mask_that_its_fallback_cuts_away(void **state) {
+    Studio *studio = *state;
+    studio_show(studio, dotted_card(), NULL);
+    ScreeRaster raster_paths[4];
+    uint32_t count = fixture_raster_paths(&studio->fixture, raster_paths);
+    for (uint32_t i = 0; i < count + 1; i++) { /* the last two are a lens and the draw list */
+        see_from_afar(studio);
+        ScreeFrameDesc frame = close_up(SIZE, SIDE / 2 - SIZE / 2, SIDE / 2 - SIZE / 2);
+        frame.raster = raster_paths[MIN(i, count - 1)];
+        if (i == count - 1)
+            frame.camera = (ScreeCamera){
+                {0, 0, 1}, .fov_degrees = 2 * atan((double)SIZE / SIDE) * 180 / PI, .lens = SCREE_LENS_FISHEYE};
+        frame.path = i == count ? SCREE_PATH_CPU : SCREE_PATH_GPU;
+        assert_ok(
+            scree_renderer_capture(studio->fixture.renderer, &frame, &(ScreePicture){.depth = studio->image.depth}));
+        uint32_t covered = 0;
+        for (uint32_t pixel = 0; pixel < SIZE * SIZE; pixel++)
+            covered += studio->image.depth[pixel] > 0;
+        assert_int_equal(covered, 16 * 16);
     }
 }
 
-static void an_image_past_the_devices_size_loses_mips(void **state) {
+/* The camera is between the mask and a wall, with the sun behind it. */
+static void shadows_request_a_mask_that_no_camera_sees(void **state) {
     Studio *studio = *state;
-    studio_show(studio, large_card(32768, 4), NULL);
-    ScreeFrameDesc frame = studio_frame(16, SCREE_SHOW_ALBEDO);
-    Texel mean = pixel_at(studio_capture(studio, frame), 8, 8); /* half orange, half linear grey */
-    assert_true(abs(mean.r - 225) < 3 && abs(mean.b - 137) < 3);
-}
-
-static void textures_keep_to_their_budget(void **state) {
-    (void)state;
-    const uint64_t whole = (4 * 256 * 256 - 1) / 3 * 4, halved = (4 * 128 * 128 - 1) / 3 * 4;
-    Studio *studio = studio_open(whole + halved - 1, 0);
-    ScreeFrameDesc frame = studio_frame(256, SCREE_SHOW_ALBEDO);
-    studio_show(studio, large_card(256, 256), NULL);
-    const CapturedImage *image = studio_capture(studio, frame);
-    assert_int_equal(image->stats.texture_bytes, whole);
-    assert_pixel(image, 101, 200, 2, 255, 255, 255);
-    assert_int_equal(studio->warning_count, 0);
-
-    ScreeModel first = studio->model;
+    studio_show(studio, card_make(1), &(ScreeTransform){{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, -1}}});
+    ScreeModel wall = studio->model;
     studio->model = (ScreeModel){0};
-    studio_show(studio, large_card(256, 256), &(ScreeTransform){{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, -1}}});
-    studio_capture(studio, frame);
-    assert_int_equal(image->stats.texture_bytes, 2 * halved);
-    assert_pixel(image, 101, 200, 2, 188, 188, 188);
-    assert_pixel_is(image, 101, 50, 1, ORANGE);
-    assert_int_equal(studio->warning_count, 1);
-    assert_non_null(strstr(studio->warning, "do not fit"));
-
-    assert_ok(scree_model_remove(studio->fixture.scene, first));
-    studio_capture(studio, frame);
-    assert_int_equal(image->stats.texture_bytes, whole);
-    assert_pixel(image, 101, 200, 2, 255, 255, 255);
-    studio_close(studio);
+    studio_show(studio, dotted_card(), NULL);
+    ScreeFrameDesc frame = studio_frame(SIZE, SCREE_SHOW_SHADED);
+    frame.camera = (ScreeCamera){{0, 0, -0.9}, {0, 0, -1}, .fov_degrees = 60};
+    frame.to_sun[2] = 1;
+    for (int path = 0; path < 2; path++) {
+        restart(studio, 0);
+        studio_capture(studio, studio_frame(8, SCREE_SHOW_ALBEDO));
+        studio->path = path ? SCREE_PATH_CPU : SCREE_PATH_GPU;
+        const CapturedImage *image = studio_capture(studio, frame);
+        studio->path = SCREE_PATH_GPU;
+        assert_true(pixel_at(image, SIZE / 2, SIZE / 2).r + 40 < pixel_at(image, SIZE / 2, 3).r);
+    }
+    assert_ok(scree_model_remove(studio->fixture.scene, wall));
 }
 
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(one_dispatch_shades_4096_textured_materials),
-        cmocka_unit_test(the_flat_colour_shows_until_a_texture_is_whole),
-        cmocka_unit_test(a_capture_waits_instead_of_drawing_on),
-        cmocka_unit_test(a_model_can_go_while_its_textures_load),
-        cmocka_unit_test(a_broken_image_warns_once_and_leaves_the_rest),
-        cmocka_unit_test(an_image_past_the_devices_size_loses_mips),
-        cmocka_unit_test(textures_keep_to_their_budget),
+        cmocka_unit_test(live_frames_show_the_fallback_until_their_tiles_come),
+        cmocka_unit_test(a_capture_reads_only_what_it_shows_and_misses_no_pixel),
+        cmocka_unit_test(a_batch_is_the_same_whatever_was_resident),
+        cmocka_unit_test(too_small_a_pool_is_stable_and_says_so),
+        cmocka_unit_test(a_moving_view_leaves_a_still_one_its_tiles),
+        cmocka_unit_test(a_damaged_tile_fails_a_capture_and_leaves_a_live_frame_coarser),
+        cmocka_unit_test(a_model_can_go_while_its_tiles_load),
+        cmocka_unit_test(an_image_past_the_devices_size_keeps_its_detail),
+        cmocka_unit_test(every_rasterizer_requests_a_mask_that_its_fallback_cuts_away),
+        cmocka_unit_test(shadows_request_a_mask_that_no_camera_sees),
     };
     return RUN_TESTS(argc, argv, tests, studio_setup, studio_teardown);
 }

@@ -92,7 +92,6 @@ SHARED_STRUCT(ClusterPassConstants) {
     U32 traversal_step;
     U32 quads_to_clear; /* uvec4s of the visibility buffer */
     U32 draws_ids;      /* portable tier: set in the second raster pass, which follows all depths */
-    U32 bin;            /* portable tier: the bound MaterialBin */
     U32 variant;        /* portable tier: the VARIANT_ bits other than MASKS and NORMAL_OFFSETS */
 };
 

@@ -62,34 +62,34 @@ static const Program RASTER_MESHES[TIER_COUNT][2] = {
      : (constants).phase == PHASE_EARLY ? name                                                                         \
                                         : "late " name)
 
-static PipelineKey raster_pipeline(const Program programs[TIER_COUNT][2], Tier tier, bool samples_masks,
-                                   const VisibilitySettings *settings, SceneFeatures scene) {
+static bool samples_masks(SceneFeatures scene) {
+    return scene.has_masks && scene.has_textures;
+}
+
+static PipelineKey raster_pipeline(const Program programs[TIER_COUNT][2], Tier tier, const VisibilitySettings *settings,
+                                   SceneFeatures scene) {
     bool biases_depth =
         scene.has_normal_offsets && !(settings->variant & VARIANT_DEPTH_ONLY); /* not needed for shadows */
-    return (PipelineKey){.program = &programs[tier][samples_masks],
+    return (PipelineKey){.program = &programs[tier][samples_masks(scene)],
                          .variant = (tier == TIER_FULL ? settings->variant : 0) |
                                     (scene.has_masks ? VARIANT_MASKS : 0) |
                                     (biases_depth ? VARIANT_NORMAL_OFFSETS : 0)};
 }
 
-/* The full tier samples every mask in one pass. The portable tier draws the untextured ones in a pass of their own. */
 void raster_request_pipelines(PipelineRequests *requests, const VisibilitySettings *settings, SceneFeatures scene) {
     Tier tier = requests->tier;
     bool has_lenses = visibility_has_lenses(settings);
-    int has_mask_maps = scene.has_masks && scene.has_textures;
-    for (int samples = tier == TIER_FULL ? has_mask_maps : 0; samples <= has_mask_maps; samples++) {
-        if (settings->raster_paths.compute) {
-            pipelines_request(requests, raster_pipeline(has_lenses ? RASTER_LENS_SMALL : RASTER_SMALL, tier, samples,
-                                                        settings, scene));
-            pipelines_request(requests, raster_pipeline(has_lenses ? RASTER_LENS_LARGE : RASTER_LARGE, tier, samples,
-                                                        settings, scene));
-        }
-        if (settings->raster_paths.mesh_shaders)
-            pipelines_request(requests, raster_pipeline(RASTER_MESHES, tier, samples, settings, scene));
-        if (settings->raster_paths.hardware) {
-            pipelines_request(requests, raster_pipeline(RASTER_VERTICES, tier, samples, settings, scene));
-            pipelines_request(requests, (PipelineKey){.program = &HARDWARE_DRAWS});
-        }
+    if (settings->raster_paths.compute) {
+        pipelines_request(requests,
+                          raster_pipeline(has_lenses ? RASTER_LENS_SMALL : RASTER_SMALL, tier, settings, scene));
+        pipelines_request(requests,
+                          raster_pipeline(has_lenses ? RASTER_LENS_LARGE : RASTER_LARGE, tier, settings, scene));
+    }
+    if (settings->raster_paths.mesh_shaders)
+        pipelines_request(requests, raster_pipeline(RASTER_MESHES, tier, settings, scene));
+    if (settings->raster_paths.hardware) {
+        pipelines_request(requests, raster_pipeline(RASTER_VERTICES, tier, settings, scene));
+        pipelines_request(requests, (PipelineKey){.program = &HARDWARE_DRAWS});
     }
 }
 
@@ -99,11 +99,8 @@ static ShaderPass raster_pass(const PassBuilder *builder, Visibility *v, const P
     SceneResources *scene = v->scene;
     bool appends = programs == RASTER_SMALL || programs == RASTER_LENS_SMALL;
     ScreeAccess list_access = appends ? SCREE_ACCESS_COMPUTE_WRITE : SCREE_ACCESS_COMPUTE_READ;
-    bool samples =
-        builder->tier == TIER_FULL ? scene->features.has_masks && scene->features.has_textures : constants->bin != 0;
     return (ShaderPass){
-        .pipeline = raster_pipeline(programs, builder->tier, samples, &v->settings, scene->features),
-        .maps = constants->bin ? scene->bins.items[constants->bin].maps : NULL,
+        .pipeline = raster_pipeline(programs, builder->tier, &v->settings, scene->features),
         .uses = {READS_VIEWS(v->views),
                  UNIFORM(BIND_CLUSTER_SETUP, v->setup),
                  READS(BIND_INSTANCES, scene->instances),
@@ -113,6 +110,7 @@ static ShaderPass raster_pass(const PassBuilder *builder, Visibility *v, const P
                  {&v->lists, BIND_LISTS, list_access, USE_BUFFER},
                  {&v->counters, BIND_COUNTERS, list_access, USE_BUFFER},
                  WRITES(BIND_PIXELS, v->pixels),
+                 USES_TEXTURES(samples_masks(scene->features), scene->textures),
                  USES_LENSES(v->lenses)},
         .push = constants,
         .push_bytes = sizeof *constants,
@@ -168,14 +166,9 @@ static void add_hardware_raster(PassBuilder *builder, Visibility *v, ClusterPass
 }
 
 void raster_add_passes(PassBuilder *builder, Visibility *v, ClusterPassConstants constants) {
-    const MaterialBins *bins = &v->scene->bins;
     constants.variant = v->settings.variant;
-    for (constants.bin = 0; constants.bin < MAX(bins->count, 1); constants.bin++) {
-        if (constants.bin && !bins->items[constants.bin].has_mask_map)
-            continue;
-        if (v->settings.raster_paths.hardware)
-            add_hardware_raster(builder, v, constants);
-        if (v->settings.raster_paths.compute)
-            add_compute_raster(builder, v, constants);
-    }
+    if (v->settings.raster_paths.hardware)
+        add_hardware_raster(builder, v, constants);
+    if (v->settings.raster_paths.compute)
+        add_compute_raster(builder, v, constants);
 }

@@ -39,11 +39,11 @@
 #define BIND_CASCADES 31
 #define BIND_LENS_RAYS BIND_LEVELS /* only culling reads levels and nodes, and it reads no rays */
 #define BIND_LENS_BOUNDS BIND_NODES
-
-/* The portable tier binds one material's maps here, each at its MapKind past these. */
-#define MAPS_SET 2
-#define BIND_MAP_TEXTURES 8
-#define BIND_MAP_SAMPLERS 16
+#define BIND_TILE_TABLE BIND_PAGE_TABLE /* shaders that sample virtual textures neither cull nor read the G-buffer */
+#define BIND_TILE_FEEDBACK BIND_PAGE_REQUESTS
+#define BIND_TILE_POOL BIND_GBUFFER_COLOR
+#define BIND_TILE_POOL_SRGB BIND_GBUFFER_NORMAL
+#define BIND_TILE_SAMPLER BIND_GBUFFER_EMISSIVE
 
 /* MAX_UNIFORM_VIEWS is what fits a 64 KiB uniform buffer. With VARIANT_MANY_VIEWS in specialization constant 0, the
  * full tier's shaders read views from a storage buffer instead. */
@@ -152,18 +152,29 @@ SHARED_SIZE(Level, 48)
 #define MATERIAL_OCCLUSION_MAP 64U
 #define MATERIAL_EMISSIVE_MAP 128U
 #define MATERIAL_ANY_MAP 248U
+#define MATERIAL_MAP_COUNT 5U
 
-#define NO_MATERIAL 0xFFFFFFFFU
 #define NO_ID 0xFFFFFFFFU /* SCREE_NO_ID */
 
-#define MAP_TEXTURE_MASK 0xFFFFU
-#define MAP_SAMPLER_SHIFT 16U
+#define MAP_SECOND_UV_SET 1U
+#define MAP_SRGB 2U
+#define MAP_REPEATS_U 4U /* an axis that neither repeats nor mirrors is clamped */
+#define MAP_REPEATS_V 8U
+#define MAP_MIRRORS_U 16U
+#define MAP_MIRRORS_V 32U
+#define MAP_NEAREST_MAG 64U
+#define MAP_NEAREST_MIN 128U
+#define MAP_NEAREST_MIP 256U
+#define MAP_ANISOTROPIC 512U
 
 SHARED_STRUCT(MaterialMap) {
     vec4 matrix; /* 2x2, by columns; with the offset, it takes a mesh's UVs to the map's */
     float offset_u, offset_v;
-    U32 uv_set;
-    U32 slots; /* bindless slots, sampler << MAP_SAMPLER_SHIFT | texture; portable tier: 1 once loaded */
+    U32 flags;     /* MAP_ bits */
+    U32 first_key; /* of its virtual texture's tiles, or 0 if it has no texture; see textures/layout.h */
+    U32 width, height;
+    U32 last_mip; /* that it may sample */
+    U32 grid;     /* bytes, from the lowest: the bits of a column and of a row of tiles at mip 0, and the tail's mip */
 };
 
 SHARED_STRUCT(Material) {
@@ -173,10 +184,9 @@ SHARED_STRUCT(Material) {
     float metallic, roughness;
     float normal_scale, occlusion_strength;
     float alpha_cutoff;
-    U32 bin; /* on the portable tier, the number of its MaterialBin */
-    U32 unused_0, unused_1;
-    MaterialMap base_color_map, metallic_roughness_map, normal_map, occlusion_map, emissive_map;
+    U32 unused_0, unused_1, unused_2;
+    MaterialMap maps[MATERIAL_MAP_COUNT];
 };
-SHARED_SIZE(Material, 224)
+SHARED_SIZE(Material, 304)
 
 #endif

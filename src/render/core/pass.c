@@ -7,7 +7,6 @@ typedef struct RecordedPass {
     const Program *program;
     ScreePipeline pipeline;
     PassBindings uses;
-    const ScreeBinding *maps;
     uint8_t push[PASS_MAX_PUSH_BYTES];
     uint32_t push_bytes;
     uint32_t groups[3];
@@ -41,14 +40,17 @@ ScreeResource pass_layers(PassBuilder *builder, const char *name, Extent extent,
 ScreeResult pass_bindings_resolve(ScreeGraph *graph, const PassBindings *bound, ScreeBinding *out) {
     for (uint32_t i = 0; i < bound->count; i++) {
         const BoundUse *use = &bound->uses[i];
-        out[i] = (ScreeBinding){.binding = use->binding};
+        out[i] = (ScreeBinding){.binding = use->binding, .sampler = use->sampler};
+        if (use->sampler.generation)
+            continue;
         if (use->kind == USE_BUFFER || use->kind == USE_UNIFORM_VIEWS) {
             out[i].size_bytes = use->kind == USE_UNIFORM_VIEWS ? MAX_UNIFORM_VIEWS * sizeof(View) : 0;
             out[i].buffer = scree_pass_buffer(graph, use->resource);
             continue;
         }
         ScreeTextureViewDesc view = {.texture = scree_pass_texture(graph, use->resource),
-                                     .array = use->kind == USE_LAYERS};
+                                     .array = use->kind != USE_TEXTURE,
+                                     .as_srgb = use->kind == USE_SRGB_LAYERS};
         TRY(scree_texture_view(bound->device, &view, &out[i].view));
     }
     return SCREE_OK;
@@ -59,8 +61,6 @@ static ScreeResult bind(ScreeGraph *graph, ScreeCommands *commands, const Record
     TRY(pass_bindings_resolve(graph, &pass->uses, bindings));
     scree_cmd_set_pipeline(commands, pass->pipeline);
     scree_cmd_bind(commands, 0, bindings, pass->uses.count);
-    if (pass->maps)
-        scree_cmd_bind(commands, MAPS_SET, pass->maps, MAP_BINDING_COUNT);
     if (pass->push_bytes)
         scree_cmd_push(commands, pass->push, pass->push_bytes);
     return SCREE_OK;
@@ -105,14 +105,16 @@ void pass_bindings_declare(const PassBuilder *builder, ScreePass pass, const Pas
     ScreeGraph *graph = builder->graph;
     out->device = builder->device;
     out->count = 0;
-    for (const PassUse *use = uses; use < uses + PASS_MAX_USES && use->resource; use++) {
+    for (const PassUse *use = uses; use < uses + PASS_MAX_USES; use++) {
+        if (!use->resource)
+            continue;
         ScreeAccess access = draws ? graphics_access(use->access) : use->access;
         if (use->access == SCREE_ACCESS_COMPUTE_WRITE)
             *use->resource = scree_pass_write(graph, pass, *use->resource, access);
         else
             scree_pass_read(graph, pass, *use->resource, access);
         if (use->binding != UNBOUND)
-            out->uses[out->count++] = (BoundUse){*use->resource, use->binding, use->kind};
+            out->uses[out->count++] = (BoundUse){*use->resource, use->binding, use->kind, use->sampler};
     }
 }
 
@@ -122,7 +124,6 @@ void pass_add(PassBuilder *builder, const ShaderPass *desc) {
         return;
     *recorded = (RecordedPass){
         .program = desc->pipeline.program,
-        .maps = desc->maps,
         .push_bytes = desc->push_bytes,
         .groups = {desc->groups[0], desc->groups[1], desc->groups[2]},
         .arguments = desc->arguments,

@@ -12,7 +12,6 @@
 
 enum {
     PASS_MAX_USES = 24,
-    MAP_BINDING_COUNT = 10, /* a texture and a sampler for each of a material's maps */
     PASS_MAX_PUSH_BYTES = 64
 };
 
@@ -38,32 +37,38 @@ typedef enum UseKind {
     USE_BUFFER,
     USE_UNIFORM_VIEWS, /* the first MAX_UNIFORM_VIEWS of a buffer */
     USE_TEXTURE,
-    USE_LAYERS, /* a texture, as an array even if it has one layer */
+    USE_LAYERS,      /* a texture, as an array even if it has one layer */
+    USE_SRGB_LAYERS, /* the same, read as sRGB */
 } UseKind;
 
 typedef struct PassUse {
-    ScreeResource *resource; /* a write replaces it with the new version; NULL ends the list */
+    ScreeResource *resource; /* a write replaces it with the new version; a use without one is skipped */
     uint32_t binding;        /* or UNBOUND */
     ScreeAccess access;      /* in a graphics pass, the COMPUTE bits stand for the GRAPHICS ones */
     UseKind kind;
+    ScreeSampler sampler; /* if set, it is bound in place of the resource */
 } PassUse;
 
-#define UNIFORM(binding, resource) {&(resource), binding, SCREE_ACCESS_UNIFORM, USE_BUFFER}
-#define READS(binding, resource) {&(resource), binding, SCREE_ACCESS_COMPUTE_READ, USE_BUFFER}
-#define WRITES(binding, resource) {&(resource), binding, SCREE_ACCESS_COMPUTE_WRITE, USE_BUFFER}
-#define SAMPLES_LAYERS(binding, resource) {&(resource), binding, SCREE_ACCESS_COMPUTE_SAMPLE, USE_LAYERS}
-#define READS_LAYERS(binding, resource) {&(resource), binding, SCREE_ACCESS_COMPUTE_READ, USE_LAYERS}
-#define WRITES_LAYERS(binding, resource) {&(resource), binding, SCREE_ACCESS_COMPUTE_WRITE, USE_LAYERS}
-#define WRITES_TEXTURE(binding, resource) {&(resource), binding, SCREE_ACCESS_COMPUTE_WRITE, USE_TEXTURE}
+#define UNIFORM(binding, resource) {&(resource), binding, SCREE_ACCESS_UNIFORM, .kind = USE_BUFFER}
+#define READS(binding, resource) {&(resource), binding, SCREE_ACCESS_COMPUTE_READ, .kind = USE_BUFFER}
+#define WRITES(binding, resource) {&(resource), binding, SCREE_ACCESS_COMPUTE_WRITE, .kind = USE_BUFFER}
+#define SAMPLES_LAYERS(binding, resource) {&(resource), binding, SCREE_ACCESS_COMPUTE_SAMPLE, .kind = USE_LAYERS}
+#define READS_LAYERS(binding, resource) {&(resource), binding, SCREE_ACCESS_COMPUTE_READ, .kind = USE_LAYERS}
+#define WRITES_LAYERS(binding, resource) {&(resource), binding, SCREE_ACCESS_COMPUTE_WRITE, .kind = USE_LAYERS}
+#define WRITES_TEXTURE(binding, resource) {&(resource), binding, SCREE_ACCESS_COMPUTE_WRITE, .kind = USE_TEXTURE}
+
+/* Only if `is_used`. */
+#define OPTIONAL_USE(is_used, binding, resource, ...) {(is_used) ? &(resource) : NULL, binding, __VA_ARGS__}
 
 /* Binds the buffer of Views; see shaders/view.glsl. Shaders that are built once per tier need READS_VIEWS. */
-#define UNIFORM_VIEWS(resource) {&(resource), BIND_VIEWS, SCREE_ACCESS_UNIFORM, USE_UNIFORM_VIEWS}
+#define UNIFORM_VIEWS(resource) {&(resource), BIND_VIEWS, SCREE_ACCESS_UNIFORM, .kind = USE_UNIFORM_VIEWS}
 #define READS_VIEWS(resource) UNIFORM_VIEWS(resource), READS(BIND_MANY_VIEWS, resource)
 
 typedef struct BoundUse {
     ScreeResource resource;
     uint32_t binding;
     UseKind kind;
+    ScreeSampler sampler;
 } BoundUse;
 
 typedef struct PassBindings {
@@ -82,7 +87,6 @@ typedef struct ShaderPass {
     const char *name; /* default: the program's */
     PipelineKey pipeline;
     PassUse uses[PASS_MAX_USES];
-    const ScreeBinding *maps; /* MAP_BINDING_COUNT for MAPS_SET, which last for the frame; or NULL */
     const void *push;
     uint32_t push_bytes;
     uint32_t groups[3]; /* 0 means 1 */

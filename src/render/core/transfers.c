@@ -6,7 +6,10 @@ typedef enum TransferKind {
     TRANSFER_UPLOAD,
     TRANSFER_CLEAR,
     TRANSFER_COPY,
-    TRANSFER_COPY_TO_TEXTURE,
+    TRANSFER_COPY_FROM_TEXTURE,
+    TRANSFER_COPY_TO_TEXTURE, /* this and the rest write a texture */
+    TRANSFER_UPLOAD_TEXELS,
+    TRANSFER_COPY_TEXELS,
 } TransferKind;
 
 typedef struct Transfer {
@@ -14,6 +17,7 @@ typedef struct Transfer {
     ScreeResource to, from;
     uint64_t offset, from_offset, size;
     ScreeRect rect;
+    uint32_t layer;
     const void *bytes;
     struct Transfer *earlier;
 } Transfer;
@@ -25,9 +29,15 @@ struct Transfers {
     Transfer *latest;
 };
 
+static ScreeTextureRegion region_of(ScreeGraph *graph, const Transfer *transfer, ScreeResource texture) {
+    return (ScreeTextureRegion){scree_pass_texture(graph, texture), .layer = transfer->layer, .rect = transfer->rect};
+}
+
 static void record_transfer(ScreeGraph *graph, ScreeCommands *commands, const Transfer *transfer) {
-    ScreeBuffer to =
-        transfer->kind == TRANSFER_COPY_TO_TEXTURE ? (ScreeBuffer){0} : scree_pass_buffer(graph, transfer->to);
+    bool writes_texture = transfer->kind >= TRANSFER_COPY_TO_TEXTURE;
+    ScreeBuffer to = writes_texture ? (ScreeBuffer){0} : scree_pass_buffer(graph, transfer->to);
+    ScreeTextureRegion region = writes_texture ? region_of(graph, transfer, transfer->to) : (ScreeTextureRegion){0};
+    ScreeTextureRegion source;
     switch (transfer->kind) {
     case TRANSFER_UPLOAD:
         scree_cmd_upload_buffer(commands, to, transfer->offset, transfer->bytes, transfer->size);
@@ -39,10 +49,19 @@ static void record_transfer(ScreeGraph *graph, ScreeCommands *commands, const Tr
         scree_cmd_copy_buffer(commands, to, transfer->offset, scree_pass_buffer(graph, transfer->from),
                               transfer->from_offset, transfer->size);
         break;
+    case TRANSFER_COPY_FROM_TEXTURE:
+        source = region_of(graph, transfer, transfer->from);
+        scree_cmd_copy_texture_to_buffer(commands, to, 0, &source);
+        break;
     case TRANSFER_COPY_TO_TEXTURE:
-        scree_cmd_copy_buffer_to_texture(
-            commands, &(ScreeTextureRegion){.texture = scree_pass_texture(graph, transfer->to), .rect = transfer->rect},
-            scree_pass_buffer(graph, transfer->from), 0);
+        scree_cmd_copy_buffer_to_texture(commands, &region, scree_pass_buffer(graph, transfer->from), 0);
+        break;
+    case TRANSFER_UPLOAD_TEXELS:
+        scree_cmd_upload_texture(commands, &region, transfer->bytes);
+        break;
+    case TRANSFER_COPY_TEXELS:
+        source = region_of(graph, transfer, transfer->from);
+        scree_cmd_copy_texture(commands, &region, &source);
         break;
     }
 }
@@ -73,7 +92,7 @@ static void add_transfer(Transfers *transfers, ScreeResource *to, Transfer trans
     Transfer *added = transfers ? scree_graph_allocate(transfers->graph, sizeof *added) : NULL;
     if (!added)
         return;
-    if (transfer.kind == TRANSFER_COPY || transfer.kind == TRANSFER_COPY_TO_TEXTURE)
+    if (transfer.from.id)
         scree_pass_read(transfers->graph, transfers->pass, transfer.from, SCREE_ACCESS_COPY_READ);
     if (!has_written(transfers, *to))
         *to = scree_pass_write(transfers->graph, transfers->pass, *to, SCREE_ACCESS_COPY_WRITE);
@@ -103,6 +122,20 @@ void transfers_copy(Transfers *transfers, ScreeResource *to, uint64_t offset, Sc
 
 void transfers_copy_to_texture(Transfers *transfers, ScreeResource *to, ScreeRect rect, ScreeResource from) {
     add_transfer(transfers, to, (Transfer){TRANSFER_COPY_TO_TEXTURE, .from = from, .rect = rect});
+}
+
+void transfers_copy_from_texture(Transfers *transfers, ScreeResource *to, ScreeResource from) {
+    add_transfer(transfers, to, (Transfer){TRANSFER_COPY_FROM_TEXTURE, .from = from});
+}
+
+void transfers_upload_texels(Transfers *transfers, ScreeResource *to, uint32_t layer, ScreeRect rect,
+                             const void *texels) {
+    add_transfer(transfers, to, (Transfer){TRANSFER_UPLOAD_TEXELS, .rect = rect, .layer = layer, .bytes = texels});
+}
+
+void transfers_copy_texels(Transfers *transfers, ScreeResource *to, uint32_t layer, ScreeRect rect,
+                           ScreeResource from) {
+    add_transfer(transfers, to, (Transfer){TRANSFER_COPY_TEXELS, .from = from, .rect = rect, .layer = layer});
 }
 
 ScreeResource transfers_constants(Transfers *transfers, const char *name, const void *bytes, size_t size) {

@@ -16,6 +16,12 @@ void transfers_copy(Transfers *transfers, ScreeResource *to, uint64_t offset, Sc
                     uint64_t size);
 /* The buffer's rows are scree_format_row_pitch() apart. */
 void transfers_copy_to_texture(Transfers *transfers, ScreeResource *to, ScreeRect rect, ScreeResource from);
+void transfers_copy_from_texture(Transfers *transfers, ScreeResource *to, ScreeResource from);
+/* `texels` has tightly packed rows, and must last until the graph has executed. */
+void transfers_upload_texels(Transfers *transfers, ScreeResource *to, uint32_t layer, ScreeRect rect,
+                             const void *texels);
+/* Between the same places of two textures. */
+void transfers_copy_texels(Transfers *transfers, ScreeResource *to, uint32_t layer, ScreeRect rect, ScreeResource from);
 
 /* A transient buffer that holds a copy of `bytes`. */
 ScreeResource transfers_constants(Transfers *transfers, const char *name, const void *bytes, size_t size);

@@ -95,7 +95,6 @@ void draw_list_add_casters(DrawList *list, PassBuilder *builder, Visibility *map
         return;
     DrawsRequest request = {.candidates = &list->candidates,
                             .geometry = &list->geometry,
-                            .bins = &list->bins,
                             .sides = list->settings.sides,
                             .is_orthographic = true,
                             .is_for_shadows = true,

@@ -16,10 +16,9 @@ ScreeResult draw_list_update(DrawList *list, ScreeDevice *device, Jobs *jobs, Sc
     return draw_list_has_candidates(list) ? draw_geometry_place(&list->geometry, device, jobs) : SCREE_OK;
 }
 
-static DrawsRequest camera_request(const DrawList *list, const DrawSettings *settings, const MaterialBins *bins) {
+static DrawsRequest camera_request(const DrawList *list, const DrawSettings *settings) {
     return (DrawsRequest){.candidates = &list->candidates,
                           .geometry = &list->geometry,
-                          .bins = bins,
                           .has_lens = settings->has_lenses,
                           .sides = settings->sides,
                           .all_solid = settings->show != SCREE_SHOW_SHADED && settings->show != SCREE_SHOW_ALBEDO};
@@ -28,8 +27,7 @@ static DrawsRequest camera_request(const DrawList *list, const DrawSettings *set
 void draw_list_request_pipelines(DrawList *list, PipelineRequests *requests, const DrawSettings *settings) {
     if (!draw_list_has_candidates(list) || requests->result != SCREE_OK)
         return;
-    const MaterialBins no_bins = {0};
-    DrawsRequest request = camera_request(list, settings, &no_bins);
+    DrawsRequest request = camera_request(list, settings);
     draws_clear(&list->main);
     requests->result = draws_list_permutations(&list->main, &request);
     draw_request_compute_pipelines(requests, settings);
@@ -37,7 +35,7 @@ void draw_list_request_pipelines(DrawList *list, PipelineRequests *requests, con
         const Permutation *permutation = &list->main.permutations.items[i];
         draw_request_camera_pipelines(requests, settings, permutation);
         if (settings->lighting & LIT_SHADOWS)
-            pipelines_request(requests, draw_pipeline(settings, requests->tier, DRAW_PASS_CASTERS, permutation));
+            pipelines_request(requests, draw_pipeline(settings, DRAW_PASS_CASTERS, permutation));
     }
 }
 
@@ -54,7 +52,7 @@ bool draw_list_check_pipelines(DrawList *list, PassBuilder *builder, Draws *draw
         Permutation *permutation = &draws->permutations.items[i];
         PipelineRequests requests = pipelines_begin_requests(builder->pipelines);
         if (casts)
-            pipelines_request(&requests, draw_pipeline(&list->settings, builder->tier, DRAW_PASS_CASTERS, permutation));
+            pipelines_request(&requests, draw_pipeline(&list->settings, DRAW_PASS_CASTERS, permutation));
         else
             draw_request_camera_pipelines(&requests, &list->settings, permutation);
         permutation->is_skipped = must_skip(list, builder, &requests);
@@ -69,7 +67,7 @@ static DVec3 view_eye(const View *view) {
 }
 
 static ScreeResult gather_cameras(DrawList *list, const View *drawing, const View *culling, uint32_t count) {
-    DrawsRequest request = camera_request(list, &list->settings, &list->bins);
+    DrawsRequest request = camera_request(list, &list->settings);
     draws_clear(&list->main);
     TRY(ARRAY_RESERVE(list->cameras, count));
     for (uint32_t i = 0; i < count; i++) {
@@ -83,15 +81,13 @@ static ScreeResult gather_cameras(DrawList *list, const View *drawing, const Vie
     return SCREE_OK;
 }
 
-void draw_list_begin(DrawList *list, PassBuilder *builder, const SceneResources *scene, const DrawSettings *settings,
-                     const View *drawing, const View *culling, uint32_t camera_count) {
+void draw_list_begin(DrawList *list, PassBuilder *builder, const DrawSettings *settings, const View *drawing,
+                     const View *culling, uint32_t camera_count) {
     list->settings = *settings;
-    list->bins = scene->bins;
     list->cameras.count = list->pipelines_pending = 0;
     list->has_opaque = list->has_blended = false;
     list->depth = (ScreeResource){0};
     list->record_seconds = 0;
-    draw_sets_trim(&list->bin_sets, builder->device, scene->bins.count);
     if (!draw_list_has_candidates(list))
         return;
     draw_geometry_sync(&list->geometry, builder);
@@ -226,7 +222,6 @@ void draw_list_add_attributes(DrawList *list, PassBuilder *builder, Visibility *
 void draw_list_free(DrawList *list, ScreeDevice *device) {
     draw_sets_free(&list->block_sets, device);
     draw_sets_free(&list->vertex_sets, device);
-    draw_sets_free(&list->bin_sets, device);
     draw_geometry_free(&list->geometry, device);
     candidates_free(&list->candidates);
     draws_free(&list->main, device);

@@ -18,11 +18,9 @@ typedef struct DrawList {
     Draws main, casters;
     GpuBuffer caster_boxes, caster_arguments;
     DrawSets block_sets, vertex_sets; /* of whole blocks, and of their vertices alone */
-    DrawSets bin_sets;
 
     /* State of the current frame. */
     DrawSettings settings;
-    MaterialBins bins;
     Array(CameraDraws) cameras; /* none if there is nothing to draw */
     bool has_opaque, has_blended;
     ScreeResource depth;        /* of its opaque draws, once they are in the visibility buffer */
@@ -48,8 +46,8 @@ static inline bool draw_list_has_candidates(const DrawList *list) {
 void draw_list_request_pipelines(DrawList *list, PipelineRequests *requests, const DrawSettings *settings);
 
 /* Starts a frame: culls, sorts and uploads each camera's draws. `culling` has as many Views as `drawing`. */
-void draw_list_begin(DrawList *list, PassBuilder *builder, const SceneResources *scene, const DrawSettings *settings,
-                     const View *drawing, const View *culling, uint32_t camera_count);
+void draw_list_begin(DrawList *list, PassBuilder *builder, const DrawSettings *settings, const View *drawing,
+                     const View *culling, uint32_t camera_count);
 
 /* Requests the pipelines for `draws`, and marks the permutations to skip because they are still compiling. False if all
  * draws must be skipped. */

@@ -104,8 +104,7 @@ static ScreeResult find_permutation(Draws *draws, Permutation permutation, uint3
 /* The state part of a sort key: pipeline, then block, then a hash of the part. A collision only prevents a merge. */
 static uint32_t state_bits(const MergedDraw *merged) {
     const uint32_t GOLDEN_RATIO = 0x9E3779B9U;
-    return merged->permutation << 26 | (merged->block & 63) << 20 |
-           (merged->first_index + merged->bin) * GOLDEN_RATIO >> 12;
+    return merged->permutation << 26 | (merged->block & 63) << 20 | merged->first_index * GOLDEN_RATIO >> 12;
 }
 
 static float part_distance(const Gathering *gathering, const SceneInstance *instance, const PiecePart *part) {
@@ -156,8 +155,6 @@ static ScreeResult add_part(const Gathering *gathering, const DrawnInstance *dra
         .merged = {.block = piece->place.block, .first_index = part->first_index, .index_count = part->index_count},
         .item = {drawn->slot, material | flags, piece->place.words.first, drawn->deformation},
     };
-    const MaterialBins *bins = gathering->request->bins;
-    draw.merged.bin = bins->count ? bins->materials[material].bin : 0;
     TRY(find_permutation(draws, permutation, &draw.merged.permutation));
     if (!gathering->result)
         return SCREE_OK;
@@ -200,8 +197,7 @@ static ScreeResult add_instance(const Gathering *gathering, uint32_t candidate) 
 }
 
 static bool can_merge(const MergedDraw *a, const MergedDraw *b) {
-    return a->permutation == b->permutation && a->block == b->block && a->bin == b->bin &&
-           a->first_index == b->first_index;
+    return a->permutation == b->permutation && a->block == b->block && a->first_index == b->first_index;
 }
 
 static ScreeResult sort_and_merge(Draws *draws, CameraDraws *out) {

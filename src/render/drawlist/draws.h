@@ -7,7 +7,6 @@
 
 #include "render/drawlist/candidates.h"
 #include "render/drawlist/layout.h"
-#include "render/textures/bins.h"
 
 /* The pipeline state that an item needs, in any pass. */
 typedef struct Permutation {
@@ -20,7 +19,7 @@ typedef struct Permutation {
 
 /* One instanced draw. */
 typedef struct MergedDraw {
-    uint32_t permutation, block, bin;
+    uint32_t permutation, block;
     uint32_t first_index, index_count;
     uint32_t first_row, item_count;
 } MergedDraw;
@@ -53,7 +52,6 @@ typedef struct Draws {
 typedef struct DrawsRequest {
     const Candidates *candidates;
     const DrawGeometry *geometry;
-    const MaterialBins *bins;
     ScreeFrustum frustum; /* in the world */
     DVec3 eye, forward;
     bool is_orthographic, is_for_shadows;

@@ -22,9 +22,9 @@ typedef enum FragmentStage {
     STAGE_COUNT,
 } FragmentStage;
 
-/* Each stage is built without textures, and then with those of each tier. */
+/* Each stage is built without textures, and then with them. */
 enum {
-    BUILD_COUNT = 1 + TIER_COUNT
+    BUILD_COUNT = 2
 };
 
 _Static_assert(COUNT_OF(standard_material_stages) == (size_t)BUILD_COUNT * (STAGE_COUNT + STAGE_SHADOW),
@@ -88,12 +88,12 @@ static bool draws_through_lens(const DrawSettings *settings, uint32_t pass_kind)
     return settings->has_lenses && pass_kind != DRAW_PASS_CASTERS;
 }
 
-PipelineKey draw_pipeline(const DrawSettings *settings, Tier tier, uint32_t pass_kind, const Permutation *permutation) {
+PipelineKey draw_pipeline(const DrawSettings *settings, uint32_t pass_kind, const Permutation *permutation) {
     PassShader pass = pass_shader(settings, pass_kind);
     const ScreeShader *const *stages = (permutation->shader ? permutation->shader : &standard_material)->stages;
     bool has_lens = draws_through_lens(settings, pass_kind);
     uint32_t stage = pass.stage + (has_lens ? STAGE_COUNT : 0);
-    const ScreeShader *fragment = stages[BUILD_COUNT * stage + (settings->has_textures ? 1 + tier : 0)];
+    const ScreeShader *fragment = stages[BUILD_COUNT * stage + settings->has_textures];
     bool needs_fragments =
         has_lens || pass.stage != STAGE_DEPTH || (permutation->variant & (DRAW_MASKED | DRAW_BLENDED));
     return (PipelineKey){&(has_lens ? LENS_PROGRAMS : STAGE_PROGRAMS)[pass.stage], pass.variant | permutation->variant,
@@ -141,5 +141,5 @@ void draw_request_camera_pipelines(PipelineRequests *requests, const DrawSetting
         kinds |= (uint32_t)draw_attribute_has_pass(settings, attribute) << (DRAW_PASS_ATTRIBUTE + attribute);
     for (uint32_t kind = 0; kinds >> kind; kind++)
         if (kinds >> kind & 1)
-            pipelines_request(requests, draw_pipeline(settings, requests->tier, kind, permutation));
+            pipelines_request(requests, draw_pipeline(settings, kind, permutation));
 }

@@ -36,7 +36,7 @@ typedef enum DrawPassKind {
     DRAW_PASS_ATTRIBUTE, /* plus a DrawAttribute */
 } DrawPassKind;
 
-PipelineKey draw_pipeline(const DrawSettings *settings, Tier tier, uint32_t pass_kind, const Permutation *permutation);
+PipelineKey draw_pipeline(const DrawSettings *settings, uint32_t pass_kind, const Permutation *permutation);
 PipelineKey draw_cull_casters_pipeline(void);
 PipelineKey draw_merge_depth_pipeline(void);
 PipelineKey draw_light_gbuffer_pipeline(const DrawSettings *settings);

@@ -22,9 +22,11 @@ typedef struct Recording {
     /* Shadow casters write a buffer and have no targets. All segments then share a render pass, and each chunk is a
      * separate graph pass, so that the graph orders their writes. */
     bool casts;
+    /* Vulkan's validation takes shader writes from two lists for a hazard, even within one render pass. So if fragments
+     * write tile feedback, each chunk has its own render passes, after a barrier. */
+    bool writes_feedback;
     const Block *blocks;
-    DrawSets *block_sets, *bin_sets;
-    bool has_bins;
+    DrawSets *block_sets;
     BoundPermutation *permutations;
     double *seconds; /* accumulates the recording time */
 
@@ -32,7 +34,7 @@ typedef struct Recording {
     ScreeResource colors[PROGRAM_MAX_TARGETS], depth, arguments;
     ScreeRenderPassDesc render_pass; /* without its targets' views */
     /* Resolved when the pass records. */
-    ScreeTexture color_textures[PROGRAM_MAX_TARGETS], depth_texture;
+    ScreeTexture color_textures[PROGRAM_MAX_TARGETS], depth_texture, feedback;
     ScreeBuffer argument_buffer;
     ScreeBinding bindings[PASS_MAX_USES];
     uint32_t chunk_count;
@@ -42,7 +44,7 @@ typedef struct Recording {
 /* The state that a command list has bound. It lasts for one segment, within which indices keep their meaning. */
 typedef struct StateCache {
     const BoundPermutation *permutation;
-    uint32_t block, bin;
+    uint32_t block;
 } StateCache;
 
 static void set_state(ScreeCommands *commands, const Recording *recording, const DrawSegment *segment,
@@ -54,13 +56,9 @@ static void set_state(ScreeCommands *commands, const Recording *recording, const
             DrawConstants constants = {segment->view, (float)segment->viewport.width, (float)segment->viewport.height};
             scree_cmd_bind(commands, 0, recording->bindings, recording->uses.count);
             scree_cmd_push(commands, &constants, sizeof constants);
-            cache->block = cache->bin = NO_INDEX;
+            cache->block = NO_INDEX;
         }
         cache->permutation = permutation;
-    }
-    if (recording->has_bins && permutation->fragment && draw->bin != cache->bin) {
-        scree_cmd_bind_set(commands, recording->bin_sets->items[draw->bin].set);
-        cache->bin = draw->bin;
     }
     if (draw->block != cache->block) {
         scree_cmd_bind_set(commands, recording->block_sets->items[draw->block].set);
@@ -75,7 +73,7 @@ static const MergedDraw *draw_indirect_run(ScreeCommands *commands, const Record
     const uint32_t MAX_RUN = 1024;
     const MergedDraw *next = first + 1;
     while (next < end && next - first < MAX_RUN && next->permutation == first->permutation &&
-           next->block == first->block && next->bin == first->bin)
+           next->block == first->block)
         next++;
     ScreeIndirect indirect = {.buffer = recording->argument_buffer,
                               .offset_bytes = (uint64_t)(first - recording->merged_draws) * sizeof(ScreeIndexedDraw),
@@ -114,8 +112,14 @@ static ScreeResult record_camera(ScreeCommands *commands, const Recording *recor
     for (int i = 0; i < PROGRAM_MAX_TARGETS; i++)
         TRY(find_layer(recording, recording->color_textures[i], segment->view, &render_pass.colors[i]));
     TRY(find_layer(recording, recording->depth_texture, segment->view, &render_pass.depth));
-    render_pass.resumes = part.first > 0;
-    render_pass.continues = part.first + part.count < segment->draws.count;
+    if (!recording->writes_feedback) {
+        render_pass.resumes = part.first > 0;
+        render_pass.continues = part.first + part.count < segment->draws.count;
+    } else if (part.first > 0) {
+        for (int i = 0; i < PROGRAM_MAX_TARGETS; i++)
+            render_pass.colors[i].load = SCREE_LOAD_KEEP;
+        render_pass.depth.load = SCREE_LOAD_KEEP;
+    }
     scree_cmd_begin_render_pass(commands, &render_pass);
     record_draws(commands, recording, segment, part);
     scree_cmd_end_render_pass(commands);
@@ -128,10 +132,25 @@ static uint32_t chunk_start(const Recording *recording, uint32_t chunk) {
     return (uint32_t)(recording->draw_count - DIVIDE_UP(recording->draw_count * left * left, all * all));
 }
 
+static void wait_for_earlier_chunks(ScreeCommands *commands, const Recording *recording) {
+    ScreeBarrier barriers[PROGRAM_MAX_TARGETS + 2] = {
+        {.texture = recording->feedback, .after = SCREE_ACCESS_GRAPHICS_WRITE}};
+    uint32_t count = 1;
+    for (int i = 0; i < PROGRAM_MAX_TARGETS && recording->colors[i].id; i++)
+        barriers[count++] = (ScreeBarrier){.texture = recording->color_textures[i], .after = SCREE_ACCESS_COLOR_TARGET};
+    if (recording->depth.id && !recording->render_pass.depth.read_only)
+        barriers[count++] = (ScreeBarrier){.texture = recording->depth_texture, .after = SCREE_ACCESS_DEPTH_TARGET};
+    for (uint32_t i = 0; i < count; i++)
+        barriers[i].before = barriers[i].after;
+    scree_cmd_barriers(commands, barriers, count);
+}
+
 static ScreeResult record_chunk(ScreeCommands *commands, const Recording *recording, uint32_t chunk) {
     uint32_t begin = chunk_start(recording, chunk), end = chunk_start(recording, chunk + 1), passed = 0;
     if (recording->casts)
         scree_cmd_begin_render_pass(commands, &recording->render_pass);
+    else if (recording->writes_feedback && chunk > 0)
+        wait_for_earlier_chunks(commands, recording);
     for (uint32_t i = 0; i < recording->segment_count && passed < end; passed += recording->segments[i++].draws.count) {
         const DrawSegment *segment = &recording->segments[i];
         uint32_t from = MAX(begin, passed), to = MIN(end, passed + segment->draws.count);
@@ -176,6 +195,9 @@ static ScreeResult record_pass(ScreeGraph *graph, ScreeCommands *commands, void 
         recording->color_textures[i] = scree_pass_texture(graph, recording->colors[i]);
     if (recording->depth.id)
         recording->depth_texture = scree_pass_texture(graph, recording->depth);
+    for (uint32_t i = 0; i < recording->uses.count; i++)
+        if (recording->uses.uses[i].binding == BIND_TILE_FEEDBACK)
+            recording->feedback = scree_pass_texture(graph, recording->uses.uses[i].resource);
     if (recording->casts)
         recording->argument_buffer = scree_pass_buffer(graph, recording->arguments);
     TRY(clear_unused_layers(commands, recording));
@@ -198,8 +220,8 @@ static ScreeResult append_chunk(ScreeGraph *graph, ScreeCommands *commands, void
 
 /* Finds the pipelines and descriptor sets that a segment binds, before threads record it. */
 static ScreeResult resolve_state(const DrawList *list, const PassBuilder *builder, const DrawPass *desc, Range draws,
-                                 const Recording *recording) {
-    uint32_t block = NO_INDEX, bin = NO_INDEX;
+                                 Recording *recording) {
+    uint32_t block = NO_INDEX;
     for (uint32_t i = draws.first; i < draws.first + draws.count; i++) {
         const MergedDraw *draw = &recording->merged_draws[i];
         const Permutation *permutation = &desc->draws->permutations.items[draw->permutation];
@@ -207,8 +229,9 @@ static ScreeResult resolve_state(const DrawList *list, const PassBuilder *builde
         if (permutation->is_skipped)
             continue;
         if (!bound->pipeline.generation) {
-            PipelineKey key = draw_pipeline(&list->settings, builder->tier, desc->kind, permutation);
+            PipelineKey key = draw_pipeline(&list->settings, desc->kind, permutation);
             bound->fragment = key.fragment;
+            recording->writes_feedback |= key.fragment && list->settings.has_textures;
             TRY(pipelines_get(builder->pipelines, key, &bound->pipeline));
         }
         if (draw->block != block) {
@@ -218,12 +241,6 @@ static ScreeResult resolve_state(const DrawList *list, const PassBuilder *builde
                                     .size_bytes = recording->is_indexed ? from->words.end * sizeof(uint32_t) : 0};
             ScreeSetDesc set = {"geometry block", bound->pipeline, BLOCK_SET, .bindings = &binding, .binding_count = 1};
             TRY(draw_sets_update(recording->block_sets, recording->device, block, &set));
-        }
-        if (recording->has_bins && bound->fragment && draw->bin != bin) {
-            bin = draw->bin;
-            ScreeSetDesc set = {"material maps", bound->pipeline, MAPS_SET, .bindings = list->bins.items[bin].maps,
-                                .binding_count = MAP_BINDING_COUNT};
-            TRY(draw_sets_update(recording->bin_sets, recording->device, bin, &set));
         }
     }
     return SCREE_OK;
@@ -250,7 +267,7 @@ static void declare_targets(ScreeGraph *graph, ScreePass pass, const DrawPass *d
 static void declare_pass(const DrawList *list, PassBuilder *builder, const DrawPass *desc, uint32_t chunk,
                          Recording *recording) {
     const Blocks *blocks = &list->geometry.blocks;
-    const Program *program = draw_pipeline(&list->settings, builder->tier, desc->kind, &(Permutation){0}).program;
+    const Program *program = draw_pipeline(&list->settings, desc->kind, &(Permutation){0}).program;
     ScreePassDesc pass_desc = {.name = pass_name(builder, program->name),
                                .section = builder->section,
                                .record = chunk ? append_chunk : record_pass,
@@ -292,8 +309,6 @@ void draw_pass_add(DrawList *list, PassBuilder *builder, const DrawPass *desc) {
         .casts = desc->kind == DRAW_PASS_CASTERS,
         .blocks = list->geometry.blocks.items,
         .block_sets = is_indexed ? &list->vertex_sets : &list->block_sets,
-        .bin_sets = &list->bin_sets,
-        .has_bins = list->bins.count > 0,
         .permutations = permutations,
         .chunk_count = chunk_count,
         .lists = lists,

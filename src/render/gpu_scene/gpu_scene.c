@@ -3,8 +3,6 @@
 #include "render/gpu_scene/bvh_tables.h"
 #include "render/gpu_scene/materials.h"
 
-#include <string.h>
-
 GpuScene gpu_scene_init(const ScreeScene *scene, GeometryPool pool, GpuTextures textures) {
     return (GpuScene){
         .scene = scene,
@@ -139,12 +137,12 @@ static ScreeResult update_meshes(GpuScene *gpu) {
     return SCREE_OK;
 }
 
-static const MaterialMaps *find_maps(const GpuScene *gpu, uint32_t slot) {
+static Material convert_material(const GpuScene *gpu, uint32_t slot) {
     const SceneMaterial *material = scene_material(gpu->scene, slot);
     if (material->model == NO_INDEX)
-        return NULL;
+        return material_for_gpu(&material->description, NULL, 0);
     uint32_t number = slot - scene_model(gpu->scene, material->model)->materials.first;
-    return texture_set_maps(gpu->models.items[material->model].textures, number);
+    return material_for_gpu(&material->description, gpu->models.items[material->model].textures, number);
 }
 
 static void survey_materials(GpuScene *gpu) {
@@ -167,8 +165,7 @@ static ScreeResult update_materials(GpuScene *gpu) {
     for (uint32_t i = 0; i < changes.count; i++) {
         uint32_t slot = changes_slot(&changes, i);
         if (slots_is_live(slots, slot))
-            *(Material *)gpu_table_edit(&gpu->materials, slot, 1) =
-                material_for_gpu(&scene_material(gpu->scene, slot)->description, find_maps(gpu, slot));
+            *(Material *)gpu_table_edit(&gpu->materials, slot, 1) = convert_material(gpu, slot);
     }
     if (changes.count)
         survey_materials(gpu);
@@ -178,7 +175,7 @@ static ScreeResult update_materials(GpuScene *gpu) {
 
 ScreeResult gpu_scene_update(GpuScene *gpu) {
     TRY(update_models(gpu));
-    gpu->features.has_textures = gpu->textures.all.count > 0;
+    gpu->features.has_textures = gpu->textures.residency.catalog.sets != NULL;
     TRY(update_meshes(gpu));
     return update_materials(gpu);
 }
@@ -187,35 +184,10 @@ void gpu_scene_request_pipelines(PipelineRequests *requests) {
     gpu_instances_request_pipelines(requests);
 }
 
-/* Runs every frame, as a material's bin data changes when its textures are loaded or evicted. */
-static MaterialBins bin_materials(GpuScene *gpu, ScreeGraph *graph) {
-    const Slots *slots = &gpu->scene->materials;
-    MaterialBins bins = material_bins_begin(graph, &gpu->textures, slots->count);
-    bins.materials = (const Material *)gpu->materials.bytes.items;
-    for (uint32_t slot = 0; bins.count && slot < slots->count; slot++) {
-        if (!slots_is_live(slots, slot))
-            continue;
-        bool is_blended = scene_material(gpu->scene, slot)->description.factors.alpha_mode == SCREE_ALPHA_BLEND;
-        Material binned = material_bins_add(&bins, bins.materials[slot], find_maps(gpu, slot), is_blended);
-        /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): it has no padding, and equal bits are what counts */
-        if (memcmp(&binned, &bins.materials[slot], sizeof binned) != 0)
-            *(Material *)gpu_table_edit(&gpu->materials, slot, 1) = binned;
-    }
-    if (bins.has_overflowed && !gpu->has_warned_bins_full)
-        log_warning(gpu->textures.logger,
-                    "the portable tier binds %d combinations of textures; flat colours stand in for further ones",
-                    MAX_BINS - 1);
-    gpu->has_warned_bins_full |= bins.has_overflowed;
-    return bins;
-}
-
-SceneResources gpu_scene_sync(GpuScene *gpu, PassBuilder *builder, bool with_numbers) {
+SceneResources gpu_scene_sync(GpuScene *gpu, PassBuilder *builder, bool with_numbers, uint32_t sampling_cameras) {
     const ScreeScene *scene = gpu->scene;
-    pass_check(builder, gpu_textures_update(&gpu->textures));
     SceneResources resources = {
         .instance_count = scene->instances.count, .traversal_steps = gpu->traversal_steps, .features = gpu->features};
-    if (builder->tier == TIER_PORTABLE && gpu->features.has_textures)
-        resources.bins = bin_materials(gpu, builder->graph);
     Transfers *transfers = transfers_begin(builder, "upload tables");
     resources.meshes = gpu_table_sync(&gpu->meshes, builder, transfers);
     resources.levels = gpu_table_sync(&gpu->levels, builder, transfers);
@@ -227,6 +199,9 @@ SceneResources gpu_scene_sync(GpuScene *gpu, PassBuilder *builder, bool with_num
         resources.number_count = gpu->cluster_numbers.count;
     }
     resources.geometry = geometry_pool_sync(&gpu->pool, builder, transfers);
+    gpu->is_uploading_tiles = sampling_cameras > 0;
+    if (sampling_cameras)
+        resources.textures = gpu_textures_sync(&gpu->textures, builder, transfers, sampling_cameras);
     resources.instances = gpu_instances_sync(&gpu->instances, scene, builder);
     return resources;
 }
@@ -238,6 +213,8 @@ void gpu_scene_submitted(GpuScene *gpu, ScreeDevice *device) {
     gpu_table_submitted(&gpu->materials);
     if (gpu->is_uploading_numbers)
         gpu_table_submitted(&gpu->cluster_numbers.firsts);
+    if (gpu->is_uploading_tiles)
+        gpu_textures_submitted(&gpu->textures);
     gpu_instances_submitted(&gpu->instances);
     geometry_pool_submitted(&gpu->pool, device);
 }

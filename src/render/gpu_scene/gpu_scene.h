@@ -5,7 +5,7 @@
 #include "render/gpu_scene/cluster_numbers.h"
 #include "render/gpu_scene/gpu_instances.h"
 #include "render/streaming/pool.h"
-#include "render/textures/bins.h"
+#include "render/textures/gpu_textures.h"
 
 typedef struct GpuModel {
     ScreeAsset *asset; /* a reference of its own; NULL while the slot is empty */
@@ -30,11 +30,10 @@ typedef struct GpuScene {
     Ranges level_ranges, node_ranges;
     GpuInstances instances;
     ClusterNumbers cluster_numbers;
-    bool is_uploading_numbers;
+    bool is_uploading_numbers, is_uploading_tiles;
     GeometryPool pool;
     GpuTextures textures;
     SceneFeatures features;
-    bool has_warned_bins_full;
 } GpuScene;
 
 /* The GpuScene's buffers, as resources of this frame's graph. */
@@ -43,7 +42,7 @@ typedef struct SceneResources {
     ScreeResource first_numbers; /* of ClusterNumbers, if they were asked for */
     uint32_t number_count;
     PoolResources geometry;
-    MaterialBins bins;
+    TextureResources textures;
     uint32_t instance_count, traversal_steps;
     SceneFeatures features;
 } SceneResources;
@@ -55,8 +54,9 @@ void gpu_scene_free(GpuScene *gpu, ScreeDevice *device);
 ScreeResult gpu_scene_update(GpuScene *gpu);
 void gpu_scene_request_pipelines(PipelineRequests *requests);
 
-/* Adds the passes that upload what has changed. Until gpu_scene_submitted, the next frame would upload it again. */
-SceneResources gpu_scene_sync(GpuScene *gpu, PassBuilder *builder, bool with_numbers);
+/* Adds the passes that upload what has changed. Until gpu_scene_submitted, the next frame would upload it again.
+ * `sampling_cameras` is the frame's number of cameras if it samples textures, and otherwise 0. */
+SceneResources gpu_scene_sync(GpuScene *gpu, PassBuilder *builder, bool with_numbers, uint32_t sampling_cameras);
 void gpu_scene_submitted(GpuScene *gpu, ScreeDevice *device);
 
 #endif

@@ -1,14 +1,34 @@
 #include "render/gpu_scene/materials.h"
 
-static MaterialMap map_for_gpu(const AssetMaterial *material, const MaterialMaps *maps, MapKind kind) {
-    const AssetMap *map = &material->maps[kind];
-    const MapTexture *texture = maps ? maps->textures[kind] : NULL;
+_Static_assert(MATERIAL_MAP_COUNT == MAP_KIND_COUNT, "shaders index maps by MapKind");
+
+static uint32_t sampler_flags(const AssetMap *map) {
+    uint32_t filters = (map->nearest_mag ? MAP_NEAREST_MAG : 0) | (map->nearest_min ? MAP_NEAREST_MIN : 0) |
+                       (map->nearest_mip ? MAP_NEAREST_MIP : 0);
+    return filters | (filters || map->first_mip_only ? 0 : MAP_ANISOTROPIC) |
+           (map->wrap_u == MAP_WRAP_REPEAT ? MAP_REPEATS_U : 0) | (map->wrap_v == MAP_WRAP_REPEAT ? MAP_REPEATS_V : 0) |
+           (map->wrap_u == MAP_WRAP_MIRROR ? MAP_MIRRORS_U : 0) | (map->wrap_v == MAP_WRAP_MIRROR ? MAP_MIRRORS_V : 0);
+}
+
+/* A mask ends with the mip that is 8 to 15 texels long, as smaller ones cannot keep its coverage. */
+static uint32_t last_mip(const TextureInfo *info) {
+    uint32_t unused = info->is_mask ? 3 : 0;
+    return MAX(info->mip_count - 1, unused) - unused;
+}
+
+static MaterialMap map_for_gpu(const AssetMap *map, const VirtualTexture *texture) {
+    if (!texture)
+        return (MaterialMap){0};
     return (MaterialMap){
         .matrix = {map->transform[0][0], map->transform[1][0], map->transform[0][1], map->transform[1][1]},
         .offset_u = map->transform[0][2],
         .offset_v = map->transform[1][2],
-        .uv_set = map->uv_set,
-        .slots = texture ? maps->samplers[kind]->slot.slot << MAP_SAMPLER_SHIFT | texture->slot.slot : 0,
+        .flags = sampler_flags(map) | (map->uv_set ? MAP_SECOND_UV_SET : 0) | (texture->info.is_srgb ? MAP_SRGB : 0),
+        .first_key = texture->first_key,
+        .width = texture->info.width,
+        .height = texture->info.height,
+        .last_mip = map->first_mip_only ? 0 : last_mip(&texture->info),
+        .grid = texture->column_bits | texture->row_bits << 8 | texture->tail << 16,
     };
 }
 
@@ -21,9 +41,9 @@ static uint32_t flags_for_gpu(const AssetMaterial *material) {
     return flags;
 }
 
-Material material_for_gpu(const AssetMaterial *from, const MaterialMaps *maps) {
+Material material_for_gpu(const AssetMaterial *from, const TextureSet *textures, uint32_t number) {
     const ScreeMaterialDesc *factors = &from->factors;
-    return (Material){
+    Material material = {
         .base_color = {factors->base_color[0], factors->base_color[1], factors->base_color[2], factors->base_color[3]},
         .emissive_r = factors->emissive[0],
         .emissive_g = factors->emissive[1],
@@ -34,10 +54,8 @@ Material material_for_gpu(const AssetMaterial *from, const MaterialMaps *maps) {
         .normal_scale = factors->normal_scale,
         .occlusion_strength = factors->occlusion_strength,
         .alpha_cutoff = factors->alpha_cutoff,
-        .base_color_map = map_for_gpu(from, maps, MAP_BASE_COLOR),
-        .metallic_roughness_map = map_for_gpu(from, maps, MAP_METALLIC_ROUGHNESS),
-        .normal_map = map_for_gpu(from, maps, MAP_NORMAL),
-        .occlusion_map = map_for_gpu(from, maps, MAP_OCCLUSION),
-        .emissive_map = map_for_gpu(from, maps, MAP_EMISSIVE),
     };
+    for (MapKind kind = 0; kind < (factors->unlit ? MAP_BASE_COLOR + 1 : MAP_KIND_COUNT); kind++)
+        material.maps[kind] = map_for_gpu(&from->maps[kind], texture_set_find_map(textures, number, kind));
+    return material;
 }

@@ -5,7 +5,7 @@
 #include "render/core/layout.h"
 #include "render/textures/gpu_textures.h"
 
-/* `maps` may be NULL. */
-Material material_for_gpu(const AssetMaterial *from, const MaterialMaps *maps);
+/* It is material `number` of the asset whose textures these are. `textures` may be NULL. */
+Material material_for_gpu(const AssetMaterial *from, const TextureSet *textures, uint32_t number);
 
 #endif

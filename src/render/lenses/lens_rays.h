@@ -17,10 +17,11 @@ typedef struct LensRays {
     ScreeResource views, rays, bounds;
 } LensRays;
 
-/* Put it last in a pass's uses: without lenses it ends the list. */
+/* Nothing, in a frame without lenses. */
 #define USES_LENSES(l)                                                                                                 \
-    {(l).views.id ? &(l).views : NULL, BIND_LENS_VIEWS, SCREE_ACCESS_UNIFORM, USE_BUFFER},                             \
-        SAMPLES_LAYERS(BIND_LENS_RAYS, (l).rays), SAMPLES_LAYERS(BIND_LENS_BOUNDS, (l).bounds)
+    OPTIONAL_USE((l).views.id, BIND_LENS_VIEWS, (l).views, SCREE_ACCESS_UNIFORM, USE_BUFFER),                          \
+        OPTIONAL_USE((l).views.id, BIND_LENS_RAYS, (l).rays, SCREE_ACCESS_COMPUTE_SAMPLE, USE_LAYERS),                 \
+        OPTIONAL_USE((l).views.id, BIND_LENS_BOUNDS, (l).bounds, SCREE_ACCESS_COMPUTE_SAMPLE, USE_LAYERS)
 
 void lens_rays_request_pipelines(PipelineRequests *requests);
 

@@ -137,10 +137,11 @@ LightingResources lighting_upload(PassBuilder *builder, Transfers *transfers, co
     /* One upload holds the constants and doubles as the placeholder for unused bindings. */
     union {
         Lighting constants;
-        uint8_t bytes[sizeof(CameraCascades)];
+        uint8_t bytes[sizeof(CameraCascades) * MAX_UNIFORM_CASCADE_CAMERAS];
     } padded = {.bytes = {0}};
     padded.constants = plan->constants;
-    ScreeResource constants = transfers_constants(transfers, "lighting", &padded, sizeof padded);
+    ScreeResource constants =
+        transfers_constants(transfers, "lighting", &padded, lighting_cascade_bytes(builder->tier, 1));
     ScreeResource lights = plan->constants.light_stride
                                ? light_grid_upload(builder, transfers, &plan->lights, lenses, camera_count)
                                : constants;

@@ -1,6 +1,5 @@
 #include "render/shading/shading.h"
 
-#include "pixel_materials_comp.shader.h"
 #include "shade_clusters_comp.shader.h"
 #include "shade_clusters_lens_comp.shader.h"
 #include "shade_clusters_lens_textured_comp.shader.h"
@@ -23,30 +22,13 @@ static const Program SHADE_LENS[TIER_COUNT][2] = {
      {"shade textured clusters", .compute = &shade_clusters_lens_textured_comp}},
     {{"shade clusters", .compute = &shade_clusters_portable_lens_comp},
      {"shade textured clusters", .compute = &shade_clusters_portable_lens_textured_comp}}};
-static const Program PIXEL_MATERIALS = {"find materials", .compute = &pixel_materials_comp};
 
 static PipelineKey shade_pipeline(Tier tier, bool has_lenses, bool samples, uint32_t variant) {
     return (PipelineKey){.program = &(has_lenses ? SHADE_LENS : SHADE)[tier][samples], .variant = variant};
 }
 
-/* The full tier has one material pass. The portable tier has one for each bin of textures, and one without any. */
 void shading_request_pipelines(PipelineRequests *requests, uint32_t variant, bool has_textures, bool has_lenses) {
-    bool is_full = requests->tier == TIER_FULL;
-    for (int samples = is_full && has_textures; samples <= has_textures; samples++)
-        pipelines_request(requests, shade_pipeline(requests->tier, has_lenses, samples, variant));
-    if (!is_full)
-        pipelines_request(requests, (PipelineKey){.program = &PIXEL_MATERIALS});
-}
-
-static ScreeResource add_pixel_materials(PassBuilder *builder, Visibility *v) {
-    ScreeResource materials = pass_layers(builder, "pixel materials", v->extent, SCREE_FORMAT_R32_UINT);
-    pass_add(builder, &(ShaderPass){
-                          .pipeline.program = &PIXEL_MATERIALS,
-                          .uses = {READS_VISIBILITY(v), READS(BIND_INSTANCES, v->scene->instances),
-                                   READS(BIND_MESHES, v->scene->meshes), WRITES_LAYERS(BIND_OUTPUT, materials)},
-                          .groups = SCREEN_GROUPS(v->extent),
-                      });
-    return materials;
+    pipelines_request(requests, shade_pipeline(requests->tier, has_lenses, has_textures, variant));
 }
 
 SceneImages shading_add_passes(PassBuilder *builder, Visibility *v, LightingResources *lighting, uint32_t variant) {
@@ -57,28 +39,18 @@ SceneImages shading_add_passes(PassBuilder *builder, Visibility *v, LightingReso
         .coverage = pass_layers(builder, "coverage", variant & LIT_COVERAGE ? v->extent : (Extent){1, 1, 1},
                                 SCREE_FORMAT_RGBA16_FLOAT),
     };
-    bool is_full = builder->tier == TIER_FULL;
-    ScreeResource materials = is_full ? (ScreeResource){0} : add_pixel_materials(builder, v);
-    PassUse find_materials =
-        is_full ? (PassUse)READS(BIND_MESHES, scene->meshes) : (PassUse)SAMPLES_LAYERS(BIND_INPUT, materials);
-    uint32_t bin_count = v->settings.stays_empty ? 1 : MAX(scene->bins.count, 1);
-    for (uint32_t bin = 0; bin < bin_count; bin++) {
-        if (bin && !scene->bins.items[bin].is_solid)
-            continue;
-        pass_add(builder,
-                 &(ShaderPass){
-                     .name = v->settings.stays_empty ? "background" : "shade",
-                     .pipeline = shade_pipeline(builder->tier, visibility_has_lenses(&v->settings),
-                                                is_full ? scene->features.has_textures : bin != 0, variant),
-                     .uses = {READS_VISIBILITY(v), USES_LIGHTING(lighting), READS(BIND_INSTANCES, scene->instances),
-                              find_materials, READS(BIND_MATERIALS, scene->materials),
-                              WRITES_LAYERS(BIND_OUTPUT, images.color), WRITES_LAYERS(BIND_COVERAGE, images.coverage),
-                              USES_LENSES(v->lenses)},
-                     .maps = bin ? scene->bins.items[bin].maps : NULL,
-                     .push = &bin,
-                     .push_bytes = sizeof bin,
-                     .groups = SCREEN_GROUPS_BY(v->extent, variant & VARIANT_MANY_VIEWS ? SHADING_STRIP : 1),
-                 });
-    }
+    bool samples = scene->features.has_textures;
+    ScreeAccess cascades = builder->tier == TIER_FULL ? SCREE_ACCESS_COMPUTE_READ : SCREE_ACCESS_UNIFORM;
+    pass_add(builder,
+             &(ShaderPass){
+                 .name = v->settings.stays_empty ? "background" : "shade",
+                 .pipeline = shade_pipeline(builder->tier, visibility_has_lenses(&v->settings), samples, variant),
+                 .uses = {READS_VISIBILITY(v), USES_LIGHTING_WITH(lighting, cascades),
+                          READS(BIND_INSTANCES, scene->instances), READS(BIND_MESHES, scene->meshes),
+                          READS(BIND_MATERIALS, scene->materials), WRITES_LAYERS(BIND_OUTPUT, images.color),
+                          WRITES_LAYERS(BIND_COVERAGE, images.coverage), USES_TEXTURES(samples, scene->textures),
+                          USES_LENSES(v->lenses)},
+                 .groups = SCREEN_GROUPS_BY(v->extent, variant & VARIANT_MANY_VIEWS ? SHADING_STRIP : 1),
+             });
     return images;
 }

@@ -105,7 +105,7 @@ ScreeResource shadows_add_passes(PassBuilder *builder, Transfers *transfers, Vis
         .pixels =
             pass_buffer(builder, "shadow maps", reserve_texels(builder, texels, desc->texel_capacity) * sizeof(float)),
     };
-    lighting->cascades = pass_buffer(builder, "cascades", extent.cameras * sizeof(CameraCascades));
+    lighting->cascades = pass_buffer(builder, "cascades", lighting_cascade_bytes(builder->tier, extent.cameras));
     pass_add(builder,
              &(ShaderPass){
                  .pipeline.program = &FIT_CASCADES,

@@ -3,11 +3,6 @@
 
 #include <string.h>
 
-enum {
-    FRAMES_TO_FIND_OCCLUDERS = 8, /* until then, a new view requests more than it will need */
-    EXPIRY_ROUNDS = 64,           /* a view's requests expire once it misses this many frames per live view */
-};
-
 static void merge_live_requests(GeometryPool *pool) {
     uint64_t view_count = 0;
     for (const PageRequests *view = pool->live_requests; view; view = view->next)

@@ -8,6 +8,11 @@
 
 #include "render/streaming/page_numbers.h"
 
+enum {
+    FRAMES_TO_FIND_OCCLUDERS = 8, /* until then, a new view requests more than it will need */
+    EXPIRY_ROUNDS = 64,           /* a view's requests expire once it misses this many frames per live view */
+};
+
 typedef enum PageState {
     PAGE_IS_ABSENT,
     PAGE_IS_LOADING,

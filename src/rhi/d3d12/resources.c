@@ -71,6 +71,8 @@ static D3D12_RESOURCE_DESC describe_texture(const ScreeTextureDesc *desc) {
                                .MipLevels = (UINT16)desc->mips,
                                .Format = is_depth ? DXGI_FORMAT_R32_TYPELESS : d3d_format(desc->format),
                                .SampleDesc.Count = 1};
+    if (desc->usage & SCREE_TEXTURE_SRGB_VIEW)
+        out.Format = DXGI_FORMAT_R8G8B8A8_TYPELESS;
     if (is_depth)
         out.Flags |= D3D12_RESOURCE_FLAG_ALLOW_DEPTH_STENCIL;
     else if (desc->usage & SCREE_TEXTURE_TARGET)
@@ -166,7 +168,7 @@ static ScreeResult create_texture(Gpu *gpu, Texture *texture) {
 /* Descriptors are written where a view is used. */
 static ScreeResult create_view(Gpu *gpu, View *view) {
     (void)gpu;
-    ScreeFormat format = view->texture->desc.format;
+    ScreeFormat format = view->format;
     TextureView *native;
     TRY(ALLOCATE(native, 1));
     *native = (TextureView){d3d_resource(&view->texture->base),

@@ -79,6 +79,7 @@ static ScreeResult image_info(const Gpu *gpu, const Texture *texture, VkImageCre
                                                                 : VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT;
     *out = (VkImageCreateInfo){
         .sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
+        .flags = desc->usage & SCREE_TEXTURE_SRGB_VIEW ? VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT : 0U,
         .imageType = VK_IMAGE_TYPE_2D,
         .format = vulkan_format(desc->format),
         .extent = {desc->width, desc->height, 1},
@@ -91,8 +92,9 @@ static ScreeResult image_info(const Gpu *gpu, const Texture *texture, VkImageCre
                  (desc->usage & SCREE_TEXTURE_TARGET ? target : 0U),
     };
     VkImageFormatProperties allowed;
-    TRY(vulkan_check(gpu->instance.vk.GetPhysicalDeviceImageFormatProperties(
-                         gpu->adapter.handle, out->format, out->imageType, out->tiling, out->usage, 0, &allowed),
+    TRY(vulkan_check(gpu->instance.vk.GetPhysicalDeviceImageFormatProperties(gpu->adapter.handle, out->format,
+                                                                             out->imageType, out->tiling, out->usage,
+                                                                             out->flags, &allowed),
                      "use the format in this way"));
     if (desc->width > allowed.maxExtent.width || desc->height > allowed.maxExtent.height ||
         desc->mips > allowed.maxMipLevels || desc->layers > allowed.maxArrayLayers)
@@ -198,7 +200,7 @@ static ScreeResult create_view(Gpu *gpu, View *view) {
     VkImageViewCreateInfo info = {.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
                                   .image = view->texture->base.native.object,
                                   .viewType = view->array ? VK_IMAGE_VIEW_TYPE_2D_ARRAY : VK_IMAGE_VIEW_TYPE_2D,
-                                  .format = vulkan_format(view->texture->desc.format),
+                                  .format = vulkan_format(view->format),
                                   .subresourceRange = vulkan_range(view->texture, view->range)};
     VkImageView handle;
     TRY(vulkan_check(gpu->vk.CreateImageView(gpu->device, &info, NULL, &handle), "create it"));

@@ -151,6 +151,8 @@ static ScreeResult create_texture(Gpu *gpu, Texture *texture) {
         .format = webgpu_format(texture->desc.format),
         .mipLevelCount = texture->desc.mips,
         .sampleCount = 1,
+        .viewFormatCount = (wanted & SCREE_TEXTURE_SRGB_VIEW) != 0,
+        .viewFormats = &(WGPUTextureFormat){WGPUTextureFormat_RGBA8UnormSrgb},
     };
     return adopt(gpu, OBJECT_TEXTURE, (Native){.object = gpu->wgpu->DeviceCreateTexture(gpu->device, &desc)},
                  &texture->base);
@@ -159,6 +161,7 @@ static ScreeResult create_texture(Gpu *gpu, Texture *texture) {
 static ScreeResult create_view(Gpu *gpu, View *view) {
     WGPUTextureViewDescriptor desc = {
         .label = webgpu_text(view->base.name),
+        .format = webgpu_format(view->format),
         .dimension = view->array ? WGPUTextureViewDimension_2DArray : WGPUTextureViewDimension_2D,
         .baseMipLevel = view->range.first_mip,
         .mipLevelCount = view->range.mip_count,
