@@ -1,11 +1,11 @@
 scree_add_layer(import
-    SOURCES source.c chunks.c cleanup.c decimal.cpp extent.c gather.c window.c
+    SOURCES source.c chunks.c cleanup.c decimal.cpp extent.c gather.c pieces.c window.c
             image.c image_jpeg.c image_png.c image_tiff.c image_webp.c
             color_range.c coloring.c companion.c names.c text.c textures.c triangulate.c udim.c
             faces.c normal_sums.c origin.c polygon_batch.c polygon_chunks.c polygons.c reassign.c smoothing.c
             vertex_rows.c
-            mtl.c mtl_library.c mtl_material.c mtl_statements.c obj.c objects.c
-            ply.c ply_colors.c ply_faces.c ply_header.c ply_names.c ply_rows.c ply_vertices.c stl.c
+            mtl.c mtl_library.c mtl_material.c mtl_statements.c obj.c obj_piece.c objects.c
+            ply.c ply_colors.c ply_faces.c ply_header.c ply_names.c ply_pieces.c ply_rows.c ply_vertices.c stl.c
     LIBRARIES scree_asset)
 
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)

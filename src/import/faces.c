@@ -47,7 +47,7 @@ static inline ScreeResult append_fan(Indices *indices, const uint32_t *first, si
     return SCREE_OK;
 }
 
-ScreeResult faces_add(Faces *faces, uint32_t material, uint32_t group) {
+ScreeResult faces_add(Faces *faces, uint32_t material) {
     const Corner *corners = faces->face.items;
     size_t count = faces->face.count;
     faces->face.count = 0;
@@ -68,8 +68,56 @@ ScreeResult faces_add(Faces *faces, uint32_t material, uint32_t group) {
     if (count > 3)
         TRY(ARRAY_PUSH(faces->fans, (Fan){faces_triangle_count(faces), (uint32_t)count}));
     TRY(append_fan(&faces->indices, &corners->vertex, count));
-    TRY(parts_extend(&faces->groups, faces_triangle_count(faces), group));
     return parts_extend(&faces->parts, faces_triangle_count(faces), material);
+}
+
+/* Appends `count` indices, or zeros for NULL. */
+static ScreeResult append_indices(Indices *indices, const uint32_t *added, size_t count) {
+    TRY(ARRAY_RESERVE(*indices, indices->count + count));
+    if (added)
+        memcpy(indices->items + indices->count, added, count * sizeof *added);
+    else
+        memset(indices->items + indices->count, 0, count * sizeof *added);
+    indices->count += count;
+    return SCREE_OK;
+}
+
+/* Copies the entries that the last `count` corners use, and points those at the copies. */
+static ScreeResult copy_entries(Faces *faces, const Faces *from, CornerAttribute attribute, size_t count) {
+    Indices *indices = &faces->attributes[attribute];
+    uint32_t *added = indices->items + indices->count - count, first = UINT32_MAX, end = 0;
+    for (size_t i = 0; i < count; i++) {
+        first = MIN(first, added[i] - 1);
+        end = MAX(end, added[i]);
+    }
+    uint32_t known = (uint32_t)(attribute == CORNER_UV ? faces->uvs.count : faces->colors.count);
+    for (size_t i = 0; i < count; i++)
+        added[i] = added[i] ? added[i] - first + known : 0;
+    for (uint32_t i = first; i < end; i++)
+        TRY(attribute == CORNER_UV ? ARRAY_PUSH(faces->uvs, from->uvs.items[i])
+                                   : ARRAY_PUSH(faces->colors, from->colors.items[i]));
+    return SCREE_OK;
+}
+
+ScreeResult faces_append(Faces *faces, const Faces *from, FaceCursor *cursor, uint32_t end) {
+    for (; cursor->fan < from->fans.count && from->fans.items[cursor->fan].first_triangle < end; cursor->fan++) {
+        Fan fan = from->fans.items[cursor->fan];
+        end = MAX(end, fan.first_triangle + fan.corner_count - 2);
+        fan.first_triangle += faces_triangle_count(faces) - cursor->triangle;
+        TRY(ARRAY_PUSH(faces->fans, fan));
+    }
+    size_t first = 3 * (size_t)cursor->triangle, count = 3 * (size_t)end - first;
+    cursor->triangle = end;
+    for (CornerAttribute a = 0; a < CORNER_ATTRIBUTE_COUNT; a++) {
+        const Indices *added = &from->attributes[a];
+        if (!added->count && !faces->attributes[a].count)
+            continue;
+        TRY(faces_pad(faces, a));
+        TRY(append_indices(&faces->attributes[a], added->count ? added->items + first : NULL, count));
+        if ((a == CORNER_UV && from->uvs.count) || (a == CORNER_COLOR && from->colors.count))
+            TRY(copy_entries(faces, from, a, count));
+    }
+    return append_indices(&faces->indices, from->indices.items + first, count);
 }
 
 ScreeResult faces_put(Spill *spill, const Faces *faces, Blob *out) {

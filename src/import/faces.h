@@ -37,7 +37,7 @@ typedef struct Faces {
     Indices attributes[CORNER_ATTRIBUTE_COUNT]; /* each is empty, or parallel to `indices` */
     Array(Fan) fans;
     MeshParts parts;
-    MeshParts groups; /* runs of one smoothing group, which takes the place of the material */
+    MeshParts groups; /* runs of one smoothing group, which takes the place of the material; may be empty */
 
     /* Tables of the batch's own, for files that give these values with each face. */
     Uvs uvs;
@@ -59,16 +59,27 @@ static inline uint32_t faces_attribute(const Faces *faces, CornerAttribute attri
 
 RARELY_CALLED ScreeResult faces_grow_face(Faces *faces, const Workspace *workspace);
 
-/* Appends to `face`. */
-static inline ScreeResult faces_add_corner(Faces *faces, const Workspace *workspace, Corner corner) {
+/* Appends to `face` a corner without attributes, for the caller to fill in. */
+static inline ScreeResult faces_add_corner(Faces *faces, const Workspace *workspace, Corner **out) {
     if (faces->face.count == faces->face.capacity)
         TRY(faces_grow_face(faces, workspace));
-    faces->face.items[faces->face.count++] = corner;
+    *out = &faces->face.items[faces->face.count++];
+    **out = (Corner){0};
     return SCREE_OK;
 }
 
-/* Adds `face` and empties it. Smoothing group 0 is flat. */
-ScreeResult faces_add(Faces *faces, uint32_t material, uint32_t group);
+/* Adds `face` and empties it. */
+ScreeResult faces_add(Faces *faces, uint32_t material);
+
+/* How far a batch has been copied to others. All zero is its start. */
+typedef struct FaceCursor {
+    uint32_t triangle;
+    size_t fan;
+} FaceCursor;
+
+/* Appends the faces of `from` that begin before triangle `end`, with the entries that they use in its UVs and colours.
+ * The caller extends the parts and groups. */
+ScreeResult faces_append(Faces *faces, const Faces *from, FaceCursor *cursor, uint32_t end);
 
 /* Gives every corner an entry for the attribute. */
 ScreeResult faces_pad(Faces *faces, CornerAttribute attribute);

@@ -1,7 +1,8 @@
 /* Wavefront OBJ files: all objects and groups become one mesh, with faces in the file's order, and named parts. */
 #include "import/mtl.h"
+#include "import/obj_piece.h"
 #include "import/objects.h"
-#include "import/window.h"
+#include "import/pieces.h"
 
 #include <inttypes.h>
 
@@ -18,7 +19,6 @@ typedef struct Obj {
     Tape colors;               /* of the first vertices */
     Tape polypaint;            /* ZBrush's colours, for the vertices before `polypaint_end` */
     uint64_t polypaint_end;
-    Array(char) joined; /* a statement that spans lines */
     bool has_free_form, has_warned_of_keyword, has_warned_of_offset;
 } Obj;
 
@@ -26,40 +26,10 @@ static uint64_t point_count(const Obj *obj) {
     return obj->points.size / sizeof(DVec3);
 }
 
-static bool has_more(Text *line) {
-    return text_skip_space(line) && *line->at != '#';
-}
-
-/* Reads up to `limit` numbers, of which `needed` must be there. */
-static inline ScreeResult read_numbers(Text *line, int needed, int limit, double *values, int *count) {
-    for (*count = 0; *count < needed || (*count < limit && has_more(line)); ++*count)
-        TRY(text_number(line, &values[*count]));
-    return SCREE_OK;
-}
-
 static ScreeResult pad_colors(Obj *obj, uint64_t count) {
     while (obj->colors.size < count * sizeof(FileColor))
         TRY(tape_append(&obj->colors, &NO_COLOR, sizeof(FileColor)));
     return SCREE_OK;
-}
-
-/* x y z, then either a weight that only curves use, or a colour and perhaps its alpha. -1 -1 -1 is no colour. */
-static ScreeResult read_vertex(Obj *obj, Text line) {
-    double values[6];
-    int count = 0;
-    TRY(read_numbers(&line, 3, 6, values, &count));
-    uint64_t vertex = point_count(obj);
-    TRY(tape_append(&obj->points, values, sizeof(DVec3)));
-    if (count == 5)
-        return FAIL(SCREE_ERROR_FORMAT, "a vertex has five numbers, which are neither x y z w nor x y z r g b");
-    if (count < 6 || (values[3] == -1 && values[4] == -1 && values[5] == -1))
-        return SCREE_OK;
-    double alpha = INFINITY;
-    if (text_try_number(&line, &alpha) && has_more(&line))
-        alpha = INFINITY; /* more values follow, so it was not alpha */
-    TRY(pad_colors(obj, vertex));
-    FileColor color = {{(float)values[3], (float)values[4], (float)values[5], (float)alpha}};
-    return tape_append(&obj->colors, &color, sizeof color);
 }
 
 static ScreeResult apply_polypaint(Obj *obj) {
@@ -84,11 +54,11 @@ static ScreeResult apply_polypaint(Obj *obj) {
 }
 
 /* ZBrush follows its vertices with comments that hold a mask, red, green and blue for each, in hexadecimal. */
-static ScreeResult read_polypaint(Obj *obj, Text line) {
+static ScreeResult read_polypaint(Obj *obj, Text line, uint64_t points_before) {
     static const char digits[16] = {'0', '1', '2', '3', '4', '5', '6', '7', '8', '9', 'a', 'b', 'c', 'd', 'e', 'f'};
-    if (obj->polypaint_end != point_count(obj))
+    if (obj->polypaint_end != points_before)
         TRY(apply_polypaint(obj));
-    obj->polypaint_end = point_count(obj);
+    obj->polypaint_end = points_before;
     while (text_skip_space(&line)) {
         uint32_t packed = 0;
         for (int i = 0; i < 8; i++) {
@@ -103,107 +73,6 @@ static ScreeResult read_polypaint(Obj *obj, Text line) {
         TRY(tape_append(&obj->polypaint, &color, sizeof color));
     }
     return SCREE_OK;
-}
-
-static ScreeResult read_uv(Obj *obj, Text line) {
-    double values[2] = {0};
-    int count = 0;
-    TRY(read_numbers(&line, 1, 2, values, &count));
-    Uv uv = faces_uv(values[0], values[1]);
-    return tape_append(&obj->uvs, &uv, sizeof uv);
-}
-
-static ScreeResult read_normal(Obj *obj, Text line) {
-    double values[3];
-    int count = 0;
-    TRY(read_numbers(&line, 3, 3, values, &count));
-    Vec3 normal = dvec3_narrow(dvec3_load(values));
-    return tape_append(&obj->normals, &normal, sizeof normal);
-}
-
-/* Gives a 1-based index, or 0 if there are no digits. A negative index counts back from the last of `count` items. */
-static inline bool take_index(Text *line, uint64_t count, uint32_t *out) {
-    const char *at = line->at;
-    bool is_relative = at < line->end && *at == '-';
-    at += is_relative || (at < line->end && *at == '+');
-    uint64_t value = 0;
-    for (; at < line->end && *at >= '0' && *at <= '9' && value <= UINT32_MAX; at++)
-        value = value * 10 + (uint64_t)(*at - '0');
-    line->at = at;
-    *out = (uint32_t)(is_relative ? count + 1 - value : value);
-    return is_relative ? value && value <= count : value <= UINT32_MAX;
-}
-
-static inline bool take_slash(Text *line) {
-    bool found = line->at < line->end && *line->at == '/';
-    line->at += found;
-    return found;
-}
-
-/* v, v/vt, v//vn or v/vt/vn. */
-static inline bool take_corner(const Obj *obj, Text *line, Corner *out) {
-    uint32_t vertex = 0;
-    if (!take_index(line, point_count(obj), &vertex) || !vertex)
-        return false;
-    *out = (Corner){.vertex = vertex - 1};
-    if (take_slash(line) && !take_index(line, obj->uvs.size / sizeof(Uv) - 1, &out->attributes[CORNER_UV]))
-        return false;
-    if (take_slash(line) && !take_index(line, obj->normals.size / sizeof(Vec3) - 1, &out->attributes[CORNER_NORMAL]))
-        return false;
-    return line->at == line->end || text_is_space(*line->at) || *line->at == '#';
-}
-
-static ScreeResult read_face(Obj *obj, Text line) {
-    Polygons *polygons = &obj->polygons;
-    while (has_more(&line)) {
-        Text start = line;
-        Corner corner;
-        if (!take_corner(obj, &line, &corner)) {
-            Text word = text_word(&start);
-            return FAIL(SCREE_ERROR_FORMAT, "the corner '%.*s' is malformed or out of range", TEXT_QUOTE(word));
-        }
-        TRY(polygons_add_corner(polygons, corner));
-    }
-    if (polygons->pending.face.count < 3 && !window_left(&obj->window))
-        return FAIL(SCREE_ERROR_FORMAT, "the file is cut short in a face");
-    if (polygons->pending.face.count < 3)
-        return polygons_add_face(polygons, obj->material, 0); /* which skips it */
-    bool has_uvs = polygons->pending.face.items->attributes[CORNER_UV];
-    obj->mtl.has_faces_with_uvs |= has_uvs;
-    obj->mtl.has_faces_without_uvs |= !has_uvs;
-    if (obj->material == NO_INDEX)
-        TRY(names_add(&obj->mtl.materials, name_text(&obj->material_name), &obj->material));
-    return polygons_add_face(polygons, obj->material, obj->group);
-}
-
-static bool continues(Text line) {
-    return line.end > line.at && line.end[-1] == '\\';
-}
-
-/* Takes the rest of a statement, which a backslash carries over to the next line. */
-static ScreeResult take_statement(Obj *obj, Text *out) {
-    *out = text_line(&obj->window.rest);
-    if (!continues(*out) || memchr(out->at, '#', text_length(*out)))
-        return SCREE_OK;
-    obj->joined.count = 0;
-    for (Text line = *out;; line = text_line(&obj->window.rest)) {
-        TRY(ARRAY_RESERVE(obj->joined, obj->joined.count + text_length(line)));
-        memcpy(obj->joined.items + obj->joined.count, line.at, text_length(line));
-        obj->joined.count += text_length(line);
-        if (!continues(line))
-            break;
-        obj->joined.items[obj->joined.count - 1] = ' ';
-        TRY(workspace_require(obj->polygons.request->workspace, 4 * obj->joined.count, "so long a statement"));
-        TRY(window_hold_next_line(&obj->window));
-    }
-    *out = (Text){obj->joined.items, obj->joined.items + obj->joined.count};
-    return SCREE_OK;
-}
-
-static ScreeResult read_geometry(Obj *obj, ScreeResult (*read)(Obj *obj, Text line)) {
-    Text line;
-    TRY(take_statement(obj, &line));
-    return read(obj, line);
 }
 
 static ScreeResult read_smoothing_group(Obj *obj, Text line) {
@@ -247,17 +116,8 @@ static ScreeResult skip_statement(Obj *obj, Text keyword) {
     return SCREE_OK;
 }
 
-static ScreeResult read_statement(Obj *obj, Text keyword) {
-    if (text_is(keyword, "v"))
-        return read_geometry(obj, read_vertex);
-    if (text_is(keyword, "f"))
-        return read_geometry(obj, read_face);
-    if (text_is(keyword, "vt"))
-        return read_geometry(obj, read_uv);
-    if (text_is(keyword, "vn"))
-        return read_geometry(obj, read_normal);
-
-    Text value = text_trim(text_line(&obj->window.rest));
+/* One that is not a vertex or a face, and follows `points_before` vertices. */
+static ScreeResult read_statement(Obj *obj, Text keyword, Text value, uint64_t points_before) {
     uint32_t library = 0;
     if (text_is(keyword, "mtllib"))
         return names_add(&obj->mtl.libraries, value, &library);
@@ -268,7 +128,7 @@ static ScreeResult read_statement(Obj *obj, Text keyword) {
     if (text_is(keyword, "s"))
         return read_smoothing_group(obj, value);
     if (text_equal(keyword, text_of("#MRGB")))
-        return read_polypaint(obj, value);
+        return read_polypaint(obj, value, points_before);
 
     if (text_is(keyword, "usemtl")) {
         TRY(name_set(&obj->material_name, value));
@@ -279,7 +139,7 @@ static ScreeResult read_statement(Obj *obj, Text keyword) {
         obj->has_free_form = true;
     } else if (*keyword.at != '#' && !text_starts_with(keyword, "\xEF\xBB\xBF#")) {
         return skip_statement(obj, keyword);
-    } else if (!point_count(obj)) {
+    } else if (!points_before) {
         text_check_comment((Text){keyword.at, value.end}, obj->logger, &obj->has_warned_of_offset);
     }
     return SCREE_OK;
@@ -299,20 +159,100 @@ static ScreeResult finish_colors(Obj *obj) {
     return SCREE_OK;
 }
 
+static ScreeResult append_faces(Obj *obj, const Faces *faces, FaceCursor *cursor, uint32_t end) {
+    if (cursor->triangle < end && obj->material == NO_INDEX)
+        TRY(names_add(&obj->mtl.materials, name_text(&obj->material_name), &obj->material));
+    return polygons_append(&obj->polygons, faces, cursor, end, obj->material, obj->group);
+}
+
+/* `at` is in the window. */
+static ScreeResult name_line(const Obj *obj, const char *at, ScreeResult result) {
+    return window_prefix_line_number(&obj->window, obj->window.end_offset - (uint64_t)(obj->window.rest.end - at),
+                                     result);
+}
+
+static ScreeResult append_piece(Obj *obj, const ObjPiece *piece) {
+    uint64_t first_point = point_count(obj);
+    if (piece->colors.count)
+        TRY(pad_colors(obj, first_point));
+    TRY(tape_append(&obj->colors, piece->colors.items, piece->colors.count * sizeof(FileColor)));
+    TRY(tape_append(&obj->points, piece->points.items, piece->points.count * sizeof(DVec3)));
+    TRY(tape_append(&obj->uvs, piece->uvs.items, piece->uvs.count * sizeof(Uv)));
+    TRY(tape_append(&obj->normals, piece->normals.items, piece->normals.count * sizeof(Vec3)));
+    obj->mtl.has_faces_with_uvs |= piece->has_faces_with_uvs;
+    obj->mtl.has_faces_without_uvs |= piece->has_faces_without_uvs;
+    obj->polygons.skipped_points_or_lines |= piece->faces.skipped_points_or_lines;
+    FaceCursor cursor = {0};
+    for (size_t i = 0; i < piece->statements.count; i++) {
+        const ObjStatement *statement = &piece->statements.items[i];
+        TRY(append_faces(obj, &piece->faces, &cursor, statement->triangle_count));
+        TRY(name_line(obj, statement->keyword.at,
+                      read_statement(obj, statement->keyword, statement->value, first_point + statement->point_count)));
+    }
+    if (piece->error.result != SCREE_OK)
+        return name_line(obj, piece->error_at, error_repeat(&piece->error));
+    return append_faces(obj, &piece->faces, &cursor, faces_triangle_count(&piece->faces));
+}
+
+/* The pieces that are parsed at one time. */
+typedef struct Block {
+    const Workspace *workspace;
+    Text texts[MAX_PIECES];
+    ObjCounts counts[MAX_PIECES + 1]; /* of what precedes each */
+    ObjPiece *pieces;
+} Block;
+
+static ScreeResult parse_piece(void *user, uint32_t index, uint32_t lane) {
+    (void)lane;
+    const Block *block = user;
+    obj_piece_parse(&block->pieces[index], block->workspace, block->texts[index], index ? NULL : block->counts);
+    return SCREE_OK;
+}
+
+static ScreeResult resolve_piece(void *user, uint32_t index, uint32_t lane) {
+    (void)lane;
+    const Block *block = user;
+    if (block->pieces[index].needs_counts)
+        obj_piece_parse(&block->pieces[index], block->workspace, block->texts[index], &block->counts[index]);
+    return SCREE_OK;
+}
+
+static ScreeResult read_block(Obj *obj, Block *block, uint32_t max_count) {
+    uint32_t count = 0;
+    TRY(pieces_peek(&obj->window, max_count, block->texts, &count));
+    TRY(jobs_for(block->workspace->jobs, count, parse_piece, block));
+    bool needs_counts = false;
+    for (uint32_t i = 0; i < count; i++) {
+        const ObjPiece *piece = &block->pieces[i];
+        ObjCounts before = block->counts[i];
+        block->counts[i + 1] = (ObjCounts){before.points + piece->points.count, before.uvs + piece->uvs.count,
+                                           before.normals + piece->normals.count};
+        needs_counts |= piece->needs_counts;
+    }
+    if (needs_counts)
+        TRY(jobs_for(block->workspace->jobs, count, resolve_piece, block));
+    for (uint32_t i = 0; i < count; i++) {
+        TRY(append_piece(obj, &block->pieces[i]));
+        obj->window.rest.at = block->texts[i].end;
+    }
+    block->counts[0] = block->counts[count];
+    return SCREE_OK;
+}
+
 static ScreeResult read_statements(Obj *obj) {
-    Window *window = &obj->window;
     TRY(tape_append(&obj->uvs, &(Uv){0}, sizeof(Uv)));
     TRY(tape_append(&obj->normals, &(Vec3){0}, sizeof(Vec3)));
-    TRY(window_begin_text(window));
-    for (;;) {
-        TRY(window_hold_next_line(window));
-        if (!text_length(window->rest))
-            return SCREE_OK;
-        uint64_t offset = window_offset(window);
-        ScreeResult result = read_statement(obj, text_word(&window->rest));
-        if (result != SCREE_OK)
-            return window_prefix_line_number(window, offset, result);
-    }
+    TRY(window_begin_text(&obj->window));
+    Block block = {.workspace = obj->polygons.request->workspace};
+    uint32_t max_count = pieces_at_once(block.workspace);
+    TRY(ALLOCATE(block.pieces, max_count));
+    ScreeResult result = SCREE_OK;
+    while (result == SCREE_OK && window_left(&obj->window))
+        result = read_block(obj, &block, max_count);
+    for (uint32_t i = 0; i < max_count; i++)
+        obj_piece_free(&block.pieces[i]);
+    free(block.pieces);
+    return result;
 }
 
 static ScreeResult read_file(Obj *obj, const ReadRequest *request, Source *source) {
@@ -348,7 +288,6 @@ ScreeResult obj_read(const ReadRequest *request, Source *source, Defects *defect
     names_free(&obj.mtl.libraries);
     names_free(&obj.mtl.materials);
     free(obj.material_name.items);
-    free(obj.joined.items);
     result = polygons_close(&obj.polygons, result, defects);
     for (size_t i = 0; i < COUNT_OF(tapes); i++)
         tape_free(tapes[i]);

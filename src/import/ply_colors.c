@@ -58,10 +58,6 @@ ScreeResult ply_colors_add_material(void *user, const PlyElement *element, const
     return ARRAY_PUSH(colors->palette, color);
 }
 
-static bool is_same_color(FileColor a, FileColor b) {
-    return a.rgba[0] == b.rgba[0] && a.rgba[1] == b.rgba[1] && a.rgba[2] == b.rgba[2] && a.rgba[3] == b.rgba[3];
-}
-
 ScreeResult ply_colors_add_face(const PlyColors *colors, const PlyElement *element, const PlyRows *rows, Faces *faces) {
     FileColors *table = &faces->colors;
     bool has_colors = colors->faces && ply_has_colors(element);
@@ -72,7 +68,7 @@ ScreeResult ply_colors_add_face(const PlyColors *colors, const PlyElement *eleme
         if (has_colors && (!i || rows->colors.count)) {
             FileColor color;
             TRY(ply_colors_get(element, rows, i, &color));
-            if (faces->face.count >= 3 && (!table->count || !is_same_color(table->items[table->count - 1], color)))
+            if (faces->face.count >= 3)
                 TRY(ARRAY_PUSH(*table, color));
             index = (uint32_t)table->count;
         }

@@ -1,5 +1,7 @@
 #include "import/ply_faces.h"
 
+#include "import/ply_pieces.h"
+
 enum {
     MAX_ROW_BYTES = 4096 /* of rows that stay in the file */
 };
@@ -18,21 +20,22 @@ void ply_faces_begin(PlyFaces *ply, const PlyHeader *header, const PlyColors *co
 static inline ScreeResult add_corner(const PlyFaces *ply, Faces *faces, double index, uint32_t uv) {
     if (!(index >= 0 && index <= UINT32_MAX) || index != (uint32_t)index)
         return FAIL(SCREE_ERROR_FORMAT, "vertex index %g is out of range", index);
-    Corner corner = {.vertex = (uint32_t)index, .attributes[CORNER_UV] = uv};
-    return faces_add_corner(faces, ply->polygons->request->workspace, corner);
+    Corner *corner = NULL;
+    TRY(faces_add_corner(faces, ply->polygons->request->workspace, &corner));
+    corner->vertex = (uint32_t)index;
+    corner->attributes[CORNER_UV] = uv;
+    return SCREE_OK;
 }
 
 /* There is a material for each texture, and then one without. */
-static uint32_t material_of(PlyFaces *ply, double texture) {
+static uint32_t material_of(const PlyFaces *ply, double texture, bool *lacks_a_texture) {
     double untextured = (double)ply->header->texture_names.count;
-    if (texture >= untextured && untextured > 0 && !ply->lacks_a_texture)
-        ply->lacks_a_texture = true;
+    *lacks_a_texture |= texture >= untextured && untextured > 0;
     return (uint32_t)(texture >= 0 && texture < untextured ? texture : untextured);
 }
 
-/* Fills in `faces->face` from the last row. */
-static ScreeResult read_corners(PlyFaces *ply, const PlyElement *element, const PlyRows *rows, Faces *faces,
-                                uint32_t *material) {
+static ScreeResult add_face(const PlyFaces *ply, const PlyElement *element, const PlyRows *rows, Faces *faces,
+                            bool *lacks_a_texture) {
     if (rows->uvs.count && rows->uvs.count != 2 * rows->indices.count)
         return FAIL(SCREE_ERROR_FORMAT, "it has %zu texture coordinates for %zu corners, which need two each",
                     rows->uvs.count, rows->indices.count);
@@ -46,15 +49,27 @@ static ScreeResult read_corners(PlyFaces *ply, const PlyElement *element, const 
         TRY(ply_colors_add_face(ply->colors, element, rows, faces));
     double texture = element->role_types[PLY_TEXTURE_NUMBER] ? rows->values[PLY_TEXTURE_NUMBER] : 0;
     bool lacks_uvs = element->role_types[PLY_UV_LIST] && !rows->uvs.count && !ply->has_vertex_uvs;
-    *material = material_of(ply, lacks_uvs ? -1 : texture);
-    return SCREE_OK;
+    return faces_add(faces, material_of(ply, lacks_uvs ? -1 : texture, lacks_a_texture));
 }
 
 static ScreeResult use_face(void *user, const PlyElement *element, const PlyRows *rows) {
-    PlyFaces *ply = user;
-    uint32_t material = 0;
-    TRY(read_corners(ply, element, rows, &ply->polygons->pending, &material));
-    return polygons_add_face(ply->polygons, material, 0);
+    PlyPiece *piece = user;
+    return add_face(piece->user, element, rows, &piece->faces, &piece->lacks_a_texture);
+}
+
+static ScreeResult append_faces(const PlyPiece *piece) {
+    PlyFaces *ply = piece->user;
+    const Faces *faces = &piece->faces;
+    if (piece->lacks_a_texture)
+        ply->lacks_a_texture = true;
+    ply->polygons->skipped_points_or_lines |= faces->skipped_points_or_lines;
+    FaceCursor cursor = {0};
+    for (size_t i = 0; i < faces->parts.count; i++) {
+        MeshPart part = faces->parts.items[i];
+        TRY(polygons_append(ply->polygons, faces, &cursor, part.first_triangle + part.triangle_count, part.material,
+                            0));
+    }
+    return SCREE_OK;
 }
 
 /* ---- Binary rows of one size, which stay in the file ---- */
@@ -112,6 +127,7 @@ static ScreeResult decode_plain_quads(void *user, const uint8_t *rows, uint32_t 
 /* Fast path for triangles with plain indices and UVs. */
 static ScreeResult decode_textured_triangles(void *user, const uint8_t *rows, uint32_t count, Faces *out) {
     PlyFaces *ply = user;
+    bool lacks_a_texture = false;
     float uvs[3][2];
     const size_t uvs_at = 2 + 3 * sizeof(uint32_t), number_at = uvs_at + sizeof uvs;
     size_t corner_count = 3 * (size_t)count, row_bytes = ply->polygons->rows.table.record_bytes;
@@ -132,8 +148,10 @@ static ScreeResult decode_textured_triangles(void *user, const uint8_t *rows, ui
         int32_t texture = 0;
         if (row_bytes > number_at)
             memcpy(&texture, rows + number_at, sizeof texture);
-        TRY(parts_extend(&out->parts, corner / 3 + 1, material_of(ply, texture)));
+        TRY(parts_extend(&out->parts, corner / 3 + 1, material_of(ply, texture, &lacks_a_texture)));
     }
+    if (lacks_a_texture)
+        ply->lacks_a_texture = true;
     return SCREE_OK;
 }
 
@@ -141,6 +159,7 @@ typedef struct Decoding {
     PlyFaces *ply;
     Faces *out;
     uint64_t row_end;
+    bool lacks_a_texture;
 } Decoding;
 
 static ScreeResult use_even_face(void *user, const PlyElement *element, const PlyRows *rows) {
@@ -149,9 +168,7 @@ static ScreeResult use_even_face(void *user, const PlyElement *element, const Pl
     decoding->row_end += expected->table.record_bytes;
     if (window_offset(&rows->window) != decoding->row_end || rows->indices.count != expected->triangles_each + 2)
         return refuse_uneven_rows();
-    uint32_t material = 0;
-    TRY(read_corners(decoding->ply, element, rows, decoding->out, &material));
-    return faces_add(decoding->out, material, 0);
+    return add_face(decoding->ply, element, rows, decoding->out, &decoding->lacks_a_texture);
 }
 
 static ScreeResult decode_any_faces(void *user, const uint8_t *bytes, uint32_t count, Faces *out) {
@@ -163,6 +180,8 @@ static ScreeResult decode_any_faces(void *user, const uint8_t *bytes, uint32_t c
     ScreeResult result =
         ply_rows_read(&rows, ply->even_element, count, &(PlyRowUser){.use_row = use_even_face, .user = &decoding});
     ply_rows_free(&rows);
+    if (decoding.lacks_a_texture)
+        ply->lacks_a_texture = true;
     return result;
 }
 
@@ -204,7 +223,7 @@ ScreeResult ply_faces_read(PlyFaces *ply, PlyRows *rows, const PlyElement *eleme
         ply->lacks_a_texture = false;
         TRY(window_seek(&rows->window, start));
     }
-    return ply_rows_read(rows, element, element->row_count, &(PlyRowUser){.use_row = use_face, .user = ply});
+    return ply_pieces_read(rows, element, &(PlyPieceUser){use_face, append_faces, ply});
 }
 
 /* ---- Strips ---- */
@@ -229,7 +248,7 @@ static ScreeResult extend_strip(void *user, double index) {
     TRY(add_corner(strip->ply, &polygons->pending, last[1 - strip->length % 2], 0));
     TRY(add_corner(strip->ply, &polygons->pending, last[strip->length % 2], 0));
     TRY(add_corner(strip->ply, &polygons->pending, last[2], 0));
-    return polygons_add_face(polygons, 0, 0);
+    return polygons_add_face(polygons, 0);
 }
 
 static ScreeResult end_strip(void *user, const PlyElement *element, const PlyRows *rows) {

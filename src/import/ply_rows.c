@@ -75,12 +75,14 @@ static inline ScreeResult read_row(PlyRows *rows, const PlyElement *element, con
     return user->use_row ? user->use_row(user->user, element, rows) : SCREE_OK;
 }
 
-ScreeResult ply_rows_read(PlyRows *rows, const PlyElement *element, size_t count, const PlyRowUser *user) {
+ScreeResult ply_rows_read_range(PlyRows *rows, const PlyElement *element, PlyRowRange *range, const PlyRowUser *user) {
     rows->indices.count = rows->uvs.count = rows->colors.count = 0;
-    for (size_t row = 0; row < count && element->properties.count; row++) {
+    if (!element->properties.count)
+        range->first = range->end;
+    for (; range->first < range->end && window_offset(&rows->window) < range->end_offset; range->first++) {
         ScreeResult result = read_row(rows, element, user);
         if (result != SCREE_OK && result != SCREE_ERROR_CANCELLED)
-            error_prefix("%.*s %zu of %zu", TEXT_QUOTE(element->name), row + 1, element->row_count);
+            error_prefix("%.*s %zu of %zu", TEXT_QUOTE(element->name), range->first + 1, element->row_count);
         TRY(result);
     }
     return SCREE_OK;

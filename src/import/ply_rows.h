@@ -21,8 +21,19 @@ typedef struct PlyRowUser {
     void *user;
 } PlyRowUser;
 
-/* Reads `count` rows of an element. Messages count them from the first. */
-ScreeResult ply_rows_read(PlyRows *rows, const PlyElement *element, size_t count, const PlyRowUser *user);
+typedef struct PlyRowRange {
+    size_t first, end;
+    uint64_t end_offset; /* no row begins at or after this */
+} PlyRowRange;
+
+/* Reads rows of an element, and advances `range->first` past them. */
+ScreeResult ply_rows_read_range(PlyRows *rows, const PlyElement *element, PlyRowRange *range, const PlyRowUser *user);
+
+/* Reads its first `count` rows. */
+static inline ScreeResult ply_rows_read(PlyRows *rows, const PlyElement *element, size_t count,
+                                        const PlyRowUser *user) {
+    return ply_rows_read_range(rows, element, &(PlyRowRange){0, count, UINT64_MAX}, user);
+}
 
 /* Refuses a file that goes on after its last element, as its header's counts are then wrong. */
 ScreeResult ply_rows_check_end(PlyRows *rows);

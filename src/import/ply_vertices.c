@@ -1,5 +1,7 @@
 #include "import/ply_vertices.h"
 
+#include "import/ply_pieces.h"
+
 static void place_field(VertexRows *out, uint32_t field, ScalarType type, size_t offset) {
     out->fields[field].type = type;
     out->fields[field].offset = (uint32_t)offset;
@@ -41,9 +43,11 @@ static void store_fields(const VertexRows *layout, VertexField first, size_t cou
 }
 
 static ScreeResult copy_vertex(void *user, const PlyElement *element, const PlyRows *rows) {
-    const Copying *copying = user;
-    const VertexRows *layout = copying->layout;
-    uint8_t row[GATHER_MAX_RECORD_BYTES];
+    PlyPiece *piece = user;
+    const VertexRows *layout = ((const Copying *)piece->user)->layout;
+    TRY(ARRAY_RESERVE(piece->vertices, piece->vertices.count + layout->table.record_bytes));
+    uint8_t *row = piece->vertices.items + piece->vertices.count;
+    piece->vertices.count += layout->table.record_bytes;
     store_fields(layout, VERTEX_X, 3, &rows->values[PLY_X], row);
     store_fields(layout, VERTEX_NORMAL_X, 3, &rows->values[PLY_NORMAL_X], row);
     store_fields(layout, VERTEX_MATERIAL, 1, &rows->values[PLY_MATERIAL_NUMBER], row);
@@ -57,7 +61,11 @@ static ScreeResult copy_vertex(void *user, const PlyElement *element, const PlyR
         TRY(ply_colors_get(element, rows, 0, &color));
         memcpy(row + layout->fields[VERTEX_RED].offset, &color, sizeof color);
     }
-    return tape_append(copying->tape, row, layout->table.record_bytes);
+    return SCREE_OK;
+}
+
+static ScreeResult append_vertices(const PlyPiece *piece) {
+    return tape_append(((const Copying *)piece->user)->tape, piece->vertices.items, piece->vertices.count);
 }
 
 static ScreeResult copy_to_tape(PlyRows *rows, const PlyElement *element, const PlyColors *colors, Tape *tape,
@@ -76,8 +84,7 @@ static ScreeResult copy_to_tape(PlyRows *rows, const PlyElement *element, const 
         vertex_rows_add_fields(out, VERTEX_RED, 4, SCALAR_FLOAT32);
     if (element == colors->material_user)
         vertex_rows_add_fields(out, VERTEX_MATERIAL, 1, SCALAR_FLOAT64);
-    PlyRowUser user = {.use_row = copy_vertex, .user = &(Copying){out, tape}};
-    TRY(ply_rows_read(rows, element, element->row_count, &user));
+    TRY(ply_pieces_read(rows, element, &(PlyPieceUser){copy_vertex, append_vertices, &(Copying){out, tape}}));
     return tape_finish(tape, out->table.record_bytes, &out->table);
 }
 

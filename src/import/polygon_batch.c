@@ -98,7 +98,7 @@ static ScreeResult gather_entries(PolygonBatch *batch, CornerAttribute attribute
     const uint8_t *bytes = NULL;
     TRY(gather_fetch(gatherer, table, &bytes));
     size_t count = gatherer->selected.count - skipped;
-    return bytes ? keep_entries(batch, attribute, bytes + skipped * table->record_bytes, count) : SCREE_OK;
+    return bytes && count ? keep_entries(batch, attribute, bytes + skipped * table->record_bytes, count) : SCREE_OK;
 }
 
 static ScreeResult narrow_corner_colors(PolygonBatch *batch) {

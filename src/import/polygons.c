@@ -45,6 +45,20 @@ ScreeResult polygons_store_pending(Polygons *polygons) {
     return SCREE_OK;
 }
 
+ScreeResult polygons_append(Polygons *polygons, const Faces *from, FaceCursor *cursor, uint32_t end, uint32_t material,
+                            uint32_t group) {
+    Faces *faces = &polygons->pending;
+    while (cursor->triangle < end) {
+        uint32_t room = POLYGONS_BATCH_TRIANGLES - faces_triangle_count(faces);
+        TRY(faces_append(faces, from, cursor, MIN(end, cursor->triangle + room)));
+        TRY(parts_extend(&faces->parts, faces_triangle_count(faces), material));
+        TRY(parts_extend(&faces->groups, faces_triangle_count(faces), group));
+        if (faces_triangle_count(faces) >= POLYGONS_BATCH_TRIANGLES)
+            TRY(polygons_store_pending(polygons));
+    }
+    return SCREE_OK;
+}
+
 ScreeResult polygons_load_faces(const Polygons *polygons, uint32_t batch, ByteArray *buffer, Faces *out) {
     const BatchPlace *place = &polygons->batches.items[batch];
     if (place->faces.size)

@@ -70,16 +70,16 @@ static inline uint32_t polygons_triangle_count(const Polygons *polygons) {
 /* Moves the pending faces to the spill. */
 ScreeResult polygons_store_pending(Polygons *polygons);
 
-static inline ScreeResult polygons_add_corner(Polygons *polygons, Corner corner) {
-    return faces_add_corner(&polygons->pending, polygons->request->workspace, corner);
-}
-
 /* faces_add for the pending batch, which may then be stored, and its own tables with it. */
-static inline ScreeResult polygons_add_face(Polygons *polygons, uint32_t material, uint32_t group) {
-    TRY(faces_add(&polygons->pending, material, group));
+static inline ScreeResult polygons_add_face(Polygons *polygons, uint32_t material) {
+    TRY(faces_add(&polygons->pending, material));
     return faces_triangle_count(&polygons->pending) < POLYGONS_BATCH_TRIANGLES ? SCREE_OK
                                                                                : polygons_store_pending(polygons);
 }
+
+/* Appends the faces of `from` up to triangle `end`, all with one material and smoothing group. Group 0 is flat. */
+ScreeResult polygons_append(Polygons *polygons, const Faces *from, FaceCursor *cursor, uint32_t end, uint32_t material,
+                            uint32_t group);
 
 /* Decodes and surveys the rows, on all threads. They must be the first faces. After a failure, none is added. */
 ScreeResult polygons_add_rows(Polygons *polygons, const FaceRows *rows);

@@ -167,7 +167,9 @@ static ScreeResult read_three_numbers(Window *window, double out[3]) {
 static ScreeResult read_vertex(Stl *stl) {
     double xyz[3];
     TRY(read_three_numbers(&stl->window, xyz));
-    TRY(polygons_add_corner(&stl->polygons, (Corner){.vertex = (uint32_t)(stl->points.size / sizeof xyz)}));
+    Corner *corner = NULL;
+    TRY(faces_add_corner(&stl->polygons.pending, stl->window.request->workspace, &corner));
+    corner->vertex = (uint32_t)(stl->points.size / sizeof xyz);
     stl->in_facet = true;
     return tape_append(&stl->points, xyz, sizeof xyz);
 }
@@ -179,7 +181,7 @@ static ScreeResult end_face(Stl *stl) {
         for (size_t i = 0; i < faces->face.count; i++)
             faces->face.items[i].attributes[CORNER_COLOR] = (uint32_t)faces->colors.count;
     }
-    return polygons_add_face(&stl->polygons, 0, 0);
+    return polygons_add_face(&stl->polygons, 0);
 }
 
 /* Some CAD programs give a solid's colour after its name. */

@@ -21,20 +21,29 @@ ScreeResult window_begin_text(Window *window) {
     return text_open(start, &window->rest);
 }
 
+ScreeResult window_reserve(Window *window, size_t size) {
+    size = MIN(size, window_left(window));
+    if (size <= window->capacity)
+        return SCREE_OK;
+    char *grown = NULL;
+    size_t kept = text_length(window->rest);
+    TRY(ALLOCATE(grown, size));
+    memcpy(grown, window->rest.at, kept);
+    free(window->bytes);
+    window->word_limit = window->line_limit = window->bytes = grown;
+    window->capacity = size;
+    window->rest = (Text){grown, grown + kept};
+    return SCREE_OK;
+}
+
 static ScreeResult move_rest_to_front(Window *window) {
     size_t kept = text_length(window->rest);
+    if (kept == window->capacity) {
+        TRY(workspace_require(window->request->workspace, (uint64_t)BYTES_PER_LINE_BYTE * kept, "so long a line"));
+        return window_reserve(window, 2 * kept);
+    }
     memmove(window->bytes, window->rest.at, kept);
     window->rest = (Text){window->bytes, window->bytes + kept};
-    if (kept < window->capacity)
-        return SCREE_OK;
-    TRY(workspace_require(window->request->workspace, (uint64_t)BYTES_PER_LINE_BYTE * kept, "so long a line"));
-    char *grown = NULL;
-    TRY(ALLOCATE(grown, 2 * kept));
-    memcpy(grown, window->bytes, kept);
-    free(window->bytes);
-    window->bytes = grown;
-    window->capacity = 2 * kept;
-    window->rest = (Text){grown, grown + kept};
     return SCREE_OK;
 }
 
@@ -55,7 +64,9 @@ ScreeResult window_extend(Window *window) {
 }
 
 ScreeResult window_seek(Window *window, uint64_t offset) {
-    if (offset <= window->end_offset && window->end_offset - offset <= (size_t)(window->rest.end - window->bytes)) {
+    bool holds_all = !window->bytes;
+    if (holds_all ||
+        (offset <= window->end_offset && window->end_offset - offset <= (size_t)(window->rest.end - window->bytes))) {
         window->rest.at = window->rest.end - (window->end_offset - offset);
         return SCREE_OK;
     }

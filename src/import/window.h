@@ -42,6 +42,9 @@ static inline bool window_holds_end(const Window *window) {
 /* Adds to `rest`, which must not reach the file's end yet. */
 ScreeResult window_extend(Window *window);
 
+/* Lets the window hold at least `size` bytes at once, unless fewer are left. */
+ScreeResult window_reserve(Window *window, size_t size);
+
 ScreeResult window_seek(Window *window, uint64_t offset);
 
 /* Makes `rest` hold `size` bytes, or all that are left. */
