@@ -23,7 +23,7 @@ uint cluster_triangle_count(uint counts) {
 
 // The cluster's flags, with its position exponent in the top byte.
 uint cluster_flags(Cluster header) {
-    return header.data & 0xFFFF0000u | header.counts >> CLUSTER_LOW_FLAGS_SHIFT;
+    return header.data & ~CLUSTER_DISTANCE_MASK | header.counts >> CLUSTER_LOW_FLAGS_SHIFT;
 }
 
 // The scale of a cluster's positions. It is a power of two, so folding it into a transform changes no bit of the
@@ -52,7 +52,7 @@ ClusterData cluster_decode(uint cluster) {
     data.normal_bits = bitfieldExtract(header.counts, int(CLUSTER_NORMAL_BITS_SHIFT), 4);
     data.flags = cluster_flags(header);
     data.range_count = bitfieldExtract(header.counts, int(CLUSTER_RANGES_SHIFT), 8);
-    data.ranges = cluster * CLUSTER_WORDS + (header.data & 0xFFFF);
+    data.ranges = cluster * CLUSTER_WORDS + (header.data & CLUSTER_DISTANCE_MASK);
     data.normal_offsets = data.ranges + data.range_count * ((data.flags & CLUSTER_HAS_FACE_STATES) != 0 ? 3 : 1);
     data.uv_headers =
         data.normal_offsets + ((data.flags & CLUSTER_HAS_NORMAL_OFFSETS) != 0 ? (data.triangle_count + 1) / 2 : 0);

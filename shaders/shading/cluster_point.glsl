@@ -4,6 +4,7 @@
 
 #include "clusters/attributes.glsl"
 #include "instance.glsl"
+#include "shading/baked_colors.glsl"
 #include "shading/barycentrics.glsl"
 #include "shading/material_surface.glsl"
 
@@ -44,6 +45,7 @@ struct TriangleSetup {
     mat3 shape; // from triangle_from_eye
     mat3 normals;
     mat3x4 uvs; // from triangle_uvs
+    BakedTriangle baked;
     bool is_mirrored, has_uvs, has_colors, has_tangents;
 };
 
@@ -56,13 +58,18 @@ TriangleSetup triangle_setup(uint instance_index, uint cluster, uint triangle, u
     mat3 shape = triangle_from_eye(data, corners, grid_to_eye(instance, VIEW(view, now)));
     mat3 normals = triangle_normals(data, at, corners);
     bool has_uvs = material_has(material, MATERIAL_ANY_MAP);
+    BakedTriangle baked = NOT_BAKED;
+#ifdef TEXTURED
+    if (material_has(material, MATERIAL_BASE_COLOR_MAP))
+        baked = cluster_baked_triangle(data, at, triangle);
+#endif
     return TriangleSetup(instance_index, cluster, triangle, material, shape, normal_matrix(instance) * normals,
-                         has_uvs ? triangle_uvs(data, at, corners) : mat3x4(0), instance_is_mirrored(instance), has_uvs,
-                         cluster_has(data, CLUSTER_HAS_COLORS),
+                         has_uvs ? triangle_uvs(data, at, corners) : mat3x4(0), baked, instance_is_mirrored(instance),
+                         has_uvs, cluster_has(data, CLUSTER_HAS_COLORS),
                          material_has(material, MATERIAL_NORMAL_MAP) && cluster_has(data, CLUSTER_HAS_TANGENTS));
 }
 
-// `position` is in pixels.
+// `position` is in pixels. If the triangle is baked, the point's colour includes that of the base colour map.
 MeshPoint triangle_point(TriangleSetup t, uint view, vec2 position) {
     WeightPlanes planes = weight_planes(view, position, t.shape[0], t.shape[1], t.shape[2]);
     Weights weights = weights_at(planes, vec2(0));
@@ -86,6 +93,10 @@ MeshPoint triangle_point(TriangleSetup t, uint view, vec2 position) {
         if (t.has_tangents)
             point.tangent = tangent_at(data, at, corners, instances[t.instance], weights.value);
     }
+#ifdef TEXTURED
+    if (is_baked(t.baked))
+        point.color.rgb *= baked_color(t.baked, t.shape, weights);
+#endif
     return point;
 }
 

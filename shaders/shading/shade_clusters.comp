@@ -38,7 +38,8 @@ vec3 false_color(TriangleSetup t) {
 }
 
 Shaded shade_triangle(TriangleSetup t, uint camera, vec2 position, vec3 to_eye) {
-    Surface surface = material_surface(t.material, triangle_point(t, camera, position), shown_maps(SHOW));
+    uint maps = shown_maps(SHOW) & ~(is_baked(t.baked) ? MATERIAL_BASE_COLOR_MAP : 0);
+    Surface surface = material_surface(t.material, triangle_point(t, camera, position), maps);
     if (SHOW == SHOW_SHADED)
         return Shaded(light_surface(camera, surface, to_eye), surface_coverage(surface, to_eye));
     return Shaded(shown_color(SHOW, surface, to_eye, false_color(t)), OPAQUE_COVERAGE);

@@ -80,6 +80,7 @@ struct ScreeAsset {
     bool has_face_ids;
     bool has_corner_order;     /* in its face ids; those of a version 1 file are bare numbers */
     bool has_normal_offsets;   /* in any cluster */
+    bool has_baked_colors;     /* likewise */
     ScreeAssetInfo summary;    /* from asset_summarize */
     Spill *spill;              /* holds the pages and tiles that are not in a .scree file; may be NULL */
     struct FileReader *file;   /* NULL unless it was opened from one */

@@ -2,7 +2,7 @@
  * Representations for Independent Unit Vectors", 2014). */
 #include "asset/cluster.h"
 
-#include "asset/bits.h"
+#include "asset/baked_colors.h"
 
 #include <string.h>
 
@@ -48,6 +48,12 @@ static bool ends_range(const UnpackedCluster *cluster, uint32_t triangle) {
            !face_state_equal(cluster->face_states[triangle + 1], cluster->face_states[triangle]);
 }
 
+uint32_t cluster_baked_words(const UnpackedCluster *cluster) {
+    return cluster->flags & CLUSTER_HAS_BAKED_COLORS
+               ? baked_colors_word_count(cluster->baked_colors, cluster->triangle_count)
+               : 0;
+}
+
 uint32_t cluster_data_words(const UnpackedCluster *cluster) {
     Widths widths = measure(cluster);
     uint32_t words = cluster->flags & CLUSTER_HAS_FACE_IDS ? cluster->triangle_count : 0;
@@ -64,7 +70,7 @@ uint32_t cluster_data_words(const UnpackedCluster *cluster) {
         words += cluster_has_uvs(cluster->flags, set) ? UV_HEADER_WORDS : 0;
         attribute_bits += widths.uv_bits[set][0] + widths.uv_bits[set][1];
     }
-    return words + DIVIDE_UP(cluster->triangle_count * 3 * CORNER_BITS, 32) +
+    return words + cluster_baked_words(cluster) + DIVIDE_UP(cluster->triangle_count * 3 * CORNER_BITS, 32) +
            DIVIDE_UP(cluster->vertex_count * position_bits, 32) + DIVIDE_UP(cluster->vertex_count * attribute_bits, 32);
 }
 
@@ -157,6 +163,10 @@ uint32_t cluster_pack(const UnpackedCluster *cluster, uint32_t *header, uint32_t
     if (cluster_has_back_face_ids(cluster->flags)) {
         memcpy(next, cluster->back_face_ids, cluster->triangle_count * sizeof *next);
         next += cluster->triangle_count;
+    }
+    if (cluster->flags & CLUSTER_HAS_BAKED_COLORS) {
+        memcpy(next, cluster->baked_colors, cluster_baked_words(cluster) * sizeof *next);
+        next += cluster_baked_words(cluster);
     }
 
     Cluster packed = {
@@ -280,6 +290,7 @@ void cluster_unpack(const uint32_t *page_words, uint32_t index, UnpackedCluster 
     next = unpack_triangles((BitReader){.next = next}, out);
     next = unpack_positions((BitReader){.next = next}, widths, out);
     next = unpack_attributes((BitReader){.next = next}, &widths, out);
+    out->baked_colors = out->flags & CLUSTER_HAS_BAKED_COLORS ? next : NULL;
     if (out->flags & CLUSTER_HAS_FACE_IDS)
         memcpy(out->face_ids, next, out->triangle_count * sizeof *next);
     if (cluster_has_back_face_ids(out->flags))

@@ -9,8 +9,6 @@ enum {
     CLUSTER_UV_SETS = 2
 };
 
-#define CLUSTER_DISTANCE_MASK 0xFFFFU /* of Cluster.data; the flags are above it */
-
 /* A triangle's materials, sidedness and source mesh. Without CLUSTER_HAS_FACE_STATES, all but `material` are zero. */
 typedef struct FaceState {
     uint32_t material; /* below 2^24 */
@@ -36,6 +34,7 @@ typedef struct UnpackedCluster {
     FaceState face_states[CLUSTER_MAX_TRIANGLES]; /* each run of equal ones is a range */
     int8_t normal_offsets[CLUSTER_MAX_TRIANGLES][2];
     uint32_t face_ids[CLUSTER_MAX_TRIANGLES], back_face_ids[CLUSTER_MAX_TRIANGLES];
+    const uint32_t *baked_colors; /* still packed, and borrowed from whatever the cluster came from */
 
     int32_t positions[CLUSTER_MAX_VERTICES][3]; /* see cluster_position */
     uint16_t normals[CLUSTER_MAX_VERTICES][2];  /* from octahedral_encode */
@@ -63,6 +62,9 @@ void cluster_set_positions(UnpackedCluster *cluster, const Vec3 *positions);
 
 /* In steps of the mesh's grid. */
 Vec3 cluster_position(const UnpackedCluster *cluster, uint32_t vertex);
+
+/* 0 if it has no baked colours. */
+uint32_t cluster_baked_words(const UnpackedCluster *cluster);
 
 /* The size of the cluster's data in words, without the CLUSTER_WORDS of its header. */
 uint32_t cluster_data_words(const UnpackedCluster *cluster);

@@ -1,4 +1,5 @@
-/* Encodes and decodes one cluster: its header fields, its material ranges, its connectivity, then its channels. */
+/* Encodes and decodes one cluster: its header fields, its material ranges, its connectivity, its channels, then its
+ * baked colours. */
 #include "asset/check.h"
 #include "asset/coder.h"
 #include "asset/face_id.h"
@@ -6,7 +7,7 @@
 /* A flag of the stored form only: the corner orders are in channels of their own. Left in the top bits of the face ids,
  * they would make the differences of those large. */
 #define STORED_CORNER_ORDERS 0x10U
-#define UNKNOWN_FLAGS (CLUSTER_DISTANCE_MASK & ~(CLUSTER_LOW_FLAGS | STORED_CORNER_ORDERS))
+#define UNKNOWN_FLAGS ((CLUSTER_HAS_BAKED_COLORS - 1) & ~(CLUSTER_LOW_FLAGS | STORED_CORNER_ORDERS))
 
 _Static_assert(CLUSTER_MAX_TRIANGLES <= CLUSTER_MAX_VERTICES, "face ids are coded like a channel of the vertices");
 
@@ -199,6 +200,8 @@ void cluster_encode(PageEncoder *encoder, const UnpackedCluster *cluster) {
             values[i] = values[i] >> column.shift & UINT32_MAX >> (32 - column.bits);
         channel_encode(encoder, channel, values);
     }
+    if (flags & CLUSTER_HAS_BAKED_COLORS)
+        baked_encode(encoder, cluster);
 }
 
 static ScreeResult decode_fields(PageDecoder *decoder, UnpackedCluster *cluster) {
@@ -211,6 +214,8 @@ static ScreeResult decode_fields(PageDecoder *decoder, UnpackedCluster *cluster)
     REQUIRE(!(cluster->flags & UNKNOWN_FLAGS), "a cluster has unknown flags");
     REQUIRE(!(cluster->flags & CLUSTER_HAS_TWINS) || (cluster->flags & CLUSTER_HAS_FACE_STATES),
             "a cluster has twins without face states");
+    REQUIRE(!(cluster->flags & CLUSTER_HAS_BAKED_COLORS) || !(cluster->flags & CLUSTER_HAS_FACE_IDS),
+            "a cluster has both baked colours and face ids");
     REQUIRE(abs(cluster_exponent(cluster->flags)) <= CLUSTER_MAX_EXPONENT,
             "a cluster's positions have an impossible scale");
     REQUIRE(cluster->normal_bits >= 2 && cluster->normal_bits <= 15 && cluster->uv_fraction_bits[0] <= 31 &&
@@ -275,5 +280,5 @@ ScreeResult cluster_decode(PageDecoder *decoder, UnpackedCluster *cluster) {
         copy_items((uint8_t *)cluster + column.offset, column.stride, values, sizeof *values, column.item_bytes,
                    channel.count);
     }
-    return SCREE_OK;
+    return flags & CLUSTER_HAS_BAKED_COLORS ? baked_decode(decoder, cluster) : SCREE_OK;
 }

@@ -56,6 +56,7 @@ typedef struct PageDecoder {
     const uint8_t *bits;
     size_t bits_read, bit_count;
     CoderHistory history;
+    uint32_t *baked_colors; /* the latest cluster's; allocated when first needed, and for the owner to free */
 } PageDecoder;
 
 /* The vertices that predict another, as in the parallelogram rule: the ends of the edge over which it was reached, and
@@ -107,9 +108,15 @@ void connectivity_encode(PageEncoder *encoder, const UnpackedCluster *cluster, N
 /* False if a triangle refers to a vertex or an earlier triangle that does not exist. */
 bool connectivity_decode(PageDecoder *decoder, UnpackedCluster *cluster, Neighbours *neighbours);
 
+/* baked_coder.c, for clusters that have baked colours */
+
+void baked_encode(PageEncoder *encoder, const UnpackedCluster *cluster);
+ScreeResult baked_decode(PageDecoder *decoder, UnpackedCluster *cluster);
+
 /* cluster_coder.c */
 
-/* Each stream needs spare capacity for CLUSTER_MAX_SYMBOLS, and the bit stream for CLUSTER_MAX_BIT_BYTES. */
+/* Each stream needs spare capacity for CLUSTER_MAX_SYMBOLS, and the bit stream for CLUSTER_MAX_BIT_BYTES and the words
+ * of the baked colours. */
 void cluster_encode(PageEncoder *encoder, const UnpackedCluster *cluster);
 
 /* On success the cluster keeps to the limits that UnpackedCluster states. */

@@ -37,8 +37,10 @@
 #define CLUSTER_HAS_NORMAL_OFFSETS 0x8U
 #define CLUSTER_LOW_FLAGS 0xFU
 
-/* Cluster.data: the 16-bit distance in words from the Cluster to its data, these flags, and a signed byte: the power of
- * two that its positions are multiplied by. */
+/* Cluster.data: the distance in words from the Cluster to its data, these flags, and a signed byte: the power of two
+ * that its positions are multiplied by. */
+#define CLUSTER_DISTANCE_MASK 0x003FFFU
+#define CLUSTER_HAS_BAKED_COLORS 0x008000U /* never at level 0, nor with face ids */
 #define CLUSTER_HAS_TANGENTS 0x010000U
 #define CLUSTER_HAS_UV0 0x020000U
 #define CLUSTER_HAS_UV1 0x040000U
@@ -79,6 +81,33 @@
 #define FACE_NUMBER_MASK 0x1FFFFFFFU /* with a code from FACE_ORDER_ROTATED on */
 #define NO_FACE_ID 0xFFFFFFFFU
 
+/* A coarse triangle may have baked colours in place of its material's base colour map: a small image of its own. Its
+ * rows are equally high, and run along the base edge, from corner `edge` to the next. Row 0 touches that edge. Row r
+ * starts at sample (aspect * r * (2 * rows - r) + 8) >> 4, and has the samples up to the next row's start, but at least
+ * one. They are the centres of cells that divide the row evenly, so `aspect` is 8 times the base over the height, in
+ * cells. Colours are the square roots of linear ones. A triangle's header is two words:
+ *
+ *   palette  8 bits each of the mean's red, green and blue; the step codes of luma and of chroma. Code c means a step
+ *            of 2^(c / 2) * BAKED_FINEST_STEP.
+ *   grid     its first sample, counted within the cluster; rows, or 0 if it is not baked; aspect; edge
+ *
+ * A sample has the fields Y, Co and Cg. A field q means q - 16 steps. The colour is the mean plus
+ * (Y + Co - Cg, Y + Cg, Y - Co - Cg), clamped to 0 and 1. */
+#define BAKED_HEADER_WORDS 2U
+#define BAKED_STEPS_SHIFT 24U
+#define BAKED_STEP_BITS 4U
+#define BAKED_FINEST_STEP 0.001953125F
+#define BAKED_FIRST_BITS 15U
+#define BAKED_ROWS_SHIFT 15U
+#define BAKED_ROWS_BITS 6U
+#define BAKED_ASPECT_SHIFT 21U
+#define BAKED_ASPECT_BITS 9U
+#define BAKED_ASPECT_FRACTION_BITS 4U
+#define BAKED_EDGE_SHIFT 30U
+#define BAKED_CHANNEL_BITS 5U
+#define BAKED_SAMPLE_BITS 15U
+#define BAKED_EXTRAPOLATION 0.25F /* how far past the outer samples a filter continues their slope, in cells */
+
 #define CLUSTER_WORDS 16U
 #define CORNER_BITS 7U
 #define UV_HEADER_WORDS 3U
@@ -99,7 +128,8 @@
  *                 tangent  the same, then one bit that is set for a negative bitangent sign
  *                 uv0, uv1 u and v of up to 31 bits each; q means (base + q) / 2^fraction bits
  *                 colour   8 bits each of sRGB red, green and blue, and linear alpha
- *   face ids    a word per triangle; with twins, as many more for the backs */
+ *   face ids    a word per triangle; with twins, as many more for the backs
+ *   baked       a header per triangle, then the triangles' samples */
 SHARED_STRUCT(Cluster) {
     U32 low_x, low_y, low_z; /* signed; the tight box of its vertices' integers is low to low + extent */
     U32 counts;

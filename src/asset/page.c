@@ -6,8 +6,8 @@
 #include "asset/page_records.h"
 
 enum {
-    /* An upper bound on a cluster's data. A triangle takes at most a range with its face state, normal offsets, two
-     * face ids and corners. A vertex takes at most 310 bits. */
+    /* An upper bound on a cluster's data, without baked colours. A triangle takes at most a range with its face state,
+     * normal offsets, two face ids and corners. A vertex takes at most 310 bits. */
     CLUSTER_MAX_DATA_WORDS = 7 * CLUSTER_MAX_TRIANGLES + 10 * CLUSTER_MAX_VERTICES
 };
 
@@ -17,10 +17,11 @@ typedef struct Storer {
     uint32_t repacked[PAGE_WORDS + CLUSTER_MAX_DATA_WORDS];
 } Storer;
 
-static ScreeResult reserve_streams(PageEncoder *encoder) {
+static ScreeResult reserve_streams(PageEncoder *encoder, uint32_t baked_words) {
     for (int i = 0; i < CODER_STREAMS; i++)
         TRY(ARRAY_RESERVE(encoder->streams[i], encoder->streams[i].count + CLUSTER_MAX_SYMBOLS));
-    TRY(ARRAY_RESERVE(encoder->bit_words, encoder->bit_words.count + CLUSTER_MAX_BIT_BYTES / sizeof(uint32_t)));
+    TRY(ARRAY_RESERVE(encoder->bit_words,
+                      encoder->bit_words.count + baked_words + CLUSTER_MAX_BIT_BYTES / sizeof(uint32_t)));
     encoder->bits.next = encoder->bit_words.items + encoder->bit_words.count;
     return SCREE_OK;
 }
@@ -29,8 +30,11 @@ static ScreeResult encode_page(Storer *storer, const uint32_t *words, uint32_t w
     PageEncoder *encoder = &storer->encoder;
     uint32_t used = cluster_count * CLUSTER_WORDS;
     for (uint32_t i = 0; i < cluster_count && used < PAGE_WORDS; i++) {
-        TRY(reserve_streams(encoder));
         cluster_unpack(words, i, &storer->cluster);
+        uint32_t baked_words = cluster_baked_words(&storer->cluster);
+        if (used + baked_words >= PAGE_WORDS)
+            return FAIL(SCREE_ERROR_ARGUMENT, "a page is too small for its baked colours");
+        TRY(reserve_streams(encoder, baked_words));
         cluster_encode(encoder, &storer->cluster);
         if (i + 1 == cluster_count)
             bits_flush(&encoder->bits);
@@ -106,6 +110,8 @@ static ScreeResult check_cluster(const ScreeAsset *asset, uint32_t page, const U
     bool is_leaf = cluster->id >> CLUSTER_LEVEL_SHIFT == 0;
     REQUIRE(is_leaf == (cluster->error == 0) && is_leaf == (cluster->child_page == NO_PAGE),
             "a cluster's level, error and children disagree");
+    REQUIRE(!is_leaf || !(cluster->flags & CLUSTER_HAS_BAKED_COLORS),
+            "a cluster of source triangles has baked colours");
     REQUIRE(is_leaf || (!asset_is_node_page(asset, cluster->child_page) &&
                         (cluster->child_page >= page || page < asset->root_page_count)),
             "a cluster's children are in a page that cannot hold them");
@@ -120,17 +126,15 @@ static ScreeResult check_cluster(const ScreeAsset *asset, uint32_t page, const U
     return SCREE_OK;
 }
 
-static ScreeResult decode_page(const ScreeAsset *asset, uint32_t index, ByteArray coded, uint32_t *words) {
+static ScreeResult decode_page(const ScreeAsset *asset, uint32_t index, PageDecoder *decoder, uint32_t *words) {
     const AssetPage *page = asset_page(asset, index);
-    PageDecoder decoder = {0};
-    TRY(begin_decoding(coded, &decoder));
     UnpackedCluster cluster;
     uint32_t used = page->cluster_count * CLUSTER_WORDS;
     for (uint32_t i = 0; i < page->cluster_count; i++) {
-        TRY(cluster_decode(&decoder, &cluster));
-        REQUIRE(!has_overrun(&decoder), "its clusters run past the end of its streams");
+        TRY(cluster_decode(decoder, &cluster));
+        REQUIRE(!has_overrun(decoder), "its clusters run past the end of its streams");
         TRY(check_cluster(asset, index, &cluster));
-        REQUIRE(used + CLUSTER_MAX_DATA_WORDS < page->word_count ||
+        REQUIRE(used + CLUSTER_MAX_DATA_WORDS + cluster_baked_words(&cluster) < page->word_count ||
                     used + cluster_data_words(&cluster) < page->word_count,
                 "it is larger than the table of pages says");
         used += cluster_pack(&cluster, words + (size_t)i * CLUSTER_WORDS, words + used);
@@ -177,8 +181,12 @@ ScreeResult asset_page_read(const ScreeAsset *asset, uint32_t page, uint8_t **ou
 static ScreeResult expand_clusters(const ScreeAsset *asset, uint32_t page, Bytes stored, uint32_t *words) {
     ByteArray coded = {0};
     ScreeResult result = compress_expand(stored, PAGE_MAX_CODED_BYTES, CLUSTER_MAX_BIT_BYTES, &coded);
+    PageDecoder decoder = {0};
     if (result == SCREE_OK)
-        result = decode_page(asset, page, coded, words);
+        result = begin_decoding(coded, &decoder);
+    if (result == SCREE_OK)
+        result = decode_page(asset, page, &decoder, words);
+    free(decoder.baked_colors);
     free(coded.items);
     return result;
 }

@@ -293,6 +293,10 @@ static void transfer_appearance(Archive *archive, ScreeAsset *asset) {
     archive_bool(archive, &asset->description.has_captured_colors);
 }
 
+static void transfer_baked_colors(Archive *archive, ScreeAsset *asset) {
+    archive_bool(archive, &asset->has_baked_colors);
+}
+
 static void transfer_surfaces(Archive *archive, ScreeAsset *asset) {
     archive_bool(archive, &asset->has_normal_offsets);
     TRANSFER_ARRAY(archive, asset->members, MEMBER_BYTES, transfer_member);
@@ -334,6 +338,7 @@ const SectionKind *section_kind(uint32_t index) {
         {"page totals", 1, transfer_page_totals},
         {"appearance", 1, transfer_appearance},
         {"names", 1, part_section_transfer},
+        {"baked colors", 1, transfer_baked_colors},
         {"textures", 1, texture_table_transfer},
     };
     return &kinds[index];

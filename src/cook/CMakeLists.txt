@@ -10,6 +10,7 @@ scree_add_layer(cook
             textures/alpha_coverage.c textures/mips.c textures/textures.c textures/tile_choice.c textures/tiler.c
             textures/uv_masks.c
     LIBRARIES scree_import meshoptimizer::meshoptimizer)
+target_sources(scree_cook PRIVATE baking/atlases.c baking/bake.c baking/colors.c baking/surface.c baking/texels.c)
 
 # The cooker's version in cache keys is a hash of its code, so nobody has to remember to raise a number.
 set(fingerprint ${CMAKE_CURRENT_BINARY_DIR}/generated/cooker_fingerprint.inc)

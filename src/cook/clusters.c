@@ -22,6 +22,7 @@ typedef struct ClusterBuilder {
     Arena *arena;
     CookedCluster *clusters; /* their words and boundaries are in the arena */
     size_t count;
+    BakedTriangle *baked; /* of the cluster being built, if the patch has any */
 } ClusterBuilder;
 
 static ScreeResult finder_build(Arena *arena, const Patch *patch, TriangleFinder *finder) {
@@ -66,6 +67,10 @@ static void take_triangle(const ClusterBuilder *builder, uint32_t triangle, cons
     if (patch->normal_offsets && (patch->normal_offsets[triangle][0] || patch->normal_offsets[triangle][1])) {
         memcpy(cluster->normal_offsets[at], patch->normal_offsets[triangle], sizeof cluster->normal_offsets[at]);
         cluster->flags |= CLUSTER_HAS_NORMAL_OFFSETS;
+    }
+    if (patch->baked) {
+        builder->baked[at] = patch->baked[triangle];
+        cluster->flags |= builder->baked[at].grid.rows ? CLUSTER_HAS_BAKED_COLORS : 0;
     }
     if (!patch->sources)
         return;
@@ -183,6 +188,16 @@ static ScreeResult find_boundary(Arena *arena, const Vec3 *positions, const Unpa
     return SCREE_OK;
 }
 
+static ScreeResult pack_baked_colors(const ClusterBuilder *builder, UnpackedCluster *cluster) {
+    uint32_t sample_count = 0, *words = NULL;
+    for (uint32_t t = 0; t < cluster->triangle_count; t++)
+        sample_count += baked_sample_count(builder->baked[t].grid);
+    TRY(ARENA_ALLOCATE(builder->arena, words, baked_word_count(cluster->triangle_count, sample_count)));
+    baked_colors_pack(builder->baked, cluster->triangle_count, words);
+    cluster->baked_colors = words;
+    return SCREE_OK;
+}
+
 static ScreeResult add_cluster(ClusterBuilder *builder, const uint32_t *vertices, const uint8_t *corners,
                                uint32_t count) {
     const Encoding *encoding = builder->encoding;
@@ -193,13 +208,15 @@ static ScreeResult add_cluster(ClusterBuilder *builder, const uint32_t *vertices
     take_triangles(builder, vertices, corners, count, &cluster);
     take_vertices(builder->patch, vertices, &cluster, positions);
     cluster.cone = find_cone(positions, &cluster);
+    if (cluster.flags & CLUSTER_HAS_BAKED_COLORS)
+        TRY(pack_baked_colors(builder, &cluster));
 
     CookedCluster *cooked = &builder->clusters[builder->count++];
     cooked->triangle_count = count;
     find_bounds(positions, cluster.vertex_count, cooked);
     cooked->used_words = CLUSTER_WORDS + cluster_data_words(&cluster);
     uint32_t id_words = cluster.flags & CLUSTER_HAS_TWINS ? 2 * count : count;
-    cooked->word_count = cooked->used_words + (builder->patch->sources ? 0 : id_words);
+    cooked->word_count = cooked->used_words + (builder->patch->sources || builder->patch->baked ? 0 : id_words);
     TRY(ARENA_ALLOCATE(builder->arena, cooked->words, cooked->used_words));
     cluster_pack(&cluster, cooked->words, cooked->words + CLUSTER_WORDS);
     return find_boundary(builder->arena, positions, &cluster, cooked);
@@ -263,7 +280,9 @@ ScreeResult clusters_build(Arena *arena, const Encoding *encoding, const Patch *
     if (!patch->triangle_count)
         return SCREE_OK;
     ClusterBuilder builder = {.encoding = encoding, .patch = patch, .arena = arena};
-    if (patch->sources || patch->normal_offsets || !patch_has_one_material(patch))
+    if (patch->baked)
+        TRY(ARENA_ALLOCATE(arena, builder.baked, CLUSTER_MAX_TRIANGLES));
+    if (patch->sources || patch->normal_offsets || patch->baked || !patch_has_one_material(patch))
         TRY(finder_build(arena, patch, &builder.finder));
     Meshlets meshlets = {0};
     TRY(build_meshlets(arena, patch, &meshlets));
@@ -282,6 +301,8 @@ ScreeResult clusters_join(Arena *arena, const Encoding *encoding, const CookedCl
     TRY(ARENA_ALLOCATE(arena, out->materials, count * CLUSTER_MAX_TRIANGLES));
     UnpackedCluster cluster = {0}; /* attributes that the mesh lacks stay zero */
     for (uint32_t i = 0; i < count; i++) {
+        if (cluster.flags & (CLUSTER_HAS_UV0 | CLUSTER_HAS_UV1)) /* so must those that a baked cluster lacks */
+            cluster = (UnpackedCluster){0};
         cluster_unpack(clusters[members[i]].words, 0, &cluster);
         for (uint32_t t = 0; t < cluster.triangle_count; t++) {
             for (uint32_t corner = 0; corner < 3; corner++)

@@ -1,5 +1,6 @@
 #include "cook/cook.h"
 
+#include "cook/baking/texels.h"
 #include "cook/group_bvh.h"
 #include "cook/joins.h"
 #include "cook/pages.h"
@@ -19,6 +20,7 @@ typedef struct CookContext {
     bool has_blending;
     Layers layers;
     CookResources resources;
+    BakeContext baking;
     ScreeAsset *asset;
 } CookContext;
 
@@ -74,6 +76,7 @@ static ScreeResult build_body(void *user, uint32_t index, uint32_t lane) {
     const Contacts *contacts = context->layers.contacts;
     if (!context->bodies.items[index].triangle_count)
         return SCREE_OK;
+    hierarchy->encoding.baking = &context->baking;
     hierarchy->encoding.contacts = contacts && contacts[index].sets.count ? &contacts[index] : NULL;
     return hierarchy_build(&context->cook, &context->bodies.items[index], hierarchy);
 }
@@ -91,7 +94,10 @@ static ScreeResult build_hierarchies(CookContext *context) {
     TRY(jobs_for(cook->jobs, count, encode_body, context));
     TRY(layers_find(cook, context->resources.cache_bytes, description, context->asset, context->bodies.items,
                     &context->layers));
+    TRY(bake_context_create(context->asset, context->resources.cache_bytes, &context->baking));
     TRY(jobs_for(cook->jobs, count, build_body, context));
+    context->asset->has_baked_colors = context->baking.has_baked_colors;
+    bake_context_free(&context->baking);
     context->asset->has_normal_offsets = context->layers.has_normal_offsets;
     layers_free(&context->layers);
     for (uint32_t i = 0; i < count; i++)
@@ -198,6 +204,7 @@ ScreeResult cook_source(Source *source, const ScreeCookDesc *desc, ScreeAsset **
     ScreeResult result = source->workspace ? SCREE_OK : cook_workspace_create(&context.cook.desc, &own);
     if (result == SCREE_OK)
         result = cook_meshes(&context);
+    bake_context_free(&context.baking);
     layers_free(&context.layers);
     for (size_t i = 0; i < context.bodies.count; i++) {
         if (context.hierarchies)

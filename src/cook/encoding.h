@@ -20,9 +20,11 @@ typedef struct Encoding {
     const PlainMesh *piece; /* only in the copy that a job of level 0 has */
     Layers *layers;
     const Contacts *contacts; /* the body's, or NULL */
+    struct BakeContext *baking;
+    struct Baker *baker; /* only in the copy that a job has while it bakes a group */
 } Encoding;
 
-/* The body must have triangles. Does not set `layers` or `contacts`. */
+/* The body must have triangles. Does not set `layers`, `contacts`, `baking` or `baker`. */
 Encoding encoding_choose(const ScreeCookDesc *desc, const Body *body, const AssetMaterial *materials);
 
 /* A vertex of `piece`, which has normals. `quantum` is its position's, in grid steps. */

@@ -1,5 +1,7 @@
 #include "cook/normal_offsets.h"
 
+#include "cook/baking/bake.h"
+
 #include <float.h>
 
 enum {
@@ -67,16 +69,31 @@ static float uv_distance(const SampledTriangle *sampled, const double weights[3]
     return (float)(fabs(uv[0] - hit->appearance.uv[0]) + fabs(uv[1] - hit->appearance.uv[1]));
 }
 
+static bool is_baked(const SampledTriangle *sampled) {
+    return sampled->patch->baked && sampled->patch->baked[sampled->triangle].grid.rows;
+}
+
+static bool has_own_material(const SampledTriangle *sampled, const ProbeHit *hit) {
+    uint32_t key = sampled->patch->materials[sampled->triangle];
+    return hit->key == key || (is_baked(sampled) && bake_may_cover(sampled->encoding->baker, key, hit->key));
+}
+
+static float texture_distance(const SampledTriangle *sampled, const double weights[3], const ProbeHit *hit) {
+    return is_baked(sampled)
+               ? bake_color_distance(sampled->encoding->baker, sampled->triangle, weights, &hit->appearance)
+               : uv_distance(sampled, weights, hit);
+}
+
 /* Returns the hit on the source surface that the triangle represents, or NULL. */
 static const ProbeHit *find_own(const SampledTriangle *sampled, const double weights[3], const ProbeHit *hits,
                                 uint32_t count) {
     const ProbeHit *own = NULL;
     for (const ProbeHit *c = hits; c < hits + count; c++) {
-        if (c->placement != sampled->probe.placement || c->key != sampled->patch->materials[sampled->triangle] ||
-            c->cosine < 0 || !has_own_color(sampled, weights, c))
+        if (c->placement != sampled->probe.placement || !has_own_material(sampled, c) || c->cosine < 0 ||
+            !has_own_color(sampled, weights, c))
             continue;
         if (!own || (appearances_differ(&own->appearance, &c->appearance)
-                         ? uv_distance(sampled, weights, c) < uv_distance(sampled, weights, own)
+                         ? texture_distance(sampled, weights, c) < texture_distance(sampled, weights, own)
                          : fabsf(c->height) < fabsf(own->height)))
             own = c;
     }

@@ -1,5 +1,6 @@
 #include "cook/parents.h"
 
+#include "cook/baking/bake.h"
 #include "cook/convex.h"
 #include "cook/normal_offsets.h"
 #include "cook/sheets.h"
@@ -59,14 +60,21 @@ ScreeResult parents_make(Arena *arena, const SimplifyDesc *desc, const CookedClu
     Patch patch;
     SimplifyCost cost;
     TRY(clusters_join(arena, desc->encoding, clusters, members, group->member_count, &patch));
+    group_enclose(clusters, members, group);
+    Baker baker;
+    TRY(bake_begin(arena, desc->encoding, clusters, members, group->lod.error, &patch, &baker));
+    SimplifyDesc own = *desc;
+    own.encoding = &baker.encoding;
+
     ConvexCoverage coverage = desc->error_samples ? convex_measure(&patch) : (ConvexCoverage){0};
     bool has_error_samples = desc->error_samples && desc->error_samples->count;
-    TRY(sheets_simplify(arena, desc, &patch, &cost));
+    TRY(sheets_simplify(arena, &own, &patch, &cost));
     TRY(convex_restore(arena, &coverage, desc->encoding->box, &patch, cost.deviation));
-    group_enclose(clusters, members, group);
     add_cost(&group->lod, cost, has_error_samples);
-    TRY(order_layers(arena, desc, cost.is_thin, &patch, &group->lod));
-    TRY(clusters_build(arena, desc->encoding, &patch, parents));
+    TRY(bake_colors(arena, &baker, &patch, &group->lod));
+    TRY(order_layers(arena, &own, cost.is_thin, &patch, &group->lod));
+    TRY(bake_end(&baker));
+    TRY(clusters_build(arena, own.encoding, &patch, parents));
 
     for (size_t i = 0; i < parents->count; i++)
         group->box = box_union(group->box, parents->items[i].box);

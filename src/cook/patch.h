@@ -2,6 +2,7 @@
 #ifndef SCREE_COOK_PATCH_H
 #define SCREE_COOK_PATCH_H
 
+#include "asset/baked_colors.h"
 #include "asset/cluster.h"
 #include "base/memory.h"
 #include "cook/guarded.h"
@@ -15,7 +16,8 @@ typedef struct Vertex {
     uint16_t normal[2], tangent[2];
     int32_t uvs[CLUSTER_UV_SETS][2];
     uint8_t color[4];
-    uint32_t negative_bitangent;
+    uint16_t negative_bitangent;
+    uint16_t origin;   /* zero unless the patch is being baked: then its position id from before simplifying */
     uint32_t material; /* zero except while the patch is being simplified */
 } Vertex;
 
@@ -27,6 +29,7 @@ typedef struct Patch {
     uint32_t *materials;         /* per triangle, the key of its face state */
     uint32_t *sources;           /* per triangle, its number in the piece, if face ids are kept; else NULL */
     int8_t (*normal_offsets)[2]; /* per triangle, or NULL; set last, just before clustering */
+    BakedTriangle *baked;        /* likewise */
 } Patch;
 
 static inline Vec3 patch_corner(const Patch *patch, uint32_t triangle, uint32_t corner) {

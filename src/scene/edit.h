@@ -26,8 +26,8 @@ void joins_add(ScreeScene *scene, SceneModel *model);
 /* Attaches or detaches the instance of a member mesh after a change. `stays` is false if it is about to be removed. */
 void joins_follow_instance(ScreeScene *scene, uint32_t slot, bool stays);
 
-/* The path of a mesh whose triangles all have this material. */
-MeshPath material_path(const SceneMaterial *material);
+/* The path of a mesh whose triangles all have this material. `model` is the mesh's, or NO_INDEX. */
+MeshPath override_path(const ScreeScene *scene, uint32_t model, const SceneMaterial *material);
 
 ScreeLight lights_add(ScreeScene *scene, const ScreeLightDesc *light);
 

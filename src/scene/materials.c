@@ -21,8 +21,20 @@ static MeshPath path_of(const ScreeMaterialDesc *factors, const ScreeMaterialSha
                       factors->alpha_mode == SCREE_ALPHA_BLEND || shader};
 }
 
-MeshPath material_path(const SceneMaterial *material) {
+static MeshPath material_path(const SceneMaterial *material) {
     return path_of(&material->description.factors, material->shader);
+}
+
+static bool has_map(const SceneMaterial *material, MapKind kind) {
+    return material->description.maps[kind].image != NO_INDEX;
+}
+
+/* Clusters with baked colours have no UVs for another material's maps. */
+MeshPath override_path(const ScreeScene *scene, uint32_t model, const SceneMaterial *material) {
+    MeshPath path = material_path(material);
+    for (MapKind kind = 0; kind < MAP_KIND_COUNT && model != NO_INDEX; kind++)
+        path.needs_leaves |= has_map(material, kind) && scene_model(scene, model)->asset->has_baked_colors;
+    return path;
 }
 
 static bool paths_differ(MeshPath a, MeshPath b) {
@@ -36,9 +48,13 @@ static MeshPath path_of_model(const ScreeScene *scene, const SceneModel *model) 
     bool flags_hold = true;
     for (uint32_t i = 0; i < model->materials.count; i++) {
         MeshPath cooked = path_of(&model->asset->description.materials.items[i].factors, NULL);
-        MeshPath now = material_path(scene_material(scene, model->materials.first + i));
+        const SceneMaterial *material = scene_material(scene, model->materials.first + i);
+        MeshPath now = material_path(material);
         if (cooked.needs_leaves)
             continue;
+        bool has_new_mask = now.cluster_flags & ~cooked.cluster_flags & CLUSTER_ANY_MASKED;
+        /* Baked colours have no alpha. */
+        now.needs_leaves |= has_new_mask && has_map(material, MAP_BASE_COLOR) && model->asset->has_baked_colors;
         flags_hold = flags_hold && now.cluster_flags == cooked.cluster_flags;
         all = (MeshPath){all.cluster_flags | now.cluster_flags, all.needs_leaves || now.needs_leaves};
     }
@@ -59,7 +75,7 @@ static void note_change(ScreeScene *scene, uint32_t slot, MeshPath before) {
         return;
     for (uint32_t mesh = 0; material->user_count && mesh < scene->meshes.count; mesh++)
         if (slots_is_live(&scene->meshes, mesh) && scene_mesh(scene, mesh)->material == slot)
-            set_path(scene, mesh, material_path(material));
+            set_path(scene, mesh, override_path(scene, scene_mesh(scene, mesh)->model, material));
     if (material->model == NO_INDEX)
         return;
     const SceneModel *model = scene_model(scene, material->model);

@@ -102,7 +102,7 @@ static uint32_t add_mesh(ScreeScene *scene, const AssetMesh *shape, uint32_t mod
                                            .original = slot,
                                            .material = material,
                                            .first_instance = NO_INDEX,
-                                           .path = material_path(scene_material(scene, material))};
+                                           .path = override_path(scene, model, scene_material(scene, material))};
     return slot;
 }
 

@@ -16,3 +16,7 @@ target_link_libraries(cook_textured PUBLIC test_support scree_cook PkgConfig::im
 scree_add_test(cook_mips SOURCES mips.c LIBRARIES cook_textured)
 scree_add_test(cook_tiles SOURCES tiles.c LIBRARIES cook_textured)
 scree_add_test(cook_files SOURCES files.c LIBRARIES scree_cook test_model_files)
+
+add_library(cook_scan STATIC scan.c)
+target_link_libraries(cook_scan PUBLIC cook_textured fidelity_measure)
+scree_add_test(cook_baking SOURCES baking.c LIBRARIES cook_checks cook_scan)

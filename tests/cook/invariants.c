@@ -145,7 +145,8 @@ static const LoadedCluster *check_level(const ScreeAsset *asset, const AssetMesh
         assert_true(number ? header->error > 0 : header->error == 0 && header->child_page == NO_PAGE);
         assert_true(cluster->group->error > 0 && cluster->group->error >= 1.001 * header->error);
         assert_int_equal(cluster->group->error == ROOT_ERROR, number + 1 == mesh->level_count);
-        assert_true(cluster->group->count >= MIN(8, level->cluster_count));
+        assert_true(cluster->group->count >= MIN(8, level->cluster_count) ||
+                    (number && asset->has_baked_colors)); /* a page may hold fewer of those */
         assert_true(level->cluster_count > 1 || cluster->group->page < asset->root_page_count);
         check_encloses(cluster->group->lod_sphere, header->lod_sphere);
         check_contains(node_box(cluster->group), cluster_box(cluster));

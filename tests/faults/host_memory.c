@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "base/folder.h"
 #include "cook/cook.h"
+#include "cook/scan.h"
 #include "import/gltf_model.h"
 #include "import/image.h"
 #include "render/draft.h"
@@ -166,6 +167,17 @@ static void cooking_tiles_and_layers(void **state) {
     }
 }
 
+static void baking_colors(void **state) {
+    for (HostSweep sweep = {0}; host_sweep_next(&sweep);) {
+        Source source = scan_make((ScanDesc){.charts = 8, .chart_cells = 1, .chart_texels = 8, .atlases = 1});
+        ScreeAsset *asset = NULL;
+        host_sweep_arm(&sweep);
+        ScreeResult result = cook_source(&source, &COOKING, &asset);
+        assert_true(!asset || asset->has_baked_colors);
+        judge_asset(&sweep, result, asset);
+    }
+}
+
 static void cooking(void **state) {
     Shape charts = shape_terrain(10);
     shape_fragment_uvs(&charts, 2);
@@ -267,6 +279,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(reading_poses),
         cmocka_unit_test(cooking),
         cmocka_unit_test(cooking_tiles_and_layers),
+        cmocka_unit_test(baking_colors),
         cmocka_unit_test(saving_and_opening_scree),
         cmocka_unit_test(filling_and_reading_the_cache),
     };

@@ -45,6 +45,10 @@ scree_add_test(render_live_frames SOURCES test_live_frames.c LIBRARIES render_sh
 scree_add_test(render_draw_list SOURCES test_draw_list.c LIBRARIES render_sheets)
 scree_add_material_shader(test_render_draw_list half_green half_green.glsl)
 
+scree_add_test(render_baked_colors SOURCES test_baked_colors.c LIBRARIES render_cards cook_scan)
+add_test(NAME render_baked_colors_portable COMMAND test_render_baked_colors "distant*")
+set_tests_properties(render_baked_colors_portable PROPERTIES ENVIRONMENT SCREE_TEST_PORTABLE=1)
+
 scree_add_test(render_ids SOURCES test_ids.c LIBRARIES render_sheets)
 scree_add_test(render_near_plane SOURCES test_near_plane.c LIBRARIES render_sheets)
 scree_add_test(render_exact_colors SOURCES test_exact_colors.c LIBRARIES render_sheets)
