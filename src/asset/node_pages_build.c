@@ -23,6 +23,7 @@ typedef struct Packer {
     uint32_t *kept_counts; /* by level: the nodes down to the end of its entry row */
     uint32_t page;         /* the one that is being filled */
     NodeArray nodes;       /* of that page */
+    uint32_t last_named;   /* by the last of those */
     Array(Dependency) dependencies;
 } Packer;
 
@@ -92,9 +93,8 @@ static ScreeResult store_page(Packer *packer) {
 }
 
 static ScreeResult add_node(Packer *packer, Node node) {
-    const Dependency *last =
-        packer->dependencies.count ? &packer->dependencies.items[packer->dependencies.count - 1] : NULL;
-    bool is_repeat = last && last->page == node.page && last->parent == packer->page;
+    bool is_repeat = packer->nodes.count && node.page == packer->last_named;
+    packer->last_named = node.page;
     if (!is_repeat && node.page != packer->page && node.page >= packer->asset->root_page_count)
         TRY(ARRAY_PUSH(packer->dependencies, (Dependency){node.page, packer->page}));
     TRY(ARRAY_PUSH(packer->nodes, node));
