@@ -1,3 +1,6 @@
+# A dependency's package asks for the flag later, and the cache remembers. Without this, the second configure would add
+# it, and everything would be compiled again.
+set(THREADS_PREFER_PTHREAD_FLAG ON)
 find_package(Threads REQUIRED)
 
 set(system bulk_posix.c file_posix.c folder_posix.c library_posix.c output_posix.c process_posix.c

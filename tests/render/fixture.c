@@ -28,7 +28,7 @@ static Model cook_model(Fixture *fixture, Shape shape) {
 ScreeDeviceDesc fixture_device(void) {
     const char *backend = getenv("SCREE_TEST_BACKEND");
     return (ScreeDeviceDesc){.backend = backend ? (ScreeBackend)strtol(backend, NULL, 10) : SCREE_BACKEND_DEFAULT,
-                             .validate = true,
+                             .validate = !getenv("SCREE_TEST_NO_VALIDATION"),
                              .disabled = getenv("SCREE_TEST_PORTABLE") ? BEYOND_PORTABLE : 0};
 }
 

@@ -47,8 +47,8 @@ typedef struct CapturedImage {
     (SCREE_FULL_TIER | SCREE_CAN_TABLE_STORAGE | SCREE_CAN_SUBGROUPS | SCREE_CAN_MESH_SHADERS |                        \
      SCREE_CAN_INDIRECT_COUNT | SCREE_CAN_PLACE_RESOURCES)
 
-/* Validating; held to the portable tier if SCREE_TEST_PORTABLE is set; of the ScreeBackend whose number is in
- * SCREE_TEST_BACKEND, if that is set. */
+/* Validating, unless SCREE_TEST_NO_VALIDATION is set; held to the portable tier if SCREE_TEST_PORTABLE is set; of the
+ * ScreeBackend whose number is in SCREE_TEST_BACKEND, if that is set. */
 ScreeDeviceDesc fixture_device(void);
 
 /* For RUN_TESTS. */
