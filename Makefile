@@ -89,7 +89,7 @@ test-threads: build-threads
 		--no-tests=error --parallel $(CORES) --tests-regex '^(base_jobs$$|asset_names$$|threads_)'
 
 FUZZ_SECONDS ?= 60
-FUZZ_TARGETS ?= gltf obj ply stl poses scree
+FUZZ_TARGETS ?= gltf obj ply stl poses scree tile
 
 fuzz: environment
 	cmake --preset fuzz --log-level=WARNING

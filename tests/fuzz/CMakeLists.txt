@@ -30,3 +30,5 @@ scree_add_fuzz_target(scree SOURCES scree.c WRAP file_reader_open file_reader_si
 target_compile_definitions(test_fuzz_scree PRIVATE SEALED_CASE="tests/fuzz/cases/scree/node_pages.scree")
 
 scree_add_fuzz_target(poses SOURCES poses.c json_mutator.cpp WRAP photograph_measure)
+
+scree_add_fuzz_target(tile SOURCES tile.c)
