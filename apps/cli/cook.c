@@ -10,8 +10,9 @@ static const OutputFormat cooked_format = {"a cooked model", {".scree"}, .needs_
 static Status save(const Options *options, const ScreeAsset *asset, const ScreeCookDesc *desc, const Output *output) {
     if (options->face_ids && !scree_asset_info(asset).face_ids)
         return FAIL("%s: it was cooked without face ids; cook its source again", options->file);
-    if (options->position_step && scree_asset_info(asset).file_bytes)
-        return FAIL("%s: --step cannot change a cooked file; cook its source again", options->file);
+    if ((options->position_step || options->texture_quality) && scree_asset_info(asset).file_bytes)
+        return FAIL("%s: %s cannot change a cooked file; cook its source again", options->file,
+                    options->position_step ? "--step" : "--texture-quality");
     system_defer_interrupts();
     ScreeResult result = scree_asset_save(asset, output->destination.path, desc);
     console_clear_progress();
@@ -27,6 +28,7 @@ static Status cook(const Options *options, Guard *guard, Progress *progress) {
     desc.threads = options->threads;
     desc.face_ids = options->face_ids;
     desc.position_step = options->position_step;
+    desc.texture_quality = (ScreeTextureQuality)options->texture_quality;
     char folder[PATH_BYTES];
     const char *path = output.destination.path;
     snprintf(folder, sizeof folder, "%.*s", (int)(path_last_part(path) - path), path);

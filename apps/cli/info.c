@@ -27,6 +27,8 @@ static Report *info_to_report(const ScreeAssetInfo *info) {
         report_integer(report, "pages", info->pages);
         report_integer(report, "file_bytes", info->file_bytes);
         report_integer(report, "geometry_bytes", info->geometry_bytes);
+        report_integer(report, "textures", info->textures);
+        report_integer(report, "texture_bytes", info->texture_bytes);
         report_flag(report, "face_ids", info->face_ids);
     }
     report_end_object(report);

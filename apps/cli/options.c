@@ -31,6 +31,10 @@ static const Option table[] = {
      "keep each source triangle's number, for --ids, --barycentrics and picking"},
     {"--step", "DISTANCE", OPTIONS_COOK, &value_positive, FIELD(position_step),
      "largest grid step for positions; default: from each mesh"},
+    {"--texture-quality", NULL, OPTIONS_COOK,
+     CHOICE({"auto", SCREE_TEXTURE_QUALITY_AUTO}, {"lossless", SCREE_TEXTURE_QUALITY_LOSSLESS},
+            {"compact", SCREE_TEXTURE_QUALITY_COMPACT}),
+     FIELD(texture_quality), "auto: lossy only where the image is, as a JPEG is"},
 
     {"--root", "FOLDER", OPTIONS_FILE, &value_path, FIELD(root),
      "models may name only files inside it; default: the model's folder, or the one given"},

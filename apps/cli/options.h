@@ -87,7 +87,7 @@ typedef struct Options {
     double pool_mib, textures_mib;
     /* A choice holds the value that the table gives it, mostly one of the library's enums. */
     int path, raster, occlusion, shadows, bloom, sides, tonemap, show, backend, tier;
-    int lighting, applied_transform, vsync, buffers, depth_format, depth_along;
+    int texture_quality, lighting, applied_transform, vsync, buffers, depth_format, depth_along;
     int normal_space; /* negative unless given */
     const char *cameras;
     ShardOption shard;

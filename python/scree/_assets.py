@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable, Iterator
 from ctypes import Array, c_char_p, c_void_p
-from typing import NoReturn, TypedDict
+from typing import Literal, NoReturn, TypedDict
 
 import numpy as np
 from numpy.typing import NDArray
@@ -84,11 +84,16 @@ def _check_output(path: Path) -> bytes:
     return encoded
 
 
+TextureQuality = Literal["auto", "lossless", "compact"]
+_TEXTURE_QUALITIES = {"auto": 0, "lossless": 1, "compact": 2}
+
+
 class CookOptions(TypedDict, total=False):
     """The keywords of `cook`."""
 
     face_ids: bool
     step: float | None
+    texture_quality: TextureQuality
     root: Path | None
     cache: Path | bool | None
     cache_limit_mib: float | None
@@ -119,6 +124,7 @@ def _describe(
         threads=0 if threads is None else _values.integer("threads", threads, 1),
         face_ids=_values.flag("face_ids", options.get("face_ids", True)),
         position_step=_values.positive("step", options.get("step")),
+        texture_quality=_values.choice("texture_quality", options.get("texture_quality", "auto"), _TEXTURE_QUALITIES),
         logger=log.logger,
         cache_limit_bytes=_cache.limit_bytes(options.get("cache_limit_mib")),
         root=None if root is None else _values.path("root", root),
@@ -163,6 +169,7 @@ def cook(
     *,
     face_ids: bool = True,
     step: float | None = None,
+    texture_quality: TextureQuality = "auto",
     root: Path | None = None,
     cache: Path | bool | None = None,
     cache_limit_mib: float | None = None,
@@ -179,6 +186,8 @@ def cook(
         output: A .scree file to write. As with `scree cook`, the cache is then off by default.
         face_ids: Keep the triangles' numbers, for the outputs "triangle" and "barycentric".
         step: Positions snap to the largest power of two that is at most this. By default it is from the mesh.
+        texture_quality: "auto" stores a texture with loss only if its image is lossy, as a JPEG is. "lossless" never
+            does, and "compact" does wherever that is smaller.
         root: Files that the model names are read only from inside this folder. By default the model's own, or
             the folder that was given.
         cache: A folder that keeps cooked files for later runs, or False. By default the program's: $SCREE_CACHE, else
@@ -196,6 +205,7 @@ def cook(
     options = CookOptions(
         face_ids=face_ids,
         step=step,
+        texture_quality=texture_quality,
         root=root,
         cache=cache,
         cache_limit_mib=cache_limit_mib,

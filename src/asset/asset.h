@@ -133,7 +133,7 @@ ScreeResult asset_page_find(const ScreeAsset *asset, uint32_t page, const AssetP
 ScreeResult asset_page_read(const ScreeAsset *asset, uint32_t page, uint8_t **out);
 ScreeResult asset_page_read_into(const ScreeAsset *asset, uint32_t page, uint8_t *bytes);
 
-/* Opens a .scree file: reads and checks everything but the pages, their records, images and names. Errors begin with
+/* Opens a .scree file: reads and checks everything but the pages, their records, tiles and names. Errors begin with
  * the path. */
 ScreeResult asset_file_open(const char *path, ScreeAsset **out);
 

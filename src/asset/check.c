@@ -40,15 +40,6 @@ static ScreeResult check_users_of_nodes(const SceneDescription *description) {
     return SCREE_OK;
 }
 
-ScreeResult asset_check_images(const ScreeAsset *asset) {
-    const SceneDescription *description = &asset->description;
-    for (size_t i = 0; i < description->materials.count; i++)
-        for (int kind = 0; kind < MAP_KIND_COUNT; kind++)
-            REQUIRE(is_index_or_none(description->materials.items[i].maps[kind].image, description->images.count),
-                    "material %zu has an image that does not exist", i);
-    return SCREE_OK;
-}
-
 static ScreeResult check_plain(const PlainMesh *mesh, size_t material_count, size_t index) {
     if (!mesh->triangle_count)
         return SCREE_OK;

@@ -11,9 +11,6 @@
 /* Checks everything but the contents of pages and the sections that load on first use. */
 ScreeResult asset_check(const ScreeAsset *asset);
 
-/* Checks that the materials' images exist. */
-ScreeResult asset_check_images(const ScreeAsset *asset);
-
 /* The part of asset_check for the levels and asset->nodes. It loads the records of the pages that those name. */
 ScreeResult asset_check_hierarchy(const ScreeAsset *asset);
 

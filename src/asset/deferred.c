@@ -18,15 +18,6 @@ typedef struct Deferred {
     DeferredSection sections[DEFERRED_KIND_COUNT];
 } Deferred;
 
-static ScreeResult accept_images(ScreeAsset *asset) {
-    return asset_check_images(asset);
-}
-
-static void discard_images(SceneDescription *description) {
-    free(description->images.items);
-    memset(&description->images, 0, sizeof description->images);
-}
-
 static ScreeResult accept_names(ScreeAsset *asset) {
     TRY(part_section_check(asset));
     return part_tree_link(&asset->description.names);
@@ -41,7 +32,6 @@ static const struct {
     ScreeResult (*accept)(ScreeAsset *asset);
     void (*discard)(SceneDescription *description);
 } handlers[DEFERRED_KIND_COUNT] = {
-    [DEFERRED_IMAGES] = {"images", accept_images, discard_images},
     [DEFERRED_NAMES] = {"names", accept_names, discard_names},
 };
 

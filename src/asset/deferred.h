@@ -5,8 +5,7 @@
 #include "asset/sections.h"
 
 typedef enum DeferredKind {
-    DEFERRED_IMAGES, /* description.images; the materials' image indices are unchecked until it loads */
-    DEFERRED_NAMES,  /* description.names */
+    DEFERRED_NAMES, /* description.names */
     DEFERRED_KIND_COUNT,
 } DeferredKind;
 

@@ -2,6 +2,8 @@
 
 #include "base/file.h"
 
+#include <string.h>
+
 #include <inttypes.h>
 
 enum {
@@ -146,11 +148,37 @@ ScreePart description_part(const SceneDescription *description, uint32_t index) 
     };
 }
 
+/* Points `pointer` at a copy of its bytes, unless it is NULL. */
+#define COPY_TO_ARENA(arena, pointer, bytes) (!(pointer) || ((pointer) = arena_copy((arena), (pointer), (bytes))))
+
+ScreeResult description_add_image(SceneDescription *description, AssetImage image) {
+    Arena *arena = &description->arena;
+    if (!COPY_TO_ARENA(arena, image.name, strlen(image.name) + 1) || !COPY_TO_ARENA(arena, image.bytes, image.size) ||
+        !COPY_TO_ARENA(arena, image.channels, 4 * sizeof *image.channels))
+        return SCREE_ERROR_MEMORY;
+    TRY(ARRAY_PUSH(description->images, image));
+    if (image.file)
+        file_reader_retain(image.file);
+    for (size_t i = 0; image.channels && i < 4; i++)
+        if (image.channels[i].image.file)
+            file_reader_retain(image.channels[i].image.file);
+    return SCREE_OK;
+}
+
+void description_drop_images(SceneDescription *description) {
+    for (size_t i = 0; i < description->images.count; i++) {
+        const AssetImage *image = &description->images.items[i];
+        file_reader_close(image->file);
+        for (size_t k = 0; image->channels && k < 4; k++)
+            file_reader_close(image->channels[k].image.file);
+    }
+    free(description->images.items);
+    memset(&description->images, 0, sizeof description->images);
+}
+
 void description_free(SceneDescription *description) {
     arena_free(&description->arena);
-    for (size_t i = 0; i < description->images.count; i++)
-        file_reader_close(description->images.items[i].file);
-    free(description->images.items);
+    description_drop_images(description);
     free(description->materials.items);
     free(description->nodes.items);
     free(description->instances.items);

@@ -12,14 +12,21 @@
 
 #define NO_INDEX UINT32_MAX
 
-/* A PNG, JPEG, TIFF or WebP file, in memory or still unread. */
+/* A PNG, JPEG, TIFF or WebP file, in memory or still unread; or channels of several. It has one of `bytes`, `file` and
+ * `channels`. */
 typedef struct AssetImage {
     const char *name;
-    const uint8_t *bytes; /* NULL if it has a file */
-    size_t size;
-    struct FileReader *file; /* holds it from `offset` on; a reference, which description_free drops */
+    const uint8_t *bytes;
+    size_t size;             /* with channels, the sum of theirs */
+    struct FileReader *file; /* holds it from `offset` on; a scene description has a reference */
     uint64_t offset;
+    const struct ImageChannel *channels; /* red, green, blue and alpha */
 } AssetImage;
+
+typedef struct ImageChannel {
+    AssetImage image; /* a whole file, or all zero for full intensity */
+    uint32_t channel;
+} ImageChannel;
 
 typedef enum MapKind {
     MAP_BASE_COLOR,         /* sRGB, with linear alpha */
@@ -37,7 +44,7 @@ typedef enum MapWrap {
 } MapWrap;
 
 typedef struct AssetMap {
-    uint32_t image;        /* or NO_INDEX */
+    uint32_t image;        /* of the source, or NO_INDEX; in an asset, see asset_map_texture */
     uint32_t uv_set;       /* 0 or 1 */
     float transform[2][3]; /* rows, applied to (u, v, 1) */
     MapWrap wrap_u, wrap_v;
@@ -114,7 +121,7 @@ typedef struct AssetLight {
 
 typedef struct SceneDescription {
     Arena arena;              /* holds all that the items below point to */
-    Array(AssetImage) images; /* in an asset, only after asset_load */
+    Array(AssetImage) images; /* none in an asset, which has textures instead */
     Array(AssetMaterial) materials;
     Array(AssetSceneNode) nodes;
     Array(AssetInstance) instances;
@@ -150,6 +157,10 @@ ScreeResult description_summarize(const SceneDescription *description, const Mes
 
 /* The public view of one of `names`. */
 ScreePart description_part(const SceneDescription *description, uint32_t index);
+
+/* Appends a copy of the image and of all that it points to, with references to its files. */
+ScreeResult description_add_image(SceneDescription *description, AssetImage image);
+void description_drop_images(SceneDescription *description);
 
 void description_free(SceneDescription *description);
 

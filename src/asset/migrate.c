@@ -6,7 +6,8 @@
 #include <string.h>
 
 enum {
-    PAGE_BYTES = 28
+    PAGE_BYTES = 28,
+    IMAGE_BYTES = 12, /* at least */
 };
 
 static void transfer_pages(Archive *archive, ScreeAsset *asset) {
@@ -27,6 +28,21 @@ static void transfer_page_parents(Archive *archive, ScreeAsset *asset) {
     archive_bytes(archive, asset->page_parents.items, asset->page_parents.count * sizeof(uint32_t));
 }
 
+static void transfer_images(Archive *archive, ScreeAsset *asset) {
+    ARCHIVE_COUNT(archive, asset->description.images, IMAGE_BYTES);
+    for (size_t i = 0; i < asset->description.images.count && archive_ok(archive); i++) {
+        AssetImage *image = &asset->description.images.items[i];
+        uint64_t size = 0;
+        archive_name(archive, &image->name);
+        archive_u64(archive, &size);
+        image->size = size;
+        ARCHIVE_ALLOCATE(archive, archive->arena, image->bytes, size, 1);
+        archive_bytes(archive, (uint8_t *)image->bytes, size);
+    }
+}
+
+static const SectionKind IMAGES = {"images", 1, transfer_images};
+
 static const SectionKind OLD_KINDS[] = {
     {"pages", PAGE_BYTES, transfer_pages},
     {"page parents", sizeof(uint32_t), transfer_page_parents},
@@ -37,7 +53,8 @@ uint32_t migrate_required_count(uint32_t version) {
 }
 
 bool migrate_knows(const char *name) {
-    return strcmp(name, OLD_KINDS[0].name) == 0 || strcmp(name, OLD_KINDS[1].name) == 0;
+    return strcmp(name, OLD_KINDS[0].name) == 0 || strcmp(name, OLD_KINDS[1].name) == 0 ||
+           strcmp(name, IMAGES.name) == 0;
 }
 
 static ScreeResult locate_pages(const Section *data, ScreeAsset *asset) {
@@ -68,4 +85,23 @@ ScreeResult migrate_read_pages(const Container *container, const Section *data, 
     }
     page_records_total(asset);
     return locate_pages(data, asset);
+}
+
+ScreeResult migrate_read_images(ScreeAsset *asset, Arena *arena) {
+    Container container;
+    const Section *section = NULL;
+    TRY(container_read(asset->file, &container));
+    if (container.version > 2)
+        return SCREE_OK;
+    TRY(container_find(&container, IMAGES.name, true, &section));
+    TRY(section_read(&IMAGES, section, arena, asset));
+    const SceneDescription *description = &asset->description;
+    for (size_t i = 0; i < description->materials.count; i++) {
+        for (int kind = 0; kind < MAP_KIND_COUNT; kind++) {
+            uint32_t image = description->materials.items[i].maps[kind].image;
+            REQUIRE(image == NO_INDEX || image < description->images.count,
+                    "material %zu has an image that does not exist", i);
+        }
+    }
+    return SCREE_OK;
 }

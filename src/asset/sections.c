@@ -8,7 +8,6 @@
 enum {
     WORD_BYTES = 4,
     TRANSFORM_BYTES = 96,
-    IMAGE_BYTES = 12,
     MATERIAL_BYTES = 340,
     NODE_BYTES = 92,
     INSTANCE_BYTES = 108,
@@ -43,16 +42,6 @@ static void transfer_floats(Archive *archive, const float **values, size_t count
     if (archive->reading)
         *values = archive_allocate(archive, archive->arena, count, width * sizeof(float), width * sizeof(float));
     archive_f32s(archive, (float *)*values, count * width);
-}
-
-static void transfer_image(Archive *archive, AssetImage *image) {
-    archive_file_name(archive, &image->name);
-    uint64_t size = image->size;
-    archive_u64(archive, &size);
-    if (archive->reading)
-        image->size = size;
-    ARCHIVE_ALLOCATE(archive, archive->arena, image->bytes, size, 1);
-    archive_bytes(archive, (uint8_t *)image->bytes, size);
 }
 
 static void transfer_map(Archive *archive, AssetMap *map) {
@@ -308,7 +297,6 @@ static void transfer_surfaces(Archive *archive, ScreeAsset *asset) {
         TRANSFER_ARRAY(archive, asset->array, min_bytes, transfer);                                                    \
     }
 
-ARRAY_SECTION(transfer_images, description.images, IMAGE_BYTES, transfer_image)
 ARRAY_SECTION(transfer_materials, description.materials, MATERIAL_BYTES, transfer_material)
 ARRAY_SECTION(transfer_nodes, description.nodes, NODE_BYTES, transfer_node)
 ARRAY_SECTION(transfer_instances, description.instances, INSTANCE_BYTES, transfer_instance)
@@ -323,7 +311,6 @@ ARRAY_SECTION(transfer_trees, nodes, TREE_NODE_BYTES, transfer_tree_node)
 const SectionKind *section_kind(uint32_t index) {
     static const SectionKind kinds[SECTION_KIND_COUNT] = {
         {"general", 1, transfer_general},
-        {"images", 1, transfer_images},
         {"materials", 1, transfer_materials},
         {"nodes", NODE_BYTES, transfer_nodes},
         {"instances", INSTANCE_BYTES, transfer_instances},
@@ -336,10 +323,10 @@ const SectionKind *section_kind(uint32_t index) {
         {"trees", TREE_NODE_BYTES, transfer_trees},
         {"surfaces", 1, transfer_surfaces},
         {"page totals", 1, transfer_page_totals},
+        {"textures", 1, texture_table_transfer},
         {"appearance", 1, transfer_appearance},
         {"names", 1, part_section_transfer},
         {"baked colors", 1, transfer_baked_colors},
-        {"textures", 1, texture_table_transfer},
     };
     return &kinds[index];
 }

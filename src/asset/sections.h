@@ -8,9 +8,9 @@
 
 enum {
     REQUIRED_SECTION_COUNT = 14,  /* these come first; a file may lack the others, and a reader may skip them */
-    VERSION_1_SECTION_COUNT = 12, /* of those */
-    VERSION_2_SECTION_COUNT = 13,
-    SECTION_KIND_COUNT = 18
+    VERSION_1_SECTION_COUNT = 11, /* of those */
+    VERSION_2_SECTION_COUNT = 12,
+    SECTION_KIND_COUNT = 17
 };
 
 typedef struct SectionKind {

@@ -20,7 +20,6 @@ typedef struct TexelRect {
     uint32_t mip, x, y, width, height; /* within that mip */
 } TexelRect;
 
-/* Call asset_load(asset, DEFERRED_IMAGES) before these three. */
 uint32_t asset_texture_count(const ScreeAsset *asset);
 TextureInfo asset_texture_info(const ScreeAsset *asset, uint32_t texture);
 /* NO_INDEX if the material has no such map. */

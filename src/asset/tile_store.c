@@ -104,6 +104,8 @@ static ScreeResult read_entries(const TileRun *run) {
     uint64_t number = texture->first_tiles[first.grid] + first.row * grid.columns + first.column;
     uint64_t offset = table->index_offset + number * sizeof(TileEntry);
     TRY(name_tile(run, 0, file_reader_read(run->asset->file, offset, run->entries, size)));
+    if (number + run->count == table->tile_count && run->entries[run->count].checksum)
+        return name_tile(run, run->count - 1, FAIL(SCREE_ERROR_FORMAT, "it is damaged: the index does not close"));
     for (uint32_t i = 0; i < run->count; i++)
         TRY(name_tile(run, i, check_entry(&run->entries[i], table->data_bytes)));
     return SCREE_OK;

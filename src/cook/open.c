@@ -5,6 +5,7 @@
 #include "cook/cache/cache.h"
 #include "cook/cook.h"
 #include "cook/files.h"
+#include "cook/textures/old_images.h"
 
 ScreeResult open_list(const char *const *paths, size_t count, const ScreeCookDesc **desc, FileList *out) {
     static const ScreeCookDesc defaults = {0};
@@ -41,9 +42,16 @@ ScreeResult open_cooked(const ModelFile *file, const ScreeCookDesc *desc, bool m
 static ScreeResult open_asset(FileList *list, size_t index, const ScreeCookDesc *desc, ScreeAsset **out) {
     const size_t max_open_files = 128;
     const ModelFile *cooked = open_cooked_file(list, index);
-    if (cooked)
-        return open_cooked(cooked, desc, index >= max_open_files, out);
-    return desc->cache_folder && !desc->provider.open ? cache_cook_files(list, desc, out) : cook_files(list, desc, out);
+    if (!cooked)
+        return desc->cache_folder && !desc->provider.open ? cache_cook_files(list, desc, out)
+                                                          : cook_files(list, desc, out);
+    TRY(open_cooked(cooked, desc, index >= max_open_files, out));
+    ScreeResult result = old_images_cook(*out, desc);
+    if (result != SCREE_OK) {
+        scree_asset_destroy(*out);
+        *out = NULL;
+    }
+    return result;
 }
 
 ScreeResult scree_asset_open_files(const char *const *paths, size_t count, const ScreeCookDesc *desc,

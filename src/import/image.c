@@ -82,6 +82,10 @@ static ScreeResult find_kind(ImageReader *reader, const ImageKind **out) {
         {"Photoshop", "8BPS", 0, NULL, 0},
         {"BMP", "BM", 0, NULL, 0},
     };
+    static const ImageKind packed = {.name = "packed", .codec = &CHANNELS_CODEC, .pixels_per_byte = IMAGE_MAX_PIXELS};
+    *out = &packed;
+    if (reader->image.channels)
+        return SCREE_OK;
     uint8_t bytes[16];
     size_t size = sizeof bytes;
     TRY(image_read_bytes(reader, &(uint64_t){0}, bytes, &size));

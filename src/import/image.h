@@ -9,7 +9,7 @@ enum {
     IMAGE_MAX_PIXELS = 16384 * 16384,
 };
 
-/* The whole of a file. It takes over the caller's reference. */
+/* The whole of a file. */
 AssetImage image_in_file(struct FileReader *file);
 
 /* What the header tells. */

@@ -3,8 +3,6 @@
 #include "import/companion.h"
 #include "import/image.h"
 
-#include <png.h>
-
 /* Warns about a file that turned out to be unusable, and closes it. */
 static ScreeResult discard_on_failure(const Textures *textures, TextureFile *texture, ScreeResult result) {
     if (result != SCREE_OK) {
@@ -89,15 +87,6 @@ static ScreeResult inspect_pixels(TextureFile *texture, ImageReader **reader) {
     return SCREE_OK;
 }
 
-/* Leaves the image empty if the file is not usable. */
-static ScreeResult decode(Textures *textures, uint32_t file, Image *out) {
-    *out = (Image){0};
-    if (!textures_is_usable(textures, file))
-        return SCREE_OK;
-    TextureFile *texture = &textures->files.items[file];
-    return discard_on_failure(textures, texture, image_decode(&texture->image, out));
-}
-
 static ScreeResult inspect(Textures *textures, uint32_t file) {
     TextureFile *texture = &textures->files.items[file];
     if (texture->is_inspected)
@@ -128,61 +117,6 @@ ScreeResult textures_is_height_map(Textures *textures, uint32_t file, bool *out)
     return SCREE_OK;
 }
 
-/* Resamples (nearest neighbour) one channel of `from` into one channel of `to`. An empty `from` gives 255. */
-static void copy_channel(Image from, size_t from_channel, Image to, size_t to_channel) {
-    for (size_t y = 0; y < to.height; y++) {
-        for (size_t x = 0; x < to.width; x++) {
-            size_t source = y * from.height / to.height * from.width + x * from.width / to.width;
-            to.rgba[(y * to.width + x) * 4 + to_channel] = from.rgba ? from.rgba[source * 4 + from_channel] : 255;
-        }
-    }
-}
-
-static ScreeResult merge_channels(Textures *textures, const TextureChannel channels[4], Image *decoded, Image *merged) {
-    Image sources[4];
-    *merged = (Image){.width = 1, .height = 1};
-    for (size_t i = 0; i < 4; i++) {
-        bool repeats = i && channels[i].file == channels[i - 1].file;
-        if (!repeats)
-            TRY(decode(textures, channels[i].file, &decoded[i]));
-        sources[i] = repeats ? sources[i - 1] : decoded[i];
-        if ((size_t)sources[i].width * sources[i].height > (size_t)merged->width * merged->height)
-            *merged = (Image){.width = sources[i].width, .height = sources[i].height};
-    }
-    TRY(ALLOCATE(merged->rgba, (size_t)merged->width * merged->height * 4));
-    for (size_t i = 0; i < 4; i++)
-        copy_channel(sources[i], channels[i].channel, *merged, i);
-    return SCREE_OK;
-}
-
-static ScreeResult encode_png(Image image, Arena *arena, AssetImage *out) {
-    png_image png = {.version = PNG_IMAGE_VERSION,
-                     .width = image.width,
-                     .height = image.height,
-                     .format = PNG_FORMAT_RGBA,
-                     .flags = PNG_IMAGE_FLAG_FAST};
-    png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(png);
-    uint8_t *bytes = NULL;
-    TRY(ALLOCATE(bytes, size));
-    bool written = png_image_write_to_memory(&png, bytes, &size, 0, image.rgba, 0, NULL);
-    out->bytes = written ? arena_copy(arena, bytes, size) : NULL;
-    out->size = size;
-    free(bytes);
-    return out->bytes ? SCREE_OK : FAIL(SCREE_ERROR_MEMORY, "out of memory to merge the texture '%s'", out->name);
-}
-
-static ScreeResult merge_files(Textures *textures, const TextureChannel channels[4], AssetImage *out) {
-    Image decoded[4] = {0};
-    Image merged = {0};
-    ScreeResult result = merge_channels(textures, channels, decoded, &merged);
-    for (size_t i = 0; i < 4; i++)
-        free(decoded[i].rgba);
-    if (result == SCREE_OK)
-        result = encode_png(merged, &textures->description->arena, out);
-    free(merged.rgba);
-    return result;
-}
-
 ScreeResult textures_combine(Textures *textures, const TextureChannel channels[4], uint32_t *image) {
     const TextureFile *lead = NULL;
     bool is_whole_file = true;
@@ -199,13 +133,20 @@ ScreeResult textures_combine(Textures *textures, const TextureChannel channels[4
     if (*image < description->images.count)
         return SCREE_OK;
 
-    AssetImage added = is_whole_file ? lead->image : (AssetImage){.name = lead->name.at};
-    if (!is_whole_file)
-        TRY(merge_files(textures, channels, &added));
-    TRY(ARRAY_PUSH(description->images, added));
-    if (added.file)
-        file_reader_retain(added.file);
-    return SCREE_OK;
+    if (is_whole_file)
+        return description_add_image(description, lead->image);
+    ImageChannel parts[4] = {0};
+    AssetImage packed = {.name = lead->name.at, .channels = parts};
+    for (size_t i = 0; i < 4; i++) {
+        if (textures_is_usable(textures, channels[i].file))
+            TRY(inspect(textures, channels[i].file)); /* so that a broken file spoils only its own channels */
+        if (!textures_is_usable(textures, channels[i].file))
+            continue;
+        FileReader *file = textures->files.items[channels[i].file].image.file;
+        parts[i] = (ImageChannel){image_in_file(file), channels[i].channel};
+        packed.size += parts[i].image.size;
+    }
+    return description_add_image(description, packed);
 }
 
 ScreeResult textures_use(Textures *textures, uint32_t file, uint32_t *image) {

@@ -53,8 +53,7 @@ bool textures_is_usable(const Textures *textures, uint32_t file);
 ScreeResult textures_coverage(Textures *textures, TextureChannel channel, Coverage *out);
 ScreeResult textures_is_height_map(Textures *textures, uint32_t file, bool *out);
 
-/* Channel packing: gives the scene description's image with these as its red, green, blue and alpha. One file's four
- * channels in order give that file without re-encoding. */
+/* Channel packing: gives the scene description's image with these as its red, green, blue and alpha. */
 ScreeResult textures_combine(Textures *textures, const TextureChannel channels[4], uint32_t *image);
 
 ScreeResult textures_use(Textures *textures, uint32_t file, uint32_t *image);

@@ -1,5 +1,8 @@
 #include "sample.h"
 
+#include "asset/tile_codec.h"
+#include "asset/tile_store.h"
+
 #include "asset/node_pages.h"
 
 enum {
@@ -193,12 +196,6 @@ static void add_plain_meshes(ScreeAsset *asset) {
 }
 
 static void add_materials(SceneDescription *description) {
-    static const uint8_t pixel_png[] = {137, 80,  78,  71,  13, 10, 26, 10,  0,   0,  0,  13, 73,  72,  68,  82, 0,
-                                        0,   0,   1,   0,   0,  0,  1,  8,   0,   0,  0,  0,  58,  126, 155, 85, 0,
-                                        0,   0,   10,  73,  68, 65, 84, 120, 156, 99, 96, 0,  0,   0,   2,   0,  1,
-                                        72,  175, 164, 113, 0,  0,  0,  0,   73,  69, 78, 68, 174, 66,  96,  130};
-    assert_ok(ARRAY_PUSH(description->images, (AssetImage){"caf\xC3\xA9.png", pixel_png, sizeof pixel_png}));
-    assert_ok(ARRAY_PUSH(description->images, (AssetImage){NULL, pixel_png, sizeof pixel_png}));
     AssetMaterial material = asset_material_default();
     material.factors = (ScreeMaterialDesc){{1, 1, 1, 1}, .roughness = 1, .unlit = true};
     assert_ok(ARRAY_PUSH(description->materials, material));
@@ -209,6 +206,40 @@ static void add_materials(SceneDescription *description) {
     material.maps[MAP_EMISSIVE] = (AssetMap){.nearest_min = true, .nearest_mip = true};
     material.maps[MAP_BASE_COLOR] = (AssetMap){.first_mip_only = true};
     assert_ok(ARRAY_PUSH(description->materials, material));
+}
+
+/* The second tile of the first mip is a JPEG. */
+static void add_tiles(ScreeAsset *asset, AssetTexture *texture, uint32_t grid_number) {
+    static uint8_t texels[STORED_TILE_SIZE][STORED_TILE_SIZE][4], jpeg[TILE_MAX_STORED_BYTES];
+    for (size_t i = 0; i < sizeof texels; i++)
+        ((uint8_t *)texels)[i] =
+            (uint8_t)(i / 4 % STORED_TILE_SIZE * (1 + i % 4) + 9 * (i / sizeof *texels) + grid_number);
+    TileGrid grid = texture_grid(texture, grid_number);
+    ByteArray tiles[2] = {{0}, {jpeg}};
+    assert_ok(tile_encode_lossless((Texels){**texels, tile_extent(grid.width, 0), grid.height, sizeof *texels}, tiles));
+    if (grid.columns > 1) {
+        JpegQuantization quantization = {.chroma_span = {2, 2}};
+        memset(quantization.steps, 3, sizeof quantization.steps);
+        assert_ok(tile_encode_jpeg((Texels){**texels, tile_extent(grid.width, 1), grid.height, sizeof *texels},
+                                   &quantization, jpeg, &tiles[1].count));
+    }
+    assert_ok(tile_row_put(asset->spill, tiles, grid.columns, &texture->rows[grid.first_row]));
+    free(tiles[0].items);
+}
+
+static void add_textures(ScreeAsset *asset) {
+    TextureTable *table = &asset->textures;
+    assert_ok(ARRAY_PUSH(table->list,
+                         (AssetTexture){"caf\xC3\xA9.png", SAMPLE_TEXTURE_WIDTH, SAMPLE_TEXTURE_HEIGHT, true, true}));
+    assert_ok(ARRAY_PUSH(table->list, (AssetTexture){NULL, 2, 3}));
+    assert_ok(ARRAY_PUSH(table->materials, (MaterialTextures){{NO_INDEX, NO_INDEX, NO_INDEX, NO_INDEX, NO_INDEX}}));
+    assert_ok(ARRAY_PUSH(table->materials, (MaterialTextures){{0, NO_INDEX, 1, NO_INDEX, 0}}));
+    for (AssetTexture *texture = table->list.items; texture < table->list.items + table->list.count; texture++) {
+        assert_ok(ALLOCATE(texture->rows, texture_row_count(texture)));
+        for (uint32_t grid = 0; grid <= texture_tail(texture); grid++)
+            add_tiles(asset, texture, grid);
+    }
+    assert_ok(tiles_finish(table));
 }
 
 static void add_placements(SceneDescription *description) {
@@ -288,6 +319,8 @@ ScreeAsset *sample_asset(uint32_t version) {
     add_names(&asset->description.names);
     if (version > 1)
         add_joined_mesh(asset);
+    if (version > 2)
+        add_textures(asset);
     if (version > 2)
         assert_ok(node_pages_build(asset, (NodePaging){.max_page_nodes = PAGE_MAX_NODES}));
     assert_ok(asset_summarize(asset));

@@ -1,13 +1,24 @@
 /* Files that are cut, altered, newer, or wrong in content under correct checksums. */
 #include "asset/container.h"
 #include "asset/deferred.h"
+#include "asset/migrate.h"
 #include "asset/page_records.h"
 #include "asset/sections.h"
+#include "asset/tile_codec.h"
+#include "asset/tile_store.h"
 #include "sample.h"
 
 #define BAD_NAME "bad.scree"
 
-/* Opens the file and loads every section and page. */
+static ScreeResult load_grid(void *asset, uint32_t texture, uint32_t number) {
+    static uint8_t texels[TILE_TEXEL_BYTES];
+    TileGrid grid = texture_grid(&((ScreeAsset *)asset)->textures.list.items[texture], number);
+    for (uint32_t i = 0; i < grid.columns * grid.rows; i++)
+        TRY(asset_tile_load(asset, (TileAddress){texture, number, i % grid.columns, i / grid.columns}, texels));
+    return SCREE_OK;
+}
+
+/* Opens the file and loads every section, page and tile. */
 static ScreeResult use_file(TestPath path) {
     static uint32_t words[PAGE_WORDS];
     ScreeAsset *asset = NULL;
@@ -17,6 +28,13 @@ static ScreeResult use_file(TestPath path) {
         result = asset_load_all(asset);
     for (uint32_t i = 0; asset && i < asset_page_count(asset) && result == SCREE_OK; i++)
         result = asset_page_load(asset, i, words);
+    if (asset && result == SCREE_OK)
+        result = texture_table_visit(&asset->textures, load_grid, asset);
+    if (asset && result == SCREE_OK) {
+        result = migrate_read_images(asset, &asset->description.arena);
+        if (result != SCREE_OK)
+            error_prefix("%s", path.text);
+    }
     scree_asset_destroy(asset);
     return result;
 }
@@ -245,7 +263,7 @@ static void a_wrong_member_is_named(void **state) {
 }
 
 static void a_wrong_description_is_named(void **state) {
-    assert_refused(description.materials.items[1].maps[2].image = 2, "material 1 has an image");
+    assert_refused_in(3, textures.materials.items[1].of_map[2] = 2, "material 1 has a texture");
     assert_refused(description.nodes.items[1].parent = 1, "node 1 does not come after");
     assert_refused(description.nodes.items[1].weight_count = 1, "wrong width");
     assert_refused(description.nodes.items[1].scale[0] = 1e308, "beyond the range");

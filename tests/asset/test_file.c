@@ -2,6 +2,7 @@
 #include "asset/container.h"
 #include "asset/deferred.h"
 #include "asset/page_records.h"
+#include "asset/texture.h"
 #include "sample.h"
 
 #include <glob.h>
@@ -72,13 +73,29 @@ static void assert_part_trees_equal(const PartTree *a, const PartTree *b) {
     }
 }
 
+static void assert_textures_equal(const ScreeAsset *a, const ScreeAsset *b) {
+    FOR_PAIRS(MaterialTextures, a->textures.materials, b->textures.materials) {
+        assert_items_equal(x->of_map, y->of_map, MAP_KIND_COUNT);
+    }
+    TexelCache *cache = NULL;
+    assert_ok(texel_cache_create(1 << 20, &cache));
+    FOR_PAIRS(AssetTexture, a->textures.list, b->textures.list) {
+        assert_names_equal(x->name, y->name);
+        assert_span_equal(x, y, width, is_mask);
+        uint32_t texture = (uint32_t)(x - a->textures.list.items);
+        for (uint32_t mip = 0; mip < texture_mip_count(x); mip++) {
+            uint8_t texels[2][SAMPLE_TEXTURE_HEIGHT][SAMPLE_TEXTURE_WIDTH][4] = {0};
+            TexelRect all = {mip, 0, 0, texture_mip_size(x->width, mip), texture_mip_size(x->height, mip)};
+            for (int i = 0; i < 2; i++)
+                assert_ok(texel_cache_read(cache, i ? b : a, texture, all, **texels[i], sizeof **texels));
+            assert_memory_equal(texels[0], texels[1], sizeof *texels);
+        }
+    }
+    texel_cache_destroy(cache);
+}
+
 static void assert_descriptions_equal(const SceneDescription *a, const SceneDescription *b) {
     assert_part_trees_equal(&a->names, &b->names);
-    FOR_PAIRS(AssetImage, a->images, b->images) {
-        assert_names_equal(x->name, y->name);
-        assert_int_equal(x->size, y->size);
-        assert_items_equal(x->bytes, y->bytes, x->size);
-    }
     FOR_PAIRS(AssetMaterial, a->materials, b->materials) {
         assert_span_equal(x, y, factors.base_color, factors.unlit);
         assert_items_equal(x->maps, y->maps, MAP_KIND_COUNT);
@@ -113,6 +130,7 @@ static void assert_file_holds(const char *path, const ScreeAsset *a) {
     assert_ok(asset_file_open(path, &b));
     assert_ok(asset_load_all(b));
     assert_descriptions_equal(&a->description, &b->description);
+    assert_textures_equal(a, b);
     FOR_PAIRS(AssetMesh, a->meshes, b->meshes) {
         assert_span_equal(x, y, grid_origin, level_count);
         assert_plain_equal(&x->plain, &y->plain);
@@ -223,16 +241,13 @@ static void an_image_is_saved_without_its_folders(void **state) {
                                     {"\\\\server\\ada/maps\\a b.jpg", "a b.jpg"},
                                     {"/home/ada/", ""}};
     TestPath path = scratch_path("named.scree");
-    ScreeAsset *old = NULL, *opened = NULL;
-    assert_ok(asset_file_open(source_path("tests/asset/version1.scree").text, &old));
-    assert_ok(asset_load(old, DEFERRED_IMAGES));
+    ScreeAsset *old = sample_asset(3), *opened = NULL;
     for (size_t i = 0; i < COUNT_OF(NAMES); i++) {
-        old->description.images.items[0].name = NAMES[i][0];
+        old->textures.list.items[0].name = NAMES[i][0];
         assert_ok(scree_asset_save(old, path.text, NULL));
-        assert_string_equal(old->description.images.items[0].name, NAMES[i][0]);
+        assert_string_equal(old->textures.list.items[0].name, NAMES[i][0]);
         assert_ok(asset_file_open(path.text, &opened));
-        assert_ok(asset_load(opened, DEFERRED_IMAGES));
-        assert_string_equal(opened->description.images.items[0].name, NAMES[i][1]);
+        assert_string_equal(opened->textures.list.items[0].name, NAMES[i][1]);
         scree_asset_destroy(opened);
     }
     scree_asset_destroy(old);

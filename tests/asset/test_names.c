@@ -58,8 +58,6 @@ static void names_survive_saving_even_if_never_used(void **state) {
     assert_sample_names(asset);
     asset = reopen(reopen(asset));
     assert_sample_names(asset);
-    assert_ok(asset_load(asset, DEFERRED_IMAGES));
-    assert_int_equal(asset->description.images.count, 2);
     scree_asset_destroy(asset);
 }
 
@@ -95,25 +93,20 @@ static Section find_section(const ScreeAsset *asset, const char *name) {
 }
 
 static void damage_shows_on_first_use_and_spares_the_rest(void **state) {
-    const char *const names[] = {[DEFERRED_IMAGES] = "images", [DEFERRED_NAMES] = "names"};
+    static const char cause[] = "names.scree: section 'names': it is damaged";
     TestPath path = scratch_path("names.scree");
-    for (DeferredKind kind = 0; kind < DEFERRED_KIND_COUNT; kind++) {
-        ScreeAsset *asset = reopen(sample_asset(1));
-        FILE *stream = fopen(path.text, "r+b");
-        assert_true(stream && fseek(stream, (long)find_section(asset, names[kind]).offset, SEEK_SET) == 0 &&
-                    fputc('!', stream) == '!' && fclose(stream) == 0);
-        scree_asset_destroy(asset);
+    ScreeAsset *asset = reopen(sample_asset(1));
+    FILE *stream = fopen(path.text, "r+b");
+    assert_true(stream && fseek(stream, (long)find_section(asset, "names").offset, SEEK_SET) == 0 &&
+                fputc('!', stream) == '!' && fclose(stream) == 0);
+    scree_asset_destroy(asset);
 
-        char cause[64];
-        snprintf(cause, sizeof cause, "names.scree: section '%s': it is damaged", names[kind]);
-        assert_ok(asset_file_open(path.text, &asset));
-        assert_fails(asset_load(asset, kind), SCREE_ERROR_FORMAT, cause);
-        assert_fails(asset_verify(asset, kind), SCREE_ERROR_FORMAT, cause);
-        assert_ok(asset_verify(asset, !kind));
-        assert_ok(asset_load(asset, !kind));
-        assert_fails(scree_asset_save(asset, scratch_path("copy.scree").text, NULL), SCREE_ERROR_FORMAT, cause);
-        scree_asset_destroy(asset);
-    }
+    assert_ok(asset_file_open(path.text, &asset));
+    assert_fails(asset_load(asset, DEFERRED_NAMES), SCREE_ERROR_FORMAT, cause);
+    assert_fails(asset_verify(asset, DEFERRED_NAMES), SCREE_ERROR_FORMAT, cause);
+    assert_ok(scree_asset_camera(asset, 0, &(ScreeCamera){0}));
+    assert_fails(scree_asset_save(asset, scratch_path("copy.scree").text, NULL), SCREE_ERROR_FORMAT, cause);
+    scree_asset_destroy(asset);
 }
 
 /* Saves the sample with one member of its names changed. A failed load must leave no state that affects the next. */
@@ -189,10 +182,9 @@ static void unnamed_nodes_take_under_a_bit_each(void **state) {
 }
 
 static ScreeResult use_deferred(void *asset, uint32_t index, uint32_t lane) {
-    const SceneDescription *description = &((ScreeAsset *)asset)->description;
     ScreePart part;
-    TRY(index % 2 ? asset_load(asset, DEFERRED_IMAGES) : scree_asset_part(asset, 3, &part));
-    bool is_right = index % 2 ? description->images.items[1].bytes[1] == 'P' : strcmp(part.name, "flag") == 0;
+    TRY(scree_asset_part(asset, 3, &part));
+    bool is_right = strcmp(part.name, "flag") == 0;
     return is_right ? SCREE_OK : FAIL(SCREE_ERROR_FORMAT, "job %u saw half a section", index);
 }
 

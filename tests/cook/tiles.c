@@ -6,7 +6,6 @@
 
 enum {
     TILE = 128,
-    INDEX_ENTRY_BYTES = 16,
 };
 
 static double psnr(Image a, Image b, TexelRect rect) {
@@ -191,8 +190,6 @@ static void damage_to_a_tile_or_its_index_names_the_file(void **state) {
     FILE *file = fopen(path.text, "r+b");
     long data = (long)asset->textures.data_offset, end = data + (long)asset->textures.data_bytes;
     for (long at = (long)asset->textures.index_offset; at < end; at += at < data ? 3 : 199) {
-        if (at >= data - INDEX_ENTRY_BYTES / 2 && at < data)
-            continue; /* the closing entry has no checksum */
         for (int is_repaired = 0; is_repaired < 2; is_repaired++) {
             fseek(file, at, SEEK_SET);
             int byte = fgetc(file);
@@ -269,6 +266,46 @@ static void an_image_that_cannot_fit_names_the_limit_that_would_do(void **state)
     free(image.rgba);
 }
 
+/* Both kept files have two images of one black pixel. Material 1 uses the first as two colours, and the second as data.
+ */
+static void the_images_of_old_files_become_textures(void **state) {
+    for (int version = 1; version <= 2; version++) {
+        TestPath path = source_path(version == 1 ? "tests/asset/version1.scree" : "tests/asset/version2.scree");
+        for (int is_saved_again = 0; is_saved_again < 2; is_saved_again++) {
+            ScreeAsset *asset = NULL;
+            assert_ok(scree_asset_open(path.text, &(ScreeCookDesc){.threads = 1}, &asset));
+            assert_int_equal(scree_asset_info(asset).textures, 3);
+            assert_int_equal(asset->description.images.count, 0);
+            assert_int_equal(asset_map_texture(asset, 0, MAP_BASE_COLOR), NO_INDEX);
+            assert_string_equal(asset_texture_info(asset, asset_map_texture(asset, 1, MAP_BASE_COLOR)).name,
+                                "caf\xC3\xA9.png");
+            Image normal = textured_read_mip(asset, asset_map_texture(asset, 1, MAP_NORMAL), 0);
+            assert_memory_equal(normal.rgba, ((uint8_t[]){0, 0, 0, 255}), 4);
+            free(normal.rgba);
+            path = scratch_path("migrated.scree");
+            saved_checksum(asset, "migrated.scree");
+        }
+    }
+}
+
+static void damage_to_an_old_files_images_is_named(void **state) {
+    static Container container;
+    FileReader *reader = NULL;
+    const Section *images = NULL;
+    uint8_t bytes[8192];
+    assert_ok(file_reader_open(source_path("tests/asset/version1.scree").text, &reader));
+    assert_ok(container_read(reader, &container));
+    assert_ok(container_find(&container, "images", true, &images));
+    assert_true(container.file_bytes < sizeof bytes);
+    assert_ok(file_reader_read(reader, 0, bytes, container.file_bytes));
+    file_reader_close(reader);
+    bytes[images->offset + 20] ^= 1;
+    ScreeAsset *asset = NULL;
+    assert_fails(scree_asset_open(scratch_file("old.scree", bytes, container.file_bytes).text, NULL, &asset),
+                 SCREE_ERROR_FORMAT, "old.scree: section 'images': it is damaged");
+    assert_null(asset);
+}
+
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_quality_decides_what_may_be_lost),
@@ -276,6 +313,8 @@ int main(int argc, char **argv) {
         cmocka_unit_test(rectangles_from_a_file_agree_with_any_cache_on_many_threads),
         cmocka_unit_test(the_bytes_depend_on_neither_threads_nor_memory),
         cmocka_unit_test(damage_to_a_tile_or_its_index_names_the_file),
+        cmocka_unit_test(the_images_of_old_files_become_textures),
+        cmocka_unit_test(damage_to_an_old_files_images_is_named),
         cmocka_unit_test(a_broken_image_warns_once_and_leaves_the_rest),
         cmocka_unit_test(textures_count_as_progress_and_can_be_cancelled),
         cmocka_unit_test(an_image_that_cannot_fit_names_the_limit_that_would_do),

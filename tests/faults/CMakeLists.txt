@@ -23,7 +23,7 @@ scree_add_shader(test_faults_lost_device lost_rect_vert ../rhi/shaders/rect.vert
 
 add_library(host_sweep STATIC host_sweep.c)
 target_link_libraries(host_sweep PUBLIC test_model_files)
-scree_add_test(faults_host_memory SOURCES host_memory.c LIBRARIES host_sweep cook_scan render_draft test_heap)
+scree_add_test(faults_host_memory SOURCES host_memory.c LIBRARIES host_sweep cook_scan cook_textured render_draft test_heap)
 if(TARGET draco_encoder)
     target_link_libraries(test_faults_host_memory PRIVATE draco_encoder)
 endif()

@@ -5,6 +5,7 @@
 #include "base/folder.h"
 #include "cook/cook.h"
 #include "cook/scan.h"
+#include "cook/textured.h"
 #include "import/gltf_model.h"
 #include "import/image.h"
 #include "render/draft.h"
@@ -265,6 +266,40 @@ static void reading_poses(void **state) {
     }
 }
 
+/* A JPEG atlas with lossy tiles, and a mask. */
+static void cooking_and_reading_textures(void **state) {
+    Image image = image_photograph(130, 16);
+    for (HostSweep sweep = {0}; host_sweep_next(&sweep);) {
+        Source source = textured_with(image, 90);
+        AssetMaterial *material = source.description.materials.items;
+        material->maps[MAP_EMISSIVE].image = 0;
+        material->maps[MAP_EMISSIVE].transform[0][0] = material->maps[MAP_EMISSIVE].transform[1][1] = 0.4F;
+        material->maps[MAP_BASE_COLOR].image = textured_add_image(&source, (Image){4, 4, image.rgba}, 0);
+        material->factors.alpha_mode = SCREE_ALPHA_MASK;
+        material->factors.alpha_cutoff = 0.5F;
+        ScreeAsset *asset = NULL;
+        TexelCache *cache = NULL;
+        uint8_t texels[130 * 4];
+        host_sweep_arm(&sweep);
+        ScreeResult result = cook_source(&source, &COOKING, &asset);
+        if (result == SCREE_OK)
+            result = texel_cache_create(1 << 20, &cache);
+        for (uint32_t i = 0; i < 2 && result == SCREE_OK; i++)
+            result = texel_cache_read(cache, asset, i, (TexelRect){0, 0, 0, i ? 130 : 4, 1}, texels, sizeof texels);
+        texel_cache_destroy(cache);
+        if (result != SCREE_OK) {
+            scree_asset_destroy(asset);
+            asset = NULL;
+        }
+        judge_asset(&sweep, result, asset);
+    }
+    free(image.rgba);
+}
+
+static void opening_an_old_file_with_images(void **state) {
+    sweep_opening(source_path("tests/asset/version1.scree"));
+}
+
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(opening_stl),
@@ -280,6 +315,8 @@ int main(int argc, char **argv) {
         cmocka_unit_test(cooking),
         cmocka_unit_test(cooking_tiles_and_layers),
         cmocka_unit_test(baking_colors),
+        cmocka_unit_test(cooking_and_reading_textures),
+        cmocka_unit_test(opening_an_old_file_with_images),
         cmocka_unit_test(saving_and_opening_scree),
         cmocka_unit_test(filling_and_reading_the_cache),
     };

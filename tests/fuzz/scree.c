@@ -1,6 +1,7 @@
 /* Opens an input as a .scree file. Few random changes would get past checksums and compression, so the mutator unpacks
  * one section or page, changes that, and seals the file again. */
 #include "asset/page_records.h"
+#include "cook/textures/old_images.h"
 #include "support/test.h"
 #include "target.h"
 #include "use.h"
@@ -52,7 +53,8 @@ void __wrap_file_reader_close(FileReader *reader) {
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     input.bytes = (Bytes){bytes, size};
     ScreeAsset *asset = NULL;
-    was_accepted = succeeded(asset_file_open("model.scree", &asset)) && use_asset(asset);
+    was_accepted = succeeded(asset_file_open("model.scree", &asset)) &&
+                   succeeded(old_images_cook(asset, &(ScreeCookDesc){.threads = 1})) && use_asset(asset);
     scree_asset_destroy(asset);
     return 0;
 }

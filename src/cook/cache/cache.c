@@ -81,7 +81,6 @@ static ScreeResult verify_page(void *user, uint32_t index, uint32_t lane) {
 static ScreeResult adopt_entry(const Cache *cache, ScreeAsset *asset) {
     TRY(jobs_for(cache->jobs, asset_page_count(asset), verify_page, asset));
     TRY(asset_tiles_verify(asset, cache->jobs));
-    TRY(asset_load(asset, DEFERRED_IMAGES));
     TRY(asset_verify(asset, DEFERRED_NAMES));
     char name[ERROR_MESSAGE_BYTES];
     snprintf(name, sizeof name, "%s, as cached in %s", cache->list->label, cache->folder);

@@ -1,7 +1,6 @@
 #include "cook/textures/textures.h"
 
 #include "asset/tile_store.h"
-#include "base/file.h"
 #include "cook/textures/tile_choice.h"
 #include "cook/textures/tiler.h"
 #include "cook/textures/uv_masks.h"
@@ -198,21 +197,6 @@ static ScreeResult cook_all(TextureCook *cook, const Source *source) {
     return tiles_finish(cook->table);
 }
 
-/* The renderer still decodes images itself. */
-static ScreeResult load_images(SceneDescription *description) {
-    for (AssetImage *image = description->images.items; image < description->images.items + description->images.count;
-         image++) {
-        if (!image->file)
-            continue;
-        uint8_t *bytes = NULL;
-        TRY(ARENA_ALLOCATE(&description->arena, bytes, image->size));
-        TRY(file_reader_read(image->file, image->offset, bytes, image->size));
-        file_reader_close(image->file);
-        *image = (AssetImage){.name = image->name, .bytes = bytes, .size = image->size};
-    }
-    return SCREE_OK;
-}
-
 ScreeResult textures_cook(Cook *cook, Source *source, ScreeAsset *asset) {
     if ((uint32_t)cook->desc.texture_quality > SCREE_TEXTURE_QUALITY_COMPACT)
         return FAIL(SCREE_ERROR_ARGUMENT, "there is no texture quality %d", (int)cook->desc.texture_quality);
@@ -232,5 +216,6 @@ ScreeResult textures_cook(Cook *cook, Source *source, ScreeAsset *asset) {
     free(textures->jobs.items);
     free(textures->first_of_image);
     free(textures);
-    return result == SCREE_OK ? load_images(&source->description) : result;
+    description_drop_images(&source->description);
+    return result;
 }

@@ -8,7 +8,7 @@
 
 /* Afterwards asset/texture.h works on the asset, which needs only its spill for this. An image that cannot be decoded
  * gives a warning and no texture. It adds its own work to cook->work_expected, so the rest must be counted already.
- * It reads the source's triangles, from chunks or from memory, to see which texels they use. */
+ * It reads the source's triangles, from chunks or from memory, to see which texels they use, and drops its images. */
 ScreeResult textures_cook(Cook *cook, Source *source, ScreeAsset *asset);
 
 #endif

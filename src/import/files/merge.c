@@ -34,15 +34,26 @@ static ScreeResult look_up_image(Merger *merger, const void *key, size_t key_byt
     return SCREE_OK;
 }
 
-static ScreeResult look_up_content(Merger *merger, const AssetImage *image, uint32_t *number) {
-    XXH128_hash_t hashes[2] = {0}; /* of all blocks so far, and of the next */
+/* Adds a file's bytes to hashes[0]. The other is scratch. */
+static ScreeResult hash_image_file(const AssetImage *image, XXH128_hash_t hashes[2]) {
     uint8_t block[HASH_BLOCK_BYTES];
     for (size_t at = 0; at < image->size; at += sizeof block) {
         size_t size = MIN(image->size - at, sizeof block);
         if (!image->bytes)
             TRY(file_reader_read(image->file, image->offset + at, block, size));
         hashes[1] = XXH3_128bits(image->bytes ? image->bytes + at : block, size);
-        hashes[0] = XXH3_128bits(hashes, sizeof hashes);
+        hashes[0] = XXH3_128bits(hashes, 2 * sizeof *hashes);
+    }
+    return SCREE_OK;
+}
+
+static ScreeResult look_up_content(Merger *merger, const AssetImage *image, uint32_t *number) {
+    XXH128_hash_t hashes[2] = {0};
+    if (!image->channels)
+        TRY(hash_image_file(image, hashes));
+    for (size_t i = 0; image->channels && i < 4; i++) {
+        TRY(hash_image_file(&image->channels[i].image, hashes));
+        hashes[0] = XXH3_128bits_withSeed(hashes, sizeof *hashes, image->channels[i].channel);
     }
     return look_up_image(merger, hashes, sizeof *hashes, number);
 }
@@ -71,13 +82,8 @@ static ScreeResult add_image(Merger *merger, AssetImage image, uint32_t *number)
     TRY(find_image(merger, &image, number));
     if (*number < to->images.count)
         return SCREE_OK;
-    TRY(MOVE_TO_ARENA(&to->arena, image.name, strlen(image.name) + 1));
-    TRY(MOVE_TO_ARENA(&to->arena, image.bytes, image.size));
     TRY(ARRAY_PUSH(merger->is_hashed, false));
-    TRY(ARRAY_PUSH(to->images, image));
-    if (image.file)
-        file_reader_retain(image.file);
-    return SCREE_OK;
+    return description_add_image(to, image);
 }
 
 static ScreeResult add_materials(Merger *merger, SceneDescription *from) {

@@ -1,6 +1,5 @@
 #include "render/textures/gpu_textures.h"
 
-#include "asset/deferred.h"
 #include "render/core/capacity.h"
 
 enum {
@@ -44,7 +43,6 @@ void gpu_textures_free(GpuTextures *textures) {
 
 ScreeResult gpu_textures_add(GpuTextures *textures, const ScreeAsset *asset, TextureSet **out) {
     *out = NULL;
-    TRY(asset_load(asset, DEFERRED_IMAGES));
     if (!asset_texture_count(asset))
         return SCREE_OK;
     uint32_t max_pinned_tails = textures->usual_slots / PINNED_DIVISOR * TAILS_IN_SLOT;
