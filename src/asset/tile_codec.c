@@ -3,6 +3,7 @@
 #include "asset/tile_codec.h"
 
 #include "asset/check.h"
+#include "asset/tile_jpeg.h"
 
 #include <string.h>
 

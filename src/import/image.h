@@ -2,7 +2,7 @@
 #ifndef SCREE_IMPORT_IMAGE_H
 #define SCREE_IMPORT_IMAGE_H
 
-#include "asset/tile_codec.h"
+#include "asset/tile_jpeg.h"
 
 enum {
     IMAGE_MAX_SIZE = TEXTURE_MAX_SIZE,

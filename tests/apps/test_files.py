@@ -9,7 +9,7 @@ import subprocess
 import unittest
 from functools import partial
 
-from program import CAN_CAP, SCREE, ProgramTest, cap_memory, glb, hills, ply
+from program import CAN_CAP, SCREE, ProgramTest, cap_memory, glb, hills, photograph, ply
 
 SOURCE_INFO = {
     "triangles": 2,
@@ -57,6 +57,18 @@ class Files(ProgramTest):
         self.assertEqual({key: info[key] for key in expected}, expected)
         self.assertEqual(info["file_bytes"], len(self.files()["wall.scree"]))
         self.assertGreater(info["geometry_bytes"], 0)
+
+    def test_textures_are_counted_and_their_quality_is_an_option(self):
+        self.write("red.png", photograph(200, 100))
+        self.write("card.mtl", b"newmtl red\nmap_Kd red.png\n")
+        self.write("card.obj", b"mtllib card.mtl\nusemtl red\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nf 1/1 2/1 3/1\n")
+        self.scree("cook", "card.obj", "-o", "card.scree", "--texture-quality", "compact")
+        info = self.info("card.scree")
+        self.assertEqual(info["textures"], 1)
+        self.assertTrue(0 < info["texture_bytes"] < info["file_bytes"])
+        again = ["cook", "card.scree", "-o", "again.scree"]
+        self.assert_refused(1, [*again, "--texture-quality=lossless"], "--texture-quality cannot change a cooked file")
+        self.assert_refused(2, [*again, "--texture-quality=best"], "compact")
 
     def test_threads_do_not_change_the_bytes(self):
         self.write("hills.ply", hills(60))

@@ -1,6 +1,6 @@
 #include "sample.h"
 
-#include "asset/tile_codec.h"
+#include "asset/tile_jpeg.h"
 #include "asset/tile_store.h"
 
 #include "asset/node_pages.h"
@@ -210,20 +210,25 @@ static void add_materials(SceneDescription *description) {
 
 /* The second tile of the first mip is a JPEG. */
 static void add_tiles(ScreeAsset *asset, AssetTexture *texture, uint32_t grid_number) {
-    static uint8_t texels[STORED_TILE_SIZE][STORED_TILE_SIZE][4], jpeg[TILE_MAX_STORED_BYTES];
+    static uint8_t texels[STORED_TILE_SIZE][STORED_TILE_SIZE][4];
     for (size_t i = 0; i < sizeof texels; i++)
         ((uint8_t *)texels)[i] =
             (uint8_t)(i / 4 % STORED_TILE_SIZE * (1 + i % 4) + 9 * (i / sizeof *texels) + grid_number);
     TileGrid grid = texture_grid(texture, grid_number);
-    ByteArray tiles[2] = {{0}, {jpeg}};
+    ByteArray tiles[2] = {0};
+    JpegEncoder *encoder = NULL;
+    assert_ok(jpeg_encoder_create(&encoder));
     assert_ok(tile_encode_lossless((Texels){**texels, tile_extent(grid.width, 0), grid.height, sizeof *texels}, tiles));
     if (grid.columns > 1) {
         JpegQuantization quantization = {.chroma_span = {2, 2}};
+        JpegTile jpeg;
         memset(quantization.steps, 3, sizeof quantization.steps);
-        assert_ok(tile_encode_jpeg((Texels){**texels, tile_extent(grid.width, 1), grid.height, sizeof *texels},
-                                   &quantization, jpeg, &tiles[1].count));
+        assert_ok(jpeg_encoder_run(encoder, (Texels){**texels, tile_extent(grid.width, 1), grid.height, sizeof *texels},
+                                   &quantization, &jpeg));
+        tiles[1] = (ByteArray){(uint8_t *)jpeg.stored.start, jpeg.stored.size};
     }
     assert_ok(tile_row_put(asset->spill, tiles, grid.columns, &texture->rows[grid.first_row]));
+    jpeg_encoder_destroy(encoder);
     free(tiles[0].items);
 }
 

@@ -105,6 +105,7 @@ static void content_and_options_make_the_key(void **state) {
     assert_false(cooks_with("b.OBJ", (ScreeCookDesc){.threads = 3}));
     assert_true(cooks_with("a.obj", (ScreeCookDesc){.face_ids = true}));
     assert_true(cooks_with("a.obj", (ScreeCookDesc){.position_step = 0.01}));
+    assert_true(cooks_with("a.obj", (ScreeCookDesc){.texture_quality = SCREE_TEXTURE_QUALITY_LOSSLESS}));
     put("a.ply", TRIANGLE);
     assert_fails(open_cached("a.ply", &(Run){0}), SCREE_ERROR_FORMAT, "a.ply: ");
     assert_fails(open_cached("absent.ply", &(Run){0}), SCREE_ERROR_IO, "absent.ply: cannot open");

@@ -1,8 +1,8 @@
-/* Chooses a tile's stored form, by encoding it and measuring the error. Safe on any thread. */
+/* Chooses a tile's stored form, by encoding it and measuring the error. */
 #ifndef SCREE_COOK_TEXTURES_TILE_CHOICE_H
 #define SCREE_COOK_TEXTURES_TILE_CHOICE_H
 
-#include "asset/tile_codec.h"
+#include "asset/tile_jpeg.h"
 
 enum {
     TILE_SCRATCH_BYTES = 768 << 10 /* the most that one call takes, with its codecs */
@@ -15,7 +15,7 @@ typedef struct TilePolicy {
     const JpegQuantization *source;
 } TilePolicy;
 
-/* The caller frees out->items, also after a failure. */
-ScreeResult tile_encode(Texels texels, TilePolicy policy, ByteArray *out);
+/* `encoder` is needed only if it may lose. The caller frees out->items, also after a failure. */
+ScreeResult tile_encode(JpegEncoder *encoder, Texels texels, TilePolicy policy, ByteArray *out);
 
 #endif

@@ -10,6 +10,7 @@
 enum {
     TEXELS_PER_WORK = 32, /* they take about as long as the unit of progress.h */
     STRIP_COPIES = 4,     /* of the image's strip: itself, those of the mips, its tiles, and their row for the spill */
+    TILES_PER_JOB = 8,
     FIXED_BYTES = 128 << 10,
 };
 
@@ -43,13 +44,20 @@ typedef struct Strip {
     ByteArray *tiles;
 } Strip;
 
-static ScreeResult encode_column(void *user, uint32_t column, uint32_t lane) {
+static ScreeResult encode_tiles(void *user, uint32_t job, uint32_t lane) {
     (void)lane;
     const Strip *strip = user;
-    Texels tile = strip->texels;
-    tile.rgba += (size_t)column * STORED_TILE_SIZE * 4;
-    tile.width = tile_extent(tile.width, column);
-    return tile_encode(tile, strip->policy, &strip->tiles[column]);
+    JpegEncoder *encoder = NULL;
+    ScreeResult result = strip->policy.may_lose ? jpeg_encoder_create(&encoder) : SCREE_OK;
+    uint32_t end = MIN((job + 1) * TILES_PER_JOB, DIVIDE_UP(strip->texels.width, STORED_TILE_SIZE));
+    for (uint32_t column = job * TILES_PER_JOB; column < end && result == SCREE_OK; column++) {
+        Texels tile = strip->texels;
+        tile.rgba += (size_t)column * STORED_TILE_SIZE * 4;
+        tile.width = tile_extent(tile.width, column);
+        result = tile_encode(encoder, tile, strip->policy, &strip->tiles[column]);
+    }
+    jpeg_encoder_destroy(encoder);
+    return result;
 }
 
 static TilePolicy policy_for(const Tiler *tiler, uint32_t grid) {
@@ -67,7 +75,8 @@ static ScreeResult store_strip(Tiler *tiler, uint32_t grid_number, uint32_t row)
     Strip strip = {{tiler->strips[grid_number], grid->width, tile_extent(grid->height, row), (size_t)grid->width * 4},
                    policy_for(tiler, grid_number),
                    tiler->tiles};
-    ScreeResult result = jobs_for_lanes(desc->cook->jobs, desc->encoder_count, grid->columns, encode_column, &strip);
+    ScreeResult result = jobs_for_lanes(desc->cook->jobs, desc->encoder_count, DIVIDE_UP(grid->columns, TILES_PER_JOB),
+                                        encode_tiles, &strip);
     if (result == SCREE_OK)
         result = tile_row_put(desc->spill, tiler->tiles, grid->columns, &tiler->texture->rows[grid->first_row + row]);
     for (uint32_t i = 0; i < grid->columns; i++) {
