@@ -21,7 +21,7 @@ target_link_options(test_heap INTERFACE LINKER:--wrap=mmap,--wrap=munmap,--wrap=
 
 add_library(test_request_every_page OBJECT support/request_every_page.c)
 target_link_libraries(test_request_every_page PRIVATE test_support)
-target_link_options(test_request_every_page INTERFACE LINKER:--wrap=geometry_pool_learn)
+target_link_options(test_request_every_page INTERFACE LINKER:--wrap=geometry_pool_learn,--wrap=gpu_textures_learn)
 
 pkg_check_modules(image_encoders REQUIRED IMPORTED_TARGET libpng libturbojpeg libwebp)
 add_library(test_model_files STATIC support/model_files.c)

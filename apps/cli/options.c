@@ -108,7 +108,7 @@ static const Option table[] = {
      CHOICE({"auto", SCREE_SIDES_AUTO}, {"one", SCREE_SIDES_ONE}, {"two", SCREE_SIDES_TWO}),
      FIELD(sides), "auto: glTF as its materials say, other formats two"},
     {"--pool", "MIB", OPTIONS_DRAW, &value_positive, FIELD(pool_mib), "GPU memory for geometry; default: by device"},
-    {"--textures", "MIB", OPTIONS_DRAW, &value_positive, FIELD(textures_mib), "the same for textures"},
+    {"--textures", "MIB", OPTIONS_DRAW, &value_positive, FIELD(textures_mib), "the same for textures; default: 512, or as the view needs"},
     {"--lighting", NULL, OPTIONS_COLOR,
      CHOICE({"auto", LIGHTING_AUTO}, {"lit", LIGHTING_LIT}, {"unlit", LIGHTING_UNLIT}),
      FIELD(lighting), "auto: with --cameras, a scan's own colours show unlit"},

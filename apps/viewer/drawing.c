@@ -31,7 +31,7 @@ static Status finish_sample(Viewer *viewer) {
     TRY(check(scree_device_wait_idle(viewer->base.device), NULL));
     ScreeFrameStats stats = scree_renderer_stats(viewer->shown->session.renderer);
     viewer->draft_divisor = (uint32_t)fmin(sqrt(stats.frame_ms / DRAFT_MS) + 0.5, MAX_DRAFT_DIVISOR);
-    uint64_t bytes = stats.resident_bytes + stats.texture_bytes;
+    uint64_t bytes = stats.resident_bytes + stats.tile_bytes;
     if (stats.settled || bytes != refinement->seen_bytes)
         *refinement = (Refinement){.sample = refinement->sample, .seen_bytes = bytes, .seen_since = viewer->now};
     refinement->sample += stats.settled || viewer->now - refinement->seen_since > SETTLE_TIMEOUT_SECONDS;

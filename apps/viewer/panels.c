@@ -73,9 +73,12 @@ static void write_stats(const Viewer *viewer, const ScreeFrameStats *stats, Text
     add_count(text, "triangles drawn", stats->triangles_drawn);
     add_count(text, "  in the scene", document_triangles(viewer->shown));
     text_add(text, "pool %13.1f of %6.0f MiB\n", mib(stats->resident_bytes), mib(stats->pool_bytes));
+    if (stats->texture_bytes)
+        text_add(text, "tiles %12.1f of %6.0f MiB\n", mib(stats->tile_bytes), mib(stats->texture_bytes));
     add_time(text, "CPU", stats->cpu_ms);
     add_time(text, "GPU", stats->frame_ms);
-    text_add(text, "%s%s%s", stats->pool_too_small ? "the pool is too small\n" : "",
+    text_add(text, "%s%s%s%s", stats->pool_too_small ? "the pool is too small\n" : "",
+             stats->texture_pool_too_small ? "the tile pool is too small\n" : "",
              frame->no_occlusion ? "no occlusion culling\n" : "", frame->culling_camera ? "culling is frozen\n" : "");
     if (viewer->detail == DETAIL_PASSES) {
         text_add(text, "\n");

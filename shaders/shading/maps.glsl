@@ -26,22 +26,17 @@ layout(binding = BIND_TILE_POOL) uniform texture2DArray tile_pool;
 layout(binding = BIND_TILE_POOL_SRGB) uniform texture2DArray tile_pool_srgb;
 layout(binding = BIND_TILE_SAMPLER) uniform sampler tile_sampler;
 
-// The samples that filter one pixel's footprint.
-struct Probes {
-    vec2 first, step; // in the map's coordinates
-    uint count;       // in each mip
+// A pixel's footprint, and the mips that filter it.
+struct Footprint {
+    vec2 axis;  // the major one, in the map's coordinates: of a length that gives probes on it the ellipse's variance
+    uint count; // of probes in the finer mip
     uint mip;
     float coarser_weight; // of the mip after that
     bool is_nearest;
 };
 
-// To the precision of the hardware's filter. Sums of such values are exact, so a sample is the same in any slot.
-vec2 in_256ths(vec2 value) {
-    return floor(value * 256 + 0.5) / 256;
-}
-
-Probes choose_probes(MaterialMap map, MapPoint at) {
-    // The footprint is an ellipse. The squares of its axes, in texels, are the eigenvalues of this matrix.
+Footprint find_footprint(MaterialMap map, MapPoint at) {
+    // It is an ellipse. The squares of its axes, in texels, are the eigenvalues of this matrix.
     vec2 size = vec2(map.width, map.height), dx = clamp(at.dx * size, -1e8, 1e8), dy = clamp(at.dy * size, -1e8, 1e8);
     vec2 diagonal = dx * dx + dy * dy;
     float skew = dx.x * dx.y + dy.x * dy.y, half_gap = (diagonal.x - diagonal.y) / 2;
@@ -50,58 +45,86 @@ Probes choose_probes(MaterialMap map, MapPoint at) {
         minor = max(major - 2 * radius, major / (MAX_ANISOTROPY * MAX_ANISOTROPY));
     minor = max(minor, 1);
 
-    Probes probes;
-    probes.is_nearest = (map.flags & (major > 1 ? MAP_NEAREST_MIN : MAP_NEAREST_MAG)) != 0;
-    float level = log2(minor) / 2;
-    level = (map.flags & MAP_NEAREST_MIP) != 0 ? floor(level + 0.5) : in_256ths(vec2(level)).x;
-    probes.mip = min(uint(level), map.last_mip);
-    probes.coarser_weight = probes.mip < map.last_mip ? fract(level) : 0;
-
-    // The spacing gives the probes the footprint's variance, so nothing jumps where their number changes.
-    float count = clamp(ceil(sqrt(major / minor) - 0.05), 1, MAX_ANISOTROPY);
+    Footprint footprint;
+    footprint.is_nearest = (map.flags & (major > 1 ? MAP_NEAREST_MIN : MAP_NEAREST_MAG)) != 0;
+    uint level = uint(log2(minor) * 128 + 0.5); // in 256ths
+    level = min((map.flags & MAP_NEAREST_MIP) != 0 ? level + 128 & ~255u : level, map.last_mip << 8);
+    footprint.mip = level >> 8;
+    footprint.coarser_weight = float(level & 255) / 256;
+    footprint.count = min(uint(max(major * inversesqrt(major * minor + 1e-9) + 0.95, 1)), MAX_ANISOTROPY);
     vec2 axis = half_gap > 0 ? vec2(radius + half_gap, skew) : vec2(skew, radius - half_gap);
-    probes.step = count > 1 ? normalize(axis) * sqrt((major - minor) / (count * count - 1)) / size : vec2(0);
-    probes.first = at.uv - probes.step * ((count - 1) / 2);
-    probes.count = clamp(uint(count), 1, MAX_ANISOTROPY);
-    return probes;
+    footprint.axis = footprint.count > 1 ? axis * inversesqrt(dot(axis, axis) / (major - minor)) / size : vec2(0);
+    return footprint;
 }
 
-// Consecutive probes that lie in one tile. Positions are in texels from the centre of its first.
+// Positions are whole 256ths of a texel, as in the hardware's filter, so that a sample is the same in any slot.
+const int SUBTEXEL_BITS = 8, SUBTEXELS = 256;
+
+// Consecutive probes that lie in one tile. Positions are from the centre of its first texel.
 struct Run {
     uvec2 tile;
-    vec2 first, step;
+    ivec2 first, step;
     uint count;
 };
 
-Run find_run(MaterialMap map, uint mip, vec2 uv, vec2 uv_step) {
-    uvec2 texels = max(uvec2(map.width, map.height) >> mip, 1);
-    vec2 size = vec2(texels), step = uv_step * size, folded = fract(uv / 2) * 2;
-    bvec2 repeats = notEqual(map.flags & uvec2(MAP_REPEATS_U, MAP_REPEATS_V), uvec2(0));
-    bvec2 mirrors = notEqual(map.flags & uvec2(MAP_MIRRORS_U, MAP_MIRRORS_V), uvec2(0));
-    step = mix(step, mix(step, -step, greaterThan(folded, vec2(1))), mirrors);
-    vec2 unclamped = mix(mix(uv, 1 - abs(folded - 1), mirrors) * size - 0.5, fract(uv - 0.5 / size) * size, repeats);
-    vec2 last = mix(size - 1, size, repeats), position = clamp(unclamped, vec2(0), last);
+// Takes as many of the next `count` probes as it can.
+Run find_run(MaterialMap map, uint mip, vec2 uv, vec2 uv_step, uint count) {
+    if ((map.flags & (MAP_MIRRORS_U | MAP_MIRRORS_V)) != 0) {
+        bvec2 mirrors = notEqual(map.flags & uvec2(MAP_MIRRORS_U, MAP_MIRRORS_V), uvec2(0));
+        vec2 folded = fract(uv / 2) * 2 - 1;
+        uv = mix(uv, 1 - abs(folded), mirrors);
+        uv_step = mix(uv_step, mix(uv_step, -uv_step, greaterThan(folded, vec2(0))), mirrors);
+    }
+    ivec2 repeats = -ivec2(notEqual(map.flags & uvec2(MAP_REPEATS_U, MAP_REPEATS_V), uvec2(0))); // as masks
+    ivec2 size = ivec2(max(uvec2(map.width, map.height) >> mip, 1)) << SUBTEXEL_BITS;
+    ivec2 reach = ivec2(greaterThan(size, ivec2(TILE_SIZE / 2 * SUBTEXELS))) * int((TILE_BORDER - 1) * SUBTEXELS);
+    ivec2 last = size - SUBTEXELS + (reach + SUBTEXELS & repeats);
 
+    uv = clamp(mix(uv, fract(uv), notEqual(repeats, ivec2(0))), 0, 1);
+    ivec2 unclamped = ivec2(uv * vec2(size) + 0.5) - SUBTEXELS / 2;
+    unclamped += unclamped >> 31 & size & repeats;
+    ivec2 position = clamp(unclamped, ivec2(0), min(last, size - 1));
+
+    // Only the sides after a tile have borders, so the tile is that of the probes' lowest corner.
     Run run;
-    run.tile = min(uvec2(position), texels - 1) >> TILE_BITS;
-    vec2 corner = vec2(run.tile << TILE_BITS);
-    run.first = in_256ths(position - corner);
-    run.step = in_256ths(step);
-    vec2 room = mix(run.first, min(last - corner, TILE_SIZE) - run.first, greaterThan(run.step, vec2(0)));
-    vec2 steps = (room + 1.0 / 512) / max(abs(run.step), 1e-6);
-    run.count = position == unclamped ? uint(clamp(min(steps.x, steps.y), 0, MAX_ANISOTROPY)) + 1 : 1;
+    run.step = ivec2(roundEven(clamp(uv_step * vec2(size), -1e6, 1e6)));
+    ivec2 span = run.step * int(count - 1);
+    run.tile = uvec2(max(position + clamp(span, -reach, ivec2(0)), 0)) >> TILE_BITS + SUBTEXEL_BITS;
+    ivec2 corner = ivec2(run.tile << TILE_BITS + SUBTEXEL_BITS);
+    run.first = position - corner;
+    last = min(last - corner, int(TILE_SIZE * SUBTEXELS) + reach);
+    run.count = position == unclamped ? count : 1;
+    if (any(greaterThan(uvec2(run.first + span), uvec2(last)))) {
+        vec2 room = mix(vec2(run.first), vec2(last - run.first), greaterThan(run.step, ivec2(0)));
+        vec2 steps = (room + 0.5) / max(vec2(abs(run.step)), 0.01);
+        run.count = min(uint(min(steps.x, steps.y)) + 1, run.count);
+    }
     return run;
 }
 
-vec4 sum_run(MaterialMap map, Run run, uvec3 corner) {
-    vec2 scale = uintBitsToFloat(0x7F000000 - floatBitsToUint(vec2(textureSize(tile_pool, 0).xy))); // exactly 1 / size
-    vec3 at = vec3((vec2(corner.xy) + 0.5 + run.first) * scale, corner.z);
+// Four samples are under way at a time, as each may wait for memory.
+const uint PROBE_GROUP = 4;
+
+#define SAMPLE_GROUP(pool)                                                                                             \
+    vec4 a = textureLod(sampler2DArray(pool, tile_sampler), at, 0), b = vec4(0), c = vec4(0), d = vec4(0);             \
+    if (left > 1)                                                                                                      \
+        b = textureLod(sampler2DArray(pool, tile_sampler), at + step, 0);                                              \
+    if (left > 2)                                                                                                      \
+        c = textureLod(sampler2DArray(pool, tile_sampler), at + 2 * step, 0);                                          \
+    if (left > 3)                                                                                                      \
+        d = textureLod(sampler2DArray(pool, tile_sampler), at + 3 * step, 0);                                          \
+    sum += a + b + c + d;
+
+vec4 sum_run(MaterialMap map, Run run, uvec3 corner, vec2 scale) {
+    vec3 at = vec3(vec2((ivec2(corner.xy) << SUBTEXEL_BITS) + SUBTEXELS / 2 + run.first) * scale, corner.z);
+    vec3 step = vec3(vec2(run.step) * scale, 0);
     vec4 sum = vec4(0);
-    [[dont_unroll]] for (uint i = 0; i < run.count; i++, at.xy += run.step * scale) {
-        if ((map.flags & MAP_SRGB) != 0)
-            sum += textureLod(sampler2DArray(tile_pool_srgb, tile_sampler), at, 0);
-        else
-            sum += textureLod(sampler2DArray(tile_pool, tile_sampler), at, 0);
+    [[dont_unroll]] for (int left = int(run.count); left > 0; left -= int(PROBE_GROUP), at += PROBE_GROUP * step) {
+        if ((map.flags & MAP_SRGB) != 0) {
+            SAMPLE_GROUP(tile_pool_srgb)
+        } else {
+            SAMPLE_GROUP(tile_pool)
+        }
     }
     return sum;
 }
@@ -109,31 +132,43 @@ vec4 sum_run(MaterialMap map, Run run, uvec3 corner) {
 // The only way to read a texture. It requests the tiles that it needs, and uses coarser ones until they come. Returns
 // false if the map has no texture, or not even its mip tail yet.
 bool map_sample(MaterialMap map, MapPoint at, out vec4 value) {
+    uint entries = table_entries();
+    vec2 pool_size = vec2(textureSize(tile_pool, 0).xy << SUBTEXEL_BITS);
+    vec2 scale = uintBitsToFloat(0x7F000000 - floatBitsToUint(pool_size)); // exactly 1 / pool_size
     value = vec4(0);
     if (map.first_key == 0)
         return false;
-    Probes probes = choose_probes(map, at);
-    uint total = probes.coarser_weight > 0 ? 2 * probes.count : probes.count, done = 0, mips_missing = 0;
+    Footprint footprint = find_footprint(map, at);
+    uint mip = footprint.mip, count = footprint.count, left = count, mips_missing = 0;
+    float weight = 1 - footprint.coarser_weight;
     bool has_texels = true;
-    [[dont_unroll]] while (done < total && has_texels) {
-        bool is_coarser = done >= probes.count;
-        uint probe = is_coarser ? done - probes.count : done, mip = probes.mip + uint(is_coarser) + mips_missing;
-        Run run = find_run(map, mip, probes.first + probes.step * probe, probes.step);
-        uint place;
-        if (find_tile(tile_key(map, mip, run.tile), mips_missing == 0, sampling_camera, place)) {
-            run.count = min(run.count, probes.count - probe);
-            run.first = probes.is_nearest ? floor(run.first + 0.5) : run.first;
-            float weight = is_coarser ? probes.coarser_weight : 1 - probes.coarser_weight;
-            value += sum_run(map, run, mip_corner(map, mip, place)) * weight;
-            done += run.count;
+    [[dont_unroll]] while (left != 0 && has_texels) {
+        // This spacing keeps the variance, so nothing jumps where the number of probes changes.
+        vec2 step = footprint.axis * inversesqrt(max(float(count * count - 1), 1));
+        vec2 uv = at.uv + step * (float(count + 1) / 2 - float(left));
+        Run run = find_run(map, mip + mips_missing, uv, step, left);
+        uint key = tile_key(map, mip + mips_missing, run.tile);
+        TileSearch search = find_tile(key, entries);
+        uint old_feedback = mips_missing == 0 ? read_feedback(search.index) : key;
+        if (search.is_resident) {
+            run.first = footprint.is_nearest ? run.first + SUBTEXELS / 2 & -SUBTEXELS : run.first;
+            // The factor keeps rounding from taking an opaque texel's alpha below a cutoff of 1.
+            value += sum_run(map, run, mip_corner(map, mip + mips_missing, search.place), scale) *
+                     (weight * (1 + 1e-6) / float(count));
+            left -= run.count;
             mips_missing = 0;
         } else {
-            has_texels = mip < tail_mip(map);
-            mips_missing++;
+            write_feedback(entries + sampling_camera, read_feedback(entries + sampling_camera), 1);
+            has_texels = mip + mips_missing++ < tail_mip(map);
+        }
+        write_feedback(search.index, old_feedback, key);
+        if (left == 0 && mip == footprint.mip && footprint.coarser_weight > 0) {
+            mip++;
+            left = count = min(count, MAX_ANISOTROPY / 2); // its texels are twice as far apart
+            weight = footprint.coarser_weight;
         }
     }
-    // Rounding must not take an opaque texel's alpha below a cutoff of 1.
-    value = min(value * ((1 + 1e-6) / probes.count), 1);
+    value = min(value, 1);
     return has_texels;
 }
 #else

@@ -22,29 +22,35 @@ ivec2 key_texel(uint index) {
     return ivec2(index % KEY_ROW, index / KEY_ROW);
 }
 
-// Most threads find the word written already. Stores to one address would queue up.
-void write_feedback(uint index, uint word) {
-    if (imageLoad(tile_feedback, key_texel(index)).x != word)
-        imageStore(tile_feedback, key_texel(index), uvec4(word));
+struct TileSearch {
+    uint index; // of the entry where it ended
+    uint place;
+    bool is_resident;
+};
+
+uint table_entries() {
+    return uint(textureSize(tile_table, 0).y) << KEY_ROW_BITS;
 }
 
-// Returns whether the tile is resident. With `requests`, the feedback gets its key and, if it is missing, the camera.
-bool find_tile(uint key, bool requests, uint camera, out uint place) {
-    uint size = uint(textureSize(tile_table, 0).y) << KEY_ROW_BITS;
-    uint index = key * KEY_HASH_FACTOR >> 32 - uint(findMSB(size));
+TileSearch find_tile(uint key, uint entries) {
+    uint index = key * KEY_HASH_FACTOR >> 32 - uint(findMSB(entries));
     uvec2 entry;
-    [[dont_unroll]] for (;; index = index + 1 & size - 1) {
+    [[dont_unroll]] for (;; index = index + 1 & entries - 1) {
         entry = texelFetch(tile_table, key_texel(index), 0).xy;
         if (entry.x == key || entry.x == 0)
             break;
     }
-    if (requests) {
-        write_feedback(index, key);
-        if (entry.x == 0)
-            write_feedback(size + camera, 1);
-    }
-    place = entry.y;
-    return entry.x != 0;
+    return TileSearch(index, entry.y, entry.x != 0);
+}
+
+uint read_feedback(uint index) {
+    return imageLoad(tile_feedback, key_texel(index)).x;
+}
+
+// `old` is from read_feedback. Most threads find the word written already, and stores to one address would queue up.
+void write_feedback(uint index, uint old, uint word) {
+    if (old != word)
+        imageStore(tile_feedback, key_texel(index), uvec4(word));
 }
 
 // Where a tile's mip begins in the pool: in texels, and the layer.

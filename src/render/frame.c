@@ -83,6 +83,11 @@ static bool samples_textures(const ScreeRenderer *renderer, const FramePlan *pla
     return scene.has_textures && (plan->shades || scene.has_masks || draw_list_has_candidates(&renderer->draw_list));
 }
 
+static void add_tile_readback(PassBuilder *builder, const Frame *frame, const SceneResources *scene) {
+    builder->section = "readback";
+    readback_add_tile_pass(frame->readback, builder, &scene->textures);
+}
+
 ScreeResult frame_add_passes(ScreeView *view, const Frame *frame) {
     ScreeRenderer *renderer = view->renderer;
     const FramePlan *plan = frame->plan;
@@ -130,6 +135,8 @@ ScreeResult frame_add_passes(ScreeView *view, const Frame *frame) {
     if (plan->shades) {
         builder.section = "shading";
         SceneImages images = add_shading(&renderer->draw_list, &builder, &visibility, &lighting, plan);
+        if (!plan->channels) /* then no later pass samples textures, and the copy overlaps them */
+            add_tile_readback(&builder, frame, &scene);
         builder.section = "post";
         if (plan->kind == FRAME_LIVE)
             target_add_passes(&builder, setup, &plan->desc, &plan->lighting, images, frame->target);
@@ -140,7 +147,7 @@ ScreeResult frame_add_passes(ScreeView *view, const Frame *frame) {
     builder.section = "outputs";
     if (plan->channels)
         channels_add_passes(&builder, &visibility, &renderer->draw_list, &outputs);
-    builder.section = "readback";
-    readback_add_tile_pass(frame->readback, &builder, &scene.textures);
+    if (plan->channels)
+        add_tile_readback(&builder, frame, &scene);
     return error_repeat(&builder.error);
 }

@@ -18,7 +18,7 @@ enum {
 };
 
 typedef struct Outcome {
-    uint64_t resident_bytes, texture_bytes, listed_triangles;
+    uint64_t resident_bytes, tile_bytes, listed_triangles;
     uint8_t rgba[PIXELS][4];
     float depth[PIXELS], batch_depths[2][PIXELS];
 } Outcome;
@@ -149,7 +149,7 @@ static ScreeResult draw_until_settled(Show *show, ScreePath path) {
     if (path == SCREE_PATH_CPU) /* how many clusters are occluded depends on earlier frames */
         show->outcome.listed_triangles = stats.triangles_drawn;
     show->outcome.resident_bytes = stats.resident_bytes;
-    show->outcome.texture_bytes = stats.texture_bytes;
+    show->outcome.tile_bytes = stats.tile_bytes;
     return SCREE_OK;
 }
 
@@ -229,7 +229,7 @@ static void play(HostSweep *sweep, Show *show) {
     run(sweep, show, PLAYING);
     host_sweep_disarm(sweep);
     assert_int_equal(show->warnings, 0);
-    assert_true(show->outcome.texture_bytes > 0 && show->outcome.resident_bytes > 3 << 16);
+    assert_true(show->outcome.tile_bytes > 0 && show->outcome.resident_bytes > 3 << 16);
     host_sweep_compare(sweep, &show->outcome, sizeof show->outcome);
     clear(show);
 }

@@ -228,7 +228,7 @@ static void stream(Fixture *fixture, const ScreeAsset *asset) {
     ScreeFrameStats stats = {0};
     while (!stats.settled)
         stats = fixture_draw(fixture, &FRAME);
-    assert_true(stats.resident_bytes > roots_bytes && stats.texture_bytes > 0);
+    assert_true(stats.resident_bytes > roots_bytes && stats.tiles_resident > 0);
 }
 
 static void a_renderer_starts_only_the_threads_that_it_is_given(void **state) {

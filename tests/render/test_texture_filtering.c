@@ -46,19 +46,24 @@ typedef struct Case {
     AssetMap map;
 } Case;
 
+/* The mean of `count` samples along the major axis, which have the variance that a square of `minor` lacks. */
+static double sample_line(const Case *c, int mip, int count, double minor, double u, double v) {
+    double spacing = count > 1 ? sqrt((c->major * c->major - minor * minor) / (count * count - 1)) : 0, sum = 0;
+    for (int i = 0; i < count; i++) {
+        double along = spacing * (i - (count - 1) / 2.0);
+        sum += sample_mip(&c->map, MIN(mip, MIP_COUNT - 1), u + along * cos(c->angle) / WIDTH,
+                          v + along * sin(c->angle) / HEIGHT, c->major > 1 ? c->map.nearest_min : c->map.nearest_mag);
+    }
+    return sum / count;
+}
+
 static double sample(const Case *c, double u, double v) {
     double minor = MAX(MAX(c->minor, c->major / 8), 1), level = c->map.first_mip_only ? 0 : log2(minor);
     level = MIN(c->map.nearest_mip ? round(level) : level, MIP_COUNT - 1);
     int count = (int)ceil(c->major / minor), mip = (int)level;
-    double spacing = count > 1 ? sqrt((c->major * c->major - minor * minor) / (count * count - 1)) : 0, sum = 0;
-    bool is_nearest = c->major > 1 ? c->map.nearest_min : c->map.nearest_mag;
-    for (int i = 0; i < count; i++) {
-        double along = spacing * (i - (count - 1) / 2.0);
-        double s = u + along * cos(c->angle) / WIDTH, t = v + along * sin(c->angle) / HEIGHT;
-        sum += (1 - (level - mip)) * sample_mip(&c->map, mip, s, t, is_nearest) +
-               (level - mip) * sample_mip(&c->map, MIN(mip + 1, MIP_COUNT - 1), s, t, is_nearest);
-    }
-    return 255 * (1.055 * pow(sum / count, 1 / 2.4) - 0.055);
+    double linear = (1 - (level - mip)) * sample_line(c, mip, count, minor, u, v) +
+                    (level - mip) * sample_line(c, mip + 1, MIN(count, 4), minor, u, v);
+    return 255 * (1.055 * pow(linear, 1 / 2.4) - 0.055);
 }
 
 /* The image's centre shows the texture's first corner, so that every edge wraps. */

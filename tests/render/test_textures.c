@@ -166,7 +166,7 @@ static void a_capture_reads_only_what_it_shows_and_misses_no_pixel(void **state)
     studio_show(studio, noisy_card(), NULL);
     studio_capture(studio, close_up(64, 10, 10));
     assert_int_equal(studio->image.stats.tiles_resident, 8); /* one of each mip */
-    studio_capture(studio, close_up(64, 66, 66));            /* one corner pixel is in the diagonal neighbour */
+    studio_capture(studio, close_up(64, 66, 66));            /* only its corner is in the diagonal neighbour */
     assert_int_equal(count_wrong(*studio->image.rgba, 64, 66, 66), 0);
 
     uint64_t frame = studio->image.stats.frame;

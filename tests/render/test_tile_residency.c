@@ -56,6 +56,10 @@ static void close_residency(TileResidency *residency) {
     tile_residency_free(residency);
 }
 
+static uint64_t interior(uint32_t extent, uint32_t size) {
+    return extent - (size > 64 ? 8 : 1);
+}
+
 static void each_tile_has_one_key(void **state) {
     (void)state;
     TileResidency residency = tile_residency_init();
@@ -68,9 +72,12 @@ static void each_tile_has_one_key(void **state) {
         if (!texture_catalog_find(&residency.catalog, key, &tile))
             continue;
         assert_int_equal(tile_key(tile), key);
+        const TextureInfo *info = &tile.texture->info;
         ScreeRect rect = tile_rect(tile);
         found.of_class[cell_class(rect)]++;
-        texels += tile.mip == 0 && !tile_is_tail(tile) ? (rect.width - 1) * (rect.height - 1) : 0;
+        texels += tile.mip == 0 && !tile_is_tail(tile)
+                      ? interior(rect.width, info->width) * interior(rect.height, info->height)
+                      : 0;
     }
     for (uint32_t i = 0; i < set->count; i++)
         expected_texels += set->textures[i].tail ? sizes.sides[i][0] * sizes.sides[i][1] : 0;

@@ -112,6 +112,18 @@ static void wide_atomics_and_subgroups_work(void **state) {
     expect_words(results, SCREE_ACCESS_COMPUTE_WRITE, WORDS(1000 - 127, 127, 127 * 128 / 2));
 }
 
+typedef struct Sample {
+    float position[3], lod;
+    uint32_t index;
+} Sample;
+
+static void sample_into(const ScreeBinding bindings[3], Sample sample) {
+    scree_cmd_bind(commands, 0, bindings, 3);
+    scree_cmd_push(commands, &sample, sizeof sample);
+    scree_cmd_dispatch(commands, 1, 1, 1);
+    buffer_barrier(bindings[0].buffer, SCREE_ACCESS_COMPUTE_WRITE, SCREE_ACCESS_COMPUTE_WRITE);
+}
+
 static void samplers_filter_wrap_and_pick_mips(void **state) {
     ScreeTexture texture =
         new_texture((ScreeTextureDesc){.width = 2, .height = 1, .mips = 2, .layers = 2}, SCREE_ACCESS_COPY_WRITE);
@@ -138,17 +150,28 @@ static void samplers_filter_wrap_and_pick_mips(void **state) {
     assert_ok(scree_texture_view(device, &(ScreeTextureViewDesc){.texture = texture}, &bindings[1].view));
     scree_cmd_set_pipeline(commands, new_compute(sample_comp));
     for (uint32_t i = 0; i < COUNT_OF(cases); i++) {
-        struct {
-            float position[3], lod;
-            uint32_t index;
-        } push = {{cases[i].u, 0.5F, 1}, cases[i].lod, i};
         assert_ok(scree_sampler_create(device, &cases[i].sampler, &bindings[2].sampler));
-        scree_cmd_bind(commands, 0, bindings, 3);
-        scree_cmd_push(commands, &push, sizeof push);
-        scree_cmd_dispatch(commands, 1, 1, 1);
-        buffer_barrier(bindings[0].buffer, SCREE_ACCESS_COMPUTE_WRITE, SCREE_ACCESS_COMPUTE_WRITE);
+        sample_into(bindings, (Sample){{cases[i].u, 0.5F, 1}, cases[i].lod, i});
     }
     expect_words(bindings[0].buffer, SCREE_ACCESS_COMPUTE_WRITE, WORDS(60, 80, 40, 80, 40, 120, 200, 40, 80, 80));
+}
+
+/* The mean of 0 and 200 is 100, and in linear light 0.289. */
+static void an_srgb_view_decodes_before_it_filters(void **state) {
+    ScreeTexture texture = new_texture(
+        (ScreeTextureDesc){.width = 2, .height = 1, .usage = SCREE_TEXTURE_SAMPLED | SCREE_TEXTURE_SRGB_VIEW},
+        SCREE_ACCESS_COPY_WRITE);
+    scree_cmd_upload_texture(commands, &(ScreeTextureRegion){.texture = texture}, (uint32_t[]){0, 200});
+    texture_barrier(texture, SCREE_ACCESS_COPY_WRITE, SCREE_ACCESS_COMPUTE_SAMPLE);
+    ScreeBinding bindings[] = {{.buffer = zeros()}, {.binding = 1}, {.binding = 2}};
+    assert_ok(scree_sampler_create(device, &(ScreeSamplerDesc){0}, &bindings[2].sampler));
+    scree_cmd_set_pipeline(commands, new_compute(sample_comp));
+    for (uint32_t as_srgb = 0; as_srgb < 2; as_srgb++) {
+        ScreeTextureViewDesc view = {texture, .array = true, .as_srgb = as_srgb};
+        assert_ok(scree_texture_view(device, &view, &bindings[1].view));
+        sample_into(bindings, (Sample){{0.5F, 0.5F, 0}, 0, as_srgb});
+    }
+    expect_words(bindings[0].buffer, SCREE_ACCESS_COMPUTE_WRITE, WORDS(100, 74));
 }
 
 static void an_array_of_views_writes_each_mip(void **state) {
@@ -168,10 +191,15 @@ static void an_array_of_views_writes_each_mip(void **state) {
 
 int run_compute_tests(void) {
     const struct CMUnitTest compute[] = {
-        GPU_TEST(sets_and_constants_reach_dispatches), GPU_TEST(a_list_binds_hundreds_of_sets),
-        GPU_TEST(wide_atomics_and_subgroups_work),     GPU_TEST(samplers_filter_wrap_and_pick_mips),
-        GPU_TEST(an_array_of_views_writes_each_mip),   GPU_TEST(shaders_compute_with_their_constants),
-        GPU_TEST(depth_is_fetched_and_compared),       GPU_TEST(a_dispatch_writes_the_buffer_that_holds_its_arguments),
+        GPU_TEST(sets_and_constants_reach_dispatches),
+        GPU_TEST(a_list_binds_hundreds_of_sets),
+        GPU_TEST(wide_atomics_and_subgroups_work),
+        GPU_TEST(samplers_filter_wrap_and_pick_mips),
+        GPU_TEST(an_array_of_views_writes_each_mip),
+        GPU_TEST(shaders_compute_with_their_constants),
+        GPU_TEST(an_srgb_view_decodes_before_it_filters),
+        GPU_TEST(depth_is_fetched_and_compared),
+        GPU_TEST(a_dispatch_writes_the_buffer_that_holds_its_arguments),
     };
     return cmocka_run_group_tests(compute, NULL, NULL);
 }

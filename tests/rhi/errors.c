@@ -52,6 +52,9 @@ static void descriptors_are_checked(void **state) {
     assert_fails(try_texture((ScreeTextureDesc){
                      .width = 1, .height = 1, .format = SCREE_FORMAT_RGBA8_SRGB, .usage = SCREE_TEXTURE_STORAGE}),
                  SCREE_ERROR_UNSUPPORTED, "STORAGE");
+    assert_fails(try_texture((ScreeTextureDesc){
+                     .width = 1, .height = 1, .usage = SCREE_TEXTURE_STORAGE | SCREE_TEXTURE_SRGB_VIEW}),
+                 SCREE_ERROR_ARGUMENT, "no other usage");
     assert_fails(try_graphics((ScreeGraphicsPipelineDesc){.fragment = color_frag}), SCREE_ERROR_ARGUMENT,
                  "either a vertex or a mesh");
     assert_fails(try_graphics((ScreeGraphicsPipelineDesc){.vertex = color_frag}), SCREE_ERROR_ARGUMENT,

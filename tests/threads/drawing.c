@@ -121,7 +121,7 @@ static ScreeResult visit(Show *show, uint32_t frames) {
         sched_yield();
     }
     uint64_t pages = scree_asset_info(show->assets->figure).pages + scree_asset_info(show->assets->hills).pages;
-    if (frames == UINT32_MAX && (stats.resident_bytes != pages * PAGE_BYTES || !stats.texture_bytes))
+    if (frames == UINT32_MAX && (stats.resident_bytes != pages * PAGE_BYTES || !stats.tiles_resident))
         return FAIL(SCREE_ERROR_ARGUMENT, "pages or textures did not arrive");
     TRY(scree_model_remove(show->scene, figure));
     return scree_model_remove(show->scene, hills);

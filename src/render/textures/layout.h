@@ -1,8 +1,8 @@
 /* Virtual textures as shaders read them. C and GLSL both include this file.
  *
- * Each mip is cut into tiles of TILE_SIZE texels. A tile also holds the column to its right and the row below it,
- * wrapped around the mip's edges, so a bilinear sample always lies in one tile. The mips of at most TAIL_SIZE texels a
- * side share one tile, the mip tail.
+ * Each mip is cut into tiles of TILE_SIZE texels. A tile also holds a border to its right and below it, wrapped around
+ * the mip's edges, so a bilinear sample always lies in one tile, and an anisotropic one nearly always. The mips of at
+ * most TAIL_SIZE texels a side share one tile, the mip tail.
  *
  * A tile is known by its key. With c and r the bits that a column and a row take at its mip, that is
  *
@@ -19,6 +19,7 @@
 
 #define TILE_BITS 7U
 #define TILE_SIZE 128U
+#define TILE_BORDER 8U /* but one texel along an axis of at most half a tile */
 
 /* The tail's first mip is at its corner. The others lie beside it, from top to bottom. */
 #define TAIL_SIZE 8U

@@ -13,7 +13,7 @@ enum {
     CELL_CLASS_COUNT = 4, /* a cell of class c is SLOT_SIDE >> c texels wide */
     TAIL_CELL_CLASS = CELL_CLASS_COUNT - 1,
     TAILS_IN_SLOT = 1 << 2 * TAIL_CELL_CLASS,
-    SLOT_SIDE = TILE_SIZE + (1 << TAIL_CELL_CLASS), /* so that the smallest cells still have a border */
+    SLOT_SIDE = TILE_SIZE + TILE_BORDER,
     MAX_POOL_LAYERS = 1 << (32 - 2 * PLACE_BITS),
 };
 

@@ -2,7 +2,7 @@
 
 enum {
     TEXEL_CACHE_BYTES = 64 << 20,
-    FULL_TILE_BYTES = (TILE_SIZE + 1) * (TILE_SIZE + 1) * 4,
+    FULL_TILE_BYTES = SLOT_SIDE * SLOT_SIDE * 4,
 };
 
 typedef struct BatchLimits {

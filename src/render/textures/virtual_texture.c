@@ -32,33 +32,36 @@ Tile tile_parent(Tile tile) {
 
 /* ---- Texels ---- */
 
-static TexelRect tile_interior(Tile tile) {
+/* Along one axis, with the border. */
+static uint32_t tile_extent_in(uint32_t size, uint32_t index) {
+    return MIN(size - index * TILE_SIZE, TILE_SIZE) + (size > TILE_SIZE / 2 ? TILE_BORDER : 1);
+}
+
+static ScreeRect bordered_rect(Tile tile) {
     const TextureInfo *info = &tile.texture->info;
-    uint32_t x = tile.column * TILE_SIZE, y = tile.row * TILE_SIZE;
-    return (TexelRect){tile.mip, x, y, MIN(mip_size(info->width, tile.mip) - x, TILE_SIZE),
-                       MIN(mip_size(info->height, tile.mip) - y, TILE_SIZE)};
+    return (ScreeRect){.width = tile_extent_in(mip_size(info->width, tile.mip), tile.column),
+                       .height = tile_extent_in(mip_size(info->height, tile.mip), tile.row)};
 }
 
 ScreeRect tile_rect(Tile tile) {
-    if (tile_is_tail(tile))
-        return (ScreeRect){.width = TAIL_LEFT + TAIL_STEP, .height = 3 * TAIL_STEP};
-    TexelRect interior = tile_interior(tile);
-    return (ScreeRect){.width = interior.width + 1, .height = interior.height + 1};
+    return tile_is_tail(tile) ? (ScreeRect){.width = TAIL_LEFT + TAIL_STEP, .height = 3 * TAIL_STEP}
+                              : bordered_rect(tile);
 }
 
-/* Reads the interior, the column to its right, the row below it and their corner. */
+/* In up to four parts, as the border may wrap. */
 static ScreeResult read_with_border(Tile tile, TexelCache *cache, uint8_t *texels, size_t row_bytes) {
     const VirtualTexture *texture = tile.texture;
-    TexelRect interior = tile_interior(tile);
-    for (size_t below = 0; below < 2; below++) {
-        for (size_t beside = 0; beside < 2; beside++) {
-            TexelRect rect = interior;
-            if (beside)
-                rect.x = (rect.x + rect.width) % mip_size(texture->info.width, tile.mip), rect.width = 1;
-            if (below)
-                rect.y = (rect.y + rect.height) % mip_size(texture->info.height, tile.mip), rect.height = 1;
-            uint8_t *to = texels + below * interior.height * row_bytes + beside * interior.width * 4;
-            TRY(texel_cache_read(cache, texture->asset, texture->number, rect, to, row_bytes));
+    uint32_t width = mip_size(texture->info.width, tile.mip), height = mip_size(texture->info.height, tile.mip);
+    ScreeRect whole = bordered_rect(tile);
+    TexelRect part = {.mip = tile.mip};
+    for (uint32_t y = 0; y < whole.height; y += part.height) {
+        part.y = (tile.row * TILE_SIZE + y) % height;
+        part.height = MIN(whole.height - y, height - part.y);
+        for (uint32_t x = 0; x < whole.width; x += part.width) {
+            part.x = (tile.column * TILE_SIZE + x) % width;
+            part.width = MIN(whole.width - x, width - part.x);
+            uint8_t *to = texels + y * row_bytes + (size_t)x * 4;
+            TRY(texel_cache_read(cache, texture->asset, texture->number, part, to, row_bytes));
         }
     }
     return SCREE_OK;
