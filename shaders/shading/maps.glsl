@@ -113,12 +113,13 @@ const uint PROBE_GROUP = 4;
         c = textureLod(sampler2DArray(pool, tile_sampler), at + 2 * step, 0);                                          \
     if (left > 3)                                                                                                      \
         d = textureLod(sampler2DArray(pool, tile_sampler), at + 3 * step, 0);                                          \
-    sum += a + b + c + d;
+    value += (a + b + c + d) * weight;
 
-vec4 sum_run(MaterialMap map, Run run, uvec3 corner, vec2 scale) {
+void add_run(MaterialMap map, Run run, uvec3 corner, float weight, inout vec4 value) {
+    vec2 pool_size = vec2(textureSize(tile_pool, 0).xy << SUBTEXEL_BITS);
+    vec2 scale = uintBitsToFloat(0x7F000000 - floatBitsToUint(pool_size)); // exactly 1 / pool_size
     vec3 at = vec3(vec2((ivec2(corner.xy) << SUBTEXEL_BITS) + SUBTEXELS / 2 + run.first) * scale, corner.z);
     vec3 step = vec3(vec2(run.step) * scale, 0);
-    vec4 sum = vec4(0);
     [[dont_unroll]] for (int left = int(run.count); left > 0; left -= int(PROBE_GROUP), at += PROBE_GROUP * step) {
         if ((map.flags & MAP_SRGB) != 0) {
             SAMPLE_GROUP(tile_pool_srgb)
@@ -126,15 +127,12 @@ vec4 sum_run(MaterialMap map, Run run, uvec3 corner, vec2 scale) {
             SAMPLE_GROUP(tile_pool)
         }
     }
-    return sum;
 }
 
 // The only way to read a texture. It requests the tiles that it needs, and uses coarser ones until they come. Returns
 // false if the map has no texture, or not even its mip tail yet.
 bool map_sample(MaterialMap map, MapPoint at, out vec4 value) {
     uint entries = table_entries();
-    vec2 pool_size = vec2(textureSize(tile_pool, 0).xy << SUBTEXEL_BITS);
-    vec2 scale = uintBitsToFloat(0x7F000000 - floatBitsToUint(pool_size)); // exactly 1 / pool_size
     value = vec4(0);
     if (map.first_key == 0)
         return false;
@@ -153,8 +151,8 @@ bool map_sample(MaterialMap map, MapPoint at, out vec4 value) {
         if (search.is_resident) {
             run.first = footprint.is_nearest ? run.first + SUBTEXELS / 2 & -SUBTEXELS : run.first;
             // The factor keeps rounding from taking an opaque texel's alpha below a cutoff of 1.
-            value += sum_run(map, run, mip_corner(map, mip + mips_missing, search.place), scale) *
-                     (weight * (1 + 1e-6) / float(count));
+            add_run(map, run, mip_corner(map, mip + mips_missing, search.place), weight * (1 + 1e-6) / float(count),
+                    value);
             left -= run.count;
             mips_missing = 0;
         } else {
@@ -162,10 +160,11 @@ bool map_sample(MaterialMap map, MapPoint at, out vec4 value) {
             has_texels = mip + mips_missing++ < tail_mip(map);
         }
         write_feedback(search.index, old_feedback, key);
-        if (left == 0 && mip == footprint.mip && footprint.coarser_weight > 0) {
+        if (left == 0 && footprint.coarser_weight > 0) {
             mip++;
             left = count = min(count, MAX_ANISOTROPY / 2); // its texels are twice as far apart
             weight = footprint.coarser_weight;
+            footprint.coarser_weight = 0;
         }
     }
     value = min(value, 1);

@@ -3,9 +3,11 @@
 #ifndef SHADING_MATERIAL_SURFACE_GLSL
 #define SHADING_MATERIAL_SURFACE_GLSL
 
+#include "render/lighting/layout.h"
 #include "shading/maps.glsl"
 #include "shading/materials.glsl"
 #include "shading/surface.glsl"
+#include "variant.glsl"
 
 const uint BASE_COLOR_MAP = 0, METALLIC_ROUGHNESS_MAP = 1, NORMAL_MAP = 2, OCCLUSION_MAP = 3, EMISSIVE_MAP = 4;
 
@@ -31,10 +33,15 @@ bool material_has(uint material, uint flags) {
     return (materials[material].flags & flags) != 0;
 }
 
+bool has_other_maps() {
+    return (VARIANT & VARIANT_BASE_MAPS_ONLY) == 0;
+}
+
 MapPoint map_point(MaterialMap map, Uvs uvs) {
     mat2 m = mat2(map.matrix);
-    MapPoint at = (map.flags & MAP_SECOND_UV_SET) == 0 ? MapPoint(uvs.value.xy, uvs.dx.xy, uvs.dy.xy)
-                                                       : MapPoint(uvs.value.zw, uvs.dx.zw, uvs.dy.zw);
+    MapPoint at = !has_other_maps() || (map.flags & MAP_SECOND_UV_SET) == 0
+                      ? MapPoint(uvs.value.xy, uvs.dx.xy, uvs.dy.xy)
+                      : MapPoint(uvs.value.zw, uvs.dx.zw, uvs.dy.zw);
     return MapPoint(m * at.uv + vec2(map.offset_u, map.offset_v), m * at.dx, m * at.dy);
 }
 
@@ -49,13 +56,14 @@ struct MapValues {
 
 // `maps` has the MATERIAL_ bits of those that are needed. It is a loop, so that a shader has one copy of map_sample.
 MapValues material_maps(uint material, uint maps, Uvs uvs) {
-    uint flags = materials[material].flags;
+    uint flags = materials[material].flags & (has_other_maps() ? MATERIAL_ANY_MAP : MATERIAL_BASE_COLOR_MAP);
     MapValues values =
         MapValues(vec4(1), (flags & MATERIAL_METALLIC_ROUGHNESS_MAP) != 0 ? PLAIN_METALLIC_ROUGHNESS : vec2(1), vec3(0),
                   1, vec3((flags & MATERIAL_EMISSIVE_MAP) != 0 ? 0 : 1));
 #ifdef TEXTURED
-    [[dont_unroll]] for (uint left = (flags & maps) / MATERIAL_BASE_COLOR_MAP; left != 0; left &= left - 1) {
-        uint kind = uint(findLSB(left));
+    [[dont_unroll]] for (uint left = (flags & maps) / MATERIAL_BASE_COLOR_MAP; left != 0;) {
+        uint kind = has_other_maps() ? uint(findLSB(left)) : BASE_COLOR_MAP;
+        left = has_other_maps() ? left & left - 1 : 0;
         MaterialMap map = materials[material].maps[kind];
         vec4 value;
         if (!map_sample(map, map_point(map, uvs), value))

@@ -6,8 +6,9 @@
 #include "render/shadows/shadows.h"
 #include "render/view.h"
 
-static uint32_t shading_variant(const FramePlan *plan) {
-    return plan->desc.show | plan->lighting.variant | visibility_views_variant(&plan->visibility);
+static uint32_t shading_variant(const FramePlan *plan, SceneFeatures scene) {
+    return plan->desc.show | plan->lighting.variant | visibility_views_variant(&plan->visibility) |
+           (scene.has_textures && !scene.has_other_maps ? VARIANT_BASE_MAPS_ONLY : 0);
 }
 
 void frame_request_pipelines(const ScreeRenderer *renderer, const FramePlan *plan, bool to_texture,
@@ -17,7 +18,7 @@ void frame_request_pipelines(const ScreeRenderer *renderer, const FramePlan *pla
         lens_rays_request_pipelines(requests);
     visibility_request_pipelines(requests, &plan->visibility, scene);
     if (plan->shades) {
-        shading_request_pipelines(requests, shading_variant(plan), scene.has_textures, frame_has_lenses(plan));
+        shading_request_pipelines(requests, shading_variant(plan, scene), scene.has_textures, frame_has_lenses(plan));
         post_request_pipelines(requests, &plan->desc, &plan->lighting, to_texture);
     }
     if (frame_has_shadows(plan))
@@ -71,7 +72,8 @@ static ScreeResource add_shadows(ScreeView *view, PassBuilder *builder, Transfer
 
 static SceneImages add_shading(DrawList *draw_list, PassBuilder *builder, Visibility *visibility,
                                LightingResources *lighting, const FramePlan *plan) {
-    SceneImages images = shading_add_passes(builder, visibility, lighting, shading_variant(plan));
+    SceneImages images =
+        shading_add_passes(builder, visibility, lighting, shading_variant(plan, visibility->scene->features));
     draw_list_add_shading(draw_list, builder, visibility, lighting, &images);
     if (plan->desc.passes.add)
         images.color = user_passes_add(builder, plan->desc.passes, visibility, images.color);

@@ -147,7 +147,7 @@ static Material convert_material(const GpuScene *gpu, uint32_t slot) {
 
 static void survey_materials(GpuScene *gpu) {
     const ScreeScene *scene = gpu->scene;
-    gpu->features.has_masks = gpu->features.has_lit = gpu->features.has_unlit = false;
+    gpu->features.has_masks = gpu->features.has_lit = gpu->features.has_unlit = gpu->features.has_other_maps = false;
     for (uint32_t slot = 0; slot < scene->materials.count; slot++) {
         if (!slots_is_live(&scene->materials, slot))
             continue;
@@ -155,6 +155,10 @@ static void survey_materials(GpuScene *gpu) {
         gpu->features.has_masks |= material->description.factors.alpha_mode == SCREE_ALPHA_MASK;
         gpu->features.has_lit |= !material->description.factors.unlit || material->shader;
         gpu->features.has_unlit |= material->description.factors.unlit || material->shader; /* a shader may do either */
+        const AssetMap *maps = material->description.maps;
+        for (MapKind kind = 0; kind < MAP_KIND_COUNT; kind++)
+            gpu->features.has_other_maps |=
+                maps[kind].image != NO_INDEX && (kind != MAP_BASE_COLOR || maps[kind].uv_set);
     }
 }
 
