@@ -3,6 +3,7 @@
 #include "cards.h"
 #include "view_image.h"
 
+#include "cook/cook.h"
 #include "render/renderer.h"
 
 enum {
@@ -88,6 +89,16 @@ static Card noisy_card(void) {
     return card;
 }
 
+static ScreeAsset *noise; /* cooked once */
+
+static void show_noise(Studio *studio) {
+    if (!noise) {
+        Card card = noisy_card();
+        assert_ok(cook_source(&card.source, &(ScreeCookDesc){0}, &noise));
+    }
+    studio_show_asset(studio, asset_retain(noise), NULL);
+}
+
 /* Empties the pool and sets its limit. A new renderer would do, but would take seconds to compile its pipelines. */
 static void restart(Studio *studio, uint64_t texture_bytes) {
     Fixture *fixture = &studio->fixture;
@@ -147,7 +158,7 @@ static uint32_t count_wrong_live(const ViewImage *image, uint32_t x, uint32_t y)
 static void live_frames_show_the_fallback_until_their_tiles_come(void **state) {
     Studio *studio = *state;
     static ViewImage image;
-    studio_show(studio, noisy_card(), NULL);
+    show_noise(studio);
     restart(studio, 0);
     while (!draw_live(studio, NULL, close_up(SIZE, 2 * SIDE, 0), &image).tiles_resident) /* looks past the card */
         continue;
@@ -163,7 +174,7 @@ static void live_frames_show_the_fallback_until_their_tiles_come(void **state) {
 
 static void a_capture_reads_only_what_it_shows_and_misses_no_pixel(void **state) {
     Studio *studio = *state;
-    studio_show(studio, noisy_card(), NULL);
+    show_noise(studio);
     studio_capture(studio, close_up(64, 10, 10));
     assert_int_equal(studio->image.stats.tiles_resident, 8); /* one of each mip */
     studio_capture(studio, close_up(64, 66, 66));            /* only its corner is in the diagonal neighbour */
@@ -187,7 +198,7 @@ static void a_batch_is_the_same_whatever_was_resident(void **state) {
     }
     ScreeFrameDesc frame = studio_frame(SIZE, SCREE_SHOW_ALBEDO);
     ScreeBatchDesc desc = {.color = true, .depth = true, .instance = true};
-    studio_show(studio, noisy_card(), NULL);
+    show_noise(studio);
     for (int round = 0; round < 3; round++) {
         restart(studio, round == 1 ? 2 * MIB : 0);
         ScreeRenderer *renderer = studio->fixture.renderer;
@@ -235,7 +246,7 @@ static void too_small_a_pool_is_stable_and_says_so(void **state) {
 static void a_moving_view_leaves_a_still_one_its_tiles(void **state) {
     Studio *studio = *state;
     static ViewImage image;
-    studio_show(studio, noisy_card(), NULL);
+    show_noise(studio);
     restart(studio, 2 * MIB);
     settle(studio, close_up(SIZE, 20, 20), &image);
     ScreeView *moving = NULL;
@@ -254,7 +265,7 @@ static void a_moving_view_leaves_a_still_one_its_tiles(void **state) {
 static void a_damaged_tile_fails_a_capture_and_leaves_a_live_frame_coarser(void **state) {
     Studio *studio = *state;
     static ViewImage image;
-    studio_show(studio, noisy_card(), NULL);
+    show_noise(studio);
     restart(studio, 0);
     is_first_mip_damaged = true;
     ScreeFrameDesc frame = close_up(SIZE, 240, 500);
@@ -273,7 +284,7 @@ static void a_damaged_tile_fails_a_capture_and_leaves_a_live_frame_coarser(void 
 static void a_model_can_go_while_its_tiles_load(void **state) {
     Studio *studio = *state;
     static ViewImage image;
-    studio_show(studio, noisy_card(), NULL);
+    show_noise(studio);
     restart(studio, 0);
     ScreeModel kept = studio->model;
     studio->model = (ScreeModel){0};
@@ -375,5 +386,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(every_rasterizer_requests_a_mask_that_its_fallback_cuts_away),
         cmocka_unit_test(shadows_request_a_mask_that_no_camera_sees),
     };
-    return RUN_TESTS(argc, argv, tests, studio_setup, studio_teardown);
+    int failures = RUN_TESTS(argc, argv, tests, studio_setup, studio_teardown);
+    scree_asset_destroy(noise);
+    return failures;
 }
