@@ -211,9 +211,10 @@ static void add_materials(SceneDescription *description) {
 /* The second tile of the first mip is a JPEG. */
 static void add_tiles(ScreeAsset *asset, AssetTexture *texture, uint32_t grid_number) {
     static uint8_t texels[STORED_TILE_SIZE][STORED_TILE_SIZE][4];
-    for (size_t i = 0; i < sizeof texels; i++)
-        ((uint8_t *)texels)[i] =
-            (uint8_t)(i / 4 % STORED_TILE_SIZE * (1 + i % 4) + 9 * (i / sizeof *texels) + grid_number);
+    for (size_t y = 0; y < STORED_TILE_SIZE; y++)
+        for (size_t x = 0; x < STORED_TILE_SIZE; x++)
+            for (size_t i = 0; i < 4; i++)
+                texels[y][x][i] = (uint8_t)(x * (1 + i) + 9 * y + grid_number);
     TileGrid grid = texture_grid(texture, grid_number);
     ByteArray tiles[2] = {0};
     JpegEncoder *encoder = NULL;

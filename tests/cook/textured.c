@@ -44,7 +44,8 @@ ScreeAsset *textured_cook(Source source, ScreeCookDesc desc) {
 
 Image image_noise(uint32_t width, uint32_t height) {
     Random random = {width};
-    Image image = {width, height, malloc((size_t)width * height * 4)};
+    Image image = {width, height};
+    assert_ok(ALLOCATE(image.rgba, (size_t)width * height * 4));
     for (size_t i = 0; i < (size_t)width * height * 4; i++)
         image.rgba[i] = (uint8_t)random_u32(&random);
     return image;

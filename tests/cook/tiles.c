@@ -177,6 +177,13 @@ static ScreeResult read_every_mip(TexelCache *cache, const ScreeAsset *asset) {
     return SCREE_OK;
 }
 
+static void flip_bit(TestPath path, long at) {
+    FILE *file = fopen(path.text, "r+b");
+    int byte = file && fseek(file, at, SEEK_SET) == 0 ? fgetc(file) : EOF;
+    assert_true(byte != EOF && fseek(file, at, SEEK_SET) == 0 && fputc(byte ^ 1 << at % 8, file) != EOF);
+    assert_true(file && fclose(file) == 0);
+}
+
 /* The file is changed under the open asset, so this also shows that a failure is not remembered. */
 static void damage_to_a_tile_or_its_index_names_the_file(void **state) {
     TestPath path = scratch_path("damaged.scree");
@@ -187,26 +194,17 @@ static void damage_to_a_tile_or_its_index_names_the_file(void **state) {
     assert_ok(asset_file_open(path.text, &asset));
     assert_ok(texel_cache_create(1 << 20, &cache));
     assert_ok(jobs_create(1, &jobs));
-    FILE *file = fopen(path.text, "r+b");
     long data = (long)asset->textures.data_offset, end = data + (long)asset->textures.data_bytes;
     for (long at = (long)asset->textures.index_offset; at < end; at += at < data ? 3 : 199) {
-        for (int is_repaired = 0; is_repaired < 2; is_repaired++) {
-            fseek(file, at, SEEK_SET);
-            int byte = fgetc(file);
-            fseek(file, at, SEEK_SET);
-            fputc(byte ^ 1 << at % 8, file);
-            fflush(file);
-            if (is_repaired)
-                continue;
-            texel_cache_forget(cache, asset);
-            assert_fails(read_every_mip(cache, asset), SCREE_ERROR_FORMAT, "damaged.scree: texture ");
-            assert_fails(asset_tiles_verify(asset, jobs), SCREE_ERROR_FORMAT, "it is damaged");
-            assert_fails(scree_asset_save(asset, scratch_path("copy.scree").text, NULL), SCREE_ERROR_FORMAT,
-                         "damaged.scree: ");
-        }
+        flip_bit(path, at);
+        texel_cache_forget(cache, asset);
+        assert_fails(read_every_mip(cache, asset), SCREE_ERROR_FORMAT, "damaged.scree: texture ");
+        assert_fails(asset_tiles_verify(asset, jobs), SCREE_ERROR_FORMAT, "it is damaged");
+        assert_fails(scree_asset_save(asset, scratch_path("copy.scree").text, NULL), SCREE_ERROR_FORMAT,
+                     "damaged.scree: ");
+        flip_bit(path, at);
         assert_ok(read_every_mip(cache, asset));
     }
-    fclose(file);
     jobs_destroy(jobs);
     texel_cache_destroy(cache);
     scree_asset_destroy(asset);

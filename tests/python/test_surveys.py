@@ -75,3 +75,12 @@ def test_a_list_cooks_as_the_program_does(folder, tmp_path):
         scree.Scene([*tiles, "gone.obj"])
     with pytest.raises(scree.Error, match="at least 64 MiB"):
         scree.cook(tiles, cache=False, memory_mib=1)
+
+
+def test_lossless_textures_of_jpeg_atlases_take_more_space(folder, tmp_path):
+    tile = min(folder.glob("*/*.obj"))
+    for quality in ("auto", "lossless"):
+        scree.cook(tile, tmp_path / f"{quality}.scree", texture_quality=quality)
+    assert (tmp_path / "lossless.scree").stat().st_size > 1.5 * (tmp_path / "auto.scree").stat().st_size
+    with pytest.raises(scree.Error, match="texture_quality must be one of"):
+        scree.Scene(tile, texture_quality="best")
