@@ -3,6 +3,7 @@
 #include "asset/tile_jpeg.h"
 #include "asset/tile_store.h"
 
+#include "asset/baked_colors.h"
 #include "asset/node_pages.h"
 
 enum {
@@ -128,6 +129,21 @@ static UnpackedCluster joined_patch(uint32_t seed, float scale, float stray) {
     return cluster;
 }
 
+/* For a patch of eight triangles, of which every fourth is not baked. */
+static void add_baked_colors(UnpackedCluster *cluster) {
+    static uint32_t words[256];
+    uint16_t samples[64];
+    BakedTriangle triangles[8] = {0};
+    for (uint32_t i = 0; i < COUNT_OF(samples); i++)
+        samples[i] = (uint16_t)(scramble(i) % (1U << BAKED_SAMPLE_BITS));
+    for (uint32_t t = 0; t < COUNT_OF(triangles); t++)
+        if (t % 4)
+            triangles[t] = (BakedTriangle){{t % 4, 9 + t, t % 3}, scramble(t), samples + t};
+    baked_colors_pack(triangles, COUNT_OF(triangles), words);
+    cluster->flags |= CLUSTER_HAS_BAKED_COLORS;
+    cluster->baked_colors = words;
+}
+
 static void add_clustered_mesh(ScreeAsset *asset, uint32_t version) {
     UnpackedCluster parents[4] = {sample_patch(2, CLUSTER_ANY_ONE_SIDED, 0), sample_patch(2, CLUSTER_HAS_UV0, 1),
                                   joined_patch(0, 0.125F, 0), joined_patch(1, 0x1p-10F, 1e9F)};
@@ -136,6 +152,9 @@ static void add_clustered_mesh(ScreeAsset *asset, uint32_t version) {
         parents[i].child_page = 1 + i;
         parents[i].id |= 1U << CLUSTER_LEVEL_SHIFT;
     }
+    asset->has_baked_colors = version > 2;
+    if (asset->has_baked_colors)
+        add_baked_colors(&parents[1]);
     add_page(asset, parents, version == 1 ? 2 : 4, true);
     add_page(asset, (UnpackedCluster[]){sample_patch(8, ALL_ATTRIBUTES, 0), sample_patch(4, ALL_ATTRIBUTES, 1)}, 2,
              false);

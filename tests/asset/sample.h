@@ -23,7 +23,8 @@ uint32_t pack_page(const UnpackedCluster *clusters, uint32_t count, uint32_t wor
 
 /* Has something in every section. Mesh 0 has two levels in three pages, mesh 1 is skinned and morphed, and mesh 2 is
  * empty. From version 2 on, meshes 3 and 4 are the members of mesh 5. From version 3 on, mesh 0's groups are in a node
- * page, and there are two textures; the older kept files have two images of one black pixel instead. */
+ * page, one of its parent clusters has baked colours, and there are two textures; the older kept files have two images
+ * of one black pixel instead. */
 ScreeAsset *sample_asset(uint32_t version);
 
 #endif

@@ -138,7 +138,7 @@ static void assert_file_holds(const char *path, const ScreeAsset *a) {
     assert_arrays_equal(a->levels, b->levels);
     assert_arrays_equal(a->nodes, b->nodes);
     assert_arrays_equal(a->members, b->members);
-    assert_span_equal(a, b, root_page_count, has_normal_offsets);
+    assert_span_equal(a, b, root_page_count, has_baked_colors);
     assert_int_equal(asset_page_count(a), asset_page_count(b));
     for (uint32_t page = 0; page < asset_page_count(a); page++) {
         static uint32_t words[2][PAGE_WORDS];
@@ -171,6 +171,13 @@ static void version_2_still_opens(void **state) {
     ScreeAsset *asset = sample_asset(2);
     assert_file_holds(source_path("tests/asset/version2.scree").text, asset);
     assert_int_equal(scree_asset_info(asset).meshes, 5);
+    scree_asset_destroy(asset);
+}
+
+static void version_3_still_opens(void **state) {
+    ScreeAsset *asset = sample_asset(3);
+    assert_true(asset->page_totals.node_pages == 1 && asset->textures.tile_count > 0);
+    assert_file_holds(source_path("tests/asset/version3.scree").text, asset);
     scree_asset_destroy(asset);
 }
 
@@ -409,6 +416,7 @@ int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         WITH_SAMPLE(version_1_still_opens),
         cmocka_unit_test(version_2_still_opens),
+        cmocka_unit_test(version_3_still_opens),
         cmocka_unit_test(version_1_has_no_corner_order_when_saved_again),
         cmocka_unit_test(describes_an_opened_file),
         WITH_SAMPLE(saving_an_opened_file_over_itself_gives_the_same_bytes),
