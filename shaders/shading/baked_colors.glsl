@@ -52,12 +52,11 @@ struct Pair {
     float share;
 };
 
-// `place` runs from 0 to 1 over all their cells. Past the outer samples it extrapolates, so that triangles meet
-// smoothly.
+// `place` runs from 0 to 1 over all their cells. Even a NaN gives a sample that exists.
 Pair find_pair(float place, uint count) {
-    place = place * float(count) - 0.5;
-    uint first = min(uint(max(place, 0)), max(count, 2) - 2);
-    return Pair(first, count > 1 ? clamp(place - float(first), -BAKED_EXTRAPOLATION, 1 + BAKED_EXTRAPOLATION) : 0);
+    place = clamp(place * float(count) - 0.5, 0, float(count - 1));
+    uint first = min(uint(place), count - 1);
+    return Pair(first, place - float(first));
 }
 
 // Interpolates along one row. x runs from 0 to 1 along the base edge, and the apex is above x = `apex`.
@@ -106,7 +105,7 @@ vec3 baked_color(BakedTriangle t, mat3 shape, Weights weights) {
         offset = vec2(-offset.y, offset.x);
     }
     float fade = clamp(sqrt(max(lengths_squared.x, lengths_squared.y)) / 8 - 1, 0, 1);
-    return mix(clamp(sum / float(tap_count), 0, 1), mean * mean, fade);
+    return mix(sum / float(tap_count), mean * mean, fade);
 }
 
 #endif

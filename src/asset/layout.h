@@ -106,7 +106,6 @@
 #define BAKED_EDGE_SHIFT 30U
 #define BAKED_CHANNEL_BITS 5U
 #define BAKED_SAMPLE_BITS 15U
-#define BAKED_EXTRAPOLATION 0.25F /* how far past the outer samples a filter continues their slope, in cells */
 
 #define CLUSTER_WORDS 16U
 #define CORNER_BITS 7U

@@ -2,6 +2,7 @@
 #include "cooked.h"
 #include "scan.h"
 
+#include "asset/baked_colors.h"
 #include "base/file.h"
 
 static const ScanDesc SMALL = {.charts = 16, .chart_cells = 3, .chart_texels = 16, .atlases = 2};
@@ -63,24 +64,22 @@ static void seams_and_borders_of_atlases_do_not_stall_the_levels(void **state) {
 
 /* Material 0 is plainly baked, 1 has another map too, and 2 is masked. */
 static void triangles_keep_the_uvs_that_they_still_need(void **state) {
-    ScanDesc desc = SMALL;
-    desc.atlases = 3;
-    Source source = scan_make(desc);
+    Source source = scan_make((ScanDesc){.charts = 64, .chart_cells = 1, .chart_texels = 8, .atlases = 3});
     AssetMaterial *materials = source.description.materials.items;
     materials[1].maps[MAP_OCCLUSION].image = 0;
     materials[2].factors.alpha_mode = SCREE_ALPHA_MASK;
     Cooked cooked = cooked_load(textured_cook(source, (ScreeCookDesc){0}));
-    uint32_t counts[3] = {0}; /* in baked clusters */
+    uint32_t counts[3][2] = {0}; /* in baked clusters, by material and by whether they are baked */
     for (const LoadedCluster *c = cooked.clusters.items; c < cooked.clusters.items + cooked.clusters.count; c++) {
         const UnpackedCluster *cluster = &c->unpacked;
         for (uint32_t t = 0; t < cluster->triangle_count && (cluster->flags & CLUSTER_HAS_BAKED_COLORS); t++) {
             uint32_t material = cluster->face_states[t].material;
-            counts[material]++;
+            counts[material][baked_colors_grid(cluster->baked_colors, t).rows > 0]++;
             for (uint32_t corner = 0; corner < 3 && material; corner++)
                 assert_true(cluster_has_uvs(cluster->flags, 0) && cluster->uvs[0][cluster->corners[t][corner]][0] > 0);
         }
     }
-    assert_true(counts[0] && counts[1] && counts[2]);
+    assert_true(counts[0][1] && counts[1][1] && counts[2][0] && !counts[2][1]);
     cooked_free(&cooked);
 }
 

@@ -1,8 +1,10 @@
 #include "cook/baking/atlases.h"
 
-/* An atlas has UVs within one repeat of its texture, and charts of at most this share of its width. */
+/* An atlas has UVs within one repeat of its texture, and charts of at most this share of its width. Other maps keep
+ * their seams, so a material with those gains less, and its charts must be smaller. */
 #define MAX_UV_SPAN 1.01F
 #define MAX_CHART_SHARE 0.125F
+#define MAX_CHART_SHARE_WITH_OTHER_MAPS 0.02F
 #define MIN_CHARTS 6.0F /* in the group, so that a corner of a large chart is not taken for a small one */
 
 /* Mips bleed once a pixel is wider than a gutter. That shows if many pixels are on seams. */
@@ -39,15 +41,16 @@ static double chart_width(const Charts *charts) {
     return 4 * charts->area / charts->seam_length;
 }
 
-static bool needs_baking(const Charts *charts, TextureInfo texture, float error) {
+static bool needs_baking(const Charts *charts, const SurfaceMaterial *material, float error) {
     Vec3 span = vec3_sub(charts->uvs.high, charts->uvs.low);
     if (!(charts->seam_length > 0 && charts->area > 0) || MAX(span.x, span.y) > MAX_UV_SPAN)
         return false;
     double width = chart_width(charts), uvs_per_step = sqrt(charts->uv_area / charts->area);
-    double error_texels = error * uvs_per_step * sqrt((double)texture.width * texture.height);
+    double error_texels = error * uvs_per_step * sqrt((double)material->info.width * material->info.height);
     bool bleeds = error_texels >= BLEEDING_ERROR_TEXELS && width <= BLEEDING_CHART_ERRORS * error;
     bool stalls = width <= STALLING_CHART_WIDTHS * sqrt(charts->area / charts->triangle_count);
-    return width * uvs_per_step <= MAX_CHART_SHARE && (bleeds || stalls);
+    float max_share = material->has_other_maps ? MAX_CHART_SHARE_WITH_OTHER_MAPS : MAX_CHART_SHARE;
+    return width * uvs_per_step <= max_share && (bleeds || stalls);
 }
 
 ScreeResult atlases_choose(Arena *arena, Surface *surface, float error) {
@@ -63,7 +66,7 @@ ScreeResult atlases_choose(Arena *arena, Surface *surface, float error) {
     }
     double chart_count = 0;
     for (uint32_t i = 0; i < surface->material_count; i++) {
-        needs[i] = needs_baking(&charts[i], surface->materials[i].info, error);
+        needs[i] = needs_baking(&charts[i], &surface->materials[i], error);
         if (needs[i]) /* a sliver is only one, however narrow */
             chart_count += MIN(charts[i].area / pow(chart_width(&charts[i]), 2), charts[i].triangle_count / 2.0);
     }

@@ -74,12 +74,11 @@ typedef struct Pair {
     float share;
 } Pair;
 
-/* `place` runs from 0 to 1 over all their cells. Past the outer samples it extrapolates. */
+/* `place` runs from 0 to 1 over all their cells. */
 static Pair find_pair(float place, uint32_t count) {
-    place = place * (float)count - 0.5F;
-    uint32_t first = (uint32_t)CLAMP(place, 0, (float)(MAX(count, 2) - 2));
-    return (Pair){first, MIN(first + 1, count - 1),
-                  CLAMP(place - (float)first, -BAKED_EXTRAPOLATION, 1 + BAKED_EXTRAPOLATION)};
+    place = CLAMP(place * (float)count - 0.5F, 0, (float)(count - 1));
+    uint32_t first = MIN((uint32_t)place, count - 1);
+    return (Pair){first, MIN(first + 1, count - 1), place - (float)first};
 }
 
 static Vec3 row_color(const TriangleColors *colors, uint32_t number, float x) {
@@ -93,8 +92,7 @@ Vec3 colors_interpolate(const TriangleColors *colors, const float weights[3]) {
     BakedGrid grid = colors->grid;
     float y = weights[(grid.base_edge + 2) % 3], x = weights[(grid.base_edge + 1) % 3] + colors->apex * y;
     Pair rows = find_pair(y, grid.rows);
-    Vec3 color = mix(row_color(colors, rows.first, x), row_color(colors, rows.second, x), rows.share);
-    return box_nearest((Box){{0}, {1, 1, 1}}, color);
+    return mix(row_color(colors, rows.first, x), row_color(colors, rows.second, x), rows.share);
 }
 
 Vec3 colors_at(SurfaceColors *colors, SurfacePoint point) {
