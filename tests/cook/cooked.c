@@ -8,6 +8,9 @@ static void load_group(Cooked *cooked, const Node *group, uint32_t mesh, uint32_
         LoadedCluster cluster = {.group = group, .mesh = mesh, .level = level};
         memcpy(&cluster.header, words + i * CLUSTER_WORDS, sizeof cluster.header);
         cluster_unpack(words, i, &cluster.unpacked);
+        if (cluster.unpacked.baked_colors)
+            cluster.unpacked.baked_colors = arena_copy(&cooked->arena, cluster.unpacked.baked_colors,
+                                                       cluster_baked_words(&cluster.unpacked) * sizeof *words);
         assert_ok(ARRAY_PUSH(cooked->clusters, cluster));
     }
 }
@@ -46,6 +49,7 @@ Cooked cooked_two_sided(const Shape *shape) {
 void cooked_free(Cooked *cooked) {
     scree_asset_destroy(cooked->asset);
     free(cooked->clusters.items);
+    arena_free(&cooked->arena);
 }
 
 Vec3 loaded_position(const LoadedCluster *cluster, uint32_t vertex) {

@@ -18,6 +18,7 @@ typedef struct LoadedCluster {
 typedef struct Cooked {
     ScreeAsset *asset;
     Array(LoadedCluster) clusters; /* by mesh, level and group */
+    Arena arena;                   /* their baked colours */
 } Cooked;
 
 /* Takes the asset, and checks everything that layout.h and asset.h promise of it. */

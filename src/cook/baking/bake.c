@@ -12,7 +12,8 @@ enum {
 };
 
 /* A level is drawn while a pixel is from one to about two of its errors wide, so samples are about a pixel apart. */
-#define SPACING_ERRORS 1.5F
+#define MIN_SPACING_ERRORS 1.25F
+#define MAX_SPACING_ERRORS 1.5F
 
 /* Each level's error is about this many times the last one's. */
 #define ERROR_GROWTH 1.5F
@@ -107,7 +108,7 @@ static float expected_error(const Surface *surface, float error) {
     for (uint32_t t = 0; t < surface->triangle_count; t++)
         area += vec3_length(surface->triangles[t].cross) / 2;
     return fmaxf(ERROR_GROWTH * error,
-                 (float)sqrt(2 * area / (MEAN_SAMPLES * surface->triangle_count)) / SPACING_ERRORS);
+                 (float)sqrt(2 * area / (MEAN_SAMPLES * surface->triangle_count)) / MAX_SPACING_ERRORS);
 }
 
 ScreeResult bake_begin(Arena *arena, const Encoding *encoding, const CookedCluster *clusters, const uint32_t *members,
@@ -166,7 +167,7 @@ static BakedGrid choose_grid(Shape shape, float spacing) {
 
 /* Sets the grids, and returns their spacing: the one that suits the error, or a wider one if that takes too many. */
 static float choose_grids(const Shape *shapes, float error, Patch *patch) {
-    float area = 0, spacing = SPACING_ERRORS * error;
+    float area = 0, spacing = MIN_SPACING_ERRORS * error;
     for (uint32_t t = 0; t < patch->triangle_count; t++) {
         area += shapes[t].base * shapes[t].height / 2;
         spacing = fmaxf(spacing, shapes[t].base / BAKED_MAX_ROWS);
@@ -246,7 +247,7 @@ ScreeResult bake_colors(Arena *arena, Baker *baker, Patch *patch, Lod *lod) {
             shapes[t] = measure_shape(patch, t);
     float reach = fmaxf(REACH_DEVIATIONS * lod->deviation, lod->error);
     float spacing = choose_grids(shapes, lod->error, patch);
-    lod->error = fmaxf(lod->error, spacing / SPACING_ERRORS);
+    lod->error = fmaxf(lod->error, spacing / MAX_SPACING_ERRORS);
 
     TRY(ARENA_ALLOCATE(arena, baker->results, patch->triangle_count));
     TRY(texel_reader_create(arena, baker->encoding.baking, &baker->colors.reader));
