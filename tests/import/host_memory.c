@@ -1,4 +1,4 @@
-/* Each allocation fails in turn, in libtiff and in the less usual parts of OBJ and PLY files. */
+/* Each allocation fails in turn, in libtiff and in the less usual parts of OBJ, PLY and glTF files. */
 #include "base/file.h"
 #include "faults/host_sweep.h"
 #include "import/image.h"
@@ -86,11 +86,37 @@ static void reading_ply(void **state) {
                                "0 0 0 0\n1 0 0 0\n0 1 0 -1\n3 0 1 2\n4 1 0 0 0.5\n");
 }
 
+/* Two meshes pick vertices from all over one accessor, so that the gather defers them. */
+static void reading_scattered_gltf(void **state) {
+    enum {
+        VERTEX_COUNT = 20000,
+        INDEX_COUNT = 150
+    };
+    static struct {
+        Vec3 positions[VERTEX_COUNT];
+        uint16_t indices[INDEX_COUNT];
+    } buffer;
+    for (uint32_t i = 0; i < INDEX_COUNT; i++) {
+        buffer.indices[i] = (uint16_t)(i * (VERTEX_COUNT / INDEX_COUNT));
+        buffer.positions[buffer.indices[i]].x = (float)i;
+    }
+    scratch_file("scattered.bin", &buffer, sizeof buffer);
+    sweep_reading("scattered.gltf",
+                  "{\"asset\":{\"version\":\"2.0\"},\"buffers\":[{\"uri\":\"scattered.bin\"}],"
+                  "\"extensionsUsed\":[\"KHR_mesh_primitive_restart\"],"
+                  "\"bufferViews\":[{\"buffer\":0,\"byteLength\":240300}],\"accessors\":["
+                  "{\"bufferView\":0,\"count\":20000,\"componentType\":5126,\"type\":\"VEC3\"},"
+                  "{\"bufferView\":0,\"byteOffset\":240000,\"count\":150,\"componentType\":5123,\"type\":\"SCALAR\"}],"
+                  "\"meshes\":[{\"primitives\":[{\"attributes\":{\"POSITION\":0},\"indices\":1}]},"
+                  "{\"primitives\":[{\"attributes\":{\"POSITION\":0},\"indices\":1,\"mode\":5}]}]}");
+}
+
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(decoding_tiff),
         cmocka_unit_test(reading_obj),
         cmocka_unit_test(reading_ply),
+        cmocka_unit_test(reading_scattered_gltf),
     };
     return RUN_TESTS(argc, argv, tests, NULL, NULL);
 }
