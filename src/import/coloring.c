@@ -19,20 +19,17 @@ typedef struct Coloring {
     Original *originals; /* by material */
 } Coloring;
 
-/* NULL if the corner has no colour. */
-static const Color *corner_color(const PolygonBatch *batch, size_t corner) {
+static Tint corner_tint(const PolygonBatch *batch, size_t corner) {
     uint32_t own = faces_attribute(&batch->faces, CORNER_COLOR, corner), vertex = batch->faces.indices.items[corner];
-    if (own)
-        return &batch->corner_colors.items[own - 1];
-    bool has_color = batch->colors.count && !(batch->lacks_color.count && batch->lacks_color.items[vertex]);
-    return has_color ? &batch->colors.items[vertex] : NULL;
+    if (!own && (!batch->colors.count || (batch->lacks_color.count && batch->lacks_color.items[vertex])))
+        return TINT_NONE;
+    Color color = own ? batch->corner_colors.items[own - 1] : batch->colors.items[vertex];
+    return color.rgba[3] < 255 ? TINT_BLENDED : TINT_OPAQUE;
 }
 
 static ScreeResult whiten_triangle(PolygonBatch *batch, size_t triangle) {
-    static const Color white = {{255, 255, 255, 255}};
     Colors *colors = &batch->corner_colors;
-    if (!colors->count || memcmp(&colors->items[colors->count - 1], &white, sizeof white) != 0)
-        TRY(ARRAY_PUSH(*colors, white));
+    TRY(ARRAY_PUSH(*colors, (Color){{255, 255, 255, 255}}));
     TRY(faces_pad(&batch->faces, CORNER_COLOR));
     for (size_t i = 0; i < 3; i++)
         batch->faces.attributes[CORNER_COLOR].items[triangle * 3 + i] = (uint32_t)colors->count;
@@ -42,9 +39,8 @@ static ScreeResult whiten_triangle(PolygonBatch *batch, size_t triangle) {
 static ScreeResult choose_tint(PolygonBatch *batch, size_t triangle, uint8_t shows_colors, uint32_t *out) {
     Tint tint = TINT_NONE;
     for (size_t i = 0; i < 3; i++) {
-        const Color *color = corner_color(batch, triangle * 3 + i);
-        if (color && tint != TINT_BLENDED)
-            tint = color->rgba[3] < 255 ? TINT_BLENDED : TINT_OPAQUE;
+        Tint own = corner_tint(batch, triangle * 3 + i);
+        tint = MAX(tint, own);
     }
     *out = shows_colors ? tint : TINT_NONE;
     return *out == tint ? SCREE_OK : whiten_triangle(batch, triangle);

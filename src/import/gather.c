@@ -209,7 +209,8 @@ ScreeResult gather_fetch(Gatherer *gatherer, const Table *table, const uint8_t *
         return SCREE_OK;
     TRY(ARRAY_RESERVE(gatherer->records, MAX(gatherer->selected.count, 1) * table->record_bytes));
     *records = gatherer->records.items;
-    bool is_answered = gatherer->answers != gatherer->answers_end && gatherer->answers->fetch == fetch;
+    bool runs_again = gatherer->gather && gatherer->answers;
+    bool is_answered = runs_again && gatherer->answers < gatherer->answers_end && gatherer->answers->fetch == fetch;
     return is_answered ? take_answer(gatherer, table) : read_directly(gatherer, table);
 }
 

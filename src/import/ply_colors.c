@@ -106,6 +106,11 @@ static ScreeResult use_palette(PlyColors *colors, Polygons *polygons) {
     return vertex_rows_survey_colors(&polygons->vertices, polygons->request, &survey); /* which checks their numbers */
 }
 
+/* A grey is a placeholder only if the file itself has it opaque. */
+static bool is_painted(const ColorRange *range) {
+    return !range->is_placeholder || range->ignores_alpha;
+}
+
 ScreeResult ply_colors_finish(PlyColors *colors, Polygons *polygons) {
     const ScreeLogger *logger = polygons->request->logger;
     if (colors->material_user)
@@ -120,8 +125,8 @@ ScreeResult ply_colors_finish(PlyColors *colors, Polygons *polygons) {
     if (!colors->faces)
         return SCREE_OK;
     ColorRange faces = infer_range(colors->faces, &polygons->survey.colors);
-    bool faces_are_painted = faces.is_present && !faces.is_placeholder;
-    if (!colors->vertices || (faces_are_painted && polygons->vertex_colors.is_placeholder))
+    bool faces_are_painted = faces.is_present && is_painted(&faces);
+    if (!colors->vertices || (faces_are_painted && !is_painted(&polygons->vertex_colors)))
         polygons->corner_colors = faces;
     else if (faces_are_painted)
         log_warning(logger, "both vertices and faces have colours; showing those of the vertices");

@@ -52,7 +52,7 @@ static ScreeResult merge_vertices(Lane *lane, Faces *faces) {
         memcpy(words, positions + *index * sizeof words, sizeof words);
         uint64_t hash =
             words[0] * 0x9E3779B97F4A7C15U + words[1] * 0xC2B2AE3D27D4EB4FU + words[2] * 0x165667B19E3779F9U;
-        size_t slot = hash >> (64 - bits);
+        size_t slot = (hash >> 32) * (mask + 1) >> 32;
         for (int tries = 0; tries < COPIES_SEARCHED && slots[slot] != *index + 1; tries++, slot = (slot + 1) & mask) {
             if (!slots[slot])
                 slots[slot] = *index + 1;

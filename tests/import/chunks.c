@@ -34,7 +34,8 @@ static Vec3 position_of(uint32_t vertex) {
 static uint32_t vertex_of(const Terrain *terrain, uint32_t face, uint32_t corner) {
     static const uint32_t offsets[2][3] = {{0, SIDE, 1}, {1, SIDE, SIDE + 1}};
     uint32_t triangle = terrain->order[face], cell = triangle / 2;
-    return cell + cell / (SIDE - 1) + offsets[triangle % 2][face % DEGENERATE_EVERY ? corner : corner % 2];
+    uint32_t offset = offsets[triangle % 2][face % DEGENERATE_EVERY ? corner : corner % 2];
+    return (cell + cell / (SIDE - 1) + offset) % VERTEX_COUNT;
 }
 
 static uint32_t slot_of(const Terrain *terrain, uint32_t face, uint32_t corner) {
@@ -113,9 +114,9 @@ static void check_corner(const Terrain *terrain, const PlainMesh *mesh, uint32_t
     assert_position(mesh, corner, terrain->east + position.x, position.y, position.z);
     if (terrain->has_uvs)
         assert_uv(mesh, corner, u_of(vertex), 0.5F);
-    if (terrain->has_colors)
+    if (mesh->colors)
         assert_memory_equal(mesh->colors[at], &(uint32_t){color_of(vertex)}, 4);
-    if (terrain->has_groups) {
+    if (mesh->normals) {
         DVec3 expected = dvec3_normalize(terrain->normal_sums[vertex][group_of(face)]);
         assert_true(dvec3_length(dvec3_sub(vec3_widen(mesh->normals[at]), expected)) < 1e-5);
     }
