@@ -177,8 +177,8 @@ void description_drop_images(SceneDescription *description) {
 }
 
 void description_free(SceneDescription *description) {
+    description_drop_images(description); /* their channels are in the arena */
     arena_free(&description->arena);
-    description_drop_images(description);
     free(description->materials.items);
     free(description->nodes.items);
     free(description->instances.items);
