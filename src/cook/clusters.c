@@ -68,7 +68,7 @@ static void take_triangle(const ClusterBuilder *builder, uint32_t triangle, cons
         memcpy(cluster->normal_offsets[at], patch->normal_offsets[triangle], sizeof cluster->normal_offsets[at]);
         cluster->flags |= CLUSTER_HAS_NORMAL_OFFSETS;
     }
-    if (patch->baked) {
+    if (builder->baked) {
         builder->baked[at] = patch->baked[triangle];
         cluster->flags |= builder->baked[at].grid.rows ? CLUSTER_HAS_BAKED_COLORS : 0;
     }
@@ -208,7 +208,7 @@ static ScreeResult add_cluster(ClusterBuilder *builder, const uint32_t *vertices
     take_triangles(builder, vertices, corners, count, &cluster);
     take_vertices(builder->patch, vertices, &cluster, positions);
     cluster.cone = find_cone(positions, &cluster);
-    if (cluster.flags & CLUSTER_HAS_BAKED_COLORS)
+    if (builder->baked && (cluster.flags & CLUSTER_HAS_BAKED_COLORS))
         TRY(pack_baked_colors(builder, &cluster));
 
     CookedCluster *cooked = &builder->clusters[builder->count++];
