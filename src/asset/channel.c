@@ -4,6 +4,8 @@
  * raw bits. */
 #include "asset/coder.h"
 
+#include <float.h>
+
 typedef enum Predictor {
     PREDICT_PARALLELOGRAM,
     PREDICT_MIDPOINT,
@@ -31,7 +33,7 @@ static uint32_t unzigzag(uint32_t code) {
     return code >> 1 ^ (0 - (code & 1));
 }
 
-static void put_code(BitWriter *bits, uint32_t code) {
+static inline void put_code(BitWriter *bits, uint32_t code) {
     bits_put(bits, code != 0, 1);
     if (!code)
         return;
@@ -66,11 +68,17 @@ static inline uint32_t predict(Predictor predictor, const Channel *channel, cons
 }
 
 /* Computes the residuals' codes, and returns the sum of their bit widths as an estimate of their cost. */
-static uint32_t find_differences(Predictor predictor, const Channel *channel, const uint32_t *values, uint32_t *codes) {
-    uint32_t width_sum = 0;
-    for (uint32_t i = 1; i < channel->count; i++) {
-        codes[i] = zigzag(values[i] - predict(predictor, channel, values, i));
-        width_sum += bit_width(codes[i]);
+static inline uint32_t find_differences(Predictor predictor, const Channel *channel, const uint32_t *values,
+                                        uint32_t *restrict codes) {
+    uint32_t width_sum = 0, count = channel->count;
+    for (uint32_t i = 1; i < count; i++)
+        codes[i] = values[i] - predict(predictor, channel, values, i);
+    for (uint32_t i = 1; i < count; i++) { /* a float's exponent gives the width in a loop that vectorizes */
+        codes[i] = zigzag(codes[i]);
+        float rounded = (float)(int32_t)(codes[i] >> 1) * 2 + (float)(int32_t)(codes[i] & 1) + 0.5F;
+        uint32_t bits = 0;
+        memcpy(&bits, &rounded, sizeof bits);
+        width_sum += (bits >> (FLT_MANT_DIG - 1)) - (FLT_MAX_EXP - 2);
     }
     return width_sum;
 }
@@ -91,7 +99,7 @@ void channel_encode(PageEncoder *encoder, Channel channel, const uint32_t *value
     }
     uint32_t mean_width = min_cost / (channel.count - 1);
     uint32_t shift = CLAMP(mean_width, SYMBOL_BITS, 32) - SYMBOL_BITS;
-    BitWriter *bits = &encoder->bits;
+    BitWriter own = encoder->bits, *bits = &own; /* in registers, as no symbol can overwrite it */
     bits_put(bits, best, PREDICTOR_BITS);
     bits_put(bits, shift, WIDTH_BITS);
     for (uint32_t i = 1; i < channel.count; i++) {
@@ -102,6 +110,7 @@ void channel_encode(PageEncoder *encoder, Channel channel, const uint32_t *value
         else
             put_code(bits, code);
     }
+    encoder->bits = own;
 }
 
 /* Inlined for each predictor. The bit position stays in a local, where the compiler can keep it in a register. */

@@ -30,7 +30,7 @@ typedef struct DBox {
 
 /* Bits needed to store `value`: 0 for 0. */
 static inline uint32_t bit_width(uint32_t value) {
-    return value ? 32 - (uint32_t)__builtin_clz(value) : 0;
+    return 63 - (uint32_t)__builtin_clzll((uint64_t)value << 1 | 1);
 }
 
 static inline Vec3 vec3_add(Vec3 a, Vec3 b) {

@@ -104,14 +104,13 @@ static void store_vertex(const Vertex *vertex, UnpackedCluster *cluster, uint32_
     memcpy(cluster->colors[v], vertex->color, sizeof vertex->color);
 }
 
-static Vertex load_vertex(const UnpackedCluster *cluster, uint32_t v) {
-    Vertex vertex = {.position = cluster_position(cluster, v), .negative_bitangent = cluster->negative_bitangents[v]};
-    memcpy(vertex.normal, cluster->normals[v], sizeof vertex.normal);
-    memcpy(vertex.tangent, cluster->tangents[v], sizeof vertex.tangent);
+static void load_vertex(const UnpackedCluster *cluster, uint32_t v, Vertex *vertex) {
+    *vertex = (Vertex){.position = cluster_position(cluster, v), .negative_bitangent = cluster->negative_bitangents[v]};
+    memcpy(vertex->normal, cluster->normals[v], sizeof vertex->normal);
+    memcpy(vertex->tangent, cluster->tangents[v], sizeof vertex->tangent);
     for (uint32_t set = 0; set < CLUSTER_UV_SETS; set++)
-        memcpy(vertex.uvs[set], cluster->uvs[set][v], sizeof vertex.uvs[set]);
-    memcpy(vertex.color, cluster->colors[v], sizeof vertex.color);
-    return vertex;
+        memcpy(vertex->uvs[set], cluster->uvs[set][v], sizeof vertex->uvs[set]);
+    memcpy(vertex->color, cluster->colors[v], sizeof vertex->color);
 }
 
 /* Numbers the vertices in the order in which the triangles first use them. */
@@ -296,7 +295,9 @@ ScreeResult clusters_build(Arena *arena, const Encoding *encoding, const Patch *
 ScreeResult clusters_join(Arena *arena, const Encoding *encoding, const CookedCluster *clusters,
                           const uint32_t *members, uint32_t count, Patch *out) {
     *out = (Patch){0};
-    TRY(ARENA_ALLOCATE(arena, out->vertices, count * CLUSTER_MAX_VERTICES));
+    out->vertices = arena_allocate_uncleared(arena, (size_t)count * CLUSTER_MAX_VERTICES * sizeof *out->vertices);
+    if (!out->vertices)
+        return SCREE_ERROR_MEMORY;
     TRY(ARENA_ALLOCATE(arena, out->indices, count * CLUSTER_MAX_TRIANGLES * 3));
     TRY(ARENA_ALLOCATE(arena, out->materials, count * CLUSTER_MAX_TRIANGLES));
     UnpackedCluster cluster = {0}; /* attributes that the mesh lacks stay zero */
@@ -304,13 +305,15 @@ ScreeResult clusters_join(Arena *arena, const Encoding *encoding, const CookedCl
         if (cluster.flags & (CLUSTER_HAS_UV0 | CLUSTER_HAS_UV1)) /* so must those that a baked cluster lacks */
             cluster = (UnpackedCluster){0};
         cluster_unpack(clusters[members[i]].words, 0, &cluster);
-        for (uint32_t t = 0; t < cluster.triangle_count; t++) {
+        for (uint32_t t = 0, key = 0; t < cluster.triangle_count; t++) {
+            if (!t || !face_state_equal(cluster.face_states[t], cluster.face_states[t - 1]))
+                key = key_of_face_state(encoding->face_states, cluster.face_states[t]);
             for (uint32_t corner = 0; corner < 3; corner++)
                 out->indices[3 * out->triangle_count + corner] = out->vertex_count + cluster.corners[t][corner];
-            out->materials[out->triangle_count++] = key_of_face_state(encoding->face_states, cluster.face_states[t]);
+            out->materials[out->triangle_count++] = key;
         }
         for (uint32_t v = 0; v < cluster.vertex_count; v++)
-            out->vertices[out->vertex_count++] = load_vertex(&cluster, v);
+            load_vertex(&cluster, v, &out->vertices[out->vertex_count++]);
     }
     return patch_weld(arena, out);
 }

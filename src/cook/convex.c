@@ -60,7 +60,7 @@ static ScreeResult find_outward(Arena *arena, const Patch *patch, Vec3 **out) {
     Vec3 *sums = NULL;
     TRY(ARENA_ALLOCATE(arena, position_ids, patch->vertex_count));
     TRY(ARENA_ALLOCATE(arena, sums, patch->vertex_count));
-    TRY(guarded_remap_positions(patch_triangles(patch).positions, position_ids));
+    TRY(patch_position_ids(arena, patch, position_ids));
     for (uint32_t corner = 0; corner < 3 * patch->triangle_count; corner++) {
         Vec3 *sum = &sums[position_ids[patch->indices[corner]]];
         *sum = vec3_add(*sum, patch_triangle_cross(patch, corner / 3));

@@ -8,6 +8,7 @@
 
 enum {
     RUN_TRIANGLES = 16,
+    SETTLING_ROUNDS = 8,
 };
 
 /* The boxes of consecutive triangles, laid out so that loops over them vectorize. */
@@ -167,6 +168,27 @@ ScreeResult deviation_measure(Arena *arena, const Patch *before, const float *li
 
     TRY(target_build(arena, before, &target));
     sample_triangles(&target, after, NULL, densely);
+    *deviation = sqrtf(target.largest_squared);
+    return SCREE_OK;
+}
+
+/* Takes the largest bounds first, in rounds, since their distances rule out most of the others. */
+ScreeResult deviation_settle(Arena *arena, const Patch *patch, const BoundedSample *samples, uint32_t count,
+                             float *deviation) {
+    Target target = {.largest_squared = *deviation * *deviation};
+    float above = 0;
+    for (uint32_t i = 0; i < count; i++)
+        above = MAX(above, samples[i].bound_squared);
+    if (above <= target.largest_squared)
+        return SCREE_OK;
+    TRY(target_build(arena, patch, &target));
+    for (int round = 1; above > target.largest_squared; round++) {
+        float below = round < SETTLING_ROUNDS ? above / 2 : 0;
+        for (const BoundedSample *sample = samples; sample < samples + count; sample++)
+            if (sample->bound_squared > below && sample->bound_squared <= above)
+                sample_point(&target, sample->position, sqrtf(sample->bound_squared));
+        above = below;
+    }
     *deviation = sqrtf(target.largest_squared);
     return SCREE_OK;
 }

@@ -24,6 +24,15 @@ typedef Array(ErrorSample) ErrorSampleList;
 ScreeResult deviation_measure(Arena *arena, const Patch *before, const float *limits, const Patch *after,
                               float *deviation);
 
+typedef struct BoundedSample {
+    Vec3 position;
+    float bound_squared; /* clamps its distance */
+} BoundedSample;
+
+/* Raises `deviation` to the samples' largest distance from the patch. */
+ScreeResult deviation_settle(Arena *arena, const Patch *patch, const BoundedSample *samples, uint32_t count,
+                             float *deviation);
+
 /* Marks the vertices of `before` that are further than `distance` from `after`, once clamped by `limits`, and those
  * around a triangle of `after` that is as far from `before`. The patches share their vertex numbering. */
 ScreeResult deviation_find_lost(Arena *arena, const Patch *before, const float *limits, const Patch *after,

@@ -6,7 +6,9 @@
 #include <string.h>
 
 enum {
-    TAKEN = 4 /* in `held`: the triangle is in a meshlet */
+    TAKEN = 4, /* in `held`: the triangle is in a meshlet */
+    FRONTIER_CAPACITY = 512,
+    RANK_BITS = 2,
 };
 
 /* A triangle that is in no meshlet yet (free), and shares an edge with one. */
@@ -16,17 +18,28 @@ typedef struct Candidate {
     uint32_t corners[3];
 } Candidate;
 
+/* The candidates of the meshlet that is growing. A sort key is a rank, a distance's float bits and a place here. */
+typedef struct Frontier {
+    uint32_t count;
+    float x[FRONTIER_CAPACITY], y[FRONTIER_CAPACITY], z[FRONTIER_CAPACITY];
+    uint32_t corners[FRONTIER_CAPACITY][3];
+    uint32_t triangles[FRONTIER_CAPACITY];
+} Frontier;
+
 typedef struct Grower {
     const Patch *patch;
     uint32_t *first_around, *around; /* the triangles at each vertex */
     uint32_t *free_around;           /* per vertex: how many of those are free */
+    uint8_t *urgencies;              /* per vertex, from that */
     uint8_t *numbers;                /* per vertex: its number in the meshlet + 1, or 0 */
     uint8_t *held;                   /* per triangle: how many of its corners the meshlet has, or TAKEN */
     Vec3 *centers;                   /* per triangle */
     float reach_squared;             /* a meshlet may end rather than take a triangle beyond this */
 
-    Candidate *candidates; /* those of earlier meshlets, then from `first_current` on this one's */
-    uint32_t first_current, candidate_count;
+    Candidate *candidates; /* that earlier meshlets left */
+    uint32_t candidate_count;
+    Frontier frontier;
+    uint16_t *places;   /* per triangle: its place in the frontier + 1, or 0 */
     uint32_t *enclosed; /* a stack of free triangles that need no new vertex */
     uint32_t enclosed_count;
 
@@ -40,21 +53,32 @@ static float distance_squared(Vec3 a, Vec3 b) {
     return vec3_dot(offset, offset);
 }
 
+static uint8_t urgency_of(uint32_t free_triangles) {
+    return (uint8_t)(6 * (free_triangles == 1) + (free_triangles == 2));
+}
+
 static ScreeResult prepare(Arena *arena, Grower *grower) {
     const Patch *patch = grower->patch;
     uint32_t corner_count = 3 * patch->triangle_count;
     TRY(ARENA_ALLOCATE(arena, grower->first_around, patch->vertex_count + 1));
     TRY(ARENA_ALLOCATE(arena, grower->around, corner_count));
     TRY(ARENA_ALLOCATE(arena, grower->free_around, patch->vertex_count));
+    TRY(ARENA_ALLOCATE(arena, grower->urgencies, patch->vertex_count));
     TRY(ARENA_ALLOCATE(arena, grower->numbers, patch->vertex_count));
     TRY(ARENA_ALLOCATE(arena, grower->held, patch->triangle_count));
     TRY(ARENA_ALLOCATE(arena, grower->centers, patch->triangle_count));
-    TRY(ARENA_ALLOCATE(arena, grower->candidates, 2 * (size_t)patch->triangle_count));
+    TRY(ARENA_ALLOCATE(arena, grower->places, patch->triangle_count));
+    grower->candidates =
+        arena_allocate_uncleared(arena, (patch->triangle_count + FRONTIER_CAPACITY) * sizeof(Candidate));
+    if (!grower->candidates)
+        return SCREE_ERROR_MEMORY;
     TRY(ARENA_ALLOCATE(arena, grower->enclosed, patch->triangle_count));
     for (uint32_t corner = 0; corner < corner_count; corner++)
         grower->free_around[patch->indices[corner]]++;
-    for (uint32_t v = 0, end = 0; v < patch->vertex_count; v++)
+    for (uint32_t v = 0, end = 0; v < patch->vertex_count; v++) {
         grower->first_around[v] = end += grower->free_around[v];
+        grower->urgencies[v] = urgency_of(grower->free_around[v]);
+    }
     grower->first_around[patch->vertex_count] = corner_count;
     float area = 0;
     for (uint32_t t = 0; t < patch->triangle_count; t++) {
@@ -71,15 +95,39 @@ static ScreeResult prepare(Arena *arena, Grower *grower) {
     return SCREE_OK;
 }
 
+static void add_candidate(Grower *grower, uint32_t triangle) {
+    Frontier *frontier = &grower->frontier;
+    if (frontier->count == FRONTIER_CAPACITY)
+        return;
+    uint32_t place = frontier->count++;
+    frontier->x[place] = grower->centers[triangle].x;
+    frontier->y[place] = grower->centers[triangle].y;
+    frontier->z[place] = grower->centers[triangle].z;
+    frontier->triangles[place] = triangle;
+    grower->places[triangle] = (uint16_t)(place + 1);
+    memcpy(frontier->corners[place], &grower->patch->indices[3 * triangle], sizeof frontier->corners[place]);
+}
+
+static void remove_candidate(Grower *grower, uint32_t triangle) {
+    Frontier *frontier = &grower->frontier;
+    uint32_t place = grower->places[triangle] - 1U, last = --frontier->count;
+    frontier->x[place] = frontier->x[last];
+    frontier->y[place] = frontier->y[last];
+    frontier->z[place] = frontier->z[last];
+    memmove(frontier->corners[place], frontier->corners[last], sizeof frontier->corners[place]);
+    frontier->triangles[place] = frontier->triangles[last];
+    grower->places[frontier->triangles[place]] = (uint16_t)(place + 1);
+    grower->places[triangle] = 0;
+}
+
 static void add_vertex(Grower *grower, uint32_t vertex) {
     grower->out->vertices[grower->meshlet.vertex_offset + grower->meshlet.vertex_count] = vertex;
     grower->numbers[vertex] = (uint8_t)++grower->meshlet.vertex_count;
     for (uint32_t i = grower->first_around[vertex], end = grower->first_around[vertex + 1]; i < end; i++) {
         uint32_t t = grower->around[i];
         uint8_t held = grower->held[t] = (uint8_t)MIN(grower->held[t] + 1, TAKEN);
-        const uint32_t *c = &grower->patch->indices[3 * t];
         if (held == 2)
-            grower->candidates[grower->candidate_count++] = (Candidate){grower->centers[t], t, {c[0], c[1], c[2]}};
+            add_candidate(grower, t);
         if (held == 3)
             grower->enclosed[grower->enclosed_count++] = t;
     }
@@ -87,14 +135,16 @@ static void add_vertex(Grower *grower, uint32_t vertex) {
 
 static void take(Grower *grower, uint32_t triangle) {
     grower->held[triangle] = TAKEN;
+    if (grower->places[triangle])
+        remove_candidate(grower, triangle);
     grower->center_sum = vec3_add(grower->center_sum, grower->centers[triangle]);
     uint8_t *corners = grower->out->corners + grower->meshlet.triangle_offset + 3 * grower->meshlet.triangle_count++;
     for (uint32_t corner = 0; corner < 3; corner++) {
         uint32_t vertex = grower->patch->indices[3 * triangle + corner];
         if (!grower->numbers[vertex])
             add_vertex(grower, vertex);
-        grower->free_around[vertex]--;
         corners[corner] = grower->numbers[vertex] - 1;
+        grower->urgencies[vertex] = urgency_of(--grower->free_around[vertex]);
     }
 }
 
@@ -106,23 +156,23 @@ static uint64_t make_key(uint32_t rank, float distance, uint32_t triangle) {
 }
 
 /* Returns the nearest candidate, but prefers those that would soon be isolated between meshlets. NO_INDEX if none. */
-static uint32_t best_neighbour(Grower *grower, Vec3 center) {
-    static const uint8_t urgency[] = {0, 6, 1, 0}; /* of a vertex, by its free triangles */
-    static const uint8_t ranks[3 * 6 + 1] = {2, 2, 1, 1};
-    uint64_t best = UINT64_MAX;
-    for (uint32_t i = grower->first_current; i < grower->candidate_count;) {
-        const Candidate *candidate = &grower->candidates[i];
-        if (grower->held[candidate->triangle] == TAKEN) {
-            grower->candidates[i] = grower->candidates[--grower->candidate_count];
-            continue;
-        }
-        uint32_t sum = 0;
-        for (uint32_t corner = 0; corner < 3; corner++)
-            sum += urgency[MIN(grower->free_around[candidate->corners[corner]], 3)];
-        best = MIN(best, make_key(ranks[sum], distance_squared(candidate->center, center), candidate->triangle));
-        i++;
+static uint32_t best_neighbour(const Grower *grower, Vec3 center) {
+    const Frontier *frontier = &grower->frontier;
+    static const int32_t RANKS[3 * 6 + 1] = {2, 2, 1, 1};
+    int32_t ranks[FRONTIER_CAPACITY], best = INT32_MAX;
+    const uint8_t *urgencies = grower->urgencies;
+    for (uint32_t i = 0; i < frontier->count; i++) {
+        const uint32_t *c = frontier->corners[i];
+        ranks[i] = RANKS[urgencies[c[0]] + urgencies[c[1]] + urgencies[c[2]]];
     }
-    return (uint32_t)best;
+    for (uint32_t i = 0; i < frontier->count; i++) { /* vectorizes */
+        float x = frontier->x[i] - center.x, y = frontier->y[i] - center.y, z = frontier->z[i] - center.z;
+        float distance = x * x + y * y + z * z;
+        int32_t bits = 0;
+        memcpy(&bits, &distance, sizeof bits);
+        best = MIN(best, ranks[i] << (31 - RANK_BITS) | (bits >> RANK_BITS & -FRONTIER_CAPACITY) | (int32_t)i);
+    }
+    return frontier->count ? frontier->triangles[best % FRONTIER_CAPACITY] : NO_INDEX;
 }
 
 static uint32_t nearest_free(const Grower *grower, Vec3 point) {
@@ -168,6 +218,13 @@ static void finish_meshlet(Grower *grower) {
                                                .triangle_offset = meshlet.triangle_offset + 3 * meshlet.triangle_count};
     grower->center_sum = (Vec3){0};
     grower->enclosed_count = 0;
+    for (uint32_t i = 0; i < grower->frontier.count; i++) {
+        uint32_t t = grower->frontier.triangles[i];
+        const uint32_t *c = &grower->patch->indices[3 * t];
+        grower->candidates[grower->candidate_count++] = (Candidate){grower->centers[t], t, {c[0], c[1], c[2]}};
+        grower->places[t] = 0;
+    }
+    grower->frontier.count = 0;
 }
 
 /* Seeds the next meshlet with the frontier triangle that has the fewest free neighbours, and of those the nearest to
@@ -188,7 +245,7 @@ static uint32_t choose_seed(Grower *grower, Vec3 origin) {
     }
     for (uint32_t i = 0; i < kept; i++)
         grower->held[grower->candidates[i].triangle] = 0;
-    grower->first_current = grower->candidate_count = kept;
+    grower->candidate_count = kept;
     return kept ? (uint32_t)best : nearest_free(grower, origin);
 }
 

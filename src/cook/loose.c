@@ -23,8 +23,13 @@ ScreeResult loose_find(Arena *arena, const Patch *patch, const uint32_t *positio
     if (!links)
         return SCREE_ERROR_MEMORY;
     for (uint32_t t = 0; t < patch->triangle_count; t++) {
-        set_join(links, patch->indices[3 * t], patch->indices[3 * t + 1]);
-        set_join(links, patch->indices[3 * t], patch->indices[3 * t + 2]);
+        const uint32_t *c = &patch->indices[3 * t];
+        uint32_t roots[] = {links[links[c[0]]], links[links[c[1]]], links[links[c[2]]]};
+        if ((links[roots[0]] ^ roots[0]) | (links[roots[1]] ^ roots[1]) | (links[roots[2]] ^ roots[2]))
+            for (int i = 0; i < 3; i++)
+                roots[i] = set_find(links, c[i]);
+        uint32_t lowest = MIN(roots[0], MIN(roots[1], roots[2]));
+        links[roots[0]] = links[roots[1]] = links[roots[2]] = lowest;
     }
     *out = (LooseParts){0};
     TRY(ARENA_ALLOCATE(arena, out->of_vertex, patch->vertex_count));

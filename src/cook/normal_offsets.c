@@ -281,7 +281,7 @@ ScreeResult normal_offsets_spread(Arena *arena, const Encoding *encoding, const 
     Shift *shifts = NULL;
     TRY(ARENA_ALLOCATE(arena, position_ids, patch->vertex_count));
     TRY(ARENA_ALLOCATE(arena, shifts, 2 * patch->vertex_count));
-    TRY(guarded_remap_positions(patch_triangles(patch).positions, position_ids));
+    TRY(patch_position_ids(arena, patch, position_ids));
     for (uint32_t corner = 0; corner < 3 * patch->triangle_count; corner++) { /* a back sheet moves separately */
         uint32_t *position_id = &position_ids[patch->indices[corner]];
         if (face_state_of_key(encoding->face_states, patch->materials[corner / 3]).sides == SIDES_BACK_SHEET &&

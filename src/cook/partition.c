@@ -15,6 +15,7 @@ enum {
 /* Centres are compared along the axis, then along the others, and then by face id. */
 typedef struct Plane {
     Vec3 center;
+    float offset; /* along the axis */
     uint32_t axis;
     uint32_t first_beyond;
 } Plane;
@@ -57,11 +58,10 @@ static int compare_along(uint32_t axis, Vec3 a, Vec3 b) {
     return 0;
 }
 
-static bool is_beyond(const Plane *plane, Vec3 center, uint32_t face_id) {
-    float at = vec3_axis(center, plane->axis), offset = vec3_axis(plane->center, plane->axis);
-    if (at != offset)
-        return at > offset;
-    int order = compare_along(plane->axis, center, plane->center);
+static bool is_beyond(const Plane *plane, const float center[3], uint32_t face_id) {
+    if (center[plane->axis] != plane->offset)
+        return center[plane->axis] > plane->offset;
+    int order = compare_along(plane->axis, (Vec3){center[0], center[1], center[2]}, plane->center);
     return order ? order > 0 : face_id >= plane->first_beyond;
 }
 
@@ -103,7 +103,7 @@ static Plane fit_plane(SpatialPoint *samples, uint32_t count) {
     rotate_samples(samples + first, ties, 3 - axis);
     SpatialPoint median = samples[count / 2];
     bool is_stack = vec3_equal(samples[count / 2 - count / 8].position, median.position);
-    return (Plane){median.position, axis, is_stack ? median.id : 0};
+    return (Plane){median.position, offset, axis, is_stack ? median.id : 0};
 }
 
 static ScreeResult fit_subtree(void *user, uint32_t index, uint32_t lane) {
@@ -158,7 +158,8 @@ static ScreeResult distribute(Arena *arena, const Partitioner *partitioner, cons
         Vec3 center = along_axes(partitioner->axes, box_center(mesh_triangle_box(mesh, t)));
         uint32_t node = partitioner->cells->count + batch->cell;
         for (uint32_t level = 0; level < partitioner->levels; level++)
-            node = 2 * node + is_beyond(&partitioner->planes[node], center, mesh->face_ids[t]);
+            node = 2 * node +
+                   is_beyond(&partitioner->planes[node], (float[]){center.x, center.y, center.z}, mesh->face_ids[t]);
         children[t] = (uint8_t)(node % child_count);
         ends[children[t]]++;
     }

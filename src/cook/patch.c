@@ -30,34 +30,58 @@ static uint32_t hash_vertex(const Vertex *vertex) {
     memcpy(words, vertex, sizeof words);
     uint64_t sum = vertex->material;
     for (size_t i = 0; i < COUNT_OF(words); i++)
-        sum += (words[i] ^ words[i] >> 32) * (hash_mix(i + 1) | 1);
-    return (uint32_t)hash_mix(sum);
+        sum = (sum << 19 | sum >> 45) + words[i];
+    return (uint32_t)(hash_mix(sum) >> 8);
+}
+
+ScreeResult patch_position_ids(Arena *arena, const Patch *patch, uint32_t *ids) {
+    uint32_t mask = (4U << bit_width(patch->vertex_count)) - 1, *table = NULL; /* holds vertices + 1 */
+    TRY(ARENA_ALLOCATE(arena, table, (size_t)mask + 1));
+    for (uint32_t v = 0; v < patch->vertex_count; v++) {
+        Vec3 position = patch->vertices[v].position;
+        uint32_t slot = (uint32_t)hash_mix(hash_corner(position)) & mask;
+        while (table[slot] && !vec3_equal(patch->vertices[table[slot] - 1].position, position))
+            slot = (slot + 1) & mask;
+        table[slot] = table[slot] ? table[slot] : v + 1;
+        ids[v] = table[slot] - 1;
+    }
+    return SCREE_OK;
+}
+
+/* Finds the first vertex that equals each. */
+static ScreeResult find_originals(Arena *arena, const Patch *patch, uint32_t *originals) {
+    uint32_t mask = (4U << bit_width(patch->vertex_count)) - 1, *table = NULL; /* holds vertices + 1 */
+    TRY(ARENA_ALLOCATE(arena, table, (size_t)mask + 1));
+    const Vertex *vertices = patch->vertices;
+    for (uint32_t v = 0; v < patch->vertex_count; v++) {
+        uint32_t slot = hash_vertex(&vertices[v]) & mask;
+        /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): equal vertices have equal bytes */
+        while (table[slot] && memcmp(&vertices[table[slot] - 1], &vertices[v], sizeof *vertices) != 0)
+            slot = (slot + 1) & mask;
+        table[slot] = table[slot] ? table[slot] : v + 1;
+        originals[v] = table[slot] - 1;
+    }
+    return SCREE_OK;
 }
 
 ScreeResult patch_weld(Arena *arena, Patch *patch) {
-    uint32_t mask = (2U << bit_width(patch->vertex_count)) - 1;
-    uint32_t *table = NULL; /* this and `numbers` hold new numbers + 1 */
-    uint32_t *numbers = NULL;
-    Vertex *vertices = NULL;
-    TRY(ARENA_ALLOCATE(arena, table, (size_t)mask + 1));
+    uint32_t *originals = NULL, *numbers = NULL, *sources = NULL; /* numbers are plus 1 */
+    TRY(ARENA_ALLOCATE(arena, originals, patch->vertex_count));
     TRY(ARENA_ALLOCATE(arena, numbers, patch->vertex_count));
-    TRY(ARENA_ALLOCATE(arena, vertices, patch->vertex_count));
+    TRY(ARENA_ALLOCATE(arena, sources, patch->vertex_count + 1));
+    TRY(find_originals(arena, patch, originals));
     uint32_t count = 0;
     for (uint32_t *index = patch->indices, *end = index + 3 * (size_t)patch->triangle_count; index < end; index++) {
-        if (!numbers[*index]) {
-            const Vertex *vertex = &patch->vertices[*index];
-            uint32_t slot = hash_vertex(vertex) & mask;
-            /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): equal vertices have equal bytes */
-            while (table[slot] && memcmp(&vertices[table[slot] - 1], vertex, sizeof *vertex) != 0)
-                slot = (slot + 1) & mask;
-            if (!table[slot]) {
-                vertices[count++] = *vertex;
-                table[slot] = count;
-            }
-            numbers[*index] = table[slot];
-        }
-        *index = numbers[*index] - 1;
+        uint32_t original = sources[count] = originals[*index]; /* no branch: a first use is not predictable */
+        uint32_t is_new = numbers[original] == 0;
+        count += is_new;
+        *index = (numbers[original] |= count & (0 - is_new)) - 1;
     }
+    Vertex *vertices = arena_allocate_uncleared(arena, count * sizeof *vertices);
+    if (!vertices)
+        return SCREE_ERROR_MEMORY;
+    for (uint32_t v = 0; v < count; v++)
+        vertices[v] = patch->vertices[sources[v]];
     patch->vertices = vertices;
     patch->vertex_count = count;
     return SCREE_OK;

@@ -54,7 +54,7 @@ static inline uint32_t corner_after(uint32_t corner, uint32_t steps) {
 }
 
 static inline bool vec3_equal(Vec3 a, Vec3 b) {
-    return a.x == b.x && a.y == b.y && a.z == b.z;
+    return (a.x == b.x) & (a.y == b.y) & (a.z == b.z); /* one branch: on a grid, single axes are often equal */
 }
 
 /* The quantization step for a feature of this size, both in grid steps. It is a power of two, and at most 1. */
@@ -77,6 +77,9 @@ bool patch_has_one_material(const Patch *patch);
 
 /* Drops triangles with two corners at one position, which leaves a closed surface closed. */
 void patch_drop_collapsed(Patch *patch);
+
+/* Finds the first vertex at the position of each. */
+ScreeResult patch_position_ids(Arena *arena, const Patch *patch, uint32_t *ids);
 
 /* Merges equal vertices and drops unused ones. */
 ScreeResult patch_weld(Arena *arena, Patch *patch);

@@ -1,12 +1,13 @@
-/* Simplifies one group. The main method is meshoptimizer's edge collapse, with quadric error metrics (Garland and
- * Heckbert, "Surface Simplification Using Quadric Error Metrics", 1997) and attribute weights. reduce() falls back on
- * rougher methods when that stalls. The deviation is then measured rather than taken from the quadrics, and thin
- * regions get their coverage back. */
+/* Simplifies one group. The main method is edge collapse with quadric error metrics (Garland and Heckbert, "Surface
+ * Simplification Using Quadric Error Metrics", 1997) and attribute weights: manifold.c's, or else meshoptimizer's.
+ * reduce() falls back on rougher methods when that stalls. The deviation is then measured rather than taken from the
+ * quadrics, and thin regions get their coverage back. */
 #include "cook/simplify.h"
 
 #include "cook/aggregate.h"
 #include "cook/charts.h"
 #include "cook/error_driven.h"
+#include "cook/manifold.h"
 #include "cook/tangles.h"
 
 #include <float.h>
@@ -42,8 +43,9 @@ enum {
 typedef struct Simplifier {
     Arena *arena;
     const SimplifyDesc *desc;
-    Patch source; /* each vertex has the material of its triangles */
-    Patch start;  /* the source without the thinned-out loose parts; every method's input */
+    Patch source;      /* each vertex has the material of its triangles */
+    Patch start;       /* the source without the thinned-out loose parts; every method's input */
+    float start_width; /* of its triangles */
     uint32_t target_triangles;
     uint32_t *position_ids; /* per vertex, the first one at its position */
     uint8_t *locks;
@@ -58,6 +60,7 @@ typedef struct Simplifier {
 typedef struct Outcome {
     Patch patch;
     SimplifyCost cost;
+    bool is_measured; /* the method has found the deviation itself */
 } Outcome;
 
 typedef ScreeResult Method(const Simplifier *simplifier, Outcome *out);
@@ -106,7 +109,7 @@ static ScreeResult find_locks(Simplifier *simplifier) {
     TRY(ARENA_ALLOCATE(arena, position_ids, patch->vertex_count));
     TRY(ARENA_ALLOCATE(arena, locks, patch->vertex_count));
     TRY(ARENA_ALLOCATE(arena, boundary, patch->vertex_count));
-    TRY(guarded_remap_positions(patch_triangles(patch).positions, position_ids));
+    TRY(patch_position_ids(arena, patch, position_ids));
     for (const uint32_t *c = patch->indices; c < patch->indices + 3 * patch->triangle_count; c += 3)
         boundary_add_triangle(boundary, position_ids[c[0]], position_ids[c[1]], position_ids[c[2]]);
     for (uint32_t v = 0; v < patch->vertex_count; v++) {
@@ -174,8 +177,10 @@ static ScreeResult find_limits(Simplifier *simplifier) {
 }
 
 static ScreeResult measure(const Simplifier *simplifier, Outcome *outcome) {
-    TRY(deviation_measure(simplifier->arena, &simplifier->source, simplifier->limits, &outcome->patch,
-                          &outcome->cost.deviation));
+    if (!outcome->is_measured)
+        TRY(deviation_measure(simplifier->arena, &simplifier->source, simplifier->limits, &outcome->patch,
+                              &outcome->cost.deviation));
+    outcome->is_measured = false;
     return loose_count_vanished(simplifier->arena, &simplifier->loose, &simplifier->source, &outcome->patch,
                                 &outcome->cost.deviation);
 }
@@ -222,7 +227,14 @@ static ScreeResult collapse_up_to(const Simplifier *simplifier, float max_error,
 
 /* Keeps seams, but stops before that distorts the shape: collapsing across them costs only a triangle's width. */
 static ScreeResult collapse_edges(const Simplifier *simplifier, Outcome *out) {
-    return collapse_up_to(simplifier, KEPT_SEAMS_ERROR_WIDTHS * triangle_width(&simplifier->start), out);
+    float max_error = KEPT_SEAMS_ERROR_WIDTHS * simplifier->start_width;
+    ManifoldDesc desc = {describe(simplifier, max_error), simplifier->position_ids, simplifier->limits};
+    ManifoldResult result = {0};
+    if (simplifier->start.triangle_count == simplifier->source.triangle_count)
+        TRY(manifold_simplify(simplifier->arena, &desc, &out->patch, &result));
+    out->cost = (SimplifyCost){.deviation = result.deviation, .error = result.error};
+    out->is_measured = result.is_done;
+    return result.is_done ? SCREE_OK : collapse_up_to(simplifier, max_error, out);
 }
 
 static ScreeResult collapse_across_seams(const Simplifier *simplifier, Outcome *out) {
@@ -274,7 +286,7 @@ static ScreeResult fall_back(const Simplifier *simplifier, double share, Method 
 /* Locks the vertices that ended up far from the result and collapses again, for a few rounds, as that may lose others.
  * One lost spike would raise the error of every ancestor in the DAG. */
 static ScreeResult preserve_features(const Simplifier *simplifier, Outcome *best) {
-    float allowed = fmaxf(LOST_FEATURE_RATIO * best->cost.error, grid_quantum(triangle_width(&simplifier->source)));
+    float allowed = fmaxf(LOST_FEATURE_RATIO * best->cost.error, grid_quantum(simplifier->start_width));
     if (simplifier->start.triangle_count < simplifier->source.triangle_count)
         return SCREE_OK;
     Outcome latest = *best;
@@ -329,7 +341,11 @@ static ScreeResult prepare(Simplifier *simplifier) {
     TRY(find_limits(simplifier));
     simplifier->start = simplifier->source;
     TRY(copy_indices(arena, &simplifier->start));
-    return loose_thin(arena, &simplifier->loose, &simplifier->start);
+    TRY(loose_thin(arena, &simplifier->loose, &simplifier->start));
+    simplifier->start_width = simplifier->loose.count == 1
+                                  ? sqrtf(simplifier->loose.parts->area / (float)simplifier->start.triangle_count)
+                                  : triangle_width(&simplifier->start);
+    return SCREE_OK;
 }
 
 /* The box that restored thin geometry may fill. It is larger than the mesh's, since what replaces a flat field of parts

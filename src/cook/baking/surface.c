@@ -150,7 +150,7 @@ ScreeResult surface_build(Arena *arena, const Encoding *encoding, const Patch *p
     TRY(ARENA_ALLOCATE(arena, surface->position_ids, patch->vertex_count));
     TRY(ARENA_ALLOCATE(arena, surface->at_position, patch->vertex_count));
     TRY(ARENA_ALLOCATE(arena, surface->run_boxes, DIVIDE_UP(patch->triangle_count, RUN_TRIANGLES)));
-    TRY(guarded_remap_positions(patch_triangles(patch).positions, surface->position_ids));
+    TRY(patch_position_ids(arena, patch, surface->position_ids));
     for (uint32_t t = 0; t < patch->triangle_count; t++)
         describe_triangle(encoding, patch, t, surface);
     TRY(find_neighbours(arena, encoding, patch, surface));
