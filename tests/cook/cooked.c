@@ -1,9 +1,11 @@
 #include "cook/cooked.h"
 
+#include "asset/page_records.h"
+
 static void load_group(Cooked *cooked, const Node *group, uint32_t mesh, uint32_t level) {
     static uint32_t words[PAGE_WORDS];
     assert_ok(asset_page_load(cooked->asset, group->page, words));
-    assert_true(group->first + group->count <= cooked->asset->pages.items[group->page].cluster_count);
+    assert_true(group->first + group->count <= asset_page(cooked->asset, group->page)->cluster_count);
     for (uint32_t i = group->first; i < group->first + group->count; i++) {
         LoadedCluster cluster = {.group = group, .mesh = mesh, .level = level};
         memcpy(&cluster.header, words + i * CLUSTER_WORDS, sizeof cluster.header);

@@ -1,3 +1,4 @@
+#include "asset/page_records.h"
 #include "cook/cooked.h"
 
 static DVec3 sphere_center(const float sphere[4]) {
@@ -102,8 +103,8 @@ static void check_contents(const ScreeAsset *asset, const LoadedCluster *cluster
 }
 
 static bool is_parent_page(const ScreeAsset *asset, uint32_t page, uint32_t parent) {
-    for (uint32_t i = 0; i < asset->pages.items[page].parent_count; i++)
-        if (asset->page_parents.items[asset->pages.items[page].first_parent + i] == parent)
+    for (uint32_t i = 0; i < asset_page(asset, page)->parent_count; i++)
+        if (asset_page_parents(asset, page)[i] == parent)
             return parent < page;
     return page == parent || (page < asset->root_page_count && parent < asset->root_page_count);
 }
@@ -191,6 +192,6 @@ void check_invariants(const Cooked *cooked) {
                     asset->nodes.items[n].error == ROOT_ERROR);
     free(has_parent);
     assert_int_equal(scree_asset_info(asset).clusters, cooked->clusters.count);
-    for (size_t page = 0; page < asset->pages.count; page++)
-        assert_int_equal(asset->pages.items[page].parent_count == 0, page < asset->root_page_count);
+    for (uint32_t page = 0; page < asset_page_count(asset); page++)
+        assert_int_equal(asset_page(asset, page)->parent_count == 0, page < asset->root_page_count);
 }
