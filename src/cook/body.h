@@ -25,8 +25,9 @@ typedef struct BodySurvey {
 
 /* What the neighbours of a piece need to know of it. */
 typedef struct PieceDigest {
-    Blob rim;      /* see halo.h */
-    Blob features; /* see precision.h */
+    Blob rim;   /* see halo.h */
+    Blob sizes; /* see precision.h */
+    bool has_small_features;
 } PieceDigest;
 
 typedef struct Body {

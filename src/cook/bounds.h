@@ -56,6 +56,12 @@ static inline float box_distance_squared(const Box *box, Vec3 point) {
     return vec3_dot(offset, offset);
 }
 
+/* Whether a vertex of a coarse level may move there. Past the mesh's box, it may go 0.3 of the diagonal. */
+static inline bool is_within_reach(Box mesh_box, Vec3 position) {
+    Box limits = box_grow(mesh_box, 0.3F * box_diagonal(mesh_box));
+    return box_distance_squared(&limits, position) == 0;
+}
+
 static inline float vec3_axis(Vec3 a, uint32_t axis) {
     return axis == 0 ? a.x : axis == 1 ? a.y : a.z;
 }

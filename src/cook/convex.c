@@ -9,7 +9,6 @@ enum {
 #define DENT_SHARE 0.1F   /* of the box's diagonal: a deeper dent is concave */
 #define FLAWED_SHARE 0.1F /* of the area: how much may be open or concave */
 #define KEPT_AREA_SHARE 0.99F
-#define MAX_GROWTH_SHARE 0.3F /* of the mesh's diagonal: how far past its box a vertex may go */
 #define MIN_VIEW_SHARE 0.5F
 #define EDGE_ON_SHARE 0.1F /* of the area: views with less coverage are ignored */
 
@@ -102,9 +101,8 @@ ScreeResult convex_restore(Arena *arena, const ConvexCoverage *wanted, Box mesh_
     for (int view = 0; view < CONVEX_VIEWS; view++)
         is_lost |= wanted->views[view] > EDGE_ON_SHARE * wanted->area &&
                    found.views[view] < MIN_VIEW_SHARE * wanted->views[view];
-    Box limits = box_grow(mesh_box, MAX_GROWTH_SHARE * box_diagonal(mesh_box));
     for (uint32_t v = 0; v < patch->vertex_count; v++)
-        is_lost |= box_distance_squared(&limits, patch->vertices[v].position) > 0;
+        is_lost |= !is_within_reach(mesh_box, patch->vertices[v].position);
     patch->triangle_count = is_lost ? 0 : patch->triangle_count;
     return SCREE_OK;
 }

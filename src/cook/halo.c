@@ -2,7 +2,6 @@
 
 #include "cook/normals.h"
 #include "cook/positions.h"
-#include "cook/stars.h"
 
 /* Past these limits the mesh is a tangle or has a hub there, and a piece's normals follow only what it could read. */
 enum {
@@ -11,38 +10,21 @@ enum {
     FLATNESS_PIECES = 16,
 };
 
-/* Lists the triangles that have a corner at one of the table's positions. */
-static ScreeResult list_touching(Arena *arena, const PlainMesh *mesh, const PositionTable *table, Box box,
-                                 uint32_t **triangles, uint32_t *count) {
-    bool *touches = NULL;
-    TRY(ARENA_ALLOCATE(arena, touches, mesh->vertex_count));
+static ScreeResult list_touching(Arena *arena, const PlainMesh *mesh, const bool *is_marked, uint32_t **triangles,
+                                 uint32_t *count) {
     TRY(ARENA_ALLOCATE(arena, *triangles, mesh->triangle_count));
-    for (uint32_t v = 0; v < mesh->vertex_count; v++)
-        touches[v] =
-            box_distance_squared(&box, mesh->positions[v]) == 0 && position_find(table, mesh->positions[v]) != NO_INDEX;
     *count = 0;
     for (uint32_t t = 0; t < mesh->triangle_count; t++) {
         const uint32_t *corners = &mesh->indices[3 * (size_t)t];
-        if (touches[corners[0]] || touches[corners[1]] || touches[corners[2]])
+        if (is_marked[corners[0]] || is_marked[corners[1]] || is_marked[corners[2]])
             (*triangles)[(*count)++] = t;
     }
     return SCREE_OK;
 }
 
-static ScreeResult extract_rim(Arena *arena, FaceStateTable face_states, const PlainMesh *piece, PlainMesh *rim) {
-    OpenStar *stars = NULL;
-    Vec3 *positions = NULL;
+static ScreeResult extract_rim(Arena *arena, const PlainMesh *piece, const bool *is_open, PlainMesh *rim) {
     uint32_t count = 0, *triangles = NULL;
-    TRY(stars_find_open(arena, face_states, piece, &stars, &count));
-    TRY(ARENA_ALLOCATE(arena, positions, count));
-    Box box = box_empty();
-    for (uint32_t i = 0; i < count; i++) {
-        positions[i] = stars[i].position;
-        box = box_with_point(box, positions[i]);
-    }
-    PositionTable table;
-    TRY(position_table_build(arena, positions, count, &table));
-    TRY(list_touching(arena, piece, &table, box, &triangles, &count));
+    TRY(list_touching(arena, piece, is_open, &triangles, &count));
     PlainMesh shape = {.vertex_count = piece->vertex_count,
                        .triangle_count = piece->triangle_count,
                        .part_count = 1,
@@ -53,10 +35,10 @@ static ScreeResult extract_rim(Arena *arena, FaceStateTable face_states, const P
     return plain_mesh_extract(&shape, triangles, count, rim);
 }
 
-ScreeResult halo_put_rim(Spill *spill, FaceStateTable face_states, const PlainMesh *piece, Blob *out) {
+ScreeResult halo_put_rim(Spill *spill, const PlainMesh *piece, const bool *is_open, Blob *out) {
     Arena arena = {0};
     PlainMesh rim = {0};
-    ScreeResult result = extract_rim(&arena, face_states, piece, &rim);
+    ScreeResult result = extract_rim(&arena, piece, is_open, &rim);
     if (result == SCREE_OK && rim.triangle_count)
         result = mesh_blob_put(spill, &rim, out);
     plain_mesh_free(&rim);
@@ -104,7 +86,12 @@ typedef struct Halo {
 
 static ScreeResult add_touching(Halo *halo, Arena *arena, const PlainMesh *rim) {
     uint32_t *triangles = NULL, count = 0;
-    TRY(list_touching(arena, rim, &halo->own, halo->box, &triangles, &count));
+    bool *is_shared = NULL;
+    TRY(ARENA_ALLOCATE(arena, is_shared, rim->vertex_count));
+    for (uint32_t v = 0; v < rim->vertex_count; v++)
+        is_shared[v] = box_distance_squared(&halo->box, rim->positions[v]) == 0 &&
+                       position_find(&halo->own, rim->positions[v]) != NO_INDEX;
+    TRY(list_touching(arena, rim, is_shared, &triangles, &count));
     for (size_t i = 0; i < 3 * (size_t)count && halo->corners.count < 3 * (size_t)MAX_HALO_TRIANGLES; i++) {
         uint32_t vertex = rim->indices[3 * (size_t)triangles[i / 3] + i % 3];
         TRY(ARRAY_PUSH(halo->corners, rim->positions[vertex]));

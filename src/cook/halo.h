@@ -6,7 +6,8 @@
 #include "cook/body.h"
 #include "cook/progress.h"
 
-ScreeResult halo_put_rim(Spill *spill, FaceStateTable face_states, const PlainMesh *piece, Blob *out);
+/* `is_open` is from stars_mark_open. */
+ScreeResult halo_put_rim(Spill *spill, const PlainMesh *piece, const bool *is_open, Blob *out);
 
 /* Chooses the crease angle for all pieces of a body that lacks normals. */
 ScreeResult halo_choose_crease(Cook *cook, const Body *body, float *cosine);

@@ -305,8 +305,11 @@ ScreeResult normal_offsets_spread(Arena *arena, const Encoding *encoding, const 
         Vec3 *position = &patch->vertices[v].position;
         if (shift.distance == 0 || borders_contain(borders, *position))
             continue;
-        *position = vec3_add(*position, grid_round(vec3_scale(vec3_normalize(shift.direction), shift.distance),
-                                                   SHIFT_FEATURES * shift.distance));
+        Vec3 moved = vec3_add(*position, grid_round(vec3_scale(vec3_normalize(shift.direction), shift.distance),
+                                                    SHIFT_FEATURES * shift.distance));
+        if (!is_within_reach(encoding->box, moved))
+            continue;
+        *position = moved;
         *deviation = fmaxf(*deviation, shift.distance);
     }
     return SCREE_OK;

@@ -4,6 +4,7 @@
 #include "cook/partition.h"
 #include "cook/precision.h"
 #include "cook/quads.h"
+#include "cook/stars.h"
 #include "cook/twins.h"
 
 typedef enum Round {
@@ -22,19 +23,26 @@ typedef struct Cutter {
     _Atomic bool has_doubled_quads, has_twins;
 } Cutter;
 
+static ScreeResult make_digest(Arena *arena, const Cook *cook, const Body *body, const PlainMesh *mesh,
+                               PieceDigest *out) {
+    bool *is_open = NULL;
+    spill_drop(cook->scratch, &out->rim);
+    spill_drop(cook->scratch, &out->sizes);
+    if (body->pieces.count > 1)
+        TRY(stars_mark_open(arena, body->face_states, mesh, &is_open));
+    if (is_open && body->survey.lacks_normals)
+        TRY(halo_put_rim(cook->scratch, mesh, is_open, &out->rim));
+    return precision_put_sizes(cook->scratch, body->survey.short_edge, mesh, is_open, out);
+}
+
 static ScreeResult store_piece(const Cutter *cutter, uint32_t piece, const PlainMesh *mesh) {
-    Spill *spill = cutter->cook->scratch;
     const Body *body = cutter->body;
-    PieceDigest *digest = &body->digests[piece];
-    spill_drop(spill, &body->pieces.items[piece].blob);
-    spill_drop(spill, &digest->rim);
-    spill_drop(spill, &digest->features);
-    TRY(chunk_put(spill, mesh, &body->pieces.items[piece]));
-    if (body->survey.lacks_normals && body->pieces.count > 1)
-        TRY(halo_put_rim(spill, body->face_states, mesh, &digest->rim));
-    if (cutter->cook->desc.position_step == 0)
-        TRY(precision_put_features(spill, body->survey.short_edge, mesh, &digest->features));
-    return cook_advance(cutter->cook, 0);
+    spill_drop(cutter->cook->scratch, &body->pieces.items[piece].blob);
+    TRY(chunk_put(cutter->cook->scratch, mesh, &body->pieces.items[piece]));
+    Arena arena = {0};
+    ScreeResult result = make_digest(&arena, cutter->cook, body, mesh, &body->digests[piece]);
+    arena_free(&arena);
+    return result == SCREE_OK ? cook_advance(cutter->cook, 0) : result;
 }
 
 static ScreeResult make_piece(Cutter *cutter, uint32_t piece, PlainMesh *mesh) {

@@ -25,7 +25,8 @@ static float triangle_height(const PlainMesh *mesh, size_t triangle, float limit
     return squared >= longest * limit * limit ? limit : (float)sqrt(squared / longest);
 }
 
-ScreeResult precision_put_features(Spill *spill, double short_edge, const PlainMesh *piece, Blob *out) {
+ScreeResult precision_put_sizes(Spill *spill, double short_edge, const PlainMesh *piece, const bool *is_open,
+                                PieceDigest *out) {
     float small = (float)(SMALL_FEATURE_EDGES * short_edge);
     Feature *features = NULL;
     TRY(ALLOCATE(features, piece->vertex_count));
@@ -40,16 +41,20 @@ ScreeResult precision_put_features(Spill *spill, double short_edge, const PlainM
         c->size = MAX(c->size, height);
     }
     size_t count = 0;
-    for (uint32_t v = 0; v < piece->vertex_count; v++)
-        if (features[v].size > 0 && features[v].size < small)
-            features[count++] = (Feature){piece->positions[v], features[v].size};
-    ScreeResult result = spill_put(spill, features, count * sizeof *features, out);
+    out->has_small_features = false;
+    for (uint32_t v = 0; v < piece->vertex_count; v++) {
+        bool is_small = features[v].size < small;
+        out->has_small_features |= is_small;
+        if (is_small || (is_open && is_open[v]))
+            features[count++] = (Feature){piece->positions[v], is_small ? features[v].size : INFINITY};
+    }
+    ScreeResult result = spill_put(spill, features, count * sizeof *features, &out->sizes);
     free(features);
     return result;
 }
 
-/* Lowers the size of the first vertex at each of the blob's features. */
-static ScreeResult apply_features(const Spill *spill, Blob blob, const PositionTable *table, Box box, float *sizes) {
+/* Raises the size of the first vertex at each of the blob's positions. */
+static ScreeResult apply_sizes(const Spill *spill, Blob blob, const PositionTable *table, Box box, float *sizes) {
     Feature *features = NULL;
     size_t count = blob.size / sizeof *features;
     TRY(ALLOCATE(features, count));
@@ -58,26 +63,31 @@ static ScreeResult apply_features(const Spill *spill, Blob blob, const PositionT
         Vec3 position = features[i].position;
         uint32_t vertex = box_distance_squared(&box, position) == 0 ? position_find(table, position) : NO_INDEX;
         if (vertex != NO_INDEX)
-            sizes[vertex] = MIN(sizes[vertex], features[i].size);
+            sizes[vertex] = MAX(sizes[vertex], features[i].size);
     }
     free(features);
     return result;
 }
 
+static bool has_small_features_at(const Body *body, Box box) {
+    BvhQuery query = bvh_query(&body->bvh, box, 0);
+    for (uint32_t piece = 0; bvh_query_next(&query, &piece);)
+        if (body->digests[piece].has_small_features)
+            return true;
+    return false;
+}
+
+/* `sizes` start at 0, and stay so where no piece lists one. */
 static ScreeResult find_feature_sizes(Arena *arena, const Spill *spill, const Body *body, Box box,
                                       const PlainMesh *mesh, float *sizes) {
-    for (uint32_t v = 0; v < mesh->vertex_count; v++)
-        sizes[v] = INFINITY;
-    PositionTable table = {0};
+    if (!has_small_features_at(body, box))
+        return SCREE_OK;
+    PositionTable table;
+    TRY(position_table_build(arena, mesh->positions, mesh->vertex_count, &table));
     BvhQuery query = bvh_query(&body->bvh, box, 0);
-    for (uint32_t other = 0; bvh_query_next(&query, &other);) {
-        if (!body->digests[other].features.size)
-            continue;
-        if (!table.slots)
-            TRY(position_table_build(arena, mesh->positions, mesh->vertex_count, &table));
-        TRY(apply_features(spill, body->digests[other].features, &table, box, sizes));
-    }
-    for (uint32_t v = 0; table.slots && v < mesh->vertex_count; v++)
+    for (uint32_t piece = 0; bvh_query_next(&query, &piece);)
+        TRY(apply_sizes(spill, body->digests[piece].sizes, &table, box, sizes));
+    for (uint32_t v = 0; v < mesh->vertex_count; v++)
         sizes[v] = sizes[position_find(&table, mesh->positions[v])];
     return SCREE_OK;
 }
@@ -97,9 +107,10 @@ static float narrowest_gap(const Contacts *contacts, Vec3 position, float min_ga
 
 ScreeResult precision_choose(Arena *arena, const Spill *spill, const Body *body, const Contacts *contacts, double step,
                              uint32_t piece, const PlainMesh *mesh, float *quanta) {
+    memset(quanta, 0, mesh->vertex_count * sizeof *quanta);
     TRY(find_feature_sizes(arena, spill, body, chunk_box(&body->pieces.items[piece]), mesh, quanta));
     for (uint32_t v = 0; v < mesh->vertex_count; v++) {
-        float size = (float)(quanta[v] / step) / SMALL_FEATURE_BONUS;
+        float size = quanta[v] > 0 ? (float)(quanta[v] / step) / SMALL_FEATURE_BONUS : INFINITY;
         if (contacts)
             size = fminf(size, GAP_FEATURES / (float)step *
                                    narrowest_gap(contacts, mesh->positions[v], MIN_GAP_STEPS * (float)step,

@@ -7,8 +7,10 @@
 #include "cook/body.h"
 #include "cook/contacts.h"
 
-/* Lists the positions of a piece's small features, if it has any. */
-ScreeResult precision_put_features(Spill *spill, double short_edge, const PlainMesh *piece, Blob *out);
+/* Lists the feature size at a piece's small features and, since the tallest triangle at a shared vertex may be in any
+ * piece, at the vertices that `is_open` marks. That may be NULL for a body's only piece. */
+ScreeResult precision_put_sizes(Spill *spill, double short_edge, const PlainMesh *piece, const bool *is_open,
+                                PieceDigest *out);
 
 /* Finds the quantization step of each vertex of a loaded piece, in grid steps: a power of two, and at most 1.
  * `contacts` may be NULL. */

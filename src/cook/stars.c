@@ -1,7 +1,6 @@
 #include "cook/stars.h"
 
-#include "cook/hash.h"
-#include "cook/patch.h"
+#include "cook/positions.h"
 
 static int compare_stars(const void *first, const void *second) {
     const OpenStar *a = first, *b = second;
@@ -46,5 +45,21 @@ ScreeResult stars_find_open(Arena *arena, FaceStateTable face_states, const Plai
         if (sum.open)
             all[(*count)++] = sum;
     }
+    return SCREE_OK;
+}
+
+ScreeResult stars_mark_open(Arena *arena, FaceStateTable face_states, const PlainMesh *mesh, bool **is_open) {
+    OpenStar *stars = NULL;
+    Vec3 *positions = NULL;
+    uint32_t count = 0;
+    TRY(stars_find_open(arena, face_states, mesh, &stars, &count));
+    TRY(ARENA_ALLOCATE(arena, positions, count));
+    TRY(ARENA_ALLOCATE(arena, *is_open, mesh->vertex_count));
+    for (uint32_t i = 0; i < count; i++)
+        positions[i] = stars[i].position;
+    PositionTable table;
+    TRY(position_table_build(arena, positions, count, &table));
+    for (uint32_t v = 0; v < mesh->vertex_count; v++)
+        (*is_open)[v] = position_find(&table, mesh->positions[v]) != NO_INDEX;
     return SCREE_OK;
 }

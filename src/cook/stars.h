@@ -17,4 +17,7 @@ typedef struct OpenStar {
 ScreeResult stars_find_open(Arena *arena, FaceStateTable face_states, const PlainMesh *mesh, OpenStar **stars,
                             uint32_t *count);
 
+/* Finds the vertices at such positions. */
+ScreeResult stars_mark_open(Arena *arena, FaceStateTable face_states, const PlainMesh *mesh, bool **is_open);
+
 #endif

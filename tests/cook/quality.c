@@ -1,6 +1,7 @@
 /* Errors are accurate: cuts through the DAG are compared with the source, by brute force and with a small
  * rasterizer. */
 #include "cook/cooked.h"
+#include "cook/triangles.h"
 
 #include <zlib.h>
 
@@ -80,6 +81,7 @@ static void dragon_outline_moves_at_most_two_pixels(void **state) {
 
 /* Weighted by area, as bench/scenes.py makes them. */
 static void give_smooth_normals(PlainMesh *mesh) {
+    assert_ok(mesh_weld(mesh));
     assert_ok(ALLOCATE(mesh->normals, mesh->vertex_count));
     for (size_t i = 0; i < mesh->triangle_count; i++) {
         const uint32_t *corners = &mesh->indices[3 * i];
