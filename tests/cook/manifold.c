@@ -54,7 +54,7 @@ static void check_shape(Shape shape) {
     assert_true(fabsf(result.deviation - deviation) <= 0.01F * deviation);
     assert_ok(ARENA_ALLOCATE(&arena, peer.indices, 3 * (size_t)shape.triangle_count));
     assert_ok(guarded_collapse_edges(&desc.simplify, peer.indices, &peer.triangle_count, &peer_error));
-    assert_true(result.error > 0.6F * peer_error && result.error < 1.2F * peer_error);
+    assert_true(result.error > 0.5F * peer_error && result.error < 1.1F * peer_error);
     arena_free(&arena);
     shape_free(&shape);
 }
