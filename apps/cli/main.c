@@ -7,6 +7,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum {
+    ROOMY_MIB = 2048 /* a memory limit with room for what the allocator keeps */
+};
+
 typedef struct Command {
     const char *name;
     Status (*run)(const Options *options);
@@ -55,7 +59,7 @@ static Status run_with(const Command *command, const Options *options) {
     if (options->help)
         return print_help(command);
     TRY(usage_check_camera(options));
-    if (options->memory_mib > 0)
+    if (options->memory_mib > 0 && options->memory_mib < ROOMY_MIB)
         system_keep_heap_small();
     Status status = command->run(options);
     if (status == STATUS_DEVICE_LOST)

@@ -26,6 +26,7 @@ ScreeResult os_file_read_fully(const OsFile *file, uint64_t offset, void *bytes,
 
 /* An empty file to write and read, which is removed when it is closed or the process ends. */
 ScreeResult os_file_create_unnamed(const char *folder, OsFile *out);
+void os_file_empty(const OsFile *file);
 ScreeResult os_file_write(const OsFile *file, uint64_t offset, const void *bytes, size_t size);
 
 /* One that is on a disk, if the system has a choice. */

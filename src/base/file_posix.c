@@ -58,6 +58,11 @@ ScreeResult os_file_create_unnamed(const char *folder, OsFile *out) {
     return SCREE_OK;
 }
 
+void os_file_empty(const OsFile *file) {
+    while (ftruncate(file->descriptor, 0) != 0 && errno == EINTR)
+        continue;
+}
+
 ScreeResult os_file_write(const OsFile *file, uint64_t offset, const void *bytes, size_t size) {
     for (size_t done = 0; done < size;) {
         ssize_t count = pwrite(file->descriptor, (const char *)bytes + done, size - done, (off_t)(offset + done));

@@ -51,6 +51,11 @@ ScreeResult os_file_create_unnamed(const char *folder, OsFile *out) {
     return out->handle != INVALID_HANDLE_VALUE ? SCREE_OK : windows_fail(SCREE_ERROR_IO, "write");
 }
 
+void os_file_empty(const OsFile *file) {
+    SetFileInformationByHandle(file->handle, FileEndOfFileInfo, &(FILE_END_OF_FILE_INFO){0},
+                               sizeof(FILE_END_OF_FILE_INFO));
+}
+
 ScreeResult os_file_write(const OsFile *file, uint64_t offset, const void *bytes, size_t size) {
     DWORD count = 0;
     for (size_t done = 0; done < size; done += count) {

@@ -51,6 +51,10 @@ ScreeResult spill_create(const char *folder, uint64_t memory_bytes, Spill **out)
 void spill_destroy(Spill *spill) {
     if (!spill)
         return;
+    /* Closing a file waits for the system to finish writing it back, unless it has nothing left to write. */
+    for (const SpillFile *file = spill->files; file < spill->files + FILE_COUNT; file++)
+        if (file->is_open)
+            os_file_empty(&file->file);
     for (SpillFile *file = spill->files; file < spill->files + FILE_COUNT; file++) {
         if (file->is_open)
             os_file_close(&file->file);

@@ -92,9 +92,9 @@ static ScreeResult build_hierarchies(CookContext *context) {
     count = (uint32_t)context->bodies.count;
     TRY(ALLOCATE(context->hierarchies, count));
     TRY(jobs_for(cook->jobs, count, encode_body, context));
-    TRY(layers_find(cook, context->resources.cache_bytes, description, context->asset, context->bodies.items,
+    TRY(layers_find(cook, context->resources.probe_cache_bytes, description, context->asset, context->bodies.items,
                     &context->layers));
-    TRY(bake_context_create(context->asset, context->resources.cache_bytes, &context->baking));
+    TRY(bake_context_create(context->asset, context->resources.texel_cache_bytes, &context->baking));
     TRY(jobs_for(cook->jobs, count, build_body, context));
     context->asset->has_baked_colors = context->baking.has_baked_colors;
     bake_context_free(&context->baking);

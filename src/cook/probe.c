@@ -38,8 +38,17 @@ static ScreeResult load_piece(Resident *resident, void *object, size_t *bytes) {
         TRY(bvh_build(cook->jobs, mesh, mesh->triangle_count, box_of_triangle, &piece->triangles));
         TRY(spill_put(cook->scratch, piece->triangles.order, order_bytes, &slot->order));
     }
-    /* Stored indices are half as wide, and stored face ids may take nothing. */
-    *bytes = body->pieces.items[slot->piece].blob.size + 3 * order_bytes + bvh_bytes(&piece->triangles);
+    free(mesh->normals);
+    free(mesh->tangents);
+    free(mesh->back_face_ids);
+    mesh->normals = NULL;
+    mesh->tangents = NULL;
+    mesh->back_face_ids = NULL;
+    size_t vertex_bytes = sizeof *mesh->positions + (mesh->colors ? sizeof *mesh->colors : 0);
+    for (size_t set = 0; set < COUNT_OF(mesh->uvs); set++)
+        vertex_bytes += mesh->uvs[set] ? sizeof *mesh->uvs[set] : 0;
+    *bytes = mesh->vertex_count * vertex_bytes + mesh->part_count * sizeof *mesh->parts + bvh_bytes(&piece->triangles) +
+             mesh->triangle_count * (3 * sizeof *mesh->indices + sizeof *mesh->face_ids);
     return SCREE_OK;
 }
 

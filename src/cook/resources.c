@@ -6,14 +6,14 @@ enum {
     TRIANGLES_PER_TABLE_BYTE = 3,
     BODY_BYTES = 4 << 10,
     PLAIN_TRIANGLE_BYTES = 160,
-    CACHE_SHARE = 8, /* each of two: of texels, and of pieces to probe */
+    CACHE_SHARE = 4, /* what the caches of texels and of probed pieces take from the threads */
 };
 
 /* Loops nest, so only the number of threads can bound how many pieces are in memory. */
 ScreeResult resources_limit_threads(Cook *cook, CookResources *resources) {
     const Workspace *workspace = cook->workspace;
     uint64_t shared =
-        2 * resources->cache_bytes + (workspace->limit_bytes ? resources->needed_bytes - THREAD_BYTES : 0);
+        workspace->working_bytes / CACHE_SHARE + (workspace->limit_bytes ? resources->needed_bytes - THREAD_BYTES : 0);
     uint32_t threads = workspace_lanes(workspace, shared, THREAD_BYTES);
     if (threads >= jobs_thread_count(cook->jobs))
         return SCREE_OK;
@@ -24,7 +24,9 @@ ScreeResult resources_limit_threads(Cook *cook, CookResources *resources) {
 }
 
 ScreeResult resources_plan(Cook *cook, const Source *source, CookResources *out) {
-    out->cache_bytes = cook->workspace->working_bytes / CACHE_SHARE;
+    /* More than its share: a miss is costly, and threads that probe leave most of theirs unused. */
+    out->probe_cache_bytes = cook->workspace->working_bytes / 8 * 5;
+    out->texel_cache_bytes = cook->workspace->working_bytes / 8;
     out->needed_bytes = THREAD_BYTES;
     for (size_t i = 0; i < source->meshes.count; i++) {
         uint32_t count = source->chunks.items[i].count ? source->meshes.items[i].triangle_count : 0;

@@ -7,9 +7,10 @@
 #include "import/source.h"
 
 typedef struct CookResources {
-    uint64_t cache_bytes;
-    uint64_t needed_bytes; /* with one thread */
-    Jobs *own_jobs;        /* if the workspace has too many threads */
+    uint64_t texel_cache_bytes;
+    uint64_t probe_cache_bytes; /* of probed pieces and contacts */
+    uint64_t needed_bytes;      /* with one thread */
+    Jobs *own_jobs;             /* if the workspace has too many threads */
 } CookResources;
 
 /* Fails if the user's limit is too low for the source's chunks. Also adds them to the work expected. */
