@@ -102,30 +102,16 @@ Run find_run(MaterialMap map, uint mip, vec2 uv, vec2 uv_step, uint count) {
     return run;
 }
 
-// Four samples are under way at a time, as each may wait for memory.
-const uint PROBE_GROUP = 4;
-
-#define SAMPLE_GROUP(pool)                                                                                             \
-    vec4 a = textureLod(sampler2DArray(pool, tile_sampler), at, 0), b = vec4(0), c = vec4(0), d = vec4(0);             \
-    if (left > 1)                                                                                                      \
-        b = textureLod(sampler2DArray(pool, tile_sampler), at + step, 0);                                              \
-    if (left > 2)                                                                                                      \
-        c = textureLod(sampler2DArray(pool, tile_sampler), at + 2 * step, 0);                                          \
-    if (left > 3)                                                                                                      \
-        d = textureLod(sampler2DArray(pool, tile_sampler), at + 3 * step, 0);                                          \
-    value += (a + b + c + d) * weight;
-
 void add_run(MaterialMap map, Run run, uvec3 corner, float weight, inout vec4 value) {
     vec2 pool_size = vec2(textureSize(tile_pool, 0).xy << SUBTEXEL_BITS);
     vec2 scale = uintBitsToFloat(0x7F000000 - floatBitsToUint(pool_size)); // exactly 1 / pool_size
     vec3 at = vec3(vec2((ivec2(corner.xy) << SUBTEXEL_BITS) + SUBTEXELS / 2 + run.first) * scale, corner.z);
     vec3 step = vec3(vec2(run.step) * scale, 0);
-    [[dont_unroll]] for (int left = int(run.count); left > 0; left -= int(PROBE_GROUP), at += PROBE_GROUP * step) {
-        if ((map.flags & MAP_SRGB) != 0) {
-            SAMPLE_GROUP(tile_pool_srgb)
-        } else {
-            SAMPLE_GROUP(tile_pool)
-        }
+    [[dont_unroll]] for (uint i = 0; i < run.count; i++, at += step) {
+        if ((map.flags & MAP_SRGB) != 0)
+            value += textureLod(sampler2DArray(tile_pool_srgb, tile_sampler), at, 0) * weight;
+        else
+            value += textureLod(sampler2DArray(tile_pool, tile_sampler), at, 0) * weight;
     }
 }
 
@@ -147,7 +133,8 @@ bool map_sample(MaterialMap map, MapPoint at, out vec4 value) {
         Run run = find_run(map, mip + mips_missing, uv, step, left);
         uint key = tile_key(map, mip + mips_missing, run.tile);
         TileSearch search = find_tile(key, entries);
-        uint old_feedback = mips_missing == 0 ? read_feedback(search.index) : key;
+        if (mips_missing == 0)
+            write_feedback(search.index, key);
         if (search.is_resident) {
             run.first = footprint.is_nearest ? run.first + SUBTEXELS / 2 & -SUBTEXELS : run.first;
             // The factor keeps rounding from taking an opaque texel's alpha below a cutoff of 1.
@@ -156,10 +143,9 @@ bool map_sample(MaterialMap map, MapPoint at, out vec4 value) {
             left -= run.count;
             mips_missing = 0;
         } else {
-            write_feedback(entries + sampling_camera, read_feedback(entries + sampling_camera), 1);
+            write_feedback(entries + sampling_camera, 1);
             has_texels = mip + mips_missing++ < tail_mip(map);
         }
-        write_feedback(search.index, old_feedback, key);
         if (left == 0 && footprint.coarser_weight > 0) {
             mip++;
             left = count = min(count, MAX_ANISOTROPY / 2); // its texels are twice as far apart

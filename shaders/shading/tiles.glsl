@@ -43,13 +43,9 @@ TileSearch find_tile(uint key, uint entries) {
     return TileSearch(index, entry.y, entry.x != 0);
 }
 
-uint read_feedback(uint index) {
-    return imageLoad(tile_feedback, key_texel(index)).x;
-}
-
-// `old` is from read_feedback. Most threads find the word written already, and stores to one address would queue up.
-void write_feedback(uint index, uint old, uint word) {
-    if (old != word)
+// Most threads find the word written already, and stores to one address would queue up.
+void write_feedback(uint index, uint word) {
+    if (imageLoad(tile_feedback, key_texel(index)).x != word)
         imageStore(tile_feedback, key_texel(index), uvec4(word));
 }
 

@@ -19,7 +19,7 @@
 #define LIT_FOG 64U
 #define LIT_COVERAGE 128U /* it writes SceneImages.coverage; for blended surfaces, in place of the colour */
 
-/* In the material pass: the scene has no maps but base colours, on the first UV set. That saves many registers. */
+/* In the material pass: the scene has no maps but base colours, on the first UV set. */
 #define VARIANT_BASE_MAPS_ONLY 0x200000U
 
 #define SHADING_STRIP 8U /* pixels per thread in the material pass, with VARIANT_MANY_VIEWS */

@@ -7,7 +7,7 @@ enum {
     USUAL_VIEW_PIXELS = 1920 * 1080
 };
 
-/* Ranks `requests` with those of the other live views. Returns the pixels of all these views. */
+/* If `requests` are a live view's, adds those of the other live views, and their pixels. */
 static ScreeResult request_with_others(GpuTextures *textures, const TileRequests *requests, uint64_t *pixels) {
     uint64_t view_count = 0;
     for (const TileRequests *view = textures->live_requests; view; view = view->next)
