@@ -51,7 +51,7 @@ static double sample_line(const Case *c, int mip, int count, double minor, doubl
     double spacing = count > 1 ? sqrt((c->major * c->major - minor * minor) / (count * count - 1)) : 0, sum = 0;
     for (int i = 0; i < count; i++) {
         double along = spacing * (i - (count - 1) / 2.0);
-        sum += sample_mip(&c->map, MIN(mip, MIP_COUNT - 1), u + along * cos(c->angle) / WIDTH,
+        sum += sample_mip(&c->map, CLAMP(mip, 0, MIP_COUNT - 1), u + along * cos(c->angle) / WIDTH,
                           v + along * sin(c->angle) / HEIGHT, c->major > 1 ? c->map.nearest_min : c->map.nearest_mag);
     }
     return sum / count;
