@@ -16,6 +16,11 @@ struct MapPoint {
     vec2 uv, dx, dy;
 };
 
+struct MapSample {
+    vec4 value;
+    bool exists; // not if the map has no texture, or not even its mip tail yet
+};
+
 // Set it before sampling: the camera whose image is incomplete if a tile is missing.
 uint sampling_camera;
 
@@ -115,17 +120,14 @@ void add_run(MaterialMap map, Run run, uvec3 corner, float weight, inout vec4 va
     }
 }
 
-// The only way to read a texture. It requests the tiles that it needs, and uses coarser ones until they come. Returns
-// false if the map has no texture, or not even its mip tail yet.
-bool map_sample(MaterialMap map, MapPoint at, out vec4 value) {
+// The only way to read a texture. It requests the tiles that it needs, and uses coarser ones until they come.
+MapSample map_sample(MaterialMap map, MapPoint at) {
     uint entries = table_entries();
-    value = vec4(0);
-    if (map.first_key == 0)
-        return false;
+    vec4 value = vec4(0);
     Footprint footprint = find_footprint(map, at);
     uint mip = footprint.mip, count = footprint.count, left = count, mips_missing = 0;
     float weight = 1 - footprint.coarser_weight;
-    bool has_texels = true;
+    bool has_texels = map.first_key != 0;
     [[dont_unroll]] while (left != 0 && has_texels) {
         // This spacing keeps the variance, so nothing jumps where the number of probes changes.
         vec2 step = footprint.axis * inversesqrt(max(float(count * count - 1), 1));
@@ -153,13 +155,11 @@ bool map_sample(MaterialMap map, MapPoint at, out vec4 value) {
             footprint.coarser_weight = 0;
         }
     }
-    value = min(value, 1);
-    return has_texels;
+    return MapSample(min(value, 1), has_texels);
 }
 #else
-bool map_sample(MaterialMap map, MapPoint at, out vec4 value) {
-    value = vec4(0);
-    return false;
+MapSample map_sample(MaterialMap map, MapPoint at) {
+    return MapSample(vec4(0), false);
 }
 #endif
 

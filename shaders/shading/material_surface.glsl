@@ -65,8 +65,9 @@ MapValues material_maps(uint material, uint maps, Uvs uvs) {
         uint kind = has_other_maps() ? uint(findLSB(left)) : BASE_COLOR_MAP;
         left = has_other_maps() ? left & left - 1 : 0;
         MaterialMap map = materials[material].maps[kind];
-        vec4 value;
-        if (!map_sample(map, map_point(map, uvs), value))
+        MapSample sampled = map_sample(map, map_point(map, uvs));
+        vec4 value = sampled.value;
+        if (!sampled.exists)
             continue;
         if (kind == BASE_COLOR_MAP)
             values.base_color = value;
@@ -85,9 +86,8 @@ MapValues material_maps(uint material, uint maps, Uvs uvs) {
 
 float material_alpha(uint material, float vertex_alpha, Uvs uvs) {
     MaterialMap map = materials[material].maps[BASE_COLOR_MAP];
-    float alpha = vertex_alpha * materials[material].base_color.a;
-    vec4 value;
-    return map_sample(map, map_point(map, uvs), value) ? alpha * value.a : alpha;
+    MapSample sampled = map_sample(map, map_point(map, uvs));
+    return vertex_alpha * materials[material].base_color.a * (sampled.exists ? sampled.value.a : 1);
 }
 
 // Whether the material's mask removes a point with this alpha.
