@@ -107,8 +107,8 @@ Run find_run(MaterialMap map, uint mip, vec2 uv, vec2 uv_step, uint count) {
     return run;
 }
 
-void add_run(MaterialMap map, Run run, uvec3 corner, float weight, inout vec4 value) {
-    vec2 pool_size = vec2(textureSize(tile_pool, 0).xy << SUBTEXEL_BITS);
+void add_run(MaterialMap map, Run run, uvec3 corner, uint pool_sides, float weight, inout vec4 value) {
+    vec2 pool_size = vec2(uvec2(pool_sides & 0xFFFF, pool_sides >> 16) << SUBTEXEL_BITS);
     vec2 scale = uintBitsToFloat(0x7F000000 - floatBitsToUint(pool_size)); // exactly 1 / pool_size
     vec3 at = vec3(vec2((ivec2(corner.xy) << SUBTEXEL_BITS) + SUBTEXELS / 2 + run.first) * scale, corner.z);
     vec3 step = vec3(vec2(run.step) * scale, 0);
@@ -122,7 +122,8 @@ void add_run(MaterialMap map, Run run, uvec3 corner, float weight, inout vec4 va
 
 // The only way to read a texture. It requests the tiles that it needs, and uses coarser ones until they come.
 MapSample map_sample(MaterialMap map, MapPoint at) {
-    uint entries = table_entries();
+    uvec2 header = table_header();
+    uint entries = header.x;
     vec4 value = vec4(0);
     Footprint footprint = find_footprint(map, at);
     uint mip = footprint.mip, count = footprint.count, left = count, mips_missing = 0;
@@ -140,8 +141,8 @@ MapSample map_sample(MaterialMap map, MapPoint at) {
         if (search.is_resident) {
             run.first = footprint.is_nearest ? run.first + SUBTEXELS / 2 & -SUBTEXELS : run.first;
             // The factor keeps rounding from taking an opaque texel's alpha below a cutoff of 1.
-            add_run(map, run, mip_corner(map, mip + mips_missing, search.place), weight * (1 + 1e-6) / float(count),
-                    value);
+            add_run(map, run, mip_corner(map, mip + mips_missing, search.place), header.y,
+                    weight * (1 + 1e-6) / float(count), value);
             left -= run.count;
             mips_missing = 0;
         } else {

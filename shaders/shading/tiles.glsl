@@ -28,15 +28,16 @@ struct TileSearch {
     bool is_resident;
 };
 
-uint table_entries() {
-    return uint(textureSize(tile_table, 0).y) << KEY_ROW_BITS;
+// The number of entries, and the pool's height << 16 | width.
+uvec2 table_header() {
+    return texelFetch(tile_table, ivec2(0), 0).xy;
 }
 
 TileSearch find_tile(uint key, uint entries) {
     uint index = key * KEY_HASH_FACTOR >> 32 - uint(findMSB(entries));
     uvec2 entry;
     [[dont_unroll]] for (;; index = index + 1 & entries - 1) {
-        entry = texelFetch(tile_table, key_texel(index), 0).xy;
+        entry = texelFetch(tile_table, key_texel(index + KEY_ROW), 0).xy;
         if (entry.x == key || entry.x == 0)
             break;
     }

@@ -32,7 +32,10 @@
 
 /* Fibonacci hashing, with linear probing. A key of 0 marks an empty entry. */
 #define KEY_HASH_FACTOR 0x9E3779B1U
-#define KEY_ROW_BITS 8U /* the page table and the feedback are images with rows this long */
+
+/* The page table and the feedback are images with rows this long. The table has one more row on top, whose first texel
+ * has the number of entries, and the pool's height << 16 | width. Asking the images for their sizes went wrong in
+ * the small rasterizer under Wine. */
 #define KEY_ROW 256U
 
 #define MAX_ANISOTROPY 8U

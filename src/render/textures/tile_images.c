@@ -71,9 +71,10 @@ static void upload_batch(const TileBatch *batch, const KeyTable *page_table, Tra
     }
 }
 
-static ScreeResource sync_page_table(TileImage *image, PassBuilder *builder, Transfers *transfers,
+static ScreeResource sync_page_table(TileImages *images, PassBuilder *builder, Transfers *transfers,
                                      const KeyTable *table) {
-    PoolShape shape = {KEY_ROW, table->capacity / KEY_ROW, 1};
+    TileImage *image = &images->page_table;
+    PoolShape shape = {KEY_ROW, 1 + table->capacity / KEY_ROW, 1};
     if (image->shape.height != shape.height) {
         free_image(image, builder->device);
         ScreeTextureDesc desc = {.name = "tile table", .format = SCREE_FORMAT_RG32_UINT};
@@ -81,9 +82,13 @@ static ScreeResource sync_page_table(TileImage *image, PassBuilder *builder, Tra
             return (ScreeResource){0};
     }
     ScreeResource resource = import_image(image, builder->graph);
+    if (image->state == SCREE_ACCESS_NONE || images->pool.state == SCREE_ACCESS_NONE) {
+        images->header = (KeyEntry){table->capacity, images->pool.shape.height << 16 | images->pool.shape.width};
+        transfers_upload_texels(transfers, &resource, 0, (ScreeRect){0, 0, 1, 1}, &images->header);
+    }
     uint32_t top = table->changed_first / KEY_ROW, bottom = DIVIDE_UP(table->changed_end, KEY_ROW);
     if (top < bottom)
-        transfers_upload_texels(transfers, &resource, 0, (ScreeRect){0, top, KEY_ROW, bottom - top},
+        transfers_upload_texels(transfers, &resource, 0, (ScreeRect){0, 1 + top, KEY_ROW, bottom - top},
                                 table->entries + (size_t)top * KEY_ROW);
     return resource;
 }
@@ -105,7 +110,7 @@ TextureResources tile_images_sync(TileImages *images, PassBuilder *builder, Tran
     uint32_t rows = DIVIDE_UP(table->capacity + camera_count, KEY_ROW);
     TextureResources resources = {
         .pool = import_image(&images->pool, builder->graph),
-        .page_table = sync_page_table(&images->page_table, builder, transfers, table),
+        .page_table = sync_page_table(images, builder, transfers, table),
         .feedback = scree_graph_texture(builder->graph, &(ScreeTextureDesc){.name = "tile feedback",
                                                                             .width = KEY_ROW,
                                                                             .height = rows,

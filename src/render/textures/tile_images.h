@@ -15,6 +15,7 @@ typedef struct TileImage {
 typedef struct TileImages {
     TileImage pool, page_table;
     TileImage outgrown; /* holds the tiles until a frame has copied them to a larger `pool` */
+    KeyEntry header;    /* the page table's first texel */
     ScreeSampler sampler;
     GpuBuffer zeros; /* the RHI clears a texture only by a copy */
 } TileImages;
