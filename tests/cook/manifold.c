@@ -66,7 +66,63 @@ static void it_agrees_on_smooth_and_rough_surfaces(void **state) {
     check_shape(shape_cube(16));
 }
 
+static int compare_edges(const void *a, const void *b) {
+    return memcmp(a, b, sizeof(uint32_t[2]));
+}
+
+/* Jagged holes pinch the surface at their corners, and a coarse grid leaves triangles without area. */
+static void check_ragged_patch(uint64_t seed) {
+    Random random = {seed};
+    Arena arena = {0};
+    Shape shape = shape_terrain(28);
+    Patch patch = {.vertex_count = shape.vertex_count, .indices = shape.indices};
+    uint8_t *locks = NULL;
+    uint64_t *boundary = NULL;
+    uint32_t *position_ids = NULL, (*edges)[2] = NULL;
+    float *limits = NULL;
+    assert_ok(ARENA_ALLOCATE(&arena, patch.vertices, shape.vertex_count));
+    assert_ok(ARENA_ALLOCATE(&arena, locks, shape.vertex_count));
+    assert_ok(ARENA_ALLOCATE(&arena, boundary, shape.vertex_count));
+    assert_ok(ARENA_ALLOCATE(&arena, position_ids, shape.vertex_count));
+    assert_ok(ARENA_ALLOCATE(&arena, limits, shape.vertex_count));
+    assert_ok(ARENA_ALLOCATE(&arena, edges, 3 * (size_t)shape.triangle_count));
+    for (uint32_t v = 0; v < shape.vertex_count; v++) {
+        Vec3 at = vec3_scale(shape.positions[v], 42), jitter = {random_between(&random, -1.4, 1.4), 0, random_between(&random, -1.4, 1.4)};
+        patch.vertices[v].position = grid_round(vec3_add((Vec3){at.x, at.y / 8, at.z}, jitter), INFINITY);
+    }
+    for (const uint32_t *c = shape.indices; c < shape.indices + 3 * shape.triangle_count; c += 3)
+        if (random_between(&random, 0, 1) > 0.06)
+            memmove(&patch.indices[3 * patch.triangle_count++], c, 3 * sizeof *c);
+    assert_ok(patch_weld(&arena, &patch));
+    assert_ok(patch_position_ids(&arena, &patch, position_ids));
+    for (const uint32_t *c = patch.indices; c < patch.indices + 3 * patch.triangle_count; c += 3)
+        boundary_add_triangle(boundary, c[0], c[1], c[2]);
+    for (uint32_t v = 0; v < patch.vertex_count; v++)
+        locks[v] = boundary[v] ? meshopt_SimplifyVertex_Lock : 0;
+    ManifoldDesc desc = {{.locks = locks, .target_index_count = 3 * (size_t)(0.56 * patch.triangle_count), .max_error = 1000}, position_ids, limits};
+    ManifoldResult result;
+    assert_ok(manifold_simplify(&arena, &desc, &patch, &result));
+    assert_true(result.is_done);
+    for (uint32_t corner = 0; corner < 3 * patch.triangle_count; corner++) {
+        edges[corner][0] = patch.indices[corner];
+        edges[corner][1] = patch.indices[corner_after(corner, 1)];
+    }
+    qsort(edges, 3 * (size_t)patch.triangle_count, sizeof *edges, compare_edges);
+    for (uint32_t i = 1; i < 3 * patch.triangle_count; i++)
+        assert_true(edges[i][0] != edges[i][1] && compare_edges(edges[i - 1], edges[i]) != 0);
+    arena_free(&arena);
+    shape_free(&shape);
+}
+
+static void no_edge_is_ever_doubled(void **state) {
+    for (uint64_t seed = 1; seed <= 300; seed++)
+        check_ragged_patch(seed);
+}
+
 int main(int argc, char **argv) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(it_agrees_on_smooth_and_rough_surfaces)};
+    const struct CMUnitTest tests[] = {
+cmocka_unit_test(it_agrees_on_smooth_and_rough_surfaces),
+cmocka_unit_test(no_edge_is_ever_doubled),
+};
     return RUN_TESTS(argc, argv, tests, NULL, NULL);
 }
