@@ -30,9 +30,9 @@ typedef struct Collapser {
     float *attributes; /* weighted */
     Float4 *quadrics;
     bool *is_free; /* it may collapse */
-    uint16_t *marks;
+    uint32_t *marks;
     uint16_t *links, *heads; /* of the buckets; vertex + 1 */
-    uint16_t mark;
+    uint32_t mark;
 } Collapser;
 
 /* The neighbours of a vertex, in order around it, and what collapsing onto each costs. */
@@ -194,8 +194,11 @@ static void enqueue(const Collapser *collapser, uint32_t vertex, uint32_t bucket
 static uint32_t choose_collapse(Collapser *collapser, uint32_t vertex, uint32_t bucket, Ring *ring) {
     float lowest = rate(collapser, vertex, ring);
     collapser->mark++;
-    for (uint32_t i = 0; i < ring->count; i++)
+    for (uint32_t i = 0; i < ring->count; i++) {
+        if (collapser->marks[ring->vertices[i]] == collapser->mark)
+            return NO_EDGE; /* two of its edges go to one neighbour, and a collapse could make a loop of one */
         collapser->marks[ring->vertices[i]] = collapser->mark;
+    }
     while (ring->count && bucket_of(lowest) <= bucket) {
         uint32_t choice = 0;
         for (uint32_t i = 1; i < ring->count; i++)

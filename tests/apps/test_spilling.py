@@ -6,9 +6,11 @@ import os
 import signal
 import subprocess
 import unittest
+from functools import partial
 from pathlib import Path
 
-from program import SCREE, ProgramTest, hills
+import numpy as np
+from program import CAN_CAP, SCREE, ProgramTest, cap_memory, hills, ply
 from test_files import limit_files_to
 
 COOK = ["cook", "hills.ply", "-o", "old.scree", "--memory=64"]
@@ -20,6 +22,24 @@ def unnamed_files(pid):
     return []
 
 
+def height(x, y):
+    return 0.05 * np.sin(9 * x) * np.cos(7 * y)
+
+
+def shuffled_hills(cells):
+    """A PLY file of 2 * cells**2 triangles, with vertices and triangles in no order."""
+    random = np.random.default_rng(5)
+    numbers = random.permutation((cells + 1) ** 2).astype("<i4")
+    y, x = np.mgrid[: cells + 1, : cells + 1].reshape(2, -1) / cells
+    vertices = np.empty((len(numbers), 3), "<f4")
+    vertices[numbers] = np.stack([x, y, height(x, y)], axis=1)
+    corner = np.arange(len(numbers)).reshape(cells + 1, -1)[:-1, :-1].reshape(-1, 1)
+    triangles = numbers[corner + np.array([0, 1, cells + 2, 0, cells + 2, cells + 1])].reshape(-1, 3)
+    faces = np.empty(len(triangles), [("count", "u1"), ("corners", "<i4", 3)])
+    faces["count"], faces["corners"] = 3, triangles[random.permutation(len(triangles))]
+    return ply(vertices, []).replace(b"face 0", b"face %d" % len(faces), 1) + faces.tobytes()
+
+
 class Spilling(ProgramTest):
     @classmethod
     def setUpClass(cls):
@@ -29,6 +49,22 @@ class Spilling(ProgramTest):
         super().setUp()
         self.write("hills.ply", self.hills)
         self.write("old.scree", b"old")
+
+    @unittest.skipUnless(CAN_CAP, "AddressSanitizer cannot run under a cap")
+    def test_a_model_of_four_times_the_memory(self):
+        """In core, cooking takes 45 bytes a triangle: 260 MiB here."""
+        self.write("large.ply", shuffled_hills(1740))
+        cap = partial(cap_memory, 64 << 20)
+        self.scree("cook", "large.ply", "-o", "large.scree", "--memory=64", "--threads=1", preexec_fn=cap)
+        from_above = ["--eye=0.5,0.5,1", "--target=0.5,0.5,0", "--ortho=1", "--size=256x256", "--error=0.1"]
+        self.scree("render", "large.scree", *from_above, "--depth=depth.npy")
+        y, x = (np.mgrid[:256, :256] + 0.5) / 256
+        np.testing.assert_allclose(1 - np.load(self.folder / "depth.npy"), height(x, 1 - y), atol=0.2 / 256)
+
+    def test_the_bytes_depend_on_neither_memory_nor_threads(self):
+        self.scree(*COOK, "--threads=1")
+        self.scree("cook", "hills.ply", "-o", "new.scree", "--threads=5")
+        self.assertEqual(self.files()["old.scree"], self.files()["new.scree"])
 
     def test_a_full_disk_while_spilling(self):
         full = limit_files_to(100_000)

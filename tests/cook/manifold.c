@@ -87,7 +87,8 @@ static void check_ragged_patch(uint64_t seed) {
     assert_ok(ARENA_ALLOCATE(&arena, limits, shape.vertex_count));
     assert_ok(ARENA_ALLOCATE(&arena, edges, 3 * (size_t)shape.triangle_count));
     for (uint32_t v = 0; v < shape.vertex_count; v++) {
-        Vec3 at = vec3_scale(shape.positions[v], 42), jitter = {random_between(&random, -1.4, 1.4), 0, random_between(&random, -1.4, 1.4)};
+        Vec3 at = vec3_scale(shape.positions[v], 42),
+             jitter = {random_between(&random, -1.4, 1.4), 0, random_between(&random, -1.4, 1.4)};
         patch.vertices[v].position = grid_round(vec3_add((Vec3){at.x, at.y / 8, at.z}, jitter), INFINITY);
     }
     for (const uint32_t *c = shape.indices; c < shape.indices + 3 * shape.triangle_count; c += 3)
@@ -99,7 +100,10 @@ static void check_ragged_patch(uint64_t seed) {
         boundary_add_triangle(boundary, c[0], c[1], c[2]);
     for (uint32_t v = 0; v < patch.vertex_count; v++)
         locks[v] = boundary[v] ? meshopt_SimplifyVertex_Lock : 0;
-    ManifoldDesc desc = {{.locks = locks, .target_index_count = 3 * (size_t)(0.56 * patch.triangle_count), .max_error = 1000}, position_ids, limits};
+    ManifoldDesc desc = {
+        {.locks = locks, .target_index_count = 3 * (size_t)(0.56 * patch.triangle_count), .max_error = 1000},
+        position_ids,
+        limits};
     ManifoldResult result;
     assert_ok(manifold_simplify(&arena, &desc, &patch, &result));
     assert_true(result.is_done);
@@ -121,8 +125,8 @@ static void no_edge_is_ever_doubled(void **state) {
 
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
-cmocka_unit_test(it_agrees_on_smooth_and_rough_surfaces),
-cmocka_unit_test(no_edge_is_ever_doubled),
-};
+        cmocka_unit_test(it_agrees_on_smooth_and_rough_surfaces),
+        cmocka_unit_test(no_edge_is_ever_doubled),
+    };
     return RUN_TESTS(argc, argv, tests, NULL, NULL);
 }
