@@ -3,7 +3,7 @@
 #include "cook/hash.h"
 
 enum {
-    MAX_NEIGHBOUR_CLUSTERS = 1 << 19 /* a region that overlaps more is in a tangle, and locks all its boundaries */
+    MAX_NEIGHBOUR_CLUSTERS = 1 << 16 /* a region that overlaps more is in a tangle, and locks all its boundaries */
 };
 
 /* A hash table. A slot's high bits are from a position's hash, and its low bits are the owner: a group + 1, or
@@ -61,7 +61,7 @@ ScreeResult borders_find(Arena *arena, const Spill *spill, const ClusterBatches 
         boundary_count += region->clusters[i].boundary_count;
         box = box_union(box, region->clusters[i].box);
     }
-    out->slot_count = boundary_count + boundary_count / 4 + 1;
+    out->slot_count = 3 * boundary_count + 1; /* sparse, as most lookups of neighbours miss */
     TRY(ARENA_ALLOCATE(arena, out->slots, out->slot_count));
     bool locks_all = is_in_tangle(level, box);
     for (size_t g = 0; g < groups->count; g++)

@@ -6,6 +6,7 @@
 /* Past these limits the mesh is a tangle or has a hub there, and a piece's normals follow only what it could read. */
 enum {
     MAX_NEIGHBOURS = 128,
+    MAX_RIM_BYTES = 4 << 20, /* of the neighbours */
     MAX_HALO_TRIANGLES = 1 << 14,
     FLATNESS_PIECES = 16,
 };
@@ -106,10 +107,12 @@ static ScreeResult gather_halo(const Spill *spill, const Body *body, uint32_t pi
     halo->box = chunk_box(&body->pieces.items[piece]);
     TRY(position_table_build(&halo->arena, own_rim->positions, own_rim->vertex_count, &halo->own));
     uint32_t count = body_pieces_at(body, halo->box, neighbours, MAX_NEIGHBOURS);
-    for (uint32_t i = 0; i < count; i++) {
+    uint64_t bytes = 0;
+    for (uint32_t i = 0; i < count && bytes < MAX_RIM_BYTES; i++) {
         const Blob *blob = &body->digests[neighbours[i]].rim;
         if (neighbours[i] == piece || !blob->size)
             continue;
+        bytes += blob->size;
         Arena arena = {0};
         PlainMesh rim;
         ScreeResult result = mesh_blob_get(spill, blob, 1, &rim);

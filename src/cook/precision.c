@@ -2,6 +2,10 @@
 
 #include "cook/positions.h"
 
+enum {
+    MAX_NEIGHBOUR_BYTES = 8 << 20 /* a piece whose neighbours list more is in a tangle, and goes by its own list */
+};
+
 #define SMALL_FEATURE_EDGES 0.125 /* of the body's short edges */
 #define SMALL_FEATURE_BONUS 8.0F  /* extra precision: a part much smaller than the rest is viewed up close */
 #define NARROW_GAP_STEPS 8.0F
@@ -69,24 +73,25 @@ static ScreeResult apply_sizes(const Spill *spill, Blob blob, const PositionTabl
     return result;
 }
 
-static bool has_small_features_at(const Body *body, Box box) {
-    BvhQuery query = bvh_query(&body->bvh, box, 0);
-    for (uint32_t piece = 0; bvh_query_next(&query, &piece);)
-        if (body->digests[piece].has_small_features)
-            return true;
-    return false;
-}
-
 /* `sizes` start at 0, and stay so where no piece lists one. */
-static ScreeResult find_feature_sizes(Arena *arena, const Spill *spill, const Body *body, Box box,
+static ScreeResult find_feature_sizes(Arena *arena, const Spill *spill, const Body *body, uint32_t piece,
                                       const PlainMesh *mesh, float *sizes) {
-    if (!has_small_features_at(body, box))
+    Box box = chunk_box(&body->pieces.items[piece]);
+    bool has_small_features = body->digests[piece].has_small_features;
+    uint64_t bytes = 0;
+    BvhQuery query = bvh_query(&body->bvh, box, 0);
+    for (uint32_t other = 0; bytes <= MAX_NEIGHBOUR_BYTES && bvh_query_next(&query, &other);) {
+        has_small_features |= body->digests[other].has_small_features;
+        bytes += body->digests[other].sizes.size;
+    }
+    if (!has_small_features)
         return SCREE_OK;
     PositionTable table;
     TRY(position_table_build(arena, mesh->positions, mesh->vertex_count, &table));
-    BvhQuery query = bvh_query(&body->bvh, box, 0);
-    for (uint32_t piece = 0; bvh_query_next(&query, &piece);)
-        TRY(apply_sizes(spill, body->digests[piece].sizes, &table, box, sizes));
+    query = bvh_query(&body->bvh, box, 0);
+    for (uint32_t other = 0; bvh_query_next(&query, &other);)
+        if (bytes <= MAX_NEIGHBOUR_BYTES || other == piece)
+            TRY(apply_sizes(spill, body->digests[other].sizes, &table, box, sizes));
     for (uint32_t v = 0; v < mesh->vertex_count; v++)
         sizes[v] = sizes[position_find(&table, mesh->positions[v])];
     return SCREE_OK;
@@ -108,7 +113,7 @@ static float narrowest_gap(const Contacts *contacts, Vec3 position, float min_ga
 ScreeResult precision_choose(Arena *arena, const Spill *spill, const Body *body, const Contacts *contacts, double step,
                              uint32_t piece, const PlainMesh *mesh, float *quanta) {
     memset(quanta, 0, mesh->vertex_count * sizeof *quanta);
-    TRY(find_feature_sizes(arena, spill, body, chunk_box(&body->pieces.items[piece]), mesh, quanta));
+    TRY(find_feature_sizes(arena, spill, body, piece, mesh, quanta));
     for (uint32_t v = 0; v < mesh->vertex_count; v++) {
         float size = quanta[v] > 0 ? (float)(quanta[v] / step) / SMALL_FEATURE_BONUS : INFINITY;
         if (contacts)
