@@ -58,7 +58,7 @@ static ScreeResult partition_clusters(Arena *arena, const CookedCluster *cluster
     MeshoptTriangles all = {indices, total, {&positions->x, total, sizeof *positions}};
     TRY(guarded_remap_positions(all.positions, indices));
     TRY(unshare_hubs(arena, indices, total));
-    size_t page_clusters = PAGE_WORDS * (size_t)count / words;
+    size_t page_clusters = PAGE_WORDS * (size_t)count / MAX(words, 1);
     return guarded_partition(all, counts, count, MIN(GROUP_TARGET_CLUSTERS, page_clusters * 3 / 4), labels);
 }
 

@@ -203,7 +203,7 @@ static ScreeResult find_possible_creases(Smoother *smoother) {
         sum->normal = dvec3_normalize(sum->normal);
         sum->may_crease = sum->open != 0;
     }
-    double min_cosine = sqrt((1 + smoother->desc->crease_cosine) / 2);
+    double min_cosine = sqrt((1.0 + smoother->desc->crease_cosine) / 2);
     for (uint32_t c = 0; c < smoother->corner_count; c++) {
         Sum *sum = &smoother->sums[smoother->position_ids[c]];
         if (smoother->lacks_normal[c] && !(dvec3_dot(vec3_widen(normals[c / 3]), sum->normal) > min_cosine))

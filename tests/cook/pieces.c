@@ -48,7 +48,8 @@ static void normals_are_smooth_across_pieces(void **state) {
         }
     }
     assert_true(corners.count > shape.triangle_count / 2);
-    qsort(corners.items, corners.count, sizeof *corners.items, compare_positions);
+    if (corners.items)
+        qsort(corners.items, corners.count, sizeof *corners.items, compare_positions);
     for (size_t i = 1; i < corners.count; i++)
         if (compare_positions(&corners.items[i - 1], &corners.items[i]) == 0)
             assert_memory_equal(corners.items[i - 1].normal, corners.items[i].normal, sizeof corners.items->normal);
@@ -102,10 +103,9 @@ static void doubled_quads_pair_where_borders_cut_them(void **state) {
 static Source layered_source(void) {
     Shape lower = shape_terrain(100), both = {.vertex_count = 2 * lower.vertex_count};
     both.triangle_count = 2 * lower.triangle_count;
-    assert_ok(ALLOCATE(both.positions, both.vertex_count));
-    assert_ok(ALLOCATE(both.indices, 3 * (size_t)both.triangle_count));
-    uint8_t (*colors)[4] = NULL;
-    assert_ok(ALLOCATE(colors, both.vertex_count));
+    both.positions = memory_allocate(both.vertex_count, sizeof *both.positions);
+    both.indices = memory_allocate(both.triangle_count, 3 * sizeof *both.indices);
+    uint8_t (*colors)[4] = memory_allocate(both.vertex_count, sizeof *colors);
     for (uint32_t v = 0; v < both.vertex_count; v++) {
         uint32_t layer = v / lower.vertex_count;
         both.positions[v] = vec3_add(lower.positions[v % lower.vertex_count], (Vec3){0, 0.0005F * layer, 0});
