@@ -235,10 +235,12 @@ static void too_small_a_pool_is_stable_and_says_so(void **state) {
     assert_non_null(strstr(studio->warning, "do not fit in 2 MiB"));
 
     settle(studio, frame, &image);
-    uint32_t reads = read_count;
-    for (int i = 0; i < 12; i++)
-        assert_true(draw_live(studio, NULL, frame, &image).texture_pool_too_small);
-    assert_int_equal(read_count, reads);
+    /* A load that is no longer wanted may still be under way. A pool that thrashed would never fall quiet. */
+    for (int frames = 0, quiet_frames = 0; quiet_frames < 12; frames++) {
+        uint32_t reads = read_count;
+        assert_true(frames < 100 && draw_live(studio, NULL, frame, &image).texture_pool_too_small);
+        quiet_frames = read_count == reads ? quiet_frames + 1 : 0;
+    }
     assert_false(settle(studio, close_up(SIZE, 700, 100), &image).texture_pool_too_small);
     assert_int_equal(count_wrong_live(&image, 700, 100), 0);
 }
