@@ -2,6 +2,7 @@
 #include "asset/page_records.h"
 
 #include "asset/check.h"
+#include "base/compare.h"
 
 #include <string.h>
 
@@ -151,10 +152,6 @@ ScreeResult page_records_load(const ScreeAsset *asset, uint32_t page) {
     return asset->page_records ? load_blocks(asset, page / BLOCK_PAGES, page / BLOCK_PAGES + 1) : SCREE_OK;
 }
 
-static int compare_blocks(const void *a, const void *b) {
-    return *(const int32_t *)a - *(const int32_t *)b; /* they are below 2^26 */
-}
-
 ScreeResult page_records_blocks_of(const ScreeAsset *asset, const Node *nodes, size_t count, BlockList *out) {
     *out = (BlockList){0};
     for (size_t i = 0; i < count; i++) {
@@ -163,7 +160,7 @@ ScreeResult page_records_blocks_of(const ScreeAsset *asset, const Node *nodes, s
             TRY(ARRAY_PUSH(*out, block));
     }
     if (out->count)
-        qsort(out->items, out->count, sizeof *out->items, compare_blocks);
+        qsort(out->items, out->count, sizeof *out->items, compare_u32);
     size_t kept = 0;
     for (size_t i = 0; i < out->count; i++)
         if (!kept || out->items[kept - 1] != out->items[i])

@@ -20,7 +20,7 @@ uint32_t body_pieces_at(const Body *body, Box box, uint32_t *pieces, uint32_t ca
 
 void body_free_digests(Spill *spill, Body *body) {
     for (size_t i = 0; body->digests && i < body->pieces.count; i++) {
-        spill_drop(spill, &body->digests[i].rim);
+        spill_drop(spill, &body->digests[i].boundary);
         spill_drop(spill, &body->digests[i].sizes);
     }
     free(body->digests);

@@ -25,8 +25,8 @@ typedef struct BodySurvey {
 
 /* What the neighbours of a piece need to know of it. */
 typedef struct PieceDigest {
-    Blob rim;   /* see halo.h */
-    Blob sizes; /* see precision.h */
+    Blob boundary; /* see halo.h */
+    Blob sizes;    /* see precision.h */
     bool has_small_features;
 } PieceDigest;
 

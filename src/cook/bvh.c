@@ -97,10 +97,6 @@ void bvh_free(Bvh *bvh) {
     *bvh = (Bvh){0};
 }
 
-RankedBox box_in_array(const void *items, uint32_t item) {
-    return ((const RankedBox *)items)[item];
-}
-
 BvhQuery bvh_query(const Bvh *bvh, Box box, float limit) {
     return (BvhQuery){.bvh = bvh, .box = box, .limit = limit, .rows[0].end = bvh->item_count > 0};
 }

@@ -43,9 +43,6 @@ static inline Box bvh_bounds(const Bvh *bvh) {
     return bvh->nodes[bvh->row_starts[bvh->row_count - 1]].box;
 }
 
-/* A BoxOfItem for an array of RankedBox. */
-RankedBox box_in_array(const void *items, uint32_t item);
-
 typedef struct BvhQuery {
     const Bvh *bvh;
     Box box;

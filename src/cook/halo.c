@@ -6,7 +6,7 @@
 /* Past these limits the mesh is a tangle or has a hub there, and a piece's normals follow only what it could read. */
 enum {
     MAX_NEIGHBOURS = 128,
-    MAX_RIM_BYTES = 4 << 20, /* of the neighbours */
+    MAX_BOUNDARY_BYTES = 4 << 20, /* of the neighbours */
     MAX_HALO_TRIANGLES = 1 << 14,
     FLATNESS_PIECES = 16,
 };
@@ -23,7 +23,7 @@ static ScreeResult list_touching(Arena *arena, const PlainMesh *mesh, const bool
     return SCREE_OK;
 }
 
-static ScreeResult extract_rim(Arena *arena, const PlainMesh *piece, const bool *is_open, PlainMesh *rim) {
+static ScreeResult extract_boundary(Arena *arena, const PlainMesh *piece, const bool *is_open, PlainMesh *boundary) {
     uint32_t count = 0, *triangles = NULL;
     TRY(list_touching(arena, piece, is_open, &triangles, &count));
     PlainMesh shape = {.vertex_count = piece->vertex_count,
@@ -33,16 +33,16 @@ static ScreeResult extract_rim(Arena *arena, const PlainMesh *piece, const bool 
                        .normals = piece->normals,
                        .indices = piece->indices,
                        .parts = &(MeshPart){.triangle_count = piece->triangle_count}};
-    return plain_mesh_extract(&shape, triangles, count, rim);
+    return plain_mesh_extract(&shape, triangles, count, boundary);
 }
 
-ScreeResult halo_put_rim(Spill *spill, const PlainMesh *piece, const bool *is_open, Blob *out) {
+ScreeResult halo_put_boundary(Spill *spill, const PlainMesh *piece, const bool *is_open, Blob *out) {
     Arena arena = {0};
-    PlainMesh rim = {0};
-    ScreeResult result = extract_rim(&arena, piece, is_open, &rim);
-    if (result == SCREE_OK && rim.triangle_count)
-        result = mesh_blob_put(spill, &rim, out);
-    plain_mesh_free(&rim);
+    PlainMesh boundary = {0};
+    ScreeResult result = extract_boundary(&arena, piece, is_open, &boundary);
+    if (result == SCREE_OK && boundary.triangle_count)
+        result = mesh_blob_put(spill, &boundary, out);
+    plain_mesh_free(&boundary);
     arena_free(&arena);
     return result;
 }
@@ -80,45 +80,45 @@ ScreeResult halo_choose_crease(Cook *cook, const Body *body, float *cosine) {
 
 typedef struct Halo {
     Arena arena;
-    PositionTable own; /* the positions of the piece's rim */
+    PositionTable own; /* the positions of the piece's boundary */
     Box box;
     Array(Vec3) corners, normals;
 } Halo;
 
-static ScreeResult add_touching(Halo *halo, Arena *arena, const PlainMesh *rim) {
+static ScreeResult add_touching(Halo *halo, Arena *arena, const PlainMesh *boundary) {
     uint32_t *triangles = NULL, count = 0;
     bool *is_shared = NULL;
-    TRY(ARENA_ALLOCATE(arena, is_shared, rim->vertex_count));
-    for (uint32_t v = 0; v < rim->vertex_count; v++)
-        is_shared[v] = box_distance_squared(&halo->box, rim->positions[v]) == 0 &&
-                       position_find(&halo->own, rim->positions[v]) != NO_INDEX;
-    TRY(list_touching(arena, rim, is_shared, &triangles, &count));
+    TRY(ARENA_ALLOCATE(arena, is_shared, boundary->vertex_count));
+    for (uint32_t v = 0; v < boundary->vertex_count; v++)
+        is_shared[v] = box_distance_squared(&halo->box, boundary->positions[v]) == 0 &&
+                       position_find(&halo->own, boundary->positions[v]) != NO_INDEX;
+    TRY(list_touching(arena, boundary, is_shared, &triangles, &count));
     for (size_t i = 0; i < 3 * (size_t)count && halo->corners.count < 3 * (size_t)MAX_HALO_TRIANGLES; i++) {
-        uint32_t vertex = rim->indices[3 * (size_t)triangles[i / 3] + i % 3];
-        TRY(ARRAY_PUSH(halo->corners, rim->positions[vertex]));
-        TRY(ARRAY_PUSH(halo->normals, rim->normals ? rim->normals[vertex] : (Vec3){0}));
+        uint32_t vertex = boundary->indices[3 * (size_t)triangles[i / 3] + i % 3];
+        TRY(ARRAY_PUSH(halo->corners, boundary->positions[vertex]));
+        TRY(ARRAY_PUSH(halo->normals, boundary->normals ? boundary->normals[vertex] : (Vec3){0}));
     }
     return SCREE_OK;
 }
 
-static ScreeResult gather_halo(const Spill *spill, const Body *body, uint32_t piece, const PlainMesh *own_rim,
+static ScreeResult gather_halo(const Spill *spill, const Body *body, uint32_t piece, const PlainMesh *own_boundary,
                                Halo *halo) {
     uint32_t neighbours[MAX_NEIGHBOURS];
     halo->box = chunk_box(&body->pieces.items[piece]);
-    TRY(position_table_build(&halo->arena, own_rim->positions, own_rim->vertex_count, &halo->own));
+    TRY(position_table_build(&halo->arena, own_boundary->positions, own_boundary->vertex_count, &halo->own));
     uint32_t count = body_pieces_at(body, halo->box, neighbours, MAX_NEIGHBOURS);
     uint64_t bytes = 0;
-    for (uint32_t i = 0; i < count && bytes < MAX_RIM_BYTES; i++) {
-        const Blob *blob = &body->digests[neighbours[i]].rim;
+    for (uint32_t i = 0; i < count && bytes < MAX_BOUNDARY_BYTES; i++) {
+        const Blob *blob = &body->digests[neighbours[i]].boundary;
         if (neighbours[i] == piece || !blob->size)
             continue;
         bytes += blob->size;
         Arena arena = {0};
-        PlainMesh rim;
-        ScreeResult result = mesh_blob_get(spill, blob, 1, &rim);
+        PlainMesh boundary;
+        ScreeResult result = mesh_blob_get(spill, blob, 1, &boundary);
         if (result == SCREE_OK)
-            result = add_touching(halo, &arena, &rim);
-        plain_mesh_free(&rim);
+            result = add_touching(halo, &arena, &boundary);
+        plain_mesh_free(&boundary);
         arena_free(&arena);
         TRY(result);
     }
@@ -127,15 +127,15 @@ static ScreeResult gather_halo(const Spill *spill, const Body *body, uint32_t pi
 
 ScreeResult halo_generate_normals(Cook *cook, const Body *body, uint32_t piece, float crease_cosine, PlainMesh *mesh) {
     Halo halo = {0};
-    PlainMesh rim = {0};
-    const Blob *blob = &body->digests[piece].rim;
-    ScreeResult result = blob->size ? mesh_blob_get(cook->scratch, blob, 1, &rim) : SCREE_OK;
+    PlainMesh boundary = {0};
+    const Blob *blob = &body->digests[piece].boundary;
+    ScreeResult result = blob->size ? mesh_blob_get(cook->scratch, blob, 1, &boundary) : SCREE_OK;
     if (result == SCREE_OK && blob->size)
-        result = gather_halo(cook->scratch, body, piece, &rim, &halo);
+        result = gather_halo(cook->scratch, body, piece, &boundary, &halo);
     NormalsDesc desc = {crease_cosine, halo.corners.items, halo.normals.items, (uint32_t)(halo.corners.count / 3)};
     if (result == SCREE_OK)
         result = normals_generate_with(&desc, mesh);
-    plain_mesh_free(&rim);
+    plain_mesh_free(&boundary);
     free(halo.corners.items);
     free(halo.normals.items);
     arena_free(&halo.arena);

@@ -1,5 +1,5 @@
-/* Generated normals run across the borders of pieces. A piece's rim is its triangles at open edges, and its halo is the
- * triangles of its neighbours' rims that touch it. */
+/* Generated normals run across the borders of pieces. A piece's halo is those of its neighbours' boundary triangles,
+ * the ones at open edges, that touch it. */
 #ifndef SCREE_COOK_HALO_H
 #define SCREE_COOK_HALO_H
 
@@ -7,7 +7,7 @@
 #include "cook/progress.h"
 
 /* `is_open` is from stars_mark_open. */
-ScreeResult halo_put_rim(Spill *spill, const PlainMesh *piece, const bool *is_open, Blob *out);
+ScreeResult halo_put_boundary(Spill *spill, const PlainMesh *piece, const bool *is_open, Blob *out);
 
 /* Chooses the crease angle for all pieces of a body that lacks normals. */
 ScreeResult halo_choose_crease(Cook *cook, const Body *body, float *cosine);

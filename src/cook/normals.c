@@ -2,6 +2,7 @@
  * each fan gets the mean of its faces' normals, weighted by angle and area. */
 #include "cook/normals.h"
 
+#include "base/compare.h"
 #include "cook/positions.h"
 #include "cook/sets.h"
 
@@ -123,13 +124,9 @@ static ScreeResult list_corners(Smoother *smoother) {
     return SCREE_OK;
 }
 
-static int compare_keys(const void *a, const void *b) {
-    return (*(const uint64_t *)a > *(const uint64_t *)b) - (*(const uint64_t *)a < *(const uint64_t *)b);
-}
-
 static void sort_keys(uint64_t *keys, size_t count) {
     if (count > SHORT_SORT_ITEMS) {
-        qsort(keys, count, sizeof *keys, compare_keys);
+        qsort(keys, count, sizeof *keys, compare_u64);
         return;
     }
     for (size_t i = 1; i < count; i++) {

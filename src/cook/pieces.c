@@ -26,12 +26,12 @@ typedef struct Cutter {
 static ScreeResult make_digest(Arena *arena, const Cook *cook, const Body *body, const PlainMesh *mesh,
                                PieceDigest *out) {
     bool *is_open = NULL;
-    spill_drop(cook->scratch, &out->rim);
+    spill_drop(cook->scratch, &out->boundary);
     spill_drop(cook->scratch, &out->sizes);
     if (body->pieces.count > 1)
         TRY(stars_mark_open(arena, body->face_states, mesh, &is_open));
     if (is_open && body->survey.lacks_normals)
-        TRY(halo_put_rim(cook->scratch, mesh, is_open, &out->rim));
+        TRY(halo_put_boundary(cook->scratch, mesh, is_open, &out->boundary));
     return precision_put_sizes(cook->scratch, body->survey.short_edge, mesh, is_open, out);
 }
 

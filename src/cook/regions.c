@@ -1,5 +1,7 @@
 #include "cook/regions.h"
 
+#include "base/compare.h"
+
 typedef struct Divider {
     const Cook *cook;
     const ClusterBatches *batches;
@@ -68,10 +70,6 @@ void regions_free(Regions *regions) {
     *regions = (Regions){0};
 }
 
-static int compare_numbers(const void *a, const void *b) {
-    return (*(const uint32_t *)a > *(const uint32_t *)b) - (*(const uint32_t *)a < *(const uint32_t *)b);
-}
-
 ScreeResult region_take(Arena *arena, Spill *spill, ClusterBatches *batches, const Regions *regions, uint32_t index,
                         Region *out) {
     out->first = regions->starts.items[index];
@@ -80,10 +78,10 @@ ScreeResult region_take(Arena *arena, Spill *spill, ClusterBatches *batches, con
     TRY(ARENA_ALLOCATE(arena, out->clusters, out->count));
     for (uint32_t i = 0; i < out->count; i++)
         out->numbers[i] = regions->centers[out->first + i].id;
-    qsort(out->numbers, out->count, sizeof *out->numbers, compare_numbers);
+    qsort(out->numbers, out->count, sizeof *out->numbers, compare_u32);
     return batches_take(arena, spill, batches, out->numbers, out->count, out->clusters);
 }
 
 bool region_has(const Region *region, uint32_t cluster) {
-    return bsearch(&cluster, region->numbers, region->count, sizeof cluster, compare_numbers) != NULL;
+    return bsearch(&cluster, region->numbers, region->count, sizeof cluster, compare_u32) != NULL;
 }

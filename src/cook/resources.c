@@ -1,6 +1,6 @@
 #include "cook/resources.h"
 
-/* These are measured, on meshes of loose triangles with all attributes. */
+/* Estimates. The share of the limit that is not working memory covers their error. */
 enum {
     THREAD_BYTES = 12 << 20, /* a piece or a region, and all that is made from it */
     TRIANGLES_PER_TABLE_BYTE = 3,

@@ -1,6 +1,7 @@
 #include "cook/triangles.h"
 
 #include "asset/mesh_blob.h"
+#include "base/compare.h"
 #include "cook/hash.h"
 
 ScreeResult check_corner_orders(uint32_t source_triangle_count) {
@@ -76,10 +77,6 @@ ScreeResult mesh_weld(PlainMesh *mesh) {
     return result;
 }
 
-static int compare_keys(const void *a, const void *b) {
-    return (*(const uint64_t *)a > *(const uint64_t *)b) - (*(const uint64_t *)a < *(const uint64_t *)b);
-}
-
 static ScreeResult sort_by_face_number(Arena *arena, PlainMesh *mesh) {
     uint64_t *keys = NULL;
     uint32_t *order = NULL;
@@ -87,7 +84,7 @@ static ScreeResult sort_by_face_number(Arena *arena, PlainMesh *mesh) {
     TRY(ARENA_ALLOCATE(arena, order, mesh->triangle_count));
     for (uint32_t t = 0; t < mesh->triangle_count; t++)
         keys[t] = (uint64_t)face_number(mesh->face_ids[t]) << 32 | t;
-    qsort(keys, mesh->triangle_count, sizeof *keys, compare_keys);
+    qsort(keys, mesh->triangle_count, sizeof *keys, compare_u64);
     for (uint32_t t = 0; t < mesh->triangle_count; t++)
         order[t] = (uint32_t)keys[t];
     return mesh_keep(mesh, order, mesh->triangle_count);
