@@ -24,11 +24,15 @@ static ScreeResult list_instances(const ScreeAsset *asset, Arena *arena, ModelPo
         PosedInstance *posed = &pose->instances[pose->instance_count++];
         posed->index = i;
         if (is_skinned(asset, instance)) {
-            posed->deformation.joints = pose->joints[instance->skin];
             posed->deformation.joint_count = pose->pose_bounds[instance->mesh].joint_count;
+            TRY(ARENA_ALLOCATE(arena, posed->joints, posed->deformation.joint_count));
+            posed->deformation.joints = posed->joints;
         }
-        if (instance->node != NO_INDEX && asset->meshes.items[instance->mesh].plain.morph_count)
-            posed->deformation.weights = pose->weights[instance->node];
+        if (instance->node != NO_INDEX && asset->meshes.items[instance->mesh].plain.morph_count) {
+            posed->deformation.weight_count = asset->meshes.items[instance->mesh].plain.morph_count;
+            TRY(ARENA_ALLOCATE(arena, posed->weights, posed->deformation.weight_count));
+            posed->deformation.weights = posed->weights;
+        }
     }
     return SCREE_OK;
 }
@@ -51,23 +55,43 @@ ScreeResult pose_create(const ScreeAsset *asset, Arena *arena, ModelPose *out) {
     return SCREE_OK;
 }
 
+static double box_reach(DBox box) {
+    return dvec3_length((DVec3){fmax(-box.min.x, box.max.x), fmax(-box.min.y, box.max.y), fmax(-box.min.z, box.max.z)});
+}
+
 /* A skinned vertex is a convex combination of its positions under each joint, so it lies in the union of the joints'
  * transformed boxes. */
-static void bound_deformation(const AssetMesh *mesh, const PoseBounds *pose_bounds, Deformation *deformation) {
+static void deform(const AssetMesh *mesh, const PoseBounds *pose_bounds, const ScreeTransform *joints,
+                   PosedInstance *posed) {
+    Deformation *deformation = &posed->deformation;
     DBox morphs = {0};
-    for (uint32_t i = 0; deformation->weights && i < pose_bounds->morph_count; i++)
+    for (uint32_t i = 0; i < deformation->weight_count; i++)
         morphs = dbox_sum(morphs, pose_bounds_morph(pose_bounds, i, deformation->weights[i]));
     DBox bounds = deformation->joints ? dbox_empty() : dbox_sum(mesh->bounds, morphs);
-    for (uint32_t i = 0; deformation->joints && i < deformation->joint_count; i++) {
+    for (uint32_t i = 0; i < deformation->joint_count; i++) {
         if (pose_bounds->joint_boxes[i].min.x > pose_bounds->joint_boxes[i].max.x)
             continue;
-        bounds =
-            dbox_union(bounds, transform_box(&deformation->joints[i], dbox_sum(pose_bounds->joint_boxes[i], morphs)));
-        deformation->is_mirrored = transform_determinant(&deformation->joints[i]) < 0;
+        bounds = dbox_union(bounds, transform_box(&joints[i], dbox_sum(pose_bounds->joint_boxes[i], morphs)));
+        deformation->is_mirrored = transform_determinant(&joints[i]) < 0;
     }
     bool is_finite = isfinite(dvec3_length(dvec3_sub(bounds.max, bounds.min)));
     deformation->bounds = is_finite ? bounds : dbox_empty();
     deformation->drift = is_finite && deformation->joints ? dvec3_sub(bounds.min, mesh->bounds.min) : (DVec3){0};
+    double reach = deformation->joints ? 0 : box_reach(morphs), drift[3], shift[3];
+    dvec3_store(drift, deformation->drift);
+    for (uint32_t i = 0; i < deformation->joint_count; i++) {
+        ScreeTransform moved = joints[i], linear = joints[i];
+        for (int axis = 0; axis < 3; axis++)
+            moved.rows[axis][axis] -= 1, moved.rows[axis][3] -= drift[axis], linear.rows[axis][3] = 0;
+        dvec3_store(shift, transform_point(&moved, mesh->plain.origin));
+        for (int axis = 0; axis < 3; axis++)
+            for (int column = 0; column < 4; column++)
+                posed->joints[i].rows[axis][column] = (float)(column < 3 ? linear.rows[axis][column] : shift[axis]);
+        if (pose_bounds->joint_boxes[i].min.x <= pose_bounds->joint_boxes[i].max.x)
+            reach = fmax(reach, box_reach(dbox_sum(transform_box(&moved, pose_bounds->joint_boxes[i]),
+                                                   transform_box(&linear, morphs))));
+    }
+    deformation->max_displacement = is_finite ? (float)reach : 0;
 }
 
 static void animate_nodes(ModelPose *pose, const SceneDescription *description, const AssetAnimation *animation,
@@ -101,8 +125,12 @@ void pose_set(ModelPose *pose, const ScreeAsset *asset, const AssetAnimation *an
             pose->joints[i][joint] = description_joint_world(skin, joint, pose->worlds);
     }
     for (uint32_t i = 0; i < pose->instance_count; i++) {
-        uint32_t mesh = description->instances.items[pose->instances[i].index].mesh;
-        bound_deformation(&asset->meshes.items[mesh], &pose->pose_bounds[mesh], &pose->instances[i].deformation);
+        PosedInstance *posed = &pose->instances[i];
+        const AssetInstance *instance = &description->instances.items[posed->index];
+        for (uint32_t target = 0; target < posed->deformation.weight_count; target++)
+            posed->weights[target] = (float)pose->weights[instance->node][target];
+        deform(&asset->meshes.items[instance->mesh], &pose->pose_bounds[instance->mesh],
+               posed->joints ? pose->joints[instance->skin] : NULL, posed);
     }
 }
 

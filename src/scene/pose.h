@@ -4,20 +4,34 @@
 
 #include "asset/asset.h"
 
-/* The skinning and morphing of one instance's mesh, which apply before the instance's transform. */
+/* The rows of an affine transform. */
+typedef struct JointMatrix {
+    float rows[3][4];
+} JointMatrix;
+
+/* The skinning and morphing of one instance's mesh, which apply before the instance's transform. A vertex's stored
+ * position p is its source position minus plain.origin. Posed, it is at
+ *
+ *     plain.origin + drift + blend of joints * (p + sum of weights * displacements)
+ *
+ * so the floats stay as small as the mesh, wherever the mesh and its joints are. A change of pose touches the instance
+ * in the scene's change log. The pointers and counts never change. */
 typedef struct Deformation {
-    const ScreeTransform *joints; /* from the mesh's source coordinates; NULL without a skin */
-    uint32_t joint_count;
-    const double *weights; /* one for each morph target; NULL without any */
-    DBox bounds;
-    DVec3 drift;      /* the joints' rough translation; renderers subtract it to keep their floats small */
-    bool is_mirrored; /* its joints flip the winding */
+    const JointMatrix *joints; /* NULL without a skin */
+    const float *weights;      /* one for each morph target; NULL without any */
+    uint32_t joint_count, weight_count;
+    DBox bounds;            /* posed, with origin and drift; empty if the pose is not finite */
+    DVec3 drift;            /* the joints' rough translation; zero without a skin */
+    float max_displacement; /* no vertex is farther from p than this, before origin and drift are added */
+    bool is_mirrored;       /* its joints flip the winding */
 } Deformation;
 
 /* An instance of the asset that a pose can move or deform. */
 typedef struct PosedInstance {
     uint32_t index;
     Deformation deformation;
+    JointMatrix *joints;
+    float *weights;
 } PosedInstance;
 
 typedef struct ModelPose {

@@ -5,6 +5,7 @@
 #include "render/lighting/layout.h"
 
 #include <float.h>
+#include <string.h>
 
 /* Far more would keep a GPU busy until the system resets it. */
 static const uint64_t MAX_TRIANGLES = 4000000000;
@@ -40,26 +41,18 @@ static ScreeResult cull(Draws *draws, const DrawsRequest *request) {
     return SCREE_OK;
 }
 
-/* Appends an instance's morph weights and joint matrices. The matrices are relative to the plain mesh's origin, and
- * exclude the pose's drift, which the instance's transform carries. */
-static ScreeResult add_deformation(Draws *draws, const Deformation *deformation, const PlainMesh *mesh) {
-    TRY(ARRAY_RESERVE(draws->rows, draws->rows.count + 1 + mesh->morph_count + 3 * (size_t)deformation->joint_count));
+/* Appends an instance's morph weights and joint matrices. The instance's transform carries the pose's drift. */
+static ScreeResult add_deformation(Draws *draws, const Deformation *deformation) {
+    size_t joint_rows = 3 * (size_t)deformation->joint_count;
+    TRY(ARRAY_RESERVE(draws->rows, draws->rows.count + 1 + deformation->weight_count + joint_rows));
     DrawRow *first = draws->rows.items + draws->rows.count, *row = first + 1;
-    for (uint32_t target = 0; deformation->weights && target < mesh->morph_count; target++)
+    for (uint32_t target = 0; target < deformation->weight_count; target++)
         if (deformation->weights[target] != 0)
-            *row++ = (DrawRow){.floats = {(float)target, (float)deformation->weights[target]}};
+            *row++ = (DrawRow){.floats = {(float)target, deformation->weights[target]}};
     *first = (DrawRow){.floats = {(float)(row - first - 1)}};
-    DVec3 anchor = dvec3_add(mesh->origin, deformation->drift);
-    for (uint32_t i = 0; deformation->joints && i < deformation->joint_count; i++) {
-        const ScreeTransform *joint = &deformation->joints[i];
-        double shift[3];
-        dvec3_store(shift, dvec3_sub(transform_point(joint, mesh->origin), anchor));
-        for (int axis = 0; axis < 3; axis++) {
-            const double *m = joint->rows[axis];
-            *row++ = (DrawRow){.floats = {(float)m[0], (float)m[1], (float)m[2], (float)shift[axis]}};
-        }
-    }
-    draws->rows.count += (size_t)(row - first);
+    if (joint_rows)
+        memcpy(row, deformation->joints, joint_rows * sizeof *row);
+    draws->rows.count += (size_t)(row - first) + joint_rows;
     return SCREE_OK;
 }
 
@@ -70,7 +63,7 @@ static ScreeResult find_deformation(Draws *draws, DrawnInstance *drawn) {
     uint32_t *row = &draws->deformation_rows.items[drawn->candidate];
     if (*row == NO_INDEX) {
         *row = (uint32_t)draws->rows.count;
-        TRY(add_deformation(draws, drawn->instance->deformation, &drawn->mesh->shape->plain));
+        TRY(add_deformation(draws, drawn->instance->deformation));
     }
     drawn->deformation = *row;
     return SCREE_OK;
