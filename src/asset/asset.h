@@ -41,9 +41,19 @@ typedef struct AssetMesh {
     DBox bounds;       /* in source coordinates, of clusters and plain part together; empty if it has no triangles */
     uint32_t source_triangle_count;
     uint32_t first_level, level_count; /* finest first; none if no triangle is in a cluster */
-    PlainMesh plain;                   /* the triangles that clusters cannot draw, if any; it has normals */
+    PlainMesh plain;                   /* with normals; see asset_mesh_repeats_plain */
     const AssetMember *member;         /* NULL unless it is one; from asset_summarize */
 } AssetMesh;
+
+static inline bool asset_mesh_is_deformed(const AssetMesh *mesh) {
+    return mesh->plain.joints || mesh->plain.morph_count;
+}
+
+/* A skinned or morphed mesh has all its triangles in its plain part. If it has levels, its clusters hold all of them
+ * again, so draw one or the other. Any other plain part holds only triangles that are in no cluster. */
+static inline bool asset_mesh_repeats_plain(const AssetMesh *mesh) {
+    return mesh->level_count && asset_mesh_is_deformed(mesh);
+}
 
 /* A page may be used only while its parent pages are resident: those that hold parents of its groups, which have
  * lower numbers, and the node pages that name it. Root pages have no parents, and come first. They hold each mesh's

@@ -8,7 +8,7 @@
 #define PAGE_DATA_SECTION "page data"
 
 enum {
-    FILE_VERSION = 3,
+    FILE_VERSION = 4,
     FILE_MAX_SECTIONS = 256,
     SECTION_NAME_BYTES = 16,
     SECTION_REQUIRED = 1, /* a flag: a reader that does not know the section must refuse the file */

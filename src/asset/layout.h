@@ -40,6 +40,7 @@
 /* Cluster.data: the distance in words from the Cluster to its data, these flags, and a signed byte: the power of two
  * that its positions are multiplied by. */
 #define CLUSTER_DISTANCE_MASK 0x003FFFU
+#define CLUSTER_HAS_DEFORMATION 0x004000U
 #define CLUSTER_HAS_BAKED_COLORS 0x008000U /* never at level 0, nor with face ids */
 #define CLUSTER_HAS_TANGENTS 0x010000U
 #define CLUSTER_HAS_UV0 0x020000U
@@ -107,6 +108,30 @@
 #define BAKED_CHANNEL_BITS 5U
 #define BAKED_SAMPLE_BITS 15U
 
+/* Every cluster of a skinned or morphed mesh has CLUSTER_HAS_DEFORMATION. A vertex is morphed first, then skinned.
+ * Positions, boxes and LOD spheres are those of the bind pose with no morph, and the cone never culls. Errors are
+ * measured in poses; scale them by the largest scale of the joints' matrices, and by morph weights above 1. The
+ * deformation has three parts:
+ *
+ *   header    the count of joints, 0 if it is not skinned, | DEFORMATION_MORPHED; then a float: the longest
+ *             displacement that one morph target at weight 1 gives one of its vertices
+ *   vertices  if skinned, two words of four 16-bit joints and two of four 16-bit weights, the first in the low bits.
+ * The weights descend and sum to SKIN_WEIGHT_ONE; one of 0 has the first joint. Then, if morphed, a word: the vertex of
+ * the mesh's plain part whose displacements it takes. joints    those with a weight, ascending, in two words: joint |
+ * low x << 16 | low y << 24, and low z | high x << 8 | high y << 16 | high z << 24. That is a box around the vertices
+ * that the joint moves, in fractions of JOINT_BOX_ONE from the lowest to the highest corner of the cluster's box on the
+ * grid. A skinned vertex lies in the convex hull of these boxes, each under its joint.
+ *
+ * Loading checks joints and morph vertices against the largest counts in the asset. A damaged file can put any cluster
+ * in any mesh, so shaders clamp both to the instance's counts. */
+#define DEFORMATION_HEADER_WORDS 2U
+#define DEFORMATION_JOINT_COUNT_MASK 0xFFFFU
+#define DEFORMATION_MORPHED 0x10000U
+#define DEFORMATION_SKIN_WORDS 4U
+#define DEFORMATION_JOINT_WORDS 2U
+#define SKIN_WEIGHT_ONE 65535U
+#define JOINT_BOX_ONE 255U
+
 #define CLUSTER_WORDS 16U
 #define CORNER_BITS 7U
 #define UV_HEADER_WORDS 3U
@@ -121,6 +146,7 @@
  *   UV headers  per UV set: int base u, int base v, then u bits | v bits << 8 | fraction bits << 16
  *   triangles   three corners of CORNER_BITS each
  *   positions   per vertex, x, y and z above `low`, each as wide as that axis's `extent` needs (0 bits for 0)
+ *   deformation see above
  *   attributes  per vertex, those present of:
  *                 normal   octahedral x and y, of n = normal bits (2 to 15) each; q means q / (2^(n-1) - 1) - 1, and
  *                          z = 1 - |x| - |y|, folded over when negative

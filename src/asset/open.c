@@ -34,7 +34,7 @@ static ScreeResult read_section(const Container *container, uint32_t index, Scre
 static ScreeResult locate_pages(const Container *container, ScreeAsset *asset) {
     const Section *data = NULL, *records = NULL;
     TRY(container_find(container, PAGE_DATA_SECTION, true, &data));
-    if (container->version < FILE_VERSION)
+    if (container->version <= 2)
         return migrate_read_pages(container, data, asset);
     TRY(container_find(container, PAGE_RECORDS_SECTION, true, &records));
     return page_records_open(asset, records, data);
