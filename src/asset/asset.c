@@ -47,8 +47,20 @@ static void link_members(ScreeAsset *asset) {
     }
 }
 
+static void find_deformation_limits(ScreeAsset *asset) {
+    for (size_t i = 0; i < asset->meshes.count; i++) {
+        const PlainMesh *plain = &asset->meshes.items[i].plain;
+        if (!asset_mesh_repeats_plain(&asset->meshes.items[i]))
+            continue;
+        uint32_t joint_count = plain_mesh_joint_count(plain);
+        asset->max_joint_count = MAX(asset->max_joint_count, joint_count);
+        asset->max_morphed_vertices = MAX(asset->max_morphed_vertices, plain->morph_count ? plain->vertex_count : 0);
+    }
+}
+
 ScreeResult asset_summarize(ScreeAsset *asset) {
     link_members(asset);
+    find_deformation_limits(asset);
     if (!asset->page_records)
         TRY(node_pages_build(asset, node_paging_default(asset)));
     MeshSummary *meshes = NULL;

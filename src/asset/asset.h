@@ -87,6 +87,7 @@ struct ScreeAsset {
     struct PageRecords *page_records;
     PageTotals page_totals; /* from asset_summarize, or the file */
     uint32_t root_page_count;
+    uint32_t max_joint_count, max_morphed_vertices; /* of any mesh with deformed clusters; from asset_summarize */
     bool has_face_ids;
     bool has_corner_order;     /* in its face ids; those of a version 1 file are bare numbers */
     bool has_normal_offsets;   /* in any cluster */

@@ -76,6 +76,9 @@ static ScreeResult check_members(const ScreeAsset *asset) {
         REQUIRE(follows && joined < asset->meshes.count && member->mesh < source_count &&
                     asset->meshes.items[joined].level_count && !asset->meshes.items[member->mesh].level_count,
                 "member %zu is out of order, or its meshes are not those of a member", i);
+        REQUIRE(!asset_mesh_is_deformed(&asset->meshes.items[member->mesh]) &&
+                    !asset_mesh_is_deformed(&asset->meshes.items[joined]),
+                "member %zu is skinned or morphed", i);
         DBox bounds = asset->meshes.items[member->mesh].bounds;
         REQUIRE(bounds.min.x <= bounds.max.x && transform_is_invertible(&member->from_joined),
                 "member %zu has impossible bounds or axes", i);

@@ -3,6 +3,7 @@
 #include "asset/cluster.h"
 
 #include "asset/baked_colors.h"
+#include "asset/cluster_deformation.h"
 
 #include <string.h>
 
@@ -62,6 +63,7 @@ uint32_t cluster_data_words(const UnpackedCluster *cluster) {
     for (uint32_t t = 0; t < cluster->triangle_count; t++)
         if (ends_range(cluster, t))
             words += cluster->flags & CLUSTER_HAS_FACE_STATES ? 3 : 1;
+    words += cluster->flags & CLUSTER_HAS_DEFORMATION ? deformation_words(cluster) : 0;
     uint32_t position_bits = bit_width(widths.extent[0]) + bit_width(widths.extent[1]) + bit_width(widths.extent[2]);
     uint32_t attribute_bits = 2 * cluster->normal_bits;
     attribute_bits += cluster->flags & CLUSTER_HAS_TANGENTS ? 2 * cluster->normal_bits + 1 : 0;
@@ -155,6 +157,8 @@ uint32_t cluster_pack(const UnpackedCluster *cluster, uint32_t *header, uint32_t
     next = pack_uv_headers(cluster, &widths, next);
     next = pack_triangles(cluster, (BitWriter){.next = next});
     next = pack_positions(cluster, widths, (BitWriter){.next = next});
+    if (cluster->flags & CLUSTER_HAS_DEFORMATION)
+        next = deformation_pack(cluster, next);
     next = pack_attributes(cluster, &widths, (BitWriter){.next = next});
     if (cluster->flags & CLUSTER_HAS_FACE_IDS) {
         memcpy(next, cluster->face_ids, cluster->triangle_count * sizeof *next);
@@ -289,6 +293,8 @@ void cluster_unpack(const uint32_t *page_words, uint32_t index, UnpackedCluster 
     next = unpack_uv_headers(next, &widths, out);
     next = unpack_triangles((BitReader){.next = next}, out);
     next = unpack_positions((BitReader){.next = next}, widths, out);
+    if (out->flags & CLUSTER_HAS_DEFORMATION)
+        next = deformation_unpack(next, out);
     next = unpack_attributes((BitReader){.next = next}, &widths, out);
     out->baked_colors = out->flags & CLUSTER_HAS_BAKED_COLORS ? next : NULL;
     if (out->flags & CLUSTER_HAS_FACE_IDS)

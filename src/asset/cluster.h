@@ -3,6 +3,7 @@
 #define SCREE_ASSET_CLUSTER_H
 
 #include "asset/layout.h"
+#include "asset/mesh.h"
 #include "base/maths.h"
 
 enum {
@@ -20,8 +21,13 @@ static inline bool face_state_equal(FaceState a, FaceState b) {
     return a.material == b.material && a.back_material == b.back_material && a.member == b.member && a.sides == b.sides;
 }
 
-/* Packing derives the box, the material ranges, and each UV set's base and widths. Arrays that `flags` leaves out, and
- * items past the counts, are neither read nor written. */
+/* The weights descend and sum to SKIN_WEIGHT_ONE. A weight of 0 has the first joint. */
+typedef struct VertexSkin {
+    uint16_t joints[MESH_MAX_INFLUENCES], weights[MESH_MAX_INFLUENCES];
+} VertexSkin;
+
+/* Packing derives the box, the material ranges, the list of joints, and each UV set's base and widths. Arrays that
+ * `flags` leaves out, and items past the counts, are neither read nor written. */
 typedef struct UnpackedCluster {
     uint32_t vertex_count, triangle_count;      /* at least 1 each */
     uint32_t flags;                             /* CLUSTER_HAS_*, CLUSTER_ANY_* and the exponent */
@@ -42,6 +48,12 @@ typedef struct UnpackedCluster {
     bool negative_bitangents[CLUSTER_MAX_VERTICES];
     int32_t uvs[CLUSTER_UV_SETS][CLUSTER_MAX_VERTICES][2]; /* times 2^fraction bits; they span less than 2^31 */
     uint8_t colors[CLUSTER_MAX_VERTICES][4];
+
+    /* With CLUSTER_HAS_DEFORMATION, which needs one of the first two. */
+    bool is_skinned, is_morphed;
+    float morph_reach; /* the longest displacement by one target, in steps; at most ROOT_ERROR */
+    VertexSkin skins[CLUSTER_MAX_VERTICES];
+    uint32_t morph_vertices[CLUSTER_MAX_VERTICES];
 } UnpackedCluster;
 
 static inline bool cluster_has_uvs(uint32_t flags, uint32_t set) {

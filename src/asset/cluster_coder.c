@@ -1,13 +1,14 @@
-/* Encodes and decodes one cluster: its header fields, its material ranges, its connectivity, its channels, then its
- * baked colours. */
+/* Encodes and decodes one cluster: its header fields, its material ranges, its connectivity, its deformation, its
+ * channels, then its baked colours. */
 #include "asset/check.h"
+#include "asset/cluster_deformation.h"
 #include "asset/coder.h"
 #include "asset/face_id.h"
 
 /* A flag of the stored form only: the corner orders are in channels of their own. Left in the top bits of the face ids,
  * they would make the differences of those large. */
 #define STORED_CORNER_ORDERS 0x10U
-#define UNKNOWN_FLAGS ((CLUSTER_HAS_BAKED_COLORS - 1) & ~(CLUSTER_LOW_FLAGS | STORED_CORNER_ORDERS))
+#define UNKNOWN_FLAGS (CLUSTER_DISTANCE_MASK & ~(CLUSTER_LOW_FLAGS | STORED_CORNER_ORDERS))
 
 _Static_assert(CLUSTER_MAX_TRIANGLES <= CLUSTER_MAX_VERTICES, "face ids are coded like a channel of the vertices");
 
@@ -188,7 +189,9 @@ void cluster_encode(PageEncoder *encoder, const UnpackedCluster *cluster) {
     encode_ranges(encoder, cluster);
     Predictions predictions;
     connectivity_encode(encoder, cluster, predictions.neighbours);
-    for (uint32_t index = 0; index < CODER_CHANNELS; index++) {
+    if (flags & CLUSTER_HAS_DEFORMATION)
+        deformation_encode(encoder, cluster, predictions.neighbours);
+    for (uint32_t index = 0; index < CHANNEL_OF_JOINTS; index++) {
         Column column = find_column(cluster, flags, index);
         if (!column.present)
             continue;
@@ -266,7 +269,9 @@ ScreeResult cluster_decode(PageDecoder *decoder, UnpackedCluster *cluster) {
     Predictions predictions;
     REQUIRE(connectivity_decode(decoder, cluster, predictions.neighbours),
             "a triangle refers to a vertex or triangle that does not exist");
-    for (uint32_t index = 0; index < CODER_CHANNELS; index++) {
+    if (flags & CLUSTER_HAS_DEFORMATION)
+        TRY(deformation_decode(decoder, cluster, predictions.neighbours));
+    for (uint32_t index = 0; index < CHANNEL_OF_JOINTS; index++) {
         Column column = find_column(cluster, flags, index);
         if (!column.present)
             continue;

@@ -10,7 +10,7 @@
 #include <string.h>
 
 /* A channel is one scalar per vertex or, from the face ids on, per triangle. A vertex channel uses the stream with its
- * own number, and the triangle channels share one. */
+ * own number, and the triangle channels share one. So do those of the deformation, which are per vertex again. */
 enum {
     CHANNEL_OF_POSITIONS = 0,
     CHANNEL_OF_NORMALS = 3,
@@ -22,7 +22,10 @@ enum {
     CHANNEL_OF_BACK_FACE_IDS = 17,
     CHANNEL_OF_NORMAL_OFFSETS = 18,
     CHANNEL_OF_CORNER_ORDERS = 20, /* of the face ids, then of the back face ids */
-    CODER_CHANNELS = 22,
+    CHANNEL_OF_JOINTS = 22,
+    CHANNEL_OF_WEIGHTS = 26, /* all but the first */
+    CHANNEL_OF_MORPH_VERTICES = 29,
+    CODER_CHANNELS = 30,
     STREAM_OF_STEPS = 17,
     STREAM_OF_OPERANDS = 18,
     CODER_STREAMS = 19,
@@ -31,15 +34,15 @@ enum {
 enum {
     CODER_FIELDS = 14,
     NEIGHBOUR_SLOTS = 2 * CLUSTER_MAX_VERTICES,
-    CLUSTER_MAX_SYMBOLS = 6 * CLUSTER_MAX_TRIANGLES, /* in one stream */
-    CLUSTER_MAX_BIT_BYTES = 16384, /* more than a cluster can take of the bits: 27 times 128 numbers of 37 bits */
+    CLUSTER_MAX_SYMBOLS = 14 * CLUSTER_MAX_TRIANGLES, /* in one stream */
+    CLUSTER_MAX_BIT_BYTES = 21504, /* more than a cluster can take of the bits: 35 times 128 numbers of 37 bits */
 };
 
 /* The last values in the page, from which the next cluster's are predicted. */
 typedef struct CoderHistory {
     uint32_t fields[CODER_FIELDS];
     uint32_t first_values[CODER_CHANNELS];
-    uint32_t material, back_material, member;
+    uint32_t material, back_material, member, morph_reach;
 } CoderHistory;
 
 typedef struct PageEncoder {

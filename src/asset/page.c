@@ -1,14 +1,15 @@
 /* Stores and loads pages. Loading decodes each cluster and packs it again, so the words that reach a shader always have
  * cluster_pack's layout, even if the file is corrupt. */
 #include "asset/check.h"
+#include "asset/cluster_deformation.h"
 #include "asset/coder.h"
 #include "asset/node_pages.h"
 #include "asset/page_records.h"
 
 enum {
     /* An upper bound on a cluster's data, without baked colours. A triangle takes at most a range with its face state,
-     * normal offsets, two face ids and corners. A vertex takes at most 310 bits. */
-    CLUSTER_MAX_DATA_WORDS = 7 * CLUSTER_MAX_TRIANGLES + 10 * CLUSTER_MAX_VERTICES
+     * normal offsets, two face ids and corners. A vertex takes at most 310 bits, and its deformation. */
+    CLUSTER_MAX_DATA_WORDS = 7 * CLUSTER_MAX_TRIANGLES + 10 * CLUSTER_MAX_VERTICES + DEFORMATION_MAX_WORDS
 };
 
 typedef struct Storer {
@@ -105,6 +106,17 @@ static bool has_overrun(const PageDecoder *decoder) {
     return overrun;
 }
 
+static ScreeResult check_deformation(const ScreeAsset *asset, const UnpackedCluster *cluster) {
+    for (uint32_t v = 0; v < cluster->vertex_count; v++) {
+        for (int i = 0; cluster->is_skinned && i < MESH_MAX_INFLUENCES; i++)
+            REQUIRE(cluster->skins[v].joints[i] < asset->max_joint_count,
+                    "a cluster has joint %u, which does not exist", cluster->skins[v].joints[i]);
+        REQUIRE(!cluster->is_morphed || cluster->morph_vertices[v] < asset->max_morphed_vertices,
+                "a cluster is morphed like vertex %u, which does not exist", cluster->morph_vertices[v]);
+    }
+    return SCREE_OK;
+}
+
 static ScreeResult check_cluster(const ScreeAsset *asset, uint32_t page, const UnpackedCluster *cluster) {
     REQUIRE(lod_is_valid(cluster->lod_sphere, cluster->error), "a cluster has an impossible sphere or error");
     bool is_leaf = cluster->id >> CLUSTER_LEVEL_SHIFT == 0;
@@ -123,7 +135,7 @@ static ScreeResult check_cluster(const ScreeAsset *asset, uint32_t page, const U
     }
     REQUIRE(last_member < asset->meshes.count, "a cluster has triangles of mesh %u, which does not exist", last_member);
     REQUIRE(highest < asset->description.materials.count, "a cluster has material %u, which does not exist", highest);
-    return SCREE_OK;
+    return cluster->flags & CLUSTER_HAS_DEFORMATION ? check_deformation(asset, cluster) : SCREE_OK;
 }
 
 static ScreeResult decode_page(const ScreeAsset *asset, uint32_t index, PageDecoder *decoder, uint32_t *words) {
