@@ -136,10 +136,10 @@ void deformation_encode(PageEncoder *encoder, const UnpackedCluster *cluster, co
     for (uint32_t index = CHANNEL_OF_JOINTS; cluster->is_skinned && index < CHANNEL_OF_MORPH_VERTICES; index++) {
         for (uint32_t v = 0; v < cluster->vertex_count; v++)
             memcpy(&values[v], (const uint8_t *)&cluster->skins[v] + skin_offset(index), sizeof(uint16_t));
-        channel_encode(encoder, (Channel){index, cluster->vertex_count, neighbours}, values);
+        channel_encode(encoder, (Channel){index, cluster->vertex_count, neighbours, NULL}, values);
     }
     if (cluster->is_morphed)
-        channel_encode(encoder, (Channel){CHANNEL_OF_MORPH_VERTICES, cluster->vertex_count, neighbours},
+        channel_encode(encoder, (Channel){CHANNEL_OF_MORPH_VERTICES, cluster->vertex_count, neighbours, NULL},
                        cluster->morph_vertices);
 }
 
@@ -157,7 +157,7 @@ static bool complete_skin(VertexSkin *skin) {
 static ScreeResult decode_skins(PageDecoder *decoder, UnpackedCluster *cluster, const Neighbours *neighbours) {
     for (uint32_t index = CHANNEL_OF_JOINTS; index < CHANNEL_OF_MORPH_VERTICES; index++) {
         uint32_t values[CLUSTER_MAX_VERTICES];
-        bool fits = channel_decode(decoder, (Channel){index, cluster->vertex_count, neighbours}, values);
+        bool fits = channel_decode(decoder, (Channel){index, cluster->vertex_count, neighbours, NULL}, values);
         for (uint32_t v = 0; fits && v < cluster->vertex_count; v++) {
             fits = values[v] <= UINT16_MAX;
             memcpy((uint8_t *)&cluster->skins[v] + skin_offset(index), &values[v], sizeof(uint16_t));
@@ -179,7 +179,7 @@ ScreeResult deformation_decode(PageDecoder *decoder, UnpackedCluster *cluster, c
             "a cluster has an impossible deformation");
     if (cluster->is_skinned)
         TRY(decode_skins(decoder, cluster, neighbours));
-    Channel channel = {CHANNEL_OF_MORPH_VERTICES, cluster->vertex_count, neighbours};
+    Channel channel = {CHANNEL_OF_MORPH_VERTICES, cluster->vertex_count, neighbours, NULL};
     REQUIRE(!cluster->is_morphed || channel_decode(decoder, channel, cluster->morph_vertices),
             "channel %u of a cluster is out of range", channel.index);
     return SCREE_OK;
