@@ -8,6 +8,18 @@
 #include "render/lighting/layout.h"
 #include "shading/cluster_point.glsl"
 
+uint camera_of(uint view) {
+#ifdef FULL_TIER
+    uint bits = VARIANT;
+#else
+    uint bits = pass_constants.variant;
+#endif
+    return (bits & VARIANT_DEPTH_ONLY) != 0 ? view / MAX_CASCADES : view;
+}
+
+#ifdef RASTER_HOOK
+#include "raster_hook.glsl" // see clusters/raster.h
+#else
 // Per-triangle setup for evaluating alpha at pixels near a reference pixel.
 struct Mask {
     bool applies; // if false, the fields below are unset
@@ -21,15 +33,6 @@ struct Mask {
     mat3x4 uvs;
     vec3 alphas;
 };
-
-uint camera_of(uint view) {
-#ifdef FULL_TIER
-    uint bits = VARIANT;
-#else
-    uint bits = pass_constants.variant;
-#endif
-    return (bits & VARIANT_DEPTH_ONLY) != 0 ? view / MAX_CASCADES : view;
-}
 
 Mask mask_setup(uint id, uint view, ivec2 pixel) {
     Mask mask;
@@ -83,5 +86,6 @@ void write_masked_fragment(Mask mask, ivec2 offset, uint pixel, float depth, uin
     }
     write_fragment(pixel, depth, id);
 }
+#endif
 
 #endif

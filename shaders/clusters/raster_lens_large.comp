@@ -58,19 +58,27 @@ void trace_blocks(LensTriangle triangle, mat3 directions, uint part, uint parts)
     }
 }
 
+// The list may also hold the triangles of other builds.
+bool is_routed_here(uint id, RayTriangle shape) {
+    uvec2 item = id_item(id);
+    uint windings = drawn_windings(cluster_decode(item.y), instances[instance_of(item.x)], id_triangle(id));
+    return (windings & (shape.winding > 0 ? CLOCKWISE : COUNTER_CLOCKWISE)) != 0;
+}
+
 void draw_part(uint id, uint part, uint parts) {
     const int MAX_RECT_PX = 1024;
     uint view = view_of(id_item(id).x);
     LensTriangle triangle = lens_triangle(fetch_triangle(id, view), view, id);
+    bool is_drawn = !routes_by_material() || is_routed_here(id, triangle.shape);
     mat3 directions;
     PixelRect rect;
     bool is_bounded = project_triangle(view, triangle.shape.corners, directions, rect);
     ivec2 size = max(rect.high - rect.low + 1, 0);
     bool is_medium = is_bounded && parts == 1 && size.x * size.y <= MAX_RECT_PX;
-    uint count = is_medium ? size.x * size.y : 0;
+    uint count = is_drawn && is_medium ? size.x * size.y : 0;
     [[dont_unroll]] for (uint i = gl_LocalInvocationID.x; i < count; i += LARGE_GROUP)
         trace_pixel(triangle, rect.low + grid_cell(i, size.x));
-    if (ballot(!is_medium) != 0) // the vote proves to Direct3D's compiler that the branch is uniform
+    if (ballot(is_drawn && !is_medium) != 0) // the vote proves to Direct3D's compiler that the branch is uniform
         trace_blocks(triangle, directions, part, parts);
 }
 

@@ -22,6 +22,9 @@ Prepared prepare(uint slot) {
     uint view = view_of(item.x);
     Instance instance = instances[instance_of(item.x)];
     ClusterData data = cluster_decode(item.y);
+    uint windings = cluster_windings(data, instance);
+    if (routes_by_material() && windings == NOTHING_DRAWN)
+        data.vertex_count = data.triangle_count = 0;
     uint bits = data.position_bits.x | data.position_bits.y << 8 | data.position_bits.z << 16;
     uint flags = data.flags & ~CLUSTER_ANY_MASKED |
                  (materials_have(instance, data.flags, CLUSTER_ANY_MASKED) ? CLUSTER_ANY_MASKED : 0);
@@ -29,7 +32,7 @@ Prepared prepare(uint slot) {
     for (int axis = 0; axis < 3; axis++)
         to_clip[axis] *= position_scale(data.flags);
     return Prepared(to_clip, uvec4(data.low, slot), uvec4(data.positions, data.vertex_count, bits, view),
-                    uvec4(data.triangles, data.triangle_count, cluster_windings(data, instance), flags));
+                    uvec4(data.triangles, data.triangle_count, windings, flags));
 }
 
 // A partial ClusterData: enough to decode positions and corners.
@@ -94,8 +97,8 @@ void fill_survivors(Prepared cluster) {
 
 // Neighbouring clusters cost about the same, so they go to groups round-robin to balance the load. The threads set up a
 // batch of clusters in parallel.
-void draw_full_clusters() {
-    uint list = LIST(LIST_COMPUTE, pass_constants.phase), length = list_length(list), groups = gl_NumWorkGroups.x;
+void draw_full_clusters(uint kind) {
+    uint list = LIST(kind, pass_constants.phase), length = list_length(list), groups = gl_NumWorkGroups.x;
     for (uint first = gl_WorkGroupID.x; first < length; first += groups * BATCH) {
         uint thread = gl_LocalInvocationID.x;
         if (thread < BATCH && first + thread * groups < length)
@@ -148,5 +151,10 @@ void draw_tiny_clusters() {
 
 void main() {
     draw_tiny_clusters();
-    draw_full_clusters();
+#ifdef RASTER_HOOK // it has no build for the graphics pipeline
+    [[dont_unroll]] for (uint kind = LIST_COMPUTE; kind <= LIST_HARDWARE; kind += LIST_HARDWARE - LIST_COMPUTE)
+        draw_full_clusters(kind);
+#else
+    draw_full_clusters(LIST_COMPUTE);
+#endif
 }

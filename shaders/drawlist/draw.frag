@@ -11,7 +11,6 @@
 #endif
 
 #define SHOW (VARIANT >> DRAW_SHOW_SHIFT)
-const float MIN_SOLID_ALPHA = 0.5;
 
 uint drawn_material() {
     return v_ids.y & ~ITEM_MIRRORED;

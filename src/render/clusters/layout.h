@@ -24,6 +24,8 @@
 #define LIST_NODES 7U              /* id, a run of nodes to test; one kind per step of the BVH traversal */
 #define LIST_COUNT ((LIST_NODES + MAX_TRAVERSAL_STEPS) * PHASE_COUNT)
 #define LIST(kind, phase) ((kind) * PHASE_COUNT + (phase))
+/* As LIST_LARGE, for the blended triangles of both phases. It takes the place of a list that is not used. */
+#define LIST_BLENDED_LARGE LIST(LIST_DEFERRED_INSTANCES, PHASE_EARLY)
 
 /* A run is first << RUN_BITS | count - 1, and takes RUN_LENGTH threads. */
 #define RUN_BITS 3U
@@ -67,6 +69,8 @@
 #define VARIANT_NORMAL_OFFSETS 16U  /* the scene has a cluster with normal offsets */
 #define VARIANT_CANONICAL_SLOTS 32U /* in place of VARIANT_EXACT_TIES, on the full tier */
 #define VARIANT_LENS 64U            /* every view has a lens; see lenses/lens_rays.h */
+#define VARIANT_ROUTES 0x800000U    /* the rasterizer draws only some materials; see raster.h */
+#define VARIANT_BLENDS 0x1000000U   /* blended clusters go to the A-buffer, not the visibility buffer */
 
 #define SIDES_AUTO 0U
 #define SIDES_ONE 1U
@@ -90,9 +94,11 @@ SHARED_STRUCT(ClusterSetup) {
 SHARED_STRUCT(ClusterPassConstants) {
     U32 phase;
     U32 traversal_step;
-    U32 quads_to_clear; /* uvec4s of the visibility buffer */
-    U32 draws_ids;      /* portable tier: set in the second raster pass, which follows all depths */
-    U32 variant;        /* portable tier: the VARIANT_ bits other than MASKS and NORMAL_OFFSETS */
+    U32 quads_to_clear;    /* uvec4s of the visibility buffer */
+    U32 draws_ids;         /* portable tier: set in the second raster pass, which follows all depths */
+    U32 variant;           /* portable tier: the VARIANT_ bits other than MASKS, NORMAL_OFFSETS and ROUTES */
+    U32 skipped_materials; /* with VARIANT_ROUTES: those with any of these MATERIAL_ bits are not drawn */
+    U32 hook_words[3];     /* a RasterHook's own */
 };
 
 /* Indirect arguments of one phase's LIST_HARDWARE. */

@@ -1,5 +1,7 @@
 #include "render/clusters/raster.h"
 
+#include <string.h>
+
 #include "hardware_after_mesh_frag.shader.h"
 #include "hardware_after_mesh_textured_frag.shader.h"
 #include "hardware_draws_comp.shader.h"
@@ -66,14 +68,34 @@ static bool samples_masks(SceneFeatures scene) {
     return scene.has_masks && scene.has_textures;
 }
 
-static PipelineKey raster_pipeline(const Program programs[TIER_COUNT][2], Tier tier, const VisibilitySettings *settings,
-                                   SceneFeatures scene) {
+static uint32_t skipped_materials(const VisibilitySettings *settings, SceneFeatures scene) {
+    return raster_skipped_blended(settings) | (scene.has_shader_masks ? MATERIAL_SHADER_MASK : 0);
+}
+
+static uint32_t shared_variant(Tier tier, const VisibilitySettings *settings, SceneFeatures scene) {
     bool biases_depth =
         scene.has_normal_offsets && !(settings->variant & VARIANT_DEPTH_ONLY); /* not needed for shadows */
+    return (tier == TIER_FULL ? settings->variant : 0) | (biases_depth ? VARIANT_NORMAL_OFFSETS : 0);
+}
+
+static PipelineKey raster_pipeline(const Program programs[TIER_COUNT][2], Tier tier, const VisibilitySettings *settings,
+                                   SceneFeatures scene) {
     return (PipelineKey){.program = &programs[tier][samples_masks(scene)],
-                         .variant = (tier == TIER_FULL ? settings->variant : 0) |
-                                    (scene.has_masks ? VARIANT_MASKS : 0) |
-                                    (biases_depth ? VARIANT_NORMAL_OFFSETS : 0)};
+                         .variant = shared_variant(tier, settings, scene) | (scene.has_masks ? VARIANT_MASKS : 0) |
+                                    (skipped_materials(settings, scene) ? VARIANT_ROUTES : 0)};
+}
+
+static PipelineKey hooked_pipeline(const RasterHook *hook, const Program *program, Tier tier,
+                                   const VisibilitySettings *settings, SceneFeatures scene) {
+    return (PipelineKey){.program = program,
+                         .variant =
+                             shared_variant(tier, settings, scene) | VARIANT_MASKS | VARIANT_ROUTES | hook->variant};
+}
+
+void raster_request_hooked(PipelineRequests *requests, const VisibilitySettings *settings, SceneFeatures scene,
+                           const RasterHook *hook) {
+    pipelines_request(requests, hooked_pipeline(hook, hook->small, requests->tier, settings, scene));
+    pipelines_request(requests, hooked_pipeline(hook, hook->large, requests->tier, settings, scene));
 }
 
 void raster_request_pipelines(PipelineRequests *requests, const VisibilitySettings *settings, SceneFeatures scene) {
@@ -94,13 +116,12 @@ void raster_request_pipelines(PipelineRequests *requests, const VisibilitySettin
 }
 
 /* Only the small rasterizers write the lists: they append to LIST_LARGE. */
-static ShaderPass raster_pass(const PassBuilder *builder, Visibility *v, const Program programs[TIER_COUNT][2],
-                              const ClusterPassConstants *constants) {
+static ShaderPass pass_with(Visibility *v, PipelineKey pipeline, bool appends, bool samples,
+                            const ClusterPassConstants *constants) {
     SceneResources *scene = v->scene;
-    bool appends = programs == RASTER_SMALL || programs == RASTER_LENS_SMALL;
     ScreeAccess list_access = appends ? SCREE_ACCESS_COMPUTE_WRITE : SCREE_ACCESS_COMPUTE_READ;
     return (ShaderPass){
-        .pipeline = raster_pipeline(programs, builder->tier, &v->settings, scene->features),
+        .pipeline = pipeline,
         .uses = {READS_VIEWS(v->views),
                  UNIFORM(BIND_CLUSTER_SETUP, v->setup),
                  READS(BIND_INSTANCES, scene->instances),
@@ -110,31 +131,67 @@ static ShaderPass raster_pass(const PassBuilder *builder, Visibility *v, const P
                  {&v->lists, BIND_LISTS, list_access, USE_BUFFER},
                  {&v->counters, BIND_COUNTERS, list_access, USE_BUFFER},
                  WRITES(BIND_PIXELS, v->pixels),
-                 USES_TEXTURES(samples_masks(scene->features), scene->textures),
+                 USES_TEXTURES(samples, scene->textures),
                  USES_LENSES(v->lenses)},
         .push = constants,
         .push_bytes = sizeof *constants,
     };
 }
 
-static void add_compute_raster(PassBuilder *builder, Visibility *v, ClusterPassConstants constants) {
+static ShaderPass raster_pass(const PassBuilder *builder, Visibility *v, const Program programs[TIER_COUNT][2],
+                              const ClusterPassConstants *constants) {
+    SceneFeatures scene = v->scene->features;
+    return pass_with(v, raster_pipeline(programs, builder->tier, &v->settings, scene),
+                     programs == RASTER_SMALL || programs == RASTER_LENS_SMALL, samples_masks(scene), constants);
+}
+
+static uint32_t small_groups(const Visibility *v, uint32_t phase, bool with_hardware_list) {
     const ClusterLists *lists = v->list_sizes;
+    uint64_t full = cluster_lists_predict(lists, LIST(LIST_COMPUTE, phase)) +
+                    (with_hardware_list ? cluster_lists_predict(lists, LIST(LIST_HARDWARE, phase)) : 0);
+    uint64_t tiny = cluster_lists_predict(lists, LIST(LIST_TINY, phase));
+    uint64_t threads = MAX(full * SMALL_GROUP, tiny * (TINY_TRIANGLES / TINY_PER_THREAD));
+    if (visibility_has_lenses(&v->settings)) /* a tiny cluster takes a whole group */
+        threads += tiny * SMALL_GROUP;
+    return cluster_lists_groups(lists, threads, SMALL_GROUP);
+}
+
+static uint32_t large_groups(const Visibility *v, uint32_t list) {
+    uint64_t threads = cluster_lists_predict(v->list_sizes, list) * LARGE_GROUP;
+    return cluster_lists_groups(v->list_sizes, threads / (visibility_has_lenses(&v->settings) ? 1 : 4), LARGE_GROUP);
+}
+
+static void add_compute_raster(PassBuilder *builder, Visibility *v, ClusterPassConstants constants) {
     bool has_lenses = visibility_has_lenses(&v->settings);
-    uint64_t threads =
-        MAX(cluster_lists_predict(lists, LIST(LIST_COMPUTE, constants.phase)) * SMALL_GROUP,
-            cluster_lists_predict(lists, LIST(LIST_TINY, constants.phase)) * (TINY_TRIANGLES / TINY_PER_THREAD));
-    if (has_lenses) /* a tiny cluster takes a whole group */
-        threads += cluster_lists_predict(lists, LIST(LIST_TINY, constants.phase)) * SMALL_GROUP;
     ShaderPass small = raster_pass(builder, v, has_lenses ? RASTER_LENS_SMALL : RASTER_SMALL, &constants);
     small.name = PASS_NAME(constants, "raster small");
-    small.groups[0] = cluster_lists_groups(lists, threads, SMALL_GROUP);
+    small.groups[0] = small_groups(v, constants.phase, false);
     pass_add(builder, &small);
 
     ShaderPass large = raster_pass(builder, v, has_lenses ? RASTER_LENS_LARGE : RASTER_LARGE, &constants);
     large.name = PASS_NAME(constants, "raster large");
-    threads = cluster_lists_predict(lists, LIST(LIST_LARGE, constants.phase)) * LARGE_GROUP / (has_lenses ? 1 : 4);
-    large.groups[0] = cluster_lists_groups(lists, threads, LARGE_GROUP);
+    large.groups[0] = large_groups(v, LIST(LIST_LARGE, constants.phase));
     pass_add(builder, &large);
+}
+
+static void add_hooked(PassBuilder *builder, Visibility *v, ClusterPassConstants constants, const RasterHook *hook,
+                       const Program *program, uint32_t groups) {
+    constants.variant = v->settings.variant;
+    ShaderPass pass = pass_with(v, hooked_pipeline(hook, program, builder->tier, &v->settings, v->scene->features),
+                                program == hook->small, hook->samples, &constants);
+    memcpy(&pass.uses[PASS_MAX_USES - RASTER_HOOK_USES], hook->uses, sizeof hook->uses);
+    pass.groups[0] = groups;
+    pass_add(builder, &pass);
+}
+
+void raster_add_hooked_small(PassBuilder *builder, Visibility *v, ClusterPassConstants constants,
+                             const RasterHook *hook) {
+    add_hooked(builder, v, constants, hook, hook->small, small_groups(v, constants.phase, true));
+}
+
+void raster_add_hooked_large(PassBuilder *builder, Visibility *v, ClusterPassConstants constants,
+                             const RasterHook *hook, uint32_t list) {
+    add_hooked(builder, v, constants, hook, hook->large, large_groups(v, list));
 }
 
 /* Indirect arguments are not validated, so even a full list must be within the device's limits. */
@@ -167,6 +224,7 @@ static void add_hardware_raster(PassBuilder *builder, Visibility *v, ClusterPass
 
 void raster_add_passes(PassBuilder *builder, Visibility *v, ClusterPassConstants constants) {
     constants.variant = v->settings.variant;
+    constants.skipped_materials = skipped_materials(&v->settings, v->scene->features);
     if (v->settings.raster_paths.hardware)
         add_hardware_raster(builder, v, constants);
     if (v->settings.raster_paths.compute)

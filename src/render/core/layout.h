@@ -153,6 +153,11 @@ SHARED_SIZE(Level, 48)
 #define MATERIAL_EMISSIVE_MAP 128U
 #define MATERIAL_ANY_MAP 248U
 #define MATERIAL_MAP_COUNT 5U
+/* The classes that rasterizers can skip; see clusters/raster.h. Both are MATERIAL_MASKED too: where a blended material
+ * is drawn as solid, as in shadow maps, it is a mask with a cutoff of MIN_SOLID_ALPHA. */
+#define MATERIAL_BLENDED 0x10000U
+#define MATERIAL_SHADER_MASK 0x20000U /* a user's shader gives its alpha */
+#define MIN_SOLID_ALPHA 0.5F
 
 #define NO_ID 0xFFFFFFFFU /* SCREE_NO_ID */
 

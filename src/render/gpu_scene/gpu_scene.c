@@ -145,14 +145,20 @@ static Material convert_material(const GpuScene *gpu, uint32_t slot) {
     return material_for_gpu(&material->description, gpu->models.items[material->model].textures, number);
 }
 
+static bool has_shader_mask(const SceneMaterial *material) {
+    return material->shader && material->description.factors.alpha_mode != SCREE_ALPHA_OPAQUE;
+}
+
 static void survey_materials(GpuScene *gpu) {
     const ScreeScene *scene = gpu->scene;
     gpu->features.has_masks = gpu->features.has_lit = gpu->features.has_unlit = gpu->features.has_other_maps = false;
+    gpu->features.has_shader_masks = false;
     for (uint32_t slot = 0; slot < scene->materials.count; slot++) {
         if (!slots_is_live(&scene->materials, slot))
             continue;
         const SceneMaterial *material = scene_material(scene, slot);
         gpu->features.has_masks |= material->description.factors.alpha_mode == SCREE_ALPHA_MASK;
+        gpu->features.has_shader_masks |= has_shader_mask(material);
         gpu->features.has_lit |= !material->description.factors.unlit || material->shader;
         gpu->features.has_unlit |= material->description.factors.unlit || material->shader; /* a shader may do either */
         const AssetMap *maps = material->description.maps;
@@ -168,8 +174,11 @@ static ScreeResult update_materials(GpuScene *gpu) {
     TRY(reserve_slots(&gpu->materials, slots));
     for (uint32_t i = 0; i < changes.count; i++) {
         uint32_t slot = changes_slot(&changes, i);
-        if (slots_is_live(slots, slot))
-            *(Material *)gpu_table_edit(&gpu->materials, slot, 1) = convert_material(gpu, slot);
+        if (!slots_is_live(slots, slot))
+            continue;
+        Material material = convert_material(gpu, slot);
+        material.flags |= has_shader_mask(scene_material(gpu->scene, slot)) ? MATERIAL_SHADER_MASK : 0;
+        *(Material *)gpu_table_edit(&gpu->materials, slot, 1) = material;
     }
     if (changes.count)
         survey_materials(gpu);

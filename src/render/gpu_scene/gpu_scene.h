@@ -19,7 +19,8 @@ typedef struct GpuModel {
 /* The features that the scene uses. Passes pick cheaper shader variants for those that it lacks. */
 typedef struct SceneFeatures {
     bool has_textures, has_masks, has_normal_offsets, has_lit, has_unlit;
-    bool has_other_maps; /* than base colours on the first UV set */
+    bool has_shader_masks; /* some material is MATERIAL_SHADER_MASK */
+    bool has_other_maps;   /* than base colours on the first UV set */
 } SceneFeatures;
 
 typedef struct GpuScene {

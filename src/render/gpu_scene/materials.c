@@ -35,7 +35,8 @@ static MaterialMap map_for_gpu(const AssetMap *map, const VirtualTexture *textur
 static uint32_t flags_for_gpu(const AssetMaterial *material) {
     const ScreeMaterialDesc *factors = &material->factors;
     uint32_t flags = (factors->two_sided ? MATERIAL_TWO_SIDED : 0) | (factors->unlit ? MATERIAL_UNLIT : 0) |
-                     (factors->alpha_mode == SCREE_ALPHA_MASK ? MATERIAL_MASKED : 0);
+                     (factors->alpha_mode != SCREE_ALPHA_OPAQUE ? MATERIAL_MASKED : 0) |
+                     (factors->alpha_mode == SCREE_ALPHA_BLEND ? MATERIAL_BLENDED : 0);
     for (MapKind kind = 0; kind < MAP_KIND_COUNT; kind++)
         flags |= material->maps[kind].image != NO_INDEX ? MATERIAL_BASE_COLOR_MAP << kind : 0;
     return flags;
@@ -53,7 +54,7 @@ Material material_for_gpu(const AssetMaterial *from, const TextureSet *textures,
         .roughness = factors->roughness,
         .normal_scale = factors->normal_scale,
         .occlusion_strength = factors->occlusion_strength,
-        .alpha_cutoff = factors->alpha_cutoff,
+        .alpha_cutoff = factors->alpha_mode == SCREE_ALPHA_BLEND ? MIN_SOLID_ALPHA : factors->alpha_cutoff,
     };
     for (MapKind kind = 0; kind < (factors->unlit ? MAP_BASE_COLOR + 1 : MAP_KIND_COUNT); kind++)
         material.maps[kind] = map_for_gpu(&from->maps[kind], texture_set_find_map(textures, number, kind));
