@@ -86,6 +86,28 @@ SCREE_API ScreeResult scree_asset_open_input(const char *name, const ScreeInput 
 SCREE_API ScreeResult scree_asset_from_mesh(const ScreeMeshDesc *mesh, const ScreeMaterialDesc *material,
                                             const ScreeCookDesc *desc, ScreeAsset **out);
 
+typedef enum ScreeImageUse {
+    SCREE_IMAGE_COLOR, /* sRGB, with linear alpha that is not premultiplied */
+    SCREE_IMAGE_MASK,  /* the same, and each mip keeps the share of texels that reach `alpha_cutoff` */
+    SCREE_IMAGE_DATA,  /* four independent linear channels: normals, roughness and the like */
+} ScreeImageUse;
+
+/* Give one of `rgba`, `encoded` and `path`. */
+typedef struct ScreeImageDesc {
+    const uint8_t *rgba; /* `height` tightly packed rows, from the top */
+    uint32_t width, height;
+    const void *encoded; /* a PNG, JPEG, TIFF or WebP file in memory */
+    size_t encoded_bytes;
+    const char *path; /* of such a file */
+    ScreeImageUse use;
+    float alpha_cutoff; /* default 0.5 */
+    uint64_t reserved[8];
+} ScreeImageDesc;
+
+/* Cooks an image into an asset that has one texture and nothing else, for scree_material_set_map. It can be saved, and
+ * then streams like any other. `desc` may be NULL. */
+SCREE_API ScreeResult scree_asset_from_image(const ScreeImageDesc *image, const ScreeCookDesc *desc, ScreeAsset **out);
+
 /* Writes a .scree file as <scree/output.h> does: atomically. `desc` may be NULL; only its `progress` is used. */
 SCREE_API ScreeResult scree_asset_save(const ScreeAsset *asset, const char *path, const ScreeCookDesc *desc);
 

@@ -86,6 +86,13 @@ typedef struct ScreeFileProvider {
     void *user;
 } ScreeFileProvider;
 
+/* What a texture shows beyond its edges. */
+typedef enum ScreeWrap {
+    SCREE_WRAP_REPEAT,
+    SCREE_WRAP_CLAMP,
+    SCREE_WRAP_MIRROR,
+} ScreeWrap;
+
 /* An affine transform in doubles, so that survey coordinates stay exact: the first three rows of a 4x4 matrix that
  * multiplies column vectors. rows[i][3] is the translation. */
 typedef struct ScreeTransform {

@@ -242,12 +242,6 @@ typedef enum ScreeFilter {
     SCREE_FILTER_NEAREST,
 } ScreeFilter;
 
-typedef enum ScreeWrap {
-    SCREE_WRAP_REPEAT,
-    SCREE_WRAP_CLAMP,
-    SCREE_WRAP_MIRROR,
-} ScreeWrap;
-
 typedef enum ScreeCompare {
     SCREE_COMPARE_NONE,
     SCREE_COMPARE_LESS,

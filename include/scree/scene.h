@@ -105,6 +105,38 @@ SCREE_API ScreeResult scree_material_set_shader(ScreeScene *scene, ScreeMaterial
 /* Fails while a mesh or an instance uses it. A model's materials are removed only with the model. */
 SCREE_API ScreeResult scree_material_remove(ScreeScene *scene, ScreeMaterial material);
 
+/* ---- Maps: the textures of a material ---- Each is multiplied by the material's factor, as in glTF. */
+
+typedef enum ScreeMap {
+    SCREE_MAP_BASE_COLOR,         /* this and the emissive map take colours or a mask; the other three take data */
+    SCREE_MAP_METALLIC_ROUGHNESS, /* metallic in blue, roughness in green */
+    SCREE_MAP_NORMAL,
+    SCREE_MAP_OCCLUSION, /* in red */
+    SCREE_MAP_EMISSIVE,
+    SCREE_MAP_CUSTOM_0, /* these four take any texture, and only the material's shader reads them */
+    SCREE_MAP_CUSTOM_1,
+    SCREE_MAP_CUSTOM_2,
+    SCREE_MAP_CUSTOM_3,
+    SCREE_MAP_COUNT,
+} ScreeMap;
+
+typedef struct ScreeMapDesc {
+    const ScreeAsset *asset; /* from scree_asset_from_image, or a model's; the scene keeps it alive. NULL: no map */
+    uint32_t texture;        /* its number in the asset */
+    uint32_t uv_set;         /* 0 or 1 */
+    float transform[2][3];   /* rows, applied to (u, v, 1); default: none */
+    ScreeWrap wrap_u, wrap_v;
+    bool nearest_mag, nearest_min, nearest_mip, first_mip_only;
+    uint64_t reserved[4];
+} ScreeMapDesc;
+
+/* Works on any material. A NULL `desc` restores what the material had at first: its model's map, or none. */
+SCREE_API ScreeResult scree_material_set_map(ScreeScene *scene, ScreeMaterial material, ScreeMap map,
+                                             const ScreeMapDesc *desc);
+/* `out->asset` is valid while the material has that map. */
+SCREE_API ScreeResult scree_material_describe_map(ScreeScene *scene, ScreeMaterial material, ScreeMap map,
+                                                  ScreeMapDesc *out);
+
 /* ---- Instances ---- */
 
 /* Skins and morph targets deform only a model's own instances: for a second character, add the model again. */

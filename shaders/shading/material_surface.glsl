@@ -37,12 +37,17 @@ bool has_other_maps() {
     return (VARIANT & VARIANT_BASE_MAPS_ONLY) == 0;
 }
 
-MapPoint map_point(MaterialMap map, Uvs uvs) {
+MapPoint map_transform(MaterialMap map, MapPoint at) {
     mat2 m = mat2(map.matrix);
-    MapPoint at = !has_other_maps() || (map.flags & MAP_SECOND_UV_SET) == 0
-                      ? MapPoint(uvs.value.xy, uvs.dx.xy, uvs.dy.xy)
-                      : MapPoint(uvs.value.zw, uvs.dx.zw, uvs.dy.zw);
     return MapPoint(m * at.uv + vec2(map.offset_u, map.offset_v), m * at.dx, m * at.dy);
+}
+
+MapPoint uv_set_point(Uvs uvs, bool is_second) {
+    return is_second ? MapPoint(uvs.value.zw, uvs.dx.zw, uvs.dy.zw) : MapPoint(uvs.value.xy, uvs.dx.xy, uvs.dy.xy);
+}
+
+MapPoint map_point(MaterialMap map, Uvs uvs) {
+    return map_transform(map, uv_set_point(uvs, has_other_maps() && (map.flags & MAP_SECOND_UV_SET) != 0));
 }
 
 // The samples of a material's maps.

@@ -12,8 +12,8 @@
 
 #define NO_INDEX UINT32_MAX
 
-/* A PNG, JPEG, TIFF or WebP file, in memory or still unread; or channels of several. It has one of `bytes`, `file` and
- * `channels`. */
+/* A PNG, JPEG, TIFF or WebP file, in memory or still unread; or channels of several; or plain pixels. It has one of
+ * `bytes`, `file` and `channels`. */
 typedef struct AssetImage {
     const char *name;
     const uint8_t *bytes;
@@ -21,6 +21,7 @@ typedef struct AssetImage {
     struct FileReader *file; /* holds it from `offset` on; a scene description has a reference */
     uint64_t offset;
     const struct ImageChannel *channels; /* red, green, blue and alpha */
+    uint32_t pixels_in_row;              /* if not 0, `bytes` are rows of RGBA pixels */
 } AssetImage;
 
 typedef struct ImageChannel {

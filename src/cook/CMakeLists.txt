@@ -9,7 +9,7 @@ scree_add_layer(cook
             regions.c repeats.c resident.c resources.c seams.c sheets.c simplify.c spatial.c stars.c survey.c tangles.c
             thin.c triangles.c twins.c
             textures/alpha_coverage.c textures/mips.c textures/textures.c textures/tile_choice.c textures/tiler.c
-            textures/old_images.c textures/uv_masks.c
+            textures/image_asset.c textures/old_images.c textures/uv_masks.c
     LIBRARIES scree_import meshoptimizer::meshoptimizer)
 target_sources(scree_cook PRIVATE baking/atlases.c baking/bake.c baking/colors.c baking/surface.c baking/texels.c)
 

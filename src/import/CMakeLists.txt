@@ -1,6 +1,6 @@
 scree_add_layer(import
     SOURCES source.c chunks.c cleanup.c decimal.cpp extent.c gather.c pieces.c window.c
-            image.c image_channels.c image_jpeg.c image_png.c image_tiff.c image_webp.c
+            image.c image_channels.c image_jpeg.c image_pixels.c image_png.c image_tiff.c image_webp.c
             color_range.c coloring.c companion.c names.c text.c textures.c triangulate.c udim.c
             faces.c normal_sums.c origin.c polygon_batch.c polygon_chunks.c polygons.c reassign.c smoothing.c
             vertex_rows.c

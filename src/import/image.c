@@ -83,8 +83,9 @@ static ScreeResult find_kind(ImageReader *reader, const ImageKind **out) {
         {"BMP", "BM", 0, NULL, 0},
     };
     static const ImageKind packed = {.name = "packed", .codec = &CHANNELS_CODEC, .pixels_per_byte = IMAGE_MAX_PIXELS};
-    *out = &packed;
-    if (reader->image.channels)
+    static const ImageKind plain = {.name = "plain", .codec = &PIXELS_CODEC, .pixels_per_byte = 1};
+    *out = reader->image.channels ? &packed : &plain;
+    if (reader->image.channels || reader->image.pixels_in_row)
         return SCREE_OK;
     uint8_t bytes[16];
     size_t size = sizeof bytes;

@@ -27,7 +27,7 @@ typedef struct ImageCodec {
     void (*close)(ImageReader *reader);
 } ImageCodec;
 
-extern const ImageCodec CHANNELS_CODEC, JPEG_CODEC, PNG_CODEC, TIFF_CODEC, WEBP_CODEC;
+extern const ImageCodec CHANNELS_CODEC, JPEG_CODEC, PIXELS_CODEC, PNG_CODEC, TIFF_CODEC, WEBP_CODEC;
 
 /* Gives some of the image file's bytes from `at` on, or none at its end. They are valid until the next read. */
 ScreeResult image_peek_bytes(ImageReader *reader, uint64_t at, Bytes *out);

@@ -9,7 +9,7 @@ scree_add_layer(render
         drawlist/draws.c drawlist/geometry.c drawlist/leaves.c drawlist/permutations.c drawlist/piece.c
         drawlist/record.c drawlist/sort.c
         gpu_scene/bvh_tables.c gpu_scene/cluster_numbers.c gpu_scene/gpu_instances.c gpu_scene/gpu_scene.c
-        gpu_scene/materials.c
+        gpu_scene/materials.c gpu_scene/user_textures.c
         lenses/lens_rays.c
         lighting/light_grid.c lighting/lighting.c
         outputs/channels.c outputs/target.c

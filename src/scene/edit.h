@@ -29,6 +29,10 @@ void joins_follow_instance(ScreeScene *scene, uint32_t slot, bool stays);
 /* The path of a mesh whose triangles all have this material. `model` is the mesh's, or NO_INDEX. */
 MeshPath override_path(const ScreeScene *scene, uint32_t model, const SceneMaterial *material);
 
+/* Logs a change to a material's maps, and updates the paths of the meshes that use it. */
+void materials_follow_maps(ScreeScene *scene, uint32_t slot);
+void maps_free(SceneMaterial *material);
+
 ScreeLight lights_add(ScreeScene *scene, const ScreeLightDesc *light);
 
 /* The position and orientation of a light or a camera. */

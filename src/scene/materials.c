@@ -33,7 +33,8 @@ static bool has_map(const SceneMaterial *material, MapKind kind) {
 MeshPath override_path(const ScreeScene *scene, uint32_t model, const SceneMaterial *material) {
     MeshPath path = material_path(material);
     for (MapKind kind = 0; kind < MAP_KIND_COUNT && model != NO_INDEX; kind++)
-        path.needs_leaves |= has_map(material, kind) && scene_model(scene, model)->asset->has_baked_colors;
+        path.needs_leaves |=
+            (has_map(material, kind) || material->user_maps) && scene_model(scene, model)->asset->has_baked_colors;
     return path;
 }
 
@@ -55,6 +56,7 @@ static MeshPath path_of_model(const ScreeScene *scene, const SceneModel *model) 
         bool has_new_mask = now.cluster_flags & ~cooked.cluster_flags & CLUSTER_ANY_MASKED;
         /* Baked colours have no alpha. */
         now.needs_leaves |= has_new_mask && has_map(material, MAP_BASE_COLOR) && model->asset->has_baked_colors;
+        now.needs_leaves |= material->user_maps && model->asset->has_baked_colors;
         flags_hold = flags_hold && now.cluster_flags == cooked.cluster_flags;
         all = (MeshPath){all.cluster_flags | now.cluster_flags, all.needs_leaves || now.needs_leaves};
     }
@@ -68,11 +70,8 @@ static void set_path(ScreeScene *scene, uint32_t mesh, MeshPath path) {
     instances_follow_mesh(scene, mesh);
 }
 
-static void note_change(ScreeScene *scene, uint32_t slot, MeshPath before) {
+static void update_paths(ScreeScene *scene, uint32_t slot) {
     const SceneMaterial *material = scene_material(scene, slot);
-    slots_touch(&scene->materials, slot);
-    if (!paths_differ(before, material_path(material)))
-        return;
     for (uint32_t mesh = 0; material->user_count && mesh < scene->meshes.count; mesh++)
         if (slots_is_live(&scene->meshes, mesh) && scene_mesh(scene, mesh)->material == slot)
             set_path(scene, mesh, override_path(scene, scene_mesh(scene, mesh)->model, material));
@@ -82,6 +81,17 @@ static void note_change(ScreeScene *scene, uint32_t slot, MeshPath before) {
     MeshPath path = path_of_model(scene, model);
     for (uint32_t i = 0; i < model->meshes.count; i++)
         set_path(scene, model->meshes.first + i, path);
+}
+
+static void note_change(ScreeScene *scene, uint32_t slot, MeshPath before) {
+    slots_touch(&scene->materials, slot);
+    if (paths_differ(before, material_path(scene_material(scene, slot))))
+        update_paths(scene, slot);
+}
+
+void materials_follow_maps(ScreeScene *scene, uint32_t slot) {
+    slots_touch(&scene->materials, slot);
+    update_paths(scene, slot);
 }
 
 ScreeResult scree_material_add(ScreeScene *scene, const ScreeMaterialDesc *desc, ScreeMaterial *out) {
@@ -134,6 +144,7 @@ ScreeResult scree_material_remove(ScreeScene *scene, ScreeMaterial material) {
     if (found->user_count)
         return FAIL(SCREE_ERROR_ARGUMENT, "material %u is still used by %u meshes or instances", material.slot,
                     found->user_count);
+    maps_free(scene_material(scene, material.slot));
     slots_release(&scene->materials, (Range){material.slot, 1});
     return SCREE_OK;
 }

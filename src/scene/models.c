@@ -180,6 +180,8 @@ ScreeResult scree_model_remove(ScreeScene *scene, ScreeModel model) {
     for (size_t i = 0; found->lights && i < found->asset->description.lights.count; i++)
         if (slots_contain(&scene->lights, found->lights[i].slot, found->lights[i].generation))
             slots_release(&scene->lights, (Range){found->lights[i].slot, 1});
+    for (uint32_t i = 0; i < found->materials.count; i++)
+        maps_free(scene_material(scene, found->materials.first + i));
     slots_release(&scene->meshes, found->meshes);
     slots_release(&scene->materials, found->materials);
     models_free(found);

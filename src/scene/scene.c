@@ -22,6 +22,9 @@ void scree_scene_destroy(ScreeScene *scene) {
     for (uint32_t slot = 0; slot < scene->meshes.count; slot++)
         if (slots_is_live(&scene->meshes, slot))
             meshes_free_storage(scene_mesh(scene, slot));
+    for (uint32_t slot = 0; slot < scene->materials.count; slot++)
+        if (slots_is_live(&scene->materials, slot))
+            maps_free(scene_material(scene, slot));
     slots_free(&scene->models);
     slots_free(&scene->meshes);
     slots_free(&scene->materials);

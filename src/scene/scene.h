@@ -48,8 +48,16 @@ typedef struct SceneMesh {
     ScreeInstance attached; /* of a member: that instance, while it is attached; else zero */
 } SceneMesh;
 
+/* The maps that scree_material_set_map has given a material. Their `image` is a texture of their asset. */
+typedef struct UserMaps {
+    uint32_t replaced;                   /* a bit for each ScreeMap */
+    ScreeAsset *assets[SCREE_MAP_COUNT]; /* a reference each, or NULL */
+    AssetMap maps[SCREE_MAP_COUNT];
+} UserMaps;
+
 typedef struct SceneMaterial {
-    AssetMaterial description; /* its texture maps index the images of the model's asset */
+    AssetMaterial description; /* has the maps in use; the model's asset has the textures of those not replaced */
+    UserMaps *user_maps;       /* a heap block, or NULL */
     const ScreeMaterialShader *shader;
     uint32_t model;      /* or NO_INDEX */
     uint32_t user_count; /* meshes whose `material` it is */
@@ -86,6 +94,10 @@ static inline SceneInstance *scene_instance(const ScreeScene *scene, uint32_t sl
 /* Its direction is of unit length, unless it is a point light. */
 static inline ScreeLightDesc *scene_light(const ScreeScene *scene, uint32_t slot) {
     return (ScreeLightDesc *)scene->lights.items + slot;
+}
+
+static inline bool scene_map_is_replaced(const SceneMaterial *material, uint32_t map) {
+    return material->user_maps && material->user_maps->replaced >> map & 1;
 }
 
 static inline SceneJoin *scene_join(const ScreeScene *scene, const SceneMesh *member) {

@@ -31,7 +31,7 @@ set_tests_properties(render_overflow_portable PROPERTIES ENVIRONMENT SCREE_TEST_
 pkg_check_modules(test_png REQUIRED IMPORTED_TARGET libpng)
 add_library(render_cards STATIC cards.c)
 target_link_libraries(render_cards PUBLIC render_fixture PRIVATE PkgConfig::test_png)
-foreach(topic materials masks texture_filtering)
+foreach(topic materials masks texture_filtering user_maps)
     scree_add_test(render_${topic} SOURCES test_${topic}.c LIBRARIES render_cards)
 endforeach()
 

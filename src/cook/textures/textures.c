@@ -198,8 +198,7 @@ static ScreeResult cook_all(TextureCook *cook, const Source *source) {
 }
 
 ScreeResult textures_cook(Cook *cook, Source *source, ScreeAsset *asset) {
-    if ((uint32_t)cook->desc.texture_quality > SCREE_TEXTURE_QUALITY_COMPACT)
-        return FAIL(SCREE_ERROR_ARGUMENT, "there is no texture quality %d", (int)cook->desc.texture_quality);
+    TRY(texture_quality_check(cook->desc.texture_quality));
     if (!source->description.images.count)
         return SCREE_OK;
     TextureCook *textures = NULL;

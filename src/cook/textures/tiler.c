@@ -28,6 +28,12 @@ typedef struct Tiler {
     ByteArray *tiles;                   /* of one row */
 } Tiler;
 
+ScreeResult texture_quality_check(ScreeTextureQuality quality) {
+    if ((uint32_t)quality > SCREE_TEXTURE_QUALITY_COMPACT)
+        return FAIL(SCREE_ERROR_ARGUMENT, "there is no texture quality %d", (int)quality);
+    return SCREE_OK;
+}
+
 uint64_t tiler_bytes(const ImageInfo *info) {
     uint64_t strip_rows = MIN(info->height, STORED_TILE_SIZE) + 4; /* with the rows that the mip filter keeps */
     return FIXED_BYTES + info->reader_bytes + STRIP_COPIES * strip_rows * info->width * 4 +

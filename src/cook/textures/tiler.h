@@ -13,6 +13,8 @@ typedef struct TextureRecipe {
     Blob uv_mask; /* see uv_masks.h */
 } TextureRecipe;
 
+ScreeResult texture_quality_check(ScreeTextureQuality quality);
+
 /* About the most memory that tiler_run takes, besides TILE_SCRATCH_BYTES for each thread that encodes tiles. */
 uint64_t tiler_bytes(const ImageInfo *info);
 

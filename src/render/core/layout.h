@@ -152,7 +152,8 @@ SHARED_SIZE(Level, 48)
 #define MATERIAL_OCCLUSION_MAP 64U
 #define MATERIAL_EMISSIVE_MAP 128U
 #define MATERIAL_ANY_MAP 248U
-#define MATERIAL_MAP_COUNT 5U
+#define FIRST_CUSTOM_MAP 5U /* after those five; see ScreeMap */
+#define MATERIAL_MAP_COUNT 9U
 /* The classes that rasterizers can skip; see clusters/raster.h. Both are MATERIAL_MASKED too: where a blended material
  * is drawn as solid, as in shadow maps, it is a mask with a cutoff of MIN_SOLID_ALPHA. */
 #define MATERIAL_BLENDED 0x10000U
@@ -192,6 +193,6 @@ SHARED_STRUCT(Material) {
     U32 unused_0, unused_1, unused_2;
     MaterialMap maps[MATERIAL_MAP_COUNT];
 };
-SHARED_SIZE(Material, 304)
+SHARED_SIZE(Material, 496)
 
 #endif

@@ -25,6 +25,7 @@ void gpu_scene_free(GpuScene *gpu, ScreeDevice *device) {
     gpu_table_free(&gpu->cluster_numbers.firsts, device);
     gpu_instances_free(&gpu->instances, device);
     geometry_pool_free(&gpu->pool, device);
+    user_textures_free(&gpu->user_textures);
     gpu_textures_free(&gpu->textures);
     for (size_t i = 0; i < gpu->models.count; i++)
         scree_asset_destroy(gpu->models.items[i].asset);
@@ -174,10 +175,12 @@ static ScreeResult update_materials(GpuScene *gpu) {
     TRY(reserve_slots(&gpu->materials, slots));
     for (uint32_t i = 0; i < changes.count; i++) {
         uint32_t slot = changes_slot(&changes, i);
-        if (!slots_is_live(slots, slot))
-            continue;
-        Material material = convert_material(gpu, slot);
-        material.flags |= has_shader_mask(scene_material(gpu->scene, slot)) ? MATERIAL_SHADER_MASK : 0;
+        Material material = {0};
+        if (slots_is_live(slots, slot)) {
+            material = convert_material(gpu, slot);
+            material.flags |= has_shader_mask(scene_material(gpu->scene, slot)) ? MATERIAL_SHADER_MASK : 0;
+        }
+        TRY(user_textures_update(&gpu->user_textures, &gpu->textures, gpu->scene, slot, &material));
         *(Material *)gpu_table_edit(&gpu->materials, slot, 1) = material;
     }
     if (changes.count)
@@ -188,9 +191,10 @@ static ScreeResult update_materials(GpuScene *gpu) {
 
 ScreeResult gpu_scene_update(GpuScene *gpu) {
     TRY(update_models(gpu));
-    gpu->features.has_textures = gpu->textures.residency.catalog.sets != NULL;
     TRY(update_meshes(gpu));
-    return update_materials(gpu);
+    TRY(update_materials(gpu));
+    gpu->features.has_textures = gpu->textures.residency.catalog.sets != NULL;
+    return SCREE_OK;
 }
 
 void gpu_scene_request_pipelines(PipelineRequests *requests) {

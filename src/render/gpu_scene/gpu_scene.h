@@ -4,6 +4,7 @@
 
 #include "render/gpu_scene/cluster_numbers.h"
 #include "render/gpu_scene/gpu_instances.h"
+#include "render/gpu_scene/user_textures.h"
 #include "render/streaming/pool.h"
 #include "render/textures/gpu_textures.h"
 
@@ -35,6 +36,7 @@ typedef struct GpuScene {
     bool is_uploading_numbers, is_uploading_tiles;
     GeometryPool pool;
     GpuTextures textures;
+    UserTextures user_textures;
     SceneFeatures features;
 } GpuScene;
 

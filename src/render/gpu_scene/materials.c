@@ -1,6 +1,7 @@
 #include "render/gpu_scene/materials.h"
 
-_Static_assert(MATERIAL_MAP_COUNT == MAP_KIND_COUNT, "shaders index maps by MapKind");
+_Static_assert(MATERIAL_MAP_COUNT == SCREE_MAP_COUNT && FIRST_CUSTOM_MAP == SCREE_MAP_CUSTOM_0,
+               "shaders index maps by ScreeMap");
 
 static uint32_t sampler_flags(const AssetMap *map) {
     uint32_t filters = (map->nearest_mag ? MAP_NEAREST_MAG : 0) | (map->nearest_min ? MAP_NEAREST_MIN : 0) |
@@ -16,7 +17,7 @@ static uint32_t last_mip(const TextureInfo *info) {
     return MAX(info->mip_count - 1, unused) - unused;
 }
 
-static MaterialMap map_for_gpu(const AssetMap *map, const VirtualTexture *texture) {
+MaterialMap map_for_gpu(const AssetMap *map, const VirtualTexture *texture) {
     if (!texture)
         return (MaterialMap){0};
     return (MaterialMap){

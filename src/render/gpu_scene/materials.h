@@ -8,4 +8,7 @@
 /* It is material `number` of the asset whose textures these are. `textures` may be NULL. */
 Material material_for_gpu(const AssetMaterial *from, const TextureSet *textures, uint32_t number);
 
+/* `texture` may be NULL, for none. */
+MaterialMap map_for_gpu(const AssetMap *map, const VirtualTexture *texture);
+
 #endif

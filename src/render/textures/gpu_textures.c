@@ -45,14 +45,19 @@ ScreeResult gpu_textures_add(GpuTextures *textures, const ScreeAsset *asset, Tex
     *out = NULL;
     if (!asset_texture_count(asset))
         return SCREE_OK;
+    for (*out = textures->residency.catalog.sets; *out && (*out)->asset != asset;)
+        *out = (*out)->next;
     uint32_t max_pinned_tails = textures->usual_slots / PINNED_DIVISOR * TAILS_IN_SLOT;
-    ScreeResult result = texture_catalog_add(&textures->residency.catalog, asset, max_pinned_tails, out);
+    ScreeResult result =
+        *out ? SCREE_OK : texture_catalog_add(&textures->residency.catalog, asset, max_pinned_tails, out);
+    if (result == SCREE_OK)
+        (*out)->user_count++;
     free_if_unused(textures);
     return result;
 }
 
 void gpu_textures_remove(GpuTextures *textures, TextureSet *set) {
-    if (!set)
+    if (!set || --set->user_count)
         return;
     tile_loader_forget(&textures->loader, &textures->residency, set->asset);
     tile_residency_remove(&textures->residency, set);

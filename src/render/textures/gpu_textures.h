@@ -43,7 +43,8 @@ GpuTextures gpu_textures_init(ScreeDevice *device, uint64_t limit_bytes, Jobs *j
 /* Removes the sets that are left. */
 void gpu_textures_free(GpuTextures *textures);
 
-/* `out` is NULL if the asset has no textures. The two functions after this accept that. */
+/* An asset has one set, however often it is added. `out` is NULL if it has no textures, which the two functions after
+ * this accept. */
 ScreeResult gpu_textures_add(GpuTextures *textures, const ScreeAsset *asset, TextureSet **out);
 void gpu_textures_remove(GpuTextures *textures, TextureSet *set);
 /* NULL if the asset's material has no such map. */

@@ -25,7 +25,8 @@ typedef struct Tile {
 typedef struct TextureSet {
     struct TextureSet *next;
     ScreeAsset *asset;
-    Range keys; /* one less than its tiles' */
+    uint32_t user_count; /* models and maps */
+    Range keys;          /* one less than its tiles' */
     CellCounts tiles;
     uint32_t count, pinned_tails;
     uint32_t next_tail; /* the first texture whose tail has not been prefetched */
