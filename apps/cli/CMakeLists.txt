@@ -9,7 +9,7 @@ add_library(scree_commands OBJECT
     batch/batch.c batch/data_set.c batch/pipeline.c batch/saving.c batch/shard.c batch/view_files.c
     encoding/deflate_block.c encoding/deflate_matches.c encoding/deflate_runs.c encoding/exr.c encoding/huffman.c
     encoding/npy.c encoding/png.c encoding/scratch.c
-    demo/demo.c demo/land.c demo/noise.c demo/rock.c demo/surface.c)
+    demo/demo.c demo/land.c demo/noise.c demo/rock.c demo/surface.c demo/tree.c)
 set_source_files_properties(system_posix.c PROPERTIES COMPILE_DEFINITIONS _GNU_SOURCE)
 target_include_directories(scree_commands SYSTEM PRIVATE ${RAPIDJSON_INCLUDE_DIR})
 target_link_libraries(scree_commands PUBLIC scree PkgConfig::cli_libraries OpenEXR::OpenEXRCore m)

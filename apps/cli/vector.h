@@ -18,6 +18,11 @@ static inline void vector_store(double xyz[3], Vector a) {
     xyz[1] = a.y;
     xyz[2] = a.z;
 }
+static inline void vector_store_floats(float xyz[3], Vector a) {
+    xyz[0] = (float)a.x;
+    xyz[1] = (float)a.y;
+    xyz[2] = (float)a.z;
+}
 static inline Vector vector_add(Vector a, Vector b) {
     return (Vector){a.x + b.x, a.y + b.y, a.z + b.z};
 }

@@ -3,6 +3,7 @@
 #include "land.h"
 #include "noise.h"
 #include "rock.h"
+#include "tree.h"
 
 enum {
     BOULDER_KINDS = 2, /* the first rocks: weathered, and detailed enough to stand close to */
@@ -10,7 +11,9 @@ enum {
     GROUND = ROCK_KINDS,
     LAKE,
     MOUNTAIN,
-    TREE,
+    FIRST_TREE,
+    SPRUCE = FIRST_TREE + TREE_SPRUCE,
+    BIRCH = FIRST_TREE + TREE_BIRCH,
 };
 
 static const RockDesc rocks[ROCK_KINDS] = {
@@ -20,7 +23,7 @@ static const RockDesc rocks[ROCK_KINDS] = {
 };
 
 static const Surface *const landforms[DEMO_ASSETS] = {
-    [GROUND] = &land_ground, [LAKE] = &land_lake, [MOUNTAIN] = &land_mountain, [TREE] = &land_tree};
+    [GROUND] = &land_ground, [LAKE] = &land_lake, [MOUNTAIN] = &land_mountain};
 
 typedef struct Landmark {
     int kind;
@@ -35,6 +38,9 @@ static const Landmark mountains[] = {
 
 static const Landmark boulders[] = {{0, -0.4, -8, 1.3, 75}, {1, 5.6, -10, 1, 200}, {1, -3, -27, 2.3, 110}};
 
+static const Landmark near_trees[] = {
+    {SPRUCE, 27, -21, 17, 0}, {BIRCH, -7, -36, 11, 40}, {SPRUCE, -15, -58, 15, 100}, {BIRCH, 44, -44, 13, 200}};
+
 typedef struct Builder {
     Demo *demo;
     ScreeScene *scene;
@@ -45,7 +51,10 @@ typedef struct Builder {
 
 static Status cook_kind(Builder *builder, int kind, const ScreeCookDesc *cook) {
     ScreeAsset **asset = &builder->demo->assets[kind];
-    TRY(kind < ROCK_KINDS ? rock_cook(&rocks[kind], cook, asset) : surface_cook(landforms[kind], cook, asset));
+    if (kind >= FIRST_TREE)
+        TRY(tree_cook((TreeSpecies)(kind - FIRST_TREE), cook, asset));
+    else
+        TRY(kind < ROCK_KINDS ? rock_cook(&rocks[kind], cook, asset) : surface_cook(landforms[kind], cook, asset));
     builder->triangles[kind] = scree_asset_info(*asset).triangles;
     ScreeModel model;
     TRY(check(scree_model_add(builder->scene, &(ScreeModelDesc){.asset = *asset, .meshes_only = true}, &model),
@@ -80,6 +89,27 @@ static double uniform(Builder *builder, double low, double high) {
     return random_between(&builder->random, low, high);
 }
 
+/* Birches grow in groves on low ground, and spruces everywhere else. */
+static Status plant(Builder *builder, double x, double z, double height, double size) {
+    double groves = noise_fbm((Vector){x / 130, 5.5, z / 130}, 2) - (height - LAND_LAKE_LEVEL) / 260;
+    bool is_birch = groves + uniform(builder, -0.4, 0.4) > 0.15;
+    Landmark tree = {is_birch ? BIRCH : SPRUCE, x, z, is_birch ? 0.8 * size : size, uniform(builder, 0, 360)};
+    return place_upright(builder, &tree, height - 0.03 * size);
+}
+
+/* The woods between the slope and the lake, and stragglers among the rocks. */
+static Status place_woods(Builder *builder) {
+    for (int i = 0; i < 9000; i++) {
+        double x = uniform(builder, 0, 700);
+        double z = uniform(builder, -1100, 100);
+        double height = land_height(x, z);
+        double chance = 0.012 * smoothstep(40, 120, hypot(x, z)) + smoothstep(0.9, 0.1, land_scree(x, z));
+        if (height > LAND_LAKE_LEVEL + 1.5 && uniform(builder, 0, 1) < chance)
+            TRY(plant(builder, x, z, height, uniform(builder, 10, 22)));
+    }
+    return STATUS_DONE;
+}
+
 static Status place_mountain(Builder *builder, const Landmark *mountain) {
     const double foot = LAND_LAKE_LEVEL - 30;
     double cosine = cos(mountain->turn_degrees * RADIANS_PER_DEGREE);
@@ -91,9 +121,8 @@ static Status place_mountain(Builder *builder, const Landmark *mountain) {
         double z = mountain->z + mountain->radius * (v * cosine - u * sine);
         double height = fmax(foot + mountain->radius * land_mountain.position(NULL, u, v).y, land_height(x, z));
         double tree_line = 110 + 170 * noise_fbm((Vector){x / 260, 1.5, z / 260}, 3) + uniform(builder, -70, 70);
-        Landmark tree = {TREE, x, z, uniform(builder, 11, 24), i};
         if (height > LAND_LAKE_LEVEL + 3 && height < tree_line && land_scree(x, z) == 0)
-            TRY(place_upright(builder, &tree, height - 1));
+            TRY(plant(builder, x, z, height, uniform(builder, 11, 24)));
     }
     return place_upright(builder, mountain, foot);
 }
@@ -105,6 +134,8 @@ static Status place_landmarks(Builder *builder) {
         TRY(place_mountain(builder, &mountains[i]));
     for (const Landmark *boulder = boulders; boulder < boulders + COUNT_OF(boulders); boulder++)
         TRY(place_upright(builder, boulder, land_height(boulder->x, boulder->z) + 0.5 * boulder->radius));
+    for (const Landmark *tree = near_trees; tree < near_trees + COUNT_OF(near_trees); tree++)
+        TRY(place_upright(builder, tree, land_height(tree->x, tree->z) - 0.2));
     return STATUS_DONE;
 }
 
@@ -167,6 +198,7 @@ Status demo_build(ScreeScene *scene, const ScreeCookDesc *cook, Demo *demo) {
     }
     TRY(place_landmarks(&builder));
     TRY(place_crags(&builder));
+    TRY(place_woods(&builder));
     for (int size = 0; size < 8; size++)
         TRY(scatter(&builder, ldexp(0.03, size)));
     demo->camera =

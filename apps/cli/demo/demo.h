@@ -1,4 +1,4 @@
-/* The demo: a generated mountain slope of loose rock. */
+/* The demo: a generated mountain slope of loose rock, above a wooded valley. */
 #ifndef SCREE_CLI_DEMO_H
 #define SCREE_CLI_DEMO_H
 
@@ -10,7 +10,7 @@
 #define DEMO_NAME "demo"
 
 enum {
-    DEMO_ASSETS = 12
+    DEMO_ASSETS = 13
 };
 
 typedef struct Demo {

@@ -98,21 +98,6 @@ static Vector mountain_color(const void *shape, Vector at, Vector normal) {
     return vector_mix(color, (Vector){0.86, 0.88, 0.93}, snow);
 }
 
-/* Tiers of drooping branches. */
-static Vector tree_position(const void *shape, double u, double v) {
-    (void)shape;
-    double down = fmax(fabs(u), fabs(v));
-    double spread = 0.2 * down * (0.7 + 0.5 * fmod(6 * down, 1)) / fmax(hypot(u, v), 1e-9);
-    spread *= 1 + 0.3 * noise_on_map(u, v, 0.13, 1);
-    return (Vector){u * spread, 1 - down, v * spread};
-}
-
-static Vector tree_color(const void *shape, Vector at, Vector normal) {
-    (void)shape, (void)normal;
-    return vector_mix((Vector){0.022, 0.04, 0.035}, (Vector){0.08, 0.125, 0.07}, at.y);
-}
-
-const Surface land_tree = {.cells = 48, .roughness = 1, .position = tree_position, .color = tree_color};
 const Surface land_ground = {.cells = 224, .roughness = 1, .position = ground_position, .color = ground_color};
 const Surface land_lake = {.cells = 128, .roughness = 0.6F, .position = lake_position, .color = lake_color};
 const Surface land_mountain = {.cells = 512, .roughness = 1, .position = mountain_position, .color = mountain_color};

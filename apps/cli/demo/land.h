@@ -16,7 +16,4 @@ extern const Surface land_ground, land_lake;
 /* A mountain of height about 0.5 whose foot fills the unit circle. */
 extern const Surface land_mountain;
 
-/* A spruce of height 1. */
-extern const Surface land_tree;
-
 #endif

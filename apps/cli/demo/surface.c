@@ -13,15 +13,23 @@ static Vector load(const float xyz[3]) {
     return (Vector){xyz[0], xyz[1], xyz[2]};
 }
 
-static void store(float xyz[3], Vector a) {
-    xyz[0] = (float)a.x;
-    xyz[1] = (float)a.y;
-    xyz[2] = (float)a.z;
-}
-
 static uint8_t to_srgb(double linear) {
     linear = fmin(fmax(linear, 0), 1);
     return (uint8_t)lround(255 * (linear <= 0.0031308 ? 12.92 * linear : 1.055 * pow(linear, 1 / 2.4) - 0.055));
+}
+
+void color_store(uint8_t rgba[4], Vector linear) {
+    rgba[0] = to_srgb(linear.x);
+    rgba[1] = to_srgb(linear.y);
+    rgba[2] = to_srgb(linear.z);
+    rgba[3] = 255;
+}
+
+ScreeMaterialDesc painted_material(float roughness) {
+    ScreeMaterialDesc material = scree_material_default();
+    material.base_color[0] = material.base_color[1] = material.base_color[2] = 1;
+    material.roughness = roughness;
+    return material;
 }
 
 static uint32_t vertex_at(const Surface *surface, uint32_t column, uint32_t row) {
@@ -42,7 +50,7 @@ static void add_triangle(Grid *grid, uint32_t a, uint32_t b, uint32_t c) {
     Vector normal =
         vector_cross(vector_sub(load(grid->positions[b]), origin), vector_sub(load(grid->positions[c]), origin));
     for (int i = 0; i < 3; i++)
-        store(grid->normals[corners[i]], vector_add(load(grid->normals[corners[i]]), normal));
+        vector_store_floats(grid->normals[corners[i]], vector_add(load(grid->normals[corners[i]]), normal));
 }
 
 /* Adds a cell's two triangles. Diagonals run around the centre, as an octahedron's edges do. */
@@ -59,13 +67,8 @@ static void paint(const Surface *surface, Grid *grid, uint32_t vertex) {
     if (vector_length(normal) == 0)
         return; /* unused: its twin on the folded edge replaces it */
     normal = vector_normalize(normal);
-    store(grid->normals[vertex], normal);
-    Vector color = surface->color(surface->shape, load(grid->positions[vertex]), normal);
-    uint8_t *rgba = grid->colors[vertex];
-    rgba[0] = to_srgb(color.x);
-    rgba[1] = to_srgb(color.y);
-    rgba[2] = to_srgb(color.z);
-    rgba[3] = 255;
+    vector_store_floats(grid->normals[vertex], normal);
+    color_store(grid->colors[vertex], surface->color(surface->shape, load(grid->positions[vertex]), normal));
 }
 
 static Status fill_and_cook(const Surface *surface, Grid *grid, const ScreeCookDesc *cook, ScreeAsset **out) {
@@ -74,8 +77,8 @@ static Status fill_and_cook(const Surface *surface, Grid *grid, const ScreeCookD
     uint32_t cells = surface->cells;
     for (uint32_t row = 0; row <= cells; row++)
         for (uint32_t column = 0; column <= cells; column++)
-            store(grid->positions[row * (cells + 1) + column],
-                  surface->position(surface->shape, 2.0 * column / cells - 1, 2.0 * row / cells - 1));
+            vector_store_floats(grid->positions[row * (cells + 1) + column],
+                                surface->position(surface->shape, 2.0 * column / cells - 1, 2.0 * row / cells - 1));
     for (uint32_t row = 0; row < cells; row++)
         for (uint32_t column = 0; column < cells; column++)
             add_cell(surface, grid, column, row);
@@ -90,9 +93,7 @@ static Status fill_and_cook(const Surface *surface, Grid *grid, const ScreeCookD
         .colors = *grid->colors,
         .indices = *grid->triangles,
     };
-    ScreeMaterialDesc material = scree_material_default();
-    material.base_color[0] = material.base_color[1] = material.base_color[2] = 1;
-    material.roughness = surface->roughness;
+    ScreeMaterialDesc material = painted_material(surface->roughness);
     return check(scree_asset_from_mesh(&mesh, &material, cook, out), "demo");
 }
 

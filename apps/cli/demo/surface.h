@@ -18,4 +18,8 @@ typedef struct Surface {
 
 Status surface_cook(const Surface *surface, const ScreeCookDesc *cook, ScreeAsset **out);
 
+/* A vertex colour as meshes take it, and the material that shows it unchanged. */
+void color_store(uint8_t rgba[4], Vector linear);
+ScreeMaterialDesc painted_material(float roughness);
+
 #endif
