@@ -73,6 +73,7 @@ void plain_mesh_free(PlainMesh *mesh) {
     free(mesh->indices);
     free(mesh->face_ids);
     free(mesh->back_face_ids);
+    free(mesh->deformations);
     free(mesh->parts);
     *mesh = (PlainMesh){0};
 }

@@ -39,6 +39,7 @@ typedef struct PlainMesh {
     uint32_t *indices;
     uint32_t *face_ids;      /* see face_id.h; NULL if each triangle's is its own index */
     uint32_t *back_face_ids; /* only in the cooker: those of twins' backs */
+    uint32_t *deformations;  /* only in the cooker: each vertex's deformation record */
     MeshPart *parts;
 } PlainMesh;
 

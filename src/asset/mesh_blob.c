@@ -5,7 +5,7 @@
 #include <string.h>
 
 enum {
-    VERTEX_ARRAYS = 6
+    VERTEX_ARRAYS = 7
 };
 
 typedef struct Header {
@@ -18,9 +18,10 @@ typedef struct Header {
 static const struct {
     size_t offset, item_bytes;
 } vertex_arrays[VERTEX_ARRAYS] = {
-    {offsetof(PlainMesh, positions), sizeof(Vec3)},    {offsetof(PlainMesh, normals), sizeof(Vec3)},
-    {offsetof(PlainMesh, tangents), sizeof(float[4])}, {offsetof(PlainMesh, uvs[0]), sizeof(float[2])},
-    {offsetof(PlainMesh, uvs[1]), sizeof(float[2])},   {offsetof(PlainMesh, colors), sizeof(uint8_t[4])},
+    {offsetof(PlainMesh, positions), sizeof(Vec3)},        {offsetof(PlainMesh, normals), sizeof(Vec3)},
+    {offsetof(PlainMesh, tangents), sizeof(float[4])},     {offsetof(PlainMesh, uvs[0]), sizeof(float[2])},
+    {offsetof(PlainMesh, uvs[1]), sizeof(float[2])},       {offsetof(PlainMesh, colors), sizeof(uint8_t[4])},
+    {offsetof(PlainMesh, deformations), sizeof(uint32_t)},
 };
 
 static uint8_t *vertex_array(const PlainMesh *mesh, size_t array) {

@@ -1,4 +1,4 @@
-/* Static plain meshes in a spill: without joints or morph targets. */
+/* Plain meshes in a spill. Joints and morph targets are left out. */
 #ifndef SCREE_ASSET_MESH_BLOB_H
 #define SCREE_ASSET_MESH_BLOB_H
 

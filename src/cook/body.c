@@ -1,5 +1,7 @@
 #include "cook/body.h"
 
+#include "cook/deformation/deformed.h"
+
 ScreeResult body_load_piece(const Spill *spill, const Body *body, uint32_t piece, PlainMesh *out) {
     TRY(chunks_get(spill, &body->pieces.items[piece], 1, out));
     out->source_triangle_count = body->source_triangle_count;
@@ -37,5 +39,6 @@ void body_free(Spill *spill, Body *body) {
     body_free_triangles(spill, body);
     free(body->face_states.items);
     free(body->used.items);
+    deformed_destroy(body->deformed);
     *body = (Body){0};
 }

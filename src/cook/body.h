@@ -1,4 +1,4 @@
-/* A body is the input of one cluster DAG: the static, unblended triangles of a mesh, or of several joined meshes. They
+/* A body is the input of one cluster DAG: the unblended triangles of a mesh, or of several joined meshes. They
  * stay in the scratch spill, as compact pieces that jobs load one at a time. */
 #ifndef SCREE_COOK_BODY_H
 #define SCREE_COOK_BODY_H
@@ -38,7 +38,8 @@ typedef struct Body {
     Bvh bvh;              /* over the pieces */
     BodySurvey survey;
     FaceStateTable face_states;
-    FaceStateTable used; /* those that its triangles have, also if there is no table */
+    FaceStateTable used;           /* those that its triangles have, also if there is no table */
+    struct DeformedMesh *deformed; /* NULL for a static mesh */
 } Body;
 
 typedef Array(Body) BodyList;

@@ -1,5 +1,6 @@
 #include "cook/clusters.h"
 
+#include "cook/deformation/deformed.h"
 #include "cook/hash.h"
 #include "cook/tangles.h"
 
@@ -104,22 +105,27 @@ static void store_vertex(const Vertex *vertex, UnpackedCluster *cluster, uint32_
     memcpy(cluster->colors[v], vertex->color, sizeof vertex->color);
 }
 
-static void load_vertex(const UnpackedCluster *cluster, uint32_t v, Vertex *vertex) {
+static void load_vertex(const Encoding *encoding, const UnpackedCluster *cluster, uint32_t v, Vertex *vertex) {
     *vertex = (Vertex){.position = cluster_position(cluster, v), .negative_bitangent = cluster->negative_bitangents[v]};
     memcpy(vertex->normal, cluster->normals[v], sizeof vertex->normal);
     memcpy(vertex->tangent, cluster->tangents[v], sizeof vertex->tangent);
     for (uint32_t set = 0; set < CLUSTER_UV_SETS; set++)
         memcpy(vertex->uvs[set], cluster->uvs[set][v], sizeof vertex->uvs[set]);
     memcpy(vertex->color, cluster->colors[v], sizeof vertex->color);
+    if (encoding->deformed)
+        vertex->deformation = deformed_record(encoding->deformed, cluster, v);
 }
 
 /* Numbers the vertices in the order in which the triangles first use them. */
-static void take_vertices(const Patch *patch, const uint32_t *vertices, UnpackedCluster *cluster, Vec3 *positions) {
+static void take_vertices(const ClusterBuilder *builder, const uint32_t *vertices, UnpackedCluster *cluster,
+                          Vec3 *positions) {
+    uint32_t records[CLUSTER_MAX_VERTICES];
     uint8_t numbers[CLUSTER_MAX_VERTICES] = {0}; /* plus 1 */
     for (uint32_t t = 0; t < cluster->triangle_count; t++) {
         for (uint8_t *corner = cluster->corners[t]; corner < cluster->corners[t] + 3; corner++) {
             if (!numbers[*corner]) {
-                const Vertex *vertex = &patch->vertices[vertices[*corner]];
+                const Vertex *vertex = &builder->patch->vertices[vertices[*corner]];
+                records[cluster->vertex_count] = vertex->deformation;
                 positions[cluster->vertex_count] = vertex->position;
                 store_vertex(vertex, cluster, cluster->vertex_count);
                 numbers[*corner] = (uint8_t)++cluster->vertex_count;
@@ -128,6 +134,8 @@ static void take_vertices(const Patch *patch, const uint32_t *vertices, Unpacked
         }
     }
     cluster_set_positions(cluster, positions);
+    if (builder->encoding->deformed)
+        deformed_store(builder->encoding->deformed, records, cluster);
 }
 
 /* The normal cone for back-face culling. Its axis is the centre of the normals' box, quantized before the cutoff is
@@ -152,7 +160,7 @@ static uint32_t find_cone(const Vec3 *positions, const UnpackedCluster *cluster)
     for (uint32_t i = 0; i < count; i++)
         cosine = MIN(cosine, vec3_dot(normals[i], direction));
     float cutoff = ceilf(sqrtf(1 - cosine * cosine) * vec3_length(axis) + CONE_MARGIN);
-    if (!(cosine > 0 && cutoff < CONE_UNIT) || (cluster->flags & CLUSTER_HAS_TWINS))
+    if (!(cosine > 0 && cutoff < CONE_UNIT) || (cluster->flags & (CLUSTER_HAS_TWINS | CLUSTER_HAS_DEFORMATION)))
         return (uint32_t)CONE_UNIT << 24;
     uint32_t cone = (uint32_t)cutoff << 24;
     for (uint32_t i = 0; i < 3; i++)
@@ -205,7 +213,7 @@ static ScreeResult add_cluster(ClusterBuilder *builder, const uint32_t *vertices
                                .uv_fraction_bits = {encoding->uv_fraction_bits[0], encoding->uv_fraction_bits[1]}};
     Vec3 positions[CLUSTER_MAX_VERTICES] = {0};
     take_triangles(builder, vertices, corners, count, &cluster);
-    take_vertices(builder->patch, vertices, &cluster, positions);
+    take_vertices(builder, vertices, &cluster, positions);
     cluster.cone = find_cone(positions, &cluster);
     if (builder->baked && (cluster.flags & CLUSTER_HAS_BAKED_COLORS))
         TRY(pack_baked_colors(builder, &cluster));
@@ -313,7 +321,7 @@ ScreeResult clusters_join(Arena *arena, const Encoding *encoding, const CookedCl
             out->materials[out->triangle_count++] = key;
         }
         for (uint32_t v = 0; v < cluster.vertex_count; v++)
-            load_vertex(&cluster, v, &out->vertices[out->vertex_count++]);
+            load_vertex(encoding, &cluster, v, &out->vertices[out->vertex_count++]);
     }
     return patch_weld(arena, out);
 }

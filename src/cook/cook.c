@@ -1,6 +1,7 @@
 #include "cook/cook.h"
 
 #include "cook/baking/texels.h"
+#include "cook/deformation/poses.h"
 #include "cook/group_bvh.h"
 #include "cook/joins.h"
 #include "cook/pages.h"
@@ -43,6 +44,14 @@ static ScreeResult prepare_body(void *user, uint32_t index, uint32_t lane) {
     return body->triangle_count ? pieces_from_source(&context->cook, materials_of(context), body) : SCREE_OK;
 }
 
+static bool has_blended_part(const CookContext *context, const PlainMesh *mesh) {
+    for (uint32_t i = 0; i < mesh->part_count; i++)
+        if (materials_of(context)[mesh->parts[i].material].factors.alpha_mode == SCREE_ALPHA_BLEND)
+            return true;
+    return false;
+}
+
+/* The body of a skinned or morphed mesh comes from its plain part, so that both have the same normals. */
 static ScreeResult finish_plain_part(void *user, uint32_t index, uint32_t lane) {
     (void)lane;
     CookContext *context = user;
@@ -50,7 +59,11 @@ static ScreeResult finish_plain_part(void *user, uint32_t index, uint32_t lane) 
     TRY(plain_finish(&context->cook, &context->blended[index], &mesh->plain));
     if (mesh->plain.triangle_count)
         mesh->plain.source_triangle_count = mesh->source_triangle_count;
-    return SCREE_OK;
+    if (!asset_mesh_is_deformed(mesh) || has_blended_part(context, &mesh->plain))
+        return SCREE_OK;
+    Body *body = &context->bodies.items[index];
+    TRY(deformed_create(&context->cook, &mesh->plain, body));
+    return body->triangle_count ? pieces_from_source(&context->cook, materials_of(context), body) : SCREE_OK;
 }
 
 static ScreeResult encode_body(void *user, uint32_t index, uint32_t lane) {
@@ -66,6 +79,8 @@ static ScreeResult encode_body(void *user, uint32_t index, uint32_t lane) {
     *encoding = encoding_choose(&context->cook.desc, body, materials_of(context));
     encoding->is_joined = is_joined;
     encoding->layers = &context->layers;
+    if (body->deformed)
+        body->deformed->grid_origin = encoding->grid_origin;
     return SCREE_OK;
 }
 
@@ -92,6 +107,7 @@ static ScreeResult build_hierarchies(CookContext *context) {
     count = (uint32_t)context->bodies.count;
     TRY(ALLOCATE(context->hierarchies, count));
     TRY(jobs_for(cook->jobs, count, encode_body, context));
+    TRY(poses_sample(description, context->bodies.items, count));
     TRY(layers_find(cook, context->resources.probe_cache_bytes, description, context->asset, context->bodies.items,
                     &context->layers));
     TRY(bake_context_create(context->asset, context->resources.texel_cache_bytes, &context->baking));
@@ -105,7 +121,7 @@ static ScreeResult build_hierarchies(CookContext *context) {
     return SCREE_OK;
 }
 
-/* Each mesh becomes a body, but for skinned and morphed ones, which are plain parts as they are. */
+/* Each static mesh becomes a body. Skinned and morphed ones are plain parts as they are. */
 static ScreeResult take_meshes(CookContext *context) {
     Source *source = context->source;
     ScreeAsset *asset = context->asset;
@@ -154,7 +170,8 @@ static ScreeResult finish_mesh(const Hierarchy *hierarchy, ScreeAsset *asset, As
     mesh->grid_step = encoding->grid_step;
     DBox box = {dvec3_add(mesh->grid_origin, dvec3_scale(vec3_widen(encoding->box.low), mesh->grid_step)),
                 dvec3_add(mesh->grid_origin, dvec3_scale(vec3_widen(encoding->box.high), mesh->grid_step))};
-    mesh->bounds = dbox_union(mesh->bounds, box);
+    if (!encoding->deformed)
+        mesh->bounds = dbox_union(mesh->bounds, box);
     for (uint32_t i = 0; i < mesh->level_count; i++)
         TRY(group_bvh_append(&hierarchy->levels.items[i], asset));
     return SCREE_OK;

@@ -1,5 +1,7 @@
 #include "cook/encoding.h"
 
+#include "cook/deformation/deformed.h"
+
 #include <string.h>
 
 enum {
@@ -91,8 +93,9 @@ static uint32_t choose_uv_fraction_bits(float largest) {
 
 Encoding encoding_choose(const ScreeCookDesc *desc, const Body *body, const AssetMaterial *materials) {
     const BodySurvey *survey = &body->survey;
-    Encoding out = {.materials = materials, .face_states = body->face_states};
-    place_grid(body, choose_step(desc, body), &out);
+    Encoding out = {.materials = materials, .face_states = body->face_states, .deformed = body->deformed};
+    place_grid(body, body->deformed ? body->deformed->grid_step : choose_step(desc, body), &out);
+    out.flags |= body->deformed ? CLUSTER_HAS_DEFORMATION : 0;
     out.normal_bits = bits_for_size(body, SMALL_MESH_NORMAL_BITS, DENSE_MESH_NORMAL_BITS) +
                       (is_shiny(body, materials) ? SHINY_EXTRA_NORMAL_BITS : 0);
     out.flags |= survey->has_tangents && !survey->lacks_tangents ? CLUSTER_HAS_TANGENTS : 0;
@@ -122,5 +125,6 @@ Vertex encoding_quantize(const Encoding *encoding, uint32_t vertex, float quantu
     }
     if (mesh->colors)
         memcpy(out.color, mesh->colors[vertex], sizeof out.color);
+    out.deformation = mesh->deformations ? mesh->deformations[vertex] : 0;
     return out;
 }

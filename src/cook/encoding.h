@@ -17,7 +17,8 @@ typedef struct Encoding {
     const AssetMaterial *materials;
     FaceStateTable face_states;
     bool is_joined;
-    const PlainMesh *piece; /* only in the copy that a job of level 0 has */
+    const PlainMesh *piece;        /* only in the copy that a job of level 0 has */
+    struct DeformedMesh *deformed; /* the body's */
     Layers *layers;
     const Contacts *contacts; /* the body's, or NULL */
     struct BakeContext *baking;

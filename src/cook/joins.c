@@ -62,7 +62,7 @@ static ScreeResult list_tiles(Joiner *joiner, const SceneDescription *descriptio
     }
     for (uint32_t mesh = 0; mesh < joiner->bodies->count; mesh++) {
         const Body *body = &joiner->bodies->items[mesh];
-        if (uses[mesh] != 1 || !body->triangle_count)
+        if (uses[mesh] != 1 || !body->triangle_count || body->deformed)
             continue;
         const AssetInstance *instance = &description->instances.items[only[mesh]];
         Tile tile = {.body = body,

@@ -21,7 +21,7 @@ static ScreeResult quantize(Arena *arena, const Leaves *leaves, const Encoding *
     const PlainMesh *mesh = encoding->piece;
     float *quanta = NULL;
     TRY(ARENA_ALLOCATE(arena, quanta, mesh->vertex_count));
-    bool is_adaptive = leaves->cook->desc.position_step == 0;
+    bool is_adaptive = leaves->cook->desc.position_step == 0 && !encoding->deformed;
     if (is_adaptive)
         TRY(precision_choose(arena, leaves->cook->scratch, leaves->body, encoding->contacts, encoding->grid_step, piece,
                              mesh, quanta));

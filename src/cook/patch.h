@@ -17,8 +17,9 @@ typedef struct Vertex {
     int32_t uvs[CLUSTER_UV_SETS][2];
     uint8_t color[4];
     uint16_t negative_bitangent;
-    uint16_t origin;   /* zero unless the patch is being baked: then its position id from before simplifying */
-    uint32_t material; /* zero except while the patch is being simplified */
+    uint16_t origin;      /* zero unless the patch is being baked: then its position id from before simplifying */
+    uint32_t deformation; /* its record; see deformation/deformed.h */
+    uint32_t material;    /* zero except while the patch is being simplified */
 } Vertex;
 
 /* Its arrays live in the job's arena. */

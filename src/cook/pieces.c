@@ -54,7 +54,8 @@ static ScreeResult make_piece(Cutter *cutter, uint32_t piece, PlainMesh *mesh) {
         TRY(mesh_sort_by_face_number(mesh));
     TRY(mesh_weld(mesh));
     bool was_aligned = false, has_twins = false;
-    if (cutter->round == ROUND_FIRST || cutter->round == ROUND_QUADS)
+    /* A quad that is flat at rest may fold along either diagonal in a pose. */
+    if ((cutter->round == ROUND_FIRST || cutter->round == ROUND_QUADS) && !cutter->body->deformed)
         TRY(quads_align(cutter->cook, mesh, &was_aligned));
     if (cutter->round == ROUND_FIRST)
         TRY(twins_detect(mesh, &has_twins));

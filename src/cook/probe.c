@@ -101,6 +101,9 @@ static ScreeResult list_placements(Arena *arena, const SceneDescription *descrip
         const AssetInstance *instance = &description->instances.items[i];
         const AssetMember *member = members[instance->mesh];
         ScreeTransform world = description_instance_world(instance, worlds);
+        /* The meshes of a skin are compared in their bind pose. */
+        if (instance->skin != NO_INDEX && asset->meshes.items[instance->mesh].plain.joints)
+            world = description_joint_world(&description->skins.items[instance->skin], 0, worlds);
         if (member)
             world = transform_multiply(&world, &member->from_joined);
         if (!member || !prober->slots[member->joined])

@@ -1,5 +1,7 @@
 #include "cook/resources.h"
 
+#include "cook/deformation/poses.h"
+
 /* Estimates. The share of the limit that is not working memory covers their error. */
 enum {
     THREAD_BYTES = 12 << 20, /* a piece or a region, and all that is made from it */
@@ -29,11 +31,20 @@ ScreeResult resources_plan(Cook *cook, const Source *source, CookResources *out)
     out->texel_cache_bytes = cook->workspace->working_bytes / 8;
     out->needed_bytes = THREAD_BYTES;
     for (size_t i = 0; i < source->meshes.count; i++) {
-        uint32_t count = source->chunks.items[i].count ? source->meshes.items[i].triangle_count : 0;
+        uint32_t count = source->meshes.items[i].triangle_count;
         out->needed_bytes += BODY_BYTES + count / TRIANGLES_PER_TABLE_BYTE;
         cook->work_expected += (uint64_t)WORK_PER_SOURCE_TRIANGLE * count;
     }
     return workspace_require(cook->workspace, out->needed_bytes, "a model with this many triangles and meshes");
+}
+
+static uint64_t deformation_bytes(const PlainMesh *mesh) {
+    uint64_t vertex_bytes = mesh->joints || mesh->morph_count ? DEFORMED_VERTEX_BYTES : 0;
+    for (uint32_t i = 0; i < mesh->morph_count; i++)
+        vertex_bytes += sizeof(Vec3) *
+                        (size_t)(!!mesh->morphs[i].positions + !!mesh->morphs[i].normals + !!mesh->morphs[i].tangents);
+    return vertex_bytes * mesh->vertex_count + (uint64_t)POSED_JOINT_BYTES * plain_mesh_joint_count(mesh) +
+           (uint64_t)POSED_TARGET_BYTES * mesh->morph_count;
 }
 
 ScreeResult resources_add_plain_parts(Cook *cook, const ChunkList *blended, const ScreeAsset *asset,
@@ -41,6 +52,7 @@ ScreeResult resources_add_plain_parts(Cook *cook, const ChunkList *blended, cons
     uint64_t count = 0;
     for (size_t mesh = 0; mesh < asset->meshes.count; mesh++) {
         count += asset->meshes.items[mesh].plain.triangle_count;
+        resources->needed_bytes += deformation_bytes(&asset->meshes.items[mesh].plain);
         for (size_t i = 0; i < blended[mesh].count; i++)
             count += blended[mesh].items[i].triangle_count;
     }

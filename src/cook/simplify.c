@@ -6,6 +6,7 @@
 
 #include "cook/aggregate.h"
 #include "cook/charts.h"
+#include "cook/deformation/posed.h"
 #include "cook/error_driven.h"
 #include "cook/manifold.h"
 #include "cook/tangles.h"
@@ -14,7 +15,8 @@
 #include <string.h>
 
 enum {
-    MAX_ATTRIBUTES = 3 + 2 * CLUSTER_UV_SETS + 4,
+    STATIC_ATTRIBUTES = 3 + 2 * CLUSTER_UV_SETS + 4,
+    MAX_ATTRIBUTES = STATIC_ATTRIBUTES + POSE_ATTRIBUTES,
     FILLED_MIN_CLUSTERS = 4, /* from this many on, the target is a whole number of clusters */
     TANGLE_MIN_TRIANGLES = 2 * CLUSTER_MAX_TRIANGLES,
     PRESERVING_ROUNDS = 3,
@@ -24,6 +26,7 @@ enum {
 /* meshoptimizer counts a change of an attribute over a region as a distance: weight * change * the region's width. */
 #define NORMAL_WEIGHT 0.15F
 #define COLOR_WEIGHT 1.0F
+#define POSE_WEIGHT 0.5F
 
 /* If more than this share of the triangles remains, the next and rougher method is tried. */
 #define SEAMS_STALL_SHARE 0.7
@@ -52,6 +55,7 @@ typedef struct Simplifier {
     uint64_t *boundary; /* per position id, from boundary_add_triangle */
     LooseParts loose;
     float *limits; /* for deviation_measure */
+    uint32_t attribute_count;
     float *attributes;
     float weights[MAX_ATTRIBUTES];
 } Simplifier;
@@ -138,6 +142,23 @@ static float uv_weight(const Patch *patch, uint32_t set) {
     return area > 0 ? (float)(1 / sqrt(RING_TRIANGLES * area / patch->triangle_count)) : 0;
 }
 
+static float triangle_width(const Patch *patch) {
+    float area = 0;
+    for (uint32_t t = 0; t < patch->triangle_count; t++)
+        area += patch_triangle_area(patch, t);
+    return sqrtf(area / (float)patch->triangle_count);
+}
+
+/* Like a texture's slide, a vertex's move in a pose costs its distance. */
+static void gather_pose_attributes(Simplifier *simplifier) {
+    const Patch *patch = &simplifier->source;
+    float ring_width = sqrtf(RING_TRIANGLES) * fmaxf(triangle_width(patch), 1);
+    for (uint32_t k = STATIC_ATTRIBUTES; k < MAX_ATTRIBUTES; k++)
+        simplifier->weights[k] = POSE_WEIGHT / ring_width;
+    posed_attributes(simplifier->desc->encoding->deformed, patch, MAX_ATTRIBUTES,
+                     simplifier->attributes + STATIC_ATTRIBUTES);
+}
+
 static ScreeResult gather_attributes(Simplifier *simplifier) {
     const Encoding *encoding = simplifier->desc->encoding;
     const Patch *patch = &simplifier->source;
@@ -149,7 +170,9 @@ static ScreeResult gather_attributes(Simplifier *simplifier) {
     for (int channel = 0; channel < 4; channel++)
         *weight++ = encoding->flags & CLUSTER_HAS_COLORS ? COLOR_WEIGHT / 255 : 0;
 
-    TRY(ARENA_ALLOCATE(simplifier->arena, simplifier->attributes, patch->vertex_count * MAX_ATTRIBUTES));
+    bool is_posed = encoding->deformed && !posed_is_rigid(patch);
+    simplifier->attribute_count = is_posed ? MAX_ATTRIBUTES : STATIC_ATTRIBUTES;
+    TRY(ARENA_ALLOCATE(simplifier->arena, simplifier->attributes, patch->vertex_count * simplifier->attribute_count));
     float *next = simplifier->attributes;
     for (const Vertex *vertex = patch->vertices; vertex < patch->vertices + patch->vertex_count; vertex++) {
         Vec3 normal = octahedral_decode(vertex->normal, encoding->normal_bits);
@@ -161,7 +184,10 @@ static ScreeResult gather_attributes(Simplifier *simplifier) {
                 *next++ = (float)(vertex->uvs[set][axis] - patch->vertices->uvs[set][axis]);
         for (int channel = 0; channel < 4; channel++)
             *next++ = vertex->color[channel];
+        next += simplifier->attribute_count - STATIC_ATTRIBUTES;
     }
+    if (is_posed)
+        gather_pose_attributes(simplifier);
     return SCREE_OK;
 }
 
@@ -190,13 +216,6 @@ static ScreeResult copy_indices(Arena *arena, Patch *patch) {
     return patch->indices ? SCREE_OK : SCREE_ERROR_MEMORY;
 }
 
-static float triangle_width(const Patch *patch) {
-    float area = 0;
-    for (uint32_t t = 0; t < patch->triangle_count; t++)
-        area += patch_triangle_area(patch, t);
-    return sqrtf(area / (float)patch->triangle_count);
-}
-
 /* The methods. On entry, `out` holds a copy of `start`. */
 
 static ScreeResult collapse_by_deviation(const Simplifier *simplifier, Outcome *out) {
@@ -216,7 +235,7 @@ static MeshoptSimplifyDesc describe(const Simplifier *simplifier, float max_erro
                                  .max_error = max_error,
                                  .attributes = simplifier->attributes,
                                  .weights = simplifier->weights,
-                                 .attribute_count = MAX_ATTRIBUTES,
+                                 .attribute_count = simplifier->attribute_count,
                                  .options = meshopt_SimplifyErrorAbsolute | meshopt_SimplifyPermissive};
 }
 
@@ -447,6 +466,8 @@ static ScreeResult keep_coverage(const Simplifier *simplifier, Outcome *best, bo
     TRY(thin_find(simplifier->arena, &desc, width, &thin));
     best->cost.is_thin = 2 * thin.triangle_count > simplifier->source.triangle_count;
     TRY(restore_area(simplifier, &thin, best));
+    if (simplifier->desc->encoding->deformed) /* a flake is rigid, and what it replaces may not be */
+        return SCREE_OK;
     if (thin.triangle_count)
         TRY(thin_find(simplifier->arena, &desc, fminf(width, FLAKED_TYPICAL_WIDTHS * thin.typical_width), &thin));
     return thin.triangle_count ? try_flakes(simplifier, &thin, best, flaked) : SCREE_OK;
@@ -460,6 +481,10 @@ ScreeResult simplify_patch(Arena *arena, const SimplifyDesc *desc, Patch *patch,
     TRY(prepare(&simplifier));
     TRY(collapse(&simplifier, &outcome));
     TRY(keep_coverage(&simplifier, &outcome, &flaked));
+    PosedDesc posed = {desc->encoding->deformed, &simplifier.source, &outcome.patch,
+                       &simplifier.loose,        simplifier.limits,  desc->error_samples != NULL};
+    if (posed.mesh)
+        TRY(posed_measure(arena, &posed, &outcome.cost.deviation));
     if (desc->error_samples)
         TRY(deviation_update_error_samples(arena, &simplifier.source, simplifier.limits, &outcome.patch,
                                            desc->error_samples, &outcome.cost.deviation));

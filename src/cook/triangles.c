@@ -39,10 +39,13 @@ static uint64_t hash_vertex(const VertexArray *arrays, size_t count, uint32_t ve
 
 /* Sets each vertex's number to that of the first equal one. `table` holds vertices plus 1. */
 static void find_equal_vertices(const PlainMesh *mesh, uint32_t *table, uint32_t mask, uint32_t *numbers) {
-    VertexArray arrays[] = {
-        {(uint8_t *)mesh->positions, sizeof *mesh->positions}, {(uint8_t *)mesh->normals, sizeof *mesh->normals},
-        {(uint8_t *)mesh->tangents, sizeof *mesh->tangents},   {(uint8_t *)mesh->uvs[0], sizeof *mesh->uvs[0]},
-        {(uint8_t *)mesh->uvs[1], sizeof *mesh->uvs[1]},       {(uint8_t *)mesh->colors, sizeof *mesh->colors}};
+    VertexArray arrays[] = {{(uint8_t *)mesh->positions, sizeof *mesh->positions},
+                            {(uint8_t *)mesh->normals, sizeof *mesh->normals},
+                            {(uint8_t *)mesh->tangents, sizeof *mesh->tangents},
+                            {(uint8_t *)mesh->uvs[0], sizeof *mesh->uvs[0]},
+                            {(uint8_t *)mesh->uvs[1], sizeof *mesh->uvs[1]},
+                            {(uint8_t *)mesh->colors, sizeof *mesh->colors},
+                            {(uint8_t *)mesh->deformations, sizeof *mesh->deformations}};
     size_t count = 0;
     for (size_t i = 0; i < COUNT_OF(arrays); i++)
         if (arrays[i].items)

@@ -34,6 +34,23 @@ static float l1_distance(Vec3 a, Vec3 b) {
     return fabsf(a.x - b.x) + fabsf(a.y - b.y) + fabsf(a.z - b.z);
 }
 
+/* Whether two vertices are at one position in every pose. */
+static bool always_meet(const PlainMesh *mesh, uint32_t a, uint32_t b) {
+    bool meet = l1_distance(mesh->positions[a], mesh->positions[b]) == 0;
+    for (int i = 0; meet && mesh->joints && i < MESH_MAX_INFLUENCES; i++)
+        meet = mesh->weights[a][i] == mesh->weights[b][i] &&
+               (mesh->joints[a][i] == mesh->joints[b][i] || mesh->weights[a][i] == 0);
+    for (uint32_t i = 0; meet && i < mesh->morph_count; i++)
+        meet = !mesh->morphs[i].positions ||
+               !(l1_distance(mesh->morphs[i].positions[a], mesh->morphs[i].positions[b]) > 0);
+    return meet;
+}
+
+static bool is_degenerate(const PlainMesh *mesh, const uint32_t corners[3]) {
+    return always_meet(mesh, corners[0], corners[1]) || always_meet(mesh, corners[1], corners[2]) ||
+           always_meet(mesh, corners[2], corners[0]);
+}
+
 static inline bool is_valid_triangle(const PlainMesh *mesh, size_t triangle, Counts *counts) {
     const uint32_t *corners = &mesh->indices[triangle * 3];
     Vec3 a = mesh->positions[corners[0]];
@@ -43,7 +60,7 @@ static inline bool is_valid_triangle(const PlainMesh *mesh, size_t triangle, Cou
     /* If the distances are finite, so is every coordinate. */
     if (!(ab + bc <= FLT_MAX) && !(is_finite(a) && is_finite(b) && is_finite(c)))
         counts->non_finite_triangles++;
-    else if (ab == 0 || bc == 0 || ca == 0)
+    else if ((ab == 0 || bc == 0 || ca == 0) && is_degenerate(mesh, corners))
         counts->degenerate_triangles++;
     else
         return true;

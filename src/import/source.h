@@ -7,7 +7,7 @@
 #include "import/chunks.h"
 
 /* After source_read: every index is in range, every number that a triangle uses is finite, no triangle has two corners
- * at one position, every part has a material, and some instance has a triangle. A mesh may have none. */
+ * at one position in every pose, every part has a material, and some instance has a triangle. A mesh may have none. */
 typedef struct Source {
     SceneDescription description;
     Array(PlainMesh) meshes;

@@ -73,7 +73,7 @@ static void every_altered_byte_is_noticed(void **state) {
     for (size_t i = 0; i < file.count; i++) {
         file.items[i] ^= 1 << i % 8;
         ScreeResult result = use_file(scratch_file(BAD_NAME, file.items, file.count));
-        assert_fails(result, i > 8 && i < 12 ? SCREE_ERROR_UNSUPPORTED : SCREE_ERROR_FORMAT, BAD_NAME ": ");
+        assert_fails(result, i >= 8 && i < 12 ? SCREE_ERROR_UNSUPPORTED : SCREE_ERROR_FORMAT, BAD_NAME ": ");
         file.items[i] ^= 1 << i % 8;
     }
     free(file.items);

@@ -26,7 +26,7 @@ typedef struct Candidates {
 ScreeResult candidates_update(Candidates *candidates, CandidateKind kind, DrawGeometry *geometry);
 
 static inline bool candidates_draw_leaves(const Candidates *candidates, const SceneMesh *mesh) {
-    return candidates->kind == CANDIDATES_ALL || mesh->path.needs_leaves;
+    return (candidates->kind == CANDIDATES_ALL || mesh->path.needs_leaves) && !asset_mesh_repeats_plain(mesh->shape);
 }
 
 ScreeBoxes candidates_boxes(const Candidates *candidates);

@@ -182,7 +182,8 @@ static ScreeResult add_instance(const Gathering *gathering, uint32_t candidate) 
     const MeshGeometry *geometry = &gathering->request->geometry->meshes.items[drawn.mesh->original];
     bool with_leaves = candidates_draw_leaves(gathering->request->candidates, drawn.mesh);
     if (gathering->result)
-        gathering->result->instances += with_leaves || !drawn.mesh->shape->level_count;
+        gathering->result->instances +=
+            with_leaves || !drawn.mesh->shape->level_count || asset_mesh_repeats_plain(drawn.mesh->shape);
     for (uint32_t i = 0; i < (with_leaves ? geometry->piece_count : 1); i++, drawn.variant = 0)
         for (size_t part = 0; part < geometry->pieces[i].parts.count; part++)
             TRY(add_part(gathering, &drawn, &geometry->pieces[i], &geometry->pieces[i].parts.items[part]));

@@ -34,7 +34,7 @@ static uint32_t member_word(const ScreeScene *scene, uint32_t slot, const SceneM
 static uint32_t mesh_word(const ScreeScene *scene, uint32_t slot, const SceneMesh *mesh) {
     const SceneInstance *instance = scene_instance(scene, slot);
     uint32_t mirrored = instance_is_mirrored(instance, mesh->shape) ? INSTANCE_MIRRORED : 0;
-    if (!mesh->shape->level_count || mesh->path.needs_leaves)
+    if (!mesh->shape->level_count || mesh->path.needs_leaves || asset_mesh_repeats_plain(mesh->shape))
         return mirrored | NO_MESH;
     return mirrored | mesh->path.cluster_flags << INSTANCE_FLAGS_SHIFT |
            (mesh->shape->member ? member_word(scene, slot, mesh) : instance->mesh);

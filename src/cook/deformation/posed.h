@@ -1,0 +1,28 @@
+/* Makes poses count when a group of a skinned or morphed mesh is simplified, after Mohr and Gleicher, "Deformation
+ * Sensitive Decimation", 2003. */
+#ifndef SCREE_COOK_DEFORMATION_POSED_H
+#define SCREE_COOK_DEFORMATION_POSED_H
+
+#include "cook/deformation/deformed.h"
+#include "cook/loose.h"
+
+/* Whether all its vertices move as one. */
+bool posed_is_rigid(const Patch *patch);
+
+/* Writes POSE_ATTRIBUTES numbers for each vertex, `stride` floats apart, for a simplifier's attribute quadrics. They
+ * are a random projection of the vertex's posed positions, so they keep distances, in steps, as a mean over the poses
+ * of the joints plus a sum over the morph targets. */
+void posed_attributes(const DeformedMesh *mesh, const Patch *patch, size_t stride, float *out);
+
+typedef struct PosedDesc {
+    DeformedMesh *mesh;
+    const Patch *before, *after;
+    const LooseParts *loose; /* of `before` */
+    const float *limits;     /* at rest, as for deviation_measure */
+    bool has_error_samples;  /* `before` is a whole level */
+} PosedDesc;
+
+/* Raises `deviation` to the largest in any of the mesh's poses. */
+ScreeResult posed_measure(Arena *arena, const PosedDesc *desc, float *deviation);
+
+#endif
