@@ -3,18 +3,45 @@
 #ifndef INSTANCE_GLSL
 #define INSTANCE_GLSL
 
-#include "render/core/layout.h"
+#include "render/gpu_scene/layout.h"
+#include "variant.glsl"
 
 layout(binding = BIND_INSTANCES) restrict readonly buffer Instances {
-    Instance instances[];
+    uvec4 instance_rows[];
 };
+
+vec4 float_row(uint row) {
+    return uintBitsToFloat(instance_rows[row]);
+}
+
+Instance read_instance(uint index) {
+    uint row = index * BLOCK_ROWS;
+    vec3 low = float_row(row + 3).xyz;
+    return Instance(vec4[](float_row(row), float_row(row + 1), float_row(row + 2)), low.x, low.y, low.z,
+                    instance_rows[row + 3].w);
+}
+
+// Whether its clusters are skinned or morphed.
+bool instance_is_posed(Instance instance) {
+    return (VARIANT & VARIANT_DEFORMATION) != 0 && (floatBitsToUint(instance.low_x) & POSE_EXISTS) != 0;
+}
+
+uint pose_word(Instance instance) {
+    uvec3 parts = floatBitsToUint(vec3(instance.low_x, instance.low_y, instance.low_z)) % (1u << POSE_WORD_BITS);
+    return parts.x | parts.y << POSE_WORD_BITS | parts.z << 2 * POSE_WORD_BITS;
+}
 
 uint instance_mesh(Instance instance) {
     return instance.mesh & INSTANCE_MESH_MASK;
 }
 
-bool instance_is_mirrored(Instance instance) {
+bool transform_mirrors(Instance instance) {
     return (instance.mesh & INSTANCE_MIRRORED) != 0;
+}
+
+// Whether its transform and its pose together flip the winding.
+bool instance_is_mirrored(Instance instance) {
+    return transform_mirrors(instance) != (instance_is_posed(instance) && (pose_word(instance) & POSE_MIRRORS) != 0);
 }
 
 bool instance_is_partial(Instance instance) {
@@ -61,8 +88,7 @@ mat4 grid_to_clip(Instance instance, Projection projection) {
 mat3 normal_matrix(Instance instance) {
     mat3 m = transpose(mat3(instance.rows[0].xyz, instance.rows[1].xyz, instance.rows[2].xyz));
     m *= inversesqrt(dot(m[0], m[0]) + dot(m[1], m[1]) + dot(m[2], m[2])); // a grid step's square may underflow
-    return mat3(cross(m[1], m[2]), cross(m[2], m[0]), cross(m[0], m[1])) *
-           (instance_is_mirrored(instance) ? -1.0 : 1.0);
+    return mat3(cross(m[1], m[2]), cross(m[2], m[0]), cross(m[0], m[1])) * (transform_mirrors(instance) ? -1.0 : 1.0);
 }
 
 #endif

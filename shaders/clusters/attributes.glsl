@@ -39,18 +39,24 @@ vec3 decode_octahedral(uint word, uint bits) {
     return octahedral_to_vector(xy);
 }
 
-vec3 cluster_normal(ClusterData data, VertexLayout at, uint vertex) {
-    return decode_octahedral(pool_bits(data.attributes, vertex * at.stride), data.normal_bits);
+// Its position and its normal.
+GridVertex cluster_vertex(ClusterData data, VertexLayout at, uint vertex) {
+    vec3 normal = decode_octahedral(pool_bits(data.attributes, vertex * at.stride), data.normal_bits);
+    return deform(data.deformer, vertex, GridVertex(bind_position(data, vertex), normal, vec3(0)));
 }
 
-mat3 triangle_normals(ClusterData data, VertexLayout at, uvec3 corners) {
-    return mat3(cluster_normal(data, at, corners.x), cluster_normal(data, at, corners.y),
-                cluster_normal(data, at, corners.z));
+// Returns what triangle_from_eye does, and skins each corner only once to find its normal on the grid too.
+mat3 triangle_with_normals(ClusterData data, VertexLayout at, uvec3 corners, mat4x3 to_eye, out mat3 normals) {
+    GridVertex a = cluster_vertex(data, at, corners.x), b = cluster_vertex(data, at, corners.y),
+               c = cluster_vertex(data, at, corners.z);
+    normals = mat3(a.normal, b.normal, c.normal);
+    return shape_from_eye(a.position, b.position, c.position, to_eye);
 }
 
 vec4 cluster_tangent(ClusterData data, VertexLayout at, uint vertex) {
     uint word = pool_bits(data.attributes, vertex * at.stride + at.tangent);
-    return vec4(decode_octahedral(word, data.normal_bits), (word >> 2 * data.normal_bits & 1) != 0 ? -1 : 1);
+    GridVertex bound = GridVertex(vec3(0), vec3(0), decode_octahedral(word, data.normal_bits));
+    return vec4(deform(data.deformer, vertex, bound).tangent, (word >> 2 * data.normal_bits & 1) != 0 ? -1 : 1);
 }
 
 vec2 cluster_uv(ClusterData data, VertexLayout at, uint set, uint vertex) {

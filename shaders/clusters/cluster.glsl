@@ -2,8 +2,7 @@
 #ifndef CLUSTERS_CLUSTER_GLSL
 #define CLUSTERS_CLUSTER_GLSL
 
-#include "clusters/pool.glsl"
-#include "instance.glsl"
+#include "clusters/pose.glsl"
 
 // A cluster's header, with the first word of each part of its data.
 struct ClusterData {
@@ -11,6 +10,7 @@ struct ClusterData {
     uint vertex_count, triangle_count, range_count, normal_bits;
     uint flags;
     uint ranges, normal_offsets, uv_headers, triangles, positions, attributes;
+    Deformer deformer;
 };
 
 uint words_for(uint bits) {
@@ -42,7 +42,8 @@ vec3 decode_position(uvec3 integers, uint flags) {
            position_scale(flags);
 }
 
-ClusterData cluster_decode(uint cluster) {
+// The cluster as `instance` draws it: every vertex that is read through the result is in the instance's pose.
+ClusterData cluster_decode(uint cluster, Instance instance) {
     Cluster header = CLUSTER_HEADER(cluster);
     ClusterData data;
     data.low = uvec3(header.low_x, header.low_y, header.low_z);
@@ -60,6 +61,14 @@ ClusterData cluster_decode(uint cluster) {
     data.positions = data.triangles + words_for(data.triangle_count * 3 * CORNER_BITS);
     uvec3 bits = data.position_bits;
     data.attributes = data.positions + words_for(data.vertex_count * (bits.x + bits.y + bits.z));
+    data.deformer = NO_DEFORMER;
+    if ((VARIANT & VARIANT_DEFORMATION) != 0 && (data.flags & CLUSTER_HAS_DEFORMATION) != 0) {
+        uint counts = pool[data.attributes];
+        if (instance_is_posed(instance))
+            data.deformer = make_deformer(instance, data.attributes);
+        data.attributes += DEFORMATION_HEADER_WORDS + data.vertex_count * deformation_stride(counts) +
+                           deformation_joint_count(counts) * DEFORMATION_JOINT_WORDS;
+    }
     return data;
 }
 
@@ -99,9 +108,14 @@ vec3 unscaled_position(ClusterData data, uint vertex) {
     return cluster_has(data, CLUSTER_HAS_FLOATS) ? integers_as_floats(integers) : vec3(ivec3(integers));
 }
 
+// On the mesh's grid, before any deformation.
+vec3 bind_position(ClusterData data, uint vertex) {
+    return unscaled_position(data, vertex) * position_scale(data.flags);
+}
+
 // On the mesh's grid.
 vec3 cluster_position(ClusterData data, uint vertex) {
-    return unscaled_position(data, vertex) * position_scale(data.flags);
+    return deform(data.deformer, vertex, GridVertex(bind_position(data, vertex), vec3(0), vec3(0))).position;
 }
 
 uint cluster_range(ClusterData data, uint triangle) {
@@ -143,10 +157,13 @@ mat3 triangle_points(ClusterData data, uint triangle, mat4x3 to_eye) {
 }
 
 // Corner 0 relative to the eye, and the edges from it to corners 1 and 2.
+mat3 shape_from_eye(vec3 a, vec3 b, vec3 c, mat4x3 to_eye) {
+    return mat3(transform_point(to_eye, a), mat3(to_eye) * (b - a), mat3(to_eye) * (c - a));
+}
+
 mat3 triangle_from_eye(ClusterData data, uvec3 corners, mat4x3 to_eye) {
-    vec3 first = cluster_position(data, corners.x);
-    return mat3(transform_point(to_eye, first), mat3(to_eye) * (cluster_position(data, corners.y) - first),
-                mat3(to_eye) * (cluster_position(data, corners.z) - first));
+    return shape_from_eye(cluster_position(data, corners.x), cluster_position(data, corners.y),
+                          cluster_position(data, corners.z), to_eye);
 }
 
 #endif

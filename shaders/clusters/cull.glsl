@@ -7,6 +7,7 @@
 #include "clusters/append.glsl"
 #include "clusters/hzb.glsl"
 #include "clusters/pass_constants.glsl"
+#include "clusters/posed_bounds.glsl"
 #include "meshes.glsl"
 
 layout(binding = BIND_HZB) restrict readonly buffer Hzb {
@@ -26,11 +27,28 @@ struct LodView {
     float scale_squared; // upper bound on the transform's squared scale in any direction
     float factor;
     bool is_orthographic;
+    // In a pose, the transform and the scale include the anchor joint's. A vertex is then within `displacement` of its
+    // LOD sphere, and also within a sphere around the whole pose.
+    bool is_posed;
+    float displacement, whole_radius, whole_distance_squared;
 };
 
 float precise_dot(vec3 a, vec3 b) {
     precise float result = fma(a.x, b.x, fma(a.y, b.y, a.z * b.z));
     return result;
+}
+
+void pose_lod_view(Instance instance, inout LodView lod) {
+    PoseHeader pose = read_pose(instance);
+    mat4x3 anchor = transpose(anchor_joint(instance, pose)), m = lod.grid_to_eye;
+    mat4x3 linear = mat4x3(m[0], m[1], m[2], vec3(0));
+    precise vec3 middle = (posed_low(pose) + posed_high(pose)) * 0.5;
+    precise float scale_squared = lod.scale_squared * pose.scale * pose.scale, factor = lod.factor * pose.morph_scale;
+    vec3 center = transform_point(m, middle);
+    lod = LodView(mat4x3(transform_point(linear, anchor[0]), transform_point(linear, anchor[1]),
+                         transform_point(linear, anchor[2]), transform_point(m, anchor[3])),
+                  scale_squared, factor, lod.is_orthographic, true, pose.displacement, pose.radius,
+                  precise_dot(center, center));
 }
 
 LodView lod_view(Instance instance, uint view) {
@@ -39,22 +57,35 @@ LodView lod_view(Instance instance, uint view) {
     vec3 skew = abs(vec3(precise_dot(m[0], m[1]), precise_dot(m[1], m[2]), precise_dot(m[2], m[0])));
     precise vec3 rows =
         vec3(precise_dot(m[0], m[0]), precise_dot(m[1], m[1]), precise_dot(m[2], m[2])) + skew + skew.zxy;
-    return LodView(m, max(rows.x, max(rows.y, rows.z)), VIEW(view, lod_factor), VIEW(view, is_orthographic) != 0);
+    LodView lod = LodView(m, max(rows.x, max(rows.y, rows.z)), VIEW(view, lod_factor), VIEW(view, is_orthographic) != 0,
+                          instance_is_posed(instance), 0, 0, 0);
+    if (lod.is_posed)
+        pose_lod_view(instance, lod);
+    return lod;
+}
+
+bool error_reaches(LodView lod, float error, float radius, float distance_squared) {
+    precise float reach = fma(error, lod.factor, lod.is_orthographic ? 0 : radius);
+    precise float reach_squared = reach * lod.scale_squared * reach;
+    return !(reach_squared <= (lod.is_orthographic ? 1 : distance_squared));
 }
 
 // Whether `error`, projected at the sphere's nearest point, exceeds the view's limit. A group and its parents evaluate
 // this on the same numbers in different shaders and must agree exactly, so it avoids square roots and division.
 bool is_too_coarse(LodView lod, vec4 sphere, float error) {
     vec3 center = transform_point(lod.grid_to_eye, sphere.xyz);
-    precise float reach = fma(error, lod.factor, lod.is_orthographic ? 0 : sphere.w);
-    precise float reach_squared = reach * lod.scale_squared * reach;
-    return !(reach_squared <= (lod.is_orthographic ? 1 : precise_dot(center, center)));
+    precise float radius = lod.is_posed ? sphere.w + lod.displacement : sphere.w;
+    return error_reaches(lod, error, radius, precise_dot(center, center)) &&
+           (!lod.is_posed || error_reaches(lod, error, lod.whole_radius, lod.whole_distance_squared));
 }
 
 // Streaming feedback: requests the page of a node that the LOD cut needs. Priority rises with the error without it.
 void request_page(uint page, LodView lod, vec4 sphere, float error) {
     float scale = sqrt(lod.scale_squared);
     float distance = length(transform_point(lod.grid_to_eye, sphere.xyz)) - sphere.w * scale;
+    if (lod.is_posed)
+        distance =
+            max(distance - lod.displacement * scale, sqrt(lod.whole_distance_squared) - lod.whole_radius * scale);
     float excess = error * scale * lod.factor / (lod.is_orthographic ? 1 : max(distance, 1e-30));
     uint priority = uint(clamp(1 + PRIORITY_STEPS * log2(excess), 1, MAX_PRIORITY));
     if (page_requests[page] < priority) // skips most atomics, as many instances request the same pages

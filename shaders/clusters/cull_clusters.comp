@@ -13,7 +13,7 @@ bool is_in_cut(Cluster cluster, LodView lod) {
 // Normal cone culling (Shirman and Abi-Ezzi, "The Cone of Normals Technique for Fast Processing of Curved Patches",
 // 1993). It runs in grid space, where the cone stays valid under any scale or mirroring.
 bool faces_away(Cluster cluster, Instance instance, LodView lod, uint view, vec3 low, vec3 high) {
-    if (setup.sides == SIDES_TWO ||
+    if (lod.is_posed || setup.sides == SIDES_TWO ||
         (setup.sides == SIDES_AUTO && materials_have(instance, cluster.data, CLUSTER_ANY_TWO_SIDED)))
         return false;
     vec4 cone = unpackSnorm4x8(cluster.cone);
@@ -35,7 +35,7 @@ bool draws_any_member(Instance instance, ClusterData data) {
 // A deferred cluster has already passed every test except occlusion.
 WorkItem cull_cluster(uint instance_view, uint index, bool was_deferred) {
     Cluster cluster = CLUSTER_HEADER(index);
-    Instance instance = instances[instance_of(instance_view)];
+    Instance instance = read_instance(instance_of(instance_view));
     uint view = view_of(instance_view);
     uvec3 first = uvec3(cluster.low_x, cluster.low_y, cluster.low_z);
     vec3 low = decode_position(first, cluster_flags(cluster));
@@ -44,9 +44,10 @@ WorkItem cull_cluster(uint instance_view, uint index, bool was_deferred) {
     if (!was_deferred) {
         LodView lod = lod_view(instance, view);
         if (!is_in_cut(cluster, lod) || faces_away(cluster, instance, lod, view, low, high) ||
-            (instance_is_partial(instance) && !draws_any_member(instance, cluster_decode(index))))
+            (instance_is_partial(instance) && !draws_any_member(instance, cluster_decode(index, instance))))
             return NOTHING;
     }
+    pose_cluster_box(instance, index, low, high);
     float size_px;
     uint result = test_box(instance, view, low, high, size_px);
     if (result != VISIBLE)

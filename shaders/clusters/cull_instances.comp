@@ -23,11 +23,12 @@ uint finest_needed_level(Mesh mesh, LodView lod) {
 }
 
 WorkItem cull_instance(uint instance_view) {
-    Instance instance = instances[instance_of(instance_view)];
+    Instance instance = read_instance(instance_of(instance_view));
     if (instance_mesh(instance) == NO_MESH)
         return NOTHING;
     Mesh mesh = meshes[instance_mesh(instance)];
     vec3 low = vec3(mesh.low_x, mesh.low_y, mesh.low_z), high = vec3(mesh.high_x, mesh.high_y, mesh.high_z);
+    pose_instance_box(instance, low, high);
     float size_px;
     uint result = test_box(instance, view_of(instance_view), low, high, size_px);
     if (result != VISIBLE)
@@ -52,11 +53,12 @@ shared uint group_views;
 // A bit for each view of the block that starts at `first_view`, set unless the instance's bounding sphere is outside
 // one of its side planes.
 uint likely_views(uint index, uint first_view) {
-    Instance instance = instances[index];
+    Instance instance = read_instance(index);
     if (instance_mesh(instance) == NO_MESH)
         return 0;
     Mesh mesh = meshes[instance_mesh(instance)];
     vec3 low = vec3(mesh.low_x, mesh.low_y, mesh.low_z), high = vec3(mesh.high_x, mesh.high_y, mesh.high_z);
+    pose_instance_box(instance, low, high);
     mat4x3 m = grid_to_eye(instance, VIEW(first_view, now));
     vec3 center = transform_point(m, (low + high) / 2);
     float radius = dot(vec3(length(m[0]), length(m[1]), length(m[2])), (high - low) * 0.51 + 1e-6 * abs(low));

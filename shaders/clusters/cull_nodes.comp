@@ -11,13 +11,14 @@ layout(binding = BIND_NODES) restrict readonly buffer Nodes {
 
 WorkItem cull_node(uint instance_view, uint index) {
     Node node = nodes[index];
-    Instance instance = instances[instance_of(instance_view)];
+    Instance instance = read_instance(instance_of(instance_view));
     LodView lod = lod_view(instance, view_of(instance_view));
     if (!is_too_coarse(lod, node.lod_sphere, node.error))
         return NOTHING;
     vec3 low = vec3(node.low_x, node.low_y, node.low_z), high = vec3(node.high_x, node.high_y, node.high_z);
     if (misses_member(instance, low, high))
         return NOTHING;
+    pose_node_box(instance, low, high);
     float size_px;
     uint result = test_box(instance, view_of(instance_view), low, high, size_px);
     if (result != VISIBLE)

@@ -40,10 +40,10 @@ Mask mask_setup(uint id, uint view, ivec2 pixel) {
     if ((VARIANT & VARIANT_MASKS) == 0)
         return mask;
     uvec2 item = id_item(id);
-    Instance instance = instances[instance_of(item.x)];
+    Instance instance = read_instance(instance_of(item.x));
     if (!materials_have(instance, CLUSTER_HEADER(item.y).data, CLUSTER_ANY_MASKED))
         return mask;
-    ClusterData data = cluster_decode(item.y);
+    ClusterData data = cluster_decode(item.y, instance);
     mask.material = instance_material(instance, cluster_material(data, id_triangle(id)));
     mask.applies = material_has(mask.material, MATERIAL_MASKED);
     if (!mask.applies)

@@ -28,6 +28,8 @@ vec2 triangle_depth_bias(ClusterData data, uint triangle, Instance instance, uin
     if (code == 0 || !(abs(height) > 0))
         return NO_DEPTH_BIAS;
     float normal_offset = exp2(float(abs(code) - NORMAL_OFFSET_CODE_BIAS) / 2) * length(normal * mat3(to_eye));
+    if (instance_is_posed(instance))
+        normal_offset *= read_pose(instance).scale;
     float min_offset = MIN_NORMAL_OFFSET_PX * length(VIEW(view, ray_dx).xyz), toward_eye = float(sign(code));
     if (VIEW(view, is_orthographic) != 0)
         return vec2(1, toward_eye * VIEW(view, depth_scale) * max(normal_offset, min_offset) /
@@ -47,7 +49,8 @@ vec2 depth_bias_setup(uint id, uint view) {
     uvec2 item = id_item(id);
     if ((cluster_flags(CLUSTER_HEADER(item.y)) & CLUSTER_HAS_NORMAL_OFFSETS) == 0)
         return NO_DEPTH_BIAS;
-    return triangle_depth_bias(cluster_decode(item.y), id_triangle(id), instances[instance_of(item.x)], view);
+    Instance instance = read_instance(instance_of(item.x));
+    return triangle_depth_bias(cluster_decode(item.y, instance), id_triangle(id), instance, view);
 }
 
 float remove_depth_bias(vec2 bias, float depth) {

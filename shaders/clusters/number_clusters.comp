@@ -19,7 +19,7 @@ layout(binding = BIND_INPUT) restrict readonly buffer FirstNumbers {
 
 // The two clamps matter only for damaged files.
 uint cluster_number(uint instance, uint id) {
-    Mesh mesh = meshes[instance_mesh(instances[instance])];
+    Mesh mesh = meshes[instance_mesh(read_instance(instance))];
     Level level = levels[mesh.first_level + min(id >> CLUSTER_LEVEL_SHIFT, mesh.level_count - 1)];
     return first_numbers[instance] + min(level.first_number + id % (1u << CLUSTER_LEVEL_SHIFT), level.last_number);
 }

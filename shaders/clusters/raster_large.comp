@@ -59,8 +59,8 @@ ScreenVertex snap_corner(uint corner, uint view) {
 // Fills `polygon`, and returns the windings to draw.
 uint fetch_polygon(uint id, uint view) {
     uvec2 item = id_item(id);
-    Instance instance = instances[instance_of(item.x)];
-    ClusterData data = cluster_decode(item.y);
+    Instance instance = read_instance(instance_of(item.x));
+    ClusterData data = cluster_decode(item.y, instance);
     mat4 to_clip = grid_to_clip(instance, VIEW(view, now));
     uvec3 corners = cluster_corners(data, id_triangle(id));
     bool clipped = false;

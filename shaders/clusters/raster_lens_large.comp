@@ -42,8 +42,9 @@ void trace_block(LensTriangle triangle, RayWedge wedge, ivec2 block) {
 
 RayTriangle fetch_triangle(uint id, uint view) {
     uvec2 item = id_item(id);
-    mat4x3 to_eye = grid_to_eye(instances[instance_of(item.x)], VIEW(view, now));
-    return ray_triangle(triangle_points(cluster_decode(item.y), id_triangle(id), to_eye), OPAQUE_MARGIN);
+    Instance instance = read_instance(instance_of(item.x));
+    mat4x3 to_eye = grid_to_eye(instance, VIEW(view, now));
+    return ray_triangle(triangle_points(cluster_decode(item.y, instance), id_triangle(id), to_eye), OPAQUE_MARGIN);
 }
 
 void trace_blocks(LensTriangle triangle, mat3 directions, uint part, uint parts) {
@@ -61,7 +62,8 @@ void trace_blocks(LensTriangle triangle, mat3 directions, uint part, uint parts)
 // The list may also hold the triangles of other builds.
 bool is_routed_here(uint id, RayTriangle shape) {
     uvec2 item = id_item(id);
-    uint windings = drawn_windings(cluster_decode(item.y), instances[instance_of(item.x)], id_triangle(id));
+    Instance instance = read_instance(instance_of(item.x));
+    uint windings = drawn_windings(cluster_decode(item.y, instance), instance, id_triangle(id));
     return (windings & (shape.winding > 0 ? CLOCKWISE : COUNTER_CLOCKWISE)) != 0;
 }
 

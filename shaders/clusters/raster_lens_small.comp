@@ -22,8 +22,8 @@ struct DrawnCluster {
 DrawnCluster drawn_cluster(uint slot) {
     uvec2 item = items[slot];
     uint view = view_of(item.x);
-    Instance instance = instances[instance_of(item.x)];
-    ClusterData data = cluster_decode(item.y);
+    Instance instance = read_instance(instance_of(item.x));
+    ClusterData data = cluster_decode(item.y, instance);
     if (routes_by_material() && cluster_windings(data, instance) == NOTHING_DRAWN)
         data.vertex_count = data.triangle_count = 0;
     return DrawnCluster(slot, view, instance, data, grid_to_eye(instance, VIEW(view, now)));

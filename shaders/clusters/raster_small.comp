@@ -17,11 +17,12 @@ struct Prepared {
     uvec4 triangles; // first word, triangle count, cluster_windings, flags for this instance
 };
 
-Prepared prepare(uint slot) {
+Prepared prepare(uint slot, out Deformer deformer) {
     uvec2 item = items[slot];
     uint view = view_of(item.x);
-    Instance instance = instances[instance_of(item.x)];
-    ClusterData data = cluster_decode(item.y);
+    Instance instance = read_instance(instance_of(item.x));
+    ClusterData data = cluster_decode(item.y, instance);
+    deformer = data.deformer;
     uint windings = cluster_windings(data, instance);
     if (routes_by_material() && windings == NOTHING_DRAWN)
         data.vertex_count = data.triangle_count = 0;
@@ -30,14 +31,15 @@ Prepared prepare(uint slot) {
                  (materials_have(instance, data.flags, CLUSTER_ANY_MASKED) ? CLUSTER_ANY_MASKED : 0);
     mat4 to_clip = grid_to_clip(instance, VIEW(view, now));
     for (int axis = 0; axis < 3; axis++)
-        to_clip[axis] *= position_scale(data.flags);
+        to_clip[axis] *= deforms(deformer) ? 1 : position_scale(data.flags);
     return Prepared(to_clip, uvec4(data.low, slot), uvec4(data.positions, data.vertex_count, bits, view),
                     uvec4(data.triangles, data.triangle_count, windings, flags));
 }
 
 // A partial ClusterData: enough to decode positions and corners.
-ClusterData prepared_data(Prepared cluster) {
+ClusterData prepared_data(Prepared cluster, Deformer deformer) {
     ClusterData data;
+    data.deformer = deformer;
     data.low = cluster.low_and_slot.xyz;
     data.position_bits = uvec3(cluster.positions.z) >> uvec3(0, 8, 16) & 0xFF;
     data.positions = cluster.positions.x;
@@ -50,7 +52,8 @@ uint prepared_windings(Prepared cluster, uint triangle) {
     if (cluster.triangles.z != 0)
         return cluster.triangles.z;
     uvec2 item = items[cluster.low_and_slot.w];
-    return drawn_windings(cluster_decode(item.y), instances[instance_of(item.x)], triangle);
+    Instance instance = read_instance(instance_of(item.x));
+    return drawn_windings(cluster_decode(item.y, instance), instance, triangle);
 }
 
 // ---- Full clusters ----
@@ -58,14 +61,16 @@ uint prepared_windings(Prepared cluster, uint triangle) {
 // Shared memory limits occupancy, so keep it small.
 const uint BATCH = 8;
 shared Prepared batch[BATCH];
+shared Deformer deformers[BATCH]; // apart, so that a variant without deformation leaves them out
 shared ivec2 vertex_xy[CLUSTER_MAX_VERTICES];
 shared float vertex_depths[CLUSTER_MAX_VERTICES];
 shared uint survivors[CLUSTER_MAX_TRIANGLES]; // one byte each: three clockwise corners and the triangle
 shared uint survivor_count;
 
-void project_vertices(Prepared cluster) {
+void project_vertices(Prepared cluster, Deformer deformer) {
+    ClusterData data = prepared_data(cluster, deformer);
     [[dont_unroll]] for (uint vertex = gl_LocalInvocationID.x; vertex < cluster.positions.y; vertex += SMALL_GROUP) {
-        ScreenVertex projected = project_vertex(prepared_data(cluster), cluster.to_clip, vertex, cluster.positions.w);
+        ScreenVertex projected = project_vertex(data, cluster.to_clip, vertex, cluster.positions.w);
         vertex_xy[vertex] = projected.xy;
         vertex_depths[vertex] = projected.depth;
     }
@@ -75,7 +80,7 @@ void cull_triangles(Prepared cluster) {
     [[dont_unroll]] for (uint triangle = gl_LocalInvocationID.x; triangle < cluster.triangles.y;
                          triangle += SMALL_GROUP) {
         uint windings = prepared_windings(cluster, triangle), id = triangle_id(cluster.low_and_slot.w, triangle);
-        uvec3 corners = cluster_corners(prepared_data(cluster), triangle);
+        uvec3 corners = cluster_corners(prepared_data(cluster, NO_DEFORMER), triangle);
         bool clockwise;
         if (!cull_triangle(vertex_xy[corners.x], vertex_xy[corners.y], vertex_xy[corners.z], windings,
                            cluster.positions.w, id, clockwise))
@@ -101,12 +106,16 @@ void draw_full_clusters(uint kind) {
     uint list = LIST(kind, pass_constants.phase), length = list_length(list), groups = gl_NumWorkGroups.x;
     for (uint first = gl_WorkGroupID.x; first < length; first += groups * BATCH) {
         uint thread = gl_LocalInvocationID.x;
-        if (thread < BATCH && first + thread * groups < length)
-            batch[thread] = prepare(list_first(list) + first + thread * groups);
+        if (thread < BATCH && first + thread * groups < length) {
+            Deformer deformer;
+            batch[thread] = prepare(list_first(list) + first + thread * groups, deformer);
+            if ((VARIANT & VARIANT_DEFORMATION) != 0)
+                deformers[thread] = deformer;
+        }
         barrier();
         for (uint i = 0; i < BATCH && first + i * groups < length; i++) {
             survivor_count = 0;
-            project_vertices(batch[i]);
+            project_vertices(batch[i], (VARIANT & VARIANT_DEFORMATION) != 0 ? deformers[i] : NO_DEFORMER);
             barrier();
             cull_triangles(batch[i]);
             barrier();
@@ -118,8 +127,8 @@ void draw_full_clusters(uint kind) {
 
 // ---- Tiny clusters ----
 
-void draw_tiny_triangle(Prepared cluster, uint triangle) {
-    ClusterData data = prepared_data(cluster);
+void draw_tiny_triangle(Prepared cluster, Deformer deformer, uint triangle) {
+    ClusterData data = prepared_data(cluster, deformer);
     uint windings = prepared_windings(cluster, triangle), view = cluster.positions.w,
          id = triangle_id(cluster.low_and_slot.w, triangle);
     uvec3 corners = cluster_corners(data, triangle);
@@ -142,10 +151,11 @@ void draw_tiny_clusters() {
         uint slot = list_first(list) + i % length, first = i / length * TINY_PER_THREAD;
         if (first >= cluster_triangle_count(CLUSTER_HEADER(items[slot].y).counts))
             continue;
-        Prepared cluster = prepare(slot);
+        Deformer deformer;
+        Prepared cluster = prepare(slot, deformer);
         [[dont_unroll]] for (uint triangle = first; triangle < min(first + TINY_PER_THREAD, cluster.triangles.y);
                              triangle++)
-            draw_tiny_triangle(cluster, triangle);
+            draw_tiny_triangle(cluster, deformer, triangle);
     }
 }
 

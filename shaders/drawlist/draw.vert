@@ -29,7 +29,7 @@ void main() {
         index = block[index];
     }
     PlacedVertex vertex = place_vertex(item, index, view);
-    vec4 clip = transform_point(grid_to_clip(instances[item.instance], VIEW(view, now)), vertex.on_grid);
+    vec4 clip = transform_point(grid_to_clip(read_instance(item.instance), VIEW(view, now)), vertex.on_grid);
     gl_Position = (item.material & ITEM_CROSSES_EYE_PLANE) != 0 ? clip : snap_for_hardware(clip, view);
     if ((VARIANT & DRAW_CASTS) != 0)
         gl_Position = into_viewport_corner(gl_Position);

@@ -21,7 +21,7 @@ PlacedVertex place_vertex(DrawItem item, uint index, uint view) {
     if ((VARIANT & DRAW_SKINNED) != 0)
         skin(vertex, item, index);
 
-    Instance instance = instances[item.instance];
+    Instance instance = read_instance(item.instance);
     mat4x3 to_eye = grid_to_eye(instance, VIEW(view, now));
     vec4 to_grid = read_words(item.piece + PIECE_TO_GRID);
     uint colors = block[item.piece + PIECE_COLORS];

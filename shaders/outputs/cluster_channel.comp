@@ -34,8 +34,8 @@ float distance_on_triangle(uint view, uvec2 pixel, mat3 corners) {
 
 // Without its normal offset and, if steep, without the effect of snapping.
 float true_distance(Hit hit, uint view, uvec2 pixel, bool is_steep) {
-    ClusterData data = cluster_decode(hit.cluster);
-    Instance instance = instances[hit.instance];
+    Instance instance = read_instance(hit.instance);
+    ClusterData data = cluster_decode(hit.cluster, instance);
     vec2 bias = (VARIANT & VARIANT_NORMAL_OFFSETS) != 0 ? triangle_depth_bias(data, hit.triangle, instance, view)
                                                         : NO_DEPTH_BIAS;
     float distance = view_distance(view, remove_depth_bias(bias, hit.depth));
@@ -72,19 +72,18 @@ void write_depths(uint camera) {
 }
 
 uvec3 cluster_value(Hit hit, uint view, uvec2 pixel) {
-    ClusterData data = cluster_decode(hit.cluster);
-    Instance instance = instances[hit.instance];
+    Instance instance = read_instance(hit.instance);
+    ClusterData data = cluster_decode(hit.cluster, instance);
     if (channel_has_ids())
         return id_words(source_instance(hit, data, instance), face_word(data, hit.triangle, instance, view));
 
     uvec3 corners = cluster_corners(data, hit.triangle);
-    mat3 shape = triangle_from_eye(data, corners, grid_to_eye(instance, VIEW(view, now)));
+    VertexLayout at = cluster_vertex_layout(data);
+    mat3 normals, shape = triangle_with_normals(data, at, corners, grid_to_eye(instance, VIEW(view, now)), normals);
     WeightPlanes planes = weight_planes(view, vec2(pixel) + 0.5, shape[0], shape[1], shape[2]);
     vec3 weights = weights_at(planes, vec2(0)).value;
     if (CHANNEL == CHANNEL_BARYCENTRIC)
         return floatBitsToUint(source_corner_weights(face_word(data, hit.triangle, instance, view), weights));
-    VertexLayout at = cluster_vertex_layout(data);
-    mat3 normals = triangle_normals(data, at, corners);
     vec3 normal = normal_matrix(instance) * (normals * weights);
     bool is_front = (planes.value.z > 0) != instance_is_mirrored(instance);
     return normal_words(view, normal * inversesqrt(max(dot(normal, normal), 1e-36)) * (is_front ? 1.0 : -1.0));

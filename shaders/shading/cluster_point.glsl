@@ -51,12 +51,11 @@ struct TriangleSetup {
 
 // Skips the attributes that `material` does not use.
 TriangleSetup triangle_setup(uint instance_index, uint cluster, uint triangle, uint material, uint view) {
-    Instance instance = instances[instance_index];
-    ClusterData data = cluster_decode(cluster);
+    Instance instance = read_instance(instance_index);
+    ClusterData data = cluster_decode(cluster, instance);
     VertexLayout at = cluster_vertex_layout(data);
     uvec3 corners = cluster_corners(data, triangle);
-    mat3 shape = triangle_from_eye(data, corners, grid_to_eye(instance, VIEW(view, now)));
-    mat3 normals = triangle_normals(data, at, corners);
+    mat3 normals, shape = triangle_with_normals(data, at, corners, grid_to_eye(instance, VIEW(view, now)), normals);
     bool has_uvs = material_has(material, MATERIAL_ANY_MAP);
     BakedTriangle baked = NOT_BAKED;
 #ifdef TEXTURED
@@ -85,13 +84,14 @@ MeshPoint triangle_point(TriangleSetup t, uint view, vec2 position) {
     if (t.has_uvs)
         point.uvs = uvs_at(t.uvs, weights);
     if (t.has_colors || t.has_tangents) {
-        ClusterData data = cluster_decode(t.cluster);
+        Instance instance = read_instance(t.instance);
+        ClusterData data = cluster_decode(t.cluster, instance);
         VertexLayout at = cluster_vertex_layout(data);
         uvec3 corners = cluster_corners(data, t.triangle);
         if (t.has_colors)
             point.color = triangle_colors(data, at, corners) * weights.value;
         if (t.has_tangents)
-            point.tangent = tangent_at(data, at, corners, instances[t.instance], weights.value);
+            point.tangent = tangent_at(data, at, corners, instance, weights.value);
     }
 #ifdef TEXTURED
     if (is_baked(t.baked))

@@ -24,9 +24,9 @@ layout(local_size_x = SCREEN_GROUP_X, local_size_y = SCREEN_GROUP_Y) in;
 #define SHOW (VARIANT & SHOW_MASK)
 
 TriangleSetup set_up(Hit hit, uint camera) {
-    Instance instance = instances[hit.instance];
-    uint material =
-        instance_material(instance, shown_material(cluster_decode(hit.cluster), hit.triangle, instance, camera));
+    Instance instance = read_instance(hit.instance);
+    uint material = instance_material(
+        instance, shown_material(cluster_decode(hit.cluster, instance), hit.triangle, instance, camera));
     return triangle_setup(hit.instance, hit.cluster, hit.triangle, material, camera);
 }
 

@@ -8,7 +8,7 @@
 
 static uint32_t shading_variant(const FramePlan *plan, SceneFeatures scene) {
     return plan->desc.show | plan->lighting.variant | visibility_views_variant(&plan->visibility) |
-           (scene.has_textures && !scene.has_other_maps ? VARIANT_BASE_MAPS_ONLY : 0);
+           deformation_variant(scene) | (scene.has_textures && !scene.has_other_maps ? VARIANT_BASE_MAPS_ONLY : 0);
 }
 
 void frame_request_pipelines(const ScreeRenderer *renderer, const FramePlan *plan, bool to_texture,

@@ -75,7 +75,8 @@ static uint32_t skipped_materials(const VisibilitySettings *settings, SceneFeatu
 static uint32_t shared_variant(Tier tier, const VisibilitySettings *settings, SceneFeatures scene) {
     bool biases_depth =
         scene.has_normal_offsets && !(settings->variant & VARIANT_DEPTH_ONLY); /* not needed for shadows */
-    return (tier == TIER_FULL ? settings->variant : 0) | (biases_depth ? VARIANT_NORMAL_OFFSETS : 0);
+    return (tier == TIER_FULL ? settings->variant : 0) | (biases_depth ? VARIANT_NORMAL_OFFSETS : 0) |
+           deformation_variant(scene);
 }
 
 static PipelineKey raster_pipeline(const Program programs[TIER_COUNT][2], Tier tier, const VisibilitySettings *settings,

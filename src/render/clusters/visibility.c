@@ -27,14 +27,14 @@ static PipelineKey hzb_pipeline(Tier tier, const VisibilitySettings *settings) {
                          .variant = settings->variant & (VARIANT_DEPTH_ONLY | VARIANT_MANY_VIEWS)};
 }
 
-static uint32_t cull_variant(const VisibilitySettings *settings) {
-    return settings->variant & (VARIANT_MANY_VIEWS | VARIANT_LENS);
+static uint32_t cull_variant(const VisibilitySettings *settings, SceneFeatures scene) {
+    return (settings->variant & (VARIANT_MANY_VIEWS | VARIANT_LENS)) | deformation_variant(scene);
 }
 
 void visibility_request_pipelines(PipelineRequests *requests, const VisibilitySettings *settings, SceneFeatures scene) {
     if (settings->stays_empty)
         return;
-    uint32_t variant = cull_variant(settings);
+    uint32_t variant = cull_variant(settings, scene);
     raster_request_pipelines(requests, settings, scene);
     pipelines_request(requests, (PipelineKey){.program = &CULL_INSTANCES[requests->tier], .variant = variant});
     pipelines_request(requests, (PipelineKey){.program = &CULL_NODES[requests->tier], .variant = variant});
@@ -100,7 +100,7 @@ static void add_cull_pass(PassBuilder *builder, Visibility *v, const char *name,
         builder,
         &(ShaderPass){
             .name = name,
-            .pipeline = {&programs[builder->tier], cull_variant(&v->settings)},
+            .pipeline = {&programs[builder->tier], cull_variant(&v->settings, scene->features)},
             .uses = {READS_VIEWS(v->views), UNIFORM(BIND_CLUSTER_SETUP, v->setup),
                      READS(BIND_INSTANCES, scene->instances), READS(BIND_MESHES, scene->meshes),
                      READS(BIND_LEVELS, scene->levels), READS(BIND_NODES, nodes),

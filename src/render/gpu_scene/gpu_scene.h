@@ -4,6 +4,7 @@
 
 #include "render/gpu_scene/cluster_numbers.h"
 #include "render/gpu_scene/gpu_instances.h"
+#include "render/gpu_scene/layout.h"
 #include "render/gpu_scene/user_textures.h"
 #include "render/streaming/pool.h"
 #include "render/textures/gpu_textures.h"
@@ -22,7 +23,13 @@ typedef struct SceneFeatures {
     bool has_textures, has_masks, has_normal_offsets, has_lit, has_unlit;
     bool has_shader_masks; /* some material is MATERIAL_SHADER_MASK */
     bool has_other_maps;   /* than base colours on the first UV set */
+    bool has_deformation;  /* clusters of skinned or morphed meshes */
 } SceneFeatures;
+
+/* The variant bit that every shader which decodes clusters must have. */
+static inline uint32_t deformation_variant(SceneFeatures scene) {
+    return scene.has_deformation ? VARIANT_DEFORMATION : 0;
+}
 
 typedef struct GpuScene {
     const ScreeScene *scene;

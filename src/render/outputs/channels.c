@@ -79,7 +79,7 @@ static PipelineKey cluster_pipeline(Tier tier, uint32_t channel, const Visibilit
                                     SceneFeatures scene) {
     bool removes_bias = channel == CHANNEL_DEPTH && scene.has_normal_offsets;
     return (PipelineKey){.program = &CLUSTER_CHANNEL[tier][visibility_has_lenses(visibility)],
-                         .variant = channel | visibility_views_variant(visibility) |
+                         .variant = channel | visibility_views_variant(visibility) | deformation_variant(scene) |
                                     (removes_bias ? VARIANT_NORMAL_OFFSETS : 0)};
 }
 
