@@ -56,8 +56,8 @@ ScreeResult batch_prewarm(ScreeRenderer *renderer, const ScreeFrameDesc *frame, 
 static ScreeResult find_face_ids(ScreeRenderer *renderer, Channels channels, bool warns, bool *any_has) {
     const ScreeScene *scene = renderer->scene;
     bool any_lacks = false;
-    for (uint32_t slot = 0; slot < scene->models.count; slot++) {
-        const ScreeAsset *asset = slots_is_live(&scene->models, slot) ? scene_model(scene, slot)->asset : NULL;
+    for (uint32_t slot = 0; slot < scene->assets.count; slot++) {
+        const ScreeAsset *asset = slots_is_live(&scene->assets, slot) ? scene_asset(scene, slot)->asset : NULL;
         if (asset && asset->has_face_ids && !asset->has_corner_order && channels & CHANNEL_BIT(CHANNEL_BARYCENTRIC))
             return FAIL(SCREE_ERROR_UNSUPPORTED,
                         "a model that Scree 0.1 cooked does not know the order of its triangles' "

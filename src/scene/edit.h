@@ -6,6 +6,10 @@
 
 #define CHECK_HANDLE(slots, handle) slots_check(&(slots), (handle).slot, (handle).generation)
 
+/* Counts one more model of the asset, which the scene takes up if it is the first; and one less. */
+ScreeResult assets_acquire(ScreeScene *scene, const ScreeAsset *asset, uint32_t *slot);
+void assets_release(ScreeScene *scene, uint32_t slot);
+
 /* Replaces NULL with the identity. Fails if the transform is not finite. */
 ScreeResult instances_check_transform(const ScreeTransform **transform);
 ScreeInstance instances_add(ScreeScene *scene, uint32_t mesh, const ScreeTransform *transform,
@@ -45,6 +49,6 @@ ScreeTransform models_instance_transform(const SceneModel *model, uint32_t index
 /* The world-space frame of a posed node or, for NO_INDEX, of the frame `stored` in the asset. */
 Placement models_placement(const SceneModel *model, uint32_t node, Placement stored);
 ScreeResult models_check_index(const char *noun, uint32_t index, size_t count);
-void models_free(SceneModel *model);
+void models_free(ScreeScene *scene, SceneModel *model);
 
 #endif

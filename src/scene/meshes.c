@@ -94,10 +94,11 @@ static ScreeResult copy_mesh(const ScreeMeshDesc *desc, CallerMesh *to) {
     return SCREE_OK;
 }
 
-static uint32_t add_mesh(ScreeScene *scene, const AssetMesh *shape, uint32_t model, uint32_t material) {
+static uint32_t add_mesh(ScreeScene *scene, uint32_t shape, uint32_t model, uint32_t material) {
     uint32_t slot = slots_allocate(&scene->meshes, 1).first;
     scene_material(scene, material)->user_count++;
-    *scene_mesh(scene, slot) = (SceneMesh){.shape = shape,
+    *scene_mesh(scene, slot) = (SceneMesh){.shape = scene_shape(scene, shape)->mesh,
+                                           .shape_slot = shape,
                                            .model = model,
                                            .original = slot,
                                            .material = material,
@@ -107,7 +108,8 @@ static uint32_t add_mesh(ScreeScene *scene, const AssetMesh *shape, uint32_t mod
 }
 
 uint32_t meshes_add_alias(ScreeScene *scene, uint32_t original, uint32_t material) {
-    uint32_t slot = add_mesh(scene, scene_mesh(scene, original)->shape, scene_mesh(scene, original)->model, material);
+    uint32_t slot =
+        add_mesh(scene, scene_mesh(scene, original)->shape_slot, scene_mesh(scene, original)->model, material);
     scene_mesh(scene, slot)->original = original;
     return slot;
 }
@@ -121,6 +123,8 @@ void meshes_free_storage(SceneMesh *mesh) {
 void meshes_remove(ScreeScene *scene, uint32_t slot) {
     SceneMesh *mesh = scene_mesh(scene, slot);
     scene_material(scene, mesh->material)->user_count--;
+    if (mesh->storage)
+        slots_release(&scene->shapes, (Range){mesh->shape_slot, 1});
     meshes_free_storage(mesh);
     slots_release(&scene->meshes, (Range){slot, 1});
 }
@@ -141,13 +145,16 @@ ScreeResult scree_mesh_add(ScreeScene *scene, const ScreeMeshDesc *desc, ScreeMa
     CallerMesh *storage = NULL;
     TRY(choose_material(scene, &material));
     TRY(slots_reserve(&scene->meshes, 1));
+    TRY(slots_reserve(&scene->shapes, 1));
     TRY(ALLOCATE(storage, 1));
     ScreeResult result = copy_mesh(desc, storage);
     if (result != SCREE_OK) {
         free(storage);
         return result;
     }
-    uint32_t slot = add_mesh(scene, &storage->shape, NO_INDEX, material.slot);
+    uint32_t shape = slots_allocate(&scene->shapes, 1).first;
+    *scene_shape(scene, shape) = (SceneShape){.mesh = &storage->shape};
+    uint32_t slot = add_mesh(scene, shape, NO_INDEX, material.slot);
     scene_mesh(scene, slot)->storage = storage;
     if (out)
         *out = (ScreeMesh){slot, slots_generation(&scene->meshes, slot)};
@@ -164,7 +171,9 @@ static ScreeResult check_callers(const ScreeScene *scene, ScreeMesh mesh) {
 ScreeResult scree_mesh_update(ScreeScene *scene, ScreeMesh mesh, const ScreeMeshDesc *desc) {
     TRY(check_callers(scene, mesh));
     TRY(copy_mesh(desc, scene_mesh(scene, mesh.slot)->storage));
-    scene_mesh(scene, mesh.slot)->revision++;
+    uint32_t shape = scene_mesh(scene, mesh.slot)->shape_slot;
+    scene_shape(scene, shape)->revision++;
+    slots_touch(&scene->shapes, shape);
     slots_touch(&scene->meshes, mesh.slot);
     instances_follow_mesh(scene, mesh.slot);
     return SCREE_OK;

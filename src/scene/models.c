@@ -48,9 +48,6 @@ static void place_lights(ScreeScene *scene, const SceneModel *model, bool only_p
 /* Does everything that can fail, so that adding the model afterwards cannot. */
 static ScreeResult prepare_model(ScreeScene *scene, const ScreeModelDesc *desc, SceneModel *model) {
     const SceneDescription *description = &desc->asset->description;
-    const ScreeTransform *transform = desc->transform;
-    TRY(instances_check_transform(&transform));
-    model->transform = *transform;
     TRY(slots_reserve(&scene->models, 1));
     TRY(slots_reserve(&scene->meshes, desc->asset->meshes.count));
     TRY(slots_reserve(&scene->materials, description->materials.count));
@@ -71,9 +68,11 @@ static void add_meshes_and_materials(ScreeScene *scene, uint32_t slot) {
     for (uint32_t i = 0; i < model->materials.count; i++)
         *scene_material(scene, model->materials.first + i) =
             (SceneMaterial){.description = asset->description.materials.items[i], .model = slot};
+    uint32_t first_shape = scene_asset(scene, model->asset_slot)->shapes.first;
     model->meshes = slots_allocate(&scene->meshes, (uint32_t)asset->meshes.count);
     for (uint32_t i = 0; i < model->meshes.count; i++)
         *scene_mesh(scene, model->meshes.first + i) = (SceneMesh){.shape = &asset->meshes.items[i],
+                                                                  .shape_slot = first_shape + i,
                                                                   .model = slot,
                                                                   .original = model->meshes.first + i,
                                                                   .material = NO_INDEX,
@@ -106,10 +105,13 @@ ScreeResult scree_model_add(ScreeScene *scene, const ScreeModelDesc *desc, Scree
     TRY(CHECK_RESERVED(desc));
     if (!desc->asset)
         return FAIL(SCREE_ERROR_ARGUMENT, "a model needs an asset");
-    SceneModel model = {.asset = asset_retain(desc->asset)};
+    const ScreeTransform *transform = desc->transform;
+    TRY(instances_check_transform(&transform));
+    SceneModel model = {.asset = desc->asset, .transform = *transform};
+    TRY(assets_acquire(scene, desc->asset, &model.asset_slot));
     ScreeResult result = prepare_model(scene, desc, &model);
     if (result != SCREE_OK) {
-        models_free(&model);
+        models_free(scene, &model);
         return result;
     }
     uint32_t slot = slots_allocate(&scene->models, 1).first;
@@ -149,12 +151,24 @@ ScreeResult scree_model_pose(ScreeScene *scene, ScreeModel model, uint32_t anima
     return SCREE_OK;
 }
 
+/* How many instances of the model's meshes have one of its materials as their override. */
+static uint64_t count_own_overrides(const ScreeScene *scene, const SceneModel *model) {
+    uint64_t count = 0;
+    for (uint32_t i = 0; i < model->meshes.count; i++)
+        for (uint32_t slot = scene_mesh(scene, model->meshes.first + i)->first_instance; slot != NO_INDEX;
+             slot = scene_instance(scene, slot)->next)
+            count += scene_mesh(scene, scene_instance(scene, slot)->mesh)->material - model->materials.first <
+                     model->materials.count;
+    return count;
+}
+
 static ScreeResult check_materials_unshared(const ScreeScene *scene, uint32_t slot) {
     Range materials = scene_model(scene, slot)->materials;
-    bool has_users = false;
+    uint64_t users = 0;
     for (uint32_t i = 0; i < materials.count; i++)
-        has_users = has_users || scene_material(scene, materials.first + i)->user_count;
-    for (uint32_t i = 0; has_users && i < scene->meshes.count; i++) {
+        users += scene_material(scene, materials.first + i)->user_count;
+    bool is_shared = users && users != count_own_overrides(scene, scene_model(scene, slot));
+    for (uint32_t i = 0; is_shared && i < scene->meshes.count; i++) {
         const SceneMesh *mesh = scene_mesh(scene, i);
         if (slots_is_live(&scene->meshes, i) && mesh->model != slot &&
             mesh->material - materials.first < materials.count)
@@ -164,9 +178,9 @@ static ScreeResult check_materials_unshared(const ScreeScene *scene, uint32_t sl
     return SCREE_OK;
 }
 
-void models_free(SceneModel *model) {
+void models_free(ScreeScene *scene, SceneModel *model) {
     arena_free(&model->arena);
-    scree_asset_destroy(model->asset);
+    assets_release(scene, model->asset_slot);
 }
 
 ScreeResult scree_model_remove(ScreeScene *scene, ScreeModel model) {
@@ -184,7 +198,7 @@ ScreeResult scree_model_remove(ScreeScene *scene, ScreeModel model) {
         maps_free(scene_material(scene, found->materials.first + i));
     slots_release(&scene->meshes, found->meshes);
     slots_release(&scene->materials, found->materials);
-    models_free(found);
+    models_free(scene, found);
     slots_release(&scene->models, (Range){model.slot, 1});
     return SCREE_OK;
 }

@@ -8,6 +8,8 @@ ScreeResult scree_scene_create(ScreeScene **out) {
         .materials = {"material", .item_bytes = sizeof(SceneMaterial)},
         .instances = {"instance", .item_bytes = sizeof(SceneInstance)},
         .lights = {"light", .item_bytes = sizeof(ScreeLightDesc)},
+        .assets = {"asset", .item_bytes = sizeof(SceneAsset)},
+        .shapes = {"mesh", .item_bytes = sizeof(SceneShape)},
         .bounds = dbox_empty(),
     };
     return SCREE_OK;
@@ -18,7 +20,7 @@ void scree_scene_destroy(ScreeScene *scene) {
         return;
     for (uint32_t slot = 0; slot < scene->models.count; slot++)
         if (slots_is_live(&scene->models, slot))
-            models_free(scene_model(scene, slot));
+            models_free(scene, scene_model(scene, slot));
     for (uint32_t slot = 0; slot < scene->meshes.count; slot++)
         if (slots_is_live(&scene->meshes, slot))
             meshes_free_storage(scene_mesh(scene, slot));
@@ -30,6 +32,9 @@ void scree_scene_destroy(ScreeScene *scene) {
     slots_free(&scene->materials);
     slots_free(&scene->instances);
     slots_free(&scene->lights);
+    slots_free(&scene->assets);
+    slots_free(&scene->shapes);
+    free(scene->asset_buckets.items);
     free(scene);
 }
 

@@ -16,8 +16,24 @@ typedef struct SceneJoin {
     uint32_t leader; /* counted from the first member; it is attached if any is */
 } SceneJoin;
 
+/* What all models of one asset share. Renderers keep one copy of each, whatever the number of its models. */
+typedef struct SceneAsset {
+    ScreeAsset *asset; /* a reference of its own */
+    Range shapes;      /* per mesh */
+    uint32_t model_count;
+    uint32_t next; /* in its hash bucket, or NO_INDEX */
+} SceneAsset;
+
+/* The triangles of a mesh of an asset, or of one from the caller's arrays. Any number of SceneMeshes may show them. */
+typedef struct SceneShape {
+    const AssetMesh *mesh;
+    const ScreeAsset *asset; /* or NULL */
+    uint32_t revision;       /* counts updates */
+} SceneShape;
+
 typedef struct SceneModel {
-    ScreeAsset *asset;
+    const ScreeAsset *asset;
+    uint32_t asset_slot;
     ScreeTransform transform;
     Range meshes, materials;
     ScreeInstance *instances; /* per instance of the asset, and stale if that was removed; NULL if it has none */
@@ -38,11 +54,11 @@ typedef struct MeshPath {
 typedef struct SceneMesh {
     const AssetMesh *shape;
     struct CallerMesh *storage; /* owns `shape`, for a mesh from the caller's arrays; NULL in an alias */
-    uint32_t model;             /* or NO_INDEX */
-    uint32_t original;          /* its own slot, unless it is an alias */
-    uint32_t material;          /* for all its triangles; NO_INDEX: they index the model's materials */
-    uint32_t first_instance;    /* or NO_INDEX; an alias has one, which is in the list of its original too */
-    uint32_t revision;          /* counts updates to its shape */
+    uint32_t shape_slot;
+    uint32_t model;          /* or NO_INDEX */
+    uint32_t original;       /* its own slot, unless it is an alias */
+    uint32_t material;       /* for all its triangles; NO_INDEX: they index the model's materials */
+    uint32_t first_instance; /* or NO_INDEX; an alias has one, which is in the list of its original too */
     MeshPath path;
     uint32_t home;          /* for a member: the index of its instance in the asset */
     ScreeInstance attached; /* of a member: that instance, while it is attached; else zero */
@@ -73,12 +89,20 @@ typedef struct SceneInstance {
 
 struct ScreeScene {
     Slots models, meshes, materials, instances, lights;
+    Slots assets, shapes;
+    Array(uint32_t) asset_buckets;  /* a hash table from an asset's address to its slot */
     ScreeMaterial default_material; /* added when first needed */
     uint32_t draw_list_count;       /* of instances */
     DBox bounds;                    /* always encloses every instance */
     bool bounds_are_loose;          /* an instance has moved or been removed since they were computed */
 };
 
+static inline SceneAsset *scene_asset(const ScreeScene *scene, uint32_t slot) {
+    return (SceneAsset *)scene->assets.items + slot;
+}
+static inline SceneShape *scene_shape(const ScreeScene *scene, uint32_t slot) {
+    return (SceneShape *)scene->shapes.items + slot;
+}
 static inline SceneModel *scene_model(const ScreeScene *scene, uint32_t slot) {
     return (SceneModel *)scene->models.items + slot;
 }

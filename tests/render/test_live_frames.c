@@ -3,6 +3,7 @@
 
 #include "scene/puppet.h"
 #include "support/heap.h"
+#include "support/shapes.h"
 
 /* Something of every kind, with enough different meshes that several threads record. */
 typedef struct Show {
@@ -152,9 +153,14 @@ static void scattered_edits_of_a_long_table_all_arrive(void **state) {
 static void gpu_memory_stays_flat_as_models_come_and_go(void **state) {
     Fixture *fixture = fixture_begin(state);
     ScreeFrameStats early = {0}, stats = {0};
+    Shape shape = shape_sphere(20, 0.2F);
+    ScreeMeshDesc mesh = shape_desc(&shape);
+    ScreeAsset *asset = NULL; /* one that the scene does not have yet */
+    assert_ok(scree_asset_from_mesh(&mesh, NULL, NULL, &asset));
+    shape_free(&shape);
     for (int step = 0; step < 40; step++) {
         ScreeModel model;
-        assert_ok(scree_model_add(fixture->scene, &(ScreeModelDesc){fixture->blob.asset}, &model));
+        assert_ok(scree_model_add(fixture->scene, &(ScreeModelDesc){asset}, &model));
         ScreeFrameDesc frame = plain_frame(16, 5, (ScreePath)(step % 2));
         frame.full_detail = false;
         frame.error_px = 100; /* the roots, which need no streaming */
@@ -166,6 +172,7 @@ static void gpu_memory_stays_flat_as_models_come_and_go(void **state) {
     }
     assert_int_equal(stats.resident_bytes, early.resident_bytes);
     assert_int_equal(stats.draw_list_bytes, early.draw_list_bytes);
+    scree_asset_destroy(asset);
 }
 
 int main(int argc, char **argv) {

@@ -24,7 +24,7 @@ static const ScreeFrameDesc FRAME = {.width = 24,
 
 static ScreeRenderer *small; /* beside the fixture's, whose pool is large */
 static ScreeBatch *batch;
-static ScreeAsset *fragile;
+static ScreeAsset *blobs[BLOB_COUNT];
 static ScreeModel models[BLOB_COUNT];
 static ScreeCamera cameras[BLOB_COUNT];
 static Images images;
@@ -35,7 +35,7 @@ __typeof__(asset_page_load) __real_asset_page_load;
 ScreeResult __wrap_asset_page_load(const ScreeAsset *asset, uint32_t page, uint32_t *words) {
     while (is_drawing && page >= asset->root_page_count) /* as from a disk, no page comes in the frame that asks */
         usleep(100);
-    if (is_broken && asset == fragile && page >= asset->root_page_count)
+    if (is_broken && asset == blobs[FRAGILE] && page >= asset->root_page_count)
         return FAIL(SCREE_ERROR_IO, "page %u is on a bad sector", page);
     return __real_asset_page_load(asset, page, words);
 }
@@ -45,9 +45,10 @@ static int setup(void **state) {
     Fixture *fixture = *state;
     Shape shape = shape_sphere(40, 0.2F);
     ScreeMeshDesc mesh = shape_desc(&shape);
-    assert_ok(scree_asset_from_mesh(&mesh, NULL, &(ScreeCookDesc){.face_ids = true}, &fragile));
+    for (int i = 0; i < BLOB_COUNT; i++)
+        assert_ok(scree_asset_from_mesh(&mesh, NULL, &(ScreeCookDesc){.face_ids = true}, &blobs[i]));
     shape_free(&shape);
-    uint64_t roots = fragile->root_page_count, streamed = fragile->pages.count - roots;
+    uint64_t roots = blobs[0]->root_page_count, streamed = blobs[0]->pages.count - roots;
     assert_true(streamed >= 2);
     uint64_t slots = (BLOB_COUNT + 1) * roots + fixture->cube.asset->pages.count + 2 * streamed;
     ScreeRendererDesc desc = {fixture->device, fixture->scene, .pool_bytes = slots * PAGE_WORDS * 4, .threads = 2};
@@ -61,7 +62,8 @@ static int setup(void **state) {
 static int teardown(void **state) {
     scree_batch_destroy(batch);
     scree_renderer_destroy(small);
-    scree_asset_destroy(fragile);
+    for (int i = 0; i < BLOB_COUNT; i++)
+        scree_asset_destroy(blobs[i]);
     return fixture_teardown(state);
 }
 
@@ -71,7 +73,7 @@ static Fixture *begin(void **state) {
     is_broken = false;
     for (int i = 0; i < BLOB_COUNT; i++) {
         ScreeTransform transform = placed_at(100.0 * i, 0, 0, 1);
-        ScreeModelDesc desc = {i == FRAGILE ? fragile : fixture->blob.asset, .transform = &transform};
+        ScreeModelDesc desc = {blobs[i], .transform = &transform};
         assert_ok(scree_model_remove(fixture->scene, models[i]));
         assert_ok(scree_model_add(fixture->scene, &desc, &models[i]));
     }
@@ -155,7 +157,7 @@ static void settle(const Fixture *fixture, ScreeView *const *views, uint32_t cou
         for (uint32_t i = 0; i < count; i++) {
             ScreeFrameStats stats = draw(fixture->device, views[i], i);
             settled += stats.settled;
-            whole += !stats.pool_too_small && stats.triangles_drawn == scree_asset_info(fragile).triangles;
+            whole += !stats.pool_too_small && stats.triangles_drawn == scree_asset_info(blobs[0]).triangles;
         }
         if (settled == count && (whole == count) == fits)
             return;

@@ -48,7 +48,7 @@ static ScreeResult update_instance(Candidates *candidates, uint32_t slot, DrawGe
         return SCREE_OK;
     }
     const SceneMesh *mesh = scene_mesh(scene, instance->mesh);
-    TRY(draw_geometry_request(geometry, mesh->original, candidates_draw_leaves(candidates, mesh)));
+    TRY(draw_geometry_request(geometry, mesh->shape_slot, candidates_draw_leaves(candidates, mesh)));
     if (candidates->places.items[slot] == NO_INDEX)
         TRY(add_candidate(candidates, slot));
     store_box(candidates, candidates->places.items[slot], box);

@@ -179,7 +179,7 @@ static ScreeResult add_instance(const Gathering *gathering, uint32_t candidate) 
         if (gathering->result)
             TRY(find_deformation(gathering->draws, &drawn));
     }
-    const MeshGeometry *geometry = &gathering->request->geometry->meshes.items[drawn.mesh->original];
+    const MeshGeometry *geometry = &gathering->request->geometry->meshes.items[drawn.mesh->shape_slot];
     bool with_leaves = candidates_draw_leaves(gathering->request->candidates, drawn.mesh);
     if (gathering->result)
         gathering->result->instances +=

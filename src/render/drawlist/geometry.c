@@ -23,8 +23,8 @@ static void forget_mesh(DrawGeometry *geometry, MeshGeometry *mesh) {
 }
 
 void draw_geometry_update(DrawGeometry *geometry, ScreeDevice *device) {
-    const Slots *slots = &geometry->scene->meshes;
-    Changes changes = slots_changes(slots, geometry->meshes_seen);
+    const Slots *slots = &geometry->scene->shapes;
+    Changes changes = slots_changes(slots, geometry->shapes_seen);
     bool any_removed = false;
     for (uint32_t i = 0; geometry->meshes.count && i < changes.count; i++) {
         uint32_t slot = changes_slot(&changes, i);
@@ -34,18 +34,14 @@ void draw_geometry_update(DrawGeometry *geometry, ScreeDevice *device) {
         if (!slots_contain(slots, slot, mesh->generation)) {
             forget_mesh(geometry, mesh);
             any_removed = true;
-        } else if (mesh->revision != scene_mesh(geometry->scene, slot)->revision) {
+        } else if (mesh->revision != scene_shape(geometry->scene, slot)->revision) {
             unplace(geometry, mesh->pieces);
         }
     }
     if (any_removed)
         blocks_trim(&geometry->blocks, device);
-    geometry->meshes_seen = slots->changes.end;
+    geometry->shapes_seen = slots->changes.end;
     geometry->is_uploading = false;
-}
-
-static const ScreeAsset *asset_of(const ScreeScene *scene, const SceneMesh *mesh) {
-    return mesh->model != NO_INDEX ? scene_model(scene, mesh->model)->asset : NULL;
 }
 
 static ScreeResult add_pieces(MeshGeometry *mesh, uint32_t piece_count) {
@@ -59,23 +55,23 @@ static ScreeResult add_pieces(MeshGeometry *mesh, uint32_t piece_count) {
     return SCREE_OK;
 }
 
-ScreeResult draw_geometry_request(DrawGeometry *geometry, uint32_t mesh, bool with_leaves) {
-    TRY(ARRAY_RESERVE(geometry->meshes, mesh + 1));
-    while (geometry->meshes.count <= mesh)
+ScreeResult draw_geometry_request(DrawGeometry *geometry, uint32_t shape, bool with_leaves) {
+    TRY(ARRAY_RESERVE(geometry->meshes, shape + 1));
+    while (geometry->meshes.count <= shape)
         geometry->meshes.items[geometry->meshes.count++] = (MeshGeometry){0};
-    MeshGeometry *entry = &geometry->meshes.items[mesh];
-    const SceneMesh *from = scene_mesh(geometry->scene, mesh);
-    bool lacks_leaves = with_leaves && from->shape->level_count && entry->piece_count <= 1;
+    MeshGeometry *entry = &geometry->meshes.items[shape];
+    const SceneShape *from = scene_shape(geometry->scene, shape);
+    bool lacks_leaves = with_leaves && from->mesh->level_count && entry->piece_count <= 1;
     if (entry->piece_count && entry->revision == from->revision && !lacks_leaves)
         return SCREE_OK;
     if (!entry->is_queued)
-        TRY(ARRAY_PUSH(geometry->queue, mesh));
+        TRY(ARRAY_PUSH(geometry->queue, shape));
     entry->is_queued = true;
     if (lacks_leaves)
-        TRY(leaves_find_groups(asset_of(geometry->scene, from), from->shape, &entry->groups));
+        TRY(leaves_find_groups(from->asset, from->mesh, &entry->groups));
     if (lacks_leaves || !entry->piece_count)
         TRY(add_pieces(entry, 1 + (lacks_leaves ? leaves_piece_count(entry->groups) : 0)));
-    entry->generation = slots_generation(&geometry->scene->meshes, mesh);
+    entry->generation = slots_generation(&geometry->scene->shapes, shape);
     entry->revision = from->revision;
     return SCREE_OK;
 }
@@ -90,16 +86,15 @@ static Piece *named_piece(const DrawGeometry *geometry, PieceName name) {
 }
 
 static PieceSource piece_source(const DrawGeometry *geometry, PieceName name) {
-    const SceneMesh *mesh = scene_mesh(geometry->scene, name.mesh);
-    const ScreeAsset *asset = asset_of(geometry->scene, mesh);
-    bool has_face_ids = !asset || asset->has_face_ids;
+    const SceneShape *shape = scene_shape(geometry->scene, name.mesh);
+    bool has_face_ids = !shape->asset || shape->asset->has_face_ids;
     if (name.piece)
         return (PieceSource){&named_piece(geometry, name)->decoded.mesh, {0, 0, 0, 1}, has_face_ids};
-    MeshGrid grid = mesh_grid(mesh->shape);
+    MeshGrid grid = mesh_grid(shape->mesh);
     DVec3 offset =
-        dvec3_scale(dvec3_sub(mesh->shape->plain.origin, mesh_grid_point(mesh->shape, (DVec3){0})), 1 / grid.step);
+        dvec3_scale(dvec3_sub(shape->mesh->plain.origin, mesh_grid_point(shape->mesh, (DVec3){0})), 1 / grid.step);
     return (PieceSource){
-        &mesh->shape->plain, {(float)offset.x, (float)offset.y, (float)offset.z, (float)(1 / grid.step)}, has_face_ids};
+        &shape->mesh->plain, {(float)offset.x, (float)offset.y, (float)offset.z, (float)(1 / grid.step)}, has_face_ids};
 }
 
 /* Calls `visit` for each piece that has yet to be uploaded. */
@@ -129,9 +124,9 @@ static ScreeResult decode_piece(void *user, uint32_t index, uint32_t lane) {
     const Decoder *decoder = user;
     const ScreeScene *scene = decoder->geometry->scene;
     PieceName name = decoder->names.items[index];
-    const SceneMesh *mesh = scene_mesh(scene, name.mesh);
+    const SceneShape *shape = scene_shape(scene, name.mesh);
     Leaves *decoded = &named_piece(decoder->geometry, name)->decoded;
-    ScreeResult result = leaves_decode(&decoder->readers[lane], asset_of(scene, mesh), mesh->shape,
+    ScreeResult result = leaves_decode(&decoder->readers[lane], shape->asset, shape->mesh,
                                        decoder->geometry->meshes.items[name.mesh].groups, name.piece - 1, decoded);
     if (result != SCREE_OK)
         leaves_free(decoded);
@@ -168,7 +163,7 @@ static ScreeResult place_piece(DrawGeometry *geometry, PieceName name, void *dev
         piece->parts.items[piece->parts.count++] =
             (PiecePart){first_index + 3 * part->first_triangle, 3 * part->triangle_count,
                         part->material % (1U << FACES_SHIFT), (DrawnFaces)(part->material >> FACES_SHIFT),
-                        name.piece ? mesh_grid_point(scene_mesh(geometry->scene, name.mesh)->shape, center) : center};
+                        name.piece ? mesh_grid_point(scene_shape(geometry->scene, name.mesh)->mesh, center) : center};
     }
     return SCREE_OK;
 }

@@ -1,5 +1,5 @@
-/* The draw list's meshes in GPU memory. A mesh is uploaded when first requested, and stays until it leaves the
- * scene. */
+/* The draw list's meshes in GPU memory. There is one for each SceneShape, which is uploaded when first requested, and
+ * stays until it leaves the scene. */
 #ifndef SCREE_RENDER_DRAWLIST_GEOMETRY_H
 #define SCREE_RENDER_DRAWLIST_GEOMETRY_H
 
@@ -23,7 +23,7 @@ typedef struct Piece {
 } Piece;
 
 typedef struct MeshGeometry {
-    uint32_t generation, revision; /* of the scene's mesh */
+    uint32_t generation, revision; /* of the scene's shape */
     uint32_t piece_count;
     Piece *pieces;     /* the mesh's plain triangles and then, once requested, its leaves */
     LeafGroups groups; /* of those leaves */
@@ -33,8 +33,8 @@ typedef struct MeshGeometry {
 /* Set the scene, and leave the rest zero. */
 typedef struct DrawGeometry {
     const ScreeScene *scene;
-    uint64_t meshes_seen;       /* position in the scene's change log */
-    Array(MeshGeometry) meshes; /* by slot */
+    uint64_t shapes_seen;       /* position in the scene's change log */
+    Array(MeshGeometry) meshes; /* by shape slot */
     Array(uint32_t) queue;      /* meshes with pieces to upload */
     Blocks blocks;
     bool is_uploading; /* in this frame */
@@ -43,8 +43,8 @@ typedef struct DrawGeometry {
 /* Releases meshes that were changed or removed. Call it first in each frame. */
 void draw_geometry_update(DrawGeometry *geometry, ScreeDevice *device);
 
-/* Queues a mesh for upload. `mesh` must be an original, not an alias. */
-ScreeResult draw_geometry_request(DrawGeometry *geometry, uint32_t mesh, bool with_leaves);
+/* Queues a shape for upload. */
+ScreeResult draw_geometry_request(DrawGeometry *geometry, uint32_t shape, bool with_leaves);
 
 /* Decodes the requested meshes, and allocates them in the blocks. */
 ScreeResult draw_geometry_place(DrawGeometry *geometry, ScreeDevice *device, Jobs *jobs);

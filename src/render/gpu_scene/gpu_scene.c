@@ -27,90 +27,99 @@ void gpu_scene_free(GpuScene *gpu, ScreeDevice *device) {
     geometry_pool_free(&gpu->pool, device);
     user_textures_free(&gpu->user_textures);
     gpu_textures_free(&gpu->textures);
-    for (size_t i = 0; i < gpu->models.count; i++)
-        scree_asset_destroy(gpu->models.items[i].asset);
-    free(gpu->models.items);
+    for (size_t i = 0; i < gpu->assets.count; i++)
+        scree_asset_destroy(gpu->assets.items[i].asset);
+    free(gpu->assets.items);
+    free(gpu->material_traits.items);
     ranges_free(&gpu->level_ranges);
     ranges_free(&gpu->node_ranges);
 }
 
-static ScreeResult add_model(GpuScene *gpu, uint32_t slot) {
-    const ScreeAsset *asset = scene_model(gpu->scene, slot)->asset;
-    GpuModel model = {.generation = slots_generation(&gpu->scene->models, slot)};
+static ScreeResult add_asset(GpuScene *gpu, uint32_t slot) {
+    const ScreeAsset *asset = scene_asset(gpu->scene, slot)->asset;
+    GpuAsset added = {.generation = slots_generation(&gpu->scene->assets, slot)};
     uint32_t node_count = bvh_tables_node_count(asset);
     TRY(gpu_table_reserve(&gpu->levels, asset->levels.count));
     TRY(gpu_table_reserve(&gpu->nodes, node_count));
     TRY(ranges_reserve(&gpu->level_ranges, 1));
     TRY(ranges_reserve(&gpu->node_ranges, 1));
-    TRY(gpu_textures_add(&gpu->textures, asset, &model.textures));
-    ScreeResult pooled = geometry_pool_add(&gpu->pool, asset, &model.paged);
+    TRY(gpu_textures_add(&gpu->textures, asset, &added.textures));
+    ScreeResult pooled = geometry_pool_add(&gpu->pool, asset, &added.paged);
     if (pooled != SCREE_OK) {
-        gpu_textures_remove(&gpu->textures, model.textures);
+        gpu_textures_remove(&gpu->textures, added.textures);
         return pooled;
     }
 
-    model.asset = asset_retain(asset);
-    model.levels = ranges_allocate(&gpu->level_ranges, (uint32_t)asset->levels.count);
-    model.nodes = ranges_allocate(&gpu->node_ranges, node_count);
-    if (model.levels.count) {
-        BvhTables tables = {gpu_table_edit(&gpu->levels, model.levels.first, model.levels.count),
-                            gpu_table_edit(&gpu->nodes, model.nodes.first, model.nodes.count), model.nodes.first};
-        model.traversal_steps = bvh_tables_fill(model.paged, &tables);
+    added.asset = asset_retain(asset);
+    added.levels = ranges_allocate(&gpu->level_ranges, (uint32_t)asset->levels.count);
+    added.nodes = ranges_allocate(&gpu->node_ranges, node_count);
+    if (added.levels.count) {
+        BvhTables tables = {gpu_table_edit(&gpu->levels, added.levels.first, added.levels.count),
+                            gpu_table_edit(&gpu->nodes, added.nodes.first, added.nodes.count), added.nodes.first};
+        added.traversal_steps = bvh_tables_fill(added.paged, &tables);
     }
-    gpu->models.items[slot] = model;
+    gpu->assets.items[slot] = added;
+    gpu->assets_by_steps[added.traversal_steps]++;
+    gpu->assets_with_normal_offsets += asset->has_normal_offsets;
     return SCREE_OK;
 }
 
-static void remove_model(GpuScene *gpu, GpuModel *model) {
-    geometry_pool_remove(&gpu->pool, model->paged);
-    gpu_textures_remove(&gpu->textures, model->textures);
-    ranges_release(&gpu->level_ranges, model->levels);
-    ranges_release(&gpu->node_ranges, model->nodes);
-    scree_asset_destroy(model->asset);
-    *model = (GpuModel){0};
+static void remove_asset(GpuScene *gpu, GpuAsset *removed) {
+    geometry_pool_remove(&gpu->pool, removed->paged);
+    gpu_textures_remove(&gpu->textures, removed->textures);
+    ranges_release(&gpu->level_ranges, removed->levels);
+    ranges_release(&gpu->node_ranges, removed->nodes);
+    gpu->assets_by_steps[removed->traversal_steps]--;
+    gpu->assets_with_normal_offsets -= removed->asset->has_normal_offsets;
+    scree_asset_destroy(removed->asset);
+    *removed = (GpuAsset){0};
 }
 
-/* Removes old models first, to free capacity for the new ones. */
-static ScreeResult update_models(GpuScene *gpu) {
-    const Slots *slots = &gpu->scene->models;
-    Changes changes = slots_changes(slots, gpu->models_seen);
-    if (!changes.count)
-        return SCREE_OK;
-    TRY(ARRAY_RESERVE(gpu->models, slots->count));
-    while (gpu->models.count < slots->count)
-        gpu->models.items[gpu->models.count++] = (GpuModel){0};
-    for (uint32_t slot = 0; slot < slots->count; slot++)
-        if (gpu->models.items[slot].asset && !slots_contain(slots, slot, gpu->models.items[slot].generation))
-            remove_model(gpu, &gpu->models.items[slot]);
-    gpu->traversal_steps = 0;
-    gpu->features.has_normal_offsets = false;
-    for (uint32_t slot = 0; slot < slots->count; slot++) {
-        if (!gpu->models.items[slot].asset && slots_is_live(slots, slot))
-            TRY(add_model(gpu, slot));
-        gpu->traversal_steps = MAX(gpu->traversal_steps, gpu->models.items[slot].traversal_steps);
-        gpu->features.has_normal_offsets |=
-            gpu->models.items[slot].asset && gpu->models.items[slot].asset->has_normal_offsets;
+/* Removes old assets first, to free capacity for the new ones. */
+static ScreeResult update_assets(GpuScene *gpu) {
+    const Slots *slots = &gpu->scene->assets;
+    Changes changes = slots_changes(slots, gpu->assets_seen);
+    TRY(ARRAY_RESERVE(gpu->assets, slots->count));
+    while (gpu->assets.count < slots->count)
+        gpu->assets.items[gpu->assets.count++] = (GpuAsset){0};
+    for (uint32_t i = 0; i < changes.count; i++) {
+        uint32_t slot = changes_slot(&changes, i);
+        if (gpu->assets.items[slot].asset && !slots_contain(slots, slot, gpu->assets.items[slot].generation))
+            remove_asset(gpu, &gpu->assets.items[slot]);
     }
-    gpu->models_seen = slots->changes.end;
+    for (uint32_t i = 0; i < changes.count; i++) {
+        uint32_t slot = changes_slot(&changes, i);
+        if (!gpu->assets.items[slot].asset && slots_is_live(slots, slot))
+            TRY(add_asset(gpu, slot));
+    }
+    gpu->traversal_steps = MAX_TRAVERSAL_STEPS;
+    while (gpu->traversal_steps && !gpu->assets_by_steps[gpu->traversal_steps])
+        gpu->traversal_steps--;
+    gpu->features.has_normal_offsets = gpu->assets_with_normal_offsets > 0;
+    gpu->assets_seen = slots->changes.end;
     return SCREE_OK;
+}
+
+static const GpuAsset *asset_of_model(const GpuScene *gpu, uint32_t model) {
+    return &gpu->assets.items[scene_model(gpu->scene, model)->asset_slot];
 }
 
 static Mesh convert_mesh(const GpuScene *gpu, const SceneMesh *from) {
-    const GpuModel *model = &gpu->models.items[from->model];
+    const GpuAsset *shared = asset_of_model(gpu, from->model);
     uint32_t level_count = from->shape->level_count;
     const AssetMember *member = from->shape->member;
-    uint32_t number = (uint32_t)(from->shape - model->asset->meshes.items);
+    uint32_t number = (uint32_t)(from->shape - shared->asset->meshes.items);
     Mesh mesh = {
-        .first_level = model->levels.first + from->shape->first_level,
+        .first_level = shared->levels.first + from->shape->first_level,
         .level_count = level_count,
         .first_material = scene_mesh_material(gpu->scene, from, 0),
         .material_mask = from->material == NO_INDEX ? UINT32_MAX : 0,
         .first_mesh = scene_model(gpu->scene, from->model)->meshes.first,
-        .member = number < asset_source_mesh_count(model->asset) ? number : EVERY_MEMBER,
+        .member = number < asset_source_mesh_count(shared->asset) ? number : EVERY_MEMBER,
         .owner = from->attached.generation ? from->attached.slot : NO_ID,
     };
-    const AssetLevel *levels = &model->asset->levels.items[from->shape->first_level];
-    const Node *root = &model->asset->nodes.items[levels[level_count - 1].root_node];
+    const AssetLevel *levels = &shared->asset->levels.items[from->shape->first_level];
+    const Node *root = &shared->asset->nodes.items[levels[level_count - 1].root_node];
     mesh.low_x = root->low_x, mesh.low_y = root->low_y, mesh.low_z = root->low_z;
     mesh.high_x = root->high_x, mesh.high_y = root->high_y, mesh.high_z = root->high_z;
     if (member) {
@@ -143,30 +152,50 @@ static Material convert_material(const GpuScene *gpu, uint32_t slot) {
     if (material->model == NO_INDEX)
         return material_for_gpu(&material->description, NULL, 0);
     uint32_t number = slot - scene_model(gpu->scene, material->model)->materials.first;
-    return material_for_gpu(&material->description, gpu->models.items[material->model].textures, number);
+    return material_for_gpu(&material->description, asset_of_model(gpu, material->model)->textures, number);
 }
 
 static bool has_shader_mask(const SceneMaterial *material) {
     return material->shader && material->description.factors.alpha_mode != SCREE_ALPHA_OPAQUE;
 }
 
-static void survey_materials(GpuScene *gpu) {
-    const ScreeScene *scene = gpu->scene;
-    gpu->features.has_masks = gpu->features.has_lit = gpu->features.has_unlit = gpu->features.has_other_maps = false;
-    gpu->features.has_shader_masks = false;
-    for (uint32_t slot = 0; slot < scene->materials.count; slot++) {
-        if (!slots_is_live(&scene->materials, slot))
-            continue;
-        const SceneMaterial *material = scene_material(scene, slot);
-        gpu->features.has_masks |= material->description.factors.alpha_mode == SCREE_ALPHA_MASK;
-        gpu->features.has_shader_masks |= has_shader_mask(material);
-        gpu->features.has_lit |= !material->description.factors.unlit || material->shader;
-        gpu->features.has_unlit |= material->description.factors.unlit || material->shader; /* a shader may do either */
-        const AssetMap *maps = material->description.maps;
-        for (MapKind kind = 0; kind < MAP_KIND_COUNT; kind++)
-            gpu->features.has_other_maps |=
-                maps[kind].image != NO_INDEX && (kind != MAP_BASE_COLOR || maps[kind].uv_set);
+/* A bit for each MaterialTrait that it has. */
+static uint32_t material_traits(const SceneMaterial *material) {
+    const ScreeMaterialDesc *factors = &material->description.factors;
+    const AssetMap *maps = material->description.maps;
+    bool has[TRAIT_COUNT] = {
+        [TRAIT_MASK] = factors->alpha_mode == SCREE_ALPHA_MASK,
+        [TRAIT_SHADER_MASK] = has_shader_mask(material),
+        [TRAIT_LIT] = !factors->unlit || material->shader,
+        [TRAIT_UNLIT] = factors->unlit || material->shader, /* a shader may do either */
+    };
+    for (MapKind kind = 0; kind < MAP_KIND_COUNT; kind++)
+        has[TRAIT_OTHER_MAPS] |= maps[kind].image != NO_INDEX && (kind != MAP_BASE_COLOR || maps[kind].uv_set);
+    uint32_t traits = 0;
+    for (uint32_t trait = 0; trait < TRAIT_COUNT; trait++)
+        traits |= (uint32_t)has[trait] << trait;
+    return traits;
+}
+
+static ScreeResult survey_materials(GpuScene *gpu, Changes changes) {
+    const Slots *slots = &gpu->scene->materials;
+    uint32_t *counts = gpu->materials_by_trait;
+    TRY(ARRAY_RESERVE(gpu->material_traits, slots->count));
+    while (gpu->material_traits.count < slots->count)
+        gpu->material_traits.items[gpu->material_traits.count++] = 0;
+    for (uint32_t i = 0; i < changes.count; i++) {
+        uint32_t slot = changes_slot(&changes, i), before = gpu->material_traits.items[slot];
+        uint32_t now = slots_is_live(slots, slot) ? material_traits(scene_material(gpu->scene, slot)) : 0;
+        for (uint32_t trait = 0; trait < TRAIT_COUNT; trait++)
+            counts[trait] = counts[trait] - (before >> trait & 1) + (now >> trait & 1);
+        gpu->material_traits.items[slot] = now;
     }
+    gpu->features.has_masks = counts[TRAIT_MASK] > 0;
+    gpu->features.has_shader_masks = counts[TRAIT_SHADER_MASK] > 0;
+    gpu->features.has_lit = counts[TRAIT_LIT] > 0;
+    gpu->features.has_unlit = counts[TRAIT_UNLIT] > 0;
+    gpu->features.has_other_maps = counts[TRAIT_OTHER_MAPS] > 0;
+    return SCREE_OK;
 }
 
 static ScreeResult update_materials(GpuScene *gpu) {
@@ -183,14 +212,13 @@ static ScreeResult update_materials(GpuScene *gpu) {
         TRY(user_textures_update(&gpu->user_textures, &gpu->textures, gpu->scene, slot, &material));
         *(Material *)gpu_table_edit(&gpu->materials, slot, 1) = material;
     }
-    if (changes.count)
-        survey_materials(gpu);
+    TRY(survey_materials(gpu, changes));
     gpu->materials_seen = slots->changes.end;
     return SCREE_OK;
 }
 
 ScreeResult gpu_scene_update(GpuScene *gpu) {
-    TRY(update_models(gpu));
+    TRY(update_assets(gpu));
     TRY(update_meshes(gpu));
     TRY(update_materials(gpu));
     gpu->features.has_textures = gpu->textures.residency.catalog.sets != NULL;

@@ -9,14 +9,15 @@
 #include "render/streaming/pool.h"
 #include "render/textures/gpu_textures.h"
 
-typedef struct GpuModel {
+/* What all models of one asset share. */
+typedef struct GpuAsset {
     ScreeAsset *asset; /* a reference of its own; NULL while the slot is empty */
     uint32_t generation;
     Range levels, nodes;
     PagedAsset *paged; /* NULL if it has no pages */
     TextureSet *textures;
     uint32_t traversal_steps; /* max over its meshes */
-} GpuModel;
+} GpuAsset;
 
 /* The features that the scene uses. Passes pick cheaper shader variants for those that it lacks. */
 typedef struct SceneFeatures {
@@ -31,11 +32,24 @@ static inline uint32_t deformation_variant(SceneFeatures scene) {
     return scene.has_deformation ? VARIANT_DEFORMATION : 0;
 }
 
+/* What a material can add to the SceneFeatures. */
+typedef enum MaterialTrait {
+    TRAIT_MASK,
+    TRAIT_SHADER_MASK,
+    TRAIT_LIT,
+    TRAIT_UNLIT,
+    TRAIT_OTHER_MAPS,
+    TRAIT_COUNT
+} MaterialTrait;
+
 typedef struct GpuScene {
     const ScreeScene *scene;
-    uint64_t models_seen, meshes_seen, materials_seen; /* positions in the scene's change logs */
-    Array(GpuModel) models;
-    uint32_t traversal_steps; /* max over the models */
+    uint64_t assets_seen, meshes_seen, materials_seen; /* positions in the scene's change logs */
+    Array(GpuAsset) assets;                            /* by their scene slots */
+    uint32_t assets_by_steps[MAX_TRAVERSAL_STEPS + 1], assets_with_normal_offsets; /* how many */
+    uint32_t traversal_steps;                                                      /* max over the assets */
+    Array(uint32_t) material_traits;                                               /* by slot: a bit for each */
+    uint32_t materials_by_trait[TRAIT_COUNT];
     GpuTable meshes, levels, nodes, materials;
     Ranges level_ranges, node_ranges;
     GpuInstances instances;
