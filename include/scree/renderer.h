@@ -133,7 +133,8 @@ typedef struct ScreeFrameDesc {
     bool wait_for_pipelines; /* scree_view_draw stalls while they compile, and leaves nothing out */
     uint64_t depth_along;    /* a ScreeDepthAlong, for the depths of captures and batches */
     uint64_t normal_space;   /* a ScreeNormalSpace, for a batch's normals */
-    uint64_t reserved[28];
+    double time_seconds;     /* for material shaders, which get it as a float */
+    uint64_t reserved[27];
 } ScreeFrameDesc;
 
 /* ---- Views ---- */
@@ -163,8 +164,9 @@ typedef struct ScreeViewTarget {
  * and valid until the view next draws.
  *
  * Unless the frame asks to, this never waits for a pipeline. Meshes of the draw list whose pipelines are compiling are
- * left out. If the frame's own are, nothing is drawn: `image` is zero and the last image stays. Either way the
- * statistics are not `settled`. A renderer with one thread has no worker, and compiles inside this call.
+ * left out. Clusters go without a material shader that is compiling, or are left out if it cuts their mask. If the
+ * frame's own are, nothing is drawn: `image` is zero and the last image stays. Either way the statistics are not
+ * `settled`. A renderer with one thread has no worker, and compiles inside this call.
  *
  * If a list on the GPU overflows, the frame lacks geometry and its statistics say so; later frames have longer lists.
  */

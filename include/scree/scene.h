@@ -8,6 +8,7 @@
 #include <scree/asset.h>
 
 #define SCREE_STORED_POSE 0xFFFFFFFFU
+#define SCREE_MAX_MATERIAL_PARAMETERS 16U
 
 typedef struct ScreeScene ScreeScene;
 
@@ -84,7 +85,7 @@ SCREE_API ScreeResult scree_mesh_update(ScreeScene *scene, ScreeMesh mesh, const
 SCREE_API ScreeResult scree_mesh_remove(ScreeScene *scene, ScreeMesh mesh);
 
 /* ---- Materials ----
- * Clusters cannot draw a material that is blended or has a shader. The draw list then draws, in full detail, each
+ * Clusters cannot draw a material that is blended. The draw list then draws, in full detail, each
  * instance that was given that material or, if one of a model's own materials was changed so, the whole model. A
  * scan whose coarse levels have baked colours is drawn that way too, with another textured material or a new mask. */
 
@@ -102,6 +103,10 @@ SCREE_API ScreeResult scree_material_update(ScreeScene *scene, ScreeMaterial mat
 /* `shader` must outlive the scene; NULL removes it. */
 SCREE_API ScreeResult scree_material_set_shader(ScreeScene *scene, ScreeMaterial material,
                                                 const ScreeMaterialShader *shader);
+/* Sets the floats that its shader reads with scree_parameters(). Those after the first `count` become 0, as all begin.
+ */
+SCREE_API ScreeResult scree_material_set_parameters(ScreeScene *scene, ScreeMaterial material, const float *values,
+                                                    uint32_t count);
 /* Fails while a mesh or an instance uses it. A model's materials are removed only with the model. */
 SCREE_API ScreeResult scree_material_remove(ScreeScene *scene, ScreeMaterial material);
 
@@ -152,6 +157,8 @@ SCREE_API ScreeResult scree_instance_move(ScreeScene *scene, ScreeInstance insta
 SCREE_API ScreeResult scree_instance_transform(ScreeScene *scene, ScreeInstance instance, ScreeTransform *out);
 /* A zero `material` restores the mesh's own. */
 SCREE_API ScreeResult scree_instance_set_material(ScreeScene *scene, ScreeInstance instance, ScreeMaterial material);
+/* Sets the floats that material shaders read with scree_instance_data(). They begin as 0, and NULL restores that. */
+SCREE_API ScreeResult scree_instance_set_data(ScreeScene *scene, ScreeInstance instance, const float data[4]);
 SCREE_API ScreeResult scree_instance_remove(ScreeScene *scene, ScreeInstance instance);
 
 /* ---- Lights ---- */

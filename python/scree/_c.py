@@ -184,7 +184,8 @@ class FrameDesc(Structure):
         raster=u32, sides=u32, show=u32, tonemap=u32, no_occlusion=c_bool, background=POINTER(c_float),
         sky_up=c_double * 3, to_sun=c_double * 3, sun_color=POINTER(c_float), exposure=c_float, fog_density=c_float,
         no_shadows=c_bool, no_bloom=c_bool, samples=u32, sample=u32, passes=UserPasses, timing=u32, lighting=u64,
-        transparent=c_bool, wait_for_pipelines=c_bool, depth_along=u64, normal_space=u64, reserved=u64 * 28)
+        transparent=c_bool, wait_for_pipelines=c_bool, depth_along=u64, normal_space=u64, time_seconds=c_double,
+        reserved=u64 * 27)
 
 
 class BatchDesc(Structure):

@@ -4,7 +4,9 @@
 
 #include "clusters/cluster.glsl"
 #include "clusters/lists.glsl"
+#ifndef WITHOUT_PIXELS // for a pass that has their values from elsewhere, and no storage buffer to spare
 #include "visibility.glsl"
+#endif
 
 struct Hit {
     float depth;     // 0 where nothing was drawn
@@ -12,11 +14,17 @@ struct Hit {
     uint instance, cluster, triangle;
 };
 
+uint stored_triangle_id(uint word) {
+#ifdef FULL_TIER
+    return word;
+#else
+    return word - 1; // see fragment_32.glsl
+#endif
+}
+
 Hit decode_hit(uvec2 value) {
     bool is_cluster = value.y != 0 && value.x != DRAW_LIST_ID;
-#ifndef FULL_TIER
-    value.x--; // see fragment_32.glsl
-#endif
+    value.x = stored_triangle_id(value.x);
     Hit hit = Hit(uintBitsToFloat(value.y), is_cluster, 0, 0, 0);
     if (!is_cluster)
         return hit;
@@ -28,6 +36,7 @@ Hit decode_hit(uvec2 value) {
     return hit;
 }
 
+#ifndef WITHOUT_PIXELS
 Hit read_hit(uint view, uvec2 pixel) {
     return decode_hit(pixels[view_pixel_index(view, pixel)]);
 }
@@ -35,5 +44,6 @@ Hit read_hit(uint view, uvec2 pixel) {
 uint read_overdraw(uint view, uvec2 pixel) {
     return pixels[setup.pixel_count + view_pixel_index(view, pixel)].x;
 }
+#endif
 
 #endif

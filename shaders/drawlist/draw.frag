@@ -7,7 +7,7 @@
 #include "shading/show.glsl"
 
 #ifdef MATERIAL_SHADER
-#include "material_shader.glsl"
+#include "shading/user_shader.glsl"
 #endif
 
 #define SHOW (VARIANT >> DRAW_SHOW_SHIFT)
@@ -60,7 +60,12 @@ Surface drawn_surface() {
     sampling_camera = (VARIANT & DRAW_CASTS) != 0 ? view / MAX_CASCADES : view;
 #ifdef MATERIAL_SHADER // it may take derivatives, so nothing is discarded before it
     Surface surface = material_surface(drawn_material(), drawn_fragment.point, MATERIAL_ANY_MAP);
-    shade_material(surface, drawn_fragment.point, VIEW(view, now).eye_high.xyz);
+    shader_context = ShaderContext(drawn_material(), v_ids.x, drawn_fragment.on_grid);
+    vec3 mesh_normal = surface.mesh_normal;
+    run_user_shader(surface, drawn_fragment.point, VIEW(view, now).eye_high.xyz);
+#ifdef STAGE_IDS // the normals of a batch are the mesh's own, as they are for clusters
+    surface.mesh_normal = mesh_normal;
+#endif
     resolve_lens_depth();
 #else
     resolve_lens_depth();

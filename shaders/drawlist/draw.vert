@@ -38,4 +38,5 @@ void main() {
     v_tangent = vertex.tangent;
     v_color = vertex_color(vertex.color);
     v_uvs = vertex.uvs;
+    v_on_grid = vertex.at_rest;
 }

@@ -55,8 +55,15 @@ void main() {
     PlacedVertex corners[3];
     [[dont_unroll]] for (uint i = 0; i < 3; i++)
         corners[i] = place_vertex(item, block[first + i], view);
-    v_position_0 = corners[0].position, v_position_1 = corners[1].position, v_position_2 = corners[2].position;
-    v_normal_0 = corners[0].normal, v_normal_1 = corners[1].normal, v_normal_2 = corners[2].normal;
+    v_on_grid_0 = corners[0].at_rest;
+    vec3 edge = corners[1].at_rest - corners[0].at_rest;
+    v_position_0 = vec4(corners[0].position, edge.x);
+    v_position_1 = vec4(corners[1].position, edge.y);
+    v_position_2 = vec4(corners[2].position, edge.z);
+    edge = corners[2].at_rest - corners[0].at_rest;
+    v_normal_0 = vec4(corners[0].normal, edge.x);
+    v_normal_1 = vec4(corners[1].normal, edge.y);
+    v_normal_2 = vec4(corners[2].normal, edge.z);
     v_tangent_0 = corners[0].tangent, v_tangent_1 = corners[1].tangent, v_tangent_2 = corners[2].tangent;
     v_uvs_0 = corners[0].uvs, v_uvs_1 = corners[1].uvs, v_uvs_2 = corners[2].uvs;
     v_colors = uvec3(corners[0].color, corners[1].color, corners[2].color);

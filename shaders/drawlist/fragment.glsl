@@ -12,6 +12,7 @@ struct Fragment {
     MeshPoint point;
     float depth;         // 0 if the pixel's ray misses the triangle
     vec2 source_weights; // with DRAW_BARYCENTRICS: those of the source triangle's second and third corners
+    mat3 on_grid;        // the point before any deformation, and its two derivatives
 };
 
 bool shows_front() {
@@ -22,7 +23,7 @@ bool shows_front() {
 #include "shading/barycentrics.glsl"
 
 Fragment read_fragment() {
-    mat3 corners = mat3(v_position_0, v_position_1, v_position_2);
+    mat3 corners = mat3(v_position_0.xyz, v_position_1.xyz, v_position_2.xyz);
     mat2x3 edges = mat2x3(corners[1] - corners[0], corners[2] - corners[0]);
     WeightPlanes planes = weight_planes(view, gl_FragCoord.xy, corners[0], edges[0], edges[1]);
     Weights weights = weights_at(planes, vec2(0));
@@ -33,19 +34,22 @@ Fragment read_fragment() {
 #endif
     mat2x4 uv_edges = mat2x4(v_uvs_1 - v_uvs_0, v_uvs_2 - v_uvs_0);
     mat3x4 colors = mat3x4(vertex_color(v_colors.x), vertex_color(v_colors.y), vertex_color(v_colors.z));
-    MeshPoint point =
-        MeshPoint(corners[0] + edges * at.yz, edges * weights.dx.yz, edges * weights.dy.yz,
-                  mat3(v_normal_0, v_normal_1, v_normal_2) * at, mat3x4(v_tangent_0, v_tangent_1, v_tangent_2) * at,
-                  colors[0] + mat2x4(colors[1] - colors[0], colors[2] - colors[0]) * at.yz,
-                  Uvs(v_uvs_0 + uv_edges * at.yz, uv_edges * weights.dx.yz, uv_edges * weights.dy.yz), shows_front());
+    MeshPoint point = MeshPoint(
+        corners[0] + edges * at.yz, edges * weights.dx.yz, edges * weights.dy.yz,
+        mat3(v_normal_0.xyz, v_normal_1.xyz, v_normal_2.xyz) * at, mat3x4(v_tangent_0, v_tangent_1, v_tangent_2) * at,
+        colors[0] + mat2x4(colors[1] - colors[0], colors[2] - colors[0]) * at.yz,
+        Uvs(v_uvs_0 + uv_edges * at.yz, uv_edges * weights.dx.yz, uv_edges * weights.dy.yz), shows_front());
     float depth = ray_depth(drawn_triangle(corners), view, lens_ray(view, ivec2(gl_FragCoord.xy)));
-    return Fragment(point, depth, source_corner_weights(v_ids.z, weights.value).yz);
+    mat2x3 grid_edges =
+        mat2x3(v_position_0.w, v_position_1.w, v_position_2.w, v_normal_0.w, v_normal_1.w, v_normal_2.w);
+    mat3 on_grid = mat3(v_on_grid_0 + grid_edges * at.yz, grid_edges * weights.dx.yz, grid_edges * weights.dy.yz);
+    return Fragment(point, depth, source_corner_weights(v_ids.z, weights.value).yz, on_grid);
 }
 #else
 Fragment read_fragment() {
     return Fragment(MeshPoint(v_position, dFdx(v_position), dFdy(v_position), v_normal, v_tangent, v_color,
                               Uvs(v_uvs, dFdx(v_uvs), dFdy(v_uvs)), shows_front()),
-                    gl_FragCoord.z, v_weights);
+                    gl_FragCoord.z, v_weights, mat3(v_on_grid, dFdx(v_on_grid), dFdy(v_on_grid)));
 }
 #endif
 

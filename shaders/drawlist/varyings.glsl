@@ -15,13 +15,14 @@ layout(push_constant) uniform Push {
 layout(location = 0) flat VARYING uvec4 v_ids;
 
 #ifdef LENS
-// The same attributes as below, of all three corners.
-layout(location = 1) flat VARYING vec3 v_position_0;
-layout(location = 2) flat VARYING vec3 v_position_1;
-layout(location = 3) flat VARYING vec3 v_position_2;
-layout(location = 4) flat VARYING vec3 v_normal_0;
-layout(location = 5) flat VARYING vec3 v_normal_1;
-layout(location = 6) flat VARYING vec3 v_normal_2;
+// The same attributes as below, of all three corners. The w of the positions and of the normals are the two edges
+// from v_on_grid_0, as WebGPU has no more locations.
+layout(location = 1) flat VARYING vec4 v_position_0;
+layout(location = 2) flat VARYING vec4 v_position_1;
+layout(location = 3) flat VARYING vec4 v_position_2;
+layout(location = 4) flat VARYING vec4 v_normal_0;
+layout(location = 5) flat VARYING vec4 v_normal_1;
+layout(location = 6) flat VARYING vec4 v_normal_2;
 layout(location = 7) flat VARYING vec4 v_tangent_0;
 layout(location = 8) flat VARYING vec4 v_tangent_1;
 layout(location = 9) flat VARYING vec4 v_tangent_2;
@@ -29,6 +30,7 @@ layout(location = 10) flat VARYING vec4 v_uvs_0;
 layout(location = 11) flat VARYING vec4 v_uvs_1;
 layout(location = 12) flat VARYING vec4 v_uvs_2;
 layout(location = 13) flat VARYING uvec3 v_colors;
+layout(location = 14) flat VARYING vec3 v_on_grid_0;
 
 #include "lenses/ray_triangle.glsl"
 
@@ -43,6 +45,7 @@ layout(location = 4) VARYING vec4 v_color;
 layout(location = 5) VARYING vec4 v_uvs;
 // With DRAW_BARYCENTRICS: the weights of the source triangle's second and third corners.
 layout(location = 6) VARYING vec2 v_weights;
+layout(location = 7) VARYING vec3 v_on_grid; // before any deformation
 #endif
 
 uvec4 drawn_ids(DrawItem item, uint face_word, uint triangle) {

@@ -7,8 +7,8 @@
 #include "view.glsl"
 
 struct PlacedVertex {
-    vec3 on_grid;
-    vec3 position; // relative to the eye
+    vec3 on_grid, at_rest; // the second is before any deformation
+    vec3 position;         // relative to the eye
     vec3 normal;
     vec4 tangent, uvs;
     uint color; // as stored: sRGB and alpha, a byte each
@@ -16,6 +16,7 @@ struct PlacedVertex {
 
 PlacedVertex place_vertex(DrawItem item, uint index, uint view) {
     Vertex vertex = read_vertex(item.piece, index);
+    vec3 stored = vertex.position;
     if ((VARIANT & DRAW_MORPHED) != 0)
         morph(vertex, item, index);
     if ((VARIANT & DRAW_SKINNED) != 0)
@@ -27,6 +28,7 @@ PlacedVertex place_vertex(DrawItem item, uint index, uint view) {
     uint colors = block[item.piece + PIECE_COLORS];
     PlacedVertex placed;
     placed.on_grid = fma(vertex.position, to_grid.www, to_grid.xyz);
+    placed.at_rest = fma(stored, to_grid.www, to_grid.xyz);
     placed.position = transform_point(to_eye, placed.on_grid);
     placed.normal = normal_matrix(instance) * vertex.normal;
     placed.tangent =

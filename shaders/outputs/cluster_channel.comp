@@ -7,7 +7,7 @@
 #include "clusters/attributes.glsl"
 #include "clusters/hit.glsl"
 #include "clusters/normal_offset.glsl"
-#include "meshes.glsl"
+#include "clusters/source_instance.glsl"
 #include "outputs/depth.glsl"
 #include "shading/barycentrics.glsl"
 #include "triangle_plane.glsl"
@@ -16,12 +16,6 @@ uint face_word(ClusterData data, uint triangle, Instance instance, uint view) {
     if (!cluster_has(data, CLUSTER_HAS_FACE_IDS))
         return NO_ID;
     return cluster_face_id(data, triangle + (shows_twin(data, triangle, instance, view) ? data.triangle_count : 0));
-}
-
-uint source_instance(Hit hit, ClusterData data, Instance instance) {
-    if (cluster_has(data, CLUSTER_HAS_FACE_STATES) && instance_draws_members(instance))
-        return member_owner(instance, range_member(data, cluster_range(data, hit.triangle)));
-    return hit.instance;
 }
 
 // Within the triangle's range.
@@ -75,7 +69,8 @@ uvec3 cluster_value(Hit hit, uint view, uvec2 pixel) {
     Instance instance = read_instance(hit.instance);
     ClusterData data = cluster_decode(hit.cluster, instance);
     if (channel_has_ids())
-        return id_words(source_instance(hit, data, instance), face_word(data, hit.triangle, instance, view));
+        return id_words(source_instance(hit.instance, instance, data, hit.triangle),
+                        face_word(data, hit.triangle, instance, view));
 
     uvec3 corners = cluster_corners(data, hit.triangle);
     VertexLayout at = cluster_vertex_layout(data);

@@ -49,6 +49,15 @@ struct TriangleSetup {
     bool is_mirrored, has_uvs, has_colors, has_tangents;
 };
 
+// Whether a triangle needs the attributes that these MATERIAL_ maps do. A user's shader may read any.
+bool needs_attributes_of(uint material, uint maps) {
+#ifdef MATERIAL_SHADER
+    return true;
+#else
+    return material_has(material, maps);
+#endif
+}
+
 // Skips the attributes that `material` does not use.
 TriangleSetup triangle_setup(uint instance_index, uint cluster, uint triangle, uint material, uint view) {
     Instance instance = read_instance(instance_index);
@@ -56,22 +65,24 @@ TriangleSetup triangle_setup(uint instance_index, uint cluster, uint triangle, u
     VertexLayout at = cluster_vertex_layout(data);
     uvec3 corners = cluster_corners(data, triangle);
     mat3 normals, shape = triangle_with_normals(data, at, corners, grid_to_eye(instance, VIEW(view, now)), normals);
-    bool has_uvs = material_has(material, MATERIAL_ANY_MAP);
+    bool has_uvs = needs_attributes_of(material, MATERIAL_ANY_MAP);
     BakedTriangle baked = NOT_BAKED;
 #ifdef TEXTURED
-    if (material_has(material, MATERIAL_BASE_COLOR_MAP))
+    if (has_maps() && material_has(material, MATERIAL_BASE_COLOR_MAP))
         baked = cluster_baked_triangle(data, at, triangle);
 #endif
     return TriangleSetup(instance_index, cluster, triangle, material, shape, normal_matrix(instance) * normals,
                          has_uvs ? triangle_uvs(data, at, corners) : mat3x4(0), baked, instance_is_mirrored(instance),
                          has_uvs, cluster_has(data, CLUSTER_HAS_COLORS),
-                         material_has(material, MATERIAL_NORMAL_MAP) && cluster_has(data, CLUSTER_HAS_TANGENTS));
+                         needs_attributes_of(material, MATERIAL_NORMAL_MAP) && cluster_has(data, CLUSTER_HAS_TANGENTS));
 }
 
-// `position` is in pixels. If the triangle is baked, the point's colour includes that of the base colour map.
-MeshPoint triangle_point(TriangleSetup t, uint view, vec2 position) {
-    WeightPlanes planes = weight_planes(view, position, t.shape[0], t.shape[1], t.shape[2]);
-    Weights weights = weights_at(planes, vec2(0));
+// `position` is in pixels.
+WeightPlanes triangle_planes(TriangleSetup t, uint view, vec2 position) {
+    return weight_planes(view, position, t.shape[0], t.shape[1], t.shape[2]);
+}
+
+MeshPoint triangle_point(TriangleSetup t, WeightPlanes planes, Weights weights) {
     MeshPoint point;
     point.position = t.shape * vec3(1, weights.value.yz);
     point.position_dx = mat2x3(t.shape[1], t.shape[2]) * weights.dx.yz;
@@ -93,10 +104,6 @@ MeshPoint triangle_point(TriangleSetup t, uint view, vec2 position) {
         if (t.has_tangents)
             point.tangent = tangent_at(data, at, corners, instance, weights.value);
     }
-#ifdef TEXTURED
-    if (is_baked(t.baked))
-        point.color.rgb *= baked_color(t.baked, t.shape, weights);
-#endif
     return point;
 }
 

@@ -10,6 +10,7 @@
 #extension GL_EXT_control_flow_attributes : require
 
 #include "render/core/layout.h"
+#include "variant.glsl"
 
 // Coordinates in a map, and how they change from one pixel to the next.
 struct MapPoint {
@@ -23,6 +24,15 @@ struct MapSample {
 
 // Set it before sampling: the camera whose image is incomplete if a tile is missing.
 uint sampling_camera;
+
+// To save builds, a shader with OPTIONAL_MAPS also serves scenes without textures, which bind placeholders.
+bool has_maps() {
+#ifdef OPTIONAL_MAPS
+    return (VARIANT & VARIANT_NO_MAPS) == 0;
+#else
+    return true;
+#endif
+}
 
 #ifdef TEXTURED
 #include "shading/tiles.glsl"
@@ -122,6 +132,8 @@ void add_run(MaterialMap map, Run run, uvec3 corner, uint pool_sides, float weig
 
 // The only way to read a texture. It requests the tiles that it needs, and uses coarser ones until they come.
 MapSample map_sample(MaterialMap map, MapPoint at) {
+    if (!has_maps())
+        return MapSample(vec4(0), false);
     uvec2 header = table_header();
     uint entries = header.x;
     vec4 value = vec4(0);

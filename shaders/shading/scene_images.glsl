@@ -3,6 +3,7 @@
 #define SHADING_SCENE_IMAGES_GLSL
 
 #include "shading/show.glsl"
+#include "shading/sky.glsl"
 #include "variant.glsl"
 
 layout(binding = BIND_OUTPUT, rgba16f) uniform restrict writeonly image2DArray scene_color;
@@ -17,6 +18,15 @@ const vec2 OPAQUE_COVERAGE = vec2(1, 0);
 
 Shaded shaded_overdraw(uint count, vec3 background) {
     return Shaded(color_of_count(count, background), count != 0 ? OPAQUE_COVERAGE : vec2(0));
+}
+
+// For a pixel whose ray hits nothing.
+Shaded shaded_background(vec3 direction) {
+#ifdef LENS
+    if (direction == vec3(0)) // outside the lens's image circle
+        return Shaded(lighting.background.rgb * lighting.background.w, background_coverage());
+#endif
+    return Shaded(background(normalize(direction)), background_coverage());
 }
 
 void store_shaded(uint camera, uvec2 pixel, Shaded shaded) {

@@ -2,19 +2,20 @@ scree_add_layer(render
     SOURCES
         batch.c batch_frames.c batch_targets.c capture.c device_limits.c frame.c frame_plan.c frame_size.c
         live_frame.c readback.c renderer.c view.c
-        clusters/lists.c clusters/raster.c clusters/raster_paths.c clusters/visibility.c
-        core/gpu_buffer.c core/pass.c core/pipelines.c core/transfers.c core/view_set.c
+        clusters/lists.c clusters/raster.c clusters/raster_paths.c clusters/shader_masks.c clusters/visibility.c
+        core/dispatches.c core/gpu_buffer.c core/pass.c core/pipelines.c core/transfers.c core/view_set.c
         drawlist/blocks.c drawlist/candidates.c drawlist/casters.c
         drawlist/cull.c drawlist/draw_list.c drawlist/draw_sets.c
         drawlist/draws.c drawlist/geometry.c drawlist/leaves.c drawlist/permutations.c drawlist/piece.c
         drawlist/record.c drawlist/sort.c
         gpu_scene/bvh_tables.c gpu_scene/cluster_numbers.c gpu_scene/gpu_instances.c gpu_scene/gpu_scene.c
         gpu_scene/materials.c gpu_scene/user_textures.c
+        gpu_scene/material_shaders.c gpu_scene/shader_inputs.c
         lenses/lens_rays.c
         lighting/light_grid.c lighting/lighting.c
         outputs/channels.c outputs/target.c
         post/bloom.c post/post.c post/samples.c post/user_passes.c
-        shading/shading.c
+        shading/bins.c shading/shading.c
         shadows/cascades.c shadows/shadows.c shadows/slice.c
         streaming/loader.c streaming/page_numbers.c streaming/pool.c streaming/requests.c streaming/residency.c
         textures/gpu_textures.c textures/key_table.c textures/tile_cells.c textures/tile_images.c
@@ -44,7 +45,7 @@ scree_add_material_shader(scree_render standard_material)
 set(with_materials clusters/hardware.frag clusters/raster_large.comp clusters/raster_small.comp shading/shade_clusters.comp)
 set(tiered ${with_materials}
     clusters/cull_clusters.comp clusters/cull_instances.comp clusters/cull_nodes.comp outputs/cluster_channel.comp
-    clusters/hardware.vert clusters/hzb.comp)
+    clusters/hardware.vert clusters/hzb.comp shading/sort_pixels.comp)
 add_render_shaders("" FULL_TIER ${tiered} clusters/hardware.mesh clusters/number_clusters.comp)
 add_render_shaders(_textured "FULL_TIER;TEXTURED" ${with_materials})
 add_render_shaders(_after_mesh "FULL_TIER;AFTER_MESH_SHADER" clusters/hardware.frag)
@@ -63,6 +64,7 @@ foreach(tier IN ITEMS "" _portable)
     endif()
     add_render_shaders("${tier}" "${defines}" ${lens_rasterizers})
     add_render_shaders(${tier}_textured "${defines};TEXTURED" ${lens_rasterizers})
-    add_render_shaders(${tier}_lens "${defines}" outputs/cluster_channel.comp shading/shade_clusters.comp)
+    add_render_shaders(${tier}_lens "${defines}" outputs/cluster_channel.comp shading/shade_clusters.comp
+        shading/sort_pixels.comp)
     add_render_shaders(${tier}_lens_textured "${defines};TEXTURED" shading/shade_clusters.comp)
 endforeach()

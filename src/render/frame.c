@@ -1,7 +1,9 @@
 /* The frame's table of contents: its pipelines, and then its passes. */
 #include "render/frame.h"
 
+#include "render/clusters/shader_masks.h"
 #include "render/post/user_passes.h"
+#include "render/shading/bins.h"
 #include "render/shading/shading.h"
 #include "render/shadows/shadows.h"
 #include "render/view.h"
@@ -18,7 +20,7 @@ void frame_request_pipelines(const ScreeRenderer *renderer, const FramePlan *pla
         lens_rays_request_pipelines(requests);
     visibility_request_pipelines(requests, &plan->visibility, scene);
     if (plan->shades) {
-        shading_request_pipelines(requests, shading_variant(plan, scene), scene.has_textures, frame_has_lenses(plan));
+        shading_request_pipelines(requests, &plan->visibility, scene, shading_variant(plan, scene));
         post_request_pipelines(requests, &plan->desc, &plan->lighting, to_texture);
     }
     if (frame_has_shadows(plan))
@@ -30,9 +32,32 @@ void frame_request_pipelines(const ScreeRenderer *renderer, const FramePlan *pla
     gpu_scene_request_pipelines(requests);
 }
 
+/* The pipelines that are built around one user's shader, other than the draw list's. */
+static void request_shader(PipelineRequests *requests, const FramePlan *plan, SceneFeatures scene,
+                           const MaterialShader *shader) {
+    if (!shader->material_count)
+        return;
+    if (plan->shades && bins_are_needed(&plan->visibility, scene, shading_variant(plan, scene)))
+        bins_request_shader(requests, &plan->visibility, scene, shading_variant(plan, scene), shader->source);
+    shader_masks_request_pipelines(requests, &plan->visibility, scene, shader);
+    VisibilitySettings casters = shadows_caster_settings(&plan->visibility);
+    if (frame_has_shadows(plan))
+        shader_masks_request_pipelines(requests, &casters, scene, shader);
+}
+
+void frame_request_shaders(ScreeRenderer *renderer, const FramePlan *plan, PipelineRequests *requests) {
+    MaterialShaders *shaders = &renderer->gpu_scene.shaders;
+    for (size_t i = 0; i < shaders->table.count; i++) {
+        uint32_t before = requests->pending;
+        request_shader(requests, plan, renderer->gpu_scene.features, &shaders->table.items[i]);
+        shaders->table.items[i].is_compiling = requests->pending > before && !frame_waits_for_pipelines(plan);
+    }
+}
+
 ScreeResult frame_prewarm(ScreeRenderer *renderer, const FramePlan *plan) {
     PipelineRequests requests = pipelines_begin_requests(&renderer->pipelines);
     frame_request_pipelines(renderer, plan, plan->kind == FRAME_LIVE, &requests);
+    frame_request_shaders(renderer, plan, &requests);
     draw_list_request_pipelines(&renderer->draw_list, &requests, &plan->draw_list);
     if (plan->kind == FRAME_LIVE) /* for targets that are filled by a copy */
         frame_request_pipelines(renderer, plan, false, &requests);
@@ -70,10 +95,10 @@ static ScreeResource add_shadows(ScreeView *view, PassBuilder *builder, Transfer
     return shadows_add_passes(builder, setup, visibility, &desc, lighting);
 }
 
-static SceneImages add_shading(DrawList *draw_list, PassBuilder *builder, Visibility *visibility,
+static SceneImages add_shading(DrawList *draw_list, PassBuilder *builder, Transfers *setup, Visibility *visibility,
                                LightingResources *lighting, const FramePlan *plan) {
     SceneImages images =
-        shading_add_passes(builder, visibility, lighting, shading_variant(plan, visibility->scene->features));
+        shading_add_passes(builder, setup, visibility, lighting, shading_variant(plan, visibility->scene->features));
     draw_list_add_shading(draw_list, builder, visibility, lighting, &images);
     if (plan->desc.passes.add)
         images.color = user_passes_add(builder, plan->desc.passes, visibility, images.color);
@@ -82,7 +107,8 @@ static SceneImages add_shading(DrawList *draw_list, PassBuilder *builder, Visibi
 
 static bool samples_textures(const ScreeRenderer *renderer, const FramePlan *plan) {
     SceneFeatures scene = renderer->gpu_scene.features;
-    return scene.has_textures && (plan->shades || scene.has_masks || draw_list_has_candidates(&renderer->draw_list));
+    return scene.has_textures && (plan->shades || scene.has_masks || scene.has_shader_masks ||
+                                  draw_list_has_candidates(&renderer->draw_list));
 }
 
 static void add_tile_readback(PassBuilder *builder, const Frame *frame, const SceneResources *scene) {
@@ -112,6 +138,11 @@ ScreeResult frame_add_passes(ScreeView *view, const Frame *frame) {
     TRY(error_repeat(&builder.error));
     /* Shared by all later sections, to save barriers. */
     Transfers *setup = transfers_begin(&builder, "upload constants");
+    gpu_scene_sync_shaders(&renderer->gpu_scene, &builder, setup, (float)plan->desc.time_seconds, &scene);
+    PipelineRequests shaders = pipelines_begin_requests(&renderer->pipelines);
+    frame_request_shaders(renderer, plan, &shaders);
+    pass_check(&builder, shaders.result);
+    TRY(error_repeat(&builder.error));
 
     builder.section = VISIBILITY_SECTION;
     Visibility visibility = add_visibility(view, &builder, &scene, frame);
@@ -136,7 +167,7 @@ ScreeResult frame_add_passes(ScreeView *view, const Frame *frame) {
         channels_import(&builder, setup, frame->camera_count, &outputs);
     if (plan->shades) {
         builder.section = "shading";
-        SceneImages images = add_shading(&renderer->draw_list, &builder, &visibility, &lighting, plan);
+        SceneImages images = add_shading(&renderer->draw_list, &builder, setup, &visibility, &lighting, plan);
         if (!plan->channels) /* then no later pass samples textures, and the copy overlaps them */
             add_tile_readback(&builder, frame, &scene);
         builder.section = "post";
@@ -151,5 +182,7 @@ ScreeResult frame_add_passes(ScreeView *view, const Frame *frame) {
         channels_add_passes(&builder, &visibility, &renderer->draw_list, &outputs);
     if (plan->channels)
         add_tile_readback(&builder, frame, &scene);
+    view->pipelines_pending =
+        renderer->draw_list.pipelines_pending + (frame_waits_for_pipelines(plan) ? 0 : shaders.pending);
     return error_repeat(&builder.error);
 }

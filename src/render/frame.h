@@ -67,6 +67,10 @@ static inline bool frame_has_lenses(const FramePlan *plan) {
     return visibility_has_lenses(&plan->visibility);
 }
 
+static inline bool frame_waits_for_pipelines(const FramePlan *plan) {
+    return plan->draw_list.waits_for_pipelines;
+}
+
 CascadesDesc frame_cascades(const ScreeRenderer *renderer, const FramePlan *plan);
 
 /* ---- frame_size.c ---- */
@@ -77,9 +81,13 @@ uint32_t frame_fit_cameras(const ScreeRenderer *renderer, const FramePlan *plan,
 
 /* ---- frame.c ---- */
 
-/* Requests the pipelines of every pass except the draw list's, for frames of one camera or of many. */
+/* Requests the pipelines of every pass except the draw list's and users' shaders', for frames of one camera or of many.
+ */
 void frame_request_pipelines(const ScreeRenderer *renderer, const FramePlan *plan, bool to_texture,
                              PipelineRequests *requests);
+
+/* Requests those of users' shaders on clusters, and marks the shaders that a frame of this plan must do without. */
+void frame_request_shaders(ScreeRenderer *renderer, const FramePlan *plan, PipelineRequests *requests);
 
 /* Pipeline prewarming: starts compiling everything that frames of this plan may need, for any camera. */
 ScreeResult frame_prewarm(ScreeRenderer *renderer, const FramePlan *plan);

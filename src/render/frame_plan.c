@@ -2,6 +2,8 @@
 
 #include "render/core/capacity.h"
 
+#include <float.h>
+
 _Static_assert(SIDES_ONE == SCREE_SIDES_ONE && SIDES_TWO == SCREE_SIDES_TWO, "shaders take ScreeSides as it is");
 
 enum {
@@ -34,6 +36,9 @@ static ScreeResult check_options(const ScreeFrameDesc *desc) {
                     "the frame's path, sides, show, lighting or tonemap is none of its enum's values");
     if (desc->depth_along > SCREE_DEPTH_RAY || desc->normal_space > SCREE_NORMALS_CAMERA)
         return FAIL(SCREE_ERROR_ARGUMENT, "the frame's depth_along or normal_space is none of its enum's values");
+    if (!(fabs(desc->time_seconds) <= FLT_MAX))
+        return FAIL(SCREE_ERROR_ARGUMENT, "the frame's time is %g seconds, which is no finite float",
+                    desc->time_seconds);
     if (desc->samples > SCREE_MAX_SAMPLES)
         return FAIL(SCREE_ERROR_LIMIT, "%u samples are too many: the most is %u", desc->samples, SCREE_MAX_SAMPLES);
     if (desc->sample >= desc->samples)

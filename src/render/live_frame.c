@@ -17,13 +17,14 @@ static ScreeResult size_own_image(ScreeView *view, uint32_t width, uint32_t heig
 }
 
 /* Sets `is_ready` to false if pipelines are still compiling and the frame may not wait for them. In that case it also
- * starts compiling the draw list's pipelines. */
+ * starts compiling the pipelines of users' shaders and of the draw list. */
 static ScreeResult check_pipelines(ScreeView *view, const FramePlan *plan, bool to_texture, bool *is_ready) {
     ScreeRenderer *renderer = view->renderer;
     PipelineRequests requests = pipelines_begin_requests(&renderer->pipelines);
     frame_request_pipelines(renderer, plan, to_texture, &requests);
     *is_ready = !requests.pending || plan->desc.wait_for_pipelines;
     if (!*is_ready) {
+        frame_request_shaders(renderer, plan, &requests);
         draw_list_request_pipelines(&renderer->draw_list, &requests, &plan->draw_list);
         view->pipelines_pending = requests.pending;
     }

@@ -96,7 +96,7 @@ static ScreeFrameStats frame_stats(const ScreeView *view, ScreeFrameCounts befor
     ScreeFrameCounts after = scree_frame_counts(renderer->device);
     ScreeFrameStats stats = {
         .frame = view->readbacks.submitted,
-        .settled = !draw_list->pipelines_pending,
+        .settled = !view->pipelines_pending,
         .resident_bytes = geometry_pool_used_bytes(&renderer->gpu_scene.pool),
         .pool_bytes = (uint64_t)(geometry_pool_limit_mib(&renderer->gpu_scene.pool) * 1024 * 1024),
         .texture_bytes = pool_shape_bytes(tiles->cells.shape),
@@ -147,7 +147,6 @@ ScreeResult view_submit(ScreeView *view, Frame *frame, FrameStatus *status) {
     view->history = history;
     view->still_frames = still_frames;
     view->readbacks.submitted++;
-    view->pipelines_pending = renderer->draw_list.pipelines_pending;
     readback->stats = frame_stats(view, before);
     readback->stats.cpu_ms = (clock_seconds() - start) * 1e3;
     return SCREE_OK;

@@ -1,5 +1,6 @@
 #include "rhi/adapters.h"
 #include "rhi/table.h"
+#include "rhi/validation.h"
 
 #include <stdio.h>
 
@@ -105,6 +106,7 @@ static ScreeResult init_device(ScreeDevice *device, const ScreeDeviceDesc *desc)
     device->process = process_id();
     TRY(CHECK_RESERVED(desc));
     device->logger = desc->logger;
+    device->validates = desc->validate;
     device->frames_in_flight = desc->frames_in_flight ? desc->frames_in_flight : 2;
     if (device->frames_in_flight > SCREE_MAX_FRAMES_IN_FLIGHT)
         return FAIL(SCREE_ERROR_LIMIT, "%u frames in flight; the most is %d", device->frames_in_flight,
@@ -161,6 +163,10 @@ void scree_device_destroy(ScreeDevice *device) {
     lock_destroy(device->lock);
     lock_destroy(device->table_lock);
     free(device);
+}
+
+bool device_validates(const ScreeDevice *device) {
+    return device->validates;
 }
 
 const ScreeDeviceInfo *scree_device_info(const ScreeDevice *device) {

@@ -41,6 +41,7 @@ struct ScreeDevice {
     char *cache_path;
     uint64_t cache_checksum; /* of the file as it was loaded */
     uint32_t process;        /* that created it */
+    bool validates;
     _Atomic bool lost;
 
     /* These belong to the submitting thread. */

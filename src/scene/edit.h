@@ -19,8 +19,8 @@ void instances_move(ScreeScene *scene, uint32_t slot, const ScreeTransform *tran
 void instances_follow_mesh(ScreeScene *scene, uint32_t mesh);
 void instances_remove_of(ScreeScene *scene, uint32_t mesh);
 
-/* The slot of a new alias. */
-uint32_t meshes_add_alias(ScreeScene *scene, uint32_t original, uint32_t material);
+/* The slot of an alias for the instance, which is new unless other instances have recently asked for the same. */
+uint32_t meshes_use_alias(ScreeScene *scene, uint32_t original, uint32_t material, uint32_t instance);
 /* Removes an alias, or a mesh from the caller's arrays. No instance may be using it. */
 void meshes_remove(ScreeScene *scene, uint32_t slot);
 void meshes_free_storage(SceneMesh *mesh);

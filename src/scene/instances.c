@@ -40,17 +40,21 @@ void instances_move(ScreeScene *scene, uint32_t slot, const ScreeTransform *tran
 
 void instances_follow_mesh(ScreeScene *scene, uint32_t mesh) {
     const SceneMesh *changed = scene_mesh(scene, mesh);
-    for (uint32_t slot = changed->first_instance; slot != NO_INDEX; slot = scene_instance(scene, slot)->next) {
-        note_change(scene, slot);
-        if (changed->original != mesh)
-            break; /* the rest belong to the original */
+    bool is_alias = changed->original != mesh;
+    if (is_alias && changed->first_instance != NO_INDEX) {
+        note_change(scene, changed->first_instance);
+    } else {
+        for (uint32_t slot = original_of(scene, mesh)->first_instance; slot != NO_INDEX;
+             slot = scene_instance(scene, slot)->next)
+            if (!is_alias || scene_instance(scene, slot)->mesh == mesh)
+                note_change(scene, slot);
     }
     scene->bounds_are_loose = true;
 }
 
 static void drop_alias(ScreeScene *scene, SceneInstance *instance) {
     uint32_t original = scene_mesh(scene, instance->mesh)->original;
-    if (instance->mesh != original)
+    if (instance->mesh != original && !--scene_mesh(scene, instance->mesh)->alias_users)
         meshes_remove(scene, instance->mesh);
     instance->mesh = original;
 }
@@ -68,6 +72,8 @@ static void remove_instance(ScreeScene *scene, uint32_t slot) {
         scene_instance(scene, instance->next)->previous = instance->previous;
     scene->draw_list_count -= instance->is_in_draw_list;
     scene->bounds_are_loose = true;
+    if (slot < scene->instance_data.count)
+        scene->instance_data.items[slot] = (InstanceData){0};
     slots_release(&scene->instances, (Range){slot, 1});
 }
 
@@ -93,10 +99,8 @@ static ScreeResult prepare_material(ScreeScene *scene, ScreeMaterial material) {
 static void set_material(ScreeScene *scene, uint32_t slot, ScreeMaterial material) {
     SceneInstance *instance = scene_instance(scene, slot);
     drop_alias(scene, instance);
-    if (material.generation) {
-        instance->mesh = meshes_add_alias(scene, instance->mesh, material.slot);
-        scene_mesh(scene, instance->mesh)->first_instance = slot;
-    }
+    if (material.generation)
+        instance->mesh = meshes_use_alias(scene, instance->mesh, material.slot, slot);
     note_change(scene, slot);
 }
 

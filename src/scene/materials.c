@@ -17,8 +17,8 @@ static ScreeResult check_material(const ScreeMaterialDesc *desc) {
 
 static MeshPath path_of(const ScreeMaterialDesc *factors, const ScreeMaterialShader *shader) {
     return (MeshPath){(factors->two_sided ? CLUSTER_ANY_TWO_SIDED : CLUSTER_ANY_ONE_SIDED) |
-                          (factors->alpha_mode == SCREE_ALPHA_MASK ? CLUSTER_ANY_MASKED : 0),
-                      factors->alpha_mode == SCREE_ALPHA_BLEND || shader};
+                          (shaded_alpha_mode(factors->alpha_mode, shader) == SCREE_ALPHA_MASK ? CLUSTER_ANY_MASKED : 0),
+                      factors->alpha_mode == SCREE_ALPHA_BLEND || shader_has(shader, SHADER_NEEDS_DRAW_LIST)};
 }
 
 static MeshPath material_path(const SceneMaterial *material) {
@@ -29,12 +29,17 @@ static bool has_map(const SceneMaterial *material, MapKind kind) {
     return material->description.maps[kind].image != NO_INDEX;
 }
 
+/* For more than its model's maps. */
+static bool needs_uvs(const SceneMaterial *material) {
+    return material->user_maps || shader_has(material->shader, SHADER_READS_UVS);
+}
+
 /* Clusters with baked colours have no UVs for another material's maps. */
 MeshPath override_path(const ScreeScene *scene, uint32_t model, const SceneMaterial *material) {
     MeshPath path = material_path(material);
     for (MapKind kind = 0; kind < MAP_KIND_COUNT && model != NO_INDEX; kind++)
         path.needs_leaves |=
-            (has_map(material, kind) || material->user_maps) && scene_model(scene, model)->asset->has_baked_colors;
+            (has_map(material, kind) || needs_uvs(material)) && scene_model(scene, model)->asset->has_baked_colors;
     return path;
 }
 
@@ -56,7 +61,7 @@ static MeshPath path_of_model(const ScreeScene *scene, const SceneModel *model) 
         bool has_new_mask = now.cluster_flags & ~cooked.cluster_flags & CLUSTER_ANY_MASKED;
         /* Baked colours have no alpha. */
         now.needs_leaves |= has_new_mask && has_map(material, MAP_BASE_COLOR) && model->asset->has_baked_colors;
-        now.needs_leaves |= material->user_maps && model->asset->has_baked_colors;
+        now.needs_leaves |= needs_uvs(material) && model->asset->has_baked_colors;
         flags_hold = flags_hold && now.cluster_flags == cooked.cluster_flags;
         all = (MeshPath){all.cluster_flags | now.cluster_flags, all.needs_leaves || now.needs_leaves};
     }
@@ -128,9 +133,13 @@ ScreeResult scree_material_set_shader(ScreeScene *scene, ScreeMaterial material,
     if (shader && strcmp(shader->version, SCREE_VERSION) != 0)
         return FAIL(SCREE_ERROR_UNSUPPORTED, "the material shader was built with Scree %s; build it again with %s",
                     shader->version, SCREE_VERSION);
-    MeshPath before = material_path(scene_material(scene, material.slot));
-    scene_material(scene, material.slot)->shader = shader;
+    SceneMaterial *found = scene_material(scene, material.slot);
+    MeshPath before = material_path(found);
+    bool needed_uvs = needs_uvs(found);
+    found->shader = shader;
     note_change(scene, material.slot, before);
+    if (needs_uvs(found) != needed_uvs)
+        update_paths(scene, material.slot);
     return SCREE_OK;
 }
 

@@ -107,11 +107,31 @@ static uint32_t add_mesh(ScreeScene *scene, uint32_t shape, uint32_t model, uint
     return slot;
 }
 
-uint32_t meshes_add_alias(ScreeScene *scene, uint32_t original, uint32_t material) {
-    uint32_t slot =
-        add_mesh(scene, scene_mesh(scene, original)->shape_slot, scene_mesh(scene, original)->model, material);
-    scene_mesh(scene, slot)->original = original;
-    return slot;
+/* The place in the scene's cache that has this alias or, if none does, the one to keep it in. */
+static uint32_t *find_alias(ScreeScene *scene, uint32_t original, uint32_t material, bool *is_found) {
+    const uint32_t WAYS = 8;
+    uint64_t hash = ((uint64_t)original << 32 | material) * 0x9E3779B97F4A7C15U >> 32; /* Fibonacci hashing */
+    uint32_t *set = &scene->recent_aliases[hash % (COUNT_OF(scene->recent_aliases) / WAYS) * WAYS];
+    uint32_t *vacant = &set[(hash >> 16) % WAYS];
+    for (uint32_t *place = set; place < set + WAYS; place++) {
+        const SceneMesh *known = slots_is_live(&scene->meshes, *place) ? scene_mesh(scene, *place) : NULL;
+        *is_found = known && known->alias_users && known->original == original && known->material == material;
+        if (*is_found)
+            return place;
+        vacant = known && known->alias_users ? vacant : place;
+    }
+    return vacant;
+}
+
+uint32_t meshes_use_alias(ScreeScene *scene, uint32_t original, uint32_t material, uint32_t instance) {
+    bool is_found = false;
+    uint32_t *slot = find_alias(scene, original, material, &is_found);
+    if (!is_found)
+        *slot = add_mesh(scene, scene_mesh(scene, original)->shape_slot, scene_mesh(scene, original)->model, material);
+    SceneMesh *alias = scene_mesh(scene, *slot);
+    alias->original = original;
+    alias->first_instance = alias->alias_users++ ? NO_INDEX : instance;
+    return *slot;
 }
 
 void meshes_free_storage(SceneMesh *mesh) {

@@ -35,6 +35,7 @@ void scree_scene_destroy(ScreeScene *scene) {
     slots_free(&scene->assets);
     slots_free(&scene->shapes);
     free(scene->asset_buckets.items);
+    free(scene->instance_data.items);
     free(scene);
 }
 

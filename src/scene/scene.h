@@ -4,6 +4,7 @@
 
 #include <scree/scene.h>
 
+#include "scene/material_shader.h"
 #include "scene/pose.h"
 #include "scene/slots.h"
 
@@ -49,8 +50,8 @@ typedef struct MeshPath {
     bool needs_leaves;      /* clusters cannot draw it, so the draw list draws its leaf clusters */
 } MeshPath;
 
-/* An instance that overrides its material gets a private alias of its mesh, which names that material. This keeps
- * instances small, and lets shaders find every material through a mesh. */
+/* An instance that overrides its material gets an alias of its mesh, which names that material, and which other such
+ * instances may share. This keeps instances small, and lets shaders find every material through a mesh. */
 typedef struct SceneMesh {
     const AssetMesh *shape;
     struct CallerMesh *storage; /* owns `shape`, for a mesh from the caller's arrays; NULL in an alias */
@@ -58,7 +59,9 @@ typedef struct SceneMesh {
     uint32_t model;          /* or NO_INDEX */
     uint32_t original;       /* its own slot, unless it is an alias */
     uint32_t material;       /* for all its triangles; NO_INDEX: they index the model's materials */
-    uint32_t first_instance; /* or NO_INDEX; an alias has one, which is in the list of its original too */
+    uint32_t first_instance; /* or NO_INDEX; an alias's are in its original's list, and it names one only if it has
+                                never had more */
+    uint32_t alias_users;    /* of an alias: its instances */
     MeshPath path;
     uint32_t home;          /* for a member: the index of its instance in the asset */
     ScreeInstance attached; /* of a member: that instance, while it is attached; else zero */
@@ -75,6 +78,7 @@ typedef struct SceneMaterial {
     AssetMaterial description; /* has the maps in use; the model's asset has the textures of those not replaced */
     UserMaps *user_maps;       /* a heap block, or NULL */
     const ScreeMaterialShader *shader;
+    float parameters[SCREE_MAX_MATERIAL_PARAMETERS];
     uint32_t model;      /* or NO_INDEX */
     uint32_t user_count; /* meshes whose `material` it is */
 } SceneMaterial;
@@ -87,14 +91,20 @@ typedef struct SceneInstance {
     bool is_in_draw_list;    /* the GPU-driven path leaves some of it to the draw list */
 } SceneInstance;
 
+typedef struct InstanceData {
+    float values[4];
+} InstanceData;
+
 struct ScreeScene {
     Slots models, meshes, materials, instances, lights;
     Slots assets, shapes;
-    Array(uint32_t) asset_buckets;  /* a hash table from an asset's address to its slot */
-    ScreeMaterial default_material; /* added when first needed */
-    uint32_t draw_list_count;       /* of instances */
-    DBox bounds;                    /* always encloses every instance */
-    bool bounds_are_loose;          /* an instance has moved or been removed since they were computed */
+    Array(uint32_t) asset_buckets;     /* a hash table from an asset's address to its slot */
+    Array(InstanceData) instance_data; /* by slot, up to the last instance that has been given any */
+    uint32_t recent_aliases[4096];     /* a set-associative cache of mesh slots, by original and material */
+    ScreeMaterial default_material;    /* added when first needed */
+    uint32_t draw_list_count;          /* of instances */
+    DBox bounds;                       /* always encloses every instance */
+    bool bounds_are_loose;             /* an instance has moved or been removed since they were computed */
 };
 
 static inline SceneAsset *scene_asset(const ScreeScene *scene, uint32_t slot) {

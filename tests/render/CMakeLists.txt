@@ -63,6 +63,11 @@ endforeach()
 add_library(render_batch_images STATIC batch_images.c)
 target_link_libraries(render_batch_images PUBLIC render_fixture)
 scree_add_test(render_batches SOURCES test_batches.c LIBRARIES render_batch_images render_sheets)
+scree_add_test(render_material_shaders SOURCES test_material_shaders.c
+    LIBRARIES render_batch_images render_sheets render_draft cook_scan)
+scree_add_material_shader(test_render_material_shaders readings readings.glsl)
+add_test(NAME render_material_shaders_portable COMMAND test_render_material_shaders "joined*")
+set_tests_properties(render_material_shaders_portable PROPERTIES ENVIRONMENT SCREE_TEST_PORTABLE=1)
 scree_add_test(render_batch_surfaces SOURCES test_batch_surfaces.c
     LIBRARIES render_batch_images render_draft scree_cook)
 add_test(NAME render_batches_portable COMMAND test_render_batches "each_image*")

@@ -1,5 +1,7 @@
 #include "render/clusters/raster.h"
 
+#include "render/clusters/shader_masks.h"
+
 #include <string.h>
 
 #include "hardware_after_mesh_frag.shader.h"
@@ -86,7 +88,7 @@ static PipelineKey raster_pipeline(const Program programs[TIER_COUNT][2], Tier t
                                     (skipped_materials(settings, scene) ? VARIANT_ROUTES : 0)};
 }
 
-static PipelineKey hooked_pipeline(const RasterHook *hook, const Program *program, Tier tier,
+PipelineKey raster_hooked_pipeline(const RasterHook *hook, const Program *program, Tier tier,
                                    const VisibilitySettings *settings, SceneFeatures scene) {
     return (PipelineKey){.program = program,
                          .variant =
@@ -95,8 +97,8 @@ static PipelineKey hooked_pipeline(const RasterHook *hook, const Program *progra
 
 void raster_request_hooked(PipelineRequests *requests, const VisibilitySettings *settings, SceneFeatures scene,
                            const RasterHook *hook) {
-    pipelines_request(requests, hooked_pipeline(hook, hook->small, requests->tier, settings, scene));
-    pipelines_request(requests, hooked_pipeline(hook, hook->large, requests->tier, settings, scene));
+    pipelines_request(requests, raster_hooked_pipeline(hook, hook->small, requests->tier, settings, scene));
+    pipelines_request(requests, raster_hooked_pipeline(hook, hook->large, requests->tier, settings, scene));
 }
 
 void raster_request_pipelines(PipelineRequests *requests, const VisibilitySettings *settings, SceneFeatures scene) {
@@ -175,24 +177,37 @@ static void add_compute_raster(PassBuilder *builder, Visibility *v, ClusterPassC
     pass_add(builder, &large);
 }
 
-static void add_hooked(PassBuilder *builder, Visibility *v, ClusterPassConstants constants, const RasterHook *hook,
-                       const Program *program, uint32_t groups) {
-    constants.variant = v->settings.variant;
-    ShaderPass pass = pass_with(v, hooked_pipeline(hook, program, builder->tier, &v->settings, v->scene->features),
-                                program == hook->small, hook->samples, &constants);
+static ShaderPass hooked_pass(const PassBuilder *builder, Visibility *v, ClusterPassConstants *constants,
+                              const RasterHook *hook, const Program *program, uint32_t groups) {
+    constants->variant = v->settings.variant;
+    ShaderPass pass =
+        pass_with(v, raster_hooked_pipeline(hook, program, builder->tier, &v->settings, v->scene->features),
+                  program == hook->small, hook->samples, constants);
     memcpy(&pass.uses[PASS_MAX_USES - RASTER_HOOK_USES], hook->uses, sizeof hook->uses);
     pass.groups[0] = groups;
-    pass_add(builder, &pass);
+    return pass;
+}
+
+ShaderPass raster_hooked_small(const PassBuilder *builder, Visibility *v, ClusterPassConstants *constants,
+                               const RasterHook *hook) {
+    return hooked_pass(builder, v, constants, hook, hook->small, small_groups(v, constants->phase, true));
+}
+
+ShaderPass raster_hooked_large(const PassBuilder *builder, Visibility *v, ClusterPassConstants *constants,
+                               const RasterHook *hook, uint32_t list) {
+    return hooked_pass(builder, v, constants, hook, hook->large, large_groups(v, list));
 }
 
 void raster_add_hooked_small(PassBuilder *builder, Visibility *v, ClusterPassConstants constants,
                              const RasterHook *hook) {
-    add_hooked(builder, v, constants, hook, hook->small, small_groups(v, constants.phase, true));
+    ShaderPass pass = raster_hooked_small(builder, v, &constants, hook);
+    pass_add(builder, &pass);
 }
 
 void raster_add_hooked_large(PassBuilder *builder, Visibility *v, ClusterPassConstants constants,
                              const RasterHook *hook, uint32_t list) {
-    add_hooked(builder, v, constants, hook, hook->large, large_groups(v, list));
+    ShaderPass pass = raster_hooked_large(builder, v, &constants, hook, list);
+    pass_add(builder, &pass);
 }
 
 /* Indirect arguments are not validated, so even a full list must be within the device's limits. */
@@ -230,4 +245,5 @@ void raster_add_passes(PassBuilder *builder, Visibility *v, ClusterPassConstants
         add_hardware_raster(builder, v, constants);
     if (v->settings.raster_paths.compute)
         add_compute_raster(builder, v, constants);
+    shader_masks_add_passes(builder, v, constants);
 }

@@ -38,6 +38,14 @@ void raster_add_hooked_small(PassBuilder *builder, Visibility *v, ClusterPassCon
 void raster_add_hooked_large(PassBuilder *builder, Visibility *v, ClusterPassConstants constants,
                              const RasterHook *hook, uint32_t list);
 
+/* The same pipelines and passes, for a caller that changes them. A pass points at `constants`, which it completes. */
+PipelineKey raster_hooked_pipeline(const RasterHook *hook, const Program *program, Tier tier,
+                                   const VisibilitySettings *settings, SceneFeatures scene);
+ShaderPass raster_hooked_small(const PassBuilder *builder, Visibility *v, ClusterPassConstants *constants,
+                               const RasterHook *hook);
+ShaderPass raster_hooked_large(const PassBuilder *builder, Visibility *v, ClusterPassConstants *constants,
+                               const RasterHook *hook, uint32_t list);
+
 /* For the skipped_materials of a hook that draws into the visibility buffer. */
 static inline uint32_t raster_skipped_blended(const VisibilitySettings *settings) {
     return settings->variant & VARIANT_BLENDS ? MATERIAL_BLENDED : 0;

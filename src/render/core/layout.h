@@ -44,11 +44,14 @@
 #define BIND_TILE_POOL BIND_GBUFFER_COLOR
 #define BIND_TILE_POOL_SRGB BIND_GBUFFER_NORMAL
 #define BIND_TILE_SAMPLER BIND_GBUFFER_EMISSIVE
+#define BIND_SHADER_INPUTS BIND_SHADOW_CAMERAS /* of users' material shaders */
 
 /* MAX_UNIFORM_VIEWS is what fits a 64 KiB uniform buffer. With VARIANT_MANY_VIEWS in specialization constant 0, the
  * full tier's shaders read views from a storage buffer instead. */
 #define VARIANT_MANY_VIEWS 0x100000U
 #define MAX_UNIFORM_VIEWS 192U
+
+#define VARIANT_NO_MAPS 0x2000000U /* in a shader built with OPTIONAL_MAPS: the scene has no textures */
 
 #define MAX_TRAVERSAL_STEPS 4U /* dispatches of the BVH traversal */
 
@@ -190,9 +193,16 @@ SHARED_STRUCT(Material) {
     float metallic, roughness;
     float normal_scale, occlusion_strength;
     float alpha_cutoff;
-    U32 unused_0, unused_1, unused_2;
+    U32 shader; /* its index among the scene's MaterialShaders; 0 is Scree's own */
+    U32 unused_1, unused_2;
     MaterialMap maps[MATERIAL_MAP_COUNT];
+    vec4 parameters[4]; /* for its shader */
 };
-SHARED_SIZE(Material, 496)
+SHARED_SIZE(Material, 560)
+
+/* The texture of inputs for users' shaders has rows of this many uvec4s. The first has the time, and the number of
+ * texels for each instance. Those follow: its data and, if there are four, the rows from its grid to its mesh's space.
+ */
+#define SHADER_INPUT_ROW 4096U
 
 #endif

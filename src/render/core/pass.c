@@ -135,7 +135,7 @@ void pass_add(PassBuilder *builder, const ShaderPass *desc) {
         memcpy(recorded->push, desc->push, desc->push_bytes);
     pass_check(builder, pipelines_get(builder->pipelines, desc->pipeline, &recorded->pipeline));
 
-    bool draws = !desc->pipeline.program->compute;
+    bool draws = !desc->pipeline.program->compute && !desc->pipeline.compute;
     ScreePassDesc pass_desc = {.name = pass_name(builder, desc->name ? desc->name : desc->pipeline.program->name),
                                .section = builder->section,
                                .record = draws ? record_draw : record_dispatch,

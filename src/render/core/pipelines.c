@@ -17,10 +17,10 @@ static ScreeShader shader_or_none(const ScreeShader *shader) {
 static ScreeResult create_pipeline(ScreeDevice *device, PipelineKey key, ScreePipeline *out) {
     const Program *program = key.program;
     ScreeConstants constants = {1, {key.variant}};
-    if (program->compute)
+    const ScreeShader *compute = key.compute ? key.compute : program->compute;
+    if (compute)
         return scree_compute_pipeline_create(
-            device,
-            &(ScreeComputePipelineDesc){.name = program->name, .shader = *program->compute, .constants = constants},
+            device, &(ScreeComputePipelineDesc){.name = program->name, .shader = *compute, .constants = constants},
             out);
     ScreeGraphicsPipelineDesc desc = {
         .name = program->name,
@@ -49,7 +49,7 @@ static ScreeResult find_or_start(Pipelines *pipelines, PipelineKey key, CachedPi
         *out = pipelines->cache.items[i];
         const PipelineKey *known = &(*out)->key;
         if (known->program == key.program && known->variant == key.variant && known->fragment == key.fragment &&
-            known->cull == key.cull)
+            known->cull == key.cull && known->compute == key.compute)
             return SCREE_OK;
     }
     TRY(ARRAY_RESERVE(pipelines->cache, pipelines->cache.count + 1));

@@ -28,6 +28,7 @@ typedef struct PipelineKey {
     uint32_t variant;            /* the value of specialization constant 0 */
     const ScreeShader *fragment; /* default: the program's */
     ScreeCull cull;
+    const ScreeShader *compute; /* default: the program's */
 } PipelineKey;
 
 /* Set the device and the jobs, and leave the rest zero. */

@@ -71,7 +71,7 @@ static ScreeResult find_deformation(Draws *draws, DrawnInstance *drawn) {
 
 static Permutation choose_permutation(const DrawsRequest *request, const DrawnInstance *drawn,
                                       const SceneMaterial *material, DrawnFaces faces) {
-    ScreeAlphaMode mode = material->description.factors.alpha_mode;
+    ScreeAlphaMode mode = shaded_alpha_mode(material->description.factors.alpha_mode, material->shader);
     bool is_two_sided = request->sides == SCREE_SIDES_AUTO ? material->description.factors.two_sided
                                                            : request->sides == SCREE_SIDES_TWO;
     ScreeCull hidden = drawn->is_mirrored != (faces == FACES_BACK) ? SCREE_CULL_FRONT : SCREE_CULL_BACK;

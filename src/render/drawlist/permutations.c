@@ -1,5 +1,6 @@
 #include "render/drawlist/permutations.h"
 
+#include "render/gpu_scene/material_shaders.h"
 #include "render/lighting/layout.h"
 
 #include "cull_casters_comp.shader.h"
@@ -8,7 +9,6 @@
 #include "light_gbuffer_comp.shader.h"
 #include "light_gbuffer_lens_comp.shader.h"
 #include "merge_depth_comp.shader.h"
-#include "standard_material.shader.h"
 
 /* The fragment shaders of a ScreeMaterialShader, in the order of cmake/Shaders.cmake. All but the last then come again,
  * for lenses. */
@@ -27,8 +27,7 @@ enum {
     BUILD_COUNT = 2
 };
 
-_Static_assert(COUNT_OF(standard_material_stages) == (size_t)BUILD_COUNT * (STAGE_COUNT + STAGE_SHADOW),
-               "each build of each stage");
+_Static_assert(DRAW_LIST_BUILDS == BUILD_COUNT * (STAGE_COUNT + STAGE_SHADOW), "each build of each stage");
 
 #define HALVES SCREE_FORMAT_RGBA16_FLOAT
 
@@ -90,14 +89,14 @@ static bool draws_through_lens(const DrawSettings *settings, uint32_t pass_kind)
 
 PipelineKey draw_pipeline(const DrawSettings *settings, uint32_t pass_kind, const Permutation *permutation) {
     PassShader pass = pass_shader(settings, pass_kind);
-    const ScreeShader *const *stages = (permutation->shader ? permutation->shader : &standard_material)->stages;
+    const ScreeMaterialShader *shader = permutation->shader ? permutation->shader : STANDARD_MATERIAL_SHADER;
     bool has_lens = draws_through_lens(settings, pass_kind);
     uint32_t stage = pass.stage + (has_lens ? STAGE_COUNT : 0);
-    const ScreeShader *fragment = stages[BUILD_COUNT * stage + settings->has_textures];
+    const ScreeShader *fragment = shader_build(shader, BUILD_COUNT * stage + settings->has_textures);
     bool needs_fragments =
         has_lens || pass.stage != STAGE_DEPTH || (permutation->variant & (DRAW_MASKED | DRAW_BLENDED));
     return (PipelineKey){&(has_lens ? LENS_PROGRAMS : STAGE_PROGRAMS)[pass.stage], pass.variant | permutation->variant,
-                         needs_fragments ? fragment : NULL, permutation->cull};
+                         needs_fragments ? fragment : NULL, .cull = permutation->cull};
 }
 
 PipelineKey draw_cull_casters_pipeline(void) {

@@ -8,8 +8,8 @@ enum {
 };
 
 typedef struct BoundPermutation {
-    ScreePipeline pipeline;      /* none if its draws are skipped */
-    const ScreeShader *fragment; /* or NULL; those of one pass all declare the same resources */
+    ScreePipeline pipeline;         /* none if its draws are skipped */
+    bool has_fragments, has_shader; /* in one pass, these decide which resources it declares */
 } BoundPermutation;
 
 typedef struct Recording {
@@ -52,7 +52,8 @@ static void set_state(ScreeCommands *commands, const Recording *recording, const
     const BoundPermutation *permutation = &recording->permutations[draw->permutation];
     if (!cache->permutation || permutation != cache->permutation) {
         scree_cmd_set_pipeline(commands, permutation->pipeline);
-        if (!cache->permutation || !permutation->fragment != !cache->permutation->fragment) {
+        if (!cache->permutation || permutation->has_fragments != cache->permutation->has_fragments ||
+            permutation->has_shader != cache->permutation->has_shader) {
             DrawConstants constants = {segment->view, (float)segment->viewport.width, (float)segment->viewport.height};
             scree_cmd_bind(commands, 0, recording->bindings, recording->uses.count);
             scree_cmd_push(commands, &constants, sizeof constants);
@@ -230,7 +231,8 @@ static ScreeResult resolve_state(const DrawList *list, const PassBuilder *builde
             continue;
         if (!bound->pipeline.generation) {
             PipelineKey key = draw_pipeline(&list->settings, desc->kind, permutation);
-            bound->fragment = key.fragment;
+            bound->has_fragments = key.fragment;
+            bound->has_shader = key.fragment && permutation->shader;
             recording->writes_feedback |= key.fragment && list->settings.has_textures;
             TRY(pipelines_get(builder->pipelines, key, &bound->pipeline));
         }

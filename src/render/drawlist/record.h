@@ -8,7 +8,7 @@
 #define USES_DRAWS(draws, v)                                                                                           \
     UNIFORM_VIEWS((v)->views), READS(BIND_INSTANCES, (v)->scene->instances),                                           \
         READS(BIND_MATERIALS, (v)->scene->materials), READS(BIND_DRAW_ROWS, (draws)->resource),                        \
-        USES_TEXTURES((v)->scene->features.has_textures, (v)->scene->textures)
+        USES_TEXTURES((v)->scene->features.has_textures, (v)->scene->textures), USES_SHADER_INPUTS((v)->scene)
 
 /* One view's draws in a pass. Camera i draws into layer i of the targets. */
 typedef struct DrawSegment {

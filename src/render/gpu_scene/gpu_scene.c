@@ -25,6 +25,8 @@ void gpu_scene_free(GpuScene *gpu, ScreeDevice *device) {
     gpu_table_free(&gpu->cluster_numbers.firsts, device);
     gpu_instances_free(&gpu->instances, device);
     geometry_pool_free(&gpu->pool, device);
+    material_shaders_free(&gpu->shaders);
+    shader_inputs_free(&gpu->shader_inputs, device);
     user_textures_free(&gpu->user_textures);
     gpu_textures_free(&gpu->textures);
     for (size_t i = 0; i < gpu->assets.count; i++)
@@ -155,17 +157,12 @@ static Material convert_material(const GpuScene *gpu, uint32_t slot) {
     return material_for_gpu(&material->description, asset_of_model(gpu, material->model)->textures, number);
 }
 
-static bool has_shader_mask(const SceneMaterial *material) {
-    return material->shader && material->description.factors.alpha_mode != SCREE_ALPHA_OPAQUE;
-}
-
 /* A bit for each MaterialTrait that it has. */
 static uint32_t material_traits(const SceneMaterial *material) {
     const ScreeMaterialDesc *factors = &material->description.factors;
     const AssetMap *maps = material->description.maps;
     bool has[TRAIT_COUNT] = {
         [TRAIT_MASK] = factors->alpha_mode == SCREE_ALPHA_MASK,
-        [TRAIT_SHADER_MASK] = has_shader_mask(material),
         [TRAIT_LIT] = !factors->unlit || material->shader,
         [TRAIT_UNLIT] = factors->unlit || material->shader, /* a shader may do either */
     };
@@ -191,7 +188,10 @@ static ScreeResult survey_materials(GpuScene *gpu, Changes changes) {
         gpu->material_traits.items[slot] = now;
     }
     gpu->features.has_masks = counts[TRAIT_MASK] > 0;
-    gpu->features.has_shader_masks = counts[TRAIT_SHADER_MASK] > 0;
+    if (changes.count)
+        material_shaders_survey(&gpu->shaders, gpu->scene, (const Material *)gpu->materials.bytes.items);
+    gpu->features.has_shaders = gpu->shaders.has_programs;
+    gpu->features.has_shader_masks = gpu->shaders.has_masks;
     gpu->features.has_lit = counts[TRAIT_LIT] > 0;
     gpu->features.has_unlit = counts[TRAIT_UNLIT] > 0;
     gpu->features.has_other_maps = counts[TRAIT_OTHER_MAPS] > 0;
@@ -207,7 +207,7 @@ static ScreeResult update_materials(GpuScene *gpu) {
         Material material = {0};
         if (slots_is_live(slots, slot)) {
             material = convert_material(gpu, slot);
-            material.flags |= has_shader_mask(scene_material(gpu->scene, slot)) ? MATERIAL_SHADER_MASK : 0;
+            TRY(material_shaders_convert(&gpu->shaders, scene_material(gpu->scene, slot), &material));
         }
         TRY(user_textures_update(&gpu->user_textures, &gpu->textures, gpu->scene, slot, &material));
         *(Material *)gpu_table_edit(&gpu->materials, slot, 1) = material;
@@ -222,7 +222,7 @@ ScreeResult gpu_scene_update(GpuScene *gpu) {
     TRY(update_meshes(gpu));
     TRY(update_materials(gpu));
     gpu->features.has_textures = gpu->textures.residency.catalog.sets != NULL;
-    return SCREE_OK;
+    return shader_inputs_update(&gpu->shader_inputs, &gpu->shaders, gpu->scene);
 }
 
 void gpu_scene_request_pipelines(PipelineRequests *requests) {
@@ -251,7 +251,19 @@ SceneResources gpu_scene_sync(GpuScene *gpu, PassBuilder *builder, bool with_num
     return resources;
 }
 
+void gpu_scene_sync_shaders(GpuScene *gpu, PassBuilder *builder, Transfers *transfers, float time_seconds,
+                            SceneResources *resources) {
+    resources->shaders = &gpu->shaders;
+    if (gpu->shaders.has_any)
+        resources->shader_inputs = shader_inputs_sync(&gpu->shader_inputs, builder, transfers, time_seconds);
+    if (gpu->features.has_shaders && !gpu->features.has_textures)
+        resources->textures =
+            shader_inputs_placeholders(&gpu->shader_inputs, builder, transfers, resources->shader_inputs);
+}
+
 void gpu_scene_submitted(GpuScene *gpu, ScreeDevice *device) {
+    if (gpu->shaders.has_any)
+        shader_inputs_submitted(&gpu->shader_inputs);
     gpu_table_submitted(&gpu->meshes);
     gpu_table_submitted(&gpu->levels);
     gpu_table_submitted(&gpu->nodes);

@@ -1,5 +1,7 @@
 #include "render/shading/shading.h"
 
+#include "render/shading/bins.h"
+
 #include "shade_clusters_comp.shader.h"
 #include "shade_clusters_lens_comp.shader.h"
 #include "shade_clusters_lens_textured_comp.shader.h"
@@ -27,11 +29,17 @@ static PipelineKey shade_pipeline(Tier tier, bool has_lenses, bool samples, uint
     return (PipelineKey){.program = &(has_lenses ? SHADE_LENS : SHADE)[tier][samples], .variant = variant};
 }
 
-void shading_request_pipelines(PipelineRequests *requests, uint32_t variant, bool has_textures, bool has_lenses) {
-    pipelines_request(requests, shade_pipeline(requests->tier, has_lenses, has_textures, variant));
+void shading_request_pipelines(PipelineRequests *requests, const VisibilitySettings *settings, SceneFeatures scene,
+                               uint32_t variant) {
+    if (bins_are_needed(settings, scene, variant))
+        bins_request_pipelines(requests, settings, scene, variant);
+    else
+        pipelines_request(requests,
+                          shade_pipeline(requests->tier, visibility_has_lenses(settings), scene.has_textures, variant));
 }
 
-SceneImages shading_add_passes(PassBuilder *builder, Visibility *v, LightingResources *lighting, uint32_t variant) {
+SceneImages shading_add_passes(PassBuilder *builder, Transfers *setup, Visibility *v, LightingResources *lighting,
+                               uint32_t variant) {
     SceneResources *scene = v->scene;
     SceneImages images = {
         .extent = v->extent,
@@ -39,6 +47,10 @@ SceneImages shading_add_passes(PassBuilder *builder, Visibility *v, LightingReso
         .coverage = pass_layers(builder, "coverage", variant & LIT_COVERAGE ? v->extent : (Extent){1, 1, 1},
                                 SCREE_FORMAT_RGBA16_FLOAT),
     };
+    if (bins_are_needed(&v->settings, scene->features, variant)) {
+        bins_add_passes(builder, setup, v, lighting, variant, &images);
+        return images;
+    }
     bool samples = scene->features.has_textures;
     ScreeAccess cascades = builder->tier == TIER_FULL ? SCREE_ACCESS_COMPUTE_READ : SCREE_ACCESS_UNIFORM;
     pass_add(builder,

@@ -7,9 +7,11 @@
 #include "render/lighting/scene_images.h"
 
 /* `variant` is a ScreeShow with LIT_ bits. */
-void shading_request_pipelines(PipelineRequests *requests, uint32_t variant, bool has_textures, bool has_lenses);
+void shading_request_pipelines(PipelineRequests *requests, const VisibilitySettings *settings, SceneFeatures scene,
+                               uint32_t variant);
 
-/* Shades the clusters' pixels and the background. */
-SceneImages shading_add_passes(PassBuilder *builder, Visibility *v, LightingResources *lighting, uint32_t variant);
+/* Shades the clusters' pixels and the background. `setup` is an earlier pass, to which clears are added. */
+SceneImages shading_add_passes(PassBuilder *builder, Transfers *setup, Visibility *v, LightingResources *lighting,
+                               uint32_t variant);
 
 #endif

@@ -13,7 +13,7 @@ static const Program FIND_RECEIVERS[2] = {{"find receivers", .compute = &find_re
                                           {"find receivers", .compute = &find_receivers_lens_comp}};
 static const Program FIT_CASCADES = {"fit cascades", .compute = &fit_cascades_comp};
 
-static VisibilitySettings caster_settings(const VisibilitySettings *main) {
+VisibilitySettings shadows_caster_settings(const VisibilitySettings *main) {
     return (VisibilitySettings){.raster_paths = COMPUTE_RASTER_ONLY,
                                 .sides = main->sides,
                                 .variant = VARIANT_DEPTH_ONLY | visibility_views_variant(main),
@@ -21,7 +21,7 @@ static VisibilitySettings caster_settings(const VisibilitySettings *main) {
 }
 
 void shadows_request_pipelines(PipelineRequests *requests, const VisibilitySettings *main, SceneFeatures scene) {
-    VisibilitySettings casters = caster_settings(main);
+    VisibilitySettings casters = shadows_caster_settings(main);
     visibility_request_pipelines(requests, &casters, scene);
     pipelines_request(requests, (PipelineKey){.program = &FIND_RECEIVERS[visibility_has_lenses(main)]});
     pipelines_request(requests, (PipelineKey){.program = &FIT_CASCADES});
@@ -98,7 +98,7 @@ ScreeResource shadows_add_passes(PassBuilder *builder, Transfers *transfers, Vis
              });
 
     VisibilityDesc casters = {
-        .settings = caster_settings(&main->settings),
+        .settings = shadows_caster_settings(&main->settings),
         .lists = desc->lists,
         .views = view_set_buffer(builder, "shadow views", extent.cameras * MAX_CASCADES),
         .view_count = extent.cameras * MAX_CASCADES,

@@ -14,6 +14,7 @@ typedef struct ShadowsDesc {
 } ShadowsDesc;
 
 /* `main` is how the cameras themselves are drawn. */
+VisibilitySettings shadows_caster_settings(const VisibilitySettings *main);
 void shadows_request_pipelines(PipelineRequests *requests, const VisibilitySettings *main, SceneFeatures scene);
 
 /* Gives `lighting` its cascades and maps. Returns the counters of the cluster pipeline, whose view MAX_CASCADES * c + i
