@@ -1,11 +1,11 @@
 #version 460
-// Scatters the changed instances from a staging buffer into the instance buffer.
+// Scatters changed instances, or blocks of poses, from a staging buffer into the instance buffer.
 
 #include "render/core/layout.h"
 
 layout(local_size_x = LINEAR_GROUP) in;
 
-// `count` instances of four uvec4s each, then their numbers.
+// `count` blocks of four uvec4s each, then their numbers.
 layout(binding = BIND_INPUT) restrict readonly buffer Changes {
     uvec4 changes[];
 };

@@ -39,24 +39,31 @@ vec3 decode_octahedral(uint word, uint bits) {
     return octahedral_to_vector(xy);
 }
 
-// Its position and its normal.
-GridVertex cluster_vertex(ClusterData data, VertexLayout at, uint vertex) {
-    vec3 normal = decode_octahedral(pool_bits(data.attributes, vertex * at.stride), data.normal_bits);
-    return deform(data.deformer, vertex, GridVertex(bind_position(data, vertex), normal, vec3(0)));
+vec3 bind_normal(ClusterData data, VertexLayout at, uint vertex) {
+    return decode_octahedral(pool_bits(data.attributes, vertex * at.stride), data.normal_bits);
 }
 
 // Returns what triangle_from_eye does, and skins each corner only once to find its normal on the grid too.
 mat3 triangle_with_normals(ClusterData data, VertexLayout at, uvec3 corners, mat4x3 to_eye, out mat3 normals) {
-    GridVertex a = cluster_vertex(data, at, corners.x), b = cluster_vertex(data, at, corners.y),
-               c = cluster_vertex(data, at, corners.z);
-    normals = mat3(a.normal, b.normal, c.normal);
-    return shape_from_eye(a.position, b.position, c.position, to_eye);
+    mat3 positions = bind_positions(data, corners);
+    normals =
+        mat3(bind_normal(data, at, corners.x), bind_normal(data, at, corners.y), bind_normal(data, at, corners.z));
+    GridTriangle posed = deform_triangle(data.deformer, corners, GridTriangle(positions, normals, mat3(0)));
+    normals = posed.normals;
+    return shape_from_eye(posed.positions, to_eye);
 }
 
-vec4 cluster_tangent(ClusterData data, VertexLayout at, uint vertex) {
+vec4 bind_tangent(ClusterData data, VertexLayout at, uint vertex) {
     uint word = pool_bits(data.attributes, vertex * at.stride + at.tangent);
-    GridVertex bound = GridVertex(vec3(0), vec3(0), decode_octahedral(word, data.normal_bits));
-    return vec4(deform(data.deformer, vertex, bound).tangent, (word >> 2 * data.normal_bits & 1) != 0 ? -1 : 1);
+    return vec4(decode_octahedral(word, data.normal_bits), (word >> 2 * data.normal_bits & 1) != 0 ? -1 : 1);
+}
+
+// On the grid, with the bitangents' signs.
+mat3x4 triangle_tangents(ClusterData data, VertexLayout at, uvec3 corners) {
+    mat3x4 t =
+        mat3x4(bind_tangent(data, at, corners.x), bind_tangent(data, at, corners.y), bind_tangent(data, at, corners.z));
+    mat3 posed = deform_triangle(data.deformer, corners, GridTriangle(mat3(0), mat3(0), mat3(t))).tangents;
+    return mat3x4(vec4(posed[0], t[0].w), vec4(posed[1], t[1].w), vec4(posed[2], t[2].w));
 }
 
 vec2 cluster_uv(ClusterData data, VertexLayout at, uint set, uint vertex) {

@@ -148,22 +148,29 @@ uint range_back_material(ClusterData data, uint range) {
     return pool[data.ranges + data.range_count + 2 * range + 1];
 }
 
+mat3 bind_positions(ClusterData data, uvec3 corners) {
+    return mat3(bind_position(data, corners.x), bind_position(data, corners.y), bind_position(data, corners.z));
+}
+
+// On the mesh's grid.
+mat3 triangle_positions(ClusterData data, uvec3 corners) {
+    return deform_triangle(data.deformer, corners, GridTriangle(bind_positions(data, corners), mat3(0), mat3(0)))
+        .positions;
+}
+
 // The corners, relative to the eye.
 mat3 triangle_points(ClusterData data, uint triangle, mat4x3 to_eye) {
-    uvec3 corners = cluster_corners(data, triangle);
-    return mat3(transform_point(to_eye, cluster_position(data, corners.x)),
-                transform_point(to_eye, cluster_position(data, corners.y)),
-                transform_point(to_eye, cluster_position(data, corners.z)));
+    mat3 p = triangle_positions(data, cluster_corners(data, triangle));
+    return mat3(transform_point(to_eye, p[0]), transform_point(to_eye, p[1]), transform_point(to_eye, p[2]));
 }
 
 // Corner 0 relative to the eye, and the edges from it to corners 1 and 2.
-mat3 shape_from_eye(vec3 a, vec3 b, vec3 c, mat4x3 to_eye) {
-    return mat3(transform_point(to_eye, a), mat3(to_eye) * (b - a), mat3(to_eye) * (c - a));
+mat3 shape_from_eye(mat3 p, mat4x3 to_eye) {
+    return mat3(transform_point(to_eye, p[0]), mat3(to_eye) * (p[1] - p[0]), mat3(to_eye) * (p[2] - p[0]));
 }
 
 mat3 triangle_from_eye(ClusterData data, uvec3 corners, mat4x3 to_eye) {
-    return shape_from_eye(cluster_position(data, corners.x), cluster_position(data, corners.y),
-                          cluster_position(data, corners.z), to_eye);
+    return shape_from_eye(triangle_positions(data, corners), to_eye);
 }
 
 #endif

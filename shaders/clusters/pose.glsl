@@ -8,11 +8,11 @@
 #include "clusters/pool.glsl"
 #include "instance.glsl"
 
-// A thread that requests all four joints at once waits less. A loop keeps Direct3D's compiler fast.
+// A thread that requests all its joints at once waits less. Loops keep Direct3D's compiler fast.
 #ifdef FULL_TIER
-#define FOR_EACH_INFLUENCE [[unroll]] for
+#define UNROLL_IF_FULL_TIER unroll
 #else
-#define FOR_EACH_INFLUENCE [[dont_unroll]] for
+#define UNROLL_IF_FULL_TIER dont_unroll
 #endif
 
 // These four need a posed instance.
@@ -99,7 +99,7 @@ void skin_vertex(Deformer deformer, uint first_word, inout GridVertex vertex) {
     uvec2 joints = uvec2(pool[first_word], pool[first_word + 1]);
     uvec2 weights = uvec2(pool[first_word + 2], pool[first_word + 3]);
     precise vec4 x = vec4(0), y = vec4(0), z = vec4(0);
-    FOR_EACH_INFLUENCE(uint i = 0; i < 4; i++) {
+    [[UNROLL_IF_FULL_TIER]] for (uint i = 0; i < 4; i++) {
         uvec2 influence = (i < 2 ? uvec2(joints.x, weights.x) : uvec2(joints.y, weights.y)) >> i % 2 * 16 & 0xFFFF;
         mat3x4 joint = read_joint(deformer.joint_rows, min(influence.x, deformer.joint_count - 1));
         precise vec4 weight = vec4(float(influence.y) * (1.0 / SKIN_WEIGHT_ONE));
@@ -125,6 +125,24 @@ GridVertex deform(Deformer deformer, uint index, GridVertex vertex) {
     if (deformer.joint_count != 0)
         skin_vertex(deformer, first_word, vertex);
     return vertex;
+}
+
+// A triangle's corners, a column each.
+struct GridTriangle {
+    mat3 positions, normals, tangents;
+};
+
+// The columns rotate, so that a shader needs one copy of `deform` and no indexing.
+GridTriangle deform_triangle(Deformer deformer, uvec3 corners, GridTriangle t) {
+    if (!deforms(deformer))
+        return t;
+    [[dont_unroll]] for (uint i = 0; i < 3; i++, corners = corners.yzx) {
+        GridVertex moved = deform(deformer, corners.x, GridVertex(t.positions[0], t.normals[0], t.tangents[0]));
+        t = GridTriangle(mat3(t.positions[1], t.positions[2], moved.position),
+                         mat3(t.normals[1], t.normals[2], moved.normal),
+                         mat3(t.tangents[1], t.tangents[2], moved.tangent));
+    }
+    return t;
 }
 
 #endif

@@ -11,7 +11,7 @@ layout(local_size_x = SMALL_GROUP) in;
 
 // The per-cluster setup, packed for shared memory.
 struct Prepared {
-    mat4 to_clip;
+    mat4 to_clip; // from unscaled positions or, if the cluster is deformed, from the grid
     uvec4 low_and_slot;
     uvec4 positions; // first word, vertex count, bit widths (a byte per axis), view
     uvec4 triangles; // first word, triangle count, cluster_windings, flags for this instance
@@ -70,7 +70,11 @@ shared uint survivor_count;
 void project_vertices(Prepared cluster, Deformer deformer) {
     ClusterData data = prepared_data(cluster, deformer);
     [[dont_unroll]] for (uint vertex = gl_LocalInvocationID.x; vertex < cluster.positions.y; vertex += SMALL_GROUP) {
-        ScreenVertex projected = project_vertex(data, cluster.to_clip, vertex, cluster.positions.w);
+        vec3 position = unscaled_position(data, vertex);
+        if (deforms(deformer))
+            position =
+                deform(deformer, vertex, GridVertex(position * position_scale(data.flags), vec3(0), vec3(0))).position;
+        ScreenVertex projected = project_vertex(position, cluster.to_clip, vertex, cluster.positions.w);
         vertex_xy[vertex] = projected.xy;
         vertex_depths[vertex] = projected.depth;
     }
@@ -132,9 +136,14 @@ void draw_tiny_triangle(Prepared cluster, Deformer deformer, uint triangle) {
     uint windings = prepared_windings(cluster, triangle), view = cluster.positions.w,
          id = triangle_id(cluster.low_and_slot.w, triangle);
     uvec3 corners = cluster_corners(data, triangle);
-    ScreenVertex a = project_vertex(data, cluster.to_clip, corners.x, view);
-    ScreenVertex b = project_vertex(data, cluster.to_clip, corners.y, view);
-    ScreenVertex c = project_vertex(data, cluster.to_clip, corners.z, view);
+    mat3 p = mat3(unscaled_position(data, corners.x), unscaled_position(data, corners.y),
+                  unscaled_position(data, corners.z));
+    if (deforms(deformer))
+        p = deform_triangle(deformer, corners, GridTriangle(p * position_scale(data.flags), mat3(0), mat3(0)))
+                .positions;
+    ScreenVertex a = project_vertex(p[0], cluster.to_clip, corners.x, view);
+    ScreenVertex b = project_vertex(p[1], cluster.to_clip, corners.y, view);
+    ScreenVertex c = project_vertex(p[2], cluster.to_clip, corners.z, view);
     bool clockwise;
     if (!cull_triangle(a.xy, b.xy, c.xy, windings, view, id, clockwise))
         return;

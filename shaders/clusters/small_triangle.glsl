@@ -27,12 +27,7 @@ ivec2 mark_for_clipping(vec4 clip, uint vertex) {
     return ivec2(NEEDS_CLIPPING + (vertex << 16), sides);
 }
 
-// `to_clip` has the cluster's position_scale in it, unless the cluster is deformed.
-ScreenVertex project_vertex(ClusterData data, mat4 to_clip, uint vertex, uint view) {
-    vec3 position = unscaled_position(data, vertex);
-    if (deforms(data.deformer))
-        position =
-            deform(data.deformer, vertex, GridVertex(position * position_scale(data.flags), vec3(0), vec3(0))).position;
+ScreenVertex project_vertex(vec3 position, mat4 to_clip, uint vertex, uint view) {
     vec4 clip = transform_point(to_clip, position);
     ScreenVertex snapped = snap(clip, view);
     if (needs_clipping(clip, view))

@@ -31,9 +31,7 @@ mat3x4 triangle_colors(ClusterData data, VertexLayout at, uvec3 corners) {
 }
 
 vec4 tangent_at(ClusterData data, VertexLayout at, uvec3 corners, Instance instance, vec3 weights) {
-    vec4 tangent = mat3x4(cluster_tangent(data, at, corners.x), cluster_tangent(data, at, corners.y),
-                          cluster_tangent(data, at, corners.z)) *
-                   weights;
+    vec4 tangent = triangle_tangents(data, at, corners) * weights;
     mat3 rows = mat3(instance.rows[0].xyz, instance.rows[1].xyz, instance.rows[2].xyz);
     return vec4(tangent.xyz * rows, (tangent.w < 0) != instance_is_mirrored(instance) ? -1 : 1);
 }

@@ -11,6 +11,7 @@ scree_add_layer(render
         gpu_scene/bvh_tables.c gpu_scene/cluster_numbers.c gpu_scene/gpu_instances.c gpu_scene/gpu_scene.c
         gpu_scene/materials.c gpu_scene/user_textures.c
         gpu_scene/material_shaders.c gpu_scene/shader_inputs.c
+        gpu_scene/bind_shape.c gpu_scene/gpu_poses.c gpu_scene/scatter.c
         lenses/lens_rays.c
         lighting/light_grid.c lighting/lighting.c
         outputs/channels.c outputs/target.c

@@ -11,8 +11,8 @@ static void note_change(ScreeScene *scene, uint32_t slot) {
     SceneInstance *instance = scene_instance(scene, slot);
     const SceneMesh *mesh = scene_mesh(scene, instance->mesh);
     scene->draw_list_count -= instance->is_in_draw_list;
-    instance->is_in_draw_list =
-        mesh->shape->plain.triangle_count || (mesh->shape->level_count && mesh->path.needs_leaves);
+    instance->is_in_draw_list = (mesh->shape->plain.triangle_count && !asset_mesh_repeats_plain(mesh->shape)) ||
+                                (mesh->shape->level_count && mesh->path.needs_leaves);
     scene->draw_list_count += instance->is_in_draw_list;
     note_move(scene, slot);
 }

@@ -1,15 +1,12 @@
 #include "render/gpu_scene/gpu_instances.h"
 
-#include "render/core/layout.h"
+#include "render/gpu_scene/scatter.h"
 
-#include "scatter_instances_comp.shader.h"
+#include <string.h>
 
 enum {
-    MAX_SCATTERED = 1 << 20, /* within any device's limits on a binding and on a dispatch */
-    CHUNK_INSTANCES = 1024,  /* fewer take less time than waking a thread */
+    CHUNK_INSTANCES = 1024 /* fewer take less time than waking a thread */
 };
-
-static const Program SCATTER = {"scatter instances", .compute = &scatter_instances_comp};
 
 GpuInstances gpu_instances_init(void) {
     return (GpuInstances){.buffer = {.name = "instances", .usage = SCREE_BUFFER_STORAGE}};
@@ -17,6 +14,7 @@ GpuInstances gpu_instances_init(void) {
 
 void gpu_instances_free(GpuInstances *instances, ScreeDevice *device) {
     gpu_buffer_free(&instances->buffer, device);
+    gpu_poses_free(&instances->poses);
 }
 
 /* For an instance of a joined mesh's member: the mesh to draw, with INSTANCE_PARTIAL if only some members are drawn. */
@@ -34,7 +32,9 @@ static uint32_t member_word(const ScreeScene *scene, uint32_t slot, const SceneM
 static uint32_t mesh_word(const ScreeScene *scene, uint32_t slot, const SceneMesh *mesh) {
     const SceneInstance *instance = scene_instance(scene, slot);
     uint32_t mirrored = instance_is_mirrored(instance, mesh->shape) ? INSTANCE_MIRRORED : 0;
-    if (!mesh->shape->level_count || mesh->path.needs_leaves || asset_mesh_repeats_plain(mesh->shape))
+    bool has_bounds =
+        !instance->deformation || instance->deformation->bounds.min.x <= instance->deformation->bounds.max.x;
+    if (!mesh->shape->level_count || mesh->path.needs_leaves || !has_bounds)
         return mirrored | NO_MESH;
     return mirrored | mesh->path.cluster_flags << INSTANCE_FLAGS_SHIFT |
            (mesh->shape->member ? member_word(scene, slot, mesh) : instance->mesh);
@@ -56,8 +56,16 @@ static float convert_row(const double from[4], MeshGrid grid, vec4 to) {
     return (float)(translation - high);
 }
 
+static float with_low_bits(float value, uint32_t mask, uint32_t bits) {
+    uint32_t word;
+    memcpy(&word, &value, sizeof word);
+    word = (word & ~mask) | (bits & mask);
+    memcpy(&value, &word, sizeof value);
+    return value;
+}
+
 /* `to` is staging memory, which is slow to read. */
-static void convert_instance(const ScreeScene *scene, uint32_t slot, Instance *to) {
+static void convert_instance(const ScreeScene *scene, const GpuPoses *poses, uint32_t slot, Instance *to) {
     if (!slots_is_live(&scene->instances, slot)) {
         *to = (Instance){.mesh = NO_MESH};
         return;
@@ -73,14 +81,17 @@ static void convert_instance(const ScreeScene *scene, uint32_t slot, Instance *t
         of_joined = transform_multiply(transform, &mesh->shape->member->from_joined);
         transform = &of_joined;
     }
-    to->low_x = convert_row(transform->rows[0], grid, to->rows[0]);
-    to->low_y = convert_row(transform->rows[1], grid, to->rows[1]);
-    to->low_z = convert_row(transform->rows[2], grid, to->rows[2]);
+    uint32_t pose = from->deformation ? gpu_poses_word(poses, scene, slot) : 0;
+    uint32_t mask = pose ? (1U << POSE_WORD_BITS) - 1 : 0;
+    to->low_x = with_low_bits(convert_row(transform->rows[0], grid, to->rows[0]), mask | POSE_EXISTS, pose);
+    to->low_y = with_low_bits(convert_row(transform->rows[1], grid, to->rows[1]), mask, pose >> POSE_WORD_BITS);
+    to->low_z = with_low_bits(convert_row(transform->rows[2], grid, to->rows[2]), mask, pose >> 2 * POSE_WORD_BITS);
     to->mesh = mesh_word(scene, slot, mesh);
 }
 
 typedef struct Conversion {
     const ScreeScene *scene;
+    const GpuPoses *poses;
     Changes changes;
     Instance *staged;
     uint32_t *slots; /* NULL when all instances are uploaded in order */
@@ -91,7 +102,7 @@ static ScreeResult convert_chunk(void *user, uint32_t chunk, uint32_t lane) {
     const Conversion work = *(const Conversion *)user;
     for (uint32_t i = chunk * CHUNK_INSTANCES, end = MIN(i + CHUNK_INSTANCES, work.changes.count); i < end; i++) {
         uint32_t slot = changes_slot(&work.changes, i);
-        convert_instance(work.scene, slot, &work.staged[i]);
+        convert_instance(work.scene, work.poses, slot, &work.staged[i]);
         if (work.slots)
             work.slots[i] = slot;
     }
@@ -99,7 +110,7 @@ static ScreeResult convert_chunk(void *user, uint32_t chunk, uint32_t lane) {
 }
 
 static ScreeResult convert(const GpuInstances *instances, Changes changes, Instance *staged, uint32_t *slots) {
-    Conversion work = {instances->scene, changes, staged, slots};
+    Conversion work = {instances->scene, &instances->poses, changes, staged, slots};
     return jobs_for(instances->jobs, DIVIDE_UP(changes.count, CHUNK_INSTANCES), convert_chunk, &work);
 }
 
@@ -115,54 +126,52 @@ static ScreeResult record_all(ScreeGraph *graph, ScreeCommands *commands, void *
 }
 
 /* A slot that changed twice is written twice, with the same bytes. */
-static ScreeResult record_changes(ScreeGraph *graph, ScreeCommands *commands, void *user) {
+static ScreeResult fill_changes(void *user, void *blocks, uint32_t *places) {
     const GpuInstances *instances = user;
-    uint32_t count = instances->changes.count;
-    ScreeStaging staging = scree_cmd_stage(commands, count * sizeof(Instance) + ALIGN_UP(count, 4) * sizeof(uint32_t));
-    if (!staging.bytes)
-        return SCREE_OK;
-    Instance *staged = staging.bytes;
-    TRY(convert(instances, instances->changes, staged, (uint32_t *)(staged + count)));
-    ScreeBinding bindings[] = {
-        {BIND_INPUT, .buffer = staging.buffer, .offset_bytes = staging.offset_bytes, .size_bytes = staging.size_bytes},
-        {BIND_INSTANCES, .buffer = scree_pass_buffer(graph, instances->resource)},
-    };
-    scree_cmd_set_pipeline(commands, instances->scatter);
-    scree_cmd_bind(commands, 0, bindings, COUNT_OF(bindings));
-    scree_cmd_push(commands, &count, sizeof count);
-    scree_cmd_dispatch(commands, DIVIDE_UP(4 * count, LINEAR_GROUP), 1, 1);
+    return convert(instances, instances->changes, blocks, places);
+}
+
+static ScreeResource add_instance_pass(GpuInstances *instances, PassBuilder *builder, ScreeResource buffer) {
+    uint32_t changed = instances->changes.count;
+    if (!instances->is_blank && changed <= MIN(instances->scene->instances.count / 2, (uint32_t)SCATTER_MAX_BLOCKS))
+        return changed ? scatter_add_pass(builder, "upload instances", buffer, changed, fill_changes, instances)
+                       : buffer;
+    ScreePassDesc desc = {
+        .name = "upload instances", .section = builder->section, .record = record_all, .user = instances};
+    instances->resource = buffer;
+    return scree_pass_write(builder->graph, scree_graph_add_pass(builder->graph, &desc), buffer,
+                            SCREE_ACCESS_COPY_WRITE);
+}
+
+/* The poses start some way after the instances, so that they seldom have to move. */
+static ScreeResult reserve(GpuInstances *instances, ScreeDevice *device, uint32_t count) {
+    GpuPoses *poses = &instances->poses;
+    uint64_t blocks = count;
+    if (gpu_poses_exist(poses)) {
+        instances->is_blank |= count > poses->first_block;
+        poses->first_block = count > poses->first_block ? count + count / 4 : poses->first_block;
+        blocks = (uint64_t)poses->first_block + poses->blocks.end;
+        if (blocks > POSE_MAX_BLOCKS)
+            return FAIL(SCREE_ERROR_LIMIT, "the scene's instances, poses and morph targets take more than 2 GiB");
+    }
+    TRY(gpu_buffer_reserve(&instances->buffer, device, blocks * sizeof(Instance)));
+    instances->is_blank |= instances->buffer.state == SCREE_ACCESS_NONE;
     return SCREE_OK;
 }
 
-void gpu_instances_request_pipelines(PipelineRequests *requests) {
-    pipelines_request(requests, (PipelineKey){.program = &SCATTER});
-}
-
 ScreeResource gpu_instances_sync(GpuInstances *instances, const ScreeScene *scene, PassBuilder *builder) {
-    if (!pass_check(builder,
-                    gpu_buffer_reserve(&instances->buffer, builder->device, scene->instances.count * sizeof(Instance))))
+    const Slots *slots = &scene->instances;
+    if (!pass_check(builder, reserve(instances, builder->device, slots->count)))
         return (ScreeResource){0};
     instances->scene = scene;
     instances->jobs = builder->jobs;
-    instances->changes = slots_changes(&scene->instances, instances->changes_submitted);
-    instances->resource = gpu_buffer_import(&instances->buffer, builder->graph);
-
-    uint32_t changed = instances->changes.count;
-    bool all = instances->buffer.state == SCREE_ACCESS_NONE ||
-               changed > MIN(scene->instances.count / 2, (uint32_t)MAX_SCATTERED);
-    if (!all && changed)
-        pass_check(builder, pipelines_get(builder->pipelines, (PipelineKey){.program = &SCATTER}, &instances->scatter));
-    if (!all && !changed)
-        return instances->resource;
-    ScreePassDesc desc = {.name = "upload instances",
-                          .section = builder->section,
-                          .record = all ? record_all : record_changes,
-                          .user = instances};
-    ScreePass pass = scree_graph_add_pass(builder->graph, &desc);
-    return scree_pass_write(builder->graph, pass, instances->resource,
-                            all ? SCREE_ACCESS_COPY_WRITE : SCREE_ACCESS_COMPUTE_WRITE);
+    instances->changes = instances->is_blank ? slots_all(slots) : slots_changes(slots, instances->changes_submitted);
+    ScreeResource buffer = add_instance_pass(instances, builder, gpu_buffer_import(&instances->buffer, builder->graph));
+    return gpu_poses_sync(&instances->poses, scene, builder, buffer, instances->changes, instances->is_blank);
 }
 
 void gpu_instances_submitted(GpuInstances *instances) {
     instances->changes_submitted = instances->scene->instances.changes.end;
+    instances->is_blank = false;
+    gpu_poses_submitted(&instances->poses);
 }

@@ -3,18 +3,19 @@
 #define SCREE_RENDER_GPU_SCENE_GPU_INSTANCES_H
 
 #include "render/core/gpu_buffer.h"
-#include "scene/scene.h"
+#include "render/gpu_scene/gpu_poses.h"
 
 typedef struct GpuInstances {
     GpuBuffer buffer;
     uint64_t changes_submitted; /* position in the scene's change log */
+    GpuPoses poses;
+    bool is_blank; /* the buffer is new, or the poses have moved in it */
 
     /* For this frame's pass. */
     const ScreeScene *scene;
     Jobs *jobs;
     Changes changes;
     ScreeResource resource;
-    ScreePipeline scatter;
 } GpuInstances;
 
 /* A mesh's quantization grid, which an Instance's rows transform from. Source coordinates are origin + position * step.
@@ -45,7 +46,6 @@ uint32_t gpu_instance_mesh(const ScreeScene *scene, uint32_t slot);
 
 GpuInstances gpu_instances_init(void);
 void gpu_instances_free(GpuInstances *instances, ScreeDevice *device);
-void gpu_instances_request_pipelines(PipelineRequests *requests);
 ScreeResource gpu_instances_sync(GpuInstances *instances, const ScreeScene *scene, PassBuilder *builder);
 void gpu_instances_submitted(GpuInstances *instances);
 

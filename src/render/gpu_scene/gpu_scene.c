@@ -2,6 +2,7 @@
 
 #include "render/gpu_scene/bvh_tables.h"
 #include "render/gpu_scene/materials.h"
+#include "render/gpu_scene/scatter.h"
 
 GpuScene gpu_scene_init(const ScreeScene *scene, GeometryPool pool, GpuTextures textures) {
     return (GpuScene){
@@ -37,6 +38,13 @@ void gpu_scene_free(GpuScene *gpu, ScreeDevice *device) {
     ranges_free(&gpu->node_ranges);
 }
 
+static bool has_deformed_clusters(const ScreeAsset *asset) {
+    for (size_t i = 0; i < asset->meshes.count; i++)
+        if (asset_mesh_repeats_plain(&asset->meshes.items[i]))
+            return true;
+    return false;
+}
+
 static ScreeResult add_asset(GpuScene *gpu, uint32_t slot) {
     const ScreeAsset *asset = scene_asset(gpu->scene, slot)->asset;
     GpuAsset added = {.generation = slots_generation(&gpu->scene->assets, slot)};
@@ -63,6 +71,7 @@ static ScreeResult add_asset(GpuScene *gpu, uint32_t slot) {
     gpu->assets.items[slot] = added;
     gpu->assets_by_steps[added.traversal_steps]++;
     gpu->assets_with_normal_offsets += asset->has_normal_offsets;
+    gpu->deformed_assets += has_deformed_clusters(asset);
     return SCREE_OK;
 }
 
@@ -73,6 +82,7 @@ static void remove_asset(GpuScene *gpu, GpuAsset *removed) {
     ranges_release(&gpu->node_ranges, removed->nodes);
     gpu->assets_by_steps[removed->traversal_steps]--;
     gpu->assets_with_normal_offsets -= removed->asset->has_normal_offsets;
+    gpu->deformed_assets -= has_deformed_clusters(removed->asset);
     scree_asset_destroy(removed->asset);
     *removed = (GpuAsset){0};
 }
@@ -98,6 +108,7 @@ static ScreeResult update_assets(GpuScene *gpu) {
     while (gpu->traversal_steps && !gpu->assets_by_steps[gpu->traversal_steps])
         gpu->traversal_steps--;
     gpu->features.has_normal_offsets = gpu->assets_with_normal_offsets > 0;
+    gpu->features.has_deformation = gpu->deformed_assets > 0;
     gpu->assets_seen = slots->changes.end;
     return SCREE_OK;
 }
@@ -220,13 +231,15 @@ static ScreeResult update_materials(GpuScene *gpu) {
 ScreeResult gpu_scene_update(GpuScene *gpu) {
     TRY(update_assets(gpu));
     TRY(update_meshes(gpu));
+    if (gpu->features.has_deformation || gpu_poses_exist(&gpu->instances.poses))
+        TRY(gpu_poses_update(&gpu->instances.poses, gpu->scene));
     TRY(update_materials(gpu));
     gpu->features.has_textures = gpu->textures.residency.catalog.sets != NULL;
     return shader_inputs_update(&gpu->shader_inputs, &gpu->shaders, gpu->scene);
 }
 
 void gpu_scene_request_pipelines(PipelineRequests *requests) {
-    gpu_instances_request_pipelines(requests);
+    scatter_request_pipelines(requests);
 }
 
 SceneResources gpu_scene_sync(GpuScene *gpu, PassBuilder *builder, bool with_numbers, uint32_t sampling_cameras) {

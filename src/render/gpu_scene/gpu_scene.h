@@ -52,9 +52,9 @@ typedef struct GpuScene {
     const ScreeScene *scene;
     uint64_t assets_seen, meshes_seen, materials_seen; /* positions in the scene's change logs */
     Array(GpuAsset) assets;                            /* by their scene slots */
-    uint32_t assets_by_steps[MAX_TRAVERSAL_STEPS + 1], assets_with_normal_offsets; /* how many */
-    uint32_t traversal_steps;                                                      /* max over the assets */
-    Array(uint32_t) material_traits;                                               /* by slot: a bit for each */
+    uint32_t assets_by_steps[MAX_TRAVERSAL_STEPS + 1], assets_with_normal_offsets, deformed_assets; /* how many */
+    uint32_t traversal_steps;        /* max over the assets */
+    Array(uint32_t) material_traits; /* by slot: a bit for each */
     uint32_t materials_by_trait[TRAIT_COUNT];
     GpuTable meshes, levels, nodes, materials;
     Ranges level_ranges, node_ranges;

@@ -1,0 +1,260 @@
+#include "render/gpu_scene/bind_shape.h"
+
+#include <float.h>
+#include <string.h>
+
+enum {
+    MAX_SMALL_CLUSTERS = 64,
+    SNORM16_ONE = 32767
+};
+
+/* Clusters' vertices are quantized, so they may lie just outside of the source's bounds. A share of the diagonal. */
+static const float BOUNDS_MARGIN = 1.0F / 128;
+
+/* ---- The shape ---- */
+
+static ScreeResult list_joints(const PoseBounds *bounds, BindShape *shape) {
+    const AssetMesh *mesh = shape->mesh;
+    DVec3 middle = dvec3_scale(dvec3_add(mesh->bounds.min, mesh->bounds.max), 0.5);
+    double nearest = HUGE_VAL;
+    for (uint32_t joint = 0; joint < bounds->joint_count; joint++) {
+        DBox box = bounds->joint_boxes[joint];
+        if (box.min.x > box.max.x)
+            continue;
+        DVec3 half = dvec3_scale(dvec3_sub(box.max, box.min), 0.5), center = dvec3_add(box.min, half);
+        double distance = dvec3_length(dvec3_sub(center, middle));
+        if (distance < nearest)
+            nearest = distance, shape->anchor = joint;
+        Vec3 at = dvec3_narrow(dvec3_sub(center, mesh->plain.origin)), reach = dvec3_narrow(half);
+        TRY(ARRAY_PUSH(shape->joints, (JointBox){{at.x, at.y, at.z, 1}, {reach.x, reach.y, reach.z, 0}, joint}));
+    }
+    return SCREE_OK;
+}
+
+static Vec3 displacement(const Vec3 *array, uint32_t vertex) {
+    return array ? array[vertex] : (Vec3){0};
+}
+
+static float largest_component(Vec3 v) {
+    return fmaxf(fabsf(v.x), fmaxf(fabsf(v.y), fabsf(v.z)));
+}
+
+static ShapeMorph measure_morph(const AssetMesh *mesh, const MorphTarget *target) {
+    uint32_t first = 0, end = 0;
+    double reach = 0;
+    bool has_directions = false;
+    for (uint32_t vertex = 0; vertex < mesh->plain.vertex_count; vertex++) {
+        double length = dvec3_length(vec3_widen(displacement(target->positions, vertex)));
+        bool turns = largest_component(displacement(target->normals, vertex)) > 0 ||
+                     largest_component(displacement(target->tangents, vertex)) > 0;
+        if (length == 0 && !turns)
+            continue;
+        first = end ? first : vertex;
+        end = vertex + 1;
+        reach = fmax(reach, length);
+        has_directions |= turns;
+    }
+    return (ShapeMorph){
+        {.first_vertex = first, .vertex_count = (end - first) | (has_directions ? MORPH_HAS_DIRECTIONS : 0)},
+        (float)(reach / mesh->grid_step)};
+}
+
+static ScreeResult list_morphs(const ScreeAsset *asset, BindShape *shape) {
+    const PlainMesh *plain = &shape->mesh->plain;
+    TRY(ALLOCATE(shape->morphs, plain->morph_count));
+    uint64_t rows = 0;
+    for (uint32_t target = 0; target < plain->morph_count; target++) {
+        shape->morphs[target] = measure_morph(shape->mesh, &plain->morphs[target]);
+        ActiveMorph *place = &shape->morphs[target].rows;
+        place->first_row = (uint32_t)rows;
+        rows += (uint64_t)(place->vertex_count & ~MORPH_HAS_DIRECTIONS) *
+                (place->vertex_count & MORPH_HAS_DIRECTIONS ? 2 : 1);
+    }
+    if (rows / BLOCK_ROWS >= POSE_MAX_BLOCKS)
+        return FAIL(SCREE_ERROR_LIMIT, "%s: the morph targets of a mesh take more than 2 GiB", asset_name(asset));
+    shape->morph_blocks = (uint32_t)DIVIDE_UP(rows, BLOCK_ROWS);
+    return SCREE_OK;
+}
+
+ScreeResult bind_shape_create(const ScreeAsset *asset, const AssetMesh *mesh, BindShape *out) {
+    out->mesh = mesh;
+    out->anchor = NO_ANCHOR;
+    out->is_small = asset->levels.items[mesh->first_level].cluster_count <= MAX_SMALL_CLUSTERS;
+    Arena arena = {0};
+    PoseBounds bounds;
+    ScreeResult result = plain_mesh_pose_bounds(&mesh->plain, &arena, &bounds);
+    if (result == SCREE_OK)
+        result = list_joints(&bounds, out);
+    arena_free(&arena);
+    TRY(result);
+    return list_morphs(asset, out);
+}
+
+void bind_shape_free(BindShape *shape) {
+    free(shape->joints.items);
+    free(shape->morphs);
+    *shape = (BindShape){0};
+}
+
+static uint32_t pack_pair(float low, float high, float largest) {
+    if (largest == 0)
+        return 0;
+    return ((uint32_t)lrintf(low / largest * SNORM16_ONE) & 0xFFFF) | (uint32_t)lrintf(high / largest * SNORM16_ONE)
+                                                                          << 16;
+}
+
+void bind_shape_write_morph(const BindShape *shape, uint32_t target, uvec4 *shape_rows) {
+    const MorphTarget *from = &shape->mesh->plain.morphs[target];
+    ActiveMorph place = shape->morphs[target].rows;
+    uint32_t end = place.first_vertex + (place.vertex_count & ~MORPH_HAS_DIRECTIONS);
+    uvec4 *row = shape_rows + place.first_row;
+    for (uint32_t vertex = place.first_vertex; vertex < end; vertex++) {
+        Vec3 steps =
+            dvec3_narrow(dvec3_scale(vec3_widen(displacement(from->positions, vertex)), 1 / shape->mesh->grid_step));
+        memcpy(row++, (vec4){steps.x, steps.y, steps.z, 0}, sizeof *row);
+    }
+    for (uint32_t vertex = place.first_vertex; place.vertex_count & MORPH_HAS_DIRECTIONS && vertex < end; vertex++) {
+        Vec3 normal = displacement(from->normals, vertex), tangent = displacement(from->tangents, vertex);
+        float largest = fmaxf(largest_component(normal), largest_component(tangent)), unit = largest / SNORM16_ONE;
+        uvec4 pairs = {pack_pair(normal.x, tangent.x, largest), pack_pair(normal.y, tangent.y, largest),
+                       pack_pair(normal.z, tangent.z, largest)};
+        memcpy(&pairs[3], &unit, sizeof unit);
+        memcpy(row++, pairs, sizeof *row);
+    }
+}
+
+/* ---- Its poses ---- */
+
+static bool is_active(const BindShape *shape, const Deformation *deformation, uint32_t target) {
+    return deformation->weights[target] != 0 && shape->morphs[target].rows.vertex_count;
+}
+
+static uint32_t blocks_for(uint32_t joint_count, uint32_t morph_count) {
+    return 1 + DIVIDE_UP(JOINT_ROWS * joint_count + morph_count, BLOCK_ROWS);
+}
+
+uint32_t pose_blocks(const BindShape *shape, const Deformation *deformation) {
+    uint32_t active = 0;
+    for (uint32_t target = 0; target < deformation->weight_count; target++)
+        active += is_active(shape, deformation, target);
+    return blocks_for(deformation->joint_count, active);
+}
+
+uint32_t pose_max_blocks(const Deformation *deformation) {
+    return blocks_for(deformation->joint_count, deformation->weight_count);
+}
+
+static float row_dot(const float a[4], const float b[4]) {
+    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+}
+
+/* Gershgorin's bound on the square of the largest stretch, which is exact unless the joint shears. */
+static float squared_scale(const JointMatrix *joint) {
+    const float *x = joint->rows[0], *y = joint->rows[1], *z = joint->rows[2];
+    float xy = fabsf(row_dot(x, y)), yz = fabsf(row_dot(y, z)), zx = fabsf(row_dot(z, x));
+    float of_x = row_dot(x, x) + xy + zx, of_y = row_dot(y, y) + xy + yz, of_z = row_dot(z, z) + yz + zx;
+    return MAX(of_x, MAX(of_y, of_z));
+}
+
+/* A bound on the squared distance between where the joint and the anchor put a point of the box. */
+static float squared_departure(const JointMatrix *joint, const JointMatrix *anchor, const JointBox *box) {
+    float sum = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        float center = 0, reach = 0;
+        for (int column = 0; column < 4; column++) {
+            float difference = joint->rows[axis][column] - anchor->rows[axis][column];
+            center += difference * box->center[column];
+            reach += fabsf(difference) * box->reach[column];
+        }
+        sum += (fabsf(center) + reach) * (fabsf(center) + reach);
+    }
+    return sum;
+}
+
+static void measure_weights(const BindShape *shape, const Deformation *deformation, PoseHeader *header) {
+    float squares = 0;
+    for (uint32_t target = 0; target < deformation->weight_count; target++) {
+        if (!is_active(shape, deformation, target))
+            continue;
+        float weight = fabsf(deformation->weights[target]);
+        header->morph_count++;
+        header->morph_weight += weight;
+        header->morph_reach += weight * shape->morphs[target].reach;
+        squares += weight * weight;
+    }
+    header->morph_scale = squares > 1 ? sqrtf(squares) : 1;
+}
+
+/* Joints that move apart stretch the skin between them, whatever their own scales. A turn alone cannot double the
+ * diagonal of the bounds. */
+static float joints_scale(const BindShape *shape, const Deformation *deformation, double diagonal) {
+    float squared = FLT_MIN;
+    for (size_t i = 0; i < shape->joints.count; i++) {
+        float of_joint = squared_scale(&deformation->joints[shape->joints.items[i].joint]);
+        squared = MAX(squared, of_joint);
+    }
+    double growth = diagonal / dvec3_length(dvec3_sub(shape->mesh->bounds.max, shape->mesh->bounds.min));
+    return MAX((float)(growth / 2), sqrtf(squared));
+}
+
+static float joints_departure(const BindShape *shape, const Deformation *deformation) {
+    float squared = 0;
+    for (size_t i = 0; i < shape->joints.count; i++) {
+        const JointBox *box = &shape->joints.items[i];
+        float of_joint = squared_departure(&deformation->joints[box->joint], &deformation->joints[shape->anchor], box);
+        squared = MAX(squared, of_joint);
+    }
+    return (float)(sqrtf(squared) / shape->mesh->grid_step);
+}
+
+static PoseHeader pose_header(const BindShape *shape, const Deformation *deformation) {
+    const AssetMesh *mesh = shape->mesh;
+    PoseHeader header = {.joint_count = deformation->joint_count, .scale = 1, .anchor = NO_ANCHOR};
+    measure_weights(shape, deformation, &header);
+
+    DVec3 origin = dvec3_add(mesh->grid_origin, deformation->drift);
+    double diagonal = dvec3_length(dvec3_sub(deformation->bounds.max, deformation->bounds.min));
+    Vec3 low = dvec3_narrow(dvec3_scale(dvec3_sub(deformation->bounds.min, origin), 1 / mesh->grid_step));
+    Vec3 high = dvec3_narrow(dvec3_scale(dvec3_sub(deformation->bounds.max, origin), 1 / mesh->grid_step));
+    float steps = (float)(diagonal / mesh->grid_step), margin = steps * BOUNDS_MARGIN, departure = 0;
+    header.low_x = low.x - margin, header.low_y = low.y - margin, header.low_z = low.z - margin;
+    header.high_x = high.x + margin, header.high_y = high.y + margin, header.high_z = high.z + margin;
+
+    if (deformation->joint_count) {
+        header.anchor = shape->anchor;
+        header.scale = joints_scale(shape, deformation, diagonal);
+        /* The anchor's point may be a diagonal of the bind pose away from the posed box. */
+        double bind_steps = dvec3_length(dvec3_sub(mesh->bounds.max, mesh->bounds.min)) / mesh->grid_step;
+        departure = shape->is_small ? steps + (float)bind_steps * header.scale : joints_departure(shape, deformation);
+        departure += margin;
+    }
+    header.radius = (steps / 2 + margin) / header.scale;
+    header.displacement = departure / header.scale + header.morph_reach;
+    return header;
+}
+
+void pose_write(const BindShape *shape, const Deformation *deformation, uint32_t first_morph_row, uvec4 *rows) {
+    PoseHeader header = pose_header(shape, deformation);
+    memcpy(rows, &header, sizeof header);
+    rows += BLOCK_ROWS;
+
+    /* A joint takes and gives the plain mesh's coordinates, in which the grid starts at `offset`. */
+    Vec3 offset = dvec3_narrow(dvec3_sub(shape->mesh->grid_origin, shape->mesh->plain.origin));
+    const vec4 grid_start = {offset.x, offset.y, offset.z};
+    float steps_per_unit = (float)(1 / shape->mesh->grid_step);
+    for (uint32_t joint = 0; joint < deformation->joint_count; joint++) {
+        for (uint32_t axis = 0; axis < JOINT_ROWS; axis++) {
+            const float *from = deformation->joints[joint].rows[axis];
+            float shift = (row_dot(from, grid_start) - grid_start[axis] + from[3]) * steps_per_unit;
+            memcpy(rows++, (vec4){from[0], from[1], from[2], shift}, sizeof *rows);
+        }
+    }
+    for (uint32_t target = 0; target < deformation->weight_count; target++) {
+        if (!is_active(shape, deformation, target))
+            continue;
+        ActiveMorph morph = shape->morphs[target].rows;
+        morph.weight = deformation->weights[target];
+        morph.first_row += first_morph_row;
+        memcpy(rows++, &morph, sizeof morph);
+    }
+}

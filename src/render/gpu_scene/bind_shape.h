@@ -1,0 +1,45 @@
+/* What all poses of one skinned or morphed mesh share, and how each is written for shaders; layout.h gives the format.
+ */
+#ifndef SCREE_RENDER_GPU_SCENE_BIND_SHAPE_H
+#define SCREE_RENDER_GPU_SCENE_BIND_SHAPE_H
+
+#include "render/gpu_scene/layout.h"
+#include "scene/pose.h"
+
+/* A box around the vertices that one joint moves, in the plain mesh's coordinates. Each fourth number is that of a
+ * homogeneous point or vector. */
+typedef struct JointBox {
+    float center[4], reach[4];
+    uint32_t joint;
+} JointBox;
+
+typedef struct ShapeMorph {
+    ActiveMorph rows; /* counted from the shape's first; without a weight */
+    float reach;      /* its longest displacement, on the grid */
+} ShapeMorph;
+
+typedef struct BindShape {
+    const AssetMesh *mesh;
+    Array(JointBox) joints; /* only those that move a vertex */
+    ShapeMorph *morphs;
+    uint32_t morph_blocks; /* that its morph targets take */
+    uint32_t anchor;       /* the joint nearest to its centre, or NO_ANCHOR */
+    bool is_small;         /* one level of detail for all of it costs little, so poses need no displacement */
+} BindShape;
+
+/* `out` must be zero. Free it also after a failure. */
+ScreeResult bind_shape_create(const ScreeAsset *asset, const AssetMesh *mesh, BindShape *out);
+void bind_shape_free(BindShape *shape);
+
+/* The two functions that write fill staging memory, in order and without reading it. */
+
+void bind_shape_write_morph(const BindShape *shape, uint32_t target, uvec4 *shape_rows);
+
+/* How many blocks the pose takes as it is now, and at most. */
+uint32_t pose_blocks(const BindShape *shape, const Deformation *deformation);
+uint32_t pose_max_blocks(const Deformation *deformation);
+
+/* `first_morph_row` is where the shape's morph targets lie in the instance buffer. */
+void pose_write(const BindShape *shape, const Deformation *deformation, uint32_t first_morph_row, uvec4 *rows);
+
+#endif
