@@ -1,8 +1,10 @@
 /* Draws models' albedo at one sample, and measures it against a ray caster on the source; tests/support/fidelity.h
  * defines the figures. Each file gets a row with the worst of each figure over its views, at the allowed error and then
  * at an error of 0, where level of detail is not to blame. The triangles are those of the view with most wrong pixels.
- * Pixels near blended triangles are skipped, and so are skinned and morphed instances and files that do not open. */
+ * A model with skinned or morphed meshes is also measured at several times of its animations. Pixels near blended
+ * triangles are skipped, and so are files that do not open. */
 #include "support/fidelity.h"
+#include "scene/animation.h"
 
 #include <scree/scree.h>
 
@@ -24,6 +26,7 @@ static const char usage[] =
 enum {
     VIEW_SIZES = 5,
     VIEW_COUNT = 2 * VIEW_SIZES,
+    CLIP_POSES = 6, /* spread over all animations */
     MIN_WIDTH_PX = 30,
     MAX_SIDE = 16384,
     MIN_AREA_PX = 400 /* below it, chance alone moves coverage and mean colour too much to report them */
@@ -223,6 +226,28 @@ static ScreeResult measure_views(Bench *bench, const Reference *reference, const
 
 /* ---- Files ---- */
 
+static uint32_t count_clip_poses(const Source *source) {
+    for (size_t i = 0; source->description.animations.count && i < source->meshes.count; i++)
+        if (source->meshes.items[i].joints || source->meshes.items[i].morph_count)
+            return CLIP_POSES;
+    return 0;
+}
+
+static ScreeResult measure_clip_pose(Bench *bench, const Source *source, ScreeModel model, uint32_t pose,
+                                     const char *path, Row *worst) {
+    double place = (pose + 0.5) / CLIP_POSES * (double)source->description.animations.count;
+    const AssetAnimation *animation = &source->description.animations.items[(size_t)place];
+    double seconds = (place - floor(place)) * animation_seconds(animation);
+    if (bench->options.prints_views)
+        printf("animation %u at %g seconds\n", (uint32_t)place, seconds);
+    Reference *reference = NULL;
+    TRY(scree_model_pose(bench->scene, model, (uint32_t)place, seconds));
+    TRY(reference_create_posed(source, animation, seconds, &reference));
+    ScreeResult result = measure_views(bench, reference, path, worst);
+    reference_destroy(reference);
+    return result;
+}
+
 static ScreeResult measure_model(Bench *bench, const Source *source, const Reference *reference, const char *path,
                                  Row *out) {
     ScreeAsset *asset = NULL;
@@ -230,14 +255,10 @@ static ScreeResult measure_model(Bench *bench, const Source *source, const Refer
     TRY(scree_asset_open(path, NULL, &asset));
     ScreeResult result = scree_model_add(bench->scene, &(ScreeModelDesc){.asset = asset}, &model);
     scree_asset_destroy(asset);
-    for (uint32_t i = 0; result == SCREE_OK && i < source->description.instances.count; i++) {
-        ScreeInstance instance;
-        if (reference_omits(source, i) &&
-            (result = scree_model_instance(bench->scene, model, i, &instance)) == SCREE_OK)
-            result = scree_instance_remove(bench->scene, instance);
-    }
-    if (result == SCREE_OK)
-        result = measure_views(bench, reference, path, out);
+    TRY(result);
+    result = measure_views(bench, reference, path, out);
+    for (uint32_t pose = 0; result == SCREE_OK && pose < count_clip_poses(source); pose++)
+        result = measure_clip_pose(bench, source, model, pose, path, out);
     TRY(scree_model_remove(bench->scene, model));
     return result;
 }
@@ -245,7 +266,7 @@ static ScreeResult measure_model(Bench *bench, const Source *source, const Refer
 typedef struct Totals {
     Row worst;
     const char *worst_path;
-    uint32_t measured, skipped, failed, omitted_instances;
+    uint32_t measured, skipped, failed;
     uint64_t blended_triangles;
 } Totals;
 
@@ -266,16 +287,14 @@ static void measure_file(Bench *bench, const char *path, Totals *totals) {
         ReferenceInfo info = reference_info(reference);
         print_row(&row);
         printf("%s", path);
-        if (info.blended_triangles || info.omitted_instances)
-            printf(" (without %u blended triangles, %u deformed instances)", info.blended_triangles,
-                   info.omitted_instances);
+        if (info.blended_triangles)
+            printf(" (without %u blended triangles)", info.blended_triangles);
         printf("\n");
         if (is_worse(&row, &totals->worst))
             totals->worst_path = path;
         keep_worst(&totals->worst, &row);
         totals->measured++;
         totals->blended_triangles += info.blended_triangles;
-        totals->omitted_instances += info.omitted_instances;
     }
     fflush(stdout);
     reference_destroy(reference);
@@ -376,9 +395,8 @@ int main(int argc, char **argv) {
         measure_file(&bench, argv[i], &totals);
     print_row(&totals.worst);
     printf("worst of all; most wrong pixels: %s\n", totals.worst_path);
-    printf("%u files measured, %u failed; skipped: %u files, %llu blended triangles, %u deformed instances\n",
-           totals.measured, totals.failed, totals.skipped, (unsigned long long)totals.blended_triangles,
-           totals.omitted_instances);
+    printf("%u files measured, %u failed; skipped: %u files, %llu blended triangles\n", totals.measured, totals.failed,
+           totals.skipped, (unsigned long long)totals.blended_triangles);
     bench_close(&bench);
     return totals.failed > 0;
 }

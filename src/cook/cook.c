@@ -170,8 +170,7 @@ static ScreeResult finish_mesh(const Hierarchy *hierarchy, ScreeAsset *asset, As
     mesh->grid_step = encoding->grid_step;
     DBox box = {dvec3_add(mesh->grid_origin, dvec3_scale(vec3_widen(encoding->box.low), mesh->grid_step)),
                 dvec3_add(mesh->grid_origin, dvec3_scale(vec3_widen(encoding->box.high), mesh->grid_step))};
-    if (!encoding->deformed)
-        mesh->bounds = dbox_union(mesh->bounds, box);
+    mesh->bounds = dbox_union(mesh->bounds, box);
     for (uint32_t i = 0; i < mesh->level_count; i++)
         TRY(group_bvh_append(&hierarchy->levels.items[i], asset));
     return SCREE_OK;

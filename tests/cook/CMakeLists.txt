@@ -4,6 +4,7 @@ add_library(cook_checks STATIC cooked.c invariants.c measures.c)
 target_link_libraries(cook_checks PUBLIC test_support scree_cook)
 
 scree_add_test(cook_coverage SOURCES coverage.c LIBRARIES cook_checks)
+scree_add_test(cook_deformation SOURCES deformation.c LIBRARIES cook_checks posing)
 scree_add_test(cook_face_ids SOURCES face_ids.c LIBRARIES cook_checks)
 scree_add_test(cook_tangles SOURCES tangles.c LIBRARIES cook_checks)
 scree_add_test(cook_hierarchy SOURCES hierarchy.c LIBRARIES cook_checks)

@@ -1,6 +1,7 @@
 #include "support/reference.h"
 
 #include "support/albedo.h"
+#include "support/posing.h"
 
 /* Depths that differ by less than this share are equal but for rounding. */
 #define COINCIDENT 1e-10
@@ -19,72 +20,60 @@ struct Reference {
     Albedo *albedo;
 };
 
-bool reference_omits(const Source *source, size_t instance) {
-    const AssetInstance *placed = &source->description.instances.items[instance];
-    return placed->skin != NO_INDEX || source->meshes.items[placed->mesh].morph_count > 0;
-}
-
 static const ScreeMaterialDesc *factors_of(const Reference *reference, uint32_t material) {
     return &reference->source->description.materials.items[material].factors;
 }
 
-static void add_instance(Reference *reference, uint32_t mesh_index, ScreeTransform world, RayTriangle *triangles) {
-    const PlainMesh *mesh = &reference->source->meshes.items[mesh_index];
-    bool is_mirrored = transform_determinant(&world) < 0;
+static void add_instance(Reference *reference, const Posing *posing, const AssetInstance *instance,
+                         RayTriangle *triangles) {
+    const PlainMesh *mesh = &reference->source->meshes.items[instance->mesh];
     for (const MeshPart *part = mesh->parts; part < mesh->parts + mesh->part_count; part++) {
         if (factors_of(reference, part->material)->alpha_mode == SCREE_ALPHA_BLEND)
             reference->info.blended_triangles += part->triangle_count;
         for (uint32_t i = part->first_triangle; i < part->first_triangle + part->triangle_count; i++) {
             uint32_t number = triangles[reference->info.triangles].number = reference->info.triangles;
             reference->info.triangles++;
-            reference->faces[number] = (Face){mesh_index, i, part->material, is_mirrored};
-            for (int corner = 0; corner < 3; corner++) {
-                DVec3 local = vec3_widen(mesh->positions[mesh->indices[3 * (size_t)i + corner]]);
-                triangles[number].corners[corner] = transform_point(&world, dvec3_add(mesh->origin, local));
-            }
+            reference->faces[number] = (Face){instance->mesh, i, part->material};
+            for (int corner = 0; corner < 3; corner++)
+                triangles[number].corners[corner] =
+                    posing_vertex(posing, instance, mesh, mesh->indices[3 * (size_t)i + corner],
+                                  &reference->faces[number].is_mirrored);
         }
     }
 }
 
-static ScreeResult build(Reference *reference) {
+static ScreeResult build(Reference *reference, const Posing *posing) {
     const Source *source = reference->source;
     const SceneDescription *description = &source->description;
     size_t count = 0;
-    for (size_t i = 0; i < description->instances.count; i++) {
-        if (reference_omits(source, i))
-            reference->info.omitted_instances++;
-        else
-            count += source->meshes.items[description->instances.items[i].mesh].triangle_count;
-    }
-    if (count == 0)
-        return FAIL(SCREE_ERROR_UNSUPPORTED, "every mesh is skinned or morphed");
+    for (size_t i = 0; i < description->instances.count; i++)
+        count += source->meshes.items[description->instances.items[i].mesh].triangle_count;
     if (count > INT32_MAX)
         return FAIL(SCREE_ERROR_LIMIT, "%zu triangles are too many for the ray caster", count);
     TRY(albedo_create(description, &reference->albedo));
     TRY(ALLOCATE(reference->faces, count));
-
-    ScreeTransform *worlds = NULL;
     RayTriangle *triangles = NULL;
-    if (ALLOCATE(worlds, description->nodes.count) != SCREE_OK || ALLOCATE(triangles, count) != SCREE_OK) {
-        free(worlds);
-        return SCREE_ERROR_MEMORY;
-    }
-    description_world_transforms(description->nodes.items, description->nodes.count, worlds);
-    for (size_t i = 0; i < description->instances.count; i++) {
-        const AssetInstance *instance = &description->instances.items[i];
-        if (!reference_omits(source, i))
-            add_instance(reference, instance->mesh, description_instance_world(instance, worlds), triangles);
-    }
-    free(worlds);
+    TRY(ALLOCATE(triangles, count));
+    for (size_t i = 0; i < description->instances.count; i++)
+        add_instance(reference, posing, &description->instances.items[i], triangles);
     TRY(ray_tree_create(triangles, reference->info.triangles, &reference->tree));
     reference->info.bounds = ray_tree_bounds(reference->tree);
     return SCREE_OK;
 }
 
 ScreeResult reference_create(const Source *source, Reference **out) {
+    return reference_create_posed(source, NULL, 0, out);
+}
+
+ScreeResult reference_create_posed(const Source *source, const AssetAnimation *animation, double seconds,
+                                   Reference **out) {
     TRY(ALLOCATE(*out, 1));
     (*out)->source = source;
-    ScreeResult result = build(*out);
+    Posing posing;
+    ScreeResult result = posing_create(&source->description, animation, seconds, &posing);
+    if (result == SCREE_OK)
+        result = build(*out, &posing);
+    posing_free(&posing);
     if (result != SCREE_OK) {
         reference_destroy(*out);
         *out = NULL;

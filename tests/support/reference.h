@@ -1,4 +1,4 @@
-/* What a ray sees of a source file in its stored pose: the truth that rendered images are measured against. */
+/* What a ray sees of a source file in one pose: the truth that rendered images are measured against. */
 #ifndef SCREE_TESTS_REFERENCE_H
 #define SCREE_TESTS_REFERENCE_H
 
@@ -7,18 +7,16 @@
 
 typedef struct Reference Reference;
 
-/* Puts every instanced triangle into one BVH, so memory follows their number. `source` must outlive the result. Fails
- * with SCREE_ERROR_UNSUPPORTED if every instance is left out. */
+/* Puts every instanced triangle into one BVH, so memory follows their number. `source` must outlive the result. The
+ * first is for the stored pose, as is the second if `animation` is NULL. */
 ScreeResult reference_create(const Source *source, Reference **out);
+ScreeResult reference_create_posed(const Source *source, const AssetAnimation *animation, double seconds,
+                                   Reference **out);
 void reference_destroy(Reference *reference);
-
-/* Skinned and morphed instances are left out. Remove them from the rendered scene too. */
-bool reference_omits(const Source *source, size_t instance);
 
 typedef struct ReferenceInfo {
     DBox bounds;
     uint32_t triangles, blended_triangles; /* as instanced; the first includes the second */
-    uint32_t omitted_instances;
 } ReferenceInfo;
 
 ReferenceInfo reference_info(const Reference *reference);
