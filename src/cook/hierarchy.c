@@ -4,6 +4,7 @@
  * test every cluster on its own and still get a crack-free cut. */
 #include "cook/hierarchy.h"
 
+#include "cook/deformation/collapse.h"
 #include "cook/leaves.h"
 
 enum {
@@ -31,6 +32,8 @@ static ScreeResult add_level(Cook *cook, Hierarchy *hierarchy, ClusterBatches *c
     Level *level = &hierarchy->levels.items[number], *below = number ? level - 1 : NULL;
     uint32_t error_driven_triangles =
         (number ? hierarchy->levels.items->triangle_count : triangle_count) / ERROR_DRIVEN_DIVISOR;
+    if (hierarchy->encoding.deformed)
+        error_driven_triangles = POSED_COLLAPSE_MAX_TRIANGLES;
     LevelDesc desc = {.cook = cook,
                       .encoding = &hierarchy->encoding,
                       .number = number,

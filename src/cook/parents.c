@@ -66,7 +66,8 @@ ScreeResult parents_make(Arena *arena, const SimplifyDesc *desc, const CookedClu
     SimplifyDesc own = *desc;
     own.encoding = &baker.encoding;
 
-    ConvexCoverage coverage = desc->error_samples ? convex_measure(&patch) : (ConvexCoverage){0};
+    ConvexCoverage coverage =
+        desc->error_samples && !desc->encoding->deformed ? convex_measure(&patch) : (ConvexCoverage){0};
     bool has_error_samples = desc->error_samples && desc->error_samples->count;
     TRY(sheets_simplify(arena, &own, &patch, &cost));
     TRY(convex_restore(arena, &coverage, desc->encoding->box, &patch, cost.deviation));

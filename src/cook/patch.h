@@ -7,6 +7,8 @@
 #include "base/memory.h"
 #include "cook/guarded.h"
 
+#include <string.h>
+
 #define QUANTA_PER_FEATURE 32.0F
 #define FINEST_QUANTUM 0x1p-30F /* in steps */
 
@@ -21,6 +23,11 @@ typedef struct Vertex {
     uint32_t deformation; /* its record; see deformation/deformed.h */
     uint32_t material;    /* zero except while the patch is being simplified */
 } Vertex;
+
+/* For two vertices at one position. */
+static inline bool vertices_are_seam(const Vertex *a, const Vertex *b) {
+    return a->material != b->material || memcmp(a->uvs, b->uvs, sizeof a->uvs) != 0;
+}
 
 /* Its arrays live in the job's arena. */
 typedef struct Patch {

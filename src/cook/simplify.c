@@ -6,6 +6,7 @@
 
 #include "cook/aggregate.h"
 #include "cook/charts.h"
+#include "cook/deformation/collapse.h"
 #include "cook/deformation/posed.h"
 #include "cook/error_driven.h"
 #include "cook/manifold.h"
@@ -26,7 +27,7 @@ enum {
 /* meshoptimizer counts a change of an attribute over a region as a distance: weight * change * the region's width. */
 #define NORMAL_WEIGHT 0.15F
 #define COLOR_WEIGHT 1.0F
-#define POSE_WEIGHT 0.5F
+#define POSE_WEIGHT 0.4F
 
 /* If more than this share of the triangles remains, the next and rougher method is tried. */
 #define SEAMS_STALL_SHARE 0.7
@@ -64,7 +65,8 @@ typedef struct Simplifier {
 typedef struct Outcome {
     Patch patch;
     SimplifyCost cost;
-    bool is_measured; /* the method has found the deviation itself */
+    bool is_measured;             /* the method has found the deviation itself */
+    const uint32_t *position_ids; /* if the method has moved vertices to the positions of others; else NULL */
 } Outcome;
 
 typedef ScreeResult Method(const Simplifier *simplifier, Outcome *out);
@@ -100,10 +102,6 @@ static ScreeResult rejoin_materials(Arena *arena, Patch *patch) {
     return patch_weld(arena, patch);
 }
 
-static bool is_seam(const Vertex *a, const Vertex *b) {
-    return a->material != b->material || memcmp(a->uvs, b->uvs, sizeof a->uvs) != 0;
-}
-
 static ScreeResult find_locks(Simplifier *simplifier) {
     Arena *arena = simplifier->arena;
     const Patch *patch = &simplifier->source;
@@ -119,7 +117,7 @@ static ScreeResult find_locks(Simplifier *simplifier) {
     for (uint32_t v = 0; v < patch->vertex_count; v++) {
         if (boundary[v] && borders_contain(simplifier->desc->borders, patch->vertices[v].position))
             locks[v] |= meshopt_SimplifyVertex_Lock;
-        if (position_ids[v] != v && is_seam(&patch->vertices[v], &patch->vertices[position_ids[v]]))
+        if (position_ids[v] != v && vertices_are_seam(&patch->vertices[v], &patch->vertices[position_ids[v]]))
             locks[position_ids[v]] |= meshopt_SimplifyVertex_Protect;
     }
     for (uint32_t v = 0; v < patch->vertex_count; v++)
@@ -228,6 +226,23 @@ static ScreeResult collapse_by_deviation(const Simplifier *simplifier, Outcome *
     return error_driven_simplify(simplifier->arena, &desc, &out->patch, &out->cost.error);
 }
 
+static ScreeResult collapse_in_poses(const Simplifier *simplifier, Outcome *out) {
+    PosedCollapseDesc desc = {.mesh = simplifier->desc->encoding->deformed,
+                              .position_ids = simplifier->position_ids,
+                              .limits = simplifier->limits,
+                              .attributes = simplifier->attributes,
+                              .weights = simplifier->weights,
+                              .attribute_count = STATIC_ATTRIBUTES,
+                              .attribute_stride = simplifier->attribute_count,
+                              .ring_width = sqrtf(RING_TRIANGLES) * simplifier->start_width,
+                              .target_triangles = simplifier->target_triangles};
+    PosedCollapse result;
+    TRY(posed_collapse(simplifier->arena, &desc, &out->patch, &result));
+    out->cost.error = result.attribute_error;
+    out->position_ids = result.position_ids;
+    return SCREE_OK;
+}
+
 static MeshoptSimplifyDesc describe(const Simplifier *simplifier, float max_error) {
     return (MeshoptSimplifyDesc){.triangles = patch_triangles(&simplifier->start),
                                  .locks = simplifier->locks,
@@ -306,7 +321,7 @@ static ScreeResult fall_back(const Simplifier *simplifier, double share, Method 
  * One lost spike would raise the error of every ancestor in the DAG. */
 static ScreeResult preserve_features(const Simplifier *simplifier, Outcome *best) {
     float allowed = fmaxf(LOST_FEATURE_RATIO * best->cost.error, grid_quantum(simplifier->start_width));
-    if (simplifier->start.triangle_count < simplifier->source.triangle_count)
+    if (simplifier->start.triangle_count < simplifier->source.triangle_count || best->position_ids)
         return SCREE_OK;
     Outcome latest = *best;
     for (int round = 0; round < PRESERVING_ROUNDS && best->cost.deviation > allowed; round++) {
@@ -335,6 +350,8 @@ static ScreeResult preserve_features(const Simplifier *simplifier, Outcome *best
 static ScreeResult reduce(const Simplifier *simplifier, Outcome *best) {
     *best = (Outcome){.patch = simplifier->start};
     bool only_normals = !simplifier->desc->encoding->flags && patch_has_one_material(&simplifier->source);
+    if (simplifier->desc->use_error_driven && simplifier->desc->encoding->deformed)
+        TRY(fall_back(simplifier, SEAMS_STALL_SHARE, collapse_in_poses, best));
     if (simplifier->desc->use_error_driven && only_normals)
         TRY(fall_back(simplifier, SEAMS_STALL_SHARE, collapse_by_deviation, best));
     TRY(fall_back(simplifier, SEAMS_STALL_SHARE, collapse_edges, best));
@@ -386,10 +403,13 @@ static ScreeResult restore_area(const Simplifier *simplifier, const ThinRegions 
     Arena *arena = simplifier->arena;
     Box limits = thin->triangle_count ? thin_limits(simplifier) : simplifier->desc->encoding->box;
     ThinDesc desc = describe_thin(simplifier);
-    const Vertex *unmoved = outcome->patch.vertices;
+    desc.position_ids = outcome->position_ids ? outcome->position_ids : desc.position_ids;
+    Vertex *unmoved = outcome->patch.vertices;
     if (thin->triangle_count)
         TRY(thin_restore_area(arena, &desc, thin, outcome->cost.deviation, limits, &outcome->patch));
     TRY(loose_regrow(arena, &simplifier->loose, outcome->cost.deviation, limits, &outcome->patch));
+    if (simplifier->desc->encoding->deformed && outcome->patch.vertices != unmoved)
+        TRY(posed_undo_merges(arena, unmoved, &outcome->patch));
     return outcome->patch.vertices != unmoved ? measure(simplifier, outcome) : SCREE_OK;
 }
 

@@ -66,6 +66,31 @@ static Vec3 pose_vertex(const DeformedMesh *mesh, const SamplePose *pose, const 
     return skinned;
 }
 
+Vec3 posed_in_lane(const DeformedMesh *mesh, const Vertex *vertex, uint32_t lane, uint32_t lane_count) {
+    if (lane == 0)
+        return vertex->position;
+    Vertex morphed = *vertex;
+    for (size_t i = mesh->rig_pose_count + lane - 1; i < mesh->poses.count; i += lane_count - 1)
+        morphed.position = vec3_add(morphed.position, displacement(mesh, mesh->poses.items[i].target, vertex));
+    size_t from_last = (size_t)(lane_count - 1 - lane) * MAX(mesh->rig_pose_count, lane_count - 1) / (lane_count - 1);
+    return from_last < mesh->rig_pose_count ? pose_vertex(mesh, &mesh->poses.items[from_last], &morphed)
+                                            : morphed.position;
+}
+
+ScreeResult posed_undo_merges(Arena *arena, Vertex *unmoved, Patch *patch) {
+    uint32_t *ids = NULL;
+    const Vertex **firsts = NULL; /* per position id: an unmoved vertex that is in use */
+    TRY(ARENA_ALLOCATE(arena, ids, patch->vertex_count));
+    TRY(ARENA_ALLOCATE(arena, firsts, patch->vertex_count));
+    TRY(patch_position_ids(arena, patch, ids));
+    for (const uint32_t *v = patch->indices; v < patch->indices + 3 * patch->triangle_count; v++) {
+        if (firsts[ids[*v]] && !vec3_equal(firsts[ids[*v]]->position, unmoved[*v].position))
+            patch->vertices = unmoved;
+        firsts[ids[*v]] = &unmoved[*v];
+    }
+    return SCREE_OK;
+}
+
 /* The two patches in one pose. Their vertices have positions only. */
 typedef struct PosedPair {
     Patch before, after;

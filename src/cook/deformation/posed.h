@@ -14,6 +14,14 @@ bool posed_is_rigid(const Patch *patch);
  * of the joints plus a sum over the morph targets. */
 void posed_attributes(const DeformedMesh *mesh, const Patch *patch, size_t stride, float *out);
 
+/* The vertex in one of a few poses that stand for all of the mesh's. Lane 0 is at rest. Each other one has a pose of
+ * the joints and its share of the morph targets. */
+Vec3 posed_in_lane(const DeformedMesh *mesh, const Vertex *vertex, uint32_t lane, uint32_t lane_count);
+
+/* Gives a patch its `unmoved` vertices back if moving them has brought any two together, which may deform differently.
+ */
+ScreeResult posed_undo_merges(Arena *arena, Vertex *unmoved, Patch *patch);
+
 typedef struct PosedDesc {
     DeformedMesh *mesh;
     const Patch *before, *after;

@@ -147,6 +147,7 @@ static ScreeResult mix_joints(DeformedMesh *mesh) {
 }
 
 static ScreeResult finish_poses(DeformedMesh *mesh) {
+    mesh->rig_pose_count = (uint32_t)mesh->poses.count;
     for (uint32_t target = 0; target < mesh->plain.morph_count; target++)
         if (mesh->plain.morphs[target].positions)
             TRY(ARRAY_PUSH(mesh->poses, (SamplePose){.target = target}));

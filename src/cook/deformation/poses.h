@@ -7,7 +7,7 @@
 
 enum {
     BENT_POSES = 8,  /* with every joint turned about a random axis, since users set joints freely */
-    CLIP_POSES = 16, /* spread over the model's animations */
+    CLIP_POSES = 10, /* spread over the model's animations */
     /* At most, that poses_sample takes for a joint and for a morph target of a mesh. */
     POSED_JOINT_BYTES = (BENT_POSES + CLIP_POSES + 1) * sizeof(PoseMatrix) + sizeof(JointMix),
     POSED_TARGET_BYTES = 16 << 10,
