@@ -40,19 +40,21 @@ typedef struct ScreeModelDesc {
     uint64_t reserved[4];
 } ScreeModelDesc;
 
-/* In a new scene, instances are numbered in the asset's order. */
+/* In a new scene, instances are numbered in the asset's order. Models of one asset share its geometry and textures. */
 SCREE_API ScreeResult scree_model_add(ScreeScene *scene, const ScreeModelDesc *desc, ScreeModel *out);
 /* Sets the model's transform, which moves all its own instances, lights and cameras. */
 SCREE_API ScreeResult scree_model_move(ScreeScene *scene, ScreeModel model, const ScreeTransform *transform);
 /* Poses the model as one of its animations has it at that time, or as it was stored for SCREE_STORED_POSE. Times
- * outside the animation are clamped to its first and last keys. */
+ * outside the animation are clamped to its first and last keys. The call is cheap: the next frame works out all such
+ * poses together, on its job system, unless another call needs one first. animation.h has more ways to pose. */
 SCREE_API ScreeResult scree_model_pose(ScreeScene *scene, ScreeModel model, uint32_t animation, double seconds);
 /* Also removes every instance of its meshes. Fails while any other mesh or instance uses one of its materials. */
 SCREE_API ScreeResult scree_model_remove(ScreeScene *scene, ScreeModel model);
 
 typedef struct ScreeModelInfo {
     uint32_t meshes, materials, instances, lights, cameras, animations;
-    uint64_t reserved[4];
+    uint32_t joints; /* see animation.h */
+    uint64_t reserved[3];
 } ScreeModelInfo;
 
 typedef struct ScreeAnimationInfo {

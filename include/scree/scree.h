@@ -2,6 +2,7 @@
 #ifndef SCREE_SCREE_H
 #define SCREE_SCREE_H
 
+#include <scree/animation.h>
 #include <scree/asset.h>
 #include <scree/batch.h>
 #include <scree/content.h>

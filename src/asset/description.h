@@ -65,6 +65,7 @@ typedef struct AssetSceneNode {
     double translation[3], rotation[4], scale[3];
     uint32_t weight_count; /* one per morph target of its mesh */
     const float *weights;
+    const char *name; /* or NULL */
 } AssetSceneNode;
 
 typedef struct AssetInstance {

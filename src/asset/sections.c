@@ -286,6 +286,12 @@ static void transfer_baked_colors(Archive *archive, ScreeAsset *asset) {
     archive_bool(archive, &asset->has_baked_colors);
 }
 
+/* Opening reads this after the nodes. */
+static void transfer_node_names(Archive *archive, ScreeAsset *asset) {
+    for (size_t i = 0; i < asset->description.nodes.count && archive_ok(archive); i++)
+        archive_name(archive, &asset->description.nodes.items[i].name);
+}
+
 static void transfer_surfaces(Archive *archive, ScreeAsset *asset) {
     archive_bool(archive, &asset->has_normal_offsets);
     TRANSFER_ARRAY(archive, asset->members, MEMBER_BYTES, transfer_member);
@@ -327,6 +333,7 @@ const SectionKind *section_kind(uint32_t index) {
         {"appearance", 1, transfer_appearance},
         {"names", 1, part_section_transfer},
         {"baked colors", 1, transfer_baked_colors},
+        {"node names", 1, transfer_node_names},
     };
     return &kinds[index];
 }

@@ -40,8 +40,8 @@ void error_prefix(const char *format, ...) {
 
 ScreeResult check_reserved(const void *desc, size_t desc_bytes, size_t reserved_bytes) {
     const unsigned char *bytes = desc; /* `reserved` is its end, and may begin at any multiple of four */
-    for (size_t i = desc_bytes - reserved_bytes; bytes && i < desc_bytes; i++)
-        if (bytes[i])
+    for (size_t i = desc_bytes - reserved_bytes; bytes && i < desc_bytes; i += sizeof(uint32_t))
+        if (memcmp(bytes + i, &(uint32_t){0}, sizeof(uint32_t)) != 0)
             return FAIL(SCREE_ERROR_ARGUMENT, "a descriptor's reserved words are not zero: it was not initialized, or "
                                               "it needs a later Scree than " SCREE_VERSION);
     return SCREE_OK;

@@ -151,6 +151,7 @@ ScreeResult batch_begin(ScreeBatch *batch, const ScreeFrameDesc *frame, const Sc
     batch->cameras_finished = 0;
     batch->part = (Range){0};
     double bounds[2][3];
+    poses_settle(renderer->scene, renderer->jobs);
     scree_scene_bounds(renderer->scene, bounds); /* refits them, so that earlier edits cannot affect the images */
     geometry_pool_reset_failures(&renderer->gpu_scene.pool);
     gpu_textures_reset_failures(&renderer->gpu_scene.textures);

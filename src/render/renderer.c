@@ -47,6 +47,7 @@ void scree_renderer_destroy(ScreeRenderer *renderer) {
 
 ScreeResult renderer_update(ScreeRenderer *renderer, ScreePath path) {
     TRY(scree_device_check(renderer->device));
+    poses_settle(renderer->scene, renderer->jobs);
     TRY(gpu_scene_update(&renderer->gpu_scene));
     return draw_list_update(&renderer->draw_list, renderer->device, renderer->jobs, path);
 }

@@ -1,67 +1,149 @@
 #include "scene/animation.h"
 
-/* The last key at or before the time, or the first. */
-static uint32_t find_key(const AssetChannel *channel, double seconds) {
-    uint32_t low = 0, high = channel->key_count;
-    while (high - low > 1) {
-        uint32_t middle = low + (high - low) / 2;
-        if (channel->times[middle] <= (float)seconds)
-            low = middle;
-        else
-            high = middle;
+#include "base/compare.h"
+#include "scene/simd.h"
+
+#include <string.h>
+
+static int compare_timelines(const AssetChannel *a, const AssetChannel *b) {
+    if (a->key_count != b->key_count)
+        return compare_u32(&a->key_count, &b->key_count);
+    if (a->interpolation != b->interpolation)
+        return (int)a->interpolation - (int)b->interpolation;
+    return memcmp(a->times, b->times, a->key_count * sizeof *a->times);
+}
+
+static int compare_tracks(const void *left, const void *right) {
+    const Track *a = left, *b = right;
+    int order = compare_timelines(a->channel, b->channel);
+    return order ? order : (a->target > b->target) - (a->target < b->target);
+}
+
+void clip_order_tracks(Clip *clip) {
+    qsort(clip->tracks, clip->track_count, sizeof *clip->tracks, compare_tracks);
+    for (uint32_t i = 0; i < clip->track_count; i++) {
+        Track *track = &clip->tracks[i];
+        const AssetChannel *channel = track->channel;
+        track->values = channel->values;
+        track->kind = channel->path == CHANNEL_ROTATION ? TRACK_ROTATION : TRACK_VECTOR;
+        if (channel->interpolation == INTERPOLATION_CUBIC || channel->path == CHANNEL_WEIGHTS)
+            track->kind = TRACK_GENERAL;
+        track->starts_timeline = i == 0 || compare_timelines(track[-1].channel, channel) != 0;
     }
-    return low;
 }
 
-static const float *key_value(const AssetChannel *channel, size_t key) {
-    return channel->values + (channel->interpolation == INTERPOLATION_CUBIC ? 3 * key + 1 : key) * channel->width;
-}
+/* The keys around a time. They are the same key where the value rests. */
+typedef struct Span {
+    size_t from, to;
+    double t, duration;
+} Span;
 
-static double quaternion_dot(const float *a, const float *b) {
-    return (double)a[0] * b[0] + (double)a[1] * b[1] + (double)a[2] * b[2] + (double)a[3] * b[3];
-}
-
-/* Spherical linear interpolation along the shorter arc. */
-static void slerp(const float *from, const float *to, double t, double *out) {
-    double from_length = sqrt(quaternion_dot(from, from)), to_length = sqrt(quaternion_dot(to, to));
-    double cosine = quaternion_dot(from, to) / (from_length * to_length), from_weight = 1 - t, to_weight = t;
-    if (fabs(cosine) < 1) {
-        double angle = acos(fabs(cosine));
-        from_weight = sin(angle * (1 - t)) / (sin(angle) * from_length);
-        to_weight = sin(angle * t) / (sin(angle) * to_length);
-    }
-    for (int i = 0; i < 4; i++)
-        out[i] = from_weight * from[i] + (cosine < 0 ? -to_weight : to_weight) * to[i];
+SIMD_INLINE Span find_span(const AssetChannel *channel, double seconds) {
+    size_t key = 0; /* the last at or before the time, or the first */
+    for (size_t count = channel->key_count; count > 1; count -= count / 2)
+        key = channel->times[key + count / 2] <= (float)seconds ? key + count / 2 : key;
+    double elapsed = seconds - channel->times[key];
+    if (channel->interpolation == INTERPOLATION_STEP || key + 1 == channel->key_count || elapsed <= 0)
+        return (Span){.from = key, .to = key};
+    double duration = (double)channel->times[key + 1] - channel->times[key];
+    return (Span){key, key + 1, elapsed / duration, duration};
 }
 
 /* A cubic Hermite spline. A key's out-tangent is stored after its value, and its in-tangent before. */
-static void hermite(const float *from, const float *to, uint32_t width, double t, double duration, double *out) {
+SIMD_INLINE void hermite(const AssetChannel *channel, Span span, double *out) {
+    size_t width = channel->width;
+    const float *from = channel->values + (3 * span.from + 1) * width,
+                *to = channel->values + (3 * span.to + 1) * width;
     const float *out_tangent = from + width, *in_tangent = to - width;
-    double rest = 1 - t, to_weight = t * t * (3 - 2 * t);
-    for (uint32_t i = 0; i < width; i++)
+    double t = span.t, rest = 1 - t, to_weight = t * t * (3 - 2 * t);
+    for (size_t i = 0; i < width; i++)
         out[i] = (1 - to_weight) * from[i] + to_weight * to[i] +
-                 duration * t * rest * (rest * out_tangent[i] - t * in_tangent[i]);
+                 span.duration * t * rest * (rest * out_tangent[i] - t * in_tangent[i]);
 }
 
-void animation_sample(const AssetChannel *channel, double seconds, double *out) {
-    uint32_t key = find_key(channel, seconds);
-    const float *from = key_value(channel, key);
-    double elapsed = seconds - channel->times[key];
-    if (channel->interpolation == INTERPOLATION_STEP || key + 1 == channel->key_count || elapsed <= 0) {
-        for (uint32_t i = 0; i < channel->width; i++)
-            out[i] = from[i];
-        return;
-    }
-    const float *to = key_value(channel, key + 1);
-    double duration = (double)channel->times[key + 1] - channel->times[key], t = elapsed / duration;
-    if (channel->interpolation == INTERPOLATION_CUBIC)
-        hermite(from, to, channel->width, t, duration, out);
-    else if (channel->path == CHANNEL_ROTATION)
-        slerp(from, to, t, out);
-    else
-        for (uint32_t i = 0; i < channel->width; i++)
-            out[i] = (1 - t) * from[i] + t * to[i];
+SIMD_INLINE void lerp(const AssetChannel *channel, Span span, double *out) {
+    const float *from = channel->values + span.from * channel->width, *to = channel->values + span.to * channel->width;
+    for (size_t i = 0; i < channel->width; i++)
+        out[i] = (1 - span.t) * from[i] + span.t * to[i];
 }
+
+SIMD_INLINE Double4 load_vector(const float *xyz) {
+    return double4_widen((Float4){xyz[0], xyz[1], xyz[2], 0});
+}
+
+enum {
+    SLERP_LANES = 4
+};
+
+/* Rotations that wait to be interpolated together. */
+typedef struct Slerps {
+    Double4 from[SLERP_LANES], to[SLERP_LANES];
+    double t[SLERP_LANES];
+    double *out[SLERP_LANES];
+} Slerps;
+
+/* Spherical linear interpolation along the shorter arc, up to a common factor. The weight sin(t a) / sin(a) is a power
+ * series in cos(a) - 1 whose terms at least halve: Eberly, "A Fast and Accurate Algorithm for Computing SLERP" (2011).
+ * It is summed until it has converged, which takes four or five terms for keys a frame apart. */
+SIMD_INLINE void slerp(const Slerps *slerps) {
+    Double4 from_squared = double4_dots(slerps->from, slerps->from), dot = double4_dots(slerps->from, slerps->to);
+    Double4 inverse_lengths = double4_inverse_sqrt(from_squared * double4_dots(slerps->to, slerps->to));
+    Double4 x = double4_flip(dot, dot) * inverse_lengths - 1;
+    Double4 t = {slerps->t[0], slerps->t[1], slerps->t[2], slerps->t[3]}, rest = 1 - t;
+    Double4 from_weight = rest, to_weight = t, from_term = rest, to_term = t;
+    double ratio = -0.5 * MIN(MIN(x[0], x[1]), MIN(x[2], x[3]));
+    double bound = ratio;
+    for (int term = 1; bound > 1e-14; term++) {
+        double i = term;
+        Double4 step = x * (1 / (i * (2 * i + 1)));
+        from_term *= (rest * rest - i * i) * step;
+        to_term *= (t * t - i * i) * step;
+        from_weight += from_term;
+        to_weight += to_term;
+        bound *= ratio;
+    }
+    to_weight = double4_flip(to_weight * from_squared * inverse_lengths, dot);
+    for (int lane = 0; lane < SLERP_LANES; lane++)
+        *(Double4 *)slerps->out[lane] = slerps->from[lane] * from_weight[lane] + slerps->to[lane] * to_weight[lane];
+}
+
+SIMD_INLINE void sample(const Clip *clip, double seconds, double *out) {
+    Slerps slerps;
+    uint32_t waiting = 0;
+    Span span = {0};
+    for (const Track *track = clip->tracks, *end = track + clip->track_count; track < end; track++) {
+        if (track->starts_timeline)
+            span = find_span(track->channel, seconds);
+        double *target = out + track->target;
+        if (track->kind == TRACK_VECTOR) {
+            *(Double4 *)target = load_vector(track->values + 3 * span.from) * (1 - span.t) +
+                                 load_vector(track->values + 3 * span.to) * span.t;
+        } else if (track->kind == TRACK_ROTATION) {
+            slerps.from[waiting] = double4_widen(((const Float4 *)track->values)[span.from]);
+            slerps.to[waiting] = double4_widen(((const Float4 *)track->values)[span.to]);
+            slerps.t[waiting] = span.t;
+            slerps.out[waiting] = target;
+            waiting = (waiting + 1) % SLERP_LANES;
+            if (!waiting)
+                slerp(&slerps);
+        } else if (track->channel->interpolation == INTERPOLATION_CUBIC) {
+            hermite(track->channel, span, target);
+        } else {
+            lerp(track->channel, span, target);
+        }
+    }
+    if (!waiting)
+        return;
+    for (uint32_t lane = waiting; lane < SLERP_LANES; lane++) { /* spare lanes repeat the first */
+        slerps.from[lane] = slerps.from[0];
+        slerps.to[lane] = slerps.to[0];
+        slerps.t[lane] = slerps.t[0];
+        slerps.out[lane] = slerps.out[0];
+    }
+    slerp(&slerps);
+}
+
+SIMD_FUNCTION(clip_sample, sample, (const Clip *clip, double seconds, double *out), (clip, seconds, out))
 
 double animation_seconds(const AssetAnimation *animation) {
     double seconds = 0;

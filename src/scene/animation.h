@@ -4,8 +4,33 @@
 
 #include "asset/description.h"
 
-/* Writes `channel->width` numbers. A rotation may be of any length. */
-void animation_sample(const AssetChannel *channel, double seconds, double *out);
+typedef enum TrackKind {
+    TRACK_VECTOR,   /* linear or step, of three numbers */
+    TRACK_ROTATION, /* linear or step */
+    TRACK_GENERAL,
+} TrackKind;
+
+/* A channel, and where its samples go. */
+typedef struct Track {
+    const AssetChannel *channel;
+    size_t target; /* the index of its first number in the output */
+    /* From clip_order_tracks. */
+    const float *values;
+    TrackKind kind;
+    bool starts_timeline; /* its times or its interpolation differ from those of the track before */
+} Track;
+
+/* An animation, ready for sampling. */
+typedef struct Clip {
+    Track *tracks;
+    uint32_t track_count;
+} Clip;
+
+/* The last step of making a clip: groups the tracks that have equal times, which are then searched once. */
+void clip_order_tracks(Clip *clip);
+
+/* Writes each track's numbers, and perhaps a zero after a translation or a scale. A rotation may be of any length. */
+void clip_sample(const Clip *clip, double seconds, double *out);
 
 double animation_seconds(const AssetAnimation *animation);
 

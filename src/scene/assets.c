@@ -45,6 +45,11 @@ ScreeResult assets_acquire(ScreeScene *scene, const ScreeAsset *asset, uint32_t 
     TRY(slots_reserve(&scene->assets, 1));
     TRY(slots_reserve(&scene->shapes, asset->meshes.count));
     SceneAsset added = {.model_count = 1};
+    ScreeResult result = rig_create(asset, &added.rig);
+    if (result != SCREE_OK) {
+        rig_destroy(added.rig);
+        return result;
+    }
     added.asset = asset_retain(asset);
     added.shapes = slots_allocate(&scene->shapes, (uint32_t)asset->meshes.count);
     for (uint32_t i = 0; i < added.shapes.count; i++)
@@ -60,6 +65,7 @@ void assets_release(ScreeScene *scene, uint32_t slot) {
     if (--found->model_count)
         return;
     *find_link(scene, found->asset) = found->next;
+    rig_destroy(found->rig);
     scree_asset_destroy(found->asset);
     slots_release(&scene->shapes, found->shapes);
     slots_release(&scene->assets, (Range){slot, 1});

@@ -48,7 +48,27 @@ typedef struct Placement {
 ScreeTransform models_instance_transform(const SceneModel *model, uint32_t index);
 /* The world-space frame of a posed node or, for NO_INDEX, of the frame `stored` in the asset. */
 Placement models_placement(const SceneModel *model, uint32_t node, Placement stored);
+/* Updates the model's instances and lights after a move, or only those that a pose affects. */
+void models_place(ScreeScene *scene, const SceneModel *model, bool only_posed);
+/* Poses and places a model that has no pending request. */
+void models_change_pose(ScreeScene *scene, uint32_t slot, const PoseChange *change);
 ScreeResult models_check_index(const char *noun, uint32_t index, size_t count);
 void models_free(ScreeScene *scene, SceneModel *model);
+
+/* After this, poses_request cannot fail for a slot below `model_count`. */
+ScreeResult poses_reserve(ScreeScene *scene, size_t model_count);
+/* Replaces any pending request of the model. With a `desc`, call poses_settle while that is valid. */
+void poses_request(ScreeScene *scene, uint32_t model, uint32_t animation, double seconds, const ScreeModelPose *desc);
+/* Drops the model's pending request, and gives what it asked for. False if it has none. */
+bool poses_withdraw(ScreeScene *scene, uint32_t model, ScreeClip *clip);
+/* Works out the model's pending pose, if it has one. `model` may be NO_INDEX. */
+void poses_settle_model(ScreeScene *scene, uint32_t model);
+
+static inline PoseChange pose_change_from(const ScreeModelPose *desc) {
+    return (PoseChange){false, desc->clips, desc->edits, desc->clip_count, desc->edit_count};
+}
+
+/* Fails unless the caller's array suits the joint's morph targets. */
+ScreeResult joints_check_morphs(const Rig *rig, uint32_t joint, const float *weights, uint32_t count);
 
 #endif

@@ -121,9 +121,16 @@ ScreeResult scree_instance_add(ScreeScene *scene, const ScreeInstanceDesc *desc,
     return SCREE_OK;
 }
 
+/* A pending pose may move the instance. */
+static inline void settle_pose(ScreeScene *scene, uint32_t slot) {
+    if (scene->pending_poses.requests.count)
+        poses_settle_model(scene, scene_mesh(scene, scene_instance(scene, slot)->mesh)->model);
+}
+
 ScreeResult scree_instance_move(ScreeScene *scene, ScreeInstance instance, const ScreeTransform *transform) {
     TRY(CHECK_HANDLE(scene->instances, instance));
     TRY(instances_check_transform(&transform));
+    settle_pose(scene, instance.slot);
     instances_move(scene, instance.slot, transform);
     return SCREE_OK;
 }
@@ -131,6 +138,7 @@ ScreeResult scree_instance_move(ScreeScene *scene, ScreeInstance instance, const
 ScreeResult scree_instance_transform(ScreeScene *scene, ScreeInstance instance, ScreeTransform *out) {
     *out = (ScreeTransform){0};
     TRY(CHECK_HANDLE(scene->instances, instance));
+    settle_pose(scene, instance.slot);
     *out = scene_instance(scene, instance.slot)->transform;
     return SCREE_OK;
 }

@@ -35,6 +35,8 @@ void joins_follow_instance(ScreeScene *scene, uint32_t slot, bool stays) {
     ScreeTransform placed = models_instance_transform(model, mesh->home);
     /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): equal bits are what counts */
     bool is_attached = stays && instance->mesh == original && memcmp(&placed, &instance->transform, sizeof placed) == 0;
+    uint32_t node = model->asset->description.instances.items[mesh->home].node;
+    is_attached = is_attached && !pose_has_displaced(model->pose, model->rig, node);
     if (is_attached == (mesh->attached.generation != 0))
         return;
 

@@ -94,9 +94,17 @@ static ScreeResult copy_mesh(const ScreeMeshDesc *desc, CallerMesh *to) {
     return SCREE_OK;
 }
 
+/* Counts a mesh of that model as a user of the material, or with a `change` of -1 no longer. */
+static void count_user(ScreeScene *scene, uint32_t material, uint32_t model, int change) {
+    SceneMaterial *used = scene_material(scene, material);
+    used->user_count += (uint32_t)change;
+    if (used->model != NO_INDEX && used->model != model)
+        scene_model(scene, used->model)->loan_count += (uint32_t)change;
+}
+
 static uint32_t add_mesh(ScreeScene *scene, uint32_t shape, uint32_t model, uint32_t material) {
     uint32_t slot = slots_allocate(&scene->meshes, 1).first;
-    scene_material(scene, material)->user_count++;
+    count_user(scene, material, model, 1);
     *scene_mesh(scene, slot) = (SceneMesh){.shape = scene_shape(scene, shape)->mesh,
                                            .shape_slot = shape,
                                            .model = model,
@@ -142,7 +150,7 @@ void meshes_free_storage(SceneMesh *mesh) {
 
 void meshes_remove(ScreeScene *scene, uint32_t slot) {
     SceneMesh *mesh = scene_mesh(scene, slot);
-    scene_material(scene, mesh->material)->user_count--;
+    count_user(scene, mesh->material, mesh->model, -1);
     if (mesh->storage)
         slots_release(&scene->shapes, (Range){mesh->shape_slot, 1});
     meshes_free_storage(mesh);

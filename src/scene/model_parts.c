@@ -20,6 +20,7 @@ ScreeResult scree_model_info(ScreeScene *scene, ScreeModel model, ScreeModelInfo
         .lights = found->lights ? (uint32_t)description->lights.count : 0,
         .cameras = (uint32_t)description->cameras.count,
         .animations = (uint32_t)description->animations.count,
+        .joints = found->rig->node_count,
     };
     return SCREE_OK;
 }
@@ -67,6 +68,7 @@ ScreeResult scree_model_camera(ScreeScene *scene, ScreeModel model, uint32_t ind
     TRY(CHECK_HANDLE(scene->models, model));
     const SceneModel *found = scene_model(scene, model.slot);
     TRY(scree_asset_camera(found->asset, index, out));
+    poses_settle_model(scene, model.slot);
     DVec3 eye = dvec3_load(out->eye);
     Placement stored = {eye, dvec3_sub(dvec3_load(out->target), eye), dvec3_load(out->up)};
     Placement placement = models_placement(found, found->asset->description.cameras.items[index].node, stored);

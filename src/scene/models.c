@@ -2,7 +2,14 @@
 #include "scene/edit.h"
 
 ScreeTransform models_instance_transform(const SceneModel *model, uint32_t index) {
-    ScreeTransform local = pose_instance_transform(&model->pose, model->asset, index);
+    const AssetInstance *instance = &model->asset->description.instances.items[index];
+    if (rig_is_skinned(model->asset, instance))
+        return model->transform;
+    ScreeTransform local = instance->transform;
+    if (instance->node != NO_INDEX) {
+        ScreeTransform node = pose_node_transform(model->pose, instance->node);
+        local = transform_multiply(&node, &instance->transform);
+    }
     ScreeTransform world = transform_multiply(&model->transform, &local);
     return transform_is_finite(&world) ? world : (ScreeTransform){0}; /* else a zero scale, which draws nothing */
 }
@@ -18,7 +25,8 @@ Placement models_placement(const SceneModel *model, uint32_t node, Placement sto
     ScreeTransform transform = model->transform;
     Placement local = stored;
     if (node != NO_INDEX) {
-        transform = transform_multiply(&model->transform, &model->pose.worlds[node]);
+        ScreeTransform posed = pose_node_transform(model->pose, node);
+        transform = transform_multiply(&model->transform, &posed);
         local = (Placement){.forward = {0, 0, -1}, .up = {0, 1, 0}};
     }
     if (!transform_is_finite(&transform))
@@ -45,20 +53,35 @@ static void place_lights(ScreeScene *scene, const SceneModel *model, bool only_p
     }
 }
 
+void models_place(ScreeScene *scene, const SceneModel *model, bool only_posed) {
+    size_t count = only_posed ? model->rig->posed_count : model->asset->description.instances.count;
+    for (uint32_t i = 0; model->instances && i < count; i++)
+        place_instance(scene, model, only_posed ? model->rig->posed[i] : i);
+    place_lights(scene, model, only_posed);
+}
+
+void models_change_pose(ScreeScene *scene, uint32_t slot, const PoseChange *change) {
+    const SceneModel *model = scene_model(scene, slot);
+    pose_change(model->pose, model->rig, change);
+    models_place(scene, model, true);
+}
+
 /* Does everything that can fail, so that adding the model afterwards cannot. */
 static ScreeResult prepare_model(ScreeScene *scene, const ScreeModelDesc *desc, SceneModel *model) {
     const SceneDescription *description = &desc->asset->description;
     TRY(slots_reserve(&scene->models, 1));
     TRY(slots_reserve(&scene->meshes, desc->asset->meshes.count));
     TRY(slots_reserve(&scene->materials, description->materials.count));
-    TRY(pose_create(desc->asset, &model->arena, &model->pose));
-    TRY(ARENA_ALLOCATE(&model->arena, model->joins, desc->asset->meshes.count - asset_source_mesh_count(desc->asset)));
+    TRY(poses_reserve(scene, scene->models.count + 1));
+    TRY(pose_create(model->rig, &model->pose));
+    if (desc->asset->members.count)
+        TRY(ALLOCATE(model->joins, desc->asset->meshes.count - asset_source_mesh_count(desc->asset)));
     if (desc->meshes_only)
         return SCREE_OK;
     TRY(slots_reserve(&scene->instances, description->instances.count));
     TRY(slots_reserve(&scene->lights, description->lights.count));
-    TRY(ARENA_ALLOCATE(&model->arena, model->instances, description->instances.count));
-    return ARENA_ALLOCATE(&model->arena, model->lights, description->lights.count);
+    TRY(ALLOCATE(model->instances, description->instances.count));
+    return description->lights.count ? ALLOCATE(model->lights, description->lights.count) : SCREE_OK;
 }
 
 static void add_meshes_and_materials(ScreeScene *scene, uint32_t slot) {
@@ -82,12 +105,10 @@ static void add_meshes_and_materials(ScreeScene *scene, uint32_t slot) {
 
 static void add_instances_and_lights(ScreeScene *scene, SceneModel *model) {
     const SceneDescription *description = &model->asset->description;
-    for (uint32_t i = 0, posed = 0; i < description->instances.count; i++) {
+    for (uint32_t i = 0, deformer = 0; i < description->instances.count; i++) {
         const Deformation *deformation = NULL;
-        if (posed < model->pose.instance_count && model->pose.instances[posed].index == i)
-            deformation = &model->pose.instances[posed++].deformation;
-        if (deformation && !deformation->joints && !deformation->weights)
-            deformation = NULL;
+        if (deformer < model->rig->deformer_count && model->rig->deformers[deformer].instance == i)
+            deformation = &model->pose->deformations[deformer++];
         ScreeTransform transform = models_instance_transform(model, i);
         model->instances[i] =
             instances_add(scene, model->meshes.first + description->instances.items[i].mesh, &transform, deformation);
@@ -109,6 +130,7 @@ ScreeResult scree_model_add(ScreeScene *scene, const ScreeModelDesc *desc, Scree
     TRY(instances_check_transform(&transform));
     SceneModel model = {.asset = desc->asset, .transform = *transform};
     TRY(assets_acquire(scene, desc->asset, &model.asset_slot));
+    model.rig = scene_asset(scene, model.asset_slot)->rig;
     ScreeResult result = prepare_model(scene, desc, &model);
     if (result != SCREE_OK) {
         models_free(scene, &model);
@@ -129,46 +151,13 @@ ScreeResult scree_model_move(ScreeScene *scene, ScreeModel model, const ScreeTra
     TRY(instances_check_transform(&transform));
     SceneModel *found = scene_model(scene, model.slot);
     found->transform = *transform;
-    for (uint32_t i = 0; found->instances && i < found->asset->description.instances.count; i++)
-        place_instance(scene, found, i);
-    place_lights(scene, found, false);
+    models_place(scene, found, false);
     return SCREE_OK;
-}
-
-ScreeResult scree_model_pose(ScreeScene *scene, ScreeModel model, uint32_t animation, double seconds) {
-    TRY(CHECK_HANDLE(scene->models, model));
-    SceneModel *found = scene_model(scene, model.slot);
-    const SceneDescription *description = &found->asset->description;
-    if (animation != SCREE_STORED_POSE)
-        TRY(models_check_index("animation", animation, description->animations.count));
-    if (!isfinite(seconds))
-        return FAIL(SCREE_ERROR_ARGUMENT, "the time is not finite");
-    pose_set(&found->pose, found->asset,
-             animation == SCREE_STORED_POSE ? NULL : &description->animations.items[animation], seconds);
-    for (uint32_t i = 0; found->instances && i < found->pose.instance_count; i++)
-        place_instance(scene, found, found->pose.instances[i].index);
-    place_lights(scene, found, true);
-    return SCREE_OK;
-}
-
-/* How many instances of the model's meshes have one of its materials as their override. */
-static uint64_t count_own_overrides(const ScreeScene *scene, const SceneModel *model) {
-    uint64_t count = 0;
-    for (uint32_t i = 0; i < model->meshes.count; i++)
-        for (uint32_t slot = scene_mesh(scene, model->meshes.first + i)->first_instance; slot != NO_INDEX;
-             slot = scene_instance(scene, slot)->next)
-            count += scene_mesh(scene, scene_instance(scene, slot)->mesh)->material - model->materials.first <
-                     model->materials.count;
-    return count;
 }
 
 static ScreeResult check_materials_unshared(const ScreeScene *scene, uint32_t slot) {
     Range materials = scene_model(scene, slot)->materials;
-    uint64_t users = 0;
-    for (uint32_t i = 0; i < materials.count; i++)
-        users += scene_material(scene, materials.first + i)->user_count;
-    bool is_shared = users && users != count_own_overrides(scene, scene_model(scene, slot));
-    for (uint32_t i = 0; is_shared && i < scene->meshes.count; i++) {
+    for (uint32_t i = 0; scene_model(scene, slot)->loan_count && i < scene->meshes.count; i++) {
         const SceneMesh *mesh = scene_mesh(scene, i);
         if (slots_is_live(&scene->meshes, i) && mesh->model != slot &&
             mesh->material - materials.first < materials.count)
@@ -179,7 +168,10 @@ static ScreeResult check_materials_unshared(const ScreeScene *scene, uint32_t sl
 }
 
 void models_free(ScreeScene *scene, SceneModel *model) {
-    arena_free(&model->arena);
+    pose_destroy(model->pose);
+    free(model->instances);
+    free(model->lights);
+    free(model->joins);
     assets_release(scene, model->asset_slot);
 }
 
@@ -188,6 +180,7 @@ ScreeResult scree_model_remove(ScreeScene *scene, ScreeModel model) {
         return SCREE_OK;
     TRY(CHECK_HANDLE(scene->models, model));
     TRY(check_materials_unshared(scene, model.slot));
+    poses_withdraw(scene, model.slot, &(ScreeClip){0});
     SceneModel *found = scene_model(scene, model.slot);
     for (uint32_t i = 0; i < found->meshes.count; i++)
         instances_remove_of(scene, found->meshes.first + i);

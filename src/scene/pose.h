@@ -1,57 +1,56 @@
-/* An asset's nodes, skins and morph weights at one moment, in the asset's own space. */
+/* One model's nodes, skins and morph weights at one moment, in the asset's own space. */
 #ifndef SCREE_SCENE_POSE_H
 #define SCREE_SCENE_POSE_H
 
-#include "asset/asset.h"
+#include <scree/animation.h>
 
-/* The rows of an affine transform. */
-typedef struct JointMatrix {
-    float rows[3][4];
-} JointMatrix;
+#include "scene/deformation.h"
 
-/* The skinning and morphing of one instance's mesh, which apply before the instance's transform. A vertex's stored
- * position p is its source position minus plain.origin. Posed, it is at
- *
- *     plain.origin + drift + blend of joints * (p + sum of weights * displacements)
- *
- * so the floats stay as small as the mesh, wherever the mesh and its joints are. A change of pose touches the instance
- * in the scene's change log. The pointers and counts never change. */
-typedef struct Deformation {
-    const JointMatrix *joints; /* NULL without a skin */
-    const float *weights;      /* one for each morph target; NULL without any */
-    uint32_t joint_count, weight_count;
-    DBox bounds;            /* posed, with origin and drift; empty if the pose is not finite */
-    DVec3 drift;            /* the joints' rough translation; zero without a skin */
-    float max_displacement; /* no vertex is farther from p than this, before origin and drift are added */
-    bool is_mirrored;       /* its joints flip the winding */
-} Deformation;
-
-/* An instance of the asset that a pose can move or deform. */
-typedef struct PosedInstance {
-    uint32_t index;
-    Deformation deformation;
-    JointMatrix *joints;
-    float *weights;
-} PosedInstance;
-
+/* A heap block, which ends with the deformations' joint matrices and weights. Most characters of a crowd store no more
+ * than that: the local pose and the nodes' transforms are worked out on the stack, until something needs them kept. */
 typedef struct ModelPose {
-    AssetSceneNode *nodes;
-    ScreeTransform *worlds;   /* per node */
-    double **weights;         /* per node */
-    ScreeTransform **joints;  /* per skin */
-    PoseBounds *pose_bounds;  /* per mesh */
-    PosedInstance *instances; /* in the asset's order */
-    uint32_t instance_count;
+    /* While `is_sample`, the pose is this animation, or SCREE_STORED_POSE, at this time. Otherwise it is `locals`. */
+    double seconds;
+    uint32_t animation;
+    bool is_sample, has_edits;
+    double *locals;             /* a local pose of the rig, or NULL */
+    bool *edited;               /* with `locals`, per node: an edit has moved it */
+    NodeMatrix *worlds;         /* per node, or NULL; never NULL if the rig has attachments */
+    Deformation deformations[]; /* per deformer of the rig */
 } ModelPose;
 
-/* Allocates a pose, and sets it to the one stored in the asset. */
-ScreeResult pose_create(const ScreeAsset *asset, Arena *arena, ModelPose *out);
+static inline size_t pose_bytes(const Rig *rig) {
+    return sizeof(ModelPose) + rig->deformer_count * sizeof(Deformation) + rig->deformation_bytes;
+}
 
-/* Samples an animation, or restores the stored pose if that is NULL. */
-void pose_set(ModelPose *pose, const ScreeAsset *asset, const AssetAnimation *animation, double seconds);
+/* Makes the pose that the asset stores. `out` needs pose_destroy even after a failure. */
+ScreeResult pose_create(const Rig *rig, ModelPose **out);
+void pose_destroy(ModelPose *pose);
 
-/* The transform from the instance's mesh to the asset's space. It is the identity for a skinned instance, whose joints
- * take the place of its node. */
-ScreeTransform pose_instance_transform(const ModelPose *pose, const ScreeAsset *asset, uint32_t index);
+/* From now on the pose keeps that array, which is filled in. Nothing else changes. */
+ScreeResult pose_keep_locals(ModelPose *pose, const Rig *rig);
+ScreeResult pose_keep_worlds(ModelPose *pose, const Rig *rig);
+
+/* A new pose: the clips' blend or the present pose, and then the edits. All are valid. */
+typedef struct PoseChange {
+    bool keeps_pose;
+    const ScreeClip *clips;
+    const ScreeJointEdit *edits;
+    uint32_t clip_count, edit_count;
+} PoseChange;
+
+static inline bool pose_change_needs_locals(const PoseChange *change) {
+    return change->edit_count || change->clip_count > 1 || (change->clip_count && change->clips->weight < 1);
+}
+
+/* Call pose_keep_locals first if the change needs them. Different poses may change on different threads. */
+void pose_change(ModelPose *pose, const Rig *rig, const PoseChange *change);
+
+/* From the node's space to the asset's. The pose must keep its worlds. */
+ScreeTransform pose_node_transform(const ModelPose *pose, uint32_t node);
+
+/* Whether an edit has moved the node, or an ancestor, away from its nearest animated ancestor. The cooker joins meshes
+ * that no animation can part. */
+bool pose_has_displaced(const ModelPose *pose, const Rig *rig, uint32_t node);
 
 #endif

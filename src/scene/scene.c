@@ -36,10 +36,13 @@ void scree_scene_destroy(ScreeScene *scene) {
     slots_free(&scene->shapes);
     free(scene->asset_buckets.items);
     free(scene->instance_data.items);
+    free(scene->pending_poses.requests.items);
+    free(scene->pending_poses.marks.items);
     free(scene);
 }
 
 bool scree_scene_bounds(ScreeScene *scene, double bounds[2][3]) {
+    poses_settle(scene, NULL);
     if (scene->bounds_are_loose) {
         scene->bounds = dbox_empty();
         for (uint32_t slot = 0; slot < scene->instances.count; slot++)

@@ -4,6 +4,7 @@
 
 #include <scree/scene.h>
 
+#include "base/jobs.h"
 #include "scene/material_shader.h"
 #include "scene/pose.h"
 #include "scene/slots.h"
@@ -20,7 +21,8 @@ typedef struct SceneJoin {
 /* What all models of one asset share. Renderers keep one copy of each, whatever the number of its models. */
 typedef struct SceneAsset {
     ScreeAsset *asset; /* a reference of its own */
-    Range shapes;      /* per mesh */
+    Rig *rig;
+    Range shapes; /* per mesh */
     uint32_t model_count;
     uint32_t next; /* in its hash bucket, or NO_INDEX */
 } SceneAsset;
@@ -34,15 +36,37 @@ typedef struct SceneShape {
 
 typedef struct SceneModel {
     const ScreeAsset *asset;
-    uint32_t asset_slot;
-    ScreeTransform transform;
-    Range meshes, materials;
+    const Rig *rig;
+    ModelPose *pose;          /* out of date while the model has a PoseRequest */
     ScreeInstance *instances; /* per instance of the asset, and stale if that was removed; NULL if it has none */
     ScreeLight *lights;       /* likewise */
     SceneJoin *joins;         /* per joined mesh */
-    ModelPose pose;
-    Arena arena;
+    Range meshes, materials;
+    uint32_t asset_slot;
+    uint32_t loan_count; /* meshes outside the model whose `material` is one of its own */
+    ScreeTransform transform;
 } SceneModel;
+
+typedef struct PoseRequest {
+    uint32_t model, animation;
+    double seconds;
+    const ScreeModelPose *desc;          /* replaces those two; NULL except during scree_scene_pose_models */
+    uint32_t first_change, change_count; /* its share of the instances' change log */
+} PoseRequest;
+
+typedef struct PoseMark {
+    uint32_t place; /* of the model's request, if the request there names the model */
+    uint64_t call;  /* the last call of scree_scene_pose_models that listed it */
+} PoseMark;
+
+/* scree_model_pose only records a request, so that a loop over a crowd can still be posed in parallel. */
+typedef struct PendingPoses {
+    Array(PoseRequest) requests; /* at most one per model, with capacity for all */
+    Array(PoseMark) marks;       /* by model slot */
+    uint64_t call_count;
+    uint64_t work;         /* an estimate for all requests, in nodes and instances */
+    bool has_side_effects; /* the rig of some request has */
+} PendingPoses;
 
 /* How the GPU-driven path treats a mesh's clusters, given its materials as they are now. */
 typedef struct MeshPath {
@@ -98,6 +122,7 @@ typedef struct InstanceData {
 struct ScreeScene {
     Slots models, meshes, materials, instances, lights;
     Slots assets, shapes;
+    PendingPoses pending_poses;
     Array(uint32_t) asset_buckets;     /* a hash table from an asset's address to its slot */
     Array(InstanceData) instance_data; /* by slot, up to the last instance that has been given any */
     uint32_t recent_aliases[4096];     /* a set-associative cache of mesh slots, by original and material */
@@ -106,6 +131,9 @@ struct ScreeScene {
     DBox bounds;                       /* always encloses every instance */
     bool bounds_are_loose;             /* an instance has moved or been removed since they were computed */
 };
+
+/* Works out all pending poses. Call it before reading instances, deformations or bounds. `jobs` may be NULL. */
+void poses_settle(ScreeScene *scene, Jobs *jobs);
 
 static inline SceneAsset *scene_asset(const ScreeScene *scene, uint32_t slot) {
     return (SceneAsset *)scene->assets.items + slot;

@@ -28,6 +28,15 @@ ScreeResult slots_reserve(Slots *slots, size_t count) {
     return grow_log(&slots->changes, needed);
 }
 
+bool slots_open_changes(Slots *slots, uint64_t count, uint64_t *first) {
+    ChangeLog *log = &slots->changes;
+    *first = log->end;
+    log->end += count;
+    if (log->end - log->begin > log->capacity)
+        log->begin = count > log->capacity ? log->end : log->end - log->capacity;
+    return count <= log->capacity;
+}
+
 static void advance_generations(Slots *slots, Range range) {
     for (uint32_t slot = range.first; slot < range.first + range.count; slot++) {
         slots->generations.items[slot]++;

@@ -44,6 +44,14 @@ static inline void slots_touch(Slots *slots, uint32_t slot) {
         log->begin++;
 }
 
+/* Logs `count` changes at once, numbered from `first`, which any threads then give their slots. If the log cannot hold
+ * that many, every reader falls behind instead, and this returns false: fill in none. */
+bool slots_open_changes(Slots *slots, uint64_t count, uint64_t *first);
+
+static inline void slots_fill_change(Slots *slots, uint64_t change, uint32_t slot) {
+    slots->changes.slots[change & (slots->changes.capacity - 1)] = slot;
+}
+
 /* Reserves capacity so that `count` more slots can be allocated without failing. Items may move. */
 ScreeResult slots_reserve(Slots *slots, size_t count);
 

@@ -7,10 +7,16 @@ static void assert_near(const double actual[3], DVec3 expected) {
         fail_msg("%g, %g, %g is not %g, %g, %g", actual[0], actual[1], actual[2], expected.x, expected.y, expected.z);
 }
 
+static void sample(const AssetChannel *channel, double seconds, double *out) {
+    Clip clip = {&(Track){.channel = channel}, 1};
+    clip_order_tracks(&clip);
+    clip_sample(&clip, seconds, out);
+}
+
 static double sample_scalar(Interpolation interpolation, uint32_t keys, const float *times, const float *values,
                             double seconds) {
     double value = 0;
-    animation_sample(&(AssetChannel){0, CHANNEL_WEIGHTS, interpolation, keys, 1, times, values}, seconds, &value);
+    sample(&(AssetChannel){0, CHANNEL_WEIGHTS, interpolation, keys, 1, times, values}, seconds, &value);
     return value;
 }
 
@@ -41,7 +47,7 @@ static void rotations_take_the_short_way_at_an_even_speed(void **state) {
     const float times[] = {0, 1}, values[] = {0, 0, 0, 1, 0, 0, (float)-sin(angle / 2), (float)-cos(angle / 2)};
     for (int tenths = 0; tenths <= 10; tenths++) {
         double rotation[4], turned[3], t = tenths / 10.0;
-        animation_sample(&(AssetChannel){0, CHANNEL_ROTATION, INTERPOLATION_LINEAR, 2, 4, times, values}, t, rotation);
+        sample(&(AssetChannel){0, CHANNEL_ROTATION, INTERPOLATION_LINEAR, 2, 4, times, values}, t, rotation);
         ScreeTransform transform = scree_transform_compose(NULL, rotation, NULL);
         dvec3_store(turned, transform_column(&transform, 0));
         assert_near(turned, (DVec3){cos(angle * t), sin(angle * t), 0});

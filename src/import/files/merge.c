@@ -105,6 +105,7 @@ static ScreeResult add_nodes(SceneDescription *to, const SceneDescription *from,
         AssetSceneNode node = from->nodes.items[i];
         node.parent = shifted(node.parent, first.node);
         TRY(MOVE_TO_ARENA(&to->arena, node.weights, node.weight_count));
+        TRY(MOVE_TO_ARENA(&to->arena, node.name, strlen(node.name) + 1));
         TRY(ARRAY_PUSH(to->nodes, node));
     }
     for (size_t i = 0; i < from->instances.count; i++) {

@@ -218,6 +218,10 @@ static ScreeResult place_node(Gltf *gltf, const Origin *origin, uint32_t index, 
         pose.parent = origin->scene_node;
     }
     if (node->is_kept) {
+        pose.name =
+            node->name ? arena_string(&description->arena, part_tree_name(&description->names, node->name)) : NULL;
+        if (node->name && !pose.name)
+            return SCREE_ERROR_MEMORY;
         node->scene_node = (uint32_t)description->nodes.count;
         TRY(ARRAY_PUSH(description->nodes, pose));
     }

@@ -1,0 +1,105 @@
+#include "scene/deformation.h"
+
+#include "scene/simd.h"
+
+/* From a stored position to the posed one, with origin and drift. */
+SIMD_INLINE void joint_columns(const RigDeformer *deformer, uint32_t joint, const NodeMatrix *worlds, Double4 out[4]) {
+    const Double4 *world = (const Double4 *)worlds[deformer->skin->joints[joint]].columns;
+    const double (*bind)[4] = deformer->skin->inverse_binds[joint].rows;
+    const DVec3 *origin = &deformer->mesh->plain.origin;
+    for (int column = 0; column < 4; column++)
+        out[column] = world[0] * bind[0][column] + world[1] * bind[1][column] + world[2] * bind[2][column];
+    out[3] = (out[3] + world[3]) + (out[0] * origin->x + out[1] * origin->y + out[2] * origin->z);
+}
+
+SIMD_INLINE void store_rows(const Float4 columns[4], JointMatrix *out) {
+    Float4 low_01 = __builtin_shufflevector(columns[0], columns[1], 0, 4, 1, 5);
+    Float4 low_23 = __builtin_shufflevector(columns[2], columns[3], 0, 4, 1, 5);
+    Float4 high_01 = __builtin_shufflevector(columns[0], columns[1], 2, 6, 3, 7);
+    Float4 high_23 = __builtin_shufflevector(columns[2], columns[3], 2, 6, 3, 7);
+    *(Float4 *)out->rows[0] = __builtin_shufflevector(low_01, low_23, 0, 1, 4, 5);
+    *(Float4 *)out->rows[1] = __builtin_shufflevector(low_01, low_23, 2, 3, 6, 7);
+    *(Float4 *)out->rows[2] = __builtin_shufflevector(high_01, high_23, 0, 1, 4, 5);
+}
+
+SIMD_INLINE DVec3 to_dvec3(Double4 a) {
+    return (DVec3){a[0], a[1], a[2]};
+}
+
+SIMD_INLINE Float4 to_float4(DVec3 a) {
+    return (Float4){(float)a.x, (float)a.y, (float)a.z, 0};
+}
+
+/* The drift holds the centre of the main joint's box still. Returns origin + drift. */
+SIMD_INLINE Double4 follow_main_joint(const RigDeformer *deformer, const NodeMatrix *worlds, Deformation *out) {
+    Double4 m[4],
+        center = double4_widen(*(const Float4 *)deformer->boxes->joint_boxes[deformer->boxes->main_joint].center);
+    joint_columns(deformer, deformer->boxes->main_joint, worlds, m);
+    Double4 anchor = m[3] + (m[0] * center[0] + m[1] * center[1] + m[2] * center[2] - center);
+    out->drift = dvec3_sub(to_dvec3(anchor), deformer->mesh->plain.origin);
+    out->is_mirrored = dvec3_dot(dvec3_cross(to_dvec3(m[0]), to_dvec3(m[1])), to_dvec3(m[2])) < 0;
+    return anchor;
+}
+
+/* A skinned vertex is a convex combination of its positions under each joint, so it lies in the union of the joints'
+ * transformed boxes, and moves no farther than some joint moves a corner of its box. */
+SIMD_INLINE void skin(const RigDeformer *deformer, const NodeMatrix *worlds, DBox morphs, Deformation *out) {
+    const float ROUNDING = 8 * FLT_EPSILON;
+    const Float4 X = {1, 0, 0, 0}, Y = {0, 1, 0, 0}, Z = {0, 0, 1, 0};
+    Double4 anchor = follow_main_joint(deformer, worlds, out);
+    Float4 morph_center = to_float4(dvec3_add(morphs.min, morphs.max)) * 0.5F;
+    Float4 morph_extent = to_float4(dvec3_sub(morphs.max, morphs.min)) * 0.5F;
+    Float4 high = {-INFINITY, -INFINITY, -INFINITY, 0}, minus_low = high, sum = {0};
+    float farthest_squared = 0;
+    for (uint32_t joint = 0; joint < deformer->joint_count; joint++) {
+        Double4 wide[4];
+        joint_columns(deformer, joint, worlds, wide);
+        Float4 m[4] = {double4_narrow(wide[0]), double4_narrow(wide[1]), double4_narrow(wide[2]),
+                       double4_narrow(wide[3] - anchor)};
+        store_rows(m, (JointMatrix *)&out->joints[joint]);
+        const JointBox *box = &deformer->boxes->joint_boxes[joint];
+        if (box->extent[0] < 0)
+            continue;
+        Float4 c = *(const Float4 *)box->center + morph_center, e = *(const Float4 *)box->extent + morph_extent;
+        Float4 center = (m[0] * c[0] + m[1] * c[1]) + (m[2] * c[2] + m[3]);
+        Float4 extent = float4_abs(m[0]) * e[0] + float4_abs(m[1]) * e[1] + float4_abs(m[2]) * e[2];
+        Float4 moved = (float4_abs(m[0] - X) * e[0] + float4_abs(m[1] - Y) * e[1]) +
+                       (float4_abs(m[2] - Z) * e[2] + float4_abs(center - c));
+        high = float4_max(high, center + extent);
+        minus_low = float4_max(minus_low, extent - center);
+        sum += moved; /* keeps a NaN, which a maximum may drop */
+        moved *= moved;
+        farthest_squared = MAX(farthest_squared, moved[0] + moved[1] + moved[2]);
+    }
+    Float4 reach = float4_max(float4_abs(high), float4_abs(minus_low));
+    float padding = ROUNDING * MAX(MAX(reach[0], reach[1]), reach[2]) + 0 * (sum[0] + sum[1] + sum[2]);
+    out->bounds =
+        (DBox){to_dvec3(anchor - double4_widen(minus_low + padding)), to_dvec3(anchor + double4_widen(high + padding))};
+    out->max_displacement += sqrtf(farthest_squared) * (1 + ROUNDING) + padding;
+}
+
+SIMD_INLINE void update(const RigDeformer *deformer, const double *locals, const NodeMatrix *worlds, Deformation *out) {
+    DBox morphs = {0};
+    for (uint32_t i = 0; i < deformer->weight_count; i++) {
+        ((float *)out->weights)[i] = (float)locals[deformer->first_weight + i];
+        if (out->weights[i] != 0)
+            morphs = dbox_sum(morphs, pose_bounds_morph(&deformer->boxes->pose_bounds, i, out->weights[i]));
+    }
+    DVec3 reach = {MAX(-morphs.min.x, morphs.max.x), MAX(-morphs.min.y, morphs.max.y),
+                   MAX(-morphs.min.z, morphs.max.z)};
+    out->max_displacement = (float)dvec3_length(reach);
+    if (deformer->skin)
+        skin(deformer, worlds, morphs, out);
+    else
+        out->bounds = dbox_sum(deformer->mesh->bounds, morphs);
+    DVec3 size = dvec3_sub(out->bounds.max, out->bounds.min);
+    if (!isfinite(dvec3_dot(size, size))) {
+        out->bounds = dbox_empty();
+        out->drift = (DVec3){0};
+        out->max_displacement = 0;
+    }
+}
+
+SIMD_FUNCTION(deformation_update, update,
+              (const RigDeformer *deformer, const double *locals, const NodeMatrix *worlds, Deformation *out),
+              (deformer, locals, worlds, out))
