@@ -145,7 +145,7 @@ class ModelDesc(Structure):
 
 class ModelInfo(Structure):
     _fields_ = _fields(
-        meshes=u32, materials=u32, instances=u32, lights=u32, cameras=u32, animations=u32, reserved=u64 * 4)
+        meshes=u32, materials=u32, instances=u32, lights=u32, cameras=u32, animations=u32, joints=u32, reserved=u64 * 3)
 
 
 class InstanceDesc(Structure):
