@@ -57,7 +57,7 @@ SIMD_INLINE void skin(const RigDeformer *deformer, const NodeMatrix *worlds, DBo
         Float4 m[4] = {double4_narrow(wide[0]), double4_narrow(wide[1]), double4_narrow(wide[2]),
                        double4_narrow(wide[3] - anchor)};
         store_rows(m, (JointMatrix *)&out->joints[joint]);
-        const JointBox *box = &deformer->boxes->joint_boxes[joint];
+        const RigBox *box = &deformer->boxes->joint_boxes[joint];
         if (box->extent[0] < 0)
             continue;
         Float4 c = *(const Float4 *)box->center + morph_center, e = *(const Float4 *)box->extent + morph_extent;

@@ -114,7 +114,7 @@ static ScreeResult measure_mesh(const PlainMesh *mesh, Arena *arena, RigMesh *ou
             continue;
         DVec3 half = dvec3_scale(dvec3_sub(box.max, box.min), 0.5);
         Vec3 center = dvec3_narrow(dvec3_add(dvec3_sub(box.min, mesh->origin), half)), extent = dvec3_narrow(half);
-        out->joint_boxes[joint] = (JointBox){{center.x, center.y, center.z}, {extent.x, extent.y, extent.z}};
+        out->joint_boxes[joint] = (RigBox){{center.x, center.y, center.z}, {extent.x, extent.y, extent.z}};
         out->main_joint = dvec3_length(half) > largest ? joint : out->main_joint;
         largest = fmax(largest, dvec3_length(half));
     }

@@ -12,13 +12,13 @@ typedef struct RigNode {
 } RigNode;
 
 /* Around the vertices that a joint influences, relative to the plain mesh's origin. */
-typedef struct JointBox {
+typedef struct RigBox {
     float center[4], extent[4]; /* the extent is negative if there are none */
-} JointBox;
+} RigBox;
 
 typedef struct RigMesh {
     PoseBounds pose_bounds;
-    JointBox *joint_boxes;
+    RigBox *joint_boxes;
     uint32_t main_joint; /* with the largest box */
 } RigMesh;
 
