@@ -48,8 +48,9 @@ endfunction()
 # `static const ScreeMaterialShader <name>`. The source defines shade_material(); see docs/material-shaders.md.
 function(scree_add_material_shader target name)
     # The compute programs, in the order of MaterialProgram in src/render/gpu_scene/material_shaders.h. Each is built
-    # for both tiers, without and with LENS. The masks' rasterizers follow them, and Scree's own material has none.
+    # for both tiers, without and with LENS. Scree's own material has only the first list.
     set(programs shading/shade_bin.comp)
+    set(user_programs blending/shade_fragments.comp)
     set(mask_programs clusters/raster_small.comp clusters/raster_lens_small.comp
                       clusters/raster_large.comp clusters/raster_lens_large.comp)
 
@@ -58,6 +59,7 @@ function(scree_add_material_shader target name)
     set(sources drawlist/draw.frag ${programs})
     set(traits 0)
     if(ARGN)
+        list(APPEND sources ${user_programs})
         _scree_wrap_material_shader(${target} ${folder}/${name} ${ARGN} "${sources}" "${mask_programs}")
         list(APPEND sources ${mask_programs})
         list(TRANSFORM sources REPLACE "^.*/" "${folder}/${name}/")
@@ -67,8 +69,8 @@ function(scree_add_material_shader target name)
     endif()
 
     list(POP_FRONT sources source)
-    foreach(stage IN ITEMS DEPTH GBUFFER FORWARD IDS OVERDRAW SHADOW
-            "DEPTH;LENS" "GBUFFER;LENS" "FORWARD;LENS" "IDS;LENS" "OVERDRAW;LENS")
+    foreach(stage IN ITEMS DEPTH GBUFFER FORWARD IDS OVERDRAW APPEND SHADOW
+            "DEPTH;LENS" "GBUFFER;LENS" "FORWARD;LENS" "IDS;LENS" "OVERDRAW;LENS" "APPEND;LENS")
         foreach(maps IN ITEMS UNTEXTURED TEXTURED)
             _scree_add_material_build("${stage};${maps}" STAGE_${stage} ${maps})
         endforeach()

@@ -37,7 +37,7 @@ enum {
 };
 
 typedef enum ScreePath {
-    SCREE_PATH_GPU, /* clusters, and the draw list for what is blended, skinned, morphed or not cooked */
+    SCREE_PATH_GPU, /* clusters, and the draw list for what is not cooked */
     SCREE_PATH_CPU, /* the draw list for everything, in full detail */
 } ScreePath;
 

@@ -87,9 +87,8 @@ SCREE_API ScreeResult scree_mesh_update(ScreeScene *scene, ScreeMesh mesh, const
 SCREE_API ScreeResult scree_mesh_remove(ScreeScene *scene, ScreeMesh mesh);
 
 /* ---- Materials ----
- * Clusters cannot draw a material that is blended. The draw list then draws, in full detail, each
- * instance that was given that material or, if one of a model's own materials was changed so, the whole model. A
- * scan whose coarse levels have baked colours is drawn that way too, with another textured material or a new mask. */
+ * A cooked mesh keeps its levels of detail with any material, blended ones too. The exception is a scan whose coarse
+ * levels have baked colours: with another textured material or a new mask, the draw list draws it in full detail. */
 
 /* Only scree_add_material_shader in CMake makes one, from a GLSL function of yours. It holds Scree's own shaders around
  * that function, so it works only with the version of the library that it was built with. */

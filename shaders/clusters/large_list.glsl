@@ -4,13 +4,19 @@
 
 #include "clusters/counters.glsl"
 #include "clusters/pass_constants.glsl"
+#ifdef BLENDED
+#include "blending/fragments.glsl"
+#endif
 
 void enqueue_triangle(uint id, uint parts) {
-#ifndef FULL_TIER
+#ifdef BLENDED
+    if (a_buffer.slice != 0) // the list has it already
+        return;
+#elif !defined(FULL_TIER)
     if (pass_constants.draws_ids != 0) // the list has it already
         return;
 #endif
-    uint list = LIST(LIST_LARGE, pass_constants.phase), place = atomicAdd(counters[list * COUNTER_STRIDE], parts);
+    uint list = large_list(), place = atomicAdd(counters[list * COUNTER_STRIDE], parts);
     for (uint part = 0; part < parts; part++)
         list_write(list, place + part, uvec2(id, parts << 16 | part));
 }

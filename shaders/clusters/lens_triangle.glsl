@@ -9,6 +9,12 @@
 #include "lenses/footprint.glsl"
 #include "lenses/ray_triangle.glsl"
 
+#ifdef BLENDED
+const float RAY_MARGIN = NO_MARGIN;
+#else
+const float RAY_MARGIN = OPAQUE_MARGIN;
+#endif
+
 struct LensTriangle {
     RayTriangle shape;
     uint view, stored_id;

@@ -2,6 +2,7 @@
 #ifndef CLUSTERS_MASK_GLSL
 #define CLUSTERS_MASK_GLSL
 
+#include "clusters/facing.glsl"
 #include "clusters/fragment.glsl"
 #include "clusters/pass_constants.glsl"
 #include "meshes.glsl"
@@ -22,6 +23,7 @@ uint camera_of(uint view) {
 #else
 // Per-triangle setup for evaluating alpha at pixels near a reference pixel.
 struct Mask {
+    bool is_blended;
     bool applies; // if false, the fields below are unset
     uint material, camera;
 #ifdef LENS // its rays are not linear in the pixel position
@@ -32,11 +34,12 @@ struct Mask {
 #endif
     mat3x4 uvs;
     vec3 alphas;
+    bool is_baked; // so it has no UVs, and the map counts as opaque
 };
 
 Mask mask_setup(uint id, uint view, ivec2 pixel) {
     Mask mask;
-    mask.applies = false;
+    mask.is_blended = mask.applies = false;
     if ((VARIANT & VARIANT_MASKS) == 0)
         return mask;
     uvec2 item = id_item(id);
@@ -44,8 +47,12 @@ Mask mask_setup(uint id, uint view, ivec2 pixel) {
     if (!materials_have(instance, CLUSTER_HEADER(item.y).data, CLUSTER_ANY_MASKED))
         return mask;
     ClusterData data = cluster_decode(item.y, instance);
-    mask.material = instance_material(instance, cluster_material(data, id_triangle(id)));
-    mask.applies = material_has(mask.material, MATERIAL_MASKED);
+    mask.material = instance_material(instance, shown_material(data, id_triangle(id), instance, view));
+    mask.is_blended = material_has(mask.material, MATERIAL_BLENDED);
+    // Tinted glass needs no test at each pixel.
+    bool varies = cluster_has(data, CLUSTER_HAS_COLORS) || material_has(mask.material, MATERIAL_BASE_COLOR_MAP);
+    mask.applies = varies ? material_has(mask.material, MATERIAL_MASKED)
+                          : material_cuts(mask.material, materials[mask.material].base_color.a);
     if (!mask.applies)
         return mask;
     mask.camera = camera_of(view);
@@ -60,6 +67,7 @@ Mask mask_setup(uint id, uint view, ivec2 pixel) {
 #endif
     mask.uvs = triangle_uvs(data, at, corners);
     mask.alphas = cluster_has(data, CLUSTER_HAS_COLORS) ? transpose(triangle_colors(data, at, corners))[3] : vec3(1);
+    mask.is_baked = is_baked(cluster_baked_triangle(data, at, id_triangle(id)));
     return mask;
 }
 
@@ -74,6 +82,8 @@ Weights mask_weights(Mask mask, ivec2 offset) {
 
 // `offset` is this pixel's position relative to the one given to mask_setup, which with a lens must be the first.
 void write_masked_fragment(Mask mask, ivec2 offset, uint pixel, float depth, uint id) {
+    if ((VARIANT & VARIANT_MASKS) != 0 && mask.is_blended && depth > 0)
+        depth = uintBitsToFloat(solid_depth_bits(floatBitsToUint(depth)));
     if ((VARIANT & VARIANT_MASKS) != 0 && mask.applies) {
         if (fragment_is_hidden(pixel, depth))
             return;
@@ -81,7 +91,10 @@ void write_masked_fragment(Mask mask, ivec2 offset, uint pixel, float depth, uin
         // From corner 0, so that equal alphas stay exact for a cutoff of 1.
         float vertex_alpha = mask.alphas.x + dot(mask.alphas.yz - mask.alphas.x, weights.value.yz);
         sampling_camera = mask.camera;
-        if (material_cuts(mask.material, material_alpha(mask.material, vertex_alpha, uvs_at(mask.uvs, weights))))
+        float alpha = vertex_alpha * materials[mask.material].base_color.a;
+        if (!mask.is_baked)
+            alpha = material_alpha(mask.material, vertex_alpha, uvs_at(mask.uvs, weights));
+        if (material_cuts(mask.material, alpha))
             return;
     }
     write_fragment(pixel, depth, id);

@@ -155,7 +155,7 @@ void draw_batch(bool listed, uvec2 item) {
 
 void main() {
     // Consecutive items go to different groups, so that a short list still spreads over the whole GPU.
-    uint list = LIST(LIST_LARGE, pass_constants.phase), length = list_length(list), groups = gl_NumWorkGroups.x;
+    uint list = large_list(), length = list_length(list), groups = gl_NumWorkGroups.x;
     for (uint first = gl_WorkGroupID.x; first < length; first += groups * LARGE_GROUP) {
         uint i = first + gl_LocalInvocationID.x * groups;
         draw_batch(i < length, i < length ? items[list_first(list) + i] : uvec2(0));

@@ -44,7 +44,7 @@ RayTriangle fetch_triangle(uint id, uint view) {
     uvec2 item = id_item(id);
     Instance instance = read_instance(instance_of(item.x));
     mat4x3 to_eye = grid_to_eye(instance, VIEW(view, now));
-    return ray_triangle(triangle_points(cluster_decode(item.y, instance), id_triangle(id), to_eye), OPAQUE_MARGIN);
+    return ray_triangle(triangle_points(cluster_decode(item.y, instance), id_triangle(id), to_eye), RAY_MARGIN);
 }
 
 void trace_blocks(LensTriangle triangle, mat3 directions, uint part, uint parts) {
@@ -85,7 +85,7 @@ void draw_part(uint id, uint part, uint parts) {
 }
 
 void main() {
-    uint list = LIST(LIST_LARGE, pass_constants.phase), length = list_length(list);
+    uint list = large_list(), length = list_length(list);
     for (uint i = gl_WorkGroupID.x; i < length; i += gl_NumWorkGroups.x) {
         uvec2 item = items[list_first(list) + i];
         draw_part(item.x, item.y & 0xFFFF, item.y >> 16);

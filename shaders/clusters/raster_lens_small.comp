@@ -47,7 +47,7 @@ void enqueue_large(uint view, uint id, mat3 directions) {
 }
 
 void draw_triangle(DrawnCluster cluster, uint triangle, Corner a, Corner b, Corner c) {
-    RayTriangle shape = ray_triangle(mat3(a.point, b.point, c.point), OPAQUE_MARGIN);
+    RayTriangle shape = ray_triangle(mat3(a.point, b.point, c.point), RAY_MARGIN);
     uint winding = shape.winding > 0 ? CLOCKWISE : shape.winding < 0 ? COUNTER_CLOCKWISE : 0;
     if ((drawn_windings(cluster.data, cluster.instance, triangle) & winding) == 0)
         return;

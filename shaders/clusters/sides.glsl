@@ -48,7 +48,9 @@ uint range_windings(ClusterData data, Instance instance, uint range) {
     }
     if (!draws_material(material))
         return 0;
-    if (sides != SIDES_OF_MATERIAL)
+    bool is_blended_sheet = (VARIANT & VARIANT_MASKS) != 0 && sides >= SIDES_FRONT_SHEET &&
+                            (materials[material].flags & MATERIAL_BLENDED) != 0;
+    if (sides != SIDES_OF_MATERIAL && !is_blended_sheet)
         return windings_of(instance, sides == SIDES_TWINNED);
     return windings_of(instance, setup.sides == SIDES_AUTO ? (materials[material].flags & MATERIAL_TWO_SIDED) != 0
                                                            : setup.sides == SIDES_TWO);

@@ -22,7 +22,7 @@ vec3 direction_to_eye() {
 
 Fragment drawn_fragment;
 
-#ifdef STAGE_FORWARD
+#if defined(STAGE_FORWARD) || defined(STAGE_APPEND)
 #include "visibility.glsl"
 
 bool is_hidden() {
@@ -48,7 +48,7 @@ uint needed_maps() {
     uint for_alpha = (VARIANT & (DRAW_MASKED | DRAW_BLENDED)) != 0 ? MATERIAL_BASE_COLOR_MAP : 0;
 #if defined(STAGE_GBUFFER)
     return for_alpha | shown_maps(SHOW);
-#elif defined(STAGE_FORWARD)
+#elif defined(STAGE_FORWARD) || defined(STAGE_APPEND)
     return is_hidden() ? 0 : MATERIAL_BASE_COLOR_MAP | shown_maps(SHOW);
 #else
     return for_alpha;
@@ -127,6 +127,21 @@ void main() {
     else if (SHOW == SHOW_SHADED)
         value = light_surface(view, surface, direction_to_eye());
     color = vec4(min(value, HALF_MAX), min(surface.base_color.a, 1));
+}
+
+#elif defined(STAGE_APPEND)
+
+#include "blending/layer.glsl"
+
+void main() {
+    Surface surface = drawn_surface();
+    uint pixel = view_pixel_index(view, uvec2(gl_FragCoord.xy));
+    if (is_hidden() || !(surface.base_color.a > 0) || !slice_has(pixel))
+        discard;
+    uint depth = floatBitsToUint(clamp(drawn_fragment.depth, 1e-36, 1));
+    uint fragment = append_fragment(pixel, depth | FRAGMENT_FROM_DRAW_LIST | FRAGMENT_SHADED, v_ids.x);
+    if (fragment != 0)
+        store_layer(fragment, shade_layer(SHOW, view, surface, direction_to_eye()));
 }
 
 #elif defined(STAGE_IDS)

@@ -97,8 +97,10 @@ MeshPoint triangle_point(TriangleSetup t, WeightPlanes planes, Weights weights) 
         ClusterData data = cluster_decode(t.cluster, instance);
         VertexLayout at = cluster_vertex_layout(data);
         uvec3 corners = cluster_corners(data, t.triangle);
-        if (t.has_colors)
-            point.color = triangle_colors(data, at, corners) * weights.value;
+        if (t.has_colors) { // from corner 0, so that equal alphas stay exact
+            mat3x4 colors = triangle_colors(data, at, corners);
+            point.color = colors[0] + mat2x4(colors[1] - colors[0], colors[2] - colors[0]) * weights.value.yz;
+        }
         if (t.has_tangents)
             point.tangent = tangent_at(data, at, corners, instance, weights.value);
     }

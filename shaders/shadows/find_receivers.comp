@@ -13,6 +13,10 @@ layout(binding = BIND_PIXELS) restrict readonly buffer Pixels {
     uvec4 pixel_pairs[];
 };
 
+layout(binding = BIND_INPUT) restrict readonly buffer BlendedRanges {
+    uvec2 blended_ranges[];
+};
+
 layout(binding = BIND_OUTPUT) restrict buffer Receivers {
     uint receivers[];
 };
@@ -53,6 +57,26 @@ Box block_box(uvec2 corner, float near, float far) {
 }
 #endif
 
+vec4 distances_at(vec4 depths) {
+    return CAMERA.is_orthographic != 0 ? (CAMERA.depth_offset - depths) / CAMERA.depth_scale
+                                       : CAMERA.depth_scale / (depths + CAMERA.depth_offset);
+}
+
+// Layers may be anywhere between a block's nearest and farthest. Returns the bits of those slices.
+uint add_blended(uvec2 corner, inout float nearest, inout float farthest) {
+    uvec2 range = uvec2(0);
+    [[unroll]] for (uint y = 0; y < RECEIVER_BLOCK; y++) {
+        uint row = gl_WorkGroupID.z * image.height + min(corner.y + y, image.height - 1);
+        range = max(range, blended_ranges[(row * image.pitch + corner.x) / BLENDED_RANGE_PIXELS]);
+    }
+    if (range.x == 0)
+        return 0;
+    vec2 distances = distances_at(uintBitsToFloat(uvec2(range.x, ~range.y)).xyxy).xy;
+    nearest = min(nearest, distances.x);
+    farthest = max(farthest, distances.y);
+    return (2u << slice_at(distances.x)) - (1u << slice_at(distances.y / CASCADE_BLEND_FROM));
+}
+
 // A receiver near the far end of its slice also reads the next cascade, so it counts in both.
 void add_block(uvec2 corner) {
     float nearest = 1e38, farthest = 0;
@@ -65,8 +89,7 @@ void add_block(uvec2 corner) {
     }
     [[unroll]] for (uint y = 0; y < RECEIVER_BLOCK; y++) {
         vec4 depths = block[y];
-        vec4 distances = CAMERA.is_orthographic != 0 ? (CAMERA.depth_offset - depths) / CAMERA.depth_scale
-                                                     : CAMERA.depth_scale / (depths + CAMERA.depth_offset);
+        vec4 distances = distances_at(depths);
         for (uint x = 0; x < RECEIVER_BLOCK; x++) {
             if (depths[x] > 0) {
                 nearest = min(nearest, distances[x]);
@@ -75,6 +98,8 @@ void add_block(uvec2 corner) {
             }
         }
     }
+    if (image.has_blended_ranges != 0)
+        slices |= add_blended(corner, nearest, farthest);
     for (; slices != 0; slices &= slices - 1) {
         uint slice = uint(findLSB(slices)), first = slice * RECEIVER_WORDS;
         float end = slice_far_distance(slice);

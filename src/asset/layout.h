@@ -47,13 +47,14 @@
 #define CLUSTER_HAS_UV1 0x040000U
 #define CLUSTER_HAS_COLORS 0x080000U
 #define CLUSTER_HAS_FACE_IDS 0x100000U
-#define CLUSTER_ANY_MASKED 0x200000U /* these three describe the materials of its triangles */
+#define CLUSTER_ANY_MASKED 0x200000U /* or blended; these three describe the materials of its triangles */
 #define CLUSTER_ANY_TWO_SIDED 0x400000U
 #define CLUSTER_ANY_ONE_SIDED 0x800000U
 #define CLUSTER_EXPONENT_SHIFT 24U
 #define CLUSTER_MAX_EXPONENT 64
 
-/* Which faces of a triangle are drawn. The last three are for faces that the source has twice, back to back. */
+/* Which faces of a triangle are drawn. The last three are for faces that the source has twice, back to back. A blended
+ * sheet does not hide the other, and so has the sides of its material. */
 #define SIDES_OF_MATERIAL 0U
 #define SIDES_TWINNED 1U     /* both: one triangle replaces the two, and its back has its own material */
 #define SIDES_FRONT_SHEET 2U /* the front: the two differ in vertex attributes, so both are kept */

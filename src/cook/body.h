@@ -1,4 +1,4 @@
-/* A body is the input of one cluster DAG: the unblended triangles of a mesh, or of several joined meshes. They
+/* A body is the input of one cluster DAG: the triangles of a mesh, or of several joined meshes. They
  * stay in the scratch spill, as compact pieces that jobs load one at a time. */
 #ifndef SCREE_COOK_BODY_H
 #define SCREE_COOK_BODY_H

@@ -46,8 +46,9 @@ static uint32_t finder_take(const TriangleFinder *finder, const Patch *patch, co
     return triangle;
 }
 
-static uint32_t material_flags(const AssetMaterial *material, bool has_one_face) {
-    return (material->factors.alpha_mode == SCREE_ALPHA_MASK ? CLUSTER_ANY_MASKED : 0) |
+static uint32_t material_flags(const AssetMaterial *material, bool is_sheet) {
+    bool has_one_face = is_sheet && material->factors.alpha_mode != SCREE_ALPHA_BLEND;
+    return (material->factors.alpha_mode != SCREE_ALPHA_OPAQUE ? CLUSTER_ANY_MASKED : 0) |
            (material->factors.two_sided && !has_one_face ? CLUSTER_ANY_TWO_SIDED : CLUSTER_ANY_ONE_SIDED);
 }
 

@@ -17,8 +17,6 @@ typedef struct CookContext {
     Source *source;
     BodyList bodies;        /* per mesh of the asset */
     Hierarchy *hierarchies; /* per body */
-    ChunkList *blended;     /* per mesh of the source */
-    bool has_blending;
     Layers layers;
     CookResources resources;
     BakeContext baking;
@@ -36,19 +34,10 @@ static ScreeResult prepare_body(void *user, uint32_t index, uint32_t lane) {
     if (context->cook.desc.face_ids && body->source_triangle_count > FACE_MAX_TRIANGLES)
         return FAIL(SCREE_ERROR_LIMIT, "a mesh has %u triangles; with face ids, the limit is %d",
                     body->source_triangle_count, FACE_MAX_TRIANGLES);
-    if (context->has_blending)
-        TRY(plain_set_aside(&context->cook, materials_of(context), body, &context->blended[index]));
     if (body->triangle_count > BODY_MAX_TRIANGLES)
         return FAIL(SCREE_ERROR_LIMIT, "a mesh has %u triangles; the limit is %d", body->triangle_count,
                     BODY_MAX_TRIANGLES);
     return body->triangle_count ? pieces_from_source(&context->cook, materials_of(context), body) : SCREE_OK;
-}
-
-static bool has_blended_part(const CookContext *context, const PlainMesh *mesh) {
-    for (uint32_t i = 0; i < mesh->part_count; i++)
-        if (materials_of(context)[mesh->parts[i].material].factors.alpha_mode == SCREE_ALPHA_BLEND)
-            return true;
-    return false;
 }
 
 /* The body of a skinned or morphed mesh comes from its plain part, so that both have the same normals. */
@@ -56,10 +45,10 @@ static ScreeResult finish_plain_part(void *user, uint32_t index, uint32_t lane) 
     (void)lane;
     CookContext *context = user;
     AssetMesh *mesh = &context->asset->meshes.items[index];
-    TRY(plain_finish(&context->cook, &context->blended[index], &mesh->plain));
+    TRY(plain_finish(&context->cook, &mesh->plain));
     if (mesh->plain.triangle_count)
         mesh->plain.source_triangle_count = mesh->source_triangle_count;
-    if (!asset_mesh_is_deformed(mesh) || has_blended_part(context, &mesh->plain))
+    if (!asset_mesh_is_deformed(mesh))
         return SCREE_OK;
     Body *body = &context->bodies.items[index];
     TRY(deformed_create(&context->cook, &mesh->plain, body));
@@ -101,7 +90,7 @@ static ScreeResult build_hierarchies(CookContext *context) {
     const SceneDescription *description = &context->source->description;
     uint32_t count = (uint32_t)context->bodies.count;
     TRY(jobs_for(cook->jobs, count, prepare_body, context));
-    TRY(resources_add_plain_parts(cook, context->blended, context->asset, &context->resources));
+    TRY(resources_add_plain_parts(cook, context->asset, &context->resources));
     TRY(jobs_for(cook->jobs, count, finish_plain_part, context));
     TRY(joins_make(cook, description, &context->bodies, context->asset));
     count = (uint32_t)context->bodies.count;
@@ -125,7 +114,6 @@ static ScreeResult build_hierarchies(CookContext *context) {
 static ScreeResult take_meshes(CookContext *context) {
     Source *source = context->source;
     ScreeAsset *asset = context->asset;
-    TRY(ALLOCATE(context->blended, source->meshes.count));
     for (size_t i = 0; i < source->meshes.count; i++) {
         PlainMesh *mesh = &source->meshes.items[i];
         TRY(ARRAY_PUSH(
@@ -143,8 +131,6 @@ static ScreeResult take_meshes(CookContext *context) {
             *mesh = (PlainMesh){0};
         }
     }
-    for (size_t i = 0; i < source->description.materials.count; i++)
-        context->has_blending |= materials_of(context)[i].factors.alpha_mode == SCREE_ALPHA_BLEND;
     return SCREE_OK;
 }
 
@@ -227,9 +213,6 @@ ScreeResult cook_source(Source *source, const ScreeCookDesc *desc, ScreeAsset **
             hierarchy_free(context.cook.scratch, &context.hierarchies[i]);
         body_free(context.cook.scratch, &context.bodies.items[i]);
     }
-    for (size_t i = 0; context.blended && i < source->meshes.count; i++)
-        chunks_free(context.cook.scratch, &context.blended[i]);
-    free(context.blended);
     jobs_destroy(context.resources.own_jobs);
     free(context.bodies.items);
     free(context.hierarchies);

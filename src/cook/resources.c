@@ -47,17 +47,14 @@ static uint64_t deformation_bytes(const PlainMesh *mesh) {
            (uint64_t)POSED_TARGET_BYTES * mesh->morph_count;
 }
 
-ScreeResult resources_add_plain_parts(Cook *cook, const ChunkList *blended, const ScreeAsset *asset,
-                                      CookResources *resources) {
+ScreeResult resources_add_plain_parts(Cook *cook, const ScreeAsset *asset, CookResources *resources) {
     uint64_t count = 0;
     for (size_t mesh = 0; mesh < asset->meshes.count; mesh++) {
         count += asset->meshes.items[mesh].plain.triangle_count;
         resources->needed_bytes += deformation_bytes(&asset->meshes.items[mesh].plain);
-        for (size_t i = 0; i < blended[mesh].count; i++)
-            count += blended[mesh].items[i].triangle_count;
     }
     resources->needed_bytes += count * PLAIN_TRIANGLE_BYTES;
     TRY(workspace_require(cook->workspace, resources->needed_bytes,
-                          "a model with this many blended, skinned or morphed triangles"));
+                          "a model with this many skinned or morphed triangles"));
     return resources_limit_threads(cook, resources);
 }

@@ -19,8 +19,7 @@ ScreeResult resources_plan(Cook *cook, const Source *source, CookResources *out)
 /* May replace the cook's jobs with fewer. */
 ScreeResult resources_limit_threads(Cook *cook, CookResources *resources);
 
-/* Plain parts stay in memory. `blended` has the chunks of each mesh's. */
-ScreeResult resources_add_plain_parts(Cook *cook, const ChunkList *blended, const ScreeAsset *asset,
-                                      CookResources *resources);
+/* Plain parts stay in memory. */
+ScreeResult resources_add_plain_parts(Cook *cook, const ScreeAsset *asset, CookResources *resources);
 
 #endif

@@ -68,9 +68,15 @@ static const ScreeMaterialDesc *factors_of(const Pairing *pairing, uint32_t tria
     return &pairing->materials[mesh_triangle_key(pairing->mesh, triangle)].factors;
 }
 
+static bool is_blended(const ScreeMaterialDesc *factors) {
+    return factors->alpha_mode == SCREE_ALPHA_BLEND;
+}
+
 /* For two coincident faces with the same winding: whether the first hides the later one completely. */
 static bool hides(const Pairing *pairing, uint32_t first, uint32_t later) {
     const ScreeMaterialDesc *over = factors_of(pairing, first), *under = factors_of(pairing, later);
+    if (is_blended(over) || is_blended(under))
+        return false;
     if (over->alpha_mode == SCREE_ALPHA_MASK)
         return over == under && corners_are_alike(pairing->mesh, first, later);
     return over->two_sided || !under->two_sided;
@@ -79,6 +85,9 @@ static bool hides(const Pairing *pairing, uint32_t first, uint32_t later) {
 static void add_to_set(Pairing *pairing, uint32_t set, uint32_t triangle) {
     uint32_t *faces = pairing->sets[set].faces;
     uint32_t *face = &faces[is_reversed(pairing->mesh, faces[0], triangle)];
+    const ScreeMaterialDesc *first = factors_of(pairing, faces[0]), *later = factors_of(pairing, triangle);
+    if (is_blended(first) != is_blended(later)) /* the opaque one's back may show through the other */
+        return;
     pairing->set_of[triangle] = *face == NO_INDEX ? set + 1 : hides(pairing, *face, triangle) ? DROPPED : 0;
     *face = MIN(*face, triangle);
 }
@@ -145,9 +154,11 @@ static void pairing_free(Pairing *pairing) {
     arena_free(&pairing->arena);
 }
 
-/* The alpha test runs before it is known which side shows, so a masked pair needs one material. */
+/* A masked pair needs one material. A blended pair shows both faces at once, unless both are one-sided. */
 static bool can_be_one(const Pairing *pairing, uint32_t front, uint32_t back) {
     const ScreeMaterialDesc *a = factors_of(pairing, front), *b = factors_of(pairing, back);
+    if (is_blended(a) && (a->two_sided || b->two_sided))
+        return false;
     return (a == b || (a->alpha_mode != SCREE_ALPHA_MASK && b->alpha_mode != SCREE_ALPHA_MASK)) &&
            corners_are_alike(pairing->mesh, front, back);
 }

@@ -2,6 +2,7 @@ scree_add_layer(render
     SOURCES
         batch.c batch_frames.c batch_targets.c capture.c device_limits.c frame.c frame_plan.c frame_size.c
         live_frame.c readback.c renderer.c view.c
+        blending/blending.c blending/fragment_lists.c
         clusters/lists.c clusters/raster.c clusters/raster_paths.c clusters/shader_masks.c clusters/visibility.c
         core/dispatches.c core/gpu_buffer.c core/pass.c core/pipelines.c core/transfers.c core/view_set.c
         drawlist/blocks.c drawlist/candidates.c drawlist/casters.c
@@ -34,7 +35,7 @@ endfunction()
 
 # A shader is portable unless it is built with FULL_TIER. These serve both tiers.
 add_render_shaders("" ""
-    scatter_instances.comp clusters/hardware_draws.comp
+    scatter_instances.comp blending/merge_solid.comp clusters/hardware_draws.comp
     drawlist/draw.vert drawlist/light_gbuffer.comp drawlist/merge_depth.comp drawlist/cull_casters.comp
     lenses/bound_rays.comp lenses/find_rays.comp
     outputs/drawn_channel.comp shadows/find_receivers.comp shadows/fit_cascades.comp
@@ -68,4 +69,23 @@ foreach(tier IN ITEMS "" _portable)
     add_render_shaders(${tier}_lens "${defines}" outputs/cluster_channel.comp shading/shade_clusters.comp
         shading/sort_pixels.comp)
     add_render_shaders(${tier}_lens_textured "${defines};TEXTURED" shading/shade_clusters.comp)
+endforeach()
+
+# Blended clusters: the compute rasterizers around their hook, and compositing.
+foreach(tier IN ITEMS "" _portable)
+    set(defines FULL_TIER)
+    if(tier)
+        set(defines PORTABLE)
+    endif()
+    foreach(lens IN ITEMS "" _lens)
+        if(lens)
+            list(APPEND defines LENS)
+        endif()
+        foreach(raster IN ITEMS raster${lens}_small raster${lens}_large)
+            scree_add_shader(scree_render ${raster}_blended${tier}_comp ${PROJECT_SOURCE_DIR}/shaders/clusters/${raster}.comp
+                DEFINES ${defines} RASTER_HOOK BLENDED INCLUDES ${PROJECT_SOURCE_DIR}/shaders/blending)
+        endforeach()
+        add_render_shaders("${tier}${lens}" "${defines}" blending/composite.comp)
+        add_render_shaders(${tier}${lens}_textured "${defines};TEXTURED" blending/composite.comp)
+    endforeach()
 endforeach()

@@ -169,6 +169,9 @@ static ScreeResult check_single_camera(const ScreeBatch *batch, const FramePlan 
     const GeometryPool *pool = &renderer->gpu_scene.pool;
     /* A camera's first frame culls against a stale HZB, so it cannot prove the lists or the pool too small. */
     bool has_occluders = status->still_frames > 0, too_small = status->pages.pool_too_small;
+    if (status->has_too_many_layers)
+        return FAIL(SCREE_ERROR_LIMIT, "the view has more blended layers than %s can sort; draw a smaller image",
+                    scree_device_info(renderer->device)->name);
     if ((status->lists == LISTS_AT_LIMIT && has_occluders) || trades > MAX_TRADES)
         return FAIL(SCREE_ERROR_LIMIT, "the view needs more clusters than %s can list; allow a larger error",
                     scree_device_info(renderer->device)->name);

@@ -13,6 +13,10 @@ static uint32_t shading_variant(const FramePlan *plan, SceneFeatures scene) {
            deformation_variant(scene) | (scene.has_textures && !scene.has_other_maps ? VARIANT_BASE_MAPS_ONLY : 0);
 }
 
+static BlendSettings blend_settings(const FramePlan *plan, SceneFeatures scene) {
+    return (BlendSettings){shading_variant(plan, scene), plan->channels & ~CHANNEL_BIT(CHANNEL_COLOR)};
+}
+
 void frame_request_pipelines(const ScreeRenderer *renderer, const FramePlan *plan, bool to_texture,
                              PipelineRequests *requests) {
     SceneFeatures scene = renderer->gpu_scene.features;
@@ -21,6 +25,7 @@ void frame_request_pipelines(const ScreeRenderer *renderer, const FramePlan *pla
     visibility_request_pipelines(requests, &plan->visibility, scene);
     if (plan->shades) {
         shading_request_pipelines(requests, &plan->visibility, scene, shading_variant(plan, scene));
+        blending_request_pipelines(requests, &plan->visibility, scene, blend_settings(plan, scene));
         post_request_pipelines(requests, &plan->desc, &plan->lighting, to_texture);
     }
     if (frame_has_shadows(plan))
@@ -39,6 +44,7 @@ static void request_shader(PipelineRequests *requests, const FramePlan *plan, Sc
         return;
     if (plan->shades && bins_are_needed(&plan->visibility, scene, shading_variant(plan, scene)))
         bins_request_shader(requests, &plan->visibility, scene, shading_variant(plan, scene), shader->source);
+    blending_request_shader(requests, &plan->visibility, scene, blend_settings(plan, scene), shader);
     shader_masks_request_pipelines(requests, &plan->visibility, scene, shader);
     VisibilitySettings casters = shadows_caster_settings(&plan->visibility);
     if (frame_has_shadows(plan))
@@ -86,20 +92,22 @@ static Visibility add_visibility(ScreeView *view, PassBuilder *builder, SceneRes
 
 /* Returns the counters of the shadows' cluster pipeline. */
 static ScreeResource add_shadows(ScreeView *view, PassBuilder *builder, Transfers *setup, Visibility *visibility,
-                                 const Frame *frame, LightingResources *lighting) {
+                                 const Frame *frame, const Blending *blending, LightingResources *lighting) {
     ShadowsDesc desc = {.cascades = frame_cascades(view->renderer, frame->plan),
                         .lenses = frame->lenses,
                         .lists = &view->lists[VIEW_SET_SHADOWS],
                         .texel_capacity = &view->shadow_texel_capacity,
-                        .draw_list = &view->renderer->draw_list};
+                        .draw_list = &view->renderer->draw_list,
+                        .blended_ranges = blending->fragments};
     return shadows_add_passes(builder, setup, visibility, &desc, lighting);
 }
 
 static SceneImages add_shading(DrawList *draw_list, PassBuilder *builder, Transfers *setup, Visibility *visibility,
-                               LightingResources *lighting, const FramePlan *plan) {
+                               LightingResources *lighting, Blending *blending, const FramePlan *plan) {
     SceneImages images =
         shading_add_passes(builder, setup, visibility, lighting, shading_variant(plan, visibility->scene->features));
     draw_list_add_shading(draw_list, builder, visibility, lighting, &images);
+    blending_add_composite(blending, builder, visibility, draw_list, lighting, &images);
     if (plan->desc.passes.add)
         images.color = user_passes_add(builder, plan->desc.passes, visibility, images.color);
     return images;
@@ -108,11 +116,13 @@ static SceneImages add_shading(DrawList *draw_list, PassBuilder *builder, Transf
 static bool samples_textures(const ScreeRenderer *renderer, const FramePlan *plan) {
     SceneFeatures scene = renderer->gpu_scene.features;
     return scene.has_textures && (plan->shades || scene.has_masks || scene.has_shader_masks ||
-                                  draw_list_has_candidates(&renderer->draw_list));
+                                  scene.has_blended_clusters || draw_list_has_candidates(&renderer->draw_list));
 }
 
-static void add_tile_readback(PassBuilder *builder, const Frame *frame, const SceneResources *scene) {
+static void add_late_readbacks(PassBuilder *builder, const Frame *frame, const SceneResources *scene,
+                               const Blending *blending) {
     builder->section = "readback";
+    readback_add_fragment_pass(frame->readback, builder, blending);
     readback_add_tile_pass(frame->readback, builder, &scene->textures);
 }
 
@@ -146,6 +156,10 @@ ScreeResult frame_add_passes(ScreeView *view, const Frame *frame) {
 
     builder.section = VISIBILITY_SECTION;
     Visibility visibility = add_visibility(view, &builder, &scene, frame);
+
+    builder.section = "blending";
+    Blending blending = blending_begin(&builder, setup, &visibility, &renderer->draw_list,
+                                       &view->readbacks.fragment_lists, blend_settings(plan, scene.features));
     ScreeResource counters[VIEW_SET_COUNT] = {[VIEW_SET_CAMERAS] = visibility.counters};
 
     builder.section = "shadows";
@@ -153,7 +167,7 @@ ScreeResult frame_add_passes(ScreeView *view, const Frame *frame) {
     if (plan->shades)
         lighting = lighting_upload(&builder, setup, &plan->lighting, frame->lenses, frame->camera_count);
     if (frame_has_shadows(plan))
-        counters[VIEW_SET_SHADOWS] = add_shadows(view, &builder, setup, &visibility, frame, &lighting);
+        counters[VIEW_SET_SHADOWS] = add_shadows(view, &builder, setup, &visibility, frame, &blending, &lighting);
 
     builder.section = "readback"; /* nothing waits for it, so here it overlaps shading */
     readback_add_pass(frame->readback, &builder, counters, &scene.geometry);
@@ -167,9 +181,10 @@ ScreeResult frame_add_passes(ScreeView *view, const Frame *frame) {
         channels_import(&builder, setup, frame->camera_count, &outputs);
     if (plan->shades) {
         builder.section = "shading";
-        SceneImages images = add_shading(&renderer->draw_list, &builder, setup, &visibility, &lighting, plan);
+        SceneImages images =
+            add_shading(&renderer->draw_list, &builder, setup, &visibility, &lighting, &blending, plan);
         if (!plan->channels) /* then no later pass samples textures, and the copy overlaps them */
-            add_tile_readback(&builder, frame, &scene);
+            add_late_readbacks(&builder, frame, &scene, &blending);
         builder.section = "post";
         if (plan->kind == FRAME_LIVE)
             target_add_passes(&builder, setup, &plan->desc, &plan->lighting, images, frame->target);
@@ -178,10 +193,11 @@ ScreeResult frame_add_passes(ScreeView *view, const Frame *frame) {
                             channels_color_output(&outputs, images.extent));
     }
     builder.section = "outputs";
+    blending_merge_solid(&blending, &builder, &visibility);
     if (plan->channels)
         channels_add_passes(&builder, &visibility, &renderer->draw_list, &outputs);
     if (plan->channels)
-        add_tile_readback(&builder, frame, &scene);
+        add_late_readbacks(&builder, frame, &scene, &blending);
     view->pipelines_pending =
         renderer->draw_list.pipelines_pending + (frame_waits_for_pipelines(plan) ? 0 : shaders.pending);
     return error_repeat(&builder.error);

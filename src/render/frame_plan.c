@@ -109,11 +109,16 @@ ScreeResult frame_plan(ScreeRenderer *renderer, const ScreeFrameDesc *desc, Fram
     TRY(lighting_plan(&out->desc, renderer->scene, scene.has_lit && out->shades, scene.has_unlit, &out->lighting));
     if (out->desc.lighting == SCREE_LIGHTING_UNLIT && out->desc.show == SCREE_SHOW_SHADED)
         out->desc.show = SCREE_SHOW_ALBEDO; /* set after lighting_plan, to keep the sky */
+    bool blends = out->shades && scene.has_blended_clusters && desc->path == SCREE_PATH_GPU &&
+                  out->desc.show <= SCREE_SHOW_ALBEDO;
+    out->visibility.variant |= blends ? VARIANT_BLENDS : 0;
+    bool can_append = scree_device_info(renderer->device)->capabilities & SCREE_CAN_FRAGMENT_STORES;
     out->draw_list = (DrawSettings){.sides = desc->sides,
                                     .show = out->desc.show,
                                     .lighting = out->lighting.variant,
                                     .attributes = channels_draw_attributes(channels),
                                     .shades = out->shades,
+                                    .appends_fragments = blends && can_append,
                                     .has_textures = scene.has_textures,
                                     .waits_for_pipelines = kind != FRAME_LIVE || desc->wait_for_pipelines};
     return SCREE_OK;

@@ -20,11 +20,12 @@ static uint64_t max_views(const ScreeRenderer *renderer, const FramePlan *plan) 
 
 /* Estimated bytes per pixel: the visibility buffer plus the passes' textures. */
 static uint64_t transient_pixel_bytes(const ScreeRenderer *renderer, const FramePlan *plan) {
-    const uint64_t COLOR = 8, MEANS = 32, GBUFFER = 36;
+    const uint64_t COLOR = 8, MEANS = 32, GBUFFER = 36, FRAGMENT_LISTS = 64;
     uint64_t images = plan->shades ? 1 + ((plan->lighting.variant & LIT_COVERAGE) != 0) : 0;
     return visibility_pixel_bytes(&plan->visibility) + (frame_has_lenses(plan) ? LENS_RAY_BYTES : 0) +
            images * (COLOR + (plan->desc.samples > 1 ? MEANS : 0)) +
-           (draw_list_has_candidates(&renderer->draw_list) ? GBUFFER : 0);
+           (draw_list_has_candidates(&renderer->draw_list) ? GBUFFER : 0) +
+           (blending_is_used(&plan->visibility) ? FRAGMENT_LISTS : 0);
 }
 
 uint32_t frame_fit_cameras(const ScreeRenderer *renderer, const FramePlan *plan, const Lens *lenses,

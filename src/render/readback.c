@@ -27,6 +27,18 @@ static ScreeResult collect_view_set(Readbacks *readbacks, const Readback *readba
     return SCREE_OK;
 }
 
+static ScreeResult collect_fragments(Readbacks *readbacks, const Readback *readback, FrameStatus *status) {
+    status->has_too_many_layers = false;
+    if (!readback->fragments.capacity)
+        return SCREE_OK;
+    const void *bytes = NULL;
+    TRY(scree_buffer_read(readbacks->device, readback->fragment_counters.handle, &bytes));
+    ListOutcome outcome = fragment_lists_learn(&readbacks->fragment_lists, &readback->fragments, bytes);
+    status->lists = MAX(status->lists, outcome);
+    status->has_too_many_layers = outcome == LISTS_AT_LIMIT;
+    return SCREE_OK;
+}
+
 static ScreeResult collect_page_requests(Readbacks *readbacks, const Readback *readback, FrameStatus *status) {
     const void *bytes = NULL;
     TRY(scree_buffer_read(readbacks->device, readback->page_requests.handle, &bytes));
@@ -64,6 +76,7 @@ static ScreeResult collect(Readbacks *readbacks, const Readback *readback) {
     for (ViewSetKind set = 0; set < VIEW_SET_COUNT; set++)
         if (readback->has_view_set[set])
             TRY(collect_view_set(readbacks, readback, set, status, &stats));
+    TRY(collect_fragments(readbacks, readback, status));
     stats.overflow = status->lists != LISTS_SUFFICED;
     stats.pool_too_small = status->pages.pool_too_small;
     stats.texture_pool_too_small = status->tiles.pool_too_small;
@@ -132,6 +145,16 @@ void readback_add_pass(Readback *readback, PassBuilder *builder, const ScreeReso
              MAX(pool->page_count, 1) * sizeof(uint32_t));
 }
 
+void readback_add_fragment_pass(Readback *readback, PassBuilder *builder, const Blending *blending) {
+    readback->fragments = blending->setup;
+    if (!blending->fragments.id)
+        return;
+    ScreeResource to =
+        import_target(builder, &readback->fragment_counters, "fragment counters readback", FRAGMENT_COUNTER_BYTES);
+    transfers_copy(transfers_begin(builder, "read back fragment counts"), &to, 0, blending->fragments,
+                   blending->setup.first_counter * sizeof(uint32_t), FRAGMENT_COUNTER_BYTES);
+}
+
 void readback_add_tile_pass(Readback *readback, PassBuilder *builder, const TextureResources *textures) {
     readback->tile_feedback.table_entries = textures->table_entries;
     if (!textures->table_entries)
@@ -159,6 +182,7 @@ void readbacks_free(Readbacks *readbacks) {
         for (ViewSetKind set = 0; set < VIEW_SET_COUNT; set++)
             gpu_buffer_free(&readbacks->ring[i].counters[set], readbacks->device);
         gpu_buffer_free(&readbacks->ring[i].page_requests, readbacks->device);
+        gpu_buffer_free(&readbacks->ring[i].fragment_counters, readbacks->device);
         gpu_buffer_free(&readbacks->ring[i].tile_requests, readbacks->device);
     }
 }

@@ -4,6 +4,7 @@
 
 #include <scree/renderer.h>
 
+#include "render/blending/blending.h"
 #include "render/clusters/lists.h"
 #include "render/streaming/pool.h"
 #include "render/textures/gpu_textures.h"
@@ -24,6 +25,7 @@ typedef enum ViewSetKind {
 /* The outcome of a frame, for its submitter. Zero-initialize it, and free it with frame_status_free. */
 typedef struct FrameStatus {
     ListOutcome lists;
+    bool has_too_many_layers; /* the A-buffer is at its limit */
     StreamingStatus pages, tiles;
     Array(bool) lacks_pages; /* or tiles; per camera, including its shadow cascades */
     uint32_t still_frames;   /* preceding frames with the same camera and scene */
@@ -34,7 +36,8 @@ typedef struct FrameStatus {
 /* The readback of one frame. */
 typedef struct Readback {
     FrameStatus *status; /* filled when it is collected; NULL if nobody waits for it any more */
-    GpuBuffer counters[VIEW_SET_COUNT], page_requests, tile_requests;
+    GpuBuffer counters[VIEW_SET_COUNT], page_requests, tile_requests, fragment_counters;
+    FragmentSetup fragments; /* all zero if the frame had no A-buffer */
     ListCapacities capacities[VIEW_SET_COUNT];
     bool has_view_set[VIEW_SET_COUNT];
     PageFeedback feedback;      /* without its priorities */
@@ -50,6 +53,7 @@ typedef struct Readbacks {
     GpuTextures *textures;
     ClusterLists *lists;           /* one per view set */
     Readback ring[READBACK_COUNT]; /* frame n uses slot n % READBACK_COUNT */
+    FragmentLists fragment_lists;
     uint64_t submitted, collected;
     ScreeFrameStats latest;
     ScreeFence latest_fence;
@@ -68,6 +72,9 @@ void frame_status_free(FrameStatus *status, Readbacks *readbacks);
 /* Copies the counters of each view set that was drawn, and the page requests. */
 void readback_add_pass(Readback *readback, PassBuilder *builder, const ScreeResource counters[VIEW_SET_COUNT],
                        const PoolResources *pool);
+
+/* Copies the A-buffer's counters, if there is one. */
+void readback_add_fragment_pass(Readback *readback, PassBuilder *builder, const Blending *blending);
 
 /* Copies the tile feedback, if there is any. It must follow every pass that samples textures. */
 void readback_add_tile_pass(Readback *readback, PassBuilder *builder, const TextureResources *textures);

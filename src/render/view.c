@@ -9,6 +9,7 @@ static void reset_lists(ScreeView *view) {
     for (ViewSetKind set = 0; set < VIEW_SET_COUNT; set++)
         view->lists[set] = cluster_lists_init(scree_device_info(view->renderer->device));
     view->shadow_texel_capacity = 0;
+    view->readbacks.fragment_lists = (FragmentLists){0};
 }
 
 ScreeResult scree_view_create(ScreeRenderer *renderer, ScreeView **out) {

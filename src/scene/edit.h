@@ -36,6 +36,8 @@ MeshPath override_path(const ScreeScene *scene, uint32_t model, const SceneMater
 /* Logs a change to a material's maps, and updates the paths of the meshes that use it. */
 void materials_follow_maps(ScreeScene *scene, uint32_t slot);
 void maps_free(SceneMaterial *material);
+/* Sets the paths of the meshes that use the model's own materials. */
+void materials_update_model_paths(ScreeScene *scene, const SceneModel *model);
 
 ScreeLight lights_add(ScreeScene *scene, const ScreeLightDesc *light);
 

@@ -14,6 +14,9 @@ static void note_change(ScreeScene *scene, uint32_t slot) {
     instance->is_in_draw_list = (mesh->shape->plain.triangle_count && !asset_mesh_repeats_plain(mesh->shape)) ||
                                 (mesh->shape->level_count && mesh->path.needs_leaves);
     scene->draw_list_count += instance->is_in_draw_list;
+    scene->blended_count -= instance->has_blended_clusters;
+    instance->has_blended_clusters = mesh->shape->level_count && mesh->path.blends && !mesh->path.needs_leaves;
+    scene->blended_count += instance->has_blended_clusters;
     note_move(scene, slot);
 }
 
@@ -24,7 +27,8 @@ static SceneMesh *original_of(const ScreeScene *scene, uint32_t mesh) {
 ScreeInstance instances_add(ScreeScene *scene, uint32_t mesh, const ScreeTransform *transform,
                             const Deformation *deformation) {
     uint32_t slot = slots_allocate(&scene->instances, 1).first, *first = &original_of(scene, mesh)->first_instance;
-    *scene_instance(scene, slot) = (SceneInstance){*transform, deformation, mesh, NO_INDEX, *first, false};
+    *scene_instance(scene, slot) = (SceneInstance){
+        .transform = *transform, .deformation = deformation, .mesh = mesh, .previous = NO_INDEX, .next = *first};
     if (*first != NO_INDEX)
         scene_instance(scene, *first)->previous = slot;
     *first = slot;
@@ -71,6 +75,7 @@ static void remove_instance(ScreeScene *scene, uint32_t slot) {
     if (instance->next != NO_INDEX)
         scene_instance(scene, instance->next)->previous = instance->previous;
     scene->draw_list_count -= instance->is_in_draw_list;
+    scene->blended_count -= instance->has_blended_clusters;
     scene->bounds_are_loose = true;
     if (slot < scene->instance_data.count)
         scene->instance_data.items[slot] = (InstanceData){0};

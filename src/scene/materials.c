@@ -16,9 +16,10 @@ static ScreeResult check_material(const ScreeMaterialDesc *desc) {
 }
 
 static MeshPath path_of(const ScreeMaterialDesc *factors, const ScreeMaterialShader *shader) {
-    return (MeshPath){(factors->two_sided ? CLUSTER_ANY_TWO_SIDED : CLUSTER_ANY_ONE_SIDED) |
-                          (shaded_alpha_mode(factors->alpha_mode, shader) == SCREE_ALPHA_MASK ? CLUSTER_ANY_MASKED : 0),
-                      factors->alpha_mode == SCREE_ALPHA_BLEND || shader_has(shader, SHADER_NEEDS_DRAW_LIST)};
+    return (MeshPath){
+        (factors->two_sided ? CLUSTER_ANY_TWO_SIDED : CLUSTER_ANY_ONE_SIDED) |
+            (shaded_alpha_mode(factors->alpha_mode, shader) != SCREE_ALPHA_OPAQUE ? CLUSTER_ANY_MASKED : 0),
+        shader_has(shader, SHADER_NEEDS_DRAW_LIST), factors->alpha_mode == SCREE_ALPHA_BLEND};
 }
 
 static MeshPath material_path(const SceneMaterial *material) {
@@ -44,11 +45,10 @@ MeshPath override_path(const ScreeScene *scene, uint32_t model, const SceneMater
 }
 
 static bool paths_differ(MeshPath a, MeshPath b) {
-    return a.cluster_flags != b.cluster_flags || a.needs_leaves != b.needs_leaves;
+    return a.cluster_flags != b.cluster_flags || a.needs_leaves != b.needs_leaves || a.blends != b.blends;
 }
 
-/* Only a mesh's pages record which materials its clusters use, so this assumes every material of the model that was not
- * cooked as blended. */
+/* Only a mesh's pages record which materials its clusters use, so this assumes every material of the model. */
 static MeshPath path_of_model(const ScreeScene *scene, const SceneModel *model) {
     MeshPath all = {0};
     bool flags_hold = true;
@@ -56,16 +56,15 @@ static MeshPath path_of_model(const ScreeScene *scene, const SceneModel *model) 
         MeshPath cooked = path_of(&model->asset->description.materials.items[i].factors, NULL);
         const SceneMaterial *material = scene_material(scene, model->materials.first + i);
         MeshPath now = material_path(material);
-        if (cooked.needs_leaves)
-            continue;
-        bool has_new_mask = now.cluster_flags & ~cooked.cluster_flags & CLUSTER_ANY_MASKED;
+        bool has_new_mask = !now.blends && now.cluster_flags & ~cooked.cluster_flags & CLUSTER_ANY_MASKED;
         /* Baked colours have no alpha. */
         now.needs_leaves |= has_new_mask && has_map(material, MAP_BASE_COLOR) && model->asset->has_baked_colors;
         now.needs_leaves |= needs_uvs(material) && model->asset->has_baked_colors;
         flags_hold = flags_hold && now.cluster_flags == cooked.cluster_flags;
-        all = (MeshPath){all.cluster_flags | now.cluster_flags, all.needs_leaves || now.needs_leaves};
+        all = (MeshPath){all.cluster_flags | now.cluster_flags, all.needs_leaves || now.needs_leaves,
+                         all.blends || now.blends};
     }
-    return (MeshPath){flags_hold ? 0 : all.cluster_flags, all.needs_leaves};
+    return (MeshPath){flags_hold ? 0 : all.cluster_flags, all.needs_leaves, all.blends};
 }
 
 static void set_path(ScreeScene *scene, uint32_t mesh, MeshPath path) {
@@ -75,17 +74,19 @@ static void set_path(ScreeScene *scene, uint32_t mesh, MeshPath path) {
     instances_follow_mesh(scene, mesh);
 }
 
+void materials_update_model_paths(ScreeScene *scene, const SceneModel *model) {
+    MeshPath path = path_of_model(scene, model);
+    for (uint32_t i = 0; i < model->meshes.count; i++)
+        set_path(scene, model->meshes.first + i, path);
+}
+
 static void update_paths(ScreeScene *scene, uint32_t slot) {
     const SceneMaterial *material = scene_material(scene, slot);
     for (uint32_t mesh = 0; material->user_count && mesh < scene->meshes.count; mesh++)
         if (slots_is_live(&scene->meshes, mesh) && scene_mesh(scene, mesh)->material == slot)
             set_path(scene, mesh, override_path(scene, scene_mesh(scene, mesh)->model, material));
-    if (material->model == NO_INDEX)
-        return;
-    const SceneModel *model = scene_model(scene, material->model);
-    MeshPath path = path_of_model(scene, model);
-    for (uint32_t i = 0; i < model->meshes.count; i++)
-        set_path(scene, model->meshes.first + i, path);
+    if (material->model != NO_INDEX)
+        materials_update_model_paths(scene, scene_model(scene, material->model));
 }
 
 static void note_change(ScreeScene *scene, uint32_t slot, MeshPath before) {

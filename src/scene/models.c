@@ -139,6 +139,7 @@ ScreeResult scree_model_add(ScreeScene *scene, const ScreeModelDesc *desc, Scree
     uint32_t slot = slots_allocate(&scene->models, 1).first;
     *scene_model(scene, slot) = model;
     add_meshes_and_materials(scene, slot);
+    materials_update_model_paths(scene, scene_model(scene, slot));
     if (!desc->meshes_only)
         add_instances_and_lights(scene, scene_model(scene, slot));
     if (out)

@@ -72,6 +72,7 @@ typedef struct PendingPoses {
 typedef struct MeshPath {
     uint32_t cluster_flags; /* CLUSTER_ANY_ bits that override its clusters' cooked flags; 0 while those are valid */
     bool needs_leaves;      /* clusters cannot draw it, so the draw list draws its leaf clusters */
+    bool blends;            /* some of its materials may be blended */
 } MeshPath;
 
 /* An instance that overrides its material gets an alias of its mesh, which names that material, and which other such
@@ -113,6 +114,7 @@ typedef struct SceneInstance {
     uint32_t mesh;
     uint32_t previous, next; /* among the instances of its original mesh; NO_INDEX at the ends */
     bool is_in_draw_list;    /* the GPU-driven path leaves some of it to the draw list */
+    bool has_blended_clusters;
 } SceneInstance;
 
 typedef struct InstanceData {
@@ -127,6 +129,7 @@ struct ScreeScene {
     Array(InstanceData) instance_data; /* by slot, up to the last instance that has been given any */
     uint32_t recent_aliases[4096];     /* a set-associative cache of mesh slots, by original and material */
     ScreeMaterial default_material;    /* added when first needed */
+    uint32_t blended_count;            /* of instances that have blended clusters */
     uint32_t draw_list_count;          /* of instances */
     DBox bounds;                       /* always encloses every instance */
     bool bounds_are_loose;             /* an instance has moved or been removed since they were computed */

@@ -90,7 +90,7 @@ static void check_contents(const ScreeAsset *asset, const LoadedCluster *cluster
         assert_true(unpacked->face_states[t].material < asset->description.materials.count);
         const ScreeMaterialDesc *material =
             &asset->description.materials.items[unpacked->face_states[t].material].factors;
-        flags |= material->alpha_mode == SCREE_ALPHA_MASK ? CLUSTER_ANY_MASKED : 0;
+        flags |= material->alpha_mode != SCREE_ALPHA_OPAQUE ? CLUSTER_ANY_MASKED : 0;
         flags |= material->two_sided && unpacked->face_states[t].sides < SIDES_FRONT_SHEET ? CLUSTER_ANY_TWO_SIDED
                                                                                            : CLUSTER_ANY_ONE_SIDED;
     }

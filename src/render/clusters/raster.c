@@ -66,8 +66,13 @@ static const Program RASTER_MESHES[TIER_COUNT][2] = {
      : (constants).phase == PHASE_EARLY ? name                                                                         \
                                         : "late " name)
 
-static bool samples_masks(SceneFeatures scene) {
-    return scene.has_masks && scene.has_textures;
+/* Blended triangles that do not go to the A-buffer are masks. */
+static bool tests_alpha(const VisibilitySettings *settings, SceneFeatures scene) {
+    return scene.has_masks || (scene.has_blended_clusters && !(settings->variant & VARIANT_BLENDS));
+}
+
+static bool samples_masks(const VisibilitySettings *settings, SceneFeatures scene) {
+    return tests_alpha(settings, scene) && scene.has_textures;
 }
 
 static uint32_t skipped_materials(const VisibilitySettings *settings, SceneFeatures scene) {
@@ -83,8 +88,9 @@ static uint32_t shared_variant(Tier tier, const VisibilitySettings *settings, Sc
 
 static PipelineKey raster_pipeline(const Program programs[TIER_COUNT][2], Tier tier, const VisibilitySettings *settings,
                                    SceneFeatures scene) {
-    return (PipelineKey){.program = &programs[tier][samples_masks(scene)],
-                         .variant = shared_variant(tier, settings, scene) | (scene.has_masks ? VARIANT_MASKS : 0) |
+    return (PipelineKey){.program = &programs[tier][samples_masks(settings, scene)],
+                         .variant = shared_variant(tier, settings, scene) |
+                                    (tests_alpha(settings, scene) ? VARIANT_MASKS : 0) |
                                     (skipped_materials(settings, scene) ? VARIANT_ROUTES : 0)};
 }
 
@@ -145,7 +151,8 @@ static ShaderPass raster_pass(const PassBuilder *builder, Visibility *v, const P
                               const ClusterPassConstants *constants) {
     SceneFeatures scene = v->scene->features;
     return pass_with(v, raster_pipeline(programs, builder->tier, &v->settings, scene),
-                     programs == RASTER_SMALL || programs == RASTER_LENS_SMALL, samples_masks(scene), constants);
+                     programs == RASTER_SMALL || programs == RASTER_LENS_SMALL, samples_masks(&v->settings, scene),
+                     constants);
 }
 
 static uint32_t small_groups(const Visibility *v, uint32_t phase, bool with_hardware_list) {

@@ -11,7 +11,7 @@
 #include "render/core/tier.h"
 
 enum {
-    PASS_MAX_USES = 24,
+    PASS_MAX_USES = 32,
     PASS_MAX_PUSH_BYTES = 64
 };
 

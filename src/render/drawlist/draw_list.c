@@ -188,7 +188,7 @@ void draw_list_add_shading(DrawList *list, PassBuilder *builder, Visibility *v, 
                            SceneImages *images) {
     if (list->has_opaque)
         add_opaque(list, builder, v, lighting, images);
-    if (!list->has_blended)
+    if (!list->has_blended || draw_list_appends_fragments(list))
         return;
     add_blended(list, builder, v, lighting, DRAW_PASS_BLENDED, &images->color);
     if (list->settings.lighting & LIT_COVERAGE) { /* a second colour target would slow other frames */
@@ -196,6 +196,16 @@ void draw_list_add_shading(DrawList *list, PassBuilder *builder, Visibility *v, 
         add_blended(list, builder, v, lighting, DRAW_PASS_BLENDED_COVERAGE, &images->coverage);
         builder->prefix = NULL;
     }
+}
+
+void draw_list_add_fragments(DrawList *list, PassBuilder *builder, Visibility *v, LightingResources *lighting,
+                             const PassUse a_buffer[2]) {
+    if (draw_list_appends_fragments(list))
+        add_camera_pass(
+            list, builder, v->extent, BLENDED_DRAWS,
+            &(DrawPass){DRAW_PASS_FRAGMENTS,
+                        .uses = {USES_DRAWS(&list->main, v), READS(BIND_PIXELS, v->pixels), USES_LIGHTING(lighting),
+                                 USES_LENSES(v->lenses), a_buffer[0], a_buffer[1]}});
 }
 
 void draw_list_add_attributes(DrawList *list, PassBuilder *builder, Visibility *v,

@@ -69,6 +69,14 @@ void draw_list_add_casters(DrawList *list, PassBuilder *builder, Visibility *map
 void draw_list_add_shading(DrawList *list, PassBuilder *builder, Visibility *v, LightingResources *lighting,
                            SceneImages *images);
 
+static inline bool draw_list_appends_fragments(const DrawList *list) {
+    return list->has_blended && list->settings.appends_fragments;
+}
+
+/* In a frame that has an A-buffer: shades the blended surfaces into it instead. `a_buffer` has its two bindings. */
+void draw_list_add_fragments(DrawList *list, PassBuilder *builder, Visibility *v, LightingResources *lighting,
+                             const PassUse a_buffer[2]);
+
 /* Merges everything that is at least half opaque into the visibility buffer. Returns a texture for each requested
  * attribute, unless there is nothing to draw. Any of them also serves to correct depths, which a lens does not need. */
 void draw_list_add_attributes(DrawList *list, PassBuilder *builder, Visibility *v,

@@ -74,11 +74,12 @@ static Permutation choose_permutation(const DrawsRequest *request, const DrawnIn
     ScreeAlphaMode mode = shaded_alpha_mode(material->description.factors.alpha_mode, material->shader);
     bool is_two_sided = request->sides == SCREE_SIDES_AUTO ? material->description.factors.two_sided
                                                            : request->sides == SCREE_SIDES_TWO;
+    bool follows_material = faces == FACES_OF_MATERIAL || (faces == FACES_OF_SHEET && mode == SCREE_ALPHA_BLEND);
     ScreeCull hidden = drawn->is_mirrored != (faces == FACES_BACK) ? SCREE_CULL_FRONT : SCREE_CULL_BACK;
     return (Permutation){
         .variant = drawn->variant | (mode == SCREE_ALPHA_MASK ? DRAW_MASKED : 0) |
                    (mode == SCREE_ALPHA_BLEND ? DRAW_BLENDED : 0),
-        .cull = is_two_sided && faces == FACES_OF_MATERIAL ? SCREE_CULL_NONE : hidden,
+        .cull = is_two_sided && follows_material ? SCREE_CULL_NONE : hidden,
         .shader = material->shader,
         .blends = mode == SCREE_ALPHA_BLEND && !request->all_solid,
     };

@@ -93,7 +93,8 @@ static void append_cluster(const Decoding *decoding, const uint32_t *page_words,
         FaceState face_state = cluster.face_states[i];
         if (decoding->member && face_state.member != decoding->member->mesh)
             continue;
-        append_face(decoding, &cluster, i, face_state.sides == SIDES_OF_MATERIAL ? FACES_OF_MATERIAL : FACES_FRONT);
+        DrawnFaces faces = face_state.sides == SIDES_TWINNED ? FACES_FRONT : FACES_OF_SHEET;
+        append_face(decoding, &cluster, i, face_state.sides == SIDES_OF_MATERIAL ? FACES_OF_MATERIAL : faces);
         if (face_state.sides == SIDES_TWINNED)
             append_face(decoding, &cluster, i, FACES_BACK);
     }

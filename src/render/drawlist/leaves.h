@@ -9,6 +9,7 @@ typedef enum DrawnFaces {
     FACES_OF_MATERIAL,
     FACES_FRONT,
     FACES_BACK,
+    FACES_OF_SHEET, /* the front or, if it is blended, those of its material */
 } DrawnFaces;
 
 enum {

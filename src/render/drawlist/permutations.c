@@ -18,6 +18,7 @@ typedef enum FragmentStage {
     STAGE_FORWARD,
     STAGE_IDS,
     STAGE_OVERDRAW,
+    STAGE_APPEND,
     STAGE_SHADOW,
     STAGE_COUNT,
 } FragmentStage;
@@ -39,6 +40,7 @@ _Static_assert(DRAW_LIST_BUILDS == BUILD_COUNT * (STAGE_COUNT + STAGE_SHADOW), "
                        .color_formats = {SCREE_FORMAT_RGBA8_SRGB, HALVES, HALVES, SCREE_FORMAT_RGB10A2},               \
                        .depth_compare = (matches_prepass)},                                                            \
     [STAGE_FORWARD] = {"blended", .vertex = &(vertex_shader), .color_formats = {HALVES}, .blend = SCREE_BLEND_ALPHA},  \
+    [STAGE_APPEND] = {"blended items", .vertex = &(vertex_shader)},                                                    \
     [STAGE_IDS] = {"draw attribute", .vertex = &(vertex_shader), .color_formats = {SCREE_FORMAT_RGBA32_UINT},          \
                    .depth_compare = SCREE_COMPARE_GREATER_EQUAL, .depth_write = true},                                 \
     [STAGE_OVERDRAW] = {"count overdraw", .vertex = &(vertex_shader), .color_formats = {HALVES},                       \
@@ -76,6 +78,8 @@ static PassShader pass_shader(const DrawSettings *settings, uint32_t pass_kind) 
         return (PassShader){STAGE_FORWARD, show | (settings->lighting & ~LIT_COVERAGE)};
     case DRAW_PASS_BLENDED_COVERAGE:
         return (PassShader){STAGE_FORWARD, settings->lighting & (LIT_COVERAGE | LIT_FOG)};
+    case DRAW_PASS_FRAGMENTS:
+        return (PassShader){STAGE_APPEND, show | (settings->lighting & ~LIT_COVERAGE)};
     case DRAW_PASS_CASTERS:
         return (PassShader){STAGE_SHADOW, DRAW_CASTS};
     default:
@@ -132,7 +136,9 @@ void draw_request_compute_pipelines(PipelineRequests *requests, const DrawSettin
 void draw_request_camera_pipelines(PipelineRequests *requests, const DrawSettings *settings,
                                    const Permutation *permutation) {
     uint32_t kinds = 0;
-    if (settings->shades && permutation->blends)
+    if (settings->appends_fragments && permutation->blends)
+        kinds = 1U << DRAW_PASS_FRAGMENTS;
+    else if (settings->shades && permutation->blends)
         kinds = 1U << DRAW_PASS_BLENDED | (settings->lighting & LIT_COVERAGE ? 1U << DRAW_PASS_BLENDED_COVERAGE : 0);
     else if (settings->shades)
         kinds = 1U << DRAW_PASS_DEPTH | 1U << DRAW_PASS_GBUFFER;

@@ -24,6 +24,7 @@ typedef struct DrawSettings {
     uint32_t lighting; /* LIT_ bits */
     DrawAttributes attributes;
     bool shades, has_textures, has_lenses;
+    bool appends_fragments;   /* blended items go to the A-buffer */
     bool waits_for_pipelines; /* if not, draws whose pipelines are compiling are skipped */
 } DrawSettings;
 
@@ -32,6 +33,7 @@ typedef enum DrawPassKind {
     DRAW_PASS_GBUFFER, /* or the count of overdraw */
     DRAW_PASS_BLENDED,
     DRAW_PASS_BLENDED_COVERAGE,
+    DRAW_PASS_FRAGMENTS, /* in place of the two above */
     DRAW_PASS_CASTERS,
     DRAW_PASS_ATTRIBUTE, /* plus a DrawAttribute */
 } DrawPassKind;

@@ -291,6 +291,8 @@ void draw_pass_add(DrawList *list, PassBuilder *builder, const DrawPass *desc) {
         draw_count += desc->segments[i].draws.count;
     /* Several chunks per thread, so that a thread that starts late or shares its core does not delay the rest. */
     uint32_t threads = jobs_thread_count(builder->jobs), max_chunks = threads > 1 ? 3 * threads : 1;
+    if (desc->kind == DRAW_PASS_FRAGMENTS) /* chunks would need a barrier between their writes */
+        max_chunks = 1;
     uint32_t chunk_count = CLAMP(draw_count / MIN_CHUNK_DRAWS, 1, max_chunks);
     Recording *recording = scree_graph_allocate(graph, sizeof *recording);
     BoundPermutation *permutations =

@@ -230,6 +230,7 @@ static ScreeResult update_materials(GpuScene *gpu) {
 
 ScreeResult gpu_scene_update(GpuScene *gpu) {
     TRY(update_assets(gpu));
+    gpu->features.has_blended_clusters = gpu->scene->blended_count > 0;
     TRY(update_meshes(gpu));
     if (gpu->features.has_deformation || gpu_poses_exist(&gpu->instances.poses))
         TRY(gpu_poses_update(&gpu->instances.poses, gpu->scene));

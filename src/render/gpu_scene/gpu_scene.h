@@ -23,7 +23,8 @@ typedef struct GpuAsset {
 /* The features that the scene uses. Passes pick cheaper shader variants for those that it lacks. */
 typedef struct SceneFeatures {
     bool has_textures, has_masks, has_normal_offsets, has_lit, has_unlit;
-    bool has_shaders;      /* some material has a user's shader that clusters can use */
+    bool has_shaders; /* some material has a user's shader that clusters can use */
+    bool has_blended_clusters;
     bool has_shader_masks; /* some material is MATERIAL_SHADER_MASK */
     bool has_other_maps;   /* than base colours on the first UV set */
     bool has_deformation;  /* clusters of skinned or morphed meshes */

@@ -6,7 +6,7 @@
 #include <string.h>
 
 _Static_assert(COUNT_OF(standard_material_stages.builds) ==
-                   DRAW_LIST_BUILDS + MATERIAL_PROGRAM_RASTER_SMALL * 2 * TIER_COUNT,
+                   DRAW_LIST_BUILDS + MATERIAL_PROGRAM_SHADE_FRAGMENTS * 2 * TIER_COUNT,
                "the builds of cmake/Shaders.cmake");
 _Static_assert(sizeof((Material *)0)->parameters == sizeof((SceneMaterial *)0)->parameters, "they are copied");
 
@@ -60,6 +60,8 @@ void material_shaders_survey(MaterialShaders *shaders, const ScreeScene *scene, 
         MaterialShader *shader = &shaders->table.items[materials[slot].shader];
         shader->material_count++;
         shader->mask_count += (materials[slot].flags & MATERIAL_SHADER_MASK) != 0;
+        shader->blended_count += (materials[slot].flags & MATERIAL_BLENDED) != 0;
+        shaders->has_blended |= shader->blended_count > 0;
         shaders->has_programs = true;
         shaders->has_masks |= shader->mask_count > 0;
     }

@@ -9,18 +9,20 @@
  * the user's function. Each samples textures, and needs USES_SHADER_INPUTS and optional_maps_variant. */
 typedef enum MaterialProgram {
     MATERIAL_PROGRAM_SHADE_BIN,
-    MATERIAL_PROGRAM_RASTER_SMALL, /* these two exist only for a shader that has `mask_count` materials */
+    MATERIAL_PROGRAM_SHADE_FRAGMENTS, /* only for users' shaders, from here on */
+    MATERIAL_PROGRAM_RASTER_SMALL,    /* these two exist only for a shader that has `mask_count` materials */
     MATERIAL_PROGRAM_RASTER_LARGE,
 } MaterialProgram;
 
 enum {
-    DRAW_LIST_BUILDS = 22 /* which come before the programs' */
+    DRAW_LIST_BUILDS = 26 /* which come before the programs' */
 };
 
 typedef struct MaterialShader {
     const ScreeMaterialShader *source;
     uint32_t material_count; /* of the materials that have it now */
     uint32_t mask_count;     /* of those that are MATERIAL_SHADER_MASK */
+    uint32_t blended_count;  /* of those that are MATERIAL_BLENDED */
     bool is_compiling;       /* the frame that is being built must do without its pipelines */
 } MaterialShader;
 
@@ -32,6 +34,7 @@ typedef struct MaterialShaders {
     bool has_any;                /* on either path */
     bool has_programs;           /* some material has an index above 0 */
     bool has_masks;              /* some material is MATERIAL_SHADER_MASK */
+    bool has_blended;            /* some material with an index above 0 is MATERIAL_BLENDED */
 } MaterialShaders;
 
 extern const ScreeMaterialShader *const STANDARD_MATERIAL_SHADER;

@@ -19,6 +19,10 @@
  * max z, as anything towards the sun may cast. */
 #define RECEIVER_WORDS 8U
 
+/* The depths of blended clusters come as two words for each run of this many pixels: the bits of the nearest, and the
+ * inverted bits of the farthest. Both are 0 if there is none. */
+#define BLENDED_RANGE_PIXELS RECEIVER_BLOCK
+
 /* Light space has its origin at the camera's eye, and Lighting.sun_axes as its axes. */
 SHARED_STRUCT(ShadowCamera) {
     vec4 eye_high, eye_low;
@@ -40,6 +44,7 @@ SHARED_SIZE(ShadowCamera, 208)
 
 SHARED_STRUCT(ShadowPassConstants) {
     U32 width, height, pitch; /* of each camera's visibility buffer */
+    U32 has_blended_ranges;
 };
 
 #endif

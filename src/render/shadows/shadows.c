@@ -85,13 +85,15 @@ ScreeResource shadows_add_passes(PassBuilder *builder, Transfers *transfers, Vis
     transfers_upload(transfers, &cameras, 0, planned, extent.cameras * sizeof *planned);
     transfers_clear(transfers, &receivers);
 
-    ShadowPassConstants constants = {extent.width, extent.height, view_pitch(extent.width)};
+    ShadowPassConstants constants = {extent.width, extent.height, view_pitch(extent.width),
+                                     desc->blended_ranges.id != 0};
+    ScreeResource ranges = desc->blended_ranges.id ? desc->blended_ranges : main->pixels; /* or a placeholder */
     pass_add(builder,
              &(ShaderPass){
                  .pipeline.program = &FIND_RECEIVERS[visibility_has_lenses(&main->settings)],
                  .uses = {READS(BIND_SHADOW_CAMERAS, cameras), READS(BIND_PIXELS, main->pixels),
-                          WRITES(BIND_OUTPUT, receivers), UNIFORM(BIND_LIGHTING, lighting->constants),
-                          USES_LENSES(main->lenses)},
+                          READS(BIND_INPUT, ranges), WRITES(BIND_OUTPUT, receivers),
+                          UNIFORM(BIND_LIGHTING, lighting->constants), USES_LENSES(main->lenses)},
                  .push = &constants,
                  .push_bytes = sizeof constants,
                  .groups = {DIVIDE_UP(extent.width, TILE_PX), DIVIDE_UP(extent.height, TILE_PX), extent.cameras},

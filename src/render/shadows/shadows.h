@@ -11,6 +11,7 @@ typedef struct ShadowsDesc {
     const ClusterLists *lists;
     uint64_t *texel_capacity; /* kept between frames, so that the maps' buffer rarely changes its size */
     DrawList *draw_list;
+    ScreeResource blended_ranges; /* optional; see BLENDED_RANGE_PIXELS */
 } ShadowsDesc;
 
 /* `main` is how the cameras themselves are drawn. */
