@@ -1,6 +1,7 @@
 #include "cook/normal_offsets.h"
 
 #include "cook/baking/bake.h"
+#include "cook/deformation/posed.h"
 
 #include <float.h>
 
@@ -12,6 +13,7 @@ enum {
 
 #define GAP_SHARE 0.4F       /* of the gap: how far a layer may move into it */
 #define UNSAMPLED_SHARE 0.4F /* of a triangle's sampled range of heights: the margin for unsampled points */
+#define POSED_SHARE 0.5F     /* of the deviation: the margin for poses, since only the rest pose is sampled */
 #define MAX_SHIFT_DEVIATIONS 1.5F
 #define SHIFT_FEATURES 8.0F       /* a shift is rounded like a feature this many times its length */
 #define RISKY_GAP_DEVIATIONS 4.0F /* a wider gap than this is safe */
@@ -230,8 +232,8 @@ static bool take_samples(SampledTriangle *sampled, float deviation) {
 }
 
 /* A tight gap gets a tiny offset instead of 0, which keeps two flat layers from z-fighting at any distance. */
-static float choose_normal_offset(const OffsetLimits *limits, float tight_gap) {
-    float unsampled = UNSAMPLED_SHARE * (limits->highest - limits->lowest);
+static float choose_normal_offset(const OffsetLimits *limits, float tight_gap, float margin) {
+    float unsampled = UNSAMPLED_SHARE * (limits->highest - limits->lowest) + margin;
     if (limits->gap_above < INFINITY && limits->gap_below < INFINITY) {
         float middle = (limits->at_least + limits->at_most) / 2;
         return CLAMP(0, MIN(limits->at_least + unsampled, middle), MAX(limits->at_most - unsampled, middle));
@@ -263,7 +265,7 @@ static bool is_seen_from(const SampledTriangle *sampled, int side) {
 
 /* How far to move the triangle along its normal, in steps; 0 if it has layers on both sides. */
 static float wanted_shift(const SampledTriangle *sampled) {
-    float front = choose_normal_offset(&sampled->sides[0], 0), back = choose_normal_offset(&sampled->sides[1], 0);
+    float front = choose_normal_offset(&sampled->sides[0], 0, 0), back = choose_normal_offset(&sampled->sides[1], 0, 0);
     float shift = front * back > 0 ? 0 : fabsf(front) > fabsf(back) ? front : -back;
     return shift / (float)sampled->encoding->grid_step;
 }
@@ -317,6 +319,8 @@ ScreeResult normal_offsets_spread(Arena *arena, const Encoding *encoding, const 
 
 ScreeResult normal_offsets_find(Arena *arena, const Encoding *encoding, float deviation, Patch *patch, float *error) {
     patch->normal_offsets = NULL;
+    float margin =
+        encoding->deformed && !posed_is_rigid(patch) ? POSED_SHARE * deviation * (float)encoding->grid_step : 0;
     for (uint32_t t = 0; encoding->contacts && t < patch->triangle_count; t++) {
         SampledTriangle sampled = {.encoding = encoding, .patch = patch, .triangle = t};
         if (!take_samples(&sampled, deviation))
@@ -328,8 +332,8 @@ ScreeResult normal_offsets_find(Arena *arena, const Encoding *encoding, float de
             const OffsetLimits *limits = &sampled.sides[side];
             if (limits->at_least > limits->at_most && is_seen_from(&sampled, side))
                 *error = fmaxf(*error, CONFLICT_ERROR_WIDTHS * sqrtf(patch_triangle_area(patch, t)));
-            int8_t code = encode_normal_offset(choose_normal_offset(limits, TIGHT_GAP_SHARE * (float)sampled.size) /
-                                               encoding->grid_step);
+            int8_t code = encode_normal_offset(
+                choose_normal_offset(limits, TIGHT_GAP_SHARE * (float)sampled.size, margin) / encoding->grid_step);
             if (code && !patch->normal_offsets)
                 TRY(ARENA_ALLOCATE(arena, patch->normal_offsets, patch->triangle_count));
             if (code)

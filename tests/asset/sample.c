@@ -145,8 +145,11 @@ static void add_baked_colors(UnpackedCluster *cluster) {
 }
 
 static void add_clustered_mesh(ScreeAsset *asset, uint32_t version) {
-    UnpackedCluster parents[4] = {sample_patch(2, CLUSTER_ANY_ONE_SIDED, 0), sample_patch(2, CLUSTER_HAS_UV0, 1),
-                                  joined_patch(0, 0.125F, 0), joined_patch(1, 0x1p-10F, 1e9F)};
+    UnpackedCluster parents[6] = {
+        sample_patch(2, CLUSTER_ANY_ONE_SIDED, 0), sample_patch(2, CLUSTER_HAS_UV0, 1), joined_patch(0, 0.125F, 0),
+        joined_patch(1, 0x1p-10F, 1e9F),           sample_patch(4, ALL_ATTRIBUTES, 0),  sample_patch(3, 0, 1)};
+    sample_deform(&parents[4], 2, 3);
+    sample_deform(&parents[5], 2, 3);
     for (uint32_t i = 0; i < 2; i++) {
         parents[i].error = 12.5F;
         parents[i].child_page = 1 + i;
@@ -155,7 +158,7 @@ static void add_clustered_mesh(ScreeAsset *asset, uint32_t version) {
     asset->has_baked_colors = version > 2;
     if (asset->has_baked_colors)
         add_baked_colors(&parents[1]);
-    add_page(asset, parents, version == 1 ? 2 : 4, true);
+    add_page(asset, parents, version == 1 ? 2 : version < 4 ? 4 : 6, true);
     add_page(asset, (UnpackedCluster[]){sample_patch(8, ALL_ATTRIBUTES, 0), sample_patch(4, ALL_ATTRIBUTES, 1)}, 2,
              false);
     add_page(asset, (UnpackedCluster[]){rough_patch(2), sample_patch(1, 0, 3)}, 2, false);
@@ -334,6 +337,29 @@ static void add_joined_mesh(ScreeAsset *asset) {
     asset->has_normal_offsets = asset->has_corner_order = true;
 }
 
+void sample_deform(UnpackedCluster *cluster, uint32_t joint_count, uint32_t morphed_vertices) {
+    cluster->flags |= CLUSTER_HAS_DEFORMATION;
+    cluster->is_skinned = joint_count > 0;
+    cluster->is_morphed = morphed_vertices > 0;
+    cluster->morph_reach = morphed_vertices ? 14300.5F : 0;
+    for (uint32_t v = 0; v < cluster->vertex_count; v++) {
+        uint16_t first = (uint16_t)(joint_count ? v / 5 % joint_count : 0), share = (uint16_t)(v % 3 * (v + 9000));
+        uint16_t second = (uint16_t)(share && joint_count ? (first + 1) % joint_count : first);
+        cluster->skins[v] = (VertexSkin){{first, second, first, first}, {(uint16_t)(SKIN_WEIGHT_ONE - share), share}};
+        cluster->morph_vertices[v] = morphed_vertices ? v % morphed_vertices : 0;
+    }
+}
+
+/* Gives the skinned and morphed mesh one level, in the root page. */
+static void add_deformed_level(ScreeAsset *asset) {
+    AssetMesh *mesh = &asset->meshes.items[1];
+    mesh->grid_step = 1.0 / 1024;
+    mesh->first_level = (uint32_t)asset->levels.count;
+    mesh->level_count = 1;
+    assert_ok(ARRAY_PUSH(asset->levels, (AssetLevel){(uint32_t)asset->nodes.count, 1, 0, 2, 50}));
+    add_node(asset, ROOT_ERROR, 0, 4);
+}
+
 ScreeAsset *sample_asset(uint32_t version) {
     ScreeAsset *asset = calloc(1, sizeof *asset);
     assert_non_null(asset);
@@ -344,6 +370,8 @@ ScreeAsset *sample_asset(uint32_t version) {
     add_names(&asset->description.names);
     if (version > 1)
         add_joined_mesh(asset);
+    if (version > 3)
+        add_deformed_level(asset);
     if (version > 2)
         add_textures(asset);
     if (version > 2)

@@ -181,6 +181,13 @@ static void version_3_still_opens(void **state) {
     scree_asset_destroy(asset);
 }
 
+static void version_4_still_opens(void **state) {
+    ScreeAsset *asset = sample_asset(4);
+    assert_true(asset_mesh_repeats_plain(&asset->meshes.items[1]));
+    assert_file_holds(source_path("tests/asset/version4.scree").text, asset);
+    scree_asset_destroy(asset);
+}
+
 static void version_1_has_no_corner_order_when_saved_again(void **state) {
     TestPath path = scratch_path("old.scree");
     ScreeAsset *assets[2] = {0};
@@ -417,6 +424,7 @@ int main(int argc, char **argv) {
         WITH_SAMPLE(version_1_still_opens),
         cmocka_unit_test(version_2_still_opens),
         cmocka_unit_test(version_3_still_opens),
+        cmocka_unit_test(version_4_still_opens),
         cmocka_unit_test(version_1_has_no_corner_order_when_saved_again),
         cmocka_unit_test(describes_an_opened_file),
         WITH_SAMPLE(saving_an_opened_file_over_itself_gives_the_same_bytes),

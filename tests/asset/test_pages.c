@@ -5,7 +5,9 @@
 enum {
     MATERIAL_LIMIT = 1 << 24,
     MESH_LIMIT = 1 << 27,
-    MAX_CLUSTERS = 7, /* of the largest size, in a page */
+    JOINT_LIMIT = 60000,
+    MORPHED_VERTEX_LIMIT = 1 << 30,
+    MAX_CLUSTERS = 4, /* of the largest size, in a page */
 };
 
 static uint32_t words[PAGE_WORDS];
@@ -44,6 +46,23 @@ static void add_random_vertices(Random *random, UnpackedCluster *cluster) {
                 cluster->tangents[v][i % 2] = (uint16_t)random_bits(random, cluster->normal_bits);
                 cluster->negative_bitangents[v] = random_below(random, 2);
             }
+        }
+    }
+}
+
+static void add_random_deformation(Random *random, UnpackedCluster *cluster) {
+    uint32_t kind = random_below(random, 4), joint_count = random_size(random, 1, JOINT_LIMIT);
+    cluster->flags |= kind ? CLUSTER_HAS_DEFORMATION : 0;
+    cluster->is_skinned = kind & 1;
+    cluster->is_morphed = kind & 2;
+    cluster->morph_reach = cluster->is_morphed ? (float)random_u32(random) : 0;
+    for (uint32_t v = 0; v < cluster->vertex_count; v++) {
+        cluster->morph_vertices[v] = cluster->is_morphed ? random_below(random, MORPHED_VERTEX_LIMIT) : 0;
+        VertexSkin *skin = &cluster->skins[v];
+        for (uint32_t i = 0, max_weight = SKIN_WEIGHT_ONE / 4; cluster->is_skinned && i < MESH_MAX_INFLUENCES; i++) {
+            skin->weights[i] = (uint16_t)(i ? max_weight = random_size(random, 0, max_weight) : SKIN_WEIGHT_ONE);
+            skin->weights[0] -= i ? skin->weights[i] : 0;
+            skin->joints[i] = skin->weights[i] ? (uint16_t)random_below(random, joint_count) : skin->joints[0];
         }
     }
 }
@@ -87,6 +106,7 @@ static void random_cluster(Random *random, UnpackedCluster *cluster) {
         cluster->face_ids[t] = cluster->flags & CLUSTER_HAS_FACE_IDS ? random_u32(random) : 0;
     }
     add_random_vertices(random, cluster);
+    add_random_deformation(random, cluster);
 }
 
 static Spill *spill;
@@ -97,7 +117,9 @@ static ScreeResult load_page(AssetPage page, size_t material_count) {
     ScreeAsset asset = {.description.materials.count = material_count,
                         .meshes.count = MESH_LIMIT,
                         .pages = {pages, 3},
-                        .root_page_count = 1};
+                        .root_page_count = 1,
+                        .max_joint_count = JOINT_LIMIT,
+                        .max_morphed_vertices = MORPHED_VERTEX_LIMIT};
     return asset_page_load(&asset, 2, loaded);
 }
 
@@ -142,6 +164,36 @@ static void packs_the_worked_example(void **state) {
     assert_memory_equal(words, expected, sizeof expected);
 }
 
+static void packs_the_worked_deformation(void **state) {
+    UnpackedCluster cluster = {
+        .vertex_count = 3,
+        .triangle_count = 1,
+        .flags = CLUSTER_HAS_DEFORMATION,
+        .normal_bits = 4,
+        .corners = {{0, 1, 2}},
+        .positions = {{0, 0, 0}, {1, 0, 15}, {2, 0, 3}},
+        .normals = {{1, 2}, {3, 4}, {5, 6}},
+        .is_skinned = true,
+        .is_morphed = true,
+        .morph_reach = 2,
+        .skins = {{{7, 7, 7, 7}, {0xFFFF}}, {{7, 3, 7, 7}, {0xC000, 0x3FFF}}, {{3, 3, 3, 3}, {0xFFFF}}},
+        .morph_vertices = {10, 11, 12},
+    };
+    /* clang-format off */
+    const uint32_t expected[] = {
+        0x10002, 0x40000000,
+        0x70007, 0x70007, 0x0000FFFF, 0, 10,
+        0x30007, 0x70007, 0x3FFFC000, 0, 11,
+        0x30003, 0x30003, 0x0000FFFF, 0, 12,
+        0x007F0003, 0xFF00FF33, /* x from a half, rounded down, and z from a fifth */
+        0x00000007, 0xFF008000, /* x up to a half, rounded up */
+        0x654321,               /* normals */
+    };
+    /* clang-format on */
+    pack_page(&cluster, 1, words);
+    assert_memory_equal(words + CLUSTER_WORDS + 3, expected, sizeof expected); /* past range, triangle and positions */
+}
+
 static void unpacking_undoes_packing(void **state) {
     Random random = {1};
     for (int round = 0; round < 1000; round++) {
@@ -183,7 +235,7 @@ static void loading_gives_the_stored_words(void **state) {
         for (uint32_t i = 0; i < count; i++) {
             random_cluster(&random, &clusters[i]);
             if (random_below(&random, 4) == 0)
-                clusters[i] = sample_patch(random_size(&random, 1, 8), clusters[i].flags, i);
+                clusters[i] = sample_patch(random_size(&random, 1, 8), clusters[i].flags & ~CLUSTER_HAS_DEFORMATION, i);
         }
         AssetPage page = store_page(clusters, count);
         assert_ok(load_page(page, MATERIAL_LIMIT));
@@ -228,6 +280,11 @@ static void set_face_state(UnpackedCluster *cluster, FaceState face_state) {
     cluster->face_states[3] = face_state;
 }
 
+static void set_skin(UnpackedCluster *cluster, VertexSkin skin) {
+    sample_deform(cluster, 2, 0);
+    cluster->skins[4] = skin;
+}
+
 static void loading_refuses_what_shaders_cannot_use(void **state) {
     assert_cluster_refused(cluster.corners[3][1] = 9, "vertex or triangle that does not exist");
     assert_cluster_refused(cluster.face_states[7].material = 2, "material 2");
@@ -242,6 +299,13 @@ static void loading_refuses_what_shaders_cannot_use(void **state) {
     assert_cluster_refused(cluster.flags |= CLUSTER_HAS_TWINS, "twins without face states");
     assert_cluster_refused(cluster.lod_sphere[1] = NAN, "sphere or error");
     assert_cluster_refused(cluster.error = 1, "disagree");
+    assert_cluster_refused(set_skin(&cluster, (VertexSkin){{0, JOINT_LIMIT}, {65534, 1}}), "joint 60000");
+    assert_cluster_refused(set_skin(&cluster, (VertexSkin){{0, 1}, {65535}}), "skin weights");
+    assert_cluster_refused(set_skin(&cluster, (VertexSkin){{0, 1}, {1, 65534}}), "skin weights");
+    assert_cluster_refused(sample_deform(&cluster, 0, 0), "impossible deformation");
+    assert_cluster_refused((sample_deform(&cluster, 0, 1), cluster.morph_reach = NAN), "impossible deformation");
+    assert_cluster_refused((sample_deform(&cluster, 0, 1), cluster.morph_vertices[2] = MORPHED_VERTEX_LIMIT),
+                           "morphed like");
     assert_cluster_refused(make_parent(&cluster, 3), "children");
     assert_cluster_refused(make_parent(&cluster, 1), "children");
 }
@@ -254,13 +318,20 @@ static void assert_usable(const AssetPage *page) {
         for (uint32_t t = 0; t < cluster.triangle_count * 3; t++)
             assert_true(cluster.corners[t / 3][t % 3] < cluster.vertex_count &&
                         cluster.face_states[t / 3].material < 2);
+        for (uint32_t v = 0; (cluster.flags & CLUSTER_HAS_DEFORMATION) && v < cluster.vertex_count; v++) {
+            for (int k = 0; cluster.is_skinned && k < MESH_MAX_INFLUENCES; k++)
+                assert_true(cluster.skins[v].joints[k] < JOINT_LIMIT);
+            assert_true(!cluster.is_morphed || cluster.morph_vertices[v] < MORPHED_VERTEX_LIMIT);
+        }
     }
     assert_int_equal(loaded[page->word_count - 1], 0);
 }
 
 static void altered_streams_are_refused_or_usable(void **state) {
     Random random = {4};
-    AssetPage page = store_page((UnpackedCluster[]){sample_patch(3, ALL_ATTRIBUTES, 0), sample_patch(5, 0, 1)}, 2);
+    UnpackedCluster clusters[] = {sample_patch(3, ALL_ATTRIBUTES, 0), sample_patch(5, 0, 1), sample_patch(2, 0, 2)};
+    sample_deform(&clusters[2], 3, 5);
+    AssetPage page = store_page(clusters, COUNT_OF(clusters));
     int outcomes[2] = {0};
     for (int round = 0; round < 10000; round++) {
         ByteArray coded;
@@ -298,6 +369,7 @@ static int free_spill(void **state) {
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(packs_the_worked_example),
+        cmocka_unit_test(packs_the_worked_deformation),
         cmocka_unit_test(unpacking_undoes_packing),
         cmocka_unit_test(octahedral_codes_stay_close),
         cmocka_unit_test(loading_gives_the_stored_words),

@@ -4,7 +4,7 @@
 #include <stdio.h>
 
 int main(int argc, char **argv) {
-    ScreeAsset *asset = sample_asset(3);
+    ScreeAsset *asset = sample_asset(4);
     ScreeResult result = scree_asset_save(asset, argc == 2 ? argv[1] : NULL, NULL);
     scree_asset_destroy(asset);
     if (result != SCREE_OK)

@@ -13,7 +13,7 @@
 
 enum {
     POSE_ATTRIBUTES = 8,         /* see posed_attributes */
-    DEFORMED_VERTEX_BYTES = 128, /* at most, that deformed_create takes for a vertex of the plain part */
+    DEFORMED_VERTEX_BYTES = 104, /* at most, that deformed_create takes for a vertex of the plain part */
 };
 
 /* The rows of a transform from the grid to a pose, also in steps. */
