@@ -4,7 +4,6 @@
  * A model with skinned or morphed meshes is also measured at several times of its animations. Pixels near blended
  * triangles are skipped, and so are files that do not open. */
 #include "support/fidelity.h"
-#include "scene/animation.h"
 
 #include <scree/scree.h>
 
@@ -237,7 +236,9 @@ static ScreeResult measure_clip_pose(Bench *bench, const Source *source, ScreeMo
                                      const char *path, Row *worst) {
     double place = (pose + 0.5) / CLIP_POSES * (double)source->description.animations.count;
     const AssetAnimation *animation = &source->description.animations.items[(size_t)place];
-    double seconds = (place - floor(place)) * animation_seconds(animation);
+    double seconds = 0;
+    for (const AssetChannel *c = animation->channels; c < animation->channels + animation->channel_count; c++)
+        seconds = fmax(seconds, (place - floor(place)) * c->times[c->key_count - 1]);
     if (bench->options.prints_views)
         printf("animation %u at %g seconds\n", (uint32_t)place, seconds);
     Reference *reference = NULL;

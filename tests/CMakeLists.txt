@@ -13,7 +13,7 @@ target_include_directories(ray_tree PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(ray_tree PUBLIC scree_base)
 target_compile_options(ray_tree PUBLIC -Wall)
 add_library(posing STATIC support/posing.c)
-target_link_libraries(posing PUBLIC ray_tree scree_scene)
+target_link_libraries(posing PUBLIC ray_tree scree_asset)
 add_library(fidelity_measure STATIC support/albedo.c support/fidelity.c support/reference.c)
 target_link_libraries(fidelity_measure PUBLIC posing ray_tree scree_import)
 

@@ -1,6 +1,35 @@
 #include "support/posing.h"
 
-#include "scene/animation.h"
+/* Number `i` of a key's value. Part -1 is its in-tangent, and part 1 its out-tangent. */
+static double key_number(const AssetChannel *channel, size_t key, int part, uint32_t i) {
+    size_t row = channel->interpolation == INTERPOLATION_CUBIC ? 3 * key + (size_t)(1 + part) : key;
+    return channel->values[row * channel->width + i];
+}
+
+static void sample_channel(const AssetChannel *channel, double seconds, double *out) {
+    uint32_t key = 0;
+    while (key + 1 < channel->key_count && channel->times[key + 1] <= seconds)
+        key++;
+    uint32_t next = MIN(key + 1, channel->key_count - 1);
+    double span = channel->times[next] - channel->times[key], cosine = 0;
+    double t =
+        span > 0 && channel->interpolation != INTERPOLATION_STEP ? fmax(seconds - channel->times[key], 0) / span : 0;
+    bool is_cubic = channel->interpolation == INTERPOLATION_CUBIC;
+    double to = is_cubic ? t * t * (3 - 2 * t) : t, from = 1 - to;
+    if (channel->path == CHANNEL_ROTATION && !is_cubic) {
+        for (uint32_t i = 0; i < 4; i++)
+            cosine += key_number(channel, key, 0, i) * key_number(channel, next, 0, i);
+        double angle = acos(fmin(fabs(cosine), 1 - 1e-12));
+        from = sin(angle * (1 - t)) / sin(angle);
+        to = copysign(sin(angle * t) / sin(angle), cosine);
+    }
+    for (uint32_t i = 0; i < channel->width; i++) {
+        out[i] = from * key_number(channel, key, 0, i) + to * key_number(channel, next, 0, i);
+        if (is_cubic)
+            out[i] +=
+                span * t * (1 - t) * ((1 - t) * key_number(channel, key, 1, i) - t * key_number(channel, next, -1, i));
+    }
+}
 
 ScreeResult posing_create(const SceneDescription *description, const AssetAnimation *animation, double seconds,
                           Posing *out) {
@@ -18,7 +47,7 @@ ScreeResult posing_create(const SceneDescription *description, const AssetAnimat
         const AssetChannel *channel = &animation->channels[i];
         AssetSceneNode *node = &out->nodes[channel->node];
         double *const targets[] = {node->translation, node->rotation, node->scale, out->weights[channel->node]};
-        animation_sample(channel, seconds, targets[channel->path]);
+        sample_channel(channel, seconds, targets[channel->path]);
     }
     posing_update(out);
     return SCREE_OK;
