@@ -17,7 +17,7 @@ vec4 into_viewport_corner(vec4 clip) {
 }
 
 void main() {
-    DrawItem item = read_item(gl_InstanceIndex);
+    DrawItem item = drawn_item();
     uint index = gl_VertexIndex;
     v_ids = drawn_ids(item, NO_ID, 0);
     v_weights = vec2(0);

@@ -47,7 +47,7 @@ vec4 covering_corner(RayTriangle triangle, uint corner) {
 }
 
 void main() {
-    DrawItem item = read_item(gl_InstanceIndex);
+    DrawItem item = drawn_item();
     uint corner = gl_VertexIndex - block[item.piece + PIECE_INDICES], first = gl_VertexIndex - corner % 3;
     v_ids = drawn_ids(item, read_face_id(item.piece, corner / 3), corner / 3);
 

@@ -39,10 +39,6 @@ vec4 row_floats(uint row) {
     return uintBitsToFloat(rows[row]);
 }
 
-DrawItem read_item(uint row) {
-    return DrawItem(rows[row].x, rows[row].y, rows[row].z, rows[row].w);
-}
-
 Vertex read_vertex(uint piece, uint index) {
     return Vertex(read_vec3(block[piece + PIECE_POSITIONS], index), read_vec3(block[piece + PIECE_NORMALS], index),
                   read_vec4(block[piece + PIECE_TANGENTS], index));

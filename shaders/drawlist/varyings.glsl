@@ -9,6 +9,7 @@
 layout(push_constant) uniform Push {
     uint view; // these are DrawConstants
     float viewport_width, viewport_height;
+    uvec4 pushed_item;
 };
 
 // The instance; DrawItem.material; the source triangle, with DRAW_BY_TRIANGLE; and a number for the false colours.

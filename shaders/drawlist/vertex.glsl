@@ -3,6 +3,7 @@
 #define DRAWLIST_VERTEX_GLSL
 
 #include "drawlist/piece.glsl"
+#include "drawlist/varyings.glsl"
 #include "instance.glsl"
 #include "view.glsl"
 
@@ -13,6 +14,14 @@ struct PlacedVertex {
     vec4 tangent, uvs;
     uint color; // as stored: sRGB and alpha, a byte each
 };
+
+// A pushed item saves each vertex a dependent load, and makes the addresses of its instance and its piece uniform.
+DrawItem drawn_item() {
+    uvec4 words = pushed_item;
+    if ((VARIANT & DRAW_INSTANCED) != 0)
+        words = rows[gl_InstanceIndex];
+    return DrawItem(words.x, words.y, words.z, words.w);
+}
 
 PlacedVertex place_vertex(DrawItem item, uint index, uint view) {
     Vertex vertex = read_vertex(item.piece, index);

@@ -282,6 +282,49 @@ static void preparing_a_textured_scene_spares_its_frames_any_compiling(void **st
     }
 }
 
+/* Alone, a puppet's draws take the single variant; together they merge, and take the instanced one. */
+static void models_of_one_asset_share_memory_and_draws_but_not_poses_or_materials(void **state) {
+    enum {
+        COUNT = 3
+    };
+    static CapturedImage together;
+    ScreeScene *scene = begin(*state);
+    ScreeAsset *asset = puppet_make((DVec3){0});
+    ScreeModel models[COUNT];
+    ScreeFrameDesc frame = plain_frame(SIZE, 8, SCREE_PATH_CPU);
+    frame.show = SCREE_SHOW_NORMALS;
+    for (int i = 0; i < COUNT; i++) {
+        ScreeTransform place = placed_at(-1, 2 * i - 3, 0, 1);
+        models[i] = add_model(scene, asset_retain(asset), &place);
+        assert_ok(scree_model_pose(scene, models[i], 0, i));
+    }
+    scree_asset_destroy(asset);
+    together = *capture(*state, frame);
+    ScreeMaterial first, last;
+    ScreeMaterialDesc edited = paint(1, 0, 0, 1);
+    assert_ok(scree_model_material(scene, models[0], 0, &first));
+    assert_ok(scree_model_material(scene, models[COUNT - 1], 0, &last));
+    assert_ok(scree_material_update(scene, first, &edited));
+    assert_ok(scree_material_describe(scene, last, &edited));
+    assert_false(edited.unlit);
+
+    for (int i = 0; i < COUNT - 1; i++)
+        assert_ok(scree_model_remove(scene, models[i]));
+    const CapturedImage *alone = capture(*state, frame);
+    assert_true(alone->covered > 20 && together.covered > 2 * alone->covered);
+    for (int i = 0; i < SIZE * SIZE; i++) {
+        if (alone->depth[i] == 0)
+            continue;
+        assert_memory_equal(alone->ids[i], together.ids[i], sizeof alone->ids[i]);
+        assert_memory_equal(alone->rgba[i], together.rgba[i], sizeof alone->rgba[i]);
+        assert_float_equal(alone->depth[i], together.depth[i], 1e-5);
+    }
+    assert_true(alone->stats.draw_calls && alone->stats.draw_list_bytes && alone->stats.resident_bytes);
+    assert_int_equal(together.stats.draw_calls, alone->stats.draw_calls);
+    assert_int_equal(together.stats.draw_list_bytes, alone->stats.draw_list_bytes);
+    assert_int_equal(together.stats.resident_bytes, alone->stats.resident_bytes);
+}
+
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(half_clear_sheets_blend_from_back_to_front),
@@ -291,6 +334,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(sides_follow_mirrors_and_the_frame),
         cmocka_unit_test(a_mesh_may_change_its_shape_and_size_in_every_frame),
         cmocka_unit_test(skins_and_morphs_match_a_mesh_deformed_by_arithmetic),
+        cmocka_unit_test(models_of_one_asset_share_memory_and_draws_but_not_poses_or_materials),
         cmocka_unit_test(the_draw_list_casts_shadows_on_clusters_and_takes_theirs),
         cmocka_unit_test(a_users_shader_colours_and_cuts_a_cooked_mesh),
         cmocka_unit_test(a_users_pass_sees_the_nearest_of_both_depths),

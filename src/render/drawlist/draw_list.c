@@ -50,11 +50,14 @@ bool draw_list_check_pipelines(DrawList *list, PassBuilder *builder, Draws *draw
     bool casts = draws == &list->casters;
     for (size_t i = 0; i < draws->permutations.count; i++) {
         Permutation *permutation = &draws->permutations.items[i];
+        if (!permutation->is_used && list->settings.waits_for_pipelines)
+            continue; /* a frame that may not wait compiles it ahead, or meshes would vanish when they first merge */
         PipelineRequests requests = pipelines_begin_requests(builder->pipelines);
         if (casts)
             pipelines_request(&requests, draw_pipeline(&list->settings, DRAW_PASS_CASTERS, permutation));
         else
             draw_request_camera_pipelines(&requests, &list->settings, permutation);
+        requests.pending = permutation->is_used ? requests.pending : 0;
         permutation->is_skipped = must_skip(list, builder, &requests);
     }
     PipelineRequests requests = pipelines_begin_requests(builder->pipelines);

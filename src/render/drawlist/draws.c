@@ -85,20 +85,25 @@ static Permutation choose_permutation(const DrawsRequest *request, const DrawnIn
     };
 }
 
+/* Gives the first of its pair. */
 static ScreeResult find_permutation(Draws *draws, Permutation permutation, uint32_t *index) {
-    for (*index = 0; *index < draws->permutations.count; ++*index) {
+    for (*index = 0; *index < draws->permutations.count; *index += 2) {
         const Permutation *known = &draws->permutations.items[*index];
         if (known->variant == permutation.variant && known->cull == permutation.cull &&
             known->shader == permutation.shader)
             return SCREE_OK;
     }
-    return ARRAY_PUSH(draws->permutations, permutation);
+    TRY(ARRAY_RESERVE(draws->permutations, *index + 2));
+    draws->permutations.items[draws->permutations.count++] = permutation;
+    permutation.variant |= DRAW_INSTANCED;
+    draws->permutations.items[draws->permutations.count++] = permutation;
+    return SCREE_OK;
 }
 
 /* The state part of a sort key: pipeline, then block, then a hash of the part. A collision only prevents a merge. */
 static uint32_t state_bits(const MergedDraw *merged) {
     const uint32_t GOLDEN_RATIO = 0x9E3779B9U;
-    return merged->permutation << 26 | (merged->block & 63) << 20 | merged->first_index * GOLDEN_RATIO >> 12;
+    return merged->permutation / 2 << 26 | (merged->block & 63) << 20 | merged->first_index * GOLDEN_RATIO >> 12;
 }
 
 static float part_distance(const Gathering *gathering, const SceneInstance *instance, const PiecePart *part) {
@@ -195,6 +200,28 @@ static bool can_merge(const MergedDraw *a, const MergedDraw *b) {
     return a->permutation == b->permutation && a->block == b->block && a->first_index == b->first_index;
 }
 
+/* Gives draws of several items their instanced permutation. Among opaque neighbours that had one permutation, those go
+ * after the single draws, so that the pipeline changes once. Casters are always instanced, as the GPU picks their
+ * items. */
+static void choose_instancing(Draws *draws, size_t first, bool is_for_shadows) {
+    MergedDraw *merged = draws->merged_draws.items;
+    UnsortedDraw *postponed = draws->unsorted.items; /* which has served its purpose */
+    for (size_t end = first; first < draws->merged_draws.count; first = end) {
+        uint32_t single = merged[first].permutation;
+        Permutation *pair = &draws->permutations.items[single];
+        size_t kept = first, postponed_count = 0;
+        for (; end < draws->merged_draws.count && merged[end].permutation == single; end++) {
+            MergedDraw draw = merged[end];
+            bool is_instanced = draw.item_count > 1 || is_for_shadows;
+            draw.permutation += is_instanced;
+            pair[is_instanced].is_used = true;
+            *(is_instanced && !pair->blends ? &postponed[postponed_count++].merged : &merged[kept++]) = draw;
+        }
+        for (size_t i = 0; i < postponed_count; i++)
+            merged[kept++] = postponed[i].merged;
+    }
+}
+
 static ScreeResult sort_and_merge(Draws *draws, CameraDraws *out) {
     size_t count = draws->unsorted.count;
     out->opaque.first = out->blended.first = (uint32_t)draws->merged_draws.count;
@@ -245,7 +272,9 @@ ScreeResult draws_add_view(Draws *draws, const DrawsRequest *request, CameraDraw
                     "the view has %.1f billion triangles for the draw list, which has no levels of detail and draws at "
                     "most %.0f billion",
                     (double)draws->triangles / 1e9, (double)MAX_TRIANGLES / 1e9);
-    return sort_and_merge(draws, out);
+    TRY(sort_and_merge(draws, out));
+    choose_instancing(draws, out->opaque.first, request->is_for_shadows);
+    return SCREE_OK;
 }
 
 void draws_upload(Draws *draws, PassBuilder *builder) {

@@ -13,11 +13,12 @@ typedef struct Permutation {
     uint32_t variant; /* DRAW_ bits */
     ScreeCull cull;
     const ScreeMaterialShader *shader; /* or NULL */
+    bool is_used;                      /* by some merged draw */
     bool is_skipped;                   /* in this frame, as its pipelines are compiling */
     bool blends;                       /* it is drawn after the opaque items */
 } Permutation;
 
-/* One instanced draw. */
+/* One draw call: of a single item, or instanced. */
 typedef struct MergedDraw {
     uint32_t permutation, block;
     uint32_t first_index, index_count;
@@ -36,7 +37,7 @@ typedef struct UnsortedDraw {
 
 /* The draws of one or more views. Its arrays are kept from frame to frame. All zero is empty. */
 typedef struct Draws {
-    Array(Permutation) permutations;
+    Array(Permutation) permutations; /* in pairs, of which the second has DRAW_INSTANCED */
     Array(MergedDraw) merged_draws;
     Array(DrawRow) rows;
     uint64_t triangles;

@@ -15,14 +15,15 @@
 #define DRAW_CASTS 256U      /* into a shadow cascade; bits 5 to 7 are the LIT_ bits */
 #define DRAW_NORMALS 512U    /* this and the next replace the ids that STAGE_IDS writes */
 #define DRAW_BARYCENTRICS 1024U
-#define DRAW_SHOW_SHIFT 11U
+#define DRAW_INSTANCED 2048U /* each instance reads its item from the draw buffer; else the one item is pushed */
+#define DRAW_SHOW_SHIFT 12U
 
 #define WHITE_VERTEX 0xFFFFFFFFU /* the colour of a mesh that has none */
 
 #define ITEM_MIRRORED 0x80000000U
 #define ITEM_CROSSES_EYE_PLANE 0x40000000U /* some of its instance may be behind the eye */
 
-/* One part of one instance. It is a row of the draw buffer, indexed by gl_InstanceIndex. */
+/* One part of one instance. It is a row of the draw buffer, which instanced draws index by gl_InstanceIndex. */
 SHARED_STRUCT(DrawItem) {
     U32 instance;
     U32 material;    /* with the ITEM_ bits */
@@ -59,6 +60,8 @@ SHARED_SIZE(Caster, 48)
 SHARED_STRUCT(DrawConstants) {
     U32 view;
     float viewport_width, viewport_height; /* with DRAW_CASTS; the shadow map is the viewport's top left part */
+    U32 unused;
+    DrawItem item; /* without DRAW_INSTANCED */
 };
 
 #endif

@@ -81,7 +81,7 @@ static PassShader pass_shader(const DrawSettings *settings, uint32_t pass_kind) 
     case DRAW_PASS_FRAGMENTS:
         return (PassShader){STAGE_APPEND, show | (settings->lighting & ~LIT_COVERAGE)};
     case DRAW_PASS_CASTERS:
-        return (PassShader){STAGE_SHADOW, DRAW_CASTS};
+        return (PassShader){STAGE_SHADOW, DRAW_CASTS | DRAW_INSTANCED};
     default:
         return (PassShader){STAGE_IDS, ATTRIBUTE_VARIANTS[pass_kind - DRAW_PASS_ATTRIBUTE]};
     }

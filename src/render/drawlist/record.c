@@ -10,12 +10,14 @@ enum {
 typedef struct BoundPermutation {
     ScreePipeline pipeline;         /* none if its draws are skipped */
     bool has_fragments, has_shader; /* in one pass, these decide which resources it declares */
+    bool is_instanced;
 } BoundPermutation;
 
 typedef struct Recording {
     ScreeDevice *device;
     Jobs *jobs;
     const MergedDraw *merged_draws;
+    const DrawRow *rows;
     const DrawSegment *segments;
     uint32_t segment_count, draw_count;
     bool is_indexed;
@@ -50,16 +52,21 @@ typedef struct StateCache {
 static void set_state(ScreeCommands *commands, const Recording *recording, const DrawSegment *segment,
                       const MergedDraw *draw, StateCache *cache) {
     const BoundPermutation *permutation = &recording->permutations[draw->permutation];
+    bool needs_constants = !permutation->is_instanced;
     if (!cache->permutation || permutation != cache->permutation) {
         scree_cmd_set_pipeline(commands, permutation->pipeline);
         if (!cache->permutation || permutation->has_fragments != cache->permutation->has_fragments ||
             permutation->has_shader != cache->permutation->has_shader) {
-            DrawConstants constants = {segment->view, (float)segment->viewport.width, (float)segment->viewport.height};
             scree_cmd_bind(commands, 0, recording->bindings, recording->uses.count);
-            scree_cmd_push(commands, &constants, sizeof constants);
+            needs_constants = true;
             cache->block = NO_INDEX;
         }
         cache->permutation = permutation;
+    }
+    if (needs_constants) {
+        DrawConstants constants = {segment->view, (float)segment->viewport.width, (float)segment->viewport.height,
+                                   .item = recording->rows[draw->first_row].item};
+        scree_cmd_push(commands, &constants, sizeof constants);
     }
     if (draw->block != cache->block) {
         scree_cmd_bind_set(commands, recording->block_sets->items[draw->block].set);
@@ -233,6 +240,7 @@ static ScreeResult resolve_state(const DrawList *list, const PassBuilder *builde
             PipelineKey key = draw_pipeline(&list->settings, desc->kind, permutation);
             bound->has_fragments = key.fragment;
             bound->has_shader = key.fragment && permutation->shader;
+            bound->is_instanced = key.variant & DRAW_INSTANCED;
             recording->writes_feedback |= key.fragment && list->settings.has_textures;
             TRY(pipelines_get(builder->pipelines, key, &bound->pipeline));
         }
@@ -305,6 +313,7 @@ void draw_pass_add(DrawList *list, PassBuilder *builder, const DrawPass *desc) {
         .device = builder->device,
         .jobs = builder->jobs,
         .merged_draws = desc->draws->merged_draws.items,
+        .rows = desc->draws->rows.items,
         .segments = desc->segments,
         .segment_count = desc->segment_count,
         .draw_count = draw_count,
