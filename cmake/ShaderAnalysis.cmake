@@ -152,17 +152,26 @@ function(write_file path text)
     file(REMOVE "${path}.new")
 endfunction()
 
-function(write_program path destination derivatives)
+# The program is empty in the builds where the preprocessor's `condition` is false.
+function(write_program path derivatives condition)
+    cmake_path(GET path FILENAME file)
     file(READ "${ROOT}/shaders/${path}" text)
-    string(REPLACE "#version 460\n" "#version 460\n#define MATERIAL_SHADER\n#define SHADER_DERIVATIVES ${derivatives}\n"
-        text "${text}")
-    write_file("${destination}" "${text}#include \"shading/user_source.glsl\"\n")
+    string(REPLACE "#version 460\n" "" text "${text}")
+    write_file("${FOLDER}/${file}" "#version 460
+#if ${condition}
+#define MATERIAL_SHADER
+#define SHADER_DERIVATIVES ${derivatives}
+${text}#include \"shading/user_source.glsl\"
+#else
+void main() {}
+#endif
+")
 endfunction()
 
 # Compiles the code as a compute shader with nothing but the documented interface around it. Sets `obstacle` if the
 # material pass cannot give what a fragment shader would, and `derivatives` to how many one pixel may take.
 function(probe)
-    write_program(shading/user_probe.comp "${FOLDER}/user_probe.comp" 1)
+    write_program(shading/user_probe.comp 1 1)
     execute_process(COMMAND "${GLSLANG}" -H --target-env vulkan1.1 "-P#extension GL_GOOGLE_include_directive : require"
                             "-I${ROOT}/shaders" "-I${ROOT}/src" "-I${FOLDER}" -o probe.spv user_probe.comp
         WORKING_DIRECTORY "${FOLDER}" RESULT_VARIABLE failed OUTPUT_VARIABLE listing ERROR_VARIABLE listing)
@@ -215,10 +224,11 @@ file(WRITE "${FOLDER}/traits.inc" "${traits}\n")
 
 math(EXPR decides_masks "${traits} & 12")
 foreach(path IN LISTS PROGRAMS MASK_PROGRAMS)
-    cmake_path(GET path FILENAME file)
+    set(condition 1)
     if(path MATCHES "[.]comp$" AND (obstacle OR (path IN_LIST MASK_PROGRAMS AND NOT decides_masks)))
-        write_file("${FOLDER}/${file}" "#version 460\nvoid main() {}\n")
-    else()
-        write_program(${path} "${FOLDER}/${file}" ${derivatives})
+        set(condition 0)
+    elseif(path MATCHES "[.]frag$" AND NOT obstacle AND NOT decides_masks) # see draw_runs_shader
+        set(condition "defined(STAGE_GBUFFER) || defined(STAGE_FORWARD)")
     endif()
+    write_program(${path} ${derivatives} "${condition}")
 endforeach()

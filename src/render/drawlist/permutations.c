@@ -91,9 +91,17 @@ static bool draws_through_lens(const DrawSettings *settings, uint32_t pass_kind)
     return settings->has_lenses && pass_kind != DRAW_PASS_CASTERS;
 }
 
+bool draw_runs_shader(const DrawSettings *settings, uint32_t pass_kind, const Permutation *permutation) {
+    FragmentStage stage = pass_shader(settings, pass_kind).stage;
+    if (stage == STAGE_GBUFFER || stage == STAGE_FORWARD)
+        return permutation->shader;
+    return shader_has(permutation->shader, SHADER_NEEDS_DRAW_LIST | SHADER_SETS_ALPHA | SHADER_DISCARDS);
+}
+
 PipelineKey draw_pipeline(const DrawSettings *settings, uint32_t pass_kind, const Permutation *permutation) {
     PassShader pass = pass_shader(settings, pass_kind);
-    const ScreeMaterialShader *shader = permutation->shader ? permutation->shader : STANDARD_MATERIAL_SHADER;
+    const ScreeMaterialShader *shader =
+        draw_runs_shader(settings, pass_kind, permutation) ? permutation->shader : STANDARD_MATERIAL_SHADER;
     bool has_lens = draws_through_lens(settings, pass_kind);
     uint32_t stage = pass.stage + (has_lens ? STAGE_COUNT : 0);
     const ScreeShader *fragment = shader_build(shader, BUILD_COUNT * stage + settings->has_textures);

@@ -38,6 +38,9 @@ typedef enum DrawPassKind {
     DRAW_PASS_ATTRIBUTE, /* plus a DrawAttribute */
 } DrawPassKind;
 
+/* Passes that need only the alpha do without a user's shader that leaves it alone. Those builds of it are empty. */
+bool draw_runs_shader(const DrawSettings *settings, uint32_t pass_kind, const Permutation *permutation);
+
 PipelineKey draw_pipeline(const DrawSettings *settings, uint32_t pass_kind, const Permutation *permutation);
 PipelineKey draw_cull_casters_pipeline(void);
 PipelineKey draw_merge_depth_pipeline(void);

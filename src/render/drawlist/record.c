@@ -239,7 +239,7 @@ static ScreeResult resolve_state(const DrawList *list, const PassBuilder *builde
         if (!bound->pipeline.generation) {
             PipelineKey key = draw_pipeline(&list->settings, desc->kind, permutation);
             bound->has_fragments = key.fragment;
-            bound->has_shader = key.fragment && permutation->shader;
+            bound->has_shader = key.fragment && draw_runs_shader(&list->settings, desc->kind, permutation);
             bound->is_instanced = key.variant & DRAW_INSTANCED;
             recording->writes_feedback |= key.fragment && list->settings.has_textures;
             TRY(pipelines_get(builder->pipelines, key, &bound->pipeline));

@@ -1,0 +1,12 @@
+# Sixteen material shaders take a minute to compile, so this is built only by name.
+add_executable(bench_material_shaders EXCLUDE_FROM_ALL main.c ${CMAKE_CURRENT_BINARY_DIR}/shaders.c)
+target_link_libraries(bench_material_shaders PRIVATE scree_render scree_cook PkgConfig::bench_png)
+configure_file(pattern.glsl pattern.glsl COPYONLY)
+foreach(number RANGE 15)
+    set(source ${CMAKE_CURRENT_BINARY_DIR}/pattern_${number}.glsl)
+    file(CONFIGURE OUTPUT ${source} CONTENT "#define PATTERN ${number}\n#include \"pattern.glsl\"\n")
+    scree_add_material_shader(bench_material_shaders pattern_${number} ${source})
+    string(APPEND headers "#include \"pattern_${number}.shader.h\"\n")
+    string(APPEND shaders "&pattern_${number}, ")
+endforeach()
+file(CONFIGURE OUTPUT shaders.c CONTENT "${headers}const ScreeMaterialShader *const SHADERS[] = {${shaders}};\n")
