@@ -156,7 +156,7 @@ endfunction()
 function(write_program path derivatives condition)
     cmake_path(GET path FILENAME file)
     file(READ "${ROOT}/shaders/${path}" text)
-    string(REPLACE "#version 460\n" "" text "${text}")
+    string(REGEX REPLACE "^#version 460\r?\n" "" text "${text}")
     write_file("${FOLDER}/${file}" "#version 460
 #if ${condition}
 #define MATERIAL_SHADER

@@ -1,4 +1,4 @@
-/* Gives a model's materials a shader of our own, shaders/tiles.glsl, and draws it into own_material.png. */
+/* Draws three copies of a model with a shader of our own, shaders/tiles.glsl, into own_material.png. */
 #include "example.h"
 
 #include "tiles.shader.h" /* from scree_add_material_shader in CMakeLists.txt */
@@ -12,19 +12,35 @@ enum {
     HEIGHT = 540
 };
 
-static void add_tiled_model(ScreeScene *scene, const char *path) {
-    ScreeAsset *asset;
+static void add_tiled_model(ScreeScene *scene, const ScreeAsset *asset, double x, float tiles_per_unit,
+                            const float glaze[4]) {
     ScreeModel model;
     ScreeModelInfo info;
-    check(scree_asset_open(path, NULL, &asset));
-    check(scree_model_add(scene, &(ScreeModelDesc){.asset = asset}, &model));
-    scree_asset_destroy(asset);
+    ScreeTransform place = scree_transform_compose((double[]){x, 0, 0}, NULL, NULL);
+    check(scree_model_add(scene, &(ScreeModelDesc){.asset = asset, .transform = &place}, &model));
     check(scree_model_info(scene, model, &info));
     for (uint32_t i = 0; i < info.materials; i++) {
         ScreeMaterial material;
         check(scree_model_material(scene, model, i, &material));
         check(scree_material_set_shader(scene, material, &tiles));
+        check(scree_material_set_parameters(scene, material, &tiles_per_unit, 1));
     }
+    for (uint32_t i = 0; i < info.instances; i++) {
+        ScreeInstance instance;
+        check(scree_model_instance(scene, model, i, &instance));
+        check(scree_instance_set_data(scene, instance, glaze));
+    }
+}
+
+static void add_row(ScreeScene *scene, const char *path) {
+    const float GLAZES[3][4] = {{0.02F, 0.12F, 0.4F}, {0.4F, 0.03F, 0.02F}, {0.02F, 0.25F, 0.08F}};
+    ScreeAsset *asset;
+    check(scree_asset_open(path, NULL, &asset));
+    ScreeAssetInfo info = scree_asset_info(asset);
+    double width = info.bounds[1][0] - info.bounds[0][0];
+    for (int i = 0; i < 3; i++)
+        add_tiled_model(scene, asset, 1.1 * width * i, (float)(12 / width), GLAZES[i]);
+    scree_asset_destroy(asset);
 }
 
 int main(int argc, char **argv) {
@@ -36,12 +52,12 @@ int main(int argc, char **argv) {
     ScreeDevice *device;
     ScreeRenderer *renderer;
     check(scree_scene_create(&scene));
-    add_tiled_model(scene, argv[1]);
+    add_row(scene, argv[1]);
     check(scree_device_create(&(ScreeDeviceDesc){.validate = true}, &device));
     check(scree_renderer_create(&(ScreeRendererDesc){.device = device, .scene = scene}, &renderer));
 
     static uint8_t pixels[HEIGHT][WIDTH][4];
-    ScreeFrameDesc frame = {.width = WIDTH, .height = HEIGHT};
+    ScreeFrameDesc frame = {.width = WIDTH, .height = HEIGHT, .time_seconds = 1.5};
     scree_scene_fit_camera(scene, (double)WIDTH / HEIGHT, &frame.camera);
     check(scree_renderer_capture(renderer, &frame, &(ScreePicture){.rgba = pixels[0][0]}));
     save_pixels("own_material.png", pixels, WIDTH, HEIGHT, sizeof *pixels);

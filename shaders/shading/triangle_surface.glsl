@@ -3,7 +3,7 @@
 //     Surface triangle_surface(TriangleSetup t, uint view, vec2 position, uint maps)
 //
 // `position` is in pixels, and `maps` is as for material_surface. With MATERIAL_SHADER, it samples all maps and runs
-// the user's shader; where that discards, the alpha is minus infinity.
+// the user's shader; where that discards, the alpha is DISCARDED_ALPHA.
 #ifndef SHADING_TRIANGLE_SURFACE_GLSL
 #define SHADING_TRIANGLE_SURFACE_GLSL
 
@@ -23,6 +23,8 @@ Surface standard_surface(TriangleSetup t, MeshPoint point, Weights weights, uint
 #include "clusters/source_instance.glsl"
 #include "shading/fragment_built_ins.glsl"
 #include "shading/user_shader.glsl"
+
+const float DISCARDED_ALPHA = -3e38; // below any cutoff; wgpu takes no infinite constant
 
 // Drivers drop what the shader does not read.
 ShaderContext triangle_context(TriangleSetup t, Weights weights) {
@@ -68,7 +70,7 @@ Surface triangle_surface(TriangleSetup t, uint view, vec2 position, uint maps) {
             break;
     }
     if (shader_run.discards)
-        surface.base_color.a = uintBitsToFloat(0xFF800000);
+        surface.base_color.a = DISCARDED_ALPHA;
     return surface;
 }
 #else

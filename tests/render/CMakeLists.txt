@@ -42,8 +42,10 @@ target_link_libraries(render_sheets PUBLIC render_cards scene_puppet)
 scree_add_test(render_paths SOURCES test_paths.c LIBRARIES render_sheets)
 scree_add_test(render_limits SOURCES test_limits.c LIBRARIES render_sheets -Wl,--wrap=scree_cmd_draw_mesh_indirect)
 scree_add_test(render_live_frames SOURCES test_live_frames.c LIBRARIES render_sheets test_heap)
-scree_add_test(render_draw_list SOURCES test_draw_list.c LIBRARIES render_sheets)
-scree_add_material_shader(test_render_draw_list half_green half_green.glsl)
+add_library(render_half_green STATIC half_green.c)
+target_link_libraries(render_half_green PUBLIC render_sheets)
+scree_add_material_shader(render_half_green half_green half_green.glsl)
+scree_add_test(render_draw_list SOURCES test_draw_list.c LIBRARIES render_half_green)
 
 scree_add_test(render_baked_colors SOURCES test_baked_colors.c LIBRARIES render_cards cook_scan)
 add_test(NAME render_baked_colors_portable COMMAND test_render_baked_colors "distant*")
@@ -66,6 +68,8 @@ scree_add_test(render_batches SOURCES test_batches.c LIBRARIES render_batch_imag
 scree_add_test(render_material_shaders SOURCES test_material_shaders.c
     LIBRARIES render_batch_images render_sheets render_draft cook_scan)
 scree_add_material_shader(test_render_material_shaders readings readings.glsl)
+add_test(NAME render_shader_analysis COMMAND ${CMAKE_COMMAND} -DGLSLANG=${SCREE_GLSLANG} -DROOT=${PROJECT_SOURCE_DIR}
+    -DFOLDER=${CMAKE_CURRENT_BINARY_DIR}/shader_analysis -P ${CMAKE_CURRENT_SOURCE_DIR}/shader_analysis.cmake)
 add_test(NAME render_material_shaders_portable COMMAND test_render_material_shaders "joined*")
 set_tests_properties(render_material_shaders_portable PROPERTIES ENVIRONMENT SCREE_TEST_PORTABLE=1)
 scree_add_test(render_batch_surfaces SOURCES test_batch_surfaces.c
@@ -97,6 +101,6 @@ scree_add_test(render_views SOURCES test_views.c held_pipelines.c view_image.c
     LIBRARIES render_batch_images render_sheets ${holding})
 scree_add_test(render_view_targets SOURCES test_view_targets.c view_image.c LIBRARIES render_sheets)
 scree_add_test(render_pipelines SOURCES test_pipelines.c held_pipelines.c
-    LIBRARIES render_sheets test_request_every_page ${holding} -Wl,--wrap=thread_start)
+    LIBRARIES render_half_green test_request_every_page ${holding} -Wl,--wrap=thread_start)
 
 add_subdirectory(tiers)

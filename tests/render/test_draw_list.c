@@ -1,10 +1,9 @@
 /* What the draw list draws beside clusters, and how edits to a scene reach the image on both paths. */
+#include "half_green.h"
 #include "sheets.h"
 
 #include "cook/cook.h"
 #include "scene/puppet.h"
-
-#include "half_green.shader.h"
 
 #define FOR_EACH_PATH(path) for (ScreePath path = SCREE_PATH_GPU; (path) <= SCREE_PATH_CPU; (path)++)
 
@@ -212,7 +211,7 @@ static void a_users_shader_colours_and_cuts_a_cooked_mesh(void **state) {
     masked.alpha_mode = SCREE_ALPHA_MASK;
     ScreeMaterial material;
     assert_ok(scree_model_material(scene, add_model(scene, cook_sheet(masked), NULL), 0, &material));
-    assert_ok(scree_material_set_shader(scene, material, &half_green));
+    assert_ok(scree_material_set_shader(scene, material, HALF_GREEN));
     FOR_EACH_PATH(path) {
         ScreeFrameDesc frame = plain_frame(SIZE, 5, path);
         frame.camera.eye[0] = 1;
@@ -220,9 +219,37 @@ static void a_users_shader_colours_and_cuts_a_cooked_mesh(void **state) {
         assert_pixel(image, SIZE / 2 + 2, SIZE / 2, 0, 0, 255, 0);
         assert_pixel(image, SIZE / 2 - 2, SIZE / 2, 0, 0, 0, 0);
         assert_int_equal(image->ids[CENTER - 2][0], SCREE_NO_ID);
+        assert_int_equal(image->stats.draw_calls > 0, path == SCREE_PATH_CPU);
     }
     assert_ok(scree_material_set_shader(scene, material, NULL));
     assert_both_show(*state, 5, 1, 0, 0);
+}
+
+/* The sun throws a sheet's shadow two units to its left, on a wall. A mask cuts the sheet's left half, and any material
+ * loses what the shader discards. */
+static void what_a_shader_cuts_casts_no_shadow(void **state) {
+    const uint32_t PX = SIZE / 8, MIDDLE = SIZE / 2;
+    ScreeScene *scene = begin(*state);
+    ScreeTransform wall = placed_at(0, 0, -2, 4);
+    ScreeMaterial material;
+    ScreeMaterialDesc desc = paint(1, 0, 0, 1);
+    add_model(scene, cook_sheet(scree_material_default()), &wall);
+    assert_ok(scree_model_material(scene, add_model(scene, cook_sheet(desc), NULL), 0, &material));
+    assert_ok(scree_material_set_shader(scene, material, HALF_GREEN));
+    for (int round = 0; round < 4; round++) {
+        desc.alpha_mode = round < 2 ? SCREE_ALPHA_MASK : SCREE_ALPHA_OPAQUE;
+        assert_ok(scree_material_update(scene, material, &desc));
+        ScreeFrameDesc frame = plain_frame(SIZE, 5, (ScreePath)(round % 2));
+        frame.camera.ortho_height = 8;
+        frame.to_sun[0] = frame.to_sun[2] = 1;
+        const CapturedImage *image = capture(*state, frame);
+        for (uint32_t corner = 0; corner < 4; corner++) {
+            uint32_t x = corner % 2 ? MIDDLE + PX / 2 : MIDDLE - PX / 2, y = corner / 2 ? MIDDLE + 2 : MIDDLE - PX + 1;
+            bool is_solid = corner / 2 && (corner % 2 || desc.alpha_mode == SCREE_ALPHA_OPAQUE);
+            assert_true(fabs(image->depth[y * SIZE + x] - (is_solid ? 5 : 7)) < 1e-3);
+            assert_int_equal(pixel_at(image, x - 2 * PX, y).r + 40 < pixel_at(image, SIZE - 4, y).r, is_solid);
+        }
+    }
 }
 
 typedef struct DepthReader {
@@ -337,6 +364,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(models_of_one_asset_share_memory_and_draws_but_not_poses_or_materials),
         cmocka_unit_test(the_draw_list_casts_shadows_on_clusters_and_takes_theirs),
         cmocka_unit_test(a_users_shader_colours_and_cuts_a_cooked_mesh),
+        cmocka_unit_test(what_a_shader_cuts_casts_no_shadow),
         cmocka_unit_test(a_users_pass_sees_the_nearest_of_both_depths),
         cmocka_unit_test(preparing_a_textured_scene_spares_its_frames_any_compiling),
     };

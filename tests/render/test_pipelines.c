@@ -1,9 +1,11 @@
 /* Prewarming, frames that do not wait, and the threads that compile. Nothing is drawn. */
+#include "half_green.h"
 #include "held_pipelines.h"
 #include "sheets.h"
 
 #include "base/thread.h"
 #include "cook/cook.h"
+#include "render/gpu_scene/material_shaders.h"
 #include "scene/puppet.h"
 #include "support/shapes.h"
 
@@ -17,7 +19,8 @@ enum {
     HAS_PUPPET = 1 << 4,
     HAS_MIRRORED = 1 << 5,
     HAS_LIGHTS = 1 << 6,
-    HAS_ALL = (1 << 7) - 1,
+    HAS_SHADER = 1 << 7,
+    HAS_ALL = (1 << 8) - 1,
 };
 
 static const ScreeFrameDesc FRAME = {.width = 16, .height = 16, .camera.eye = {0, 0, 6}};
@@ -38,7 +41,9 @@ static void add_features(ScreeScene *scene, uint32_t features) {
     card.material->factors.alpha_mode = features & HAS_MASKS ? SCREE_ALPHA_MASK : SCREE_ALPHA_OPAQUE;
     ScreeAsset *asset = NULL;
     assert_ok(cook_source(&card.source, &(ScreeCookDesc){.threads = 1, .face_ids = true}, &asset));
-    add_model(scene, asset, NULL);
+    ScreeMaterial material;
+    assert_ok(scree_model_material(scene, add_model(scene, asset, NULL), 0, &material));
+    assert_ok(scree_material_set_shader(scene, material, features & HAS_SHADER ? HALF_GREEN : NULL));
     if (features & HAS_UNLIT)
         add_model(scene, cook_sheet(paint(1, 1, 0, 1)), NULL);
     if (features & HAS_BLENDED)
@@ -183,6 +188,37 @@ static void assert_is_pending(const Fixture *fixture, bool is_pending) {
     assert_int_equal(stats.pipelines_compiled, 0);
 }
 
+/* The copy's programs lie at other addresses, and so are new pipelines. */
+static void a_view_goes_without_a_shader_that_is_compiling(void **state) {
+    static Fixture fixture;
+    enum {
+        BUILD_COUNT = DRAW_LIST_BUILDS + (MATERIAL_PROGRAM_RASTER_LARGE + 1) * 2 * TIER_COUNT
+    };
+    static ScreeShader builds[BUILD_COUNT];
+    MaterialShaderStages *stages = test_malloc(sizeof *stages + sizeof(const void *[BUILD_COUNT]));
+    stages->traits = SHADER_DISCARDS;
+    for (uint32_t i = 0; i < BUILD_COUNT; i++) {
+        builds[i] = *shader_build(HALF_GREEN, i);
+        stages->builds[i] = &builds[i];
+    }
+    const ScreeMaterialShader copy = {SCREE_VERSION, stages};
+    open_null(&fixture, 0, (ScreeRendererDesc){.threads = 3}, HAS_SHADER);
+    fixture_prepare(&fixture, &FRAME, NULL);
+    pipelines_hold();
+    ScreeMaterial material;
+    assert_ok(scree_model_material(fixture.scene, add_model(fixture.scene, cook_sheet(paint(1, 1, 0, 1)), NULL), 0,
+                                   &material));
+    assert_ok(scree_material_set_shader(fixture.scene, material, &copy));
+    assert_true(draw_view(&fixture, &FRAME, NULL).generation);
+    assert_is_pending(&fixture, true);
+    await_pipelines(&fixture);
+    draw_view(&fixture, &FRAME, NULL);
+    assert_is_pending(&fixture, false);
+    pipelines_release(fixture.renderer);
+    close_null(&fixture);
+    test_free(stages);
+}
+
 static void a_view_goes_without_what_is_compiling(void **state) {
     static Fixture fixture;
     for (int is_portable = 0; is_portable < 2; is_portable++) {
@@ -262,6 +298,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(a_renderer_starts_only_the_threads_that_it_is_given),
         cmocka_unit_test(the_short_way_waits_and_says_so),
         cmocka_unit_test(a_view_goes_without_what_is_compiling),
+        cmocka_unit_test(a_view_goes_without_a_shader_that_is_compiling),
         cmocka_unit_test(nothing_compiles_after_prewarming),
     };
     return RUN_TESTS(argc, argv, tests, NULL, NULL);

@@ -2,7 +2,6 @@
 
 #include "standard_material.shader.h"
 
-#include <float.h>
 #include <string.h>
 
 _Static_assert(COUNT_OF(standard_material_stages.builds) ==
@@ -33,7 +32,7 @@ ScreeResult material_shaders_convert(MaterialShaders *shaders, const SceneMateri
     ScreeAlphaMode mode = from->description.factors.alpha_mode;
     if (shaded_alpha_mode(mode, from->shader) != mode) {
         to->flags |= MATERIAL_MASKED;
-        to->alpha_cutoff = -FLT_MAX;
+        to->alpha_cutoff = -1e38F; /* only what is discarded lies below it */
     }
     if (shader_has(from->shader, SHADER_NEEDS_DRAW_LIST))
         return SCREE_OK;
