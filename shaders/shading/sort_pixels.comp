@@ -24,8 +24,9 @@ layout(binding = BIND_SECOND_OUTPUT) restrict buffer Bins {
 shared uint bin_sizes[MAX_BINS], bin_starts[MAX_BINS];
 shared uint sorted_count;
 
-uvec2 quad_pixel(uvec2 corner, uint i) {
-    return corner + uvec2(i % 2, i / 2);
+// A thread takes four pixels of a column, so that neighbouring threads load and store neighbouring pixels.
+uvec2 own_pixel(uvec2 top, uint i) {
+    return top + uvec2(0, i);
 }
 
 // The bin of each of four pixels; at least MAX_BINS if it has none in this round. One must be a cluster's. Each takes a
@@ -54,7 +55,7 @@ uvec4 find_bins(uvec4 ids, bvec4 is_cluster, uint camera) {
     return mix(uvec4(MAX_BINS), found - bin_constants.first_shader, is_cluster);
 }
 
-// Each pixel's place in its bin. Most quads have one bin, and take one atomic.
+// Each pixel's place in its bin. Most threads have one bin, and take one atomic.
 uvec4 count_pixels(uvec4 bins) {
     if (bins == bins.xxxx)
         return bins.x < MAX_BINS ? atomicAdd(bin_sizes[bins.x], 4) + uvec4(0, 1, 2, 3) : uvec4(0);
@@ -82,8 +83,8 @@ void main() {
     uint thread = gl_LocalInvocationID.x, tile = bin_constants.first_tile + gl_WorkGroupID.x;
     uint camera = tile / bin_constants.camera_tiles;
     tile %= bin_constants.camera_tiles;
-    uvec2 corner = uvec2(tile % bin_constants.tiles_x, tile / bin_constants.tiles_x) * BIN_TILE +
-                   uvec2(thread % (BIN_TILE / 2), thread / (BIN_TILE / 2)) * 2;
+    uvec2 top = uvec2(tile % bin_constants.tiles_x, tile / bin_constants.tiles_x) * BIN_TILE +
+                uvec2(thread % BIN_TILE, thread / BIN_TILE * 4);
     if (thread < MAX_BINS)
         bin_sizes[thread] = 0;
     if (thread == 0)
@@ -94,9 +95,8 @@ void main() {
     bvec4 is_cluster;
     uint empty = 0;
     [[unroll]] for (uint i = 0; i < 4; i++) {
-        uvec2 pixel = min(quad_pixel(corner, i), view_size(camera) - 1),
-              value = pixels[view_pixel_index(camera, pixel)];
-        bool counts = pixel == quad_pixel(corner, i) && value.x != DRAW_LIST_ID;
+        uvec2 pixel = min(own_pixel(top, i), view_size(camera) - 1), value = pixels[view_pixel_index(camera, pixel)];
+        bool counts = pixel == own_pixel(top, i) && value.x != DRAW_LIST_ID;
         ids[i] = value.x;
         is_cluster[i] = counts && value.y != 0;
         empty |= uint(counts && value.y == 0 && bin_constants.first_shader == 0) << i;
@@ -112,13 +112,13 @@ void main() {
         if (bins[i] < MAX_BINS) {
             uint entry = bin_constants.entries + 2 * (bin_starts[bins[i]] + ranks[i]);
             bin_words[entry] = ids[i];
-            bin_words[entry + 1] = quad_pixel(corner, i).y << 16 | quad_pixel(corner, i).x;
+            bin_words[entry + 1] = own_pixel(top, i).y << 16 | own_pixel(top, i).x;
         }
     }
     if (size != 0)
         append_packets(thread, bin_starts[thread], size);
     [[dont_unroll]] for (; empty != 0; empty &= empty - 1) {
-        uvec2 pixel = quad_pixel(corner, uint(findLSB(empty)));
+        uvec2 pixel = own_pixel(top, uint(findLSB(empty)));
         store_shaded(camera, pixel, shaded_background(view_ray(camera, vec2(pixel) + 0.5).direction));
     }
 }

@@ -14,6 +14,7 @@ enum {
     SHADER_DISCARDS = 8,
     SHADER_READS_INSTANCE_DATA = 16,
     SHADER_READS_MESH_POSITION = 32,
+    SHADER_SETS_UNLIT = 64,
 };
 
 typedef struct MaterialShaderStages {

@@ -20,7 +20,7 @@ file(WRITE ${FOLDER}/own.glsl "float edge(float x) { return fwidth(x) + dFdy(x);
 
 # What the material pass runs.
 expect(0 0 "" "s.base_color.rgb *= 2~ /* base_color.a */")
-expect(4 0 "" "s.base_color.w = 0~")
+expect(68 0 "" "s.base_color.w = 0~ s.unlit = true~")
 expect(10 0 "" "if (p.uvs.value.x > 0) discard~")
 expect(0 5 "#include \"own.glsl\"" "for (int i = 0~ i < 3~ i++) s.roughness /= 2~ s.metallic = edge(edge(dFdx(eye.x)))~")
 expect(0 0 "float scale = 2, seed~ const float roughness = 0.5~ float scree_time() { return unit_or_zero(vec3(1)).x~ }"

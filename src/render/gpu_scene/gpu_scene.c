@@ -174,8 +174,8 @@ static uint32_t material_traits(const SceneMaterial *material) {
     const AssetMap *maps = material->description.maps;
     bool has[TRAIT_COUNT] = {
         [TRAIT_MASK] = factors->alpha_mode == SCREE_ALPHA_MASK,
-        [TRAIT_LIT] = !factors->unlit || material->shader,
-        [TRAIT_UNLIT] = factors->unlit || material->shader, /* a shader may do either */
+        [TRAIT_LIT] = !factors->unlit || shader_has(material->shader, SHADER_SETS_UNLIT),
+        [TRAIT_UNLIT] = factors->unlit || shader_has(material->shader, SHADER_SETS_UNLIT),
     };
     for (MapKind kind = 0; kind < MAP_KIND_COUNT; kind++)
         has[TRAIT_OTHER_MAPS] |= maps[kind].image != NO_INDEX && (kind != MAP_BASE_COLOR || maps[kind].uv_set);

@@ -6,7 +6,7 @@
 
 #define BIN_TILE 32U /* pixels a side, of the tiles that one group sorts */
 #define BIN_TILE_PIXELS (BIN_TILE * BIN_TILE)
-#define SORT_GROUP (BIN_TILE_PIXELS / 4U) /* a thread takes 2x2 pixels */
+#define SORT_GROUP (BIN_TILE_PIXELS / 4U) /* a thread takes four pixels */
 #define MAX_BINS 64U                      /* in one round */
 
 /* A packet is a run of one tile's entries that have the same shader: its first entry * PACKET_LENGTH + count - 1. */
