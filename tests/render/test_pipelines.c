@@ -206,8 +206,8 @@ static void a_view_goes_without_a_shader_that_is_compiling(void **state) {
     fixture_prepare(&fixture, &FRAME, NULL);
     pipelines_hold();
     ScreeMaterial material;
-    assert_ok(scree_model_material(fixture.scene, add_model(fixture.scene, cook_sheet(paint(1, 1, 0, 1)), NULL), 0,
-                                   &material));
+    assert_ok(scree_model_material(fixture.scene, add_model(fixture.scene, cook_sheet(scree_material_default()), NULL),
+                                   0, &material));
     assert_ok(scree_material_set_shader(fixture.scene, material, &copy));
     assert_true(draw_view(&fixture, &FRAME, NULL).generation);
     assert_is_pending(&fixture, true);
