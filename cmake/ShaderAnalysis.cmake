@@ -229,7 +229,7 @@ foreach(path IN LISTS PROGRAMS MASK_PROGRAMS)
     if(path MATCHES "[.]comp$" AND (obstacle OR (path IN_LIST MASK_PROGRAMS AND NOT decides_masks)))
         set(condition 0)
     elseif(path MATCHES "[.]frag$" AND NOT obstacle AND NOT decides_masks) # see draw_runs_shader
-        set(condition "defined(STAGE_GBUFFER) || defined(STAGE_FORWARD)")
+        set(condition "defined(STAGE_GBUFFER) || defined(STAGE_FORWARD) || defined(STAGE_APPEND)")
     endif()
     write_program(${path} ${derivatives} "${condition}")
 endforeach()

@@ -93,7 +93,7 @@ static bool draws_through_lens(const DrawSettings *settings, uint32_t pass_kind)
 
 bool draw_runs_shader(const DrawSettings *settings, uint32_t pass_kind, const Permutation *permutation) {
     FragmentStage stage = pass_shader(settings, pass_kind).stage;
-    if (stage == STAGE_GBUFFER || stage == STAGE_FORWARD)
+    if (stage == STAGE_GBUFFER || stage == STAGE_FORWARD || stage == STAGE_APPEND)
         return permutation->shader;
     return shader_has(permutation->shader, SHADER_NEEDS_DRAW_LIST | SHADER_SETS_ALPHA | SHADER_DISCARDS);
 }
