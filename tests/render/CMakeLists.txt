@@ -88,7 +88,7 @@ scree_add_test(render_tile_residency SOURCES test_tile_residency.c LIBRARIES scr
 scree_add_test(render_lenses SOURCES test_lenses.c lens_rays.c LIBRARIES render_batch_images render_sheets)
 scree_add_test(render_blending SOURCES test_blending.c layers.c lens_rays.c
     LIBRARIES render_batch_images render_sheets -Wl,--wrap=fragment_lists_plan)
-scree_add_material_shader(test_render_blending half_green half_green.glsl)
+target_link_libraries(test_render_blending PRIVATE render_half_green)
 add_test(NAME render_blending_portable COMMAND test_render_blending "per_frame*")
 set_tests_properties(render_blending_portable PROPERTIES ENVIRONMENT SCREE_TEST_PORTABLE=1)
 scree_add_test(render_batch_targets SOURCES test_batch_targets.c LIBRARIES render_batch_images)

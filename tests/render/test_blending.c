@@ -1,12 +1,11 @@
 /* Blended clusters, against a ray caster that composites every layer. */
 #include "batch_images.h"
+#include "half_green.h"
 #include "layers.h"
 #include "sheets.h"
 
 #include "render/view.h"
 #include "support/shapes.h"
-
-#include "half_green.shader.h"
 
 enum {
     SIZE = 48
@@ -280,7 +279,7 @@ static void a_shader_blends_among_other_layers(void **state) {
     ScreeInstance instance;
     assert_ok(scree_model_material(fixture->scene, model, 0, &material));
     assert_ok(scree_model_instance(fixture->scene, model, 0, &instance));
-    assert_ok(scree_material_set_shader(fixture->scene, material, &half_green));
+    assert_ok(scree_material_set_shader(fixture->scene, material, HALF_GREEN));
     ScreeMaterialDesc green = paint(0, 1, 0, 1);
     layers_add(&layers, &SHEET, &green, right_half, instance.slot);
     ScreeFrameDesc frame = frame_from(3.5);

@@ -230,17 +230,18 @@ static void a_users_shader_colours_and_cuts_a_cooked_mesh(void **state) {
 static void what_a_shader_cuts_casts_no_shadow(void **state) {
     const uint32_t PX = SIZE / 8, MIDDLE = SIZE / 2;
     ScreeScene *scene = begin(*state);
-    ScreeTransform wall = placed_at(0, 0, -2, 4);
+    ScreeTransform wall = placed_at(0, 1, -2, 4), raised = placed_at(0, 1, 0, 1);
     ScreeMaterial material;
     ScreeMaterialDesc desc = paint(1, 0, 0, 1);
     add_model(scene, cook_sheet(scree_material_default()), &wall);
-    assert_ok(scree_model_material(scene, add_model(scene, cook_sheet(desc), NULL), 0, &material));
+    assert_ok(scree_model_material(scene, add_model(scene, cook_sheet(desc), &raised), 0, &material));
     assert_ok(scree_material_set_shader(scene, material, HALF_GREEN));
     for (int round = 0; round < 4; round++) {
         desc.alpha_mode = round < 2 ? SCREE_ALPHA_MASK : SCREE_ALPHA_OPAQUE;
         assert_ok(scree_material_update(scene, material, &desc));
         ScreeFrameDesc frame = plain_frame(SIZE, 5, (ScreePath)(round % 2));
         frame.camera.ortho_height = 8;
+        frame.camera.eye[1] = frame.camera.target[1] = 1;
         frame.to_sun[0] = frame.to_sun[2] = 1;
         const CapturedImage *image = capture(*state, frame);
         for (uint32_t corner = 0; corner < 4; corner++) {
