@@ -581,6 +581,9 @@ typedef struct ScreeStaging {
 SCREE_API void scree_cmd_barriers(ScreeCommands *commands, const ScreeBarrier *barriers, uint32_t count);
 
 SCREE_API ScreeStaging scree_cmd_stage(ScreeCommands *commands, uint64_t size_bytes);
+/* The same, but in the GPU's own memory where the CPU can write to that. The bytes then cross the bus as they are
+ * written, and not while the GPU waits. Write them in order, best from several threads, and never read them. */
+SCREE_API ScreeStaging scree_cmd_stage_on_device(ScreeCommands *commands, uint64_t size_bytes);
 /* Offsets and sizes in buffers are multiples of 4. */
 SCREE_API void scree_cmd_upload_buffer(ScreeCommands *commands, ScreeBuffer to, uint64_t offset_bytes,
                                        const void *bytes, uint64_t size_bytes);

@@ -23,6 +23,7 @@ scree_add_layer(render
         textures/gpu_textures.c textures/key_table.c textures/tile_cells.c textures/tile_images.c
         textures/tile_loader.c textures/tile_requests.c textures/tile_residency.c textures/virtual_texture.c
     LIBRARIES scree_graph scree_import scree_scene)
+set_source_files_properties(gpu_scene/bind_shape.c PROPERTIES COMPILE_OPTIONS -Wno-psabi) # for scene/simd.h
 
 # With the suffix "_portable", shaders/clusters/hzb.comp becomes hzb_portable_comp.
 function(add_render_shaders suffix defines)

@@ -61,7 +61,8 @@ typedef struct Buffer {
     ScreeBufferDesc desc;
     Heap *heap;
     bool staging;
-    void *mapped; /* set by the back end for staging and readback buffers; coherent for staging */
+    bool prefers_device; /* of staging: to lie in the GPU's memory, if the host can write there */
+    void *mapped;        /* set by the back end for staging and readback buffers; coherent for staging */
 } Buffer;
 
 typedef struct Texture {

@@ -14,8 +14,9 @@ static uint64_t chunk_bytes_for(uint64_t size_bytes) {
     return ALIGN_UP(size_bytes, step);
 }
 
-static ScreeResult add_chunk(ScreeDevice *device, uint64_t size_bytes, const Buffer **out) {
-    Buffer buffer = {.base = object_named("staging"), .desc.size_bytes = size_bytes, .staging = true};
+static ScreeResult add_chunk(ScreeDevice *device, uint64_t size_bytes, bool on_device, const Buffer **out) {
+    Buffer buffer = {
+        .base = object_named("staging"), .desc.size_bytes = size_bytes, .staging = true, .prefers_device = on_device};
     buffer.desc.usage =
         SCREE_BUFFER_STORAGE | SCREE_BUFFER_UNIFORM | SCREE_BUFFER_VERTEX | SCREE_BUFFER_INDEX | SCREE_BUFFER_INDIRECT;
     StagingChunk chunk = {.frame = device->frame};
@@ -28,16 +29,19 @@ static ScreeResult add_chunk(ScreeDevice *device, uint64_t size_bytes, const Buf
     return SCREE_OK;
 }
 
-static ScreeResult take_chunk(ScreeDevice *device, uint64_t size_bytes, const Buffer **out) {
+/* Shaders read small chunks, so those always prefer the device. */
+static ScreeResult take_chunk(ScreeDevice *device, uint64_t size_bytes, bool on_device, const Buffer **out) {
+    on_device |= size_bytes <= STAGING_CHUNK_BYTES;
     for (size_t i = 0; i < device->staging.count; i++) {
         StagingChunk *chunk = &device->staging.items[i];
-        if (chunk->frame <= device->finished_frame && chunk->buffer->desc.size_bytes == size_bytes) {
+        if (chunk->frame <= device->finished_frame && chunk->buffer->desc.size_bytes == size_bytes &&
+            chunk->buffer->prefers_device == on_device) {
             chunk->frame = device->frame;
             *out = chunk->buffer;
             return SCREE_OK;
         }
     }
-    return add_chunk(device, size_bytes, out);
+    return add_chunk(device, size_bytes, on_device, out);
 }
 
 void staging_trim(ScreeDevice *device) {
@@ -52,7 +56,7 @@ void staging_trim(ScreeDevice *device) {
     device->staging.count = kept;
 }
 
-ScreeResult staging_take(ScreeCommands *commands, uint64_t size_bytes, BufferAt *at, void **bytes) {
+static ScreeResult take(ScreeCommands *commands, uint64_t size_bytes, bool on_device, BufferAt *at, void **bytes) {
     ScreeDevice *device = commands->device;
     uint64_t max_bytes = device->info.limits.max_buffer_bytes;
     if (size_bytes > max_bytes)
@@ -60,9 +64,10 @@ ScreeResult staging_take(ScreeCommands *commands, uint64_t size_bytes, BufferAt 
                     max_bytes);
     size_bytes = MAX(size_bytes, 1);
     BufferAt *next = &commands->state.staging;
-    if (!next->buffer || next->offset_bytes + size_bytes > next->buffer->desc.size_bytes) {
+    if (!next->buffer || next->offset_bytes + size_bytes > next->buffer->desc.size_bytes ||
+        (size_bytes > STAGING_CHUNK_BYTES && next->buffer->prefers_device != on_device)) {
         lock_acquire(device->lock);
-        ScreeResult result = take_chunk(device, MIN(chunk_bytes_for(size_bytes), max_bytes), &next->buffer);
+        ScreeResult result = take_chunk(device, MIN(chunk_bytes_for(size_bytes), max_bytes), on_device, &next->buffer);
         lock_release(device->lock);
         TRY(result);
         next->offset_bytes = 0;
@@ -73,16 +78,26 @@ ScreeResult staging_take(ScreeCommands *commands, uint64_t size_bytes, BufferAt 
     return SCREE_OK;
 }
 
-static ScreeResult stage(ScreeCommands *commands, uint64_t size_bytes, ScreeStaging *out) {
+ScreeResult staging_take(ScreeCommands *commands, uint64_t size_bytes, BufferAt *at, void **bytes) {
+    return take(commands, size_bytes, false, at, bytes);
+}
+
+static ScreeResult stage(ScreeCommands *commands, uint64_t size_bytes, bool on_device, ScreeStaging *out) {
     BufferAt at;
     void *bytes;
-    TRY(staging_take(commands, size_bytes, &at, &bytes));
+    TRY(take(commands, size_bytes, on_device, &at, &bytes));
     *out = (ScreeStaging){bytes, HANDLE_OF(ScreeBuffer, at.buffer), at.offset_bytes, size_bytes};
     return SCREE_OK;
 }
 
 ScreeStaging scree_cmd_stage(ScreeCommands *commands, uint64_t size_bytes) {
     ScreeStaging staging = {0};
-    RECORD(commands, stage(commands, size_bytes, &staging));
+    RECORD(commands, stage(commands, size_bytes, false, &staging));
+    return staging;
+}
+
+ScreeStaging scree_cmd_stage_on_device(ScreeCommands *commands, uint64_t size_bytes) {
+    ScreeStaging staging = {0};
+    RECORD(commands, stage(commands, size_bytes, true, &staging));
     return staging;
 }

@@ -42,15 +42,13 @@ SIMD_INLINE Double4 follow_main_joint(const RigDeformer *deformer, const NodeMat
 }
 
 /* A skinned vertex is a convex combination of its positions under each joint, so it lies in the union of the joints'
- * transformed boxes, and moves no farther than some joint moves a corner of its box. */
+ * transformed boxes. */
 SIMD_INLINE void skin(const RigDeformer *deformer, const NodeMatrix *worlds, DBox morphs, Deformation *out) {
     const float ROUNDING = 8 * FLT_EPSILON;
-    const Float4 X = {1, 0, 0, 0}, Y = {0, 1, 0, 0}, Z = {0, 0, 1, 0};
     Double4 anchor = follow_main_joint(deformer, worlds, out);
     Float4 morph_center = to_float4(dvec3_add(morphs.min, morphs.max)) * 0.5F;
     Float4 morph_extent = to_float4(dvec3_sub(morphs.max, morphs.min)) * 0.5F;
     Float4 high = {-INFINITY, -INFINITY, -INFINITY, 0}, minus_low = high, sum = {0};
-    float farthest_squared = 0;
     for (uint32_t joint = 0; joint < deformer->joint_count; joint++) {
         Double4 wide[4];
         joint_columns(deformer, joint, worlds, wide);
@@ -63,19 +61,14 @@ SIMD_INLINE void skin(const RigDeformer *deformer, const NodeMatrix *worlds, DBo
         Float4 c = *(const Float4 *)box->center + morph_center, e = *(const Float4 *)box->extent + morph_extent;
         Float4 center = (m[0] * c[0] + m[1] * c[1]) + (m[2] * c[2] + m[3]);
         Float4 extent = float4_abs(m[0]) * e[0] + float4_abs(m[1]) * e[1] + float4_abs(m[2]) * e[2];
-        Float4 moved = (float4_abs(m[0] - X) * e[0] + float4_abs(m[1] - Y) * e[1]) +
-                       (float4_abs(m[2] - Z) * e[2] + float4_abs(center - c));
         high = float4_max(high, center + extent);
         minus_low = float4_max(minus_low, extent - center);
-        sum += moved; /* keeps a NaN, which a maximum may drop */
-        moved *= moved;
-        farthest_squared = MAX(farthest_squared, moved[0] + moved[1] + moved[2]);
+        sum += center + extent; /* keeps a NaN, which a maximum may drop */
     }
     Float4 reach = float4_max(float4_abs(high), float4_abs(minus_low));
     float padding = ROUNDING * MAX(MAX(reach[0], reach[1]), reach[2]) + 0 * (sum[0] + sum[1] + sum[2]);
     out->bounds =
         (DBox){to_dvec3(anchor - double4_widen(minus_low + padding)), to_dvec3(anchor + double4_widen(high + padding))};
-    out->max_displacement += sqrtf(farthest_squared) * (1 + ROUNDING) + padding;
 }
 
 SIMD_INLINE void update(const RigDeformer *deformer, const double *locals, const NodeMatrix *worlds, Deformation *out) {
@@ -85,9 +78,6 @@ SIMD_INLINE void update(const RigDeformer *deformer, const double *locals, const
         if (out->weights[i] != 0)
             morphs = dbox_sum(morphs, pose_bounds_morph(&deformer->boxes->pose_bounds, i, out->weights[i]));
     }
-    DVec3 reach = {MAX(-morphs.min.x, morphs.max.x), MAX(-morphs.min.y, morphs.max.y),
-                   MAX(-morphs.min.z, morphs.max.z)};
-    out->max_displacement = (float)dvec3_length(reach);
     if (deformer->skin)
         skin(deformer, worlds, morphs, out);
     else
@@ -96,7 +86,6 @@ SIMD_INLINE void update(const RigDeformer *deformer, const double *locals, const
     if (!isfinite(dvec3_dot(size, size))) {
         out->bounds = dbox_empty();
         out->drift = (DVec3){0};
-        out->max_displacement = 0;
     }
 }
 

@@ -20,10 +20,9 @@ typedef struct Deformation {
     const JointMatrix *joints; /* NULL without a skin */
     const float *weights;      /* one for each morph target; NULL without any */
     uint32_t joint_count, weight_count;
-    DBox bounds;            /* posed, with origin and drift; empty if the pose is not finite */
-    DVec3 drift;            /* the joints' rough translation; zero without a skin */
-    float max_displacement; /* no vertex is farther from p than this, before origin and drift are added */
-    bool is_mirrored;       /* its joints flip the winding */
+    DBox bounds;      /* posed, with origin and drift; empty if the pose is not finite */
+    DVec3 drift;      /* the joints' rough translation; zero without a skin */
+    bool is_mirrored; /* its joints flip the winding */
 } Deformation;
 
 /* The columns of an affine transform, each padded with a zero. */

@@ -91,6 +91,7 @@ scree_add_test(render_blending SOURCES test_blending.c layers.c lens_rays.c
 target_link_libraries(test_render_blending PRIVATE render_half_green)
 add_test(NAME render_blending_portable COMMAND test_render_blending "per_frame*")
 set_tests_properties(render_blending_portable PROPERTIES ENVIRONMENT SCREE_TEST_PORTABLE=1)
+scree_add_test(render_deformation SOURCES test_deformation.c worm.c LIBRARIES render_sheets posing)
 scree_add_test(render_batch_targets SOURCES test_batch_targets.c LIBRARIES render_batch_images)
 scree_add_test(render_shared_pool SOURCES test_shared_pool.c LIBRARIES render_batch_images -Wl,--wrap=asset_page_load)
 scree_add_test(render_batch_calls SOURCES test_batch_calls.c

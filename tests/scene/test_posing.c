@@ -96,10 +96,7 @@ static void assert_vertices_match(ScreeScene *scene, const ScreeAsset *asset, co
         DVec3 posed = dvec3_add(dvec3_add(mesh->origin, deformation->drift), local);
         assert_near(dvec3_length(dvec3_sub(posed, wanted)), 0, 1e-5);
         assert_near(dbox_distances(deformation->bounds, wanted).min, 0, 0);
-        assert_true(dvec3_length(dvec3_sub(local, vec3_widen(mesh->positions[vertex]))) <=
-                    deformation->max_displacement);
     }
-    assert_true(deformation->max_displacement < 50);
     assert_true(dvec3_length(dvec3_sub(deformation->bounds.max, deformation->bounds.min)) < 100);
 }
 

@@ -1,6 +1,7 @@
 #include "render/gpu_scene/bind_shape.h"
 
-#include <float.h>
+#include "scene/simd.h"
+
 #include <string.h>
 
 enum {
@@ -12,24 +13,6 @@ enum {
 static const float BOUNDS_MARGIN = 1.0F / 128;
 
 /* ---- The shape ---- */
-
-static ScreeResult list_joints(const PoseBounds *bounds, BindShape *shape) {
-    const AssetMesh *mesh = shape->mesh;
-    DVec3 middle = dvec3_scale(dvec3_add(mesh->bounds.min, mesh->bounds.max), 0.5);
-    double nearest = HUGE_VAL;
-    for (uint32_t joint = 0; joint < bounds->joint_count; joint++) {
-        DBox box = bounds->joint_boxes[joint];
-        if (box.min.x > box.max.x)
-            continue;
-        DVec3 half = dvec3_scale(dvec3_sub(box.max, box.min), 0.5), center = dvec3_add(box.min, half);
-        double distance = dvec3_length(dvec3_sub(center, middle));
-        if (distance < nearest)
-            nearest = distance, shape->anchor = joint;
-        Vec3 at = dvec3_narrow(dvec3_sub(center, mesh->plain.origin)), reach = dvec3_narrow(half);
-        TRY(ARRAY_PUSH(shape->joints, (JointBox){{at.x, at.y, at.z, 1}, {reach.x, reach.y, reach.z, 0}, joint}));
-    }
-    return SCREE_OK;
-}
 
 static Vec3 displacement(const Vec3 *array, uint32_t vertex) {
     return array ? array[vertex] : (Vec3){0};
@@ -76,31 +59,27 @@ static ScreeResult list_morphs(const ScreeAsset *asset, BindShape *shape) {
     return SCREE_OK;
 }
 
-ScreeResult bind_shape_create(const ScreeAsset *asset, const AssetMesh *mesh, BindShape *out) {
-    out->mesh = mesh;
-    out->anchor = NO_ANCHOR;
-    out->is_small = asset->levels.items[mesh->first_level].cluster_count <= MAX_SMALL_CLUSTERS;
-    Arena arena = {0};
-    PoseBounds bounds;
-    ScreeResult result = plain_mesh_pose_bounds(&mesh->plain, &arena, &bounds);
-    if (result == SCREE_OK)
-        result = list_joints(&bounds, out);
-    arena_free(&arena);
-    TRY(result);
+ScreeResult bind_shape_create(const ScreeAsset *asset, const Rig *rig, const AssetMesh *mesh, BindShape *out) {
+    const RigDeformer *deformer = rig->deformers;
+    while (deformer->mesh != mesh)
+        deformer++;
+    *out = (BindShape){.mesh = mesh,
+                       .boxes = deformer->boxes,
+                       .is_small = asset->levels.items[mesh->first_level].cluster_count <= MAX_SMALL_CLUSTERS};
     return list_morphs(asset, out);
 }
 
 void bind_shape_free(BindShape *shape) {
-    free(shape->joints.items);
     free(shape->morphs);
     *shape = (BindShape){0};
 }
 
+static uint32_t pack_snorm(float value, float largest) {
+    return largest > 0 ? (uint32_t)lrintf(value / largest * SNORM16_ONE) & 0xFFFF : 0;
+}
+
 static uint32_t pack_pair(float low, float high, float largest) {
-    if (largest == 0)
-        return 0;
-    return ((uint32_t)lrintf(low / largest * SNORM16_ONE) & 0xFFFF) | (uint32_t)lrintf(high / largest * SNORM16_ONE)
-                                                                          << 16;
+    return pack_snorm(low, largest) | pack_snorm(high, largest) << 16;
 }
 
 void bind_shape_write_morph(const BindShape *shape, uint32_t target, uvec4 *shape_rows) {
@@ -148,27 +127,33 @@ static float row_dot(const float a[4], const float b[4]) {
     return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 }
 
-/* Gershgorin's bound on the square of the largest stretch, which is exact unless the joint shears. */
-static float squared_scale(const JointMatrix *joint) {
-    const float *x = joint->rows[0], *y = joint->rows[1], *z = joint->rows[2];
-    float xy = fabsf(row_dot(x, y)), yz = fabsf(row_dot(y, z)), zx = fabsf(row_dot(z, x));
-    float of_x = row_dot(x, x) + xy + zx, of_y = row_dot(y, y) + xy + yz, of_z = row_dot(z, z) + yz + zx;
-    return MAX(of_x, MAX(of_y, of_z));
+static void load_columns(const JointMatrix *joint, Float4 columns[4]) {
+    for (int i = 0; i < 4; i++)
+        columns[i] = (Float4){joint->rows[0][i], joint->rows[1][i], joint->rows[2][i], 0};
+}
+
+/* Gershgorin's bound on the square of the largest stretch, which is exact unless the joint shears. It is the largest
+ * lane. */
+static Float4 squared_scales(const JointMatrix *joint) {
+    Float4 m[4], sum = {0};
+    load_columns(joint, m);
+    for (int row = 0; row < 3; row++)
+        sum += float4_abs(m[0] * joint->rows[row][0] + m[1] * joint->rows[row][1] + m[2] * joint->rows[row][2]);
+    return sum;
 }
 
 /* A bound on the squared distance between where the joint and the anchor put a point of the box. */
-static float squared_departure(const JointMatrix *joint, const JointMatrix *anchor, const JointBox *box) {
-    float sum = 0;
-    for (int axis = 0; axis < 3; axis++) {
-        float center = 0, reach = 0;
-        for (int column = 0; column < 4; column++) {
-            float difference = joint->rows[axis][column] - anchor->rows[axis][column];
-            center += difference * box->center[column];
-            reach += fabsf(difference) * box->reach[column];
-        }
-        sum += (fabsf(center) + reach) * (fabsf(center) + reach);
+static float squared_departure(const JointMatrix *joint, const Float4 anchor[4], const RigBox *box) {
+    Float4 m[4];
+    load_columns(joint, m);
+    Float4 center = m[3] - anchor[3], reach = {0};
+    for (int i = 0; i < 3; i++) {
+        center += (m[i] - anchor[i]) * box->center[i];
+        reach += float4_abs(m[i] - anchor[i]) * box->extent[i];
     }
-    return sum;
+    reach += float4_abs(center);
+    reach *= reach;
+    return reach[0] + reach[1] + reach[2];
 }
 
 static void measure_weights(const BindShape *shape, const Deformation *deformation, PoseHeader *header) {
@@ -187,21 +172,22 @@ static void measure_weights(const BindShape *shape, const Deformation *deformati
 
 /* Joints that move apart stretch the skin between them, whatever their own scales. A turn alone cannot double the
  * diagonal of the bounds. */
-static float joints_scale(const BindShape *shape, const Deformation *deformation, double diagonal) {
-    float squared = FLT_MIN;
-    for (size_t i = 0; i < shape->joints.count; i++) {
-        float of_joint = squared_scale(&deformation->joints[shape->joints.items[i].joint]);
-        squared = MAX(squared, of_joint);
-    }
-    double growth = diagonal / dvec3_length(dvec3_sub(shape->mesh->bounds.max, shape->mesh->bounds.min));
-    return MAX((float)(growth / 2), sqrtf(squared));
+static float joints_scale(const BindShape *shape, const Deformation *deformation, float growth) {
+    Float4 squares = {FLT_MIN};
+    for (uint32_t joint = 0; joint < deformation->joint_count; joint++)
+        if (shape->boxes->joint_boxes[joint].extent[0] >= 0)
+            squares = float4_max(squares, squared_scales(&deformation->joints[joint]));
+    float scale = sqrtf(MAX(squares[0], MAX(squares[1], squares[2])));
+    return growth / 2 > scale ? growth / 2 : scale;
 }
 
 static float joints_departure(const BindShape *shape, const Deformation *deformation) {
+    Float4 anchor[4];
+    load_columns(&deformation->joints[shape->boxes->main_joint], anchor);
     float squared = 0;
-    for (size_t i = 0; i < shape->joints.count; i++) {
-        const JointBox *box = &shape->joints.items[i];
-        float of_joint = squared_departure(&deformation->joints[box->joint], &deformation->joints[shape->anchor], box);
+    for (uint32_t joint = 0; joint < deformation->joint_count; joint++) {
+        const RigBox *box = &shape->boxes->joint_boxes[joint];
+        float of_joint = box->extent[0] >= 0 ? squared_departure(&deformation->joints[joint], anchor, box) : 0;
         squared = MAX(squared, of_joint);
     }
     return (float)(sqrtf(squared) / shape->mesh->grid_step);
@@ -221,11 +207,12 @@ static PoseHeader pose_header(const BindShape *shape, const Deformation *deforma
     header.high_x = high.x + margin, header.high_y = high.y + margin, header.high_z = high.z + margin;
 
     if (deformation->joint_count) {
-        header.anchor = shape->anchor;
-        header.scale = joints_scale(shape, deformation, diagonal);
-        /* The anchor's point may be a diagonal of the bind pose away from the posed box. */
-        double bind_steps = dvec3_length(dvec3_sub(mesh->bounds.max, mesh->bounds.min)) / mesh->grid_step;
-        departure = shape->is_small ? steps + (float)bind_steps * header.scale : joints_departure(shape, deformation);
+        float bind_steps = (float)(dvec3_length(dvec3_sub(mesh->bounds.max, mesh->bounds.min)) / mesh->grid_step);
+        header.anchor = shape->boxes->main_joint;
+        header.scale = joints_scale(shape, deformation, steps / bind_steps);
+        /* The anchor puts some point inside the posed box, and no other farther from that than the bind pose is wide.
+         */
+        departure = shape->is_small ? steps + bind_steps * header.scale : joints_departure(shape, deformation);
         departure += margin;
     }
     header.radius = (steps / 2 + margin) / header.scale;
@@ -246,7 +233,9 @@ void pose_write(const BindShape *shape, const Deformation *deformation, uint32_t
         for (uint32_t axis = 0; axis < JOINT_ROWS; axis++) {
             const float *from = deformation->joints[joint].rows[axis];
             float shift = (row_dot(from, grid_start) - grid_start[axis] + from[3]) * steps_per_unit;
-            memcpy(rows++, (vec4){from[0], from[1], from[2], shift}, sizeof *rows);
+            Float4 row = *(const Float4 *)from;
+            row[3] = shift;
+            *(Float4 *)rows++ = row;
         }
     }
     for (uint32_t target = 0; target < deformation->weight_count; target++) {

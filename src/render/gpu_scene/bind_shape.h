@@ -4,14 +4,7 @@
 #define SCREE_RENDER_GPU_SCENE_BIND_SHAPE_H
 
 #include "render/gpu_scene/layout.h"
-#include "scene/pose.h"
-
-/* A box around the vertices that one joint moves, in the plain mesh's coordinates. Each fourth number is that of a
- * homogeneous point or vector. */
-typedef struct JointBox {
-    float center[4], reach[4];
-    uint32_t joint;
-} JointBox;
+#include "scene/deformation.h"
 
 typedef struct ShapeMorph {
     ActiveMorph rows; /* counted from the shape's first; without a weight */
@@ -20,15 +13,14 @@ typedef struct ShapeMorph {
 
 typedef struct BindShape {
     const AssetMesh *mesh;
-    Array(JointBox) joints; /* only those that move a vertex */
+    const RigMesh *boxes; /* its main joint is the anchor */
     ShapeMorph *morphs;
     uint32_t morph_blocks; /* that its morph targets take */
-    uint32_t anchor;       /* the joint nearest to its centre, or NO_ANCHOR */
     bool is_small;         /* one level of detail for all of it costs little, so poses need no displacement */
 } BindShape;
 
-/* `out` must be zero. Free it also after a failure. */
-ScreeResult bind_shape_create(const ScreeAsset *asset, const AssetMesh *mesh, BindShape *out);
+/* The rig must deform the mesh, and outlive all uses of `out`. Free that also after a failure. */
+ScreeResult bind_shape_create(const ScreeAsset *asset, const Rig *rig, const AssetMesh *mesh, BindShape *out);
 void bind_shape_free(BindShape *shape);
 
 /* The two functions that write fill staging memory, in order and without reading it. */

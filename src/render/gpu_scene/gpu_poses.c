@@ -21,8 +21,9 @@ static void drop_shape(GpuPoses *poses, GpuShape *shape) {
     *shape = (GpuShape){0};
 }
 
-static ScreeResult prepare_shape(GpuPoses *poses, const SceneShape *from, GpuShape *shape) {
-    TRY(bind_shape_create(from->asset, from->mesh, &shape->bind));
+static ScreeResult prepare_shape(GpuPoses *poses, const ScreeScene *scene, const SceneMesh *mesh, GpuShape *shape) {
+    const SceneAsset *asset = scene_asset(scene, scene_model(scene, mesh->model)->asset_slot);
+    TRY(bind_shape_create(asset->asset, asset->rig, mesh->shape, &shape->bind));
     poses->has_new_shapes = true;
     return shape->bind.morph_blocks ? allocate_blocks(poses, shape->bind.morph_blocks, &shape->morphs) : SCREE_OK;
 }
@@ -41,7 +42,7 @@ static ScreeResult add_pose(GpuPoses *poses, const ScreeScene *scene, uint32_t s
 
     GpuShape *shape = &poses->shapes.items[mesh->shape_slot];
     GpuPose pose = {.generation = slots_generation(&scene->instances, slot), .shape = mesh->shape_slot};
-    ScreeResult result = shape->user_count ? SCREE_OK : prepare_shape(poses, scene_shape(scene, pose.shape), shape);
+    ScreeResult result = shape->user_count ? SCREE_OK : prepare_shape(poses, scene, mesh, shape);
     if (result == SCREE_OK)
         result = allocate_blocks(poses, pose_max_blocks(instance->deformation), &pose.blocks);
     if (result != SCREE_OK && !shape->user_count)

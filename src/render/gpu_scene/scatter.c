@@ -17,7 +17,8 @@ typedef struct Scatter {
 static ScreeResult record(ScreeGraph *graph, ScreeCommands *commands, void *user) {
     const Scatter *scatter = user;
     uint32_t count = scatter->block_count;
-    ScreeStaging staging = scree_cmd_stage(commands, count * sizeof(Instance) + ALIGN_UP(count, 4) * sizeof(uint32_t));
+    ScreeStaging staging =
+        scree_cmd_stage_on_device(commands, count * sizeof(Instance) + ALIGN_UP(count, 4) * sizeof(uint32_t));
     if (!staging.bytes)
         return SCREE_OK; /* the command list holds the error */
     Instance *blocks = staging.bytes;

@@ -146,17 +146,16 @@ static ScreeResult create_heap(Gpu *gpu, Heap *heap) {
     return SCREE_OK;
 }
 
-/* The host reads uncached memory many times more slowly, so readback does not insist on coherence. Shaders read small
- * staging buffers, so those lie on the device if the host can write there. */
+/* The host reads uncached memory many times more slowly, so readback does not insist on coherence. */
 static VmaAllocationCreateInfo buffer_memory(const Buffer *buffer) {
     if (!buffer->staging && buffer->desc.usage != SCREE_BUFFER_READBACK)
         return on_device;
-    bool is_small_staging = buffer->staging && buffer->desc.size_bytes <= STAGING_CHUNK_BYTES;
     return (VmaAllocationCreateInfo){
         .flags = VMA_ALLOCATION_CREATE_MAPPED_BIT,
         .requiredFlags =
             VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | (buffer->staging ? VK_MEMORY_PROPERTY_HOST_COHERENT_BIT : 0),
-        .preferredFlags = is_small_staging ? VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT : VK_MEMORY_PROPERTY_HOST_CACHED_BIT,
+        .preferredFlags =
+            buffer->prefers_device ? VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT : VK_MEMORY_PROPERTY_HOST_CACHED_BIT,
     };
 }
 
