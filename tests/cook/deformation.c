@@ -1,6 +1,8 @@
 /* Cuts of skinned and morphed meshes are posed from the words of their clusters, and compared with the posed source. */
 #include "asset/face_id.h"
 #include "cook/cooked.h"
+#include "cook/scan.h"
+#include "import/cleanup.h"
 #include "support/posing.h"
 
 #include <stdio.h>
@@ -112,6 +114,7 @@ static Source make_balloon(void) {
     PlainMesh *mesh = source.meshes.items;
     memcpy(mesh->morphs->positions, mesh->positions, mesh->vertex_count * sizeof(Vec3));
     memset(mesh->positions, 0, mesh->vertex_count * sizeof(Vec3));
+    assert_ok(cleanup_source(&source, &(Defects){0}, NULL));
     shape_free(&shape);
     return source;
 }
@@ -287,8 +290,36 @@ static void surfaces_that_touch_at_rest_stay_apart(void **state) {
     assert_true(check_model(make_jaws(false), 2));
 }
 
+/* The jaws' shared side is two faces back to back, which are twins only if the jaws move as one. */
+static void only_faces_that_stay_together_are_twins(void **state) {
+    for (int is_shut = 0; is_shut < 2; is_shut++) {
+        Source source = make_jaws(true);
+        if (is_shut)
+            memset(source.meshes.items->joints, 0, source.meshes.items->vertex_count * sizeof(uint16_t[4]));
+        Cooked cooked = cook(source, NULL);
+        assert_int_equal(cooked.asset->levels.items->triangle_count,
+                         mesh_of(&cooked)->plain.triangle_count - (is_shut ? 2 * 8 * 8 : 0));
+        cooked_free(&cooked);
+    }
+}
+
 static void a_mesh_may_be_a_point_at_rest(void **state) {
     assert_true(check_model(make_balloon(), 2));
+}
+
+static void a_bending_scan_gets_baked_colours(void **state) {
+    Source source = scan_make((ScanDesc){.charts = 12, .chart_cells = 3, .chart_texels = 16, .atlases = 2});
+    add_rig(&source, 2, 0, 0);
+    PlainMesh *mesh = source.meshes.items;
+    for (uint32_t v = 0; v < mesh->vertex_count; v++) {
+        mesh->joints[v][1] = 1;
+        mesh->weights[v][1] = CLAMP(rest_position(mesh, v).y + 0.5F, 0, 1);
+        mesh->weights[v][0] = 1 - mesh->weights[v][1];
+    }
+    Cooked cooked = cook(source, NULL);
+    assert_true(cooked.asset->has_baked_colors && asset_mesh_repeats_plain(mesh_of(&cooked)));
+    check_cuts(&cooked, 1);
+    cooked_free(&cooked);
 }
 
 static void clusters_bound_their_displacements(void **state) {
@@ -334,7 +365,9 @@ int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(errors_of_a_box_hold_when_it_bends_and_bulges),
         cmocka_unit_test(surfaces_that_touch_at_rest_stay_apart),
+        cmocka_unit_test(only_faces_that_stay_together_are_twins),
         cmocka_unit_test(a_mesh_may_be_a_point_at_rest),
+        cmocka_unit_test(a_bending_scan_gets_baked_colours),
         cmocka_unit_test(clusters_bound_their_displacements),
         cmocka_unit_test(thread_count_changes_nothing),
         cmocka_unit_test(errors_of_the_samples_hold_in_their_clips),

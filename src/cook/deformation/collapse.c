@@ -9,8 +9,10 @@
 #define LENGTH_COST 0.02F
 #define FOLD_COST 0.3F
 
-/* Attributes are compared at the vertex that a collapse removes, where they differ most. */
+/* Attributes are compared at the vertex that a collapse removes, where they differ most. A border between charts may be
+ * one between colours, so it counts like the outline. */
 #define ATTRIBUTE_SHARE 0.3F
+#define BORDER_SHARE 0.7F
 
 /* The best collapse of a point. */
 typedef struct Candidate {
@@ -45,7 +47,9 @@ static Vec3 position_of(const Collapser *collapser, uint32_t point) {
 }
 
 static bool share_chart(const Collapser *collapser, uint32_t a, uint32_t b) {
-    return a == b || !vertices_are_seam(&collapser->vertices[a], &collapser->vertices[b]);
+    const Vertex *first = &collapser->vertices[a], *second = &collapser->vertices[b];
+    return a == b ||
+           (!vertices_are_seam(first, second) && memcmp(first->color, second->color, sizeof first->color) == 0);
 }
 
 /* The vertex that a corner of the fan gets. Where its chart reaches the target, that is the target's vertex with the
@@ -56,9 +60,8 @@ static uint32_t next_vertex(const Collapser *collapser, const Fan *fan, uint32_t
         uint32_t lost = fan->corners[i];
         if (!fan->is_lost[i] || !share_chart(collapser, collapser->indices[lost], own))
             continue;
-        across =
-            collapser
-                ->indices[corner_after(lost, surface_point_after(&collapser->surface, lost, 1) == fan->target ? 1 : 2)];
+        uint32_t steps = surface_point_after(&collapser->surface, lost, 1) == fan->target ? 1 : 2;
+        across = collapser->indices[corner_after(lost, steps)];
         if (collapser->indices[lost] == own)
             return across;
     }
@@ -120,11 +123,12 @@ static float measure_attributes(const Collapser *collapser, const Fan *fan) {
             nearest = MIN(nearest, distance);
         }
         if (chart_count < fan->own_count)
-            worst = fmaxf(worst, sqrtf(nearest));
+            worst = fmaxf(worst, BORDER_SHARE * sqrtf(nearest));
         if (found != NO_INDEX)
-            worst = fmaxf(worst, attribute_change(collapser, fan, found, next_vertex(collapser, fan, found)));
+            worst = fmaxf(worst, ATTRIBUTE_SHARE *
+                                     attribute_change(collapser, fan, found, next_vertex(collapser, fan, found)));
     }
-    return ATTRIBUTE_SHARE * worst;
+    return worst;
 }
 
 static void try_target(Collapser *collapser, uint32_t target) {
