@@ -288,6 +288,9 @@ static ScreeResult fill_body(const Cook *cook, Snapper *snapper, Body *body) {
 }
 
 ScreeResult deformed_create(const Cook *cook, PlainMesh *plain, Body *body) {
+    if (plain->triangle_count > BODY_MAX_TRIANGLES)
+        return FAIL(SCREE_ERROR_LIMIT, "a mesh has %u triangles; the limit is %d", plain->triangle_count,
+                    BODY_MAX_TRIANGLES);
     TRY(ALLOCATE(body->deformed, 1));
     body->deformed->plain = *plain;
     Snapper snapper = {.mesh = body->deformed};

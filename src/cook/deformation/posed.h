@@ -1,5 +1,4 @@
-/* Makes poses count when a group of a skinned or morphed mesh is simplified, after Mohr and Gleicher, "Deformation
- * Sensitive Decimation", 2003. */
+/* Makes poses count when a group of a skinned or morphed mesh is simplified. */
 #ifndef SCREE_COOK_DEFORMATION_POSED_H
 #define SCREE_COOK_DEFORMATION_POSED_H
 
