@@ -36,6 +36,7 @@ void clip_order_tracks(Clip *clip) {
 typedef struct Span {
     size_t from, to;
     double t, duration;
+    bool has_next; /* a key after both */
 } Span;
 
 SIMD_INLINE Span find_span(const AssetChannel *channel, double seconds) {
@@ -44,9 +45,9 @@ SIMD_INLINE Span find_span(const AssetChannel *channel, double seconds) {
         key = channel->times[key + count / 2] <= (float)seconds ? key + count / 2 : key;
     double elapsed = seconds - channel->times[key];
     if (channel->interpolation == INTERPOLATION_STEP || key + 1 == channel->key_count || elapsed <= 0)
-        return (Span){.from = key, .to = key};
+        return (Span){.from = key, .to = key, .has_next = key + 1 < channel->key_count};
     double duration = (double)channel->times[key + 1] - channel->times[key];
-    return (Span){key, key + 1, elapsed / duration, duration};
+    return (Span){key, key + 1, elapsed / duration, duration, key + 2 < channel->key_count};
 }
 
 /* A cubic Hermite spline. A key's out-tangent is stored after its value, and its in-tangent before. */
@@ -67,8 +68,9 @@ SIMD_INLINE void lerp(const AssetChannel *channel, Span span, double *out) {
         out[i] = (1 - span.t) * from[i] + span.t * to[i];
 }
 
-SIMD_INLINE Double4 load_vector(const float *xyz) {
-    return double4_widen((Float4){xyz[0], xyz[1], xyz[2], 0});
+/* The fourth lane is padding. It comes from the next key if there is one, which makes a single load. */
+SIMD_INLINE Double4 load_vector(const float *xyz, bool has_next) {
+    return has_next ? double4_widen(*(const Float4 *)xyz) : (Double4){xyz[0], xyz[1], xyz[2], 0};
 }
 
 enum {
@@ -82,27 +84,40 @@ typedef struct Slerps {
     double *out[SLERP_LANES];
 } Slerps;
 
-/* Spherical linear interpolation along the shorter arc, up to a common factor. The weight sin(t a) / sin(a) is a power
- * series in cos(a) - 1 whose terms at least halve: Eberly, "A Fast and Accurate Algorithm for Computing SLERP" (2011).
- * It is summed until it has converged, which takes four or five terms for keys a frame apart. */
+/* sin(t a) / sin(a), for t and 1 - t, as a power series in x = cos(a) - 1 whose terms at least halve: Eberly, "A Fast
+ * and Accurate Algorithm for Computing SLERP" (2011). */
+typedef struct SlerpSeries {
+    Double4 x, t[2], terms[2], sums[2];
+} SlerpSeries;
+
+SIMD_INLINE void add_term(SlerpSeries *series, double i) {
+    Double4 step = series->x * (1 / (i * (2 * i + 1)));
+    for (int end = 0; end < 2; end++) {
+        series->terms[end] *= (series->t[end] * series->t[end] - i * i) * step;
+        series->sums[end] += series->terms[end];
+    }
+}
+
+/* Spherical linear interpolation along the shorter arc, up to a common factor. Four terms are as exact as doubles for
+ * keys that are a frame apart; wider arcs take more. */
 SIMD_INLINE void slerp(const Slerps *slerps) {
     Double4 from_squared = double4_dots(slerps->from, slerps->from), dot = double4_dots(slerps->from, slerps->to);
     Double4 inverse_lengths = double4_inverse_sqrt(from_squared * double4_dots(slerps->to, slerps->to));
     Double4 x = double4_flip(dot, dot) * inverse_lengths - 1;
-    Double4 t = {slerps->t[0], slerps->t[1], slerps->t[2], slerps->t[3]}, rest = 1 - t;
-    Double4 from_weight = rest, to_weight = t, from_term = rest, to_term = t;
+    Double4 t = {slerps->t[0], slerps->t[1], slerps->t[2], slerps->t[3]};
+    SlerpSeries series = {x, {1 - t, t}, {1 - t, t}, {1 - t, t}};
+    int term = 1;
+#pragma GCC unroll 4
+    for (; term <= 4; term++)
+        add_term(&series, term);
     double ratio = -0.5 * MIN(MIN(x[0], x[1]), MIN(x[2], x[3]));
-    double bound = ratio;
-    for (int term = 1; bound > 1e-14; term++) {
-        double i = term;
-        Double4 step = x * (1 / (i * (2 * i + 1)));
-        from_term *= (rest * rest - i * i) * step;
-        to_term *= (t * t - i * i) * step;
-        from_weight += from_term;
-        to_weight += to_term;
-        bound *= ratio;
+    double next = (ratio * ratio) * (ratio * ratio) * ratio; /* no less than the next term */
+    for (; next > 1e-14; term++) {
+        add_term(&series, term);
+        next *= ratio;
     }
-    to_weight = double4_flip(to_weight * from_squared * inverse_lengths, dot);
+    Double4 from_weight = series.sums[0];
+    Double4 to_weight = double4_flip(series.sums[1] * from_squared * inverse_lengths, dot);
     for (int lane = 0; lane < SLERP_LANES; lane++)
         *(Double4 *)slerps->out[lane] = slerps->from[lane] * from_weight[lane] + slerps->to[lane] * to_weight[lane];
 }
@@ -116,8 +131,8 @@ SIMD_INLINE void sample(const Clip *clip, double seconds, double *out) {
             span = find_span(track->channel, seconds);
         double *target = out + track->target;
         if (track->kind == TRACK_VECTOR) {
-            *(Double4 *)target = load_vector(track->values + 3 * span.from) * (1 - span.t) +
-                                 load_vector(track->values + 3 * span.to) * span.t;
+            *(Double4 *)target = load_vector(track->values + 3 * span.from, span.has_next) * (1 - span.t) +
+                                 load_vector(track->values + 3 * span.to, span.has_next) * span.t;
         } else if (track->kind == TRACK_ROTATION) {
             slerps.from[waiting] = double4_widen(((const Float4 *)track->values)[span.from]);
             slerps.to[waiting] = double4_widen(((const Float4 *)track->values)[span.to]);

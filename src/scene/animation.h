@@ -29,7 +29,8 @@ typedef struct Clip {
 /* The last step of making a clip: groups the tracks that have equal times, which are then searched once. */
 void clip_order_tracks(Clip *clip);
 
-/* Writes each track's numbers, and perhaps a zero after a translation or a scale. A rotation may be of any length. */
+/* Writes each track's numbers, and perhaps one of padding after a translation or a scale. A rotation may be of any
+ * length. */
 void clip_sample(const Clip *clip, double seconds, double *out);
 
 double animation_seconds(const AssetAnimation *animation);

@@ -31,7 +31,7 @@ SIMD_INLINE void add_share(const Rig *rig, const double *locals, double weight, 
         for (size_t lane = 0; lane < 4; lane++)
             to[i + lane] += from[i + lane] * shares[lane];
     }
-    for (size_t i = rig->first_translation / 4; i < rig->value_count / 4; i++)
+    for (size_t i = rig->first_translation / 4, end = rig->value_count / 4; i < end; i++)
         to[i] += from[i] * weight;
 }
 
