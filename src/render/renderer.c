@@ -1,5 +1,6 @@
 #include "render/renderer.h"
 
+#include "base/thread.h"
 #include "render/device_limits.h"
 
 static ScreeResult open_renderer(ScreeRenderer *renderer, const ScreeRendererDesc *desc) {
@@ -47,9 +48,12 @@ void scree_renderer_destroy(ScreeRenderer *renderer) {
 
 ScreeResult renderer_update(ScreeRenderer *renderer, ScreePath path) {
     TRY(scree_device_check(renderer->device));
+    double start = clock_seconds();
     poses_settle(renderer->scene, renderer->jobs);
     TRY(gpu_scene_update(&renderer->gpu_scene));
-    return draw_list_update(&renderer->draw_list, renderer->device, renderer->jobs, path);
+    TRY(draw_list_update(&renderer->draw_list, renderer->device, renderer->jobs, path));
+    renderer->update_seconds = clock_seconds() - start;
+    return SCREE_OK;
 }
 
 void renderer_warn_pool_too_small(ScreeRenderer *renderer) {

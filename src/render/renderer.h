@@ -14,6 +14,7 @@ struct ScreeRenderer {
     Pipelines pipelines;
     GpuScene gpu_scene;
     DrawList draw_list;
+    double update_seconds; /* of the last renderer_update, until a frame has counted them */
 
     ScreeView *view;       /* used by scree_renderer_draw and by captures */
     ScreeView *batch_view; /* used by all batches, so that they share transient memory */

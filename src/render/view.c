@@ -149,7 +149,8 @@ ScreeResult view_submit(ScreeView *view, Frame *frame, FrameStatus *status) {
     view->still_frames = still_frames;
     view->readbacks.submitted++;
     readback->stats = frame_stats(view, before);
-    readback->stats.cpu_ms = (clock_seconds() - start) * 1e3;
+    readback->stats.cpu_ms = (clock_seconds() - start + renderer->update_seconds) * 1e3;
+    renderer->update_seconds = 0;
     return SCREE_OK;
 }
 

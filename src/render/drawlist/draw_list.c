@@ -91,6 +91,7 @@ void draw_list_begin(DrawList *list, PassBuilder *builder, const DrawSettings *s
     list->has_opaque = list->has_blended = false;
     list->depth = (ScreeResource){0};
     list->record_seconds = 0;
+    pass_sets_clear(&list->pass_sets, builder->device);
     if (!draw_list_has_candidates(list))
         return;
     draw_geometry_sync(&list->geometry, builder);
@@ -233,6 +234,8 @@ void draw_list_add_attributes(DrawList *list, PassBuilder *builder, Visibility *
 }
 
 void draw_list_free(DrawList *list, ScreeDevice *device) {
+    pass_sets_clear(&list->pass_sets, device);
+    free(list->pass_sets.items);
     draw_sets_free(&list->block_sets, device);
     draw_sets_free(&list->vertex_sets, device);
     draw_geometry_free(&list->geometry, device);

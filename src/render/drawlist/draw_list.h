@@ -17,6 +17,7 @@ typedef struct DrawList {
     Candidates candidates;
     Draws main, casters;
     GpuBuffer caster_boxes, caster_arguments;
+    PassSets pass_sets;
     DrawSets block_sets, vertex_sets; /* of whole blocks, and of their vertices alone */
 
     /* State of the current frame. */

@@ -23,3 +23,8 @@ void draw_sets_free(DrawSets *sets, ScreeDevice *device) {
         scree_set_destroy(device, sets->items[i].set);
     free(sets->items);
 }
+
+void pass_sets_clear(PassSets *sets, ScreeDevice *device) {
+    while (sets->count)
+        scree_set_destroy(device, sets->items[--sets->count]);
+}

@@ -19,4 +19,10 @@ ScreeResult draw_sets_update(DrawSets *sets, ScreeDevice *device, uint32_t index
 
 void draw_sets_free(DrawSets *sets, ScreeDevice *device);
 
+/* Sets that served one frame. All zero is empty. */
+typedef Array(ScreeSet) PassSets;
+
+/* Destroys them, and keeps the array. */
+void pass_sets_clear(PassSets *sets, ScreeDevice *device);
+
 #endif

@@ -202,8 +202,10 @@ static bool can_merge(const MergedDraw *a, const MergedDraw *b) {
 
 /* Gives draws of several items their instanced permutation. Among opaque neighbours that had one permutation, those go
  * after the single draws, so that the pipeline changes once. Casters are always instanced, as the GPU picks their
- * items. */
+ * items. So is a long list, where a push for each draw would nearly double the time of recording. */
 static void choose_instancing(Draws *draws, size_t first, bool is_for_shadows) {
+    const size_t MAX_PUSHED_DRAWS = 1024;
+    bool are_all_instanced = is_for_shadows || draws->merged_draws.count - first > MAX_PUSHED_DRAWS;
     MergedDraw *merged = draws->merged_draws.items;
     UnsortedDraw *postponed = draws->unsorted.items; /* which has served its purpose */
     for (size_t end = first; first < draws->merged_draws.count; first = end) {
@@ -212,7 +214,7 @@ static void choose_instancing(Draws *draws, size_t first, bool is_for_shadows) {
         size_t kept = first, postponed_count = 0;
         for (; end < draws->merged_draws.count && merged[end].permutation == single; end++) {
             MergedDraw draw = merged[end];
-            bool is_instanced = draw.item_count > 1 || is_for_shadows;
+            bool is_instanced = draw.item_count > 1 || are_all_instanced;
             draw.permutation += is_instanced;
             pair[is_instanced].is_used = true;
             *(is_instanced && !pair->blends ? &postponed[postponed_count++].merged : &merged[kept++]) = draw;

@@ -2,14 +2,22 @@
 
 #include "base/thread.h"
 
-/* Recording fewer draws than this is faster than starting a job for them. */
 enum {
-    MIN_CHUNK_DRAWS = 256
+    MIN_CHUNK_DRAWS = 256,   /* recording fewer is faster than starting a job for them */
+    MAX_TRANSIENT_SETS = 64, /* in a pass; see Recording.sets */
 };
 
+/* In one pass, this decides which resources a pipeline declares in set 0. */
+typedef enum PassLayout {
+    LAYOUT_NO_FRAGMENTS,
+    LAYOUT_STANDARD,
+    LAYOUT_MATERIAL_SHADER,
+    LAYOUT_COUNT
+} PassLayout;
+
 typedef struct BoundPermutation {
-    ScreePipeline pipeline;         /* none if its draws are skipped */
-    bool has_fragments, has_shader; /* in one pass, these decide which resources it declares */
+    ScreePipeline pipeline; /* none if its draws are skipped */
+    PassLayout layout;
     bool is_instanced;
 } BoundPermutation;
 
@@ -30,6 +38,12 @@ typedef struct Recording {
     const Block *blocks;
     DrawSets *block_sets;
     BoundPermutation *permutations;
+    /* A change of layout takes a transient set. Blended draws may change it all the time, and then reuse a set for each
+     * layout instead, which the draw list destroys in its next frame. */
+    uint32_t layout_changes;
+    ScreePipeline layout_pipelines[LAYOUT_COUNT];
+    ScreeSet sets[LAYOUT_COUNT];
+    PassSets *pass_sets;
     double *seconds; /* accumulates the recording time */
 
     PassBindings uses;
@@ -55,9 +69,11 @@ static void set_state(ScreeCommands *commands, const Recording *recording, const
     bool needs_constants = !permutation->is_instanced;
     if (!cache->permutation || permutation != cache->permutation) {
         scree_cmd_set_pipeline(commands, permutation->pipeline);
-        if (!cache->permutation || permutation->has_fragments != cache->permutation->has_fragments ||
-            permutation->has_shader != cache->permutation->has_shader) {
-            scree_cmd_bind(commands, 0, recording->bindings, recording->uses.count);
+        if (!cache->permutation || permutation->layout != cache->permutation->layout) {
+            if (recording->sets[permutation->layout].generation)
+                scree_cmd_bind_set(commands, recording->sets[permutation->layout]);
+            else
+                scree_cmd_bind(commands, 0, recording->bindings, recording->uses.count);
             needs_constants = true;
             cache->block = NO_INDEX;
         }
@@ -195,6 +211,19 @@ static ScreeResult clear_unused_layers(ScreeCommands *commands, const Recording 
     return SCREE_OK;
 }
 
+static ScreeResult create_sets(Recording *recording) {
+    TRY(ARRAY_RESERVE(*recording->pass_sets, recording->pass_sets->count + LAYOUT_COUNT));
+    for (PassLayout layout = 0; layout < LAYOUT_COUNT; layout++) {
+        ScreeSetDesc desc = {"draw pass", recording->layout_pipelines[layout], .bindings = recording->bindings,
+                             .binding_count = recording->uses.count};
+        if (!desc.pipeline.generation)
+            continue;
+        TRY(scree_set_create(recording->device, &desc, &recording->sets[layout]));
+        recording->pass_sets->items[recording->pass_sets->count++] = recording->sets[layout];
+    }
+    return SCREE_OK;
+}
+
 static ScreeResult record_pass(ScreeGraph *graph, ScreeCommands *commands, void *user) {
     Recording *recording = user;
     double start = clock_seconds();
@@ -208,6 +237,8 @@ static ScreeResult record_pass(ScreeGraph *graph, ScreeCommands *commands, void 
             recording->feedback = scree_pass_texture(graph, recording->uses.uses[i].resource);
     if (recording->casts)
         recording->argument_buffer = scree_pass_buffer(graph, recording->arguments);
+    if (recording->layout_changes > MAX_TRANSIENT_SETS)
+        TRY(create_sets(recording));
     TRY(clear_unused_layers(commands, recording));
     if (recording->chunk_count == 1) {
         TRY(record_chunk(commands, recording, 0));
@@ -230,6 +261,7 @@ static ScreeResult append_chunk(ScreeGraph *graph, ScreeCommands *commands, void
 static ScreeResult resolve_state(const DrawList *list, const PassBuilder *builder, const DrawPass *desc, Range draws,
                                  Recording *recording) {
     uint32_t block = NO_INDEX;
+    const BoundPermutation *previous = NULL;
     for (uint32_t i = draws.first; i < draws.first + draws.count; i++) {
         const MergedDraw *draw = &recording->merged_draws[i];
         const Permutation *permutation = &desc->draws->permutations.items[draw->permutation];
@@ -238,12 +270,17 @@ static ScreeResult resolve_state(const DrawList *list, const PassBuilder *builde
             continue;
         if (!bound->pipeline.generation) {
             PipelineKey key = draw_pipeline(&list->settings, desc->kind, permutation);
-            bound->has_fragments = key.fragment;
-            bound->has_shader = key.fragment && draw_runs_shader(&list->settings, desc->kind, permutation);
+            bool runs_shader = draw_runs_shader(&list->settings, desc->kind, permutation);
+            bound->layout = !key.fragment ? LAYOUT_NO_FRAGMENTS
+                            : runs_shader ? LAYOUT_MATERIAL_SHADER
+                                          : LAYOUT_STANDARD;
             bound->is_instanced = key.variant & DRAW_INSTANCED;
             recording->writes_feedback |= key.fragment && list->settings.has_textures;
             TRY(pipelines_get(builder->pipelines, key, &bound->pipeline));
+            recording->layout_pipelines[bound->layout] = bound->pipeline;
         }
+        recording->layout_changes += previous && previous->layout != bound->layout;
+        previous = bound;
         if (draw->block != block) {
             block = draw->block;
             const Block *from = &recording->blocks[block];
@@ -325,6 +362,7 @@ void draw_pass_add(DrawList *list, PassBuilder *builder, const DrawPass *desc) {
         .permutations = permutations,
         .chunk_count = chunk_count,
         .lists = lists,
+        .pass_sets = &list->pass_sets,
         .seconds = &list->record_seconds,
     };
     for (uint32_t i = 0; i < desc->segment_count && builder->error.result == SCREE_OK; i++)
