@@ -26,3 +26,8 @@ pkg_check_modules(bench_png REQUIRED IMPORTED_TARGET libpng)
 add_executable(bench_fidelity fidelity.c)
 target_link_libraries(bench_fidelity PRIVATE fidelity_measure scree PkgConfig::bench_png)
 add_subdirectory(material_shaders)
+
+add_library(bench_frame_times STATIC frame_times.c)
+target_link_libraries(bench_frame_times PUBLIC scree_render scree_cook)
+add_executable(bench_workloads workloads.c)
+target_link_libraries(bench_workloads PRIVATE bench_frame_times)
