@@ -1,5 +1,6 @@
 #include "cook/borders.h"
 
+#include "cook/deformation/mesh_borders.h"
 #include "cook/hash.h"
 
 enum {
@@ -23,11 +24,18 @@ static uint64_t *find_slot(const Borders *borders, uint64_t key) {
     return &borders->slots[slot];
 }
 
+static void claim(const Borders *borders, Vec3 position, uint64_t owner) {
+    uint64_t key = key_of(position), *slot = find_slot(borders, key);
+    *slot = key | (!*slot || *slot == (key | owner) ? owner : SEVERAL_GROUPS);
+}
+
+void borders_claim(const Borders *borders, Vec3 position, uint32_t owner) {
+    claim(borders, position, owner % (SEVERAL_GROUPS - 1) + 1);
+}
+
 static void claim_boundary(const Borders *borders, const CookedCluster *cluster, uint64_t owner) {
-    for (uint32_t v = 0; v < cluster->boundary_count; v++) {
-        uint64_t key = key_of(cluster->boundary[v]), *slot = find_slot(borders, key);
-        *slot = key | (!*slot || *slot == (key | owner) ? owner : SEVERAL_GROUPS);
-    }
+    for (uint32_t v = 0; v < cluster->boundary_count; v++)
+        claim(borders, cluster->boundary[v], owner);
 }
 
 static ScreeResult share_with_batch(Arena *arena, const Spill *spill, const ClusterBatch *batch, const Region *region,
@@ -80,6 +88,11 @@ ScreeResult borders_find(Arena *arena, const Spill *spill, const ClusterBatches 
     return SCREE_OK;
 }
 
-bool borders_contain(const Borders *borders, Vec3 position) {
+bool borders_are_shared(const Borders *borders, Vec3 position) {
     return borders->slots && (*find_slot(borders, key_of(position)) & OWNER_MASK) == SEVERAL_GROUPS;
+}
+
+bool borders_contain(const Borders *borders, Vec3 position) {
+    return borders_are_shared(borders, position) ||
+           (borders->deformed && mesh_borders_contain(borders->deformed, position));
 }

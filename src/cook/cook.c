@@ -1,6 +1,7 @@
 #include "cook/cook.h"
 
 #include "cook/baking/texels.h"
+#include "cook/deformation/mesh_borders.h"
 #include "cook/deformation/poses.h"
 #include "cook/group_bvh.h"
 #include "cook/joins.h"
@@ -17,6 +18,7 @@ typedef struct CookContext {
     Source *source;
     BodyList bodies;        /* per mesh of the asset */
     Hierarchy *hierarchies; /* per body */
+    MeshBorders mesh_borders;
     Layers layers;
     CookResources resources;
     BakeContext baking;
@@ -97,6 +99,7 @@ static ScreeResult build_hierarchies(CookContext *context) {
     TRY(ALLOCATE(context->hierarchies, count));
     TRY(jobs_for(cook->jobs, count, encode_body, context));
     TRY(poses_sample(description, context->bodies.items, count));
+    TRY(mesh_borders_find(context->bodies.items, count, &context->mesh_borders));
     TRY(layers_find(cook, context->resources.probe_cache_bytes, description, context->asset, context->bodies.items,
                     &context->layers));
     TRY(bake_context_create(context->asset, context->resources.texel_cache_bytes, &context->baking));
@@ -208,6 +211,7 @@ ScreeResult cook_source(Source *source, const ScreeCookDesc *desc, ScreeAsset **
         result = cook_meshes(&context);
     bake_context_free(&context.baking);
     layers_free(&context.layers);
+    arena_free(&context.mesh_borders.arena);
     for (size_t i = 0; i < context.bodies.count; i++) {
         if (context.hierarchies)
             hierarchy_free(context.cook.scratch, &context.hierarchies[i]);

@@ -66,6 +66,7 @@ static ScreeResult simplify_groups(RegionJob *job) {
         TRY(borders_find(&job->arena, spill, builder->clusters, &job->region, job->members, job->groups,
                          &job->borders));
     }
+    job->borders.deformed = desc->locks_borders ? desc->encoding->deformed : NULL;
     job->simplify =
         (SimplifyDesc){desc->encoding, &job->borders, is_whole ? desc->error_samples : NULL, desc->use_error_driven};
     TRY(ARENA_ALLOCATE(&job->arena, job->parents, count));

@@ -322,6 +322,59 @@ static void a_bending_scan_gets_baked_colours(void **state) {
     cooked_free(&cooked);
 }
 
+/* A bumpy ball as two morphed meshes: the triangles whose centres are above y = 0.2, and the rest. */
+static Source make_head_and_body(void) {
+    Shape ball = shape_sphere(10, 0.1F);
+    Source halves[2];
+    for (int half = 0; half < 2; half++) {
+        Shape part = allocate_shape(ball.triangle_count);
+        for (const uint32_t *c = ball.indices; c < ball.indices + 3 * (size_t)ball.triangle_count; c += 3)
+            if ((ball.positions[c[0]].y + ball.positions[c[1]].y + ball.positions[c[2]].y > 0.6F) == half)
+                for (int corner = 0; corner < 3; corner++)
+                    add_corner(&part, vec3_widen(ball.positions[c[corner]]));
+        halves[half] = source_of(&part);
+        add_rig(&halves[half], 0, 0, 1);
+        shape_free(&part);
+    }
+    shape_free(&ball);
+    AssetInstance second = halves->description.instances.items[0];
+    second.mesh = 1;
+    assert_ok(ARRAY_PUSH(halves->description.instances, second));
+    assert_ok(ARRAY_PUSH(halves->meshes, halves[1].meshes.items[0]));
+    halves[1].meshes.count = 0;
+    source_free(&halves[1]);
+    return halves[0];
+}
+
+/* The first corner so far within rounding of the point, or else the point. */
+static DVec3 welded(const Shape *shape, DVec3 point) {
+    for (uint32_t v = 0; v < shape->vertex_count; v++)
+        if (dvec3_length(dvec3_sub(vec3_widen(shape->positions[v]), point)) < 1e-5)
+            return vec3_widen(shape->positions[v]);
+    return point;
+}
+
+static void meshes_that_share_a_border_meet_at_any_two_errors(void **state) {
+    Cooked cooked = cook(make_head_and_body(), NULL);
+    static const double ERRORS[][2] = {{0, 0.1}, {0.03, 0.01}, {10, 0.05}, {10, 10}};
+    for (size_t i = 0; i < COUNT_OF(ERRORS); i++) {
+        Shape cut = allocate_shape(1200);
+        for (const LoadedCluster *c = cooked.clusters.items; c < cooked.clusters.items + cooked.clusters.count; c++) {
+            const AssetMesh *mesh = &cooked.asset->meshes.items[c->mesh];
+            bool is_drawn = cut_has(&cooked, c, (CutRule){.error = ERRORS[i][c->mesh]});
+            for (uint32_t corner = 0; is_drawn && corner < 3 * c->unpacked.triangle_count; corner++) {
+                Vec3 steps = loaded_position(c, c->unpacked.corners[corner / 3][corner % 3]);
+                add_corner(&cut,
+                           welded(&cut, dvec3_add(mesh->grid_origin, dvec3_scale(vec3_widen(steps), mesh->grid_step))));
+            }
+        }
+        assert_true(is_closed(&cut));
+        assert_true(cut.triangle_count < (i + 1 < COUNT_OF(ERRORS) ? 1200 : 200));
+        shape_free(&cut);
+    }
+    cooked_free(&cooked);
+}
+
 static void clusters_bound_their_displacements(void **state) {
     Cooked cooked = cook(make_worm(12), NULL);
     const AssetMesh *mesh = mesh_of(&cooked);
@@ -368,6 +421,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(only_faces_that_stay_together_are_twins),
         cmocka_unit_test(a_mesh_may_be_a_point_at_rest),
         cmocka_unit_test(a_bending_scan_gets_baked_colours),
+        cmocka_unit_test(meshes_that_share_a_border_meet_at_any_two_errors),
         cmocka_unit_test(clusters_bound_their_displacements),
         cmocka_unit_test(thread_count_changes_nothing),
         cmocka_unit_test(errors_of_the_samples_hold_in_their_clips),

@@ -56,8 +56,9 @@ typedef struct DeformedMesh {
     float *reaches;    /* likewise, the longest displacement in steps; NULL without morph targets */
     VertexMap records;
     Array(SamplePose) poses;
-    uint32_t rig_pose_count; /* the first poses; each of the rest is one morph target */
-    JointMix *mixes;         /* NULL if no pose has joints */
+    uint32_t rig_pose_count;           /* the first poses; each of the rest is one morph target */
+    const struct MeshBorders *borders; /* NULL if it is the only deformed mesh */
+    JointMix *mixes;                   /* NULL if no pose has joints */
 } DeformedMesh;
 
 /* Gives an empty body the triangles of a skinned or morphed mesh that has normals, already snapped to a grid, and sets
