@@ -36,6 +36,18 @@ vec4 scree_parameters(uint index) {
     return materials[shader_context.material].parameters[min(index, 3)];
 }
 
+vec4 scree_sample(uint index, vec2 uv, vec2 uv_dx, vec2 uv_dy) {
+    MaterialMap map = materials[shader_context.material].maps[min(FIRST_CUSTOM_MAP + index, MATERIAL_MAP_COUNT - 1)];
+    MapSample sampled = map_sample(map, map_transform(map, MapPoint(uv, uv_dx, uv_dy)));
+    return sampled.exists ? sampled.value : vec4(1);
+}
+
+vec4 scree_sample(uint index, MeshPoint point) {
+    uint flags = materials[shader_context.material].maps[min(FIRST_CUSTOM_MAP + index, MATERIAL_MAP_COUNT - 1)].flags;
+    MapPoint at = uv_set_point(point.uvs, (flags & MAP_SECOND_UV_SET) != 0);
+    return scree_sample(index, at.uv, at.dx, at.dy);
+}
+
 uint scree_instance() {
     return shader_context.instance;
 }

@@ -34,6 +34,8 @@ vec3 reading(int kind, Surface surface, MeshPoint point, vec3 eye) {
         return vec3(gl_FragCoord.xy / 64, Hit(gl_FrontFacing ? 1 : 0).setup);
     case 8:
         return vec3(abs(step.xy), point.uvs.dx.x) * 8;
+    case 9:
+        return scree_sample(uint(scree_parameters(0).y), point).rgb;
     default:
         return surface.base_color.rgb;
     }

@@ -25,6 +25,7 @@ typedef enum Reading {
     READ_DERIVATIVES,
     READ_BUILT_INS,
     READ_ANALYTIC_DERIVATIVES,
+    READ_CUSTOM_MAP,
     READ_BASE_COLOR,
 } Reading;
 
@@ -119,6 +120,27 @@ static void a_shader_reads_attributes_and_derivatives_without_any_map(void **sta
                 assert_shows(image, i % SIZE, i / SIZE, reading == READ_DERIVATIVES ? 3 : 1,
                              expected_reading(reading, i % SIZE, i / SIZE));
         }
+    }
+}
+
+/* The card's second UV set is turned half round. */
+static void a_shader_samples_maps_of_its_own(void **state) {
+    const Texel texels[] = {{255, 0, 0, 255}, {0, 128, 0, 255}, {0, 0, 255, 255}, {9, 99, 199, 255}};
+    ScreeScene *scene = begin(*state);
+    ScreeMaterial material = add_reading(scene, READ_CUSTOM_MAP);
+    place(scene, add_cooked(scene, card_make(2).source), placed_at(0, 0, 0, 1), material);
+    ScreeAsset *asset = NULL;
+    assert_ok(scree_asset_from_image(&(ScreeImageDesc){&texels->r, 2, 2}, NULL, &asset));
+    assert_ok(scree_material_set_map(scene, material, SCREE_MAP_CUSTOM_3,
+                                     &(ScreeMapDesc){asset, .uv_set = 1, .nearest_mag = true}));
+    scree_asset_destroy(asset);
+    FOR_EACH_PATH(path) {
+        assert_ok(scree_material_set_parameters(scene, material, (float[]){READ_CUSTOM_MAP, 3}, 2));
+        const CapturedImage *image = capture(*state, albedo(), path);
+        for (uint32_t i = 0; i < 4; i++)
+            assert_pixel_is(image, 12 + i % 2 * 25, 12 + i / 2 * 25, 1, texels[3 - i]);
+        show_reading(scene, material, READ_CUSTOM_MAP);
+        assert_shows(capture(*state, albedo(), path), 12, 12, 0, (DVec3){1, 1, 1});
     }
 }
 
@@ -312,6 +334,7 @@ static void bad_inputs_are_refused(void **state) {
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_shader_reads_attributes_and_derivatives_without_any_map),
+        cmocka_unit_test(a_shader_samples_maps_of_its_own),
         cmocka_unit_test(a_lens_gives_both_paths_the_same_mesh_positions),
         cmocka_unit_test(time_and_instance_data_follow_their_changes),
         cmocka_unit_test(joined_tiles_have_their_own_data_and_space),
