@@ -35,6 +35,7 @@ from ._errors import (
     UnsupportedError,
 )
 from ._images import Images
+from ._joints import Joint
 from ._mesh import Mesh
 from ._renderer import Renderer
 from ._scene import Instance, Model, Scene
@@ -57,6 +58,7 @@ __all__ = [
     "FormatError",
     "Images",
     "Instance",
+    "Joint",
     "LimitError",
     "Mesh",
     "MissingFileError",

@@ -16,7 +16,7 @@ ERROR_FORMAT, ERROR_UNSUPPORTED, ERROR_DEVICE, ERROR_DEVICE_LOST, ERROR_CANCELLE
 FULL_TIER = 129
 MAX_COEFFICIENTS = 14
 MAX_SAMPLES = 4096
-STORED_POSE = 0xFFFFFFFF
+STORED_POSE = NO_JOINT = 0xFFFFFFFF
 
 # Each value is SCREE_, the table's name and the key.
 APPLIED = {"keep": 1, "undo": 2}
@@ -148,6 +148,28 @@ class ModelInfo(Structure):
         meshes=u32, materials=u32, instances=u32, lights=u32, cameras=u32, animations=u32, joints=u32, reserved=u64 * 3)
 
 
+class AnimationInfo(Structure):
+    _fields_ = _fields(name=c_char_p, seconds=c_double, reserved=u64 * 4)
+
+
+class Clip(Structure):
+    _fields_ = _fields(animation=u32, seconds=c_double, weight=c_double, reserved=u64 * 2)
+
+
+class JointInfo(Structure):
+    _fields_ = _fields(name=c_char_p, parent=u32, morph_count=u32, reserved=u64 * 4)
+
+
+class JointEdit(Structure):
+    _fields_ = _fields(
+        joint=u32, is_relative=c_bool, translation=POINTER(c_double), rotation=POINTER(c_double),
+        scale=POINTER(c_double), morph_weights=POINTER(c_float), morph_count=u32, reserved=u64 * 4)
+
+
+class JointPose(Structure):
+    _fields_ = _fields(translation=c_double * 3, rotation=c_double * 4, scale=c_double * 3)
+
+
 class InstanceDesc(Structure):
     _fields_ = _fields(mesh=Mesh, transform=POINTER(Transform), material=Material, reserved=u64 * 4)
 
@@ -247,6 +269,15 @@ scene_fit_camera = _function("scene_fit_camera", None, c_void_p, c_double, POINT
 model_add = _function("model_add", _Result, c_void_p, POINTER(ModelDesc), POINTER(Model))
 model_move = _function("model_move", _Result, c_void_p, Model, POINTER(Transform))
 model_pose = _function("model_pose", _Result, c_void_p, Model, u32, c_double)
+model_blend = _function("model_blend", _Result, c_void_p, Model, POINTER(Clip), u32)
+model_animation = _function("model_animation", _Result, c_void_p, Model, u32, POINTER(AnimationInfo))
+model_find_animation = _function("model_find_animation", _Result, c_void_p, Model, c_char_p, POINTER(u32))
+model_find_joint = _function("model_find_joint", _Result, c_void_p, Model, c_char_p, POINTER(u32))
+model_joint = _function("model_joint", _Result, c_void_p, Model, u32, POINTER(JointInfo))
+model_joint_pose = _function("model_joint_pose", _Result, c_void_p, Model, u32, POINTER(JointPose))
+model_joint_transform = _function("model_joint_transform", _Result, c_void_p, Model, u32, POINTER(Transform))
+model_morph_weights = _function("model_morph_weights", _Result, c_void_p, Model, u32, POINTER(c_float), u32)
+model_set_joints = _function("model_set_joints", _Result, c_void_p, Model, POINTER(JointEdit), u32)
 model_remove = _function("model_remove", _Result, c_void_p, Model)
 model_info = _function("model_info", _Result, c_void_p, Model, POINTER(ModelInfo))
 model_mesh = _function("model_mesh", _Result, c_void_p, Model, u32, POINTER(Mesh))

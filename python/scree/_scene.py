@@ -5,8 +5,8 @@ import os
 import threading
 import weakref
 from collections.abc import Iterable, Iterator
-from ctypes import c_void_p, pointer
-from typing import TYPE_CHECKING, NoReturn, TypeAlias
+from ctypes import c_uint32, c_void_p, pointer
+from typing import TYPE_CHECKING, Any, NoReturn, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -15,6 +15,7 @@ from . import _c, _calls, _values
 from ._assets import Asset, CookOptions, cook, open_all
 from ._cameras import Cameras
 from ._errors import ArgumentTypeError, ClosedError, ForkError
+from ._joints import Joint
 from ._mesh import Mesh
 from ._session import Session
 
@@ -69,7 +70,7 @@ class Scene:
         meshes_only: bool = False,
         **options: "Unpack[CookOptions]",
     ) -> "Model":
-        """Adds a model. For many copies of it, `Model.add_instance` is cheaper than adding it again.
+        """Adds a model. Models of one `Asset` share its memory; `Model.add_instance` is cheaper still.
 
         Args:
             source: What `cook` takes, or an `Asset`.
@@ -179,10 +180,9 @@ class Model:
     @property
     def instances(self) -> "tuple[Instance, ...]":
         """Its own instances, in order: one for each file, except for glTF. Those of `add_instance` are not included."""
-        info, instances = _c.ModelInfo(), []
+        instances = []
         with self._scene._use() as scene:
-            _calls.check(_c.model_info(scene, self._handle, info))
-            for index in range(info.instances):
+            for index in range(self._info().instances):
                 instance = Instance(self)
                 _calls.check(_c.model_instance(scene, self._handle, index, instance._handle))
                 if not _c.instance_transform(scene, instance._handle, _c.Transform()):  # else it was removed
@@ -205,12 +205,45 @@ class Model:
         with self._scene._use() as scene:
             _calls.check(_c.model_move(scene, self._handle, placed))
 
-    def pose(self, seconds: float | None, *, animation: int = 0) -> None:
-        """Poses it as a glTF animation has it at that time, or for None as it was stored."""
-        index = _c.STORED_POSE if seconds is None else _values.integer("animation", animation, 0, _c.STORED_POSE - 1)
+    @property
+    def animations(self) -> tuple[tuple[str, float], ...]:
+        """The name and the length in seconds of each of its glTF animations."""
+        animation, found = _c.AnimationInfo(), []
+        with self._scene._use() as scene:
+            for index in range(self._info().animations):
+                _calls.check(_c.model_animation(scene, self._handle, index, animation))
+                found.append((animation.name.decode(errors="surrogateescape"), animation.seconds))
+        return tuple(found)
+
+    @property
+    def joints(self) -> tuple[Joint, ...]:
+        """The glTF nodes that can move or deform it. Parents come first."""
+        return tuple(Joint(self, index) for index in range(self._info().joints))
+
+    def joint(self, name: str) -> Joint:
+        """The first joint with that name."""
+        return Joint(self, self._find(_c.model_find_joint, name))
+
+    def pose(self, seconds: float | None, *, animation: int | str = 0) -> None:
+        """Poses it as a glTF animation, given by index or name, has it at that time, or for None as it was stored."""
+        index = _c.STORED_POSE if seconds is None else self._animation_index(animation)
         time = 0 if seconds is None else _values.number("seconds", seconds)
         with self._scene._use() as scene:
             _calls.check(_c.model_pose(scene, self._handle, index, time))
+
+    def blend(self, *clips: tuple[int | str, float, float]) -> None:
+        """Poses it as a blend of clips, each `(animation, seconds, weight)`.
+
+        Weights that sum to more than 1 are scaled down. The stored pose takes the rest of a smaller sum.
+        """
+        array = (_c.Clip * len(clips))()
+        for clip, given in zip(array, clips, strict=True):
+            if not isinstance(given, tuple | list) or len(given) != 3:
+                raise _values.wrong_type("a clip", "(animation, seconds, weight)", given)
+            clip.animation = self._animation_index(given[0])
+            clip.seconds, clip.weight = _values.number("seconds", given[1]), _values.number("weight", given[2], 0)
+        with self._scene._use() as scene:
+            _calls.check(_c.model_blend(scene, self._handle, array, len(array)))
 
     def remove(self) -> None:
         """Removes it, with every instance of its meshes."""
@@ -220,6 +253,25 @@ class Model:
 
     def __repr__(self) -> str:
         return f"<scree.Model from {self._asset._name}>"
+
+    def _info(self) -> _c.ModelInfo:
+        info = _c.ModelInfo()
+        with self._scene._use() as scene:
+            _calls.check(_c.model_info(scene, self._handle, info))
+        return info
+
+    def _find(self, function: Any, name: str) -> int:
+        if not isinstance(name, str) or "\0" in name:
+            raise _values.wrong_type("name", "a str without a zero character", name)
+        index = c_uint32()
+        with self._scene._use() as scene:
+            _calls.check(function(scene, self._handle, name.encode(errors="surrogateescape"), index))
+        return index.value
+
+    def _animation_index(self, animation: int | str) -> int:
+        if isinstance(animation, str):
+            return self._find(_c.model_find_animation, animation)
+        return _values.integer("animation", animation, 0, _c.STORED_POSE - 1)
 
 
 class Instance:

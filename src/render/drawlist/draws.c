@@ -46,11 +46,11 @@ static ScreeResult add_deformation(Draws *draws, const Deformation *deformation)
     size_t joint_rows = 3 * (size_t)deformation->joint_count;
     TRY(ARRAY_RESERVE(draws->rows, draws->rows.count + 1 + deformation->weight_count + joint_rows));
     DrawRow *first = draws->rows.items + draws->rows.count, *row = first + 1;
-    for (uint32_t target = 0; target < deformation->weight_count; target++)
+    for (uint32_t target = 0; deformation->weights && target < deformation->weight_count; target++)
         if (deformation->weights[target] != 0)
             *row++ = (DrawRow){.floats = {(float)target, deformation->weights[target]}};
     *first = (DrawRow){.floats = {(float)(row - first - 1)}};
-    if (joint_rows)
+    if (deformation->joints)
         memcpy(row, deformation->joints, joint_rows * sizeof *row);
     draws->rows.count += (size_t)(row - first) + joint_rows;
     return SCREE_OK;
