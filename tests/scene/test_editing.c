@@ -155,7 +155,7 @@ static void memory_stays_flat_as_things_come_and_go(void **state) {
     const uint32_t LIVE = COUNT_OF(held) + 1;
     assert_int_equal(s->scene->models.count, LIVE);
     assert_int_equal(s->scene->instances.count, 3 * LIVE);
-    assert_int_equal(s->scene->draw_list_count, 2 * LIVE);
+    assert_int_equal(s->scene->draw_list_count, LIVE); /* the meshes from arrays */
     assert_uint_in_range(s->scene->meshes.count, 4 * LIVE, 8 * LIVE);
     assert_uint_in_range(s->scene->materials.count, 3 * LIVE, 6 * LIVE);
 }
