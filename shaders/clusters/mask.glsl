@@ -18,6 +18,15 @@ uint camera_of(uint view) {
     return (bits & VARIANT_DEPTH_ONLY) != 0 ? view / MAX_CASCADES : view;
 }
 
+// Whether write_masked_fragment is slow for this cluster. Without colours and UVs, a standard mask's alpha is constant.
+bool has_costly_fragments(ClusterData data, Instance instance) {
+#ifndef RASTER_HOOK
+    if (!cluster_has(data, CLUSTER_HAS_COLORS | CLUSTER_HAS_UV0 | CLUSTER_HAS_UV1))
+        return false;
+#endif
+    return materials_have(instance, data.flags, CLUSTER_ANY_MASKED);
+}
+
 #ifdef RASTER_HOOK
 #include "raster_hook.glsl" // see clusters/raster.h
 #else

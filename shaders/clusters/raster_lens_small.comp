@@ -57,8 +57,7 @@ void draw_triangle(DrawnCluster cluster, uint triangle, Corner a, Corner b, Corn
     if (is_bounded && min(size.x, size.y) <= 0)
         return;
     uint id = triangle_id(cluster.slot, triangle);
-    bool is_masked =
-        (VARIANT & VARIANT_MASKS) != 0 && materials_have(cluster.instance, cluster.data.flags, CLUSTER_ANY_MASKED);
+    bool is_masked = (VARIANT & VARIANT_MASKS) != 0 && has_costly_fragments(cluster.data, cluster.instance);
     if (!is_bounded || size.x * size.y > (is_masked ? MASKED_AREA_PX : SMALL_AREA_PX)) {
         enqueue_large(cluster.view, id, mat3(a.projected.direction, b.projected.direction, c.projected.direction));
         return;

@@ -27,8 +27,7 @@ Prepared prepare(uint slot, out Deformer deformer) {
     if (routes_by_material() && windings == NOTHING_DRAWN)
         data.vertex_count = data.triangle_count = 0;
     uint bits = data.position_bits.x | data.position_bits.y << 8 | data.position_bits.z << 16;
-    uint flags = data.flags & ~CLUSTER_ANY_MASKED |
-                 (materials_have(instance, data.flags, CLUSTER_ANY_MASKED) ? CLUSTER_ANY_MASKED : 0);
+    uint flags = data.flags & ~CLUSTER_ANY_MASKED | (has_costly_fragments(data, instance) ? CLUSTER_ANY_MASKED : 0);
     mat4 to_clip = grid_to_clip(instance, VIEW(view, now));
     for (int axis = 0; axis < 3; axis++)
         to_clip[axis] *= deforms(deformer) ? 1 : position_scale(data.flags);

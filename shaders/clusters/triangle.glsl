@@ -11,7 +11,11 @@
 #include "clusters/wide.glsl"
 
 // A large triangle's bounding box is split into tiles, which go to its parts round-robin.
+#ifdef BLENDED
+const int TILE_PX = 16;
+#else
 const int TILE_PX = 32;
+#endif
 
 // Clockwise in the image.
 struct Triangle {
