@@ -18,10 +18,11 @@ layout(binding = BIND_PIXELS) restrict buffer Pixels {
 };
 
 void main() {
-    uvec3 pixel = gl_GlobalInvocationID;
+    uvec2 pixel = gl_GlobalInvocationID.xy; // wgpu's translator aborts unless the shader has an ivec2
+    uint camera = gl_WorkGroupID.z;
     if (pixel.x >= width || pixel.y >= height)
         return;
-    uvec2 solid = texelFetch(solid_fragments, ivec3(pixel), 0).xy;
+    uvec2 solid = texelFetch(solid_fragments, ivec3(pixel, camera), 0).xy;
     if (solid.y != 0)
-        pixels[(pixel.z * height + pixel.y) * pitch + pixel.x] = solid;
+        pixels[(camera * height + pixel.y) * pitch + pixel.x] = solid;
 }

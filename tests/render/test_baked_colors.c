@@ -88,6 +88,13 @@ static void materials_still_apply(void **state) {
     assert_ok(scree_material_update(scene, own, &factors));
     assert_true(error_of(studio, desc, 48, 0, 0.25) < 3);
 
+    ScreeMaterialDesc glass = green.factors; /* over black, this darkens it as much */
+    glass.alpha_mode = SCREE_ALPHA_BLEND;
+    glass.base_color[3] = 0.25F;
+    assert_ok(scree_material_update(scene, own, &glass));
+    assert_true(error_of(studio, desc, 48, 0, 0.25) < 3);
+    assert_int_equal(studio->image.stats.draw_calls, 0);
+
     assert_ok(scree_material_add(scene, &factors, &plain));
     assert_ok(scree_instance_set_material(scene, studio->instance, plain));
     assert_pixel(studio_capture(studio, distant_frame(48, 0)), 20, 20, 1, 137, 137, 137);

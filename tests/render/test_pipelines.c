@@ -20,7 +20,8 @@ enum {
     HAS_MIRRORED = 1 << 5,
     HAS_LIGHTS = 1 << 6,
     HAS_SHADER = 1 << 7,
-    HAS_ALL = (1 << 8) - 1,
+    HAS_BLENDED_CLUSTERS = 1 << 8,
+    HAS_ALL = (1 << 9) - 1,
 };
 
 static const ScreeFrameDesc FRAME = {.width = 16, .height = 16, .camera.eye = {0, 0, 6}};
@@ -48,6 +49,8 @@ static void add_features(ScreeScene *scene, uint32_t features) {
         add_model(scene, cook_sheet(paint(1, 1, 0, 1)), NULL);
     if (features & HAS_BLENDED)
         add_instance(scene, add_mesh(scene, &SHEET, add_material(scene, paint(1, 0, 0, 0.5F))), placed_at(0, 0, 1, 1));
+    if (features & HAS_BLENDED_CLUSTERS)
+        add_model(scene, cook_sheet(paint(0, 1, 1, 0.5F)), NULL);
     if (features & HAS_PUPPET)
         add_model(scene, puppet_make((DVec3){0}), NULL);
     if (features & HAS_MIRRORED)

@@ -83,9 +83,12 @@ static void a_blended_surface_alone_asks_for_its_shadows(void **state) {
     ScreeInstance ground = place_box(fixture, (DVec3){-500, -1, -500}, (DVec3){500, 0, 500});
     assert_ok(scree_instance_set_material(fixture->scene, ground, material));
     place_box(fixture, (DVec3){100, 99, -500}, (DVec3){400, 100, 500});
-    capture_both(fixture, under_slanting_sun(looking_down((DVec3){0, 200, 0}, 8), 32, 8));
-    assert_double_equal(brightness_kept(8, 4), 1, 0);
-    assert_true(brightness_kept(24, 4) < 0.5);
+    ScreeFrameDesc frame = under_slanting_sun(looking_down((DVec3){0, 200, 0}, 8), 32, 8);
+    for (frame.path = SCREE_PATH_GPU; frame.path <= SCREE_PATH_CPU; frame.path++) {
+        capture_both(fixture, frame);
+        assert_double_equal(brightness_kept(8, 4), 1, 0);
+        assert_true(brightness_kept(24, 4) < 0.5);
+    }
 }
 
 /* With the sun behind an orthographic camera, all that is seen is lit. */
