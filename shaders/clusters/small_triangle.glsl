@@ -11,7 +11,7 @@ const int SMALL_AREA_PX = 192;          // max area of the bounding box
 const int SMALL_REACH = 32 * SUBPIXELS; // from the first corner; keeps edge functions within 32 bits
 #ifdef BLENDED // a thread waits for two atomics at each pixel, so the work is spread over more of them
 const int MASKED_AREA_PX = 32;
-const uint TILES_PER_PART = 1, TILES_PER_CLIPPED_PART = 8, MAX_PARTS = 2048, CLIPPED_PARTS = 1024;
+const uint TILES_PER_PART = 1, TILES_PER_CLIPPED_PART = 8, MAX_PARTS = 512, CLIPPED_PARTS = 512;
 #else
 const int MASKED_AREA_PX = 12; // lower, as one thread would stall on a texture fetch per pixel
 const uint TILES_PER_PART = 2, TILES_PER_CLIPPED_PART = 8, MAX_PARTS = 512, CLIPPED_PARTS = 128;

@@ -4,7 +4,7 @@
 #include "shading/triangle_surface.glsl"
 
 bool hook_draws(uint material) {
-    return material_has(material, MATERIAL_SHADER_MASK) && materials[material].shader == pass_constants.hook_words[0];
+    return material_has(material, MATERIAL_SHADER_MASK) && materials[material].shader == pass_constants.hook_word;
 }
 
 struct Mask {

@@ -98,7 +98,7 @@ SHARED_STRUCT(ClusterPassConstants) {
     U32 draws_ids;         /* portable tier: set in the second raster pass, which follows all depths */
     U32 variant;           /* portable tier: the VARIANT_ bits other than MASKS, NORMAL_OFFSETS and ROUTES */
     U32 skipped_materials; /* with VARIANT_ROUTES: those with any of these MATERIAL_ bits are not drawn */
-    U32 hook_words[3];     /* a RasterHook's own */
+    U32 hook_word;         /* a RasterHook's own */
 };
 
 /* Indirect arguments of one phase's LIST_HARDWARE. */

@@ -37,7 +37,7 @@ static void add_pass(PassBuilder *builder, Visibility *v, ClusterPassConstants c
     Dispatches *pass = dispatches_begin(builder, &desc);
     for (uint32_t index = 0; index < scene->shaders->table.count; index++) {
         const MaterialShader *shader = &scene->shaders->table.items[index];
-        constants.hook_words[0] = index;
+        constants.hook_word = index;
         if (shader->mask_count && !shader->is_compiling)
             dispatches_add(builder, pass, mask_pipeline(builder->tier, &v->settings, scene->features, shader, program),
                            &constants, 0);
