@@ -32,6 +32,20 @@ static void uploads_of_any_size_share_a_frame(void **state) {
     expect_words(buffer, SCREE_ACCESS_COPY_WRITE, words, COUNT);
 }
 
+static void staging_on_the_device_mixes_with_the_usual_kind(void **state) {
+    enum {
+        SIZE_BYTES = 300000
+    };
+    ScreeBuffer buffer = new_buffer(16, 0);
+    for (uint32_t i = 0; i < 4; i++) {
+        ScreeStaging staged = (i % 2 ? scree_cmd_stage : scree_cmd_stage_on_device)(commands, SIZE_BYTES);
+        assert_non_null(staged.bytes);
+        ((uint32_t *)staged.bytes)[SIZE_BYTES / 4 - 1] = 10 + i;
+        scree_cmd_copy_buffer(commands, buffer, i * sizeof i, staged.buffer, staged.offset_bytes + SIZE_BYTES - 4, 4);
+    }
+    expect_words(buffer, SCREE_ACCESS_COPY_WRITE, WORDS(10, 11, 12, 13));
+}
+
 static void regions_of_mips_and_layers_are_copied(void **state) {
     ScreeTextureDesc desc = {.width = 7, .height = 5, .mips = 3, .layers = 2};
     ScreeTexture source = new_texture(desc, SCREE_ACCESS_COPY_WRITE),
@@ -96,7 +110,7 @@ int run_copy_tests(void) {
     const struct CMUnitTest copies[] = {
         GPU_TEST(buffers_are_uploaded_filled_and_copied), GPU_TEST(a_buffer_is_copied_within_itself),
         GPU_TEST(uploads_of_any_size_share_a_frame),      GPU_TEST(regions_of_mips_and_layers_are_copied),
-        GPU_TEST(placed_resources_take_over_memory),
+        GPU_TEST(placed_resources_take_over_memory),      GPU_TEST(staging_on_the_device_mixes_with_the_usual_kind),
     };
     return cmocka_run_group_tests(copies, NULL, NULL);
 }
