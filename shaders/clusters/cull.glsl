@@ -27,10 +27,11 @@ struct LodView {
     float scale_squared; // upper bound on the transform's squared scale in any direction
     float factor;
     bool is_orthographic;
-    // In a pose, the transform and the scale include the anchor joint's. A vertex is then within `displacement` of its
-    // LOD sphere, and also within a sphere around the whole pose.
-    bool is_posed;
-    float displacement, whole_radius, whole_distance_squared;
+    // In a pose, the scale includes the joints', and errors are projected at a sphere around the whole pose. If that is
+    // near, each part of the mesh is also given a distance of its own.
+    bool is_posed, is_near;
+    float whole_radius, whole_distance_squared;
+    Instance instance;
 };
 
 float precise_dot(vec3 a, vec3 b) {
@@ -38,17 +39,29 @@ float precise_dot(vec3 a, vec3 b) {
     return result;
 }
 
-void pose_lod_view(Instance instance, inout LodView lod) {
-    PoseHeader pose = read_pose(instance);
-    mat4x3 anchor = transpose(anchor_joint(instance, pose)), m = lod.grid_to_eye;
-    mat4x3 linear = mat4x3(m[0], m[1], m[2], vec3(0));
+void pose_lod_view(inout LodView lod) {
+    const float NEAR_RADII = 6;
+    PoseHeader pose = read_pose(lod.instance);
     precise vec3 middle = (posed_low(pose) + posed_high(pose)) * 0.5;
     precise float scale_squared = lod.scale_squared * pose.scale * pose.scale, factor = lod.factor * pose.morph_scale;
-    vec3 center = transform_point(m, middle);
-    lod = LodView(mat4x3(transform_point(linear, anchor[0]), transform_point(linear, anchor[1]),
-                         transform_point(linear, anchor[2]), transform_point(m, anchor[3])),
-                  scale_squared, factor, lod.is_orthographic, true, pose.displacement, pose.radius,
-                  precise_dot(center, center));
+    precise float near_squared = pose.radius * scale_squared * pose.radius * (NEAR_RADII * NEAR_RADII);
+    vec3 center = transform_point(lod.grid_to_eye, middle);
+    lod.scale_squared = scale_squared;
+    lod.factor = factor;
+    lod.whole_radius = pose.radius;
+    lod.whole_distance_squared = precise_dot(center, center);
+    lod.is_near = !lod.is_orthographic && lod.whole_distance_squared < near_squared;
+}
+
+// From the eye to a box around where the pose puts a LOD sphere.
+float posed_distance_squared(LodView lod, vec4 sphere) {
+    vec3 low, high;
+    posed_region(lod.instance, read_pose(lod.instance), sphere.xyz, vec3(0), sphere.w, low, high);
+    mat4x3 m = lod.grid_to_eye;
+    precise vec3 middle = (low + high) * 0.5, reach = (high - low) * 0.5;
+    precise vec3 gap =
+        abs(transform_point(m, middle)) - transform_point(mat4x3(abs(m[0]), abs(m[1]), abs(m[2]), vec3(0)), reach);
+    return precise_dot(max(gap, 0), max(gap, 0));
 }
 
 LodView lod_view(Instance instance, uint view) {
@@ -58,9 +71,9 @@ LodView lod_view(Instance instance, uint view) {
     precise vec3 rows =
         vec3(precise_dot(m[0], m[0]), precise_dot(m[1], m[1]), precise_dot(m[2], m[2])) + skew + skew.zxy;
     LodView lod = LodView(m, max(rows.x, max(rows.y, rows.z)), VIEW(view, lod_factor), VIEW(view, is_orthographic) != 0,
-                          instance_is_posed(instance), 0, 0, 0);
+                          instance_is_posed(instance), false, 0, 0, instance);
     if (lod.is_posed)
-        pose_lod_view(instance, lod);
+        pose_lod_view(lod);
     return lod;
 }
 
@@ -73,10 +86,14 @@ bool error_reaches(LodView lod, float error, float radius, float distance_square
 // Whether `error`, projected at the sphere's nearest point, exceeds the view's limit. A group and its parents evaluate
 // this on the same numbers in different shaders and must agree exactly, so it avoids square roots and division.
 bool is_too_coarse(LodView lod, vec4 sphere, float error) {
-    vec3 center = transform_point(lod.grid_to_eye, sphere.xyz);
-    precise float radius = lod.is_posed ? sphere.w + lod.displacement : sphere.w;
-    return error_reaches(lod, error, radius, precise_dot(center, center)) &&
-           (!lod.is_posed || error_reaches(lod, error, lod.whole_radius, lod.whole_distance_squared));
+    if (!lod.is_posed) {
+        vec3 center = transform_point(lod.grid_to_eye, sphere.xyz);
+        return error_reaches(lod, error, sphere.w, precise_dot(center, center));
+    }
+    bool reaches = error_reaches(lod, error, lod.whole_radius, lod.whole_distance_squared);
+    if (reaches && lod.is_near)
+        reaches = error_reaches(lod, error, 0, posed_distance_squared(lod, sphere));
+    return reaches;
 }
 
 // Streaming feedback: requests the page of a node that the LOD cut needs. Priority rises with the error without it.
@@ -84,8 +101,9 @@ void request_page(uint page, LodView lod, vec4 sphere, float error) {
     float scale = sqrt(lod.scale_squared);
     float distance = length(transform_point(lod.grid_to_eye, sphere.xyz)) - sphere.w * scale;
     if (lod.is_posed)
-        distance =
-            max(distance - lod.displacement * scale, sqrt(lod.whole_distance_squared) - lod.whole_radius * scale);
+        distance = sqrt(lod.whole_distance_squared) - lod.whole_radius * scale;
+    if (lod.is_near)
+        distance = max(distance, sqrt(posed_distance_squared(lod, sphere)));
     float excess = error * scale * lod.factor / (lod.is_orthographic ? 1 : max(distance, 1e-30));
     uint priority = uint(clamp(1 + PRIORITY_STEPS * log2(excess), 1, MAX_PRIORITY));
     if (page_requests[page] < priority) // skips most atomics, as many instances request the same pages

@@ -8,14 +8,7 @@
 #include "clusters/pool.glsl"
 #include "instance.glsl"
 
-// A thread that requests all its joints at once waits less. Loops keep Direct3D's compiler fast.
-#ifdef FULL_TIER
-#define UNROLL_IF_FULL_TIER unroll
-#else
-#define UNROLL_IF_FULL_TIER dont_unroll
-#endif
-
-// These four need a posed instance.
+// These three need a posed instance.
 
 uint pose_row(Instance instance) {
     return (pose_word(instance) >> POSE_BLOCK_SHIFT) * BLOCK_ROWS;
@@ -23,9 +16,9 @@ uint pose_row(Instance instance) {
 
 PoseHeader read_pose(Instance instance) {
     uint row = pose_row(instance);
-    vec4 scales = float_row(row), low = float_row(row + 1), high = float_row(row + 2), morphs = float_row(row + 3);
+    vec4 scales = float_row(row), low = float_row(row + 1), high = float_row(row + 2);
     return PoseHeader(instance_rows[row].x, instance_rows[row].y, scales.z, scales.w, low.x, low.y, low.z, low.w,
-                      high.x, high.y, high.z, high.w, instance_rows[row + 3].x, morphs.y, morphs.z, 0);
+                      high.x, high.y, high.z, high.w, float_row(row + 3).x, instance_rows[row + 3].y, 0, 0);
 }
 
 uint first_joint_row(Instance instance) {
@@ -96,17 +89,16 @@ void morph_vertex(Deformer deformer, uint source_vertex, inout GridVertex vertex
 
 // Linear blend skinning. Normals and tangents follow drawlist/piece.glsl.
 void skin_vertex(Deformer deformer, uint first_word, inout GridVertex vertex) {
-    uvec2 joints = uvec2(pool[first_word], pool[first_word + 1]);
-    uvec2 weights = uvec2(pool[first_word + 2], pool[first_word + 3]);
+    uvec4 left = uvec4(pool[first_word], pool[first_word + 1], pool[first_word + 2], pool[first_word + 3]);
     precise vec4 x = vec4(0), y = vec4(0), z = vec4(0);
-    [[UNROLL_IF_FULL_TIER]] for (uint i = 0; i < 4; i++) {
-        uvec2 influence = (i < 2 ? uvec2(joints.x, weights.x) : uvec2(joints.y, weights.y)) >> i % 2 * 16 & 0xFFFF;
-        mat3x4 joint = read_joint(deformer.joint_rows, min(influence.x, deformer.joint_count - 1));
-        precise vec4 weight = vec4(float(influence.y) * (1.0 / SKIN_WEIGHT_ONE));
+    [[dont_unroll]] do { // xy has the joints that are left, and zw their weights, which descend
+        mat3x4 joint = read_joint(deformer.joint_rows, min(left.x & 0xFFFF, deformer.joint_count - 1));
+        precise vec4 weight = vec4(float(left.z & 0xFFFF) * (1.0 / SKIN_WEIGHT_ONE));
         x = fma(joint[0], weight, x);
         y = fma(joint[1], weight, y);
         z = fma(joint[2], weight, z);
-    }
+        left = left >> 16 | uvec4(left.y << 16, 0, left.w << 16, 0);
+    } while (left.z != 0);
     mat4x3 m = transpose(mat3x4(x, y, z));
     mat3 cofactors = mat3(cross(m[1], m[2]), cross(m[2], m[0]), cross(m[0], m[1]));
     vec3 normal = cofactors * vertex.normal * (dot(cofactors[0], m[0]) < 0 ? -1 : 1);

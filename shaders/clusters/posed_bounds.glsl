@@ -1,4 +1,5 @@
-// Boxes on the grid that hold in an instance's pose. Each function leaves the box of an instance without one as it is.
+// Boxes on the grid that hold in an instance's pose. Each pose_*_box leaves the box of an instance without one as it
+// is.
 #ifndef CLUSTERS_POSED_BOUNDS_GLSL
 #define CLUSTERS_POSED_BOUNDS_GLSL
 
@@ -12,18 +13,38 @@ vec3 posed_high(PoseHeader pose) {
     return vec3(pose.high_x, pose.high_y, pose.high_z);
 }
 
-mat3x4 anchor_joint(Instance instance, PoseHeader pose) {
-    return pose.anchor == NO_ANCHOR ? mat3x4(1) : read_joint(first_joint_row(instance), pose.anchor);
+// Adds to the box from `low` to `high` a box under a joint. `margin` is added after the joint. It is `precise`, as the
+// LOD cut depends on it, and padded for the rounding of skinned vertices.
+void include_moved_box(mat3x4 joint, vec3 center, vec3 reach, float margin, inout vec3 low, inout vec3 high) {
+    const float ROUNDING = 2e-6;
+    mat4x3 m = transpose(joint);
+    precise vec3 padded = fma(abs(center) + reach, vec3(ROUNDING), reach), shift = abs(m[3]) * ROUNDING + margin;
+    vec3 moved = transform_point(m, center);
+    vec3 moved_reach = transform_point(mat4x3(abs(m[0]), abs(m[1]), abs(m[2]), shift), padded);
+    precise vec3 moved_low = moved - moved_reach, moved_high = moved + moved_reach;
+    low = min(low, moved_low);
+    high = max(high, moved_high);
 }
 
-// The box around a box under a joint, padded for the rounding of skinned vertices.
-void move_box(mat3x4 joint, inout vec3 low, inout vec3 high) {
-    const float ROUNDING = 2e-6;
-    vec3 center = vec4((low + high) / 2, 1) * joint;
-    vec3 reach = vec4((high - low) / 2 + ROUNDING * max(abs(low), abs(high)), ROUNDING) *
-                 mat3x4(abs(joint[0]), abs(joint[1]), abs(joint[2]));
-    low = center - reach;
-    high = center + reach;
+// Around every vertex that the bind pose has within `radius` of a box. It follows each joint that moves something
+// there, so a region that contains another gives a box that contains the other's.
+void posed_region(Instance instance, PoseHeader pose, vec3 center, vec3 reach, float radius, out vec3 low,
+                  out vec3 high) {
+    low = posed_low(pose);
+    high = posed_high(pose);
+    if (pose.joint_count != 0 && pose.joint_boxes == 0)
+        return;
+    precise float margin = (radius + pose.morph_reach) * pose.scale;
+    precise vec3 bind_low = center - reach - radius, bind_high = center + reach + radius;
+    vec3 found_low = vec3(1e38), found_high = vec3(-1e38);
+    if (pose.joint_count == 0)
+        include_moved_box(mat3x4(1), center, reach, margin, found_low, found_high);
+    [[dont_unroll]] for (uint joint = 0, row = pose.joint_boxes; joint < pose.joint_count; joint++, row += 2)
+        if (all(lessThanEqual(max(bind_low, float_row(row).xyz), min(bind_high, float_row(row + 1).xyz))))
+            include_moved_box(read_joint(first_joint_row(instance), joint), center, reach, margin, found_low,
+                              found_high);
+    low = max(low, found_low);
+    high = min(high, found_high);
 }
 
 void pose_instance_box(Instance instance, inout vec3 low, inout vec3 high) {
@@ -34,14 +55,9 @@ void pose_instance_box(Instance instance, inout vec3 low, inout vec3 high) {
     high = posed_high(pose);
 }
 
-// A node does not know its joints. It follows the anchor, and grows by how far any vertex strays from that.
 void pose_node_box(Instance instance, inout vec3 low, inout vec3 high) {
-    if (!instance_is_posed(instance))
-        return;
-    PoseHeader pose = read_pose(instance);
-    move_box(anchor_joint(instance, pose), low, high);
-    low = clamp(low - pose.displacement * pose.scale, posed_low(pose), posed_high(pose));
-    high = clamp(high + pose.displacement * pose.scale, posed_low(pose), posed_high(pose));
+    if (instance_is_posed(instance))
+        posed_region(instance, read_pose(instance), (low + high) / 2, (high - low) / 2, 0, low, high);
 }
 
 // A skinned vertex is a convex combination of its positions under its joints, so the union of the joints' boxes holds
@@ -56,23 +72,20 @@ void pose_cluster_box(Instance instance, uint cluster, inout vec3 low, inout vec
     PoseHeader pose = read_pose(instance);
     uint header = deformer.vertices - DEFORMATION_HEADER_WORDS;
     float morphed = min(uintBitsToFloat(pool[header + 1]) * pose.morph_weight, pose.morph_reach);
-    if (deformer.joint_count == 0) {
-        morphed += 1e-5 * (morphed + length(max(abs(low), abs(high)))); // each target rounds the position again
-        low -= morphed;
-        high += morphed;
-        return;
-    }
-    vec3 corner = low, fraction = (high - low) / JOINT_BOX_ONE;
+    vec3 corner = low, size = high - low;
     low = vec3(1e38);
     high = vec3(-1e38);
+    if (deformer.joint_count == 0) {
+        include_moved_box(mat3x4(1), corner + size / 2, size / 2 + morphed, 0, low, high);
+        return;
+    }
     [[dont_unroll]] for (uint at = deformer.vertices + data.vertex_count * deformer.stride; at < data.attributes;
                          at += DEFORMATION_JOINT_WORDS) {
         uint first = pool[at], second = pool[at + 1];
-        vec3 joint_low = corner + vec3(uvec3(first >> 16, first >> 24, second) & 0xFF) * fraction - morphed;
-        vec3 joint_high = corner + vec3(uvec3(second) >> uvec3(8, 16, 24) & 0xFF) * fraction + morphed;
-        move_box(read_joint(deformer.joint_rows, min(first & 0xFFFF, deformer.joint_count - 1)), joint_low, joint_high);
-        low = min(low, joint_low);
-        high = max(high, joint_high);
+        vec3 from = vec3(uvec3(first >> 16, first >> 24, second) & 0xFF) * size / JOINT_BOX_ONE;
+        vec3 to = vec3(uvec3(second) >> uvec3(8, 16, 24) & 0xFF) * size / JOINT_BOX_ONE;
+        include_moved_box(read_joint(deformer.joint_rows, min(first & 0xFFFF, deformer.joint_count - 1)),
+                          corner + (from + to) / 2, (to - from) / 2 + morphed, 0, low, high);
     }
 }
 

@@ -6,7 +6,7 @@
 
 static CapturedImage clusters, listed;
 
-/* Only the large one has poses that bound how far its vertices stray from the anchor joint. */
+/* Only the large one has joint boxes on the GPU. */
 enum {
     LARGE,
     SMALL,
@@ -173,6 +173,20 @@ static void detail_follows_distance_and_the_joints_scale(void **state) {
     assert_uint_in_range(triangles_from(fixture, 60), near * 9 / 10, near * 11 / 10);
 }
 
+/* The eye is inside the sphere around the pose. */
+static void the_far_end_of_a_near_mesh_is_coarser(void **state) {
+    Random random = {6};
+    Fixture *fixture = begin(state);
+    WormPose pose = worm_random_pose(&random, 0, false);
+    remove_second_instance(fixture, add_worm(fixture, worms[LARGE], &pose, placed_at(0, 0, 0, 1)));
+    ScreeFrameDesc frame = {
+        32, 32, {.eye = {2.4, 0, 0.5}, .fov_degrees = 100}, .error_px = 4, .no_occlusion = true, .no_shadows = true};
+    fixture_capture(fixture, &frame, &clusters);
+    frame.full_detail = true;
+    fixture_capture(fixture, &frame, &listed);
+    assert_uint_in_range(clusters.stats.triangles_drawn, 1, listed.stats.triangles_drawn * 9 / 10);
+}
+
 /* Posed worms of each kind, mirrored by their joints, their places or both, and one that is not posed. They stand
  * before a wall that takes their shadows, far from the origin. */
 static ScreeFrameDesc add_troupe(Fixture *fixture) {
@@ -261,6 +275,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(no_pose_is_culled_wrongly),
         cmocka_unit_test(a_bent_mesh_has_no_cracks_at_any_error),
         cmocka_unit_test(detail_follows_distance_and_the_joints_scale),
+        cmocka_unit_test(the_far_end_of_a_near_mesh_is_coarser),
         cmocka_unit_test(shading_masks_shadows_and_ids_are_those_of_the_draw_list),
         cmocka_unit_test(poses_follow_every_edit_of_the_scene),
         cmocka_unit_test(other_peoples_characters_have_the_depths_of_the_draw_list),

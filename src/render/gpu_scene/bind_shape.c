@@ -12,6 +12,10 @@ enum {
 /* Clusters' vertices are quantized, so they may lie just outside of the source's bounds. A share of the diagonal. */
 static const float BOUNDS_MARGIN = 1.0F / 128;
 
+static double diagonal_of(DBox box) {
+    return dvec3_length(dvec3_sub(box.max, box.min));
+}
+
 /* ---- The shape ---- */
 
 static Vec3 displacement(const Vec3 *array, uint32_t vertex) {
@@ -45,7 +49,7 @@ static ShapeMorph measure_morph(const AssetMesh *mesh, const MorphTarget *target
 static ScreeResult list_morphs(const ScreeAsset *asset, BindShape *shape) {
     const PlainMesh *plain = &shape->mesh->plain;
     TRY(ALLOCATE(shape->morphs, plain->morph_count));
-    uint64_t rows = 0;
+    uint64_t rows = shape->box_rows;
     for (uint32_t target = 0; target < plain->morph_count; target++) {
         shape->morphs[target] = measure_morph(shape->mesh, &plain->morphs[target]);
         ActiveMorph *place = &shape->morphs[target].rows;
@@ -55,7 +59,7 @@ static ScreeResult list_morphs(const ScreeAsset *asset, BindShape *shape) {
     }
     if (rows / BLOCK_ROWS >= POSE_MAX_BLOCKS)
         return FAIL(SCREE_ERROR_LIMIT, "%s: the morph targets of a mesh take more than 2 GiB", asset_name(asset));
-    shape->morph_blocks = (uint32_t)DIVIDE_UP(rows, BLOCK_ROWS);
+    shape->blocks = (uint32_t)DIVIDE_UP(rows, BLOCK_ROWS);
     return SCREE_OK;
 }
 
@@ -63,15 +67,28 @@ ScreeResult bind_shape_create(const ScreeAsset *asset, const Rig *rig, const Ass
     const RigDeformer *deformer = rig->deformers;
     while (deformer->mesh != mesh)
         deformer++;
+    bool is_small = asset->levels.items[mesh->first_level].cluster_count <= MAX_SMALL_CLUSTERS;
     *out = (BindShape){.mesh = mesh,
                        .boxes = deformer->boxes,
-                       .is_small = asset->levels.items[mesh->first_level].cluster_count <= MAX_SMALL_CLUSTERS};
+                       .box_rows = is_small ? 0 : 2 * deformer->boxes->pose_bounds.joint_count};
     return list_morphs(asset, out);
 }
 
 void bind_shape_free(BindShape *shape) {
     free(shape->morphs);
     *shape = (BindShape){0};
+}
+
+void bind_shape_write_boxes(const BindShape *shape, uvec4 *shape_rows) {
+    const AssetMesh *mesh = shape->mesh;
+    double margin = diagonal_of(mesh->bounds) * BOUNDS_MARGIN;
+    for (uint32_t row = 0; row < shape->box_rows; row++) {
+        DBox box = shape->boxes->pose_bounds.joint_boxes[row / 2];
+        DVec3 corner = row % 2 ? dvec3_add(box.max, (DVec3){margin, margin, margin})
+                               : dvec3_sub(box.min, (DVec3){margin, margin, margin});
+        Vec3 steps = dvec3_narrow(dvec3_scale(dvec3_sub(corner, mesh->grid_origin), 1 / mesh->grid_step));
+        memcpy(shape_rows + row, (vec4){steps.x, steps.y, steps.z, 0}, sizeof *shape_rows);
+    }
 }
 
 static uint32_t pack_snorm(float value, float largest) {
@@ -127,33 +144,15 @@ static float row_dot(const float a[4], const float b[4]) {
     return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 }
 
-static void load_columns(const JointMatrix *joint, Float4 columns[4]) {
-    for (int i = 0; i < 4; i++)
-        columns[i] = (Float4){joint->rows[0][i], joint->rows[1][i], joint->rows[2][i], 0};
-}
-
 /* Gershgorin's bound on the square of the largest stretch, which is exact unless the joint shears. It is the largest
  * lane. */
 static Float4 squared_scales(const JointMatrix *joint) {
-    Float4 m[4], sum = {0};
-    load_columns(joint, m);
+    Float4 m[3], sum = {0};
+    for (int i = 0; i < 3; i++)
+        m[i] = (Float4){joint->rows[0][i], joint->rows[1][i], joint->rows[2][i], 0};
     for (int row = 0; row < 3; row++)
         sum += float4_abs(m[0] * joint->rows[row][0] + m[1] * joint->rows[row][1] + m[2] * joint->rows[row][2]);
     return sum;
-}
-
-/* A bound on the squared distance between where the joint and the anchor put a point of the box. */
-static float squared_departure(const JointMatrix *joint, const Float4 anchor[4], const RigBox *box) {
-    Float4 m[4];
-    load_columns(joint, m);
-    Float4 center = m[3] - anchor[3], reach = {0};
-    for (int i = 0; i < 3; i++) {
-        center += (m[i] - anchor[i]) * box->center[i];
-        reach += float4_abs(m[i] - anchor[i]) * box->extent[i];
-    }
-    reach += float4_abs(center);
-    reach *= reach;
-    return reach[0] + reach[1] + reach[2];
 }
 
 static void measure_weights(const BindShape *shape, const Deformation *deformation, PoseHeader *header) {
@@ -181,47 +180,28 @@ static float joints_scale(const BindShape *shape, const Deformation *deformation
     return growth / 2 > scale ? growth / 2 : scale;
 }
 
-static float joints_departure(const BindShape *shape, const Deformation *deformation) {
-    Float4 anchor[4];
-    load_columns(&deformation->joints[shape->boxes->main_joint], anchor);
-    float squared = 0;
-    for (uint32_t joint = 0; joint < deformation->joint_count; joint++) {
-        const RigBox *box = &shape->boxes->joint_boxes[joint];
-        float of_joint = box->extent[0] >= 0 ? squared_departure(&deformation->joints[joint], anchor, box) : 0;
-        squared = MAX(squared, of_joint);
-    }
-    return (float)(sqrtf(squared) / shape->mesh->grid_step);
-}
-
-static PoseHeader pose_header(const BindShape *shape, const Deformation *deformation) {
+static PoseHeader pose_header(const BindShape *shape, const Deformation *deformation, uint32_t shape_row) {
     const AssetMesh *mesh = shape->mesh;
-    PoseHeader header = {.joint_count = deformation->joint_count, .scale = 1, .anchor = NO_ANCHOR};
+    PoseHeader header = {.joint_count = deformation->joint_count, .scale = 1};
     measure_weights(shape, deformation, &header);
 
     DVec3 origin = dvec3_add(mesh->grid_origin, deformation->drift);
-    double diagonal = dvec3_length(dvec3_sub(deformation->bounds.max, deformation->bounds.min));
+    double diagonal = diagonal_of(deformation->bounds);
     Vec3 low = dvec3_narrow(dvec3_scale(dvec3_sub(deformation->bounds.min, origin), 1 / mesh->grid_step));
     Vec3 high = dvec3_narrow(dvec3_scale(dvec3_sub(deformation->bounds.max, origin), 1 / mesh->grid_step));
-    float steps = (float)(diagonal / mesh->grid_step), margin = steps * BOUNDS_MARGIN, departure = 0;
+    float steps = (float)(diagonal / mesh->grid_step), margin = steps * BOUNDS_MARGIN;
     header.low_x = low.x - margin, header.low_y = low.y - margin, header.low_z = low.z - margin;
     header.high_x = high.x + margin, header.high_y = high.y + margin, header.high_z = high.z + margin;
 
-    if (deformation->joint_count) {
-        float bind_steps = (float)(dvec3_length(dvec3_sub(mesh->bounds.max, mesh->bounds.min)) / mesh->grid_step);
-        header.anchor = shape->boxes->main_joint;
-        header.scale = joints_scale(shape, deformation, steps / bind_steps);
-        /* The anchor puts some point inside the posed box, and no other farther from that than the bind pose is wide.
-         */
-        departure = shape->is_small ? steps + bind_steps * header.scale : joints_departure(shape, deformation);
-        departure += margin;
-    }
+    if (deformation->joint_count)
+        header.scale = joints_scale(shape, deformation, (float)(diagonal / diagonal_of(mesh->bounds)));
     header.radius = (steps / 2 + margin) / header.scale;
-    header.displacement = departure / header.scale + header.morph_reach;
+    header.joint_boxes = shape->box_rows ? shape_row : 0;
     return header;
 }
 
-void pose_write(const BindShape *shape, const Deformation *deformation, uint32_t first_morph_row, uvec4 *rows) {
-    PoseHeader header = pose_header(shape, deformation);
+void pose_write(const BindShape *shape, const Deformation *deformation, uint32_t shape_row, uvec4 *rows) {
+    PoseHeader header = pose_header(shape, deformation, shape_row);
     memcpy(rows, &header, sizeof header);
     rows += BLOCK_ROWS;
 
@@ -243,7 +223,7 @@ void pose_write(const BindShape *shape, const Deformation *deformation, uint32_t
             continue;
         ActiveMorph morph = shape->morphs[target].rows;
         morph.weight = deformation->weights[target];
-        morph.first_row += first_morph_row;
+        morph.first_row += shape_row;
         memcpy(rows++, &morph, sizeof morph);
     }
 }

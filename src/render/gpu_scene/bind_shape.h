@@ -13,25 +13,26 @@ typedef struct ShapeMorph {
 
 typedef struct BindShape {
     const AssetMesh *mesh;
-    const RigMesh *boxes; /* its main joint is the anchor */
+    const RigMesh *boxes;
     ShapeMorph *morphs;
-    uint32_t morph_blocks; /* that its morph targets take */
-    bool is_small;         /* one level of detail for all of it costs little, so poses need no displacement */
+    uint32_t box_rows; /* of joint boxes, which come first */
+    uint32_t blocks;   /* that those and the morph targets take */
 } BindShape;
 
 /* The rig must deform the mesh, and outlive all uses of `out`. Free that also after a failure. */
 ScreeResult bind_shape_create(const ScreeAsset *asset, const Rig *rig, const AssetMesh *mesh, BindShape *out);
 void bind_shape_free(BindShape *shape);
 
-/* The two functions that write fill staging memory, in order and without reading it. */
+/* The functions that write fill staging memory, in order and without reading it. */
 
+void bind_shape_write_boxes(const BindShape *shape, uvec4 *shape_rows);
 void bind_shape_write_morph(const BindShape *shape, uint32_t target, uvec4 *shape_rows);
 
 /* How many blocks the pose takes as it is now, and at most. */
 uint32_t pose_blocks(const BindShape *shape, const Deformation *deformation);
 uint32_t pose_max_blocks(const Deformation *deformation);
 
-/* `first_morph_row` is where the shape's morph targets lie in the instance buffer. */
-void pose_write(const BindShape *shape, const Deformation *deformation, uint32_t first_morph_row, uvec4 *rows);
+/* `shape_row` is where the shape lies in the instance buffer. */
+void pose_write(const BindShape *shape, const Deformation *deformation, uint32_t shape_row, uvec4 *rows);
 
 #endif

@@ -15,8 +15,8 @@ static ScreeResult allocate_blocks(GpuPoses *poses, uint32_t count, Range *out) 
 }
 
 static void drop_shape(GpuPoses *poses, GpuShape *shape) {
-    if (shape->morphs.count)
-        ranges_release(&poses->blocks, shape->morphs);
+    if (shape->blocks.count)
+        ranges_release(&poses->blocks, shape->blocks);
     bind_shape_free(&shape->bind);
     *shape = (GpuShape){0};
 }
@@ -25,7 +25,7 @@ static ScreeResult prepare_shape(GpuPoses *poses, const ScreeScene *scene, const
     const SceneAsset *asset = scene_asset(scene, scene_model(scene, mesh->model)->asset_slot);
     TRY(bind_shape_create(asset->asset, asset->rig, mesh->shape, &shape->bind));
     poses->has_new_shapes = true;
-    return shape->bind.morph_blocks ? allocate_blocks(poses, shape->bind.morph_blocks, &shape->morphs) : SCREE_OK;
+    return shape->bind.blocks ? allocate_blocks(poses, shape->bind.blocks, &shape->blocks) : SCREE_OK;
 }
 
 static ScreeResult add_pose(GpuPoses *poses, const ScreeScene *scene, uint32_t slot) {
@@ -126,39 +126,40 @@ static ScreeResult write_morph(void *user, uint32_t target, uint32_t lane) {
     return SCREE_OK;
 }
 
-static bool lacks_morphs(const GpuShape *shape) {
-    return shape->morphs.count && !shape->is_uploaded;
+static bool needs_upload(const GpuShape *shape) {
+    return shape->blocks.count && !shape->is_uploaded;
 }
 
-static ScreeResult record_morphs(ScreeGraph *graph, ScreeCommands *commands, void *user) {
+static ScreeResult record_shapes(ScreeGraph *graph, ScreeCommands *commands, void *user) {
     Upload *upload = user;
     const GpuPoses *poses = upload->poses;
     for (size_t i = 0; i < poses->shapes.count; i++) {
         const GpuShape *shape = &poses->shapes.items[i];
-        if (!lacks_morphs(shape))
+        if (!needs_upload(shape))
             continue;
-        ScreeStaging staging = scree_cmd_stage(commands, shape->morphs.count * sizeof(Instance));
+        ScreeStaging staging = scree_cmd_stage(commands, shape->blocks.count * sizeof(Instance));
         if (!staging.bytes)
             return SCREE_OK; /* the command list holds the error */
         upload->shape = &shape->bind;
         upload->rows = staging.bytes;
+        bind_shape_write_boxes(upload->shape, upload->rows);
         TRY(jobs_for(upload->jobs, shape->bind.mesh->plain.morph_count, write_morph, upload));
         scree_cmd_copy_buffer(commands, scree_pass_buffer(graph, upload->buffer),
-                              (poses->first_block + shape->morphs.first) * sizeof(Instance), staging.buffer,
+                              (poses->first_block + shape->blocks.first) * sizeof(Instance), staging.buffer,
                               staging.offset_bytes, staging.size_bytes);
     }
     return SCREE_OK;
 }
 
-static ScreeResource add_morph_pass(GpuPoses *poses, PassBuilder *builder, ScreeResource buffer) {
+static ScreeResource add_shape_pass(GpuPoses *poses, PassBuilder *builder, ScreeResource buffer) {
     bool is_needed = false;
     for (size_t i = 0; poses->has_new_shapes && i < poses->shapes.count; i++)
-        is_needed |= lacks_morphs(&poses->shapes.items[i]);
+        is_needed |= needs_upload(&poses->shapes.items[i]);
     Upload *upload = is_needed ? new_upload(builder, poses, NULL) : NULL;
     if (!upload)
         return buffer;
     ScreePassDesc desc = {
-        .name = "upload morph targets", .section = builder->section, .record = record_morphs, .user = upload};
+        .name = "upload shapes", .section = builder->section, .record = record_shapes, .user = upload};
     upload->buffer =
         scree_pass_write(builder->graph, scree_graph_add_pass(builder->graph, &desc), buffer, SCREE_ACCESS_COPY_WRITE);
     return upload->buffer;
@@ -173,7 +174,7 @@ static ScreeResult write_poses(void *user, uint32_t chunk, uint32_t lane) {
     for (uint32_t i = begin; i < end; i++) {
         const GpuShape *shape = &poses->shapes.items[poses->poses.items[staged[i].slot].shape];
         pose_write(&shape->bind, scene_instance(upload.scene, staged[i].slot)->deformation,
-                   (poses->first_block + shape->morphs.first) * BLOCK_ROWS,
+                   (poses->first_block + shape->blocks.first) * BLOCK_ROWS,
                    upload.rows + (size_t)(staged[i].first_block - staged->first_block) * BLOCK_ROWS);
     }
     uint32_t *place = upload.places + (staged[begin].first_block - staged->first_block);
@@ -222,7 +223,7 @@ ScreeResource gpu_poses_sync(GpuPoses *poses, const ScreeScene *scene, PassBuild
     poses->has_new_shapes |= is_blank;
     for (size_t i = 0; is_blank && i < poses->shapes.count; i++)
         poses->shapes.items[i].is_uploaded = false;
-    buffer = add_morph_pass(poses, builder, buffer);
+    buffer = add_shape_pass(poses, builder, buffer);
 
     const StagedPose *staged = poses->staged.items;
     for (uint32_t first = 0, end = 1; first < poses->staged.count; first = end++) {

@@ -1,5 +1,5 @@
 /* The part of the instance buffer that follows the instances: a pose for each instance whose clusters are skinned or
- * morphed, and one copy of each such mesh's morph targets. */
+ * morphed, and one copy of each such mesh's joint boxes and morph targets. */
 #ifndef SCREE_RENDER_GPU_SCENE_GPU_POSES_H
 #define SCREE_RENDER_GPU_SCENE_GPU_POSES_H
 
@@ -9,7 +9,7 @@
 
 typedef struct GpuShape {
     BindShape bind;
-    Range morphs;        /* in blocks */
+    Range blocks;
     uint32_t user_count; /* poses; the shape goes with the last */
     bool is_uploaded;
 } GpuShape;
@@ -49,7 +49,7 @@ static inline bool gpu_poses_exist(const GpuPoses *poses) {
 /* The POSE_ word of a live instance; 0 if it has no pose. */
 uint32_t gpu_poses_word(const GpuPoses *poses, const ScreeScene *scene, uint32_t slot);
 
-/* Adds the passes that upload the poses of the changed instances, and new morph targets. If `is_blank`, the buffer has
+/* Adds the passes that upload the poses of the changed instances, and new shapes. If `is_blank`, the buffer has
  * lost all that it held. Returns the buffer's new version. */
 ScreeResource gpu_poses_sync(GpuPoses *poses, const ScreeScene *scene, PassBuilder *builder, ScreeResource buffer,
                              Changes changes, bool is_blank);

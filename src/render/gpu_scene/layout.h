@@ -1,4 +1,5 @@
-/* What the instance buffer holds after its instances: morph targets and poses. C and GLSL both include this file.
+/* What the instance buffer holds after its instances: poses, and their meshes' joint boxes and morph targets. C and
+ * GLSL both include this file.
  *
  * Every cluster pass binds that buffer, and the portable tier has no binding to spare. It is read in rows of 16 bytes
  * and uploaded in blocks of BLOCK_ROWS, the size of an Instance. Lengths are in steps of the mesh's grid. */
@@ -24,7 +25,6 @@
 /* A pose is one block of PoseHeader, then JOINT_ROWS for each joint, then an ActiveMorph for each target whose weight
  * is not zero. The rows of a joint transform from the grid to the grid. */
 #define JOINT_ROWS 3U
-#define NO_ANCHOR 0xFFFFFFFFU
 
 SHARED_STRUCT(PoseHeader) {
     U32 joint_count, morph_count;
@@ -33,12 +33,12 @@ SHARED_STRUCT(PoseHeader) {
     float low_x, low_y, low_z; /* the posed box */
     float radius;              /* half its diagonal, over `scale` */
     float high_x, high_y, high_z;
-    /* No vertex is farther than this, times `scale`, from where the anchor alone would put its bind position. */
-    float displacement;
-    U32 anchor;         /* a joint, or NO_ANCHOR for the identity */
     float morph_reach;  /* no vertex is morphed farther */
     float morph_weight; /* the sum of the weights' magnitudes */
-    U32 unused;
+    /* The first of two rows for each joint: the corners of the box around the vertices that it moves, in the bind pose.
+     * It is 0 for a mesh so small that the posed box serves for all its parts. */
+    U32 joint_boxes;
+    U32 unused_0, unused_1;
 };
 SHARED_SIZE(PoseHeader, 16 * BLOCK_ROWS)
 
