@@ -13,7 +13,7 @@ target_link_libraries(bench_tiles PRIVATE scree_cook)
 add_subdirectory(draws)
 add_subdirectory(soak)
 
-foreach(name IN ITEMS blending crowd cull_and_sort flight record_draws scene_edits views)
+foreach(name IN ITEMS blending crowd cull_and_sort flight foliage record_draws scene_edits views)
     add_executable(bench_${name} ${name}.c)
     target_link_libraries(bench_${name} PRIVATE scree_render scree_cook)
 endforeach()

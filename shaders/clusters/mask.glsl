@@ -102,7 +102,7 @@ void write_masked_fragment(Mask mask, ivec2 offset, uint pixel, float depth, uin
         sampling_camera = mask.camera;
         float alpha = vertex_alpha * materials[mask.material].base_color.a;
         if (!mask.is_baked)
-            alpha = material_alpha(mask.material, vertex_alpha, uvs_at(mask.uvs, weights));
+            alpha = material_alpha(mask.material, vertex_alpha, uvs_at(mask.material, mask.uvs, weights));
         if (material_cuts(mask.material, alpha))
             return;
     }

@@ -78,6 +78,9 @@ vec3 baked_row_color(BakedTriangle t, uint row, float x, float apex, vec3 mean, 
 // Level of detail keeps the samples about a pixel apart, so one bilinear tap is enough from the front. A slanted pixel
 // takes up to four, on a rotated grid. One that is too long even for those fades to the triangle's mean.
 vec3 baked_color(BakedTriangle t, mat3 shape, Weights weights) {
+    vec3 mean = unpackUnorm4x8(t.palette).rgb;
+    if (t.grid >> BAKED_ROWS_SHIFT == 1) // one row without width, as a flake of foliage has
+        return mean * mean;
     uint edge = t.grid >> BAKED_EDGE_SHIFT;
     vec3 to_end = vec3(edge == 2, edge == 0, edge == 1), to_apex = to_end.zxy, to_start = to_end.yzx;
     mat2x3 edges = mat2x3(shape[1], shape[2]);
@@ -93,7 +96,7 @@ vec3 baked_color(BakedTriangle t, mat3 shape, Weights weights) {
     vec2 spread = sqrt(max(1 - 1.5 / max(lengths_squared, 1), 0));  // what a bilinear tap does not cover
     uint tap_count = max(spread.x, spread.y) > 0 ? 4 : 1;
 
-    vec3 mean = unpackUnorm4x8(t.palette).rgb, sum = vec3(0);
+    vec3 sum = vec3(0);
     uvec2 codes = uvec2(low_bits(t.palette >> BAKED_STEPS_SHIFT, BAKED_STEP_BITS),
                         t.palette >> BAKED_STEPS_SHIFT + BAKED_STEP_BITS);
     vec2 steps = exp2(vec2(codes) / 2) * BAKED_FINEST_STEP, offset = vec2(0.375, 0.125);

@@ -20,7 +20,21 @@ mat3x4 triangle_uvs(ClusterData data, VertexLayout at, uvec3 corners) {
     return mat3x4(uvs[0], uvs[1] - uvs[0], uvs[2] - uvs[0]);
 }
 
-Uvs uvs_at(mat3x4 uvs, Weights weights) {
+// A pixel may be far wider than a leaf, and its mip would then show the rest of the atlas, or a mask too small to keep
+// its coverage. So on foliage, the footprint stays about within the triangle, and within a few texels of such a mip.
+vec3 leaf_footprint(mat3x4 uvs, vec3 change) {
+    const float MAX_TRIANGLES = 0.5, MAX_UV = 1.0 / 16;
+    vec2 in_uvs = abs(uvs[1].xy * change.y + uvs[2].xy * change.z) / MAX_UV,
+         in_triangles = abs(change.yz) / MAX_TRIANGLES;
+    vec2 excess = max(in_uvs, in_triangles);
+    return change / max(max(excess.x, excess.y), 1);
+}
+
+Uvs uvs_at(uint material, mat3x4 uvs, Weights weights) {
+    if (material_has(material, MATERIAL_FOLIAGE)) {
+        weights.dx = leaf_footprint(uvs, weights.dx);
+        weights.dy = leaf_footprint(uvs, weights.dy);
+    }
     return Uvs(uvs * vec3(1, weights.value.yz), mat2x4(uvs[1], uvs[2]) * weights.dx.yz,
                mat2x4(uvs[1], uvs[2]) * weights.dy.yz);
 }
@@ -63,12 +77,12 @@ TriangleSetup triangle_setup(uint instance_index, uint cluster, uint triangle, u
     VertexLayout at = cluster_vertex_layout(data);
     uvec3 corners = cluster_corners(data, triangle);
     mat3 normals, shape = triangle_with_normals(data, at, corners, grid_to_eye(instance, VIEW(view, now)), normals);
-    bool has_uvs = needs_attributes_of(material, MATERIAL_ANY_MAP);
     BakedTriangle baked = NOT_BAKED;
 #ifdef TEXTURED
     if (has_maps() && material_has(material, MATERIAL_BASE_COLOR_MAP))
         baked = cluster_baked_triangle(data, at, triangle);
 #endif
+    bool has_uvs = needs_attributes_of(material, MATERIAL_ANY_MAP & ~(is_baked(baked) ? MATERIAL_BASE_COLOR_MAP : 0));
     return TriangleSetup(instance_index, cluster, triangle, material, shape, normal_matrix(instance) * normals,
                          has_uvs ? triangle_uvs(data, at, corners) : mat3x4(0), baked, instance_is_mirrored(instance),
                          has_uvs, cluster_has(data, CLUSTER_HAS_COLORS),
@@ -91,7 +105,7 @@ MeshPoint triangle_point(TriangleSetup t, WeightPlanes planes, Weights weights) 
     point.color = vec4(1);
     point.tangent = vec4(0);
     if (t.has_uvs)
-        point.uvs = uvs_at(t.uvs, weights);
+        point.uvs = uvs_at(t.material, t.uvs, weights);
     if (t.has_colors || t.has_tangents) {
         Instance instance = read_instance(t.instance);
         ClusterData data = cluster_decode(t.cluster, instance);

@@ -286,6 +286,12 @@ static void transfer_baked_colors(Archive *archive, ScreeAsset *asset) {
     archive_bool(archive, &asset->has_baked_colors);
 }
 
+/* Opening reads this after the materials. */
+static void transfer_foliage(Archive *archive, ScreeAsset *asset) {
+    for (size_t i = 0; i < asset->description.materials.count && archive_ok(archive); i++)
+        archive_bool(archive, &asset->description.materials.items[i].is_foliage);
+}
+
 /* Opening reads this after the nodes. */
 static void transfer_node_names(Archive *archive, ScreeAsset *asset) {
     for (size_t i = 0; i < asset->description.nodes.count && archive_ok(archive); i++)
@@ -334,6 +340,7 @@ const SectionKind *section_kind(uint32_t index) {
         {"names", 1, part_section_transfer},
         {"baked colors", 1, transfer_baked_colors},
         {"node names", 1, transfer_node_names},
+        {"foliage", 1, transfer_foliage},
     };
     return &kinds[index];
 }

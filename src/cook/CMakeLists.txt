@@ -14,6 +14,8 @@ scree_add_layer(cook
 target_sources(scree_cook PRIVATE baking/atlases.c baking/bake.c baking/colors.c baking/surface.c baking/texels.c)
 target_sources(scree_cook PRIVATE deformation/collapse.c deformation/surface.c deformation/deformed.c
     deformation/mesh_borders.c deformation/posed.c deformation/poses.c)
+target_sources(scree_cook PRIVATE foliage/cells.c foliage/detect.c foliage/elements.c foliage/fit.c
+                                  foliage/flake_clusters.c foliage/foliage.c foliage/parts.c foliage/visibility.c)
 
 # The cooker's version in cache keys is a hash of its code, so nobody has to remember to raise a number.
 set(fingerprint ${CMAKE_CURRENT_BINARY_DIR}/generated/cooker_fingerprint.inc)

@@ -37,6 +37,7 @@ typedef struct Body {
     PieceDigest *digests; /* per piece */
     Bvh bvh;              /* over the pieces */
     BodySurvey survey;
+    bool is_foliage;
     FaceStateTable face_states;
     FaceStateTable used;           /* those that its triangles have, also if there is no table */
     struct DeformedMesh *deformed; /* NULL for a static mesh */

@@ -65,7 +65,11 @@ static void take_triangle(const ClusterBuilder *builder, uint32_t triangle, cons
     uint32_t at = cluster->triangle_count++;
     memcpy(cluster->corners[at], corners, 3);
     cluster->face_states[at] = face_state_of_key(builder->encoding->face_states, patch->materials[triangle]);
-    cluster->flags |= face_state_flags(builder->encoding, cluster->face_states[at]);
+    uint32_t flags = face_state_flags(builder->encoding, cluster->face_states[at]);
+    if (patch->baked && patch->baked[triangle].grid.rows &&
+        builder->encoding->materials[cluster->face_states[at].material].factors.alpha_mode == SCREE_ALPHA_MASK)
+        flags &= ~CLUSTER_ANY_MASKED; /* a flake, which has the area that its mask left */
+    cluster->flags |= flags;
     if (patch->normal_offsets && (patch->normal_offsets[triangle][0] || patch->normal_offsets[triangle][1])) {
         memcpy(cluster->normal_offsets[at], patch->normal_offsets[triangle], sizeof cluster->normal_offsets[at]);
         cluster->flags |= CLUSTER_HAS_NORMAL_OFFSETS;

@@ -10,6 +10,7 @@ typedef struct Lod {
     Sphere sphere;
     float error;
     float deviation; /* the geometric part of the error: distance between surfaces */
+    float spread;    /* in foliage, the variance of the source around its flakes that their own size does not show */
 } Lod;
 
 typedef struct CookedCluster {

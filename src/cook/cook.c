@@ -3,6 +3,7 @@
 #include "cook/baking/texels.h"
 #include "cook/deformation/mesh_borders.h"
 #include "cook/deformation/poses.h"
+#include "cook/foliage/detect.h"
 #include "cook/group_bvh.h"
 #include "cook/joins.h"
 #include "cook/pages.h"
@@ -72,6 +73,34 @@ static ScreeResult encode_body(void *user, uint32_t index, uint32_t lane) {
     encoding->layers = &context->layers;
     if (body->deformed)
         body->deformed->grid_origin = encoding->grid_origin;
+    TRY(foliage_detect(context->cook.scratch, body));
+    encoding->foliage = body->is_foliage ? &context->hierarchies[index].foliage : NULL;
+    return SCREE_OK;
+}
+
+/* Marks the materials of foliage, and finds which way is up for each such mesh that has an instance. */
+static ScreeResult note_foliage(CookContext *context) {
+    SceneDescription *description = &context->source->description;
+    bool has_foliage = false;
+    for (size_t i = 0; i < context->bodies.count; i++) {
+        const Body *body = &context->bodies.items[i];
+        has_foliage |= body->is_foliage;
+        context->hierarchies[i].foliage = (FoliageMesh){.up = {0, 1, 0}, .source_triangles = body->triangle_count};
+        for (size_t state = 0; body->is_foliage && state < body->used.count; state++)
+            description->materials.items[body->used.items[state].material].is_foliage = true;
+    }
+    if (!has_foliage)
+        return SCREE_OK;
+    ScreeTransform *worlds = NULL;
+    TRY(ALLOCATE(worlds, description->nodes.count));
+    description_world_transforms(description->nodes.items, description->nodes.count, worlds);
+    for (size_t i = 0; i < description->instances.count; i++) {
+        const AssetInstance *instance = &description->instances.items[i];
+        ScreeTransform world = description_instance_world(instance, worlds);
+        context->hierarchies[instance->mesh].foliage.up =
+            dvec3_narrow(dvec3_normalize(transform_covector(&world, (DVec3){0, 1, 0})));
+    }
+    free(worlds);
     return SCREE_OK;
 }
 
@@ -98,6 +127,7 @@ static ScreeResult build_hierarchies(CookContext *context) {
     count = (uint32_t)context->bodies.count;
     TRY(ALLOCATE(context->hierarchies, count));
     TRY(jobs_for(cook->jobs, count, encode_body, context));
+    TRY(note_foliage(context));
     TRY(poses_sample(description, context->bodies.items, count));
     TRY(mesh_borders_find(context->bodies.items, count, &context->mesh_borders));
     TRY(layers_find(cook, context->resources.probe_cache_bytes, description, context->asset, context->bodies.items,

@@ -22,7 +22,8 @@ typedef struct Encoding {
     Layers *layers;
     const Contacts *contacts; /* the body's, or NULL */
     struct BakeContext *baking;
-    struct Baker *baker; /* only in the copy that a job has while it bakes a group */
+    struct FoliageMesh *foliage; /* the hierarchy's, if the body is foliage; else NULL */
+    struct Baker *baker;         /* only in the copy that a job has while it bakes a group */
 } Encoding;
 
 /* The body must have triangles. Does not set `layers`, `contacts`, `baking` or `baker`. */

@@ -5,6 +5,7 @@
 #include "cook/hierarchy.h"
 
 #include "cook/deformation/collapse.h"
+#include "cook/foliage/foliage.h"
 #include "cook/leaves.h"
 
 enum {
@@ -34,6 +35,7 @@ static ScreeResult add_level(Cook *cook, Hierarchy *hierarchy, ClusterBatches *c
         (number ? hierarchy->levels.items->triangle_count : triangle_count) / ERROR_DRIVEN_DIVISOR;
     if (hierarchy->encoding.deformed)
         error_driven_triangles = POSED_COLLAPSE_MAX_TRIANGLES;
+    uint32_t root_triangles = hierarchy->encoding.foliage ? FOLIAGE_ROOT_TRIANGLES : ROOT_TRIANGLES;
     LevelDesc desc = {.cook = cook,
                       .encoding = &hierarchy->encoding,
                       .number = number,
@@ -42,7 +44,7 @@ static ScreeResult add_level(Cook *cook, Hierarchy *hierarchy, ClusterBatches *c
                       .use_error_driven = triangle_count <= CLAMP(error_driven_triangles, ERROR_DRIVEN_MIN_TRIANGLES,
                                                                   ERROR_DRIVEN_MAX_TRIANGLES),
                       .locks_borders = !has_stalled(triangle_count, below),
-                      .may_be_last = triangle_count <= ROOT_TRIANGLES || number + 1 == MESH_MAX_LEVELS};
+                      .may_be_last = triangle_count <= root_triangles || number + 1 == MESH_MAX_LEVELS};
     ClusterBatches parents = {0};
     Group root = {0};
     ScreeResult result = level_build(&desc, clusters, level, &parents, &root);
@@ -56,7 +58,7 @@ static ScreeResult add_level(Cook *cook, Hierarchy *hierarchy, ClusterBatches *c
         return SCREE_OK;
     batches_free(cook->scratch, clusters);
     level->groups->box = root.box;
-    level->groups->lod = (Lod){root.lod.sphere, ROOT_ERROR, root.lod.deviation};
+    level->groups->lod = (Lod){root.lod.sphere, ROOT_ERROR, root.lod.deviation, root.lod.spread};
     return SCREE_OK;
 }
 

@@ -2,12 +2,14 @@
 #ifndef SCREE_COOK_HIERARCHY_H
 #define SCREE_COOK_HIERARCHY_H
 
+#include "cook/foliage/fit.h"
 #include "cook/level.h"
 
 typedef struct Hierarchy {
     Encoding encoding;
     Array(Level) levels;           /* finest first; none if the mesh has no triangles */
     ErrorSampleList error_samples; /* from the levels that have a single group */
+    FoliageMesh foliage;
 } Hierarchy;
 
 /* `out` must have the body's encoding, and needs freeing even after a failure. Unless there are layers, the body's

@@ -29,6 +29,7 @@ typedef struct Run {
 typedef struct Block {
     uint32_t body, placement, piece;
     const PlainMesh *mesh;    /* while it is probed */
+    const bool *is_leaf;      /* likewise; see ProbedPiece */
     Array(BodyContact) found; /* likewise */
     Array(Run) runs;
 } Block;
@@ -115,8 +116,12 @@ static ScreeResult probe_triangle(const Prober *prober, uint32_t triangle, Strid
     Contact contact = {
         {stride.box, 0}, area, dvec3_narrow(probe.direction), dvec3_narrow(probe.middle), probe.placement};
     ProbeHit hits[PROBE_MAX_HITS];
+    ProbeHit own = {.box = mesh_triangle_box(block->mesh, triangle),
+                    .is_leaf = block->is_leaf && block->is_leaf[triangle]};
     const ProbeHit *nearest[2] = {0};
     for (const ProbeHit *c = hits, *end = c + prober_cast(prober, probe, hits); c < end; c++) {
+        if (hits_meet_by_chance(&own, c))
+            continue;
         const ProbeHit **side = &nearest[c->height > 0];
         if (fabsf(c->cosine) > PARALLEL_COSINE && appearances_differ(&appearance, &c->appearance) &&
             (!*side || fabsf(c->height) < fabsf((*side)->height)))
@@ -185,6 +190,7 @@ static ScreeResult probe_block(void *user, uint32_t index, uint32_t lane) {
     if (!piece)
         return residents_check(prober->residents);
     block->mesh = &piece->mesh;
+    block->is_leaf = piece->is_leaf;
     const Bvh *bvh = &piece->triangles;
     uint32_t stride = stride_for(prober->bodies[block->body].triangle_count);
     ScreeResult result = SCREE_OK;

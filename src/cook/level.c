@@ -1,5 +1,6 @@
 #include "cook/level.h"
 
+#include "cook/foliage/foliage.h"
 #include "cook/parents.h"
 
 #include <string.h>
@@ -67,8 +68,12 @@ static ScreeResult simplify_groups(RegionJob *job) {
                          &job->borders));
     }
     job->borders.deformed = desc->locks_borders ? desc->encoding->deformed : NULL;
-    job->simplify =
-        (SimplifyDesc){desc->encoding, &job->borders, is_whole ? desc->error_samples : NULL, desc->use_error_driven};
+    job->simplify = (SimplifyDesc){.encoding = desc->encoding,
+                                   .borders = &job->borders,
+                                   .error_samples = is_whole ? desc->error_samples : NULL,
+                                   .use_error_driven = desc->use_error_driven};
+    if (desc->encoding->foliage)
+        TRY(foliage_choose_error(desc->cook->jobs, job->region.clusters, job->members, job->groups, &job->simplify));
     TRY(ARENA_ALLOCATE(&job->arena, job->parents, count));
     ScreeResult result = jobs_for(desc->cook->jobs, count, group_job, job);
     if (result == SCREE_OK)

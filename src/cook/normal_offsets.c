@@ -113,7 +113,7 @@ static void add_limits(SampledTriangle *sampled, const ProbeHit *own, const Prob
     float toward_eye = side ? -1 : 1, height = toward_eye * own->height, above = INFINITY, below = INFINITY;
     double touching = TOUCHING_SHARE * (dvec3_length(sampled->probe.middle) + sampled->size);
     for (const ProbeHit *c = hits; c < hits + count; c++) {
-        if (fabsf(c->height - own->height) > sampled->widest_gap ||
+        if (fabsf(c->height - own->height) > sampled->widest_gap || hits_meet_by_chance(own, c) ||
             !appearances_differ(&own->appearance, &c->appearance))
             continue;
         float gap = toward_eye * c->height - height;

@@ -2,6 +2,7 @@
 
 #include "cook/baking/bake.h"
 #include "cook/convex.h"
+#include "cook/foliage/foliage.h"
 #include "cook/normal_offsets.h"
 #include "cook/sheets.h"
 
@@ -31,6 +32,7 @@ void group_enclose(const CookedCluster *clusters, const uint32_t *members, Group
         group->box = box_union(group->box, cluster->outer_box);
         group->lod.error = fmaxf(group->lod.error, cluster->lod.error);
         group->lod.deviation = fmaxf(group->lod.deviation, cluster->lod.deviation);
+        group->lod.spread = fmaxf(group->lod.spread, cluster->lod.spread);
     }
     group->lod.sphere = sphere_around(spheres, group->member_count);
 }
@@ -55,12 +57,9 @@ static ScreeResult order_layers(Arena *arena, const SimplifyDesc *desc, bool is_
     return normal_offsets_find(arena, desc->encoding, lod->deviation, patch, &lod->error);
 }
 
-ScreeResult parents_make(Arena *arena, const SimplifyDesc *desc, const CookedCluster *clusters, const uint32_t *members,
-                         Group *group, ClusterList *parents) {
-    Patch patch;
+static ScreeResult make_surface_parents(Arena *arena, const SimplifyDesc *desc, const CookedCluster *clusters,
+                                        const uint32_t *members, Patch patch, Group *group, ClusterList *parents) {
     SimplifyCost cost;
-    TRY(clusters_join(arena, desc->encoding, clusters, members, group->member_count, &patch));
-    group_enclose(clusters, members, group);
     Baker baker;
     TRY(bake_begin(arena, desc->encoding, clusters, members, group->lod.error, &patch, &baker));
     SimplifyDesc own = *desc;
@@ -75,7 +74,18 @@ ScreeResult parents_make(Arena *arena, const SimplifyDesc *desc, const CookedClu
     TRY(bake_colors(arena, &baker, &patch, &group->lod));
     TRY(order_layers(arena, &own, cost.is_thin, &patch, &group->lod));
     TRY(bake_end(&baker));
-    TRY(clusters_build(arena, own.encoding, &patch, parents));
+    return clusters_build(arena, own.encoding, &patch, parents);
+}
+
+ScreeResult parents_make(Arena *arena, const SimplifyDesc *desc, const CookedCluster *clusters, const uint32_t *members,
+                         Group *group, ClusterList *parents) {
+    Patch patch;
+    TRY(clusters_join(arena, desc->encoding, clusters, members, group->member_count, &patch));
+    group_enclose(clusters, members, group);
+    if (desc->encoding->foliage)
+        TRY(foliage_make_parents(arena, desc, clusters, members, &patch, group, parents));
+    else
+        TRY(make_surface_parents(arena, desc, clusters, members, patch, group, parents));
 
     for (size_t i = 0; i < parents->count; i++)
         group->box = box_union(group->box, parents->items[i].box);

@@ -1,5 +1,7 @@
 #include "cook/probe.h"
 
+#include "cook/foliage/detect.h"
+
 enum {
     MAX_TRIED_PLACEMENTS = 32, /* per probe; more are a pile, in which no order shows */
     MAX_TRIED_PIECES = 32,     /* per placement */
@@ -9,7 +11,8 @@ enum {
 #define MIN_HIT_COSINE 0.5
 #define COLOR_TOLERANCE 24.0F
 #define UV_TOLERANCE 0.001F
-#define EDGE_SLACK 1e-6 /* barycentric, so that no probe slips between two triangles */
+#define LABEL_GAP_SHARE 0.02F /* of its triangle's size */
+#define EDGE_SLACK 1e-6       /* barycentric, so that no probe slips between two triangles */
 
 typedef struct PieceSlot {
     Resident resident;
@@ -38,6 +41,10 @@ static ScreeResult load_piece(Resident *resident, void *object, size_t *bytes) {
         TRY(bvh_build(cook->jobs, mesh, mesh->triangle_count, box_of_triangle, &piece->triangles));
         TRY(spill_put(cook->scratch, piece->triangles.order, order_bytes, &slot->order));
     }
+    if (body->is_foliage) {
+        TRY(ALLOCATE(piece->is_leaf, mesh->triangle_count));
+        TRY(foliage_mark_leaves(body, mesh, piece->is_leaf));
+    }
     free(mesh->normals);
     free(mesh->tangents);
     free(mesh->back_face_ids);
@@ -48,7 +55,7 @@ static ScreeResult load_piece(Resident *resident, void *object, size_t *bytes) {
     for (size_t set = 0; set < COUNT_OF(mesh->uvs); set++)
         vertex_bytes += mesh->uvs[set] ? sizeof *mesh->uvs[set] : 0;
     *bytes = mesh->vertex_count * vertex_bytes + mesh->part_count * sizeof *mesh->parts + bvh_bytes(&piece->triangles) +
-             mesh->triangle_count * (3 * sizeof *mesh->indices + sizeof *mesh->face_ids);
+             mesh->triangle_count * (3 * sizeof *mesh->indices + sizeof *mesh->face_ids + body->is_foliage);
     return SCREE_OK;
 }
 
@@ -56,6 +63,7 @@ static void unload_piece(void *object) {
     ProbedPiece *piece = object;
     plain_mesh_free(&piece->mesh);
     bvh_free(&piece->triangles);
+    free(piece->is_leaf);
 }
 
 static const ResidentKind piece_kind = {sizeof(ProbedPiece), load_piece, unload_piece};
@@ -172,6 +180,12 @@ Appearance prober_appearance(const Prober *prober, const Body *body, const Plain
     return appearance;
 }
 
+bool hits_meet_by_chance(const ProbeHit *a, const ProbeHit *b) {
+    if (a->is_leaf == b->is_leaf)
+        return a->is_leaf;
+    return fabsf(a->height - b->height) > LABEL_GAP_SHARE * box_diagonal(a->is_leaf ? a->box : b->box);
+}
+
 bool colors_differ(const float a[3], const float b[3]) {
     return fabsf(a[0] - b[0]) > COLOR_TOLERANCE || fabsf(a[1] - b[1]) > COLOR_TOLERANCE ||
            fabsf(a[2] - b[2]) > COLOR_TOLERANCE;
@@ -226,7 +240,8 @@ static bool intersect_triangle(const Prober *prober, const ProbeLine *probe, con
                       (uint64_t)face_state_of_key(body->face_states, key).member << 32 |
                           face_number(mesh->face_ids[triangle]),
                       mesh_triangle_box(mesh, triangle),
-                      prober_appearance(prober, body, mesh, triangle, weights)};
+                      prober_appearance(prober, body, mesh, triangle, weights),
+                      false};
     return true;
 }
 
@@ -258,8 +273,10 @@ static bool intersect_placement(const Prober *prober, const ProbeLine *probe, Pr
         BvhQuery search = search_along(&piece->triangles, probe->middle, probe->direction, probe->reach);
         ProbeHit hit;
         for (uint32_t triangle = 0; bvh_query_next(&search, &triangle) && tried++ < MAX_TRIED_TRIANGLES;)
-            if (intersect_triangle(prober, probe, &piece->mesh, triangle, &hit))
+            if (intersect_triangle(prober, probe, &piece->mesh, triangle, &hit)) {
+                hit.is_leaf = piece->is_leaf && piece->is_leaf[triangle];
                 *count = keep_nearest(hit, kept, *count);
+            }
         prober_release(prober, body, number);
         if (tried > MAX_TRIED_TRIANGLES)
             return false;

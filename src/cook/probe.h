@@ -21,6 +21,7 @@ typedef struct Placement {
 typedef struct ProbedPiece {
     PlainMesh mesh;
     Bvh triangles;
+    bool *is_leaf; /* per triangle, if the body is foliage; else NULL */
 } ProbedPiece;
 
 typedef struct Prober {
@@ -49,6 +50,7 @@ typedef struct ProbeHit {
     uint64_t number; /* its member, then its number in the source */
     Box box;         /* of the triangle */
     Appearance appearance;
+    bool is_leaf;
 } ProbeHit;
 
 /* In the coordinates of one placement's body. */
@@ -75,6 +77,10 @@ uint32_t prober_cast(const Prober *prober, ProbeLine probe, ProbeHit out[PROBE_M
 /* `weights` are barycentric. */
 Appearance prober_appearance(const Prober *prober, const Body *body, const PlainMesh *piece, uint32_t triangle,
                              const double weights[3]);
+
+/* Leaves come close to each other and to branches without being layers. One that lies tight on a solid may be a label.
+ */
+bool hits_meet_by_chance(const ProbeHit *a, const ProbeHit *b);
 
 bool colors_differ(const float a[3], const float b[3]);
 bool appearances_differ(const Appearance *a, const Appearance *b);

@@ -21,6 +21,7 @@ enum {
     FILLED_MIN_CLUSTERS = 4, /* from this many on, the target is a whole number of clusters */
     TANGLE_MIN_TRIANGLES = 2 * CLUSTER_MAX_TRIANGLES,
     PRESERVING_ROUNDS = 3,
+    BOUNDING_ROUNDS = 8,
     RING_TRIANGLES = 6, /* about as many as one collapse changes */
 };
 
@@ -37,6 +38,11 @@ enum {
 /* Quadrics underestimate the loss of fins and spikes. A deviation of this many times their estimate counts as such a
  * loss. */
 #define LOST_FEATURE_RATIO 2.0F
+
+/* With a given error: how much of it the quadrics may estimate, and how large the measured deviation may be. */
+#define ESTIMATED_ERROR_SHARE 0.55F
+#define ALLOWED_DEVIATION_ERRORS 1.2F
+#define LOST_ERRORS 0.9F
 
 /* Regions that are narrower than this many deviations are thin. To become flakes they must also be narrower than this
  * many typical widths: when wires vanish, the deviation is too large a measure for the solid that holds them. */
@@ -493,12 +499,54 @@ static ScreeResult keep_coverage(const Simplifier *simplifier, Outcome *best, bo
     return thin.triangle_count ? try_flakes(simplifier, &thin, best, flaked) : SCREE_OK;
 }
 
+/* Collapses edges up to the descriptor's error. What strays further than that is locked, and the rest done again. */
+static ScreeResult collapse_within_error(Simplifier *simplifier, Outcome *out) {
+    const Patch *source = &simplifier->source;
+    float error = simplifier->desc->max_error;
+    simplifier->start = *source;
+    simplifier->target_triangles = 0;
+    bool crosses_seams = error > KEPT_SEAMS_ERROR_WIDTHS * triangle_width(source), *lost = NULL;
+    for (uint32_t v = 0; crosses_seams && v < source->vertex_count; v++)
+        simplifier->locks[v] &= meshopt_SimplifyVertex_Lock;
+    TRY(ARENA_ALLOCATE(simplifier->arena, lost, source->vertex_count));
+    for (int round = 0; round < BOUNDING_ROUNDS; round++) {
+        *out = (Outcome){.patch = *source};
+        TRY(copy_indices(simplifier->arena, &out->patch));
+        TRY(collapse_up_to(simplifier, ESTIMATED_ERROR_SHARE * error, out));
+        if (!out->patch.triangle_count)
+            break;
+        TRY(measure(simplifier, out));
+        if (out->cost.deviation <= ALLOWED_DEVIATION_ERRORS * error)
+            return SCREE_OK;
+        TRY(deviation_find_lost(simplifier->arena, source, simplifier->limits, &out->patch, LOST_ERRORS * error, lost));
+        for (uint32_t v = 0; v < source->vertex_count; v++)
+            simplifier->locks[v] |= lost[v] ? meshopt_SimplifyVertex_Lock : 0;
+    }
+    *out = (Outcome){.patch = *source};
+    return SCREE_OK;
+}
+
+static ScreeResult simplify_within_error(Simplifier *simplifier, Outcome *out) {
+    TRY(collapse_within_error(simplifier, out));
+    ThinDesc desc = describe_thin(simplifier);
+    ThinRegions thin;
+    TRY(thin_find(simplifier->arena, &desc, THIN_DEVIATIONS * out->cost.deviation, &thin));
+    TRY(restore_area(simplifier, &thin, out));
+    return charts_repair(simplifier->arena, &simplifier->source, simplifier->desc->encoding->flags, &out->patch);
+}
+
 ScreeResult simplify_patch(Arena *arena, const SimplifyDesc *desc, Patch *patch, SimplifyCost *cost) {
     Simplifier simplifier = {
         .arena = arena, .desc = desc, .source = *patch, .target_triangles = choose_target(patch->triangle_count)};
     Outcome outcome;
     bool flaked = false;
     TRY(prepare(&simplifier));
+    if (desc->max_error > 0) {
+        TRY(simplify_within_error(&simplifier, &outcome));
+        *patch = outcome.patch;
+        *cost = outcome.cost;
+        return rejoin_materials(arena, patch);
+    }
     TRY(collapse(&simplifier, &outcome));
     TRY(keep_coverage(&simplifier, &outcome, &flaked));
     PosedDesc posed = {desc->encoding->deformed, &simplifier.source, &outcome.patch,

@@ -16,6 +16,7 @@ typedef struct SimplifyDesc {
     const Borders *borders;
     ErrorSampleList *error_samples; /* updated, if the patch is a whole level; else NULL */
     bool use_error_driven;          /* the level is small enough for that slow simplifier */
+    float max_error;                /* if not 0, edges collapse up to this error, however many triangles that leaves */
 } SimplifyDesc;
 
 /* Simplifies a welded patch to about half its triangles, or as near as its locked borders allow, but never to none. It

@@ -5,6 +5,7 @@ target_link_libraries(cook_checks PUBLIC test_support scree_cook)
 
 scree_add_test(cook_coverage SOURCES coverage.c LIBRARIES cook_checks)
 scree_add_test(cook_face_ids SOURCES face_ids.c LIBRARIES cook_checks)
+scree_add_test(cook_foliage SOURCES foliage.c LIBRARIES cook_checks)
 scree_add_test(cook_tangles SOURCES tangles.c LIBRARIES cook_checks)
 scree_add_test(cook_hierarchy SOURCES hierarchy.c LIBRARIES cook_checks)
 scree_add_test(cook_manifold SOURCES manifold.c LIBRARIES cook_checks)

@@ -1,3 +1,4 @@
+#include "asset/baked_colors.h"
 #include "asset/page_records.h"
 #include "cook/cooked.h"
 
@@ -23,9 +24,13 @@ static Box cluster_box(const LoadedCluster *cluster) {
     return (Box){cluster_position(&corners, 0), cluster_position(&corners, 1)};
 }
 
+static bool contains(Box outer, Box inner) {
+    return outer.low.x <= inner.low.x && outer.low.y <= inner.low.y && outer.low.z <= inner.low.z &&
+           outer.high.x >= inner.high.x && outer.high.y >= inner.high.y && outer.high.z >= inner.high.z;
+}
+
 static void check_contains(Box outer, Box inner) {
-    assert_true(outer.low.x <= inner.low.x && outer.low.y <= inner.low.y && outer.low.z <= inner.low.z);
-    assert_true(outer.high.x >= inner.high.x && outer.high.y >= inner.high.y && outer.high.z >= inner.high.z);
+    assert_true(contains(outer, inner));
 }
 
 /* Traverses the BVH breadth first, which must visit the nodes in their stored order. */
@@ -90,7 +95,10 @@ static void check_contents(const ScreeAsset *asset, const LoadedCluster *cluster
         assert_true(unpacked->face_states[t].material < asset->description.materials.count);
         const ScreeMaterialDesc *material =
             &asset->description.materials.items[unpacked->face_states[t].material].factors;
-        flags |= material->alpha_mode != SCREE_ALPHA_OPAQUE ? CLUSTER_ANY_MASKED : 0;
+        bool is_baked = unpacked->baked_colors && baked_colors_grid(unpacked->baked_colors, t).rows;
+        bool is_opaque =
+            material->alpha_mode == SCREE_ALPHA_OPAQUE || (material->alpha_mode == SCREE_ALPHA_MASK && is_baked);
+        flags |= is_opaque ? 0 : CLUSTER_ANY_MASKED;
         flags |= material->two_sided && unpacked->face_states[t].sides < SIDES_FRONT_SHEET ? CLUSTER_ANY_TWO_SIDED
                                                                                            : CLUSTER_ANY_ONE_SIDED;
     }
@@ -118,10 +126,10 @@ static void check_child_group(const ScreeAsset *asset, const AssetLevel *below, 
         bool same = child->page == cluster->header.child_page && child->error == cluster->header.error;
         for (int i = 0; i < 4; i++)
             same = same && child->lod_sphere[i] == cluster->header.lod_sphere[i];
-        if (!same)
+        /* Groups of foliage share errors, and so may have equal bounds. */
+        if (!same || !contains(node_box(child), cluster_box(cluster)) ||
+            !contains(node_box(cluster->group), node_box(child)))
             continue;
-        check_contains(node_box(child), cluster_box(cluster));
-        check_contains(node_box(cluster->group), node_box(child));
         assert_true(is_parent_page(asset, child->page, cluster->group->page));
         found = has_parent[n] = true;
     }

@@ -51,6 +51,8 @@ scree_add_test(render_baked_colors SOURCES test_baked_colors.c LIBRARIES render_
 add_test(NAME render_baked_colors_portable COMMAND test_render_baked_colors "distant*")
 set_tests_properties(render_baked_colors_portable PROPERTIES ENVIRONMENT SCREE_TEST_PORTABLE=1)
 
+scree_add_test(render_foliage SOURCES test_foliage.c LIBRARIES render_cards render_draft)
+
 scree_add_test(render_ids SOURCES test_ids.c LIBRARIES render_sheets)
 scree_add_test(render_near_plane SOURCES test_near_plane.c LIBRARIES render_sheets)
 scree_add_test(render_exact_colors SOURCES test_exact_colors.c LIBRARIES render_sheets)

@@ -61,7 +61,7 @@ static uint32_t wrap_texel(int64_t texel, int64_t size, MapWrap wrap) {
     return (uint32_t)(texel < size ? texel : period - 1 - texel);
 }
 
-Vec3 texel_reader_sample(TexelReader *reader, const MapMip *map, const float uv[2]) {
+Vec3 texel_reader_sample_alpha(TexelReader *reader, const MapMip *map, const float uv[2], float *alpha) {
     uint32_t texels[2][2];
     float weights[2][2];
     for (int axis = 0; axis < 2; axis++) {
@@ -78,6 +78,7 @@ Vec3 texel_reader_sample(TexelReader *reader, const MapMip *map, const float uv[
     const float *linear = reader->context->linear;
     const TexelBlock *block = NULL;
     Vec3 sum = {0};
+    *alpha = 0;
     for (int i = 0; i < 4; i++) {
         uint32_t x = texels[0][i % 2], y = texels[1][i / 2];
         if (!block || !is_one_block)
@@ -85,6 +86,11 @@ Vec3 texel_reader_sample(TexelReader *reader, const MapMip *map, const float uv[
         const uint8_t *texel = block->texels[y % BLOCK_SIZE][x % BLOCK_SIZE];
         Vec3 color = {linear[texel[0]], linear[texel[1]], linear[texel[2]]};
         sum = vec3_add(sum, vec3_scale(color, weights[0][i % 2] * weights[1][i / 2]));
+        *alpha += weights[0][i % 2] * weights[1][i / 2] * (float)texel[3] * (1.0F / 255);
     }
     return sum;
+}
+
+Vec3 texel_reader_sample(TexelReader *reader, const MapMip *map, const float uv[2]) {
+    return texel_reader_sample_alpha(reader, map, uv, &(float){0});
 }

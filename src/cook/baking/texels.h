@@ -42,4 +42,7 @@ ScreeResult texel_reader_create(Arena *arena, const BakeContext *context, TexelR
 /* A bilinear sample, in linear light. `uv` is from map_transform. */
 Vec3 texel_reader_sample(TexelReader *reader, const MapMip *map, const float uv[2]);
 
+/* The same, and its alpha. */
+Vec3 texel_reader_sample_alpha(TexelReader *reader, const MapMip *map, const float uv[2], float *alpha);
+
 #endif

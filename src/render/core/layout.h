@@ -161,6 +161,7 @@ SHARED_SIZE(Level, 48)
  * is drawn as solid, as in shadow maps, it is a mask with a cutoff of MIN_SOLID_ALPHA. */
 #define MATERIAL_BLENDED 0x10000U
 #define MATERIAL_SHADER_MASK 0x20000U /* a user's shader gives its alpha */
+#define MATERIAL_FOLIAGE 0x40000U     /* the cooker found leaves or twigs that have it */
 #define MIN_SOLID_ALPHA 0.5F
 
 #define NO_ID 0xFFFFFFFFU /* SCREE_NO_ID */

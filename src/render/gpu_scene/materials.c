@@ -37,7 +37,8 @@ static uint32_t flags_for_gpu(const AssetMaterial *material) {
     const ScreeMaterialDesc *factors = &material->factors;
     uint32_t flags = (factors->two_sided ? MATERIAL_TWO_SIDED : 0) | (factors->unlit ? MATERIAL_UNLIT : 0) |
                      (factors->alpha_mode != SCREE_ALPHA_OPAQUE ? MATERIAL_MASKED : 0) |
-                     (factors->alpha_mode == SCREE_ALPHA_BLEND ? MATERIAL_BLENDED : 0);
+                     (factors->alpha_mode == SCREE_ALPHA_BLEND ? MATERIAL_BLENDED : 0) |
+                     (material->is_foliage ? MATERIAL_FOLIAGE : 0);
     for (MapKind kind = 0; kind < MAP_KIND_COUNT; kind++)
         flags |= material->maps[kind].image != NO_INDEX ? MATERIAL_BASE_COLOR_MAP << kind : 0;
     return flags;
