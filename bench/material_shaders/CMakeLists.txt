@@ -1,4 +1,4 @@
-# Sixteen material shaders take a minute to compile, so this is built only by name.
+# Sixteen material shaders take minutes to compile, so this is built only by name.
 add_executable(bench_material_shaders EXCLUDE_FROM_ALL main.c ${CMAKE_CURRENT_BINARY_DIR}/shaders.c)
 target_link_libraries(bench_material_shaders PRIVATE scree_render scree_cook PkgConfig::bench_png)
 configure_file(pattern.glsl pattern.glsl COPYONLY)

@@ -88,7 +88,8 @@ SCREE_API ScreeResult scree_mesh_remove(ScreeScene *scene, ScreeMesh mesh);
 
 /* ---- Materials ----
  * A cooked mesh keeps its levels of detail with any material, blended ones too. The exception is a scan whose coarse
- * levels have baked colours: with another textured material or a new mask, the draw list draws it in full detail. */
+ * levels have baked colours: with another texture, a new mask or a shader that reads UVs, it is drawn in full detail.
+ */
 
 /* Only scree_add_material_shader in CMake makes one, from a GLSL function of yours. It holds Scree's own shaders around
  * that function, so it works only with the version of the library that it was built with. */

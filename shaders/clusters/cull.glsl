@@ -70,7 +70,8 @@ LodView lod_view(Instance instance, uint view) {
     vec3 skew = abs(vec3(precise_dot(m[0], m[1]), precise_dot(m[1], m[2]), precise_dot(m[2], m[0])));
     precise vec3 rows =
         vec3(precise_dot(m[0], m[0]), precise_dot(m[1], m[1]), precise_dot(m[2], m[2])) + skew + skew.zxy;
-    LodView lod = LodView(m, max(rows.x, max(rows.y, rows.z)), VIEW(view, lod_factor), VIEW(view, is_orthographic) != 0,
+    float factor = (instance.mesh & INSTANCE_FULL_DETAIL) != 0 ? FULL_DETAIL_FACTOR : VIEW(view, lod_factor);
+    LodView lod = LodView(m, max(rows.x, max(rows.y, rows.z)), factor, VIEW(view, is_orthographic) != 0,
                           instance_is_posed(instance), false, 0, 0, instance);
     if (lod.is_posed)
         pose_lod_view(lod);

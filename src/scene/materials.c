@@ -17,9 +17,11 @@ static ScreeResult check_material(const ScreeMaterialDesc *desc) {
 
 static MeshPath path_of(const ScreeMaterialDesc *factors, const ScreeMaterialShader *shader) {
     return (MeshPath){
-        (factors->two_sided ? CLUSTER_ANY_TWO_SIDED : CLUSTER_ANY_ONE_SIDED) |
+        .cluster_flags =
+            (factors->two_sided ? CLUSTER_ANY_TWO_SIDED : CLUSTER_ANY_ONE_SIDED) |
             (shaded_alpha_mode(factors->alpha_mode, shader) != SCREE_ALPHA_OPAQUE ? CLUSTER_ANY_MASKED : 0),
-        shader_has(shader, SHADER_NEEDS_DRAW_LIST), factors->alpha_mode == SCREE_ALPHA_BLEND};
+        .needs_leaves = shader_has(shader, SHADER_NEEDS_DRAW_LIST),
+        .blends = factors->alpha_mode == SCREE_ALPHA_BLEND};
 }
 
 static MeshPath material_path(const SceneMaterial *material) {
@@ -39,13 +41,14 @@ static bool needs_uvs(const SceneMaterial *material) {
 MeshPath override_path(const ScreeScene *scene, uint32_t model, const SceneMaterial *material) {
     MeshPath path = material_path(material);
     for (MapKind kind = 0; kind < MAP_KIND_COUNT && model != NO_INDEX; kind++)
-        path.needs_leaves |=
+        path.needs_full_detail |=
             (has_map(material, kind) || needs_uvs(material)) && scene_model(scene, model)->asset->has_baked_colors;
     return path;
 }
 
 static bool paths_differ(MeshPath a, MeshPath b) {
-    return a.cluster_flags != b.cluster_flags || a.needs_leaves != b.needs_leaves || a.blends != b.blends;
+    return a.cluster_flags != b.cluster_flags || a.needs_leaves != b.needs_leaves || a.blends != b.blends ||
+           a.needs_full_detail != b.needs_full_detail;
 }
 
 /* Only a mesh's pages record which materials its clusters use, so this assumes every material of the model. */
@@ -56,15 +59,17 @@ static MeshPath path_of_model(const ScreeScene *scene, const SceneModel *model) 
         MeshPath cooked = path_of(&model->asset->description.materials.items[i].factors, NULL);
         const SceneMaterial *material = scene_material(scene, model->materials.first + i);
         MeshPath now = material_path(material);
-        bool has_new_mask = !now.blends && now.cluster_flags & ~cooked.cluster_flags & CLUSTER_ANY_MASKED;
+        bool has_new_mask = material->description.factors.alpha_mode == SCREE_ALPHA_MASK &&
+                            !(cooked.cluster_flags & CLUSTER_ANY_MASKED);
         /* Baked colours have no alpha. */
-        now.needs_leaves |= has_new_mask && has_map(material, MAP_BASE_COLOR) && model->asset->has_baked_colors;
-        now.needs_leaves |= needs_uvs(material) && model->asset->has_baked_colors;
+        now.needs_full_detail = model->asset->has_baked_colors &&
+                                ((has_new_mask && has_map(material, MAP_BASE_COLOR)) || needs_uvs(material));
         flags_hold = flags_hold && now.cluster_flags == cooked.cluster_flags;
         all = (MeshPath){all.cluster_flags | now.cluster_flags, all.needs_leaves || now.needs_leaves,
-                         all.blends || now.blends};
+                         all.blends || now.blends, all.needs_full_detail || now.needs_full_detail};
     }
-    return (MeshPath){flags_hold ? 0 : all.cluster_flags, all.needs_leaves, all.blends};
+    all.cluster_flags = flags_hold ? 0 : all.cluster_flags;
+    return all;
 }
 
 static void set_path(ScreeScene *scene, uint32_t mesh, MeshPath path) {
@@ -89,9 +94,11 @@ static void update_paths(ScreeScene *scene, uint32_t slot) {
         materials_update_model_paths(scene, scene_model(scene, material->model));
 }
 
-static void note_change(ScreeScene *scene, uint32_t slot, MeshPath before) {
+static void note_change(ScreeScene *scene, uint32_t slot, const SceneMaterial *before) {
+    const SceneMaterial *now = scene_material(scene, slot);
     slots_touch(&scene->materials, slot);
-    if (paths_differ(before, material_path(scene_material(scene, slot))))
+    if (paths_differ(material_path(before), material_path(now)) || needs_uvs(before) != needs_uvs(now) ||
+        before->description.factors.alpha_mode != now->description.factors.alpha_mode)
         update_paths(scene, slot);
 }
 
@@ -123,9 +130,9 @@ ScreeResult scree_material_describe(ScreeScene *scene, ScreeMaterial material, S
 ScreeResult scree_material_update(ScreeScene *scene, ScreeMaterial material, const ScreeMaterialDesc *desc) {
     TRY(CHECK_HANDLE(scene->materials, material));
     TRY(check_material(desc));
-    MeshPath before = material_path(scene_material(scene, material.slot));
+    SceneMaterial before = *scene_material(scene, material.slot);
     scene_material(scene, material.slot)->description.factors = *desc;
-    note_change(scene, material.slot, before);
+    note_change(scene, material.slot, &before);
     return SCREE_OK;
 }
 
@@ -134,13 +141,9 @@ ScreeResult scree_material_set_shader(ScreeScene *scene, ScreeMaterial material,
     if (shader && strcmp(shader->version, SCREE_VERSION) != 0)
         return FAIL(SCREE_ERROR_UNSUPPORTED, "the material shader was built with Scree %s; build it again with %s",
                     shader->version, SCREE_VERSION);
-    SceneMaterial *found = scene_material(scene, material.slot);
-    MeshPath before = material_path(found);
-    bool needed_uvs = needs_uvs(found);
-    found->shader = shader;
-    note_change(scene, material.slot, before);
-    if (needs_uvs(found) != needed_uvs)
-        update_paths(scene, material.slot);
+    SceneMaterial before = *scene_material(scene, material.slot);
+    scene_material(scene, material.slot)->shader = shader;
+    note_change(scene, material.slot, &before);
     return SCREE_OK;
 }
 

@@ -285,34 +285,39 @@ static void a_shader_keeps_the_levels_of_detail(void **state) {
     assert_memory_equal(shaded->rgba, plain.rgba, sizeof *plain.rgba * SIZE * SIZE);
 }
 
-/* The routing needs no image. The copies claim other traits than the code has. */
-static void the_draw_list_takes_only_what_clusters_cannot(void **state) {
-    static const struct {
-        MaterialShaderTraits traits;
-        bool is_baked, needs_draw_list;
-    } CASES[] = {{SHADER_NEEDS_DRAW_LIST, false, true},
-                 {SHADER_READS_UVS, false, false},
-                 {SHADER_READS_UVS, true, true},
-                 {SHADER_READS_MESH_POSITION, true, false}};
-    ScreeScene *scene = NULL;
-    assert_ok(scree_scene_create(&scene));
-    const ScreeMesh meshes[] = {
-        add_cooked(scene, card_make(1).source),
-        add_cooked(scene, scan_make((ScanDesc){.charts = 16, .chart_cells = 2, .chart_texels = 16, .atlases = 1}))};
+/* The scan's coarse levels have baked colours in place of UVs. */
+static void a_shader_that_reads_uvs_gets_them_far_away(void **state) {
+    static CapturedImage clusters;
+    ScreeScene *scene = begin(*state);
+    ScreeAsset *asset = NULL;
+    Source source = scan_make((ScanDesc){.charts = 16, .chart_cells = 2, .chart_texels = 16, .atlases = 1});
+    assert_ok(cook_source(&source, &(ScreeCookDesc){.threads = 1}, &asset));
+    assert_true(asset->has_baked_colors);
+    ScreeMaterial material;
+    assert_ok(scree_model_material(scene, add_model(scene, asset, NULL), 0, &material));
+    show_reading(scene, material, READ_UVS);
+    ScreeFrameDesc frame = albedo();
+    frame.full_detail = false;
+    frame.camera.ortho_height = 5;
+    clusters = *capture(*state, frame, SCREE_PATH_GPU);
+    assert_true(clusters.covered > 300);
+    assert_true(compare_images(&clusters, capture(*state, frame, SCREE_PATH_CPU)).color_difference < 0.5);
+}
+
+static void the_draw_list_takes_a_shader_that_clusters_cannot(void **state) {
+    static const MaterialShaderStages STAGES = {SHADER_NEEDS_DRAW_LIST}; /* nothing is drawn with it */
+    static const ScreeMaterialShader SHADER = {SCREE_VERSION, &STAGES};
+    ScreeScene *scene = begin(*state);
+    ScreeMesh mesh = add_cooked(scene, card_make(1).source);
     ScreeMaterial material = add_material(scene, paint(1, 1, 1, 1));
-    for (size_t i = 0; i < COUNT_OF(CASES); i++) {
-        MaterialShaderStages stages = {CASES[i].traits};
-        ScreeInstance first = place(scene, meshes[CASES[i].is_baked], in_grid(0, 1), material);
-        ScreeInstance second = place(scene, meshes[CASES[i].is_baked], in_grid(1, 1), material);
-        assert_ok(scree_material_set_shader(scene, material, &(ScreeMaterialShader){SCREE_VERSION, &stages}));
-        assert_int_equal(scene->draw_list_count, CASES[i].needs_draw_list ? 2 : 0);
-        assert_ok(scree_instance_remove(scene, first));
-        assert_ok(scree_material_set_shader(scene, material, NULL));
-        assert_int_equal(scene->draw_list_count, 0);
-        assert_ok(scree_instance_remove(scene, second));
-    }
-    assert_ok(scree_material_remove(scene, material));
-    scree_scene_destroy(scene);
+    ScreeInstance first = place(scene, mesh, in_grid(0, 1), material);
+    place(scene, mesh, in_grid(1, 1), material);
+    place(scene, mesh, in_grid(2, 1), (ScreeMaterial){0});
+    assert_ok(scree_material_set_shader(scene, material, &SHADER));
+    assert_int_equal(scene->draw_list_count, 2);
+    assert_ok(scree_instance_remove(scene, first));
+    assert_ok(scree_material_set_shader(scene, material, NULL));
+    assert_int_equal(scene->draw_list_count, 0);
 }
 
 static void bad_inputs_are_refused(void **state) {
@@ -340,7 +345,8 @@ int main(int argc, char **argv) {
         cmocka_unit_test(joined_tiles_have_their_own_data_and_space),
         cmocka_unit_test(a_shader_keeps_the_levels_of_detail),
         cmocka_unit_test(each_of_many_shaders_gets_its_own_pixels),
-        cmocka_unit_test(the_draw_list_takes_only_what_clusters_cannot),
+        cmocka_unit_test(a_shader_that_reads_uvs_gets_them_far_away),
+        cmocka_unit_test(the_draw_list_takes_a_shader_that_clusters_cannot),
         cmocka_unit_test(bad_inputs_are_refused),
     };
     return RUN_TESTS(argc, argv, tests, studio_setup, studio_teardown);

@@ -75,6 +75,10 @@ SHARED_STRUCT(Projection) {
 };
 SHARED_SIZE(Projection, 96)
 
+/* The LOD factor for full detail: large enough to reject any error on the finest grid, small enough to keep sums
+ * finite. */
+#define FULL_DETAIL_FACTOR 1e20
+
 SHARED_STRUCT(View) {
     Projection now;
     Projection before; /* of the frame that built the HZB */
@@ -100,8 +104,9 @@ SHARED_SIZE(View, 320)
 /* An instance can hold CLUSTER_ANY_ bits, shifted into this mask. If any is set, they override its clusters' bits. */
 #define INSTANCE_FLAGS_SHIFT 7U
 #define INSTANCE_FLAGS_MASK 0x70000000U
-#define INSTANCE_PARTIAL 0x08000000U /* it draws only some members of a joined mesh */
-#define INSTANCE_MESH_MASK 0x07FFFFFFU
+#define INSTANCE_PARTIAL 0x08000000U     /* it draws only some members of a joined mesh */
+#define INSTANCE_FULL_DETAIL 0x04000000U /* it has FULL_DETAIL_FACTOR in every view */
+#define INSTANCE_MESH_MASK 0x03FFFFFFU
 #define NO_MESH INSTANCE_MESH_MASK
 
 SHARED_STRUCT(Instance) {
