@@ -5,6 +5,7 @@
 
 #include <scree/scree.h>
 
+#include <math.h>
 #include <stdio.h>
 
 enum {
@@ -12,8 +13,8 @@ enum {
     HEIGHT = 540
 };
 
-static void add_tiled_model(ScreeScene *scene, const ScreeAsset *asset, double x, float tiles_per_unit,
-                            const float glaze[4]) {
+static void add_tiled_model(ScreeScene *scene, const ScreeAsset *asset, double x, double tile_size,
+                            const float glaze[3]) {
     ScreeModel model;
     ScreeModelInfo info;
     ScreeTransform place = scree_transform_compose((double[]){x, 0, 0}, NULL, NULL);
@@ -23,23 +24,26 @@ static void add_tiled_model(ScreeScene *scene, const ScreeAsset *asset, double x
         ScreeMaterial material;
         check(scree_model_material(scene, model, i, &material));
         check(scree_material_set_shader(scene, material, &tiles));
-        check(scree_material_set_parameters(scene, material, &tiles_per_unit, 1));
+        check(scree_material_set_parameters(scene, material, (float[]){0.04F, 0.2F}, 2));
     }
     for (uint32_t i = 0; i < info.instances; i++) {
         ScreeInstance instance;
         check(scree_model_instance(scene, model, i, &instance));
-        check(scree_instance_set_data(scene, instance, glaze));
+        check(scree_instance_transform(scene, instance, &place));
+        double scale = hypot(hypot(place.rows[0][0], place.rows[1][0]), place.rows[2][0]);
+        check(scree_instance_set_data(scene, instance,
+                                      (float[]){glaze[0], glaze[1], glaze[2], (float)(scale / tile_size)}));
     }
 }
 
 static void add_row(ScreeScene *scene, const char *path) {
-    const float GLAZES[3][4] = {{0.02F, 0.12F, 0.4F}, {0.4F, 0.03F, 0.02F}, {0.02F, 0.25F, 0.08F}};
+    const float GLAZES[3][3] = {{0.02F, 0.12F, 0.4F}, {0.4F, 0.03F, 0.02F}, {0.02F, 0.25F, 0.08F}};
     ScreeAsset *asset;
     check(scree_asset_open(path, NULL, &asset));
     ScreeAssetInfo info = scree_asset_info(asset);
     double width = info.bounds[1][0] - info.bounds[0][0];
     for (int i = 0; i < 3; i++)
-        add_tiled_model(scene, asset, 1.1 * width * i, (float)(12 / width), GLAZES[i]);
+        add_tiled_model(scene, asset, 1.1 * width * i, width / 12, GLAZES[i]);
     scree_asset_destroy(asset);
 }
 
