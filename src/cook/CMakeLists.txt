@@ -4,7 +4,7 @@ scree_add_layer(cook
     SOURCES aggregate.c batches.c body.c borders.c bounds.c bvh.c caps.c charts.c clusters.c contacts.c convex.c cook.c
             coverage.c deviation.c encoding.c error_driven.c face_states.c flakes.c group_bvh.c groups.c growth.c
             guarded.cpp half_edges.c halo.c hierarchy.c joins.c layers.c leaves.c level.c loose.c
-            manifold.c normal_offsets.c normals.c open.c
+            manifold.c normal_offsets.c normals.c opacity.c open.c
             orientation.c pages.c parents.c partition.c patch.c pieces.c plain.c precision.c probe.c progress.c quads.c
             regions.c repeats.c resident.c resources.c seams.c sheets.c simplify.c spatial.c stars.c survey.c tangles.c
             thin.c triangles.c twins.c

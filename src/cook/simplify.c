@@ -10,6 +10,7 @@
 #include "cook/deformation/posed.h"
 #include "cook/error_driven.h"
 #include "cook/manifold.h"
+#include "cook/opacity.h"
 #include "cook/tangles.h"
 
 #include <float.h>
@@ -540,6 +541,7 @@ ScreeResult simplify_patch(Arena *arena, const SimplifyDesc *desc, Patch *patch,
         .arena = arena, .desc = desc, .source = *patch, .target_triangles = choose_target(patch->triangle_count)};
     Outcome outcome;
     bool flaked = false;
+    BlendedArea blended = opacity_measure(desc->encoding, patch);
     TRY(prepare(&simplifier));
     if (desc->max_error > 0) {
         TRY(simplify_within_error(&simplifier, &outcome));
@@ -560,5 +562,9 @@ ScreeResult simplify_patch(Arena *arena, const SimplifyDesc *desc, Patch *patch,
         TRY(charts_repair(arena, &simplifier.source, desc->encoding->flags, &outcome.patch));
     *patch = outcome.patch;
     *cost = outcome.cost;
-    return rejoin_materials(arena, patch);
+    TRY(rejoin_materials(arena, patch));
+    if (blended.triangle_count && !flaked)
+        cost->error =
+            fmaxf(cost->error, opacity_error(blended, opacity_measure(desc->encoding, patch), cost->deviation));
+    return SCREE_OK;
 }

@@ -16,13 +16,14 @@ typedef struct Pairing {
     PlainMesh *mesh;
     Arena arena;
     ItemList repeats, originals;
-    uint32_t *set_of; /* per triangle: 0 if it has no copy, or its set + 1, or DROPPED */
+    uint32_t *set_of; /* per triangle: 0 if it has no copy, or its set + 1, or one of the two below */
     TwinSet *sets;
     uint32_t set_count;
     Orientation orientation; /* of the sets; a flipped one has faces[1] as its front */
 } Pairing;
 
 #define DROPPED UINT32_MAX
+#define SECOND_LAYER (UINT32_MAX - 1) /* a blended copy, which shows, and is simplified apart as a back sheet */
 
 /* The hash does not depend on the order of the corners. */
 static uint64_t hash_face(const PlainMesh *mesh, const uint64_t *marks, uint32_t triangle) {
@@ -75,8 +76,6 @@ static bool is_blended(const ScreeMaterialDesc *factors) {
 /* For two coincident faces with the same winding: whether the first hides the later one completely. */
 static bool hides(const Pairing *pairing, uint32_t first, uint32_t later) {
     const ScreeMaterialDesc *over = factors_of(pairing, first), *under = factors_of(pairing, later);
-    if (is_blended(over) || is_blended(under))
-        return false;
     if (over->alpha_mode == SCREE_ALPHA_MASK)
         return over == under && corners_are_alike(pairing->mesh, first, later);
     return over->two_sided || !under->two_sided;
@@ -88,7 +87,10 @@ static void add_to_set(Pairing *pairing, uint32_t set, uint32_t triangle) {
     const ScreeMaterialDesc *first = factors_of(pairing, faces[0]), *later = factors_of(pairing, triangle);
     if (is_blended(first) != is_blended(later)) /* the opaque one's back may show through the other */
         return;
-    pairing->set_of[triangle] = *face == NO_INDEX ? set + 1 : hides(pairing, *face, triangle) ? DROPPED : 0;
+    if (*face == NO_INDEX)
+        pairing->set_of[triangle] = set + 1;
+    else
+        pairing->set_of[triangle] = is_blended(later) ? SECOND_LAYER : hides(pairing, *face, triangle) ? DROPPED : 0;
     *face = MIN(*face, triangle);
 }
 
@@ -168,7 +170,8 @@ static bool choose_face_state(const Pairing *pairing, uint32_t triangle, FaceSta
     uint32_t set = pairing->set_of[triangle];
     *face_state = (FaceState){.material = mesh_triangle_key(pairing->mesh, triangle)};
     *back = triangle;
-    if (!set || set == DROPPED || !is_pair(&pairing->sets[set - 1]))
+    face_state->sides = set == SECOND_LAYER ? SIDES_BACK_SHEET : SIDES_OF_MATERIAL;
+    if (!set || set >= SECOND_LAYER || !is_pair(&pairing->sets[set - 1]))
         return set != DROPPED;
     const TwinSet *pair = &pairing->sets[set - 1];
     bool is_flipped = orientation_is_flipped(&pairing->orientation, set - 1);

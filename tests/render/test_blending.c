@@ -236,6 +236,45 @@ static void doubled_faces_all_blend(void **state) {
     }
 }
 
+/* One mesh of `count` copies of the shape, each `gap` above the last. */
+static Shape repeat_shape(Shape one, uint32_t count, float gap) {
+    Shape all = {.vertex_count = count * one.vertex_count, .triangle_count = count * one.triangle_count};
+    assert_ok(ALLOCATE(all.positions, all.vertex_count));
+    assert_ok(ALLOCATE(all.indices, 3 * (size_t)all.triangle_count));
+    for (uint32_t i = 0, corner = 0; i < count; i++) {
+        for (uint32_t v = 0; v < one.vertex_count; v++)
+            all.positions[i * one.vertex_count + v] = vec3_add(one.positions[v], (Vec3){0, gap * (float)i, 0});
+        for (uint32_t k = 0; k < 3 * one.triangle_count; k++)
+            all.indices[corner++] = i * one.vertex_count + one.indices[k];
+    }
+    shape_free(&one);
+    return all;
+}
+
+/* To the geometric error, layers that are far closer than a pixel are one surface. */
+static void simplifying_keeps_close_layers(void **state) {
+    static const struct {
+        uint32_t cells, count;
+        float gap;
+    } STACKS[] = {{1, 100, 1e-4F}, {8, 8, 1e-3F}, {24, 2, 0}};
+    for (size_t i = 0; i < COUNT_OF(STACKS); i++) {
+        Fixture *fixture = begin(state);
+        Shape stack = repeat_shape(shape_terrain(STACKS[i].cells), STACKS[i].count, STACKS[i].gap);
+        ScreeMeshDesc mesh = shape_desc(&stack);
+        float alpha = 1 - powf(0.5F, 1 / (float)STACKS[i].count);
+        add_cooked(fixture, &mesh, paint(1, 1, 1, alpha), placed_at(0, 0, 0, 1));
+        ScreeFrameDesc frame = frame_from(0.1);
+        frame.camera.eye[1] = 4;
+        frame.full_detail = false;
+        frame.error_px = 2;
+        fixture_capture(fixture, &frame, &image);
+        for (uint32_t x = SIZE / 2 - 6; x < SIZE / 2 + 6; x++)
+            assert_pixel(&image, x, SIZE / 2, 1, srgb_byte(0.5), srgb_byte(0.5), srgb_byte(0.5));
+        assert_true(STACKS[i].cells == 1 || image.stats.triangles_drawn <= stack.triangle_count / 2);
+        shape_free(&stack);
+    }
+}
+
 static void edited_materials_keep_levels_of_detail(void **state) {
     Fixture *fixture = begin(state);
     Shape ball = shape_sphere(24, 0);
@@ -318,6 +357,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(shared_edges_blend_once),
         cmocka_unit_test(equal_depths_put_the_later_instance_in_front),
         cmocka_unit_test(doubled_faces_all_blend),
+        cmocka_unit_test(simplifying_keeps_close_layers),
         cmocka_unit_test(edited_materials_keep_levels_of_detail),
         cmocka_unit_test(a_shader_blends_among_other_layers),
         cmocka_unit_test(batches_blend_with_and_without_a_lens),
