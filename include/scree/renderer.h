@@ -165,8 +165,8 @@ typedef struct ScreeViewTarget {
  *
  * Unless the frame asks to, this never waits for a pipeline. Meshes of the draw list whose pipelines are compiling are
  * left out. Clusters go without a material shader that is compiling, or are left out if it cuts their mask. If the
- * frame's own are, nothing is drawn: `image` is zero and the last image stays. Either way the statistics are not
- * `settled`. A renderer with one thread has no worker, and compiles inside this call.
+ * frame's own pipelines are compiling, nothing is drawn: `image` is zero and the last image stays. Either way the
+ * statistics are not `settled`. A renderer with one thread has no worker, and compiles inside this call.
  *
  * If a list on the GPU overflows, the frame lacks geometry and its statistics say so; later frames have longer lists.
  */

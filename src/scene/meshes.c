@@ -122,11 +122,12 @@ static uint32_t *find_alias(ScreeScene *scene, uint32_t original, uint32_t mater
     uint32_t *set = &scene->recent_aliases[hash % (COUNT_OF(scene->recent_aliases) / WAYS) * WAYS];
     uint32_t *vacant = &set[(hash >> 16) % WAYS];
     for (uint32_t *place = set; place < set + WAYS; place++) {
-        const SceneMesh *known = slots_is_live(&scene->meshes, *place) ? scene_mesh(scene, *place) : NULL;
-        *is_found = known && known->alias_users && known->original == original && known->material == material;
+        const SceneMesh *known = scene_mesh(scene, *place);
+        bool is_alias = slots_is_live(&scene->meshes, *place) && known->alias_users;
+        *is_found = is_alias && known->original == original && known->material == material;
         if (*is_found)
             return place;
-        vacant = known && known->alias_users ? vacant : place;
+        vacant = is_alias ? vacant : place;
     }
     return vacant;
 }

@@ -247,7 +247,7 @@ static void what_a_shader_cuts_casts_no_shadow(void **state) {
         for (uint32_t corner = 0; corner < 4; corner++) {
             uint32_t x = corner % 2 ? MIDDLE + PX / 2 : MIDDLE - PX / 2, y = corner / 2 ? MIDDLE + 2 : MIDDLE - PX + 1;
             bool is_solid = corner / 2 && (corner % 2 || desc.alpha_mode == SCREE_ALPHA_OPAQUE);
-            assert_true(fabs(image->depth[y * SIZE + x] - (is_solid ? 5 : 7)) < 1e-3);
+            assert_true(fabsf(image->depth[y * SIZE + x] - (is_solid ? 5.0F : 7.0F)) < 1e-3F);
             assert_int_equal(pixel_at(image, x - 2 * PX, y).r + 40 < pixel_at(image, SIZE - 4, y).r, is_solid);
         }
     }

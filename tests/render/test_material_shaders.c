@@ -198,6 +198,25 @@ static void each_of_many_shaders_gets_its_own_pixels(void **state) {
     scree_batch_destroy(batch);
 }
 
+/* More tiles than one round of bins holds. */
+static void a_large_image_is_shaded_to_its_end(void **state) {
+    const uint32_t SIDE = 2080;
+    ScreeScene *scene = begin(*state);
+    place(scene, add_cooked(scene, card_make(1).source), placed_at(0, 0, 0, 1), add_reading(scene, READ_UVS));
+    ScreeFrameDesc frame = albedo();
+    frame.width = frame.height = SIDE;
+    frame.camera.ortho_height = 0.02 * SIDE; /* the card is 100 pixels wide, in the corner of the last tile */
+    frame.camera.eye[0] = frame.camera.target[0] = 1 - 0.01 * SIDE;
+    frame.camera.eye[1] = frame.camera.target[1] = 0.01 * SIDE - 1;
+    uint8_t (*rgba)[4] = test_calloc((size_t)SIDE * SIDE, sizeof *rgba);
+    assert_ok(scree_renderer_capture(((Studio *)*state)->fixture.renderer, &frame, &(ScreePicture){*rgba}));
+    for (uint32_t i = 0; i < 100; i++) {
+        const uint8_t *pixel = rgba[(size_t)(SIDE - 100 + i) * (SIDE + 1)];
+        assert_int_in_range(pixel[1] - srgb_byte((i + 0.5) / 100), -1, 1);
+    }
+    test_free(rgba);
+}
+
 static void time_and_instance_data_follow_their_changes(void **state) {
     ScreeScene *scene = begin(*state);
     ScreeMesh mesh = add_cooked(scene, card_make(1).source);
@@ -345,6 +364,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(joined_tiles_have_their_own_data_and_space),
         cmocka_unit_test(a_shader_keeps_the_levels_of_detail),
         cmocka_unit_test(each_of_many_shaders_gets_its_own_pixels),
+        cmocka_unit_test(a_large_image_is_shaded_to_its_end),
         cmocka_unit_test(a_shader_that_reads_uvs_gets_them_far_away),
         cmocka_unit_test(the_draw_list_takes_a_shader_that_clusters_cannot),
         cmocka_unit_test(bad_inputs_are_refused),
