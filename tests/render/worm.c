@@ -32,13 +32,14 @@ static void add_displacements(PlainMesh *mesh, uint32_t vertex) {
 
 static void rig_mesh(PlainMesh *mesh) {
     size_t count = mesh->vertex_count;
-    assert_ok(ALLOCATE(mesh->joints, count));
-    assert_ok(ALLOCATE(mesh->weights, count));
-    assert_ok(ALLOCATE(mesh->morphs, mesh->morph_count = WORM_MORPHS));
-    assert_ok(ALLOCATE(mesh->morphs[0].positions, count));
-    assert_ok(ALLOCATE(mesh->morphs[2].positions, count));
-    assert_ok(ALLOCATE(mesh->morphs[2].normals, count));
-    assert_ok(ALLOCATE(mesh->morphs[2].tangents, count));
+    mesh->joints = memory_allocate(count, sizeof *mesh->joints);
+    mesh->weights = memory_allocate(count, sizeof *mesh->weights);
+    mesh->morph_count = WORM_MORPHS;
+    mesh->morphs = memory_allocate(WORM_MORPHS, sizeof *mesh->morphs);
+    mesh->morphs[0].positions = memory_allocate(count, sizeof *mesh->morphs[0].positions);
+    mesh->morphs[2].positions = memory_allocate(count, sizeof *mesh->morphs[2].positions);
+    mesh->morphs[2].normals = memory_allocate(count, sizeof *mesh->morphs[2].normals);
+    mesh->morphs[2].tangents = memory_allocate(count, sizeof *mesh->morphs[2].tangents);
     for (uint32_t vertex = 0; vertex < count; vertex++) {
         add_influences(mesh, vertex);
         add_displacements(mesh, vertex);
