@@ -26,6 +26,7 @@ struct LodView {
     mat4x3 grid_to_eye;
     float scale_squared; // upper bound on the transform's squared scale in any direction
     float factor;
+    float max_error; // at any distance
     bool is_orthographic;
     // In a pose, the scale includes the joints', and errors are projected at a sphere around the whole pose. If that is
     // near, each part of the mesh is also given a distance of its own.
@@ -70,9 +71,11 @@ LodView lod_view(Instance instance, uint view) {
     vec3 skew = abs(vec3(precise_dot(m[0], m[1]), precise_dot(m[1], m[2]), precise_dot(m[2], m[0])));
     precise vec3 rows =
         vec3(precise_dot(m[0], m[0]), precise_dot(m[1], m[1]), precise_dot(m[2], m[2])) + skew + skew.zxy;
-    float factor = (instance.mesh & INSTANCE_FULL_DETAIL) != 0 ? FULL_DETAIL_FACTOR : VIEW(view, lod_factor);
-    LodView lod = LodView(m, max(rows.x, max(rows.y, rows.z)), factor, VIEW(view, is_orthographic) != 0,
-                          instance_is_posed(instance), false, 0, 0, instance);
+    float max_error = ROOT_ERROR;
+    if ((instance.mesh & INSTANCE_UNBAKED) != 0)
+        max_error = meshes[instance_mesh(instance)].max_unbaked_error;
+    LodView lod = LodView(m, max(rows.x, max(rows.y, rows.z)), VIEW(view, lod_factor), max_error,
+                          VIEW(view, is_orthographic) != 0, instance_is_posed(instance), false, 0, 0, instance);
     if (lod.is_posed)
         pose_lod_view(lod);
     return lod;
@@ -87,6 +90,8 @@ bool error_reaches(LodView lod, float error, float radius, float distance_square
 // Whether `error`, projected at the sphere's nearest point, exceeds the view's limit. A group and its parents evaluate
 // this on the same numbers in different shaders and must agree exactly, so it avoids square roots and division.
 bool is_too_coarse(LodView lod, vec4 sphere, float error) {
+    if (error > lod.max_error)
+        return true;
     if (!lod.is_posed) {
         vec3 center = transform_point(lod.grid_to_eye, sphere.xyz);
         return error_reaches(lod, error, sphere.w, precise_dot(center, center));

@@ -44,6 +44,7 @@ static void link_members(ScreeAsset *asset) {
         mesh->grid_step = joined->grid_step;
         mesh->first_level = joined->first_level;
         mesh->level_count = joined->level_count;
+        mesh->max_unbaked_error = joined->max_unbaked_error;
     }
 }
 

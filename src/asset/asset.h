@@ -41,6 +41,7 @@ typedef struct AssetMesh {
     DBox bounds;       /* in source coordinates, of clusters and plain part together; empty if it has no triangles */
     uint32_t source_triangle_count;
     uint32_t first_level, level_count; /* finest first; none if no triangle is in a cluster */
+    float max_unbaked_error;           /* no cluster with an error up to this has baked colours; 0 is always true */
     PlainMesh plain;                   /* with normals; see asset_mesh_repeats_plain */
     const AssetMember *member;         /* NULL unless it is one; from asset_summarize */
 } AssetMesh;

@@ -27,6 +27,10 @@ typedef struct CookedCluster {
 
 typedef Array(CookedCluster) ClusterList;
 
+static inline bool cooked_has_baked_colors(const CookedCluster *cluster) {
+    return cluster->words[offsetof(Cluster, data) / sizeof(uint32_t)] & CLUSTER_HAS_BAKED_COLORS;
+}
+
 /* Appends the clusters of a welded patch, each with its own bounding sphere and an error of 0. */
 ScreeResult clusters_build(Arena *arena, const Encoding *encoding, const Patch *patch, ClusterList *out);
 

@@ -187,6 +187,7 @@ static ScreeResult finish_mesh(const Hierarchy *hierarchy, ScreeAsset *asset, As
         return SCREE_OK;
     mesh->grid_origin = encoding->grid_origin;
     mesh->grid_step = encoding->grid_step;
+    mesh->max_unbaked_error = hierarchy_max_unbaked_error(hierarchy);
     DBox box = {dvec3_add(mesh->grid_origin, dvec3_scale(vec3_widen(encoding->box.low), mesh->grid_step)),
                 dvec3_add(mesh->grid_origin, dvec3_scale(vec3_widen(encoding->box.high), mesh->grid_step))};
     mesh->bounds = dbox_union(mesh->bounds, box);

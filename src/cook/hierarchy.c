@@ -83,6 +83,15 @@ ScreeResult hierarchy_build(Cook *cook, Body *body, Hierarchy *out) {
     return result;
 }
 
+float hierarchy_max_unbaked_error(const Hierarchy *hierarchy) {
+    float first_baked = ROOT_ERROR;
+    for (const Level *level = hierarchy->levels.items; level < hierarchy->levels.items + hierarchy->levels.count;
+         level++)
+        for (const Group *group = level->groups; group < level->groups + level->group_count; group++)
+            first_baked = group->has_baked_parents ? fminf(first_baked, group->lod.error) : first_baked;
+    return nextafterf(first_baked, 0);
+}
+
 void hierarchy_free(Spill *spill, Hierarchy *hierarchy) {
     for (size_t i = 0; i < hierarchy->levels.count; i++)
         level_free(spill, &hierarchy->levels.items[i]);

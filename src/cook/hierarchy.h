@@ -16,6 +16,9 @@ typedef struct Hierarchy {
  * pieces are dropped as level 0 is built. */
 ScreeResult hierarchy_build(Cook *cook, Body *body, Hierarchy *out);
 
+/* See AssetMesh. */
+float hierarchy_max_unbaked_error(const Hierarchy *hierarchy);
+
 void hierarchy_free(Spill *spill, Hierarchy *hierarchy);
 
 #endif

@@ -45,8 +45,10 @@ static ScreeResult group_job(void *user, uint32_t index, uint32_t lane) {
     ScreeResult result =
         parents_make(&arena, &job->simplify, job->region.clusters, job->members + group->first_member, group, parents);
     arena_free(&arena);
-    for (size_t i = 0; i < parents->count; i++)
+    for (size_t i = 0; i < parents->count; i++) {
         parents->items[i].child_group = index;
+        group->has_baked_parents |= cooked_has_baked_colors(&parents->items[i]);
+    }
     TRY(result);
     TRY(residents_check(&job->simplify.encoding->layers->residents));
     return cook_advance(job->builder->desc->cook, group->triangle_count);

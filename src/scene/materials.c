@@ -41,14 +41,14 @@ static bool needs_uvs(const SceneMaterial *material) {
 MeshPath override_path(const ScreeScene *scene, uint32_t model, const SceneMaterial *material) {
     MeshPath path = material_path(material);
     for (MapKind kind = 0; kind < MAP_KIND_COUNT && model != NO_INDEX; kind++)
-        path.needs_full_detail |=
+        path.skips_baked_levels |=
             (has_map(material, kind) || needs_uvs(material)) && scene_model(scene, model)->asset->has_baked_colors;
     return path;
 }
 
 static bool paths_differ(MeshPath a, MeshPath b) {
     return a.cluster_flags != b.cluster_flags || a.needs_leaves != b.needs_leaves || a.blends != b.blends ||
-           a.needs_full_detail != b.needs_full_detail;
+           a.skips_baked_levels != b.skips_baked_levels;
 }
 
 /* Only a mesh's pages record which materials its clusters use, so this assumes every material of the model. */
@@ -62,11 +62,11 @@ static MeshPath path_of_model(const ScreeScene *scene, const SceneModel *model) 
         bool has_new_mask = material->description.factors.alpha_mode == SCREE_ALPHA_MASK &&
                             !(cooked.cluster_flags & CLUSTER_ANY_MASKED);
         /* Baked colours have no alpha. */
-        now.needs_full_detail = model->asset->has_baked_colors &&
-                                ((has_new_mask && has_map(material, MAP_BASE_COLOR)) || needs_uvs(material));
+        now.skips_baked_levels = model->asset->has_baked_colors &&
+                                 ((has_new_mask && has_map(material, MAP_BASE_COLOR)) || needs_uvs(material));
         flags_hold = flags_hold && now.cluster_flags == cooked.cluster_flags;
         all = (MeshPath){all.cluster_flags | now.cluster_flags, all.needs_leaves || now.needs_leaves,
-                         all.blends || now.blends, all.needs_full_detail || now.needs_full_detail};
+                         all.blends || now.blends, all.skips_baked_levels || now.skips_baked_levels};
     }
     all.cluster_flags = flags_hold ? 0 : all.cluster_flags;
     return all;

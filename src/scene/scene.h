@@ -70,10 +70,10 @@ typedef struct PendingPoses {
 
 /* How the GPU-driven path treats a mesh's clusters, given its materials as they are now. */
 typedef struct MeshPath {
-    uint32_t cluster_flags; /* CLUSTER_ANY_ bits that override its clusters' cooked flags; 0 while those are valid */
-    bool needs_leaves;      /* clusters cannot draw it, so the draw list draws its leaf clusters */
-    bool blends;            /* some of its materials may be blended */
-    bool needs_full_detail; /* its materials need what levels with baked colours lack: UVs, or alpha */
+    uint32_t cluster_flags;  /* CLUSTER_ANY_ bits that override its clusters' cooked flags; 0 while those are valid */
+    bool needs_leaves;       /* clusters cannot draw it, so the draw list draws its leaf clusters */
+    bool blends;             /* some of its materials may be blended */
+    bool skips_baked_levels; /* its materials need what levels with baked colours lack: UVs, or alpha */
 } MeshPath;
 
 /* An instance that overrides its material gets an alias of its mesh, which names that material, and which other such

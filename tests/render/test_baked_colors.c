@@ -1,6 +1,7 @@
 /* Distant views of scattered atlases, against the colours that they were painted from. */
 #include "cards.h"
 
+#include "cook/cook.h"
 #include "cook/scan.h"
 #include "support/albedo.h"
 
@@ -105,11 +106,38 @@ static void materials_still_apply(void **state) {
     assert_pixel(studio_capture(studio, distant_frame(48, 0)), 20, 20, 1, 0, 200, 0);
 }
 
+static void another_texture_keeps_the_levels_that_have_uvs(void **state) {
+    Studio *studio = *state;
+    Source source = scan_make((ScanDesc){.charts = 10, .chart_cells = 12, .chart_texels = 24, .atlases = 1});
+    ScreeAsset *scan, *green;
+    TestPath path = scratch_path("scan.scree");
+    assert_ok(cook_source(&source, NULL, &scan));
+    assert_ok(scree_asset_save(scan, path.text, NULL));
+    uint64_t source_triangles = scree_asset_info(scan).triangles;
+    scree_asset_destroy(scan);
+    assert_ok(scree_asset_open(path.text, NULL, &scan));
+    studio_show_asset(studio, scan, NULL);
+    uint64_t baked_triangles = studio_capture(studio, distant_frame(24, 0))->stats.triangles_drawn;
+
+    ScreeMaterial material;
+    ScreeImageDesc image = {.rgba = (uint8_t[]){0, 200, 0, 255}, .width = 1, .height = 1};
+    assert_ok(scree_asset_from_image(&image, NULL, &green));
+    assert_ok(scree_model_material(studio->fixture.scene, studio->model, 0, &material));
+    assert_ok(
+        scree_material_set_map(studio->fixture.scene, material, SCREE_MAP_BASE_COLOR, &(ScreeMapDesc){.asset = green}));
+    scree_asset_destroy(green);
+    const CapturedImage *shown = studio_capture(studio, distant_frame(24, 0));
+    assert_in_range(shown->stats.triangles_drawn, 2 * baked_triangles, source_triangles / 3);
+    for (uint32_t i = 0; i < 20 * 20; i++)
+        assert_pixel(shown, 2 + i % 20, 2 + i / 20, 1, 0, 200, 0);
+}
+
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(distant_views_show_the_true_colors),
         cmocka_unit_test(a_label_in_the_same_atlas_stays_on_top),
         cmocka_unit_test(materials_still_apply),
+        cmocka_unit_test(another_texture_keeps_the_levels_that_have_uvs),
     };
     return RUN_TESTS(argc, argv, tests, studio_setup, studio_teardown);
 }

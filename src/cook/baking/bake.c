@@ -35,7 +35,7 @@ static ScreeResult take_baked_colors(Arena *arena, const CookedCluster *clusters
     baker->colors.surface = &baker->surface;
     TRY(ARENA_ALLOCATE(arena, baker->colors.triangles, baker->surface.triangle_count));
     for (uint32_t first = 0; first < baker->surface.triangle_count; first += clusters[*members++].triangle_count) {
-        if (!(clusters[*members].words[offsetof(Cluster, data) / sizeof(uint32_t)] & CLUSTER_HAS_BAKED_COLORS))
+        if (!cooked_has_baked_colors(&clusters[*members]))
             continue;
         UnpackedCluster cluster;
         cluster_unpack(clusters[*members].words, 0, &cluster);

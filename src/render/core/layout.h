@@ -75,10 +75,6 @@ SHARED_STRUCT(Projection) {
 };
 SHARED_SIZE(Projection, 96)
 
-/* The LOD factor for full detail: large enough to reject any error on the finest grid, small enough to keep sums
- * finite. */
-#define FULL_DETAIL_FACTOR 1e20
-
 SHARED_STRUCT(View) {
     Projection now;
     Projection before; /* of the frame that built the HZB */
@@ -104,8 +100,8 @@ SHARED_SIZE(View, 320)
 /* An instance can hold CLUSTER_ANY_ bits, shifted into this mask. If any is set, they override its clusters' bits. */
 #define INSTANCE_FLAGS_SHIFT 7U
 #define INSTANCE_FLAGS_MASK 0x70000000U
-#define INSTANCE_PARTIAL 0x08000000U     /* it draws only some members of a joined mesh */
-#define INSTANCE_FULL_DETAIL 0x04000000U /* it has FULL_DETAIL_FACTOR in every view */
+#define INSTANCE_PARTIAL 0x08000000U /* it draws only some members of a joined mesh */
+#define INSTANCE_UNBAKED 0x04000000U /* it draws no cluster that has baked colours */
 #define INSTANCE_MESH_MASK 0x03FFFFFFU
 #define NO_MESH INSTANCE_MESH_MASK
 
@@ -126,7 +122,8 @@ SHARED_STRUCT(Mesh) {
     U32 material_mask;  /* ANDed with a cluster's material: all bits, or 0 to use only the first */
     U32 member;         /* its number in the asset or, for a joined mesh, EVERY_MEMBER */
     U32 owner;          /* of a member: the instance that the joined mesh draws it for, or NO_ID */
-    U32 unused_0, unused_1, unused_2;
+    float max_unbaked_error;
+    U32 unused_0, unused_1;
 };
 SHARED_SIZE(Mesh, 64)
 

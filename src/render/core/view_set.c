@@ -2,6 +2,10 @@
 
 #include <float.h>
 
+/* The LOD factor for full detail: large enough to reject any error on the finest grid, small enough to keep sums
+ * finite. */
+static const double FULL_DETAIL_FACTOR = 1e20;
+
 static DVec3 combine(DVec3 a, double a_weight, DVec3 b, double b_weight) {
     return dvec3_add(dvec3_scale(a, a_weight), dvec3_scale(b, b_weight));
 }

@@ -37,7 +37,7 @@ static uint32_t mesh_word(const ScreeScene *scene, uint32_t slot, const SceneMes
     if (!mesh->shape->level_count || mesh->path.needs_leaves || !has_bounds)
         return mirrored | NO_MESH;
     return mirrored | mesh->path.cluster_flags << INSTANCE_FLAGS_SHIFT |
-           (mesh->path.needs_full_detail ? INSTANCE_FULL_DETAIL : 0) |
+           (mesh->path.skips_baked_levels ? INSTANCE_UNBAKED : 0) |
            (mesh->shape->member ? member_word(scene, slot, mesh) : instance->mesh);
 }
 

@@ -130,6 +130,7 @@ static Mesh convert_mesh(const GpuScene *gpu, const SceneMesh *from) {
         .first_mesh = scene_model(gpu->scene, from->model)->meshes.first,
         .member = number < asset_source_mesh_count(shared->asset) ? number : EVERY_MEMBER,
         .owner = from->attached.generation ? from->attached.slot : NO_ID,
+        .max_unbaked_error = from->shape->max_unbaked_error,
     };
     const AssetLevel *levels = &shared->asset->levels.items[from->shape->first_level];
     const Node *root = &shared->asset->nodes.items[levels[level_count - 1].root_node];
