@@ -55,7 +55,7 @@ typedef struct AssetMap {
 typedef struct AssetMaterial {
     ScreeMaterialDesc factors;
     AssetMap maps[MAP_KIND_COUNT];
-    bool is_foliage; /* set by the cooker, if a mesh of foliage has it */
+    bool is_foliage; /* set by the cooker, if it is mostly on leaves and twigs */
 } AssetMaterial;
 
 /* A node of the scene graph, which animations can move. Parents come before their children. */

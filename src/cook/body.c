@@ -39,6 +39,7 @@ void body_free(Spill *spill, Body *body) {
     body_free_triangles(spill, body);
     free(body->face_states.items);
     free(body->used.items);
+    free(body->leaf_materials.items);
     deformed_destroy(body->deformed);
     *body = (Body){0};
 }

@@ -38,6 +38,7 @@ typedef struct Body {
     Bvh bvh;              /* over the pieces */
     BodySurvey survey;
     bool is_foliage;
+    Array(uint32_t) leaf_materials; /* if so: those whose triangles are mostly in leaves and twigs */
     FaceStateTable face_states;
     FaceStateTable used;           /* those that its triangles have, also if there is no table */
     struct DeformedMesh *deformed; /* NULL for a static mesh */

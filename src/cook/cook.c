@@ -86,8 +86,8 @@ static ScreeResult note_foliage(CookContext *context) {
         const Body *body = &context->bodies.items[i];
         has_foliage |= body->is_foliage;
         context->hierarchies[i].foliage = (FoliageMesh){.up = {0, 1, 0}, .source_triangles = body->triangle_count};
-        for (size_t state = 0; body->is_foliage && state < body->used.count; state++)
-            description->materials.items[body->used.items[state].material].is_foliage = true;
+        for (size_t m = 0; m < body->leaf_materials.count; m++)
+            description->materials.items[body->leaf_materials.items[m]].is_foliage = true;
     }
     if (!has_foliage)
         return SCREE_OK;

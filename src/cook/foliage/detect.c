@@ -26,6 +26,7 @@ enum {
 
 typedef struct Tally {
     uint64_t triangles, leaf_triangles, leaves, pairs, unrelated_pairs;
+    int32_t *leads; /* per face state that the body uses: its leaf triangles, less its others */
 } Tally;
 
 /* Scales the piece to the body's size, so that areas fit floats in any unit. */
@@ -91,6 +92,12 @@ static ScreeResult tally_piece(Arena *arena, const Body *body, const PlainMesh *
         leaves[count++] = (SpatialPoint){box_center(parts.items[i].box), i};
         tally->leaf_triangles += parts.items[i].triangle_count;
     }
+    for (const MeshPart *run = piece->parts; run < piece->parts + piece->part_count; run++) {
+        int32_t *lead =
+            &tally->leads[key_of_face_state(body->used, face_state_of_key(body->face_states, run->material))];
+        for (uint32_t t = run->first_triangle; t < run->first_triangle + run->triangle_count; t++)
+            *lead += is_leaf_part(&parts.items[parts.of_triangle[t]]) ? 1 : -1;
+    }
     tally->triangles += piece->triangle_count;
     tally->leaves += count;
     if (count <= NEIGHBOUR_STRIDE)
@@ -102,26 +109,36 @@ static ScreeResult tally_piece(Arena *arena, const Body *body, const PlainMesh *
     return SCREE_OK;
 }
 
-ScreeResult foliage_detect(const Spill *spill, Body *body) {
-    if (body->triangle_count < MIN_LEAVES || body->deformed) /* flakes are rigid */
-        return SCREE_OK;
+static ScreeResult tally_samples(const Spill *spill, const Body *body, Tally *tally) {
     size_t count = body->pieces.count;
     size_t samples = MIN(count, CLAMP(count / PIECES_PER_SAMPLE, MIN_SAMPLED_PIECES, MAX_SAMPLED_PIECES));
-    Tally tally = {0};
     for (size_t i = 0; i < samples; i++) {
         Arena arena = {0};
         PlainMesh piece;
         ScreeResult result = body_load_piece(spill, body, (uint32_t)((2 * i + 1) * count / (2 * samples)), &piece);
         if (result == SCREE_OK && piece.triangle_count)
-            result = tally_piece(&arena, body, &piece, &tally);
+            result = tally_piece(&arena, body, &piece, tally);
         plain_mesh_free(&piece);
         arena_free(&arena);
         TRY(result);
     }
+    return SCREE_OK;
+}
+
+ScreeResult foliage_detect(const Spill *spill, Body *body) {
+    if (body->triangle_count < MIN_LEAVES || body->deformed) /* flakes are rigid */
+        return SCREE_OK;
+    Tally tally = {0};
+    TRY(ALLOCATE(tally.leads, body->used.count));
+    ScreeResult result = tally_samples(spill, body, &tally);
     body->is_foliage = tally.leaves >= MIN_LEAVES &&
                        (double)tally.leaf_triangles >= MIN_LEAF_SHARE * (double)tally.triangles &&
                        (double)tally.unrelated_pairs >= MIN_UNRELATED_SHARE * (double)tally.pairs;
-    return SCREE_OK;
+    for (size_t i = 0; body->is_foliage && result == SCREE_OK && i < body->used.count; i++)
+        if (tally.leads[i] > 0)
+            result = ARRAY_PUSH(body->leaf_materials, body->used.items[i].material);
+    free(tally.leads);
+    return result;
 }
 
 ScreeResult foliage_mark_leaves(const Body *body, const PlainMesh *piece, bool *is_leaf) {

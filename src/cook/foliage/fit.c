@@ -14,8 +14,9 @@ enum {
 };
 
 #define COVERAGE_TOLERANCE 0.004F
-#define SPARSE_SHARE 0.9F /* if this much of the flakes shows, one round fits them */
-#define BELOW_WEIGHT 0.1F /* for colours: far plants are seldom seen from below, where grass is darker */
+#define SPARSE_SHARE 0.9F  /* if this much of the flakes shows, one round fits them */
+#define BELOW_WEIGHT 0.03F /* for colours and normals: far plants are seldom seen from below, where grass is darker */
+#define BLACK_BRIGHTNESS 0.05F /* for its highlights */
 #define TURN_RATE 2.0F
 #define MIN_MODEL_SHARE 0.25F       /* of the visible area of the cell's most visible element */
 #define MAX_STEP 2.0F               /* of a flake's area in one round */
@@ -31,13 +32,14 @@ typedef struct Shape {
     float area, max_area;
     float length_power; /* its length grows with this power of its area */
     float wanted;       /* visible area, summed over the views */
+    float weight;       /* of its normal */
 } Shape;
 
 typedef struct Fitter {
     const FitDesc *desc;
     FoliageViews views;
-    float *weights;       /* per element, its visible area, summed over the views */
-    float *color_weights; /* the same, mostly from above */
+    float *weights;      /* per element, its visible area, summed over the views */
+    float *look_weights; /* the same, mostly from above */
     Element *flakes;
     Shape *shapes;
     Visibility found;
@@ -46,6 +48,21 @@ typedef struct Fitter {
     float (*kind_areas)[2];           /* wanted and found */
     uint32_t kind_count;
 } Fitter;
+
+/* An element's projected area, times the share of it that shows from above. Its visible area from above would favour
+ * those that lie flat, and more so on each level. */
+static float look_weight(const Fitter *fitter, const Element *element, const float visible[FOLIAGE_VIEWS]) {
+    float projected = 0, from_above = 0, seen = 0;
+    for (int view = 0; view < FOLIAGE_VIEWS; view++) {
+        Vec3 toward_eye = fitter->views.toward_eye[view];
+        float share = facing_share(element->normal, element->is_two_sided, toward_eye);
+        float weight = CLAMP(2 * vec3_dot(toward_eye, fitter->desc->mesh->up), BELOW_WEIGHT, 1);
+        projected += share;
+        from_above += weight * share;
+        seen += weight * visible[view];
+    }
+    return from_above > 0 ? projected * seen / from_above : 0;
+}
 
 /* Solid parts are left out: they hide the flakes as they hid the elements. */
 static ScreeResult measure_source(Arena *arena, Fitter *fitter) {
@@ -56,7 +73,7 @@ static ScreeResult measure_source(Arena *arena, Fitter *fitter) {
     TRY(ARENA_ALLOCATE(arena, numbers, desc->element_count));
     TRY(ARENA_ALLOCATE(arena, gathered, desc->element_count));
     TRY(ARENA_ALLOCATE(arena, fitter->weights, desc->element_count));
-    TRY(ARENA_ALLOCATE(arena, fitter->color_weights, desc->element_count));
+    TRY(ARENA_ALLOCATE(arena, fitter->look_weights, desc->element_count));
     TRY(visibility_create(arena, desc->element_count, &source));
     Box box = box_empty();
     float area = 0;
@@ -76,10 +93,7 @@ static ScreeResult measure_source(Arena *arena, Fitter *fitter) {
     visibility_measure(&fitter->views, gathered, count, &source);
     for (uint32_t i = 0; i < count; i++) {
         fitter->weights[numbers[i]] = views_sum(source.of_element[i]);
-        for (int view = 0; view < FOLIAGE_VIEWS; view++) {
-            bool is_below = vec3_dot(fitter->views.toward_eye[view], desc->mesh->up) < 0;
-            fitter->color_weights[numbers[i]] += (is_below ? BELOW_WEIGHT : 1) * source.of_element[i][view];
-        }
+        fitter->look_weights[numbers[i]] = look_weight(fitter, &gathered[i], source.of_element[i]);
     }
     for (int view = 0; view < FOLIAGE_VIEWS; view++)
         fitter->wanted[view] = desc->growth * source.total[view];
@@ -95,20 +109,26 @@ static void facing_of(const Fitter *fitter, const Element *element, float out[FO
         out[view] *= scale;
 }
 
+/* A bright element's normal decides more of the light that is reflected. */
+static float normal_weight(const Fitter *fitter, uint32_t element) {
+    Vec3 color = fitter->desc->elements[element].color;
+    return fitter->look_weights[element] * (color.x + color.y + color.z + BLACK_BRIGHTNESS);
+}
+
 /* An average of normals would shade as a smooth surface does. So a flake takes one of its elements' normals, and error
  * diffusion chooses the one that keeps the distribution of all. */
 static uint32_t choose_model(Fitter *fitter, const Cell *cell, float weight) {
     const uint32_t *next = fitter->desc->cells->next;
     float facing[FOLIAGE_VIEWS], *debt = fitter->facing_debt, heaviest = 0, least = INFINITY;
     for (uint32_t e = cell->first; e != NO_INDEX; e = next[e]) {
-        heaviest = fmaxf(heaviest, fitter->weights[e]);
+        heaviest = fmaxf(heaviest, normal_weight(fitter, e));
         facing_of(fitter, &fitter->desc->elements[e], facing);
         for (int view = 0; view < FOLIAGE_VIEWS; view++)
-            debt[view] += fitter->weights[e] * facing[view];
+            debt[view] += normal_weight(fitter, e) * facing[view];
     }
     uint32_t model = cell->first;
     for (uint32_t e = cell->first; e != NO_INDEX; e = next[e]) {
-        if (fitter->weights[e] < MIN_MODEL_SHARE * heaviest)
+        if (normal_weight(fitter, e) < MIN_MODEL_SHARE * heaviest)
             continue;
         facing_of(fitter, &fitter->desc->elements[e], facing);
         float cost = 0;
@@ -129,7 +149,7 @@ static void mix_colors(const Fitter *fitter, const Cell *cell, uint32_t model, E
     Vec3 tint = {0}, color = {0};
     float total = 0;
     for (uint32_t e = cell->first; e != NO_INDEX; e = desc->cells->next[e]) {
-        float weight = desc->keys[e] == desc->keys[model] ? fitter->color_weights[e] : 0;
+        float weight = desc->keys[e] == desc->keys[model] ? fitter->look_weights[e] : 0;
         tint = vec3_add(tint, vec3_scale(desc->elements[e].tint, weight));
         color = vec3_add(color, vec3_scale(desc->elements[e].color, weight));
         total += weight;
@@ -151,17 +171,10 @@ static Vec3 axis_in_plane(Tensor covariance, Vec3 normal, float *aspect) {
 }
 
 /* One edge runs along the cell's longest direction, and no further than its elements do unless the area needs it. */
-static void shape_flake(const Fitter *fitter, const Cell *cell, float area, Element *flake, Shape *shape) {
+static void shape_flake(const Fitter *fitter, const Cell *cell, float area, const Element *flake, Shape *shape) {
     const FitDesc *desc = fitter->desc;
     float aspect = 1, own_length = LENGTH_DEVIATIONS * sqrtf(tensor_elongation(cell->own));
-    if (own_length > LENGTH_DEVIATIONS * desc->radius) { /* a small tilt would move its ends too far */
-        shape->axis = tensor_axis(cell->own);
-        Vec3 across = vec3_cross(flake->normal, shape->axis);
-        flake->normal = vec3_length(across) > 0.01F ? vec3_normalize(vec3_cross(shape->axis, across))
-                                                    : vec3_perpendicular(shape->axis);
-    } else {
-        shape->axis = axis_in_plane(cell->covariance, flake->normal, &aspect);
-    }
+    shape->axis = axis_in_plane(cell->covariance, flake->normal, &aspect);
     float low = 0, high = 0;
     for (uint32_t e = cell->first; e != NO_INDEX; e = desc->cells->next[e]) {
         for (int i = 0; i < 3; i++) {
@@ -217,9 +230,11 @@ static void start_flakes(Fitter *fitter, uint32_t *models) {
         const Cell *cell = &desc->cells->items[i];
         Element *flake = &fitter->flakes[i];
         Shape *shape = &fitter->shapes[i];
-        for (uint32_t e = cell->first; e != NO_INDEX; e = desc->cells->next[e])
+        for (uint32_t e = cell->first; e != NO_INDEX; e = desc->cells->next[e]) {
             shape->wanted += fitter->weights[e];
-        models[i] = choose_model(fitter, cell, shape->wanted);
+            shape->weight += normal_weight(fitter, e);
+        }
+        models[i] = choose_model(fitter, cell, shape->weight);
         *flake = desc->elements[models[i]];
         flake->center = cell->center;
         mix_colors(fitter, cell, models[i], flake);
@@ -256,7 +271,7 @@ static void turn_flakes(Fitter *fitter) {
     for (int round = 0; round < TURN_ROUNDS; round++) {
         float lack[FOLIAGE_VIEWS] = {0};
         for (uint32_t i = 0; i < count; i++)
-            add_facing(fitter, &fitter->flakes[i], fitter->shapes[i].wanted, lack);
+            add_facing(fitter, &fitter->flakes[i], fitter->shapes[i].weight, lack);
         float found_sum = views_sum(lack), wanted_sum = views_sum(wanted);
         if (!(found_sum > 0 && wanted_sum > 0))
             return;
@@ -286,7 +301,7 @@ static void follow_reference(Fitter *fitter) {
     if (!mesh->has_reference) {
         memcpy(mesh->coverage, fitter->wanted, sizeof mesh->coverage);
         for (uint32_t e = 0; e < desc->element_count; e++)
-            add_facing(fitter, &desc->elements[e], fitter->weights[e], mesh->facing);
+            add_facing(fitter, &desc->elements[e], normal_weight(fitter, e), mesh->facing);
         mesh->has_reference = true;
     }
     memcpy(fitter->wanted, mesh->coverage, sizeof fitter->wanted);

@@ -61,16 +61,6 @@ static inline float tensor_elongation(Tensor a) {
     return trace * p * 3.4641016F * sinf(((float)PI - acosf(CLAMP(cosine, -1, 1))) / 3);
 }
 
-/* The unit vector of the largest variance, by power iteration. Only for an elongated tensor. */
-static inline Vec3 tensor_axis(Tensor a) {
-    a = tensor_scale(a, 1 / tensor_trace(a));
-    Vec3 d = a.diagonal;
-    Vec3 axis = d.x >= d.y && d.x >= d.z ? (Vec3){1, 0, 0} : d.y >= d.z ? (Vec3){0, 1, 0} : (Vec3){0, 0, 1};
-    for (int i = 0; i < 8; i++)
-        axis = vec3_normalize(tensor_apply(a, axis));
-    return axis;
-}
-
 /* A unit vector that is perpendicular to a unit vector. */
 static inline Vec3 vec3_perpendicular(Vec3 a) {
     return vec3_normalize(vec3_cross(a, fabsf(a.x) < 0.7F ? (Vec3){1, 0, 0} : (Vec3){0, 1, 0}));
