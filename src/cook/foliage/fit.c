@@ -33,6 +33,7 @@ typedef struct Shape {
     float length_power; /* its length grows with this power of its area */
     float wanted;       /* visible area, summed over the views */
     float weight;       /* of its normal */
+    float shown;        /* its visible area over the wanted one */
 } Shape;
 
 typedef struct Fitter {
@@ -234,6 +235,7 @@ static void start_flakes(Fitter *fitter, uint32_t *models) {
             shape->wanted += fitter->weights[e];
             shape->weight += normal_weight(fitter, e);
         }
+        shape->shown = 1;
         models[i] = choose_model(fitter, cell, shape->weight);
         *flake = desc->elements[models[i]];
         flake->center = cell->center;
@@ -271,7 +273,7 @@ static void turn_flakes(Fitter *fitter) {
     for (int round = 0; round < TURN_ROUNDS; round++) {
         float lack[FOLIAGE_VIEWS] = {0};
         for (uint32_t i = 0; i < count; i++)
-            add_facing(fitter, &fitter->flakes[i], fitter->shapes[i].weight, lack);
+            add_facing(fitter, &fitter->flakes[i], fitter->shapes[i].weight * fitter->shapes[i].shown, lack);
         float found_sum = views_sum(lack), wanted_sum = views_sum(wanted);
         if (!(found_sum > 0 && wanted_sum > 0))
             return;
@@ -290,7 +292,8 @@ static void turn_flakes(Fitter *fitter) {
             flake->normal = turned(flake->normal, turn);
             shape->axis = turned(shape->axis, turn);
             for (int corner = 0; corner < 3; corner++)
-                flake->offsets[corner] = shape->offsets[corner] = turned(shape->offsets[corner], turn);
+                shape->offsets[corner] = turned(shape->offsets[corner], turn);
+            set_area(shape, flake->area, flake);
         }
     }
 }
@@ -368,6 +371,15 @@ static void match_views(Fitter *fitter, float power) {
     }
 }
 
+/* Matching the views gives flakes other shares than their cells had, which the normals must make up for. */
+static void turn_again(Fitter *fitter) {
+    for (uint32_t i = 0; i < fitter->desc->cells->count; i++) {
+        Shape *shape = &fitter->shapes[i];
+        shape->shown = ratio_of(views_sum(fitter->found.of_element[i]), shape->wanted);
+    }
+    turn_flakes(fitter);
+}
+
 static void fit_areas(Fitter *fitter) {
     uint32_t count = fitter->desc->cells->count;
     for (int round = 0; round < OWN_ROUNDS; round++) {
@@ -378,6 +390,8 @@ static void fit_areas(Fitter *fitter) {
     }
     for (int round = 0; fitter->desc->is_whole && count <= FEW_FLAKES && round < FEW_FLAKES_VIEW_ROUNDS; round++) {
         measure_flakes(fitter);
+        if (round % 2 == 0)
+            turn_again(fitter);
         match_views(fitter, 1);
     }
     for (int round = 0; round < MAX_TOTAL_ROUNDS; round++) {
