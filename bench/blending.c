@@ -32,7 +32,7 @@ static ScreeResult measure(const Bench *bench, const char *name, bool has_shadow
     ScreeFrameDesc frame = {
         .camera = bench->camera, .error_px = 0.5F, .no_shadows = !has_shadows, .timing = SCREE_TIMING_SECTIONS};
     TRY(scree_renderer_capture(bench->renderer, &frame, &(ScreePicture){0})); /* streams the pages in */
-    ScreeFrameStats stats;
+    ScreeFrameStats stats = {0};
     double total_ms = 0;
     for (int i = -bench->frames; i < bench->frames; i++) {
         TRY(draw(bench, &frame, &stats));

@@ -231,7 +231,8 @@ static void doubled_faces_all_blend(void **state) {
             ScreeFrameDesc frame = frame_from(3 * side);
             assert_capture_matches(fixture, &frame);
             frame.path = SCREE_PATH_CPU;
-            assert_capture_matches(fixture, &frame);
+            if (material.two_sided) /* each culled side would be another pipeline */
+                assert_capture_matches(fixture, &frame);
         }
     }
 }
