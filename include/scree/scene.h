@@ -88,8 +88,8 @@ SCREE_API ScreeResult scree_mesh_remove(ScreeScene *scene, ScreeMesh mesh);
 
 /* ---- Materials ----
  * A cooked mesh keeps its levels of detail with any material, blended ones too. But the coarse levels of
- * scans and of textured foliage have baked colours: with another texture, a new mask or a shader that reads UVs, only
- * the finer levels are used. */
+ * scans and of textured foliage have baked colours: with another texture, alpha from their own or a shader that reads
+ * UVs, only the finer levels are used. */
 
 /* Only scree_add_material_shader in CMake makes one, from a GLSL function of yours. It holds Scree's own shaders around
  * that function, so it works only with the version of the library that it was built with. */

@@ -204,3 +204,13 @@ ScreeResult texel_cache_read(TexelCache *cache, const ScreeAsset *asset, uint32_
     }
     return SCREE_OK;
 }
+
+bool asset_texture_is_opaque(const ScreeAsset *asset, uint32_t texture) {
+    uint8_t texels[2 << 2 * TAIL_MAX_MIPS][4];
+    TileAddress tail = {.texture = texture, .grid = texture_tail(&asset->textures.list.items[texture])};
+    TileGrid grid = texture_grid(&asset->textures.list.items[texture], tail.grid);
+    bool is_opaque = asset_tile_load(asset, tail, *texels) == SCREE_OK;
+    for (uint32_t i = 0; is_opaque && i < grid.width * grid.height; i++)
+        is_opaque = texels[i][3] == UINT8_MAX;
+    return is_opaque;
+}

@@ -25,6 +25,9 @@ TextureInfo asset_texture_info(const ScreeAsset *asset, uint32_t texture);
 /* NO_INDEX if the material has no such map. */
 uint32_t asset_map_texture(const ScreeAsset *asset, uint32_t material, MapKind kind);
 
+/* Whether its smallest mips have no transparency. False if they cannot be read. */
+bool asset_texture_is_opaque(const ScreeAsset *asset, uint32_t texture);
+
 /* Decoded tiles of any assets, up to a limit in bytes. Safe on any thread. */
 typedef struct TexelCache TexelCache;
 

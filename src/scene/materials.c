@@ -1,3 +1,4 @@
+#include "asset/texture.h"
 #include "scene/edit.h"
 
 #include <string.h>
@@ -51,6 +52,14 @@ static bool paths_differ(MeshPath a, MeshPath b) {
            a.skips_baked_levels != b.skips_baked_levels;
 }
 
+/* Whether a material that was cooked opaque now shows its texture's transparency, which baked colours lack. */
+static bool needs_map_alpha(const ScreeAsset *asset, uint32_t number, const SceneMaterial *material) {
+    uint32_t texture = asset_map_texture(asset, number, MAP_BASE_COLOR);
+    return asset->description.materials.items[number].factors.alpha_mode == SCREE_ALPHA_OPAQUE &&
+           material->description.factors.alpha_mode != SCREE_ALPHA_OPAQUE && texture != NO_INDEX &&
+           !asset_texture_is_opaque(asset, texture);
+}
+
 /* Only a mesh's pages record which materials its clusters use, so this assumes every material of the model. */
 static MeshPath path_of_model(const ScreeScene *scene, const SceneModel *model) {
     MeshPath all = {0};
@@ -59,11 +68,8 @@ static MeshPath path_of_model(const ScreeScene *scene, const SceneModel *model) 
         MeshPath cooked = path_of(&model->asset->description.materials.items[i].factors, NULL);
         const SceneMaterial *material = scene_material(scene, model->materials.first + i);
         MeshPath now = material_path(material);
-        bool has_new_mask = material->description.factors.alpha_mode == SCREE_ALPHA_MASK &&
-                            !(cooked.cluster_flags & CLUSTER_ANY_MASKED);
-        /* Baked colours have no alpha. */
-        now.skips_baked_levels = model->asset->has_baked_colors &&
-                                 ((has_new_mask && has_map(material, MAP_BASE_COLOR)) || needs_uvs(material));
+        now.skips_baked_levels =
+            model->asset->has_baked_colors && (needs_uvs(material) || needs_map_alpha(model->asset, i, material));
         flags_hold = flags_hold && now.cluster_flags == cooked.cluster_flags;
         all = (MeshPath){all.cluster_flags | now.cluster_flags, all.needs_leaves || now.needs_leaves,
                          all.blends || now.blends, all.skips_baked_levels || now.skips_baked_levels};

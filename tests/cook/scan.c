@@ -94,7 +94,7 @@ Source scan_make(ScanDesc desc) {
     for (uint32_t a = 0; a < desc.atlases; a++) {
         Image atlas = image_noise(across * desc.chart_texels, across * desc.chart_texels);
         for (size_t i = 0; i < (size_t)atlas.width * atlas.height * 4; i++)
-            atlas.rgba[i] = i % 4 == 3 ? 255 : 0;
+            atlas.rgba[i] = i % 4 == 3 ? 255 - desc.transparency : 0;
         uint32_t first = mesh->triangle_count;
         for (uint32_t slot = 0; slot < per_atlas && a * per_atlas + slot < count; slot++) {
             Chart chart = place_chart(desc, order[a * per_atlas + slot]);

@@ -10,6 +10,7 @@ typedef struct ScanDesc {
     uint32_t chart_cells;  /* pairs of triangles along a chart's side */
     uint32_t chart_texels; /* of the square that a chart has in its atlas */
     uint32_t atlases;      /* each has a white material, and charts from all over the surface */
+    uint8_t transparency;  /* 255 less the atlases' alpha, which their opaque materials ignore */
     bool has_label;        /* a second layer, just above the middle half, with charts in the same atlases */
 } ScanDesc;
 

@@ -132,11 +132,26 @@ static void another_texture_keeps_the_levels_that_have_uvs(void **state) {
         assert_pixel(shown, 2 + i % 20, 2 + i / 20, 1, 0, 200, 0);
 }
 
+static void a_texture_shows_its_alpha_once_it_is_blended(void **state) {
+    Studio *studio = *state;
+    ScanDesc desc = {.charts = 16, .chart_cells = 2, .chart_texels = 32, .atlases = 1, .transparency = 255};
+    studio_show(studio, (Card){.source = scan_make(desc)}, NULL);
+    assert_true(error_of(studio, desc, 48, 0, 1) < 4);
+    ScreeMaterial material;
+    ScreeMaterialDesc glass;
+    assert_ok(scree_model_material(studio->fixture.scene, studio->model, 0, &material));
+    assert_ok(scree_material_describe(studio->fixture.scene, material, &glass));
+    glass.alpha_mode = SCREE_ALPHA_BLEND;
+    assert_ok(scree_material_update(studio->fixture.scene, material, &glass));
+    assert_true(error_of(studio, desc, 48, 0, 0) < 1);
+}
+
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(distant_views_show_the_true_colors),
         cmocka_unit_test(a_label_in_the_same_atlas_stays_on_top),
         cmocka_unit_test(materials_still_apply),
+        cmocka_unit_test(a_texture_shows_its_alpha_once_it_is_blended),
         cmocka_unit_test(another_texture_keeps_the_levels_that_have_uvs),
     };
     return RUN_TESTS(argc, argv, tests, studio_setup, studio_teardown);
