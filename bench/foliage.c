@@ -223,7 +223,7 @@ int main(int argc, char **argv) {
     check(scree_device_create(&(ScreeDeviceDesc){0}, &bench.device));
     check(scree_renderer_create(&(ScreeRendererDesc){.device = bench.device, .scene = bench.scene}, &bench.renderer));
     plant_forest(&bench);
-    puts("pixels triangles coverage albedo    lit shadowed same maps shimmer    pop");
+    puts("pixels triangles coverage albedo    lit shadowed shadowing shimmer    pop");
     static const double SIZES_PX[] = {128, 40, 12, 4};
     for (size_t i = 0; i < sizeof SIZES_PX / sizeof *SIZES_PX; i++)
         measure_at(&bench, SIZES_PX[i]);

@@ -76,7 +76,7 @@ Mask mask_setup(uint id, uint view, ivec2 pixel) {
 #endif
     mask.uvs = triangle_uvs(data, at, corners);
     mask.alphas = cluster_has(data, CLUSTER_HAS_COLORS) ? transpose(triangle_colors(data, at, corners))[3] : vec3(1);
-    mask.is_baked = is_baked(cluster_baked_triangle(data, at, id_triangle(id)));
+    mask.is_baked = is_baked(cluster_baked_triangle(data, at, id_triangle(id), instance));
     return mask;
 }
 

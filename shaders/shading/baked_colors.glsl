@@ -27,13 +27,20 @@ uint baked_aspect(BakedTriangle t) {
     return low_bits(t.grid >> BAKED_ASPECT_SHIFT, BAKED_ASPECT_BITS);
 }
 
-BakedTriangle cluster_baked_triangle(ClusterData data, VertexLayout at, uint triangle) {
+// One row without width, as a flake of foliage has.
+bool is_flake(BakedTriangle t) {
+    return t.grid >> BAKED_ROWS_SHIFT == 1;
+}
+
+// A flake keeps the UVs of one of its leaves, which serve an instance that cannot use baked colours.
+BakedTriangle cluster_baked_triangle(ClusterData data, VertexLayout at, uint triangle, Instance instance) {
     if (!cluster_has(data, CLUSTER_HAS_BAKED_COLORS))
         return NOT_BAKED;
     uint headers = data.attributes + words_for(data.vertex_count * at.stride);
     uint header = headers + BAKED_HEADER_WORDS * triangle;
     BakedTriangle t = BakedTriangle(pool[header], pool[header + 1], headers + BAKED_HEADER_WORDS * data.triangle_count);
-    t.grid = baked_rows(t) != 0 ? t.grid : 0;
+    bool uses_uvs = is_flake(t) && (instance.mesh & INSTANCE_UNBAKED) != 0;
+    t.grid = baked_rows(t) != 0 && !uses_uvs ? t.grid : 0;
     return t;
 }
 
@@ -79,7 +86,7 @@ vec3 baked_row_color(BakedTriangle t, uint row, float x, float apex, vec3 mean, 
 // takes up to four, on a rotated grid. One that is too long even for those fades to the triangle's mean.
 vec3 baked_color(BakedTriangle t, mat3 shape, Weights weights) {
     vec3 mean = unpackUnorm4x8(t.palette).rgb;
-    if (t.grid >> BAKED_ROWS_SHIFT == 1) // one row without width, as a flake of foliage has
+    if (is_flake(t))
         return mean * mean;
     uint edge = t.grid >> BAKED_EDGE_SHIFT;
     vec3 to_end = vec3(edge == 2, edge == 0, edge == 1), to_apex = to_end.zxy, to_start = to_end.yzx;

@@ -80,7 +80,7 @@ TriangleSetup triangle_setup(uint instance_index, uint cluster, uint triangle, u
     BakedTriangle baked = NOT_BAKED;
 #ifdef TEXTURED
     if (has_maps() && material_has(material, MATERIAL_BASE_COLOR_MAP))
-        baked = cluster_baked_triangle(data, at, triangle);
+        baked = cluster_baked_triangle(data, at, triangle, instance);
 #endif
     bool has_uvs = needs_attributes_of(material, MATERIAL_ANY_MAP & ~(is_baked(baked) ? MATERIAL_BASE_COLOR_MAP : 0));
     return TriangleSetup(instance_index, cluster, triangle, material, shape, normal_matrix(instance) * normals,

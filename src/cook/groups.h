@@ -12,7 +12,7 @@ typedef struct Group {
     Lod lod;
     uint32_t region, first_word; /* where its level stores its clusters */
     uint32_t page, first_in_page;
-    bool has_baked_parents;
+    bool has_baked_parents; /* whose UVs, if any, cannot stand in for their baked colours */
 } Group;
 
 typedef Array(Group) GroupList;

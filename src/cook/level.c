@@ -47,7 +47,7 @@ static ScreeResult group_job(void *user, uint32_t index, uint32_t lane) {
     arena_free(&arena);
     for (size_t i = 0; i < parents->count; i++) {
         parents->items[i].child_group = index;
-        group->has_baked_parents |= cooked_has_baked_colors(&parents->items[i]);
+        group->has_baked_parents |= !job->simplify.encoding->foliage && cooked_has_baked_colors(&parents->items[i]);
     }
     TRY(result);
     TRY(residents_check(&job->simplify.encoding->layers->residents));

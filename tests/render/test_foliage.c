@@ -167,11 +167,29 @@ static void masked_cards_show_only_their_leaves(void **state) {
     assert_alike(look_at(studio, SCREE_SHOW_ALBEDO, SIZE, 13), leaves);
 }
 
+static void flakes_show_the_map_of_a_new_material(void **state) {
+    Studio *studio = *state;
+    Card card = carded_plant();
+    card.material->factors.alpha_mode = SCREE_ALPHA_OPAQUE;
+    AssetMaterial yellow = *card.material;
+    yellow.maps[MAP_BASE_COLOR].image = card_add_image(&card, 1, 1, &(Texel){200, 200, 0, 255});
+    assert_ok(ARRAY_PUSH(card.source.description.materials, yellow));
+    studio_show(studio, card, NULL);
+    ScreeMaterial material;
+    assert_ok(scree_model_material(studio->fixture.scene, studio->model, 1, &material));
+    assert_ok(scree_instance_set_material(studio->fixture.scene, studio->instance, material));
+    Look cut = look_at(studio, SCREE_SHOW_ALBEDO, SIZE, 13);
+    assert_alike(cut, look_at(studio, SCREE_SHOW_ALBEDO, SIZE, 0));
+    assert_true(cut.color[2] < 0.01);
+    assert_uint_in_range(cut.triangles, 1, 60);
+}
+
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_dense_crown_keeps_its_coverage_color_and_shading),
         cmocka_unit_test(one_sided_needles_keep_theirs),
         cmocka_unit_test(masked_cards_show_only_their_leaves),
+        cmocka_unit_test(flakes_show_the_map_of_a_new_material),
     };
     return RUN_TESTS(argc, argv, tests, studio_setup, studio_teardown);
 }

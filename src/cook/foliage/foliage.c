@@ -323,5 +323,10 @@ ScreeResult foliage_make_parents(Arena *arena, const SimplifyDesc *desc, const C
                    .is_whole = desc->error_samples && !solids.triangle_count};
     TRY(flakes_fit(arena, &fit, &flakes));
     measure_flakes(&plan.cells, flakes.items, &group->lod);
+    for (uint32_t i = 0; i < plan.cells.count; i++) { /* the UVs of a masked flake include what its mask hid */
+        FaceState face_state = face_state_of_key(encoding->face_states, patch->materials[flakes.models[i]]);
+        group->has_baked_parents |=
+            flakes.items[i].bakes && encoding->materials[face_state.material].factors.alpha_mode != SCREE_ALPHA_OPAQUE;
+    }
     return flake_clusters_build(arena, encoding, patch, &flakes, plan.cells.count, parents);
 }
