@@ -9,6 +9,7 @@ import io
 import json
 import struct
 import sys
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -22,7 +23,7 @@ random = np.random.default_rng(1)
 
 
 def unit(vectors: np.ndarray) -> np.ndarray:
-    return vectors / np.linalg.norm(vectors, axis=-1, keepdims=True)
+    return np.asarray(vectors / np.linalg.norm(vectors, axis=-1, keepdims=True))
 
 
 def directions(count: int) -> np.ndarray:
@@ -64,7 +65,7 @@ def branches(levels: int) -> tuple[list[Part], np.ndarray, np.ndarray]:
 
 def scatter(starts: np.ndarray, ends: np.ndarray, each: int) -> np.ndarray:
     starts, ends = np.repeat(starts, each, 0), np.repeat(ends, each, 0)
-    return starts + (ends - starts) * random.uniform(size=(len(starts), 1))
+    return np.asarray(starts + (ends - starts) * random.uniform(size=(len(starts), 1)))
 
 
 def quads(bases: np.ndarray, length: float, width: float, flatness: float) -> tuple[np.ndarray, np.ndarray]:
@@ -102,7 +103,11 @@ def conifer() -> list[Part]:
     along = 0.14 * unit(np.repeat(unit(tips - shoots), 60, 0) + directions(len(bases)))
     across = 0.012 * unit(np.cross(along, directions(len(bases))))
     needles = np.stack([bases, bases + along + across, bases + along - across], 1)
-    wood = [tubes(np.zeros((1, 3)), UP[None] * 12, 0.2, 10), tubes(starts, ends, 0.03, 5), tubes(shoots, tips, 0.006, 3)]
+    wood = [
+        tubes(np.zeros((1, 3)), UP[None] * 12, 0.2, 10),
+        tubes(starts, ends, 0.03, 5),
+        tubes(shoots, tips, 0.006, 3),
+    ]
     return [*wood, part(needles, 0.6 * greens(len(bases)), LEAF)]
 
 
@@ -185,7 +190,7 @@ def split() -> list[list[Part]]:
     return [wood, [leaves]]
 
 
-KINDS = {
+KINDS: dict[str, Callable[[], list[list[Part]]]] = {
     "broadleaf": lambda: [broadleaf()],
     "split": split,
     "cards": lambda: [cards()],

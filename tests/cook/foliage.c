@@ -3,9 +3,12 @@
 
 /* Frees the second. */
 static void append(Shape *shape, Shape other) {
-    shape->positions = realloc(shape->positions, (shape->vertex_count + other.vertex_count) * sizeof(Vec3));
-    shape->indices = realloc(shape->indices, 3 * sizeof(uint32_t) * (shape->triangle_count + other.triangle_count));
-    assert_true(shape->positions && shape->indices);
+    Vec3 *positions = realloc(shape->positions, (shape->vertex_count + other.vertex_count) * sizeof *positions);
+    assert_non_null(positions);
+    shape->positions = positions;
+    uint32_t *indices = realloc(shape->indices, 3 * sizeof *indices * (shape->triangle_count + other.triangle_count));
+    assert_non_null(indices);
+    shape->indices = indices;
     memcpy(shape->positions + shape->vertex_count, other.positions, other.vertex_count * sizeof(Vec3));
     for (uint32_t i = 0; i < 3 * other.triangle_count; i++)
         shape->indices[3 * shape->triangle_count + i] = shape->vertex_count + other.indices[i];
@@ -46,6 +49,7 @@ static Shape cracked_ball(void) {
 static void only_disordered_leaves_are_foliage(void **state) {
     assert_true(is_foliage(shape_bush(200, 0.1F)));
     assert_false(is_foliage(shape_bush(10, 0.1F)));
+    assert_false(is_foliage(shape_bush(200, 3))); /* a pile */
     assert_false(is_foliage(shape_pebbles(64, 0.05F)));
     assert_false(is_foliage(planks()));
     assert_false(is_foliage(cracked_ball()));

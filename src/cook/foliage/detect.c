@@ -17,7 +17,8 @@ enum {
 #define SHEET_OUTLINE 8.0F    /* the least squared outline over area; a disc has 12.6 */
 #define MAX_SHEET_SHARE 0.34F /* of the body's diagonal */
 #define SLENDER_WIDTHS 12.0F
-#define MIN_LEAF_SHARE 0.5 /* of the triangles */
+#define SLENDER_BLADE_WIDTHS 50.0F /* for a triangle or two, so that a pile of random ones is no tuft of grass */
+#define MIN_LEAF_SHARE 0.5         /* of the triangles */
 
 /* Neighbours are unrelated unless they are within about 6 degrees of parallel or of perpendicular. */
 #define PARALLEL_COSINE 0.995F
@@ -51,7 +52,8 @@ static bool is_sheet(const FoliagePart *part) {
 
 static bool is_leaf_part(const FoliagePart *part) {
     float size = box_diagonal(part->box);
-    bool is_slender = size >= SLENDER_WIDTHS * foliage_part_width(part);
+    bool is_slender =
+        size >= (part->triangle_count <= 2 ? SLENDER_BLADE_WIDTHS : SLENDER_WIDTHS) * foliage_part_width(part);
     return part->triangle_count <= MAX_LEAF_TRIANGLES &&
            part->shared_corners <= MAX_SHARED_CORNERS + part->triangle_count / TRIANGLES_PER_SHARED_CORNER &&
            (is_slender || (is_sheet(part) && size <= MAX_SHEET_SHARE));
