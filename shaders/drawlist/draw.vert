@@ -36,7 +36,8 @@ void main() {
     v_position = vertex.position;
     v_normal = vertex.normal;
     v_tangent = vertex.tangent;
-    v_color = vertex_color(vertex.color);
+    vec4 color = vertex_color(vertex.color);
+    v_color = vec4(color.rgb, 1 - color.a);
     v_uvs = vertex.uvs;
     v_on_grid = vertex.at_rest;
 }

@@ -47,7 +47,8 @@ Fragment read_fragment() {
 }
 #else
 Fragment read_fragment() {
-    return Fragment(MeshPoint(v_position, dFdx(v_position), dFdy(v_position), v_normal, v_tangent, v_color,
+    vec4 color = vec4(v_color.rgb, max(1 - v_color.a, 0));
+    return Fragment(MeshPoint(v_position, dFdx(v_position), dFdy(v_position), v_normal, v_tangent, color,
                               Uvs(v_uvs, dFdx(v_uvs), dFdy(v_uvs)), shows_front()),
                     gl_FragCoord.z, v_weights, mat3(v_on_grid, dFdx(v_on_grid), dFdy(v_on_grid)));
 }

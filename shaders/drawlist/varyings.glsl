@@ -42,7 +42,7 @@ RayTriangle drawn_triangle(mat3 corners) {
 layout(location = 1) VARYING vec3 v_position; // relative to the eye
 layout(location = 2) VARYING vec3 v_normal;
 layout(location = 3) VARYING vec4 v_tangent;
-layout(location = 4) VARYING vec4 v_color;
+layout(location = 4) VARYING vec4 v_color; // with 1 - alpha, as only 0 interpolates exactly
 layout(location = 5) VARYING vec4 v_uvs;
 // With DRAW_BARYCENTRICS: the weights of the source triangle's second and third corners.
 layout(location = 6) VARYING vec2 v_weights;

@@ -237,6 +237,18 @@ static void doubled_faces_all_blend(void **state) {
     }
 }
 
+/* In perspective, interpolating a constant rounds it. */
+static void an_alpha_of_one_half_is_solid_on_both_paths(void **state) {
+    Fixture *fixture = begin(state);
+    Random random = {5};
+    for (int i = 0; i < 3; i++)
+        add_cooked(fixture, &SHEET, paint(1, 1, 1, 0.5F), randomly_turned(&random, (DVec3){0}, (DVec3){1, 1, 1}));
+    ScreeFrameDesc frame = frame_from(3);
+    assert_capture_matches(fixture, &frame);
+    frame.path = SCREE_PATH_CPU;
+    assert_capture_matches(fixture, &frame);
+}
+
 /* One mesh of `count` copies of the shape, each `gap` above the last. */
 static Shape repeat_shape(Shape one, uint32_t count, float gap) {
     Shape all = {.vertex_count = count * one.vertex_count, .triangle_count = count * one.triangle_count};
@@ -358,6 +370,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(shared_edges_blend_once),
         cmocka_unit_test(equal_depths_put_the_later_instance_in_front),
         cmocka_unit_test(doubled_faces_all_blend),
+        cmocka_unit_test(an_alpha_of_one_half_is_solid_on_both_paths),
         cmocka_unit_test(simplifying_keeps_close_layers),
         cmocka_unit_test(edited_materials_keep_levels_of_detail),
         cmocka_unit_test(a_shader_blends_among_other_layers),

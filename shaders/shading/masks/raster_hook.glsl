@@ -23,6 +23,8 @@ Mask mask_setup(uint id, uint view, ivec2 pixel) {
 }
 
 void write_masked_fragment(Mask mask, ivec2 offset, uint pixel, float depth, uint id) {
+    if (material_has(mask.triangle.material, MATERIAL_BLENDED) && depth > 0)
+        depth = uintBitsToFloat(solid_depth_bits(floatBitsToUint(depth)));
     if (fragment_is_hidden(pixel, depth))
         return;
     sampling_camera = camera_of(mask.view);
