@@ -3,6 +3,7 @@
 // A thread has no neighbours to take differences from, so it runs the shader for them too: at its pixel, to the right,
 // below, and at its pixel again. The nth derivative that a run takes is the difference between the nth arguments of
 // the runs before. If an argument then changes, because it depends on another derivative, the three last runs repeat.
+// Where a neighbour branches to other derivatives than the pixel does, the opposite neighbour takes its place.
 // SHADER_DERIVATIVES is the most that one run may take.
 #ifndef SHADING_FRAGMENT_BUILT_INS_GLSL
 #define SHADING_FRAGMENT_BUILT_INS_GLSL
@@ -11,10 +12,12 @@ const uint RUN_AT_PIXEL = 0, RUN_TO_RIGHT = 1, RUN_BELOW = 2;
 
 struct ShaderRun {
     uint place; // RUN_
+    float side; // 1, or -1 for the opposite neighbour
     vec4 frag_coord;
     bool is_front_facing;
     // The rest are its results, and start as zero.
     uint derivative_count;
+    uint path; // a hash of the source lines of its derivatives
     bool has_new_arguments, discards;
 };
 
@@ -36,7 +39,7 @@ void scree_discard() {
 #if SHADER_DERIVATIVES > 0
 struct Derivative {
     vec4 argument; // at the pixel
-    vec4 dx, dy, next_dx;
+    vec4 dx, dy, next_dx, next_dy;
 };
 
 Derivative shader_derivatives[SHADER_DERIVATIVES];
@@ -44,46 +47,45 @@ Derivative shader_derivatives[SHADER_DERIVATIVES];
 // The first runs get 1, which is safer than 0 to divide by or to take the logarithm of.
 void reset_derivatives() {
     for (uint i = 0; i < SHADER_DERIVATIVES; i++)
-        shader_derivatives[i] = Derivative(vec4(0), vec4(1), vec4(1), vec4(1));
+        shader_derivatives[i] = Derivative(vec4(0), vec4(1), vec4(1), vec4(1), vec4(1));
 }
 
-// All three places must see the same results, so those change only after the last.
-mat2x4 scree_differences(vec4 argument) {
+// All three places must see the same results, so those change only at the pixel.
+mat2x4 scree_differences(vec4 argument, int line) {
+    shader_run.path = shader_run.path * 8191 + uint(line);
     uint index = min(shader_run.derivative_count++, SHADER_DERIVATIVES - 1);
     Derivative known = shader_derivatives[index];
-    mat2x4 result = mat2x4(known.dx, known.dy);
     if (shader_run.place == RUN_AT_PIXEL) {
         if (floatBitsToUint(argument) != floatBitsToUint(known.argument))
             shader_run.has_new_arguments = true;
-        known.argument = argument;
+        known = Derivative(argument, known.next_dx, known.next_dy, known.next_dx, known.next_dy);
     } else if (shader_run.place == RUN_TO_RIGHT) {
-        known.next_dx = argument - known.argument;
+        known.next_dx = (argument - known.argument) * shader_run.side;
     } else {
-        known.dx = known.next_dx;
-        known.dy = argument - known.argument;
+        known.next_dy = (argument - known.argument) * shader_run.side;
     }
     shader_derivatives[index] = known;
-    return result;
+    return mat2x4(known.dx, known.dy);
 }
 #else
 void reset_derivatives() {
 }
 
 // Only code that never runs can call this.
-mat2x4 scree_differences(vec4 argument) {
+mat2x4 scree_differences(vec4 argument, int line) {
     return mat2x4(0);
 }
 #endif
 
 #define DEFINE_DERIVATIVES(type, widened)                                                                              \
-    type scree_dx(type v) {                                                                                            \
-        return type(scree_differences(widened)[0]);                                                                    \
+    type scree_dx(type v, int line) {                                                                                  \
+        return type(scree_differences(widened, line)[0]);                                                              \
     }                                                                                                                  \
-    type scree_dy(type v) {                                                                                            \
-        return type(scree_differences(widened)[1]);                                                                    \
+    type scree_dy(type v, int line) {                                                                                  \
+        return type(scree_differences(widened, line)[1]);                                                              \
     }                                                                                                                  \
-    type scree_width(type v) {                                                                                         \
-        mat2x4 both = scree_differences(widened);                                                                      \
+    type scree_width(type v, int line) {                                                                               \
+        mat2x4 both = scree_differences(widened, line);                                                                \
         return type(abs(both[0]) + abs(both[1]));                                                                      \
     }
 

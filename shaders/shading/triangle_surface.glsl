@@ -44,16 +44,16 @@ vec4 frag_coord_at(uint view, vec2 position, vec3 point) {
                                             : vec4(position, scale / distance - offset, 1 / distance);
 }
 
-Surface run_at(uint place, TriangleSetup t, uint view, vec2 position, WeightPlanes planes) {
-    vec2 offset = vec2(place == RUN_TO_RIGHT, place == RUN_BELOW);
+Surface run_at(uint place, float side, TriangleSetup t, uint view, vec2 position, WeightPlanes planes) {
+    vec2 offset = vec2(place == RUN_TO_RIGHT, place == RUN_BELOW) * side;
     Weights weights = weights_at(planes, vec2(0));
     if (place != RUN_AT_PIXEL) // perhaps beyond the triangle's edges
         weights.value += mat2x3(weights.dx, weights.dy) * offset;
     MeshPoint point = triangle_point(t, planes, weights);
     Surface surface = standard_surface(t, point, weights, MATERIAL_ANY_MAP);
     shader_context = triangle_context(t, weights);
-    shader_run = ShaderRun(place, frag_coord_at(view, position + offset, point.position),
-                           point.is_front != t.is_mirrored, 0, false, false);
+    shader_run = ShaderRun(place, side, frag_coord_at(view, position + offset, point.position),
+                           point.is_front != t.is_mirrored, 0, 0, false, false);
     run_user_shader(surface, point, VIEW(view, now).eye_high.xyz);
     return surface;
 }
@@ -62,12 +62,20 @@ Surface triangle_surface(TriangleSetup t, uint view, vec2 position, uint maps) {
     WeightPlanes planes = triangle_planes(t, view, position);
     reset_derivatives();
     Surface surface;
-    [[dont_unroll]] for (uint run = 0;; run++) {
-        surface = run_at(SHADER_DERIVATIVES > 0 ? run % 3 : RUN_AT_PIXEL, t, view, position, planes);
-        bool is_final = shader_run.derivative_count == 0 || (run > 0 && !shader_run.has_new_arguments) ||
-                        run == 3 * SHADER_DERIVATIVES;
-        if (shader_run.place == RUN_AT_PIXEL && is_final)
+    float side = 1;
+    [[dont_unroll]] for (uint place = RUN_AT_PIXEL, rounds = 0, path = 0;;) {
+        surface = run_at(place, side, t, view, position, planes);
+        if (SHADER_DERIVATIVES == 0)
             break;
+        if (place == RUN_AT_PIXEL) {
+            if (shader_run.derivative_count == 0 || (rounds > 0 && !shader_run.has_new_arguments) ||
+                rounds == SHADER_DERIVATIVES)
+                break;
+            path = shader_run.path;
+            rounds++;
+        }
+        side = side > 0 && shader_run.path != path ? -1 : 1;
+        place = side < 0 ? place : (place + 1) % 3;
     }
     if (shader_run.discards)
         surface.base_color.a = DISCARDED_ALPHA;

@@ -4,15 +4,15 @@
 #define gl_FragCoord scree_frag_coord()
 #define gl_FrontFacing scree_front_facing()
 #define discard scree_discard()
-#define dFdx scree_dx
-#define dFdxFine scree_dx
-#define dFdxCoarse scree_dx
-#define dFdy scree_dy
-#define dFdyFine scree_dy
-#define dFdyCoarse scree_dy
-#define fwidth scree_width
-#define fwidthFine scree_width
-#define fwidthCoarse scree_width
+#define dFdx(v) scree_dx(v, __LINE__)
+#define dFdxFine(v) scree_dx(v, __LINE__)
+#define dFdxCoarse(v) scree_dx(v, __LINE__)
+#define dFdy(v) scree_dy(v, __LINE__)
+#define dFdyFine(v) scree_dy(v, __LINE__)
+#define dFdyCoarse(v) scree_dy(v, __LINE__)
+#define fwidth(v) scree_width(v, __LINE__)
+#define fwidthFine(v) scree_width(v, __LINE__)
+#define fwidthCoarse(v) scree_width(v, __LINE__)
 #endif
 
 #include "material_shader.glsl"

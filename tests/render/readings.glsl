@@ -12,6 +12,8 @@ vec3 set_up(vec3 signed) {
 
 vec3 reading(int kind, Surface surface, MeshPoint point, vec3 eye) {
     vec3 world = point.position + eye;
+    if (world.x > 0.1 && world.y > 0.1) // at this branch's edges, neighbours take different derivatives
+        world.z = dFdx(world.y);
     float slope = dFdx(world.x * world.x), edge = fwidth(world.x + 2 * world.y);
     float nested = dFdy(world.y * edge);
     vec3 step = scree_mesh_position_dx() + scree_mesh_position_dy();
