@@ -95,27 +95,27 @@ void main() {
 #ifndef LENS
 layout(early_fragment_tests) in;
 #endif
-layout(location = 0) out vec4 color;
-layout(location = 1) out vec4 normal;
-layout(location = 2) out vec4 emissive;
-layout(location = 3) out vec4 mesh_normal;
+layout(location = 0) out vec4 out_color;
+layout(location = 1) out vec4 out_normal;
+layout(location = 2) out vec4 out_emissive;
+layout(location = 3) out vec4 out_mesh_normal;
 
 void main() {
     Surface surface = solid_surface();
-    color = vec4(surface.base_color.rgb, surface.occlusion);
-    normal = vec4(surface.normal, surface.unlit ? -1 : max(surface.roughness, 0));
-    mesh_normal = vec4(surface.mesh_normal * 0.5 + 0.5, 0);
-    emissive = vec4(min(surface.unlit ? surface.base_color.rgb : surface.emissive, HALF_MAX), surface.metallic);
+    out_color = vec4(surface.base_color.rgb, surface.occlusion);
+    out_normal = vec4(surface.normal, surface.unlit ? -1 : max(surface.roughness, 0));
+    out_mesh_normal = vec4(surface.mesh_normal * 0.5 + 0.5, 0);
+    out_emissive = vec4(min(surface.unlit ? surface.base_color.rgb : surface.emissive, HALF_MAX), surface.metallic);
     if (SHOW != SHOW_SHADED) {
         vec3 false_color = SHOW == SHOW_LOD ? color_of_level(0) : color_of_id(hash_uint(v_ids.x) + v_ids.w);
-        emissive.rgb = shown_color(SHOW, surface, direction_to_eye(), false_color);
+        out_emissive.rgb = shown_color(SHOW, surface, direction_to_eye(), false_color);
     }
 }
 
 #elif defined(STAGE_FORWARD)
 
 #include "shading/lighting.glsl"
-layout(location = 0) out vec4 color;
+layout(location = 0) out vec4 out_color;
 
 void main() {
     Surface surface = drawn_surface();
@@ -126,7 +126,7 @@ void main() {
         value = vec3(surface_coverage(surface, direction_to_eye()), 0);
     else if (SHOW == SHOW_SHADED)
         value = light_surface(view, surface, direction_to_eye());
-    color = vec4(min(value, HALF_MAX), min(surface.base_color.a, 1));
+    out_color = vec4(min(value, HALF_MAX), min(surface.base_color.a, 1));
 }
 
 #elif defined(STAGE_APPEND)
