@@ -14,7 +14,7 @@ enum {
     QUADRIC_SLOPES = 4,  /* another, for the attributes */
     QUADRIC_WEIGHTS = 8, /* of the planes, and the area */
     QUADRIC_ROWS = 9,
-    QUADRIC_MAX_ATTRIBUTES = 20,
+    QUADRIC_MAX_ATTRIBUTES = 24,
 };
 
 /* A little of the squared length, which makes flat regions lose their short edges first. */

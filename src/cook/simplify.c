@@ -11,6 +11,7 @@
 #include "cook/error_driven.h"
 #include "cook/manifold.h"
 #include "cook/opacity.h"
+#include "cook/quadrics.h"
 #include "cook/tangles.h"
 
 #include <float.h>
@@ -18,13 +19,16 @@
 
 enum {
     STATIC_ATTRIBUTES = 3 + 2 * CLUSTER_UV_SETS + 4,
-    MAX_ATTRIBUTES = STATIC_ATTRIBUTES + POSE_ATTRIBUTES,
+    SHADING_ATTRIBUTES = STATIC_ATTRIBUTES + TURN_ATTRIBUTES,
+    MAX_ATTRIBUTES = SHADING_ATTRIBUTES + POSE_ATTRIBUTES,
     FILLED_MIN_CLUSTERS = 4, /* from this many on, the target is a whole number of clusters */
     TANGLE_MIN_TRIANGLES = 2 * CLUSTER_MAX_TRIANGLES,
     PRESERVING_ROUNDS = 3,
     BOUNDING_ROUNDS = 8,
     RING_TRIANGLES = 6, /* about as many as one collapse changes */
 };
+
+_Static_assert((int)MAX_ATTRIBUTES <= QUADRIC_MAX_ATTRIBUTES, "manifold.c has room for them");
 
 /* meshoptimizer counts a change of an attribute over a region as a distance: weight * change * the region's width. */
 #define NORMAL_WEIGHT 0.15F
@@ -154,14 +158,18 @@ static float triangle_width(const Patch *patch) {
     return sqrtf(area / (float)patch->triangle_count);
 }
 
-/* Like a texture's slide, a vertex's move in a pose costs its distance. */
+/* Like a texture's slide, a vertex's move in a pose costs its distance. A morphed normal counts like a stored one. */
 static void gather_pose_attributes(Simplifier *simplifier) {
     const Patch *patch = &simplifier->source;
     float ring_width = sqrtf(RING_TRIANGLES) * fmaxf(triangle_width(patch), 1);
-    for (uint32_t k = STATIC_ATTRIBUTES; k < MAX_ATTRIBUTES; k++)
+    bool turns = posed_turns(simplifier->desc->encoding->deformed, patch, MAX_ATTRIBUTES,
+                             simplifier->attributes + STATIC_ATTRIBUTES);
+    for (uint32_t k = STATIC_ATTRIBUTES; k < SHADING_ATTRIBUTES; k++)
+        simplifier->weights[k] = turns ? NORMAL_WEIGHT : 0;
+    for (uint32_t k = SHADING_ATTRIBUTES; k < MAX_ATTRIBUTES; k++)
         simplifier->weights[k] = POSE_WEIGHT / ring_width;
     posed_attributes(simplifier->desc->encoding->deformed, patch, MAX_ATTRIBUTES,
-                     simplifier->attributes + STATIC_ATTRIBUTES);
+                     simplifier->attributes + SHADING_ATTRIBUTES);
 }
 
 static ScreeResult gather_attributes(Simplifier *simplifier) {
@@ -239,7 +247,7 @@ static ScreeResult collapse_in_poses(const Simplifier *simplifier, Outcome *out)
                               .limits = simplifier->limits,
                               .attributes = simplifier->attributes,
                               .weights = simplifier->weights,
-                              .attribute_count = STATIC_ATTRIBUTES,
+                              .attribute_count = MIN(simplifier->attribute_count, SHADING_ATTRIBUTES),
                               .attribute_stride = simplifier->attribute_count,
                               .ring_width = sqrtf(RING_TRIANGLES) * simplifier->start_width,
                               .target_triangles = simplifier->target_triangles};

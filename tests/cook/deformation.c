@@ -307,6 +307,29 @@ static void a_mesh_may_be_a_point_at_rest(void **state) {
     assert_true(check_model(make_balloon(), 2));
 }
 
+/* The target moves nothing, so without its normals the box would be 12 triangles at any error. */
+static void wrinkles_that_only_turn_normals_keep_their_triangles(void **state) {
+    uint32_t counts[2];
+    for (uint32_t has_wrinkles = 0; has_wrinkles < 2; has_wrinkles++) {
+        Shape shape = shape_cube(20);
+        Source source = source_of(&shape);
+        shape_free(&shape);
+        add_rig(&source, 0, 0, 1);
+        PlainMesh *mesh = source.meshes.items;
+        assert_ok(ALLOCATE(mesh->morphs->normals, mesh->vertex_count));
+        for (uint32_t v = 0; has_wrinkles && v < mesh->vertex_count; v++)
+            mesh->morphs->normals[v].y = sinf(9 * rest_position(mesh, v).y);
+        Cooked cooked = cook(source, NULL);
+        Posing posing = make_pose(&cooked, 1);
+        Shape cut = pose_cut(&cooked, &posing, (CutRule){.error = 0.004});
+        counts[has_wrinkles] = cut.triangle_count;
+        shape_free(&cut);
+        posing_free(&posing);
+        cooked_free(&cooked);
+    }
+    assert_uint_in_range(counts[1], 4 * counts[0], 12 * 20 * 20);
+}
+
 static void a_bending_scan_gets_baked_colours(void **state) {
     Source source = scan_make((ScanDesc){.charts = 12, .chart_cells = 3, .chart_texels = 16, .atlases = 2});
     add_rig(&source, 2, 0, 0);
@@ -420,6 +443,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(surfaces_that_touch_at_rest_stay_apart),
         cmocka_unit_test(only_faces_that_stay_together_are_twins),
         cmocka_unit_test(a_mesh_may_be_a_point_at_rest),
+        cmocka_unit_test(wrinkles_that_only_turn_normals_keep_their_triangles),
         cmocka_unit_test(a_bending_scan_gets_baked_colours),
         cmocka_unit_test(meshes_that_share_a_border_meet_at_any_two_errors),
         cmocka_unit_test(clusters_bound_their_displacements),

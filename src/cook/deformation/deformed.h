@@ -13,6 +13,7 @@
 
 enum {
     POSE_ATTRIBUTES = 8,         /* see posed_attributes */
+    TURN_ATTRIBUTES = 3,         /* see posed_turns */
     DEFORMED_VERTEX_BYTES = 104, /* at most, that deformed_create takes for a vertex of the plain part */
 };
 

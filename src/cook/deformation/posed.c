@@ -47,6 +47,23 @@ void posed_attributes(const DeformedMesh *mesh, const Patch *patch, size_t strid
     }
 }
 
+bool posed_turns(const DeformedMesh *mesh, const Patch *patch, size_t stride, float *out) {
+    bool has_any = false;
+    for (uint32_t target = 0; target < mesh->plain.morph_count; target++) {
+        const Vec3 *normals = mesh->plain.morphs[target].normals;
+        uint64_t hash = hash_mix(target + 1);
+        has_any |= normals != NULL;
+        for (uint32_t axis = 0; normals && axis < TURN_ATTRIBUTES; axis++) {
+            /* With signs alone, two opposite targets would often cancel. */
+            float share = random_sign(hash, 0, axis) * (0.75F + (float)(hash >> (8 + 8 * axis) & 0xFF) / 512);
+            for (uint32_t v = 0; v < patch->vertex_count; v++)
+                out[v * stride + axis] +=
+                    share * CLAMP(vec3_axis(normals[patch->vertices[v].deformation], axis), -2, 2);
+        }
+    }
+    return has_any;
+}
+
 static Vec3 pose_vertex(const DeformedMesh *mesh, const SamplePose *pose, const Vertex *vertex) {
     Vec3 position = vertex->position, skinned = {0};
     if (pose->target != NO_INDEX)

@@ -13,6 +13,10 @@ bool posed_is_rigid(const Patch *patch);
  * of the joints plus a sum over the morph targets. */
 void posed_attributes(const DeformedMesh *mesh, const Patch *patch, size_t stride, float *out);
 
+/* Likewise adds up TURN_ATTRIBUTES numbers, from zero: a random mix of what the morph targets add to the vertex's
+ * normal. Returns whether any target has normals. */
+bool posed_turns(const DeformedMesh *mesh, const Patch *patch, size_t stride, float *out);
+
 /* The vertex in one of a few poses that stand for all of the mesh's. Lane 0 is at rest. Each other one has a pose of
  * the joints and its share of the morph targets. */
 Vec3 posed_in_lane(const DeformedMesh *mesh, const Vertex *vertex, uint32_t lane, uint32_t lane_count);
