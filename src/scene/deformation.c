@@ -30,12 +30,35 @@ SIMD_INLINE Float4 to_float4(DVec3 a) {
     return (Float4){(float)a.x, (float)a.y, (float)a.z, 0};
 }
 
+SIMD_INLINE double largest_entry(const Double4 columns[3]) {
+    double largest = 0;
+    for (int column = 0; column < 3; column++)
+        for (int row = 0; row < 3; row++)
+            largest = MAX(largest, fabs(columns[column][row]));
+    return largest;
+}
+
+/* Floats would round a shrunken mesh as coarsely as the stored one. Quantized meshes are like that: their positions are
+ * integers, which the inverse bind matrices scale down. */
+SIMD_INLINE float common_scale(const RigDeformer *deformer, const NodeMatrix *worlds, const Double4 main_columns[3]) {
+    const double MAX_SCALE = 0x1p-3, MIN_SCALE = 0x1p-30;
+    double largest = largest_entry(main_columns);
+    for (uint32_t joint = 0; largest < MAX_SCALE && joint < deformer->joint_count; joint++) {
+        Double4 m[4];
+        joint_columns(deformer, joint, worlds, m);
+        if (deformer->boxes->joint_boxes[joint].extent[0] >= 0)
+            largest = MAX(largest, largest_entry(m));
+    }
+    return largest > 0 && largest < MAX_SCALE ? ldexpf(1, ilogb(MAX(largest, MIN_SCALE))) : 1;
+}
+
 /* The drift holds the centre of the main joint's box still. Returns origin + drift. */
 SIMD_INLINE Double4 follow_main_joint(const RigDeformer *deformer, const NodeMatrix *worlds, Deformation *out) {
     Double4 m[4],
         center = double4_widen(*(const Float4 *)deformer->boxes->joint_boxes[deformer->boxes->main_joint].center);
     joint_columns(deformer, deformer->boxes->main_joint, worlds, m);
-    Double4 anchor = m[3] + (m[0] * center[0] + m[1] * center[1] + m[2] * center[2] - center);
+    out->scale = common_scale(deformer, worlds, m);
+    Double4 anchor = m[3] + (m[0] * center[0] + m[1] * center[1] + m[2] * center[2] - center * (double)out->scale);
     out->drift = dvec3_sub(to_dvec3(anchor), deformer->mesh->plain.origin);
     out->is_mirrored = dvec3_dot(dvec3_cross(to_dvec3(m[0]), to_dvec3(m[1])), to_dvec3(m[2])) < 0;
     return anchor;
@@ -46,14 +69,15 @@ SIMD_INLINE Double4 follow_main_joint(const RigDeformer *deformer, const NodeMat
 SIMD_INLINE void skin(const RigDeformer *deformer, const NodeMatrix *worlds, DBox morphs, Deformation *out) {
     const float ROUNDING = 8 * FLT_EPSILON;
     Double4 anchor = follow_main_joint(deformer, worlds, out);
+    double scale = out->scale, inverse = 1 / scale;
     Float4 morph_center = to_float4(dvec3_add(morphs.min, morphs.max)) * 0.5F;
     Float4 morph_extent = to_float4(dvec3_sub(morphs.max, morphs.min)) * 0.5F;
     Float4 high = {-INFINITY, -INFINITY, -INFINITY, 0}, minus_low = high, sum = {0};
     for (uint32_t joint = 0; joint < deformer->joint_count; joint++) {
         Double4 wide[4];
         joint_columns(deformer, joint, worlds, wide);
-        Float4 m[4] = {double4_narrow(wide[0]), double4_narrow(wide[1]), double4_narrow(wide[2]),
-                       double4_narrow(wide[3] - anchor)};
+        Float4 m[4] = {double4_narrow(wide[0] * inverse), double4_narrow(wide[1] * inverse),
+                       double4_narrow(wide[2] * inverse), double4_narrow((wide[3] - anchor) * inverse)};
         store_rows(m, (JointMatrix *)&out->joints[joint]);
         const RigBox *box = &deformer->boxes->joint_boxes[joint];
         if (box->extent[0] < 0)
@@ -67,8 +91,8 @@ SIMD_INLINE void skin(const RigDeformer *deformer, const NodeMatrix *worlds, DBo
     }
     Float4 reach = float4_max(float4_abs(high), float4_abs(minus_low));
     float padding = ROUNDING * MAX(MAX(reach[0], reach[1]), reach[2]) + 0 * (sum[0] + sum[1] + sum[2]);
-    out->bounds =
-        (DBox){to_dvec3(anchor - double4_widen(minus_low + padding)), to_dvec3(anchor + double4_widen(high + padding))};
+    out->bounds = (DBox){to_dvec3(anchor - double4_widen(minus_low + padding) * scale),
+                         to_dvec3(anchor + double4_widen(high + padding) * scale)};
 }
 
 SIMD_INLINE void update(const RigDeformer *deformer, const double *locals, const NodeMatrix *worlds, Deformation *out) {

@@ -12,16 +12,17 @@ typedef struct JointMatrix {
 /* The skinning and morphing of one instance's mesh, which apply before the instance's transform. A vertex's stored
  * position p is its source position minus plain.origin. Posed, it is at
  *
- *     plain.origin + drift + blend of joints * (p + sum of weights * displacements)
+ *     plain.origin + drift + scale * blend of joints * (p + sum of weights * displacements)
  *
- * so the floats stay as small as the mesh, wherever the mesh and its joints are. A change of pose touches the instance
- * in the scene's change log. The pointers and counts never change. */
+ * so the floats stay as small as the mesh and as precise, wherever its joints put it and however they shrink it. A
+ * change of pose touches the instance in the scene's change log. The pointers and counts never change. */
 typedef struct Deformation {
     const JointMatrix *joints; /* NULL without a skin */
     const float *weights;      /* one for each morph target; NULL without any */
     uint32_t joint_count, weight_count;
-    DBox bounds;      /* posed, with origin and drift; empty if the pose is not finite */
+    DBox bounds;      /* posed, with origin, drift and scale; empty if the pose is not finite */
     DVec3 drift;      /* the joints' rough translation; zero without a skin */
+    float scale;      /* a power of two; 1 unless all joints shrink the mesh a lot */
     bool is_mirrored; /* its joints flip the winding */
 } Deformation;
 

@@ -176,7 +176,8 @@ ScreeResult pose_create(const Rig *rig, ModelPose **out) {
         pose->deformations[i] = (Deformation){.joints = joint_count ? (JointMatrix *)next : NULL,
                                               .weights = weight_count ? weights : NULL,
                                               .joint_count = joint_count,
-                                              .weight_count = weight_count};
+                                              .weight_count = weight_count,
+                                              .scale = 1};
         next = weights + weight_count;
     }
     if (!fits_stack(rig))

@@ -125,9 +125,9 @@ static bool is_morphed(const ScreeAsset *asset, const AssetInstance *instance) {
     return instance->node != NO_INDEX && asset->meshes.items[instance->mesh].plain.morph_count;
 }
 
-static ScreeResult add_deformer(Rig *rig, const ScreeAsset *asset, uint32_t index, RigMesh *meshes) {
+static ScreeResult add_deformer(Rig *rig, const ScreeAsset *asset, uint32_t index) {
     const AssetInstance *instance = &rig->description->instances.items[index];
-    RigMesh *boxes = &meshes[instance->mesh];
+    RigMesh *boxes = &rig->meshes[instance->mesh];
     RigDeformer deformer = {.instance = index, .mesh = &asset->meshes.items[instance->mesh], .boxes = boxes};
     if (!boxes->joint_boxes)
         TRY(measure_mesh(&deformer.mesh->plain, &rig->arena, boxes));
@@ -151,8 +151,7 @@ static ScreeResult add_instances(Rig *rig, const ScreeAsset *asset) {
         posed += rig_is_skinned(asset, &instances[i]) || instances[i].node != NO_INDEX;
         deformed += rig_is_skinned(asset, &instances[i]) || is_morphed(asset, &instances[i]);
     }
-    RigMesh *meshes = NULL;
-    TRY(ARENA_ALLOCATE(&rig->arena, meshes, deformed ? asset->meshes.count : 0));
+    TRY(ARENA_ALLOCATE(&rig->arena, rig->meshes, deformed ? asset->meshes.count : 0));
     TRY(ARENA_ALLOCATE(&rig->arena, rig->posed, posed));
     TRY(ARENA_ALLOCATE(&rig->arena, rig->deformers, deformed));
     for (uint32_t i = 0; rig->posed_count < posed; i++) {
@@ -162,7 +161,7 @@ static ScreeResult add_instances(Rig *rig, const ScreeAsset *asset) {
         rig->posed[rig->posed_count++] = i;
         rig->has_attachments |= !is_skinned;
         if (is_skinned || is_morphed(asset, &instances[i]))
-            TRY(add_deformer(rig, asset, i, meshes));
+            TRY(add_deformer(rig, asset, i));
     }
     return SCREE_OK;
 }

@@ -43,6 +43,7 @@ typedef struct Rig {
     Clip *clips;              /* per animation */
     uint32_t *posed;          /* the instances that a pose can move or deform, ascending */
     RigDeformer *deformers;   /* ascending by instance */
+    RigMesh *meshes;          /* per mesh of the asset, if it has deformers; filled in for theirs */
     size_t deformation_bytes; /* of all their joint matrices and weights */
     bool has_attachments;     /* an instance without a skin, a light or a camera follows a node */
     bool has_side_effects;    /* placing a model changes more than its instances: it has lights or joined meshes */

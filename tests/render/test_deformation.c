@@ -173,6 +173,32 @@ static void detail_follows_distance_and_the_joints_scale(void **state) {
     assert_uint_in_range(triangles_from(fixture, 60), near * 9 / 10, near * 11 / 10);
 }
 
+/* As the inverse bind matrices of a quantized mesh do. */
+static void joints_that_shrink_a_mesh_keep_its_shape(void **state) {
+    static CapturedImage expected;
+    const double SHRINK = 3e-7;
+    Random random = {7};
+    Fixture *fixture = begin(state);
+    WormPose pose = worm_random_pose(&random, 0.1, false);
+    ScreeModel model = add_worm(fixture, worms[LARGE], &pose, placed_at(0, 0, 0, 1));
+    remove_second_instance(fixture, model);
+    ScreeFrameDesc frame = {64, 64, {.eye = {0, 0, 5}}, .no_shadows = true};
+    capture_both_paths(fixture, frame);
+    expected = listed;
+    uint64_t triangles = triangles_from(fixture, 20);
+    for (int cell = 0; cell < 3 * WORM_JOINTS; cell++) {
+        pose.translations[cell / 3][cell % 3] *= SHRINK;
+        pose.scales[cell / 3][cell % 3] *= SHRINK;
+    }
+    worm_set_pose(fixture->scene, model, &pose);
+    ScreeTransform enlarged = placed_at(0, 0, 0, 1 / SHRINK);
+    assert_ok(scree_model_move(fixture->scene, model, &enlarged));
+    capture_both_paths(fixture, frame);
+    assert_true(compare_images(&clusters, &expected).same_ids >= 0.995);
+    assert_true(compare_images(&listed, &expected).same_ids >= 0.995);
+    assert_uint_in_range(triangles_from(fixture, 20), triangles * 9 / 10, triangles * 11 / 10);
+}
+
 /* The eye is inside the sphere around the pose. */
 static void the_far_end_of_a_near_mesh_is_coarser(void **state) {
     Random random = {6};
@@ -275,6 +301,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(no_pose_is_culled_wrongly),
         cmocka_unit_test(a_bent_mesh_has_no_cracks_at_any_error),
         cmocka_unit_test(detail_follows_distance_and_the_joints_scale),
+        cmocka_unit_test(joints_that_shrink_a_mesh_keep_its_shape),
         cmocka_unit_test(the_far_end_of_a_near_mesh_is_coarser),
         cmocka_unit_test(shading_masks_shadows_and_ids_are_those_of_the_draw_list),
         cmocka_unit_test(poses_follow_every_edit_of_the_scene),

@@ -93,7 +93,7 @@ static void assert_vertices_match(ScreeScene *scene, const ScreeAsset *asset, co
     const PlainMesh *mesh = &asset->meshes.items->plain;
     for (uint32_t vertex = 0; vertex < mesh->vertex_count; vertex++) {
         DVec3 local = deform(mesh, deformation, vertex), wanted = reference_vertex(asset, expected, vertex);
-        DVec3 posed = dvec3_add(dvec3_add(mesh->origin, deformation->drift), local);
+        DVec3 posed = dvec3_add(dvec3_add(mesh->origin, deformation->drift), dvec3_scale(local, deformation->scale));
         assert_near(dvec3_length(dvec3_sub(posed, wanted)), 0, 1e-5);
         assert_near(dbox_distances(deformation->bounds, wanted).min, 0, 0);
     }

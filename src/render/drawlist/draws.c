@@ -41,7 +41,8 @@ static ScreeResult cull(Draws *draws, const DrawsRequest *request) {
     return SCREE_OK;
 }
 
-/* Appends an instance's morph weights and joint matrices. The instance's transform carries the pose's drift. */
+/* Appends an instance's morph weights and joint matrices. The instance's transform carries the pose's drift and scale.
+ */
 static ScreeResult add_deformation(Draws *draws, const Deformation *deformation) {
     size_t joint_rows = 3 * (size_t)deformation->joint_count;
     TRY(ARRAY_RESERVE(draws->rows, draws->rows.count + 1 + deformation->weight_count + joint_rows));

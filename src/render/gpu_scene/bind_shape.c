@@ -1,5 +1,6 @@
 #include "render/gpu_scene/bind_shape.h"
 
+#include "render/gpu_scene/gpu_instances.h"
 #include "scene/simd.h"
 
 #include <string.h>
@@ -64,13 +65,9 @@ static ScreeResult list_morphs(const ScreeAsset *asset, BindShape *shape) {
 }
 
 ScreeResult bind_shape_create(const ScreeAsset *asset, const Rig *rig, const AssetMesh *mesh, BindShape *out) {
-    const RigDeformer *deformer = rig->deformers;
-    while (deformer->mesh != mesh)
-        deformer++;
+    const RigMesh *boxes = &rig->meshes[mesh - asset->meshes.items];
     bool is_small = asset->levels.items[mesh->first_level].cluster_count <= MAX_SMALL_CLUSTERS;
-    *out = (BindShape){.mesh = mesh,
-                       .boxes = deformer->boxes,
-                       .box_rows = is_small ? 0 : 2 * deformer->boxes->pose_bounds.joint_count};
+    *out = (BindShape){.mesh = mesh, .boxes = boxes, .box_rows = is_small ? 0 : 2 * boxes->pose_bounds.joint_count};
     return list_morphs(asset, out);
 }
 
@@ -185,16 +182,17 @@ static PoseHeader pose_header(const BindShape *shape, const Deformation *deforma
     PoseHeader header = {.joint_count = deformation->joint_count, .scale = 1};
     measure_weights(shape, deformation, &header);
 
-    DVec3 origin = dvec3_add(mesh->grid_origin, deformation->drift);
+    MeshGrid grid = posed_grid(mesh, deformation);
     double diagonal = diagonal_of(deformation->bounds);
-    Vec3 low = dvec3_narrow(dvec3_scale(dvec3_sub(deformation->bounds.min, origin), 1 / mesh->grid_step));
-    Vec3 high = dvec3_narrow(dvec3_scale(dvec3_sub(deformation->bounds.max, origin), 1 / mesh->grid_step));
-    float steps = (float)(diagonal / mesh->grid_step), margin = steps * BOUNDS_MARGIN;
+    Vec3 low = dvec3_narrow(dvec3_scale(dvec3_sub(deformation->bounds.min, grid.origin), 1 / grid.step));
+    Vec3 high = dvec3_narrow(dvec3_scale(dvec3_sub(deformation->bounds.max, grid.origin), 1 / grid.step));
+    float steps = (float)(diagonal / grid.step), margin = steps * BOUNDS_MARGIN;
     header.low_x = low.x - margin, header.low_y = low.y - margin, header.low_z = low.z - margin;
     header.high_x = high.x + margin, header.high_y = high.y + margin, header.high_z = high.z + margin;
 
     if (deformation->joint_count)
-        header.scale = joints_scale(shape, deformation, (float)(diagonal / diagonal_of(mesh->bounds)));
+        header.scale =
+            joints_scale(shape, deformation, (float)(diagonal / deformation->scale / diagonal_of(mesh->bounds)));
     header.radius = (steps / 2 + margin) / header.scale;
     header.joint_boxes = shape->box_rows ? shape_row : 0;
     return header;

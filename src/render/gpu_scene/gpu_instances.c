@@ -73,9 +73,7 @@ static void convert_instance(const ScreeScene *scene, const GpuPoses *poses, uin
     }
     const SceneInstance *from = scene_instance(scene, slot);
     const SceneMesh *mesh = scene_mesh(scene, from->mesh);
-    MeshGrid grid = mesh_grid(mesh->shape);
-    if (from->deformation)
-        grid.origin = dvec3_add(grid.origin, from->deformation->drift);
+    MeshGrid grid = from->deformation ? posed_grid(mesh->shape, from->deformation) : mesh_grid(mesh->shape);
     const ScreeTransform *transform = &from->transform;
     ScreeTransform of_joined;
     if (mesh->shape->member) {

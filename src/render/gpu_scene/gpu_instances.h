@@ -29,6 +29,13 @@ static inline MeshGrid mesh_grid(const AssetMesh *mesh) {
     return mesh->level_count ? (MeshGrid){mesh->grid_origin, mesh->grid_step} : (MeshGrid){mesh->plain.origin, 1};
 }
 
+/* The grid that a posed vertex is on. Shaders get it as part of the instance's transform. */
+static inline MeshGrid posed_grid(const AssetMesh *mesh, const Deformation *deformation) {
+    MeshGrid grid = mesh_grid(mesh);
+    DVec3 shrinkage = dvec3_scale(dvec3_sub(grid.origin, mesh->plain.origin), deformation->scale - 1.0);
+    return (MeshGrid){dvec3_add(dvec3_add(grid.origin, shrinkage), deformation->drift), grid.step * deformation->scale};
+}
+
 /* Converts a grid position to the mesh's own source coordinates. */
 static inline DVec3 mesh_grid_point(const AssetMesh *mesh, DVec3 position) {
     DVec3 point = dvec3_add(mesh_grid(mesh).origin, dvec3_scale(position, mesh_grid(mesh).step));
