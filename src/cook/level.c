@@ -45,11 +45,11 @@ static ScreeResult group_job(void *user, uint32_t index, uint32_t lane) {
     ScreeResult result =
         parents_make(&arena, &job->simplify, job->region.clusters, job->members + group->first_member, group, parents);
     arena_free(&arena);
+    TRY(result);
     for (size_t i = 0; i < parents->count; i++) {
         parents->items[i].child_group = index;
         group->has_baked_parents |= !job->simplify.encoding->foliage && cooked_has_baked_colors(&parents->items[i]);
     }
-    TRY(result);
     TRY(residents_check(&job->simplify.encoding->layers->residents));
     return cook_advance(job->builder->desc->cook, group->triangle_count);
 }

@@ -144,7 +144,7 @@ class Files(ProgramTest):
     @unittest.skipUnless(CAN_CAP, "AddressSanitizer cannot run under a cap")
     def test_a_model_that_does_not_fit_in_memory(self):
         self.write("hills.ply", hills(400))
-        for mib in [30, 36]:
+        for mib in [37, 42]:
             arguments = ["cook", "hills.ply", "-o", "hills.scree", "--threads", "1"]
             self.assert_refused(1, arguments, "hills.ply", "memory", preexec_fn=partial(cap_memory, mib << 20))
 
