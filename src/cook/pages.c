@@ -29,6 +29,7 @@ typedef struct Pager {
     ScreeAsset *asset;
     Array(PagePlan) plans;
     Array(PageEntry) entries;
+    size_t closed_count; /* of the first pages, which no group may join any more */
 } Pager;
 
 /* Groups that wait for a page, in spatial order. */
@@ -44,7 +45,8 @@ static uint32_t parent_page(PageEntry entry, uint32_t parent) {
 /* The words in the latest page, or PAGE_WORDS if there is no page that groups may join. */
 static uint32_t used_words(const Pager *pager) {
     size_t count = pager->plans.count;
-    return count > pager->asset->root_page_count ? pager->plans.items[count - 1].word_count : PAGE_WORDS;
+    return count > MAX(pager->asset->root_page_count, pager->closed_count) ? pager->plans.items[count - 1].word_count
+                                                                           : PAGE_WORDS;
 }
 
 /* Returns the group that fits the latest page best, or NO_INDEX. `box` encloses that page's groups of this level. */
@@ -97,16 +99,35 @@ static ScreeResult place_level(Pager *pager, Level *level) {
     return SCREE_OK;
 }
 
-/* Places a mesh's groups from the top down: those of its root pages, or all the others. */
-static ScreeResult place_mesh(Pager *pager, Hierarchy *hierarchy, bool roots) {
-    uint32_t level_count = (uint32_t)hierarchy->levels.count;
-    bool in_root = true;
-    for (uint32_t number = level_count; number-- > 0;) {
-        Level *level = &hierarchy->levels.items[number];
-        in_root = in_root && (number + 1 == level_count || level->cluster_count == 1);
-        if (in_root == roots)
-            TRY(place_level(pager, level));
-    }
+/* The finest level in the root pages, which have the last one and those of a single cluster just below it. */
+static size_t first_root_level(const Hierarchy *hierarchy) {
+    size_t number = MAX(hierarchy->levels.count, 1) - 1;
+    while (number > 0 && hierarchy->levels.items[number - 1].cluster_count == 1)
+        number--;
+    return number;
+}
+
+static ScreeResult place_roots(Pager *pager, Hierarchy *hierarchy) {
+    for (size_t number = hierarchy->levels.count; number-- > first_root_level(hierarchy);)
+        TRY(place_level(pager, &hierarchy->levels.items[number]));
+    return SCREE_OK;
+}
+
+/* Places the other levels from the top down. A mesh's coarse levels never join a page that depends on another mesh's
+ * pages, or drawing the last mesh would load a chain of pages through all of them. */
+static ScreeResult place_mesh(Pager *pager, Hierarchy *hierarchy) {
+    Level *finest = hierarchy->levels.items;
+    size_t level_count = first_root_level(hierarchy), first_entry = pager->entries.count;
+    uint64_t word_count = 0;
+    for (size_t number = 0; number < level_count; number++)
+        for (uint32_t g = 0; g < finest[number].group_count; g++)
+            word_count += finest[number].groups[g].word_count;
+    if (word_count < PAGE_WORDS && used_words(pager) + word_count >= PAGE_WORDS)
+        pager->closed_count = pager->plans.count;
+    for (size_t number = level_count; number-- > 0;)
+        TRY(place_level(pager, &finest[number]));
+    if (level_count && pager->entries.items[first_entry].group->page + 1 < pager->plans.count)
+        pager->closed_count = pager->plans.count;
     return SCREE_OK;
 }
 
@@ -191,10 +212,10 @@ static ScreeResult page_job(void *user, uint32_t index, uint32_t lane) {
 
 static ScreeResult page_all(Pager *pager, Hierarchy *hierarchies, size_t count) {
     for (size_t i = 0; i < count; i++)
-        TRY(place_mesh(pager, &hierarchies[i], true));
+        TRY(place_roots(pager, &hierarchies[i]));
     pager->asset->root_page_count = (uint32_t)pager->plans.count;
     for (size_t i = 0; i < count; i++)
-        TRY(place_mesh(pager, &hierarchies[i], false));
+        TRY(place_mesh(pager, &hierarchies[i]));
     TRY(ARRAY_RESERVE(pager->asset->pages, pager->plans.count));
     for (uint32_t i = 0; i < pager->plans.count; i++)
         TRY(add_page(pager, i));

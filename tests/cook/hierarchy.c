@@ -114,6 +114,33 @@ static void small_meshes_share_root_pages(void **state) {
     shape_free(&shape);
 }
 
+static void a_mesh_starts_from_the_root_pages_alone(void **state) {
+    Source source = {0};
+    for (uint32_t i = 0; i < 5; i++) {
+        Shape shape = shape_sphere(i % 2 ? 12 : 36, 0.1F);
+        ScreeMeshDesc desc = shape_desc(&shape);
+        Source other;
+        assert_ok(source_from_mesh(&desc, NULL, NULL, i ? &other : &source));
+        shape_free(&shape);
+        if (!i)
+            continue;
+        assert_ok(ARRAY_PUSH(source.meshes, other.meshes.items[--other.meshes.count]));
+        source_free(&other);
+    }
+    ScreeAsset *asset = NULL;
+    assert_ok(cook_source(&source, NULL, &asset));
+    Cooked cooked = cooked_load(asset);
+    uint32_t first_pages[] = {NO_PAGE, NO_PAGE, NO_PAGE, NO_PAGE, NO_PAGE};
+    for (const LoadedCluster *c = cooked.clusters.items; c < cooked.clusters.items + cooked.clusters.count; c++)
+        if (c->group->page >= asset->root_page_count)
+            first_pages[c->mesh] = MIN(first_pages[c->mesh], c->group->page);
+    for (size_t mesh = 0; mesh < COUNT_OF(first_pages); mesh++) {
+        const AssetPage *page = &asset->pages.items[first_pages[mesh]];
+        assert_true(asset->page_parents.items[page->first_parent + page->parent_count - 1] < asset->root_page_count);
+    }
+    cooked_free(&cooked);
+}
+
 static void thread_count_changes_nothing(void **state) {
     Shape shape = shape_sphere(76, 0.3F);
     shape_unweld(&shape);
@@ -213,6 +240,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(tangle_of_random_triangles_simplifies),
         cmocka_unit_test(copies_of_one_triangle_simplify),
         cmocka_unit_test(small_meshes_share_root_pages),
+        cmocka_unit_test(a_mesh_starts_from_the_root_pages_alone),
         cmocka_unit_test(thread_count_changes_nothing),
         cmocka_unit_test(progress_rises_to_one_and_cancels),
         cmocka_unit_test(file_is_described_and_opened),
