@@ -70,7 +70,7 @@ static void draw_references(void **state) {
     tier_fixture_add_scene(&fixture);
     for (uint32_t i = 0; i < SHOT_COUNT; i++) {
         Shot shot = tier_shot(i);
-        tier_fixture_capture(&fixture, &shot.frame, &image);
+        tier_fixture_shoot(&fixture, &shot, &image);
         assert_ok(file_write(tier_file(shot.name, ".image").text, &image, sizeof image));
     }
     tier_fixture_close(&fixture);

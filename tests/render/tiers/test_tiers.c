@@ -33,7 +33,7 @@ static void the_scene_agrees_with_the_full_tier(void **state) {
     for (uint32_t i = 0; i < SHOT_COUNT; i++) {
         Shot shot = tier_shot(i);
         load_reference(shot.name);
-        tier_fixture_capture(*state, &shot.frame, &image);
+        tier_fixture_shoot(*state, &shot, &image);
         Likeness likeness = compare_images(&expected, &image);
         print_message("%s: %.2f%% of depths and %.2f%% of ids agree; colours differ by %.3f\n", shot.name,
                       100 * likeness.same_depth, 100 * likeness.same_ids, likeness.color_difference);

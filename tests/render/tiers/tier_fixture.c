@@ -67,6 +67,12 @@ void tier_fixture_add_scene(TierFixture *fixture) {
     assert_ok(scree_model_pose(fixture->scene, puppet, 0, 1.5));
 }
 
+void tier_fixture_shoot(TierFixture *fixture, const Shot *shot, CapturedImage *out) {
+    for (int i = 0; i < 2 && shot->frame.camera.lens; i++)
+        assert_ok(scree_model_remove(fixture->scene, fixture->models[--fixture->model_count]));
+    tier_fixture_capture(fixture, &shot->frame, out);
+}
+
 Shot tier_shot(uint32_t index) {
     static const Shot SHOTS[SHOT_COUNT] = {
         {"compute path", {.raster = SCREE_RASTER_COMPUTE}},

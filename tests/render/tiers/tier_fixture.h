@@ -40,4 +40,8 @@ typedef struct Shot {
 /* The ways in which the scene is drawn. */
 Shot tier_shot(uint32_t index);
 
+/* Call it for each shot in order. A lens gets the scene without its blended and skinned things, whose shaders take
+ * minutes to compile for Direct3D; test_lens_shading draws those. */
+void tier_fixture_shoot(TierFixture *fixture, const Shot *shot, CapturedImage *out);
+
 #endif
