@@ -35,6 +35,7 @@ Shaded shade(uint camera, uvec2 pixel, vec4 emissive) {
     surface.metallic = emissive.a;
     surface.roughness = normal.w;
     surface.occlusion = color.a;
+    surface.leaf_width = 0;
     vec3 to_eye = -normalize(ray.direction);
     return Shaded(light_surface(camera, surface, to_eye), surface_coverage(surface, to_eye));
 }

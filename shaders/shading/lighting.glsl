@@ -56,7 +56,7 @@ vec3 sky_lighting(BrdfInputs brdf) {
 vec3 sun_lighting(uint camera, BrdfInputs brdf, Surface surface) {
     if (!(dot(brdf.normal, lighting.to_sun.xyz) > 0))
         return vec3(0);
-    float visibility = sun_visibility(camera, surface.position, surface.mesh_normal);
+    float visibility = sun_visibility(camera, surface, brdf.to_eye);
     return brdf_times_cosine(brdf, lighting.to_sun.xyz) * lighting.sun_color.rgb * visibility;
 }
 

@@ -139,6 +139,7 @@ Surface material_surface(uint material, MeshPoint point, uint maps) {
     surface.roughness = materials[material].roughness * values.metallic_roughness.y;
     surface.occlusion = 1 + (values.occlusion - 1) * materials[material].occlusion_strength;
     surface.unlit = material_has(material, MATERIAL_UNLIT);
+    surface.leaf_width = 0;
     if (values.normal.z > 0)
         surface.normal = mapped_normal(material, point, surface.normal, values.normal);
     surface.normal *= point.is_front ? 1 : -1;

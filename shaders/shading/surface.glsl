@@ -10,6 +10,7 @@ struct Surface {
     vec3 emissive;
     float metallic, roughness, occlusion;
     bool unlit;
+    float leaf_width; // on a flake of foliage, that of the leaves which it stands for; else 0
 };
 
 #endif

@@ -8,6 +8,7 @@
 #define SHADING_TRIANGLE_SURFACE_GLSL
 
 #include "shading/cluster_point.glsl"
+#include "shadows/flakes.glsl"
 
 Surface standard_surface(TriangleSetup t, MeshPoint point, Weights weights, uint maps) {
 #ifdef TEXTURED
@@ -16,7 +17,10 @@ Surface standard_surface(TriangleSetup t, MeshPoint point, Weights weights, uint
         maps &= ~MATERIAL_BASE_COLOR_MAP;
     }
 #endif
-    return material_surface(t.material, point, maps);
+    Surface surface = material_surface(t.material, point, maps);
+    if (material_has(t.material, MATERIAL_FOLIAGE))
+        surface.leaf_width = flake_leaf_width(t.cluster, read_instance(t.instance));
+    return surface;
 }
 
 #ifdef MATERIAL_SHADER

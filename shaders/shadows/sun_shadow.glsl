@@ -3,6 +3,7 @@
 #define SHADOWS_SUN_SHADOW_GLSL
 
 #include "shading/sky.glsl"
+#include "shading/surface.glsl"
 #include "view.glsl"
 
 layout(binding = BIND_SHADOW_MAPS) restrict readonly buffer ShadowMaps {
@@ -29,18 +30,43 @@ vec3 to_light_space(vec3 v) {
     return v * mat3(lighting.sun_axes[0].xyz, lighting.sun_axes[1].xyz, lighting.sun_axes[2].xyz);
 }
 
-// Four weights that slide smoothly from one texel to the next, and add up to 1.
-vec4 filter_weights(float fraction) {
-    return vec4(1 - fraction, 2 - fraction, 1 + fraction, fraction) / 4;
+// Four weights that slide smoothly from one texel to the next, and add up to 1. A `narrowing` of 1 leaves two.
+vec4 filter_weights(float fraction, float narrowing) {
+    vec4 wide = vec4(1 - fraction, 2 - fraction, 1 + fraction, fraction) / 4;
+    return narrowing > 0 ? mix(wide, vec4(0, 1 - fraction, fraction, 0), narrowing) : wide;
+}
+
+// Leaves that are finer than a texel shadow each other within the biases and the filter of a surface. The map holds
+// a fair sample of them, so a plain comparison with the nearest texels gives the right mean. This is the share of that
+// comparison. It falls to 0 as the map resolves the leaves or, at large errors, the flakes, which would then show acne.
+float unresolved_share(Cascade cascade, float leaf_width) {
+    vec2 texels = vec2(leaf_width, cascade.low_and_bias.w) * cascade.texels_per_unit;
+    return (1 - smoothstep(0.5, 2.0, texels.x)) * (1 - smoothstep(1.4, 2.8, texels.y));
+}
+
+// The depth bias for that comparison, towards the sun. `parting` is the distance between the unit vectors to the eye
+// and to the sun. The gap through which a leaf is seen also lets the sun in, until the two rays part: the hot spot of
+// canopies. And a flake lies in the middle of its leaves, so as the rays part, the sun meets some of them before it.
+float flake_bias(Cascade cascade, float leaf_width, float parting) {
+    const float GAP_LEAVES = 0.3, DEPTH_TEXELS = 0.3, MIN_PARTING = 0.02;
+    return GAP_LEAVES * leaf_width / max(parting, MIN_PARTING) -
+           DEPTH_TEXELS * max(1 / cascade.texels_per_unit - leaf_width, 0) * parting;
 }
 
 // Percentage-closer filtering over 4x4 texels (Reeves, Salesin and Cook, "Rendering Antialiased Shadows with Depth
 // Maps", 1987), with a normal-offset bias. It adds a receiver-plane depth bias: where the receiver's plane rises
 // towards the sun, a texel casts only if it is above that plane.
-float cascade_light(Cascade cascade, vec3 position, vec3 normal) {
+float cascade_light(Cascade cascade, vec3 position, vec3 normal, float leaf_width, float parting) {
     const float MIN_NoL = 0.1;
     if (cascade.width == 0)
         return 1;
+    float unresolved = 0;
+    if (leaf_width > 0) {
+        unresolved = unresolved_share(cascade, leaf_width);
+        position.z += unresolved * flake_bias(cascade, leaf_width, parting);
+        normal = vec3(normal.xy * (1 - unresolved), normal.z);
+        position.z -= unresolved * normal.z * cascade.low_and_bias.w; // cancels the rest of the normal offset
+    }
     vec3 from_corner = position + normal * cascade.low_and_bias.w - cascade.low_and_bias.xyz;
     vec2 at = from_corner.xy * cascade.texels_per_unit;
     float depth = max(from_corner.z * cascade.depth_per_unit, 0);
@@ -52,27 +78,29 @@ float cascade_light(Cascade cascade, vec3 position, vec3 normal) {
     for (uint y = 0; y < 4; y++, first += cascade.width) {
         vec4 casters =
             vec4(shadow_depths[first], shadow_depths[first + 1], shadow_depths[first + 2], shadow_depths[first + 3]);
-        rows[y] = dot(step(casters, depth + max(rise_x + rise_y[y], 0)), filter_weights(fraction.x));
+        rows[y] = dot(step(casters, depth + max(rise_x + rise_y[y], 0)), filter_weights(fraction.x, unresolved));
     }
-    return dot(rows, filter_weights(fraction.y));
+    return dot(rows, filter_weights(fraction.y, unresolved));
 }
 
-// From 0, in full shadow, to 1. `position` is relative to the eye.
-float sun_visibility(uint camera, vec3 position, vec3 normal) {
+// From 0, in full shadow, to 1.
+float sun_visibility(uint camera, Surface surface, vec3 to_eye) {
     if ((VARIANT & LIT_SHADOWS) == 0)
         return 1;
-    float distance = max(view_distance_to(camera, position), 0);
+    float distance = max(view_distance_to(camera, surface.position), 0);
     uint index = 0; // of the nearest cascade that reaches this far
     for (uint i = 1; i < MAX_CASCADES; i++)
         index += distance < FAR_DISTANCE(camera, i) ? 1 : 0;
 
-    position = to_light_space(position);
-    normal = to_light_space(normal);
+    vec3 position = to_light_space(surface.position), normal = to_light_space(surface.mesh_normal);
+    float parting = length(to_eye - lighting.to_sun.xyz);
     Cascade cascade = camera_cascades[camera].cascades[index];
-    float light = cascade_light(cascade, position, normal);
+    float light = cascade_light(cascade, position, normal, surface.leaf_width, parting);
     float blend = index > 0 ? smoothstep(CASCADE_BLEND_FROM, 1.0, distance / cascade.far_distance) : 0;
-    if (blend > 0)
-        light = mix(light, cascade_light(camera_cascades[camera].cascades[index - 1], position, normal), blend);
+    if (blend > 0) {
+        cascade = camera_cascades[camera].cascades[index - 1];
+        light = mix(light, cascade_light(cascade, position, normal, surface.leaf_width, parting), blend);
+    }
     return light;
 }
 

@@ -45,6 +45,7 @@ static void link_members(ScreeAsset *asset) {
         mesh->first_level = joined->first_level;
         mesh->level_count = joined->level_count;
         mesh->max_unbaked_error = joined->max_unbaked_error;
+        mesh->leaf_width = joined->leaf_width;
     }
 }
 

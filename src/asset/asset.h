@@ -42,6 +42,7 @@ typedef struct AssetMesh {
     uint32_t source_triangle_count;
     uint32_t first_level, level_count; /* finest first; none if no triangle is in a cluster */
     float max_unbaked_error;           /* no cluster with an error up to this has baked colours; 0 is always true */
+    float leaf_width;                  /* on the grid; 0 unless it is foliage */
     PlainMesh plain;                   /* with normals; see asset_mesh_repeats_plain */
     const AssetMember *member;         /* NULL unless it is one; from asset_summarize */
 } AssetMesh;

@@ -292,6 +292,12 @@ static void transfer_unbaked_errors(Archive *archive, ScreeAsset *asset) {
         archive_f32s(archive, &asset->meshes.items[i].max_unbaked_error, 1);
 }
 
+/* Opening reads this after the meshes. */
+static void transfer_leaf_widths(Archive *archive, ScreeAsset *asset) {
+    for (size_t i = 0; i < asset->meshes.count && archive_ok(archive); i++)
+        archive_f32s(archive, &asset->meshes.items[i].leaf_width, 1);
+}
+
 /* Opening reads this after the materials. */
 static void transfer_foliage(Archive *archive, ScreeAsset *asset) {
     for (size_t i = 0; i < asset->description.materials.count && archive_ok(archive); i++)
@@ -348,6 +354,7 @@ const SectionKind *section_kind(uint32_t index) {
         {"node names", 1, transfer_node_names},
         {"foliage", 1, transfer_foliage},
         {"unbaked errors", WORD_BYTES, transfer_unbaked_errors},
+        {"leaf widths", WORD_BYTES, transfer_leaf_widths},
     };
     return &kinds[index];
 }

@@ -10,7 +10,7 @@ enum {
     REQUIRED_SECTION_COUNT = 14,  /* these come first; a file may lack the others, and a reader may skip them */
     VERSION_1_SECTION_COUNT = 11, /* of those */
     VERSION_2_SECTION_COUNT = 12,
-    SECTION_KIND_COUNT = 20
+    SECTION_KIND_COUNT = 21
 };
 
 typedef struct SectionKind {

@@ -86,6 +86,9 @@ static ScreeResult note_foliage(CookContext *context) {
         const Body *body = &context->bodies.items[i];
         has_foliage |= body->is_foliage;
         context->hierarchies[i].foliage = (FoliageMesh){.up = {0, 1, 0}, .source_triangles = body->triangle_count};
+        if (body->is_foliage)
+            context->hierarchies[i].foliage.leaf_width =
+                (float)(body->leaf_width / context->hierarchies[i].encoding.grid_step);
         for (size_t m = 0; m < body->leaf_materials.count; m++)
             description->materials.items[body->leaf_materials.items[m]].is_foliage = true;
     }
@@ -188,6 +191,7 @@ static ScreeResult finish_mesh(const Hierarchy *hierarchy, ScreeAsset *asset, As
     mesh->grid_origin = encoding->grid_origin;
     mesh->grid_step = encoding->grid_step;
     mesh->max_unbaked_error = hierarchy_max_unbaked_error(hierarchy);
+    mesh->leaf_width = hierarchy->foliage.leaf_width;
     DBox box = {dvec3_add(mesh->grid_origin, dvec3_scale(vec3_widen(encoding->box.low), mesh->grid_step)),
                 dvec3_add(mesh->grid_origin, dvec3_scale(vec3_widen(encoding->box.high), mesh->grid_step))};
     mesh->bounds = dbox_union(mesh->bounds, box);

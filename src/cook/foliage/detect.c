@@ -27,13 +27,17 @@ enum {
 
 typedef struct Tally {
     uint64_t triangles, leaf_triangles, leaves, pairs, unrelated_pairs;
-    int32_t *leads; /* per face state that the body uses: its leaf triangles, less its others */
+    double leaf_area, leaf_outline; /* in the body's diagonals */
+    int32_t *leads;                 /* per face state that the body uses: its leaf triangles, less its others */
 } Tally;
+
+static double diagonal_of(const Body *body) {
+    return dvec3_length(dvec3_sub(vec3_widen(body->survey.box.high), vec3_widen(body->survey.box.low)));
+}
 
 /* Scales the piece to the body's size, so that areas fit floats in any unit. */
 static ScreeResult find_parts(Arena *arena, const Body *body, const PlainMesh *piece, Patch *patch, FoliageParts *out) {
-    DVec3 size = dvec3_sub(vec3_widen(body->survey.box.high), vec3_widen(body->survey.box.low));
-    double scale = dvec3_length(size) > 0 ? 1 / dvec3_length(size) : 0;
+    double scale = diagonal_of(body) > 0 ? 1 / diagonal_of(body) : 0;
     *patch = (Patch){
         .vertex_count = piece->vertex_count, .triangle_count = piece->triangle_count, .indices = piece->indices};
     TRY(ARENA_ALLOCATE(arena, patch->vertices, patch->vertex_count));
@@ -93,6 +97,8 @@ static ScreeResult tally_piece(Arena *arena, const Body *body, const PlainMesh *
             continue;
         leaves[count++] = (SpatialPoint){box_center(parts.items[i].box), i};
         tally->leaf_triangles += parts.items[i].triangle_count;
+        tally->leaf_area += parts.items[i].area;
+        tally->leaf_outline += fabsf(parts.items[i].bend) + parts.items[i].open_length;
     }
     for (const MeshPart *run = piece->parts; run < piece->parts + piece->part_count; run++) {
         int32_t *lead =
@@ -136,6 +142,8 @@ ScreeResult foliage_detect(const Spill *spill, Body *body) {
     body->is_foliage = tally.leaves >= MIN_LEAVES &&
                        (double)tally.leaf_triangles >= MIN_LEAF_SHARE * (double)tally.triangles &&
                        (double)tally.unrelated_pairs >= MIN_UNRELATED_SHARE * (double)tally.pairs;
+    if (body->is_foliage && tally.leaf_outline > 0) /* Cauchy's formula for the mean chord */
+        body->leaf_width = PI * tally.leaf_area / tally.leaf_outline * diagonal_of(body);
     for (size_t i = 0; body->is_foliage && result == SCREE_OK && i < body->used.count; i++)
         if (tally.leads[i] > 0)
             result = ARRAY_PUSH(body->leaf_materials, body->used.items[i].material);

@@ -5,7 +5,7 @@
 
 #include "cook/body.h"
 
-/* Sets `is_foliage` and `leaf_materials`, from a sample of the body's pieces. */
+/* Sets `is_foliage`, `leaf_materials` and `leaf_width`, from a sample of the body's pieces. */
 ScreeResult foliage_detect(const Spill *spill, Body *body);
 
 /* Marks the triangles of one of the body's pieces that are in leaves, needles or twigs. */

@@ -14,6 +14,7 @@ typedef struct FoliageMesh {
     bool has_reference;
     float coverage[FOLIAGE_VIEWS];
     float facing[FOLIAGE_VIEWS]; /* the distribution of its visible normals, as the areas that they project */
+    float leaf_width;            /* in steps */
 } FoliageMesh;
 
 typedef struct FitDesc {

@@ -5,7 +5,7 @@
 #include <string.h>
 
 enum {
-    CLUSTER_FLAKES = 32,                     /* the most that the rasterizer draws without shared memory */
+    CLUSTER_FLAKES = 32,                     /* the most drawn without shared memory; also in shadows/flakes.glsl */
     FLAKE_POSITION_BITS = 10,                /* a vertex then fits a word */
     MIXED_SIDES_FLAKES = 2 * CLUSTER_FLAKES, /* of more, the one-sided get clusters of their own, which draw faster */
 };

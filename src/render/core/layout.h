@@ -123,7 +123,8 @@ SHARED_STRUCT(Mesh) {
     U32 member;         /* its number in the asset or, for a joined mesh, EVERY_MEMBER */
     U32 owner;          /* of a member: the instance that the joined mesh draws it for, or NO_ID */
     float max_unbaked_error;
-    U32 unused_0, unused_1;
+    float leaf_width; /* on the grid; 0 unless it is foliage */
+    U32 unused_1;
 };
 SHARED_SIZE(Mesh, 64)
 

@@ -131,6 +131,7 @@ static Mesh convert_mesh(const GpuScene *gpu, const SceneMesh *from) {
         .member = number < asset_source_mesh_count(shared->asset) ? number : EVERY_MEMBER,
         .owner = from->attached.generation ? from->attached.slot : NO_ID,
         .max_unbaked_error = from->shape->max_unbaked_error,
+        .leaf_width = from->shape->leaf_width,
     };
     const AssetLevel *levels = &shared->asset->levels.items[from->shape->first_level];
     const Node *root = &shared->asset->nodes.items[levels[level_count - 1].root_node];
