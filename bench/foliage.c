@@ -120,10 +120,6 @@ static Mean mean_of(const Bench *bench, ScreeFrameDesc frame, uint32_t scale, ui
     return (Mean){sums[3] / (double)count, {sums[0] / sums[3], sums[1] / sums[3], sums[2] / sums[3]}};
 }
 
-static double brightness(Mean mean) {
-    return mean.color[0] + mean.color[1] + mean.color[2];
-}
-
 /* Of the channel that differs most, in percent of the brightest. */
 static double color_difference(Mean found, Mean wanted) {
     double worst = 0;
@@ -192,19 +188,16 @@ static void measure_at(const Bench *bench, double model_px) {
     source.full_detail = true;
     uint32_t samples = bench->samples, scale = MAX((uint32_t)(REFERENCE_PX / model_px), MIN_SUPERSAMPLING);
     Mean shadowed = mean_of(bench, cut, 1, samples), reference = mean_of(bench, source, scale, 1);
-    Mean plain_shadowed = mean_of(bench, source, 1, samples);
-    cut.no_shadows = source.no_shadows = true;
-    Mean lit = mean_of(bench, cut, 1, samples), lit_reference = mean_of(bench, source, scale, 1);
-    double shade = (brightness(shadowed) / brightness(lit)) /
-                   (brightness(plain_shadowed) / brightness(mean_of(bench, source, 1, samples)));
     Flicker of_source = flicker_of(bench, source), of_cut = flicker_of(bench, cut);
     uint64_t triangles = scree_renderer_stats(bench->renderer).triangles_drawn;
     double pop = pop_of(bench, cut);
+    cut.no_shadows = source.no_shadows = true;
+    Mean lit = mean_of(bench, cut, 1, samples), lit_reference = mean_of(bench, source, scale, 1);
     cut.show = source.show = SCREE_SHOW_ALBEDO;
     double albedo = color_difference(mean_of(bench, cut, 1, samples), mean_of(bench, source, scale, 1));
-    printf("%6.0f %9.0f %+8.1f %+6.1f %+6.1f %+8.1f %+9.1f %7.2f %6.2f\n", model_px,
+    printf("%6.0f %9.0f %+8.1f %+6.1f %+6.1f %+8.1f %7.2f %6.2f\n", model_px,
            (double)triangles / bench->side / bench->side, 100 * (shadowed.coverage / reference.coverage - 1), albedo,
-           color_difference(lit, lit_reference), color_difference(shadowed, reference), 100 * (shade - 1),
+           color_difference(lit, lit_reference), color_difference(shadowed, reference),
            of_cut.of_pixels / of_source.of_pixels, pop / of_source.of_blocks);
     fflush(stdout);
 }
@@ -223,7 +216,7 @@ int main(int argc, char **argv) {
     check(scree_device_create(&(ScreeDeviceDesc){0}, &bench.device));
     check(scree_renderer_create(&(ScreeRendererDesc){.device = bench.device, .scene = bench.scene}, &bench.renderer));
     plant_forest(&bench);
-    puts("pixels triangles coverage albedo    lit shadowed shadowing shimmer    pop");
+    puts("pixels triangles coverage albedo    lit shadowed shimmer    pop");
     static const double SIZES_PX[] = {128, 40, 12, 4};
     for (size_t i = 0; i < sizeof SIZES_PX / sizeof *SIZES_PX; i++)
         measure_at(&bench, SIZES_PX[i]);

@@ -39,7 +39,7 @@ typedef struct Body {
     BodySurvey survey;
     bool is_foliage;
     Array(uint32_t) leaf_materials; /* if so: those whose triangles are mostly in leaves and twigs */
-    double leaf_width;              /* if so: their mean chord, in source units */
+    double leaf_width;              /* if so: their mean chord, in source units, or 0 for a lawn */
     FaceStateTable face_states;
     FaceStateTable used;           /* those that its triangles have, also if there is no table */
     struct DeformedMesh *deformed; /* NULL for a static mesh */

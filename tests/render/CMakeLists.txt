@@ -14,6 +14,7 @@ scree_add_test(render_node_pages SOURCES test_node_pages.c ../asset/quadtree.c .
 
 add_library(render_draft STATIC draft.c)
 target_link_libraries(render_draft PUBLIC test_support fidelity_measure)
+target_link_libraries(test_render_shadows PRIVATE render_draft scree_cook)
 scree_add_test(render_fidelity SOURCES test_fidelity.c hard_scenes.c
     LIBRARIES render_fixture render_draft scree_cook)
 scree_add_test(render_joins SOURCES test_joins.c LIBRARIES render_fixture render_draft scree_cook)

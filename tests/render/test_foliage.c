@@ -5,8 +5,6 @@
 
 #include "support/albedo.h"
 
-#include <string.h>
-
 enum {
     SIZE = 96,
     TEXELS = 64,
@@ -142,36 +140,6 @@ static void a_dense_crown_keeps_its_coverage_color_and_shading(void **state) {
     check_levels(*state, SCREE_SHOW_SHADED);
 }
 
-/* The mean green of a plant that fills `size` pixels, over several turns of it. */
-static double shadowed_green(Studio *studio, uint32_t size, bool full_detail, const double to_sun[3]) {
-    ScreeFrameDesc frame = studio_frame(size, SCREE_SHOW_SHADED);
-    frame.full_detail = full_detail;
-    frame.error_px = 1;
-    frame.no_shadows = false;
-    frame.no_bloom = true;
-    memcpy(frame.to_sun, to_sun, sizeof frame.to_sun);
-    double green = 0, covered = 0;
-    for (int view = 0; view < (full_detail ? 2 : VIEWS); view++) {
-        ScreeTransform turned = scree_transform_compose(NULL, (double[]){0, sin(2.4 * view), 0, cos(2.4 * view)}, NULL);
-        assert_ok(scree_instance_move(studio->fixture.scene, studio->instance, &turned));
-        const CapturedImage *image = studio_capture(studio, frame);
-        covered += image->covered;
-        for (uint32_t pixel = 0; pixel < size * size; pixel++)
-            green += image->depth[pixel] > 0 ? albedo_from_srgb(image->rgba[pixel][1]) : 0;
-    }
-    return green / covered;
-}
-
-/* In the large image, a leaf is several texels of the shadow map wide. */
-static void a_far_crown_shadows_itself_as_a_near_one_does(void **state) {
-    static const double SUNS[][3] = {{1, 1, 0}, {-0.3, 0.6, 1}};
-    studio_show(*state, plant(true, 3000, 0.08F, 0.05F), NULL);
-    for (size_t i = 0; i < COUNT_OF(SUNS); i++) {
-        double near = shadowed_green(*state, 4 * SIZE, true, SUNS[i]);
-        assert_uint_in_range(1000 * shadowed_green(*state, 24, false, SUNS[i]) / near, 900, 1100);
-    }
-}
-
 static void one_sided_needles_keep_theirs(void **state) {
     studio_show(*state, plant(false, 3000, 0.1F, 0.008F), NULL);
     check_levels(*state, SCREE_SHOW_ALBEDO);
@@ -219,7 +187,6 @@ static void flakes_show_the_map_of_a_new_material(void **state) {
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_dense_crown_keeps_its_coverage_color_and_shading),
-        cmocka_unit_test(a_far_crown_shadows_itself_as_a_near_one_does),
         cmocka_unit_test(one_sided_needles_keep_theirs),
         cmocka_unit_test(masked_cards_show_only_their_leaves),
         cmocka_unit_test(flakes_show_the_map_of_a_new_material),

@@ -1,5 +1,8 @@
 /* The sun's shadows, against geometry worked out by hand. */
+#include "draft.h"
 #include "plain.h"
+
+#include "cook/cook.h"
 
 static CapturedImage lit, shadowed, other;
 
@@ -109,6 +112,58 @@ static void a_surface_does_not_shade_itself(void **state) {
     }
 }
 
+/* A ball of 4,000 leaves, 1.3 across. */
+static ScreeModel place_crown(Fixture *fixture) {
+    Draft draft = {0};
+    Paint paint = draft_material(&draft, (uint8_t[]){200, 200, 200}, false);
+    Random random = {1};
+    for (int i = 0; i < 4000; i++) {
+        Vec3 center = vec3_scale(vec3_normalize(dvec3_narrow(random_point(&random, 1))),
+                                 0.65F * cbrtf((float)random_between(&random, 0, 1)));
+        Vec3 u = vec3_normalize(dvec3_narrow(random_point(&random, 1)));
+        Vec3 v = vec3_normalize(vec3_cross(u, dvec3_narrow(random_point(&random, 1))));
+        Shape leaf = draft_grid(1, 1);
+        for (Vec3 *p = leaf.positions; p < leaf.positions + leaf.vertex_count; p++)
+            *p = vec3_add(center, vec3_add(vec3_scale(u, 0.04F * p->x), vec3_scale(v, 0.025F * p->z)));
+        draft_add(&draft, leaf, paint);
+    }
+    Source source = draft_finish(&draft);
+    ScreeAsset *asset = NULL;
+    ScreeModel model;
+    assert_ok(cook_source(&source, &(ScreeCookDesc){.threads = 1}, &asset));
+    assert_ok(scree_model_add(fixture->scene, &(ScreeModelDesc){.asset = asset}, &model));
+    scree_asset_destroy(asset);
+    return model;
+}
+
+/* The share of the crown's light that shadows leave, over views from several sides. The sun is `angle` from the eye. */
+static double crown_light_kept(Fixture *fixture, uint32_t size, int views, double angle) {
+    double with = 0, without = 0;
+    for (int view = 0; view < views; view++) {
+        ScreeCamera camera = {.eye = {5 * sin(view), 0, 5 * cos(view)}, .ortho_height = 1.5};
+        ScreeFrameDesc frame = plain_frame(camera, size, size);
+        dvec3_store(frame.to_sun, (DVec3){sin(view) * cos(angle), sin(angle), cos(view) * cos(angle)});
+        capture_both(fixture, frame);
+        for (uint32_t pixel = 0; pixel < size * size; pixel++) {
+            with += linear_at(&shadowed, pixel % size, pixel / size, 1);
+            without += linear_at(&lit, pixel % size, pixel / size, 1);
+        }
+    }
+    return with / without;
+}
+
+/* A leaf is 8 pixels wide in the large image, and half of one in the small. */
+static void a_far_crown_shadows_itself_as_a_near_one_does(void **state) {
+    Fixture *fixture = fixture_begin(state);
+    ScreeModel crown = place_crown(fixture);
+    assert_double_equal(crown_light_kept(fixture, 16, 2, 0), 1, 0.03); /* all that is seen is lit */
+    for (int step = 1; step <= 2; step++) {
+        double angle = step * PI / 4, near = crown_light_kept(fixture, 256, 1, angle);
+        assert_double_equal(crown_light_kept(fixture, 16, 6, angle) / near, 1, 0.1);
+    }
+    assert_ok(scree_model_remove(fixture->scene, crown));
+}
+
 /* The ground is 100 away and the focal length 100 pixels, so a unit's step moves it by a pixel. */
 static void shadows_hold_still_as_the_camera_moves_and_turns(void **state) {
     Fixture *fixture = fixture_begin(state);
@@ -200,6 +255,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(shadows_hold_still_as_the_camera_moves_and_turns),
         cmocka_unit_test(too_many_casters_are_reported_and_then_drawn),
         cmocka_unit_test(a_crowd_of_instances_casts_the_same_shadows),
+        cmocka_unit_test(a_far_crown_shadows_itself_as_a_near_one_does),
     };
     return RUN_TESTS(argc, argv, tests, fixture_setup, fixture_teardown);
 }

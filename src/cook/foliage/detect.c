@@ -19,6 +19,7 @@ enum {
 #define SLENDER_WIDTHS 12.0F
 #define SLENDER_BLADE_WIDTHS 50.0F /* for a triangle or two, so that a pile of random ones is no tuft of grass */
 #define MIN_LEAF_SHARE 0.5         /* of the triangles */
+#define ONE_LEAF_DEEP_SHARE 0.34F  /* of the body's size along an axis, that its mean leaf spans */
 
 /* Neighbours are unrelated unless they are within about 6 degrees of parallel or of perpendicular. */
 #define PARALLEL_COSINE 0.995F
@@ -28,6 +29,7 @@ enum {
 typedef struct Tally {
     uint64_t triangles, leaf_triangles, leaves, pairs, unrelated_pairs;
     double leaf_area, leaf_outline; /* in the body's diagonals */
+    DVec3 leaf_sizes;               /* the sum of their boxes' sizes, likewise */
     int32_t *leads;                 /* per face state that the body uses: its leaf triangles, less its others */
 } Tally;
 
@@ -97,6 +99,8 @@ static ScreeResult tally_piece(Arena *arena, const Body *body, const PlainMesh *
             continue;
         leaves[count++] = (SpatialPoint){box_center(parts.items[i].box), i};
         tally->leaf_triangles += parts.items[i].triangle_count;
+        tally->leaf_sizes =
+            dvec3_add(tally->leaf_sizes, vec3_widen(vec3_sub(parts.items[i].box.high, parts.items[i].box.low)));
         tally->leaf_area += parts.items[i].area;
         tally->leaf_outline += fabsf(parts.items[i].bend) + parts.items[i].open_length;
     }
@@ -133,6 +137,16 @@ static ScreeResult tally_samples(const Spill *spill, const Body *body, Tally *ta
     return SCREE_OK;
 }
 
+/* The leaves' mean chord, by Cauchy's formula. It is 0 for a lawn or a tuft, which is one leaf deep: each flake then
+ * reaches from the lit tips to the shaded roots in one colour, and more shadow would make it too dark. */
+static double leaf_width_of(const Body *body, const Tally *tally) {
+    DVec3 leaf = dvec3_scale(tally->leaf_sizes, diagonal_of(body) / (double)tally->leaves);
+    Vec3 limit = vec3_scale(vec3_sub(body->survey.box.high, body->survey.box.low), ONE_LEAF_DEEP_SHARE);
+    if (leaf.x >= limit.x || leaf.y >= limit.y || leaf.z >= limit.z || !(tally->leaf_outline > 0))
+        return 0;
+    return PI * tally->leaf_area / tally->leaf_outline * diagonal_of(body);
+}
+
 ScreeResult foliage_detect(const Spill *spill, Body *body) {
     if (body->triangle_count < MIN_LEAVES || body->deformed) /* flakes are rigid */
         return SCREE_OK;
@@ -142,8 +156,7 @@ ScreeResult foliage_detect(const Spill *spill, Body *body) {
     body->is_foliage = tally.leaves >= MIN_LEAVES &&
                        (double)tally.leaf_triangles >= MIN_LEAF_SHARE * (double)tally.triangles &&
                        (double)tally.unrelated_pairs >= MIN_UNRELATED_SHARE * (double)tally.pairs;
-    if (body->is_foliage && tally.leaf_outline > 0) /* Cauchy's formula for the mean chord */
-        body->leaf_width = PI * tally.leaf_area / tally.leaf_outline * diagonal_of(body);
+    body->leaf_width = body->is_foliage ? leaf_width_of(body, &tally) : 0;
     for (size_t i = 0; body->is_foliage && result == SCREE_OK && i < body->used.count; i++)
         if (tally.leads[i] > 0)
             result = ARRAY_PUSH(body->leaf_materials, body->used.items[i].material);
