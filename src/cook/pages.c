@@ -117,16 +117,17 @@ static ScreeResult place_roots(Pager *pager, Hierarchy *hierarchy) {
  * pages, or drawing the last mesh would load a chain of pages through all of them. */
 static ScreeResult place_mesh(Pager *pager, Hierarchy *hierarchy) {
     Level *finest = hierarchy->levels.items;
-    size_t level_count = first_root_level(hierarchy), first_entry = pager->entries.count;
+    size_t level_count = first_root_level(hierarchy);
     uint64_t word_count = 0;
     for (size_t number = 0; number < level_count; number++)
         for (uint32_t g = 0; g < finest[number].group_count; g++)
             word_count += finest[number].groups[g].word_count;
     if (word_count < PAGE_WORDS && used_words(pager) + word_count >= PAGE_WORDS)
         pager->closed_count = pager->plans.count;
+    size_t end_of_one_page = pager->plans.count + (used_words(pager) == PAGE_WORDS);
     for (size_t number = level_count; number-- > 0;)
         TRY(place_level(pager, &finest[number]));
-    if (level_count && pager->entries.items[first_entry].group->page + 1 < pager->plans.count)
+    if (pager->plans.count > end_of_one_page)
         pager->closed_count = pager->plans.count;
     return SCREE_OK;
 }
