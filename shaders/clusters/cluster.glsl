@@ -2,7 +2,7 @@
 #ifndef CLUSTERS_CLUSTER_GLSL
 #define CLUSTERS_CLUSTER_GLSL
 
-#include "clusters/pose.glsl"
+#include "clusters/deform.glsl"
 
 // A cluster's header, with the first word of each part of its data.
 struct ClusterData {

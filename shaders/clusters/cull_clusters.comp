@@ -4,6 +4,35 @@
 
 #include "clusters/draw_cluster.glsl"
 
+// A skinned vertex is a convex combination of its positions under its joints, so the union of the joints' boxes holds
+// it.
+void pose_cluster_box(Instance instance, uint cluster, inout vec3 low, inout vec3 high) {
+    if (!instance_is_posed(instance))
+        return;
+    ClusterData data = cluster_decode(cluster, instance);
+    Deformer deformer = data.deformer;
+    if (!deforms(deformer))
+        return;
+    PoseHeader pose = read_pose(instance);
+    uint header = deformer.vertices - DEFORMATION_HEADER_WORDS;
+    float morphed = min(uintBitsToFloat(pool[header + 1]) * pose.morph_weight, pose.morph_reach);
+    vec3 corner = low, size = high - low;
+    low = vec3(1e38);
+    high = vec3(-1e38);
+    if (deformer.joint_count == 0) {
+        include_moved_box(mat3x4(1), corner + size / 2, size / 2 + morphed, 0, low, high);
+        return;
+    }
+    [[dont_unroll]] for (uint at = deformer.vertices + data.vertex_count * deformer.stride; at < data.attributes;
+                         at += DEFORMATION_JOINT_WORDS) {
+        uint first = pool[at], second = pool[at + 1];
+        vec3 from = vec3(uvec3(first >> 16, first >> 24, second) & 0xFF) * size / JOINT_BOX_ONE;
+        vec3 to = vec3(uvec3(second) >> uvec3(8, 16, 24) & 0xFF) * size / JOINT_BOX_ONE;
+        include_moved_box(read_joint(deformer.joint_rows, min(first & 0xFFFF, deformer.joint_count - 1)),
+                          corner + (from + to) / 2, (to - from) / 2 + morphed, 0, low, high);
+    }
+}
+
 // A cluster is in the cut if it is a leaf, if it is fine enough, or if its children are not resident.
 bool is_in_cut(Cluster cluster, LodView lod) {
     return cluster.child_page == NO_PAGE || !is_too_coarse(lod, cluster.lod_sphere, cluster.error) ||

@@ -3,7 +3,7 @@
 #ifndef CLUSTERS_POSED_BOUNDS_GLSL
 #define CLUSTERS_POSED_BOUNDS_GLSL
 
-#include "clusters/cluster.glsl"
+#include "clusters/pose.glsl"
 
 vec3 posed_low(PoseHeader pose) {
     return vec3(pose.low_x, pose.low_y, pose.low_z);
@@ -58,35 +58,6 @@ void pose_instance_box(Instance instance, inout vec3 low, inout vec3 high) {
 void pose_node_box(Instance instance, inout vec3 low, inout vec3 high) {
     if (instance_is_posed(instance))
         posed_region(instance, read_pose(instance), (low + high) / 2, (high - low) / 2, 0, low, high);
-}
-
-// A skinned vertex is a convex combination of its positions under its joints, so the union of the joints' boxes holds
-// it.
-void pose_cluster_box(Instance instance, uint cluster, inout vec3 low, inout vec3 high) {
-    if (!instance_is_posed(instance))
-        return;
-    ClusterData data = cluster_decode(cluster, instance);
-    Deformer deformer = data.deformer;
-    if (!deforms(deformer))
-        return;
-    PoseHeader pose = read_pose(instance);
-    uint header = deformer.vertices - DEFORMATION_HEADER_WORDS;
-    float morphed = min(uintBitsToFloat(pool[header + 1]) * pose.morph_weight, pose.morph_reach);
-    vec3 corner = low, size = high - low;
-    low = vec3(1e38);
-    high = vec3(-1e38);
-    if (deformer.joint_count == 0) {
-        include_moved_box(mat3x4(1), corner + size / 2, size / 2 + morphed, 0, low, high);
-        return;
-    }
-    [[dont_unroll]] for (uint at = deformer.vertices + data.vertex_count * deformer.stride; at < data.attributes;
-                         at += DEFORMATION_JOINT_WORDS) {
-        uint first = pool[at], second = pool[at + 1];
-        vec3 from = vec3(uvec3(first >> 16, first >> 24, second) & 0xFF) * size / JOINT_BOX_ONE;
-        vec3 to = vec3(uvec3(second) >> uvec3(8, 16, 24) & 0xFF) * size / JOINT_BOX_ONE;
-        include_moved_box(read_joint(deformer.joint_rows, min(first & 0xFFFF, deformer.joint_count - 1)),
-                          corner + (from + to) / 2, (to - from) / 2 + morphed, 0, low, high);
-    }
 }
 
 #endif

@@ -277,8 +277,16 @@ static void a_wrong_description_is_named(void **state) {
     assert_refused(description.lights.items[0].node = 2, "light 0");
 }
 
+/* Returns the new count. */
+static uint32_t drop_morphs(PlainMesh *mesh) {
+    plain_mesh_free(&(PlainMesh){.morph_count = mesh->morph_count, .morphs = mesh->morphs});
+    mesh->morphs = NULL;
+    return 0;
+}
+
 static void a_wrong_mesh_is_named(void **state) {
-    assert_refused_in(4, meshes.items[1].plain.morph_count = 0, "morphed like vertex 0, which does not exist");
+    assert_refused_in(4, meshes.items[1].plain.morph_count = drop_morphs(&asset->meshes.items[1].plain),
+                      "morphed like vertex 0, which does not exist");
     assert_refused(meshes.items[0].source_triangle_count = (1U << 30) + 1, "than face ids can number");
     assert_refused(meshes.items[0].grid_step = 3, "no power of two");
     assert_refused(meshes.items[0].bounds.max.y = -9, "empty bounds");
