@@ -21,11 +21,11 @@ CORNERS = [(0, 0, 0), (2, 0, 0), (2, 1, 0), (0, 1, 0)]
 FACES = [(0, 1, 2), (0, 2, 3)]
 
 # AddressSanitizer reserves terabytes.
-CAN_CAP = b"__asan_init" not in Path(SCREE).read_bytes()
+IS_SANITIZED = b"__asan_init" in Path(SCREE).read_bytes()
 
 
 def cap_memory(size=2 << 30):
-    if CAN_CAP:
+    if not IS_SANITIZED:
         resource.setrlimit(resource.RLIMIT_AS, (size, size))
 
 

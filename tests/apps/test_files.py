@@ -9,7 +9,7 @@ import subprocess
 import unittest
 from functools import partial
 
-from program import CAN_CAP, SCREE, ProgramTest, cap_memory, glb, hills, photograph, ply
+from program import IS_SANITIZED, SCREE, ProgramTest, cap_memory, glb, hills, photograph, ply
 
 SOURCE_INFO = {
     "triangles": 2,
@@ -141,7 +141,7 @@ class Files(ProgramTest):
         self.write("old.scree", b"old")
         self.assert_refused(1, ["cook", "hills.ply", "-o", "old.scree"], "old.scree", preexec_fn=limit_files_to(1000))
 
-    @unittest.skipUnless(CAN_CAP, "AddressSanitizer cannot run under a cap")
+    @unittest.skipIf(IS_SANITIZED, "AddressSanitizer cannot run under a cap")
     def test_a_model_that_does_not_fit_in_memory(self):
         self.write("hills.ply", hills(400))
         for mib in [37, 42]:

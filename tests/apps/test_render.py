@@ -5,7 +5,7 @@ import math
 import unittest
 
 import numpy as np
-from program import CORNERS, ProgramTest, glb, hills, read_png
+from program import CORNERS, IS_SANITIZED, ProgramTest, glb, hills, read_png
 
 NO_ID = 0xFFFFFFFF
 COUNTS = ["instances_drawn", "clusters_drawn", "triangles_drawn", "resident_bytes", "dispatches"]
@@ -176,6 +176,7 @@ class Render(ProgramTest):
         self.assertIn(result["device"], self.scree(*arguments).stdout)
         self.assertIn("average samples", self.scree(*arguments, "--samples", "3").stdout)
 
+    @unittest.skipIf(IS_SANITIZED, "cooking the demo takes minutes under AddressSanitizer")
     def test_demo(self):
         done = self.scree("demo", "--size", "64x36", "--depth", "depth.npy")
         self.assertRegex(done.stderr, r"\d billion triangles")

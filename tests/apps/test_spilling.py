@@ -10,7 +10,7 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-from program import CAN_CAP, SCREE, ProgramTest, cap_memory, hills, ply
+from program import IS_SANITIZED, SCREE, ProgramTest, cap_memory, hills, ply
 from test_files import limit_files_to
 
 COOK = ["cook", "hills.ply", "-o", "old.scree", "--memory=64"]
@@ -50,7 +50,7 @@ class Spilling(ProgramTest):
         self.write("hills.ply", self.hills)
         self.write("old.scree", b"old")
 
-    @unittest.skipUnless(CAN_CAP, "AddressSanitizer cannot run under a cap")
+    @unittest.skipIf(IS_SANITIZED, "AddressSanitizer cannot run under a cap")
     def test_a_model_of_four_times_the_memory(self):
         """In core, cooking takes 45 bytes a triangle: 260 MiB here."""
         self.write("large.ply", shuffled_hills(1740))
