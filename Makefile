@@ -43,7 +43,7 @@ test-install: package
 	tools/check_install.sh
 
 # Most of a GPU test's time on lavapipe goes into optimizing shaders that then draw a few small images.
-test test-sanitize test-threads test-d3d12: export GALLIVM_PERF := nopt
+test test-sanitize test-threads test-python test-d3d12: export GALLIVM_PERF := nopt
 
 test: build
 	ctest --test-dir build --output-on-failure --no-tests=error --parallel $(CORES)

@@ -26,7 +26,7 @@ void patch_drop_collapsed(Patch *patch) {
 }
 
 static uint32_t hash_vertex(const Vertex *vertex) {
-    uint64_t words[sizeof *vertex / sizeof(uint64_t)];
+    uint64_t words[offsetof(Vertex, material) / sizeof(uint64_t)];
     memcpy(words, vertex, sizeof words);
     uint64_t sum = vertex->material;
     for (size_t i = 0; i < COUNT_OF(words); i++)
